@@ -1,0 +1,36 @@
+/** What the runner does about each cause: end the run, try the request again, or give up on this trial. */
+const RESPONSES = {
+  auth: 'stop',
+  unreachable: 'stop',
+  'unknown-model': 'stop',
+  /** The embedded model could not be downloaded or loaded. */
+  unavailable: 'stop',
+  'rejected-definition': 'stop',
+  quota: 'stop',
+  'rate-limit': 'retry',
+  server: 'retry',
+  network: 'retry',
+  timeout: 'retry',
+  'bad-reply': 'retry',
+  'rejected-request': 'skip',
+  'cut-off': 'skip',
+} as const;
+
+export type FaultCause = keyof typeof RESPONSES;
+
+/** No answer could be had. Never the model's failure. The message says what to do, and holds no key. */
+export class ModelFault extends Error {
+  override readonly name = 'ModelFault';
+
+  constructor(
+    override readonly cause: FaultCause,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+
+  get response(): 'stop' | 'retry' | 'skip' {
+    return RESPONSES[this.cause];
+  }
+}

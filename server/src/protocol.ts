@@ -1,0 +1,66 @@
+import type { Location } from 'vscode-languageserver';
+import type { FaultCause } from './models/fault';
+import type { ModelChoice, Progress } from './models/model';
+import type { Run, RunHeader, TrialRecord } from './run/record';
+
+/** The commands that the server's code lenses name. Their one argument is a `Selection`. */
+export const COMMANDS = {
+  benchmark: 'toolgauge.benchmark',
+  probeTool: 'toolgauge.probeTool',
+} as const;
+
+export interface Selection {
+  /** The document that holds the toolset. */
+  uri: string;
+  /** Probe only this tool's cases. The other tools are still offered. */
+  tool?: string;
+  /** Run only this many cases, spread over the tools. */
+  sample?: number;
+}
+
+export interface Estimate {
+  cases: number;
+  /** All requests, drafting included. */
+  requests: number;
+  draftRequests: number;
+  /** Input and output together, drafting included. */
+  tokens: number;
+}
+
+/** Why a request could not be met, in one message that says what to do. */
+export interface Refusal {
+  cause: FaultCause | 'input';
+  message: string;
+}
+
+export type Answer<T> = { value: T } | { refusal: Refusal };
+
+export interface RunEnd {
+  /** The run file's path. Absent when the run ended before its first trial did. */
+  file?: string;
+  /** Why the run ended early. */
+  stopped?: Refusal | 'cancelled';
+}
+
+/** Client to server. All take a cancellation token. */
+export interface Requests {
+  'toolgauge/estimate': { params: Selection; result: Answer<Estimate> };
+  /** Drafts cases if there are none, then runs. Sends `toolgauge/runEvent` meanwhile. */
+  'toolgauge/run': { params: { runId: string; selection: Selection; model: ModelChoice }; result: RunEnd };
+  'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
+  'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
+  /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */
+  'toolgauge/locate': { params: { uri: string; tool: string; parameter?: string }; result: Location | null };
+}
+
+export type RunEvent =
+  | { type: 'progress'; progress: Progress }
+  /** A case file was written. `fromSchema` names the tools that got no usable draft. */
+  | { type: 'drafted'; file: string; cases: number; fromSchema: string[] }
+  | { type: 'started'; header: RunHeader }
+  | { type: 'trials'; trials: TrialRecord[] };
+
+/** Server to client. */
+export interface Notifications {
+  'toolgauge/runEvent': { runId: string; event: RunEvent };
+}
