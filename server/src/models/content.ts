@@ -1,0 +1,26 @@
+import { type Json, member } from '../base/json';
+import type { ToolCall } from './model';
+
+export function stringOf(value: Json | undefined): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The text of a message's content, which is a string or a list of parts. */
+export function textOf(content: Json | undefined): string {
+  if (!Array.isArray(content)) return stringOf(content);
+  return content.map((part) => stringOf(member(part, 'text') ?? member(part, 'refusal'))).join('');
+}
+
+/** Arguments may come already parsed, and the id may be missing. */
+export function toolCall(
+  index: number,
+  id: Json | undefined,
+  name: Json | undefined,
+  args: Json | undefined,
+): ToolCall {
+  return {
+    id: stringOf(id) || `call_${index + 1}`,
+    name: stringOf(name),
+    arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}),
+  };
+}

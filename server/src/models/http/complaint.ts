@@ -1,0 +1,48 @@
+import { type Json, member, tryParseJson, valueAt } from '../../base/json';
+import { stringOf } from '../content';
+
+const MAX_QUOTE = 400;
+
+/** A provider's error, out of whichever envelope it came in. */
+export interface Complaint {
+  /** The provider's own words, on one line. Empty for a web page. */
+  quote: string;
+  /** Those words with the error's type, code and parameter: what to search for a cause. */
+  clues: string;
+  /** A gateway that has already sent 200 puts the real status here. */
+  status?: number;
+  isWebPage: boolean;
+}
+
+/** The error in a body, even one sent with status 200. */
+export function errorIn(body: Json): Json | undefined {
+  const paths = [['error'], [0, 'error'], ['choices', 0, 'error']];
+  return (
+    paths.map((path) => valueAt(body, path)).find(Boolean) ?? (member(body, 'object') === 'error' ? body : undefined)
+  );
+}
+
+export function readComplaint(body: Json): Complaint {
+  if (typeof body === 'string' && /^\s*<(!doctype|html|head|body)/i.test(body)) {
+    return { quote: '', clues: '', isWebPage: true };
+  }
+  const error = errorIn(body) ?? body;
+  const words = wordsOf(error)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+  const code = member(error, 'code');
+  return {
+    quote: words.length > MAX_QUOTE ? `${words.slice(0, MAX_QUOTE)}…` : words,
+    clues: [member(error, 'param'), member(error, 'type'), code, words].map(stringOf).join(' '),
+    status: typeof code === 'number' && code >= 400 && code < 600 ? code : undefined,
+    isWebPage: false,
+  };
+}
+
+function wordsOf(error: Json): string {
+  // OpenRouter keeps the words of the provider behind it here.
+  const upstream = stringOf(valueAt(error, ['metadata', 'raw']));
+  if (upstream) return wordsOf(errorIn(tryParseJson(upstream) ?? null) ?? upstream);
+  const words = member(error, 'message') ?? member(error, 'detail') ?? error;
+  return typeof words === 'string' ? words : JSON.stringify(words);
+}

@@ -1,0 +1,28 @@
+import { InputError } from '../base/errors';
+import type { Model, ModelChoice, Progress } from './model';
+import { parseSpec, resolveEndpoint } from './providers';
+
+export interface OpenOptions {
+  env: NodeJS.ProcessEnv;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Checks the choice, and throws an `InputError` for a bad one. Nothing is sent or downloaded before `complete`. */
+export async function openModel(choice: ModelChoice, options: OpenOptions): Promise<Model> {
+  const { provider, name } = parseSpec(choice.model);
+  if (!provider || !name) {
+    throw new InputError(
+      `"${choice.model}" does not name a model. Write provider:name, such as openai:gpt-4.1-mini or ollama:qwen3:8b, or "local" for the embedded model.`,
+    );
+  }
+  const endpoint = resolveEndpoint(choice, options.env);
+  const { httpModel } = await import('./http/http-model');
+  return httpModel(`${provider}:${name}`, name, endpoint);
+}
+
+/** The names that may follow `provider:`. Rejects with a `ModelFault` when the provider cannot be asked. */
+export async function listModels(choice: ModelChoice, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<string[]> {
+  const endpoint = resolveEndpoint(choice, env);
+  const { listHttpModels } = await import('./http/http-model');
+  return listHttpModels(endpoint, signal);
+}
