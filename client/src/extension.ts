@@ -1,0 +1,57 @@
+import { commands, window, type ExtensionContext } from 'vscode';
+import { COMMANDS } from '../../server/src/protocol';
+import { Models } from './model/models';
+import { editCredentials, selectModel } from './model/picker';
+import { Panel } from './panel';
+import { Benchmark } from './run/benchmark';
+import { LastRun } from './run/last-run';
+import { Server } from './server';
+
+let server: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel('Toolgauge', { log: true });
+  const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log));
+  const models = new Models(context.secrets);
+  const panel = new Panel(context.extensionUri);
+  const lastRun = new LastRun(context.workspaceState, lsp, panel, log);
+  const benchmark = new Benchmark(lsp, models, panel, lastRun, log);
+
+  const handlers: Record<string, (argument: unknown) => unknown> = {
+    [COMMANDS.benchmark]: (argument) => benchmark.start(argument),
+    [COMMANDS.probeTool]: (argument) => benchmark.start(argument),
+    'toolgauge.runAgain': () => benchmark.start(lastRun.selection),
+    'toolgauge.cancel': () => benchmark.cancel(),
+    'toolgauge.selectModel': () => selectModel(models, lsp),
+    'toolgauge.setKey': () => editCredentials(models, lsp),
+    'toolgauge.showLog': () => log.show(true),
+  };
+
+  context.subscriptions.push(
+    log,
+    panel,
+    ...lsp.startWhenNeeded(),
+    ...Object.entries(handlers).map(([command, handler]) => commands.registerCommand(command, handler)),
+    panel.onAction((action) => {
+      switch (action.type) {
+        case 'ready':
+          return lastRun.restore();
+        case 'reveal':
+          return lastRun.reveal(action);
+        case 'openCases':
+          return lastRun.openCases();
+        case 'setKey':
+        case 'selectModel':
+          return benchmark.remedy(action.type);
+        case 'benchmark':
+        case 'runAgain':
+        case 'cancel':
+          return commands.executeCommand(`toolgauge.${action.type}`);
+      }
+    }),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,80 @@
+import type { SecretStorage } from 'vscode';
+import type { ModelChoice } from '../../../server/src/models/model';
+
+/** An entry of `toolgauge.endpoints`. */
+export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers'>;
+
+/** What is kept out of the settings. */
+export type Credentials = Pick<ModelChoice, 'apiKey' | 'headers'>;
+
+const OPENAI_ORIGIN = 'https://api.openai.com';
+
+export function providerOf(model: string): string {
+  return model.split(':', 1)[0] ?? model;
+}
+
+/** Undefined for all but an HTTP URL. */
+export function originOf(url: string): string | undefined {
+  return /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
+}
+
+/** A provider name for a new endpoint, after its host. */
+export function nameFor(baseUrl: string, taken: readonly string[]): string {
+  const host = new URL(baseUrl).hostname.replace(/[^\w.-]/g, '') || 'endpoint';
+  let name = host;
+  for (let count = 2; taken.includes(name); count++) name = `${host}-${count}`;
+  return name;
+}
+
+/** Reads `Name: value`, where the value may be empty. */
+export function parseHeader(line: string): [name: string, value: string] | undefined {
+  const [, name, value = ''] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:([ -~]*)$/.exec(line) ?? [];
+  return name === undefined ? undefined : [name.toLowerCase(), value.trim()];
+}
+
+/** The way to one provider. Its credentials are filed under its origin, so they stay behind when its URL changes. */
+export class Connection {
+  private readonly endpoint: Endpoint;
+  /** Undefined where only the server knows the address. Nothing can be stored for such a provider. */
+  readonly origin: string | undefined;
+
+  constructor(
+    readonly provider: string,
+    configured: Endpoint | undefined,
+    private readonly secrets: Pick<SecretStorage, 'get' | 'store' | 'delete'>,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const isOpenAI = provider === 'openai';
+    // Resolved here, so that the server cannot arrive at another address than the one the key was looked up for.
+    const baseUrl = configured?.baseUrl || (isOpenAI && env.OPENAI_BASE_URL) || undefined;
+    this.endpoint = { baseUrl, api: configured?.api, headers: configured?.headers };
+    this.origin = baseUrl ? originOf(baseUrl) : isOpenAI ? OPENAI_ORIGIN : undefined;
+  }
+
+  /** OpenAI itself, unlike a server that imitates it, takes no request without a key. */
+  get needsKey(): boolean {
+    return this.origin === OPENAI_ORIGIN;
+  }
+
+  async choose(model: string): Promise<ModelChoice> {
+    const { apiKey, headers } = await this.credentials();
+    const open = Object.entries(this.endpoint.headers ?? {}).map(
+      ([name, value]) => [name.toLowerCase(), value] as const,
+    );
+    return { model, ...this.endpoint, apiKey, headers: { ...Object.fromEntries(open), ...headers } };
+  }
+
+  async credentials(): Promise<Credentials> {
+    return JSON.parse((await this.secrets.get(this.secretName)) ?? '{}') as Credentials;
+  }
+
+  async store(credentials: Credentials): Promise<void> {
+    const isEmpty = !credentials.apiKey && Object.keys(credentials.headers ?? {}).length === 0;
+    if (isEmpty || !this.origin) await this.secrets.delete(this.secretName);
+    else await this.secrets.store(this.secretName, JSON.stringify(credentials));
+  }
+
+  private get secretName(): string {
+    return JSON.stringify([this.provider, this.origin]);
+  }
+}

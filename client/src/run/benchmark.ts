@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import {
+  CancellationTokenSource,
+  commands,
+  ProgressLocation,
+  Uri,
+  window,
+  workspace,
+  type CancellationToken,
+  type LogOutputChannel,
+} from 'vscode';
+import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
+import { messageOf } from '../../../server/src/base/errors';
+import { isObject } from '../../../server/src/base/json';
+import type { Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import type { Models } from '../model/models';
+import { editCredentials, selectModel } from '../model/picker';
+import { plain } from '../notify';
+import type { Panel } from '../panel';
+import { mayBeToolset, type Server } from '../server';
+import { untilTrusted } from '../trust';
+import type { LastRun } from './last-run';
+import { remediesFor } from './remedies';
+import { describeCost, isLarge, sampleSize } from './size';
+
+/** Takes a benchmark from the click to its end, one at a time. */
+export class Benchmark {
+  /** Of the latest click. A further click replaces one that is still asking its questions. */
+  private attempt?: CancellationTokenSource;
+
+  constructor(
+    private readonly server: Server,
+    private readonly models: Models,
+    private readonly panel: Panel,
+    private readonly lastRun: LastRun,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  /** `argument` is a lens's `Selection`, a menu's `Uri`, or nothing for the active editor. */
+  async start(argument: unknown): Promise<void> {
+    if (this.panel.state.activity.type === 'running') {
+      await this.panel.show();
+      void window.showInformationMessage('A benchmark is running. Wait for it, or cancel it in the Toolgauge panel.');
+      return;
+    }
+    const selection = selectionOf(argument);
+    if (!selection) {
+      void window.showInformationMessage('Open a JSON file of tool definitions, then benchmark it.');
+      return;
+    }
+    this.attempt?.cancel();
+    const { token } = (this.attempt = new CancellationTokenSource());
+    const isReplaced = (): boolean => token.isCancellationRequested;
+
+    if (!(await untilTrusted()) || isReplaced()) return;
+    const model = this.models.current ?? (await selectModel(this.models, this.server));
+    if (model === undefined) return;
+    const agreed = await this.agreeOnSize(selection, model);
+    if (!agreed || isReplaced()) return;
+
+    this.panel.set({ run: null, activity: { type: 'running', model } });
+    await Promise.all([
+      commands.executeCommand('setContext', 'toolgauge.running', true),
+      this.lastRun.remember({ selection }),
+      this.panel.show(),
+    ]);
+    const { file, stopped } = await this.run(agreed, model, token);
+    await this.lastRun.remember({ selection, file });
+    await commands.executeCommand('setContext', 'toolgauge.running', false);
+    if (typeof stopped === 'object') this.refuse(stopped);
+    else this.panel.set({ activity: { type: stopped ?? 'idle' } });
+  }
+
+  cancel(): void {
+    this.attempt?.cancel();
+  }
+
+  /** Lets the user mend what stopped the last run, then tries it again. */
+  async remedy(remedy: Remedy): Promise<void> {
+    const mend = remedy === 'setKey' ? editCredentials : selectModel;
+    if (await mend(this.models, this.server)) await this.start(this.lastRun.selection);
+  }
+
+  private async agreeOnSize(selection: Selection, model: string): Promise<Selection | undefined> {
+    const all = await this.server.request('toolgauge/estimate', selection);
+    if ('refusal' in all) {
+      void window.showErrorMessage(plain(all.refusal.message));
+      return undefined;
+    }
+    if (!isLarge(all.value)) return selection;
+
+    const items = [{ label: '$(run-all) Run every case', detail: describeCost(all.value), selection }];
+    const sample = sampleSize(all.value);
+    if (sample !== undefined) {
+      const sampled = { ...selection, sample };
+      const some = await this.server.request('toolgauge/estimate', sampled);
+      const label = `$(filter) Run a sample of ${sample} of the ${all.value.cases} cases`;
+      if ('value' in some) items.push({ label, detail: describeCost(some.value), selection: sampled });
+    }
+    const picked = await window.showQuickPick(items, {
+      title: `This is a large run on ${model}`,
+      placeHolder: 'How much should be sent?',
+      ignoreFocusOut: true,
+    });
+    return picked?.selection;
+  }
+
+  private run(selection: Selection, model: string, token: CancellationToken): Thenable<RunEnd> {
+    return window.withProgress({ location: ProgressLocation.Window, title: 'Toolgauge' }, async (statusBar) => {
+      const runId = randomUUID();
+      const listener = this.server.onRunEvent((notification) => {
+        if (notification.runId !== runId) return;
+        const { event } = notification;
+        if (event.type === 'progress') statusBar.report({ message: plain(event.progress.message) });
+        this.show(event, model);
+      });
+      this.log.info(`Benchmarking ${selection.tool ?? 'the tools'} of ${selection.uri} on ${model}.`);
+      try {
+        const choice = await this.models.choose(model);
+        const end = await this.server.request('toolgauge/run', { runId, selection, model: choice }, token);
+        if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
+        return end;
+      } catch (error) {
+        if (token.isCancellationRequested) return { stopped: 'cancelled' };
+        return { stopped: { cause: 'input', message: `The language server failed: ${messageOf(error)}` } };
+      } finally {
+        listener.dispose();
+      }
+    });
+  }
+
+  private show(event: RunEvent, model: string): void {
+    if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
+    else if (event.type === 'drafted') void announceCases(event);
+    else if (event.type === 'started') this.panel.set({ run: { header: event.header, trials: [] } });
+    else this.panel.update(event);
+  }
+
+  /** The panel tells it. A notification stands in only when the panel is out of sight. */
+  private refuse(refusal: Refusal): void {
+    const remedies = remediesFor(refusal.cause);
+    this.log.error(refusal.message);
+    this.panel.set({ activity: { type: 'refused', refusal, remedies } });
+    if (this.panel.visible) return;
+    const items = remedies.map((remedy) => ({ remedy, title: REMEDY_LABELS[remedy] }));
+    void window.showErrorMessage(plain(refusal.message), ...items).then((item) => item && this.remedy(item.remedy));
+  }
+}
+
+function selectionOf(argument: unknown): Selection | undefined {
+  if (argument instanceof Uri) return { uri: argument.toString() };
+  if (isObject(argument) && typeof argument.uri === 'string') return argument as unknown as Selection;
+  const editor = [window.activeTextEditor, ...window.visibleTextEditors].find(
+    (each) => each && mayBeToolset(each.document),
+  );
+  return editor && { uri: editor.document.uri.toString() };
+}
+
+async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {
+  const uri = Uri.file(file);
+  const saved = `Saved ${cases} drafted ${cases === 1 ? 'case' : 'cases'} in ${workspace.asRelativePath(uri)}. Review and commit the file.`;
+  const derived =
+    fromSchema.length > 0 ? ` Derived from the schema, for want of a usable draft: ${fromSchema.join(', ')}.` : '';
+  if (await window.showInformationMessage(plain(saved + derived), 'Open Cases')) await window.showTextDocument(uri);
+}

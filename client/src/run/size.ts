@@ -1,0 +1,20 @@
+import type { Estimate } from '../../../server/src/protocol';
+
+/** A run beyond either of these is not started without asking. */
+const LARGE = { requests: 100, tokens: 200_000 };
+
+export function isLarge({ requests, tokens }: Estimate): boolean {
+  return requests > LARGE.requests || tokens > LARGE.tokens;
+}
+
+/** About as many cases as fit into a run that needs no asking, and half at most. Undefined if there is no fewer. */
+export function sampleSize({ cases, requests, tokens }: Estimate): number | undefined {
+  const share = Math.min(LARGE.requests / requests, LARGE.tokens / tokens, 1 / 2);
+  return cases > 1 ? Math.max(1, Math.floor(cases * share)) : undefined;
+}
+
+export function describeCost({ requests, draftRequests, tokens }: Estimate): string {
+  const drafting = draftRequests > 0 ? ` (${draftRequests.toLocaleString('en')} to draft cases)` : '';
+  const rounded = tokens.toLocaleString('en', { maximumSignificantDigits: 2 });
+  return `${requests.toLocaleString('en')} ${requests === 1 ? 'request' : 'requests'}${drafting}, about ${rounded} tokens`;
+}

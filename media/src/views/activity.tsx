@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import type { Run } from '../../../server/src/run/record';
+import { REMEDY_LABELS, type Activity, type Host } from '../messages';
+import { Sentence } from '../parts/sentence';
+import { CAUSE_TITLES, count } from '../words';
+
+export function Welcome({ host }: { host: Host }): VNode {
+  return (
+    <main class="welcome">
+      <h1>Which tool makes your model go wrong?</h1>
+      <p>
+        Open a JSON file of tool definitions and benchmark it. Each failed call shows up here, and leads to the line
+        that caused it.
+      </p>
+      <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
+        Benchmark Toolset
+      </button>
+      <p class="muted">If there are no test cases yet, the model drafts them. Your tools are never executed.</p>
+    </main>
+  );
+}
+
+export function ActivityBanner({
+  activity,
+  run,
+  host,
+}: {
+  activity: Activity;
+  run: Run | null;
+  host: Host;
+}): VNode | null {
+  const runAgain = (
+    <button class="secondary" onClick={() => host.send({ type: 'runAgain' })}>
+      Run Again
+    </button>
+  );
+
+  if (activity.type === 'running') {
+    const { message = 'Starting…', done, total } = activity.progress ?? {};
+    return (
+      <section class="running" aria-label="Progress">
+        <div class="spread">
+          <span>
+            {message}
+            {!run && <span class="muted block">{activity.model}</span>}
+          </span>
+          <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
+            Cancel
+          </button>
+        </div>
+        {total ? (
+          <progress key="known" aria-label={message} max={total} value={done ?? 0} />
+        ) : (
+          <progress key="unknown" aria-label={message} />
+        )}
+      </section>
+    );
+  }
+
+  if (activity.type === 'refused') {
+    return (
+      <section class="notice error" role="alert">
+        <b>{CAUSE_TITLES[activity.refusal.cause]}</b>
+        <p>
+          <Sentence text={activity.refusal.message} />
+        </p>
+        <div class="actions">
+          {activity.remedies.map((type, index) => (
+            <button key={type} class={index === 0 ? 'primary' : 'secondary'} onClick={() => host.send({ type })}>
+              {REMEDY_LABELS[type]}
+            </button>
+          ))}
+          {runAgain}
+        </div>
+      </section>
+    );
+  }
+
+  if (activity.type === 'idle' && run && run.trials.length >= run.header.planned) return null;
+  return (
+    <section class="notice spread" role="status">
+      <span>
+        {activity.type === 'cancelled' ? 'Cancelled' : 'Stopped'}{' '}
+        {run ? `after ${run.trials.length} of ${count(run.header.planned, 'trial')}.` : 'before the first trial.'}
+      </span>
+      {runAgain}
+    </section>
+  );
+}

@@ -1,0 +1,74 @@
+import { describe, expect, it } from 'vitest';
+import { Connection, nameFor, originOf, parseHeader, type Endpoint } from '../../../client/src/model/endpoint';
+
+function keychain() {
+  const stored = new Map<string, string>();
+  const secrets = {
+    get: async (name: string) => stored.get(name),
+    store: async (name: string, value: string) => void stored.set(name, value),
+    delete: async (name: string) => void stored.delete(name),
+  };
+  const connect = (provider: string, endpoint?: Endpoint, env = {}) => new Connection(provider, endpoint, secrets, env);
+  return { stored, connect };
+}
+
+const SECRETS = { apiKey: 'sk-one', headers: { 'x-team': 'secret' } };
+
+describe('stored credentials', () => {
+  it('go to their origin, whatever the path, and win over a header in the settings', async () => {
+    const { connect } = keychain();
+    await connect('work', { baseUrl: 'https://a.test/v1' }).store(SECRETS);
+    const endpoint = { baseUrl: 'https://a.test/v2', headers: { 'X-Team': 'open', 'X-Region': 'eu' } };
+    expect(await connect('work', endpoint).choose('work:m')).toEqual({
+      model: 'work:m',
+      baseUrl: 'https://a.test/v2',
+      apiKey: 'sk-one',
+      headers: { 'x-team': 'secret', 'x-region': 'eu' },
+    });
+  });
+
+  it.each(['https://b.test/v1', 'http://a.test/v1', 'https://a.test:8443/v1', 'a.test'])(
+    'stay behind when the URL becomes %s',
+    async (baseUrl) => {
+      const { connect } = keychain();
+      await connect('work', { baseUrl: 'https://a.test/v1' }).store(SECRETS);
+      expect(await connect('work', { baseUrl }).choose('work:m')).toEqual({ model: 'work:m', baseUrl, headers: {} });
+    },
+  );
+
+  it('for OpenAI do not follow OPENAI_BASE_URL', async () => {
+    const { connect } = keychain();
+    await connect('openai').store(SECRETS);
+    expect((await connect('openai').choose('openai:m')).apiKey).toBe('sk-one');
+    const elsewhere = await connect('openai', undefined, { OPENAI_BASE_URL: 'https://b.test/v1' }).choose('openai:m');
+    expect(elsewhere).toEqual({ model: 'openai:m', baseUrl: 'https://b.test/v1', headers: {} });
+  });
+
+  it('are deleted when emptied, and never kept for an unknown address', async () => {
+    const { connect, stored } = keychain();
+    await connect('openai').store(SECRETS);
+    await connect('openai').store({ headers: {} });
+    await connect('ollama').store(SECRETS);
+    expect(stored.size).toBe(0);
+  });
+});
+
+it('names an endpoint after its host, with no colon and no clash', () => {
+  expect(nameFor('http://localhost:8000/v1', ['localhost', 'localhost-2'])).toBe('localhost-3');
+  expect(nameFor('http://[::1]:8000', [])).not.toContain(':');
+});
+
+it('takes only HTTP URLs', () => {
+  expect(['HTTPS://A.test/v1', 'localhost:8000', 'http://', 'file:///a'].map(originOf)).toEqual([
+    'https://a.test',
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
+it('reads a header line', () => {
+  expect(parseHeader(' X-Key: a:b ')).toEqual(['x-key', 'a:b']);
+  expect(parseHeader('X-Key:')).toEqual(['x-key', '']);
+  expect(['token', 'two words: x', 'a: ключ'].map(parseHeader)).toEqual([undefined, undefined, undefined]);
+});
