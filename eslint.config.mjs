@@ -6,6 +6,7 @@ import tseslint from 'typescript-eslint';
 /** The folders of server/src. Each imports only those before it. */
 const LAYERS = [
   'base',
+  'syntax',
   'config',
   'toolset',
   'cases',

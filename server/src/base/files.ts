@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
+import { InputError, messageOf } from './errors';
+
+const MEGABYTE = 1024 * 1024;
+export const MAX_FILE_BYTES = 32 * MEGABYTE;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'part of the path is a file, not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission was denied',
+  EPERM: 'permission was denied',
+  EROFS: 'the folder is read-only',
+  ENOSPC: 'the disk is full',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
+};
+
+/** Runs a file operation, and turns its failure into a message that names the file and the cause. */
+export function withFile<T>(verb: 'read' | 'write', path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new InputError(`Cannot ${verb} ${displayPath(path)}: ${cause}.`);
+  }
+}
+
+export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
+  return withFile('read', path, () => {
+    if (statSync(path).size > maxBytes) {
+      throw new InputError(`Cannot read ${displayPath(path)}: it is over the limit of ${maxBytes / MEGABYTE} MB.`);
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  });
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function portablePath(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
+}
+
+/** The short form of a path below the working folder, and any other as it is. */
+export function displayPath(path: string): string {
+  return isAbsolute(path) && isInside(process.cwd(), path) ? portablePath(process.cwd(), path) || '.' : path;
+}

@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+
+export interface Random {
+  pick<T>(items: readonly [T, ...T[]]): T;
+  shuffle<T>(items: readonly T[]): T[];
+}
+
+/** The same seed and labels give the same draws, whatever else has been drawn. */
+export function seededRandom(seed: number, ...labels: string[]): Random {
+  const digest = createHash('sha256')
+    .update(JSON.stringify([seed, labels]))
+    .digest();
+  const generator = xoroshiro128plus(digest.readInt32BE());
+  // The first draws of this generator follow its seed closely.
+  generator.jump();
+  return {
+    pick: (items) => items[uniformInt(generator, 0, items.length - 1)] ?? items[0],
+    shuffle: (items) =>
+      items
+        .map((item) => ({ item, rank: generator.next() }))
+        .sort((a, b) => a.rank - b.rank)
+        .map(({ item }) => item),
+  };
+}

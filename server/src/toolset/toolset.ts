@@ -1,0 +1,68 @@
+import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import type { SourceFile } from '../syntax/source';
+import type { SyntaxNode, SyntaxProblem } from '../syntax/tree';
+import type { Envelope } from './envelopes';
+
+/** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
+export interface ToolSpec {
+  envelope: Envelope;
+  /** Empty when it is missing or not text. */
+  name: string;
+  description: string | undefined;
+  /** The input schema as written, valid or not. */
+  parameters: Json | undefined;
+  /** Where the input schema is in `fields`. */
+  schemaPath: Path;
+  /** The object that holds the name, with all its keys as written. */
+  fields: JsonObject;
+}
+
+/** The list that a tool stands in. Tools are offered together, and so can clash, only within one. */
+export interface ToolList {
+  source: SourceFile;
+  root: SyntaxNode;
+  path: Path;
+}
+
+export interface Tool {
+  spec: ToolSpec;
+  list: ToolList;
+  /** The tool's entry, and the way to it from the root of its file. */
+  node: SyntaxNode;
+  path: Path;
+}
+
+/** The tools of one file. */
+export interface ToolFile {
+  source: SourceFile;
+  tools: Tool[];
+  problems: SyntaxProblem[];
+}
+
+export interface Toolset {
+  name: string;
+  files: ToolFile[];
+  tools: Tool[];
+}
+
+/**
+ * A place in a tool, whatever its envelope. It starts with `name`, `description`, `parameters` or another of the
+ * tool's fields; the empty path is the tool itself.
+ */
+export type ToolPath = Path;
+
+export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
+  const body = valueAt(entry, envelope.body);
+  const fields = isObject(body) ? body : {};
+  const description = fields[envelope.descriptionKey];
+  const schemaPath =
+    envelope.schemaPaths.find((path) => valueAt(fields, path) !== undefined) ?? envelope.schemaPaths[0];
+  return {
+    envelope,
+    name: typeof fields.name === 'string' ? fields.name : '',
+    description: typeof description === 'string' ? description : undefined,
+    parameters: valueAt(fields, schemaPath) ?? undefined,
+    schemaPath,
+    fields,
+  };
+}

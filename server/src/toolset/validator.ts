@@ -1,0 +1,131 @@
+import type { Ajv, ErrorObject } from 'ajv';
+import addFormats from 'ajv-formats';
+import { memoize } from '../base/collections';
+import { messageOf } from '../base/errors';
+import { fromPointer, isObject, toPointer, type Json, type JsonObject, type Path } from '../base/json';
+import { compilePattern } from '../base/pattern';
+import { createAjv, declaredDialect } from './dialects';
+import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
+
+/** One way in which a value fails a schema. */
+export interface Breach {
+  keyword: string;
+  /** Into the value. For a missing or surplus property, the path of that property. */
+  path: Path;
+  value: Json | undefined;
+  /** What the keyword asks for. Under a union, `type` and `enum` list what any branch would take. */
+  demand: Json;
+}
+
+/** The schema cannot be used to check a value. */
+export class UnusableSchema extends Error {}
+
+const ROOT = 'tool';
+const NAMES_A_PROPERTY = ['missingProperty', 'additionalProperty', 'unevaluatedProperty', 'propertyName'];
+
+// A pattern that runs away cannot convict a value.
+const regExp = Object.assign(
+  (source: string) => {
+    const pattern = compilePattern(source);
+    return { test: (text: string) => pattern.test(text) ?? true, toString: () => source };
+  },
+  { code: 'compilePattern' },
+);
+
+class Validator {
+  private readonly ajv: Ajv;
+  private readonly root: JsonObject;
+
+  constructor(written: JsonObject) {
+    const hasTuple = walkSchema(written).some(({ schema }) => Array.isArray(schema.items));
+    const dialect = declaredDialect(written) ?? (hasTuple ? 'draft-07' : '2020-12');
+    this.ajv = createAjv(dialect, { meta: false, validateSchema: false, multipleOfPrecision: 9, code: { regExp } });
+    addFormats(this.ajv, { keywords: false });
+    this.root = rewriteSchema(written, (schema) => {
+      // ajv gives these keys a meaning of its own that no provider shares.
+      for (const key of ['$async', 'id', '$schema']) Reflect.deleteProperty(schema, key);
+      if (schema.type === undefined || schema.nullable !== true) delete schema.nullable;
+    });
+    usable(() => this.ajv.addSchema(this.root, ROOT));
+  }
+
+  /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema`. */
+  breaches(value: Json, at: Path = []): Breach[] {
+    return usable(() => this.explain(this.errors(value, at)));
+  }
+
+  private errors(value: Json, at: Path): ErrorObject[] {
+    const fragment = toPointer(at).split('/').map(encodeURIComponent).join('/');
+    const validate = this.ajv.getSchema(at.length > 0 ? `${ROOT}#${fragment}` : ROOT);
+    return !validate || validate(value) ? [] : (validate.errors ?? []);
+  }
+
+  /** ajv lists the errors of every branch of a union, then the union's own. Keep those of the branch that was meant. */
+  private explain(errors: readonly ErrorObject[]): Breach[] {
+    const breaches: Breach[] = [];
+    const pending = [...errors];
+    for (let error = pending.pop(); error; error = pending.pop()) {
+      const own = breachOf(error);
+      const union =
+        UNION_KEYWORDS.includes(error.keyword) &&
+        walkSchema(this.root).find(({ schema }) => schema === error.parentSchema);
+      if (!union) {
+        if (error.keyword !== 'if' && error.propertyName === undefined) breaches.push(own);
+        continue;
+      }
+      const passing = error.params.passingSchemas as number[] | null | undefined;
+      const tried = (error.schema as Json[]).slice(0, passing ? Math.max(...passing) + 1 : undefined);
+      const branches = tried.map((_, index) => this.errors(own.value ?? null, [...union.path, own.keyword, index]));
+      pending.length = Math.max(0, pending.length - branches.flat().length);
+      const meant = passing ? [] : closestBranch(branches.map((branch) => this.explain(branch)));
+      breaches.push(
+        ...(meant.length > 0 ? meant.map((each) => ({ ...each, path: [...own.path, ...each.path] })).reverse() : [own]),
+      );
+    }
+    return breaches.reverse();
+  }
+}
+
+export const validatorFor = memoize((schema: JsonObject) => new Validator(schema));
+
+function usable<T>(operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw new UnusableSchema(error instanceof RangeError ? 'its references go round in a circle' : messageOf(error));
+  }
+}
+
+function breachOf({ keyword, instancePath, params, data, schema, parentSchema }: ErrorObject): Breach {
+  const property = NAMES_A_PROPERTY.map((key) => params[key] as string | undefined).find((name) => name !== undefined);
+  const path = fromPointer(instancePath);
+  const value = data as Json;
+  if (property !== undefined && isObject(value))
+    return { keyword, path: [...path, property], value: value[property], demand: schema as Json };
+  if (keyword === 'const') return { keyword: 'enum', path, value, demand: [schema as Json] };
+  if (keyword === 'type')
+    return { keyword, path, value, demand: [schema as string | string[], parentSchema?.nullable ? 'null' : []].flat() };
+  return { keyword, path, value, demand: schema as Json };
+}
+
+function closestBranch(branches: Breach[][]): Breach[] {
+  const atTop = (branch: Breach[], keyword: string): Breach | undefined =>
+    branch.find((each) => each.keyword === keyword && each.path.length === 0);
+  const merged = (among: Breach[][], keyword: string): Breach[] | undefined => {
+    const all = among.flatMap((branch) => atTop(branch, keyword) ?? []);
+    return all[0] && all.length === among.length
+      ? [{ ...all[0], demand: [...new Set(all.flatMap((each) => each.demand))] }]
+      : undefined;
+  };
+  const ofItsType = branches.filter((branch) => !atTop(branch, 'type'));
+  // A branch whose fixed value is missed is another variant of a tagged union.
+  const distance = (branch: Breach[]): number =>
+    branch.length +
+    100 * branch.filter(({ keyword, demand }) => keyword === 'enum' && (demand as Json[]).length === 1).length;
+  return (
+    merged(branches, 'type') ??
+    merged(ofItsType, 'enum') ??
+    ofItsType.toSorted((a, b) => distance(a) - distance(b))[0] ??
+    []
+  );
+}
