@@ -1,0 +1,17 @@
+import { isObject, type JsonObject } from '../../base/json';
+import { declaredDialect } from '../../toolset/dialects';
+import type { Rule } from '../rule';
+import { schemaFaults } from '../schema-faults';
+
+export const invalidSchema: Rule = {
+  id: 'invalid-schema',
+  severity: 'error',
+  *checkTool({ spec: { envelope, fields }, schema }) {
+    const schemas: [string, JsonObject][] = [['parameters', schema]];
+    if (isObject(fields.outputSchema)) schemas.push(['outputSchema', fields.outputSchema]);
+    for (const [field, root] of schemas) {
+      const dialect = declaredDialect(root) ?? (envelope.id === 'vscode' ? 'draft-07' : '2020-12');
+      for (const { path, message } of schemaFaults(root, dialect)) yield { path: [field, ...path], message };
+    }
+  },
+};

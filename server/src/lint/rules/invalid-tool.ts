@@ -1,0 +1,17 @@
+import { isObject } from '../../base/json';
+import { code } from '../../base/text';
+import type { Rule } from '../rule';
+
+export const invalidTool: Rule = {
+  id: 'invalid-tool',
+  severity: 'error',
+  *checkTool({ spec: { name, fields, envelope, parameters, schemaPath } }) {
+    if (name === '') yield { path: ['name'], message: 'This tool needs a `name`, as text that is not empty.' };
+    if (typeof (fields[envelope.descriptionKey] ?? '') !== 'string') {
+      yield { path: ['description'], message: `${code(envelope.descriptionKey)} must be text.` };
+    }
+    if (parameters !== undefined && !isObject(parameters)) {
+      yield { path: ['parameters'], message: `${code(schemaPath.join('.'))} must be a JSON Schema object.` };
+    }
+  },
+};

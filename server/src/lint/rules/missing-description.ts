@@ -1,0 +1,15 @@
+import { code } from '../../base/text';
+import type { Rule } from '../rule';
+
+export const missingDescription: Rule = {
+  id: 'missing-description',
+  severity: 'warning',
+  *checkTool({ spec: { name, fields, envelope } }) {
+    const written = fields[envelope.descriptionKey] ?? '';
+    if (name === '' || typeof written !== 'string' || written.trim() !== '') return;
+    yield {
+      path: ['description'],
+      message: `${code(name)} has no description. Say what it does and when to use it: models choose tools by this text.`,
+    };
+  },
+};

@@ -1,0 +1,39 @@
+import { entriesOf, itemsOf } from '../../base/json';
+import { code, didYouMean } from '../../base/text';
+import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../toolset/schema';
+import { at, type Rule } from '../rule';
+
+/** Subschemas under these speak of the same object as their parent. */
+const IN_PLACE = [...COMBINATORS, 'if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies'];
+
+function ownerOf(node: SchemaNode): SchemaNode {
+  return node.parent && IN_PLACE.includes(node.keyword ?? '') ? ownerOf(node.parent) : node;
+}
+
+export const unknownRequired: Rule = {
+  id: 'unknown-required',
+  severity: 'error',
+  *checkTool({ schema, nodes }) {
+    for (const node of nodes) {
+      const required = itemsOf(node.schema.required);
+      if (required.length === 0) continue;
+      const facets = [node, ...facetsOf(schema, ownerOf(node))];
+      const declared = new Set(facets.flatMap((facet) => propertyNames(facet.schema)));
+      const takesOtherNames = facets.some((facet) => entriesOf(facet.schema.patternProperties).length > 0);
+      // A free-form object, or a definition that is mixed in elsewhere, may demand a name without declaring it.
+      if (
+        takesOtherNames ||
+        (declared.size === 0 && ownerOf(node).parent && node.schema.additionalProperties !== false)
+      )
+        continue;
+      for (const [index, name] of required.entries()) {
+        if (typeof name !== 'string' || declared.has(name)) continue;
+        const cure = didYouMean(name, [...declared]) || ' Declare it, or take it out of `required`.';
+        yield {
+          path: at(node, 'required', index),
+          message: `${code(name)} is required, but is not among the properties.${cure}`,
+        };
+      }
+    }
+  },
+};
