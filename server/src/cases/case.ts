@@ -38,3 +38,20 @@ export interface Agent {
   now?: string;
   request?: RequestSettings;
 }
+
+export function messagesOf({ user, messages }: Case): ChatMessage[] {
+  return messages ?? [{ role: 'user', content: user ?? '' }];
+}
+
+/** Every tool that some right answer calls. */
+export function toolsOf({ expect, also = [] }: Case): string[] {
+  return [...new Set([expect, ...also].flat().map((call) => call.tool))];
+}
+
+/** The system message that the agent's model gets. */
+export function systemPrompt({ system, now }: Agent): string | undefined {
+  if (now === undefined) return system;
+  // The weekday is that of the date as written, whatever zone this machine is in.
+  const weekday = new Date(now.slice(0, 10)).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  return [system?.trimEnd(), `The current date and time is ${now}, a ${weekday}.`].filter(Boolean).join('\n\n');
+}

@@ -47,6 +47,6 @@ export interface Verdict {
   unasked?: { tool: string; parameter: string }[];
 }
 
-export function byPrecedence(a: Problem, b: Problem): number {
+export function byPrecedence(a: Pick<Problem, 'kind'>, b: Pick<Problem, 'kind'>): number {
   return FAILURE_KINDS.indexOf(a.kind) - FAILURE_KINDS.indexOf(b.kind);
 }

@@ -1,0 +1,79 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isMap, isSeq, parseDocument, type Document } from 'yaml';
+import { InputError } from '../base/errors';
+import { isInside, withFile } from '../base/files';
+import type { Path } from '../base/json';
+import type { Project } from '../config/project';
+import { readFromDisk, type SourceReader } from '../syntax/source';
+import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
+import type { Toolset } from '../toolset/toolset';
+import { CASE_FILE_VERSION, type Agent, type Case } from './case';
+import { caseFileSchema } from './format';
+
+export interface CaseFile {
+  agent: Agent;
+  cases: Case[];
+  errorAt(path: Path, message: string): InputError;
+}
+
+const NEW_FILE = `# Each case is a request and the calls that answer it. This file is yours to edit and commit.
+# Delete a case's \`origin\` once you have checked it.
+version: ${CASE_FILE_VERSION}
+# To test your own agent, give its prompt and settings:
+# system: {file: prompt.md}
+# request: {temperature: 0.2}
+cases: []
+`;
+
+export function caseFilePath({ name, files: [first, ...others] }: Toolset, project: Project): string {
+  return join(first && others.length === 0 ? dirname(first.source.path) : project.root, `${name}.cases.yaml`);
+}
+
+export function readCaseFile(path: string, project: Project, read: SourceReader = readFromDisk): CaseFile {
+  const parsed = parseTyped(read(path), caseFileSchema);
+  const { system, now, request, cases } = valueOrThrow(parsed);
+  const errorAt = (at: Path, message: string): InputError =>
+    parsed.source.errorAt(problemAt(parsed.root, at, message), message);
+
+  const readPrompt = (file: string): string => {
+    try {
+      const prompt = resolve(dirname(path), file);
+      const real = withFile('read', prompt, () => realpathSync(prompt));
+      if (![project.root, dirname(path)].some((folder) => isInside(realpathSync(folder), real))) {
+        throw new InputError('The system prompt must be a file inside the project, since it is sent to the model.');
+      }
+      return read(prompt).text.replaceAll('\r\n', '\n');
+    } catch (error) {
+      throw error instanceof InputError ? errorAt(['system', 'file'], error.message) : error;
+    }
+  };
+  return {
+    agent: { system: typeof system === 'object' ? readPrompt(system.file) : system, now, request },
+    cases: cases ?? [],
+    errorAt,
+  };
+}
+
+/** Adds cases to the file as it is on disk now, or to a new one. What the user wrote stays, comments included. */
+export function appendCases(path: string, cases: readonly Case[], now: string | undefined): void {
+  const source = existsSync(path) ? readFromDisk(path) : undefined;
+  if (source) valueOrThrow(parseTyped(source, caseFileSchema));
+  const document: Document = parseDocument(source?.text.trim() ? source.text : NEW_FILE);
+  if (now !== undefined && !document.has('now') && isMap(document.contents)) {
+    document.contents.items.splice(Number(document.has('version')), 0, document.createPair('now', now));
+  }
+  if (!isSeq(document.get('cases'))) document.set('cases', document.createNode([]));
+  const list = document.get('cases');
+  if (isSeq(list)) {
+    list.flow = false;
+    for (const each of cases) list.add(document.createNode(each, { aliasDuplicateObjects: false }));
+  }
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  withFile('write', path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    const temporary = `${path}.${process.pid}.tmp`;
+    writeFileSync(temporary, source?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
+    renameSync(temporary, path);
+  });
+}
