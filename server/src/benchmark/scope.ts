@@ -1,0 +1,81 @@
+import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
+import { seededRandom } from '../base/random';
+import { code, didYouMean } from '../base/text';
+import type { Case } from '../cases/case';
+import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../draft/draft';
+import { planTrials, sampleCases, type Plan } from '../probes/plan';
+import type { ToolDefinition } from '../toolset/definition';
+import type { Subject } from './subject';
+
+export const DEFAULT_SEED = 1;
+
+/** Which part of a subject a run covers. All tools are offered in any case. */
+export interface Scope {
+  tools?: readonly string[];
+  caseIds?: readonly string[];
+  probes?: readonly string[];
+  sample?: number;
+  repeat?: number;
+  seed?: number;
+}
+
+function checkKnown(asked: readonly string[], known: readonly string[], lacks: string): void {
+  const unknown = asked.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new InputError(`${lacks} ${code(unknown)}.${didYouMean(unknown, known)}`);
+}
+
+export function toolsInScope({ tools }: Subject, scope: Scope): ToolDefinition[] {
+  checkKnown(
+    scope.tools ?? [],
+    tools.map((tool) => tool.name),
+    'The toolset has no tool',
+  );
+  return tools.filter((tool) => scope.tools?.includes(tool.name) ?? true);
+}
+
+export function casesInScope(cases: readonly Case[], { tools, caseIds, sample, seed = DEFAULT_SEED }: Scope): Case[] {
+  checkKnown(
+    caseIds ?? [],
+    cases.map((each) => each.id),
+    'There is no case',
+  );
+  const chosen = cases.filter(
+    (each) => (caseIds?.includes(each.id) ?? true) && (!tools || each.expect.some((call) => tools.includes(call.tool))),
+  );
+  return sample === undefined ? chosen : sampleCases(chosen, sample, seed);
+}
+
+/** Drafting for the tools in scope that have no case. A sample needs no more tools than cases. */
+export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
+  const { tools, agent, cases } = subject;
+  const covered = new Set(cases.flatMap((each) => each.expect.map((call) => call.tool)));
+  const bare = toolsInScope(subject, scope).filter((tool) => !covered.has(tool.name));
+  const needed =
+    scope.sample === undefined ? bare.length : Math.max(0, scope.sample - casesInScope(cases, scope).length);
+  const chosen = new Set(
+    seededRandom(scope.seed ?? DEFAULT_SEED, 'draft')
+      .shuffle(bare)
+      .slice(0, needed),
+  );
+  return {
+    tools,
+    wanted: bare.filter((tool) => chosen.has(tool)),
+    agent,
+    existing: cases,
+    perTool: DEFAULT_CASES_PER_TOOL,
+  };
+}
+
+export function planRun(subject: Subject, scope: Scope): Plan & { cases: Case[] } {
+  toolsInScope(subject, scope);
+  const cases = casesInScope(subject.cases, scope);
+  const { tools, agent } = subject;
+  const plan = planTrials({ tools, agent, cases, seed: scope.seed ?? DEFAULT_SEED }, scope.probes, scope.repeat ?? 1);
+  if (plan.trials.length === 0) {
+    throw new InputError(
+      `${displayPath(subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
+    );
+  }
+  return { ...plan, cases };
+}

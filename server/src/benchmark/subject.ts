@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../base/errors';
+import { isObject } from '../base/json';
+import { code, didYouMean } from '../base/text';
+import type { Agent, Case } from '../cases/case';
+import { caseFilePath, readCaseFile } from '../cases/file';
+import type { Project } from '../config/project';
+import { readFromDisk, type SourceReader } from '../syntax/source';
+import type { ToolDefinition } from '../toolset/definition';
+import { locate } from '../toolset/locate';
+import { definitionOf } from '../toolset/portable';
+import type { Tool, ToolPath, Toolset } from '../toolset/toolset';
+import { UnusableSchema, validatorFor } from '../toolset/validator';
+import { lintFile } from '../lint/engine';
+
+/** What is benchmarked: a toolset, with the cases and the agent of its case file. */
+export interface Subject {
+  project: Project;
+  toolset: Toolset;
+  tools: ToolDefinition[];
+  casePath: string;
+  hasCaseFile: boolean;
+  agent: Agent;
+  cases: Case[];
+}
+
+/** Throws an `InputError`, with its place, for whatever would keep a reply from being judged. */
+export function openSubject(
+  toolset: Toolset,
+  project: Project,
+  casePath?: string,
+  read: SourceReader = readFromDisk,
+): Subject {
+  const tools = definitionsOf(toolset);
+  const path = casePath ?? caseFilePath(toolset, project);
+  const subject = { project, toolset, tools, casePath: path };
+  if (casePath === undefined && !existsSync(path)) return { ...subject, hasCaseFile: false, agent: {}, cases: [] };
+
+  const file = readCaseFile(path, project, read);
+  const names = new Set(tools.map((tool) => tool.name));
+  file.cases.forEach(({ expect, also = [] }, index) => {
+    [expect, ...also].forEach((calls, answer) => {
+      const stale = calls.findIndex((call) => !names.has(call.tool));
+      const name = calls[stale]?.tool;
+      if (name === undefined) return;
+      const path = ['cases', index, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), stale, 'tool'];
+      throw file.errorAt(path, `The toolset has no tool ${code(name)}.${didYouMean(name, [...names])}`);
+    });
+  });
+  return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases };
+}
+
+function refusal(tool: Tool, path: ToolPath, message: string): InputError {
+  const { source, span } = locate(tool, path);
+  return source.errorAt(span, message);
+}
+
+function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
+  for (const {
+    source,
+    problems: [problem],
+  } of files)
+    if (problem) throw source.errorAt(problem, problem.message);
+  const definitions = new Map<string, ToolDefinition>();
+  for (const tool of tools) {
+    const { name, parameters } = tool.spec;
+    if (name === '') throw refusal(tool, ['name'], 'This tool needs a name.');
+    if (parameters !== undefined && !isObject(parameters))
+      throw refusal(tool, ['parameters'], `The schema of ${code(name)} must be an object.`);
+    const definition = definitionOf(tool.spec);
+    const namesake = definitions.get(name);
+    if (namesake && JSON.stringify(namesake) !== JSON.stringify(definition)) {
+      throw refusal(
+        tool,
+        ['name'],
+        `Two tools are named ${code(name)}, so their calls cannot be told apart. Rename one.`,
+      );
+    }
+    definitions.set(name, definition);
+  }
+  return [...definitions.values()];
+}
+
+/** Compiles the schemas that replies will be judged by, so that a broken one costs no request. */
+export function checkJudgeable({ toolset, tools }: Subject, names: ReadonlySet<string>): void {
+  for (const { name, parameters } of tools.filter((tool) => names.has(tool.name))) {
+    try {
+      validatorFor(parameters).breaches({});
+    } catch (error) {
+      const tool = toolset.tools.find((each) => each.spec.name === name);
+      if (!(error instanceof UnusableSchema) || !tool) throw error;
+      const { source } = tool.list;
+      const finding = lintFile({ source, tools: [tool], problems: [] }).find(({ severity }) => severity === 'error');
+      const lead = `Calls to ${code(name)} cannot be judged`;
+      throw finding
+        ? source.errorIn(finding.range, `${lead}. ${finding.message}`)
+        : refusal(tool, ['parameters'], `${lead}: ${error.message}.`);
+    }
+  }
+}

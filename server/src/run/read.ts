@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { InputError } from '../base/errors';
+import { displayPath, readText } from '../base/files';
+import { member, tryParseJson } from '../base/json';
+import { FAILURE_KINDS } from '../score/verdict';
+import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './record';
+
+const MAX_RUN_BYTES = 500 * 1024 * 1024;
+
+const tool = z.looseObject({ name: z.string(), parameters: z.looseObject({}) });
+const kind = z.enum(FAILURE_KINDS);
+
+/** What summaries and views rely on. Keys that a later release adds pass through. */
+const headerShape = z.looseObject({
+  startedAt: z.string(),
+  model: z.string(),
+  toolset: z.looseObject({ name: z.string(), files: z.array(z.string()), tools: z.array(tool) }),
+  agent: z.looseObject({}),
+  cases: z.array(z.looseObject({ id: z.string() })),
+  settings: z.looseObject({
+    thresholds: z.looseObject({ accuracy: z.object({ rate: z.number(), drop: z.number() }) }),
+  }),
+  planned: z.number(),
+  notRun: z.array(z.looseObject({ probe: z.string(), reason: z.string() })),
+  changedTools: z.array(tool),
+  offers: z.array(z.array(z.number())),
+});
+
+const trialShape = z.looseObject({
+  case: z.string(),
+  probe: z.string(),
+  variant: z.string().nullable(),
+  repeat: z.number(),
+  status: z.enum(['passed', 'failed', 'errored']),
+  kind: kind.nullable(),
+  problems: z.array(z.looseObject({ kind, tool: z.string().nullable(), message: z.string() })),
+  expected: z.array(z.looseObject({ tool: z.string() })),
+  messages: z.array(z.looseObject({ role: z.string() })),
+  reply: z
+    .looseObject({ text: z.string(), calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })) })
+    .optional(),
+  error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
+});
+
+export function readRun(path: string): Run {
+  const [first = '', ...lines] = readText(path, MAX_RUN_BYTES).split('\n');
+  const refuse = (line: number, message: string): InputError =>
+    new InputError(`${displayPath(path)}:${line}: ${message}`);
+
+  const header: unknown = tryParseJson(first);
+  const version = member(header as never, 'version');
+  if (typeof version === 'number' && version > RUN_FILE_VERSION) {
+    throw refuse(
+      1,
+      `This run file has version ${version}, and this Toolgauge reads version ${RUN_FILE_VERSION}. Update Toolgauge.`,
+    );
+  }
+  if (!headerShape.safeParse(header).success)
+    throw refuse(1, 'This is not a run file. Runs are kept in .toolgauge/runs.');
+
+  const trials = lines.flatMap((line, index) => {
+    const trial: unknown = tryParseJson(line);
+    // A last line without its line break was being written when the run died.
+    if (line.trim() === '' || (trial === undefined && index === lines.length - 1)) return [];
+    if (!trialShape.safeParse(trial).success)
+      throw refuse(index + 2, 'This line is damaged. Delete it to read the other trials.');
+    return [trial as TrialRecord];
+  });
+  return { header: header as RunHeader, trials };
+}
