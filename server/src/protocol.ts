@@ -1,7 +1,11 @@
 import type { Location } from 'vscode-languageserver';
+import type { Estimate } from './benchmark/estimate';
+import type { RunEvent } from './benchmark/events';
 import type { FaultCause } from './models/fault';
-import type { ModelChoice, Progress } from './models/model';
-import type { Run, RunHeader, TrialRecord } from './run/record';
+import type { ModelChoice } from './models/model';
+import type { Run } from './run/record';
+
+export type { Estimate, RunEvent };
 
 /** The commands that the server's code lenses name. Their one argument is a `Selection`. */
 export const COMMANDS = {
@@ -16,15 +20,6 @@ export interface Selection {
   tool?: string;
   /** Run only this many cases, spread over the tools. */
   sample?: number;
-}
-
-export interface Estimate {
-  cases: number;
-  /** All requests, drafting included. */
-  requests: number;
-  draftRequests: number;
-  /** Input and output together, drafting included. */
-  tokens: number;
 }
 
 /** Why a request could not be met, in one message that says what to do. */
@@ -52,13 +47,6 @@ export interface Requests {
   /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */
   'toolgauge/locate': { params: { uri: string; tool: string; parameter?: string }; result: Location | null };
 }
-
-export type RunEvent =
-  | { type: 'progress'; progress: Progress }
-  /** A case file was written. `fromSchema` names the tools that got no usable draft. */
-  | { type: 'drafted'; file: string; cases: number; fromSchema: string[] }
-  | { type: 'started'; header: RunHeader }
-  | { type: 'trials'; trials: TrialRecord[] };
 
 /** Server to client. */
 export interface Notifications {

@@ -1,0 +1,23 @@
+import { painter, printable } from '../report/terminal';
+
+/** Where several apply, `usage` wins over `incomplete`, and that over `failed`. */
+export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const;
+
+export const paint = painter(process.stdout.isTTY && process.stdout.hasColors());
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** A result. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** A message. It replaces the progress line, if there is one. */
+export function tell(message: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${printable(message)}\n`);
+}
+
+/** A line that the next one replaces. Only for a terminal. */
+export function showStatus(message: string): void {
+  process.stderr.write(`${CLEAR_LINE}${printable(message).slice(0, (process.stderr.columns || 80) - 1)}`);
+}

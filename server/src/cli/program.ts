@@ -1,0 +1,98 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { description, version } from '../../../package.json';
+import type { CasesOptions } from './commands/cases';
+import type { LintOptions } from './commands/lint';
+import type { ReportOptions } from './commands/report';
+import type { RunOptions } from './commands/run';
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(
+      `Give a whole number ${most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`}.`,
+    );
+  };
+}
+
+function formatOption(...formats: string[]): Option {
+  return new Option('--format <format>', 'how to print the result').choices(formats).default('text');
+}
+
+function callsModel(command: Command): Command {
+  return command
+    .option('--model <provider:name>', 'the model, such as openai:NAME, ollama:NAME or local (repeatable)', collect)
+    .option('--draft-model <provider:name>', 'the model that drafts cases (default: the first --model)')
+    .option('--base-url <url>', 'an OpenAI-compatible endpoint')
+    .option('--header <"Name: value">', 'a header for every request (repeatable)', collect)
+    .addOption(new Option('--api <api>', 'the API to speak').choices(['chat', 'responses']))
+    .option('--concurrency <n>', 'requests at once', wholeNumber(1, 1000))
+    .option('--dry-run', 'print the requests and tokens that it would take, and send nothing');
+}
+
+function showsRun(command: Command): Command {
+  return command.addOption(formatOption('text', 'json')).option('--gate', 'exit with 1 unless the gates pass');
+}
+
+/** Each command loads its own code, so that none pays for another's. */
+export function createProgram(): Command {
+  const program = new Command('toolgauge').description(description).version(version).exitOverride();
+
+  program
+    .command('lint')
+    .description('check tool definitions')
+    .argument('<paths...>', 'files or folders')
+    .option('--max-warnings <n>', 'exit with 1 if there are more warnings', wholeNumber(0))
+    .addOption(formatOption('text', 'json'))
+    .action(async (paths: string[], options: LintOptions) => {
+      process.exitCode = (await import('./commands/lint')).lint(paths, options);
+    });
+
+  callsModel(
+    program
+      .command('cases')
+      .description('draft cases for a toolset, or top them up')
+      .argument('<source...>', 'files or a folder'),
+  )
+    .option('--per-tool <n>', 'cases that each tool should have (default: 3)', wholeNumber(1, 100))
+    .option('--language <language>', "the language of the requests (default: the toolset's)")
+    .action(async (sources: string[], options: CasesOptions) => {
+      process.exitCode = await (await import('./commands/cases')).cases(sources, options);
+    });
+
+  showsRun(
+    callsModel(
+      program
+        .command('run')
+        .description('benchmark a toolset against a model')
+        .argument('<source...>', 'files or a folder'),
+    ),
+  )
+    .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')
+    .option('--probes <a,b>', 'the probes to run; baseline always does', commaList)
+    .option('--tool <name>', "only this tool's cases, with all tools offered (repeatable)", collect)
+    .option('--case <id>', 'only this case (repeatable)', collect)
+    .option('--sample <n>', 'only this many cases, spread over the tools', wholeNumber(1))
+    .option('--repeat <n>', 'trials of each case', wholeNumber(1, 1000))
+    .option('--seed <n>', 'the seed of samples and format changes (default: 1)', wholeNumber(0))
+    .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
+    .action(async (sources: string[], options: RunOptions) => {
+      process.exitCode = await (await import('./commands/run')).run(sources, options);
+    });
+
+  showsRun(program.command('report').description('show saved runs').argument('<runs...>', 'run files')).action(
+    async (paths: string[], options: ReportOptions) => {
+      process.exitCode = (await import('./commands/report')).report(paths, options);
+    },
+  );
+
+  return program;
+}

@@ -1,0 +1,31 @@
+import { displayPath } from '../base/files';
+import { listOf, plural } from '../base/text';
+import type { Listener } from '../benchmark/events';
+import type { Progress } from '../models/model';
+import { showStatus, tell } from './output';
+
+/** A terminal's line is redrawn; a log gets a line now and then. */
+const INTERVAL_MS = process.stderr.isTTY ? 100 : 10_000;
+
+function lineOf({ phase, message, done, total }: Progress): string {
+  if (done === undefined || !total) return message;
+  return `${message}: ${phase === 'draft' || phase === 'run' ? `${done} of ${total}` : `${Math.floor((done / total) * 100)}%`}`;
+}
+
+export function progressListener(): Listener {
+  let last = { message: '', time: 0 };
+  return (event) => {
+    if (event.type === 'drafted') {
+      tell(
+        `Drafted ${plural(event.cases, 'case')} into ${displayPath(event.file)}. Read them: a wrong case makes a wrong verdict.`,
+      );
+      if (event.fromSchema.length > 0)
+        tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
+    }
+    if (event.type !== 'progress') return;
+    const { message } = event.progress;
+    if (message === last.message && performance.now() - last.time < INTERVAL_MS) return;
+    last = { message, time: performance.now() };
+    (process.stderr.isTTY ? showStatus : tell)(lineOf(event.progress));
+  };
+}

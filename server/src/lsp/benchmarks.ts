@@ -1,0 +1,48 @@
+import type { Connection } from 'vscode-languageserver';
+import { InputError } from '../base/errors';
+import type { Notifications } from '../protocol';
+import { locateParameter } from '../toolset/locate';
+import { EventBatcher } from './event-batcher';
+import { answer, onRequest } from './requests';
+import { uriOf, type Workspace } from './workspace';
+
+/** The runner and the model clients load with the first request that needs them. */
+export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
+  onRequest(connection, 'toolgauge/estimate', (selection) =>
+    answer(async () => (await import('./runs')).estimate(workspace, selection)),
+  );
+
+  onRequest(connection, 'toolgauge/run', async ({ runId, selection, model }, signal) => {
+    const events = new EventBatcher((event) => {
+      void connection.sendNotification('toolgauge/runEvent', {
+        runId,
+        event,
+      } satisfies Notifications['toolgauge/runEvent']);
+    });
+    try {
+      return await (await import('./runs')).run(workspace, selection, model, signal, events.add);
+    } finally {
+      events.flush();
+    }
+  });
+
+  onRequest(connection, 'toolgauge/listModels', (choice, signal) =>
+    answer(async () => (await import('../models/open')).listModels(choice, process.env, signal)),
+  );
+
+  onRequest(connection, 'toolgauge/readRun', ({ file }) =>
+    answer(async () => (await import('../run/read')).readRun(file)),
+  );
+
+  onRequest(connection, 'toolgauge/locate', ({ uri, tool: name, parameter }) => {
+    try {
+      const tool = workspace.toolFile(uri).tools.find((each) => each.spec.name === name);
+      if (!tool) return null;
+      const { source, span } = locateParameter(tool, parameter);
+      return { uri: uriOf(source.path), range: source.rangeOf(span) };
+    } catch (error) {
+      if (error instanceof InputError) return null;
+      throw error;
+    }
+  });
+}

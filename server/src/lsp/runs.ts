@@ -1,0 +1,64 @@
+import { InputError } from '../base/errors';
+import { draftInto } from '../benchmark/drafting';
+import { estimateRun } from '../benchmark/estimate';
+import type { Listener } from '../benchmark/events';
+import { withModels } from '../benchmark/models';
+import { isCancellation, runBenchmark } from '../benchmark/run';
+import { draftJobFor, type Scope } from '../benchmark/scope';
+import { openSubject, type Subject } from '../benchmark/subject';
+import type { DraftJob } from '../draft/draft';
+import type { ModelChoice } from '../models/model';
+import type { Estimate, RunEnd, Selection } from '../protocol';
+import { toolsetOf } from '../toolset/load';
+import { refusalOf } from './requests';
+import { isOnDisk, type Workspace } from './workspace';
+
+interface Prepared {
+  subject: Subject;
+  scope: Scope;
+  drafting?: DraftJob;
+}
+
+function prepare(workspace: Workspace, { uri, tool, sample }: Selection): Prepared {
+  const file = workspace.toolFile(uri);
+  if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
+  const subject = openSubject(toolsetOf([file]), workspace.projectOf(file.source.path), undefined, workspace.read);
+  const scope = { tools: tool === undefined ? undefined : [tool], sample };
+  // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
+  const isCurated = subject.cases.some((each) => each.origin === undefined);
+  const drafting = draftJobFor(subject, scope);
+  return {
+    subject,
+    scope,
+    drafting: drafting.wanted.length > 0 && (tool !== undefined || !isCurated) ? drafting : undefined,
+  };
+}
+
+export function estimate(workspace: Workspace, selection: Selection): Estimate {
+  const { subject, scope, drafting } = prepare(workspace, selection);
+  return estimateRun(subject, scope, drafting);
+}
+
+export async function run(
+  workspace: Workspace,
+  selection: Selection,
+  model: ModelChoice,
+  signal: AbortSignal,
+  listen: Listener,
+): Promise<RunEnd> {
+  try {
+    const { subject, scope, drafting } = prepare(workspace, selection);
+    const { file, stopped } = await withModels({ signal, listen }, async (dispatcherFor) => {
+      const dispatcher = await dispatcherFor(model);
+      return runBenchmark(
+        drafting ? await draftInto(subject, drafting, dispatcher, listen) : subject,
+        scope,
+        dispatcher,
+        listen,
+      );
+    });
+    return { file, stopped: stopped instanceof Error ? refusalOf(stopped) : stopped };
+  } catch (error) {
+    return { stopped: isCancellation(error) ? 'cancelled' : refusalOf(error) };
+  }
+}

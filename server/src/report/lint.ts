@@ -1,0 +1,56 @@
+import { displayPath } from '../base/files';
+import { plural } from '../base/text';
+import type { Finding } from '../lint/engine';
+import type { Severity } from '../lint/rule';
+import { printable, type Paint, type Style } from './terminal';
+
+export interface LintedFile {
+  path: string;
+  tools: number;
+  findings: Finding[];
+}
+
+const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan', hint: 'dim' };
+
+export function countFindings(files: readonly LintedFile[], severity: Severity): number {
+  return files.reduce((sum, file) => sum + file.findings.filter((finding) => finding.severity === severity).length, 0);
+}
+
+/** Hints are only counted: they are for the editor, where they take no room. */
+function lintText(files: readonly LintedFile[], paint: Paint): string {
+  const lines = files.flatMap(({ path, findings }) =>
+    findings
+      .filter(({ severity }) => severity !== 'hint')
+      .map(({ range: { start }, severity, message, rule }) =>
+        [
+          `${printable(displayPath(path))}:${start.line + 1}:${start.character + 1}`,
+          paint(STYLES[severity], severity),
+          printable(message),
+          paint('dim', rule),
+        ].join('  '),
+      ),
+  );
+  const tools = files.reduce((sum, file) => sum + file.tools, 0);
+  const counts = (['error', 'warning', 'info', 'hint'] as const)
+    .filter((severity) => countFindings(files, severity) > 0)
+    .map((severity) => plural(countFindings(files, severity), severity));
+  const summary =
+    tools === 0 && counts.length === 0
+      ? 'No tool definitions were found.'
+      : `${plural(tools, 'tool')} in ${plural(files.filter((file) => file.tools > 0).length, 'file')}: ${counts.join(', ') || 'no findings'}.`;
+  return [...lines, ...(lines.length > 0 ? [''] : []), summary].join('\n');
+}
+
+function lintJson(files: readonly LintedFile[]): string {
+  const shown = files.map(({ path, tools, findings }) => ({
+    path: displayPath(path),
+    tools,
+    findings: findings.map(({ rule, severity, message, pointer, range, tool, related }) => ({
+      ...{ rule, severity, message, pointer, range, tool },
+      related: related?.map((each) => ({ ...each, path: displayPath(each.path) })),
+    })),
+  }));
+  return JSON.stringify({ version: 1, files: shown }, null, 2);
+}
+
+export const LINT_FORMATS = { text: lintText, json: lintJson };
