@@ -34,7 +34,7 @@ function checkEntry(entry: Json, { tool, agent }: Brief, taken: ReadonlySet<stri
   const [problem] = argumentProblems(tool.parameters, args);
   if (problem) return refuse(problem.message);
   try {
-    const expected = groundArguments(tool.parameters, args, `${user}\n${agent.system ?? ''}`);
+    const expected = groundArguments(tool.parameters, args, user, agent.system);
     return { user, expect: [{ tool: tool.name, ...(Object.keys(expected).length > 0 && { args: expected }) }] };
   } catch (error) {
     if (error instanceof Ungrounded) return refuse(`${error.message}.`);

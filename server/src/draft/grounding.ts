@@ -4,17 +4,23 @@ import { argumentFacets, argumentName, requiredNames } from '../toolset/schema';
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const DATE_OR_TIME = /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/;
+const MENTIONS_TIME = /\d|day\b|tomorrow|tonight|week|month|noon|[今明昨周月日点]/i;
 /** Longer text than this is worded by the model under test, not copied. */
 const MAX_COPIED_WORDS = 3;
 
 export class Ungrounded extends Error {}
 
 /**
- * Turns drafted arguments into an expectation that a model can meet from `told`, all that it will be told. An optional
+ * Turns drafted arguments into an expectation that a model can meet from the request and its system prompt. An optional
  * value that is not there is dropped, and free text becomes a matcher. Throws `Ungrounded` for a required one.
  */
-export function groundArguments(schema: JsonObject, args: JsonObject, told: string): Record<string, Json> {
-  const text = normalize(told);
+export function groundArguments(
+  schema: JsonObject,
+  args: JsonObject,
+  request: string,
+  system = '',
+): Record<string, Json> {
+  const text = normalize(`${request}\n${system}`);
 
   const groundObject = (object: JsonObject, path: Path): Record<string, Json> => {
     const required = argumentFacets(schema, path).flatMap((facet) => requiredNames(facet.schema));
@@ -46,12 +52,10 @@ export function groundArguments(schema: JsonObject, args: JsonObject, told: stri
 
     const isStated = typeof value === 'number' ? statesNumber(text, value) : text.includes(normalize(value));
     const isChoice = facets.some((facet) => facet.enum !== undefined || facet.const !== undefined);
-    // A user paraphrases a choice or a date, so only a required one is sure to have been asked for.
-    if (isChoice || (typeof value === 'string' && DATE_OR_TIME.test(value) && mentionsTime(text))) {
-      if (isStated || isRequired) return value;
-    } else if (typeof value === 'string' && isFreeText(value, isStated)) {
-      if (isStated || isRequired) return { $any: true };
-    } else if (isStated) return value;
+    const isFree = !isChoice && typeof value === 'string' && isFreeText(value, isStated);
+    // A user puts a choice or a note in their own words, so only a required one is sure to have been asked for.
+    if (isStated || (isRequired && (isChoice || isFree))) return isFree ? { $any: true } : value;
+    if (typeof value === 'string' && DATE_OR_TIME.test(value) && MENTIONS_TIME.test(request)) return value;
     throw ungrounded();
   };
 
@@ -64,10 +68,6 @@ function statesNumber(text: string, value: number): boolean {
     numbers.some((number) => Number(number) === Math.abs(value)) ||
     text.split(/\W+/).includes(NUMBER_WORDS[value] ?? ' ')
   );
-}
-
-function mentionsTime(text: string): boolean {
-  return /\d|day\b|tomorrow|tonight|week|month|noon|[^\0-\x7f]/.test(text);
 }
 
 function isFreeText(value: string, isStated: boolean): boolean {

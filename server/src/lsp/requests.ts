@@ -1,4 +1,4 @@
-import type { Connection } from 'vscode-languageserver';
+import type { CancellationToken, Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { ModelFault } from '../models/fault';
 import type { Answer, Refusal, Requests } from '../protocol';
@@ -9,7 +9,7 @@ type Handler<M extends keyof Requests> = (
 ) => Promise<Requests[M]['result']> | Requests[M]['result'];
 
 export function onRequest<M extends keyof Requests>(connection: Connection, method: M, handler: Handler<M>): void {
-  connection.onRequest(method, async (params: Requests[M]['params'], token) => {
+  connection.onRequest(method, async (params: Requests[M]['params'], token: CancellationToken) => {
     const cancel = new AbortController();
     if (token.isCancellationRequested) cancel.abort();
     token.onCancellationRequested(() => cancel.abort());

@@ -2,6 +2,7 @@ import { Ajv, type ErrorObject, type Options } from 'ajv';
 import AjvDraft04 from 'ajv-draft-04';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import type AjvCore from 'ajv/dist/core';
 import type { JsonObject } from '../base/json';
 
 export type Dialect = 'draft-04' | 'draft-07' | '2019-09' | '2020-12';
@@ -15,7 +16,7 @@ export function declaredDialect({ $schema }: JsonObject): Dialect | undefined {
     Dialect | undefined;
 }
 
-export function createAjv(dialect: Dialect, options: Options): Ajv {
+export function createAjv(dialect: Dialect, options: Options): AjvCore {
   const shared = {
     strict: false,
     allErrors: true,
@@ -28,7 +29,7 @@ export function createAjv(dialect: Dialect, options: Options): Ajv {
   return new ENGINES[dialect]({ ...shared, ...options, code: { optimize: false, ...options.code } });
 }
 
-const metaValidators = new Map<Dialect, Ajv>();
+const metaValidators = new Map<Dialect, AjvCore>();
 
 /** What the dialect's meta-schema has against `schema`. */
 export function metaErrors(schema: JsonObject, dialect: Dialect): ErrorObject[] {

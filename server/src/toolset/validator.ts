@@ -1,8 +1,8 @@
-import type { Ajv, ErrorObject } from 'ajv';
+import type { ErrorObject } from 'ajv';
 import addFormats from 'ajv-formats';
 import { memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
-import { fromPointer, isObject, toPointer, type Json, type JsonObject, type Path } from '../base/json';
+import { fromPointer, isObject, itemsOf, toPointer, type Json, type JsonObject, type Path } from '../base/json';
 import { compilePattern } from '../base/pattern';
 import { createAjv, declaredDialect } from './dialects';
 import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
@@ -33,7 +33,7 @@ const regExp = Object.assign(
 );
 
 class Validator {
-  private readonly ajv: Ajv;
+  private readonly ajv: ReturnType<typeof createAjv>;
   private readonly root: JsonObject;
 
   constructor(written: JsonObject) {
@@ -114,7 +114,7 @@ function closestBranch(branches: Breach[][]): Breach[] {
   const merged = (among: Breach[][], keyword: string): Breach[] | undefined => {
     const all = among.flatMap((branch) => atTop(branch, keyword) ?? []);
     return all[0] && all.length === among.length
-      ? [{ ...all[0], demand: [...new Set(all.flatMap((each) => each.demand))] }]
+      ? [{ ...all[0], demand: [...new Set(all.flatMap((each) => itemsOf(each.demand)))] }]
       : undefined;
   };
   const ofItsType = branches.filter((branch) => !atTop(branch, 'type'));

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { makeProject } from '../support/project';
+import { SHOP_TOOLS } from '../support/shop';
+
+const FAULTY =
+  '[{"name": "ping", "description": "Check that a host answers.",\n "input_schema": {"type": "object", "properties": {}, "required": ["host"]}}]';
+
+test('an error exits with 1, and JSON gives its pointer and range', async () => {
+  const result = await makeProject({ 'tools.json': FAULTY }).cli('lint', 'tools.json', '--format', 'json');
+  expect(result.code).toBe(1);
+  const range = { start: { line: 1, character: 67 }, end: { line: 1, character: 73 } };
+  const finding = { rule: 'unknown-required', severity: 'error', pointer: '/0/input_schema/required/0', range };
+  expect(result.json()).toMatchObject({ version: 1, files: [{ path: 'tools.json', tools: 1, findings: [finding] }] });
+});
+
+test('a folder gives its tool files and nothing else', async () => {
+  const project = makeProject({
+    'a/tools.json': SHOP_TOOLS,
+    'package.json': { name: 'x' },
+    'broken.json': '{',
+    'node_modules/b/tools.json': FAULTY,
+  });
+  expect(await project.cli('lint', '.')).toMatchObject({
+    code: 0,
+    stdout: '2 tools in 1 file: no findings.\n',
+    stderr: '',
+  });
+});
+
+test('warnings fail only past --max-warnings', async () => {
+  const project = makeProject({ 'tools.json': [{ name: 'ping', input_schema: { type: 'object', properties: {} } }] });
+  expect((await project.cli('lint', 'tools.json')).code).toBe(0);
+  expect((await project.cli('lint', 'tools.json', '--max-warnings', '0')).code).toBe(1);
+});
+
+test('a byte order mark, CRLF, comments and trailing commas change nothing', async () => {
+  const saved = `\uFEFF${FAULTY.replace('}}]', '},},] // end').replaceAll('\n', '\r\n')}`;
+  const [clean, real] = (
+    await makeProject({ 'a.json': FAULTY, 'b.json': saved }).cli('lint', 'a.json', 'b.json', '--format', 'json')
+  ).json().files;
+  expect(real.findings).toEqual(clean.findings);
+});
+
+test.each([
+  ['missing', {}, /Cannot read tools\.json: there is no such file/],
+  ['not JSON', { 'tools.json': '{"a": ]' }, /^tools\.json:1:7: A value is expected/],
+  ['UTF-16', { 'tools.json': Buffer.from(`\uFEFF${FAULTY}`, 'utf16le') }, /Save it as UTF-8/],
+  [
+    'nested without end',
+    { 'tools.json': `{"inputSchema": ${'['.repeat(10_000)}${']'.repeat(10_000)}}` },
+    /more than 200 levels/,
+  ],
+])('a file that is %s exits with 2', async (_, files, message) => {
+  expect(await makeProject(files).cli('lint', 'tools.json')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
+});

@@ -1,0 +1,30 @@
+import { lintFile } from '../../server/src/lint/engine';
+import { SourceFile } from '../../server/src/syntax/source';
+import { ToolReader } from '../../server/src/toolset/read';
+
+/** All findings of a file, each as "severity rule «the text it marks» message". */
+export function lintText(text: string, path = 'tools.json') {
+  const lines = text.split('\n');
+  return lintFile(new ToolReader().read(new SourceFile(path, text))).map(
+    ({ severity, rule, message, range: { start, end } }) =>
+      `${severity} ${rule} «${lines[start.line].slice(start.character, end.line === start.line ? end.character : undefined)}» ${message}`,
+  );
+}
+
+export const lint = (file: unknown) => lintText(JSON.stringify(file));
+
+export const tool = (name: string, description: string, properties = {}, more = {}) => ({
+  name,
+  description,
+  input_schema: { type: 'object', properties, ...more },
+});
+
+/** A sound tool but for this one parameter, `x`. */
+export const withParameter = (schema: object, more = {}) => [
+  tool(
+    'water_plants',
+    'Start the sprinklers in the garden.',
+    { x: { description: 'The flower bed.', ...schema } },
+    more,
+  ),
+];

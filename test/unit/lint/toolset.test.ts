@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { lint, tool } from '../../support/lint';
+
+test('a second tool of one name is an error', () => {
+  expect(
+    lint([tool('renew', 'Extend a loan by three weeks.'), tool('renew', 'Add a year to a library card.')]),
+  ).toEqual([expect.stringMatching(/^error duplicate-name «"renew"»/)]);
+});
+
+test('missing descriptions are marked at the name', () => {
+  expect(lint([{ ...tool('bake', '', { hydration: { type: 'number' } }), description: undefined }])).toEqual([
+    expect.stringMatching(/^warning missing-description «"bake"»/),
+    expect.stringMatching(/^warning missing-parameter-description «"hydration"»/),
+  ]);
+});
+
+const confusions = (a: string[], b: string[]) =>
+  lint([tool(a[0], a[1]), tool(b[0], b[1])]).filter((finding) => finding.includes('confusable-tools'));
+
+test.each([
+  [
+    ['get_order', 'Get the details of an order.'],
+    ['track_order', 'Look up information about an order.'],
+  ],
+  [
+    ['search_docs', 'Search the documentation by keyword.'],
+    ['find_docs', 'Find documentation pages by keyword.'],
+  ],
+  [
+    ['van_history', '查询货车的行驶记录'],
+    ['van_log', '获取货车行驶记录信息'],
+  ],
+])('%j and %j are confusable', (a, b) => {
+  expect(confusions(a, b)).toEqual([expect.stringContaining(`tell \`${b[0]}\` from \`${a[0]}\``)]);
+});
+
+test.each([
+  [
+    ['star_repository', 'Star a repository on the code host.'],
+    ['unstar_repository', 'Unstar a repository on the code host.'],
+  ],
+  [
+    ['get_invoice', 'Get one invoice of a customer by its number.'],
+    ['delete_invoice', 'Delete one invoice of a customer by its number.'],
+  ],
+  [
+    ['route_walking', '步行路径规划，根据起点终点规划通勤方案'],
+    ['route_driving', '驾车路径规划，根据起点终点规划通勤方案'],
+  ],
+])('%j and %j are a deliberate pair', (a, b) => {
+  expect(confusions(a, b)).toEqual([]);
+});
