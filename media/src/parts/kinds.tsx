@@ -3,9 +3,9 @@ import { KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { ToolSummary } from '../../../server/src/run/summary';
 import { FAILURE_KINDS, type FailureKind } from '../../../server/src/score/verdict';
 
-export function Kind({ kind, count }: { kind: FailureKind; count?: number }): VNode {
+export function Kind({ kind, count }: { kind: FailureKind | 'passed'; count?: number }): VNode {
   return (
-    <span class="kind" title={KIND_MEANINGS[kind]}>
+    <span class="kind" title={kind === 'passed' ? undefined : KIND_MEANINGS[kind]}>
       <span class="swatch" data-kind={kind} />
       {count !== undefined && `${count} `}
       {kind}
@@ -34,21 +34,22 @@ export function StackedBar({ tool }: { tool: ToolSummary }): VNode {
   );
 }
 
-export function Legend({ tools }: { tools: readonly ToolSummary[] }): VNode {
+export function Legend({ tools }: { tools: readonly ToolSummary[] }): VNode | null {
+  const kinds = kindsIn(tools);
+  if (kinds.length === 0) return null;
   return (
-    <ul class="legend" aria-label="Legend">
-      <li>
-        <span class="swatch" data-kind="passed" />
-        <span>passed</span>
-      </li>
-      {kindsIn(tools).map((kind) => (
-        <li key={kind}>
-          <span class="swatch" data-kind={kind} />
-          <span>
-            {kind} <span class="muted">{KIND_MEANINGS[kind]}</span>
-          </span>
-        </li>
-      ))}
-    </ul>
+    <details class="legend">
+      <summary class="muted">What the failure kinds mean</summary>
+      <dl>
+        {kinds.map((kind) => (
+          <div key={kind}>
+            <dt>
+              <Kind kind={kind} />
+            </dt>
+            <dd class="muted">{KIND_MEANINGS[kind]}</dd>
+          </div>
+        ))}
+      </dl>
+    </details>
   );
 }

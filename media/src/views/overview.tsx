@@ -39,7 +39,7 @@ export function Overview({
         <h1>{header.toolset.name}</h1>
         <p class="muted">{header.model}</p>
       </header>
-      {(!running || summary.gates.accuracy.n > 0) && <Gate header={header} summary={summary} />}
+      {(!running || summary.gates.accuracy.n > 0) && <Gate header={header} summary={summary} running={running} />}
       <Errors errors={summary.errors} />
 
       {tried.length > 0 && (
@@ -104,7 +104,7 @@ export function Overview({
 
 const GATE_LABELS = { passed: '✓ Gate passed', failed: '✕ Gate failed', 'not-run': 'Gate not run' };
 
-function Gate({ header, summary }: { header: RunHeader; summary: Summary }): VNode {
+function Gate({ header, summary, running }: { header: RunHeader; summary: Summary; running: boolean }): VNode {
   const gate = summary.gates.accuracy;
   const needed = header.settings.thresholds.accuracy.rate;
   return (
@@ -113,10 +113,14 @@ function Gate({ header, summary }: { header: RunHeader; summary: Summary }): VNo
         <span>
           <span class="figure">{gate.rate === null ? '–' : percent(gate.rate)}</span> accuracy
         </span>
-        <span class={`badge ${gate.status}`}>
-          {GATE_LABELS[gate.status]}
-          {!summary.complete && gate.status !== 'not-run' && ' so far'}
-        </span>
+        {running ? (
+          <span class="badge">So far</span>
+        ) : (
+          <span class={`badge ${gate.status}`}>
+            {GATE_LABELS[gate.status]}
+            {!summary.complete && ', run incomplete'}
+          </span>
+        )}
       </div>
       {gate.rate !== null && gate.interval && (
         <IntervalPlot
@@ -165,6 +169,7 @@ function ToolRows({ tools, fromSchema, onOpen }: { tools: ToolSummary[]; fromSch
               </span>
               <StackedBar tool={tool} />
               <span class="facts">
+                {tool.passed > 0 && <Kind kind="passed" count={tool.passed} />}
                 {kindsIn([tool]).map((kind) => (
                   <Kind key={kind} kind={kind} count={tool.failures[kind]} />
                 ))}
