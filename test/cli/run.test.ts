@@ -223,6 +223,19 @@ test.each([
     [],
     /toolgauge\.json:2:3: `baseUrl` is not a key/,
   ],
+  [
+    'an id without quotes',
+    { 'tools.cases.yaml': 'cases:\n  - {id: a, user: hi, expect: [{tool: refund_order, args: {order_id: 7}}]}' },
+    [],
+    /:2:70: `order_id` takes a string.*Put it in quotes/,
+  ],
+  [
+    'a parameter that is gone',
+    { 'tools.cases.yaml': 'cases:\n  - {id: a, user: hi, expect: [{tool: refund_order, args: {orderId: x}}]}' },
+    [],
+    /no parameter `orderId`. Did you mean `order_id`/,
+  ],
+  ['--out onto another file', {}, ['--out', 'tools.cases.yaml'], /is not a run file/],
   ['a misspelt probe', {}, ['--probes', 'formats'], /Did you mean `format`/],
   ['a missing case file', {}, ['--cases', 'none.yaml'], /none\.yaml: there is no such file/],
   ['a bad number', {}, ['--repeat', '0'], /whole number/],
@@ -231,4 +244,11 @@ test.each([
   const result = await makeProject({ ...refundFiles(1), ...files }).cli('run', 'tools.json', ...model.flags, ...flags);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   expect(model.requests).toHaveLength(0);
+});
+
+test('a model that cannot start leaves the results of the one before it', async () => {
+  const model = await serveModel(refundsRightly);
+  const result = await makeProject(refundFiles(1)).cli('run', 'tools.json', ...model.flags, '--model', 'openai:none');
+  expect(result).toMatchObject({ code: 2, stdout: expect.stringContaining('cover 1 of the 2 tools') });
+  expect(result.stderr).toContain('No case tests search_orders');
 });

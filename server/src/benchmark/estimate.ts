@@ -34,7 +34,7 @@ export function estimateDrafting(job: DraftJob): Estimate {
 }
 
 /** Plans the run with stand-ins for the cases that are yet to be drafted. */
-export function estimateRun(subject: Subject, scope: Scope, drafting?: DraftJob): Estimate {
+export function estimateRun(subject: Subject, scope: Scope, drafting?: DraftJob, models = 1): Estimate {
   const standIns = (drafting ? briefsOf(drafting) : []).flatMap(({ tool, count }) =>
     Array.from({ length: count }, (): Case => ({ id: '', user: TYPICAL_REQUEST, expect: [{ tool: tool.name }] })),
   );
@@ -43,8 +43,8 @@ export function estimateRun(subject: Subject, scope: Scope, drafting?: DraftJob)
   const requests = trials.flatMap((trial) => trial.next([]) ?? []);
   return {
     cases: cases.length,
-    requests: draftRequests + requests.length,
+    requests: draftRequests + models * requests.length,
     draftRequests,
-    tokens: requests.reduce((sum, request) => sum + inputTokens(request) + TOKENS_PER_CALL, tokens),
+    tokens: requests.reduce((sum, request) => sum + models * (inputTokens(request) + TOKENS_PER_CALL), tokens),
   };
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors';
 import { isObject } from '../base/json';
-import { code, didYouMean } from '../base/text';
+import { code } from '../base/text';
 import type { Agent, Case } from '../cases/case';
+import { caseFaults } from '../cases/faults';
 import { caseFilePath, readCaseFile } from '../cases/file';
 import type { Project } from '../config/project';
 import { readFromDisk, type SourceReader } from '../syntax/source';
@@ -37,16 +38,8 @@ export function openSubject(
   if (casePath === undefined && !existsSync(path)) return { ...subject, hasCaseFile: false, agent: {}, cases: [] };
 
   const file = readCaseFile(path, project, read);
-  const names = new Set(tools.map((tool) => tool.name));
-  file.cases.forEach(({ expect, also = [] }, index) => {
-    [expect, ...also].forEach((calls, answer) => {
-      const stale = calls.findIndex((call) => !names.has(call.tool));
-      const name = calls[stale]?.tool;
-      if (name === undefined) return;
-      const path = ['cases', index, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), stale, 'tool'];
-      throw file.errorAt(path, `The toolset has no tool ${code(name)}.${didYouMean(name, [...names])}`);
-    });
-  });
+  const [fault] = caseFaults(file.cases, tools);
+  if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases };
 }
 

@@ -6,6 +6,7 @@ import { isInside, withFile } from '../base/files';
 import type { Path } from '../base/json';
 import type { Project } from '../config/project';
 import { readFromDisk, type SourceReader } from '../syntax/source';
+import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
 import type { Toolset } from '../toolset/toolset';
 import { CASE_FILE_VERSION, type Agent, type Case } from './case';
@@ -14,7 +15,7 @@ import { caseFileSchema } from './format';
 export interface CaseFile {
   agent: Agent;
   cases: Case[];
-  errorAt(path: Path, message: string): InputError;
+  errorAt(path: Path, message: string, part?: Part): InputError;
 }
 
 const NEW_FILE = `# Each case is a request and the calls that answer it. This file is yours to edit and commit.
@@ -33,8 +34,8 @@ export function caseFilePath({ name, files: [first, ...others] }: Toolset, proje
 export function readCaseFile(path: string, project: Project, read: SourceReader = readFromDisk): CaseFile {
   const parsed = parseTyped(read(path), caseFileSchema);
   const { system, now, request, cases } = valueOrThrow(parsed);
-  const errorAt = (at: Path, message: string): InputError =>
-    parsed.source.errorAt(problemAt(parsed.root, at, message), message);
+  const errorAt = (at: Path, message: string, part?: Part): InputError =>
+    parsed.source.errorAt(problemAt(parsed.root, at, message, part), message);
 
   const readPrompt = (file: string): string => {
     try {

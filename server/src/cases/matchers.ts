@@ -94,6 +94,8 @@ export function mismatches(expected: Json, actual: Json | undefined, path: Path 
   if (isObject(expected) && isObject(actual)) {
     return entriesOf(expected).flatMap(([key, value]) => mismatches(value, member(actual, key), [...path, key]));
   }
+  // An object of which only absences are expected may itself be absent.
+  if (isLeftOut(actual) && entriesOf(expected).length > 0) return unless(matches(expected, {}));
   if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
     return expected.flatMap((item, index) => mismatches(item, actual[index], [...path, index]));
   }

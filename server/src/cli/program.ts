@@ -62,6 +62,7 @@ export function createProgram(): Command {
       .description('draft cases for a toolset, or top them up')
       .argument('<source...>', 'files or a folder'),
   )
+    .option('--cases <file>', 'the case file to top up (default: beside the toolset)')
     .option('--per-tool <n>', 'cases that each tool should have (default: 3)', wholeNumber(1, 100))
     .option('--language <language>', "the language of the requests (default: the toolset's)")
     .action(async (sources: string[], options: CasesOptions) => {

@@ -4,11 +4,11 @@ const share = z.number().min(0).max(1);
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
-  model: z
+  model: z.string().optional().describe('The model that the CLI tests without --model, as provider:name.'),
+  draftModel: z
     .string()
     .optional()
-    .describe('The model under test, as provider:name. A flag or an editor setting overrides it.'),
-  draftModel: z.string().optional().describe('The model that drafts cases. By default, the model under test.'),
+    .describe('The model that the CLI drafts cases with. By default, the model under test.'),
   gates: z
     .strictObject({
       accuracy: z

@@ -77,7 +77,7 @@ function textOf(run: Run, paint: Paint): string {
       errors.map(({ cause, count, message }) => printable(`  ${count} ${cause}: ${message}`)),
     ),
     '',
-    `${paint('bold', 'Accuracy gate:')} ${paint(({ passed: 'green', failed: 'red', 'not-run': 'yellow' } as const)[status], status.replace('-', ' '))}`,
+    `${paint('bold', 'Accuracy gate:')} ${paint(({ passed: 'green', failed: 'red', 'not-run': 'yellow' } as const)[status], status.replace('-', ' '))}${summary.complete ? '' : ', on an incomplete run'}`,
     ...explainAccuracy(gates.accuracy, header).map((sentence) => `  ${sentence}`),
   ].join('\n');
 }

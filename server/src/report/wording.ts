@@ -42,7 +42,7 @@ export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'in
 }
 
 /** The sentences that explain the accuracy gate's status. */
-export function explainAccuracy(gate: AccuracyGate, { settings }: RunHeader): string[] {
+export function explainAccuracy(gate: AccuracyGate, { settings, toolset, cases }: RunHeader): string[] {
   if (gate.rate === null || gate.interval === null) return ['No baseline case that counts for the gate was judged.'];
   const { rate, drop } = settings.thresholds.accuracy;
   const sentences = [
@@ -53,5 +53,10 @@ export function explainAccuracy(gate: AccuracyGate, { settings }: RunHeader): st
     sentences.push(`Format changes moved that by ${change} (${range}); the gate allows ${signedPoints(-drop)}.`);
   }
   if (!gate.conclusive) sentences.push('Too few cases to tell: an interval spans its threshold.');
+  const tested = new Set(
+    cases.flatMap(({ origin, expect }) => (origin === 'schema' ? [] : expect.map((call) => call.tool))),
+  );
+  if (tested.size < toolset.tools.length)
+    sentences.push(`These cases cover ${tested.size} of the ${toolset.tools.length} tools.`);
   return sentences;
 }

@@ -1,7 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { withFile } from '../base/files';
+import { InputError } from '../base/errors';
+import { displayPath, withFile } from '../base/files';
+import { member, tryParseJson } from '../base/json';
 import type { RunHeader, TrialRecord } from './record';
 
 const STATE_FOLDER = '.toolgauge';
@@ -18,6 +30,11 @@ export function newRunPath(root: string, { startedAt, toolset }: RunHeader): str
   return join(root, STATE_FOLDER, 'runs', `${time}-${name}-${randomBytes(2).toString('hex')}.jsonl`);
 }
 
+function mayReplace(path: string): boolean {
+  const [first = ''] = readFileSync(path, 'utf8').split('\n', 1);
+  return first === '' ? statSync(path).size === 0 : member(tryParseJson(first), 'planned') !== undefined;
+}
+
 /** Appends each trial as it ends. The file is made with the first, so a run that never starts replaces nothing. */
 export class RunWriter {
   private descriptor?: number;
@@ -27,6 +44,8 @@ export class RunWriter {
     private readonly header: RunHeader,
   ) {
     withFile('write', path, () => {
+      if (existsSync(path) && !mayReplace(path))
+        throw new InputError(`${displayPath(path)} exists and is not a run file, so it is left alone.`);
       mkdirSync(dirname(path), { recursive: true });
       accessSync(dirname(path), constants.W_OK);
     });

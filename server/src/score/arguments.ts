@@ -9,14 +9,13 @@ import {
   type JsonObject,
   type Path,
 } from '../base/json';
-import { compilePattern } from '../base/pattern';
 import { code, didYouMean, literal } from '../base/text';
 import { isMatcher, mismatches, type Mismatch } from '../cases/matchers';
 import { demandOf, typedValue } from '../toolset/breach-words';
 import {
+  admitsName,
   argumentFacets,
   argumentName,
-  declares,
   facetsOf,
   memberFacets,
   propertyNames,
@@ -78,14 +77,6 @@ function undeclared(root: JsonObject, facets: Facets, value: Json, path: Path): 
     if (typeof key === 'string' && !admitsName(facets, key)) return [unknownParameter(facets, [...path, key], child)];
     return typeof child === 'object' ? undeclared(root, memberFacets(root, facets, key), child, [...path, key]) : [];
   });
-}
-
-function admitsName(facets: Facets, name: string): boolean {
-  const admits = ({ schema }: Facets[number]): boolean =>
-    declares(schema, name) ||
-    (schema.additionalProperties ?? false) !== false ||
-    entriesOf(schema.patternProperties).some(([pattern]) => compilePattern(pattern).test(name) !== false);
-  return facets.some(admits) || facets.every(({ schema }) => propertyNames(schema).length === 0);
 }
 
 function unknownParameter(facets: Facets, path: Path, actual: Json | undefined): ArgumentProblem {

@@ -15,7 +15,8 @@ function readings(value: Json): Json[] {
 /** Whether a value of the wrong type converts without loss to one of `types`. A list's items may have `itemTypes`, or any. */
 export function convertsToType(value: Json, types: readonly string[], itemTypes: readonly string[]): boolean {
   if (readings(value).some((reading) => hasType(reading, types))) return true;
-  const isOneItem = value !== null && (itemTypes.length === 0 || hasType(value, itemTypes));
+  const isBrokenList = typeof value === 'string' && /^\s*\[.*\]\s*$/s.test(value);
+  const isOneItem = value !== null && !isBrokenList && (itemTypes.length === 0 || hasType(value, itemTypes));
   return types.includes('array') && isOneItem;
 }
 

@@ -32,6 +32,9 @@ function isFunctionBody(body: Json | undefined): boolean {
   );
 }
 
+const isDescribed = (body: Json | undefined): boolean =>
+  isNamed(body) && typeof body.description === 'string' && !('arguments' in body);
+
 const flat = { body: [], descriptionKey: 'description' };
 
 /** The most specific come first. */
@@ -42,7 +45,8 @@ export const ENVELOPES: Record<EnvelopeId, Envelope> = {
     label: 'OpenAI Chat Completions',
     body: ['function'],
     schemaPaths: [['parameters']],
-    recognises: (entry) => (entry.type ?? 'function') === 'function' && isFunctionBody(entry.function),
+    recognises: (entry) =>
+      (entry.type ?? 'function') === 'function' && (isFunctionBody(entry.function) || isDescribed(entry.function)),
   },
   bedrock: {
     ...flat,
@@ -97,7 +101,9 @@ export const ENVELOPES: Record<EnvelopeId, Envelope> = {
     label: 'OpenAI function',
     schemaPaths: [['parameters']],
     recognises: (entry) =>
-      isNamed(entry) && !('type' in entry) && (rootType(entry) === 'object' || rootType(entry) === 'dict'),
+      isNamed(entry) &&
+      !('type' in entry) &&
+      /^(object|dict)$/i.test(typeof rootType(entry) === 'string' ? (rootType(entry) as string) : ''),
   },
 };
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { basename, extname, resolve } from 'node:path';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../base/errors';
-import { displayPath, withFile } from '../base/files';
+import { displayPath, isInside, withFile } from '../base/files';
 import { parseSource } from '../syntax/parse';
 import { readFromDisk } from '../syntax/source';
 import { ToolReader } from './read';
@@ -57,10 +57,18 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
     const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
     throw new InputError(`No tool definitions were found in ${where}.`);
   }
-  const { path } = first.source;
+  const paths = withTools.map((file) => file.source.path);
   return {
-    name: name ?? basename(path, extname(path)),
+    name: name ?? nameOf(first.source.path, paths),
     files: withTools,
     tools: withTools.flatMap((file) => file.tools),
   };
+}
+
+/** One file gives its stem; several give the folder that holds them all, in whatever order they come. */
+function nameOf(first: string, paths: readonly string[]): string {
+  if (paths.length === 1) return basename(first, extname(first));
+  let folder = dirname(first);
+  while (dirname(folder) !== folder && !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
+  return basename(folder) || 'tools';
 }

@@ -11,6 +11,7 @@ import {
   type JsonObject,
   type Path,
 } from '../base/json';
+import { compilePattern, patternFault } from '../base/pattern';
 
 export const UNION_KEYWORDS = ['anyOf', 'oneOf'];
 export const COMBINATORS = [...UNION_KEYWORDS, 'allOf'];
@@ -118,6 +119,7 @@ export function memberFacets(root: JsonObject, facets: readonly Located[], key: 
     const ways: Path[] = [
       ['properties', key],
       ...(isIndex ? [['prefixItems', key], ['items', key], ['items']] : []),
+      ...patternsFor(schema, String(key)).map((pattern) => ['patternProperties', pattern]),
       ['additionalProperties'],
     ];
     const way = ways.find((each) => isObject(valueAt(schema, each)));
@@ -166,4 +168,16 @@ export function declares(schema: JsonObject, name: string): boolean {
 /** An argument's path as people write it: `filter.tags[0]`. */
 export function argumentName(path: Path): string {
   return path.map((key, index) => (/^\d+$/.test(String(key)) ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
+}
+
+function patternsFor(schema: JsonObject, name: string): string[] {
+  const patterns = entriesOf(schema.patternProperties).map(([pattern]) => pattern);
+  return patterns.filter((pattern) => !patternFault(pattern) && compilePattern(pattern).test(name) !== false);
+}
+
+/** Whether an object with these facets declares a name, or is open to names that it does not declare. */
+export function admitsName(facets: readonly Located[], name: string): boolean {
+  const admits = ({ schema }: Located): boolean =>
+    declares(schema, name) || (schema.additionalProperties ?? false) !== false || patternsFor(schema, name).length > 0;
+  return facets.some(admits) || facets.every(({ schema }) => propertyNames(schema).length === 0);
 }

@@ -18,6 +18,7 @@ test.each([
       [1, 2, 3],
     ],
   ],
+  [{ a: { $absent: true } }, [undefined, { b: 1 }], [{ a: 1 }]],
   [{ $any: true }, [0, '', false], [undefined, null]],
   [{ $absent: true }, [undefined, null], [0, '']],
   [{ $oneOf: ['a', { $absent: true }] }, ['A', undefined], ['b']],

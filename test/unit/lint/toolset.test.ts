@@ -50,3 +50,15 @@ test.each([
 ])('%j and %j are a deliberate pair', (a, b) => {
   expect(confusions(a, b)).toEqual([]);
 });
+
+test('a schema under another key is an error, not a tool without parameters', () => {
+  const wrong = {
+    type: 'function',
+    function: {
+      name: 'ping',
+      description: 'Check that a host answers.',
+      paramters: { type: 'object', properties: {} },
+    },
+  };
+  expect(lint([wrong])).toEqual([expect.stringMatching(/^error invalid-tool «"paramters"»/)]);
+});

@@ -10,12 +10,13 @@ import { EXIT, print } from '../output';
 import { subjectOf } from '../source';
 
 export interface CasesOptions extends ModelOptions {
+  cases?: string;
   perTool?: number;
   language?: string;
 }
 
 export async function cases(sources: string[], options: CasesOptions): Promise<number> {
-  let subject = subjectOf(sources);
+  let subject = subjectOf(sources, options.cases);
   const { tools, agent, project } = subject;
   const job = {
     tools,

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
+import { listOf } from '../../base/text';
 import { draftInto } from '../../benchmark/drafting';
 import { estimateRun } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
@@ -26,7 +27,7 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   const scope = { tools: options.tool, caseIds: options.case, probes, sample, repeat, seed };
   const found = subjectOf(sources, options.cases);
   const drafting = found.hasCaseFile ? undefined : draftJobFor(found, scope);
-  const estimate = estimateRun(found, scope, drafting);
+  const estimate = estimateRun(found, scope, drafting, new Set(options.model).size || 1);
   if (options.dryRun) {
     print(
       options.format === 'json' ? JSON.stringify({ version: 1, ...estimate }, null, 2) : describeEstimate(estimate),
@@ -47,6 +48,8 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
     const subject = drafting
       ? await draftInto(found, drafting, await dispatcherFor(draftingModel(options, config)), connection.listen)
       : found;
+    const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
+    if (bare.length > 0 && !scope.caseIds) tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
     for (const dispatcher of dispatchers) {
       const { run, file, stopped } = await runBenchmark(
         subject,
@@ -60,6 +63,10 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
       tell(`Saved the run as ${displayPath(file)}`);
       if (stopped) break;
     }
+  }).catch((error: unknown) => {
+    // A model that cannot start does not take the results of those before it along.
+    if (runs.length > 0) showRuns(runs, options);
+    throw error;
   });
   return showRuns(runs, options);
 }

@@ -1,4 +1,4 @@
-import { isObject } from '../../base/json';
+import { entriesOf, isObject, member } from '../../base/json';
 import { code } from '../../base/text';
 import type { Rule } from '../rule';
 
@@ -9,6 +9,13 @@ export const invalidTool: Rule = {
     if (name === '') yield { path: ['name'], message: 'This tool needs a `name`, as text that is not empty.' };
     if (typeof (fields[envelope.descriptionKey] ?? '') !== 'string') {
       yield { path: ['description'], message: `${code(envelope.descriptionKey)} must be text.` };
+    }
+    const stray =
+      parameters === undefined &&
+      entriesOf(fields).find(([key, value]) => !/output|response/i.test(key) && isObject(member(value, 'properties')));
+    if (stray) {
+      const message = `${envelope.label} looks for the schema under ${code(schemaPath.join('.'))}, so this tool would have no parameters.`;
+      yield { path: [stray[0]], part: 'key', message };
     }
     if (parameters !== undefined && !isObject(parameters)) {
       yield { path: ['parameters'], message: `${code(schemaPath.join('.'))} must be a JSON Schema object.` };

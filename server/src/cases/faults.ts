@@ -1,0 +1,88 @@
+import { entriesOf, isObject, itemsOf, member, type Json, type JsonObject, type Path } from '../base/json';
+import { code, didYouMean, listOf, literal } from '../base/text';
+import type { Part } from '../syntax/tree';
+import { typedValue, typeList } from '../toolset/breach-words';
+import type { ToolDefinition } from '../toolset/definition';
+import { admitsName, argumentFacets, argumentName, hasType, propertyNames, typesOf } from '../toolset/schema';
+import type { Case } from './case';
+import { isMatcher, matches } from './matchers';
+
+export interface CaseFault {
+  /** Into the case file. */
+  path: Path;
+  part: Part;
+  message: string;
+}
+
+/** What the cases expect that no valid call can give. Left alone, it would count against the model. */
+export function caseFaults(cases: readonly Case[], tools: readonly ToolDefinition[]): CaseFault[] {
+  const schemas = new Map(tools.map((tool) => [tool.name, tool.parameters]));
+  return cases.flatMap(({ expect, also = [] }, index) =>
+    [expect, ...also].flatMap((calls, answer) =>
+      calls.flatMap(({ tool, args = {} }, position): CaseFault[] => {
+        const at = ['cases', index, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), position];
+        const schema = schemas.get(tool);
+        if (schema)
+          return memberFaults(schema, args, []).map((fault) => ({ ...fault, path: [...at, 'args', ...fault.path] }));
+        return [
+          {
+            path: [...at, 'tool'],
+            part: 'value',
+            message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
+          },
+        ];
+      }),
+    ),
+  );
+}
+
+function memberFaults(root: JsonObject, expected: JsonObject, path: Path): CaseFault[] {
+  const facets = argumentFacets(root, path);
+  return entriesOf(expected).flatMap(([name, value]): CaseFault[] => {
+    if (admitsName(facets, name) || matches(value, undefined)) return valueFaults(root, value, [...path, name]);
+    const hint = didYouMean(
+      name,
+      facets.flatMap(({ schema }) => propertyNames(schema)),
+    );
+    return [
+      {
+        path: [...path, name],
+        part: 'key',
+        message: `The tool has no parameter ${code(argumentName([...path, name]))}.${hint}`,
+      },
+    ];
+  });
+}
+
+function valueFaults(root: JsonObject, expected: Json, path: Path): CaseFault[] {
+  const plain = isMatcher(expected) ? member(expected, '$exact') : expected;
+  if (plain === undefined) return [];
+  const facets = argumentFacets(root, path).map(({ schema }) => schema);
+  const fault = (demand: string, hint = ''): CaseFault[] => [
+    {
+      path,
+      part: 'value',
+      message: `${code(argumentName(path))} takes ${demand}, so no valid call has ${typedValue(plain)}.${hint}`,
+    },
+  ];
+  // A branch without a type or an enum of its own may admit anything.
+  const leaves = facets.filter((facet) => !['$ref', 'anyOf', 'oneOf', 'allOf'].some((keyword) => keyword in facet));
+  const types = leaves.flatMap(typesOf);
+  if (types.length > 0 && leaves.every((leaf) => leaf.type !== undefined) && !hasType(plain, types)) {
+    return fault(
+      typeList([...new Set(types)]),
+      types.includes('string') && typeof plain !== 'object' ? ' Put it in quotes.' : '',
+    );
+  }
+  const options = leaves.flatMap((leaf) => itemsOf(leaf.enum));
+  if (
+    options.length > 0 &&
+    leaves.every((leaf) => leaf.enum !== undefined) &&
+    !options.some((option) => matches(expected, option))
+  ) {
+    return fault(listOf(options.map(literal), 'or'));
+  }
+  if (plain !== expected) return [];
+  if (isObject(plain)) return memberFaults(root, plain, path);
+  return itemsOf(plain).flatMap((item, index) => valueFaults(root, item, [...path, index]));
+}
