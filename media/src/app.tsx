@@ -18,7 +18,9 @@ export function App({ host }: { host: Host }): VNode | null {
   return (
     <main>
       <ActivityBanner activity={activity} run={run} host={host} />
-      {run && <RunView key={run.header.startedAt} run={run} running={activity.type === 'running'} host={host} />}
+      {run && run.trials.length > 0 && (
+        <RunView key={run.header.startedAt} run={run} running={activity.type === 'running'} host={host} />
+      )}
     </main>
   );
 }

@@ -42,7 +42,7 @@ export function ActivityBanner({
         <div class="spread">
           <span>
             {message}
-            {!run && <span class="muted block">{activity.model}</span>}
+            {!run?.trials.length && <span class="muted block">{activity.model}</span>}
           </span>
           <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
             Cancel

@@ -36,7 +36,7 @@ export function Overview({
   return (
     <>
       <header>
-        <h1>{header.toolset.name}</h1>
+        <h1>{header.toolset.files.length === 1 ? header.toolset.files[0] : header.toolset.name}</h1>
         <p class="muted">{header.model}</p>
       </header>
       {(!running || summary.gates.accuracy.n > 0) && <Gate header={header} summary={summary} running={running} />}
@@ -48,7 +48,7 @@ export function Overview({
           <ToolRows tools={tried} fromSchema={false} onOpen={onOpen} />
           {!running && untried.length > 0 && (
             <details class="muted">
-              <summary>{count(untried.length, 'other tool')} had no case in this run</summary>
+              <summary>{count(untried.length, 'other tool')} not tried in this run</summary>
               {untried.map(({ name }) => name).join(', ')}
             </details>
           )}
@@ -118,7 +118,7 @@ function Gate({ header, summary, running }: { header: RunHeader; summary: Summar
         ) : (
           <span class={`badge ${gate.status}`}>
             {GATE_LABELS[gate.status]}
-            {!summary.complete && ', run incomplete'}
+            {!summary.complete && gate.n > 0 && ', run incomplete'}
           </span>
         )}
       </div>
@@ -207,7 +207,7 @@ function FormatRow({ change: { variant, drop }, onOpen }: { change: FormatChange
             />
             <span class="facts">
               <span>
-                {drop.interval[0] > 0 ? 'A clear drop' : drop.interval[1] < 0 ? 'A clear gain' : 'Could be chance'}
+                {drop.interval[0] > 0 ? 'A clear drop' : drop.interval[1] < 0 ? 'A clear gain' : 'No clear change'}
               </span>
               <span class="sample" title="The cases judged both ways, and the 95% interval of the change">
                 {count(drop.n, 'case')} · {words.range}

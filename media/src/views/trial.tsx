@@ -81,7 +81,7 @@ export function TrialView({
         )}
         <details>
           <summary>Raw reply</summary>
-          <pre>{JSON.stringify(trial.reply?.raw, null, 2)}</pre>
+          <pre>{JSON.stringify(trial.reply?.raw, null, 1)}</pre>
         </details>
       </section>
 
