@@ -1,0 +1,40 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { startScriptedServer, type ScriptedServer } from '../support/scripted-server';
+import { BIKE_SHOP, shopAssistant } from './support/bike-shop';
+import { Editor, expectText, photographFailures } from './support/editor';
+
+let editor: Editor;
+let server: ScriptedServer;
+
+beforeAll(async () => {
+  server = await startScriptedServer(shopAssistant, { demand: { authorization: 'Bearer sk-from-env' } });
+  editor = await Editor.open(BIKE_SHOP, {
+    restricted: true,
+    settings: { 'toolgauge.model': 'openai:scripted' },
+    env: { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'sk-from-env' },
+  });
+});
+photographFailures(() => editor);
+afterAll(() => Promise.all([editor?.close(), server.close()]));
+
+it('lints in Restricted Mode, and runs only once the workspace is trusted', async () => {
+  await expectText(editor.page.locator('.statusbar')).toContain('Restricted Mode');
+  await editor.openFile('tools.json');
+  await editor.squiggles().first().waitFor();
+
+  await editor.lens('Benchmark toolset').click();
+  await editor
+    .notification('only lints in Restricted Mode')
+    .getByRole('button', { name: 'Manage Workspace Trust' })
+    .click();
+  const trust = editor.page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust\b/ })
+    .first();
+  await trust.waitFor();
+  await editor.screenshot('restricted mode');
+  expect(server.requests).toEqual([]);
+
+  await trust.click();
+  await editor.finished(36);
+});

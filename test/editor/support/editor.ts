@@ -1,0 +1,158 @@
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { afterEach, expect } from 'vitest';
+import { launchHost, type Host, type HostOptions } from './host';
+
+const THEME_CLASSES = {
+  'Dark Modern': 'vscode-dark',
+  'Light Modern': 'vscode-light',
+  'Dark High Contrast': 'vscode-high-contrast',
+};
+
+/** What a user does in VS Code, and what they see there. Every step waits for its own effect. */
+export class Editor {
+  readonly page: Page;
+  /** The page inside the Toolgauge view. */
+  readonly panel: FrameLocator;
+
+  private constructor(
+    readonly host: Host,
+    readonly workspace: string,
+    private readonly root: string,
+  ) {
+    this.page = host.page;
+    this.page.setDefaultTimeout(30_000);
+    this.panel = this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  /** Opens a new folder that holds `files`. */
+  static async open(files: Record<string, string>, options: Omit<HostOptions, 'profile' | 'workspace'> = {}) {
+    const root = await realpath(await mkdtemp(join(tmpdir(), 'toolgauge-')));
+    const workspace = join(root, 'bike-shop');
+    for (const [name, text] of Object.entries(files)) {
+      await mkdir(dirname(join(workspace, name)), { recursive: true });
+      await writeFile(join(workspace, name), text);
+    }
+    const editor = new Editor(
+      await launchHost({ ...options, profile: join(root, 'profile'), workspace }),
+      workspace,
+      root,
+    );
+    try {
+      await editor.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 90_000 });
+    } catch (error) {
+      await editor.close();
+      throw error;
+    }
+    return editor;
+  }
+
+  async close() {
+    await this.host.close();
+    await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  get problems(): Locator {
+    return this.page.locator('.markers-panel');
+  }
+
+  /** Clicks an item of the open picker. */
+  async pick(label: string | RegExp) {
+    await this.quickInput.locator('.monaco-list-row .label-name', { hasText: label }).first().click();
+  }
+
+  /** Waits for the input box with this title, and answers it. */
+  async answer(title: string | RegExp, text: string) {
+    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  private async quickOpen(text: string, label: string) {
+    await this.page.locator('.command-center-center').click();
+    await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.pick(label);
+  }
+
+  async command(title: string) {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name: string) {
+    await this.quickOpen(name, name);
+    await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
+  }
+
+  async goToLine(line: number, column = 1) {
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** The line of the cursor, from 1. */
+  async cursorLine(): Promise<number> {
+    return Number(/Ln (\d+)/.exec(await this.page.locator('[id="status.editor.selection"]').innerText())?.[1]);
+  }
+
+  lens(title: string): Locator {
+    return this.page.locator('.codelens-decoration a', { hasText: title });
+  }
+
+  squiggles(severity?: 'error' | 'warning'): Locator {
+    return this.page.locator(severity ? `.squiggly-${severity}` : '[class*="squiggly-"]');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  /** A row of the panel's overview, or of a list of failed calls. */
+  row(text: string): Locator {
+    return this.panel.locator('button.row', { hasText: text });
+  }
+
+  region(name: string): Locator {
+    return this.panel.getByRole('region', { name, exact: true });
+  }
+
+  /** Waits for a run of this many trials to be over. */
+  async finished(trials: number) {
+    await this.panel
+      .locator('footer')
+      .getByText(new RegExp(`^${trials} trials`))
+      .waitFor();
+    await this.region('Progress').waitFor({ state: 'detached' });
+  }
+
+  async setTheme(name: keyof typeof THEME_CLASSES) {
+    await this.command('Preferences: Color Theme');
+    await this.quickInput.getByPlaceholder(/Color Theme/).fill(name);
+    await this.pick(name);
+    await this.panel.locator(`body.${THEME_CLASSES[name]}`).waitFor();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
+  async screenshot(name: string) {
+    await this.page.screenshot({ path: `test-results/${name.replace(/\W+/g, '-').toLowerCase()}.png` });
+  }
+}
+
+/** Keeps a picture of the editor as each failed test left it. */
+export function photographFailures(editor: () => Editor) {
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor().screenshot(`failed ${task.name}`);
+  });
+}
+
+/** Asserts on an element's text, retrying until it holds. */
+export function expectText(locator: Locator) {
+  return expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' '), { timeout: 30_000 });
+}
