@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors';
+import { DEFAULT_MODEL } from './local/source';
 import type { Model, ModelChoice, Progress } from './model';
-import { parseSpec, resolveEndpoint } from './providers';
+import { LOCAL, parseSpec, resolveEndpoint } from './providers';
 
 export interface OpenOptions {
   env: NodeJS.ProcessEnv;
@@ -10,6 +11,10 @@ export interface OpenOptions {
 /** Checks the choice, and throws an `InputError` for a bad one. Nothing is sent or downloaded before `complete`. */
 export async function openModel(choice: ModelChoice, options: OpenOptions): Promise<Model> {
   const { provider, name } = parseSpec(choice.model);
+  if (provider === LOCAL) {
+    const { localModel } = await import('./local/local-model');
+    return localModel(name || DEFAULT_MODEL, options);
+  }
   if (!provider || !name) {
     throw new InputError(
       `"${choice.model}" does not name a model. Write provider:name, such as openai:gpt-4.1-mini or ollama:qwen3:8b, or "local" for the embedded model.`,
@@ -22,6 +27,7 @@ export async function openModel(choice: ModelChoice, options: OpenOptions): Prom
 
 /** The names that may follow `provider:`. Rejects with a `ModelFault` when the provider cannot be asked. */
 export async function listModels(choice: ModelChoice, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<string[]> {
+  if (parseSpec(choice.model).provider === LOCAL) return [DEFAULT_MODEL];
   const endpoint = resolveEndpoint(choice, env);
   const { listHttpModels } = await import('./http/http-model');
   return listHttpModels(endpoint, signal);

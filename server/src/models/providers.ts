@@ -97,7 +97,8 @@ export function showUrl(url: URL): string {
   return url.origin + url.pathname.replace(/\/$/, '');
 }
 
-function filled(text: string | undefined): string | undefined {
+/** A blank setting counts as none. */
+export function filled(text: string | undefined): string | undefined {
   return text?.trim() === '' ? undefined : text?.trim();
 }
 

@@ -70,7 +70,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
       'Choose a model that calls tools, or turn tool calling on in the server.',
     );
   }
-  if (asked && UNKNOWN_MODEL.test(clues)) {
+  if (asked && UNKNOWN_MODEL.test(clues) && !ABOUT_DEFINITIONS.test(clues)) {
     const advice = endpoint.advice?.unknownModel(asked.model) ?? 'Check the name, and that your account may use it.';
     return fault('unknown-model', `has no model "${asked.model}"`, advice);
   }

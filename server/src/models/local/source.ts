@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { InputError } from '../../base/errors';
+import { filled } from '../providers';
+
+export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
+
+/** Where a model's weights come from: a GGUF file, a GGUF on the hub, or the hub's safetensors, to be converted. */
+export interface Source {
+  kind: 'file' | 'hub-gguf' | 'hub-safetensors';
+  name: string;
+}
+
+export function sourceOf(name: string): Source {
+  const hubName = name.replace(/^hf:/, '');
+  const isPath = name === hubName && (/\.gguf$/i.test(name) || !/^\w[\w.-]*\/\w[\w.-]*(:\w+)?$/.test(name));
+  if (!isPath) return { kind: /gguf|:/i.test(hubName) ? 'hub-gguf' : 'hub-safetensors', name: hubName };
+  if (statSync(name, { throwIfNoEntry: false })?.isFile()) return { kind: 'file', name: resolve(name) };
+  throw new InputError(
+    `There is no file ${resolve(name)}. After "local:", write the path of a GGUF file, or a Hugging Face name such as ${DEFAULT_MODEL}.`,
+  );
+}
+
+export function hubUrl(env: NodeJS.ProcessEnv): string {
+  return (filled(env.HF_ENDPOINT) ?? 'https://huggingface.co').replace(/\/+$/, '');
+}
+
+export function modelFolder(env: NodeJS.ProcessEnv): string {
+  return resolve(filled(env.TOOLGAUGE_CACHE) ?? join(userCache(env), 'toolgauge'), 'models');
+}
+
+function userCache(env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'win32') return filled(env.LOCALAPPDATA) ?? join(homedir(), 'AppData', 'Local');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches');
+  return filled(env.XDG_CACHE_HOME) ?? join(homedir(), '.cache');
+}
