@@ -1,17 +1,19 @@
 import { lintFile } from '../../server/src/lint/engine';
+import { DEFAULT_SETTINGS, type LintSettings } from '../../server/src/lint/settings';
 import { SourceFile } from '../../server/src/syntax/source';
 import { ToolReader } from '../../server/src/toolset/read';
 
 /** All findings of a file, each as "severity rule «the text it marks» message". */
-export function lintText(text: string, path = 'tools.json') {
+export function lintText(text: string, path = 'tools.json', settings: Partial<LintSettings> = {}) {
   const lines = text.split('\n');
-  return lintFile(new ToolReader().read(new SourceFile(path, text))).map(
+  return lintFile(new ToolReader().read(new SourceFile(path, text)), { ...DEFAULT_SETTINGS, ...settings }).map(
     ({ severity, rule, message, range: { start, end } }) =>
       `${severity} ${rule} «${lines[start.line].slice(start.character, end.line === start.line ? end.character : undefined)}» ${message}`,
   );
 }
 
-export const lint = (file: unknown) => lintText(JSON.stringify(file));
+export const lint = (file: unknown, ...targets: LintSettings['targets']) =>
+  lintText(JSON.stringify(file), 'tools.json', { targets });
 
 export const tool = (name: string, description: string, properties = {}, more = {}) => ({
   name,

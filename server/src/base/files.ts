@@ -1,4 +1,13 @@
-import { readFileSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { InputError, messageOf } from './errors';
 
@@ -48,4 +57,16 @@ export function portablePath(root: string, path: string): string {
 /** The short form of a path below the working folder, and any other as it is. */
 export function displayPath(path: string): string {
   return isAbsolute(path) && isInside(process.cwd(), path) ? portablePath(process.cwd(), path) || '.' : path;
+}
+
+/** Replaces a file in one step, so that a crash leaves the old text or the new. Its mode and byte order mark stay. */
+export function replaceText(path: string, text: string): void {
+  withFile('write', path, () => {
+    const existing = existsSync(path) ? realpathSync(path) : undefined;
+    if (existing) accessSync(existing, constants.W_OK);
+    const mark = existing && readFileSync(existing, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '';
+    const temporary = `${existing ?? path}.${process.pid}.tmp`;
+    writeFileSync(temporary, mark + text, { mode: existing && statSync(existing).mode });
+    renameSync(temporary, existing ?? path);
+  });
 }

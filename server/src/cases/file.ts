@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
 import { isMap, isSeq, parseDocument, type Document } from 'yaml';
 import { InputError } from '../base/errors';
-import { isInside, withFile } from '../base/files';
+import { isInside, replaceText, withFile } from '../base/files';
 import type { Path } from '../base/json';
-import type { Project } from '../config/project';
+import { CONFIG_FILE, configuredToolset, type Project } from '../config/project';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
@@ -28,7 +28,16 @@ cases: []
 `;
 
 export function caseFilePath({ name, files: [first, ...others] }: Toolset, project: Project): string {
-  return join(first && others.length === 0 ? dirname(first.source.path) : project.root, `${name}.cases.yaml`);
+  const configured = first && configuredToolset(project, first.source.path)?.cases;
+  if (configured !== undefined) {
+    const path = resolve(project.root, configured);
+    if (!isInside(project.root, path))
+      throw new InputError(`The case file ${configured} in ${CONFIG_FILE} must be inside the project.`);
+    return path;
+  }
+  if (!first || others.length > 0) return join(project.root, `${name}.cases.yaml`);
+  const { dir, name: stem } = parse(first.source.path);
+  return join(dir, `${stem}.cases.yaml`);
 }
 
 export function readCaseFile(path: string, project: Project, read: SourceReader = readFromDisk): CaseFile {
@@ -71,10 +80,5 @@ export function appendCases(path: string, cases: readonly Case[], now: string | 
     for (const each of cases) list.add(document.createNode(each, { aliasDuplicateObjects: false }));
   }
   const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  withFile('write', path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    const temporary = `${path}.${process.pid}.tmp`;
-    writeFileSync(temporary, source?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
-    renameSync(temporary, path);
-  });
+  replaceText(path, source?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
 }

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
+import { TARGETS } from '../config/names';
 import type { CasesOptions } from './commands/cases';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
@@ -21,6 +22,12 @@ function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (value: str
       `Give a whole number ${most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`}.`,
     );
   };
+}
+
+function oneOfTargets(value: string, earlier: string[] = []): string[] {
+  const targets = commaList(value, earlier);
+  if (targets.every((target) => TARGETS.some((known) => known === target))) return targets;
+  throw new InvalidArgumentError(`The targets are ${TARGETS.join(', ')}.`);
 }
 
 function formatOption(...formats: string[]): Option {
@@ -50,6 +57,12 @@ export function createProgram(): Command {
     .command('lint')
     .description('check tool definitions')
     .argument('<paths...>', 'files or folders')
+    .addOption(
+      new Option('--target <target>', "whose limits apply (repeatable; default: the envelope's)")
+        .choices(TARGETS)
+        .argParser(oneOfTargets),
+    )
+    .option('--fix', 'apply the fixes that keep the meaning')
     .option('--max-warnings <n>', 'exit with 1 if there are more warnings', wholeNumber(0))
     .addOption(formatOption('text', 'json'))
     .action(async (paths: string[], options: LintOptions) => {

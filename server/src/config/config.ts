@@ -1,9 +1,47 @@
 import * as z from 'zod';
+import { RISKS, TARGETS } from './names';
 
 const share = z.number().min(0).max(1);
+const globs = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
+
+const suppression = z.strictObject({
+  rule: z.string().describe('The id of the rule.'),
+  tool: z.string().optional().describe('Only for this tool.'),
+  parameter: z.string().optional().describe('Only for this parameter and those inside it, such as filter.limit.'),
+});
+
+const toolset = z.strictObject({
+  files: globs.describe("The files that hold its tools: paths or globs from this file's folder."),
+  cases: z.string().optional().describe('Its case file.'),
+  risks: z
+    .record(z.string(), z.enum(RISKS))
+    .optional()
+    .describe('The side effect of tools, by name. It overrides their annotations and wording.'),
+});
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
+  toolsets: z
+    .record(z.string().regex(/^[^/\\]+$/), toolset)
+    .optional()
+    .describe('Toolsets by name. The CLI takes a name in place of files.'),
+  targets: z
+    .array(z.enum(TARGETS))
+    .optional()
+    .describe('Whose limits apply. By default, those of the provider that the envelope implies.'),
+  rules: z
+    .record(z.string(), z.enum(['error', 'warning', 'info', 'hint', 'off']))
+    .optional()
+    .describe('The level of rules, by id.'),
+  ignore: z
+    .array(
+      z.union(
+        [z.string().min(1), suppression],
+        'Each item of `ignore` must be a glob, or `{"rule": …}` with an optional `tool` and `parameter`.',
+      ),
+    )
+    .optional()
+    .describe('Globs of files not to lint, and rules to suppress for one tool or parameter.'),
   model: z.string().optional().describe('The model that the CLI tests without --model, as provider:name.'),
   draftModel: z
     .string()
@@ -23,3 +61,5 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.infer<typeof configSchema>;
+export type Suppression = z.infer<typeof suppression>;
+export type ToolsetConfig = z.infer<typeof toolset>;

@@ -1,9 +1,21 @@
 import type { JsonObject } from '../base/json';
+import type { Risk } from '../config/names';
+import type { Edit } from '../syntax/edit';
 import type { Part } from '../syntax/tree';
 import type { SchemaNode } from '../toolset/schema';
 import type { Tool, ToolPath, ToolSpec } from '../toolset/toolset';
+import type { Profiles } from './providers/profiles';
+import type { LintSettings } from './settings';
 
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
+
+export interface Fix {
+  title: string;
+  /** Their paths are `ToolPath`s. */
+  edits: Edit[];
+  /** Only such a fix is applied by fix-all and `--fix`. Any other is a suggestion. */
+  keepsMeaning?: boolean;
+}
 
 /** A rule names a place in a tool; the engine finds its range. */
 export interface Report {
@@ -12,10 +24,12 @@ export interface Report {
   message: string;
   /** Where this instance weighs more or less than the rule's others. */
   severity?: Severity;
+  fixes?: Fix[];
 }
 
 export interface ToolsetReport extends Report {
-  tool: Tool;
+  /** Absent when it is about the list as a whole; `path` is then empty. */
+  tool?: Tool;
   related?: { tool: Tool; path: ToolPath; message: string };
 }
 
@@ -26,14 +40,20 @@ export interface ToolContext {
   schema: JsonObject;
   /** Its subschemas, the root first. */
   nodes: readonly SchemaNode[];
+  /** Whose limits it is held to. */
+  profiles: Profiles;
+  /** Its side effect, where the config states it. */
+  configuredRisk: Risk | undefined;
 }
 
 export interface Rule {
   id: string;
   severity: Severity;
+  /** One sentence on what it reports. */
+  summary: string;
   checkTool?(context: ToolContext): Iterable<Report>;
-  /** `tools` are offered together. */
-  checkToolset?(tools: readonly Tool[]): Iterable<ToolsetReport>;
+  /** `tools` are offered together. It runs on every edit, so keep what it needs of each tool by `memoize` on its spec. */
+  checkToolset?(tools: readonly Tool[], settings: LintSettings): Iterable<ToolsetReport>;
 }
 
 /** The path of a subschema, or of a keyword in it. */

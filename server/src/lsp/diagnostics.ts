@@ -1,7 +1,14 @@
+import { basename } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { memoize } from '../base/collections';
+import { configSchema } from '../config/config';
+import { CONFIG_FILE, isIgnored } from '../config/project';
 import { lintFile, type Finding } from '../lint/engine';
+import { docsOf } from '../lint/rules';
+import { configProblems, settingsFor, type LintSettings } from '../lint/settings';
+import { parseTyped } from '../syntax/typed';
 import type { ToolFile } from '../toolset/toolset';
-import { uriOf } from './workspace';
+import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -10,10 +17,14 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-function diagnosticOf({ rule, severity, message, range, related }: Finding): Diagnostic {
+/** The docs ship beside dist, so that a rule's page is that of the installed version and needs no network. */
+const PACKAGE_ROOT = import.meta.url.slice(0, import.meta.url.lastIndexOf('/dist/') + 1);
+
+export function diagnosticOf({ rule, severity, message, range, related }: Finding): Diagnostic {
   return {
     source: 'toolgauge',
     code: rule,
+    codeDescription: { href: PACKAGE_ROOT + docsOf(rule) },
     severity: SEVERITIES[severity],
     message,
     range,
@@ -24,6 +35,24 @@ function diagnosticOf({ rule, severity, message, range, related }: Finding): Dia
   };
 }
 
-export function diagnosticsOf(file: ToolFile): Diagnostic[] {
-  return lintFile(file).map(diagnosticOf);
+const linter = memoize((file: ToolFile) => memoize((settings: LintSettings) => lintFile(file, settings)));
+
+/** The findings of a document, computed once for each version of it and of its settings. */
+export function findingsOf(workspace: Workspace, uri: string): Finding[] {
+  const file = workspace.toolFile(uri);
+  if (file.tools.length + file.problems.length === 0) return [];
+  const project = workspace.projectOf(file.source.path);
+  return isIgnored(project, file.source.path) ? [] : linter(file)(settingsFor(project, file.source.path));
+}
+
+export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
+  const path = pathOf(uri);
+  if (basename(path) !== CONFIG_FILE) return findingsOf(workspace, uri).map(diagnosticOf);
+  const source = workspace.read(path);
+  return configProblems(parseTyped(source, configSchema)).map((problem) => ({
+    source: 'toolgauge',
+    severity: DiagnosticSeverity.Error,
+    message: problem.message,
+    range: source.rangeOf(problem),
+  }));
 }

@@ -9,6 +9,7 @@ import { openSubject, type Subject } from '../benchmark/subject';
 import type { DraftJob } from '../draft/draft';
 import type { ModelChoice } from '../models/model';
 import type { Estimate, RunEnd, Selection } from '../protocol';
+import { valueOrThrow } from '../syntax/typed';
 import { toolsetOf } from '../toolset/load';
 import { refusalOf } from './requests';
 import { isOnDisk, type Workspace } from './workspace';
@@ -22,7 +23,9 @@ interface Prepared {
 function prepare(workspace: Workspace, { uri, tool, sample }: Selection): Prepared {
   const file = workspace.toolFile(uri);
   if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
-  const subject = openSubject(toolsetOf([file]), workspace.projectOf(file.source.path), undefined, workspace.read);
+  const project = workspace.projectOf(file.source.path);
+  if (project.file) valueOrThrow(project.file);
+  const subject = openSubject(toolsetOf([file]), project, undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
   const isCurated = subject.cases.some((each) => each.origin === undefined);

@@ -1,12 +1,8 @@
-import {
-  DocumentDiagnosticReportKind,
-  TextDocumentSyncKind,
-  type ClientCapabilities,
-  type Connection,
-} from 'vscode-languageserver';
+import { CodeActionKind, TextDocumentSyncKind, type ClientCapabilities, type Connection } from 'vscode-languageserver';
 import { serveBenchmarks } from './benchmarks';
-import { diagnosticsOf } from './diagnostics';
+import { codeActionsOf, FIX_ALL } from './code-actions';
 import { lensesOf } from './lenses';
+import { serveDiagnostics } from './publish';
 import { Workspace } from './workspace';
 
 export function serve(connection: Connection): void {
@@ -21,8 +17,9 @@ export function serve(connection: Connection): void {
       serverInfo: { name: 'toolgauge' },
       capabilities: {
         textDocumentSync: TextDocumentSyncKind.Incremental,
-        diagnosticProvider: { interFileDependencies: false, workspaceDiagnostics: false },
+        diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false },
         codeLensProvider: {},
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
         workspace: { workspaceFolders: { supported: true } },
       },
     };
@@ -35,23 +32,8 @@ export function serve(connection: Connection): void {
     });
   });
 
-  connection.languages.diagnostics.on(({ textDocument: { uri } }) => ({
-    kind: DocumentDiagnosticReportKind.Full,
-    items: isOpen(uri) ? diagnosticsOf(workspace.toolFile(uri)) : [],
-  }));
-
-  // An editor that cannot pull diagnostics is sent them.
-  workspace.documents.onDidChangeContent(({ document: { uri, version } }) => {
-    if (client.textDocument?.diagnostic) return;
-    setImmediate(() => {
-      if (workspace.documents.get(uri)?.version !== version) return;
-      void connection.sendDiagnostics({ uri, version, diagnostics: diagnosticsOf(workspace.toolFile(uri)) });
-    });
-  });
-  workspace.documents.onDidClose(({ document: { uri } }) => {
-    if (!client.textDocument?.diagnostic) void connection.sendDiagnostics({ uri, diagnostics: [] });
-  });
-
+  serveDiagnostics(connection, workspace, () => client);
+  connection.onCodeAction((params) => (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []));
   connection.onCodeLens(({ textDocument: { uri } }) => (isOpen(uri) ? lensesOf(workspace.toolFile(uri), uri) : []));
 
   serveBenchmarks(connection, workspace);

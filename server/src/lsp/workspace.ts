@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
-import { TextDocuments, type Connection, type WorkspaceFolder } from 'vscode-languageserver';
+import { TextDocuments, type Connection, type WorkspaceEdit, type WorkspaceFolder } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { InputError } from '../base/errors';
 import { isInside } from '../base/files';
-import { findProject, type Project } from '../config/project';
+import { nearestProject, type Project } from '../config/project';
+import type { TextEdit } from '../syntax/edit';
 import { readFromDisk, SourceFile, type SourceReader } from '../syntax/source';
 import { ToolReader } from '../toolset/read';
 import type { ToolFile } from '../toolset/toolset';
@@ -58,11 +60,27 @@ export class Workspace {
     return state ? (state.file ??= state.reader.read(this.read(path))) : new ToolReader().read(this.read(path));
   }
 
+  /** A config with problems gives no settings here: they are shown in the config itself. */
   projectOf(path: string): Project {
-    return findProject(
-      dirname(path),
-      this.folders.find((folder) => isInside(folder, path)) ?? dirname(path),
-      this.read,
-    );
+    const home = this.folders.find((folder) => isInside(folder, path) || !isOnDisk(path)) ?? dirname(path);
+    try {
+      return nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read);
+    } catch (error) {
+      if (error instanceof InputError) return { root: home, config: {} };
+      throw error;
+    }
+  }
+
+  /** Changes that are tied to the version of each open document. */
+  edit(changes: readonly [SourceFile, readonly TextEdit[]][]): WorkspaceEdit {
+    return {
+      documentChanges: changes.map(([source, edits]) => {
+        const document = this.open.get(source.path)?.document;
+        return {
+          textDocument: { uri: document?.uri ?? uriOf(source.path), version: document?.version ?? null },
+          edits: edits.map((edit) => ({ range: source.rangeOf(edit), newText: edit.text })),
+        };
+      }),
+    };
   }
 }

@@ -46,7 +46,8 @@ function lintJson(files: readonly LintedFile[]): string {
     path: displayPath(path),
     tools,
     findings: findings.map(({ rule, severity, message, pointer, range, tool, related }) => ({
-      ...{ rule, severity, message, pointer, range, tool },
+      ...{ rule, severity, message, pointer, range },
+      tool: tool?.spec.name,
       related: related?.map((each) => ({ ...each, path: displayPath(each.path) })),
     })),
   }));

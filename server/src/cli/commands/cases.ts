@@ -7,7 +7,7 @@ import { briefsOf, DEFAULT_CASES_PER_TOOL } from '../../draft/draft';
 import { printable } from '../../report/terminal';
 import { connectionOf, describeEstimate, draftingModel, type ModelOptions } from '../model-options';
 import { EXIT, print } from '../output';
-import { subjectOf } from '../source';
+import { subjectOf } from '../subject';
 
 export interface CasesOptions extends ModelOptions {
   cases?: string;

@@ -12,7 +12,7 @@ import type { Run } from '../../run/record';
 import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type ModelOptions } from '../model-options';
 import { EXIT, print, tell } from '../output';
 import { showRuns, type ShowOptions } from '../show-runs';
-import { subjectOf } from '../source';
+import { subjectOf } from '../subject';
 
 export interface RunOptions extends ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
   cases?: string;

@@ -1,10 +1,11 @@
-import { literal } from '../../base/text';
-import { at, type Rule } from '../rule';
-import { whyRefused } from '../value-check';
+import { literal } from '../../../base/text';
+import { at, type Rule } from '../../rule';
+import { whyRefused } from '../../value-check';
 
 export const invalidDefault: Rule = {
   id: 'invalid-default',
   severity: 'warning',
+  summary: 'A default that fails its own schema.',
   *checkTool({ schema, nodes }) {
     for (const node of nodes) {
       const value = node.schema.default;

@@ -1,12 +1,13 @@
-import { itemsOf } from '../../base/json';
-import { typedValue, typeList } from '../../toolset/breach-words';
-import { hasType } from '../../toolset/schema';
-import { at, type Rule } from '../rule';
-import { soundTypes } from '../value-check';
+import { itemsOf } from '../../../base/json';
+import { typedValue, typeList } from '../../../toolset/breach-words';
+import { hasType } from '../../../toolset/schema';
+import { at, type Rule } from '../../rule';
+import { soundTypes } from '../../value-check';
 
 export const enumTypeMismatch: Rule = {
   id: 'enum-type-mismatch',
   severity: 'warning',
+  summary: 'Enum values that the type rules out.',
   *checkTool({ nodes }) {
     for (const node of nodes) {
       const options = itemsOf(node.schema.enum);

@@ -1,10 +1,10 @@
-import { memoize } from '../../base/collections';
-import { isObject } from '../../base/json';
-import { code } from '../../base/text';
-import { requiredNames } from '../../toolset/schema';
-import type { Tool, ToolSpec } from '../../toolset/toolset';
-import type { Rule } from '../rule';
-import { nameMeaning, textMeaning } from '../text/meaning';
+import { memoize } from '../../../base/collections';
+import { isObject } from '../../../base/json';
+import { code } from '../../../base/text';
+import { requiredNames } from '../../../toolset/schema';
+import type { Tool, ToolSpec } from '../../../toolset/toolset';
+import type { Rule } from '../../rule';
+import { nameMeaning, textMeaning } from '../../text/meaning';
 
 /** How many earlier tools with the same key a tool is held against. It keeps the rule linear. */
 const MAX_RIVALS = 8;
@@ -57,6 +57,7 @@ function likeness(a: Profile, b: Profile): string | undefined {
 export const confusableTools: Rule = {
   id: 'confusable-tools',
   severity: 'warning',
+  summary: 'Two tools that a model cannot tell apart.',
   *checkToolset(tools) {
     const earlier = new Map<string, Tool[]>();
     for (const tool of tools) {

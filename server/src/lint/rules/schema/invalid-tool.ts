@@ -1,10 +1,11 @@
-import { entriesOf, isObject, member } from '../../base/json';
-import { code } from '../../base/text';
-import type { Rule } from '../rule';
+import { entriesOf, isObject, member } from '../../../base/json';
+import { code } from '../../../base/text';
+import type { Rule } from '../../rule';
 
 export const invalidTool: Rule = {
   id: 'invalid-tool',
   severity: 'error',
+  summary: 'A tool without a name, or with a field of the wrong type or under the wrong key.',
   *checkTool({ spec: { name, fields, envelope, parameters, schemaPath } }) {
     if (name === '') yield { path: ['name'], message: 'This tool needs a `name`, as text that is not empty.' };
     if (typeof (fields[envelope.descriptionKey] ?? '') !== 'string') {

@@ -1,9 +1,10 @@
-import { code } from '../../base/text';
-import type { Rule } from '../rule';
+import { code } from '../../../base/text';
+import type { Rule } from '../../rule';
 
 export const missingDescription: Rule = {
   id: 'missing-description',
   severity: 'warning',
+  summary: 'A tool without a description.',
   *checkTool({ spec: { name, fields, envelope } }) {
     const written = fields[envelope.descriptionKey] ?? '';
     if (name === '' || typeof written !== 'string' || written.trim() !== '') return;

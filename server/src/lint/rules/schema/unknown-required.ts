@@ -1,7 +1,7 @@
-import { entriesOf, itemsOf } from '../../base/json';
-import { code, didYouMean } from '../../base/text';
-import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../toolset/schema';
-import { at, type Rule } from '../rule';
+import { entriesOf, itemsOf } from '../../../base/json';
+import { code, didYouMean } from '../../../base/text';
+import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { at, type Rule } from '../../rule';
 
 /** Subschemas under these speak of the same object as their parent. */
 const IN_PLACE = [...COMBINATORS, 'if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies'];
@@ -13,6 +13,7 @@ function ownerOf(node: SchemaNode): SchemaNode {
 export const unknownRequired: Rule = {
   id: 'unknown-required',
   severity: 'error',
+  summary: 'A name in `required` that is not declared.',
   *checkTool({ schema, nodes }) {
     for (const node of nodes) {
       const required = itemsOf(node.schema.required);

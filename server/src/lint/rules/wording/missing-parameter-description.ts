@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../../base/json';
-import { code } from '../../base/text';
-import { facetsOf, memberFacets, propertyNames, type SchemaNode } from '../../toolset/schema';
-import { at, type Rule } from '../rule';
-import { nameWords, wordsOf } from '../text/words';
+import { isObject, type JsonObject } from '../../../base/json';
+import { code } from '../../../base/text';
+import { facetsOf, memberFacets, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { at, type Rule } from '../../rule';
+import { nameWords, wordsOf } from '../../text/words';
 
 const hasText = ({ description }: JsonObject): boolean => typeof description === 'string' && description.trim() !== '';
 
@@ -24,6 +24,7 @@ function isDescribed(root: JsonObject, node: SchemaNode): boolean {
 export const missingParameterDescription: Rule = {
   id: 'missing-parameter-description',
   severity: 'warning',
+  summary: 'A parameter without a description.',
   *checkTool({ spec, schema, nodes }) {
     let said: Set<string> | undefined;
     for (const node of nodes) {

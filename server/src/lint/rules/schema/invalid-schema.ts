@@ -1,11 +1,12 @@
-import { isObject, type JsonObject } from '../../base/json';
-import { declaredDialect } from '../../toolset/dialects';
-import type { Rule } from '../rule';
-import { schemaFaults } from '../schema-faults';
+import { isObject, type JsonObject } from '../../../base/json';
+import { declaredDialect } from '../../../toolset/dialects';
+import type { Rule } from '../../rule';
+import { schemaFaults } from '../../schema-faults';
 
 export const invalidSchema: Rule = {
   id: 'invalid-schema',
   severity: 'error',
+  summary: 'A schema that is not valid JSON Schema in its dialect.',
   *checkTool({ spec: { envelope, fields }, schema }) {
     const schemas: [string, JsonObject][] = [['parameters', schema]];
     if (isObject(fields.outputSchema)) schemas.push(['outputSchema', fields.outputSchema]);

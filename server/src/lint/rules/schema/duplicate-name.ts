@@ -1,10 +1,11 @@
-import { code } from '../../base/text';
-import type { Tool } from '../../toolset/toolset';
-import type { Rule } from '../rule';
+import { code } from '../../../base/text';
+import type { Tool } from '../../../toolset/toolset';
+import type { Rule } from '../../rule';
 
 export const duplicateName: Rule = {
   id: 'duplicate-name',
   severity: 'error',
+  summary: 'Two tools of one name.',
   *checkToolset(tools) {
     const firsts = new Map<string, Tool>();
     for (const tool of tools) {

@@ -1,0 +1,44 @@
+import type { Target } from '../../config/names';
+import type { EnvelopeId } from '../../toolset/envelopes';
+import type { ToolSpec } from '../../toolset/toolset';
+
+/** A set of limits: a target, or a mode of one. */
+export type Profile = Target | 'anthropic-strict' | 'gemini-subset';
+
+/** `advised` limits are not the target's own, but those of a provider that the tool is likely to be sent to. */
+export type Profiles = ReadonlyMap<Profile, 'target' | 'advised'>;
+
+export const PROFILE_NAMES: Record<Profile, string> = {
+  openai: 'OpenAI',
+  'openai-strict': 'OpenAI in strict mode',
+  anthropic: 'Anthropic',
+  'anthropic-strict': 'Anthropic in strict mode',
+  gemini: 'Gemini',
+  'gemini-subset': 'Gemini',
+  bedrock: 'Bedrock',
+  mcp: 'MCP clients',
+  vscode: 'VS Code',
+};
+
+const IMPLIED: Record<EnvelopeId, Target> = {
+  'openai-chat': 'openai',
+  'openai-responses': 'openai',
+  'openai-function': 'openai',
+  anthropic: 'anthropic',
+  gemini: 'gemini',
+  bedrock: 'bedrock',
+  mcp: 'mcp',
+  vscode: 'vscode',
+};
+
+export function profilesOf({ envelope, fields, schemaPath }: ToolSpec, chosen: readonly Target[]): Profiles {
+  const targets = chosen.length > 0 ? chosen : [IMPLIED[envelope.id]];
+  const profiles = new Map<Profile, 'target' | 'advised'>(targets.map((target) => [target, 'target']));
+  const bringIn = (profile: Profile, applies: boolean): unknown => applies && profiles.set(profile, 'target');
+  bringIn('openai', profiles.has('openai-strict'));
+  bringIn('openai-strict', fields.strict === true && profiles.has('openai'));
+  bringIn('anthropic-strict', fields.strict === true && profiles.has('anthropic'));
+  bringIn('gemini-subset', profiles.has('gemini') && (envelope.id !== 'gemini' || schemaPath[0] === 'parameters'));
+  if (chosen.length === 0 && envelope.id === 'mcp') profiles.set('openai', 'advised').set('anthropic', 'advised');
+  return profiles;
+}

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import {
+  CodeActionKind,
+  type CodeAction,
+  type CodeActionParams,
+  type Position,
+  type Range,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
+import { SYNTAX_RULE, type Finding } from '../lint/engine';
+import { fixAll } from '../lint/fix-all';
+import { settingsFor } from '../lint/settings';
+import { textEdits, type Edit } from '../syntax/edit';
+import { editTool } from '../toolset/edit';
+import { diagnosticOf, findingsOf } from './diagnostics';
+import { isOnDisk, pathOf, uriOf, type Workspace } from './workspace';
+
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
+/** Enough for any cursor; a selection of the whole file should not build thousands of edits. */
+const MAX_FINDINGS = 20;
+
+const isBefore = (a: Position, b: Position): boolean =>
+  a.line < b.line || (a.line === b.line && a.character < b.character);
+const touches = (a: Range, b: Range): boolean => !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
+
+export function codeActionsOf(
+  workspace: Workspace,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+): CodeAction[] {
+  const wants = (kind: string): boolean =>
+    context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;
+  const project = workspace.projectOf(pathOf(uri));
+  const all = findingsOf(workspace, uri);
+  const here = wants(CodeActionKind.QuickFix)
+    ? all.filter((finding) => touches(finding.range, range)).slice(0, MAX_FINDINGS)
+    : [];
+  const isFixable = (finding: Finding): boolean => finding.fixes?.some((fix) => fix.keepsMeaning) ?? false;
+  const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
+  return [
+    ...here.flatMap((finding) => fixActions(workspace, finding)),
+    ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
+    ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),
+    ...(wants(FIX_ALL) ? fixAllAction(workspace, uri, project, FIX_ALL) : []),
+  ];
+}
+
+function fixActions(workspace: Workspace, finding: Finding): CodeAction[] {
+  const { tool, fixes = [] } = finding;
+  return fixes.flatMap(({ title, edits, keepsMeaning }) => {
+    const changes = tool && editTool(tool, edits);
+    if (!changes) return [];
+    const edit = workspace.edit([[tool.list.source, changes]]);
+    return {
+      title,
+      kind: CodeActionKind.QuickFix,
+      isPreferred: keepsMeaning,
+      diagnostics: [diagnosticOf(finding)],
+      edit,
+    };
+  });
+}
+
+function fixAllAction(workspace: Workspace, uri: string, project: Project, kind: string): CodeAction[] {
+  const original = workspace.toolFile(uri);
+  const { source } = original;
+  if (isIgnored(project, source.path)) return [];
+  const { file, count } = fixAll(original, settingsFor(project, source.path));
+  if (count === 0) return [];
+  const edit = workspace.edit([[source, [{ offset: 0, length: source.text.length, text: file.source.text }]]]);
+  return [{ title: 'Fix all that can be fixed without changing the meaning', kind, edit }];
+}
+
+function suppressAction(workspace: Workspace, finding: Finding, { root, config, file }: Project): CodeAction[] {
+  const { rule, tool, parameter } = finding;
+  if (rule === SYNTAX_RULE || (file && !file.value)) return [];
+  const entry = { rule, tool: tool?.spec.name, parameter };
+  const scope = tool ? ` for ${[tool.spec.name, parameter].filter(Boolean).join('.')}` : '';
+  const change: Edit = config.ignore ? { append: ['ignore'], value: entry } : { set: ['ignore'], value: [entry] };
+  const changes = file?.root && textEdits(file.source, file.root, [change]);
+  const text = `${JSON.stringify({ ignore: [entry] }, null, 2)}\n`;
+
+  let edit: WorkspaceEdit;
+  if (file) edit = workspace.edit([[file.source, changes ?? [{ offset: file.source.text.length, length: 0, text }]]]);
+  else {
+    const uri = uriOf(join(root, CONFIG_FILE));
+    const start = { line: 0, character: 0 };
+    edit = {
+      documentChanges: [
+        { kind: 'create', uri },
+        { textDocument: { uri, version: null }, edits: [{ range: { start, end: start }, newText: text }] },
+      ],
+    };
+  }
+  return [
+    {
+      title: `Ignore ${rule}${scope} in ${CONFIG_FILE}`,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(finding)],
+      edit,
+    },
+  ];
+}
