@@ -13,6 +13,7 @@ const BOUNDS: Record<string, (value: number, limit: number) => boolean> = {
 const CHEAP_KEYWORDS = new Set([
   'type',
   'enum',
+  'const',
   'nullable',
   'title',
   'description',
@@ -35,6 +36,7 @@ function firstBreach(root: JsonObject, { schema, path }: SchemaNode, value: Json
   if (types.length > 0 && !hasType(value, types)) return breach('type', types);
   if (Array.isArray(schema.enum) && !schema.enum.some((option) => isDeepStrictEqual(option, value)))
     return breach('enum', schema.enum);
+  if (schema.const !== undefined && !isDeepStrictEqual(schema.const, value)) return breach('enum', [schema.const]);
   for (const [keyword, holds] of Object.entries(BOUNDS)) {
     const limit = schema[keyword];
     if (typeof value === 'number' && typeof limit === 'number' && !holds(value, limit)) return breach(keyword, limit);

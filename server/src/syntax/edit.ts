@@ -148,7 +148,7 @@ class Editor {
 
     const lastKept = doomed.lastIndexOf(false);
     const edits = children.flatMap((child, index) =>
-      doomed[index] ? this.removal(container, child, children[index + 1], index > lastKept) : [],
+      doomed[index] ? this.removal(container, child, index > lastKept) : [],
     );
     // The member that is now last keeps its comma only if the old last one had one too.
     const [kept, last] = [children[lastKept], children.at(-1)];
@@ -162,7 +162,7 @@ class Editor {
     return gap === undefined ? undefined : { offset: endOf(node) + gap.length - 1, length: 1 };
   }
 
-  private removal(container: SyntaxNode, child: SyntaxNode, next: SyntaxNode | undefined, isTail: boolean): TextEdit[] {
+  private removal(container: SyntaxNode, child: SyntaxNode, isTail: boolean): TextEdit[] {
     const isBlock = this.isBlock(container);
     const comma = isBlock ? undefined : this.commaAfter(child);
     const start = isBlock && container.type === 'array' ? this.text.lastIndexOf('-', child.offset - 1) : child.offset;
@@ -172,9 +172,9 @@ class Editor {
     const lineStart = this.lineStart(start);
     const startsLine = this.text.slice(lineStart, start).trim() === '';
     const restOfLine = this.after(end, /[ \t]*(?:\r?\n|$)/y);
+    // What follows moves up into its place, which may be on the line of a dash.
+    if (isBlock && !isTail) return between(start, end + (this.after(end, /\s*/y) ?? '').length);
     if (startsLine && restOfLine !== undefined) return between(lineStart, end + restOfLine.length);
-    // The first key of an item shares its line with the dash.
-    if (isBlock && next && !startsLine) return between(start, next.offset);
     if (isTail && !startsLine) return between(this.text[start - 1] === ' ' ? start - 1 : start, end);
     return between(start, end + (isTail ? 0 : (this.after(end, /[ \t]*/y) ?? '').length));
   }

@@ -13,6 +13,8 @@ export interface ToolSpec {
   parameters: Json | undefined;
   /** Where the input schema is in `fields`. */
   schemaPath: Path;
+  /** The list's entry, as written. */
+  entry: JsonObject;
   /** The object that holds the name, with all its keys as written. */
   fields: JsonObject;
 }
@@ -63,6 +65,7 @@ export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
     description: typeof description === 'string' ? description : undefined,
     parameters: valueAt(fields, schemaPath) ?? undefined,
     schemaPath,
+    entry,
     fields,
   };
 }

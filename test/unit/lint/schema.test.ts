@@ -23,6 +23,23 @@ test.each([
     /^warning invalid-default «\[1\]» .*`\[0\]` must be a string/,
   ],
   [{ type: 'integer', enum: ['1', '2'] }, {}, /^error enum-type-mismatch «\["1","2"\]»/],
+  [{ type: 'integer', exclusiveMinimum: 1, exclusiveMaximum: 2 }, {}, /^error unsatisfiable-schema .*no integer/],
+  [{ type: 'string', minLength: 5, maxLength: 2 }, {}, /^error unsatisfiable-schema «5»/],
+  [{ type: 'string', enum: [] }, {}, /^error unsatisfiable-schema «\[\]»/],
+  [{ type: 'string', const: 1 }, {}, /^error unsatisfiable-schema «1»/],
+  [{ type: 'string', enum: ['abc'], maxLength: 2 }, {}, /^error unsatisfiable-schema .*length of at most 2/],
+  [{ allOf: [{ type: 'string' }, { type: 'integer' }] }, {}, /^error unsatisfiable-schema .*no type in common/],
+  [{ $ref: '#' }, { required: ['x'] }, /^error unsatisfiable-schema .*without end/],
+  [{ $ref: 'https://example.com/bed.json' }, {}, /^error dangling-ref .*another document/],
+  [
+    { $ref: '#/$defs/a' },
+    { $defs: { a: { type: 'string' }, b: { $ref: '#/$defs/b' } } },
+    /^warning unused-definition «"b"»/,
+  ],
+  [{ type: 'string', choices: ['a'] }, {}, /^warning unknown-keyword «"choices"» .*`enum`/],
+  [{ type: 'string', max_length: 3 }, {}, /^warning unknown-keyword .*`maxLength`/],
+  [{ type: 'string' }, { requried: ['x'] }, /^warning unknown-keyword .*`required`/],
+  [{ type: 'integer', examples: [2 ** 60] }, {}, /^warning unsafe-integer «"integer"»/],
   [{ type: 'string', enum: ['a', 2] }, {}, /^warning enum-type-mismatch «2»/],
 ])('%j %j is one finding', (schema, root, finding) => {
   expect(lint(withParameter(schema, root))).toEqual([expect.stringMatching(finding)]);
@@ -32,6 +49,9 @@ test.each([
   [{ type: 'array', items: [{ type: 'string' }] }, DRAFT_07],
   [{ type: 'integer', minimum: 0, exclusiveMinimum: true }, DRAFT_04],
   [{ type: ['string', 'null'], default: null }, {}],
+  [{ type: 'array', items: { $ref: '#' } }, { required: ['x'] }],
+  [{ type: 'integer', maximum: 2 ** 63, module: 'garden', 'x-order': 1 }, {}],
+  [{ type: 'number', exclusiveMinimum: 1, exclusiveMaximum: 2 }, {}],
   [
     {
       type: 'object',
@@ -41,7 +61,9 @@ test.each([
     {},
   ],
 ])('%j %j is sound', (schema, root) => {
-  expect(lint(withParameter(schema, root)).filter((finding) => /^\w+ (invalid|unknown|enum)-/.test(finding))).toEqual(
-    [],
-  );
+  expect(
+    lint(withParameter(schema, root)).filter((finding) =>
+      /^\w+ (invalid|unknown|enum|unsatisfiable|unsafe|misplaced|dangling)-/.test(finding),
+    ),
+  ).toEqual([]);
 });

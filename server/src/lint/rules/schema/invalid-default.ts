@@ -1,4 +1,6 @@
+import { tryParseJson } from '../../../base/json';
 import { literal } from '../../../base/text';
+import { automatic, removeFix, setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 import { whyRefused } from '../../value-check';
 
@@ -11,8 +13,16 @@ export const invalidDefault: Rule = {
       const value = node.schema.default;
       const reason = value !== undefined && whyRefused(schema, node, value);
       if (!reason) continue;
+      const path = at(node, 'default');
+      const retyped = typeof value === 'string' ? tryParseJson(value) : JSON.stringify(value);
+      const isMistyped =
+        retyped !== undefined &&
+        typeof retyped !== 'object' &&
+        typeof value !== 'object' &&
+        !whyRefused(schema, node, retyped);
       yield {
-        path: at(node, 'default'),
+        path,
+        fixes: [...(isMistyped ? [automatic(setFix(path, retyped))] : []), removeFix(path)],
         message: `The default ${literal(value)} fails its own schema: ${reason}. A model that copies it makes an invalid call.`,
         // Generators write this for every optional Python argument.
         ...(value === null && { severity: 'info' }),

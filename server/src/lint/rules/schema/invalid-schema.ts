@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../../../base/json';
 import { declaredDialect } from '../../../toolset/dialects';
 import type { Rule } from '../../rule';
 import { schemaFaults } from '../../schema-faults';
+import { schemaFixes } from '../../schema-fixes';
 
 export const invalidSchema: Rule = {
   id: 'invalid-schema',
@@ -12,7 +13,8 @@ export const invalidSchema: Rule = {
     if (isObject(fields.outputSchema)) schemas.push(['outputSchema', fields.outputSchema]);
     for (const [field, root] of schemas) {
       const dialect = declaredDialect(root) ?? (envelope.id === 'vscode' ? 'draft-07' : '2020-12');
-      for (const { path, message } of schemaFaults(root, dialect)) yield { path: [field, ...path], message };
+      for (const { path, message } of schemaFaults(root, dialect))
+        yield { path: [field, ...path], message, fixes: schemaFixes(root, path, field) };
     }
   },
 };

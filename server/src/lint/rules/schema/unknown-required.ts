@@ -1,6 +1,7 @@
 import { entriesOf, itemsOf } from '../../../base/json';
-import { code, didYouMean } from '../../../base/text';
+import { code, likelyMeant } from '../../../base/text';
 import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { removeFix, setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 
 /** Subschemas under these speak of the same object as their parent. */
@@ -29,11 +30,14 @@ export const unknownRequired: Rule = {
         continue;
       for (const [index, name] of required.entries()) {
         if (typeof name !== 'string' || declared.has(name)) continue;
-        const cure = didYouMean(name, [...declared]) || ' Declare it, or take it out of `required`.';
-        yield {
-          path: at(node, 'required', index),
-          message: `${code(name)} is required, but is not among the properties.${cure}`,
-        };
+        const path = at(node, 'required', index);
+        const meant = likelyMeant(name, [...declared]);
+        const cure = meant ? `Did you mean ${code(meant)}?` : 'Declare it, or take it out of `required`.';
+        const fixes = [
+          ...(meant && !required.includes(meant) ? [setFix(path, meant)] : []),
+          removeFix(path, 'Take it out of `required`'),
+        ];
+        yield { path, message: `${code(name)} is required, but is not among the properties. ${cure}`, fixes };
       }
     }
   },

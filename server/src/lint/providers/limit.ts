@@ -1,0 +1,60 @@
+import type { JsonObject } from '../../base/json';
+import type { SchemaNode } from '../../toolset/schema';
+import type { Tool, ToolSpec } from '../../toolset/toolset';
+import type { Report, Severity } from '../rule';
+import type { Profile } from './profiles';
+
+export type LimitRule =
+  | 'provider-name'
+  | 'provider-envelope'
+  | 'provider-schema'
+  | 'strict-schema'
+  | 'provider-limit'
+  | 'implicit-strict'
+  | 'description-cut'
+  | 'host-quirk';
+
+/**
+ * With a `cure`, `message` names the offending thing, and the finding reads "<message> is rejected by <providers>.
+ * <cure>". Without one, `message` is the whole finding.
+ */
+export interface Violation extends Report {
+  cure?: string;
+  /** Set by a check of a list, when one tool is at fault. */
+  tool?: Tool;
+}
+
+/** A tool with its input schema as it is written, since that is what a provider gets. */
+export interface Written {
+  spec: ToolSpec;
+  /** Undefined when there is no schema. */
+  root: JsonObject | undefined;
+  nodes: readonly SchemaNode[];
+}
+
+export type ToolCheck = (tool: Written) => Iterable<Violation>;
+export type ListCheck = (tools: readonly Tool[]) => Iterable<Violation>;
+
+export interface Limit<Source extends string = string> {
+  rule: LimitRule;
+  profiles: readonly Profile[];
+  source: Source;
+  /** Default: the rule's. */
+  severity?: Severity;
+  tool?: ToolCheck;
+  list?: ListCheck;
+}
+
+/** A check of each subschema on its own. */
+export function eachNode(check: (node: SchemaNode, tool: Written) => Violation | false | undefined): ToolCheck {
+  return function* (tool) {
+    for (const node of tool.nodes) {
+      const violation = check(node, tool);
+      if (violation) yield violation;
+    }
+  };
+}
+
+export function figure(count: number): string {
+  return count.toLocaleString('en');
+}

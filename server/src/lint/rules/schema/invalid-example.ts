@@ -1,0 +1,28 @@
+import { itemsOf, type Json } from '../../../base/json';
+import { literal } from '../../../base/text';
+import type { SchemaNode } from '../../../toolset/schema';
+import type { ToolPath } from '../../../toolset/toolset';
+import { removeFix } from '../../fixes';
+import { at, type Report, type Rule } from '../../rule';
+import { whyRefused } from '../../value-check';
+
+export const invalidExample: Rule = {
+  id: 'invalid-example',
+  severity: 'warning',
+  summary: 'An example that fails its own schema.',
+  *checkTool({ spec, schema, nodes }) {
+    function* check(node: SchemaNode, example: Json, path: ToolPath): Iterable<Report> {
+      const reason = whyRefused(schema, node, example);
+      const message = `The example ${literal(example)} fails its own schema: ${reason ?? ''}. Models copy examples.`;
+      if (reason) yield { path, message, fixes: [removeFix(path, 'Remove the example')] };
+    }
+    for (const node of nodes) {
+      const { example, examples } = node.schema;
+      if (example !== undefined) yield* check(node, example, at(node, 'example'));
+      for (const [index, each] of itemsOf(examples).entries()) yield* check(node, each, at(node, 'examples', index));
+      if (node.parent) continue;
+      for (const [index, each] of itemsOf(spec.fields.input_examples).entries())
+        yield* check(node, each, ['input_examples', index]);
+    }
+  },
+};

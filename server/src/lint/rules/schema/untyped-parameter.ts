@@ -1,0 +1,29 @@
+import { code } from '../../../base/text';
+import { COMBINATORS } from '../../../toolset/schema';
+import { setFix } from '../../fixes';
+import { TYPED_KEYWORDS } from '../../keywords';
+import { at, type Rule } from '../../rule';
+
+const SETTLES_TYPE = ['type', 'enum', 'const', '$ref', '$dynamicRef', 'not', ...COMBINATORS];
+/** A property in one of these adds to a declaration that is made elsewhere. */
+const REFINING = ['if', 'then', 'else', 'not', 'dependentSchemas', ...COMBINATORS];
+
+export const untypedParameter: Rule = {
+  id: 'untyped-parameter',
+  severity: 'warning',
+  summary: 'A parameter without a type.',
+  *checkTool({ nodes }) {
+    for (const node of nodes) {
+      const { name, schema, parent } = node;
+      if (name === undefined || SETTLES_TYPE.some((keyword) => keyword in schema)) continue;
+      if (REFINING.includes(parent?.keyword ?? '') && parent?.schema.type === undefined) continue;
+      const [implied] = Object.keys(schema).flatMap((keyword) => TYPED_KEYWORDS.get(keyword) ?? []);
+      yield {
+        path: at(node),
+        part: 'key',
+        message: `${code(name)} has no type, so models and hosts may send an object or a number as a string. Give it one, or an \`anyOf\` of those it takes.`,
+        fixes: [setFix(at(node, 'type'), implied ?? 'string')],
+      };
+    }
+  },
+};

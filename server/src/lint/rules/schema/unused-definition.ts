@@ -1,0 +1,39 @@
+import { groupBy } from '../../../base/collections';
+import { entriesOf } from '../../../base/json';
+import { code, listOf, plural } from '../../../base/text';
+import { DEFINITION_KEYWORDS } from '../../../toolset/schema';
+import { estimateTokens } from '../../../toolset/tokens';
+import { automatic, removal } from '../../fixes';
+import { definitionAt, referencesOf } from '../../references';
+import type { Rule } from '../../rule';
+
+export const unusedDefinition: Rule = {
+  id: 'unused-definition',
+  severity: 'warning',
+  summary: 'Definitions that nothing refers to.',
+  *checkTool({ schema, nodes }) {
+    if (!DEFINITION_KEYWORDS.some((keyword) => keyword in schema)) return;
+    const references = referencesOf(schema);
+    // A reference that leads nowhere may be meant for one of them, and a dynamic one is not followed here.
+    if (references.some(({ target }) => !target) || nodes.some((node) => '$dynamicRef' in node.schema)) return;
+
+    const byHolder = groupBy(references, ({ node }) => definitionAt(node.path));
+    const used = new Set(['']);
+    for (const holder of used) for (const { target = [] } of byHolder.get(holder) ?? []) used.add(definitionAt(target));
+
+    for (const keyword of DEFINITION_KEYWORDS) {
+      const all = entriesOf(schema[keyword]);
+      const unused = all.filter(([name]) => !used.has(definitionAt([keyword, name])));
+      if (unused.length === 0) continue;
+      const names = unused.map(([name]) => name);
+      const path = ['parameters', keyword];
+      const edit = unused.length === all.length ? removal(path) : { removeFrom: path, members: names };
+      yield {
+        path: names.length === 1 ? [...path, ...names] : path,
+        part: 'key',
+        message: `Nothing refers to ${listOf(names.map(code))}, yet every request carries about ${plural(estimateTokens(JSON.stringify(unused)), 'token')} for ${names.length === 1 ? 'it' : 'them'}.`,
+        fixes: [automatic({ title: `Remove ${plural(names.length, 'unused definition')}`, edits: [edit] })],
+      };
+    }
+  },
+};

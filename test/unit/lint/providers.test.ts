@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { lint, tool, withParameter } from '../../support/lint';
+
+const limits = (...args: Parameters<typeof lint>) =>
+  lint(...args).filter((finding) => /^\w+ (provider-|strict-|host-|description-cut|implicit-)/.test(finding));
+const closed = { required: ['x'], additionalProperties: false };
+const many = (count: number, properties = {}, more = {}) =>
+  Array.from({ length: count }, (_, index) => ({
+    ...tool(`t${index}`, 'Do it.', properties, { additionalProperties: false }),
+    ...more,
+  }));
+const mcp = (name: string, inputSchema: object, more = {}) => [
+  {
+    name,
+    description: 'Start the sprinklers.',
+    inputSchema: { type: 'object', properties: {}, ...inputSchema },
+    ...more,
+  },
+];
+const nested = (levels: number) =>
+  levels === 0 ? { type: 'string' } : { type: 'object', properties: { x: nested(levels - 1) }, ...closed };
+
+test.each([
+  ['openai', 'a'.repeat(65), 'a'.repeat(64)],
+  ['anthropic', 'a'.repeat(129), 'a'.repeat(128)],
+  ['gemini', '1st', 'a.b:c'],
+  ['bedrock', '天气', 'a_b'],
+  ['vscode', 'vscode_open', 'a-b'],
+] as const)('%s rejects the name %s', (target, bad, good) => {
+  expect(limits([tool(bad, 'Do it.', { x: { type: 'string' } })], target)).toEqual([
+    expect.stringMatching(/^error provider-name/),
+  ]);
+  expect(limits([tool(good, 'Do it.', { x: { type: 'string' } })], target)).toEqual([]);
+});
+
+test.each([
+  ['openai', { type: 'string', pattern: '^\\p{L}+$' }, /«"\^/],
+  ['gemini', { type: 'string', enum: ['', 'a'] }, /«""»/],
+  ['gemini', { type: 'string', properties: {} }, /«"properties"»/],
+  ['gemini', { type: 'integer', exclusiveMinimum: 0 }, /«"exclusiveMinimum"»/],
+  ['mcp', { type: 'object', 'x-mcp-header': 'Region' }, /a string, an integer or a boolean/],
+  ['mcp', { type: 'string', 'x-mcp-header': 'My Region' }, /header name/],
+] as const)('%s rejects %j', (target, schema, finding) => {
+  expect(limits(withParameter(schema), target)).toEqual([expect.stringMatching(finding)]);
+});
+
+test.each([
+  [{ type: 'string', format: 'uri' }, 'rejected', 'taken'],
+  [{ type: 'integer', maximum: 9 }, 'taken', 'rejected'],
+  [{ type: 'array', items: { type: 'string' }, minItems: 2 }, 'taken', 'rejected'],
+  [{ type: 'array', items: { type: 'string' }, uniqueItems: true }, 'rejected', 'rejected'],
+  [{ type: 'string', pattern: '\\bend' }, 'taken', 'rejected'],
+  [{ type: 'string', pattern: '\\\\bin' }, 'taken', 'taken'],
+  [{ oneOf: [{ type: 'string' }, { type: 'null' }] }, 'rejected', 'rejected'],
+  [{ anyOf: [{ $ref: '#' }, { type: 'null' }] }, 'taken', 'rejected'],
+  [{ enum: [[1], [2]] }, 'taken', 'rejected'],
+  [nested(10), 'rejected', 'taken'],
+  [nested(9), 'taken', 'taken'],
+  [{ enum: Array.from({ length: 1001 }, (_, index) => index) }, 'rejected', 'taken'],
+])('strict: true and %j: OpenAI %s, Anthropic %s', (schema, openai, anthropic) => {
+  const tools = withParameter(schema, closed);
+  const verdict = (target, strict = true) =>
+    limits(
+      tools.map((each) => ({ ...each, strict })),
+      target,
+    ).length > 0
+      ? 'rejected'
+      : 'taken';
+  expect([verdict('openai'), verdict('anthropic')]).toEqual([openai, anthropic]);
+  expect([verdict('openai', false), verdict('anthropic', false)]).toEqual(['taken', 'taken']);
+});
+
+test.each([
+  ['openai', many(129), many(128)],
+  ['gemini', many(513), many(512)],
+  ['anthropic', many(21, {}, { strict: true }), [...many(20, {}, { strict: true }), tool('lax', 'Do it.')]],
+  [
+    'anthropic',
+    many(13, { a: { type: 'string' }, b: { type: 'string' } }, { strict: true }),
+    many(12, { a: { type: 'string' }, b: { type: 'string' } }, { strict: true }),
+  ],
+] as const)('%s has a limit on a whole request', (target, over, within) => {
+  const counted = (tools) => lint(tools, target).filter((finding) => finding.startsWith('error provider-limit'));
+  expect([counted(over).length, counted(within).length]).toEqual([1, 0]);
+});
+
+test('an MCP tool gets one warning for what OpenAI and Anthropic reject, unless its target is named', () => {
+  expect(limits(mcp('garden.water', {}))).toEqual([
+    expect.stringMatching(/^warning provider-name .* rejected by OpenAI and Anthropic\. Use only/),
+  ]);
+  expect(limits(mcp('garden.water', {}), 'mcp')).toEqual([]);
+  expect(limits(mcp('water', { type: 'array', items: {} }))).toEqual([
+    expect.stringMatching(/^error provider-schema «"array"»/),
+  ]);
+});
+
+test("Gemini's parametersJsonSchema is not held to the subset", () => {
+  const schema = { type: 'object', properties: { x: { const: 1 } }, additionalProperties: false };
+  expect(limits({ functionDeclarations: [{ name: 'a', parametersJsonSchema: schema }] })).toEqual([]);
+  expect(limits({ functionDeclarations: [{ name: 'a', parameters: schema }] })).toHaveLength(2);
+});
