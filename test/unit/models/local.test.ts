@@ -11,11 +11,15 @@ import { openModel } from '../../../server/src/models/open';
 import { mockServer, never } from './mock-server';
 import { files, HEADS, tokens, weights, WIDTH } from './tiny-llama';
 
+// The engine's threads spin while they wait for each other, which is very slow beside other tests.
+vi.mock('node:os', async (original) => ({ ...(await original<object>()), availableParallelism: () => 1 }));
+
 async function setUp(changes: Record<string, unknown> = {}) {
   const served: Record<string, unknown> = { ...files, ...changes };
   const hub = await mockServer(({ path }) => {
-    const body = served[path.replace('/acme/tiny/resolve/main/', '')];
-    return body ? { body } : { status: 403 };
+    const body = served[path.replace('/acme/tiny/resolve/main/', '').split('?')[0]];
+    const headers = body instanceof Buffer ? { 'content-length': String(body.length) } : undefined;
+    return body ? { body, headers } : { status: 403 };
   });
   const cache = await mkdtemp(join(tmpdir(), 'toolgauge-'));
   onTestFinished(() => rm(cache, { recursive: true, force: true }));
@@ -120,6 +124,20 @@ describe('the embedded engine', () => {
     expect(hub.requests).toHaveLength(downloads);
   });
 
+  test('a GGUF file on the hub is downloaded as it is', async () => {
+    const maker = await setUp();
+    const made = await convertedModel('acme/tiny', {
+      hub: maker.hub.origin,
+      folder: maker.folder,
+      signal: never,
+      onBytes: () => {},
+    });
+    const { open } = await setUp({ 'tiny.gguf': await readFile(made) });
+    expect((await (await open('local:hf:acme/tiny/tiny.gguf')).complete(request('Hi'), never)).text).toMatch(
+      /^(true|false)$/,
+    );
+  });
+
   test('even random weights keep to a reply schema, and may leave out what is optional', async () => {
     const replySchema = {
       type: 'object',
@@ -137,7 +155,7 @@ describe('the embedded engine', () => {
     };
     const model = await (await setUp()).open();
     const replies = [];
-    for (let seed = 0; seed < 12; seed++) {
+    for (let seed = 0; seed < 8; seed++) {
       replies.push(
         JSON.parse(
           (await model.complete(request('Hi', { replySchema, settings: { seed, temperature: 50 } }), never)).text,

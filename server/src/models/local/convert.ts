@@ -1,6 +1,6 @@
 import { buildGgufHeader, type GGUFTypedMetadata, GGUFValueType } from '@huggingface/gguf';
 import { type Description, metadataOf } from './metadata';
-import { BLOCK_WEIGHTS, F32, type Format, Q4_0, Q8_0, widen } from './quantize';
+import { BLOCK_WEIGHTS, F32, type Format, Q4_0, Q8_0 } from './quantize';
 import type { Safetensors, StoredTensor } from './safetensors';
 
 const ALIGNMENT = 32;
@@ -47,7 +47,7 @@ export async function* convert(
     const step = rotary ? headRows : ROWS_AT_ONCE;
     for (let row = 0; row < rows; row += step) {
       const stored = new Uint16Array(await source.read(Math.min(step, rows - row) * width * 2));
-      const weights = widen(rotary ? interleaveHalves(stored, width) : stored);
+      const weights = rotary ? interleaveHalves(stored, width) : stored;
       yield new Uint8Array(format.encode(weights).buffer);
     }
     yield new Uint8Array(aligned(bytes) - bytes);

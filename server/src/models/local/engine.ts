@@ -48,9 +48,7 @@ export async function loadEngine(library: Library, modelPath: string, signal: Ab
       threads: llama.maxThreads,
       createSignal: signal,
     });
-    // A call mostly repeats names and values from the prompt, and checking a guess at several tokens costs little more than one.
-    const tokenPredictor = new library.InputLookupTokenPredictor();
-    const sequence = context.getSequence({ tokenPredictor });
+    const sequence = context.getSequence();
     const template = model.fileInfo.metadata.tokenizer.chat_template;
     const chat = template
       ? new library.JinjaTemplateChatWrapper({ template, tokenizer: model.tokenizer })
@@ -109,7 +107,6 @@ async function continuePrompt(
     signal.throwIfAborted();
   }
 
-  sequence.tokenPredictor?.updateInputTokens(prompt);
   const output: LlamaCpp.Token[] = [];
   let finished = true;
   for await (const token of sequence.evaluate(unread, options)) {
