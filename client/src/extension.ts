@@ -1,8 +1,10 @@
 import { commands, window, type ExtensionContext } from 'vscode';
 import { COMMANDS } from '../../server/src/protocol';
+import { convertToolset } from './convert';
 import { Models } from './model/models';
 import { editCredentials, selectModel } from './model/picker';
 import { Panel } from './panel';
+import { SHOW_RULE, showRule } from './rule-docs';
 import { Benchmark } from './run/benchmark';
 import { LastRun } from './run/last-run';
 import { Server } from './server';
@@ -24,6 +26,8 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.cancel': () => benchmark.cancel(),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
+    'toolgauge.convert': () => convertToolset(lsp, log),
+    [SHOW_RULE]: (section) => showRule(context.extensionUri, section as Parameters<typeof showRule>[1]),
     'toolgauge.showLog': () => log.show(true),
   };
 

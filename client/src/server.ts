@@ -1,7 +1,6 @@
 import {
   CancellationTokenSource,
   EventEmitter,
-  languages,
   workspace,
   type CancellationToken,
   type Disposable,
@@ -11,21 +10,16 @@ import {
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { messageOf } from '../../server/src/base/errors';
 import type { Notifications, Requests } from '../../server/src/protocol';
-import { mayHoldTools } from '../../server/src/toolset/candidate';
+import { DOCUMENTS, needsServer } from './documents';
+import { editorUri } from './rule-docs';
 
-const DOCUMENTS = ['json', 'jsonc'].flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme })));
 const NEVER_CANCELLED = new CancellationTokenSource().token;
-
-export function mayBeToolset(document: TextDocument): boolean {
-  return languages.match(DOCUMENTS, document) > 0 && mayHoldTools(document.getText());
-}
 
 /** The language server, started at its first use, with the typed messages of protocol.ts. */
 export class Server {
   private readonly runEvents = new EventEmitter<Notifications['toolgauge/runEvent']>();
   readonly onRunEvent = this.runEvents.event;
   private client?: Promise<LanguageClient>;
-  private configWatcher?: Disposable;
 
   constructor(
     private readonly module: string,
@@ -34,7 +28,7 @@ export class Server {
 
   startWhenNeeded(): Disposable[] {
     const consider = (document: TextDocument): void => {
-      if (this.client || !mayBeToolset(document)) return;
+      if (this.client || !needsServer(document)) return;
       this.started().catch((error: unknown) => this.log.error(messageOf(error)));
     };
     workspace.textDocuments.forEach(consider);
@@ -53,7 +47,6 @@ export class Server {
   }
 
   async stop(): Promise<void> {
-    this.configWatcher?.dispose();
     await (await this.client)?.stop();
   }
 
@@ -62,14 +55,13 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient> {
-    const fileEvents = (this.configWatcher = workspace.createFileSystemWatcher('**/toolgauge.json'));
     const client = new LanguageClient(
       'toolgauge',
       'Toolgauge',
       { module: this.module, transport: TransportKind.ipc },
       {
         documentSelector: DOCUMENTS,
-        synchronize: { fileEvents },
+        uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: editorUri },
         outputChannel: this.log,
         // A trace of the messages would write the user's key to the log.
         traceOutputChannel: { ...this.log, trace: () => undefined },

@@ -1,11 +1,13 @@
 import type { Location } from 'vscode-languageserver';
+import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice } from './models/model';
 import type { Run } from './run/record';
+import type { Conversion } from './toolset/convert';
 
-export type { Estimate, RunEvent };
+export type { Conversion, Estimate, RunEvent };
 
 /** The commands that the server's code lenses name. Their one argument is a `Selection`. */
 export const COMMANDS = {
@@ -46,6 +48,8 @@ export interface Requests {
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */
   'toolgauge/locate': { params: { uri: string; tool: string; parameter?: string }; result: Location | null };
+  /** A document's tools in another envelope. The notes say what that one cannot express. */
+  'toolgauge/convert': { params: { uri: string; as: Conversion }; result: Answer<{ value: Json; notes: string[] }> };
 }
 
 /** Server to client. */

@@ -13,11 +13,12 @@ import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
 import { messageOf } from '../../../server/src/base/errors';
 import { isObject } from '../../../server/src/base/json';
 import type { Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import { toolsetInView } from '../documents';
 import type { Models } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
-import { mayBeToolset, type Server } from '../server';
+import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import type { LastRun } from './last-run';
 import { remediesFor } from './remedies';
@@ -45,7 +46,7 @@ export class Benchmark {
     }
     const selection = selectionOf(argument);
     if (!selection) {
-      void window.showInformationMessage('Open a JSON file of tool definitions, then benchmark it.');
+      void window.showInformationMessage('Open a JSON or YAML file of tool definitions, then benchmark it.');
       return;
     }
     this.attempt?.cancel();
@@ -150,10 +151,8 @@ export class Benchmark {
 function selectionOf(argument: unknown): Selection | undefined {
   if (argument instanceof Uri) return { uri: argument.toString() };
   if (isObject(argument) && typeof argument.uri === 'string') return argument as unknown as Selection;
-  const editor = [window.activeTextEditor, ...window.visibleTextEditors].find(
-    (each) => each && mayBeToolset(each.document),
-  );
-  return editor && { uri: editor.document.uri.toString() };
+  const document = toolsetInView();
+  return document && { uri: document.uri.toString() };
 }
 
 async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {

@@ -6,8 +6,12 @@ import { CONFIG_FILE, isIgnored } from '../config/project';
 import { lintFile, type Finding } from '../lint/engine';
 import { docsOf } from '../lint/rules';
 import { configProblems, settingsFor, type LintSettings } from '../lint/settings';
+import type { SourceFile } from '../syntax/source';
+import type { SyntaxProblem } from '../syntax/tree';
 import { parseTyped } from '../syntax/typed';
 import type { ToolFile } from '../toolset/toolset';
+import { caseProblems } from './case-problems';
+import { pairOfCases } from './pairing';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -47,9 +51,18 @@ export function findingsOf(workspace: Workspace, uri: string): Finding[] {
 
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
   const path = pathOf(uri);
-  if (basename(path) !== CONFIG_FILE) return findingsOf(workspace, uri).map(diagnosticOf);
+  const isConfig = basename(path) === CONFIG_FILE;
+  const cases = pairOfCases(workspace, path);
+  if (!isConfig && !cases) return findingsOf(workspace, uri).map(diagnosticOf);
   const source = workspace.read(path);
-  return configProblems(parseTyped(source, configSchema)).map((problem) => ({
+  return errorsIn(
+    source,
+    cases ? caseProblems(source, cases.toolset) : configProblems(parseTyped(source, configSchema)),
+  );
+}
+
+function errorsIn(source: SourceFile, problems: readonly SyntaxProblem[]): Diagnostic[] {
+  return problems.map((problem) => ({
     source: 'toolgauge',
     severity: DiagnosticSeverity.Error,
     message: problem.message,

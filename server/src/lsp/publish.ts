@@ -2,6 +2,8 @@ import { DocumentDiagnosticReportKind, type ClientCapabilities, type Connection 
 import { diagnosticsOf } from './diagnostics';
 import type { Workspace } from './workspace';
 
+const REFRESH_DELAY_MS = 200;
+
 /** Answers an editor that pulls diagnostics, and sends them to one that cannot. */
 export function serveDiagnostics(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
   const { documents } = workspace;
@@ -21,10 +23,19 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
         void connection.sendDiagnostics({ uri, version, diagnostics: diagnosticsOf(workspace, uri) });
     });
   };
-  documents.onDidChangeContent(() => pulls() || pushAll());
-  documents.onDidClose(({ document: { uri } }) => pulls() || connection.sendDiagnostics({ uri, diagnostics: [] }));
-  connection.onDidChangeWatchedFiles(() => {
-    if (!pulls()) pushAll();
-    else if (client().workspace?.diagnostics?.refreshSupport) void connection.languages.diagnostics.refresh();
+  // An editor pulls for the document that changed, and need not know which others depend on it.
+  let pause: NodeJS.Timeout | undefined;
+  const refreshAll = (): void => {
+    if (!client().workspace?.diagnostics?.refreshSupport) return;
+    clearTimeout(pause);
+    pause = setTimeout(() => void connection.languages.diagnostics.refresh(), REFRESH_DELAY_MS);
+  };
+  const update = (): void => (pulls() ? refreshAll() : pushAll());
+
+  documents.onDidChangeContent(update);
+  documents.onDidClose(({ document: { uri } }) => {
+    if (!pulls()) void connection.sendDiagnostics({ uri, diagnostics: [] });
+    update();
   });
+  connection.onDidChangeWatchedFiles(update);
 }

@@ -1,9 +1,21 @@
-import { CodeActionKind, TextDocumentSyncKind, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import {
+  CodeActionKind,
+  DidChangeWatchedFilesNotification,
+  TextDocumentSyncKind,
+  type ClientCapabilities,
+  type Connection,
+} from 'vscode-languageserver';
 import { serveBenchmarks } from './benchmarks';
 import { codeActionsOf, FIX_ALL } from './code-actions';
+import { editingCapabilities, serveEditing } from './editing/serve';
 import { lensesOf } from './lenses';
+import { editFor } from './plain-edit';
 import { serveDiagnostics } from './publish';
+import { answer, onRequest } from './requests';
 import { Workspace } from './workspace';
+
+/** The config, and the toolsets that an open case file may be checked against. */
+const WATCHED = '**/*.{json,jsonc,yaml,yml}';
 
 export function serve(connection: Connection): void {
   const workspace = new Workspace(connection);
@@ -20,12 +32,16 @@ export function serve(connection: Connection): void {
         diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false },
         codeLensProvider: {},
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+        ...editingCapabilities(client),
         workspace: { workspaceFolders: { supported: true } },
       },
     };
   });
 
   connection.onInitialized(() => {
+    if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: WATCHED }] });
+    }
     if (!client.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(() => {
       void connection.workspace.getWorkspaceFolders().then((folders) => workspace.setFolders(folders ?? []));
@@ -33,8 +49,17 @@ export function serve(connection: Connection): void {
   });
 
   serveDiagnostics(connection, workspace, () => client);
-  connection.onCodeAction((params) => (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []));
+  connection.onCodeAction((params) =>
+    (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []).map((action) => ({
+      ...action,
+      edit: action.edit && editFor(client, action.edit),
+    })),
+  );
   connection.onCodeLens(({ textDocument: { uri } }) => (isOpen(uri) ? lensesOf(workspace.toolFile(uri), uri) : []));
+  serveEditing(connection, workspace, () => client);
+  onRequest(connection, 'toolgauge/convert', (params) =>
+    answer(async () => (await import('./convert')).convert(workspace, params)),
+  );
 
   serveBenchmarks(connection, workspace);
   connection.listen();

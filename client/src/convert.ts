@@ -1,0 +1,43 @@
+import { window, workspace, type LogOutputChannel } from 'vscode';
+import type { Conversion } from '../../server/src/protocol';
+import { toolsetInView } from './documents';
+import { plain } from './notify';
+import type { Server } from './server';
+
+const LABELS: Record<Conversion, string> = {
+  mcp: 'MCP',
+  openai: 'OpenAI Chat Completions',
+  'openai-strict': 'OpenAI Chat Completions, strict',
+  responses: 'OpenAI Responses',
+  anthropic: 'Anthropic',
+  gemini: 'Gemini',
+  bedrock: 'Bedrock Converse',
+};
+const MAX_NOTES_SHOWN = 2;
+
+export async function convertToolset(server: Server, log: LogOutputChannel): Promise<void> {
+  const uri = toolsetInView()?.uri.toString();
+  if (uri === undefined) {
+    void window.showInformationMessage('Open a JSON or YAML file of tool definitions, then convert it.');
+    return;
+  }
+  const choices = Object.entries(LABELS).map(([as, label]) => ({ label, description: as, as: as as Conversion }));
+  const choice = await window.showQuickPick(choices, { title: 'Convert the toolset to', matchOnDescription: true });
+  if (!choice) return;
+
+  const answer = await server.request('toolgauge/convert', { uri, as: choice.as });
+  if ('refusal' in answer) {
+    void window.showErrorMessage(plain(answer.refusal.message));
+    return;
+  }
+  const { value, notes } = answer.value;
+  const content = `${JSON.stringify(value, null, 2)}\n`;
+  await window.showTextDocument(await workspace.openTextDocument({ language: 'json', content }));
+  if (notes.length === 0) return;
+
+  const lead = `Not everything carries over to ${choice.label}.`;
+  log.warn([lead, ...notes].join('\n'));
+  const more = notes.length > MAX_NOTES_SHOWN ? [`Show All ${notes.length}`] : [];
+  const message = plain([lead, ...notes.slice(0, MAX_NOTES_SHOWN)].join(' '));
+  void window.showWarningMessage(message, ...more).then((picked) => picked && log.show(true));
+}

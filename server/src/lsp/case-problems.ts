@@ -1,0 +1,25 @@
+import { caseFaults } from '../cases/faults';
+import { caseFileSchema, caseSchema } from '../cases/format';
+import type { SourceFile } from '../syntax/source';
+import { memberOf, membersOf, valueOf, type SyntaxProblem } from '../syntax/tree';
+import { parseTyped, problemAt } from '../syntax/typed';
+import { definitionOf } from '../toolset/portable';
+import type { Toolset } from '../toolset/toolset';
+
+/** What would stop a run of these cases: faults of their format, and what they expect that the toolset cannot give. */
+export function caseProblems(source: SourceFile, toolset: Toolset | undefined): SyntaxProblem[] {
+  const { root, value, problems } = parseTyped(source, caseFileSchema);
+  // A tool that is half typed would make every case of it look stale.
+  if (!toolset || toolset.files.some((file) => file.problems.length > 0)) return problems;
+  // One malformed case must not hide that another is stale. Its stand-in keeps the indexes.
+  const cases =
+    value?.cases ??
+    membersOf(memberOf(root, 'cases')?.value).map(
+      (each) => caseSchema.safeParse(valueOf(each.value)).data ?? { id: '', expect: [] },
+    );
+  const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
+  return [
+    ...problems,
+    ...caseFaults(cases, tools).map(({ path, message, part }) => problemAt(root, path, message, part)),
+  ];
+}

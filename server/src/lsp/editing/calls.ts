@@ -1,0 +1,61 @@
+import type { JsonObject, Path } from '../../base/json';
+import { MATCHERS } from '../../cases/matchers';
+import { membersOf, type SyntaxNode } from '../../syntax/tree';
+import { memberFacets, type facetsOf } from '../../toolset/schema';
+import { itemsAt, nodeAt } from './nodes';
+
+export type Facets = ReturnType<typeof facetsOf>;
+
+/** A place where a case file names a tool. */
+export interface Call {
+  name: SyntaxNode | undefined;
+  /** Expected values and matchers; or, in a conversation, JSON in a string. */
+  args?: SyntaxNode;
+}
+
+export function callsIn(root: SyntaxNode | undefined): Call[] {
+  const inCase = (each: SyntaxNode): Call[] => [
+    ...[...itemsAt(each, 'expect'), ...itemsAt(each, 'also').flatMap((answer) => itemsAt(answer))].map((call) => ({
+      name: nodeAt(call, 'tool'),
+      args: nodeAt(call, 'args'),
+    })),
+    ...itemsAt(each, 'messages').flatMap((message) => [
+      ...itemsAt(message, 'tool_calls').map((call) => ({
+        name: nodeAt(call, 'function', 'name'),
+        args: nodeAt(call, 'function', 'arguments'),
+      })),
+      ...(nodeAt(message, 'role')?.value === 'tool' ? [{ name: nodeAt(message, 'name') }] : []),
+    ]),
+  ];
+  return [
+    ...itemsAt(root, 'cases').flatMap(inCase),
+    { name: nodeAt(root, 'request', 'tool_choice', 'function', 'name') },
+  ];
+}
+
+/** The argument that a path into expected values speaks of: matchers are no step of it. */
+export function argumentPath(path: Path): Path {
+  return path.flatMap((step, index) => {
+    if (step === '$contains') return 0;
+    return Object.hasOwn(MATCHERS, step) || path[index - 1] === '$oneOf' ? [] : step;
+  });
+}
+
+/** Every key in arguments or expected values, with the facets of the object that it is a key of. */
+export function argumentKeys(
+  schema: JsonObject,
+  facets: Facets,
+  value: SyntaxNode | undefined,
+): { key: SyntaxNode; owner: Facets }[] {
+  const keys: { key: SyntaxNode; owner: Facets }[] = [];
+  const visit = (node: SyntaxNode | undefined, path: Path): void => {
+    if (!node?.children) return;
+    const owner = argumentPath(path).reduce((outer, step) => memberFacets(schema, outer, step), facets);
+    for (const member of membersOf(node)) {
+      if (member.key) keys.push({ key: member.key, owner });
+      visit(member.value, [...path, member.name]);
+    }
+  };
+  visit(value, []);
+  return keys;
+}

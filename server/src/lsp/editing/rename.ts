@@ -1,0 +1,162 @@
+import { existsSync } from 'node:fs';
+import type { Range, WorkspaceEdit } from 'vscode-languageserver';
+import { InputError } from '../../base/errors';
+import { code } from '../../base/text';
+import { configuredToolset, type Project } from '../../config/project';
+import { parseSource } from '../../syntax/parse';
+import type { SourceFile } from '../../syntax/source';
+import { memberOf, membersOf, type SyntaxNode, type SyntaxProblem } from '../../syntax/tree';
+import { walkSchema, type SchemaNode } from '../../toolset/schema';
+import type { Tool } from '../../toolset/toolset';
+import { pairsOfTools } from '../pairing';
+import { uriOf, type Workspace } from '../workspace';
+import { callsIn } from './calls';
+import { itemsAt, nodeAt } from './nodes';
+import { memberIn, schemaOf, type Reference } from './reference';
+import { ParameterRename } from './rename-parameter';
+import { Respelling } from './respelling';
+
+/** Such a name needs no escape in any string that mentions it. */
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u;
+
+interface ParsedFile {
+  source: SourceFile;
+  root: SyntaxNode | undefined;
+}
+
+export function prepareRename({ source, token, isRef }: Reference): { range: Range; placeholder: string } | null {
+  if (isRef || token.value === '') return null;
+  const quote = Number(`"'`.includes(source.text.charAt(token.offset)));
+  return {
+    range: source.rangeOf({ offset: token.offset + quote, length: token.length - 2 * quote }),
+    placeholder: token.value as string,
+  };
+}
+
+/** Throws an `InputError` where the rename would clash, or could not be complete. */
+export function rename(workspace: Workspace, reference: Reference, to: string): WorkspaceEdit | null {
+  const { token, tool, target } = reference;
+  if (!prepareRename(reference) || token.value === to) return null;
+  if (!NAME.test(to)) throw new InputError('A name takes letters, digits and _, and after the first also - and a dot.');
+
+  const file = workspace.toolFile(uriOf(tool.list.source.path));
+  const pairs = pairsOfTools(workspace, file);
+  const files = pairs[0]?.toolset.files ?? [file];
+  for (const { source, problems } of files) refuseBroken(source, problems);
+  const caseFiles = pairs
+    .filter(({ casePath }) => existsSync(casePath))
+    .map(({ casePath }): ParsedFile => {
+      const source = workspace.read(casePath);
+      const { root, problems } = parseSource(source);
+      refuseBroken(source, problems);
+      return { source, root };
+    });
+
+  const respelling = new Respelling(token.value as string, to);
+  const project = workspace.projectOf(file.source.path);
+  if (target) renameParameter(respelling, tool, target, file.tools, caseFiles, project);
+  else {
+    const isOffered = ({ list }: Tool): boolean =>
+      list.source.path !== file.source.path || list.path.join() === tool.list.path.join();
+    renameTool(respelling, tool, files.flatMap((each) => each.tools).filter(isOffered), caseFiles, project);
+  }
+  for (const cases of caseFiles) followInParaphrases(respelling, cases);
+  return workspace.edit(respelling.edits);
+}
+
+function refuseBroken(source: SourceFile, [problem]: readonly SyntaxProblem[]): void {
+  if (problem) throw source.errorAt(problem, `Mend this before renaming. ${problem.message}`);
+}
+
+function renameTool(
+  respelling: Respelling,
+  tool: Tool,
+  siblings: readonly Tool[],
+  caseFiles: readonly ParsedFile[],
+  project: Project,
+): void {
+  const { from, to } = respelling;
+  if (siblings.some(({ spec }) => spec.name === to)) throw new InputError(`Another tool is named ${code(to)}.`);
+  respelling.token(tool.list.source, memberIn(tool, ['name'])?.value);
+  // The cases and mentions of a name that two tools share stay with the other.
+  if (siblings.filter(({ spec }) => spec.name === from).length > 1) return;
+
+  for (const sibling of siblings) {
+    const nodes = walkSchema(schemaOf(sibling));
+    const name = { kind: 'tool', text: from, isShadowed: nodes.some((node) => node.name === from) } as const;
+    for (const path of [['description'], ...nodes.map((node) => ['parameters', ...node.path, 'description'])])
+      respelling.prose(sibling.list.source, memberIn(sibling, path)?.value, name);
+  }
+  const { source, root, path } = tool.list;
+  const choice = nodeAt(root, ...path.slice(0, -1), 'tool_choice');
+  respelling.token(source, nodeAt(choice, 'function', 'name') ?? nodeAt(choice, 'name'));
+  for (const cases of caseFiles) for (const call of callsIn(cases.root)) respelling.token(cases.source, call.name);
+
+  const config = project.file;
+  if (!config) return;
+  const risks = nodeAt(config.root, 'toolsets', configuredToolset(project, source.path)?.name ?? '', 'risks');
+  respelling.token(config.source, memberOf(risks, from)?.key);
+  for (const entry of itemsAt(config.root, 'ignore')) respelling.token(config.source, nodeAt(entry, 'tool'));
+}
+
+function renameParameter(
+  respelling: Respelling,
+  tool: Tool,
+  target: SchemaNode,
+  tools: readonly Tool[],
+  caseFiles: readonly ParsedFile[],
+  { file: config }: Project,
+): void {
+  const keyOf = (owner: Tool, node: SchemaNode): number | undefined =>
+    memberIn(owner, ['parameters', ...node.path])?.key?.offset;
+  const declared = keyOf(tool, target);
+  // Through a YAML alias, one key declares the parameter for several tools.
+  const uses = tools.flatMap((owner) =>
+    walkSchema(schemaOf(owner))
+      .filter((node) => node.name === respelling.from && keyOf(owner, node) === declared)
+      .map((node) => ({ owner, node })),
+  );
+  for (const { owner, node } of uses) {
+    const change = new ParameterRename(owner, node, respelling);
+    change.inTool();
+    for (const { source, root } of caseFiles) {
+      for (const { name, args } of callsIn(root)) if (name?.value === owner.spec.name) change.inArguments(source, args);
+    }
+    if (config) followInSuppressions(respelling, config, owner, node);
+  }
+
+  const isChanged = (node: SyntaxNode): boolean =>
+    node.children?.some(isChanged) ?? (node.value === respelling.from && respelling.changes(tool.list.source, node));
+  const bystander = tools.find((other) => !uses.some(({ owner }) => owner === other) && isChanged(other.node));
+  if (bystander) {
+    throw new InputError(
+      `${code(bystander.spec.name)} shares a use of ${code(respelling.from)} through a YAML alias, and has a parameter of its own by that name. Write the alias out first.`,
+    );
+  }
+}
+
+function followInSuppressions(
+  respelling: Respelling,
+  { source, root }: ParsedFile,
+  tool: Tool,
+  node: SchemaNode,
+): void {
+  const names: string[] = [];
+  for (let outer: SchemaNode | undefined = node; outer; outer = outer.parent)
+    if (outer.name !== undefined) names.unshift(outer.name);
+  const dotted = names.join('.');
+  for (const entry of itemsAt(root, 'ignore')) {
+    const parameter = nodeAt(entry, 'parameter');
+    if (nodeAt(entry, 'tool')?.value !== tool.spec.name || typeof parameter?.value !== 'string') continue;
+    if (`${parameter.value}.`.startsWith(`${dotted}.`))
+      respelling.inside(source, parameter, [dotted.length - respelling.from.length]);
+  }
+}
+
+/** Paraphrases are kept under the description that they reword. */
+function followInParaphrases(respelling: Respelling, { source, root }: ParsedFile): void {
+  for (const { name: description, key, value } of membersOf(nodeAt(root, 'paraphrases'))) {
+    const name = respelling.described.get(String(description));
+    if (name) for (const text of [key, ...itemsAt(value)]) respelling.prose(source, text, name);
+  }
+}

@@ -1,0 +1,123 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { BIKE_SHOP, lineOf } from './support/bike-shop';
+import { Editor, expectText, photographFailures } from './support/editor';
+
+const BELL = `- name: ring_bell
+  description: Ring the shop's bell \`times\` times, to call a mechanic to the counter.
+  annotations: {readOnlyHint: false}
+  inputSchema:
+    type: object
+    properties:
+      times:
+        type: integer
+        description: How often to ring.
+        default: "2"
+      loud:
+        type: boolean
+`;
+
+let editor: Editor;
+const lines = () => editor.page.locator('.editor-instance .view-lines');
+const press = (key: string) => editor.page.keyboard.press(key);
+const colourOf = (text: string) =>
+  lines()
+    .getByText(text)
+    .last()
+    .evaluate((token) => getComputedStyle(token).color);
+
+async function quickFix(title: string | RegExp) {
+  await editor.page.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]').first().waitFor();
+  await press('ControlOrMeta+.');
+  const row = editor.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+  await row.waitFor();
+  await editor.screenshot('quick fix');
+  // The menu ignores the pointer until it has moved.
+  await row.hover({ force: true });
+  await row.click();
+}
+
+beforeAll(async () => {
+  editor = await Editor.open({ ...BIKE_SHOP, 'bell.yaml': BELL });
+});
+photographFailures(() => editor);
+afterAll(() => editor?.close());
+
+it("lints a YAML toolset, colours its references, and opens a rule's section", async () => {
+  await editor.openFile('bell.yaml');
+  await editor.squiggles('warning').first().waitFor();
+  await expect.poll(async () => (await colourOf('`times`')) === (await colourOf('mechanic'))).toBe(false);
+  await editor.command('View: Focus Problems');
+  await editor.problems.getByText('missing-parameter-description').click();
+  const heading = editor.panel.getByRole('heading', { name: 'missing-parameter-description' });
+  await expect
+    .poll(() => heading.evaluate((each) => Math.abs(each.getBoundingClientRect().top)), { timeout: 30_000 })
+    .toBeLessThan(100);
+  await editor.screenshot('rule section');
+  await editor.command('View: Close All Editors');
+});
+
+it('fixes one finding, and ignores another in toolgauge.json', async () => {
+  await editor.openFile('bell.yaml');
+  await editor.goToLine(10, 19);
+  await quickFix(/\b2\b/);
+  await expectText(lines()).toContain('default: 2');
+
+  await editor.goToLine(11, 8);
+  await quickFix('Ignore missing-parameter-description');
+  await editor.openFile('bell.yaml');
+  await expect.poll(() => editor.squiggles('warning').count(), { timeout: 30_000 }).toBe(0);
+  await expect
+    .poll(() => readFile(join(editor.workspace, 'toolgauge.json'), 'utf8').catch(() => ''), { timeout: 30_000 })
+    .toContain('"loud"');
+});
+
+it('completes a keyword and a whole tool', async () => {
+  await editor.openFile('bell.yaml');
+  await editor.goToLine(9, 99);
+  await editor.page.keyboard.type('\nmaxim');
+  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'The greatest value' }).waitFor();
+  await editor.screenshot('completion');
+  await press('Enter');
+  await editor.page.keyboard.type('5');
+  await press('ControlOrMeta+End');
+  await editor.page.keyboard.type('- New');
+  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'New tool' }).waitFor();
+  await press('Enter');
+  await expectText(lines()).toMatch(/maximum: 5.*- name: tool_name/);
+  await editor.lens('Probe this tool').nth(1).waitFor();
+  expect(await editor.squiggles('error').count()).toBe(0);
+  await editor.screenshot('new tool');
+  await press('Escape');
+});
+
+it('converts the toolset, and says what is lost', async () => {
+  await editor.command('Toolgauge: Convert Toolset');
+  await editor.pick('Anthropic');
+  await expectText(lines()).toContain('"input_schema"');
+  await expectText(editor.notification('Not everything carries over')).toContain('annotations');
+  await editor.screenshot('converted');
+});
+
+it('shows a tool on hover, and renames it in the case file too', async () => {
+  await editor.openFile('tools.json');
+  await editor.goToLine(lineOf('"search_products"'), 18);
+  await editor.command('Show or Focus Hover');
+  await expectText(editor.page.locator('.monaco-hover')).toMatch(/search_products\(.*query: string.*tokens.*read/);
+  await editor.screenshot('hover');
+  await press('Escape');
+
+  await press('F2');
+  await editor.page.locator('.rename-box input').fill('find_products');
+  await press('Enter');
+  await expectText(lines()).toContain('"find_products"');
+  await editor.openFile('tools.cases.yaml');
+  await expectText(lines()).toContain('tool: find_products');
+  await expect.poll(async () => (await colourOf('$contains')) === (await colourOf('max_price'))).toBe(false);
+
+  await editor.goToLine(8, 15);
+  await editor.page.keyboard.type('x');
+  await editor.squiggles('error').waitFor();
+  await editor.screenshot('stale case');
+});
