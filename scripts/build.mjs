@@ -16,7 +16,9 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     outExtension: { '.js': '.mjs' },
     external: ['node-llama-cpp'],
-    banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
   }),
   build({ ...node, entryPoints: { extension: 'client/src/extension.ts' }, format: 'cjs', external: ['vscode'] }),
   build({ ...shared, entryPoints: { panel: 'media/src/main.tsx' }, format: 'iife', target: 'es2022' }),

@@ -56,3 +56,22 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test('SARIF gives each finding its rule and a one-based region', async () => {
+  const result = await makeProject({ 'my tools.json': FAULTY }).cli('lint', '.', '--format', 'sarif');
+  const { version, runs } = result.json();
+  const [finding] = runs[0].results;
+  expect([result.code, version]).toEqual([1, '2.1.0']);
+  expect(runs[0].tool.driver.rules[finding.ruleIndex].id).toBe('unknown-required');
+  expect(finding.locations[0].physicalLocation).toEqual({
+    artifactLocation: { uri: 'my%20tools.json' },
+    region: { startLine: 2, startColumn: 68, endLine: 2, endColumn: 74 },
+  });
+});
+
+test('text from a file cannot start a workflow command of its own', async () => {
+  const project = makeProject({ 'a,b.json': FAULTY.replace('["host"]', '["5%\\n::stop"]') });
+  expect((await project.cli('lint', '.', '--format', 'github')).stdout).toMatch(
+    /^::error file=a%2Cb\.json,line=2,endLine=2,col=68,endColumn=80,title=toolgauge unknown-required::.*5%25.*\n$/,
+  );
+});

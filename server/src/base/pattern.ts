@@ -1,13 +1,12 @@
-import { createContext, Script } from 'node:vm';
+import { withinTimeLimit } from './time-limit';
 
-const TIME_LIMIT_MS = 250;
+const MAX_UNGUARDED_STEPS = 1e6;
 
 /** A user's regular expression. `test` gives undefined once it has run away, so that no pattern can hang us. */
 export interface Pattern {
   test(text: string): boolean | undefined;
 }
 
-let sandbox: { context: { regex?: RegExp; text?: string }; script: Script } | undefined;
 const runaways = new Set<string>();
 
 /** Throws a SyntaxError if `source` is no regular expression. */
@@ -15,17 +14,20 @@ export function compilePattern(source: string): Pattern {
   const regex = toRegExp(source);
   return {
     test(text) {
+      if (mostSteps(source, text.length) <= MAX_UNGUARDED_STEPS) return regex.test(text);
       if (runaways.has(source)) return undefined;
-      sandbox ??= { context: createContext(), script: new Script('regex.test(text)') };
-      Object.assign(sandbox.context, { regex, text });
-      try {
-        return sandbox.script.runInContext(sandbox.context, { timeout: TIME_LIMIT_MS }) as boolean;
-      } catch {
-        runaways.add(source);
-        return undefined;
-      }
+      const matches = withinTimeLimit(() => regex.test(text));
+      if (matches === undefined) runaways.add(source);
+      return matches;
     },
   };
+}
+
+/** A generous bound on backtracking: each repeat may stop anywhere, and each alternative doubles the ways. */
+function mostSteps(source: string, length: number): number {
+  if (/\)[*+{]/.test(source)) return Infinity;
+  const count = (marks: RegExp): number => source.match(marks)?.length ?? 0;
+  return (length + 1) ** (count(/[*+,]/g) + 1) * 2 ** count(/[|?]/g);
 }
 
 /** Patterns are also written for Python and Go, which take `(?i)`, `(?P<name>` and escapes that the `u` flag refuses. */

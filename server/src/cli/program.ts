@@ -1,10 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { TARGETS } from '../config/names';
+import { CONVERSIONS } from '../toolset/convert/names';
 import type { CasesOptions } from './commands/cases';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
 import type { RunOptions } from './commands/run';
+import type { ToolsOptions } from './commands/tools';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -56,7 +58,7 @@ export function createProgram(): Command {
   program
     .command('lint')
     .description('check tool definitions')
-    .argument('<paths...>', 'files or folders')
+    .argument('<paths...>', "files, folders or toolsets' names")
     .addOption(
       new Option('--target <target>', "whose limits apply (repeatable; default: the envelope's)")
         .choices(TARGETS)
@@ -64,16 +66,25 @@ export function createProgram(): Command {
     )
     .option('--fix', 'apply the fixes that keep the meaning')
     .option('--max-warnings <n>', 'exit with 1 if there are more warnings', wholeNumber(0))
-    .addOption(formatOption('text', 'json'))
+    .addOption(formatOption('text', 'json', 'sarif', 'github'))
     .action(async (paths: string[], options: LintOptions) => {
       process.exitCode = (await import('./commands/lint')).lint(paths, options);
+    });
+
+  program
+    .command('tools')
+    .description("print a toolset in a provider's envelope")
+    .argument('<source...>', "files, a folder or a toolset's name")
+    .addOption(new Option('--as <envelope>', 'the envelope to write').choices(CONVERSIONS).default('mcp'))
+    .action(async (sources: string[], options: ToolsOptions) => {
+      process.exitCode = (await import('./commands/tools')).tools(sources, options);
     });
 
   callsModel(
     program
       .command('cases')
       .description('draft cases for a toolset, or top them up')
-      .argument('<source...>', 'files or a folder'),
+      .argument('<source...>', "files, a folder or a toolset's name"),
   )
     .option('--cases <file>', 'the case file to top up (default: beside the toolset)')
     .option('--per-tool <n>', 'cases that each tool should have (default: 3)', wholeNumber(1, 100))
@@ -87,7 +98,7 @@ export function createProgram(): Command {
       program
         .command('run')
         .description('benchmark a toolset against a model')
-        .argument('<source...>', 'files or a folder'),
+        .argument('<source...>', "files, a folder or a toolset's name"),
     ),
   )
     .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')
@@ -107,6 +118,16 @@ export function createProgram(): Command {
       process.exitCode = (await import('./commands/report')).report(paths, options);
     },
   );
+
+  program
+    .command('lsp')
+    .description('start the language server, for any editor')
+    .requiredOption('--stdio', 'talk over standard input and output')
+    // Editors add this one; the server library reads both from the command line itself.
+    .addOption(new Option('--clientProcessId <pid>').hideHelp())
+    .action(async () => {
+      await import('../lsp/main');
+    });
 
   return program;
 }

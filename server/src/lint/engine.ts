@@ -110,11 +110,11 @@ function lintList(list: ToolList, tools: readonly Tool[], settings: LintSettings
   };
   const check = toolChecker(settings);
   return [
-    ...tools.flatMap((tool) => check(tool.spec).map((reported) => findingOf(reported, tool))),
+    ...tools.flatMap((tool) => (tool.broken ? [] : check(tool.spec).map((reported) => findingOf(reported, tool)))),
     ...reportsOf(settings, (rule) => rule.checkToolset?.(tools, settings)).map((reported) =>
       findingOf(reported, reported[1].tool),
     ),
-  ].filter((finding) => !isSuppressed(settings, finding));
+  ].filter((finding) => !finding.tool?.broken && !isSuppressed(settings, finding));
 }
 
 export function lintFile({ source, tools, problems }: ToolFile, settings = DEFAULT_SETTINGS): Finding[] {

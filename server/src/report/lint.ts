@@ -2,6 +2,7 @@ import { displayPath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
+import { lintGithub, lintSarif } from './lint-ci';
 import { printable, type Paint, type Style } from './terminal';
 
 export interface LintedFile {
@@ -54,4 +55,4 @@ function lintJson(files: readonly LintedFile[]): string {
   return JSON.stringify({ version: 1, files: shown }, null, 2);
 }
 
-export const LINT_FORMATS = { text: lintText, json: lintJson };
+export const LINT_FORMATS = { text: lintText, json: lintJson, sarif: lintSarif, github: lintGithub };

@@ -1,48 +1,44 @@
-import { parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { MAX_NESTING, TOO_DEEP, type SyntaxNode, type SyntaxTree } from './tree';
+import { ListReader, type ListReading } from './json-entries';
+import { readJson } from './json-value';
+import { membersOf, unlessRefused, type Lists, type SyntaxNode, type SyntaxTree } from './tree';
 
-const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
-  InvalidSymbol: 'This is not JSON. Text needs straight double quotes; the only bare words are true, false and null.',
-  InvalidNumberFormat: 'This is not a JSON number.',
-  PropertyNameExpected: 'A key in double quotes is expected here.',
-  ValueExpected: 'A value is expected here.',
-  ColonExpected: 'A colon is expected here.',
-  CommaExpected: 'A comma is missing before this.',
-  CloseBraceExpected: 'A closing } is missing.',
-  CloseBracketExpected: 'A closing ] is missing.',
-  EndOfFileExpected: 'The file should end here: JSON holds one value.',
-  InvalidCommentToken: 'A comment is not allowed here.',
-  UnexpectedEndOfComment: 'This comment is not closed.',
-  UnexpectedEndOfString: 'This string is not closed.',
-  UnexpectedEndOfNumber: 'This number is not finished.',
-  InvalidUnicode: 'A \\u escape needs four hexadecimal digits.',
-  InvalidEscapeCharacter: 'This string has an unknown escape. Write a backslash as \\\\.',
-  InvalidCharacter: 'This string holds a raw control character. Write a tab as \\t.',
-  '<unknown ParseErrorCode>': 'This is not valid JSON.',
-};
+const MAX_BROKEN_LISTS = 10;
 
-/** Comments and trailing commas are accepted. Only the first syntax error is given: the rest mostly follow from it. */
-export function parseJson(text: string): SyntaxTree {
-  const errors: ParseError[] = [];
-  const tooDeep = { root: undefined, problems: [{ offset: 0, length: 1, message: TOO_DEEP }] };
-  let root: SyntaxNode | undefined;
-  try {
-    root = parseTree(text, errors, { allowTrailingComma: true });
-  } catch (error) {
-    if (error instanceof RangeError) return tooDeep;
-    throw error;
-  }
-  if (root && nestsDeeper(root, MAX_NESTING)) return tooDeep;
-  return {
-    root,
-    problems: errors
-      .slice(0, 1)
-      .map(({ error, offset, length }) => ({ offset, length, message: MESSAGES[printParseErrorCode(error)] })),
-  };
+export function parseJson(text: string, lists?: Lists): SyntaxTree {
+  return unlessRefused(() => {
+    if (lists) return parseWithLists(text, lists);
+    const { root, problem } = readJson(text, 'go-on');
+    return { root, problems: problem ? [problem] : [] };
+  });
 }
 
-function nestsDeeper(node: SyntaxNode, levels: number): boolean {
-  if (!node.children) return false;
-  const left = node.type === 'property' ? levels : levels - 1;
-  return left < 0 || node.children.some((child) => nestsDeeper(child, left));
+/** A list with a syntax error is read on its own, and blanked out so that the text around it can be read too. */
+function parseWithLists(text: string, lists: Lists): SyntaxTree {
+  const readings = new Map<number, ListReading>();
+  let outline = text;
+  let { root, problem } = readJson(outline, 'stop');
+  while (problem && readings.size < MAX_BROKEN_LISTS) {
+    const bracket = listsIn(root, lists).at(-1)?.offset;
+    if (bracket === undefined || readings.has(bracket)) break;
+    const reading = new ListReader(text, bracket, lists).read();
+    readings.set(bracket, reading);
+    outline = outline.slice(0, bracket + 1).padEnd(reading.end) + outline.slice(reading.end);
+    ({ root, problem } = readJson(outline, 'stop'));
+  }
+  if (problem) ({ root } = readJson(outline, 'go-on'));
+  if (readings.size > 0)
+    for (const list of listsIn(root, lists)) list.children = readings.get(list.offset)?.entries ?? list.children;
+  const problems = [...readings.values()].flatMap((reading) => reading.problems);
+  // A broken entry that runs to the end of the text leaves all that encloses it open.
+  if (problem && (problems.length === 0 || problem.offset < text.length)) problems.push(problem);
+  return { root, problems };
+}
+
+/** In the order of the text. One under a `properties` key is part of a schema. */
+function listsIn(node: SyntaxNode | undefined, lists: Lists, isList = true): SyntaxNode[] {
+  if (!node?.children) return [];
+  const inner = membersOf(node).flatMap(({ name, value }) =>
+    name === 'properties' ? [] : listsIn(value, lists, lists.keys.includes(name as string)),
+  );
+  return isList && node.type === 'array' ? [node, ...inner] : inner;
 }

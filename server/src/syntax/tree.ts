@@ -10,6 +10,16 @@ export interface SyntaxNode extends Span {
   value?: Json;
   /** An array's items, an object's properties, or a property's key and (unless half typed) value. */
   children?: SyntaxNode[];
+  /** On an entry of a list that has a syntax error, and so may have been misread. */
+  broken?: boolean;
+}
+
+/** The lists whose entries are read one by one, so that a syntax error in one entry spares the others. */
+export interface Lists {
+  /** The keys that hold them. The root may be one too. */
+  keys: readonly string[];
+  /** Whether a node is surely an entry, and not a part of one. */
+  isEntry(node: SyntaxNode): boolean;
 }
 
 export interface SyntaxProblem extends Span {
@@ -20,6 +30,18 @@ export interface SyntaxProblem extends Span {
 export interface SyntaxTree {
   root: SyntaxNode | undefined;
   problems: SyntaxProblem[];
+}
+
+/** The text is past a limit, and is not read at all. */
+export class Refusal extends Error {}
+
+export function unlessRefused(parse: () => SyntaxTree): SyntaxTree {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { root: undefined, problems: [{ offset: 0, length: 1, message: error.message }] };
+  }
 }
 
 export interface Member {
@@ -41,7 +63,12 @@ export function membersOf(node: SyntaxNode | undefined): Member[] {
 
 /** Of duplicate keys the last counts, as in `JSON.parse`. */
 export function memberOf(node: SyntaxNode | undefined, name: string | number): Member | undefined {
-  if (node?.type !== 'array') return membersOf(node).findLast((each) => each.name === String(name));
+  if (node?.type !== 'array') {
+    const wanted = String(name);
+    const property = node?.children?.findLast(({ children }) => children?.[0]?.value === wanted && children[1]);
+    const [key, value] = property?.children ?? [];
+    return value && { name: wanted, key, value };
+  }
   const value = node.children?.[Number(name)];
   return value && { name, value };
 }

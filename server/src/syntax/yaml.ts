@@ -1,29 +1,41 @@
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type Node, type YAMLMap } from 'yaml';
-import { MAX_NESTING, TOO_DEEP, type SyntaxNode, type SyntaxProblem, type SyntaxTree } from './tree';
+import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type Node, type YAMLMap } from 'yaml';
+import {
+  MAX_NESTING,
+  Refusal,
+  TOO_DEEP,
+  unlessRefused,
+  type Lists,
+  type SyntaxNode,
+  type SyntaxProblem,
+  type SyntaxTree,
+} from './tree';
+import { splitEntries, type YamlEntry } from './yaml-entries';
 
 /** How many nodes aliases may add to those that the text spells out. */
 const MAX_ALIASED_NODES = 500_000;
+/** The YAML parser needs seconds and hundreds of megabytes for each megabyte that it is given at once. */
+const MAX_PIECE_MB = 2;
 
-class Refusal extends Error {}
+/** With `lists`, several documents are read as a list of them. */
+export function parseYaml(text: string, lists?: Lists): SyntaxTree {
+  return unlessRefused(() => {
+    const { outline, entries } = lists ? splitEntries(text, lists.keys) : { outline: text, entries: new Map() };
+    const tree = new Converter(text, entries).read(outline, lists !== undefined);
+    // An entry is left over where only the layout suggested a list, as inside a block of text.
+    return entries.size === 0 ? tree : new Converter(text, new Map()).read(text, true);
+  });
+}
 
-export function parseYaml(text: string): SyntaxTree {
-  const document = parseDocument(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });
-  const [error] = document.errors;
-  const problems: SyntaxProblem[] = [];
-  const refuse = (message: string): SyntaxTree => ({ root: undefined, problems: [{ offset: 0, length: 1, message }] });
-  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) return refuse(TOO_DEEP);
-  if (error) {
-    problems.push({ offset: error.pos[0], length: error.pos[1] - error.pos[0], message: `${error.message}.` });
+function documentsOf(text: string): Document.Parsed[] {
+  if (text.replace(/ {2,}/g, '').length > MAX_PIECE_MB * 1024 * 1024) {
+    throw new Refusal(
+      `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool, and for all that is not a list of tools.`,
+    );
   }
-  try {
-    return {
-      root: document.contents ? new Converter(text, problems).convert(document.contents, 0, 0) : undefined,
-      problems,
-    };
-  } catch (thrown) {
-    if (thrown instanceof Refusal) return refuse(thrown.message);
-    throw thrown;
-  }
+  const documents = parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });
+  if (documents.some(({ errors }) => errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')))
+    throw new Refusal(TOO_DEEP);
+  return documents;
 }
 
 /** An alias shares the nodes of its anchor, so a finding lands where the text can be changed. */
@@ -32,14 +44,51 @@ class Converter {
   private nodes = 0;
   private aliased = 0;
   private deepest = 0;
+  /** Where the piece that is being converted starts in the text. */
+  private base = 0;
+  private readonly problems: SyntaxProblem[] = [];
 
   constructor(
     private readonly text: string,
-    private readonly problems: SyntaxProblem[],
+    /** By the offset of their stand-ins. Each is taken out as it is read. */
+    private readonly entries: Map<number, YamlEntry>,
   ) {}
 
-  convert(yaml: unknown, depth: number, fallbackOffset: number): SyntaxNode {
-    const [offset, end] = (yaml as Node | null)?.range ?? [fallbackOffset, fallbackOffset];
+  read(outline: string, takesSeveral: boolean): SyntaxTree {
+    const documents = documentsOf(outline)
+      .map((document) => this.convertPiece(document, document.contents, 0))
+      .filter((node) => node.type !== 'null');
+    const [first, second] = documents;
+    if (second && !takesSeveral)
+      this.problems.push({ offset: second.offset, length: 1, message: 'This file must hold one YAML document.' });
+    const root: SyntaxNode | undefined =
+      second && takesSeveral ? { type: 'array', offset: 0, length: this.text.length, children: documents } : first;
+    return { root, problems: this.problems };
+  }
+
+  /** Only a piece's first error is given: the rest mostly follow from it. */
+  private convertPiece({ errors: [error] }: Document.Parsed, yaml: unknown, depth: number): SyntaxNode {
+    if (!error) return this.convert(yaml, depth, this.base);
+    const [start, end] = error.pos;
+    this.problems.push({ offset: this.base + start, length: end - start, message: `${error.message}.` });
+    return { ...this.convert(yaml, depth, this.base), broken: true };
+  }
+
+  private convertItem(yaml: unknown, depth: number, fallbackOffset: number): SyntaxNode {
+    const standIn = this.base + ((yaml as Node | null)?.range?.[0] ?? NaN);
+    const entry = this.entries.get(standIn);
+    const [document] = entry ? documentsOf(this.text.slice(entry.start, entry.end)) : [];
+    if (!entry || !document) return this.convert(yaml, depth, fallbackOffset);
+    this.entries.delete(standIn);
+    this.base = entry.start;
+    const node = this.convertPiece(document, isSeq(document.contents) ? document.contents.items[0] : null, depth);
+    this.base = 0;
+    return node;
+  }
+
+  private convert(yaml: unknown, depth: number, fallbackOffset: number): SyntaxNode {
+    const range = (yaml as Node | null)?.range;
+    const [offset, end] = range ? [this.base + range[0], this.base + range[1]] : [fallbackOffset, fallbackOffset];
     const span = { offset, length: this.trimEnd(offset, end) - offset };
     if (isAlias(yaml)) return this.follow(yaml.source, depth) ?? this.unresolved(yaml.source, span);
 
@@ -49,7 +98,7 @@ class Converter {
     let node: SyntaxNode = { type: 'null', value: null, ...span };
     if (isMap(yaml)) node = { type: 'object', ...span, children: this.properties(yaml, depth + 1) };
     if (isSeq(yaml))
-      node = { type: 'array', ...span, children: yaml.items.map((item) => this.convert(item, depth + 1, offset)) };
+      node = { type: 'array', ...span, children: yaml.items.map((item) => this.convertItem(item, depth + 1, offset)) };
     if (isScalar(yaml) && yaml.value !== null) {
       const { value } = yaml;
       const isPlain = typeof value === 'boolean' || typeof value === 'string' || Number.isFinite(value);
@@ -67,7 +116,7 @@ class Converter {
     const own: SyntaxNode[] = [];
     const merged: SyntaxNode[] = [];
     for (const pair of map.items) {
-      const written = this.convert(pair.key, depth, map.range?.[0] ?? 0);
+      const written = this.convert(pair.key, depth, this.base + (map.range?.[0] ?? 0));
       const name =
         typeof written.value === 'string'
           ? written.value
@@ -79,7 +128,7 @@ class Converter {
           if (base.type === 'object') merged.push(...(base.children ?? []));
         }
       } else {
-        const end = isAlias(pair.value) ? (pair.value.range?.[1] ?? 0) : value.offset + value.length;
+        const end = isAlias(pair.value) ? this.base + (pair.value.range?.[1] ?? 0) : value.offset + value.length;
         own.push({
           type: 'property',
           offset: key.offset,

@@ -45,7 +45,7 @@ export function definitionOf(spec: ToolSpec): ToolDefinition {
   };
 }
 
-function spellOutNullable(schema: JsonObject): void {
+export function spellOutNullable(schema: JsonObject): void {
   if (schema.nullable === true && typeof schema.type === 'string') {
     schema.type = [schema.type, 'null'];
     if (Array.isArray(schema.enum) && !schema.enum.includes(null)) schema.enum.push(null);

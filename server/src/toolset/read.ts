@@ -1,7 +1,7 @@
-import { isObject, type Json, type Path } from '../base/json';
+import { isObject, tryParseJson, type Json, type Path } from '../base/json';
 import { parseSource } from '../syntax/parse';
-import type { SourceFile } from '../syntax/source';
-import { memberOf, membersOf, valueOf, type SyntaxNode } from '../syntax/tree';
+import type { SourceFile, Span } from '../syntax/source';
+import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../syntax/tree';
 import { mayHoldTools } from './candidate';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from './envelopes';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from './toolset';
@@ -15,6 +15,14 @@ const LIST_KEYS = new Map<string | number, Envelope | undefined>([
   ['languageModelTools', ENVELOPES.vscode],
 ]);
 const GEMINI_KEYS = ['functionDeclarations', 'function_declarations'];
+
+const LISTS: Lists = {
+  keys: [...LIST_KEYS.keys()].map(String),
+  isEntry(node) {
+    const value = valueOf(node);
+    return isObject(value) && recognise(value) !== undefined;
+  },
+};
 
 /** How far below the root a list is looked for; `providers[0].config.tools` is at 4. */
 const MAX_LIST_DEPTH = 5;
@@ -37,12 +45,17 @@ export class ToolReader {
 
   read(source: SourceFile): ToolFile {
     if (!mayHoldTools(source.text)) return { source, tools: [], problems: [] };
-    const { root, problems } = parseSource(source);
+    const { root, problems } = parseSource(source, LISTS);
     if (!root) return { source, tools: [], problems };
     [this.previous, this.current] = [this.current, new Map<string, Reading>()];
     const atRoot = this.toolsIn({ source, root, path: [] }, root, undefined);
     const tools = atRoot.length > 0 ? atRoot : this.search(source, root, root, []);
     this.previous.clear();
+    for (const tool of problems.length > 0 ? tools : []) {
+      const { node } = tool;
+      const holds = ({ offset }: Span): boolean => offset >= node.offset && offset < node.offset + node.length - 1;
+      if (node.broken || node === root || problems.some(holds)) tool.broken = true;
+    }
     return { source, tools, problems: tools.length > 0 ? problems : [] };
   }
 
@@ -52,7 +65,10 @@ export class ToolReader {
       if (!value.children) return [];
       const list = { source, root, path: [...path, name] };
       const isList = LIST_KEYS.has(name) && (value.type === 'array' || isGeminiGroup(value));
-      return isList ? this.toolsIn(list, value, LIST_KEYS.get(name)) : this.search(source, root, value, list.path);
+      if (isList) return this.toolsIn(list, value, LIST_KEYS.get(name));
+      // Each document of a YAML stream may be a list.
+      const own = node === root && node.type === 'array' ? this.toolsIn(list, value, undefined) : [];
+      return own.length > 0 ? own : this.search(source, root, value, list.path);
     });
   }
 
@@ -74,13 +90,13 @@ export class ToolReader {
   }
 
   private readingOf(source: SourceFile, node: SyntaxNode): Reading {
+    const text = source.text.slice(node.offset, node.offset + node.length);
+    const isJson = source.language === 'json';
     // In YAML, an alias can change a tool whose own text is the same.
-    const text =
-      source.language === 'json'
-        ? source.text.slice(node.offset, node.offset + node.length)
-        : JSON.stringify(valueOf(node));
-    const reading = this.current.get(text) ?? this.previous.get(text) ?? { value: valueOf(node) };
-    this.current.set(text, reading);
+    const key = isJson ? text : `${text}\n${JSON.stringify(valueOf(node))}`;
+    const reading = this.current.get(key) ??
+      this.previous.get(key) ?? { value: (isJson ? tryParseJson(text) : undefined) ?? valueOf(node) };
+    this.current.set(key, reading);
     return reading;
   }
 }

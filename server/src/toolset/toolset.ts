@@ -32,6 +32,8 @@ export interface Tool {
   /** The tool's entry, and the way to it from the root of its file. */
   node: SyntaxNode;
   path: Path;
+  /** It has a syntax error, so its spec holds only what could be read. It is not linted. */
+  broken?: boolean;
 }
 
 /** The tools of one file. */

@@ -1,10 +1,12 @@
-import type { ErrorObject } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import { memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
-import { fromPointer, isObject, itemsOf, toPointer, type Json, type JsonObject, type Path } from '../base/json';
+import { fromPointer, isObject, itemsOf, toPointer, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { compilePattern } from '../base/pattern';
+import { withinTimeLimit } from '../base/time-limit';
 import { createAjv, declaredDialect } from './dialects';
+import { isPlainlyValid } from './plainly-valid';
 import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
 
 /** One way in which a value fails a schema. */
@@ -35,9 +37,12 @@ const regExp = Object.assign(
 class Validator {
   private readonly ajv: ReturnType<typeof createAjv>;
   private readonly root: JsonObject;
+  /** References that lead to further ones can multiply the work without bound. */
+  private readonly mayRunAway: boolean;
 
   constructor(written: JsonObject) {
     const hasTuple = walkSchema(written).some(({ schema }) => Array.isArray(schema.items));
+    this.mayRunAway = walkSchema(written).filter(({ schema }) => '$ref' in schema).length > 1;
     const dialect = declaredDialect(written) ?? (hasTuple ? 'draft-07' : '2020-12');
     this.ajv = createAjv(dialect, { meta: false, validateSchema: false, multipleOfPrecision: 9, code: { regExp } });
     addFormats(this.ajv, { keywords: false });
@@ -51,12 +56,20 @@ class Validator {
 
   /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema`. */
   breaches(value: Json, at: Path = []): Breach[] {
-    return usable(() => this.explain(this.errors(value, at)));
+    const check = (): Breach[] => this.explain(this.errors(value, at));
+    // Compiling may be slow but always ends, so it is done outside the time limit.
+    const breaches = usable(() => (this.compiled(at) && this.mayRunAway ? withinTimeLimit(check) : check()));
+    if (!breaches) throw new UnusableSchema('checking a value against it takes too long');
+    return breaches;
+  }
+
+  private compiled(at: Path): ValidateFunction | undefined {
+    const fragment = toPointer(at).split('/').map(encodeURIComponent).join('/');
+    return this.ajv.getSchema(at.length > 0 ? `${ROOT}#${fragment}` : ROOT);
   }
 
   private errors(value: Json, at: Path): ErrorObject[] {
-    const fragment = toPointer(at).split('/').map(encodeURIComponent).join('/');
-    const validate = this.ajv.getSchema(at.length > 0 ? `${ROOT}#${fragment}` : ROOT);
+    const validate = this.compiled(at);
     return !validate || validate(value) ? [] : (validate.errors ?? []);
   }
 
@@ -86,7 +99,14 @@ class Validator {
   }
 }
 
-export const validatorFor = memoize((schema: JsonObject) => new Validator(schema));
+const compilerFor = memoize((schema: JsonObject) => new Validator(schema));
+
+export function validatorFor(schema: JsonObject): Pick<Validator, 'breaches'> {
+  return {
+    breaches: (value, at = []) =>
+      isPlainlyValid(valueAt(schema, at), value) ? [] : compilerFor(schema).breaches(value, at),
+  };
+}
 
 function usable<T>(operation: () => T): T {
   try {

@@ -1,0 +1,36 @@
+import type { Target } from '../../config/names';
+import { lintFile } from '../../lint/engine';
+import { DEFAULT_SETTINGS } from '../../lint/settings';
+import { SourceFile } from '../../syntax/source';
+import { convertTools, type Conversion } from '../../toolset/convert';
+import { ToolReader } from '../../toolset/read';
+import { EXIT, print, tell } from '../output';
+import { toolsetFrom } from '../source';
+
+export interface ToolsOptions {
+  as: Conversion;
+}
+
+/** What no conversion can mend, such as a name that the target refuses. */
+function errorsLeft(json: string, target: Target): string[] {
+  const file = new ToolReader().read(new SourceFile('converted.json', json));
+  return lintFile(file, { ...DEFAULT_SETTINGS, targets: [target] })
+    .filter(({ severity }) => severity === 'error')
+    .map(({ tool, parameter, message }) => {
+      const place = [tool?.spec.name, parameter].filter(Boolean).join('.');
+      return `Still to fix${place && ` in \`${place}\``}: ${message}`;
+    });
+}
+
+export function tools(sources: string[], { as }: ToolsOptions): number {
+  const { toolset } = toolsetFrom(sources);
+  for (const { source, problems } of toolset.files)
+    if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
+  const { value, notes } = convertTools(
+    toolset.tools.map(({ spec }) => spec),
+    as,
+  );
+  print(JSON.stringify(value, null, 2));
+  for (const note of [...notes, ...errorsLeft(JSON.stringify(value), as === 'responses' ? 'openai' : as)]) tell(note);
+  return EXIT.ok;
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { SourceFile } from '../../server/src/syntax/source';
+import { CONVERSIONS, convertTools } from '../../server/src/toolset/convert';
+import { loadToolFiles } from '../../server/src/toolset/load';
+import { definitionOf } from '../../server/src/toolset/portable';
+import { ToolReader } from '../../server/src/toolset/read';
+import { propertyNames } from '../../server/src/toolset/schema';
+import { lint } from '../support/lint';
+import { data } from './shared';
+
+const outline = ({ spec }) => [spec.name, spec.description, propertyNames(definitionOf(spec).parameters)];
+
+test.each(CONVERSIONS)('real toolsets as %s read back the same, and have no errors', (as) => {
+  const errors = loadToolFiles([data('toolsets')]).files.flatMap(({ tools }) => {
+    const { value } = convertTools(
+      tools.map(({ spec }) => spec),
+      as,
+    );
+    const back = new ToolReader().read(new SourceFile('t.json', JSON.stringify(value)));
+    expect(back.tools.map(outline)).toEqual(tools.map(outline));
+    return lint(value, as === 'responses' ? 'openai' : as).filter((line) => line.startsWith('error'));
+  });
+  expect(errors).toEqual([]);
+});
