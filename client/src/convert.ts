@@ -37,7 +37,8 @@ export async function convertToolset(server: Server, log: LogOutputChannel): Pro
 
   const lead = `Not everything carries over to ${choice.label}.`;
   log.warn([lead, ...notes].join('\n'));
-  const more = notes.length > MAX_NOTES_SHOWN ? [`Show All ${notes.length}`] : [];
+  // Without a button, a notification is cut to one line.
+  const more = notes.length > MAX_NOTES_SHOWN ? `Show All ${notes.length}` : 'Show Log';
   const message = plain([lead, ...notes.slice(0, MAX_NOTES_SHOWN)].join(' '));
-  void window.showWarningMessage(message, ...more).then((picked) => picked && log.show(true));
+  void window.showWarningMessage(message, more).then((picked) => picked && log.show(true));
 }
