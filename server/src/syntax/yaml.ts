@@ -19,7 +19,9 @@ const MAX_PIECE_MB = 2;
 /** With `lists`, several documents are read as a list of them. */
 export function parseYaml(text: string, lists?: Lists): SyntaxTree {
   return unlessRefused(() => {
-    const { outline, entries } = lists ? splitEntries(text, lists.keys) : { outline: text, entries: new Map() };
+    const { outline, entries } = lists
+      ? splitEntries(text, lists.keys)
+      : { outline: text, entries: new Map<number, YamlEntry>() };
     const tree = new Converter(text, entries).read(outline, lists !== undefined);
     // An entry is left over where only the layout suggested a list, as inside a block of text.
     return entries.size === 0 ? tree : new Converter(text, new Map()).read(text, true);

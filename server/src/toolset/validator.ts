@@ -2,7 +2,16 @@ import type { ErrorObject, ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import { memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
-import { fromPointer, isObject, itemsOf, toPointer, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import {
+  fromPointer,
+  isObject,
+  itemsOf,
+  toPointer,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../base/json';
 import { compilePattern } from '../base/pattern';
 import { withinTimeLimit } from '../base/time-limit';
 import { createAjv, declaredDialect } from './dialects';
@@ -103,8 +112,8 @@ const compilerFor = memoize((schema: JsonObject) => new Validator(schema));
 
 export function validatorFor(schema: JsonObject): Pick<Validator, 'breaches'> {
   return {
-    breaches: (value, at = []) =>
-      isPlainlyValid(valueAt(schema, at), value) ? [] : compilerFor(schema).breaches(value, at),
+    breaches: (value, at) =>
+      isPlainlyValid(valueAt(schema, at ?? []), value) ? [] : compilerFor(schema).breaches(value, at),
   };
 }
 
