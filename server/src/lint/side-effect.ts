@@ -20,7 +20,7 @@ const VERBS: Record<Risk, { certain: string; possible: string }> = {
     certain:
       'get list search find fetch retrieve read lookup describe inspect calculate compute estimate compare 获取 查询 查看 读取 搜索 查找 检索 列出 计算',
     possible:
-      'query look view show check count browse preview validate verify analyze analyse summarize summarise translate convert parse explain suggest recommend predict forecast think echo grep glob ping wait resolve extract scrape detect classify evaluate measure track return is has can status info details history 检查 分析 统计 翻译 转换 返回 规划 预览',
+      'query look view show check count browse preview validate verify analyze analyse summarize summarise translate convert parse explain suggest recommend predict forecast think echo grep glob ping wait resolve extract scrape detect classify evaluate measure track is has can status info details history 检查 分析 统计 翻译 转换 返回 规划 预览',
   },
   write: {
     certain:
@@ -32,7 +32,7 @@ const VERBS: Record<Risk, { certain: string; possible: string }> = {
     certain:
       'delete remove erase destroy purge wipe terminate revoke cancel overwrite uninstall send pay withdraw publish 删除 移除 清空 销毁 取消 撤销 发送 支付 转账 发布',
     possible:
-      'drop truncate clear reset kill discard refund charge transfer purchase buy sell order place checkout exchange submit post reply email notify invite merge push deploy execute exec run 退款 购买 下单 提交 执行 清除',
+      'drop truncate clear reset kill discard refund return charge transfer purchase buy sell order place checkout exchange submit post reply email notify invite merge push deploy execute exec run 退款 购买 下单 提交 执行 清除',
   },
 };
 
@@ -48,38 +48,58 @@ const FINAL =
   /\b(?:can ?not|can't) be (?:undone|reversed|reverted|recovered)|(?<!not |nothing )\b(?:irreversibl[ey]|permanently)\b|不可(?:恢复|撤销|逆)|无法(?:恢复|撤销)|永久删除/i;
 const LEAD_IN =
   /^(?:(?:use |call )?this (?:tool|function) (?:to |will |can )?|use (?:this )?to |(?:a )?tool (?:to|that) |\w+ly )/i;
+const HAN = /\p{Script=Han}/u;
 const JOINERS = new Set(['and', 'or', 'then', '并', '或']);
+
+/** Verbs that change nothing in many of their uses, even as a tool's own verb: one can run a query, or open a page. */
+const OFTEN_HARMLESS =
+  /^(?:run|exec|execute|open|close|make|start|stop|apply|manage|connect|return|order|submit|post|执行)$/;
+const OBJECTS = new Set(['it', 'them', 'the', 'a', 'an', 'its', 'all']);
 
 /** "Deletes" opens a description as "delete" does. */
 const inProse = (word = ''): Wording | undefined =>
   WORDINGS.get(word) ?? WORDINGS.get(word.replace(/ies$/, 'y').replace(/(?<=ch|sh)es$|s$/, ''));
 
-/** The gravest of a verb and those joined to it, as in `get_or_create`. */
-function withJoined(verb: Wording, words: readonly string[]): Wording {
-  return words.reduce((gravest, word, index) => {
-    const joined = JOINERS.has(words[index - 1] ?? '') ? WORDINGS.get(word) : undefined;
-    return joined?.isCertain && RISKS.indexOf(joined.risk) > RISKS.indexOf(gravest.risk) ? joined : gravest;
-  }, verb);
+const graver = (a: Wording, b: Wording | undefined): Wording =>
+  b && RISKS.indexOf(b.risk) > RISKS.indexOf(a.risk) ? b : a;
+
+/** The verbs that follow "and" or "or", as in `get_or_create`. In prose, only an object shows that one is a verb. */
+function joinedVerbs(words: readonly string[], isProse: boolean): Wording[] {
+  return words.flatMap((word, index) => {
+    const verb = JOINERS.has(words[index - 1] ?? '') ? inProse(word) : undefined;
+    return verb?.isCertain && (!isProse || index === 2 || OBJECTS.has(words[index + 1] ?? '')) ? verb : [];
+  });
 }
 
-/** The name's verb decides, unless it may be a noun (`order_status`) and the description opens with a verb. */
+/** The name's verb decides, unless it may be a noun (`order_status`) and the description opens with another. */
+function mainVerb(name: readonly string[], opening: readonly string[]): Wording | undefined {
+  const named = name.flatMap((word) => WORDINGS.get(word) ?? []);
+  // Chinese puts "by its number" before the verb.
+  const opener = inProse(opening.find((word, index) => (index === 0 || HAN.test(word)) && inProse(word)));
+  const leading = WORDINGS.get(name[0] ?? '');
+  if (opener && opener === leading) {
+    const isSum = opening.includes('numbers') || opening.includes('integers');
+    return isSum ? WORDINGS.get('calculate') : { ...opener, isCertain: !OFTEN_HARMLESS.test(opener.evidence) };
+  }
+  // A question such as `can_send` does not do what it asks about.
+  if (leading?.risk === 'read' && (opener?.risk === 'read' || /^(?:is|has|can)$/.test(leading.evidence)))
+    return leading;
+  // "Sends a request" may well describe a read; "deletes" never does.
+  if (opener?.isCertain && opener.risk === 'irreversible' && opener.evidence !== 'send') return opener;
+  const described = opener?.evidence === 'return' ? { ...opener, risk: 'read' as const } : opener;
+  const isLedByVerb = leading && leading.risk !== 'read' && described?.risk !== 'read' && !described?.isCertain;
+  return named.find((each) => each.isCertain) ?? (isLedByVerb ? leading : described) ?? named[0];
+}
+
 export const wordingOf = memoize((spec: ToolSpec): Wording | undefined => {
   const text = proseOf(spec.description);
   const name = splitName(spec.name);
-  const opening = splitText(firstSentence(text).replace(LEAD_IN, ''));
-  const named = name.flatMap((word) => WORDINGS.get(word) ?? []);
-  // Chinese puts "by its number" before the verb.
-  const opener = inProse(
-    opening.find((word, index) => (index === 0 ? inProse(word) : word > '\u2e7f' && inProse(word))),
-  );
-  const leading = WORDINGS.get(name[0] ?? '');
-  const verb =
-    (leading?.risk === opener?.risk && !leading?.isCertain ? opener : undefined) ??
-    named.find((each) => each.isCertain) ??
-    (leading && leading.risk !== 'read' && opener?.risk !== 'read' ? leading : undefined) ??
-    opener ??
-    named[0];
-  const wording = verb && withJoined(verb, name);
+  const [clause = ''] = firstSentence(text)
+    .replace(LEAD_IN, '')
+    .split(/ (?:so|to|that|which|before|you) /, 1);
+  const opening = splitText(clause.replace(/^(\w+),/, '$1 and'));
+  const verb = mainVerb(name, opening);
+  const wording = verb && [...joinedVerbs(name, false), ...joinedVerbs(opening, true)].reduce(graver, verb);
   const final = wording?.risk === 'read' ? undefined : FINAL.exec(text)?.[0];
   return final ? { risk: 'irreversible', evidence: final, isCertain: wording !== undefined } : wording;
 });
@@ -99,3 +119,6 @@ export function sideEffectOf(
   if (destructive === false && worded === 'irreversible') return { risk: 'write', from: 'annotations' };
   return { risk: worded, from: 'wording' };
 }
+
+/** Whether tools are named with this word as their verb. */
+export const isVerb = (word: string): boolean => WORDINGS.has(word);

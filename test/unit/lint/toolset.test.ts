@@ -30,6 +30,18 @@ test.each([
     ['van_history', '查询货车的行驶记录'],
     ['van_log', '获取货车行驶记录信息'],
   ],
+  [
+    ['get_weather', 'Get the current weather for a city.'],
+    ['fetch_current_weather', 'Retrieve current weather conditions in a given city.'],
+  ],
+  [
+    ['find_customer', 'Find a customer by their email address.'],
+    ['lookup_client', 'Look up a client record using an email address.'],
+  ],
+  [
+    ['get_invoice', 'Get an invoice by its number.'],
+    ['get_receipt', 'Get an invoice by its number.'],
+  ],
 ])('%j and %j are confusable', (a, b) => {
   expect(confusions(a, b)).toEqual([expect.stringContaining(`tell \`${b[0]}\` from \`${a[0]}\``)]);
 });
@@ -47,8 +59,45 @@ test.each([
     ['route_walking', '步行路径规划，根据起点终点规划通勤方案'],
     ['route_driving', '驾车路径规划，根据起点终点规划通勤方案'],
   ],
+  [
+    ['enable_pump', 'Turn on the garden pump.'],
+    ['halt_pump', 'Turn off the garden pump.'],
+  ],
+  [
+    ['miles_to_km', 'Convert miles to kilometres.'],
+    ['km_to_miles', 'Convert kilometres to miles.'],
+  ],
+  [
+    ['get_user', 'Get a user by id.'],
+    ['get_record', 'Get a record by id.'],
+  ],
+  [
+    ['get_inbox', 'List the received messages of the account.'],
+    ['get_outbox', 'List the sent messages of the account.'],
+  ],
 ])('%j and %j are a deliberate pair', (a, b) => {
   expect(confusions(a, b)).toEqual([]);
+});
+
+test('a list and a single get differ, whatever boilerplate they share', () => {
+  const id = { id: { type: 'string', description: 'Which one.' } };
+  expect(
+    lint([
+      tool('get-users', 'Shop | Retrieve users. Errors: 400 bad request'),
+      tool('get-user', 'Shop | Retrieve a user. Errors: 400 bad request', id, { required: ['id'] }),
+    ]).join(),
+  ).not.toContain('confusable-tools');
+});
+
+test('a tool that only extends another overlaps with it, until it says when to use which', () => {
+  const rest = 'Folders come first, hidden files are left out, and links are marked.';
+  const pair = (advice: string) =>
+    lint([
+      tool('list_files', `List the files of a folder. ${rest}`),
+      tool('list_files_with_dates', `List the files of a folder, with dates. ${rest}${advice}`),
+    ]);
+  expect(pair('')).toEqual([expect.stringMatching(/^info overlapping-tools/)]);
+  expect(pair(' Slower than list_files.')).toEqual([]);
 });
 
 test('a schema under another key is an error, not a tool without parameters', () => {

@@ -1,23 +1,30 @@
-import { isObject, type JsonObject } from '../../../base/json';
+import { isObject, member, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
-import { facetsOf, memberFacets, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { COMBINATORS, DEFINITION_KEYWORDS, propertyNames, type SchemaNode } from '../../../toolset/schema';
 import { at, type Rule } from '../../rule';
-import { nameWords, wordsOf } from '../../text/words';
+import { hasKeyword, parametersOf, type Parameter } from '../../text/parameters';
+import { proseOf } from '../../text/prose';
+import { stem, wordsOf } from '../../text/words';
+
+/** Names that mean one thing wherever they stand. */
+const PLAIN =
+  /^(?:(?:\w+ )?(?:urls?|uri|email|name|title|description|message|text|content|comment|password|username|path|prompt|id|cursor)|query|body|subject|city|country|latitude|longitude|limit|offset|page|page size|per page)$/;
+
+const isDefined = ({ path }: SchemaNode): boolean => DEFINITION_KEYWORDS.includes(String(path[0]));
 
 const hasText = ({ description }: JsonObject): boolean => typeof description === 'string' && description.trim() !== '';
 
 /** A description counts wherever the model will read it: on a branch, behind a reference, on the items or the members. */
-function isDescribed(root: JsonObject, node: SchemaNode): boolean {
-  if (hasText(node.schema)) return true;
-  const own = facetsOf(root, node);
-  const facets = [...own, ...memberFacets(root, own, 0)];
-  return facets.some(
-    ({ schema }) =>
-      hasText(schema) ||
-      schema.const !== undefined ||
-      (isObject(schema.properties) &&
-        propertyNames(schema).length > 0 &&
-        Object.values(schema.properties).every((each) => isObject(each) && hasText(each))),
+function isDescribed({ node, name, facets, items }: Parameter): boolean {
+  const outer = COMBINATORS.includes(node.parent?.keyword ?? '') ? node.parent?.parent?.schema : undefined;
+  return (
+    [...facets, ...items].some(
+      (schema) =>
+        hasText(schema) ||
+        schema.const !== undefined ||
+        (propertyNames(schema).length > 0 &&
+          Object.values(schema.properties as JsonObject).every((each) => isObject(each) && hasText(each))),
+    ) || member(outer?.properties, name) !== undefined
   );
 }
 
@@ -25,19 +32,36 @@ export const missingParameterDescription: Rule = {
   id: 'missing-parameter-description',
   severity: 'warning',
   summary: 'A parameter without a description.',
-  *checkTool({ spec, schema, nodes }) {
-    let said: Set<string> | undefined;
-    for (const node of nodes) {
-      if (node.name === undefined || node.path.length !== 2 || isDescribed(schema, node)) continue;
-      const inToolText = (said ??= new Set(wordsOf(spec.description ?? '')));
+  *checkTool({ spec }) {
+    const undescribed = parametersOf(spec).filter((each) => each.text === '' && !isDescribed(each));
+    if (undescribed.length === 0) return;
+    const bare = new Set(undescribed.map(({ node }) => node));
+    // A definition that no parameter leads to directly is mostly a generator's leftover.
+    const inUse = new Set(
+      parametersOf(spec).flatMap(({ node, facets, items }) => (isDefined(node) ? [] : [...facets, ...items])),
+    );
+    const said = new Set(wordsOf(proseOf(spec.description)));
+    for (const parameter of undescribed) {
+      const { node, name, words, items, types } = parameter;
+      let owner = node.parent;
+      while (owner && owner.name === undefined && !hasText(owner.schema)) owner = owner.parent;
+      // The members of an undescribed object are one gap, which is reported at the object.
+      if (owner && bare.has(owner)) continue;
+      if (isDefined(node) && node.parent && !inUse.has(node.parent.schema)) continue;
+      const ownerWords = owner?.parent ? wordsOf(proseOf(owner.schema.description)) : [];
+      const isNested = node.path.length > 2;
       const speaksForItself =
-        node.schema.enum !== undefined ||
-        node.schema.format !== undefined ||
-        nameWords(node.name).every((word) => inToolText.has(word));
+        hasKeyword(parameter, 'enum') ||
+        (types.includes('string') && hasKeyword(parameter, 'format')) ||
+        items.some((item) => item.enum !== undefined) ||
+        PLAIN.test(words.join(' ')) ||
+        (types.includes('boolean') && words.length > 1) ||
+        (isNested && (hasKeyword(parameter, 'properties') || types.includes('boolean'))) ||
+        words.map(stem).every((word) => said.has(word) || ownerWords.includes(word));
       yield {
         path: at(node),
         part: 'key',
-        message: `${code(node.name)} has no description, so the model must guess its meaning and form.`,
+        message: `${code(name)} has no description, so the model must guess its meaning and form.`,
         ...(speaksForItself && { severity: 'hint' }),
       };
     }

@@ -1,0 +1,123 @@
+import { memoize } from '../../../base/collections';
+import { itemsOf } from '../../../base/json';
+import { code } from '../../../base/text';
+import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
+import { at, type Rule } from '../../rule';
+import { parametersOf } from '../../text/parameters';
+import { foldName, remembered, splitName } from '../../text/words';
+
+/** One way to write a thing that other tools may write too. */
+interface Spelling {
+  thing: string;
+  written: string;
+  path: ToolPath;
+  /** The parameter, where `written` is one of its values. */
+  parameter?: string;
+}
+
+const SHORT_FORMS = new Map(
+  Object.entries({
+    identifier: 'id',
+    number: 'num',
+    no: 'num',
+    repository: 'repo',
+    directory: 'dir',
+    message: 'msg',
+    quantity: 'qty',
+    description: 'desc',
+    organization: 'org',
+    organisation: 'org',
+    language: 'lang',
+    address: 'addr',
+    longitude: 'lon',
+    lng: 'lon',
+    latitude: 'lat',
+    colour: 'color',
+    maximum: 'max',
+    minimum: 'min',
+  }),
+);
+
+const thingOf = remembered((name) =>
+  /^\p{L}/u.test(name)
+    ? splitName(name)
+        .map((word) => SHORT_FORMS.get(word) ?? word)
+        .join('')
+    : name,
+);
+
+const spellingsOf = memoize((spec: ToolSpec): Spelling[] => {
+  const own = parametersOf(spec).filter(({ node }) => node.path.length === 2);
+  return own.flatMap(({ node, name }): Spelling[] => {
+    const thing = thingOf(name);
+    const values = itemsOf(node.schema.enum)
+      .slice(0, 3)
+      .filter((value) => typeof value === 'string');
+    return [
+      { thing, written: name, path: at(node) },
+      ...values.map((value) => ({
+        thing: `${thing} ${foldName(value)}`,
+        written: value,
+        path: at(node, 'enum'),
+        parameter: name,
+      })),
+    ];
+  });
+});
+
+interface Usage {
+  tool: Tool;
+  spelling: Spelling;
+  count: number;
+}
+
+/** For each thing that is written in several ways, the first use of the commonest. */
+function usualSpellings(tools: readonly Tool[]): Map<string, Usage> {
+  const usages = new Map<string, Usage[]>();
+  for (const tool of tools) {
+    for (const spelling of spellingsOf(tool.spec)) {
+      const ways = usages.get(spelling.thing);
+      const way = ways?.find((each) => each.spelling.written === spelling.written);
+      if (way) way.count++;
+      else if (ways) ways.push({ tool, spelling, count: 1 });
+      else usages.set(spelling.thing, [{ tool, spelling, count: 1 }]);
+    }
+  }
+  const usual = new Map<string, Usage>();
+  for (const [thing, ways] of usages)
+    if (ways.length > 1)
+      usual.set(
+        thing,
+        ways.reduce((best, way) => (way.count > best.count ? way : best)),
+      );
+  return usual;
+}
+
+export const inconsistentNaming: Rule = {
+  id: 'inconsistent-naming',
+  severity: 'warning',
+  summary: 'Tools that spell one parameter or value in different ways.',
+  *checkToolset(tools) {
+    const usual = usualSpellings(tools);
+    if (usual.size === 0) return;
+    for (const tool of tools) {
+      let noted: string | undefined;
+      for (const { thing, written, path, parameter } of spellingsOf(tool.spec)) {
+        const rival = usual.get(thing);
+        if (!rival || rival.spelling.written === written || rival.tool === tool || (parameter && parameter === noted))
+          continue;
+        noted = parameter;
+        const others = `${code(rival.tool.spec.name)}${rival.count > 1 ? ` and ${rival.count - 1} more` : ''}`;
+        yield {
+          tool,
+          path,
+          part: 'key',
+          message: `${parameter ? `The value ${code(written)} of ${code(parameter)}` : code(written)} is ${code(rival.spelling.written)} in ${others}. Models carry a spelling from one tool to the next, so use one.`,
+          related: { tool: rival.tool, path: rival.spelling.path, message: `Written ${rival.spelling.written} here` },
+          // A short form is a different word, which a model is less likely to mix up.
+          ...(foldName(written) !== foldName(rival.spelling.written) && { severity: 'info' }),
+        };
+      }
+    }
+  },
+};

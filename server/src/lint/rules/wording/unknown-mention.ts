@@ -1,0 +1,130 @@
+import { memoize } from '../../../base/collections';
+import { code, didYouMean } from '../../../base/text';
+import { propertyNames } from '../../../toolset/schema';
+import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
+import type { Rule } from '../../rule';
+import { isVerb } from '../../side-effect';
+import { parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
+import { around } from '../../text/prose';
+import { foldName, splitName } from '../../text/words';
+
+interface Mention {
+  kind: 'tool' | 'parameter';
+  name: string;
+  path: ToolPath;
+  /** The other identifiers of its sentence. */
+  beside: string[];
+  /** The wording suggests, but does not say, what kind of thing it is. */
+  isImplied: boolean;
+}
+
+/** A quoted word, or one that only code would spell so. */
+const IDENTIFIER =
+  /[`'"]([A-Za-z][\w-]{1,63})(?:\(\))?[`'"]|(?<![\w./@$:<{-])([a-z][a-z\d]{0,30}(?:_[a-z\d]|[A-Z][a-z])\w{0,50})(?![\w/(-]|\.\w)/g;
+const TOOL_BEFORE = /\b(?:call|calling|invoke|tool)\s$|调用\s?$/i;
+const TOOL_AFTER = /^ tool\b|^\s?工具/i;
+const TOOL_IMPLIED =
+  /\b(?:use|using|see|try|via|with|from|by|run|after|before|prefer)(?: the)? $|(?:使用|通过|改用)\s?$/i;
+const PARAMETER_BEFORE = /\b(?:parameter|argument|param) $|参数\s?$/i;
+const PARAMETER_AFTER = /^ (?:parameter|argument|param)\b|^\s?参数/i;
+const PARAMETER_IMPLIED =
+  /\b(?:set|pass|provide|specify|supply|give|requires?|together with|combined with)(?: the| an?)? $|(?:传入|设置|提供)\s?$/i;
+const ENDS_PHRASE = /^(?:$|[,;=)，]| (?:to|as|if|when|and|or|is|instead)\b)/;
+const IS_SET = /^ is (?:set|given|provided|specified|omitted|true|false)\b/;
+const ELSEWHERE =
+  /\b(?:e\.g|example|such as|like|returns?|returned|response|output|url|query string|header|not|no|never)\b|例如|返回/i;
+const ARGS_SECTION = /^[ \t]*(?:Args|Arguments|Parameters):[ \t]*\r?\n((?:[ \t]*\S.*(?:\r?\n|$)){1,60})/m;
+
+function documentedArguments(text: string): string[] {
+  const section =
+    ARGS_SECTION.exec(text)?.[1]?.split(/^[ \t]*(?:Returns?|Raises|Examples?|Notes?|Yields):/m, 1)[0] ?? '';
+  const entries = [...section.matchAll(/^([ \t]*)(?:[-*] )?`?([a-z]\w{0,63})`?(?: \([^)\n]{0,60}\))?:/gm)];
+  return entries.filter((entry) => entry[1] === entries[0]?.[1]).map((entry) => entry[2] ?? '');
+}
+
+function kindOf(
+  name: string,
+  written: string,
+  before: string,
+  after: string,
+): Pick<Mention, 'kind' | 'isImplied'> | undefined {
+  const words = splitName(name);
+  const isCompound = words.length > 1;
+  if (TOOL_AFTER.test(after) || (isCompound && TOOL_BEFORE.test(before))) return { kind: 'tool', isImplied: false };
+  if (ELSEWHERE.test(before)) return undefined;
+  if (PARAMETER_AFTER.test(after) || PARAMETER_BEFORE.test(before)) return { kind: 'parameter', isImplied: false };
+  if (isCompound && TOOL_IMPLIED.test(before) && words.slice(0, 2).some(isVerb))
+    return { kind: 'tool', isImplied: !/^ (?:instead|first|to)\b|^\s?(?:获取|查询)/.test(after) };
+  const isCode = written.startsWith('`') ? !after.startsWith(' from') : written === name && ENDS_PHRASE.test(after);
+  if (isCode && (IS_SET.test(after) || PARAMETER_IMPLIED.test(before)) && !/^(?:true|false|null|none)$/i.test(name))
+    return { kind: 'parameter', isImplied: !isCompound };
+  return undefined;
+}
+
+/** What a tool's texts name that its own schema does not have. */
+const mentionsOf = memoize((spec: ToolSpec): Mention[] => {
+  const mentions = new Map<string, Mention>();
+  const known = vocabularyOf(spec);
+  for (const { text, path, parameter } of passagesOf(spec)) {
+    // The keys of a free-form object, and the words of a language that a string holds, are not in the schema.
+    const isFreeForm =
+      parameter?.types.includes('object') === true && propertyNames(parameter.node.schema).length === 0;
+    for (const match of text.matchAll(IDENTIFIER)) {
+      const name = match[1] ?? match[2] ?? '';
+      if (known.has(name) || name === spec.name || mentions.has(name)) continue;
+      const [before, rest] = around(text, match.index);
+      const kind = kindOf(name, match[0], before, rest.slice(match[0].length));
+      if (!kind || (kind.kind === 'parameter' && (isFreeForm || (parameter && kind.isImplied)))) continue;
+      const beside = (before + rest).match(/[\w-]+/g) ?? [];
+      mentions.set(name, {
+        ...kind,
+        name,
+        path,
+        beside: beside.filter((word) => word !== spec.name && splitName(word).length > 1),
+      });
+    }
+    if (parameter) continue;
+    for (const name of documentedArguments(text))
+      if (!known.has(name)) mentions.set(name, { kind: 'parameter', name, path, beside: [], isImplied: false });
+  }
+  // VS Code offers the tools of the host and of other extensions beside these, under names of its own.
+  return [...mentions.values()].filter(({ kind }) => kind !== 'tool' || spec.envelope.id !== 'vscode');
+});
+
+/** A tool's name with and without its namespaces, which descriptions often leave out. */
+const aliasesOf = memoize(({ name }: ToolSpec): string[] => {
+  const words = splitName(name);
+  return words.slice(0, 3).map((_, start) => words.slice(start).join(''));
+});
+
+const unprefixed = (name: string): string => foldName(name.split('__').at(-1) ?? name);
+
+export const unknownMention: Rule = {
+  id: 'unknown-mention',
+  severity: 'warning',
+  summary: 'A description that names a parameter or tool that does not exist.',
+  *checkToolset(tools: readonly Tool[]) {
+    let aliases: Set<string> | undefined;
+    const isTool = (name: string): boolean => {
+      if (!aliases) {
+        aliases = new Set();
+        for (const { spec } of tools) for (const alias of aliasesOf(spec)) aliases.add(alias);
+      }
+      return aliases.has(unprefixed(name));
+    };
+    for (const tool of tools) {
+      for (const { kind, name, path, beside, isImplied } of mentionsOf(tool.spec)) {
+        // A lone tool's siblings are in other files, and a sentence about another tool may name its parameters.
+        if (isTool(name) || (kind === 'tool' ? tools.length === 1 : beside.some(isTool))) continue;
+        const message =
+          kind === 'tool'
+            ? `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`
+            : `${code(tool.spec.name)} has no parameter ${code(name)}.${didYouMean(
+                name,
+                parametersOf(tool.spec).map((each) => each.name),
+              )}`;
+        yield { tool, path, message, ...(isImplied && { severity: 'info' }) };
+      }
+    }
+  },
+};

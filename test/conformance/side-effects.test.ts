@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { sideEffectOf } from '../../server/src/lint/side-effect';
+import { loadToolFiles } from '../../server/src/toolset/load';
+import { data } from './shared';
+
+const LABELS: Record<string, Record<string, string>> = JSON.parse(
+  readFileSync(data('tau2-bench/exported/tool-types.json'), 'utf8'),
+);
+
+// tau2-bench has no class for what cannot be undone. Its "generic" tools (a calculator, a hand-over to a person)
+// leave its database alone, which says nothing of their risk, so they are left out.
+test("wording tells reads from writes as tau2-bench's labels do", () => {
+  const labelled = Object.entries(LABELS)
+    .flatMap(([domain, labels]) =>
+      loadToolFiles([data(`tau2-bench/exported/${domain}.tools.json`)]).files[0].tools.map(({ spec }) => ({
+        name: spec.name,
+        label: labels[spec.name],
+        classed: sideEffectOf(spec).risk === 'read' ? 'read' : 'write',
+      })),
+    )
+    .filter(({ label }) => label !== 'generic');
+  expect(labelled).toHaveLength(68);
+  expect(labelled.filter(({ label, classed }) => label !== classed)).toEqual([]);
+});
