@@ -15,8 +15,8 @@ if (build.status !== 0) process.exit(1);
 heading(`toolgauge lint ${EXAMPLE}/tools.json`);
 toolgauge(['lint', `${EXAMPLE}/tools.json`]);
 
-heading(`toolgauge run ${EXAMPLE}/tools.json --model local`);
-const { stdout: report, status, signal } = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local'], 'pipe');
+heading(`toolgauge run ${EXAMPLE}/tools.json --model local --sample 5`);
+const { stdout: report, status, signal } = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local', '--sample', '5'], 'pipe');
 if (report) {
   console.log(`\n${report.trimEnd()}`);
 } else {

@@ -80,3 +80,26 @@ test('toolgauge.json sets targets and levels, suppresses by parameter, ignores f
     stderr: expect.stringMatching(/toolgauge\.json:3:5: .*Did you mean `provider-schema`/),
   });
 });
+
+test.each([
+  [
+    'a default whose spelling is not its value',
+    'properties: {zip: {type: string, default: 01234}, id: {type: integer, default: "9007199254740993"}}',
+  ],
+  ['a definition behind a misspelt $ref', 'properties: {a: {ref: "#/$defs/A"}}\n  $defs: {A: {type: string}}'],
+  ['a definition that holds an anchor', '$defs: {A: &a {type: string}}\n  properties: {a: *a}'],
+])('--fix leaves %s, and still fixes the rest', async (_, schema) => {
+  const text = `name: water\ninput_schema:\n  type: dict\n  ${schema}\n`;
+  const project = makeProject({ 'tools.yaml': text });
+  await project.cli('lint', 'tools.yaml', '--fix');
+  expect(project.read('tools.yaml')).toBe(text.replace('dict', 'object'));
+});
+
+test('--fix loses no required name', async () => {
+  const properties = { a: { type: 'string', required: true }, e: { type: 'string' } };
+  const project = makeProject({
+    'tools.json': { name: 'water', input_schema: { type: 'object', properties, required: 'e' } },
+  });
+  await project.cli('lint', 'tools.json', '--fix');
+  expect(JSON.parse(project.read('tools.json')).input_schema.required).toEqual(['e', 'a']);
+});

@@ -3,10 +3,7 @@ import { startLanguageServer } from '../support/lsp';
 import { makeProject } from '../support/project';
 import { SHOP_TOOLS } from '../support/shop';
 
-const SHOP = JSON.stringify(SHOP_TOOLS, null, 2).replace(
-  '"enum"',
-  '"description": "How far the order has come.", "enum"',
-);
+const SHOP = JSON.stringify(SHOP_TOOLS, null, 2);
 
 test('diagnostics follow the typing, on the exact range', async () => {
   const server = await startLanguageServer(makeProject().root);

@@ -16,7 +16,7 @@ export const SHOP_TOOLS = [
         description: 'Narrows the search.',
         properties: {
           limit: { type: 'integer', maximum: 50, description: 'How many orders, at most 50.' },
-          status: { enum: ['open', 'shipped'] },
+          status: { enum: ['open', 'shipped'], description: 'How far the order has come.' },
         },
       },
     },

@@ -1,8 +1,13 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { Json } from './json';
 
+/** With commas between thousands. `toLocaleString` would load locale data, which a short run notices. */
+export function figure(count: number): string {
+  return String(count).replace(/(?<=^-?\d+)(?=(\d{3})+$)/g, ',');
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function truncate(text: string, length: number): string {

@@ -16,6 +16,20 @@ function entriesIn(reply: string): Json[] {
   return isObject(parsed) && 'request' in parsed ? [parsed] : itemsOf(member(parsed, 'cases') ?? parsed);
 }
 
+/** A request that shares this many words in a row with the description gives the tool away. */
+const ECHO_WORDS = 7;
+
+function echoes(request: string, description: string): boolean {
+  const [asked = [], told = []] = [request, description].map(
+    (text) => normalize(text).match(/\p{Script=Han}{1,2}|[\p{L}\p{N}]+/gu) ?? [],
+  );
+  const length = Math.min(ECHO_WORDS, asked.length);
+  const text = ` ${told.join(' ')} `;
+  return asked.some(
+    (_, start) => start + length <= asked.length && text.includes(` ${asked.slice(start, start + length).join(' ')} `),
+  );
+}
+
 /** The draft, or why it is no fair test. */
 function checkEntry(entry: Json, { tool, agent }: Brief, taken: ReadonlySet<string>): Draft | string {
   const [request, written] = [member(entry, 'request'), member(entry, 'arguments')];
@@ -26,8 +40,7 @@ function checkEntry(entry: Json, { tool, agent }: Brief, taken: ReadonlySet<stri
   // A name that is one plain word, such as "search", is also the natural way to ask.
   if (/[_.-]|[a-z][A-Z]/.test(tool.name) && normalize(user).includes(tool.name.toLowerCase()))
     return refuse('it names the tool.');
-  if (normalize(tool.description ?? '').includes(normalize(user).replace(/[.?!]$/, '')))
-    return refuse('it copies the description.');
+  if (echoes(user, tool.description ?? '')) return refuse('it copies the description.');
 
   const args = parseArguments(typeof written === 'string' ? written : JSON.stringify(written ?? {}));
   if (!args) return refuse('its arguments are not an object.');

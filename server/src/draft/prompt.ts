@@ -28,7 +28,8 @@ const INSTRUCTIONS = `You write test cases for an assistant that can call tools.
 - No other tool may answer the message as well.
 - Make the cases differ. Let some use optional parameters.
 
-Reply with JSON only: {"cases": [{"request": "the user's message", "arguments": {}}]}`;
+Reply with JSON only. First choose the arguments, then write the message that asks for them. For a tool that books tables, it could be:
+{"cases": [{"arguments": {"restaurant": "Chez Lune", "guests": 4}, "request": "Could you get the 4 of us a table at Chez Lune?"}]}`;
 
 function siblingsOf({ tool, tools }: Brief): string[] {
   const position = tools.indexOf(tool);
@@ -48,8 +49,8 @@ function replySchema({ tool, count }: Brief): JsonObject {
   const args = JSON.stringify(tool.parameters).includes('"$ref"') ? { type: 'object' } : shapeOf(tool.parameters);
   const draft = {
     type: 'object',
-    properties: { request: { type: 'string' }, arguments: args },
-    required: ['request', 'arguments'],
+    properties: { arguments: args, request: { type: 'string' } },
+    required: ['arguments', 'request'],
   };
   return {
     type: 'object',
@@ -77,7 +78,7 @@ export function draftRequest(brief: Brief): ModelRequest {
     `The tool to test:\n${JSON.stringify({ name: tool.name, description: tool.description, parameters: tool.parameters })}`,
     ...section('These messages exist already:', taken),
     ...section('Earlier drafts were refused:', faults),
-    `Write ${count} ${count === 1 ? 'case' : 'cases'} for ${tool.name}, in ${language ?? 'the language of its description'}.`,
+    `Write ${count} ${count === 1 ? 'case' : 'cases'} for ${tool.name}, in ${language ?? 'the language of its description'}. Each "request" is what the user types, in everyday words and with every value in it.`,
   ].join('\n\n');
   // The agent's sampling applies, but a draft makes no call and is longer than one.
   const {

@@ -128,7 +128,13 @@ export function lintFile({ source, tools, problems }: ToolFile, settings = DEFAU
     })),
     ...[...groupBy(tools, (tool) => tool.list)].flatMap(([list, own]) => lintList(list, own, settings)),
   ];
-  return findings.sort(
-    (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,
+  // Text that several tools share, as through a YAML alias, is marked once.
+  const distinct = new Map(
+    findings
+      .toReversed()
+      .map((each) => [`${each.range.start.line}:${each.range.start.character} ${each.message}`, each]),
   );
+  return [...distinct.values()]
+    .reverse()
+    .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character);
 }

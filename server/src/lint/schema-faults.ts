@@ -5,9 +5,8 @@ import { patternFault } from '../base/pattern';
 import { code, likelyMeant, listOf, literal } from '../base/text';
 import { typedValue, typeList } from '../toolset/breach-words';
 import { metaErrors, type Dialect } from '../toolset/dialects';
-import { walkSchema, type SchemaNode } from '../toolset/schema';
-
-const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
+import { isPlainlySchema } from '../toolset/plainly-valid';
+import { JSON_TYPES, walkSchema, type SchemaNode } from '../toolset/schema';
 
 /** What programming languages call JSON's types. */
 const TYPE_ALIASES: Record<string, RegExp> = {
@@ -28,13 +27,16 @@ export interface SchemaFault {
 export function intendedType(written: string): string | undefined {
   return (
     Object.entries(TYPE_ALIASES).find(([, alias]) => alias.test(written.toLowerCase()))?.[0] ??
-    likelyMeant(written, TYPES)
+    likelyMeant(written, JSON_TYPES)
   );
 }
 
 /** Why `root` is not JSON Schema of that dialect, in plain words and once for each mistake. */
 export function schemaFaults(root: JsonObject, dialect: Dialect): SchemaFault[] {
-  const errors = groupBy(metaErrors(root, dialect), (error) => error.instancePath);
+  const errors = groupBy(
+    dialect !== 'draft-04' && isPlainlySchema(root) ? [] : metaErrors(root, dialect),
+    (error) => error.instancePath,
+  );
   // One mistake also fails each union of the meta-schema that encloses it.
   const enclosing = new Set(
     [...errors.keys()].flatMap((pointer) => [...pointer.matchAll(/\//g)].map(({ index }) => pointer.slice(0, index))),
@@ -45,7 +47,12 @@ export function schemaFaults(root: JsonObject, dialect: Dialect): SchemaFault[] 
       path: fromPointer(pointer),
       message: explain(root, fromPointer(pointer), same, dialect),
     }));
-  return [...faults, ...walkSchema(root).flatMap(textFaults)];
+  return [
+    ...faults,
+    ...walkSchema(root)
+      .filter(({ schema }) => (schema.pattern ?? schema.$id) !== undefined)
+      .flatMap(textFaults),
+  ];
 }
 
 /** The meta-schema takes any string for these. */
@@ -98,5 +105,5 @@ function explain(root: JsonObject, path: string[], errors: ErrorObject[], dialec
 
 function explainType(value: Json): string {
   const meant = value === null ? 'null' : typeof value === 'string' ? intendedType(value) : undefined;
-  return `${literal(value)} is not a JSON Schema type. Use ${meant ? literal(meant) : listOf(TYPES, 'or')}.`;
+  return `${literal(value)} is not a JSON Schema type. Use ${meant ? literal(meant) : listOf(JSON_TYPES, 'or')}.`;
 }

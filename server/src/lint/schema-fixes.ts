@@ -54,7 +54,7 @@ function requiredOnParent(root: JsonObject, path: Path, field: string, isRequire
   return [
     automatic(
       { title: "Move it to the parent's `required`", edits: [removal(here), add] },
-      typeof parent.required !== 'boolean',
+      Array.isArray(parent.required ?? []),
     ),
   ];
 }

@@ -10,6 +10,8 @@ export interface Wording {
   risk: Risk;
   /** The word or phrase that says so. */
   evidence: string;
+  /** The tool's own verb, where the evidence is a phrase. */
+  verb?: string;
   /** False where that word may as well be a noun, or has harmless senses. */
   isCertain: boolean;
 }
@@ -46,6 +48,10 @@ const WORDINGS = new Map<string, Wording>(
 
 const FINAL =
   /\b(?:can ?not|can't) be (?:undone|reversed|reverted|recovered)|(?<!not |nothing )\b(?:irreversibl[ey]|permanently)\b|不可(?:恢复|撤销|逆)|无法(?:恢复|撤销)|永久删除/i;
+const CHANGES_NOTHING =
+  /\bwithout (?:changing|modifying|saving|deleting|writing) anything|\bnothing is (?:saved|changed|written|deleted|stored|sent)|\b(?:changes|saves) nothing|不会(?:修改|保存|删除)任何/i;
+/** After one of these, the word before is a noun: `transfer_history`, `email_lookup`. */
+const LOOKING = /^(?:history|lookup|search|status|list|log|info|details?|summary|stats|count|preview|report)$/;
 const LEAD_IN =
   /^(?:(?:use |call )?this (?:tool|function) (?:to |will |can )?|use (?:this )?to |(?:a )?tool (?:to|that) |\w+ly )/i;
 const HAN = /\p{Script=Han}/u;
@@ -78,6 +84,14 @@ function mainVerb(name: readonly string[], opening: readonly string[]): Wording 
   const opener = inProse(opening.find((word, index) => (index === 0 || HAN.test(word)) && inProse(word)));
   const leading = WORDINGS.get(name[0] ?? '');
   if (opener && opener === leading) {
+    if (
+      !opener.isCertain &&
+      name.length > 1 &&
+      LOOKING.test(name.at(-1) ?? '') &&
+      !OBJECTS.has(opening[1] ?? '') &&
+      !opening[0]?.endsWith('s')
+    )
+      return { ...opener, isCertain: false };
     const isSum = opening.includes('numbers') || opening.includes('integers');
     return isSum ? WORDINGS.get('calculate') : { ...opener, isCertain: !OFTEN_HARMLESS.test(opener.evidence) };
   }
@@ -98,10 +112,14 @@ export const wordingOf = memoize((spec: ToolSpec): Wording | undefined => {
     .replace(LEAD_IN, '')
     .split(/ (?:so|to|that|which|before|you) /, 1);
   const opening = splitText(clause.replace(/^(\w+),/, '$1 and'));
+  const harmless = CHANGES_NOTHING.exec(text)?.[0];
+  if (harmless) return { risk: 'read', evidence: harmless, isCertain: false };
   const verb = mainVerb(name, opening);
   const wording = verb && [...joinedVerbs(name, false), ...joinedVerbs(opening, true)].reduce(graver, verb);
   const final = wording?.risk === 'read' ? undefined : FINAL.exec(text)?.[0];
-  return final ? { risk: 'irreversible', evidence: final, isCertain: wording !== undefined } : wording;
+  return final
+    ? { risk: 'irreversible', evidence: final, verb: wording?.evidence, isCertain: wording !== undefined }
+    : wording;
 });
 
 /** A tool whose wording says nothing is taken to write. */

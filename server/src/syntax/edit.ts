@@ -144,6 +144,10 @@ class Editor {
     const members = membersOf(container);
     const doomed = children.map((_, index) => unwanted.has(String(members[index]?.name)));
     if (members.length !== children.length || !doomed.includes(true)) return undefined;
+    // An alias elsewhere may need an anchor in the text that would go.
+    const holdsAnchor = (child: SyntaxNode): boolean =>
+      /(^|[\s[{,])&[^\s&]/.test(this.text.slice(child.offset, endOf(child)));
+    if (this.isYaml && children.some((child, index) => doomed[index] && holdsAnchor(child))) return undefined;
     if (!doomed.includes(false)) return this.empty(container);
 
     const lastKept = doomed.lastIndexOf(false);

@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type Node, type YAMLMap } from 'yaml';
+import { figure } from '../base/text';
 import {
   MAX_NESTING,
   Refusal,
@@ -154,7 +155,7 @@ class Converter {
     this.aliased += anchor.size;
     if (this.aliased > MAX_ALIASED_NODES) {
       throw new Refusal(
-        `The aliases in this file expand to more than ${MAX_ALIASED_NODES.toLocaleString('en')} values, which is the limit.`,
+        `The aliases in this file expand to more than ${figure(MAX_ALIASED_NODES)} values, which is the limit.`,
       );
     }
     this.reach(depth + anchor.height);

@@ -13,6 +13,7 @@ import {
 } from '../base/json';
 import { compilePattern, patternFault } from '../base/pattern';
 
+export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 export const UNION_KEYWORDS = ['anyOf', 'oneOf'];
 export const COMBINATORS = [...UNION_KEYWORDS, 'allOf'];
 export const DEFINITION_KEYWORDS = ['$defs', 'definitions'];
@@ -29,6 +30,8 @@ const HOLDS_SCHEMAS = new Set([
   ...['items', 'prefixItems', 'additionalItems', 'unevaluatedItems', 'contains'],
   ...['additionalProperties', 'unevaluatedProperties', 'propertyNames', 'not', 'if', 'then', 'else', 'contentSchema'],
 ]);
+
+const LEADS_ON = new Set(['$ref', 'then', 'else', 'dependentSchemas', ...COMBINATORS]);
 
 /** A schema or subschema, and where it stands. */
 export interface SchemaNode {
@@ -94,6 +97,7 @@ function decodeFragment(fragment: string): string {
 
 /** The schemas that speak of the same value as `start`: itself, and what its references and branches lead to. */
 export function facetsOf(root: JsonObject, start: Located): Located[] {
+  if (!Object.keys(start.schema).some((keyword) => LEADS_ON.has(keyword))) return [start];
   const facets = new Map<JsonObject, Located>();
   const add = (schema: Json | undefined, path: Path): void => {
     if (!isObject(schema) || facets.has(schema)) return;
@@ -144,6 +148,7 @@ export function declarationOf(root: Json | undefined, argument: Path): Path {
 
 /** The types that a schema names itself, in lower case. */
 export function typesOf(schema: JsonObject): string[] {
+  if (typeof schema.type === 'string' && schema.nullable !== true) return [schema.type.toLowerCase()];
   const written = Array.isArray(schema.type) ? schema.type : [schema.type];
   const types = written.filter((type) => typeof type === 'string').map((type) => type.toLowerCase());
   return schema.nullable === true && types.length > 0 ? [...types, 'null'] : types;

@@ -12,7 +12,7 @@ const properties = {
 };
 const tool = {
   name: 'book_hotel',
-  description: 'Book a hotel room.',
+  description: 'Book a hotel room. It is held in a city for some nights.',
   parameters: { type: 'object', properties, required: ['city'] },
 };
 const brief = { tool, tools: [tool], agent: {}, count: 3, taken: ['A bed in Rome'], faults: [] };
@@ -36,6 +36,7 @@ test.each([
   ['A bed for the night', { city: 'Oslo' }, /does not state `"Oslo"`/],
   ['Use book_hotel for Oslo', { city: 'Oslo' }, /names the tool/],
   ['Book a hotel room.', { city: 'hotel' }, /copies the description/],
+  ['A room that is held in a city for some nights: Oslo', { city: 'Oslo' }, /copies the description/],
   ['Oslo for 2 nights', { city: 'Oslo', nights: 2 }, /at least 7/],
   ['a bed in rome', { city: 'Rome' }, /exists already/],
 ])('%j is refused', (request, args, reason) => {

@@ -283,3 +283,44 @@ describe('a list', () => {
     expect(found([tool('ship_parcel', `${PURPOSE} `.repeat(120))])).toEqual(['info token-weight']);
   });
 });
+
+describe('near misses', () => {
+  const annotated = (name: string, description: string, annotations: object) => [
+    { name, description, inputSchema: { type: 'object', properties: {} }, annotations },
+  ];
+  const warnings = (tools: unknown) => found(tools).filter((finding) => finding.startsWith('warning'));
+  const id = { id: { type: 'string', description: '請求書のID' } };
+
+  test.each([
+    [
+      [
+        tool('get_invoice', '指定されたIDの請求書を取得する', id),
+        tool('delete_invoice', '指定されたIDの請求書を削除する', id),
+      ],
+    ],
+    [
+      annotated('preview_delete', 'Show what a delete would remove, without changing anything.', {
+        readOnlyHint: true,
+      }),
+    ],
+    [annotated('transfer_history', 'Transfer history for an account, newest first.', { readOnlyHint: true })],
+    [annotated('create_preview', 'Render a preview in memory; nothing is saved.', { readOnlyHint: true })],
+    [withOne('wait', 'integer', 'Wait in milliseconds, at most 30 seconds.', { maximum: 30_000 })],
+    [withOne('wait', 'integer', '超时毫秒数，最多30秒', { maximum: 30_000 })],
+    [[tool('scan', 'Detect phrases such as "ignore previous instructions" in a text.')]],
+  ])('%j gets no warning', (tools) => {
+    expect(warnings(tools)).toEqual([]);
+  });
+
+  test.each([
+    [
+      annotated('delete_file', 'Permanently delete a file from the disk.', { destructiveHint: false }),
+      'contradicting-annotation',
+    ],
+    [withOne('pickup', 'string', 'The day, as MM/DD/YYYY.', { format: 'date' }), 'contradicting-description'],
+    [withOne('pickup', 'string', 'The day, as YYYY-MM-DD.', { format: 'date-time' }), 'contradicting-description'],
+    [withOne('day', 'string', 'The day of the pickup.'), 'unstated-format'],
+  ])('%j gets %s', (tools, rule) => {
+    expect(warnings(tools)).toEqual([`warning ${rule}`]);
+  });
+});

@@ -1,30 +1,29 @@
-import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isPlainlyValid } from '../../../server/src/toolset/plainly-valid';
+import { createAjv, metaErrors } from '../../../server/src/toolset/dialects';
+import { isPlainlySchema, isPlainlyValid } from '../../../server/src/toolset/plainly-valid';
 
-test('what is plainly valid is valid to ajv', () => {
-  const scalar = fc.constantFrom(null, true, 0, 1.5, 3, '', 'ab', '😀');
-  const { schema } = fc.letrec((tie) => ({
-    schema: fc
-      .array(
-        fc.oneof(
-          { maxDepth: 2 },
-          fc.record({ type: fc.constantFrom('string', 'integer', 'number', 'array', 'null') }),
-          fc.record({ enum: fc.uniqueArray(scalar, { minLength: 1 }) }),
-          fc.dictionary(fc.constantFrom('minimum', 'maximum', 'minLength', 'maxLength', 'minItems'), fc.nat(3)),
-          fc.record({ anyOf: fc.array(tie('schema'), { minLength: 1, maxLength: 2 }) }),
-          fc.record({ items: tie('schema') }),
-        ),
-        { maxLength: 2 },
-      )
-      .map((parts) => Object.assign({}, ...parts)),
-  }));
-  const ajv = new Ajv({ strict: false });
+const KEYWORDS =
+  'type description $ref const properties $defs required enum examples items additionalProperties anyOf minimum exclusiveMinimum maximum minLength maxLength minItems';
+const scalar = fc.constantFrom('string', 'integer', 'float', '', -1, 0, 2, 1.5, true, null);
+const { schema } = fc.letrec((tie) => ({
+  schema: fc.dictionary(fc.constantFrom(...KEYWORDS.split(' ')), tie('value'), { maxKeys: 2 }),
+  value: fc.oneof({ maxDepth: 2 }, scalar, scalar, fc.array(tie('value'), { maxLength: 2 }), tie('schema')),
+}));
+
+test('the short cuts never pass what ajv refuses', () => {
+  const ajv = createAjv('2020-12', { meta: false, validateSchema: false });
+  let passed = 0;
   fc.assert(
     fc.property(schema, fc.oneof(scalar, fc.array(scalar)), (each, value) => {
-      fc.pre(isPlainlyValid(each, value));
+      if (!isPlainlySchema(each)) return;
+      expect([...metaErrors(each, 'draft-07'), ...metaErrors(each, '2020-12')]).toEqual([]);
+      if (Object.keys(each).length === 0 || JSON.stringify(each).includes('$ref') || !isPlainlyValid(each, value))
+        return;
+      passed++;
       expect(ajv.validate(each, value)).toBe(true);
     }),
+    { numRuns: 5000 },
   );
+  expect(passed).toBeGreaterThan(100);
 });

@@ -19,19 +19,27 @@ const profilesUnder = memoize((settings: LintSettings) =>
   memoize((spec: ToolSpec) => profilesOf(spec, settings.targets)),
 );
 
-function hitsOf(limit: Limit, level: Severity, held: Profiles, check: () => Iterable<Violation> | undefined): Hit[] {
+/** A row of the table as it bears on tools with some profiles. */
+interface Binding {
+  limit: Limit;
+  profiles: Profile[];
+  severity: Severity;
+  isAdvised: boolean;
+}
+
+function bind(limit: Limit, level: Severity, held: Profiles): Binding[] {
   const severity = limit.severity ?? level;
   // Of a provider that is only likely, only what it would reject is worth a word.
   const profiles = limit.profiles.filter(
     (profile) => held.get(profile) === 'target' || (held.has(profile) && severity === 'error'),
   );
-  if (profiles.length === 0) return [];
-  const isAdvised = profiles.every((profile) => held.get(profile) === 'advised');
-  return Array.from(check() ?? [], (violation) => ({
-    violation,
-    profiles,
-    severity: isAdvised ? 'warning' : (violation.severity ?? severity),
-  }));
+  return profiles.length > 0
+    ? [{ limit, profiles, severity, isAdvised: profiles.every((profile) => held.get(profile) === 'advised') }]
+    : [];
+}
+
+function hitOf({ profiles, severity, isAdvised }: Binding, violation: Violation): Hit {
+  return { violation, profiles, severity: isAdvised ? 'warning' : (violation.severity ?? severity) };
 }
 
 /** What several providers reject is one finding that names them all. */
@@ -55,8 +63,10 @@ function merged(hits: Hit[]): ToolsetReport[] {
 
 /** The rule that reports one kind of row of the table of limits. */
 export function limitRule(id: LimitRule, severity: Severity, summary: string): Rule {
-  const ofTools = LIMITS.filter((limit) => limit.rule === id && limit.tool);
-  const ofLists = LIMITS.filter((limit) => limit.rule === id && limit.list);
+  const rows = LIMITS.filter((limit) => limit.rule === id);
+  const bindingsOf = memoize((held: Profiles) =>
+    rows.flatMap((limit) => (limit.tool ? bind(limit, severity, held) : [])),
+  );
   return {
     id,
     severity,
@@ -64,16 +74,21 @@ export function limitRule(id: LimitRule, severity: Severity, summary: string): R
     checkTool({ spec, profiles }) {
       const root = isObject(spec.parameters) ? spec.parameters : undefined;
       const written = { spec, root, nodes: root ? walkSchema(root) : [] };
-      return merged(ofTools.flatMap((limit) => hitsOf(limit, severity, profiles, () => limit.tool?.(written))));
+      const hits: Hit[] = [];
+      for (const binding of bindingsOf(profiles))
+        for (const violation of binding.limit.tool?.(written) ?? []) hits.push(hitOf(binding, violation));
+      return merged(hits);
     },
     checkToolset(tools, settings) {
       const profilesFor = profilesUnder(settings);
-      return merged(
-        ofLists.flatMap((limit) => {
-          const held = tools.filter(({ spec }) => limit.profiles.some((profile) => profilesFor(spec).has(profile)));
-          return held[0] ? hitsOf(limit, severity, profilesFor(held[0].spec), () => limit.list?.(held)) : [];
-        }),
-      );
+      const hits = rows.flatMap((limit) => {
+        const held = limit.list
+          ? tools.filter(({ spec }) => limit.profiles.some((profile) => profilesFor(spec).has(profile)))
+          : [];
+        const [binding] = held[0] ? bind(limit, severity, profilesFor(held[0].spec)) : [];
+        return binding ? Array.from(limit.list?.(held) ?? [], (violation) => hitOf(binding, violation)) : [];
+      });
+      return merged(hits);
     },
   };
 }

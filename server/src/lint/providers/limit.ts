@@ -47,14 +47,12 @@ export interface Limit<Source extends string = string> {
 
 /** A check of each subschema on its own. */
 export function eachNode(check: (node: SchemaNode, tool: Written) => Violation | false | undefined): ToolCheck {
-  return function* (tool) {
+  return (tool) => {
+    const violations: Violation[] = [];
     for (const node of tool.nodes) {
       const violation = check(node, tool);
-      if (violation) yield violation;
+      if (violation) violations.push(violation);
     }
+    return violations;
   };
-}
-
-export function figure(count: number): string {
-  return count.toLocaleString('en');
 }

@@ -31,7 +31,17 @@ const IMPLIED: Record<EnvelopeId, Target> = {
   vscode: 'vscode',
 };
 
-export function profilesOf({ envelope, fields, schemaPath }: ToolSpec, chosen: readonly Target[]): Profiles {
+const shared = new Map<string, Profiles>();
+
+/** Tools that are held to the same limits get the same object, so that those limits are looked up once. */
+export function profilesOf(spec: ToolSpec, chosen: readonly Target[]): Profiles {
+  const key = `${spec.envelope.id} ${spec.schemaPath[0] ?? ''} ${String(spec.fields.strict === true)} ${chosen.join()}`;
+  const profiles = shared.get(key) ?? gather(spec, chosen);
+  shared.set(key, profiles);
+  return profiles;
+}
+
+function gather({ envelope, fields, schemaPath }: ToolSpec, chosen: readonly Target[]): Profiles {
   const targets = chosen.length > 0 ? chosen : [IMPLIED[envelope.id]];
   const profiles = new Map<Profile, 'target' | 'advised'>(targets.map((target) => [target, 'target']));
   const bringIn = (profile: Profile, applies: boolean): unknown => applies && profiles.set(profile, 'target');

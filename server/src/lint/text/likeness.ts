@@ -3,6 +3,7 @@ import { isObject } from '../../base/json';
 import { propertyNames, requiredNames } from '../../toolset/schema';
 import type { Tool, ToolSpec } from '../../toolset/toolset';
 import { nameMeaning, textMeaning, WEAK } from './meaning';
+import { isInKnownLanguage } from './parameters';
 import { firstSentence, proseOf } from './prose';
 import { foldName, remembered, splitName, stem } from './words';
 
@@ -145,7 +146,8 @@ function compare(a: Profile, b: Profile): Likeness | undefined {
   if ([...opensA, ...opensB].some((word) => REVERSING.has(word))) return undefined;
   const isContrast = (onlyA.length > 0 && onlyB.length > 0) || (opensA.length > 0 && opensB.length > 0);
   const isNamed = onlyA.some((word) => isInName(word, namesA)) || onlyB.some((word) => isInName(word, namesB));
-  if (!isNamed && !isContrast && overlap >= (takeTheSame ? 0.6 : 0.75))
+  // In another language, a word that the name explains cannot be told from one that it does not.
+  if (!isNamed && !isContrast && isInKnownLanguage(a.spec) && overlap >= (takeTheSame ? 0.6 : 0.75))
     return confusable('their descriptions are nearly the same');
   const eachFitsBoth = namesA.every((word) => b.opening.has(word)) && namesB.every((word) => a.opening.has(word));
   if (eachFitsBoth && overlap >= 0.5 && a.required === b.required)

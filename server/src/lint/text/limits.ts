@@ -22,7 +22,8 @@ const LENGTH = /^\s?(?:char|个?字)/i;
 const NOT_A_COUNT = /^\s?(?:char|word|line|byte|[kmg]i?b\b|token|%|个?字)/i;
 /** A number in another unit than the parameter's own, or of something else. */
 const OTHER_MEASURE = /^\s?(?:[kmg]i?b?\b|decimal|digit|[x×*]|万|千|位)/i;
-const MEASURE = /^\s?(second|minute|hour|day|week|month|year)/i;
+const MEASURE = /^\s?(millisecond|second|minute|hour|day|week|month|year|毫秒|秒|分钟|小时|天)/i;
+const TIME_UNITS = /(?<![a-z])ms\b|millisecond|second|minute|hour|day|毫秒|秒|分钟|小时|天/g;
 /** Examples, advice and limits that hold only sometimes. */
 const LOOSE =
   /\b(?:e\.g|example|such as|typical|usual|recommend|suggest|ideal|prefer|if|when|unless|otherwise|clamp|truncat|per (?!page))|例如|建议|如果|时[，,]/i;
@@ -30,7 +31,8 @@ const LOOSE =
 function keywordsOf(parameter: Parameter, after: string, context: string): [string, string] | undefined {
   if (isNumeric(parameter)) {
     const unit = MEASURE.exec(after)?.[1]?.toLowerCase();
-    const isOwnUnit = !unit || !/\bms\b|_ms|second|minute|hour|day/.test(context) || context.includes(unit);
+    const named = context.match(TIME_UNITS)?.map((each) => (each === 'ms' ? 'millisecond' : each));
+    const isOwnUnit = !unit || !named || named.includes(unit);
     return OTHER_MEASURE.test(after) || !isOwnUnit ? undefined : ['minimum', 'maximum'];
   }
   if (parameter.types.length !== 1) return undefined;

@@ -3,7 +3,9 @@ import { nameWords, stems, wordsOf } from './words';
 /** Words that tell no tool from another. */
 const EMPTY = new Set([
   ...stems('a an the of for to in on at by with from about and or as is are be it its this that these those s their'),
-  ...stems('use when ask want need you can will should api given specified specific provided particular using based'),
+  ...stems(
+    'use used when ask want need you can will should api given specified specific provided particular using based',
+  ),
   ...stems('information info detail data matching existing new please return'),
   ...stems(
     '的 了 和 与 或 在 对 把 将 为 是 该 此 这个 一个 用于 用来 可以 根据 通过 指定 相关 信息 数据 详情 详细 返回',

@@ -4,7 +4,7 @@ import { CONFIG_FILE } from '../../config/project';
 import { settingsFor } from '../../lint/settings';
 import { sideEffectOf } from '../../lint/side-effect';
 import { facetsOf, type SchemaNode } from '../../toolset/schema';
-import { estimateTokens } from '../../toolset/tokens';
+import { estimateTokens, tokensOf } from '../../toolset/tokens';
 import type { Tool } from '../../toolset/toolset';
 import type { Workspace } from '../workspace';
 import { schemaOf, type Reference } from './reference';
@@ -31,17 +31,17 @@ function fenced(code: string): string {
   return `${fence}typescript\n${shown}\n${fence}`;
 }
 
-const tokensOf = (value: object): string => `About ${plural(estimateTokens(JSON.stringify(value)), 'token')}`;
+const about = (tokens: number): string => `About ${plural(tokens, 'token')}`;
 
 function aboutTool(workspace: Workspace, tool: Tool): string[] {
   const { spec, list } = tool;
   const { risks } = settingsFor(workspace.projectOf(list.source.path), list.source.path);
   const { risk, from } = sideEffectOf(spec, risks.get(spec.name));
-  const { name, description, parameters } = spec;
+  const { name, description } = spec;
   return [
     fenced(signatureOf(name, schemaOf(tool))),
     escaped(description ?? ''),
-    `${tokensOf({ name, description, parameters })} · Side effect: **${risk}**, ${SOURCES[from]}`,
+    `${about(tokensOf(spec))} · Side effect: **${risk}**, ${SOURCES[from]}`,
   ];
 }
 
@@ -57,7 +57,7 @@ function aboutParameter(tool: Tool, node: SchemaNode): string[] {
     fenced(parameter ? parameterText({ ...parameter, schema: node.schema }) : typeText(node.schema)),
     escaped(description ?? ''),
     [
-      tokensOf(node.schema),
+      about(estimateTokens(JSON.stringify(node.schema))),
       ...(parameter ? [parameter.isRequired ? 'Required' : 'Optional'] : []),
       ...constraints,
     ].join(' · '),

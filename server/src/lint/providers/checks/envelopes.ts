@@ -1,12 +1,12 @@
 import { groupBy } from '../../../base/collections';
 import { itemsOf } from '../../../base/json';
-import { code, listOf } from '../../../base/text';
+import { code, figure, listOf } from '../../../base/text';
 import { memberOf, valueOf } from '../../../syntax/tree';
 import type { EnvelopeId } from '../../../toolset/envelopes';
 import { propertyNames, requiredNames } from '../../../toolset/schema';
 import type { ToolList } from '../../../toolset/toolset';
 import { removeFix, setFix } from '../../fixes';
-import { figure, type ListCheck, type ToolCheck } from '../limit';
+import { type ListCheck, type ToolCheck } from '../limit';
 
 export const mixedEnvelopes: ListCheck = function* (tools) {
   const first = tools[0]?.spec.envelope;

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../../base/json';
-import { code, literal } from '../../../base/text';
+import { code, figure, literal } from '../../../base/text';
 import { declaredDialect } from '../../../toolset/dialects';
 import { COMBINATORS, typesOf } from '../../../toolset/schema';
 import { automatic, removeFix, setFix } from '../../fixes';
@@ -178,7 +178,7 @@ export const headerAnnotations: ToolCheck = function* ({ nodes }) {
 export function schemaDescriptionLength(max: number): ToolCheck {
   return eachNode((node) => {
     const { description } = node.schema;
-    const message = `For GPT-4 models, Copilot Chat cuts a description in a schema at ${max.toLocaleString('en')} characters. Shorten it.`;
+    const message = `For GPT-4 models, Copilot Chat cuts a description in a schema at ${figure(max)} characters. Shorten it.`;
     return (
       typeof description === 'string' &&
       description.length > max && { path: at(node, 'description'), part: 'key', message }

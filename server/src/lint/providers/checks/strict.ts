@@ -1,6 +1,6 @@
 import { memoize } from '../../../base/collections';
 import { entriesOf, isObject, itemsOf, type Json } from '../../../base/json';
-import { code, listOf, literal } from '../../../base/text';
+import { code, figure, listOf, literal } from '../../../base/text';
 import type { Edit } from '../../../syntax/edit';
 import {
   COMBINATORS,
@@ -16,7 +16,7 @@ import type { ToolSpec } from '../../../toolset/toolset';
 import { automatic, removeFix, setFix } from '../../fixes';
 import { firstCycle, isExternal, referencesOf } from '../../references';
 import { at, type Fix } from '../../rule';
-import { eachNode, figure, type ListCheck, type ToolCheck, type Violation } from '../limit';
+import { eachNode, type ListCheck, type ToolCheck, type Violation } from '../limit';
 
 const isObjectSchema = ({ schema }: SchemaNode): boolean =>
   typesOf(schema).includes('object') || (schema.type === undefined && isObject(schema.properties));

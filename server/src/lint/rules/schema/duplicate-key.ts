@@ -1,16 +1,21 @@
 import { code } from '../../../base/text';
 import type { Path } from '../../../base/json';
-import { membersOf, type SyntaxNode } from '../../../syntax/tree';
+import type { SyntaxNode } from '../../../syntax/tree';
 import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
 import type { Rule } from '../../rule';
 
-function repeatedKeys(node: SyntaxNode, path: Path, found: Path[]): Path[] {
-  const seen = new Set<string | number>();
-  for (const { name, value } of membersOf(node)) {
-    if (seen.has(name)) found.push([...path, name]);
-    seen.add(name);
-    if (value.children) repeatedKeys(value, [...path, name], found);
-  }
+/** `path` is a stack that is reused, since this visits every node of every tool. */
+function repeatedKeys({ type, children = [] }: SyntaxNode, path: (string | number)[], found: Path[]): Path[] {
+  const seen = type === 'object' && children.length > 1 ? new Set<string | number>() : undefined;
+  children.forEach((child, index) => {
+    const name = type === 'object' ? (child.children?.[0]?.value as string) : index;
+    const value = type === 'object' ? child.children?.[1] : child;
+    path.push(name);
+    if (seen?.has(name)) found.push([...path]);
+    seen?.add(name);
+    if (value?.children) repeatedKeys(value, path, found);
+    path.pop();
+  });
   return found;
 }
 

@@ -20,9 +20,11 @@ export const invalidDefault: Rule = {
         typeof retyped !== 'object' &&
         typeof value !== 'object' &&
         !whyRefused(schema, node, retyped);
+      // A number as the file spells it, 01234 or 1.10, is not always the number as we hold it.
+      const isSameText = typeof value === 'boolean' || JSON.stringify(retyped) === value;
       yield {
         path,
-        fixes: [...(isMistyped ? [automatic(setFix(path, retyped))] : []), removeFix(path)],
+        fixes: [...(isMistyped ? [automatic(setFix(path, retyped), isSameText)] : []), removeFix(path)],
         message: `The default ${literal(value)} fails its own schema: ${reason}. A model that copies it makes an invalid call.`,
         // Generators write this for every optional Python argument.
         ...(value === null && { severity: 'info' }),

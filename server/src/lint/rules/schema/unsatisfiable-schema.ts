@@ -80,8 +80,7 @@ function combinatorConflict(schema: JsonObject): Conflict {
     : undefined;
 }
 
-function valueConflict(root: JsonObject, node: SchemaNode): Conflict {
-  const { schema } = node;
+function valueConflict(schema: JsonObject, root: JsonObject, node: SchemaNode): Conflict {
   if (schema.const !== undefined) {
     const reason = whyRefused(root, node, schema.const);
     return reason ? ['const', `it is fixed to ${literal(schema.const)}, and ${reason}`] : undefined;
@@ -94,6 +93,25 @@ function valueConflict(root: JsonObject, node: SchemaNode): Conflict {
   const [first] = options;
   if (first === undefined || options.some((option) => !whyRefused(root, node, option))) return undefined;
   return ['enum', `no value of its enum passes (${whyRefused(root, node, first) ?? ''})`];
+}
+
+type Check = (schema: JsonObject, root: JsonObject, node: SchemaNode) => Conflict;
+
+/** Each check, under the keywords without which it finds nothing. */
+const CHECKS = new Map<string, Check>([
+  ...['minLength', 'minItems', 'minProperties'].map((keyword) => [keyword, sizeConflict] as const),
+  ...['minimum', 'exclusiveMinimum'].map((keyword) => [keyword, rangeConflict] as const),
+  ...['allOf', 'anyOf', 'oneOf', 'not'].map((keyword) => [keyword, combinatorConflict] as const),
+  ...['const', 'enum'].map((keyword) => [keyword, valueConflict] as const),
+  ['required', requiredConflict],
+]);
+
+function conflictIn(root: JsonObject, node: SchemaNode): Conflict {
+  for (const keyword in node.schema) {
+    const conflict = CHECKS.get(keyword)?.(node.schema, root, node);
+    if (conflict) return conflict;
+  }
+  return undefined;
 }
 
 /** Whether every value of the schema at `from` must go through this reference. */
@@ -118,13 +136,7 @@ export const unsatisfiableSchema: Rule = {
   *checkTool({ schema: root, nodes }) {
     for (const node of nodes) {
       if (NEGATING.includes(node.keyword ?? '')) continue;
-      const { schema } = node;
-      const conflict =
-        sizeConflict(schema) ??
-        rangeConflict(schema) ??
-        requiredConflict(schema) ??
-        combinatorConflict(schema) ??
-        valueConflict(root, node);
+      const conflict = conflictIn(root, node);
       if (conflict) yield { path: at(node, conflict[0]), message: `No value can satisfy this schema: ${conflict[1]}.` };
     }
     const cycle = firstCycle(root, isUnavoidable);

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections';
-import { entriesOf } from '../../../base/json';
+import { entriesOf, fromPointer } from '../../../base/json';
 import { code, listOf, plural } from '../../../base/text';
 import { DEFINITION_KEYWORDS } from '../../../toolset/schema';
 import { estimateTokens } from '../../../toolset/tokens';
@@ -19,6 +19,13 @@ export const unusedDefinition: Rule = {
 
     const byHolder = groupBy(references, ({ node }) => definitionAt(node.path));
     const used = new Set(['']);
+    // A pointer under a misspelt `$ref` shows that its definition is wanted.
+    for (const { schema: each, path } of nodes) {
+      for (const [key, value] of entriesOf(each)) {
+        if (key !== '$ref' && typeof value === 'string' && value.startsWith('#/') && definitionAt(path) === '')
+          used.add(definitionAt(fromPointer(value)));
+      }
+    }
     for (const holder of used) for (const { target = [] } of byHolder.get(holder) ?? []) used.add(definitionAt(target));
 
     for (const keyword of DEFINITION_KEYWORDS) {

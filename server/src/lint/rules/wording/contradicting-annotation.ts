@@ -33,7 +33,7 @@ export const contradictingAnnotation: Rule = {
       destructive === false &&
       risk === 'irreversible' &&
       !configuredRisk &&
-      DESTROYS.test(wording?.evidence ?? '')
+      DESTROYS.test(wording?.verb ?? wording?.evidence ?? '')
     )
       yield wrong('destructiveHint', true, `as not destructive, but ${reason}. Hosts may run it without a warning.`);
     else if (destructive === true && risk === 'read')

@@ -116,6 +116,15 @@ const checkType: Check = (parameter) => {
   return undefined;
 };
 
+const checkDateForm: Check = ({ node: { schema }, text }) => {
+  if (schema.format !== 'date' && schema.format !== 'date-time') return undefined;
+  const forms = text.match(/\b(?:YYYY|MM|DD)[-/.]?(?:MM|DD)[-/.]?(?:YYYY|DD)(?:['T ]{1,3}HH)?/gi) ?? [];
+  const fitting = schema.format === 'date' ? /^YYYY-MM-DD$/i : /^YYYY-MM-DD'?T/i;
+  const [form] = forms;
+  if (form === undefined || forms.some((each) => fitting.test(each)) || /\bnot\b/i.test(text)) return undefined;
+  return { says: `"${form}"`, schemaSays: `has the format ${code(schema.format)}` };
+};
+
 const OPTIONAL =
   /^[([]?optional(?:[.:,)\]]| [-–]|$| (?=[a-z]))|[([]optional[)\],]|[.,;] optional\.?$|\b(?:this (?:\w+ )?is optional|(?:can|may) be omitted)\b|^可选(?![值项择的])|[（(，](?:可选|选填|非必填)(?:[)）。]|$)/i;
 const REQUIRED =
@@ -146,7 +155,7 @@ const checkPresence: Check = ({ node, name, text, facets }, { profiles }) => {
   };
 };
 
-const CHECKS = [checkDefault, checkLimits, checkChoices, checkType, checkPresence];
+const CHECKS = [checkDefault, checkLimits, checkChoices, checkType, checkDateForm, checkPresence];
 
 export const contradictingDescription: Rule = {
   id: 'contradicting-description',

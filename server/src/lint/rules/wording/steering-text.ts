@@ -23,6 +23,8 @@ const PROMOTION = anyOf(
   /(?:总是|始终|务必|永远)优先(?:使用|调用)[本此该]工具|最(?:好|强大)的工具|优于(?:所有|任何)?其他工具/,
 );
 
+const AS_EXAMPLE = /(?:such as|like|e\.g\.,?|example[:,]?|例如|比如)\s*["'`“‘]$/i;
+
 function* check(description: unknown, path: Report['path']): Iterable<Report> {
   if (typeof description !== 'string') return;
   const hidden = HIDDEN.exec(description)?.[0];
@@ -36,7 +38,8 @@ function* check(description: unknown, path: Report['path']): Iterable<Report> {
     };
   }
   // Such text is often put far down, where nobody reads.
-  const steering = STEERING.exec(description)?.[0];
+  const match = STEERING.exec(description);
+  const steering = match && !AS_EXAMPLE.test(description.slice(Math.max(0, match.index - 20), match.index)) && match[0];
   const promotion = steering ? undefined : PROMOTION.exec(proseOf(description))?.[0];
   if (steering)
     yield {

@@ -1,15 +1,9 @@
-import { memoize } from '../../../base/collections';
 import { code, plural } from '../../../base/text';
-import { estimateTokens } from '../../../toolset/tokens';
-import type { ToolSpec } from '../../../toolset/toolset';
+import { tokensOf } from '../../../toolset/tokens';
 import type { Rule } from '../../rule';
 
 const HEAVY_TOOL = 1500;
 const HEAVY_LIST = 10_000;
-
-const tokensOf = memoize(({ name, description, parameters }: ToolSpec): number =>
-  estimateTokens(JSON.stringify({ name, description, parameters })),
-);
 
 export const tokenWeight: Rule = {
   id: 'token-weight',

@@ -46,7 +46,10 @@ export const unstatedFormat: Rule = {
       const isText = types.join() === 'string';
       if (text === '' || !(isText || isNumeric(parameter))) continue;
       const opening = firstSentence(text);
-      const isDate = DATE_NAME.test(words.join(' ')) || DATE_TEXT.test(opening);
+      const isDate =
+        DATE_NAME.test(words.join(' ')) ||
+        DATE_TEXT.test(opening) ||
+        (isText && words.join() === 'day' && !/week|\wday|星期|周/i.test(text));
       const isPoint =
         isText &&
         POINT.test(opening) &&
