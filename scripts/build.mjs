@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const shared = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
@@ -7,6 +7,9 @@ const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['modu
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
+  ...['.js', '.wasm', '-typescript.wasm', '-tsx.wasm', '-python.wasm'].map((ending) =>
+    cp(`node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${ending}`, `dist/tree-sitter/tree-sitter${ending}`),
+  ),
   // Split, so that linting loads neither a model client nor the runner.
   build({
     ...node,

@@ -16,7 +16,11 @@ heading(`toolgauge lint ${EXAMPLE}/tools.json`);
 toolgauge(['lint', `${EXAMPLE}/tools.json`]);
 
 heading(`toolgauge run ${EXAMPLE}/tools.json --model local --sample 5`);
-const { stdout: report, status, signal } = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local', '--sample', '5'], 'pipe');
+const {
+  stdout: report,
+  status,
+  signal,
+} = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local', '--sample', '5'], 'pipe');
 if (report) {
   console.log(`\n${report.trimEnd()}`);
 } else {

@@ -2,10 +2,12 @@ import type { Location } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
+import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice } from './models/model';
 import type { Run } from './run/record';
 import type { Conversion } from './toolset/convert';
+import type { ServerInput } from './toolset/mcp/server';
 
 export type { Conversion, Estimate, RunEvent };
 
@@ -22,6 +24,53 @@ export interface Selection {
   tool?: string;
   /** Run only this many cases, spread over the tools. */
   sample?: number;
+  /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
+  server?: string;
+}
+
+/** The scheme of the read-only JSON document that holds what a server listed. */
+export const SERVER_SCHEME = 'toolgauge-mcp';
+
+/** An MCP server that the workspace declares. */
+export interface ServerItem {
+  /** Its document, which is also what a `Selection` of it names. */
+  uri: string;
+  name: string;
+  /** The command or URL, to show before anything is started. */
+  shown: string;
+  inputs: ServerInput[];
+  /** Its tools have been asked for, and are known. */
+  isListed: boolean;
+}
+
+export interface FindingItem {
+  rule: string;
+  severity: Severity;
+  message: string;
+  location: Location;
+}
+
+export interface ToolsetItem {
+  name: string;
+  /** What a `Selection` of it names. */
+  uri: string;
+  /** Where its tools come from, in a few words. */
+  detail: string;
+  /** Set when its tools come from a server alone. It has none until that is listed. */
+  server?: ServerItem;
+  tools: { name: string; location: Location; isPartial: boolean; findings: FindingItem[] }[];
+  /** Those that belong to no tool. */
+  findings: FindingItem[];
+}
+
+/** What a run would be based on. */
+export interface Sources {
+  /** The tools whose definitions could not be read whole from their source. */
+  partial: string[];
+  /** The server that the selection is, or that the config pairs with it. It must be listed before the run. */
+  server?: ServerItem;
+  /** The workspace's servers, to offer for partial definitions. */
+  servers: ServerItem[];
 }
 
 /** Why a request could not be met, in one message that says what to do. */
@@ -41,13 +90,26 @@ export interface RunEnd {
 
 /** Client to server. All take a cancellation token. */
 export interface Requests {
+  /** Searches the workspace. It starts no server. */
+  'toolgauge/toolsets': { params: object; result: ToolsetItem[] };
+  'toolgauge/sources': { params: Selection; result: Answer<Sources> };
+  /** Reaches a server, lists its tools and ends it. Refused unless `shown`, as the user saw it, is still true. */
+  'toolgauge/listServer': {
+    params: { uri: string; shown: string; inputs: Record<string, string> };
+    result: Answer<{ tools: number }>;
+  };
+  /** The text of a server's document, or null until it is listed. */
+  'toolgauge/serverText': { params: { uri: string }; result: string | null };
   'toolgauge/estimate': { params: Selection; result: Answer<Estimate> };
   /** Drafts cases if there are none, then runs. Sends `toolgauge/runEvent` meanwhile. */
   'toolgauge/run': { params: { runId: string; selection: Selection; model: ModelChoice }; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */
-  'toolgauge/locate': { params: { uri: string; tool: string; parameter?: string }; result: Location | null };
+  'toolgauge/locate': {
+    params: { uri: string; server?: string; tool: string; parameter?: string };
+    result: Location | null;
+  };
   /** A document's tools in another envelope. The notes say what that one cannot express. */
   'toolgauge/convert': { params: { uri: string; as: Conversion }; result: Answer<{ value: Json; notes: string[] }> };
 }
@@ -55,4 +117,6 @@ export interface Requests {
 /** Server to client. */
 export interface Notifications {
   'toolgauge/runEvent': { runId: string; event: RunEvent };
+  /** `toolgauge/toolsets` may now answer otherwise. */
+  'toolgauge/changed': object;
 }

@@ -9,6 +9,31 @@ export interface Span {
   length: number;
 }
 
+/** Named after their grammars. That of `tsx` also reads JavaScript. */
+export type CodeLanguage = 'typescript' | 'tsx' | 'python';
+export type Language = 'json' | 'yaml' | CodeLanguage;
+
+const EXTENSIONS: Record<Language, string[]> = {
+  json: ['json', 'jsonc'],
+  yaml: ['yaml', 'yml'],
+  typescript: ['ts', 'mts', 'cts'],
+  tsx: ['tsx', 'js', 'mjs', 'cjs', 'jsx'],
+  python: ['py'],
+};
+
+/** Of every kind of file that may hold tools. */
+export const FILE_EXTENSIONS = Object.values(EXTENSIONS).flat();
+
+/** A file of no known kind is tried as JSON. */
+export function languageOf(path: string): Language {
+  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
+  return (Object.keys(EXTENSIONS) as Language[]).find((language) => EXTENSIONS[language].includes(extension)) ?? 'json';
+}
+
+export function isCode(language: Language): language is CodeLanguage {
+  return language !== 'json' && language !== 'yaml';
+}
+
 export class SourceFile {
   private lines?: TextDocument;
 
@@ -16,7 +41,7 @@ export class SourceFile {
     /** Absolute, or the URI of a document that is not on disk. */
     readonly path: string,
     readonly text: string,
-    readonly language: 'json' | 'yaml' = /\.ya?ml$/i.test(path) ? 'yaml' : 'json',
+    readonly language: Language = languageOf(path),
   ) {}
 
   rangeOf({ offset, length }: Span): Range {

@@ -1,0 +1,23 @@
+/** A way to an MCP server, with every variable filled in. */
+export type McpServer =
+  | { command: string; args: string[]; env: Record<string, string>; cwd: string }
+  | { url: string; headers: Record<string, string> };
+
+/** A value that the user must give before a server can be reached. */
+export interface ServerInput {
+  id: string;
+  description?: string;
+  password?: boolean;
+}
+
+/** A server as a flag or a file names it. Nothing has been started or sent. */
+export interface DeclaredServer {
+  name: string;
+  /** The file that declares it, if one does. */
+  file?: string;
+  /** All that would be run or sent, for the user to agree to. Variables stand unfilled, and secrets are hidden. */
+  shown: string;
+  inputs: ServerInput[];
+  /** Throws an `InputError` for a variable that has no value or may not be read. */
+  resolve(env: NodeJS.ProcessEnv, inputs: Record<string, string>): McpServer;
+}
