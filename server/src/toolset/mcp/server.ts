@@ -1,7 +1,21 @@
+export interface CommandServer {
+  command: string;
+  args: string[];
+  /** Laid over our own environment. A variable without a value is taken out of it. */
+  env: Record<string, string | undefined>;
+  cwd: string;
+}
+
+export interface HttpServer {
+  url: string;
+  headers: Record<string, string>;
+}
+
 /** A way to an MCP server, with every variable filled in. */
-export type McpServer =
-  | { command: string; args: string[]; env: Record<string, string>; cwd: string }
-  | { url: string; headers: Record<string, string> };
+export type McpServer = (CommandServer | HttpServer) & {
+  /** The secrets that were filled in, wherever they now stand. No message may show them. */
+  secrets?: string[];
+};
 
 /** A value that the user must give before a server can be reached. */
 export interface ServerInput {

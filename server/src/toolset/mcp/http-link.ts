@@ -1,0 +1,64 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  InsufficientScopeError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { messageOf } from '../../base/errors';
+import { byteBudget, ServerFault, type Fail, type Link } from './link';
+import type { HttpServer } from './server';
+
+const FAREWELL_MS = 1000;
+const CHECK_URL = 'Check that the URL is its Streamable HTTP endpoint, which often ends in /mcp.';
+const CHECK_CREDENTIALS = 'Send a valid token in a header, such as `Authorization: Bearer <token>`.';
+
+/** A server on Streamable HTTP. The transport follows a redirect only within the origin, so the headers stay there. */
+export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
+  const isWithinBudget = byteBudget(fail);
+  let refusal = '';
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers },
+    redirectPolicy: 'same-origin',
+    async fetch(address, init) {
+      const response = await fetch(address, init).catch((error: unknown) => {
+        const cause = error instanceof Error ? (error.cause ?? error) : error;
+        const reason = messageOf(cause) || String((cause as NodeJS.ErrnoException).code);
+        throw new ServerFault(`cannot be reached (${reason}). Check the URL, and that the server is running.`);
+      });
+      const meter = new TransformStream<Uint8Array, Uint8Array>({
+        transform: (chunk, stream) => (isWithinBudget(chunk.length) ? stream.enqueue(chunk) : stream.terminate()),
+      });
+      return new Response(response.body?.pipeThrough(meter), response);
+    },
+  });
+
+  return {
+    transport,
+    silenceAdvice: CHECK_URL,
+    explain(error) {
+      if (error instanceof InsufficientScopeError) return `answered HTTP 403. ${CHECK_CREDENTIALS}`;
+      if (error instanceof SdkHttpError) {
+        const { status, text } = error.data;
+        if (status < 400) {
+          return `redirects to a place where Toolgauge does not follow with your headers. If you trust it, give that URL.`;
+        }
+        refusal = typeof text === 'string' ? text : '';
+        const advice = status >= 500 ? 'Look in its log.' : [401, 403].includes(status) ? CHECK_CREDENTIALS : CHECK_URL;
+        return `answered HTTP ${status}. ${advice}`;
+      }
+      const isJunk =
+        error instanceof SdkError
+          ? error.code === SdkErrorCode.ClientHttpUnexpectedContent
+          : error instanceof Error && ['SyntaxError', 'ZodError'].includes(error.name);
+      return isJunk ? `answered with something that is not MCP. ${CHECK_URL}` : undefined;
+    },
+    output: () => [['It said:', refusal]],
+    async end() {
+      const farewell = transport.terminateSession().catch(() => undefined);
+      await Promise.race([farewell, delay(FAREWELL_MS, undefined, { ref: false })]);
+      await transport.close();
+    },
+  };
+}

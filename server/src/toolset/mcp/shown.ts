@@ -1,0 +1,36 @@
+import { hideInArguments, hideInUrls, hideValue } from './secrets';
+import type { CommandServer, HttpServer } from './server';
+
+/** Spells out each character that a terminal would obey, or that a reader could not see. */
+export function visible(text: string): string {
+  return text.replace(/(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
+    character.split('').reduce((all, unit) => `${all}\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`, ''),
+  );
+}
+
+/** In quotes where its ends would not be plain. */
+function word(text: string): string {
+  return visible(/^[^\s"']+$/.test(text) ? text : JSON.stringify(text));
+}
+
+export function commandLine({ command, args }: Pick<CommandServer, 'command' | 'args'>): string {
+  return [command, ...hideInArguments(args)].map(word).join(' ');
+}
+
+export function showCommand(server: CommandServer, envFile?: string): string {
+  return [
+    commandLine(server),
+    `in ${word(server.cwd)}`,
+    ...Object.entries(server.env).map(([name, value]) =>
+      value === undefined ? `without ${word(name)}` : `with ${word(name)}=${word(hideValue(name, value))}`,
+    ),
+    ...(envFile === undefined ? [] : [`with the variables of ${word(envFile)}`]),
+  ].join('\n');
+}
+
+export function showHttp({ url, headers }: HttpServer): string {
+  return [
+    word(hideInUrls(url)),
+    ...Object.entries(headers).map(([name, value]) => `with ${word(name)}: ${visible(hideValue(name, value))}`),
+  ].join('\n');
+}
