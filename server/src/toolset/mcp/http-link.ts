@@ -18,6 +18,7 @@ const CHECK_CREDENTIALS = 'Send a valid token in a header, such as `Authorizatio
 export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
   const isWithinBudget = byteBudget(fail);
   let refusal = '';
+  let redirect = '';
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers },
     redirectPolicy: 'same-origin',
@@ -27,6 +28,7 @@ export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
         const reason = messageOf(cause) || String((cause as NodeJS.ErrnoException).code);
         throw new ServerFault(`cannot be reached (${reason}). Check the URL, and that the server is running.`);
       });
+      redirect = response.headers.get('location')?.replace(/[?#].*/, '') ?? redirect;
       const meter = new TransformStream<Uint8Array, Uint8Array>({
         transform: (chunk, stream) => (isWithinBudget(chunk.length) ? stream.enqueue(chunk) : stream.terminate()),
       });
@@ -41,9 +43,7 @@ export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
       if (error instanceof InsufficientScopeError) return `answered HTTP 403. ${CHECK_CREDENTIALS}`;
       if (error instanceof SdkHttpError) {
         const { status, text } = error.data;
-        if (status < 400) {
-          return `redirects to a place where Toolgauge does not follow with your headers. If you trust it, give that URL.`;
-        }
+        if (status < 400) return `redirects to ${redirect}, which was not followed. If you trust that URL, give it.`;
         refusal = typeof text === 'string' ? text : '';
         const advice = status >= 500 ? 'Look in its log.' : [401, 403].includes(status) ? CHECK_CREDENTIALS : CHECK_URL;
         return `answered HTTP ${status}. ${advice}`;

@@ -101,7 +101,7 @@ export class ProcessLink implements Link, Transport {
     // A broken pipe means that the server has gone, and its exit says more.
     child.stdin.on('error', () => undefined);
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.errorText = (this.errorText + text).slice(-KEPT_CHARACTERS);
+      this.errorText = tailOf(this.errorText + text);
     });
     const isWithinBudget = byteBudget(this.fail);
     child.stdout.on('data', (chunk: Buffer) => {
@@ -110,7 +110,7 @@ export class ProcessLink implements Link, Transport {
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = messageIn(line);
       if (message) this.onmessage?.(message);
-      else if (this.strayText.length < KEPT_CHARACTERS) this.strayText += `${line.slice(0, KEPT_CHARACTERS)}\n`;
+      else this.strayText = tailOf(`${this.strayText}${line}\n`);
     });
   }
 
@@ -162,6 +162,11 @@ export class ProcessLink implements Link, Transport {
       // The whole group has ended.
     }
   }
+}
+
+/** Starts at a whole word, since the rest of a secret would not be recognised. */
+function tailOf(text: string): string {
+  return text.length > 2 * KEPT_CHARACTERS ? text.slice(-KEPT_CHARACTERS).replace(/^\S+/, '') : text;
 }
 
 function messageIn(line: string): JSONRPCMessage | undefined {
