@@ -1,0 +1,63 @@
+import type { Evaluator } from './evaluate';
+import { field } from './nodes';
+import { scalar, shortName, UNKNOWN, type Definition, type Value } from './values';
+
+export interface Lineage {
+  /** The class and those of its ancestors that can be read. Later ones override earlier ones. */
+  classes: Definition[];
+  /** The dotted names of the others, with `?` for one that has none. */
+  bases: string[];
+}
+
+export function lineageOf(evaluator: Evaluator, type: Definition): Lineage {
+  const lineage: Lineage = { classes: [], bases: [] };
+  const seen = new Set<number>();
+  const visit = (value: Value): void => {
+    const base = value.kind === 'generic' ? value.base : value;
+    if (base.kind !== 'class') {
+      lineage.bases.push(base.kind === 'external' ? base.name : '?');
+      return;
+    }
+    if (seen.has(base.node.id)) return;
+    seen.add(base.node.id);
+    const brackets = field(base.node, 'superclasses');
+    const parents = brackets && evaluator.argumentsOf(brackets, base.scope).positional;
+    if (parents?.open) lineage.bases.push('?');
+    for (const parent of parents?.items.toReversed() ?? []) evaluator.bounded(undefined, () => visit(parent));
+    lineage.classes.push(base);
+  };
+  visit(type);
+  return lineage;
+}
+
+export const descendsFrom = ({ bases }: Lineage, ...names: string[]): boolean =>
+  bases.some((base) => names.includes(base.slice(base.lastIndexOf('.') + 1)));
+
+/** The members of an enum by name. Undefined for any other class. */
+export function enumMembers(evaluator: Evaluator, type: Definition): Map<string, Value> | undefined {
+  const lineage = lineageOf(evaluator, type);
+  if (!descendsFrom(lineage, 'Enum', 'StrEnum', 'IntEnum')) return undefined;
+  const printsValue = descendsFrom(lineage, 'StrEnum', 'IntEnum');
+  const scope = evaluator.scopeOf(type);
+  const members = new Map<string, Value>();
+  let last = 0;
+  for (const [name, [binding]] of scope.bindings) {
+    if (name.startsWith('_') || binding?.node.type !== 'assignment') continue;
+    let value = evaluator.own(name, scope);
+    if (!value) continue;
+    if (value.kind === 'call' && shortName(value.callee) === 'auto') {
+      const counted = descendsFrom(lineage, 'str') ? String(++last) : ++last;
+      const isCustom = lineage.classes.some((each) => evaluator.scopeOf(each).bindings.has('_generate_next_value_'));
+      value = isCustom
+        ? UNKNOWN
+        : scalar(
+            descendsFrom(lineage, 'StrEnum') ? name.toLowerCase() : counted,
+            value.origin && { value: value.origin.value },
+          );
+    }
+    if (value.kind === 'scalar' && typeof value.value === 'number') last = value.value;
+    members.set(name, value.kind === 'scalar' ? { ...value, member: { name, printsValue } } : UNKNOWN);
+  }
+  if (type.node.hasError) members.set('', UNKNOWN);
+  return members;
+}

@@ -1,0 +1,65 @@
+import { isObject, valueAt, type Json } from '../../../base/json';
+import { recognise, type EnvelopeId } from '../../envelopes';
+import type { Token } from '../extraction';
+import { annotationsOf } from './function-tool';
+import { dict, memberOf, primitiveOf, written, type Dict, type Value } from './values';
+
+export interface Declared {
+  envelope: EnvelopeId;
+  fields: Dict;
+  /** The dict or call that holds the name, which may be wrapped in another. */
+  body?: Token;
+}
+
+export const SCHEMA_KEYS = [
+  'inputSchema',
+  'input_schema',
+  'parameters',
+  'parametersJsonSchema',
+  'parameters_json_schema',
+];
+
+/** Stands in for what is unknown, where the rest of an entry is evidence enough. */
+function withStandIns(entry: Dict, json: Json | undefined, isWrapped: boolean): void {
+  if (!isObject(json)) return;
+  if (entry.entries.has('description')) json.description ??= '';
+  const keys = isWrapped || json.type === 'function' ? SCHEMA_KEYS : SCHEMA_KEYS.filter((key) => key !== 'parameters');
+  for (const key of keys) if (entry.entries.has(key) && 'description' in json) json[key] ??= { type: 'object' };
+  const inner = memberOf(entry, 'function');
+  if (inner?.kind === 'dict') withStandIns(inner, json.function, true);
+}
+
+/** The tool that a dict, or the keywords of a call, spell in some provider's envelope. */
+export function declaredTool(entry: Dict): Declared | undefined {
+  const json = written(entry).fields;
+  withStandIns(entry, json, false);
+  const envelope = recognise(json);
+  if (!envelope) return undefined;
+  const at = (start: Value | undefined, path: readonly (string | number)[]): Value | undefined =>
+    path.reduce((value, key) => (value && value.kind !== 'dict' ? value : memberOf(value, String(key))), start);
+  const body = at(entry, envelope.body);
+  if (body?.kind !== 'dict') return undefined;
+  const schemaPath = envelope.schemaPaths.find(([key]) => body.entries.has(String(key))) ?? envelope.schemaPaths[0];
+  // Without a description, only a schema that looks like one tells a tool from other data.
+  const schema = valueAt(json, [...envelope.body, ...schemaPath]);
+  const isSchema = isObject(schema) && ('type' in schema || 'properties' in schema);
+  if (envelope.body.length === 0 && !isSchema && !body.entries.has(envelope.descriptionKey)) return undefined;
+  const fields = {
+    ...dict({}, body.open),
+    origin: envelope.descriptionKey === 'description' ? body.origin : undefined,
+  };
+  const paths = {
+    name: ['name'],
+    title: ['title'],
+    description: [envelope.descriptionKey],
+    parameters: schemaPath,
+    annotations: ['annotations'],
+    strict: ['strict'],
+  };
+  for (const [name, path] of Object.entries(paths)) {
+    const value = at(body, path);
+    if (!value || primitiveOf(value) === null) continue;
+    fields.entries.set(name, { key: body.entries.get(String(path[0]))?.key, value: annotationsOf(value) ?? value });
+  }
+  return { envelope: envelope.id, fields, body: body.origin?.value };
+}

@@ -1,0 +1,518 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import {
+  asDict,
+  callFunction,
+  callMethod,
+  concatenated,
+  isTruthy,
+  iterated,
+  joined,
+  operate,
+  printed,
+} from './builtins';
+import { enumMembers, lineageOf } from './classes';
+import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
+import type { Modules } from './modules';
+import { childrenOf, descendantsOf, enclosing, field, isDecorated, parametersOf, stringIn, tokenOf } from './nodes';
+import { modelSchema } from './schema';
+import { Scope, type Binding } from './scope';
+import { cleandoc, decode } from './strings';
+import {
+  dict,
+  external,
+  list,
+  memberOf,
+  merge,
+  primitiveOf,
+  scalar,
+  shortName,
+  textOf,
+  UNKNOWN,
+  type Arguments,
+  type Definition,
+  type Dict,
+  type List,
+  type Value,
+} from './values';
+
+const MAX_DEPTH = 120;
+const MAX_STEPS = 500_000;
+
+/** Arguments that nothing is known of. */
+const anyArguments = (): Arguments => ({ positional: list([], true), keywords: dict({}, true) });
+const instanceOf = (callee: Value): Value => ({ kind: 'call', callee, ...anyArguments() });
+const holds = (outer: Node, offset: number): boolean => outer.startIndex <= offset && offset < outer.endIndex;
+
+/** Works out what expressions stand for, without running them. Whatever it cannot follow is unknown. */
+export class Evaluator {
+  private depth = 0;
+  private steps = 0;
+  private readonly inner = new Map<Scope, Map<number, Scope>>();
+
+  constructor(readonly modules: Modules) {}
+
+  /** Does a step of work that may recurse, unless the bounds on depth and steps are reached. */
+  bounded<T>(otherwise: T, work: () => T): T {
+    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return otherwise;
+    this.depth++;
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
+  evaluate(node: Node | undefined, scope: Scope): Value {
+    if (!node) return UNKNOWN;
+    const value = this.bounded(UNKNOWN, () => this.compute(node, scope));
+    return value.origin ? value : { ...value, origin: { value: tokenOf(node, scope.source) } };
+  }
+
+  /** The type that a string in an annotation spells. */
+  forwardReference(value: Value, scope: Scope): Value {
+    const text = textOf(value);
+    const token = value.origin?.value;
+    if (text === undefined || !token) return UNKNOWN;
+    const written = token.source === scope.source ? scope : this.modules.of(token.source);
+    const offset = token.offset + token.source.text.slice(token.offset, token.offset + token.length).indexOf(text);
+    if (offset < token.offset) return UNKNOWN;
+    // As in a function, names that are defined further down are in reach.
+    const later = new Scope('function', token.source, [], written.kind === 'class' ? written.parent : written);
+    return this.evaluate(this.modules.expressionAt(offset, text, token.source), later);
+  }
+
+  docstringOf({ node, scope }: Definition): Value | undefined {
+    const body = field(node, 'body');
+    const [first] = childrenOf(body);
+    const literal = stringIn(first);
+    if (!literal) return !first || node.hasError ? UNKNOWN : undefined;
+    const text = textOf(this.evaluate(literal, scope));
+    return text === undefined ? UNKNOWN : scalar(cleandoc(text), docstringOrigin(tokenOf(literal, scope.source)));
+  }
+
+  /** The names within a class, or within a function whose arguments are not known. */
+  scopeOf(definition: Definition): Scope {
+    const { kind, node, scope } = definition;
+    const known = this.inner.get(scope) ?? new Map<number, Scope>();
+    this.inner.set(scope, known);
+    let inner = known.get(node.id);
+    if (!inner) known.set(node.id, (inner = this.enter(definition)));
+    else return inner;
+    if (kind === 'class') return inner;
+    const owner = enclosing(node, 'class_definition');
+    for (const [index, { name, type }] of parametersOf(node).entries()) {
+      const isSelf =
+        index === 0 && owner && scope.kind === 'class' && scope.parent && !isDecorated(node, 'staticmethod');
+      const callee: Value = isSelf
+        ? { kind: 'class', node: owner, scope: scope.parent ?? scope }
+        : this.evaluate(type, scope);
+      inner.given.set(name.text, instanceOf(callee));
+    }
+    return inner;
+  }
+
+  /** The scopes in which a node is reached: one for each round of the loops around it whose items are known. */
+  scopesAt(node: Node, module: Scope): Scope[] {
+    const ancestors: Node[] = [];
+    for (let each = node.parent; each; each = each.parent) ancestors.unshift(each);
+    return ancestors.reduce(
+      (scopes, outer) => {
+        const body = field(outer, 'body');
+        if (!body || !holds(body, node.startIndex)) return scopes;
+        return scopes.flatMap((scope) => {
+          if (outer.type === 'class_definition') return this.scopeOf({ kind: 'class', node: outer, scope });
+          if (/^(?:function_definition|lambda)$/.test(outer.type))
+            return this.scopeOf({ kind: 'function', node: outer, scope });
+          const loop =
+            outer.type === 'for_statement' ? outer : childrenOf(outer).find(({ type }) => type === 'for_in_clause');
+          if (!loop) return scope;
+          const { items } = this.itemsOf(field(loop, 'right'), scope);
+          return (items.length > 0 ? items : [UNKNOWN]).flatMap((item) =>
+            this.bounded([], () => [this.round(loop, item, scope)]),
+          );
+        });
+      },
+      [module],
+    );
+  }
+
+  /** What a name stands for at an offset. Undefined if nothing defines it. */
+  lookup(name: string, start: Scope, at = Infinity): Value | undefined {
+    let offset = at;
+    let inFunction = false;
+    for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+      const found = scope.kind === 'class' && inFunction ? undefined : this.own(name, scope, offset, at);
+      if (found) return found;
+      if (scope.kind === 'function') [offset, inFunction] = [Infinity, true];
+    }
+    // Annotations may name what is defined further down.
+    return at === Infinity ? undefined : this.own(name, start.module, Infinity, at);
+  }
+
+  /** What a scope itself gives a name, by the last statement that ends before `before`. */
+  own(name: string, scope: Scope, before = Infinity, at = before): Value | undefined {
+    const bindings = (scope.bindings.get(name) ?? []).filter(
+      ({ node }) =>
+        (node.endIndex <= before || node.type === 'for_statement') &&
+        (node.type !== 'assignment' || field(node, 'right')),
+    );
+    const last = bindings.at(-1);
+    if (!last) return scope.given.get(name) ?? this.fromWildcards(name, scope);
+    const imported = bindings.find((binding) => binding.imported);
+    const isCertain = !last.branch || holds(last.branch, at) || (bindings.length === 1 && !scope.given.has(name));
+    const binding = isCertain ? last : imported;
+    if (!binding || scope.isReassigned(name)) return UNKNOWN;
+    if (!binding.value) {
+      // A cycle ends here.
+      binding.value = UNKNOWN;
+      binding.value = (scope.mutations.get(name) ?? []).reduce(
+        (value, { keys, onlyAdds }) =>
+          changed(
+            value,
+            keys.map((key) => (key.type === 'string' ? textOf(this.evaluate(key, scope)) : undefined)),
+            onlyAdds,
+          ),
+        this.bounded(UNKNOWN, () => this.bound(binding, scope)),
+      );
+    }
+    return binding.value;
+  }
+
+  attribute(base: Value, name: string): Value {
+    if (base.kind === 'external') return external(`${base.name}.${name}`);
+    if (base.kind === 'module') {
+      const submodule =
+        base.scope.source.path.endsWith('__init__.py') && this.modules.find(`.${name}`, base.scope.source);
+      const own = this.own(name, base.scope);
+      return own && own.kind !== 'unknown' ? own : submodule ? { kind: 'module', scope: submodule } : UNKNOWN;
+    }
+    if (base.kind === 'scalar' && base.member) {
+      if (name === 'value' || name === 'name')
+        return name === 'name' ? scalar(base.member.name) : scalar(base.value, base.origin);
+    }
+    if (base.kind === 'class' || base.kind === 'function') {
+      if (name === '__name__') return scalar(field(base.node, 'name')?.text ?? '');
+      if (name === '__doc__') return this.docstringOf(base) ?? scalar(null);
+    }
+    const type = base.kind === 'call' ? base.callee : base;
+    const found = type.kind === 'class' ? this.bounded(UNKNOWN, () => this.classMember(base, type, name)) : undefined;
+    return found ?? { kind: 'attribute', base, name };
+  }
+
+  argumentsOf(node: Node | undefined, scope: Scope): Arguments {
+    if (!node || node.hasError) return anyArguments();
+    if (node.type === 'generator_expression')
+      return { positional: list([this.evaluate(node, scope)]), keywords: dict() };
+    const children = childrenOf(node);
+    const isKeyword = ({ type }: Node): boolean => type === 'keyword_argument' || type === 'dictionary_splat';
+    return {
+      positional: this.sequence(
+        children.filter((child) => !isKeyword(child)),
+        scope,
+      ),
+      keywords: this.mapping(children.filter(isKeyword), scope),
+    };
+  }
+
+  call(callee: Value, given: Arguments): Value {
+    if (callee.kind === 'function') return this.run(callee, given);
+    if (callee.kind === 'attribute') {
+      const { base, name } = callee;
+      if (base.kind === 'scalar' || base.kind === 'list' || base.kind === 'dict') return callMethod(base, name, given);
+      if (base.kind === 'class' && (name === 'model_json_schema' || name === 'schema')) return modelSchema(this, base);
+    }
+    const [first] = given.positional.items;
+    if (callee.kind === 'external' && first?.kind === 'class' && /^(?:list|tuple)$/.test(callee.name))
+      return this.iterate(first);
+    return (
+      (callee.kind === 'external' ? callFunction(callee.name, given) : undefined) ?? { kind: 'call', callee, ...given }
+    );
+  }
+
+  private compute(node: Node, scope: Scope): Value {
+    const of = (name: string): Value => this.evaluate(field(node, name), scope);
+    const literal = (value: Value): Value => ({ ...value, origin: literalOrigin(tokenOf(node, scope.source)) });
+    const children = childrenOf(node);
+    if (node.isMissing || (node.hasError && !/^(?:dictionary|call)$/.test(node.type))) return UNKNOWN;
+    switch (node.type) {
+      case 'identifier':
+        return this.lookup(node.text, scope, node.startIndex) ?? external(node.text);
+      case 'true':
+      case 'false':
+      case 'none':
+        return literal(scalar(node.type === 'none' ? null : node.type === 'true'));
+      case 'ellipsis':
+        return external('Ellipsis');
+      case 'integer':
+      case 'float':
+      case 'unary_operator': {
+        const number = Number(node.text.replaceAll('_', ''));
+        if (Number.isFinite(number)) return literal(scalar(number));
+        return node.text.startsWith('-') ? operate('-', scalar(0), of('argument')) : UNKNOWN;
+      }
+      case 'string':
+      case 'concatenated_string': {
+        const parts = (node.type === 'string' ? [node] : children).flatMap((part) => this.stringParts(part, scope));
+        return descendantsOf(node, ['interpolation', 'comment']).length > 0 ? joined(parts) : literal(joined(parts));
+      }
+      case 'type':
+      case 'parenthesized_expression':
+        return this.evaluate(children[0], scope);
+      case 'list':
+      case 'tuple':
+      case 'set':
+      case 'expression_list':
+        return this.sequence(children, scope);
+      case 'dictionary': {
+        const add = node.hasError ? undefined : memberAdder(slotIn(node, scope.source));
+        const value = this.mapping(children, scope);
+        return {
+          ...value,
+          open: value.open === true || node.hasError,
+          origin: { value: tokenOf(node, scope.source), add },
+        };
+      }
+      case 'list_comprehension':
+      case 'generator_expression':
+        return this.comprehension(children, scope);
+      case 'attribute':
+        return this.attribute(of('object'), field(node, 'attribute')?.text ?? '');
+      case 'member_type':
+        return this.attribute(this.evaluate(children[0], scope), children[1]?.text ?? '');
+      case 'subscript':
+      case 'generic_type':
+        return this.subscript(
+          this.evaluate(children[0], scope),
+          this.sequence(node.type === 'subscript' ? children.slice(1) : childrenOf(children[1]), scope),
+        );
+      case 'union_type':
+        return operate('|', this.evaluate(children[0], scope), this.evaluate(children[1], scope));
+      case 'binary_operator':
+        return operate(field(node, 'operator')?.text ?? '', of('left'), of('right'));
+      case 'boolean_operator': {
+        const left = of('left');
+        const truth = isTruthy(left);
+        if (truth === undefined) return UNKNOWN;
+        return truth === (field(node, 'operator')?.text === 'or') ? left : of('right');
+      }
+      case 'conditional_expression': {
+        const truth = isTruthy(this.evaluate(children[1], scope));
+        return truth === undefined ? UNKNOWN : this.evaluate(children[truth ? 0 : 2], scope);
+      }
+      case 'lambda':
+        return { kind: 'function', node, scope };
+      case 'call': {
+        const brackets = field(node, 'arguments');
+        const value = this.call(of('function'), this.argumentsOf(brackets, scope));
+        if (value.kind !== 'call' || value.origin || brackets?.type !== 'argument_list' || node.hasError) return value;
+        return {
+          ...value,
+          origin: { value: tokenOf(node, scope.source), add: keywordAdder(slotIn(brackets, scope.source)) },
+        };
+      }
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private stringParts(node: Node, scope: Scope): (string | undefined)[] {
+    const children = childrenOf(node);
+    const prefix = children[0]?.text ?? '';
+    if (/[bt]/i.test(prefix)) return [undefined];
+    return children.slice(1, -1).map((part) => {
+      if (part.type !== 'interpolation') return decode(part.text, prefix);
+      const isPlain = childrenOf(part).length === 1 && !/=\s*\}$/.test(part.text);
+      return isPlain ? printed(this.evaluate(field(part, 'expression'), scope)) : undefined;
+    });
+  }
+
+  private sequence(nodes: Node[], scope: Scope): List {
+    return concatenated(
+      nodes.map((node) =>
+        node.type === 'list_splat' ? this.itemsOf(childrenOf(node)[0], scope) : list([this.evaluate(node, scope)]),
+      ),
+    );
+  }
+
+  private mapping(nodes: Node[], scope: Scope): Dict {
+    return merge(
+      ...nodes.map((node): Dict => {
+        if (node.type === 'dictionary_splat') return asDict(this.evaluate(childrenOf(node)[0], scope));
+        const key = field(node, node.type === 'pair' ? 'key' : 'name');
+        const name = node.type === 'pair' ? textOf(this.evaluate(key, scope)) : key?.text;
+        if (!key || name === undefined) return dict({}, true);
+        const value =
+          node.hasError && field(node, 'value')?.type !== 'dictionary'
+            ? UNKNOWN
+            : this.evaluate(field(node, 'value'), scope);
+        return { kind: 'dict', entries: new Map([[name, { key: tokenOf(key, scope.source), value }]]) };
+      }),
+    );
+  }
+
+  private iterate(value: Value): List {
+    const members = value.kind === 'class' ? enumMembers(this, value) : undefined;
+    return members ? list([...members.values()]) : iterated(value);
+  }
+
+  private itemsOf(node: Node | undefined, scope: Scope): List {
+    return this.iterate(this.evaluate(node, scope));
+  }
+
+  private comprehension([body, loop, ...rest]: Node[], scope: Scope): Value {
+    if (!loop || rest.length > 0) return UNKNOWN;
+    const { items, open } = this.itemsOf(field(loop, 'right'), scope);
+    return list(
+      items.map((item) => this.bounded(UNKNOWN, () => this.evaluate(body, this.round(loop, item, scope)))),
+      open,
+    );
+  }
+
+  private round(loop: Node, item: Value, outer: Scope): Scope {
+    const body = field(loop, 'body');
+    const scope = new Scope('loop', outer.source, body ? [body] : [], outer);
+    const target = field(loop, 'left');
+    for (const name of target ? descendantsOf(target, ['identifier']) : [])
+      scope.given.set(name.text, unpacked(target, name, item));
+    return scope;
+  }
+
+  private subscript(base: Value, { items, open }: List): Value {
+    const key = primitiveOf(items[0]);
+    if (base.kind === 'dict') return (typeof key === 'string' ? memberOf(base, key) : undefined) ?? UNKNOWN;
+    if (base.kind === 'list')
+      return (typeof key === 'number' && !base.open ? base.items.at(key) : undefined) ?? UNKNOWN;
+    return open ? UNKNOWN : { kind: 'generic', base, items };
+  }
+
+  private bound({ node, name, imported }: Binding, scope: Scope): Value {
+    if (imported) return this.imported(imported.module, imported.member, scope);
+    let right = field(node, 'right');
+    switch (node.type) {
+      case 'function_definition':
+      case 'class_definition':
+        return { kind: node.type === 'class_definition' ? 'class' : 'function', node, scope };
+      case 'type_alias_statement':
+        return this.evaluate(childrenOf(node).at(-1), scope);
+      case 'augmented_assignment': {
+        const before = this.lookup(name.text, scope, node.startIndex) ?? UNKNOWN;
+        return operate(field(node, 'operator')?.text.slice(0, -1) ?? '', before, this.evaluate(right, scope));
+      }
+      case 'assignment':
+        while (right?.type === 'assignment') right = field(right, 'right');
+        return node.hasError && right?.type !== 'dictionary'
+          ? UNKNOWN
+          : unpacked(field(node, 'left'), name, this.evaluate(right, scope));
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private imported(name: string, member: string | undefined, { source }: Scope): Value {
+    const path = member === undefined ? name : `${name}${name.endsWith('.') ? '' : '.'}${member}`;
+    const parent = member === undefined ? undefined : this.modules.find(name, source);
+    const own = parent && member !== undefined ? this.own(member, parent) : undefined;
+    if (own && own.kind !== 'unknown') return own;
+    const scope = this.modules.find(path, source);
+    return scope ? { kind: 'module', scope } : (own ?? external(path));
+  }
+
+  private fromWildcards(name: string, scope: Scope): Value | undefined {
+    // Taken out while they are searched, since modules may import each other.
+    const wildcards = scope.wildcards.splice(0);
+    let found: Value | undefined;
+    for (const wildcard of wildcards) {
+      const module = this.modules.find(wildcard, scope.source);
+      found = (module && this.own(name, module)) ?? found;
+    }
+    scope.wildcards.push(...wildcards);
+    return found;
+  }
+
+  private classMember(base: Value, type: Definition, name: string): Value | undefined {
+    const member = enumMembers(this, type)?.get(name);
+    if (member) return member;
+    const classes = lineageOf(this, type).classes.toReversed();
+    if (base.kind === 'call') {
+      const initializer = classes.map((each) => this.own('__init__', this.scopeOf(each))).find(Boolean);
+      if (initializer?.kind === 'function') {
+        const assigned = descendantsOf(enclosing(initializer.node, 'class_definition') ?? initializer.node, [
+          'assignment',
+        ]).filter((node) => field(node, 'left')?.text === `self.${name}`);
+        const [only] = assigned;
+        if (only && (assigned.length > 1 || !holds(initializer.node, only.startIndex))) return UNKNOWN;
+        if (only) return this.evaluate(field(only, 'right'), this.entered({ ...initializer, self: base }, base));
+      } else if (base.keywords.entries.has(name)) return memberOf(base.keywords, name);
+    }
+    const found = classes.map((each) => this.own(name, this.scopeOf(each))).find(Boolean);
+    if (found?.kind !== 'function') {
+      // The fields of a model or dataclass may have been given other values.
+      const isField = classes.some((each) => field(this.scopeOf(each).bindings.get(name)?.[0]?.node, 'type'));
+      return base.kind === 'call' && isField ? UNKNOWN : found;
+    }
+    if (isDecorated(found.node, 'property'))
+      return this.run({ ...found, self: base }, { positional: list([]), keywords: dict() });
+    const isBound =
+      base.kind === 'call' ? !isDecorated(found.node, 'staticmethod') : isDecorated(found.node, 'classmethod');
+    return isBound ? { ...found, self: base } : found;
+  }
+
+  private enter({ kind, node, scope }: Definition): Scope {
+    const body = field(node, 'body');
+    return new Scope(kind, scope.source, body?.type === 'block' ? [body] : [], scope);
+  }
+
+  private entered(callee: Definition, { positional, keywords }: Arguments): Scope {
+    const scope = this.enter(callee);
+    const items = callee.self ? [callee.self, ...positional.items] : positional.items;
+    const parameters = parametersOf(callee.node);
+    const rest = new Map(keywords.entries);
+    for (const [index, { name, type, default: preset }] of parameters.entries()) {
+      const otherwise = (): Value =>
+        positional.open || keywords.open
+          ? instanceOf(this.evaluate(type, callee.scope))
+          : this.evaluate(preset, callee.scope);
+      scope.given.set(name.text, rest.get(name.text)?.value ?? items[index] ?? otherwise());
+      rest.delete(name.text);
+    }
+    for (const node of childrenOf(field(callee.node, 'parameters'))) {
+      const [, stars, name] = /^(\*+)\s*(\w+)/.exec(node.text) ?? [];
+      if (name) scope.given.set(name, stars === '**' ? { ...keywords, entries: rest } : UNKNOWN);
+    }
+    return scope;
+  }
+
+  /** The result of a function that has one way out. */
+  private run(callee: Definition, given: Arguments): Value {
+    const body = field(callee.node, 'body');
+    if (callee.node.type === 'lambda') return this.evaluate(body, this.entered(callee, given));
+    const exits = descendantsOf(callee.node, ['return_statement', 'yield']).filter(
+      (exit) => enclosing(exit, 'function_definition')?.id === callee.node.id,
+    );
+    const [exit] = exits;
+    if (exits.length !== 1 || exit?.parent?.id !== body?.id) return UNKNOWN;
+    const value = this.evaluate(childrenOf(exit)[0], this.entered(callee, given));
+    // What a helper builds is shared by its callers, so it is not the place to describe one of them.
+    return value.kind === 'call' && shortName(value.callee) === 'Field' && value.origin
+      ? { ...value, origin: { value: value.origin.value } }
+      : value;
+  }
+}
+
+/** The part of a value that goes to one name of a target such as `a, (b, c)`. */
+function unpacked(target: Node | undefined, name: Node, value: Value): Value {
+  if (target?.id === name.id) return value;
+  const parts = childrenOf(target);
+  if (value.kind !== 'list' || value.open || parts.length !== value.items.length) return UNKNOWN;
+  const index = parts.findIndex((part) => holds(part, name.startIndex));
+  return unpacked(parts[index], name, value.items[index] ?? UNKNOWN);
+}
+
+/** What is still known of a list or dict after code has changed it at these keys. */
+function changed(value: Value, keys: (string | undefined)[], onlyAdds: boolean): Value {
+  if (value.kind !== 'list' && value.kind !== 'dict') return value;
+  const [key, ...rest] = keys;
+  if (key === undefined || value.kind === 'list')
+    return onlyAdds && keys.length === 0 ? { ...value, open: true } : UNKNOWN;
+  const entry = value.entries.get(key);
+  const member = entry && (rest.length > 0 || onlyAdds) ? changed(entry.value, rest, onlyAdds) : UNKNOWN;
+  return { ...value, entries: new Map(value.entries).set(key, { ...entry, value: member }) };
+}

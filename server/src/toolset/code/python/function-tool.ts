@@ -1,0 +1,153 @@
+import { descendsFrom, lineageOf } from './classes';
+import { parameterDescriptions, summaryOf } from './docstring';
+import { docstringAdder } from './edits';
+import type { Evaluator } from './evaluate';
+import { FRAMEWORKS, type Framework } from './frameworks';
+import { childrenOf, field, isDecorated, parametersOf, tokenOf } from './nodes';
+import { modelSchema, SchemaBuilder, type Member } from './schema';
+import {
+  argument,
+  dict,
+  list,
+  memberOf,
+  merge,
+  primitiveOf,
+  scalar,
+  shortName,
+  textOf,
+  UNKNOWN,
+  without,
+  type Arguments,
+  type Definition,
+  type Dict,
+  type Value,
+} from './values';
+
+/** The types of the parameters that a framework fills in itself. */
+const INJECTED =
+  /^(?:Context|RunContext|RunContextWrapper|ToolContext|RunnableConfig|ToolRuntime|Callbacks|(?:Async)?CallbackManagerForToolRun|Injected\w+)$/;
+const DEPENDENCIES = /^(?:Depends|Current[A-Z]\w+|Progress)$/;
+
+function isInjected(evaluator: Evaluator, builder: SchemaBuilder, { type, default: preset, scope }: Member): boolean {
+  const matches = (written: Value, depth: number): boolean => {
+    const { type: value, metadata } = builder.unwrap(written, scope);
+    const head = value.kind === 'generic' ? value.base : value.kind === 'call' ? value.callee : value;
+    if (metadata.some((note) => INJECTED.test(shortName(note.kind === 'call' ? note.callee : note) ?? ''))) return true;
+    if (head.kind === 'class') return descendsFrom(lineageOf(evaluator, head), 'Context');
+    const name = shortName(head) ?? '';
+    const isUnion = value.kind === 'generic' && (name === 'Union' || name === 'Optional');
+    return isUnion ? depth < 4 && value.items.some((item) => matches(item, depth + 1)) : INJECTED.test(name);
+  };
+  if (type && matches(evaluator.evaluate(type, scope), 0)) return true;
+  const value = preset?.type === 'call' ? evaluator.evaluate(field(preset, 'function'), scope) : undefined;
+  return DEPENDENCIES.test(shortName(value) ?? '');
+}
+
+/** A dict, or the keywords of a call such as `ToolAnnotations(…)`. */
+export function annotationsOf(value: Value | undefined): Value | undefined {
+  if (value?.kind !== 'call' || shortName(value.callee) !== 'ToolAnnotations') return value;
+  const entries = [...value.keywords.entries]
+    .filter(([, entry]) => primitiveOf(entry.value) !== null)
+    .map(([name, entry]) => [name.replaceAll(/_(\w)/g, (_, letter: string) => letter.toUpperCase()), entry] as const);
+  return { ...value.keywords, entries: new Map(entries), origin: value.origin && { value: value.origin.value } };
+}
+
+/** The Agents SDK's strict mode: every object is closed and all of its properties are required. */
+function strictened(schema: Value, depth = 0): Value {
+  if (schema.kind !== 'dict' || depth > 20) return schema;
+  const result = { ...schema, entries: new Map(schema.entries) };
+  const each = (value: Value): Value => strictened(value, depth + 1);
+  for (const [name, entry] of schema.entries) {
+    const { value } = entry;
+    if (name === 'default' && primitiveOf(value) === null) result.entries.delete(name);
+    if (name === 'items') result.entries.set(name, { ...entry, value: each(value) });
+    if (name === 'anyOf' && value.kind === 'list')
+      result.entries.set(name, { ...entry, value: { ...value, items: value.items.map(each) } });
+    if ((name !== 'properties' && name !== '$defs') || value.kind !== 'dict') continue;
+    const members = [...value.entries];
+    const entries = new Map(members.map(([key, member]) => [key, { ...member, value: each(member.value) }]));
+    result.entries.set(name, { ...entry, value: { ...value, entries } });
+    if (name === '$defs') continue;
+    result.entries.set('required', {
+      value: list(
+        members.map(([key, member]) => scalar(key, member.key && { value: member.key })),
+        value.open,
+      ),
+    });
+    if (!schema.entries.has('additionalProperties'))
+      result.entries.set('additionalProperties', { value: scalar(false) });
+  }
+  return result;
+}
+
+function signatureSchema(
+  evaluator: Evaluator,
+  target: Definition,
+  framework: Framework,
+  options: Arguments,
+  described: Map<string, Value>,
+): Dict {
+  const { node, scope } = target;
+  const builder = new SchemaBuilder(evaluator, framework);
+  const parameters = parametersOf(node);
+  const isMethod = target.self !== undefined || (scope.kind === 'class' && !isDecorated(node, 'staticmethod'));
+  const excluded = memberOf(options.keywords, 'exclude_args');
+  const hidden = excluded?.kind === 'list' ? excluded.items.map(textOf) : [];
+  const members = parameters
+    .slice(isMethod ? 1 : 0)
+    .map((parameter): Member => ({ ...parameter, scope, description: described.get(parameter.name.text) }))
+    .filter((member) => !hidden.includes(member.name.text) && !isInjected(evaluator, builder, member));
+  const brackets = field(node, 'parameters');
+  const isBroken = !brackets || brackets.hasError || childrenOf(node).some((child) => child.isError);
+  const takesMore = childrenOf(brackets).some((child) => /^\*+\s*\w/.test(child.text));
+  const schema = builder.finish(builder.object(members, isBroken || takesMore));
+  return { ...schema, origin: { value: tokenOf(field(node, 'name') ?? node, scope.source) } };
+}
+
+/** The fields of the tool that a framework makes of a function, given the options that it is registered with. */
+export function functionTool(evaluator: Evaluator, target: Value, framework: Framework, options: Arguments): Dict {
+  const definition = target.kind === 'function' ? target : undefined;
+  const flag = (name: string, preset: boolean): boolean | 'maybe' => {
+    const value = argument(options, name);
+    return value === undefined ? preset : value.kind === 'scalar' ? Boolean(value.value) : 'maybe';
+  };
+  const { readsArgs, strictKey } = framework;
+  const reads = typeof readsArgs === 'object' ? flag(readsArgs.option, readsArgs.preset) : readsArgs;
+  const docstring = definition ? evaluator.docstringOf(definition) : UNKNOWN;
+  const described = reads ? parameterDescriptions(docstring) : new Map<string, Value>();
+  if (reads === 'maybe') for (const name of described.keys()) described.set(name, UNKNOWN);
+
+  const ownName = field(definition?.node, 'name');
+  const name =
+    framework.nameKeys
+      .map((key) => memberOf(options.keywords, key))
+      .find((value) => value && primitiveOf(value) !== null) ??
+    argument(options, 'name', 0) ??
+    (ownName && definition ? scalar(ownName.text, { value: tokenOf(ownName, definition.scope.source) }) : UNKNOWN);
+
+  const model = framework === FRAMEWORKS.langchain ? argument(options, 'args_schema') : undefined;
+  const declared = model && (model.kind === 'dict' ? model : modelSchema(evaluator, model, framework));
+  let parameters =
+    declared ?? (definition ? signatureSchema(evaluator, definition, framework, options, described) : UNKNOWN);
+  if (model?.kind === 'class' && parameters.kind === 'dict') parameters = without(parameters, 'description');
+  const strict = strictKey === undefined ? undefined : flag(strictKey, true);
+  if (strict === true) parameters = strictened(parameters);
+
+  const ignoresDocstring = framework === FRAMEWORKS.agents && !reads;
+  const description =
+    argument(options, framework.descriptionKey) ??
+    (ignoresDocstring ? undefined : reads === true ? summaryOf(docstring) : docstring) ??
+    memberOf(declared, 'description');
+  const fields = dict({
+    name,
+    title: argument(options, 'title'),
+    description,
+    parameters,
+    annotations: annotationsOf(argument(options, 'annotations')),
+    strict: strict === 'maybe' ? UNKNOWN : strict,
+  });
+  const [first] = childrenOf(field(definition?.node, 'body'));
+  if (!definition || !ownName || !first || description || ignoresDocstring) return fields;
+  const { source } = definition.scope;
+  return { ...merge(fields), origin: { value: tokenOf(ownName, source), add: docstringAdder(tokenOf(first, source)) } };
+}

@@ -1,0 +1,67 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { SourceFile } from '../../../syntax/source';
+import type { Token } from '../extraction';
+
+export function childrenOf(node: Node | null | undefined): Node[] {
+  return (node?.namedChildren ?? []).filter(
+    (child): child is Node => child !== null && child.type !== 'comment' && child.type !== 'line_continuation',
+  );
+}
+
+export const field = (node: Node | null | undefined, name: string): Node | undefined =>
+  node?.childForFieldName(name) ?? undefined;
+
+export const descendantsOf = (node: Node, types: string[]): Node[] =>
+  node.descendantsOfType(types).filter((found) => found !== null);
+
+export const tokenOf = (node: Node, source: SourceFile): Token => ({
+  source,
+  offset: node.startIndex,
+  length: node.endIndex - node.startIndex,
+});
+
+/** The last name of `a.b.c` or `c`. */
+export const lastName = (node: Node | undefined): string =>
+  (node?.type === 'identifier' ? node : node?.type === 'attribute' ? field(node, 'attribute') : undefined)?.text ?? '';
+
+/** The expressions after each `@` of a function or class. */
+export function decoratorsOf(definition: Node): Node[] {
+  if (definition.parent?.type !== 'decorated_definition') return [];
+  return childrenOf(definition.parent).flatMap((child) => (child.type === 'decorator' ? childrenOf(child) : []));
+}
+
+export function isDecorated(definition: Node, name: string): boolean {
+  return decoratorsOf(definition).some(
+    (node) => lastName(node.type === 'call' ? field(node, 'function') : node) === name,
+  );
+}
+
+/** The string that makes up a statement, as a docstring does. */
+export function stringIn(statement: Node | undefined): Node | undefined {
+  const [first] = statement?.type === 'expression_statement' ? childrenOf(statement) : [];
+  const isString = first?.type === 'string' || first?.type === 'concatenated_string';
+  return isString && /^[ru]?["']/i.test(first.text) ? first : undefined;
+}
+
+export interface Parameter {
+  node: Node;
+  name: Node;
+  type?: Node;
+  default?: Node;
+}
+
+/** The named parameters of a function or lambda: not `*args` or `**options`. */
+export function parametersOf(definition: Node): Parameter[] {
+  return childrenOf(field(definition, 'parameters')).flatMap((node) => {
+    const name = node.type === 'typed_parameter' ? childrenOf(node)[0] : (field(node, 'name') ?? node);
+    return name?.type === 'identifier'
+      ? [{ node, name, type: field(node, 'type'), default: field(node, 'value') }]
+      : [];
+  });
+}
+
+export function enclosing(node: Node, type: string): Node | undefined {
+  let outer = node.parent;
+  while (outer && outer.type !== type) outer = outer.parent;
+  return outer ?? undefined;
+}

@@ -1,0 +1,158 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { toPointer, type Json, type JsonObject, type Path } from '../../../base/json';
+import type { ExtractedTool, Origin, Token } from '../extraction';
+import type { Scope } from './scope';
+
+export type Primitive = null | boolean | number | string;
+
+export interface Entry {
+  key?: Token;
+  value: Value;
+}
+
+export interface Scalar {
+  kind: 'scalar';
+  value: Primitive;
+  /** For a member of an enum: its name, and whether Python prints it as its value. */
+  member?: { name: string; printsValue: boolean };
+  origin?: Origin;
+}
+
+/** An `open` list or dict may have further members. */
+export interface List {
+  kind: 'list';
+  items: Value[];
+  open?: boolean;
+  origin?: Origin;
+}
+
+export interface Dict {
+  kind: 'dict';
+  entries: Map<string, Entry>;
+  open?: boolean;
+  origin?: Origin;
+}
+
+export interface Definition {
+  kind: 'class' | 'function';
+  node: Node;
+  /** The scope that it is defined in. */
+  scope: Scope;
+  /** The object that a method was taken from. */
+  self?: Value;
+  origin?: Origin;
+}
+
+export interface Arguments {
+  positional: List;
+  keywords: Dict;
+}
+
+/** A call that is kept as written, such as `Field(…)`, or an instance of the callee. */
+export interface Call extends Arguments {
+  kind: 'call';
+  callee: Value;
+  origin?: Origin;
+}
+
+/** What an expression stands for, as far as the source tells. */
+export type Value =
+  | Scalar
+  | List
+  | Dict
+  | Definition
+  | Call
+  | ({ origin?: Origin } & (
+      | { kind: 'unknown' }
+      /** A built-in, or something imported from code that is not read, by its dotted name. */
+      | { kind: 'external'; name: string }
+      | { kind: 'module'; scope: Scope }
+      | { kind: 'attribute'; base: Value; name: string }
+      | { kind: 'generic'; base: Value; items: Value[] }
+    ));
+
+export const UNKNOWN: Value = { kind: 'unknown' };
+
+export const scalar = (value: Primitive, origin?: Origin): Scalar => ({ kind: 'scalar', value, origin });
+export const list = (items: Value[], open = false): List => ({ kind: 'list', items, open });
+export const external = (name: string): Value => ({ kind: 'external', name });
+
+export function dict(members: Record<string, Value | Primitive | undefined> = {}, open = false): Dict {
+  const result: Dict = { kind: 'dict', entries: new Map(), open };
+  for (const [name, value] of Object.entries(members)) {
+    if (value === undefined) continue;
+    result.entries.set(name, { value: typeof value === 'object' && value !== null ? value : scalar(value) });
+  }
+  return result;
+}
+
+/** Later members win, as in `{**a, **b}`. */
+export function merge(...dicts: Dict[]): Dict {
+  return {
+    kind: 'dict',
+    entries: new Map(dicts.flatMap((each) => [...each.entries])),
+    open: dicts.some((each) => each.open),
+  };
+}
+
+export function without(source: Dict, ...names: string[]): Dict {
+  return { ...source, entries: new Map([...source.entries].filter(([name]) => !names.includes(name))) };
+}
+
+export const memberOf = (value: Value | undefined, name: string): Value | undefined =>
+  value?.kind === 'dict' ? value.entries.get(name)?.value : undefined;
+
+export const primitiveOf = (value: Value | undefined): Primitive | undefined =>
+  value?.kind === 'scalar' ? value.value : undefined;
+
+export function textOf(value: Value | undefined): string | undefined {
+  const primitive = primitiveOf(value);
+  return typeof primitive === 'string' ? primitive : undefined;
+}
+
+/** The last part of an imported name: `Field` for `pydantic.fields.Field`. */
+export const shortName = (value: Value | undefined): string | undefined =>
+  value?.kind === 'external' ? value.name.slice(value.name.lastIndexOf('.') + 1) : undefined;
+
+/** An argument that is given and not `None`. One that `**options` may hold is unknown. */
+export function argument({ positional, keywords }: Arguments, name: string, position?: number): Value | undefined {
+  const given = memberOf(keywords, name) ?? (position === undefined ? undefined : positional.items[position]);
+  if (given) return primitiveOf(given) === null ? undefined : given;
+  return keywords.open || (position !== undefined && positional.open) ? UNKNOWN : undefined;
+}
+
+/** Values share their parts, so a short program can spell a huge one. */
+const MAX_WRITTEN = 20_000;
+const MAX_WRITTEN_DEPTH = 60;
+
+/** Writes a tool's fields as JSON, and notes where each part comes from and which are unknown. */
+export function written(root: Dict): Pick<ExtractedTool, 'fields' | 'origins' | 'unknown'> {
+  const origins = new Map<string, Origin>();
+  const unknown: string[] = [];
+  let count = 0;
+  const write = ({ key, value }: Entry, path: Path): Json | undefined => {
+    const pointer = toPointer(path);
+    const origin = value.origin ?? (key && { value: key });
+    if (origin) origins.set(pointer, key ? { ...origin, key } : origin);
+    if (value.kind === 'scalar') return value.value;
+    if ((value.kind !== 'list' && value.kind !== 'dict') || ++count > MAX_WRITTEN || path.length > MAX_WRITTEN_DEPTH) {
+      unknown.push(pointer);
+      return undefined;
+    }
+    if (value.kind === 'list') {
+      const known = value.items.filter((item) => ['scalar', 'list', 'dict'].includes(item.kind));
+      const incomplete = value.open === true || known.length < value.items.length;
+      if (incomplete) unknown.push(pointer);
+      // Part of an enum would forbid values that are allowed.
+      if (incomplete && path.at(-1) !== 'required') return undefined;
+      return known.map((item, index) => write({ value: item }, [...path, index]) ?? null);
+    }
+    if (value.open) unknown.push(`${pointer}/*`);
+    const members = [...value.entries].map(([name, entry]): [string, Json | undefined] => [
+      name,
+      write(entry, [...path, name]) ?? (path.at(-1) === 'properties' ? {} : undefined),
+    ]);
+    return Object.fromEntries(members.filter(([, member]) => member !== undefined));
+  };
+  return { fields: write({ value: root }, []) as JsonObject, origins, unknown };
+}
