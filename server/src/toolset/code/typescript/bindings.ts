@@ -1,0 +1,183 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Evaluator } from './evaluate';
+import { ancestorsOf, argumentsOf, calleeOf, childrenOf, field, FUNCTIONS, isBroken, nameOf, unwrapped } from './nodes';
+import { declaring, namesIn, type Declaration, type Scope, type Write } from './scope';
+import {
+  array,
+  isAbsent,
+  isText,
+  lazy,
+  mapMembers,
+  object,
+  only,
+  primitive,
+  spread,
+  UNDEFINED,
+  UNKNOWN,
+  UNKNOWN_TEXT,
+  type Member,
+  type Value,
+} from './values';
+import { bundledZod } from './zod-library';
+
+/** What a variable holds, with all that the file does to it. */
+export function lookUp(name: string, from: Scope, evaluator: Evaluator): Value {
+  const scope = declaring(name, from);
+  const declaration = scope?.script.declaredIn(scope.node).get(name);
+  if (!scope || !declaration) {
+    return name === 'exports' ? evaluator.modules.namespaceOf(from.script) : { kind: 'library', path: [name] };
+  }
+  const value = scope.values.get(name) ?? lazy(() => new Binding(name, declaration, scope, evaluator).value());
+  scope.values.set(name, value);
+  return value();
+}
+
+class Binding {
+  constructor(
+    private readonly name: string,
+    private readonly declaration: Declaration,
+    private readonly scope: Scope,
+    private readonly evaluator: Evaluator,
+  ) {}
+
+  value(): Value {
+    const { name, scope, evaluator } = this;
+    const { node, pattern } = this.declaration;
+    if (node.type === 'import_statement') return evaluator.modules.imported(node, pattern, scope.script);
+    const zod = bundledZod(name, node);
+    if (zod) return zod;
+
+    const writes = scope.script.writesTo(name, scope.node);
+    // Compilers and bundlers declare a variable first, and give it its one value later.
+    const late = node.type === 'variable_declarator' && !field(node, 'value') && writes.find(isPlainAssignment);
+    const first = late ? this.lateValue(late.node) : this.destructure(pattern, this.initial());
+    return writes.filter((write) => write !== late).reduce((value, write) => this.changed(value, write), first);
+  }
+
+  private initial(): Value {
+    const { scope, evaluator } = this;
+    const { node, pattern, index } = this.declaration;
+    if (index !== undefined) {
+      if (!scope.given) return UNKNOWN;
+      if (pattern.type === 'rest_pattern') return array(scope.given.slice(index));
+      return this.orDefault(
+        scope.given[index] ?? UNDEFINED,
+        node.type.endsWith('_parameter') ? node : undefined,
+        'value',
+      );
+    }
+    if (node.type === 'enum_declaration') {
+      const members = childrenOf(field(node, 'body'));
+      return this.enumOf(members.map((member) => [field(member, 'name') ?? member, field(member, 'value')]));
+    }
+    if (node.type !== 'variable_declarator') return evaluator.evaluate(node, scope);
+    if (isBroken(node) || node.nextNamedSibling?.isError) return UNKNOWN;
+    return this.compiledEnum(unwrapped(field(node, 'value'))) ?? evaluator.evaluate(field(node, 'value'), scope);
+  }
+
+  private lateValue(assignment: Node): Value {
+    const around = ancestorsOf(assignment).filter((node) => node.startIndex > this.scope.node.startIndex);
+    const compiled = this.compiledEnum(around.find(({ type }) => type === 'call_expression'));
+    if (compiled) return compiled;
+    if (around.some(({ type }) => /^(?:if|for|for_in|while|switch|try)_statement|^(?:ternary|binary)_/.test(type)))
+      return UNKNOWN;
+    const isDirect = this.isCertain(assignment);
+    return this.evaluator.evaluate(
+      field(assignment, 'right'),
+      isDirect ? this.scope : this.scope.script.scopeAt(assignment),
+    );
+  }
+
+  /** `(function (E) { E["A"] = "a"; })(E || (E = {}))`, and its kin. */
+  private compiledEnum(call: Node | undefined): Value | undefined {
+    const maker = unwrapped(field(call, 'function'));
+    if (!call || !maker || !FUNCTIONS.has(maker.type) || argumentsOf(call)[0]?.type !== 'binary_expression')
+      return undefined;
+    const entries = childrenOf(field(maker, 'body'))
+      .filter(({ type }) => type !== 'return_statement')
+      .map((statement): [Node | undefined, Node | undefined] => {
+        const outer = childrenOf(statement)[0];
+        const inner = field(field(outer, 'left'), 'index');
+        const assignment = inner?.type === 'assignment_expression' ? inner : outer;
+        return [field(field(assignment, 'left'), 'index'), field(assignment, 'right')];
+      });
+    return entries.every(([key]) => key?.type === 'string') ? this.enumOf(entries) : undefined;
+  }
+
+  private enumOf(entries: [key: Node | undefined, value: Node | undefined][]): Value {
+    const result = object();
+    let previous = primitive(-1);
+    for (const [key, written] of entries) {
+      const next =
+        previous.kind === 'primitive' && typeof previous.value === 'number' ? primitive(previous.value + 1) : UNKNOWN;
+      const value = (previous = written ? this.evaluator.evaluate(written, this.scope) : next);
+      result.members.set(nameOf(key) ?? '', { value: () => value });
+    }
+    return result;
+  }
+
+  private destructure(pattern: Node | undefined, value: Value): Value {
+    if (!pattern) return UNKNOWN;
+    if (pattern.type.includes('identifier') || pattern.type === 'rest_pattern') return value;
+    if (pattern.type.endsWith('assignment_pattern')) {
+      return this.destructure(field(pattern, 'left'), this.orDefault(value, pattern, 'right'));
+    }
+    const parts = childrenOf(pattern);
+    const part = parts.find((candidate) => namesIn(candidate).includes(this.name));
+    if (!part) return UNKNOWN;
+    if (pattern.type === 'array_pattern') {
+      const index = pattern.children.filter((child) => child?.type === ',' && child.endIndex <= part.startIndex).length;
+      return part.type === 'rest_pattern' ? UNKNOWN : this.destructure(part, this.evaluator.read(value, String(index)));
+    }
+    const keyOfPart = (node: Node): string | undefined => nameOf(field(node, 'key') ?? field(node, 'left') ?? node);
+    if (part.type === 'rest_pattern') {
+      return value.kind === 'object' ? only(value, (key) => !parts.map(keyOfPart).includes(key)) : UNKNOWN;
+    }
+    return this.destructure(field(part, 'value') ?? part, this.evaluator.read(value, keyOfPart(part)));
+  }
+
+  private orDefault(value: Value, holder: Node | undefined, name: string): Value {
+    const fallback = field(holder, name);
+    return fallback && isAbsent(value) ? this.evaluator.evaluate(fallback, this.scope) : value;
+  }
+
+  private isCertain(write: Node): boolean {
+    return ancestorsOf(write)[1]?.id === this.scope.node.id;
+  }
+
+  private changed(value: Value, { node, path }: Write): Value {
+    const [key, ...rest] = path;
+    if (value.kind === 'library' || value.kind === 'function') return path.length > 0 ? value : UNKNOWN;
+    if (path.length === 0) return this.overwritten(value, node);
+    if (value.kind !== 'object') return UNKNOWN;
+    if (key === undefined) return rest.length > 0 ? mapMembers(value, () => UNKNOWN) : { ...value, open: true };
+
+    const earlier = value.members.get(key);
+    let member: Member = { value: () => UNKNOWN, maybe: !earlier || node.type === 'unary_expression' };
+    if (rest.length > 0 || node.type === 'call_expression') {
+      if (earlier) member = { ...earlier, value: lazy(() => this.changed(earlier.value(), { node, path: rest })) };
+    } else if (node.type === 'assignment_expression' && this.isCertain(node)) {
+      member = this.evaluator.memberAt(field(field(node, 'left'), 'property'), field(node, 'right'), this.scope);
+    }
+    return { ...value, members: new Map(value.members).set(key, member) };
+  }
+
+  private overwritten(value: Value, write: Node): Value {
+    const callee = write.type === 'call_expression' ? calleeOf(write) : undefined;
+    if (value.kind === 'array' && (callee === 'push' || callee === 'unshift')) return { ...value, open: true };
+    if (value.kind !== 'object' || !callee) return isText(value) ? UNKNOWN_TEXT : UNKNOWN;
+    if (callee !== '__export') return { ...value, open: true };
+    // The exports of a module that a bundler took in, as getters.
+    const getters = this.evaluator.evaluate(argumentsOf(write)[1], this.scope);
+    return getters.kind === 'object'
+      ? spread(
+          value,
+          mapMembers(getters, (get) => this.evaluator.call(get, [])),
+        )
+      : UNKNOWN;
+  }
+}
+
+function isPlainAssignment({ node, path }: Write): boolean {
+  return path.length === 0 && node.type === 'assignment_expression' && field(node, 'left')?.type === 'identifier';
+}

@@ -1,0 +1,353 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { CodeContext } from '../extraction';
+import { lookUp } from './bindings';
+import { callLibrary, callMethod, libraryConstant, operate, taggedText } from './builtins';
+import { Modules } from './modules';
+import {
+  argumentsOf,
+  calleeOf,
+  childrenOf,
+  CLASSES,
+  cooked,
+  descendantsOf,
+  field,
+  FUNCTIONS,
+  isBroken,
+  keyNodeOf,
+  nameOf,
+  unwrapped,
+} from './nodes';
+import { enter, type Scope } from './scope';
+import {
+  array,
+  either,
+  isAbsent,
+  isOpaque,
+  joined,
+  keyOf,
+  lazy,
+  memberOf,
+  object,
+  primitive,
+  spread,
+  textOf,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Member,
+  type ObjectValue,
+  type Site,
+  type Value,
+} from './values';
+import { callZod, callZodMethod, readZod } from './zod';
+import { asZodLibrary, isZodName, zodLibrary } from './zod-library';
+
+const MAX_DEPTH = 120;
+const MAX_STEPS = 100_000;
+
+/** Helpers that compilers and bundlers put around a module. */
+const INTEROP = /^(?:__import(?:Star|Default)|__toESM|__toCommonJS|_interop\w+)$/;
+
+/** Works out what expressions give, without running them. Whatever it cannot follow is unknown. */
+export class Evaluator {
+  readonly modules: Modules;
+  private depth = 0;
+  private steps = 0;
+
+  constructor(context: CodeContext) {
+    this.modules = new Modules(context, this);
+  }
+
+  /** Each tool has its own budget, so that one which exhausts it does not hide the rest. */
+  renewBudget(): void {
+    this.steps = 0;
+  }
+
+  evaluate(written: Node | undefined, scope: Scope): Value {
+    const node = unwrapped(written);
+    if (!node) return UNKNOWN;
+    const site = { node, source: scope.script.source };
+    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return { ...UNKNOWN, site };
+    this.depth++;
+    const value = this.valueOf(node, scope, site);
+    this.depth--;
+    return value.site ? value : { ...value, site };
+  }
+
+  read(from: Value, key: string | undefined): Value {
+    if (key === undefined) return UNKNOWN;
+    switch (from.kind) {
+      case 'object': {
+        const zod = asZodLibrary(from);
+        return zod ? this.read(zod, key) : { ...memberOf(from, key), owner: from };
+      }
+      case 'array':
+        if (from.open) return UNKNOWN;
+        if (key === 'length') return primitive(from.items.length);
+        return /^\d+$/.test(key) ? (from.items[Number(key)] ?? UNDEFINED) : UNKNOWN;
+      case 'module':
+        return from.exported(key) ?? UNKNOWN;
+      case 'library':
+        if (key === 'default' || isZodName(key)) return from;
+        return (
+          libraryConstant(from.from, [...from.path, key]) ?? { ...from, path: [...from.path, key], site: undefined }
+        );
+      case 'zod':
+        return readZod(from, key);
+      case 'primitive':
+        // Only `?.` gets past nothing.
+        return isAbsent(from) || from.value === null ? UNDEFINED : UNKNOWN;
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  call(callee: Value, given: Value[] | undefined): Value {
+    if (callee.kind !== 'function' || callee.node.type.startsWith('generator')) return UNKNOWN;
+    const scope = enter(callee.node, callee.scope, given);
+    const body = field(callee.node, 'body');
+    if (body?.type !== 'statement_block') return this.evaluate(body, scope);
+    const returned: Value[] = [];
+    if (!this.run(body, scope, returned)) returned.push(UNDEFINED);
+    return returned.length > 0 ? returned.reduce(either) : UNKNOWN;
+  }
+
+  /** Undefined if a spread hides which argument is which. */
+  argumentsOf(call: Node, scope: Scope): Value[] | undefined {
+    const list = field(call, 'arguments');
+    const given = list && this.list(list, scope);
+    return given?.kind === 'array' && !given.open ? given.items : undefined;
+  }
+
+  memberAt(key: Node | undefined, written: Node | undefined, scope: Scope): Member {
+    const { source } = scope.script;
+    return {
+      key: key && { node: key, source },
+      written: written && { node: written, source },
+      value: lazy(() => this.evaluate(written, scope)),
+    };
+  }
+
+  /** The fields of a class, static or not, and what its constructor plainly assigns. */
+  fieldsOf(scope: Scope): ObjectValue {
+    const result = object({}, true);
+    for (const member of childrenOf(field(scope.node, 'body'))) {
+      const key = keyNodeOf(member);
+      const name = nameOf(key);
+      if (name === 'constructor') {
+        const body = field(member, 'body');
+        for (const assignment of childrenOf(body).map((statement) => childrenOf(statement)[0])) {
+          const left = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
+          const property = field(left, 'property');
+          if (!body || !property || field(left, 'object')?.type !== 'this') continue;
+          result.members.set(
+            property.text,
+            this.memberAt(property, field(assignment, 'right'), enter(body, enter(member, scope))),
+          );
+        }
+      } else if (name !== undefined && (field(member, 'value') ?? field(member, 'body'))) {
+        result.members.set(name, this.entry(member, scope));
+      }
+    }
+    return result;
+  }
+
+  private valueOf(node: Node, scope: Scope, site: Site): Value {
+    const { type } = node;
+    const part = (name: string): Value => this.evaluate(field(node, name), scope);
+    if (type === 'object') return this.object(node, scope);
+    if (type === 'array') return this.list(node, scope);
+    if (FUNCTIONS.has(type)) return { kind: 'function', node, scope };
+    if (CLASSES.has(type)) return this.fieldsOf(enter(node, scope));
+    if (isBroken(node)) return UNKNOWN;
+    switch (type) {
+      case 'string':
+        return primitive(nameOf(node));
+      case 'template_string':
+        return joined(this.templateParts(node, scope, cooked));
+      case 'number':
+        return Number.isFinite(Number(node.text.replaceAll('_', '')))
+          ? primitive(Number(node.text.replaceAll('_', '')))
+          : UNKNOWN;
+      case 'true':
+      case 'false':
+        return primitive(type === 'true');
+      case 'null':
+        return primitive(null);
+      case 'undefined':
+        return UNDEFINED;
+      case 'regex':
+        return { kind: 'regex', pattern: field(node, 'pattern')?.text ?? '' };
+      case 'identifier':
+      case 'shorthand_property_identifier': {
+        const value = lookUp(node.text, scope, this);
+        // As when zod is handed to a function.
+        return isZodName(node.text) && value.kind === 'unknown' ? zodLibrary(undefined) : value;
+      }
+      case 'member_expression':
+        return this.read(this.receiver(field(node, 'object'), scope), field(node, 'property')?.text);
+      case 'subscript_expression':
+        return this.read(part('object'), keyOf(part('index')));
+      case 'assignment_expression':
+        return part('right');
+      case 'ternary_expression': {
+        const truth = truthOf(part('condition'));
+        if (truth === undefined) return either(part('consequence'), part('alternative'));
+        return part(truth ? 'consequence' : 'alternative');
+      }
+      case 'unary_expression':
+        return operate(field(node, 'operator')?.type ?? '', part('argument'));
+      case 'binary_expression':
+        return this.binary(node, scope);
+      case 'call_expression':
+        return this.invocation(node, scope, site);
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private receiver(node: Node | undefined, scope: Scope): Value {
+    if (node?.type !== 'this') return this.evaluate(node, scope);
+    let holder: Scope | undefined = scope;
+    while (holder && !CLASSES.has(holder.node.type)) holder = holder.parent;
+    return holder ? this.fieldsOf(holder) : UNKNOWN;
+  }
+
+  /** A loop, since a long description is a chain of `+` deeper than recursion may go. */
+  private binary(node: Node, scope: Scope): Value {
+    const chain: Node[] = [];
+    let first: Node | undefined = node;
+    for (; first?.type === 'binary_expression' && !isBroken(first); first = field(first, 'left')) chain.push(first);
+    return chain.reduceRight(
+      (left, link) => {
+        const operator = field(link, 'operator')?.type ?? '';
+        const right = (): Value => this.evaluate(field(link, 'right'), scope);
+        if (!['&&', '||', '??'].includes(operator)) return operate(operator, left, right());
+        if (isOpaque(left)) return UNKNOWN;
+        if (operator === '??')
+          return left.kind === 'primitive' && (isAbsent(left) || left.value === null) ? right() : left;
+        return truthOf(left) === (operator === '&&') ? right() : left;
+      },
+      this.evaluate(first, scope),
+    );
+  }
+
+  /** Texts and substitutions by turns. */
+  private templateParts(node: Node, scope: Scope, cook: (raw: string) => string): Value[] {
+    const { text } = scope.script.source;
+    const parts: Value[] = [];
+    let start = node.startIndex + 1;
+    for (const hole of childrenOf(node).filter(({ type }) => type === 'template_substitution')) {
+      parts.push(primitive(cook(text.slice(start, hole.startIndex))));
+      parts.push(isBroken(hole) ? UNKNOWN : this.evaluate(childrenOf(hole)[0], scope));
+      start = hole.endIndex;
+    }
+    return [...parts, primitive(cook(text.slice(start, node.endIndex - 1)))];
+  }
+
+  private list(node: Node, scope: Scope): Value {
+    const parts = childrenOf(node).map((child) => {
+      if (child.type !== 'spread_element') return array([this.evaluate(child, scope)]);
+      const inner = this.evaluate(childrenOf(child)[0], scope);
+      return inner.kind === 'array' ? inner : array([], true);
+    });
+    return array(
+      parts.flatMap(({ items }) => items),
+      isBroken(node) || parts.some(({ open }) => open),
+    );
+  }
+
+  private object(node: Node, scope: Scope): Value {
+    const parts = childrenOf(node).map((child): Value => {
+      if (child.type === 'spread_element') return this.spreadOf(unwrapped(childrenOf(child)[0]), scope);
+      const key = child.isError ? undefined : keyNodeOf(child);
+      const name =
+        key?.type === 'computed_property_name' ? keyOf(this.evaluate(childrenOf(key)[0], scope)) : nameOf(key);
+      if (name === undefined) return UNKNOWN;
+      const member = this.entry(child, scope);
+      const isCutShort = node.hasError && (isBroken(child) || (child.nextSibling?.isError ?? false));
+      return {
+        ...object(),
+        members: new Map([[name, isCutShort ? { key: member.key, value: () => UNKNOWN } : member]]),
+      };
+    });
+    return spread(...parts, isBroken(node) ? UNKNOWN : UNDEFINED);
+  }
+
+  private spreadOf(node: Node | undefined, scope: Scope): Value {
+    const value = this.evaluate(node, scope);
+    if (value.kind !== 'unknown' || field(node, 'operator')?.type !== '&&') return value;
+    return either(this.evaluate(field(node, 'right'), scope), object());
+  }
+
+  private entry(node: Node, scope: Scope): Member {
+    const member = this.memberAt(keyNodeOf(node), field(node, 'value') ?? node, scope);
+    const isGetter = node.type === 'method_definition' && node.children.some((child) => child?.type === 'get');
+    return isGetter ? { key: member.key, value: lazy(() => this.call(member.value(), [])) } : member;
+  }
+
+  private invocation(node: Node, scope: Scope, site: Site): Value {
+    const target = unwrapped(field(node, 'function'));
+    const list = field(node, 'arguments');
+    const name = calleeOf(node);
+    if (list?.type === 'template_string') {
+      return taggedText(
+        this.evaluate(target, scope),
+        this.templateParts(list, scope, name === 'raw' ? String : cooked),
+      );
+    }
+    if (INTEROP.test(name)) return this.evaluate(argumentsOf(node)[0], scope);
+    if (/^(?:__)?require$/.test(name) || target?.type === 'import') {
+      return this.modules.required(textOf(this.evaluate(argumentsOf(node)[0], scope)), scope.script);
+    }
+
+    const given = this.argumentsOf(node, scope);
+    const property = target?.type === 'member_expression' && !isBroken(target) ? field(target, 'property') : undefined;
+    const receiver = property && this.receiver(field(target, 'object'), scope);
+    const call = (callee: Value, values: Value[]): Value => this.call(callee, values);
+    const place = { ...site, node: property ?? target ?? node };
+    if (receiver?.kind === 'zod') return given ? callZodMethod(receiver, name, given, place) : UNKNOWN;
+    if (receiver && !['object', 'module', 'library'].includes(receiver.kind)) {
+      return given ? callMethod(receiver, name, given, call) : UNKNOWN;
+    }
+    const callee = receiver ? this.read(receiver, name) : this.evaluate(target, scope);
+    if (callee.kind !== 'library') return this.call(callee, given);
+    if (!given) return UNKNOWN;
+    return callee.from === 'zod'
+      ? callZod(callee.path.join('.'), given, callee.flavour, place, call)
+      : callLibrary(callee, given);
+  }
+
+  /** Gathers what a statement may return, and tells whether it always leaves the function. */
+  private run(statement: Node | undefined, scope: Scope, returned: Value[]): boolean {
+    if (!statement) return false;
+    if (isBroken(statement) || this.depth >= MAX_DEPTH) return returned.push(UNKNOWN) > 0;
+    switch (statement.type) {
+      case 'statement_block':
+      case 'else_clause': {
+        const inner = enter(statement, scope);
+        this.depth++;
+        const leaves = childrenOf(statement).some((child) => this.run(child, inner, returned));
+        this.depth--;
+        return leaves;
+      }
+      case 'return_statement': {
+        const [value] = childrenOf(statement);
+        returned.push(value ? this.evaluate(value, scope) : UNDEFINED);
+        return true;
+      }
+      case 'throw_statement':
+        return true;
+      case 'if_statement': {
+        const truth = truthOf(this.evaluate(field(statement, 'condition'), scope));
+        const branches = truth === undefined ? ['consequence', 'alternative'] : [truth ? 'consequence' : 'alternative'];
+        return branches.map((branch) => this.run(field(statement, branch), scope, returned)).every(Boolean);
+      }
+      default:
+        if (field(statement, 'body') && statement.type.endsWith('_statement')) {
+          if (descendantsOf(statement, ['return_statement']).length > 0) returned.push(UNKNOWN);
+        }
+        return false;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { ExtractedTool, Extractor } from '../extraction';
+import { Evaluator } from './evaluate';
+import { toExtractedTool } from './fields';
+import { calleeOf, CLASSES, descendantsOf } from './nodes';
+import { readersAt } from './shapes';
+import { variantsAt } from './variants';
+
+/** The tools that a TypeScript or JavaScript file defines, read without running it. */
+export const extractScriptTools: Extractor = (source, context) => {
+  const evaluator = new Evaluator(context);
+  const script = evaluator.modules.open(source);
+  const nodes = descendantsOf(script.root, ['object', 'call_expression', ...CLASSES]).filter(({ isNamed }) => isNamed);
+  let calls: Map<string, Node[]> | undefined;
+  const callsOf = (name: string): Node[] => (calls ??= byCallee(nodes)).get(name) ?? [];
+
+  const tools = nodes.flatMap((node) =>
+    readersAt(node).flatMap((read) => {
+      evaluator.renewBudget();
+      const definition = read(script.scopeAt(node), evaluator);
+      if (definition) return [toExtractedTool(definition)];
+      // Its name may be a parameter of a helper, or the item of a loop.
+      return variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
+        const variant = read(scope, evaluator);
+        return variant ? [toExtractedTool({ ...variant, whole: call ? { node: call, source } : variant.whole })] : [];
+      });
+    }),
+  );
+  return distinct(tools);
+};
+
+function byCallee(nodes: Node[]): Map<string, Node[]> {
+  const calls = new Map<string, Node[]>();
+  for (const node of nodes) {
+    const callee = node.type === 'call_expression' && calleeOf(node);
+    if (callee && !calls.get(callee)?.push(node)) calls.set(callee, [node]);
+  }
+  return calls;
+}
+
+/** One definition can be met twice, as where it is written and where it is registered. A true duplicate stays. */
+function distinct(tools: ExtractedTool[]): ExtractedTool[] {
+  const seen = new Set<string>();
+  return tools.filter(({ fields, origins, whole }) => {
+    const marks = ['/name', origins.has('/description') ? '/description' : '/parameters'].flatMap((pointer) => {
+      const { source, offset } = origins.get(pointer)?.value ?? whole;
+      return JSON.stringify([fields.name, pointer, source.path, offset]);
+    });
+    const isNew = !marks.some((mark) => seen.has(mark));
+    for (const mark of marks) seen.add(mark);
+    return isNew;
+  });
+}

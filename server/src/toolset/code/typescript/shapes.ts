@@ -1,0 +1,322 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { EnvelopeId } from '../../envelopes';
+import { argumentAdder, propertyAdder, type Adder } from './edits';
+import type { Evaluator } from './evaluate';
+import {
+  ancestorsOf,
+  argumentsOf,
+  calleeOf,
+  childrenOf,
+  CLASSES,
+  field,
+  keyNodeOf,
+  nameOf,
+  parentOf,
+  unwrapped,
+} from './nodes';
+import { enter, type Scope } from './scope';
+import {
+  isAbsent,
+  isOpaque,
+  isText,
+  memberOf,
+  object,
+  primitive,
+  textOf,
+  UNDEFINED,
+  UNKNOWN,
+  type Member,
+  type ObjectValue,
+  type Site,
+  type Value,
+} from './values';
+import { zodObject } from './zod';
+
+export interface Definition {
+  envelope: EnvelopeId;
+  whole: Site;
+  /** As in `ExtractedTool`. */
+  fields: ObjectValue;
+  /** Where a description would go. */
+  add?: { site: Site; adder: Adder };
+}
+
+/** A place that may define a tool, once it is known what its names stand for. */
+export type Reader = (scope: Scope, evaluator: Evaluator) => Definition | undefined;
+
+/** Keys for the schema that little but a tool has, and those that need more evidence. */
+const TOOL_SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parametersJsonSchema', 'parameters'];
+const SCHEMA_KEYS = [
+  ...TOOL_SCHEMA_KEYS,
+  'schema',
+  'argsSchema',
+  'argsShape',
+  'paramsSchema',
+  'zodSchema',
+  'params',
+  'args',
+  'input',
+];
+const NAME_KEYS = ['name', 'toolName'];
+const CONFIG_KEYS = ['config', 'definition', 'options', 'metadata'];
+const HANDLER = /^(?:handler?|execute|run|func|invoke|callback|cb|_?call)$/;
+const TOOL = /tool(?!tip|bar|chain|_?(?:call|use|result|choice))|function_?declaration|zod\w*Function/i;
+/** Other things that have a name, a description and a schema. */
+const OTHER = /prompt|resource|flow|step|agent|command|route|format|call_?tool/i;
+
+const isMaker = (callee: string): boolean =>
+  TOOL.test(callee) && !/^(?:call|use|run|execute|invoke|get|find)_?tool/i.test(callee);
+const siteOf = (node: Node, scope: Scope): Site => ({ node, source: scope.script.source });
+
+/** Judged by syntax alone, so that most nodes cost next to nothing. */
+export function readersAt(node: Node): Reader[] {
+  if (node.type === 'call_expression') return mayRegister(node) ? [(...rest) => readCall(node, ...rest)] : [];
+  if (CLASSES.has(node.type)) {
+    const label = childrenOf(node)
+      .filter(({ type }) => type !== 'class_body')
+      .map(({ text }) => text)
+      .join(' ');
+    return TOOL.test(label) ? [(...rest) => readClass(node, ...rest)] : [];
+  }
+  const members = childrenOf(node);
+  const keys = members.map((member) => nameOf(keyNodeOf(member)) ?? (member.type === 'spread_element' ? '...' : ''));
+  const has = (names: string[]): boolean => keys.some((key) => names.includes(key));
+  if (has([...NAME_KEYS, 'id'])) {
+    return has([...SCHEMA_KEYS, ...CONFIG_KEYS, 'description', '...']) ? [(...rest) => readObject(node, ...rest)] : [];
+  }
+  const isToolbox = members.length > 0 && /tool(?:s|set|_?def\w*|map)\b/i.test(labelsOf(node)[0] ?? '');
+  return members
+    .filter((member, index) => {
+      if (/^(?:\.\.\.|tool|function|)$/.test(keys[index] ?? '') && keyNodeOf(member)?.type !== 'computed_property_name')
+        return false;
+      const value = unwrapped(field(member, 'value') ?? member);
+      return (
+        isToolbox ||
+        (value?.type === 'call_expression'
+          ? isMaker(calleeOf(value))
+          : value?.type.endsWith('identifier') && TOOL.test(value.text))
+      );
+    })
+    .map(
+      (member) =>
+        (...rest) =>
+          readKeyed(member, ...rest),
+    );
+}
+
+/** The names that a value is given by what holds it: keys, variables, types and callees, the nearest first. */
+function labelsOf(node: Node): string[] {
+  const labels: string[] = [];
+  for (const holder of ancestorsOf(node)) {
+    const { type } = holder;
+    if (type === 'call_expression' || type === 'new_expression') labels.push(calleeOf(holder));
+    else if (type === 'as_expression' || type === 'satisfies_expression')
+      labels.push(...[childrenOf(holder)[1]?.text ?? []].flat());
+    else {
+      const parts = ['key', 'name', 'left', 'type', 'return_type'].flatMap((name) => field(holder, name)?.text ?? []);
+      if (parts.length > 0 && type !== 'binary_expression') labels.push(parts.join(' '));
+    }
+    if (labels.length >= 2) break;
+  }
+  return labels;
+}
+
+function isShape(value: Value): boolean {
+  return (
+    value.kind === 'object' &&
+    [...value.members.values()].some((member) => member.value().kind === 'zod') &&
+    !isJsonSchema(value)
+  );
+}
+
+function isJsonSchema(value: Value): boolean {
+  if (value.kind !== 'object') return false;
+  const type = value.members.get('type')?.value();
+  if (type && type.kind !== 'zod')
+    return /^object$/i.test(textOf(type) ?? '') || (isOpaque(type) && value.members.has('properties'));
+  return value.members.get('properties')?.value().kind === 'object';
+}
+
+const isSchema = (value: Value): boolean => value.kind === 'zod' || isJsonSchema(value) || isShape(value);
+const isBlank = (value: Value): boolean =>
+  isOpaque(value) ||
+  (value.kind === 'object' && [...value.members.values()].every((member) => isOpaque(member.value())));
+const schemaKeyOf = ({ members }: ObjectValue): string | undefined => SCHEMA_KEYS.find((key) => members.has(key));
+
+/** Whether an object, but for its name, has the shape of a tool. `isLabelled` says that the code calls it one. */
+function isToolBody(body: ObjectValue, isLabelled: boolean): boolean {
+  const key = schemaKeyOf(body);
+  const description = body.members.get('description')?.value();
+  const isDescribed =
+    description !== undefined && (isText(description) || isOpaque(description) || description.kind === 'function');
+  const hasHandler = [...body.members.keys()].some((name) => HANDLER.test(name));
+  if (body.members.has('in') || body.members.has('arguments')) return false;
+  if (key === undefined) return isDescribed && isLabelled && hasHandler;
+  const schema = memberOf(body, key);
+  if (key === 'parameters')
+    return isSchema(schema) ? isDescribed || isLabelled : isBlank(schema) && isDescribed && isLabelled;
+  if (TOOL_SCHEMA_KEYS.includes(key)) return isSchema(schema) || (isDescribed && (isBlank(schema) || isLabelled));
+  if (!isDescribed) return isLabelled && hasHandler && isSchema(schema);
+  if (isSchema(schema)) return isLabelled || (hasHandler && key !== 'args' && key !== 'input');
+  return isBlank(schema) && isLabelled && (hasHandler || /schema|shape/i.test(key));
+}
+
+function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+  const outer = evaluator.evaluate(node, scope);
+  if (outer.kind !== 'object') return undefined;
+  const labels = labelsOf(node);
+  const [nearest = ''] = labels;
+  const isArgument = parentOf(node)?.type === 'arguments';
+  const name = [...NAME_KEYS, ...(isArgument && isMaker(nearest) ? ['id'] : [])]
+    .map((key) => outer.members.get(key))
+    .find(Boolean);
+  if (!name || !textOf(name.value()) || isCopy(name, outer)) return undefined;
+  if (OTHER.test(nearest) && !isMaker(nearest) && (isArgument || !outer.members.has('inputSchema'))) return undefined;
+
+  const nested = schemaKeyOf(outer)
+    ? undefined
+    : CONFIG_KEYS.map((key) => memberOf(outer, key)).find((value) => value.kind === 'object' && schemaKeyOf(value));
+  const body = nested?.kind === 'object' ? nested : outer;
+  const envelope = envelopeOf(body, nearest, labels);
+  const isBareFunction =
+    (nearest === 'function' ||
+      textOf(memberOf(body, 'type')) === 'function' ||
+      /function_?declaration/i.test(nearest)) &&
+    body.members.has('description') &&
+    [...body.members.keys()].every((key) => ['type', 'name', 'description', 'strict'].includes(key)) &&
+    (nearest === 'function' || labels.some(isMaker));
+  if (!isBareFunction && !isToolBody(body, nearest === 'function' || labels.some(isMaker))) return undefined;
+  return define(envelope, siteOf(node, scope), name, body);
+}
+
+/** A list handler or a loop that hands on a tool which is defined, and found, elsewhere. */
+function isCopy(name: Member, within?: ObjectValue): boolean {
+  const { owner } = name.value();
+  return (
+    owner !== undefined && owner !== within && NAME_KEYS.some((key) => owner.members.has(key)) && isDefinedAlone(owner)
+  );
+}
+
+function isDefinedAlone(value: ObjectValue): boolean {
+  const node = value.site?.node;
+  return node?.type === 'object' && isToolBody(value, labelsOf(node).some(isMaker));
+}
+
+function envelopeOf(body: ObjectValue, nearest: string, labels: string[]): EnvelopeId {
+  const key = schemaKeyOf(body);
+  const schema = key === undefined ? UNDEFINED : memberOf(body, key);
+  if (key === 'input_schema' || /^beta(?:Zod)?Tool$/.test(nearest)) return 'anthropic';
+  if (nearest === 'function' || nearest === 'zodFunction') return 'openai-chat';
+  if (nearest === 'toolSpec') return 'bedrock';
+  if (nearest === 'zodResponsesFunction' || textOf(memberOf(body, 'type')) === 'function') return 'openai-responses';
+  const isGemini = schema.kind === 'object' && textOf(memberOf(schema, 'type')) === 'OBJECT';
+  if (isGemini || key === 'parametersJsonSchema' || labels.some((label) => /function_?declaration/i.test(label)))
+    return 'gemini';
+  return key === 'parameters' && isJsonSchema(schema) && !body.members.has('execute') ? 'openai-function' : 'mcp';
+}
+
+function readClass(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+  const body = evaluator.fieldsOf(enter(node, scope));
+  const name = NAME_KEYS.map((key) => body.members.get(key)).find(Boolean);
+  if (!name || !textOf(name.value()) || !schemaKeyOf(body) || !isToolBody(body, true)) return undefined;
+  return define('mcp', siteOf(node, scope), name, body);
+}
+
+/** `{ add: tool({ description, inputSchema }) }`, where the key is the name. */
+function readKeyed(member: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+  const key = keyNodeOf(member);
+  if (!key) return undefined;
+  const name =
+    key.type === 'computed_property_name'
+      ? evaluator.evaluate(childrenOf(key)[0], scope)
+      : primitive(nameOf(key), siteOf(key, scope));
+  const body = evaluator.evaluate(field(member, 'value') ?? member, scope);
+  if (!textOf(name) || body.kind !== 'object' || [...NAME_KEYS, 'id'].some((own) => body.members.has(own)))
+    return undefined;
+  return schemaKeyOf(body) && isToolBody(body, true)
+    ? define('mcp', siteOf(member, scope), { value: () => name }, body)
+    : undefined;
+}
+
+function mayRegister(call: Node): boolean {
+  const count = field(call, 'arguments')?.namedChildCount ?? 0;
+  if (count < 2) return false;
+  const callee = calleeOf(call);
+  return isMaker(callee) || (count >= 3 && /^(?:register|define|add|create)$/.test(callee));
+}
+
+/** `registerTool(name, config, handler)`, `tool(name, description?, shape?, annotations?, handler)` and their like. */
+function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+  const callee = calleeOf(node);
+  const written = argumentsOf(node);
+  const all = written.map((argument) => evaluator.memberAt(undefined, argument, scope));
+  // A wrapper may take the server first.
+  const [name, ...rest] = all.slice(all[0] && !isText(all[0].value()) && all.length > 3 ? 1 : 0);
+  if (!name || !textOf(name.value()) || isCopy(name)) return undefined;
+  const whole = siteOf(node, scope);
+  const isMethod = unwrapped(field(node, 'function'))?.type === 'member_expression';
+  const config = rest[0]?.value() ?? UNDEFINED;
+
+  if (callee === 'registerTool' && isMethod && rest.length === 2 && !isText(config)) {
+    return define('mcp', whole, name, config.kind === 'object' ? config : object({}, true));
+  }
+  if (config.kind === 'object' && !isSchema(config) && schemaKeyOf(config) && isToolBody(config, isMaker(callee))) {
+    return config.members.has('name') ? undefined : define('mcp', whole, name, config);
+  }
+
+  const handler = rest.findIndex((argument) => argument.value().kind === 'function');
+  const isSdk = callee === 'tool' && (handler >= 0 || (isMethod && isOpaque(rest.at(-1)?.value() ?? UNDEFINED)));
+  const middle = rest.slice(0, handler >= 0 ? handler : isSdk ? -1 : undefined);
+  const body = object({}, field(node, 'arguments')?.children.some((child) => child?.isError) ?? false);
+  const first = middle[0]?.value();
+  if (first && (isText(first) || isOpaque(first))) {
+    body.members.set('description', middle.shift() ?? name);
+    // A lone unknown argument may be either.
+    if (!isText(first) && middle.length === 0) body.members.set('inputSchema', { value: () => UNKNOWN });
+  }
+  for (const argument of middle) {
+    const value = argument.value();
+    const isHints =
+      value.kind === 'object' && !isSchema(value) && [...value.members.keys()].some((key) => /Hint$|^title$/.test(key));
+    if (isHints) body.members.set('annotations', argument);
+    else if (!body.members.has('inputSchema')) body.members.set('inputSchema', argument);
+  }
+  const schema = memberOf(body, 'inputSchema');
+  const isWrapper =
+    body.members.has('description') &&
+    (isSchema(schema) || (handler >= 0 && isMaker(callee) && schema.kind === 'object' && isBlank(schema)));
+  if (!isSdk && !isWrapper) return undefined;
+  return {
+    ...define('mcp', whole, name, body),
+    add: name.written && { site: whole, adder: argumentAdder(name.written) },
+  };
+}
+
+function define(envelope: EnvelopeId, whole: Site, name: Member, body: ObjectValue): Definition {
+  const fields = object();
+  fields.members.set('name', name);
+  const unknown = { value: () => UNKNOWN };
+  for (const key of ['title', 'description', 'annotations', 'strict']) {
+    const member = body.members.get(key) ?? (body.open && key !== 'strict' ? unknown : undefined);
+    if (member) fields.members.set(key, member);
+  }
+  const schema = body.members.get(schemaKeyOf(body) ?? '') ?? (body.open ? unknown : undefined);
+  if (schema) fields.members.set('parameters', { ...schema, value: () => parametersOf(schema.value(), envelope) });
+  return {
+    envelope,
+    whole,
+    fields,
+    add: body.site && { site: body.site, adder: propertyAdder(body.site, name.key?.node) },
+  };
+}
+
+function parametersOf(schema: Value, envelope: EnvelopeId): Value {
+  if (schema.kind !== 'object')
+    return schema.kind === 'zod' || isAbsent(schema) ? schema : { ...UNKNOWN, site: schema.site };
+  if (envelope === 'bedrock') return memberOf(schema, 'json');
+  if (isJsonSchema(schema)) return schema;
+  if (isShape(schema) || (envelope === 'mcp' && isBlank(schema)))
+    return { ...zodObject(schema, undefined), site: schema.site };
+  // Other frameworks have notations of their own, and a provider takes JSON Schema whatever it looks like.
+  return envelope === 'mcp' ? { ...UNKNOWN, site: schema.site } : schema;
+}

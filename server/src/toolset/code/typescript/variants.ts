@@ -1,0 +1,55 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Evaluator } from './evaluate';
+import { ancestorsOf, calleeOf, field, FUNCTIONS, parentOf } from './nodes';
+import { enter, opensScope, type Scope, type Script } from './scope';
+import { primitive, type Value } from './values';
+
+const MAX_VARIANTS = 500;
+
+export interface Variant {
+  scope: Scope;
+  /** The call of the function that holds the node. */
+  call?: Node;
+}
+
+/** The ways in which the file reaches a node: each turn of the loops, and each call of the functions, around it. */
+export function variantsAt(
+  node: Node,
+  script: Script,
+  callsOf: (name: string) => Node[],
+  evaluator: Evaluator,
+): Variant[] {
+  const turns = (list: Node | undefined, scope: Scope): Value[][] => {
+    const value = evaluator.evaluate(list, scope);
+    return value.kind === 'array' ? value.items.map((item, index) => [item, primitive(index)]) : [];
+  };
+  const entries = (opener: Node, scope: Scope): { given?: Value[]; call?: Node }[] => {
+    if (field(opener, 'operator')?.type === 'of')
+      return turns(field(opener, 'right'), scope).map((given) => ({ given }));
+    if (!FUNCTIONS.has(opener.type)) return [];
+    const holder = parentOf(opener);
+    const outer = holder?.type === 'arguments' ? parentOf(holder) : undefined;
+    if (outer && /^(?:map|flatMap|forEach)$/.test(calleeOf(outer))) {
+      return turns(field(field(outer, 'function'), 'object'), scope).map((given) => ({ given }));
+    }
+    const name = field(opener, 'name') ?? (holder?.type === 'variable_declarator' ? field(holder, 'name') : undefined);
+    return callsOf(name?.text ?? '').map((call) => ({
+      call,
+      given: evaluator.argumentsOf(call, script.scopeAt(call)),
+    }));
+  };
+
+  let variants: Variant[] = [{ scope: script.top }];
+  for (const opener of ancestorsOf(node).filter(opensScope).reverse()) {
+    variants = variants
+      .flatMap(({ scope, call }) => {
+        const found = entries(opener, scope);
+        return (found.length > 0 ? found : [{}]).map((entry) => ({
+          scope: enter(opener, scope, entry.given),
+          call: entry.call ?? call,
+        }));
+      })
+      .slice(0, MAX_VARIANTS);
+  }
+  return variants;
+}
