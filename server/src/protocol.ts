@@ -9,6 +9,7 @@ import type { Run } from './run/record';
 import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
+export { SERVER_SCHEME } from './toolset/candidate';
 export type { Conversion, Estimate, RunEvent };
 
 /** The commands that the server's code lenses name. Their one argument is a `Selection`. */
@@ -27,9 +28,6 @@ export interface Selection {
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
   server?: string;
 }
-
-/** The scheme of the read-only JSON document that holds what a server listed. */
-export const SERVER_SCHEME = 'toolgauge-mcp';
 
 /** An MCP server that the workspace declares. */
 export interface ServerItem {

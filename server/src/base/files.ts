@@ -51,7 +51,7 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export function portablePath(root: string, path: string): string {
-  return relative(root, path).replaceAll(sep, '/');
+  return isOnDisk(path) ? relative(root, path).replaceAll(sep, '/') : path;
 }
 
 /** The short form of a path below the working folder, and any other as it is. */
@@ -69,4 +69,9 @@ export function replaceText(path: string, text: string): void {
     writeFileSync(temporary, mark + text, { mode: existing && statSync(existing).mode });
     renameSync(temporary, existing ?? path);
   });
+}
+
+/** False for a document that goes by its URI. */
+export function isOnDisk(path: string): boolean {
+  return !/^[a-z][a-z\d+.-]+:/i.test(path);
 }

@@ -5,7 +5,7 @@ export type RunEvent =
   | { type: 'progress'; progress: Progress }
   /** A case file was written. `fromSchema` names the tools that got no usable draft. */
   | { type: 'drafted'; file: string; cases: number; fromSchema: string[] }
-  | { type: 'started'; header: RunHeader }
+  | { type: 'started'; header: RunHeader; caseFile: string }
   | { type: 'trials'; trials: TrialRecord[] };
 
 export type Listener = (event: RunEvent) => void;

@@ -8,6 +8,7 @@ import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from '..
 import { runTrial } from '../run/runner';
 import { newRunPath, RunWriter } from '../run/write';
 import { DEFAULT_THRESHOLDS } from '../score/gates';
+import { partialTools } from '../toolset/toolset';
 import type { Listener } from './events';
 import { DEFAULT_SEED, planRun, type Scope } from './scope';
 import { checkJudgeable, type Subject } from './subject';
@@ -35,6 +36,7 @@ export async function runBenchmark(
   const { trials: planned, cases, probes, notRun } = planRun(subject, scope);
   checkJudgeable(subject, new Set(cases.flatMap(toolsOf)));
   const offered = collectOffers(tools, planned);
+  const partial = partialTools(toolset);
   const header: RunHeader = {
     version: RUN_FILE_VERSION,
     startedAt: new Date().toISOString(),
@@ -43,6 +45,7 @@ export async function runBenchmark(
       name: toolset.name,
       files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
       tools,
+      ...(partial.length > 0 && { partial }),
     },
     caseFile: portablePath(project.root, subject.casePath),
     agent,
@@ -67,7 +70,7 @@ export async function runBenchmark(
       type: 'progress',
       progress: { phase: 'run', message: 'Running trials', done: trials.length, total: planned.length },
     });
-  listen({ type: 'started', header });
+  listen({ type: 'started', header, caseFile: subject.casePath });
   report();
   try {
     await dispatcher.forEach(planned, async (trial) => {

@@ -10,7 +10,7 @@ import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import { locate } from '../toolset/locate';
 import { definitionOf } from '../toolset/portable';
-import type { Tool, ToolPath, Toolset } from '../toolset/toolset';
+import { partialTools, type Tool, type ToolPath, type Toolset } from '../toolset/toolset';
 import { UnusableSchema, validatorFor } from '../toolset/validator';
 import { lintFile } from '../lint/engine';
 
@@ -38,7 +38,7 @@ export function openSubject(
   if (casePath === undefined && !existsSync(path)) return { ...subject, hasCaseFile: false, agent: {}, cases: [] };
 
   const file = readCaseFile(path, project, read);
-  const [fault] = caseFaults(file.cases, tools);
+  const [fault] = caseFaults(file.cases, tools, partialTools(toolset));
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases };
 }
@@ -62,6 +62,8 @@ function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
       throw refusal(tool, ['parameters'], `The schema of ${code(name)} must be an object.`);
     const definition = definitionOf(tool.spec);
     const namesake = definitions.get(name);
+    // Code may register only one of two namesakes, and then the first is as good a guess as any.
+    if (namesake && tool.code) continue;
     if (namesake && JSON.stringify(namesake) !== JSON.stringify(definition)) {
       throw refusal(
         tool,
@@ -86,7 +88,7 @@ export function checkJudgeable({ toolset, tools }: Subject, names: ReadonlySet<s
       const finding = lintFile({ source, tools: [tool], problems: [] }).find(({ severity }) => severity === 'error');
       const lead = `Calls to ${code(name)} cannot be judged`;
       throw finding
-        ? source.errorIn(finding.range, `${lead}. ${finding.message}`)
+        ? finding.source.errorIn(finding.range, `${lead}. ${finding.message}`)
         : refusal(tool, ['parameters'], `${lead}: ${error.message}.`);
     }
   }

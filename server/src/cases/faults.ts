@@ -15,8 +15,13 @@ export interface CaseFault {
 }
 
 /** What the cases expect that no valid call can give. Left alone, it would count against the model. */
-export function caseFaults(cases: readonly Case[], tools: readonly ToolDefinition[]): CaseFault[] {
-  const schemas = new Map(tools.map((tool) => [tool.name, tool.parameters]));
+export function caseFaults(
+  cases: readonly Case[],
+  tools: readonly ToolDefinition[],
+  partial: readonly string[] = [],
+): CaseFault[] {
+  // A partial definition may lack the very parameter that a case names.
+  const schemas = new Map(tools.map((tool) => [tool.name, partial.includes(tool.name) ? {} : tool.parameters]));
   return cases.flatMap(({ expect, also = [] }, index) =>
     [expect, ...also].flatMap((calls, answer) =>
       calls.flatMap(({ tool, args = {} }, position): CaseFault[] => {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { isMap, isSeq, parseDocument, type Document } from 'yaml';
 import { InputError } from '../base/errors';
-import { isInside, replaceText, withFile } from '../base/files';
+import { isInside, isOnDisk, replaceText, withFile } from '../base/files';
 import type { Path } from '../base/json';
 import { CONFIG_FILE, configuredToolset, type Project } from '../config/project';
 import { readFromDisk, type SourceReader } from '../syntax/source';
@@ -28,14 +28,18 @@ cases: []
 `;
 
 export function caseFilePath({ name, files: [first, ...others] }: Toolset, project: Project): string {
-  const configured = first && configuredToolset(project, first.source.path)?.cases;
+  const configured = (
+    first && isOnDisk(first.source.path)
+      ? configuredToolset(project, first.source.path)
+      : project.config.toolsets?.[name]
+  )?.cases;
   if (configured !== undefined) {
     const path = resolve(project.root, configured);
     if (!isInside(project.root, path))
       throw new InputError(`The case file ${configured} in ${CONFIG_FILE} must be inside the project.`);
     return path;
   }
-  if (!first || others.length > 0) return join(project.root, `${name}.cases.yaml`);
+  if (!first || others.length > 0 || !isOnDisk(first.source.path)) return join(project.root, `${name}.cases.yaml`);
   const { dir, name: stem } = parse(first.source.path);
   return join(dir, `${stem}.cases.yaml`);
 }

@@ -4,6 +4,8 @@ import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Api, ModelChoice } from '../models/model';
+import { parseHeaders } from './headers';
+import { interruption } from './interruption';
 import { progressListener } from './progress';
 
 export interface ModelOptions {
@@ -16,19 +18,12 @@ export interface ModelOptions {
   dryRun?: boolean;
 }
 
-function parseHeader(header: string): [string, string] {
-  const [, name, value] = /^\s*([\w-]+)\s*[:=]\s*(.*?)\s*$/.exec(header) ?? [];
-  // The text may hold a key, so it is not repeated.
-  if (name === undefined || value === undefined) throw new InputError('Give each --header as "Name: value".');
-  return [name, value];
-}
-
 function choiceOf(model: string | undefined, { baseUrl, api, header = [] }: ModelOptions): ModelChoice {
   if (model === undefined)
     throw new InputError(
       'Name a model: --model openai:NAME, --model ollama:NAME, or --model local for the embedded one.',
     );
-  return { model, baseUrl, api, headers: Object.fromEntries(header.map(parseHeader)) };
+  return { model, baseUrl, api, headers: parseHeaders(header, '--header') };
 }
 
 export function modelsUnderTest(options: ModelOptions, config: Config): ModelChoice[] {
@@ -39,11 +34,8 @@ export function draftingModel(options: ModelOptions, config: Config): ModelChoic
   return choiceOf(options.draftModel ?? config.draftModel ?? options.model?.[0] ?? config.model, options);
 }
 
-/** The first Ctrl+C ends the work in good order; a second ends the process. */
 export function connectionOf({ concurrency }: ModelOptions): Connection {
-  const cancel = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cancel.abort());
-  return { signal: cancel.signal, listen: progressListener(), concurrency };
+  return { signal: interruption(), listen: progressListener(), concurrency };
 }
 
 export function describeEstimate({ cases, requests, draftRequests, tokens }: Estimate): string {

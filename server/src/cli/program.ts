@@ -47,6 +47,15 @@ function callsModel(command: Command): Command {
     .option('--dry-run', 'print the requests and tokens that it would take, and send nothing');
 }
 
+function readsServer(command: Command): Command {
+  return command
+    .option(
+      '--mcp <command or URL>',
+      "take the tools from a running MCP server; with source files, show them on the source's lines",
+    )
+    .option('--mcp-header <"Name: value">', 'a header for that server (repeatable)', collect);
+}
+
 function showsRun(command: Command): Command {
   return command.addOption(formatOption('text', 'json')).option('--gate', 'exit with 1 unless the gates pass');
 }
@@ -55,10 +64,9 @@ function showsRun(command: Command): Command {
 export function createProgram(): Command {
   const program = new Command('toolgauge').description(description).version(version).exitOverride();
 
-  program
-    .command('lint')
+  readsServer(program.command('lint'))
     .description('check tool definitions')
-    .argument('<paths...>', "files, folders or toolsets' names")
+    .argument('[paths...]', "files, folders or toolsets' names")
     .addOption(
       new Option('--target <target>', "whose limits apply (repeatable; default: the envelope's)")
         .choices(TARGETS)
@@ -68,23 +76,21 @@ export function createProgram(): Command {
     .option('--max-warnings <n>', 'exit with 1 if there are more warnings', wholeNumber(0))
     .addOption(formatOption('text', 'json', 'sarif', 'github'))
     .action(async (paths: string[], options: LintOptions) => {
-      process.exitCode = (await import('./commands/lint')).lint(paths, options);
+      process.exitCode = await (await import('./commands/lint')).lint(paths, options);
     });
 
-  program
-    .command('tools')
+  readsServer(program.command('tools'))
     .description("print a toolset in a provider's envelope")
-    .argument('<source...>', "files, a folder or a toolset's name")
+    .argument('[source...]', "files, a folder or a toolset's name")
     .addOption(new Option('--as <envelope>', 'the envelope to write').choices(CONVERSIONS).default('mcp'))
     .action(async (sources: string[], options: ToolsOptions) => {
-      process.exitCode = (await import('./commands/tools')).tools(sources, options);
+      process.exitCode = await (await import('./commands/tools')).tools(sources, options);
     });
 
   callsModel(
-    program
-      .command('cases')
+    readsServer(program.command('cases'))
       .description('draft cases for a toolset, or top them up')
-      .argument('<source...>', "files, a folder or a toolset's name"),
+      .argument('[source...]', "files, a folder or a toolset's name"),
   )
     .option('--cases <file>', 'the case file to top up (default: beside the toolset)')
     .option('--per-tool <n>', 'cases that each tool should have (default: 3)', wholeNumber(1, 100))
@@ -95,10 +101,9 @@ export function createProgram(): Command {
 
   showsRun(
     callsModel(
-      program
-        .command('run')
+      readsServer(program.command('run'))
         .description('benchmark a toolset against a model')
-        .argument('<source...>', "files, a folder or a toolset's name"),
+        .argument('[source...]', "files, a folder or a toolset's name"),
     ),
   )
     .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')

@@ -1,35 +1,82 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { InputError } from '../base/errors';
+import { isOnDisk } from '../base/files';
 import { findProject, isIgnored, type Project } from '../config/project';
+import { withParsers } from '../toolset/code/read';
+import { configuredPaths } from '../toolset/discover';
+import { listingOf, listingUri, liveToolset } from '../toolset/live';
 import { loadToolFiles, toolsetOf } from '../toolset/load';
 import type { ToolFile, Toolset } from '../toolset/toolset';
+import { parseHeaders } from './headers';
+import { interruption } from './interruption';
 import { tell } from './output';
 
-export function projectOf(path: string): Project {
-  return findProject(dirname(path), process.cwd());
+export interface SourceOptions {
+  mcp?: string;
+  mcpHeader?: string[];
 }
 
-/** The files of the config's toolset of this name, unless it is also a path. */
-function filesOfNamed(source: string): string[] | undefined {
-  if (existsSync(source)) return undefined;
-  const { root, config } = findProject(process.cwd(), process.cwd());
-  const toolset = new Map(Object.entries(config.toolsets ?? {})).get(source);
-  return (
-    toolset && globSync(toolset.files, { cwd: root, absolute: true, onlyFiles: false, expandDirectories: false }).sort()
-  );
+export function projectOf(path: string): Project {
+  return findProject(isOnDisk(path) ? dirname(path) : process.cwd(), process.cwd());
+}
+
+const projectHere = (): Project => findProject(process.cwd(), process.cwd());
+
+/** A path of the same name comes first. */
+function isToolsetName(source: string): boolean {
+  return !existsSync(source) && Object.hasOwn(projectHere().config.toolsets ?? {}, source);
 }
 
 /** A source is a file, a folder or a toolset's name. `ignore` applies to the files that were not named one by one. */
-export function filesOf(sources: readonly string[]): ToolFile[] {
-  const { files, skipped } = loadToolFiles(sources.flatMap((source) => filesOfNamed(source) ?? source));
+export async function filesOf(sources: readonly string[]): Promise<ToolFile[]> {
+  const paths = sources.flatMap((source) => (isToolsetName(source) ? configuredPaths(projectHere(), source) : source));
+  const { files, skipped } = await withParsers(() => loadToolFiles(paths));
   for (const reason of skipped) tell(`Skipped: ${reason}`);
   const named = new Set(sources.map((source) => resolve(source)));
   return files.filter(({ source: { path } }) => named.has(path) || !isIgnored(projectOf(path), path));
 }
 
-export function toolsetFrom(sources: readonly string[]): { toolset: Toolset; project: Project } {
-  const [only = '', ...others] = sources;
-  const toolset = toolsetOf(filesOf(sources), others.length === 0 && filesOfNamed(only) ? only : undefined);
+function nameAmong([only = '', ...others]: readonly string[]): string | undefined {
+  return others.length === 0 && isToolsetName(only) ? only : undefined;
+}
+
+/** The server to ask: that of the flag, or that of the toolset which the user has named. No other is ever started. */
+export function serverFor(
+  sources: readonly string[],
+  { mcp }: SourceOptions,
+): { text: string; cwd: string } | undefined {
+  if (mcp !== undefined) return { text: mcp, cwd: process.cwd() };
+  if (sources.length === 0)
+    throw new InputError("Name a source: files, a folder, a toolset's name, or --mcp with a command or URL.");
+  const name = nameAmong(sources);
+  const text = name === undefined ? undefined : projectHere().config.toolsets?.[name]?.mcp;
+  return text === undefined ? undefined : { text, cwd: projectHere().root };
+}
+
+export async function toolsetFrom(
+  sources: readonly string[],
+  options: SourceOptions,
+): Promise<{ toolset: Toolset; project: Project }> {
+  const server = serverFor(sources, options);
+  const [files, name] = [await filesOf(sources), nameAmong(sources)];
+  let toolset: Toolset;
+  if (server) {
+    const { declareServer } = await import('../toolset/mcp/declared');
+    const { listServerTools } = await import('../toolset/mcp/list');
+    const declared = declareServer(server.text, server.cwd, parseHeaders(options.mcpHeader ?? [], '--mcp-header'));
+    if (options.mcp === undefined) tell(`Listing the tools of ${declared.shown}`);
+    const tools = await listServerTools(declared.resolve(process.env, {}), {
+      env: process.env,
+      signal: interruption(),
+    });
+    const listing = listingOf(listingUri(name ?? declared.name), tools);
+    if (listing.tools.length === 0) throw new InputError('The server lists no tools.');
+    toolset = liveToolset(
+      listing,
+      name ?? declared.name,
+      files.some((file) => file.tools.length > 0) ? toolsetOf(files, name) : undefined,
+    );
+  } else toolset = toolsetOf(files, name);
   return { toolset, project: projectOf(toolset.files[0]?.source.path ?? '') };
 }

@@ -1,8 +1,20 @@
 import { resolve } from 'node:path';
+import { listOf } from '../base/text';
 import { openSubject, type Subject } from '../benchmark/subject';
-import { toolsetFrom } from './source';
+import { partialTools } from '../toolset/toolset';
+import { tell } from './output';
+import { toolsetFrom, type SourceOptions } from './source';
 
-export function subjectOf(sources: readonly string[], casePath?: string): Subject {
-  const { toolset, project } = toolsetFrom(sources);
-  return openSubject(toolset, project, casePath && resolve(casePath));
+export async function subjectOf(
+  sources: readonly string[],
+  options: SourceOptions & { cases?: string },
+): Promise<Subject> {
+  const { toolset, project } = await toolsetFrom(sources, options);
+  const partial = partialTools(toolset);
+  if (partial.length > 0) {
+    tell(
+      `The source gives only a partial definition of ${listOf(partial)}. For the exact ones, add --mcp with the server's command or URL.`,
+    );
+  }
+  return openSubject(toolset, project, options.cases && resolve(options.cases));
 }

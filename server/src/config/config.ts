@@ -11,7 +11,12 @@ const suppression = z.strictObject({
 });
 
 const toolset = z.strictObject({
-  files: globs.describe("The files that hold its tools: paths or globs from this file's folder."),
+  files: globs.optional().describe("The files that hold its tools: paths or globs from this file's folder."),
+  mcp: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The command or URL of its MCP server, whose exact definitions are then probed.'),
   cases: z.string().optional().describe('Its case file.'),
   risks: z
     .record(z.string(), z.enum(RISKS))

@@ -63,6 +63,6 @@ export function configuredToolset(
   path: string,
 ): (ToolsetConfig & { name: string }) | undefined {
   const [name, toolset] =
-    Object.entries(config.toolsets ?? {}).find(([, { files }]) => matchesAny(files, root, path)) ?? [];
+    Object.entries(config.toolsets ?? {}).find(([, { files = [] }]) => matchesAny(files, root, path)) ?? [];
   return name === undefined || !toolset ? undefined : { name, ...toolset };
 }

@@ -1,15 +1,17 @@
 import { groupBy, memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { toPointer } from '../base/json';
-import type { Range } from '../syntax/source';
+import type { Range, SourceFile } from '../syntax/source';
 import { locate, locateList } from '../toolset/locate';
 import { jsonSchemaOf } from '../toolset/portable';
 import { walkSchema } from '../toolset/schema';
-import type { Tool, ToolFile, ToolList, ToolPath, ToolSpec } from '../toolset/toolset';
+import type { Tool, ToolFile, ToolPath, Toolset, ToolSpec } from '../toolset/toolset';
+import { isIgnoredByComment } from './ignore-comments';
 import { profilesOf } from './providers/profiles';
 import type { Fix, Report, Rule, Severity, ToolsetReport } from './rule';
 import { RULES } from './rules';
 import { DEFAULT_SETTINGS, type LintSettings } from './settings';
+import { mayRestOnUnknown } from './unknowns';
 
 /** Not a rule that can be set: a file that does not parse is no toolset to anyone. */
 export const SYNTAX_RULE = 'syntax';
@@ -18,11 +20,14 @@ export interface Finding {
   rule: string;
   severity: Severity;
   message: string;
+  /** The file that it is in, which for code may be one that the tool's own imports. */
+  source: SourceFile;
   pointer: string;
   range: Range;
   /** The tool that it is about, and the parameter, as `filter.limit`. */
   tool?: Tool;
   parameter?: string;
+  toolPath: ToolPath;
   related?: { path: string; range: Range; message: string }[];
   fixes?: Fix[];
 }
@@ -86,55 +91,70 @@ function isSuppressed({ suppressions }: LintSettings, { rule, tool, parameter }:
   );
 }
 
-function lintList(list: ToolList, tools: readonly Tool[], settings: LintSettings): Finding[] {
-  const findingOf = (
-    [rule, { path, part, message, severity, related, fixes }]: Reported,
-    tool: Tool | undefined,
-  ): Finding => {
-    const { source, span, pointer } = tool ? locate(tool, path, part) : locateList(list);
+/** `tools` are offered together. */
+function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
+  const [first] = tools;
+  if (!first) return [];
+  const findings: Finding[] = [];
+  const add = ([rule, { path, part, message, severity, related, fixes }]: Reported, tool: Tool | undefined): void => {
+    if (tool && (tool.broken || mayRestOnUnknown(tool.spec, path))) return;
+    const place = tool ? locate(tool, path, part) : locateList(first);
     const level = settings.levels.get(rule.id) as Severity | undefined;
     const rival = related && locate(related.tool, related.path);
-    return {
+    const finding = {
       rule: rule.id,
       severity: level ?? severity ?? rule.severity,
       message,
-      pointer,
-      range: source.rangeOf(span),
+      source: place.source,
+      pointer: place.pointer,
+      range: place.source.rangeOf(place.span),
       tool,
       parameter: parameterAt(path),
+      toolPath: path,
       related: rival && [
         { path: rival.source.path, range: rival.source.rangeOf(rival.span), message: related.message },
       ],
       fixes,
     };
+    if (!isSuppressed(settings, finding) && !isIgnoredByComment(rule.id, place, tool, path)) findings.push(finding);
   };
   const check = toolChecker(settings);
-  return [
-    ...tools.flatMap((tool) => (tool.broken ? [] : check(tool.spec).map((reported) => findingOf(reported, tool)))),
-    ...reportsOf(settings, (rule) => rule.checkToolset?.(tools, settings)).map((reported) =>
-      findingOf(reported, reported[1].tool),
-    ),
-  ].filter((finding) => !finding.tool?.broken && !isSuppressed(settings, finding));
+  for (const tool of tools) for (const reported of tool.broken ? [] : check(tool.spec)) add(reported, tool);
+  for (const reported of reportsOf(settings, (rule) => rule.checkToolset?.(tools, settings)))
+    add(reported, reported[1].tool);
+  return findings;
 }
 
-export function lintFile({ source, tools, problems }: ToolFile, settings = DEFAULT_SETTINGS): Finding[] {
-  const findings: Finding[] = [
-    ...problems.map((problem): Finding => ({
-      rule: SYNTAX_RULE,
-      severity: 'error',
-      message: problem.message,
-      pointer: '',
-      range: source.rangeOf(problem),
-    })),
-    ...[...groupBy(tools, (tool) => tool.list)].flatMap(([list, own]) => lintList(list, own, settings)),
-  ];
-  // Text that several tools share, as through a YAML alias, is marked once.
-  const distinct = new Map(
-    findings
-      .toReversed()
-      .map((each) => [`${each.range.start.line}:${each.range.start.character} ${each.message}`, each]),
+function syntaxFindings({ source, problems }: ToolFile): Finding[] {
+  return problems.map((problem) => ({
+    rule: SYNTAX_RULE,
+    severity: 'error',
+    message: problem.message,
+    source,
+    pointer: '',
+    range: source.rangeOf(problem),
+    toolPath: [],
+  }));
+}
+
+/** Lints files whose tools are offered together. Only the lists of a lone file are apart, as in a log of requests. */
+export function lintToolset(
+  { files, tools }: Pick<Toolset, 'files' | 'tools'>,
+  settings = DEFAULT_SETTINGS,
+): Finding[] {
+  const isLone = files.length === 1 && tools.every((tool) => !tool.code && tool.list.source === files[0]?.source);
+  const lists = isLone ? [...groupBy(tools, (tool) => tool.list).values()] : [tools];
+  const findings = [...files.flatMap(syntaxFindings), ...lists.flatMap((list) => lintList(list, settings))];
+  // Text that several tools share, through a YAML alias or a constant, is marked once.
+  const distinct = groupBy(
+    findings,
+    ({ source, range: { start }, message }) => `${source.path}:${start.line}:${start.character} ${message}`,
   );
   return [...distinct.values()]
-    .reverse()
+    .flatMap((same) => same[0] ?? [])
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character);
+}
+
+export function lintFile(file: ToolFile, settings = DEFAULT_SETTINGS): Finding[] {
+  return lintToolset({ files: [file], tools: file.tools }, settings);
 }

@@ -1,5 +1,5 @@
 import { applyTextEdits, type TextEdit } from '../syntax/edit';
-import { SourceFile } from '../syntax/source';
+import { SourceFile, type SourceReader } from '../syntax/source';
 import { editTool } from '../toolset/edit';
 import { ToolReader } from '../toolset/read';
 import type { ToolFile } from '../toolset/toolset';
@@ -12,8 +12,8 @@ const MAX_PASSES = 10;
 function independentFixes(file: ToolFile, settings: LintSettings): TextEdit[][] {
   const fixes = lintFile(file, settings).flatMap(({ tool, fixes }) => {
     const fix = fixes?.find(({ keepsMeaning }) => keepsMeaning);
-    const edits = tool && fix && editTool(tool, fix.edits);
-    if (!edits) return [];
+    const [source, edits = []] = (tool && fix && editTool(tool, fix.edits)) ?? [];
+    if (source?.path !== file.source.path) return [];
     return {
       edits,
       start: Math.min(...edits.map((edit) => edit.offset)),
@@ -32,7 +32,11 @@ function independentFixes(file: ToolFile, settings: LintSettings): TextEdit[][] 
 }
 
 /** The file after every fix that keeps the meaning. A file that does not parse is left alone. */
-export function fixAll(original: ToolFile, settings: LintSettings): { file: ToolFile; count: number } {
+export function fixAll(
+  original: ToolFile,
+  settings: LintSettings,
+  read?: SourceReader,
+): { file: ToolFile; count: number } {
   const reader = new ToolReader();
   let file = original;
   let count = 0;
@@ -40,7 +44,7 @@ export function fixAll(original: ToolFile, settings: LintSettings): { file: Tool
     const fixes = independentFixes(file, settings);
     if (fixes.length === 0) break;
     const { path, text, language } = file.source;
-    const next = reader.read(new SourceFile(path, applyTextEdits(text, fixes.flat()), language));
+    const next = reader.read(new SourceFile(path, applyTextEdits(text, fixes.flat()), language), read);
     if (next.problems.length > 0 || next.tools.length !== file.tools.length) break;
     file = next;
     count += fixes.length;

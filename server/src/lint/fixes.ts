@@ -28,3 +28,8 @@ export function renameFix(path: ToolPath, to: string): Fix {
 export function automatic(fix: Fix, keepsMeaning = true): Fix {
   return { ...fix, keepsMeaning };
 }
+
+/** The placeholder is reported in its turn, so that it cannot be forgotten. */
+export function describeFix(path: ToolPath): Fix {
+  return { title: 'Add a description', edits: [{ set: path, value: 'TODO' }] };
+}

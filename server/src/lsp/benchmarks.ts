@@ -1,10 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import type { Notifications } from '../protocol';
+import { withParsers } from '../toolset/code/read';
 import { locateParameter } from '../toolset/locate';
 import { EventBatcher } from './event-batcher';
 import { answer, onRequest } from './requests';
-import { uriOf, type Workspace } from './workspace';
+import { selectedToolset } from './selection';
+import { pathOf, uriOf, type Workspace } from './workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
 export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
@@ -34,9 +36,13 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
     answer(async () => (await import('../run/read')).readRun(file)),
   );
 
-  onRequest(connection, 'toolgauge/locate', ({ uri, tool: name, parameter }) => {
+  onRequest(connection, 'toolgauge/locate', async ({ uri, server, tool: name, parameter }) => {
     try {
-      const tool = workspace.toolFile(uri).tools.find((each) => each.spec.name === name);
+      const isListed = server !== undefined && workspace.listings.has(pathOf(server));
+      const { toolset } = await withParsers(() =>
+        selectedToolset(workspace, { uri, server: isListed ? server : undefined }),
+      );
+      const tool = toolset.tools.find((each) => each.spec.name === name);
       if (!tool) return null;
       const { source, span } = locateParameter(tool, parameter);
       return { uri: uriOf(source.path), range: source.rangeOf(span) };

@@ -4,7 +4,7 @@ import type { SourceFile } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxProblem } from '../syntax/tree';
 import { parseTyped, problemAt } from '../syntax/typed';
 import { definitionOf } from '../toolset/portable';
-import type { Toolset } from '../toolset/toolset';
+import { partialTools, type Toolset } from '../toolset/toolset';
 
 /** What would stop a run of these cases: faults of their format, and what they expect that the toolset cannot give. */
 export function caseProblems(source: SourceFile, toolset: Toolset | undefined): SyntaxProblem[] {
@@ -20,6 +20,8 @@ export function caseProblems(source: SourceFile, toolset: Toolset | undefined): 
   const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
   return [
     ...problems,
-    ...caseFaults(cases, tools).map(({ path, message, part }) => problemAt(root, path, message, part)),
+    ...caseFaults(cases, tools, partialTools(toolset)).map(({ path, message, part }) =>
+      problemAt(root, path, message, part),
+    ),
   ];
 }

@@ -7,14 +7,16 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
+import { isOnDisk } from '../base/files';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
 import { SYNTAX_RULE, type Finding } from '../lint/engine';
 import { fixAll } from '../lint/fix-all';
+import { ignoreComment } from '../lint/ignore-comments';
 import { settingsFor } from '../lint/settings';
 import { textEdits, type Edit } from '../syntax/edit';
 import { editTool } from '../toolset/edit';
 import { diagnosticOf, findingsOf } from './diagnostics';
-import { isOnDisk, pathOf, uriOf, type Workspace } from './workspace';
+import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
 /** Enough for any cursor; a selection of the whole file should not build thousands of edits. */
@@ -31,7 +33,8 @@ export function codeActionsOf(
   const wants = (kind: string): boolean =>
     context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;
   const project = workspace.projectOf(pathOf(uri));
-  const all = findingsOf(workspace, uri);
+  // What a server listed cannot be edited.
+  const all = isListingUri(uri) ? [] : findingsOf(workspace, uri);
   const here = wants(CodeActionKind.QuickFix)
     ? all.filter((finding) => touches(finding.range, range)).slice(0, MAX_FINDINGS)
     : [];
@@ -40,6 +43,7 @@ export function codeActionsOf(
   return [
     ...here.flatMap((finding) => fixActions(workspace, finding)),
     ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
+    ...here.flatMap((finding) => commentAction(workspace, finding)),
     ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),
     ...(wants(FIX_ALL) ? fixAllAction(workspace, uri, project, FIX_ALL) : []),
   ];
@@ -50,7 +54,7 @@ function fixActions(workspace: Workspace, finding: Finding): CodeAction[] {
   return fixes.flatMap(({ title, edits, keepsMeaning }) => {
     const changes = tool && editTool(tool, edits);
     if (!changes) return [];
-    const edit = workspace.edit([[tool.list.source, changes]]);
+    const edit = workspace.edit([changes]);
     return {
       title,
       kind: CodeActionKind.QuickFix,
@@ -65,10 +69,25 @@ function fixAllAction(workspace: Workspace, uri: string, project: Project, kind:
   const original = workspace.toolFile(uri);
   const { source } = original;
   if (isIgnored(project, source.path)) return [];
-  const { file, count } = fixAll(original, settingsFor(project, source.path));
+  const { file, count } = fixAll(original, settingsFor(project, source.path), workspace.read);
   if (count === 0) return [];
   const edit = workspace.edit([[source, [{ offset: 0, length: source.text.length, text: file.source.text }]]]);
   return [{ title: 'Fix all that can be fixed without changing the meaning', kind, edit }];
+}
+
+function commentAction(workspace: Workspace, finding: Finding): CodeAction[] {
+  const { rule, tool, toolPath } = finding;
+  const changes = tool?.code && ignoreComment(rule, tool, toolPath);
+  return changes
+    ? [
+        {
+          title: `Ignore ${rule} with a comment`,
+          kind: CodeActionKind.QuickFix,
+          diagnostics: [diagnosticOf(finding)],
+          edit: workspace.edit([changes]),
+        },
+      ]
+    : [];
 }
 
 function suppressAction(workspace: Workspace, finding: Finding, { root, config, file }: Project): CodeAction[] {

@@ -1,17 +1,17 @@
 import { basename } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
-import { memoize } from '../base/collections';
 import { configSchema } from '../config/config';
 import { CONFIG_FILE, isIgnored } from '../config/project';
-import { lintFile, type Finding } from '../lint/engine';
+import { lintToolset, type Finding } from '../lint/engine';
 import { docsOf } from '../lint/rules';
 import { configProblems, settingsFor, type LintSettings } from '../lint/settings';
 import type { SourceFile } from '../syntax/source';
 import type { SyntaxProblem } from '../syntax/tree';
 import { parseTyped } from '../syntax/typed';
+import { toolsIn } from '../toolset/load';
 import type { ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
-import { pairOfCases } from './pairing';
+import { groupAround, pairOfCases } from './pairing';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -39,14 +39,36 @@ export function diagnosticOf({ rule, severity, message, range, related }: Findin
   };
 }
 
-const linter = memoize((file: ToolFile) => memoize((settings: LintSettings) => lintFile(file, settings)));
+const lastLinted = new WeakMap<ToolFile, { files: readonly ToolFile[]; settings: LintSettings; findings: Finding[] }>();
 
-/** The findings of a document, computed once for each version of it and of its settings. */
+/** Computed once for each version of the files and of their settings. */
+export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Finding[] {
+  const [first] = files;
+  if (!first) return [];
+  const settings = settingsFor(workspace.projectOf(first.source.path), first.source.path);
+  const known = lastLinted.get(first);
+  if (
+    known?.settings === settings &&
+    known.files.length === files.length &&
+    files.every((file, index) => file === known.files[index])
+  )
+    return known.findings;
+  const findings = lintToolset({ files, tools: toolsIn(files) }, settings);
+  lastLinted.set(first, { files, settings, findings });
+  return findings;
+}
+
+/** The findings in a document: those of its own toolset, and of those whose code imports it. */
 export function findingsOf(workspace: Workspace, uri: string): Finding[] {
+  const path = pathOf(uri);
   const file = workspace.toolFile(uri);
-  if (file.tools.length + file.problems.length === 0) return [];
-  const project = workspace.projectOf(file.source.path);
-  return isIgnored(project, file.source.path) ? [] : linter(file)(settingsFor(project, file.source.path));
+  const importers = workspace.files.importersOf(path).flatMap((each) => workspace.files.find(each) ?? []);
+  const owners = file.tools.length + file.problems.length > 0 ? [file, ...importers] : importers;
+  if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
+  const groups: ToolFile[][] = [];
+  for (const owner of owners)
+    if (!groups.some((files) => files.includes(owner))) groups.push(groupAround(workspace, owner).files);
+  return groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path);
 }
 
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {

@@ -1,14 +1,15 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { InputError } from '../base/errors';
+import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../cases/file';
-import { configuredToolset, type Project } from '../config/project';
+import { configuredToolset, isIgnored, type Project } from '../config/project';
+import { FILE_EXTENSIONS, isCode } from '../syntax/source';
+import { configuredPaths, groupFiles, isFolder, packageOf, type FileGroup } from '../toolset/discover';
 import { toolsetOf } from '../toolset/load';
 import type { ToolFile, Toolset } from '../toolset/toolset';
-import { isOnDisk, uriOf, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 const CASES_SUFFIX = '.cases.yaml';
-const EXTENSIONS = ['json', 'jsonc', 'yaml', 'yml'];
 
 /** A toolset, and where its cases are or would be. */
 export interface Pair {
@@ -16,47 +17,57 @@ export interface Pair {
   casePath: string;
 }
 
-/** A file that cannot be read, or a toolset without tools, only means that there is no pair. */
-function ifUsable<T>(read: () => T): T[] {
+/** A toolset without tools, or with a case file outside the project, only means that there is no pair. */
+function pairOf(project: Project, { files, name }: FileGroup): Pair[] {
   try {
-    return [read()];
+    const toolset = toolsetOf(files, name);
+    return [{ toolset, casePath: caseFilePath(toolset, project) }];
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
   }
 }
 
-function readAll(workspace: Workspace, paths: readonly string[]): ToolFile[] {
-  return paths.flatMap((path) => ifUsable(() => workspace.toolFile(uriOf(path))));
+function configuredGroup(workspace: Workspace, project: Project, name: string): FileGroup {
+  const files = configuredPaths(project, name).flatMap((path) =>
+    isFolder(path) ? workspace.toolFilesIn(path) : (workspace.files.find(path) ?? []),
+  );
+  return { name, files: [...new Set(files)] };
 }
 
-function pairOf(project: Project, files: readonly ToolFile[], name?: string): Pair[] {
-  return ifUsable(() => {
-    const toolset = toolsetOf(files, name);
-    return { toolset, casePath: caseFilePath(toolset, project) };
-  });
+/** The toolsets of a folder. */
+export function groupsIn(workspace: Workspace, folder: string): FileGroup[] {
+  const projectOf = (path: string): Project => workspace.projectOf(path);
+  return groupFiles(
+    workspace.toolFilesIn(folder).filter(({ source: { path } }) => !isIgnored(projectOf(path), path)),
+    projectOf,
+  );
 }
 
-function configuredPair(workspace: Workspace, project: Project, name: string): Pair[] {
-  const found = globSync(project.config.toolsets?.[name]?.files ?? [], {
-    cwd: project.root,
-    ignore: ['**/node_modules/**'],
-    followSymbolicLinks: false,
-  });
-  const paths = found
-    .filter((path) => EXTENSIONS.some((extension) => path.endsWith(`.${extension}`)))
-    .map((path) => resolve(project.root, path));
-  return pairOf(project, readAll(workspace, paths.sort()), name);
-}
-
-/** The toolsets that a file is benchmarked in, widest first: the one that the config names, and the file alone. */
-export function pairsOfTools(workspace: Workspace, file: ToolFile): Pair[] {
-  const { path } = file.source;
-  if (!isOnDisk(path)) return [];
+/** The files whose tools are offered together with those of this one. */
+export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
+  const { path, language } = file.source;
+  const alone = { files: [file] };
+  if (!isOnDisk(path) || file.tools.length === 0) return alone;
   const project = workspace.projectOf(path);
   const name = configuredToolset(project, path)?.name;
-  const named = name === undefined ? [] : configuredPair(workspace, project, name);
-  return [...named, ...pairOf(project, [file]).filter(({ casePath }) => casePath !== named[0]?.casePath)];
+  const home = packageOf(path, project);
+  // A loose file may lie in a folder of any size, so only the workspace is searched.
+  const isSearched = isCode(language) && workspace.folders.some((folder) => isInside(folder, home));
+  const groups =
+    name !== undefined ? [configuredGroup(workspace, project, name)] : isSearched ? groupsIn(workspace, home) : [];
+  return groups.find(({ files }) => files.includes(file)) ?? alone;
+}
+
+/** The toolsets that a file is benchmarked in, widest first: with its group, and alone. */
+export function pairsOfTools(workspace: Workspace, file: ToolFile): Pair[] {
+  if (!isOnDisk(file.source.path)) return [];
+  const project = workspace.projectOf(file.source.path);
+  const together = pairOf(project, groupAround(workspace, file));
+  return [
+    ...together,
+    ...pairOf(project, { files: [file] }).filter(({ casePath }) => casePath !== together[0]?.casePath),
+  ];
 }
 
 /** Undefined for a document that is no case file. A case file whose tools cannot be found has no `toolset`. */
@@ -69,11 +80,20 @@ export function pairOfCases(workspace: Workspace, path: string): Partial<Pair> |
   if (names.length === 0 && !path.endsWith(CASES_SUFFIX)) return undefined;
 
   const stem = join(dirname(path), basename(path, CASES_SUFFIX));
-  const beside = EXTENSIONS.map((extension) => `${stem}.${extension}`);
-  const pair = [
-    ...names.flatMap((name) => configuredPair(workspace, project, name)),
-    ...readAll(workspace, beside).flatMap((file) => pairsOfTools(workspace, file)),
-  ].find(({ casePath }) => casePath === path);
+  const beside = FILE_EXTENSIONS.flatMap((extension) => workspace.files.find(`${stem}.${extension}`) ?? []);
+  const isIt = ({ casePath }: Pair): boolean => casePath === path;
+  const atRoot = (): FileGroup[] =>
+    workspace.folders.some((folder) => isInside(folder, project.root)) && dirname(path) === project.root
+      ? groupsIn(workspace, project.root)
+      : [];
+  const pair =
+    [
+      ...names.flatMap((name) => pairOf(project, configuredGroup(workspace, project, name))),
+      ...beside.flatMap((file) => pairsOfTools(workspace, file)),
+    ].find(isIt) ??
+    atRoot()
+      .flatMap((group) => pairOf(project, group))
+      .find(isIt);
   if (pair) return pair;
   // Other programs keep files of this name too.
   const { text } = workspace.read(path);

@@ -1,4 +1,6 @@
 import { DocumentDiagnosticReportKind, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import { messageOf } from '../base/errors';
+import { withParsers } from '../toolset/code/read';
 import { diagnosticsOf } from './diagnostics';
 import type { Workspace } from './workspace';
 
@@ -9,9 +11,9 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
   const { documents } = workspace;
   const pulls = (): boolean => client().textDocument?.diagnostic !== undefined;
 
-  connection.languages.diagnostics.on(({ textDocument: { uri } }) => ({
+  connection.languages.diagnostics.on(async ({ textDocument: { uri } }) => ({
     kind: DocumentDiagnosticReportKind.Full,
-    items: documents.get(uri) ? diagnosticsOf(workspace, uri) : [],
+    items: await withParsers(() => (documents.get(uri) ? diagnosticsOf(workspace, uri) : [])),
   }));
 
   // One document's findings depend on others, such as the config, so all are sent. Those that are unchanged are cached.
@@ -19,23 +21,32 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
   const pushAll = (): void => {
     clearImmediate(pending);
     pending = setImmediate(() => {
-      for (const { uri, version } of documents.all())
-        void connection.sendDiagnostics({ uri, version, diagnostics: diagnosticsOf(workspace, uri) });
+      void withParsers(() =>
+        documents.all().map(({ uri, version }) => ({ uri, version, diagnostics: diagnosticsOf(workspace, uri) })),
+      ).then(
+        (all) => all.forEach((each) => void connection.sendDiagnostics(each)),
+        (error: unknown) => connection.console.error(messageOf(error)),
+      );
     });
   };
   // An editor pulls for the document that changed, and need not know which others depend on it.
   let pause: NodeJS.Timeout | undefined;
-  const refreshAll = (): void => {
-    if (!client().workspace?.diagnostics?.refreshSupport) return;
+  const update = (): void => {
+    if (!pulls()) pushAll();
     clearTimeout(pause);
-    pause = setTimeout(() => void connection.languages.diagnostics.refresh(), REFRESH_DELAY_MS);
+    pause = setTimeout(() => {
+      if (client().workspace?.diagnostics?.refreshSupport) void connection.languages.diagnostics.refresh();
+      void connection.sendNotification('toolgauge/changed', {});
+    }, REFRESH_DELAY_MS);
   };
-  const update = (): void => (pulls() ? refreshAll() : pushAll());
 
   documents.onDidChangeContent(update);
   documents.onDidClose(({ document: { uri } }) => {
     if (!pulls()) void connection.sendDiagnostics({ uri, diagnostics: [] });
     update();
   });
-  connection.onDidChangeWatchedFiles(update);
+  connection.onDidChangeWatchedFiles(() => {
+    workspace.files.forgetDisk();
+    update();
+  });
 }

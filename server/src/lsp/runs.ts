@@ -1,4 +1,3 @@
-import { InputError } from '../base/errors';
 import { draftInto } from '../benchmark/drafting';
 import { estimateRun } from '../benchmark/estimate';
 import type { Listener } from '../benchmark/events';
@@ -10,9 +9,10 @@ import type { DraftJob } from '../draft/draft';
 import type { ModelChoice } from '../models/model';
 import type { Estimate, RunEnd, Selection } from '../protocol';
 import { valueOrThrow } from '../syntax/typed';
-import { toolsetOf } from '../toolset/load';
+import { withParsers } from '../toolset/code/read';
 import { refusalOf } from './requests';
-import { isOnDisk, type Workspace } from './workspace';
+import { selectedToolset } from './selection';
+import type { Workspace } from './workspace';
 
 interface Prepared {
   subject: Subject;
@@ -20,12 +20,13 @@ interface Prepared {
   drafting?: DraftJob;
 }
 
-function prepare(workspace: Workspace, { uri, tool, sample }: Selection): Prepared {
-  const file = workspace.toolFile(uri);
-  if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
-  const project = workspace.projectOf(file.source.path);
+function prepare(workspace: Workspace, selection: Selection): Prepared {
+  const { tool, sample } = selection;
+  // A run reads the disk as it is now, whatever the watcher has told so far.
+  workspace.files.forgetDisk();
+  const { toolset, project } = selectedToolset(workspace, selection);
   if (project.file) valueOrThrow(project.file);
-  const subject = openSubject(toolsetOf([file]), project, undefined, workspace.read);
+  const subject = openSubject(toolset, project, undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
   const isCurated = subject.cases.some((each) => each.origin === undefined);
@@ -37,8 +38,8 @@ function prepare(workspace: Workspace, { uri, tool, sample }: Selection): Prepar
   };
 }
 
-export function estimate(workspace: Workspace, selection: Selection): Estimate {
-  const { subject, scope, drafting } = prepare(workspace, selection);
+export async function estimate(workspace: Workspace, selection: Selection): Promise<Estimate> {
+  const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
   return estimateRun(subject, scope, drafting);
 }
 
@@ -50,7 +51,7 @@ export async function run(
   listen: Listener,
 ): Promise<RunEnd> {
   try {
-    const { subject, scope, drafting } = prepare(workspace, selection);
+    const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
     const { file, stopped } = await withModels({ signal, listen }, async (dispatcherFor) => {
       const dispatcher = await dispatcherFor(model);
       return runBenchmark(

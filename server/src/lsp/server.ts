@@ -5,6 +5,8 @@ import {
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
+import { FILE_EXTENSIONS } from '../syntax/source';
+import { withParsers } from '../toolset/code/read';
 import { serveBenchmarks } from './benchmarks';
 import { codeActionsOf, FIX_ALL } from './code-actions';
 import { editingCapabilities, serveEditing } from './editing/serve';
@@ -12,10 +14,11 @@ import { lensesOf } from './lenses';
 import { editFor } from './plain-edit';
 import { serveDiagnostics } from './publish';
 import { answer, onRequest } from './requests';
+import { serveSources } from './sources';
 import { Workspace } from './workspace';
 
-/** The config, and the toolsets that an open case file may be checked against. */
-const WATCHED = '**/*.{json,jsonc,yaml,yml}';
+/** The config, and all that may hold tools. */
+const WATCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
 
 export function serve(connection: Connection): void {
   const workspace = new Workspace(connection);
@@ -40,6 +43,7 @@ export function serve(connection: Connection): void {
 
   connection.onInitialized(() => {
     if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+      workspace.files.isWatched = true;
       void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: WATCHED }] });
     }
     if (!client.workspace?.workspaceFolders) return;
@@ -50,17 +54,25 @@ export function serve(connection: Connection): void {
 
   serveDiagnostics(connection, workspace, () => client);
   connection.onCodeAction((params) =>
-    (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []).map((action) => ({
-      ...action,
-      edit: action.edit && editFor(client, action.edit),
-    })),
+    withParsers(() =>
+      (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []).map((action) => ({
+        ...action,
+        edit: action.edit && editFor(client, action.edit),
+      })),
+    ),
   );
-  connection.onCodeLens(({ textDocument: { uri } }) => (isOpen(uri) ? lensesOf(workspace.toolFile(uri), uri) : []));
+  connection.onCodeLens(({ textDocument: { uri } }) =>
+    withParsers(() => (isOpen(uri) ? lensesOf(workspace.toolFile(uri), uri) : [])),
+  );
   serveEditing(connection, workspace, () => client);
   onRequest(connection, 'toolgauge/convert', (params) =>
-    answer(async () => (await import('./convert')).convert(workspace, params)),
+    answer(async () => {
+      const { convert } = await import('./convert');
+      return withParsers(() => convert(workspace, params));
+    }),
   );
 
+  serveSources(connection, workspace);
   serveBenchmarks(connection, workspace);
   connection.listen();
 }

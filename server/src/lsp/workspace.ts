@@ -1,24 +1,35 @@
-import { dirname } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { TextDocuments, type Connection, type WorkspaceEdit, type WorkspaceFolder } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { InputError } from '../base/errors';
-import { isInside } from '../base/files';
-import { nearestProject, type Project } from '../config/project';
+import { isInside, isOnDisk } from '../base/files';
+import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
 import type { TextEdit } from '../syntax/edit';
-import { readFromDisk, SourceFile, type SourceReader } from '../syntax/source';
-import { ToolReader } from '../toolset/read';
+import { readFromDisk, SourceFile, type Language, type SourceReader } from '../syntax/source';
+import { SERVER_SCHEME } from '../toolset/candidate';
 import type { ToolFile } from '../toolset/toolset';
+import { ToolFiles } from './tool-files';
 
-/** The path of a file on disk; any other document goes by its URI. */
+/** The path of a file on disk; any other document goes by its URI, in one spelling. */
 export function pathOf(uri: string): string {
   const parsed = URI.parse(uri);
-  return parsed.scheme === 'file' ? parsed.fsPath : uri;
+  return parsed.scheme === 'file' ? parsed.fsPath : parsed.toString();
 }
 
-export function isOnDisk(path: string): boolean {
-  return !/^[a-z][a-z\d+.-]+:/i.test(path);
+export function isListingUri(uri: string): boolean {
+  return uri.startsWith(`${SERVER_SCHEME}:`);
 }
+
+/** The language of a document that has no extension to tell it. */
+const LANGUAGES = new Map<string, Language>([
+  ['yaml', 'yaml'],
+  ['python', 'python'],
+  ['typescript', 'typescript'],
+  ['typescriptreact', 'tsx'],
+  ['javascript', 'tsx'],
+  ['javascriptreact', 'tsx'],
+]);
 
 export function uriOf(path: string): string {
   return isOnDisk(path) ? URI.file(path).toString() : path;
@@ -27,44 +38,66 @@ export function uriOf(path: string): string {
 /** Files as the user sees them: an open document's text, saved or not, and otherwise the disk's. */
 export class Workspace {
   readonly documents = new TextDocuments(TextDocument);
-  private readonly open = new Map<string, { document: TextDocument; reader: ToolReader; file?: ToolFile }>();
-  private folders: string[] = [];
+  /** What each server listed when it was last asked, by `pathOf` its URI. */
+  readonly listings = new Map<string, ToolFile>();
+  readonly files = new ToolFiles(
+    (path) => this.read(path),
+    (path) => this.open.get(path)?.stamp,
+  );
+  /** The deepest first. */
+  folders: readonly string[] = [];
+  private readonly open = new Map<string, { document: TextDocument; stamp: string }>();
+  private readonly roots = new Set<string>();
+  private changes = 0;
 
   constructor(connection: Connection) {
-    this.documents.onDidChangeContent(({ document }) => {
-      const path = pathOf(document.uri);
-      this.open.set(path, { document, reader: this.open.get(path)?.reader ?? new ToolReader() });
+    this.documents.onDidChangeContent(({ document }) =>
+      this.open.set(pathOf(document.uri), { document, stamp: `edit ${++this.changes}` }),
+    );
+    this.documents.onDidClose(({ document }) => {
+      this.open.delete(pathOf(document.uri));
+      this.files.forgetDisk();
     });
-    this.documents.onDidClose(({ document }) => this.open.delete(pathOf(document.uri)));
     this.documents.listen(connection);
   }
 
   setFolders(folders: readonly Pick<WorkspaceFolder, 'uri'>[]): void {
-    this.folders = folders.map(({ uri }) => pathOf(uri)).sort((a, b) => b.length - a.length);
+    this.folders = folders
+      .map(({ uri }) => pathOf(uri))
+      .filter(isOnDisk)
+      .map((path) => resolve(path))
+      .sort((a, b) => b.length - a.length);
   }
 
   readonly read: SourceReader = (path) => {
     const document = this.open.get(path)?.document;
     if (!document) return readFromDisk(path);
     // Some editors pass a byte order mark on. A space keeps the offsets.
-    return new SourceFile(
-      path,
-      document.getText().replace(/^\uFEFF/, ' '),
-      document.languageId === 'yaml' ? 'yaml' : undefined,
-    );
+    return new SourceFile(path, document.getText().replace(/^\uFEFF/, ' '), LANGUAGES.get(document.languageId));
   };
 
+  /** Call this and `toolFilesIn` within `withParsers`. */
   toolFile(uri: string): ToolFile {
     const path = pathOf(uri);
-    const state = this.open.get(path);
-    return state ? (state.file ??= state.reader.read(this.read(path))) : new ToolReader().read(this.read(path));
+    return (this.open.has(path) ? undefined : this.listings.get(path)) ?? this.files.get(path);
+  }
+
+  toolFilesIn(folder: string): ToolFile[] {
+    return this.files.inFolder(folder, [...this.open.keys()]);
+  }
+
+  /** Those that have been met so far, nested ones included. */
+  projects(): Project[] {
+    return [...this.roots].map((root) => this.projectOf(join(root, CONFIG_FILE)));
   }
 
   /** A config with problems gives no settings here: they are shown in the config itself. */
   projectOf(path: string): Project {
     const home = this.folders.find((folder) => isInside(folder, path) || !isOnDisk(path)) ?? dirname(path);
     try {
-      return nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read);
+      const project = nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read);
+      if (project.file) this.roots.add(project.root);
+      return project;
     } catch (error) {
       if (error instanceof InputError) return { root: home, config: {} };
       throw error;

@@ -1,4 +1,4 @@
-import { displayPath } from '../base/files';
+import { displayPath, isOnDisk } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
@@ -22,9 +22,14 @@ function lintText(files: readonly LintedFile[], paint: Paint): string {
   const lines = files.flatMap(({ path, findings }) =>
     findings
       .filter(({ severity }) => severity !== 'hint')
-      .map(({ range: { start }, severity, message, rule }) =>
+      .map(({ range: { start }, severity, message, rule, tool, parameter }) =>
         [
-          `${printable(displayPath(path))}:${start.line + 1}:${start.character + 1}`,
+          // What a server listed is in no file that could be opened at a line.
+          printable(
+            isOnDisk(path)
+              ? `${displayPath(path)}:${start.line + 1}:${start.character + 1}`
+              : [tool?.spec.name ?? 'tools', parameter].filter(Boolean).join('.'),
+          ),
           paint(STYLES[severity], severity),
           printable(message),
           paint('dim', rule),

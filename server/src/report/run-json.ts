@@ -11,6 +11,7 @@ function reportOf(run: Run): object {
     version: 1,
     model: header.model,
     toolset: header.toolset.name,
+    partial: header.toolset.partial ?? [],
     startedAt: header.startedAt,
     planned: header.planned,
     complete,

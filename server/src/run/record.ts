@@ -14,7 +14,13 @@ export interface RunHeader {
   startedAt: string;
   model: string;
   /** Paths are relative to the project's root, with forward slashes. */
-  toolset: { name: string; files: string[]; tools: ToolDefinition[] };
+  toolset: {
+    name: string;
+    files: string[];
+    tools: ToolDefinition[];
+    /** The tools that could not be read whole from their code. */
+    partial?: string[];
+  };
   caseFile: string;
   agent: Agent;
   cases: Case[];

@@ -1,4 +1,4 @@
-import { entriesOf, type Json, type JsonObject } from '../base/json';
+import { entriesOf, isObject, toPointer, type Json, type JsonObject } from '../base/json';
 import { code } from '../base/text';
 import { geminiParameters } from './convert/gemini';
 import { CONVERSIONS, type Conversion } from './convert/names';
@@ -94,7 +94,11 @@ export function convertTools(specs: readonly ToolSpec[], as: Conversion): { valu
     const { parameters, strictByDefault } = definitionOf(spec);
     if (strictByDefault && as === 'responses')
       note('Set `strict` to false; without it, Responses makes every parameter required where it can');
-    return writer.entry(fieldsFor(writer, spec, note), parameters, note);
+    const fields = fieldsFor(writer, spec, note);
+    if (spec.unknown) note('Partial, since some of the definition is known only when the code runs');
+    if (spec.unknown && as === 'mcp')
+      fields._meta = { ...(isObject(fields._meta) && fields._meta), 'toolgauge/unknown': spec.unknown.map(toPointer) };
+    return writer.entry(fields, parameters, note);
   });
   return { value: writer.list?.(entries) ?? entries, notes: notes.lines() };
 }

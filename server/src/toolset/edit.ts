@@ -1,12 +1,18 @@
 import type { Path } from '../base/json';
 import { textEdits, type Edit, type TextEdit } from '../syntax/edit';
+import type { SourceFile } from '../syntax/source';
+import { editCode } from './code/places';
 import { entryPath } from './locate';
 import type { Tool, ToolPath } from './toolset';
 
 /** The changes to a tool's file for edits whose paths are `ToolPath`s. Undefined where they cannot be made safely. */
-export function editTool({ spec, list, node }: Tool, edits: readonly Edit[]): TextEdit[] | undefined {
+export function editTool(
+  { spec, list, node, code }: Tool,
+  edits: readonly Edit[],
+): [SourceFile, TextEdit[]] | undefined {
+  if (code) return editCode(code, edits);
   const inEntry = (path: ToolPath): Path => (path.length === 0 ? spec.envelope.body : entryPath(spec, path));
-  return textEdits(
+  const changes = textEdits(
     list.source,
     node,
     edits.map((edit): Edit => {
@@ -17,4 +23,5 @@ export function editTool({ spec, list, node }: Tool, edits: readonly Edit[]): Te
         : { ...edit, removeFrom: inEntry(edit.removeFrom) };
     }),
   );
+  return changes && [list.source, changes];
 }

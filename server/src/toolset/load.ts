@@ -1,15 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import { displayPath, isInside, withFile } from '../base/files';
 import { parseSource } from '../syntax/parse';
-import { readFromDisk } from '../syntax/source';
+import { isCode, readFromDisk } from '../syntax/source';
+import { toolFilesIn } from './discover';
 import { ToolReader } from './read';
-import type { ToolFile, Toolset } from './toolset';
-
-const SEARCHED = '**/*.{json,jsonc,yaml,yml}';
-const SKIPPED = ['**/node_modules/**', '**/*.cases.yaml', '**/*.scenarios.yaml'];
+import type { Tool, ToolFile, Toolset } from './toolset';
 
 export interface LoadedFiles {
   /** Every file that was named, and those with tools in the folders that were named. */
@@ -18,25 +16,28 @@ export interface LoadedFiles {
   skipped: string[];
 }
 
+/** Where code may be among them, call it within `withParsers`. */
 export function loadToolFiles(paths: readonly string[]): LoadedFiles {
   const files = new Map<string, ToolFile>();
   const skipped: string[] = [];
+  const readOrSkip = (path: string): ToolFile | undefined => {
+    try {
+      const file = new ToolReader().read(readFromDisk(path));
+      const [problem] = file.problems;
+      if (problem && file.tools.length === 0) throw file.source.errorAt(problem, problem.message);
+      return file;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      skipped.push(error.message);
+      return undefined;
+    }
+  };
   for (const path of paths.map((each) => resolve(each))) {
     if (!withFile('read', path, () => statSync(path)).isDirectory()) {
       files.set(path, loadNamedFile(path));
       continue;
     }
-    for (const found of globSync(SEARCHED, { cwd: path, ignore: SKIPPED, followSymbolicLinks: false }).sort()) {
-      try {
-        const file = new ToolReader().read(readFromDisk(resolve(path, found)));
-        const [problem] = file.problems;
-        if (file.tools.length > 0) files.set(file.source.path, file);
-        else if (problem) throw file.source.errorAt(problem, problem.message);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        skipped.push(error.message);
-      }
-    }
+    for (const file of toolFilesIn(path, readOrSkip)) files.set(file.source.path, file);
   }
   return { files: [...files.values()], skipped };
 }
@@ -45,7 +46,8 @@ export function loadToolFiles(paths: readonly string[]): LoadedFiles {
 function loadNamedFile(path: string): ToolFile {
   const file = new ToolReader().read(readFromDisk(path));
   if (file.tools.length > 0) return file;
-  const [problem] = file.problems.length > 0 ? file.problems : parseSource(file.source).problems;
+  const [problem] =
+    file.problems.length > 0 || isCode(file.source.language) ? file.problems : parseSource(file.source).problems;
   if (problem) throw file.source.errorAt(problem, problem.message);
   return file;
 }
@@ -61,8 +63,20 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
   return {
     name: name ?? nameOf(first.source.path, paths),
     files: withTools,
-    tools: withTools.flatMap((file) => file.tools),
+    tools: toolsIn(withTools),
   };
+}
+
+/** Code may define a tool in one file and register it in others. It is then one tool, and belongs where its name is. */
+export function toolsIn(files: readonly ToolFile[]): Tool[] {
+  const tools = files.flatMap((file) => file.tools);
+  const sightings = groupBy(tools, (tool) => {
+    const name = tool.code?.origins.get('/name')?.value;
+    return name ? JSON.stringify([name.source.path, name.offset, tool.spec.name]) : tool;
+  });
+  const isAtHome = ({ code, list }: Tool): boolean =>
+    code?.origins.get('/name')?.value.source.path === list.source.path;
+  return [...sightings.values()].flatMap((same) => same.find(isAtHome) ?? same[0] ?? []);
 }
 
 /** One file gives its stem; several give the folder that holds them all, in whatever order they come. */

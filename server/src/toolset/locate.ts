@@ -1,6 +1,7 @@
 import { fromPointer, toPointer, type Path } from '../base/json';
 import type { SourceFile, Span } from '../syntax/source';
 import { findSpan, type Part } from '../syntax/tree';
+import { tokenFor } from './code/places';
 import { declarationOf } from './schema';
 import type { Tool, ToolList, ToolPath, ToolSpec } from './toolset';
 
@@ -22,6 +23,10 @@ export function entryPath({ envelope, schemaPath }: ToolSpec, path: ToolPath): P
 /** The one way from a tool and a path to a range, for findings and measured failures alike. */
 export function locate(tool: Tool, path: ToolPath, part: Part = 'value'): Place {
   const steps = entryPath(tool.spec, path);
+  if (tool.code) {
+    const token = tokenFor(tool.code, tool.spec, path, part);
+    return { source: token.source, span: token, pointer: toPointer([...tool.path, ...steps]) };
+  }
   const { span, depth } = findSpan(tool.node, steps, part);
   const isWholeTool = depth <= tool.spec.envelope.body.length;
   return {
@@ -31,8 +36,12 @@ export function locate(tool: Tool, path: ToolPath, part: Part = 'value'): Place 
   };
 }
 
-export function locateList({ source, root, path }: ToolList): Place {
-  return { source, span: findSpan(root, path, 'key').span, pointer: toPointer(path) };
+/** The list that a tool stands in. Code has no such thing, so there it is the tool's name. */
+export function locateList(tool: Tool): Place {
+  const { source, root, path } = tool.list;
+  return tool.code
+    ? { ...locate(tool, ['name']), pointer: '' }
+    : { source, span: findSpan(root, path, 'key').span, pointer: toPointer(path) };
 }
 
 /** Where the argument at a JSON Pointer is declared; failing that, its nearest declared parent, or the tool. */

@@ -1,8 +1,9 @@
 import { isObject, tryParseJson, type Json, type Path } from '../base/json';
 import { parseSource } from '../syntax/parse';
-import type { SourceFile, Span } from '../syntax/source';
+import { isCode, readFromDisk, type SourceFile, type SourceReader, type Span } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../syntax/tree';
-import { mayHoldTools } from './candidate';
+import { mayHoldTools, SERVER_SCHEME } from './candidate';
+import { readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from './envelopes';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from './toolset';
 
@@ -43,8 +44,10 @@ export class ToolReader {
   private previous = new Map<string, Reading>();
   private current = new Map<string, Reading>();
 
-  read(source: SourceFile): ToolFile {
-    if (!mayHoldTools(source.text)) return { source, tools: [], problems: [] };
+  /** Code must be read within `withParsers`, and gets its imports from `read`. */
+  read(source: SourceFile, read: SourceReader = readFromDisk): ToolFile {
+    if (!isListing(source) && !mayHoldTools(source.text, source.language)) return { source, tools: [], problems: [] };
+    if (isCode(source.language)) return readCode(source, source.language, read);
     const { root, problems } = parseSource(source, LISTS);
     if (!root) return { source, tools: [], problems };
     [this.previous, this.current] = [this.current, new Map<string, Reading>()];
@@ -65,7 +68,7 @@ export class ToolReader {
       if (!value.children) return [];
       const list = { source, root, path: [...path, name] };
       const isList = LIST_KEYS.has(name) && (value.type === 'array' || isGeminiGroup(value));
-      if (isList) return this.toolsIn(list, value, LIST_KEYS.get(name));
+      if (isList) return this.toolsIn(list, value, isListing(source) ? ENVELOPES.mcp : LIST_KEYS.get(name));
       // Each document of a YAML stream may be a list.
       const own = node === root && node.type === 'array' ? this.toolsIn(list, value, undefined) : [];
       return own.length > 0 ? own : this.search(source, root, value, list.path);
@@ -99,6 +102,11 @@ export class ToolReader {
     this.current.set(key, reading);
     return reading;
   }
+}
+
+/** All that a server lists are its tools, however faulty. */
+function isListing({ path }: SourceFile): boolean {
+  return path.startsWith(`${SERVER_SCHEME}:`);
 }
 
 function isGeminiGroup(node: SyntaxNode): boolean {

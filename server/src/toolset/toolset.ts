@@ -1,6 +1,7 @@
 import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import type { SourceFile } from '../syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../syntax/tree';
+import type { ExtractedTool } from './code/extraction';
 import type { Envelope } from './envelopes';
 
 /** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
@@ -17,7 +18,12 @@ export interface ToolSpec {
   entry: JsonObject;
   /** The object that holds the name, with all its keys as written. */
   fields: JsonObject;
+  /** What could not be read from its code, as `ToolPath`s. A last step of `*` stands for further members. */
+  unknown?: readonly Path[];
 }
+
+/** Where the parts of a tool are written, when that is in code. */
+export type CodeOrigins = Pick<ExtractedTool, 'origins' | 'whole'>;
 
 /** The list that a tool stands in. Tools are offered together, and so can clash, only within one. */
 export interface ToolList {
@@ -34,6 +40,8 @@ export interface Tool {
   path: Path;
   /** It has a syntax error, so its spec holds only what could be read. It is not linted. */
   broken?: boolean;
+  /** Set for a tool in code, whose `node` is only its extent. */
+  code?: CodeOrigins;
 }
 
 /** The tools of one file. */
@@ -70,4 +78,9 @@ export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
     entry,
     fields,
   };
+}
+
+/** The names of the tools that could not be read whole from their code. */
+export function partialTools({ tools }: Toolset): string[] {
+  return tools.filter(({ spec }) => spec.unknown).map(({ spec }) => spec.name);
 }

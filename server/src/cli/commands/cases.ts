@@ -7,16 +7,17 @@ import { briefsOf, DEFAULT_CASES_PER_TOOL } from '../../draft/draft';
 import { printable } from '../../report/terminal';
 import { connectionOf, describeEstimate, draftingModel, type ModelOptions } from '../model-options';
 import { EXIT, print } from '../output';
+import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
-export interface CasesOptions extends ModelOptions {
+export interface CasesOptions extends SourceOptions, ModelOptions {
   cases?: string;
   perTool?: number;
   language?: string;
 }
 
 export async function cases(sources: string[], options: CasesOptions): Promise<number> {
-  let subject = subjectOf(sources, options.cases);
+  let subject = await subjectOf(sources, options);
   const { tools, agent, project } = subject;
   const job = {
     tools,

@@ -1,45 +1,89 @@
+import { groupBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
 import { replaceText } from '../../base/files';
 import { plural } from '../../base/text';
 import type { Target } from '../../config/names';
 import { isIgnored } from '../../config/project';
-import { lintFile } from '../../lint/engine';
+import { lintToolset } from '../../lint/engine';
 import { fixAll } from '../../lint/fix-all';
-import { configProblems, settingsFor } from '../../lint/settings';
+import { configProblems, settingsFor, type LintSettings } from '../../lint/settings';
 import { countFindings, LINT_FORMATS, type LintedFile } from '../../report/lint';
-import type { ToolFile } from '../../toolset/toolset';
+import { groupFiles } from '../../toolset/discover';
+import { toolsIn } from '../../toolset/load';
+import type { ToolFile, Toolset } from '../../toolset/toolset';
 import { EXIT, paint, print, tell } from '../output';
-import { filesOf, projectOf } from '../source';
+import { filesOf, projectOf, serverFor, toolsetFrom, type SourceOptions } from '../source';
 
-export interface LintOptions {
+export interface LintOptions extends SourceOptions {
   format: keyof typeof LINT_FORMATS;
   target?: Target[];
   fix?: boolean;
   maxWarnings?: number;
 }
 
-function lintOne(found: ToolFile, { target, fix }: LintOptions): LintedFile & { fixed: number } {
-  const { path } = found.source;
+type Group = Pick<Toolset, 'files' | 'tools'>;
+
+function settingsOf({ source: { path } }: ToolFile, { target }: LintOptions): LintSettings {
   const project = projectOf(path);
   const [problem] = project.file ? configProblems(project.file) : [];
   if (problem && project.file) throw project.file.source.errorAt(problem, problem.message);
-  if (isIgnored(project, path)) return { path, tools: found.tools.length, findings: [], fixed: 0 };
-
-  const settings = settingsFor(project, path, target);
-  const { file, count } = fix ? fixAll(found, settings) : { file: found, count: 0 };
-  if (count > 0) replaceText(path, file.source.text);
-  return { path, tools: file.tools.length, findings: lintFile(file, settings), fixed: count };
+  return settingsFor(project, path, target);
 }
 
-export function lint(paths: string[], options: LintOptions): number {
-  const { format, fix, maxWarnings = Infinity } = options;
-  const linted = filesOf(paths).map((file) => lintOne(file, options));
-  if (fix)
-    tell(
-      `Fixed ${plural(
-        linted.reduce((sum, { fixed }) => sum + fixed, 0),
-        'finding',
-      )}.`,
-    );
+function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] {
+  let total = 0;
+  const fixed = files.map((found) => {
+    const { path } = found.source;
+    if (isIgnored(projectOf(path), path)) return found;
+    const { file, count } = fixAll(found, settingsOf(found, options));
+    if (count > 0) replaceText(path, file.source.text);
+    total += count;
+    return file;
+  });
+  tell(`Fixed ${plural(total, 'finding')}.`);
+  return fixed;
+}
+
+async function groupsOf(paths: string[], options: LintOptions): Promise<Group[]> {
+  if (serverFor(paths, options)) {
+    if (options.fix)
+      throw new InputError(
+        "--fix changes files, and these tools come from a server. Name the server's source files instead.",
+      );
+    return [(await toolsetFrom(paths, options)).toolset];
+  }
+  const found = await filesOf(paths);
+  return groupFiles(options.fix ? fixFiles(found, options) : found, projectOf).map(({ files }) => ({
+    files,
+    tools: toolsIn(files),
+  }));
+}
+
+/** A finding is listed under the file that it is in, which may be one that a tool's code imports. */
+function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[] {
+  const findings = groups.flatMap((group) =>
+    group.files[0] ? lintToolset(group, settingsOf(group.files[0], options)) : [],
+  );
+  const findingsAt = groupBy(findings, ({ source }) => source.path);
+  const toolsAt = groupBy(
+    groups.flatMap(({ tools }) => tools),
+    ({ list }) => list.source.path,
+  );
+  const paths = new Set([
+    ...groups.flatMap(({ files }) => files.map(({ source }) => source.path)),
+    ...toolsAt.keys(),
+    ...findingsAt.keys(),
+  ]);
+  return [...paths].map((path) => ({
+    path,
+    tools: toolsAt.get(path)?.length ?? 0,
+    findings: isIgnored(projectOf(path), path) ? [] : (findingsAt.get(path) ?? []),
+  }));
+}
+
+export async function lint(paths: string[], options: LintOptions): Promise<number> {
+  const { format, maxWarnings = Infinity } = options;
+  const linted = lintGroups(await groupsOf(paths, options), options);
   print(LINT_FORMATS[format](linted, paint));
   const warnings = countFindings(linted, 'warning');
   if (warnings > maxWarnings) tell(`${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`);

@@ -12,9 +12,11 @@ import type { Run } from '../../run/record';
 import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type ModelOptions } from '../model-options';
 import { EXIT, print, tell } from '../output';
 import { showRuns, type ShowOptions } from '../show-runs';
+import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
-export interface RunOptions extends ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
+export interface RunOptions
+  extends SourceOptions, ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
   cases?: string;
   tool?: string[];
   case?: string[];
@@ -25,7 +27,7 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   const { probes, sample, repeat, seed, out } = options;
   checkProbeIds(probes ?? []);
   const scope = { tools: options.tool, caseIds: options.case, probes, sample, repeat, seed };
-  const found = subjectOf(sources, options.cases);
+  const found = await subjectOf(sources, options);
   const drafting = found.hasCaseFile ? undefined : draftJobFor(found, scope);
   const estimate = estimateRun(found, scope, drafting, new Set(options.model).size || 1);
   if (options.dryRun) {

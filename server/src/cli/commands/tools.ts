@@ -5,9 +5,9 @@ import { SourceFile } from '../../syntax/source';
 import { convertTools, type Conversion } from '../../toolset/convert';
 import { ToolReader } from '../../toolset/read';
 import { EXIT, print, tell } from '../output';
-import { toolsetFrom } from '../source';
+import { toolsetFrom, type SourceOptions } from '../source';
 
-export interface ToolsOptions {
+export interface ToolsOptions extends SourceOptions {
   as: Conversion;
 }
 
@@ -22,8 +22,8 @@ function errorsLeft(json: string, target: Target): string[] {
     });
 }
 
-export function tools(sources: string[], { as }: ToolsOptions): number {
-  const { toolset } = toolsetFrom(sources);
+export async function tools(sources: string[], { as, ...options }: ToolsOptions): Promise<number> {
+  const { toolset } = await toolsetFrom(sources, options);
   for (const { source, problems } of toolset.files)
     if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
   const { value, notes } = convertTools(

@@ -81,7 +81,7 @@ const profileOf = memoize((spec: ToolSpec): Profile => {
     verb,
     parameters,
     required,
-    keys: text.size > 0 ? keys : [],
+    keys: text.size > 0 && !spec.unknown?.some(([field]) => field === 'description') ? keys : [],
     compared: new WeakMap(),
   };
 });

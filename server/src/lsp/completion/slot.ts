@@ -35,7 +35,7 @@ export interface Slot {
 /** The string or word that the cursor is in. Undefined in a comment, and just after a string. */
 function typedSpan({ text, language }: SourceFile, offset: number): Span | undefined {
   const lineStart = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
-  const last = [...text.slice(lineStart, offset).matchAll(LEXEMES[language])].at(-1);
+  const last = [...text.slice(lineStart, offset).matchAll(LEXEMES[language === 'yaml' ? 'yaml' : 'json'])].at(-1);
   const lexeme = last && lineStart + last.index + last[0].length === offset ? last : undefined;
   if (lexeme?.groups?.comment ?? lexeme?.groups?.closed) return undefined;
   const start = lexeme ? lineStart + lexeme.index : offset;

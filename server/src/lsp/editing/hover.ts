@@ -41,6 +41,7 @@ function aboutTool(workspace: Workspace, tool: Tool): string[] {
   return [
     fenced(signatureOf(name, schemaOf(tool))),
     escaped(description ?? ''),
+    spec.unknown ? 'Partial: some of this definition is known only when the code runs.' : '',
     `${about(tokensOf(spec))} · Side effect: **${risk}**, ${SOURCES[from]}`,
   ];
 }

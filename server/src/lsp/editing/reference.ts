@@ -1,6 +1,6 @@
-import type { JsonObject, Path } from '../../base/json';
+import { fromPointer, type JsonObject, type Path } from '../../base/json';
 import { parseSource } from '../../syntax/parse';
-import type { SourceFile } from '../../syntax/source';
+import { isCode, type SourceFile } from '../../syntax/source';
 import type { Member, SyntaxNode } from '../../syntax/tree';
 import { entryPath } from '../../toolset/locate';
 import { jsonSchemaOf } from '../../toolset/portable';
@@ -48,10 +48,31 @@ export function referenceAt(workspace: Workspace, uri: string, offset: number): 
   const cases = pairOfCases(workspace, pathOf(uri));
   if (cases) return inCases(workspace.read(pathOf(uri)), cases.toolset?.tools ?? [], offset);
   const { tools } = workspace.toolFile(uri);
+  if (isCode(workspace.toolFile(uri).source.language)) return inCode(tools, pathOf(uri), offset);
   // Only an alias can lead from a tool to text outside it.
   for (const tool of tools.filter(({ node, list }) => list.source.language === 'yaml' || covers(node, offset))) {
     const reference = inTool(tool, offset);
     if (reference) return reference;
+  }
+  return undefined;
+}
+
+function inCode(tools: readonly Tool[], path: string, offset: number): Reference | undefined {
+  for (const tool of tools) {
+    for (const [pointer, { key, value }] of tool.code?.origins ?? []) {
+      const found = pointer === '/name' ? value : key;
+      if (found?.source.path !== path || !covers(found, offset)) continue;
+      const reference = {
+        source: found.source,
+        token: { type: 'string' as const, offset: found.offset, length: found.length },
+        tool,
+      };
+      if (pointer === '/name') return reference;
+      const target = pointer.startsWith('/parameters/')
+        ? schemaNodeAt(schemaOf(tool), fromPointer(pointer).slice(1))
+        : undefined;
+      if (target?.name !== undefined) return { ...reference, target };
+    }
   }
   return undefined;
 }

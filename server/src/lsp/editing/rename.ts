@@ -24,8 +24,9 @@ interface ParsedFile {
   root: SyntaxNode | undefined;
 }
 
-export function prepareRename({ source, token, isRef }: Reference): { range: Range; placeholder: string } | null {
-  if (isRef || token.value === '') return null;
+export function prepareRename({ source, token, isRef, tool }: Reference): { range: Range; placeholder: string } | null {
+  // A name in code is also a variable or a key of its handler, which only that language's own rename can follow.
+  if (isRef || tool.code || token.value === '') return null;
   const quote = Number(`"'`.includes(source.text.charAt(token.offset)));
   return {
     range: source.rangeOf({ offset: token.offset + quote, length: token.length - 2 * quote }),

@@ -7,9 +7,11 @@ import {
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
+import { isCode } from '../../syntax/source';
+import { withParsers } from '../../toolset/code/read';
 import { completionsAt } from '../completion/complete';
 import { editFor } from '../plain-edit';
-import type { Workspace } from '../workspace';
+import { pathOf, type Workspace } from '../workspace';
 import { definitionAt } from './definition';
 import { hoverAt } from './hover';
 import { outlineOf } from './outline';
@@ -29,27 +31,34 @@ export function editingCapabilities(client: ClientCapabilities): ServerCapabilit
 export function serveEditing(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
   const offsetOf = ({ textDocument, position }: TextDocumentPositionParams): number | undefined =>
     workspace.documents.get(textDocument.uri)?.offsetAt(position);
-  const atReference = <T>(params: TextDocumentPositionParams, answer: (reference: Reference) => T): T | null => {
-    const offset = offsetOf(params);
-    const reference = offset === undefined ? undefined : referenceAt(workspace, params.textDocument.uri, offset);
-    return reference ? answer(reference) : null;
-  };
+  const atReference = <T>(params: TextDocumentPositionParams, answer: (reference: Reference) => T): Promise<T | null> =>
+    withParsers(() => {
+      const offset = offsetOf(params);
+      const reference = offset === undefined ? undefined : referenceAt(workspace, params.textDocument.uri, offset);
+      return reference ? answer(reference) : null;
+    });
+  // Code has its own language's outline and completion.
+  const isData = (uri: string): boolean =>
+    workspace.documents.get(uri) !== undefined && !isCode(workspace.read(pathOf(uri)).language);
 
   connection.onHover((params) => atReference(params, (reference) => hoverAt(workspace, reference)));
   connection.onDefinition((params) => atReference(params, definitionAt));
   connection.onDocumentSymbol(({ textDocument: { uri } }) => {
-    const symbols = workspace.documents.get(uri) ? outlineOf(workspace.toolFile(uri)) : [];
+    const symbols = isData(uri) ? outlineOf(workspace.toolFile(uri)) : [];
     return symbols.length > 0 ? symbols : null;
   });
   connection.onCompletion((params) => {
     const offset = offsetOf(params);
     const takesSnippets = client().textDocument?.completion?.completionItem?.snippetSupport ?? false;
-    return offset === undefined ? [] : completionsAt(workspace, params.textDocument.uri, offset, takesSnippets);
+    const { uri } = params.textDocument;
+    return offset === undefined || !isData(uri)
+      ? []
+      : withParsers(() => completionsAt(workspace, uri, offset, takesSnippets));
   });
   connection.onPrepareRename((params) => atReference(params, prepareRename));
-  connection.onRenameRequest((params) => {
+  connection.onRenameRequest(async (params) => {
     try {
-      const edit = atReference(params, (reference) => rename(workspace, reference, params.newName));
+      const edit = await atReference(params, (reference) => rename(workspace, reference, params.newName));
       return edit && editFor(client(), edit);
     } catch (error) {
       if (error instanceof InputError) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);

@@ -8,7 +8,11 @@ import type { ToolList } from '../../../toolset/toolset';
 import { removeFix, setFix } from '../../fixes';
 import { type ListCheck, type ToolCheck } from '../limit';
 
-export const mixedEnvelopes: ListCheck = function* (tools) {
+/** Only tools that are written in one list are sent as they stand. */
+export const mixedEnvelopes: ListCheck = (tools) =>
+  [...groupBy(tools, (tool) => tool.list).values()].flatMap((list) => (list[0]?.code ? [] : [...strangersIn(list)]));
+
+const strangersIn: ListCheck = function* (tools) {
   const first = tools[0]?.spec.envelope;
   if (tools.every((tool) => tool.spec.envelope === first)) return;
   // Nothing but an upper-case type tells these two apart.

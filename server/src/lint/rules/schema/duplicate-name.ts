@@ -16,6 +16,8 @@ export const duplicateName: Rule = {
         yield {
           tool,
           path: ['name'],
+          // Code may register only one of them, depending on its settings.
+          ...(tool.code && { severity: 'warning' }),
           message: `Another tool is also named ${code(name)}, so a call cannot say which one it means. Rename one.`,
           related: { tool: first, path: ['name'], message: 'The other tool' },
         };

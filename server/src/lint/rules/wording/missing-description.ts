@@ -1,4 +1,5 @@
 import { code } from '../../../base/text';
+import { describeFix } from '../../fixes';
 import type { Rule } from '../../rule';
 
 export const missingDescription: Rule = {
@@ -10,6 +11,7 @@ export const missingDescription: Rule = {
     if (name === '' || typeof written !== 'string' || written.trim() !== '') return;
     yield {
       path: ['description'],
+      fixes: [describeFix(['description'])],
       message: `${code(name)} has no description. Say what it does and when to use it: models choose tools by this text.`,
     };
   },

@@ -1,6 +1,7 @@
 import { isObject, member, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
 import { COMBINATORS, DEFINITION_KEYWORDS, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { describeFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 import { hasKeyword, parametersOf, type Parameter } from '../../text/parameters';
 import { proseOf } from '../../text/prose';
@@ -61,6 +62,7 @@ export const missingParameterDescription: Rule = {
       yield {
         path: at(node),
         part: 'key',
+        fixes: [describeFix(at(node, 'description'))],
         message: `${code(name)} has no description, so the model must guess its meaning and form.`,
         ...(speaksForItself && { severity: 'hint' }),
       };

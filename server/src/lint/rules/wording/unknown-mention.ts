@@ -7,6 +7,7 @@ import { isVerb } from '../../side-effect';
 import { parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
 import { around } from '../../text/prose';
 import { foldName, splitName } from '../../text/words';
+import { mayHaveMoreParameters } from '../../unknowns';
 
 interface Mention {
   kind: 'tool' | 'parameter';
@@ -116,6 +117,9 @@ export const unknownMention: Rule = {
       for (const { kind, name, path, beside, isImplied } of mentionsOf(tool.spec)) {
         // A lone tool's siblings are in other files, and a sentence about another tool may name its parameters.
         if (isTool(name) || (kind === 'tool' ? tools.length === 1 : beside.some(isTool))) continue;
+        if (kind === 'parameter' && mayHaveMoreParameters(tool.spec)) continue;
+        // Code may have further tools, in files that were not given or under names that are computed.
+        const isDoubtful = isImplied || (kind === 'tool' && tool.code !== undefined);
         const message =
           kind === 'tool'
             ? `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`
@@ -123,7 +127,7 @@ export const unknownMention: Rule = {
                 name,
                 parametersOf(tool.spec).map((each) => each.name),
               )}`;
-        yield { tool, path, message, ...(isImplied && { severity: 'info' }) };
+        yield { tool, path, message, ...(isDoubtful && { severity: 'info' }) };
       }
     }
   },

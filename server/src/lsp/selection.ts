@@ -1,0 +1,45 @@
+import { InputError } from '../base/errors';
+import { isOnDisk } from '../base/files';
+import type { Project } from '../config/project';
+import type { Selection, Sources } from '../protocol';
+import { liveToolset } from '../toolset/live';
+import { toolsetOf } from '../toolset/load';
+import { partialTools, type Toolset } from '../toolset/toolset';
+import { groupAround } from './pairing';
+import { itemOf, serverAt, serverOfToolset, serversOf } from './servers';
+import { isListingUri, pathOf, type Workspace } from './workspace';
+
+type Picked = Pick<Selection, 'uri' | 'server' | 'tool'>;
+
+function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; project: Project; name?: string } {
+  const file = workspace.toolFile(uri);
+  if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
+  const { files, name } = groupAround(workspace, file);
+  return { toolset: toolsetOf(files, name), project: workspace.projectOf(file.source.path), name };
+}
+
+/** The toolset that a selection means: its source, its server, or the server's definitions placed in that source. */
+export function selectedToolset(workspace: Workspace, { uri, server }: Picked): { toolset: Toolset; project: Project } {
+  const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
+  if (source && server === undefined) return source;
+  const known = serverAt(workspace, server ?? uri);
+  const listing = workspace.listings.get(pathOf(server ?? uri));
+  if (!known || !listing) throw new InputError("List the server's tools first, from the Toolsets view.");
+  if (listing.tools.length === 0) throw new InputError('The server lists no tools.');
+  return {
+    toolset: liveToolset(listing, known.declared.name.replace(/[/\\]/g, '-'), source?.toolset),
+    project: source?.project ?? known.project,
+  };
+}
+
+export function sourcesOf(workspace: Workspace, { uri, tool }: Picked): Sources {
+  const servers = serversOf(workspace).map((server) => itemOf(workspace, server));
+  const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
+  const own = source
+    ? source.name === undefined
+      ? undefined
+      : serverOfToolset(source.project, source.name)[0]
+    : serverAt(workspace, uri);
+  const partial = source ? partialTools(source.toolset).filter((name) => tool === undefined || name === tool) : [];
+  return { partial, server: own && itemOf(workspace, own), servers };
+}

@@ -1,0 +1,72 @@
+import type { Location } from 'vscode-languageserver';
+import { groupBy } from '../base/collections';
+import { portablePath } from '../base/files';
+import { plural } from '../base/text';
+import type { Finding } from '../lint/engine';
+import type { FindingItem, ToolsetItem } from '../protocol';
+import { toolsetOf } from '../toolset/load';
+import { locate } from '../toolset/locate';
+import type { Tool, ToolFile } from '../toolset/toolset';
+import { findingsOfGroup } from './diagnostics';
+import { groupsIn } from './pairing';
+import { itemOf, serverOfToolset, serversOf } from './servers';
+import { pathOf, uriOf, type Workspace } from './workspace';
+
+function findingItem({ rule, severity, message, source, range }: Finding): FindingItem {
+  return { rule, severity, message, location: { uri: uriOf(source.path), range } };
+}
+
+function nameLocation(tool: Tool): Location {
+  const { source, span } = locate(tool, ['name']);
+  return { uri: uriOf(source.path), range: source.rangeOf(span) };
+}
+
+function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 'tools' | 'findings'> {
+  if (!files.some((file) => file.tools.length > 0)) return { tools: [], findings: [] };
+  const byTool = groupBy(findingsOfGroup(workspace, files), (finding) => finding.tool);
+  return {
+    tools: toolsetOf(files).tools.map((tool) => ({
+      name: tool.spec.name,
+      location: nameLocation(tool),
+      isPartial: tool.spec.unknown !== undefined,
+      findings: (byTool.get(tool) ?? []).map(findingItem),
+    })),
+    findings: (byTool.get(undefined) ?? []).map(findingItem),
+  };
+}
+
+/** Every toolset of the workspace. A server that the config pairs with files is part of their toolset. */
+export function toolsetItems(workspace: Workspace): ToolsetItem[] {
+  const paired = new Set<string>();
+  const inFiles = workspace.folders.flatMap((folder) =>
+    groupsIn(workspace, folder).flatMap(({ files, name }): ToolsetItem[] => {
+      const path = files[0]?.source.path;
+      if (path === undefined) return [];
+      const [server] = name === undefined ? [] : serverOfToolset(workspace.projectOf(path), name);
+      if (server) paired.add(server.uri);
+      const place = files.length === 1 ? portablePath(folder, path) : plural(files.length, 'file');
+      return [
+        {
+          name: toolsetOf(files, name).name,
+          uri: uriOf(path),
+          detail: server ? `${place} and its server` : place,
+          ...contentsOf(workspace, files),
+        },
+      ];
+    }),
+  );
+  const onServers = serversOf(workspace)
+    .filter(({ uri }) => !paired.has(uri))
+    .map((server): ToolsetItem => {
+      const listing = workspace.listings.get(pathOf(server.uri));
+      return {
+        name: server.declared.name,
+        uri: server.uri,
+        detail: 'MCP server',
+        server: itemOf(workspace, server),
+        ...contentsOf(workspace, listing ? [listing] : []),
+      };
+    });
+  // One workspace folder may lie inside another.
+  return [...new Map([...inFiles, ...onServers].map((item) => [item.uri, item])).values()];
+}

@@ -1,0 +1,88 @@
+import { fromPointer, type JsonObject, type Path } from '../../base/json';
+import type { CodeLanguage, SourceFile, SourceReader } from '../../syntax/source';
+import type { SyntaxNode } from '../../syntax/tree';
+import { ENVELOPES } from '../envelopes';
+import { specOf, type Tool, type ToolFile } from '../toolset';
+import type { ExtractedTool } from './extraction';
+
+/** Far above any source that is written by hand, and a few seconds of parsing. */
+const MAX_CODE_MEGABYTES = 8;
+
+const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => ExtractedTool[]>();
+
+class ParserNeeded extends Error {
+  constructor(readonly language: CodeLanguage) {
+    super(`Reading ${language} must be done within withParsers.`);
+  }
+}
+
+async function loadExtractor(language: CodeLanguage): Promise<void> {
+  const { loadParser, withCode } = await import('./parser');
+  const extract =
+    language === 'python'
+      ? (await import('./python/extract')).extractPythonTools
+      : (await import('./typescript/extract')).extractScriptTools;
+  // A TypeScript file may import a JavaScript one, and the other way round.
+  for (const each of language === 'python' ? [language] : (['typescript', 'tsx'] as const)) await loadParser(each);
+  extractors.set(language, (source, read) => withCode(read, (context) => extract(source, context)));
+}
+
+/**
+ * Runs `work`, which may read code. Reading is synchronous and loading a parser is not, so at the first candidate in a
+ * language `work` is abandoned, and started again once that parser is there. It must change nothing before it has read.
+ */
+export async function withParsers<T>(work: () => T): Promise<T> {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof ParserNeeded)) throw error;
+      await loadExtractor(error.language);
+    }
+  }
+}
+
+export function readCode(source: SourceFile, language: CodeLanguage, read: SourceReader): ToolFile {
+  if (source.text.length > MAX_CODE_MEGABYTES * 1024 * 1024) {
+    return {
+      source,
+      tools: [],
+      problems: [{ offset: 0, length: 1, message: `This source file is over the limit of ${MAX_CODE_MEGABYTES} MB.` }],
+    };
+  }
+  const extract = extractors.get(language);
+  if (!extract) throw new ParserNeeded(language);
+  const extracted = extract(source, read);
+  const [first] = extracted;
+  const list = first && { source, root: nodeOf(first), path: [] };
+  return { source, tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [], problems: [] };
+}
+
+function nodeOf({ whole: { offset, length } }: ExtractedTool): SyntaxNode {
+  return { type: 'object', offset, length };
+}
+
+function nested(path: Path, value: JsonObject): JsonObject {
+  return path.reduceRight<JsonObject>((inner, key) => ({ [key]: inner }), value);
+}
+
+function toolOf(extracted: ExtractedTool, list: Tool['list'], index: number): Tool {
+  const envelope = ENVELOPES[extracted.envelope];
+  const { name, description, parameters = { type: 'object', properties: {} }, ...others } = extracted.fields;
+  const body = {
+    name,
+    ...(description !== undefined && { [envelope.descriptionKey]: description }),
+    ...nested(envelope.schemaPaths[0], parameters as JsonObject),
+    ...others,
+  };
+  const isTyped = envelope.id === 'openai-chat' || envelope.id === 'openai-responses';
+  const spec = specOf({ ...(isTyped && { type: 'function' }), ...nested(envelope.body, body) }, envelope);
+  const unknown = [...new Set(extracted.unknown)].map(fromPointer);
+  return {
+    spec: unknown.length > 0 ? { ...spec, unknown } : spec,
+    list,
+    node: nodeOf(extracted),
+    path: [index],
+    code: { origins: extracted.origins, whole: extracted.whole },
+  };
+}

@@ -1,0 +1,101 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { groupBy } from '../base/collections';
+import { isInside } from '../base/files';
+import { configuredToolset, type Project } from '../config/project';
+import { FILE_EXTENSIONS, isCode, languageOf } from '../syntax/source';
+import type { ToolFile } from './toolset';
+
+const SEARCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
+const NEVER = [
+  '**/{node_modules,site-packages,venv,__pycache__}/**',
+  '**/*.{cases,scenarios}.yaml',
+  '**/*.d.{ts,mts,cts}',
+  '**/*.min.js',
+];
+const TEST = /(?:^|\/)(?:(?:tests?|__tests__|__mocks__)\/|test_[^/]*$)|[._](?:test|spec)\.\w+$/;
+const BUILT = /(?:^|\/)(?:dist|build|out)\//;
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py'];
+const MAKES_SERVER =
+  /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
+
+/**
+ * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
+ * no other code has tools, as in a package from a registry.
+ */
+export function toolFilesIn(folder: string, read: (path: string) => ToolFile | undefined): ToolFile[] {
+  const found = globSync(SEARCHED, { cwd: folder, ignore: NEVER, followSymbolicLinks: false }).sort();
+  const kinds = groupBy(found, (path) => {
+    if (!isCode(languageOf(path))) return 'written';
+    return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
+  });
+  const withTools = (paths: string[] = []): ToolFile[] =>
+    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter((file) => file.tools.length > 0);
+  const written = withTools(kinds.get('written'));
+  return written.some((file) => isCode(file.source.language))
+    ? written
+    : [...written, ...withTools(kinds.get('built'))];
+}
+
+/** The files and folders that the config gives for a toolset. */
+export function configuredPaths({ root, config }: Project, name: string): string[] {
+  const patterns = config.toolsets?.[name]?.files ?? [];
+  const options = {
+    cwd: root,
+    ignore: ['**/node_modules/**'],
+    onlyFiles: false,
+    expandDirectories: false,
+    followSymbolicLinks: false,
+  };
+  return globSync(patterns, options)
+    .map((path) => resolve(root, path))
+    .filter((path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`)))
+    .sort();
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** The folder of the package that a source file belongs to. Without a manifest, that of its project, or its own. */
+export function packageOf(path: string, { root }: Project): string {
+  for (let folder = dirname(path); dirname(folder) !== folder; folder = dirname(folder)) {
+    if (folder === root || MANIFESTS.some((name) => existsSync(join(folder, name)))) return folder;
+  }
+  return isInside(root, path) ? root : dirname(path);
+}
+
+/** Files whose tools are offered together. */
+export interface FileGroup {
+  /** Set when the config names it. */
+  name?: string;
+  files: ToolFile[];
+}
+
+/**
+ * The config decides first. Otherwise a JSON or YAML file stands alone, and the code of one package is one toolset,
+ * unless several of its files each make a server of their own.
+ */
+export function groupFiles(files: readonly ToolFile[], projectOf: (path: string) => Project): FileGroup[] {
+  const placed = files.map((file) => {
+    const { path, language } = file.source;
+    const project = projectOf(path);
+    const name = configuredToolset(project, path)?.name;
+    const home =
+      name === undefined
+        ? isCode(language)
+          ? [packageOf(path, project), language === 'python']
+          : [path]
+        : [project.root, name];
+    return { file, name, key: JSON.stringify(home) };
+  });
+  return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
+    const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
+    const servers =
+      name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
+    if (servers.length < 2) return [{ name, files: all }];
+    const rest = all.filter((file) => !servers.includes(file));
+    return [...servers.map((file) => ({ files: [file] })), ...(rest.length > 0 ? [{ files: rest }] : [])];
+  });
+}

@@ -1,0 +1,26 @@
+import type { Json } from '../base/json';
+import { SourceFile } from '../syntax/source';
+import { SERVER_SCHEME } from './candidate';
+import { ToolReader } from './read';
+import type { ToolFile, Toolset } from './toolset';
+
+/** The URI of a server's document. `place` tells servers of one name apart. */
+export function listingUri(name: string, place = ''): string {
+  const query = place && `?${Buffer.from(place).toString('hex')}`;
+  return `${SERVER_SCHEME}:/${encodeURIComponent(name.replace(/[^\p{L}\p{N}_.-]+/gu, '-'))}.json${query}`;
+}
+
+/** What a server listed, as a document that is linted like any other. */
+export function listingOf(uri: string, tools: readonly Json[]): ToolFile {
+  return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools }, null, 2)}\n`, 'json'));
+}
+
+/** The server's exact definitions, each placed in the source where that has a tool of its name. */
+export function liveToolset(listing: ToolFile, name: string, source?: Toolset): Toolset {
+  const twins = new Map(source?.tools.map((tool) => [tool.spec.name, tool]));
+  const tools = listing.tools.map((tool) => {
+    const twin = twins.get(tool.spec.name);
+    return twin && (twin.code ?? twin.spec.envelope === tool.spec.envelope) ? { ...twin, spec: tool.spec } : tool;
+  });
+  return { name: source?.name ?? name, files: source?.files ?? [listing], tools };
+}
