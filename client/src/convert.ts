@@ -18,7 +18,7 @@ const MAX_NOTES_SHOWN = 2;
 export async function convertToolset(server: Server, log: LogOutputChannel): Promise<void> {
   const uri = toolsetInView()?.uri.toString();
   if (uri === undefined) {
-    void window.showInformationMessage('Open a JSON or YAML file of tool definitions, then convert it.');
+    void window.showInformationMessage('Open a file of tool definitions, then convert it.');
     return;
   }
   const choices = Object.entries(LABELS).map(([as, label]) => ({ label, description: as, as: as as Conversion }));

@@ -1,9 +1,17 @@
-import { languages, window, type TextDocument } from 'vscode';
+import { languages, Range, Uri, window, type TextDocument } from 'vscode';
+import type { Location } from 'vscode-languageserver';
+import { SERVER_SCHEME } from '../../server/src/protocol';
 import { mayHoldTools } from '../../server/src/toolset/candidate';
 
-export const DOCUMENTS = ['json', 'jsonc', 'yaml'].flatMap((language) =>
-  ['file', 'untitled'].map((scheme) => ({ language, scheme })),
-);
+const DATA_LANGUAGES = ['json', 'jsonc', 'yaml'];
+const CODE_LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python'];
+
+export const DOCUMENTS = [
+  ...[...DATA_LANGUAGES, ...CODE_LANGUAGES].flatMap((language) =>
+    ['file', 'untitled'].map((scheme) => ({ language, scheme })),
+  ),
+  { language: 'json', scheme: SERVER_SCHEME },
+];
 
 const OWN_FILE = /(?:\/toolgauge\.json|\.cases\.yaml)$/;
 /** A config may give a case file any name. */
@@ -11,8 +19,10 @@ const CASE_KEYS = [/\bcases"?\s*:/, /\bexpect"?\s*:/, /\b(?:user|messages)"?\s*:
 
 export function needsServer(document: TextDocument): boolean {
   if (languages.match(DOCUMENTS, document) === 0) return false;
+  const { uri, languageId } = document;
   const text = document.getText();
-  return OWN_FILE.test(document.uri.path) || mayHoldTools(text) || CASE_KEYS.every((key) => key.test(text));
+  if (OWN_FILE.test(uri.path) || mayHoldTools(text, languageId)) return true;
+  return DATA_LANGUAGES.includes(languageId) && CASE_KEYS.every((key) => key.test(text));
 }
 
 /** The toolset that a command without an argument means. */
@@ -20,6 +30,17 @@ export function toolsetInView(): TextDocument | undefined {
   return [window.activeTextEditor, ...window.visibleTextEditors]
     .flatMap((editor) => editor?.document ?? [])
     .find(
-      (each) => languages.match(DOCUMENTS, each) > 0 && !OWN_FILE.test(each.uri.path) && mayHoldTools(each.getText()),
+      (each) =>
+        languages.match(DOCUMENTS, each) > 0 &&
+        !OWN_FILE.test(each.uri.path) &&
+        (each.uri.scheme === SERVER_SCHEME || mayHoldTools(each.getText(), each.languageId)),
     );
+}
+
+export function rangeOf({ range: { start, end } }: Location): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+export function isServerDocument(uri: string): boolean {
+  return Uri.parse(uri).scheme === SERVER_SCHEME;
 }

@@ -6,8 +6,12 @@ import { editCredentials, selectModel } from './model/picker';
 import { Panel } from './panel';
 import { SHOW_RULE, showRule } from './rule-docs';
 import { Benchmark } from './run/benchmark';
+import { Definitions } from './run/definitions';
 import { LastRun } from './run/last-run';
+import { selectionOf } from './selection';
 import { Server } from './server';
+import { LIST_TOOLS, McpServers } from './toolsets/mcp-servers';
+import { ToolsetsView } from './toolsets/view';
 
 let server: Server | undefined;
 
@@ -16,13 +20,17 @@ export function activate(context: ExtensionContext): void {
   const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log));
   const models = new Models(context.secrets);
   const panel = new Panel(context.extensionUri);
+  const toolsets = new ToolsetsView(lsp);
+  const mcpServers = new McpServers(lsp);
   const lastRun = new LastRun(context.workspaceState, lsp, panel, log);
-  const benchmark = new Benchmark(lsp, models, panel, lastRun, log);
+  const benchmark = new Benchmark(lsp, models, new Definitions(lsp, mcpServers), panel, lastRun, log);
 
   const handlers: Record<string, (argument: unknown) => unknown> = {
-    [COMMANDS.benchmark]: (argument) => benchmark.start(argument),
-    [COMMANDS.probeTool]: (argument) => benchmark.start(argument),
-    'toolgauge.runAgain': () => benchmark.start(lastRun.selection),
+    [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
+    [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
+    'toolgauge.runAgain': () => benchmark.start(selectionOf(lastRun.selection)),
+    [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
+    'toolgauge.refresh': () => toolsets.refresh(),
     'toolgauge.cancel': () => benchmark.cancel(),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
@@ -34,6 +42,8 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     panel,
+    toolsets,
+    mcpServers,
     ...lsp.startWhenNeeded(),
     ...Object.entries(handlers).map(([command, handler]) => commands.registerCommand(command, handler)),
     panel.onAction((action) => {

@@ -1,24 +1,29 @@
 import {
   CancellationTokenSource,
+  Disposable,
   EventEmitter,
   workspace,
   type CancellationToken,
-  type Disposable,
   type LogOutputChannel,
   type TextDocument,
 } from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import { messageOf } from '../../server/src/base/errors';
 import type { Notifications, Requests } from '../../server/src/protocol';
 import { DOCUMENTS, needsServer } from './documents';
 import { editorUri } from './rule-docs';
 
 const NEVER_CANCELLED = new CancellationTokenSource().token;
+/** A document that is being edited is searched for tools only in a pause this long. */
+const TYPING_PAUSE_MS = 300;
 
 /** The language server, started at its first use, with the typed messages of protocol.ts. */
 export class Server {
   private readonly runEvents = new EventEmitter<Notifications['toolgauge/runEvent']>();
   readonly onRunEvent = this.runEvents.event;
+  private readonly changes = new EventEmitter<void>();
+  /** The workspace's toolsets may have changed. */
+  readonly onChange = this.changes.event;
   private client?: Promise<LanguageClient>;
 
   constructor(
@@ -29,12 +34,25 @@ export class Server {
   startWhenNeeded(): Disposable[] {
     const consider = (document: TextDocument): void => {
       if (this.client || !needsServer(document)) return;
+      this.log.info(`Starting the language server for ${workspace.asRelativePath(document.uri)}.`);
       this.started().catch((error: unknown) => this.log.error(messageOf(error)));
+    };
+    const edited = new Set<TextDocument>();
+    let pause: NodeJS.Timeout | undefined;
+    const considerInPause = (document: TextDocument): void => {
+      if (this.client) return;
+      edited.add(document);
+      clearTimeout(pause);
+      pause = setTimeout(() => {
+        edited.forEach(consider);
+        edited.clear();
+      }, TYPING_PAUSE_MS);
     };
     workspace.textDocuments.forEach(consider);
     return [
       workspace.onDidOpenTextDocument(consider),
-      workspace.onDidChangeTextDocument(({ document }) => consider(document)),
+      workspace.onDidChangeTextDocument(({ document }) => considerInPause(document)),
+      new Disposable(() => clearTimeout(pause)),
     ];
   }
 
@@ -55,6 +73,8 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient> {
+    // The extension wakes for every source file, and few of them hold tools.
+    const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
     const client = new LanguageClient(
       'toolgauge',
       'Toolgauge',
@@ -70,6 +90,7 @@ export class Server {
     client.onNotification('toolgauge/runEvent', (params: Notifications['toolgauge/runEvent']) =>
       this.runEvents.fire(params),
     );
+    client.onNotification('toolgauge/changed', () => this.changes.fire());
     await client.start();
     return client;
   }

@@ -13,7 +13,7 @@ const BUILT_IN = [
 
 /** Sets up a model and makes it the current one. Undefined if the user backs out. */
 export async function selectModel(models: Models, server: Server): Promise<string | undefined> {
-  if (!(await untilTrusted())) return undefined;
+  if (!(await untilTrusted('calls a model'))) return undefined;
   const connection = await pickProvider(models);
   const name = connection && (await pickModelName(connection, server));
   if (!name) return undefined;

@@ -11,15 +11,14 @@ import {
 } from 'vscode';
 import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
 import { messageOf } from '../../../server/src/base/errors';
-import { isObject } from '../../../server/src/base/json';
 import type { Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
-import { toolsetInView } from '../documents';
 import type { Models } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
+import type { Definitions } from './definitions';
 import type { LastRun } from './last-run';
 import { remediesFor } from './remedies';
 import { describeCost, isLarge, sampleSize } from './size';
@@ -32,41 +31,42 @@ export class Benchmark {
   constructor(
     private readonly server: Server,
     private readonly models: Models,
+    private readonly definitions: Definitions,
     private readonly panel: Panel,
     private readonly lastRun: LastRun,
     private readonly log: LogOutputChannel,
   ) {}
 
-  /** `argument` is a lens's `Selection`, a menu's `Uri`, or nothing for the active editor. */
-  async start(argument: unknown): Promise<void> {
+  async start(wanted: Selection | undefined): Promise<void> {
     if (this.panel.state.activity.type === 'running') {
       await this.panel.show();
       void window.showInformationMessage('A benchmark is running. Wait for it, or cancel it in the Toolgauge panel.');
       return;
     }
-    const selection = selectionOf(argument);
-    if (!selection) {
-      void window.showInformationMessage('Open a JSON or YAML file of tool definitions, then benchmark it.');
+    if (!wanted) {
+      void window.showInformationMessage('Open a file of tool definitions, or pick a toolset in the Toolsets view.');
       return;
     }
     this.attempt?.cancel();
     const { token } = (this.attempt = new CancellationTokenSource());
     const isReplaced = (): boolean => token.isCancellationRequested;
 
-    if (!(await untilTrusted()) || isReplaced()) return;
+    if (!(await untilTrusted('calls a model')) || isReplaced()) return;
     const model = this.models.current ?? (await selectModel(this.models, this.server));
     if (model === undefined) return;
+    const selection = await this.definitions.settle(wanted);
+    if (!selection || isReplaced()) return;
     const agreed = await this.agreeOnSize(selection, model);
     if (!agreed || isReplaced()) return;
 
     this.panel.set({ run: null, activity: { type: 'running', model } });
     await Promise.all([
       commands.executeCommand('setContext', 'toolgauge.running', true),
-      this.lastRun.remember({ selection }),
+      this.lastRun.begin(selection),
       this.panel.show(),
     ]);
     const { file, stopped } = await this.run(agreed, model, token);
-    await this.lastRun.remember({ selection, file });
+    await this.lastRun.remember({ file });
     await commands.executeCommand('setContext', 'toolgauge.running', false);
     if (typeof stopped === 'object') this.refuse(stopped);
     else this.panel.set({ activity: { type: stopped ?? 'idle' } });
@@ -133,8 +133,10 @@ export class Benchmark {
   private show(event: RunEvent, model: string): void {
     if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
     else if (event.type === 'drafted') void announceCases(event);
-    else if (event.type === 'started') this.panel.set({ run: { header: event.header, trials: [] } });
-    else this.panel.update(event);
+    else if (event.type === 'started') {
+      this.panel.set({ run: { header: event.header, trials: [] } });
+      void this.lastRun.remember({ caseFile: event.caseFile });
+    } else this.panel.update(event);
   }
 
   /** The panel tells it. A notification stands in only when the panel is out of sight. */
@@ -146,13 +148,6 @@ export class Benchmark {
     const items = remedies.map((remedy) => ({ remedy, title: REMEDY_LABELS[remedy] }));
     void window.showErrorMessage(plain(refusal.message), ...items).then((item) => item && this.remedy(item.remedy));
   }
-}
-
-function selectionOf(argument: unknown): Selection | undefined {
-  if (argument instanceof Uri) return { uri: argument.toString() };
-  if (isObject(argument) && typeof argument.uri === 'string') return argument as unknown as Selection;
-  const document = toolsetInView();
-  return document && { uri: document.uri.toString() };
 }
 
 async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {

@@ -1,12 +1,15 @@
-import { Range, Uri, window, type LogOutputChannel, type Memento } from 'vscode';
+import { Uri, window, type LogOutputChannel, type Memento } from 'vscode';
 import type { Action } from '../../../media/src/messages';
 import type { Selection } from '../../../server/src/protocol';
+import { isServerDocument, rangeOf } from '../documents';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 
 interface Remembered {
   selection: Selection;
+  /** The path of the case file, once the run has started. */
+  caseFile?: string;
   /** The run file, once there is one. */
   file?: string;
 }
@@ -26,8 +29,12 @@ export class LastRun {
     return this.memory.get<Remembered>(KEY)?.selection;
   }
 
-  async remember(run: Remembered): Promise<void> {
-    await this.memory.update(KEY, run);
+  async begin(selection: Selection): Promise<void> {
+    await this.memory.update(KEY, { selection });
+  }
+
+  async remember(paths: Omit<Remembered, 'selection'>): Promise<void> {
+    await this.memory.update(KEY, { ...this.memory.get<Remembered>(KEY), ...paths });
   }
 
   /** Fills an empty panel from the run file, as after a reload. */
@@ -41,16 +48,19 @@ export class LastRun {
   }
 
   async reveal({ tool, parameter, focus }: Extract<Action, { type: 'reveal' }>): Promise<void> {
-    const uri = this.selection?.uri;
-    const location = uri && (await this.server.request('toolgauge/locate', { uri, tool, parameter }));
+    if (!this.selection) return;
+    const { uri, server } = this.selection;
+    const location = await this.server.request('toolgauge/locate', { uri, server, tool, parameter });
     if (!location) {
-      if (focus) void window.showInformationMessage(plain(`The toolset has no tool named ${tool} now.`));
+      const message = isServerDocument(uri)
+        ? `${tool} is not among the tools listed in this window. Choose List Tools in the Toolsets view.`
+        : `The toolset has no tool named ${tool} now.`;
+      if (focus) void window.showInformationMessage(plain(message));
       return;
     }
-    const { start, end } = location.range;
     const target = Uri.parse(location.uri);
     await window.showTextDocument(target, {
-      selection: new Range(start.line, start.character, end.line, end.character),
+      selection: rangeOf(location),
       viewColumn: window.visibleTextEditors.find(({ document }) => document.uri.toString() === target.toString())
         ?.viewColumn,
       preserveFocus: !focus,
@@ -58,11 +68,7 @@ export class LastRun {
   }
 
   async openCases(): Promise<void> {
-    const header = this.panel.state.run?.header;
-    if (!header || !this.selection) return;
-    // The header's paths are relative to the project's root, which the toolset's own path gives away.
-    const toolset = Uri.parse(this.selection.uri);
-    const own = header.toolset.files.find((file) => toolset.path.endsWith(`/${file}`)) ?? '';
-    await window.showTextDocument(Uri.joinPath(toolset, ...own.split('/').map(() => '..'), header.caseFile));
+    const caseFile = this.memory.get<Remembered>(KEY)?.caseFile;
+    if (caseFile !== undefined) await window.showTextDocument(Uri.file(caseFile));
   }
 }

@@ -9,8 +9,8 @@ export function Welcome({ host }: { host: Host }): VNode {
     <main class="welcome">
       <h1>Which tool makes your model go wrong?</h1>
       <p>
-        Open a JSON or YAML file of tool definitions and benchmark it. Each failed call shows up here, and leads to the
-        line that caused it.
+        Run a toolset from the list above, or open a file of tool definitions and benchmark it. Each failed call shows
+        up here, and leads to the line that caused it.
       </p>
       <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
         Benchmark Toolset

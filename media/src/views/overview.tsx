@@ -41,6 +41,7 @@ export function Overview({
       </header>
       {(!running || summary.gates.accuracy.n > 0) && <Gate header={header} summary={summary} running={running} />}
       <Errors errors={summary.errors} />
+      <PartialDefinitions tools={header.toolset.partial ?? []} />
 
       {tried.length > 0 && (
         <section aria-label="Tools">
@@ -151,6 +152,23 @@ function Errors({ errors }: Pick<Summary, 'errors'>): VNode | null {
           <Sentence text={error.message} />
         </details>
       ))}
+    </section>
+  );
+}
+
+function PartialDefinitions({ tools }: { tools: string[] }): VNode | null {
+  if (tools.length === 0) return null;
+  return (
+    <section class="notice" aria-label="Partial definitions">
+      <details>
+        <summary>
+          <b>{count(tools.length, 'partial definition')}</b>
+        </summary>
+        {tools.join(', ')}
+      </details>
+      <p class="muted">
+        The model saw only what could be read from the source. For exact results, run on the tools’ MCP server.
+      </p>
     </section>
   );
 }

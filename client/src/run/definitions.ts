@@ -1,0 +1,78 @@
+import { window } from 'vscode';
+import { count } from '../../../media/src/words';
+import type { Selection, ServerItem, Sources } from '../../../server/src/protocol';
+import { isServerDocument } from '../documents';
+import { plain } from '../notify';
+import type { Server } from '../server';
+import type { McpServers } from '../toolsets/mcp-servers';
+
+const AS_READ = 'as read';
+const HOW_TO_DECLARE = 'For exact definitions, declare the server in .vscode/mcp.json or .mcp.json';
+
+/** Settles whose definitions a run probes: those read from the source, or those that a server lists. */
+export class Definitions {
+  /** For toolsets with partial tools: a server's uri, or `AS_READ`. */
+  private readonly choices = new Map<string, string>();
+
+  constructor(
+    private readonly server: Server,
+    private readonly mcpServers: McpServers,
+  ) {}
+
+  /** The selection to run, its server freshly listed if it has one. Undefined if there is to be no run. */
+  async settle({ server: earlier, ...selection }: Selection): Promise<Selection | undefined> {
+    const answer = await this.server.request('toolgauge/sources', selection);
+    if ('refusal' in answer) {
+      void window.showErrorMessage(plain(answer.refusal.message));
+      return undefined;
+    }
+    const { server, partial } = answer.value;
+    if (!server) return partial.length > 0 ? this.settlePartial(selection, answer.value) : selection;
+    if (await this.mcpServers.list(server)) return { ...selection, server: server.uri };
+    if (isServerDocument(selection.uri)) return undefined;
+
+    const caveat = partial.length > 0 ? `, where ${count(partial.length, 'definition')} can be read only in part` : '';
+    const offer = `${server.name} was not listed. Run on the tools in the source${caveat}?`;
+    return (await window.showInformationMessage(plain(offer), 'Run on Source')) ? selection : undefined;
+  }
+
+  private async settlePartial(selection: Selection, sources: Sources): Promise<Selection | undefined> {
+    // A server that is declared later is worth asking again for.
+    const key = JSON.stringify([await this.toolsetOf(selection.uri), sources.servers.map(({ uri }) => uri)]);
+    const choice = this.choices.get(key) ?? (await askForSource(sources));
+    if (choice === undefined) return undefined;
+
+    const server = sources.servers.find(({ uri }) => uri === choice);
+    if (server && !(await this.mcpServers.list(server))) {
+      this.choices.delete(key);
+      return undefined;
+    }
+    this.choices.set(key, choice);
+    return { ...selection, server: server?.uri };
+  }
+
+  /** The lenses of one toolset name any of its files. */
+  private async toolsetOf(uri: string): Promise<string> {
+    const toolsets = await this.server.request('toolgauge/toolsets', {});
+    return toolsets.find(({ tools }) => tools.some(({ location }) => location.uri === uri))?.uri ?? uri;
+  }
+}
+
+async function askForSource({ partial, servers }: Sources): Promise<string | undefined> {
+  const fromServer = ({ uri, name, shown }: ServerItem): { label: string; detail: string; choice: string } => ({
+    label: `$(server) Use the exact definitions of ${name}`,
+    detail: shown,
+    choice: uri,
+  });
+  const asRead = {
+    label: '$(file-code) Run as read',
+    detail: servers.length > 0 ? 'The model is offered only the parts that could be read' : HOW_TO_DECLARE,
+    choice: AS_READ,
+  };
+  const picked = await window.showQuickPick([...servers.map(fromServer), asRead], {
+    title: `${count(partial.length, 'definition')} can be read only in part from the source`,
+    placeHolder: `Partial: ${partial.join(', ')}`,
+    ignoreFocusOut: true,
+  });
+  return picked?.choice;
+}

@@ -1,0 +1,80 @@
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  type Command,
+  type TreeDataProvider,
+} from 'vscode';
+import { rangeOf } from '../documents';
+import type { Server } from '../server';
+import { LIST_TOOLS } from './mcp-servers';
+import { toolsetRow, type Row } from './rows';
+
+/** With more toolsets than this, they start folded, so that all are in sight. */
+const MAX_UNFOLDED = 3;
+const ICON_COLOURS = {
+  error: 'problemsErrorIcon.foreground',
+  warning: 'problemsWarningIcon.foreground',
+  info: 'problemsInfoIcon.foreground',
+  hint: 'icon.foreground',
+};
+
+/** The workspace's toolsets, their tools and their findings. Out of sight, it asks the server nothing. */
+export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
+  private readonly changes = new EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly registrations: Disposable;
+  private startsFolded = false;
+
+  constructor(private readonly server: Server) {
+    this.registrations = Disposable.from(
+      window.createTreeView('toolgauge.toolsets', { treeDataProvider: this, showCollapseAll: true }),
+      server.onChange(() => this.refresh()),
+    );
+  }
+
+  /** VS Code holds back the refresh of a hidden tree until it is shown. */
+  refresh(): void {
+    this.changes.fire(undefined);
+  }
+
+  async getChildren(parent?: Row): Promise<Row[]> {
+    if (parent) return parent.children;
+    const toolsets = await this.server.request('toolgauge/toolsets', {});
+    this.startsFolded = toolsets.length > MAX_UNFOLDED;
+    await commands.executeCommand('setContext', 'toolgauge.searched', true);
+    return toolsets.map(toolsetRow);
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+    const state = row.children.length === 0 ? None : row.kind === 'tool' || this.startsFolded ? Collapsed : Expanded;
+    const item = new TreeItem(row.label, state);
+    item.description = row.description;
+    item.tooltip = row.tooltip;
+    item.iconPath = new ThemeIcon(row.icon, new ThemeColor(ICON_COLOURS[row.severity ?? 'hint']));
+    item.contextValue = row.kind;
+    item.command = clickOn(row);
+    return item;
+  }
+
+  dispose(): void {
+    this.registrations.dispose();
+  }
+}
+
+function clickOn({ kind, label, location, selection }: Row): Command | undefined {
+  if (kind === 'unlisted') return { title: label, command: LIST_TOOLS, arguments: [selection] };
+  if (!location) return undefined;
+  return {
+    title: 'Open',
+    command: 'vscode.open',
+    arguments: [Uri.parse(location.uri), { selection: rangeOf(location) }],
+  };
+}
