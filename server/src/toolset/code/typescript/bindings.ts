@@ -1,6 +1,17 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Evaluator } from './evaluate';
-import { ancestorsOf, argumentsOf, calleeOf, childrenOf, field, FUNCTIONS, isBroken, nameOf, unwrapped } from './nodes';
+import {
+  ancestorsOf,
+  argumentsOf,
+  calleeOf,
+  childrenOf,
+  descendantsOf,
+  field,
+  FUNCTIONS,
+  isBroken,
+  nameOf,
+  unwrapped,
+} from './nodes';
 import { declaring, namesIn, type Declaration, type Scope, type Write } from './scope';
 import {
   array,
@@ -93,15 +104,15 @@ class Binding {
     const maker = unwrapped(field(call, 'function'));
     if (!call || !maker || !FUNCTIONS.has(maker.type) || argumentsOf(call)[0]?.type !== 'binary_expression')
       return undefined;
-    const entries = childrenOf(field(maker, 'body'))
-      .filter(({ type }) => type !== 'return_statement')
-      .map((statement): [Node | undefined, Node | undefined] => {
-        const outer = childrenOf(statement)[0];
-        const inner = field(field(outer, 'left'), 'index');
-        const assignment = inner?.type === 'assignment_expression' ? inner : outer;
-        return [field(field(assignment, 'left'), 'index'), field(assignment, 'right')];
-      });
-    return entries.every(([key]) => key?.type === 'string') ? this.enumOf(entries) : undefined;
+    if (descendantsOf(maker, ['call_expression', 'variable_declarator']).length > 0) return undefined;
+    const entries = descendantsOf(maker, ['assignment_expression']).flatMap(
+      (assignment): [Node, Node | undefined][] => {
+        const key = field(field(assignment, 'left'), 'index') ?? field(field(assignment, 'left'), 'property');
+        // The others lead from a number back to its name.
+        return key && key.type !== 'assignment_expression' ? [[key, field(assignment, 'right')]] : [];
+      },
+    );
+    return entries.length > 0 ? this.enumOf(entries) : undefined;
   }
 
   private enumOf(entries: [key: Node | undefined, value: Node | undefined][]): Value {

@@ -1,20 +1,24 @@
+const DESCRIPTION = /\bdescription['"]?\s*[:=,(]/;
+const ZOD = /\bz(?:od)?\s*\.\s*[a-z]+[(.]/;
+
+/** A file passes if it matches every pattern of one row. */
 const SIGNS: RegExp[][] = [
   // A key that little but a tool has.
   [/\b(?:inputSchema|input_schema|parametersJsonSchema)\b/, /\b(?:name|description|tools?)\b/i],
   // A call that makes or registers one.
-  [
-    /(?:\btool|\b(?:register|define|add|create|make|build|new \w*?|beta)\w{0,30}Tool(?:Task)?|\bzod\w{0,9}Function)\)?\s*[(<]/,
-  ],
+  [/(?:\btool|\b(?:register|define|add|create|make|build|beta)\w{0,30}Tool(?:Task)?|\bzod\w{0,9}Function)\)?\s*[(<]/],
+  [/(?:tool\w{0,30}|\b(?:register|define|add|create))\(\s*[\w.'"`-]{1,80},/i, ZOD],
   // A map of tools that are made elsewhere, whose keys name them.
-  [/[tT]ools\b(?:\s*:\s*\w+)?\s*[:=]\s*\{\s*(?:\/[/*]|[\w'"[.])/, /\b(?:import|require)\b/],
-  // A description and a schema, in a file that speaks of tools or builds such a schema.
+  [/tool(?:s|set|map)\b(?:\s*:\s*\w+)?\s*[:=]\s*\{\s*[\w'"[./]/i, /\b(?:import|require)\b/],
+  // A description and a schema, in code that calls something a tool or that builds the schema in place.
   [
-    /\bdescription\b/,
-    /\b(?:parameters|(?:args|params|zod)?schema|argsShape|params|args|input)['"]?\s*[:=,(]/i,
-    /tool(?!tip|bar|chain|ing)|function_?declaration/i,
+    DESCRIPTION,
+    /\b(?:parameters|(?:args|params|zod)?schema|argsShape|params|args|input)['"]?\s*[:=,]/i,
+    /(?<!dev)(?:tool(?:s|_?def[a-z]{0,9}|base|spec)?|function_?declarations?)['"]?\s*[:=(<[{.;]/i,
   ],
-  [/\bdescription\b/, /\bname\b/, /\b(?:parameters|schema)['"]?\s*:\s*(?:\{\s*['"]?(?:type|properties)\b|z(?:od)?\b)/],
-  [/\bdescription\b/, /\btype['"]?\s*:\s*['"]function['"]/, /\bname['"]?\s*:/],
+  [DESCRIPTION, /\bname\b/, /\b(?:parameters|schema)['"]?\s*:\s*(?:\{\s*['"]?(?:type|properties)\b|z(?:od)?\b)/],
+  [DESCRIPTION, /\bname\b/, /\b(?:parameters|schema)\b/, ZOD],
+  [DESCRIPTION, /\bname['"]?\s*[:,]/, /\btype['"]?\s*:\s*['"]function['"]/],
 ];
 
 /** A cheap test that every TypeScript or JavaScript file with tools passes, and few others. */

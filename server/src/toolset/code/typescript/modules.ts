@@ -12,6 +12,8 @@ import { isZodName, zodLibrary } from './zod-library';
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 const MAX_SCRIPTS = 300;
+/** A longer file is a bundle of other people's code, and takes seconds to parse. */
+const MAX_IMPORTED_LENGTH = 2_000_000;
 
 /** Follows imports and exports, of ES modules and of CommonJS. */
 export class Modules {
@@ -49,8 +51,9 @@ export class Modules {
         // Taken at its word, since a re-export often leads into a bundle of many megabytes.
         if (isZodName(name)) return zodLibrary(this.flavourOf('zod', from));
         const source = this.resolve(specifier, from.source.path);
-        if (source) return this.scripts.size < MAX_SCRIPTS ? this.exported(this.open(source), name) : UNKNOWN;
-        return { kind: 'library', from: specifier, path: [name] };
+        if (!source) return { kind: 'library', from: specifier, path: [name] };
+        if (source.text.length > MAX_IMPORTED_LENGTH || this.scripts.size > MAX_SCRIPTS) return UNKNOWN;
+        return this.exported(this.open(source), name);
       },
     };
   }

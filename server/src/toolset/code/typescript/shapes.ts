@@ -21,6 +21,7 @@ import {
   isText,
   memberOf,
   object,
+  only,
   primitive,
   textOf,
   UNDEFINED,
@@ -63,6 +64,9 @@ const HANDLER = /^(?:handler?|execute|run|func|invoke|callback|cb|_?call)$/;
 const TOOL = /tool(?!tip|bar|chain|_?(?:call|use|result|choice))|function_?declaration|zod\w*Function/i;
 /** Other things that have a name, a description and a schema. */
 const OTHER = /prompt|resource|flow|step|agent|command|route|format|call_?tool/i;
+
+const ON_THE_WAY_TO_A_WRAPPER =
+  /^(?:(?:parenthesized|as|satisfies|function)_expression|arrow_function|return_statement|statement_block)$/;
 
 const isMaker = (callee: string): boolean =>
   TOOL.test(callee) && !/^(?:call|use|run|execute|invoke|get|find)_?tool/i.test(callee);
@@ -186,7 +190,24 @@ function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition 
     [...body.members.keys()].every((key) => ['type', 'name', 'description', 'strict'].includes(key)) &&
     (nearest === 'function' || labels.some(isMaker));
   if (!isBareFunction && !isToolBody(body, nearest === 'function' || labels.some(isMaker))) return undefined;
-  return define(envelope, siteOf(node, scope), name, body);
+  return define(envelope, siteOf(node, scope), name, asWrapped(body, node, scope, evaluator));
+}
+
+/** A project's own `defineTool({ … })` or `defineTool(() => ({ … }))` may add to the description or the parameters. */
+function asWrapped(body: ObjectValue, node: Node, scope: Scope, evaluator: Evaluator): ObjectValue {
+  const [argumentList, call] = ancestorsOf(node).filter(({ type }) => !ON_THE_WAY_TO_A_WRAPPER.test(type));
+  if (argumentList?.type !== 'arguments' || call?.type !== 'call_expression' || !isMaker(calleeOf(call))) return body;
+  let outer = scope;
+  while (outer.parent && outer.node.startIndex > call.startIndex) outer = outer.parent;
+  const made = evaluator.evaluate(call, outer);
+  const tool = made.kind === 'function' ? evaluator.call(made, undefined) : made;
+  if (tool.kind !== 'object' || textOf(memberOf(tool, 'name')) !== textOf(memberOf(body, 'name'))) return body;
+  const members = new Map(body.members);
+  const [description, key] = [tool.members.get('description'), schemaKeyOf(body)];
+  const schema = tool.members.get(key ?? '');
+  if (description && members.has('description')) members.set('description', description);
+  if (key && schema && isSchema(schema.value())) members.set(key, schema);
+  return { ...body, members };
 }
 
 /** A list handler or a loop that hands on a tool which is defined, and found, elsewhere. */
@@ -219,7 +240,7 @@ function readClass(node: Node, scope: Scope, evaluator: Evaluator): Definition |
   const body = evaluator.fieldsOf(enter(node, scope));
   const name = NAME_KEYS.map((key) => body.members.get(key)).find(Boolean);
   if (!name || !textOf(name.value()) || !schemaKeyOf(body) || !isToolBody(body, true)) return undefined;
-  return define('mcp', siteOf(node, scope), name, body);
+  return define('mcp', siteOf(node, scope), name, { ...body, open: !body.members.has('description') });
 }
 
 /** `{ add: tool({ description, inputSchema }) }`, where the key is the name. */
@@ -251,13 +272,15 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
   const written = argumentsOf(node);
   const all = written.map((argument) => evaluator.memberAt(undefined, argument, scope));
   // A wrapper may take the server first.
-  const [name, ...rest] = all.slice(all[0] && !isText(all[0].value()) && all.length > 3 ? 1 : 0);
+  const [name, ...rest] = all.slice(
+    /^(?:this\.)?\w*(?:server|mcp)$/i.test(written[0]?.text ?? '') && !isText(all[0]?.value()) ? 1 : 0,
+  );
   if (!name || !textOf(name.value()) || isCopy(name)) return undefined;
   const whole = siteOf(node, scope);
   const isMethod = unwrapped(field(node, 'function'))?.type === 'member_expression';
   const config = rest[0]?.value() ?? UNDEFINED;
 
-  if (callee === 'registerTool' && isMethod && rest.length === 2 && !isText(config)) {
+  if (/^registerTool(?:Task)?$/.test(callee) && isMethod && rest.length === 2 && !isText(config)) {
     return define('mcp', whole, name, config.kind === 'object' ? config : object({}, true));
   }
   if (config.kind === 'object' && !isSchema(config) && schemaKeyOf(config) && isToolBody(config, isMaker(callee))) {
@@ -298,7 +321,8 @@ function define(envelope: EnvelopeId, whole: Site, name: Member, body: ObjectVal
   const unknown = { value: () => UNKNOWN };
   for (const key of ['title', 'description', 'annotations', 'strict']) {
     const member = body.members.get(key) ?? (body.open && key !== 'strict' ? unknown : undefined);
-    if (member) fields.members.set(key, member);
+    if (member)
+      fields.members.set(key, key === 'annotations' ? { ...member, value: () => hintsOf(member.value()) } : member);
   }
   const schema = body.members.get(schemaKeyOf(body) ?? '') ?? (body.open ? unknown : undefined);
   if (schema) fields.members.set('parameters', { ...schema, value: () => parametersOf(schema.value(), envelope) });
@@ -308,6 +332,11 @@ function define(envelope: EnvelopeId, whole: Site, name: Member, body: ObjectVal
     fields,
     add: body.site && { site: body.site, adder: propertyAdder(body.site, name.key?.node) },
   };
+}
+
+/** Wrappers keep notes of their own among the annotations. */
+function hintsOf(annotations: Value): Value {
+  return annotations.kind === 'object' ? only(annotations, (key) => /Hint$|^title$/.test(key)) : annotations;
 }
 
 function parametersOf(schema: Value, envelope: EnvelopeId): Value {
