@@ -1,5 +1,6 @@
 import type { Token } from '../extraction';
 import { docstringOrigin, proseOrigin } from './edits';
+import type { Framework } from './frameworks';
 import { dedent, indentOf } from './strings';
 import { scalar, textOf, type Value } from './values';
 
@@ -46,7 +47,7 @@ function describedIn(text: string): Map<string, Described> {
 }
 
 /** The description of each parameter that a docstring lists. */
-export function parameterDescriptions(docstring: Value | undefined): Map<string, Value> {
+export function parameterDescriptions(docstring: Value | undefined, { joinsLines }: Framework): Map<string, Value> {
   const text = textOf(docstring);
   const token = docstring?.origin?.value;
   if (text === undefined || !token) return new Map();
@@ -60,19 +61,32 @@ export function parameterDescriptions(docstring: Value | undefined): Map<string,
   return new Map(
     [...describedIn(text)].map(([name, described]) => {
       const place = places.get(name);
-      return [name, scalar(described.text, place ? proseOrigin(tokenAt(place)) : { value: token })];
+      return [
+        name,
+        scalar(
+          joinsLines ? described.text.replaceAll(/\s*\n\s*/g, ' ') : described.text,
+          place ? proseOrigin(tokenAt(place)) : { value: token },
+        ),
+      ];
     }),
   );
 }
 
-const SECTION = /\n+(?:\w[\w -]*:[ \t]*\n[ \t]+\S|\w[\w ]*\n-{3,}|:(?:param|returns?|raises?)\b)/;
+const sectionStart = (title: string): RegExp =>
+  new RegExp(String.raw`\n+(?:(?:${title})(?::[ \t]*\n[ \t]+\S|\n-{3})|:(?:param|returns?|raises?)\b)`, 'i');
 
 /** The text before a docstring's first section, such as `Args:` or `Returns:`. */
-export function summaryOf(docstring: Value | undefined): Value | undefined {
+export function summaryOf(
+  docstring: Value | undefined,
+  { headings = '\\w[\\w -]*', joinsLines }: Framework,
+): Value | undefined {
   const text = textOf(docstring);
   const token = docstring?.origin?.value;
   if (text === undefined || !token) return docstring;
-  const end = `\n${text}`.search(SECTION) - 1;
-  if (end < -1) return docstring;
-  return end < 0 ? scalar('', { value: token }) : scalar(text.slice(0, end), docstringOrigin(token, text.slice(end)));
+  // The line breaks make a section at the very start one like any other.
+  const padded = `\n\n${text}`;
+  const end = padded.search(sectionStart(headings));
+  if (end < 0) return docstring;
+  const summary = padded.slice(0, end).trim();
+  return scalar(joinsLines ? summary.replaceAll('\n\n', ' ') : summary, docstringOrigin(token, padded.slice(end)));
 }

@@ -36,7 +36,9 @@ import {
 } from './values';
 
 const MAX_DEPTH = 120;
-const MAX_STEPS = 500_000;
+/** For one tool, so that a tangled one does not cost the others theirs, and for all of a file. */
+const MAX_STEPS = 50_000;
+const MAX_TOTAL_STEPS = 400_000;
 
 /** Arguments that nothing is known of. */
 const anyArguments = (): Arguments => ({ positional: list([], true), keywords: dict({}, true) });
@@ -47,13 +49,19 @@ const holds = (outer: Node, offset: number): boolean => outer.startIndex <= offs
 export class Evaluator {
   private depth = 0;
   private steps = 0;
+  private limit = MAX_STEPS;
   private readonly inner = new Map<Scope, Map<number, Scope>>();
 
   constructor(readonly modules: Modules) {}
 
+  renew(): void {
+    this.limit = Math.min(this.steps + MAX_STEPS, MAX_TOTAL_STEPS);
+  }
+
   /** Does a step of work that may recurse, unless the bounds on depth and steps are reached. */
   bounded<T>(otherwise: T, work: () => T): T {
-    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return otherwise;
+    if (this.depth >= MAX_DEPTH || this.steps >= this.limit) return otherwise;
+    this.steps++;
     this.depth++;
     const result = work();
     this.depth--;

@@ -11,19 +11,37 @@ export interface Framework extends SchemaStyle {
   nameKeys: string[];
   descriptionKey: string;
   /**
-   * Whether a docstring's `Args:` become the descriptions of the parameters: `maybe` where that depends on the
-   * version, or else the option that decides it, with its default.
+   * Whether a docstring's `Args:` become the descriptions of the parameters: `maybe` where that cannot be
+   * told, or else the option that decides it, with its default.
    */
   readsArgs: boolean | 'maybe' | { option: string; preset: boolean };
+  /** A pattern for the headings at which the description ends, where a docstring is parsed. By default, any. */
+  headings?: string;
+  /** Whether the lines of a parsed docstring are joined by spaces. */
+  joinsLines?: boolean;
+  /** Whether the schema forbids further parameters. */
+  closed?: boolean;
   /** The option that turns strict mode off. */
   strictKey?: string;
 }
 
+const FASTMCP_HEADINGS =
+  '(?:keyword |other )?(?:args|arguments|params|parameters)|(?:return|yield|raise|example|note|warning|reference)s?|' +
+  'attributes|warns|attention|caution|danger|error|hint|important|see also|tip|todo';
+
 const usual = { envelope: 'mcp' as const, nameKeys: ['name'], descriptionKey: 'description' };
 
 export const FRAMEWORKS = {
-  sdk: { ...usual, packages: /^mcp(?:\.|$)/, readsArgs: false },
-  fastmcp: { ...usual, packages: /^fastmcp(?:\.|$)/, readsArgs: 'maybe', inline: true, annotatedText: true },
+  sdk: { ...usual, packages: /^mcp(?:_types)?\./, readsArgs: false, untyped: 'str' },
+  fastmcp: {
+    ...usual,
+    packages: /^fastmcp(?:\.|$)/,
+    readsArgs: true,
+    closed: true,
+    headings: FASTMCP_HEADINGS,
+    inline: true,
+    annotatedText: true,
+  },
   agents: {
     packages: /^agents(?:\.|$)/,
     envelope: 'openai-responses',
@@ -31,6 +49,7 @@ export const FRAMEWORKS = {
     descriptionKey: 'description_override',
     readsArgs: { option: 'use_docstring_info', preset: true },
     strictKey: 'strict_mode',
+    docstringWins: true,
     annotatedText: true,
   },
   langchain: {
@@ -38,12 +57,17 @@ export const FRAMEWORKS = {
     packages: /^langchain\w*\./,
     nameKeys: ['name', 'name_or_callable'],
     readsArgs: { option: 'parse_docstring', preset: false },
+    joinsLines: true,
+    headings: 'args|returns|example',
+    docstringWins: true,
     inline: true,
     annotatedText: true,
   },
   anthropic: { ...usual, packages: /^anthropic\./, envelope: 'anthropic', readsArgs: true },
   docstrings: { ...usual, packages: /^(?:pydantic_ai|smolagents|strands)\./, readsArgs: true },
 } satisfies Record<string, Framework>;
+
+export const EARLY_FASTMCP: Framework = { ...FRAMEWORKS.fastmcp, readsArgs: false, closed: false };
 
 /** For a server whose class cannot be found. */
 export const ANY_FRAMEWORK: Framework = { ...usual, packages: /^/, readsArgs: 'maybe' };

@@ -100,7 +100,12 @@ function signatureSchema(
   const brackets = field(node, 'parameters');
   const isBroken = !brackets || brackets.hasError || childrenOf(node).some((child) => child.isError);
   const takesMore = childrenOf(brackets).some((child) => /^\*+\s*\w/.test(child.text));
-  const schema = builder.finish(builder.object(members, isBroken || takesMore));
+  const schema = builder.finish(
+    merge(
+      builder.object(members, isBroken || takesMore),
+      dict({ additionalProperties: framework.closed && !isBroken ? false : undefined }),
+    ),
+  );
   return { ...schema, origin: { value: tokenOf(field(node, 'name') ?? node, scope.source) } };
 }
 
@@ -114,7 +119,7 @@ export function functionTool(evaluator: Evaluator, target: Value, framework: Fra
   const { readsArgs, strictKey } = framework;
   const reads = typeof readsArgs === 'object' ? flag(readsArgs.option, readsArgs.preset) : readsArgs;
   const docstring = definition ? evaluator.docstringOf(definition) : UNKNOWN;
-  const described = reads ? parameterDescriptions(docstring) : new Map<string, Value>();
+  const described = reads ? parameterDescriptions(docstring, framework) : new Map<string, Value>();
   if (reads === 'maybe') for (const name of described.keys()) described.set(name, UNKNOWN);
 
   const ownName = field(definition?.node, 'name');
@@ -136,7 +141,7 @@ export function functionTool(evaluator: Evaluator, target: Value, framework: Fra
   const ignoresDocstring = framework === FRAMEWORKS.agents && !reads;
   const description =
     argument(options, framework.descriptionKey) ??
-    (ignoresDocstring ? undefined : reads === true ? summaryOf(docstring) : docstring) ??
+    (ignoresDocstring ? undefined : reads === true ? summaryOf(docstring, framework) : docstring) ??
     memberOf(declared, 'description');
   const fields = dict({
     name,
@@ -149,5 +154,5 @@ export function functionTool(evaluator: Evaluator, target: Value, framework: Fra
   const [first] = childrenOf(field(definition?.node, 'body'));
   if (!definition || !ownName || !first || description || ignoresDocstring) return fields;
   const { source } = definition.scope;
-  return { ...merge(fields), origin: { value: tokenOf(ownName, source), add: docstringAdder(tokenOf(first, source)) } };
+  return { ...fields, origin: { value: tokenOf(ownName, source), add: docstringAdder(tokenOf(first, source)) } };
 }

@@ -24,17 +24,17 @@ export const tokenOf = (node: Node, source: SourceFile): Token => ({
 export const lastName = (node: Node | undefined): string =>
   (node?.type === 'identifier' ? node : node?.type === 'attribute' ? field(node, 'attribute') : undefined)?.text ?? '';
 
-/** The expressions after each `@` of a function or class. */
-export function decoratorsOf(definition: Node): Node[] {
-  if (definition.parent?.type !== 'decorated_definition') return [];
-  return childrenOf(definition.parent).flatMap((child) => (child.type === 'decorator' ? childrenOf(child) : []));
+/** The expressions after each `@` of a decorated definition. */
+export function decoratorsOf(decorated: Node | null): Node[] {
+  if (decorated?.type !== 'decorated_definition') return [];
+  return childrenOf(decorated).flatMap((child) => (child.type === 'decorator' ? childrenOf(child) : []));
 }
 
-export function isDecorated(definition: Node, name: string): boolean {
-  return decoratorsOf(definition).some(
-    (node) => lastName(node.type === 'call' ? field(node, 'function') : node) === name,
-  );
-}
+/** `f` for both `f` and `f(…)`. */
+export const calleeOf = (node: Node): Node | undefined => (node.type === 'call' ? field(node, 'function') : node);
+
+export const isDecorated = (definition: Node, name: string): boolean =>
+  decoratorsOf(definition.parent).some((node) => lastName(calleeOf(node)) === name);
 
 /** The string that makes up a statement, as a docstring does. */
 export function stringIn(statement: Node | undefined): Node | undefined {

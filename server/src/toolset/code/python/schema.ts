@@ -10,6 +10,7 @@ import type { Scope } from './scope';
 import { cleandoc } from './strings';
 import {
   dict,
+  external,
   list,
   memberOf,
   merge,
@@ -30,13 +31,17 @@ export interface SchemaStyle {
   inline?: boolean;
   /** A string in `Annotated` describes the parameter. */
   annotatedText?: boolean;
+  /** What a docstring says of a parameter overrides its `Field`. */
+  docstringWins?: boolean;
+  /** The type that a parameter without a hint is given. */
+  untyped?: string;
 }
 
 /** A parameter of a function or a field of a model. */
 export interface Member extends Parameter {
   scope: Scope;
   optional?: boolean;
-  /** From a docstring. A `Field` overrides it. */
+  /** From a docstring. */
   description?: Value;
 }
 
@@ -162,7 +167,7 @@ export class SchemaBuilder {
     const { evaluator } = this;
     const { scope, node } = member;
     const written = member.type && evaluator.evaluate(member.type, scope);
-    const { type, metadata, wrappers } = this.unwrap(written ?? { kind: 'external', name: 'Any' }, scope);
+    const { type, metadata, wrappers } = this.unwrap(written ?? external(this.style.untyped ?? 'Any'), scope);
     const preset = member.default && (node.hasError ? UNKNOWN : evaluator.evaluate(member.default, scope));
     const notes = preset && isField(preset) ? [...metadata, preset] : metadata;
     const options = merge(
@@ -176,9 +181,11 @@ export class SchemaBuilder {
         ? metadata.find((note) => textOf(note) !== undefined)
         : undefined;
     const schema = merge(
-      dict({ description: text ?? member.description }),
-      this.constrained(this.schemaOf(type, scope), options, text ?? member.description),
-      dict({ default: fallback }),
+      this.constrained(this.schemaOf(type, scope), merge(dict({ description: text ?? member.description }), options)),
+      dict({
+        description: this.style.docstringWins && scope.kind !== 'class' ? member.description : undefined,
+        default: fallback,
+      }),
     );
     // A default that cannot be read may be a `Field`.
     const mayBeField =
@@ -248,7 +255,7 @@ export class SchemaBuilder {
   }
 
   /** Applies the arguments of a `Field`. The bounds of an optional value go to the branch that is not null. */
-  private constrained(schema: Dict, options: Dict, described?: Value): Dict {
+  private constrained(schema: Dict, options: Dict): Dict {
     const branches = memberOf(schema, 'anyOf');
     const [first, second, third] = branches?.kind === 'list' ? branches.items : [];
     const isNullable = first?.kind === 'dict' && second && !third && textOf(memberOf(second, 'type')) === 'null';
@@ -277,11 +284,7 @@ export class SchemaBuilder {
       examples: 'examples',
       deprecated: 'deprecated',
     });
-    const result = merge(
-      described ? without(bounded, 'description') : bounded,
-      notes,
-      keywordsOf(options, 'json_schema_extra'),
-    );
+    const result = merge(bounded, notes, keywordsOf(options, 'json_schema_extra'));
     return { ...result, open: result.open === true || options.open === true, origin: schema.origin };
   }
 

@@ -142,17 +142,20 @@ export function written(root: Dict): Pick<ExtractedTool, 'fields' | 'origins' | 
     if (value.kind === 'list') {
       const known = value.items.filter((item) => ['scalar', 'list', 'dict'].includes(item.kind));
       const incomplete = value.open === true || known.length < value.items.length;
-      if (incomplete) unknown.push(pointer);
-      // Part of an enum would forbid values that are allowed.
-      if (incomplete && path.at(-1) !== 'required') return undefined;
+      // Part of `required` is still true, whereas part of an enum would forbid values that are allowed.
+      const isRequired = path.at(-1) === 'required';
+      if (incomplete) unknown.push(isRequired ? `${pointer}/*` : pointer);
+      if (incomplete && !isRequired) return undefined;
       return known.map((item, index) => write({ value: item }, [...path, index]) ?? null);
     }
     if (value.open) unknown.push(`${pointer}/*`);
-    const members = [...value.entries].map(([name, entry]): [string, Json | undefined] => [
-      name,
-      write(entry, [...path, name]) ?? (path.at(-1) === 'properties' ? {} : undefined),
-    ]);
-    return Object.fromEntries(members.filter(([, member]) => member !== undefined));
+    const members = [...value.entries].flatMap(([name, entry]): [string, Json][] => {
+      const member = write(entry, [...path, name]);
+      if (member !== undefined) return [[name, member]];
+      // A parameter is there even if nothing else is known of it.
+      return path.at(-1) === 'properties' ? [[name, {}]] : [];
+    });
+    return Object.fromEntries(members);
   };
   return { fields: write({ value: root }, []) as JsonObject, origins, unknown };
 }
