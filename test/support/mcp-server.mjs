@@ -10,6 +10,7 @@
 //   junk      prints text and never answers                    flood     prints without end
 //   noisy     log lines on stdout around its answers           leak      prints its arguments and environment on stderr
 //   stubborn  ignores SIGTERM and the end of its input         wrapped   runs in a child process, as under npx
+//   unready   refuses the handshake, and ignores all else
 import { spawn } from 'node:child_process';
 import { appendFileSync, readFileSync, realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -28,6 +29,7 @@ export function answer({ id, method, params }, tools, behaviours = []) {
   const refuse = (code, message, data) => ({ jsonrpc: '2.0', id, error: { code, message, data } });
   const capabilities = has('no-tools') ? { prompts: {} } : { tools: {} };
 
+  if (has('unready')) return method === 'initialize' ? refuse(-32603, 'Set SHOP_URL first') : undefined;
   if (isModern && params?._meta?.['io.modelcontextprotocol/protocolVersion'] !== revision) {
     return refuse(-32022, 'Unsupported protocol version', { supported: [revision] });
   }

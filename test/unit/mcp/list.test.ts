@@ -79,11 +79,12 @@ describe('on stdio', () => {
   });
 
   test.each([
-    ['hang,wrapped,stubborn', /within 2 s.*\nIts stderr ended with:\n {2}Waiting for the database/],
+    ['hang,wrapped,stubborn', /within 3 s.*\nIts stderr ended with:\n {2}Waiting for the database/],
+    ['unready', /error -32603.*Set SHOP_URL first/],
     ['junk', /not MCP:\n {2}Usage: shop/],
   ])('gives up on a server that does %s', async (behaviour, message) => {
     const { server, running } = scripted(behaviour);
-    expect(await failure(list(server, { timeoutMs: 2000 }))).toMatch(message);
+    expect(await failure(list(server, { timeoutMs: 3000 }))).toMatch(message);
     expect(running()).toEqual([]);
   });
 
@@ -149,6 +150,11 @@ describe('on HTTP', () => {
       expect(new Set(requests.map((request) => request.headers.authorization))).toEqual(new Set(['Bearer hush-token']));
     },
   );
+
+  test('refuses a tool that nests too deep to be read', async () => {
+    const { url } = await serveHttp(mcpHandler([JSON.parse('['.repeat(300) + ']'.repeat(300))]));
+    expect(await failure(list({ url, headers }))).toContain('over 200 levels');
+  });
 
   test('ends its session', async () => {
     const { url, requests } = await serveHttp(mcpHandler(TOOLS, ['session']));

@@ -3,6 +3,7 @@ import {
   Client,
   isJSONRPCResultResponse,
   ProtocolError,
+  ProtocolErrorCode,
   SdkHttpError,
   UnsupportedProtocolVersionError,
   type RequestOptions,
@@ -13,6 +14,7 @@ import { version } from '../../../../package.json';
 import { InputError, messageOf } from '../../base/errors';
 import type { Json, JsonObject } from '../../base/json';
 import { figure, listOf, truncate } from '../../base/text';
+import { MAX_NESTING } from '../../syntax/tree';
 import { httpLink } from './http-link';
 import { ServerFault, type Fail, type Link } from './link';
 import { ProcessLink } from './process-link';
@@ -22,6 +24,7 @@ import { commandLine, visible } from './shown';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_PAGES = 1000;
+const UNSUPPORTED_REVISION: number = ProtocolErrorCode.UnsupportedProtocolVersion;
 const SHOWN_LINES = 20;
 const SHOWN_LINE_LENGTH = 300;
 
@@ -41,6 +44,8 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
   const fail: Fail = (fault) => stop.abort(fault);
   const newLink = (): Link => ('url' in server ? httpLink(server, fail) : new ProcessLink(server, env, fail));
   let link = newLink();
+  /** Why the handshake was refused, which says more than a failure of the second try. */
+  let refusal: { link: Link; error: unknown } | undefined;
 
   const list = async (): Promise<Json[]> => {
     // Our own timer is the one that ends a wait.
@@ -48,11 +53,13 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
     // The handshake comes first: some old servers hang or crash on the newer opening, while a new one refuses cleanly.
     const client = await connect(link.transport, 'legacy', request).catch(async (error: unknown) => {
       if (!mayBeTooNew(error)) throw error;
+      if (error instanceof ProtocolError && error.code !== UNSUPPORTED_REVISION) refusal = { link, error };
       await link.end();
       stop.signal.throwIfAborted();
       link = newLink();
       return connect(link.transport, 'auto', request);
     });
+    refusal = undefined;
     return readPages(client, request);
   };
 
@@ -68,7 +75,8 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
 
   signal.throwIfAborted();
   if (outcome.status === 'fulfilled') return outcome.value;
-  throw new InputError(describeFailure(server, link, outcome.reason, redactor(server, env)));
+  const failure = refusal ?? { link, error: outcome.reason as unknown };
+  throw new InputError(describeFailure(server, failure.link, failure.error, redactor(server, env)));
 }
 
 async function connect(transport: Transport, mode: 'legacy' | 'auto', options: RequestOptions): Promise<Client> {
@@ -102,6 +110,11 @@ async function readPages(client: Client, options: RequestOptions): Promise<Json[
     const { tools, nextCursor = null } = (await client.request({ method: 'tools/list', params }, PAGE, options)).sent;
     if (!Array.isArray(tools))
       throw new ServerFault('answered `tools/list` without a list in `tools`. Fix its handler.');
+    if (nestsDeeper({ tools }, MAX_NESTING)) {
+      throw new ServerFault(
+        `sent a tool that nests over ${MAX_NESTING} levels deep, which is the limit. Use \`$ref\`.`,
+      );
+    }
     pages.push(tools);
     if (nextCursor === null) return pages.flat();
     if (typeof nextCursor !== 'string') throw new ServerFault('gave a `nextCursor` that is not text. Fix its handler.');
@@ -112,6 +125,11 @@ async function readPages(client: Client, options: RequestOptions): Promise<Json[
     params = { cursor: nextCursor };
   }
   throw new ServerFault(`has over ${figure(MAX_PAGES)} pages of tools. The last page must have no \`nextCursor\`.`);
+}
+
+function nestsDeeper(value: Json | undefined, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeper(item, levels - 1));
 }
 
 function describeFailure(server: McpServer, link: Link, error: unknown, redact: (text: string) => string): string {
