@@ -91,7 +91,7 @@ test("a server starts only when asked with the command that was shown, and its d
     description: 'Wrap the goods.',
     inputSchema: { type: 'object', properties: { label: { type: 'string' } } },
   };
-  const launcher = `import { writeFileSync } from 'node:fs';\nwriteFileSync('started', '');\nawait import(${JSON.stringify(join(ROOT, 'test/support/mcp-server.mjs'))});`;
+  const launcher = `import { writeFileSync } from 'node:fs';\nwriteFileSync('started', '');\nprocess.argv[1] = ${JSON.stringify(join(ROOT, 'test/support/mcp-server.mjs'))};\nawait import(process.argv[1]);`;
   const { project, server, open } = await editor({
     'box.ts': PARTIAL_TOOL,
     'box.cases.yaml': { cases: [{ id: 'a', user: 'Pack A', expect: [{ tool: 'pack_box' }] }] },

@@ -14,7 +14,9 @@ export function print(text: string): void {
 
 /** A message. It replaces the progress line, if there is one. */
 export function tell(message: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${printable(message)}\n`);
+  // Further lines may quote another program, and must not pass for messages or CI commands of our own.
+  const text = message.split('\n').map(printable).join('\n| ');
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${text}\n`);
 }
 
 /** A line that the next one replaces. Only for a terminal. */

@@ -22,13 +22,13 @@ function lintText(files: readonly LintedFile[], paint: Paint): string {
   const lines = files.flatMap(({ path, findings }) =>
     findings
       .filter(({ severity }) => severity !== 'hint')
-      .map(({ range: { start }, severity, message, rule, tool, parameter }) =>
+      .map(({ range: { start }, severity, message, rule, tool, parameter, pointer }) =>
         [
           // What a server listed is in no file that could be opened at a line.
           printable(
             isOnDisk(path)
               ? `${displayPath(path)}:${start.line + 1}:${start.character + 1}`
-              : [tool?.spec.name ?? 'tools', parameter].filter(Boolean).join('.'),
+              : [tool?.spec.name, parameter].filter(Boolean).join('.') || pointer,
           ),
           paint(STYLES[severity], severity),
           printable(message),

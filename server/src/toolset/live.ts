@@ -1,4 +1,4 @@
-import type { Json } from '../base/json';
+import { isObject, type Json } from '../base/json';
 import { SourceFile } from '../syntax/source';
 import { SERVER_SCHEME } from './candidate';
 import { ToolReader } from './read';
@@ -12,7 +12,9 @@ export function listingUri(name: string, place = ''): string {
 
 /** What a server listed, as a document that is linted like any other. */
 export function listingOf(uri: string, tools: readonly Json[]): ToolFile {
-  return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools }, null, 2)}\n`, 'json'));
+  // An entry that is no object is still a faulty tool, to be reported.
+  const entries = tools.map((tool) => (isObject(tool) ? tool : { listed: tool }));
+  return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools: entries }, null, 2)}\n`, 'json'));
 }
 
 /** The server's exact definitions, each placed in the source where that has a tool of its name. */

@@ -36,6 +36,8 @@ test.each([
     { $defs: { a: { type: 'string' }, b: { $ref: '#/$defs/b' } } },
     /^warning unused-definition «"b"»/,
   ],
+  [{}, {}, /^warning untyped-parameter «"x"»/],
+  [{ description: 'The label, of any type.' }, {}, /^info untyped-parameter/],
   [{ type: 'string', choices: ['a'] }, {}, /^warning unknown-keyword «"choices"» .*`enum`/],
   [{ type: 'string', max_length: 3 }, {}, /^warning unknown-keyword .*`maxLength`/],
   [{ type: 'string' }, { requried: ['x'] }, /^warning unknown-keyword .*`required`/],

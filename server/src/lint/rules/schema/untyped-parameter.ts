@@ -8,6 +8,8 @@ const SETTLES_TYPE = ['type', 'enum', 'const', '$ref', '$dynamicRef', 'not', ...
 /** A property in one of these adds to a declaration that is made elsewhere. */
 const REFINING = ['if', 'then', 'else', 'not', 'dependentSchemas', ...COMBINATORS];
 
+const ON_PURPOSE = /\bany (?:json |valid json )?(?:value|type)\b|任意(?:类型|值)/i;
+
 export const untypedParameter: Rule = {
   id: 'untyped-parameter',
   severity: 'warning',
@@ -21,6 +23,7 @@ export const untypedParameter: Rule = {
       yield {
         path: at(node),
         part: 'key',
+        ...(typeof schema.description === 'string' && ON_PURPOSE.test(schema.description) && { severity: 'info' }),
         message: `${code(name)} has no type, so models and hosts may send an object or a number as a string. Give it one, or an \`anyOf\` of those it takes.`,
         fixes: [setFix(at(node, 'type'), implied ?? 'string')],
       };
