@@ -1,8 +1,9 @@
 const SIGNS = [
   // Decorators, and the calls that stand for them.
-  /^[ \t]*@[\w.]*\.tool(?:_plain)?\b/m,
-  /\b(?:function_tool|beta_tool|beta_async_tool)\b|\.(?:add_tool|tool)\(|Tool\.from_function\(|=\s*[\w.]+\.tool\s*$/m,
-  /^[ \t]*from (?:langchain\w*|fastmcp|smolagents|strands)\b[\w.]* import (?:\([^)]*|.*)\b(?:tool|BaseTool)\b/m,
+  /^[ \t]*@(?!\w*(?:func|iter)tools\b)[\w.]*tool/im,
+  /\b(?:function_tool|beta_tool|beta_async_tool)\b|\.(?:add_tool|tool)\(|Tool\.from_function\(/,
+  /^[ \t]*from (?:langchain\w*|fastmcp|smolagents|strands)\b[\w.]* import (?:\([^)]*|.*)\btool\b/m,
+  /^[ \t]*class \w+\([^)]*\bBaseTool\b/m,
   // Declarations, as dicts or as keywords.
   /\b(?:inputSchema|input_schema|parametersJsonSchema|parameters_json_schema|toolSpec|modelDescription)["']?\s*(?:=|(?<=["']\s*):)/,
   /["']type["']\s*:\s*["']function["']|\btype\s*=\s*["']function["']/,

@@ -468,7 +468,8 @@ export class Evaluator {
     return new Scope(kind, scope.source, body?.type === 'block' ? [body] : [], scope);
   }
 
-  private entered(callee: Definition, { positional, keywords }: Arguments): Scope {
+  /** The names within a function that is called with these arguments. */
+  entered(callee: Definition, { positional, keywords }: Arguments): Scope {
     const scope = this.enter(callee);
     const items = callee.self ? [callee.self, ...positional.items] : positional.items;
     const parameters = parametersOf(callee.node);

@@ -25,5 +25,5 @@ export const extractPythonTools: Extractor = (source, context) => {
       if (isWrapper || !tools.has(key)) tools.set(key, { envelope, whole, ...written(fields) });
     }
   }
-  return [...tools.values()];
+  return [...tools.values()].sort((a, b) => a.whole.offset - b.whole.offset);
 };

@@ -7,7 +7,7 @@ import type { Evaluator } from './evaluate';
 import { ANY_FRAMEWORK, EARLY_FASTMCP, frameworkNamed, frameworkOf, FRAMEWORKS, type Framework } from './frameworks';
 import { functionTool } from './function-tool';
 import { mountsAround, prefixOf, type Mount } from './mounts';
-import { calleeOf, childrenOf, decoratorsOf, field, lastName, tokenOf } from './nodes';
+import { calleeOf, childrenOf, decoratorsOf, descendantsOf, enclosing, field, lastName, tokenOf } from './nodes';
 import { usesEarlyFastMcp } from './releases';
 import type { Scope } from './scope';
 import { dict, list, memberOf, scalar, shortName, textOf, UNKNOWN, type Arguments, type Value } from './values';
@@ -24,6 +24,12 @@ interface Maker {
 }
 
 type Reader = (scope: Scope) => Declared | Declared[] | undefined;
+
+function isRegistration(call: Node): boolean {
+  const callee = field(call, 'function');
+  const name = lastName(callee && calleeOf(callee));
+  return [REGISTERS, MAKERS, METHODS].some((names) => names.test(name));
+}
 
 /** Finds the decorators, calls, dicts and classes of a module that make tools. */
 export class Finder {
@@ -47,24 +53,27 @@ export class Finder {
   private readerOf(node: Node): Reader | undefined {
     if (node.type === 'decorated_definition') {
       const definition = field(node, 'definition');
-      const decorators = decoratorsOf(node).filter((each) => /tool/i.test(lastName(calleeOf(each))));
+      const decorators = decoratorsOf(node).filter((each) => this.mentionsTool(calleeOf(each)?.text ?? ''));
       if (definition?.type !== 'function_definition' || decorators.length === 0) return undefined;
       return (scope) =>
         decorators.flatMap((each) => this.decorated(each, { kind: 'function', node: definition, scope }, scope) ?? []);
     }
     if (node.type === 'class_definition') {
-      return /Tool\b/.test(field(node, 'superclasses')?.text ?? '')
+      return /\bBaseTool\b/.test(field(node, 'superclasses')?.text ?? '')
         ? (scope) => this.toolClass(node, scope)
         : undefined;
     }
     const declares = (brackets: Node | undefined): boolean =>
       childrenOf(brackets).some(({ text }) => TELLING_KEY.test(text));
     if (node.type === 'dictionary') return declares(node) ? (scope) => this.declaredByDict(node, scope) : undefined;
-    const callee = field(node, 'function');
-    const name = lastName(callee && calleeOf(callee));
-    if ([REGISTERS, MAKERS, METHODS].some((names) => names.test(name))) return (scope) => this.registered(node, scope);
-    if (!/Tool|Function|^dict$/.test(name) || !declares(field(node, 'arguments'))) return undefined;
+    if (isRegistration(node)) return (scope) => this.registered(node, scope);
+    if (!/Tool|Function|^dict$/.test(lastName(field(node, 'function'))) || !declares(field(node, 'arguments')))
+      return undefined;
     return (scope) => this.declaredByCall(node, scope);
+  }
+
+  private mentionsTool(name: string): boolean {
+    return /tool/i.test(this.module.bindings.get(name)?.[0]?.imported?.member ?? '') || /tool/i.test(name);
   }
 
   /** The maker of tools that an expression names, as `mcp.tool` and `function_tool` do. */
@@ -72,7 +81,10 @@ export class Finder {
     const { evaluator } = this;
     if (node?.type === 'attribute' && METHODS.test(lastName(node)))
       return this.serving(evaluator.evaluate(field(node, 'object'), scope));
-    const value = evaluator.evaluate(node, scope);
+    return this.makerOf(evaluator.evaluate(node, scope));
+  }
+
+  private makerOf(value: Value): Maker | undefined {
     if (value.kind === 'attribute' && METHODS.test(value.name)) return this.serving(value.base);
     const framework = value.kind === 'external' && MAKERS.test(shortName(value) ?? '') && frameworkNamed(value.name);
     return framework ? { framework } : undefined;
@@ -95,11 +107,20 @@ export class Finder {
     return found.size === 1 ? [...found][0] : undefined;
   }
 
+  /** `functools.wraps` gives a function the name, docstring and signature of another. */
+  private unwrapped(target: Value): Value {
+    if (target.kind !== 'function') return target;
+    const wraps = decoratorsOf(target.node.parent).find((each) => lastName(calleeOf(each)) === 'wraps');
+    if (!wraps) return target;
+    const [inner = UNKNOWN] = this.evaluator.argumentsOf(field(wraps, 'arguments'), target.scope).positional.items;
+    return this.evaluator.bounded(UNKNOWN, () => this.unwrapped(inner));
+  }
+
   private made(target: Value, { framework, server }: Maker, options: Arguments): Declared {
     const { evaluator, module, context } = this;
     const isFastMcp = framework === FRAMEWORKS.fastmcp;
     const isEarly = isFastMcp && (this.isEarlyFastMcp ??= usesEarlyFastMcp(module.source, context));
-    const fields = functionTool(evaluator, target, isEarly ? EARLY_FASTMCP : framework, options);
+    const fields = functionTool(evaluator, this.unwrapped(target), isEarly ? EARLY_FASTMCP : framework, options);
     const name = memberOf(fields, 'name');
     const text = textOf(name);
     const prefix =
@@ -111,12 +132,29 @@ export class Finder {
 
   private decorated(decorator: Node, target: Value, scope: Scope): Declared | undefined {
     const maker = this.maker(calleeOf(decorator), scope);
-    if (!maker) return undefined;
+    if (!maker) return this.wrapped(this.evaluator.evaluate(decorator, scope), target);
     const options =
       decorator.type === 'call'
         ? this.evaluator.argumentsOf(field(decorator, 'arguments'), scope)
         : { positional: list([]), keywords: dict() };
     return this.made(target, maker, options);
+  }
+
+  /** A project's own decorator, which returns a framework's or hands the function on to one. */
+  private wrapped(decorator: Value, target: Value): Declared | undefined {
+    const { evaluator } = this;
+    if (decorator.kind === 'call') {
+      const maker = this.makerOf(decorator.callee);
+      return maker && this.made(target, maker, decorator);
+    }
+    if (decorator.kind !== 'function') return undefined;
+    const scope = evaluator.entered(decorator, { positional: list([target]), keywords: dict() });
+    for (const call of descendantsOf(decorator.node, ['call'])) {
+      const isOwn = isRegistration(call) && enclosing(call, 'function_definition')?.id === decorator.node.id;
+      const tool = isOwn ? evaluator.bounded(undefined, () => this.registered(call, scope)) : undefined;
+      if (tool) return tool;
+    }
+    return undefined;
   }
 
   /** `mcp.tool(…)(fn)`, `mcp.tool(fn, …)`, `mcp.add_tool(fn, …)` and `Tool.from_function(fn, …)`. */

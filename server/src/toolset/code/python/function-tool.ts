@@ -3,8 +3,9 @@ import { parameterDescriptions, summaryOf } from './docstring';
 import { docstringAdder } from './edits';
 import type { Evaluator } from './evaluate';
 import { FRAMEWORKS, type Framework } from './frameworks';
+import type { Member } from './members';
 import { childrenOf, field, isDecorated, parametersOf, tokenOf } from './nodes';
-import { modelSchema, SchemaBuilder, type Member } from './schema';
+import { modelSchema, SchemaBuilder } from './schema';
 import {
   argument,
   dict,
@@ -90,7 +91,10 @@ function signatureSchema(
   const { node, scope } = target;
   const builder = new SchemaBuilder(evaluator, framework);
   const parameters = parametersOf(node);
-  const isMethod = target.self !== undefined || (scope.kind === 'class' && !isDecorated(node, 'staticmethod'));
+  const isMethod =
+    target.self !== undefined ||
+    parameters[0]?.node.text === 'self' ||
+    (scope.kind === 'class' && !isDecorated(node, 'staticmethod'));
   const excluded = memberOf(options.keywords, 'exclude_args');
   const hidden = excluded?.kind === 'list' ? excluded.items.map(textOf) : [];
   const members = parameters

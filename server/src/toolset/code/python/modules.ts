@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { SourceFile } from '../../../syntax/source';
 import type { CodeContext } from '../extraction';
+import { parseApart } from './recovery';
 import { Scope } from './scope';
 
 /** Known by name, so they are not read even where they lie beside the user's code. */
@@ -56,30 +57,8 @@ export class Modules {
     return this.context.parse(new SourceFile(`${source.path}#part`, text, 'python'));
   }
 
-  /** An open bracket or quote swallows what follows, so a broken definition is parsed apart from the others. */
   private rootsOf(source: SourceFile): Node[] {
     const root = this.context.parse(source);
-    if (!root.hasError) return [root];
-    const { text } = source;
-    const starts = [0];
-    let decorating = false;
-    for (const { 0: keyword, index } of text.matchAll(/^(?:@|(?:async +)?def |class |[A-Z_]\w* = )/gm)) {
-      if (!decorating && index > 0) starts.push(index);
-      decorating = keyword === '@';
-    }
-    const isSound = (first: number, count: number): boolean =>
-      !this.parsePart(source, text.slice(starts[first], starts[first + count])).hasError;
-    const cuts = new Set([0, text.length]);
-    for (let first = 0; first < starts.length;) {
-      // A line of a long string may look like the start of a definition.
-      const count = [1, 2, 3].find((each) => isSound(first, each));
-      if (!count) cuts.add(starts[first] ?? 0).add(starts[first + 1] ?? text.length);
-      first += count ?? 1;
-    }
-    const sorted = [...cuts].sort((a, b) => a - b);
-    if (sorted.length > 40) return [root];
-    return sorted
-      .slice(0, -1)
-      .map((start, index) => this.parsePart(source, '\n'.repeat(start) + text.slice(start, sorted[index + 1])));
+    return (root.hasError ? parseApart(source.text, (part) => this.parsePart(source, part)) : undefined) ?? [root];
   }
 }

@@ -1,13 +1,13 @@
-import type { Node } from '@vscode/tree-sitter-wasm';
 import { jsonType } from '../../../base/json';
 import type { Origin } from '../extraction';
 import { descendsFrom, enumMembers, lineageOf } from './classes';
-import { annotationAdder, importEdits, slotIn } from './edits';
+
 import type { Evaluator } from './evaluate';
 import { aliasOf, configOf, constraintsOf, FORMATS, isField, keywordsOf, SCALAR_TYPES } from './pydantic';
-import { childrenOf, field, isDecorated, stringIn, tokenOf, type Parameter } from './nodes';
+import { describer, fieldsOf, type Member } from './members';
+import { field, isDecorated, tokenOf } from './nodes';
 import type { Scope } from './scope';
-import { cleandoc } from './strings';
+
 import {
   dict,
   external,
@@ -35,14 +35,6 @@ export interface SchemaStyle {
   docstringWins?: boolean;
   /** The type that a parameter without a hint is given. */
   untyped?: string;
-}
-
-/** A parameter of a function or a field of a model. */
-export interface Member extends Parameter {
-  scope: Scope;
-  optional?: boolean;
-  /** From a docstring. */
-  description?: Value;
 }
 
 const SEQUENCES = /^(?:list|List|Sequence|MutableSequence|Iterable|Collection|deque|Deque|conlist)$/;
@@ -119,44 +111,13 @@ export class SchemaBuilder {
     );
     if (isCustom || (!isTypedDict && !isDataclass && !descendsFrom(lineage, 'BaseModel'))) return unknownSchema();
     const config = configOf(evaluator, lineage);
-    const members = new Map<string, Member>();
-    for (const each of lineage.classes) {
-      const scope = evaluator.scopeOf(each);
-      const brackets = field(each.node, 'superclasses');
-      const optional =
-        isTypedDict && primitiveOf(memberOf(evaluator.argumentsOf(brackets, each.scope).keywords, 'total')) === false;
-      for (const { node, name } of [...scope.bindings.values()].flat()) {
-        const hint = node.type === 'assignment' ? field(node, 'type') : undefined;
-        if (
-          !hint ||
-          name.text === 'model_config' ||
-          (name.text.startsWith('_') && !isTypedDict) ||
-          /^["']?(?:\w+\.)?ClassVar\b/.test(hint.text)
-        )
-          continue;
-        const below = primitiveOf(memberOf(config, 'use_attribute_docstrings'))
-          ? stringIn(node.parent?.nextNamedSibling ?? undefined)
-          : undefined;
-        const words = below && evaluator.evaluate(below, scope);
-        const text = textOf(words);
-        members.set(name.text, {
-          node,
-          name,
-          type: hint,
-          default: field(node, 'right'),
-          scope,
-          optional,
-          description: text === undefined ? words : scalar(cleandoc(text), words?.origin),
-        });
-      }
-    }
     const open =
       lineage.classes.some(({ node }) => node.hasError) ||
       lineage.bases.some((base) => !descendsFrom({ classes: [], bases: [base] }, ...FIELDLESS_BASES));
     const extra = textOf(memberOf(config, 'extra'));
     const additionalProperties = extra === 'forbid' || extra === 'allow' ? extra === 'allow' : undefined;
     const schema = merge(
-      this.object([...members.values()], open, config),
+      this.object(fieldsOf(evaluator, lineage, config), open, config),
       dict({ description, additionalProperties }),
       keywordsOf(config, 'json_schema_extra'),
     );
@@ -197,7 +158,7 @@ export class SchemaBuilder {
     if (schema.open && !schema.entries.has('description')) schema.entries.set('description', { value: UNKNOWN });
     schema.origin = {
       value: tokenOf(node, scope.source),
-      add: schema.open ? undefined : this.describer(member, notes),
+      add: schema.open ? undefined : describer(evaluator, member, notes),
     };
     const isOptional =
       fallback !== undefined ||
@@ -213,45 +174,6 @@ export class SchemaBuilder {
           ? undefined
           : !isOptional,
     };
-  }
-
-  /** How to give a member a description: in its own `Field`, or else in `Annotated`. */
-  private describer({ node, type, scope }: Member, notes: Value[]): Origin['add'] {
-    const { source } = scope;
-    const own = notes.findLast((note) => {
-      const token = note.origin?.value;
-      return (
-        note.kind === 'call' &&
-        shortName(note.callee) === 'Field' &&
-        token?.source === source &&
-        token.offset >= node.startIndex &&
-        token.offset < node.endIndex
-      );
-    });
-    if (own?.kind === 'call') return own.keywords.entries.has('description') ? undefined : own.origin?.add;
-    if (!type || /^["']/.test(type.text) || /^(?:\w+\.)?(?:Not)?Required\b/.test(type.text)) return undefined;
-    const [outer] = childrenOf(type);
-    const brackets: Node | undefined =
-      /^(?:\w+\.)?Annotated\[[^]*\]$/.test(type.text) &&
-      outer?.type !== 'union_type' &&
-      outer?.type !== 'binary_operator'
-        ? outer?.type === 'generic_type'
-          ? childrenOf(outer)[1]
-          : outer
-        : undefined;
-    const lines: string[] = [];
-    for (const [module, name] of [
-      ['typing', 'Annotated'],
-      ['pydantic', 'Field'],
-    ] as const) {
-      if (name === 'Annotated' && brackets) continue;
-      const found = this.evaluator.lookup(name, scope, node.startIndex);
-      if (!found) lines.push(`from ${module} import ${name}`);
-      else if (found.kind !== 'external' || !found.name.startsWith(module) || shortName(found) !== name)
-        return undefined;
-    }
-    const imports = importEdits(lines, scope.module.bodies[0], source, node.startIndex);
-    return imports && annotationAdder(tokenOf(type, source), brackets && slotIn(brackets, source), imports);
   }
 
   /** Applies the arguments of a `Field`. The bounds of an optional value go to the branch that is not null. */

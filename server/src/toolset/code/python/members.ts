@@ -1,0 +1,78 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Origin } from '../extraction';
+import { descendsFrom, type Lineage } from './classes';
+import { annotationAdder, importEdits, slotIn } from './edits';
+import type { Evaluator } from './evaluate';
+import { childrenOf, field, stringIn, tokenOf, type Parameter } from './nodes';
+import type { Scope } from './scope';
+import { cleandoc } from './strings';
+import { memberOf, primitiveOf, scalar, shortName, textOf, type Dict, type Value } from './values';
+
+/** A parameter of a function or a field of a model. */
+export interface Member extends Parameter {
+  scope: Scope;
+  optional?: boolean;
+  /** From a docstring. */
+  description?: Value;
+}
+
+/** The fields of a model, dataclass or TypedDict, with those that it inherits. */
+export function fieldsOf(evaluator: Evaluator, lineage: Lineage, config: Dict): Member[] {
+  const isTypedDict = descendsFrom(lineage, 'TypedDict');
+  const members = new Map<string, Member>();
+  for (const each of lineage.classes) {
+    const scope = evaluator.scopeOf(each);
+    const { keywords } = evaluator.argumentsOf(field(each.node, 'superclasses'), each.scope);
+    const optional = isTypedDict && primitiveOf(memberOf(keywords, 'total')) === false;
+    for (const { node, name } of [...scope.bindings.values()].flat()) {
+      const type = node.type === 'assignment' ? field(node, 'type') : undefined;
+      const isPrivate = name.text === 'model_config' || (name.text.startsWith('_') && !isTypedDict);
+      if (!type || isPrivate || /^["']?(?:\w+\.)?ClassVar\b/.test(type.text)) continue;
+      const description = primitiveOf(memberOf(config, 'use_attribute_docstrings'))
+        ? docstringBelow(evaluator, node, scope)
+        : undefined;
+      members.set(name.text, { node, name, type, default: field(node, 'right'), scope, optional, description });
+    }
+  }
+  return [...members.values()];
+}
+
+function docstringBelow(evaluator: Evaluator, assignment: Node, scope: Scope): Value | undefined {
+  const literal = stringIn(assignment.parent?.nextNamedSibling ?? undefined);
+  const words = literal && evaluator.evaluate(literal, scope);
+  const text = textOf(words);
+  return text === undefined ? words : scalar(cleandoc(text), words?.origin);
+}
+
+/** The node that holds the arguments of a hint that is `Annotated[…]` as a whole. */
+function annotatedBrackets(type: Node): Node | undefined {
+  const [outer] = childrenOf(type);
+  const [head, brackets] = childrenOf(outer);
+  if (!/^(?:\w+\.)?Annotated$/.test(head?.text ?? '')) return undefined;
+  return outer?.type === 'generic_type' ? brackets : outer?.type === 'subscript' ? outer : undefined;
+}
+
+/** How to give a member a description: in its own `Field`, or else in `Annotated`. */
+export function describer(evaluator: Evaluator, { node, type, scope }: Member, notes: Value[]): Origin['add'] {
+  const { source } = scope;
+  const own = notes.findLast((note) => {
+    const token = note.origin?.value;
+    const isHere = token?.source === source && token.offset >= node.startIndex && token.offset < node.endIndex;
+    return isHere && note.kind === 'call' && shortName(note.callee) === 'Field';
+  });
+  if (own?.kind === 'call') return own.keywords.entries.has('description') ? undefined : own.origin?.add;
+  if (!type || /^(?:["']|(?:\w+\.)?(?:Not)?Required\b)/.test(type.text)) return undefined;
+  const brackets = annotatedBrackets(type);
+  const lines: string[] = [];
+  for (const [module, name] of [
+    ['typing', 'Annotated'],
+    ['pydantic', 'Field'],
+  ] as const) {
+    if (name === 'Annotated' && brackets) continue;
+    const found = evaluator.lookup(name, scope, node.startIndex);
+    if (!found) lines.push(`from ${module} import ${name}`);
+    else if (found.kind !== 'external' || !found.name.startsWith(module) || shortName(found) !== name) return undefined;
+  }
+  const imports = importEdits(lines, scope.module.bodies.at(-1), source, node.startIndex);
+  return imports && annotationAdder(tokenOf(type, source), brackets && slotIn(brackets, source), imports);
+}

@@ -1,0 +1,112 @@
+import { execFile } from 'node:child_process';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { globSync } from 'tinyglobby';
+import { describe, expect, it } from 'vitest';
+import { readFromDisk } from '../../server/src/syntax/source';
+import { loadParser, withCode } from '../../server/src/toolset/code/parser';
+import { extractPythonTools } from '../../server/src/toolset/code/python/extract';
+import { ROOT } from '../support/project';
+import { agreement, type McpTool } from './agreement';
+
+const CACHE = join(tmpdir(), 'toolgauge-python-servers');
+
+interface Server {
+  command: string;
+  /** The server, and the framework that decides what it lists. */
+  packages: string[];
+  source: string;
+  env?: Record<string, string>;
+  /** It takes `null` out of its optional types as it lists them, in code that no definition shows. */
+  dropsNull?: boolean;
+}
+
+const SERVERS: Server[] = [
+  { command: 'mcp-server-git', packages: ['mcp-server-git==2026.10.19', 'mcp==2.4.1'], source: 'mcp_server_git' },
+  { command: 'redis-mcp-server', packages: ['redis-mcp-server==0.5.1', 'mcp==1.30.0'], source: 'src' },
+  {
+    command: 'awslabs.aws-documentation-mcp-server',
+    packages: ['awslabs.aws-documentation-mcp-server==1.2.3', 'mcp==2.4.1'],
+    source: 'awslabs',
+  },
+  {
+    command: 'mcp-atlassian',
+    packages: ['mcp-atlassian==0.23.1', 'fastmcp==3.4.16'],
+    source: 'mcp_atlassian',
+    // It lists only the tools of the products that it has an address for.
+    env: {
+      TOOLSETS: 'all',
+      JIRA_URL: 'http://jira.invalid',
+      JIRA_PERSONAL_TOKEN: 'none',
+      CONFLUENCE_URL: 'http://confluence.invalid',
+      CONFLUENCE_PERSONAL_TOKEN: 'none',
+    },
+    dropsNull: true,
+  },
+];
+
+async function run(command: string, ...args: string[]): Promise<string> {
+  return (await promisify(execFile)(command, args, { maxBuffer: 1e8 })).stdout;
+}
+
+async function install({ packages }: Server): Promise<string> {
+  const folder = join(CACHE, packages.join('+').replaceAll('==', '-'));
+  const done = join(folder, 'installed');
+  if (existsSync(done)) return folder;
+  rmSync(folder, { recursive: true, force: true });
+  await run('python3', '-m', 'venv', '--without-pip', folder);
+  await run('python3', '-m', 'pip', '--python', join(folder, 'bin/python'), 'install', '--no-compile', ...packages);
+  writeFileSync(done, '');
+  return folder;
+}
+
+async function toolsOf(...source: string[]): Promise<McpTool[]> {
+  const { tools } = JSON.parse(await run(process.execPath, join(ROOT, 'dist/cli.mjs'), 'tools', ...source));
+  // Whether a docstring keeps its indentation depends on the version of Python.
+  return tools.map((tool: McpTool) => ({ ...tool, description: tool.description?.replaceAll(/^ +/gm, '').trim() }));
+}
+
+const withoutNull = (tools: McpTool[]): McpTool[] =>
+  JSON.parse(JSON.stringify(tools), (key, value) =>
+    key === 'anyOf' ? value.filter((option: { type?: string }) => option.type !== 'null') : value,
+  );
+
+describe('tools read from Python source', () => {
+  it.each(SERVERS)('agree with what $command lists', async (server) => {
+    const folder = await install(server);
+    const env = { DO_NOT_TRACK: '1', FASTMCP_CHECK_FOR_UPDATES: 'off', ...server.env };
+    const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const offline = ['unshare', '-rn', 'env', ...settings, `"${join(folder, 'bin', server.command)}"`].join(' ');
+    const [source] = globSync(`lib/*/site-packages/${server.source}`, {
+      cwd: folder,
+      onlyDirectories: true,
+      expandDirectories: false,
+      absolute: true,
+    });
+    const lists = [await toolsOf('--mcp', offline), await toolsOf(source)];
+    const [live, extracted] = server.dropsNull ? lists.map(withoutNull) : lists;
+
+    const result = agreement(live, extracted);
+    expect(result).toMatchObject({ wrong: [], wrongDescriptions: [] });
+    expect(result.found / result.tools, result.missing.join('\n')).toBeGreaterThanOrEqual(0.95);
+    expect(result.agree / result.parameters, result.unknown.join('\n')).toBeGreaterThanOrEqual(0.95);
+  });
+
+  it("are not found in Python's standard library", async () => {
+    const cwd = (await run('python3', '-c', 'import sysconfig; print(sysconfig.get_path("stdlib"))')).trim();
+    const paths = globSync('**/*.py', {
+      cwd,
+      absolute: true,
+      ignore: ['site-packages', '**/test', '**/tests', '**/idle_test'],
+    });
+    await loadParser('python');
+
+    const found = paths.flatMap((path) =>
+      withCode(readFromDisk, (context) => extractPythonTools(readFromDisk(path), context)),
+    );
+    expect(paths.length).toBeGreaterThan(300);
+    expect(found.map(({ whole }) => whole.source.path)).toEqual([]);
+  });
+});
