@@ -1,4 +1,4 @@
-import { transformSync } from 'esbuild';
+import { buildSync, transformSync } from 'esbuild';
 import fc from 'fast-check';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
@@ -48,6 +48,8 @@ describe('ways to define a tool', () => {
       `import { tool } from 'ai'; const add = tool({ description: 'Adds.', parameters: ${OBJECT} }); f({ tools: { add } })`,
     ],
     ['mcp', `f({ tools: { add: { description: 'Adds.', inputSchema: ${OBJECT} } } })`],
+    ['mcp', `x = () => ({ add: L({ description: 'Adds.', parameters: ${OBJECT}, execute: run }) })`],
+    ['mcp', `addTool(server, 'add', 'Adds.', ${SHAPE}, () => 1)`],
     ['mcp', `tool(run, { ${HEAD}, schema: ${OBJECT} })`],
     ['mcp', `new DynamicStructuredTool({ ${HEAD}, schema: ${OBJECT}, func })`],
     ['mcp', `class Add extends StructuredTool { name = 'add'; description = 'Adds.'; schema = ${OBJECT} }`],
@@ -201,6 +203,18 @@ describe('modules', () => {
     expect(tools.map(({ fields, unknown }) => [fields, unknown])).toEqual([[ADD, []]]);
   });
 
+  test.each([
+    ["import { z } from 'zod/v3'", false],
+    ["import { z } from 'zod/v3'", true],
+    ["import { z } from 'zod'", true],
+    ["import * as z from 'zod'", false],
+  ])('a bundle with zod in it: %s, minified: %s', async (head, minify) => {
+    const contents = `${head}; server.tool('add', 'Adds.', ${OBJECT}.shape, run);`;
+    const stdin = { contents, resolveDir: import.meta.dirname };
+    const [bundle] = buildSync({ stdin, bundle: true, minify, write: false }).outputFiles;
+    expect((await toolsOf(bundle.text, {}, 'main.js')).map(({ fields }) => fields)).toEqual([ADD]);
+  });
+
   test('require and module.exports', async () => {
     const code = "const { shape } = require('./shape'); s.tool('add', 'Adds.', shape, run);";
     const shape = `const { z } = require('zod'); module.exports = { shape: ${SHAPE} };`;
@@ -346,6 +360,14 @@ describe('origins', () => {
 
   test('a text that is put together cannot be set', async () => {
     expect((await toolOf("{ description: 'a' + 'b' }")).origins.get('/description').set).toBeUndefined();
+  });
+
+  test('nothing is added to what a helper makes for all of its callers', async () => {
+    const tool = await toolOf(
+      "{ inputSchema: { type: 'object', properties: { a: text() } } }",
+      "const text = () => ({ type: 'string' });",
+    );
+    expect(tool.origins.get('/parameters/properties/a').add).toBeUndefined();
   });
 
   const A = '/parameters/properties/a';

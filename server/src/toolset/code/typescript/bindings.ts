@@ -12,7 +12,7 @@ import {
   nameOf,
   unwrapped,
 } from './nodes';
-import { declaring, namesIn, type Declaration, type Scope, type Write } from './scope';
+import { declaring, fillsExports, namesIn, type Declaration, type Scope, type Write } from './scope';
 import {
   array,
   isAbsent,
@@ -30,6 +30,8 @@ import {
   type Value,
 } from './values';
 import { bundledZod } from './zod-library';
+
+const MAX_WRITES = 300;
 
 /** What a variable holds, with all that the file does to it. */
 export function lookUp(name: string, from: Scope, evaluator: Evaluator): Value {
@@ -59,6 +61,7 @@ class Binding {
     if (zod) return zod;
 
     const writes = scope.script.writesTo(name, scope.node);
+    if (writes.length > MAX_WRITES) return UNKNOWN;
     // Compilers and bundlers declare a variable first, and give it its one value later.
     const late = node.type === 'variable_declarator' && !field(node, 'value') && writes.find(isPlainAssignment);
     const first = late ? this.lateValue(late.node) : this.destructure(pattern, this.initial());
@@ -177,7 +180,7 @@ class Binding {
     const callee = write.type === 'call_expression' ? calleeOf(write) : undefined;
     if (value.kind === 'array' && (callee === 'push' || callee === 'unshift')) return { ...value, open: true };
     if (value.kind !== 'object' || !callee) return isText(value) ? UNKNOWN_TEXT : UNKNOWN;
-    if (callee !== '__export') return { ...value, open: true };
+    if (!fillsExports(write)) return { ...value, open: true };
     // The exports of a module that a bundler took in, as getters.
     const getters = this.evaluator.evaluate(argumentsOf(write)[1], this.scope);
     return getters.kind === 'object'

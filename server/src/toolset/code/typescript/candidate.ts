@@ -18,6 +18,7 @@ const SIGNS: RegExp[][] = [
   ],
   [DESCRIPTION, /\bname\b/, /\b(?:parameters|schema)['"]?\s*:\s*(?:\{\s*['"]?(?:type|properties)\b|z(?:od)?\b)/],
   [DESCRIPTION, /\bname\b/, /\b(?:parameters|schema)\b/, ZOD],
+  [DESCRIPTION, /\bexecute\s*[:(]/, /\bparameters\s*:/],
   [DESCRIPTION, /\bname['"]?\s*[:,]/, /\btype['"]?\s*:\s*['"]function['"]/],
 ];
 

@@ -43,7 +43,8 @@ import { callZod, callZodMethod, readZod } from './zod';
 import { asZodLibrary, isZodName, zodLibrary } from './zod-library';
 
 const MAX_DEPTH = 120;
-const MAX_STEPS = 100_000;
+const MAX_STEPS_PER_TOOL = 100_000;
+const MAX_STEPS = 2_000_000;
 
 /** Helpers that compilers and bundlers put around a module. */
 const INTEROP = /^(?:__import(?:Star|Default)|__toESM|__toCommonJS|_interop\w+)$/;
@@ -53,6 +54,7 @@ export class Evaluator {
   readonly modules: Modules;
   private depth = 0;
   private steps = 0;
+  private limit = MAX_STEPS_PER_TOOL;
 
   constructor(context: CodeContext) {
     this.modules = new Modules(context, this);
@@ -60,14 +62,14 @@ export class Evaluator {
 
   /** Each tool has its own budget, so that one which exhausts it does not hide the rest. */
   renewBudget(): void {
-    this.steps = 0;
+    this.limit = Math.min(this.steps + MAX_STEPS_PER_TOOL, MAX_STEPS);
   }
 
   evaluate(written: Node | undefined, scope: Scope): Value {
     const node = unwrapped(written);
     if (!node) return UNKNOWN;
     const site = { node, source: scope.script.source };
-    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return { ...UNKNOWN, site };
+    if (this.depth >= MAX_DEPTH || ++this.steps > this.limit) return { ...UNKNOWN, site };
     this.depth++;
     const value = this.valueOf(node, scope, site);
     this.depth--;

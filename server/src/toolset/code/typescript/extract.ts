@@ -21,8 +21,12 @@ export const extractScriptTools: Extractor = (source, context) => {
       if (definition) return [toExtractedTool(definition)];
       // Its name may be a parameter of a helper, or the item of a loop.
       return variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
+        evaluator.renewBudget();
         const variant = read(scope, evaluator);
-        return variant ? [toExtractedTool({ ...variant, whole: call ? { node: call, source } : variant.whole })] : [];
+        // A description added here would go to every variant.
+        return variant
+          ? [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })]
+          : [];
       });
     }),
   );

@@ -53,8 +53,7 @@ class Writer {
       case 'object':
         return this.members(value, path);
       case 'zod': {
-        const properties = value.schema.members.get('properties')?.value();
-        const id = properties?.site?.node.id;
+        const id = value.schema.members.get('properties')?.value().site?.node.id;
         if (id !== undefined && this.enclosing.filter((other) => other === id).length > 1) return undefined;
         this.enclosing.push(id);
         const json = this.members(jsonSchemaOf(value), path);
@@ -81,8 +80,9 @@ class Writer {
     if (!site) return;
     const origin: Origin = { value: tokenOf(site), key: member?.key && tokenOf(member.key) };
     if (value.kind === 'primitive' && site === value.site && !path.includes('required')) origin.set = setter(site);
-    if (value.kind === 'object' && site === value.site && path.at(-1) !== 'properties')
-      origin.add = propertyAdder(site);
+    // What a helper returns is written once for all of its callers.
+    const isOwn = site === value.site && member?.written?.node.type !== 'call_expression';
+    if (value.kind === 'object' && isOwn && path.at(-1) !== 'properties') origin.add = propertyAdder(site);
     if (value.kind === 'zod' && value.flavour !== 'mini' && path.length > 1) origin.add = describer(site);
     this.origins.set(toPointer(path), origin);
   }

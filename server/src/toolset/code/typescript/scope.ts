@@ -155,5 +155,14 @@ function targetOf(node: Node): Node | undefined {
   if (node.type !== 'call_expression') return field(node, 'left') ?? field(node, 'argument');
   const callee = calleeOf(node);
   if (CHANGING_METHODS.test(callee)) return field(field(node, 'function'), 'object');
-  return /^(?:assign|defineProperty|__export)$/.test(callee) ? argumentsOf(node)[0] : undefined;
+  return callee === 'assign' || callee === 'defineProperty' || fillsExports(node) ? argumentsOf(node)[0] : undefined;
+}
+
+/** A bundler's `__export(exports, { name: () => name })`, whatever a minifier has made of its name. */
+export function fillsExports(call: Node): boolean {
+  const list = field(call, 'arguments');
+  const getters = list?.namedChildCount === 2 ? list.lastNamedChild : undefined;
+  if (getters?.type !== 'object' || field(call, 'function')?.type !== 'identifier') return false;
+  const members = childrenOf(getters);
+  return members.length > 0 && members.every(({ text }) => /^\S+\s*\(\)\s*=>\s*[\w$.]+$/.test(text));
 }

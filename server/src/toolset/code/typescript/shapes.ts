@@ -97,7 +97,7 @@ export function readersAt(node: Node): Reader[] {
       return (
         isToolbox ||
         (value?.type === 'call_expression'
-          ? isMaker(calleeOf(value))
+          ? isMaker(calleeOf(value)) || isExecutable(value)
           : value?.type.endsWith('identifier') && TOOL.test(value.text))
       );
     })
@@ -106,6 +106,14 @@ export function readersAt(node: Node): Reader[] {
         (...rest) =>
           readKeyed(member, ...rest),
     );
+}
+
+/** `f({ …, execute })`, whatever `f` has come to be called. */
+function isExecutable(call: Node): boolean {
+  const [config, ...others] = argumentsOf(call);
+  const hasExecute =
+    config?.type === 'object' && childrenOf(config).some((member) => nameOf(keyNodeOf(member)) === 'execute');
+  return hasExecute && others.length === 0 && !OTHER.test(calleeOf(call));
 }
 
 /** The names that a value is given by what holds it: keys, variables, types and callees, the nearest first. */
@@ -202,12 +210,20 @@ function asWrapped(body: ObjectValue, node: Node, scope: Scope, evaluator: Evalu
   const made = evaluator.evaluate(call, outer);
   const tool = made.kind === 'function' ? evaluator.call(made, undefined) : made;
   if (tool.kind !== 'object' || textOf(memberOf(tool, 'name')) !== textOf(memberOf(body, 'name'))) return body;
-  const members = new Map(body.members);
-  const [description, key] = [tool.members.get('description'), schemaKeyOf(body)];
-  const schema = tool.members.get(key ?? '');
+  return revised(body, tool);
+}
+
+/** The definition as it is written, with what its wrapper is known to make of it. */
+function revised(written: ObjectValue, made: Value): ObjectValue {
+  if (made.kind !== 'object') return written;
+  const members = new Map(written.members);
+  const [description, key] = [made.members.get('description'), schemaKeyOf(written)];
+  const schema = made.members.get(key ?? '');
+  const value = schema?.value() ?? UNKNOWN;
+  const isKnown = value.kind === 'zod' ? !isOpaque(memberOf(value.schema, 'properties')) : isSchema(value);
   if (description && members.has('description')) members.set('description', description);
-  if (key && schema && isSchema(schema.value())) members.set(key, schema);
-  return { ...body, members };
+  if (key && schema && isKnown) members.set(key, schema);
+  return { ...written, members };
 }
 
 /** A list handler or a loop that hands on a tool which is defined, and found, elsewhere. */
@@ -251,7 +267,10 @@ function readKeyed(member: Node, scope: Scope, evaluator: Evaluator): Definition
     key.type === 'computed_property_name'
       ? evaluator.evaluate(childrenOf(key)[0], scope)
       : primitive(nameOf(key), siteOf(key, scope));
-  const body = evaluator.evaluate(field(member, 'value') ?? member, scope);
+  const written = unwrapped(field(member, 'value') ?? member);
+  const made = evaluator.evaluate(written, scope);
+  const given = written?.type === 'call_expression' ? evaluator.evaluate(argumentsOf(written)[0], scope) : UNKNOWN;
+  const body = given.kind === 'object' && isToolBody(given, true) ? revised(given, made) : made;
   if (!textOf(name) || body.kind !== 'object' || [...NAME_KEYS, 'id'].some((own) => body.members.has(own)))
     return undefined;
   return schemaKeyOf(body) && isToolBody(body, true)

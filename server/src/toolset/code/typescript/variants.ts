@@ -51,5 +51,8 @@ export function variantsAt(
       })
       .slice(0, MAX_VARIANTS);
   }
-  return variants;
+  return variants.filter(({ scope }) => isInformed(scope));
 }
+
+const isInformed = (scope: Scope | undefined): boolean =>
+  scope !== undefined && (scope.given !== undefined || isInformed(scope.parent));

@@ -293,8 +293,11 @@ export function callZodMethod(receiver: ZodValue, name: string, given: Value[], 
 
 function objectMethod(base: ZodValue, name: string, first: Value, site: Site): Value | undefined {
   const shape = shapeOf(memberOf(base.schema, 'properties'));
-  const reshaped = (properties: Value): Value =>
-    amended(base.flavour === 3 ? base : without(base, 'description'), { properties });
+  // zod 4 makes a new schema, without the description of the old one. zod 3 does so only in a merge.
+  let renewed = base.flavour === 3 && name !== 'merge' ? base : without(base, 'description');
+  if (base.flavour === undefined && base.schema.members.has('description'))
+    renewed = amended(base, { description: UNKNOWN });
+  const reshaped = (properties: Value): Value => amended(renewed, { properties });
   const isMasked = (key: string): boolean => first.kind !== 'object' || truthOf(memberOf(first, key)) === true;
   const hasMask = isAbsent(first) || (first.kind === 'object' && !first.open);
   switch (name) {
@@ -362,8 +365,9 @@ function bounded(base: ZodValue, keyword: string, bound: Value): ZodValue {
 
 /** The JSON Schema that zod gives, with `required` worked out. */
 export function jsonSchemaOf({ schema }: ZodValue): ObjectValue {
-  const properties = schema.members.get('properties')?.value();
-  if (properties?.kind !== 'object') return schema;
+  const written = schema.members.get('properties')?.value();
+  if (!written) return schema;
+  const properties = shapeOf(written);
   const entries = [...properties.members].map(([name, { value, key, maybe }]) => {
     const parameter = value();
     const optional = parameter.kind === 'zod' ? parameter.optional : undefined;
