@@ -56,8 +56,11 @@ async function install({ packages }: Server): Promise<string> {
   const done = join(folder, 'installed');
   if (existsSync(done)) return folder;
   rmSync(folder, { recursive: true, force: true });
+  // pip would take minutes over what uv installs in seconds.
+  const uv = join(CACHE, 'uv/bin/uv');
+  if (!existsSync(uv)) await run('python3', '-m', 'pip', 'install', '--target', join(CACHE, 'uv'), 'uv==0.13.15');
   await run('python3', '-m', 'venv', '--without-pip', folder);
-  await run('python3', '-m', 'pip', '--python', join(folder, 'bin/python'), 'install', '--no-compile', ...packages);
+  await run(uv, 'pip', 'install', '--python', folder, ...packages);
   writeFileSync(done, '');
   return folder;
 }

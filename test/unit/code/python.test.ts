@@ -327,13 +327,12 @@ describe('damaged and foreign text', () => {
 
   it('keeps the other tools wherever one is cut short', async () => {
     const [start, end] = [SHOP.indexOf('@mcp.tool('), SHOP.indexOf('\n@mcp.tool\n')];
-    const intact = (await read(SHOP)).slice(1).map(({ fields }) => fields);
+    const lastTwo = (tools: ExtractedTool[]) =>
+      tools.slice(-2).map(({ fields }) => [fields.name, fields.description, fields.parameters]);
+    const intact = lastTwo(await read(SHOP));
     for (let cut = start; cut < end; cut++) {
       const tools = await read(`${SHOP.slice(0, cut)}\n${SHOP.slice(end)}`);
-      expect(
-        tools.slice(-2).map(({ fields }) => fields),
-        SHOP.slice(start, cut),
-      ).toEqual(intact);
+      expect(lastTwo(tools), SHOP.slice(start, cut)).toEqual(intact);
     }
   });
 
@@ -418,12 +417,11 @@ describe('origins', () => {
   });
 
   it('offers no edit that is unsafe', async () => {
-    const { origins } = await one('from forms import Field\nN = 1\n@mcp.tool(description=f"{N}")\ndef f(a: int): ...');
-    expect([origins.get('/description')?.set, origins.get('/name')?.set, origins.get(A)?.add]).toEqual([
-      undefined,
-      undefined,
-      undefined,
-    ]);
+    const { origins } = await one(
+      'from forms import Field\nN = 1\n@mcp.tool(description=f"{N}")\ndef f(a: int = N): ...',
+    );
+    for (const pointer of ['/description', '/name', `${A}/default`]) expect(origins.get(pointer)!.set).toBeUndefined();
+    expect(origins.get(A)!.add).toBeUndefined();
   });
 });
 

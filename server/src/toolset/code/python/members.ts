@@ -44,6 +44,12 @@ function docstringBelow(evaluator: Evaluator, assignment: Node, scope: Scope): V
   return text === undefined ? words : scalar(cleandoc(text), words?.origin);
 }
 
+/** Whether a value is spelled within a member, rather than in a constant that other code may use. */
+export function isWrittenIn({ node, scope }: Member, value: Value): boolean {
+  const token = value.origin?.value;
+  return token?.source === scope.source && token.offset >= node.startIndex && token.offset < node.endIndex;
+}
+
 /** The node that holds the arguments of a hint that is `Annotated[…]` as a whole. */
 function annotatedBrackets(type: Node): Node | undefined {
   const [outer] = childrenOf(type);
@@ -53,14 +59,14 @@ function annotatedBrackets(type: Node): Node | undefined {
 }
 
 /** How to give a member a description: in its own `Field`, or else in `Annotated`. */
-export function describer(evaluator: Evaluator, { node, type, scope }: Member, notes: Value[]): Origin['add'] {
+export function describer(evaluator: Evaluator, member: Member, notes: Value[]): Origin['add'] {
+  const { node, type, scope } = member;
   const { source } = scope;
-  const own = notes.findLast((note) => {
-    const token = note.origin?.value;
-    const isHere = token?.source === source && token.offset >= node.startIndex && token.offset < node.endIndex;
-    return isHere && note.kind === 'call' && shortName(note.callee) === 'Field';
-  });
-  if (own?.kind === 'call') return own.keywords.entries.has('description') ? undefined : own.origin?.add;
+  const own = notes.findLast(
+    (note) => isWrittenIn(member, note) && note.kind === 'call' && shortName(note.callee) === 'Field',
+  );
+  if (own?.kind === 'call')
+    return own.keywords.entries.has('description') ? undefined : own.origin?.add?.bind(own.origin);
   if (!type || /^(?:["']|(?:\w+\.)?(?:Not)?Required\b)/.test(type.text)) return undefined;
   const brackets = annotatedBrackets(type);
   const lines: string[] = [];

@@ -4,7 +4,7 @@ import { descendsFrom, enumMembers, lineageOf } from './classes';
 
 import type { Evaluator } from './evaluate';
 import { aliasOf, configOf, constraintsOf, FORMATS, isField, keywordsOf, SCALAR_TYPES } from './pydantic';
-import { describer, fieldsOf, type Member } from './members';
+import { describer, fieldsOf, isWrittenIn, type Member } from './members';
 import { field, isDecorated, tokenOf } from './nodes';
 import type { Scope } from './scope';
 
@@ -145,7 +145,10 @@ export class SchemaBuilder {
       this.constrained(this.schemaOf(type, scope), merge(dict({ description: text ?? member.description }), options)),
       dict({
         description: this.style.docstringWins && scope.kind !== 'class' ? member.description : undefined,
-        default: fallback,
+        default:
+          fallback && !isWrittenIn(member, fallback)
+            ? { ...fallback, origin: { value: tokenOf(member.default ?? node, scope.source) } }
+            : fallback,
       }),
     );
     // A default that cannot be read may be a `Field`.

@@ -32,6 +32,7 @@ export class Scope {
   readonly wildcards: string[] = [];
   /** Arguments and loop variables. */
   readonly given = new Map<string, Value>();
+  private globals?: Set<string>;
 
   constructor(
     readonly kind: 'module' | 'class' | 'function' | 'loop',
@@ -58,7 +59,6 @@ export class Scope {
     );
     return this.globals.has(name);
   }
-  private globals?: Set<string>;
 
   private bind(name: Node | undefined, binding: Omit<Binding, 'name'>): void {
     if (name?.type !== 'identifier') return;
@@ -70,15 +70,16 @@ export class Scope {
   private read(node: Node, branch?: Node): void {
     switch (node.type) {
       case 'expression_statement':
+      case 'decorated_definition':
         for (const child of childrenOf(node)) this.read(child, branch);
         return;
-      case 'decorated_definition':
-        return this.read(field(node, 'definition') ?? node.child(0) ?? node, branch);
       case 'function_definition':
       case 'class_definition':
-        return this.bind(field(node, 'name'), { node, branch });
+        this.bind(field(node, 'name'), { node, branch });
+        return;
       case 'type_alias_statement':
-        return this.bind(descendantsOf(node, ['identifier'])[0], { node, branch });
+        this.bind(descendantsOf(node, ['identifier'])[0], { node, branch });
+        return;
       case 'assignment':
       case 'augmented_assignment': {
         const right = field(node, 'right');
@@ -92,11 +93,13 @@ export class Scope {
       case 'call': {
         const method = lastName(field(node, 'function'));
         if (![...ADDING, ...CHANGING].includes(method)) return;
-        return this.mutate(field(field(node, 'function'), 'object'), ADDING.includes(method));
+        this.mutate(field(field(node, 'function'), 'object'), ADDING.includes(method));
+        return;
       }
       case 'import_statement':
       case 'import_from_statement':
-        return this.readImport(node, branch);
+        this.readImport(node, branch);
+        return;
     }
     if (node.type === 'for_statement') this.assign(field(node, 'left'), node, node);
     if (!BRANCHES.test(node.type)) return;
