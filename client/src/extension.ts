@@ -22,15 +22,19 @@ export function activate(context: ExtensionContext): void {
   const panel = new Panel(context.extensionUri);
   const toolsets = new ToolsetsView(lsp);
   const mcpServers = new McpServers(lsp);
+  const definitions = new Definitions(lsp, mcpServers);
   const lastRun = new LastRun(context.workspaceState, lsp, panel, log);
-  const benchmark = new Benchmark(lsp, models, new Definitions(lsp, mcpServers), panel, lastRun, log);
+  const benchmark = new Benchmark(lsp, models, definitions, panel, lastRun, log);
 
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
     'toolgauge.runAgain': () => benchmark.start(selectionOf(lastRun.selection)),
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
-    'toolgauge.refresh': () => toolsets.refresh(),
+    'toolgauge.refresh': () => {
+      definitions.forgetChoices();
+      toolsets.refresh();
+    },
     'toolgauge.cancel': () => benchmark.cancel(),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),

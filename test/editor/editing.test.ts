@@ -27,17 +27,6 @@ const colourOf = (text: string) =>
     .last()
     .evaluate((token) => getComputedStyle(token).color);
 
-async function quickFix(title: string | RegExp) {
-  await editor.page.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]').first().waitFor();
-  await press('ControlOrMeta+.');
-  const row = editor.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-  await row.waitFor();
-  await editor.screenshot('quick fix');
-  // The menu ignores the pointer until it has moved.
-  await row.hover({ force: true });
-  await row.click();
-}
-
 beforeAll(async () => {
   editor = await Editor.open({ ...BIKE_SHOP, 'bell.yaml': BELL });
 });
@@ -61,11 +50,11 @@ it("lints a YAML toolset, colours its references, and opens a rule's section", a
 it('fixes one finding, and ignores another in toolgauge.json', async () => {
   await editor.openFile('bell.yaml');
   await editor.goToLine(10, 19);
-  await quickFix(/\b2\b/);
+  await editor.quickFix(/\b2\b/);
   await expectText(lines()).toContain('default: 2');
 
   await editor.goToLine(11, 8);
-  await quickFix('Ignore missing-parameter-description');
+  await editor.quickFix('Ignore missing-parameter-description');
   await editor.openFile('bell.yaml');
   await expect.poll(() => editor.squiggles('warning').count(), { timeout: 30_000 }).toBe(0);
   await expect

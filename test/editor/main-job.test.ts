@@ -64,7 +64,7 @@ afterAll(() => Promise.all([editor?.close(), gateway.close(), workspaceEndpoint.
 it('says what to do before any run', async () => {
   await editor.page.getByRole('tab', { name: 'Toolgauge' }).click();
   await editor.panel.getByRole('button', { name: 'Benchmark Toolset' }).click();
-  await expectText(editor.notification('Open a JSON or YAML file')).toContain('tool definitions');
+  await expectText(editor.notification('Open a file')).toContain('tool definitions');
   await editor.screenshot('welcome');
   await editor.command('Notifications: Clear All Notifications');
 });

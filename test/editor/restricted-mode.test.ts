@@ -8,7 +8,9 @@ let server: ScriptedServer;
 
 beforeAll(async () => {
   server = await startScriptedServer(shopAssistant, { demand: { authorization: 'Bearer sk-from-env' } });
-  editor = await Editor.open(BIKE_SHOP, {
+  const depot = { command: process.execPath, args: ['--version'] };
+  const files = { ...BIKE_SHOP, '.mcp.json': JSON.stringify({ mcpServers: { depot } }) };
+  editor = await Editor.open(files, {
     restricted: true,
     settings: { 'toolgauge.model': 'openai:scripted' },
     env: { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'sk-from-env' },
@@ -16,6 +18,15 @@ beforeAll(async () => {
 });
 photographFailures(() => editor);
 afterAll(() => Promise.all([editor?.close(), server.close()]));
+
+it('reaches no MCP server in Restricted Mode', async () => {
+  await editor.page.getByRole('tab', { name: 'Toolgauge' }).click();
+  await editor.fold('depot', 'open');
+  await editor.treeRow('List Tools').click();
+  await expectText(editor.notification('only lints in Restricted Mode')).toContain('MCP server');
+  expect(await editor.dialog.count()).toBe(0);
+  await editor.command('Notifications: Clear All Notifications');
+});
 
 it('lints in Restricted Mode, and runs only once the workspace is trusted', async () => {
   await expectText(editor.page.locator('.statusbar')).toContain('Restricted Mode');

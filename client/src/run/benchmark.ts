@@ -44,7 +44,7 @@ export class Benchmark {
       return;
     }
     if (!wanted) {
-      void window.showInformationMessage('Open a file of tool definitions, or pick a toolset in the Toolsets view.');
+      void window.showInformationMessage('Open a file of tool definitions, or use the Toolsets view.');
       return;
     }
     this.attempt?.cancel();

@@ -1,6 +1,6 @@
 import { window } from 'vscode';
 import { count } from '../../../media/src/words';
-import type { Selection, ServerItem, Sources } from '../../../server/src/protocol';
+import type { Selection, Sources } from '../../../server/src/protocol';
 import { isServerDocument } from '../documents';
 import { plain } from '../notify';
 import type { Server } from '../server';
@@ -36,6 +36,10 @@ export class Definitions {
     return (await window.showInformationMessage(plain(offer), 'Run on Source')) ? selection : undefined;
   }
 
+  forgetChoices(): void {
+    this.choices.clear();
+  }
+
   private async settlePartial(selection: Selection, sources: Sources): Promise<Selection | undefined> {
     // A server that is declared later is worth asking again for.
     const key = JSON.stringify([await this.toolsetOf(selection.uri), sources.servers.map(({ uri }) => uri)]);
@@ -59,18 +63,18 @@ export class Definitions {
 }
 
 async function askForSource({ partial, servers }: Sources): Promise<string | undefined> {
-  const fromServer = ({ uri, name, shown }: ServerItem): { label: string; detail: string; choice: string } => ({
+  const fromServers = servers.map(({ uri, name, shown }) => ({
     label: `$(server) Use the exact definitions of ${name}`,
-    detail: shown,
+    detail: shown.split('\n')[0],
     choice: uri,
-  });
+  }));
   const asRead = {
     label: '$(file-code) Run as read',
     detail: servers.length > 0 ? 'The model is offered only the parts that could be read' : HOW_TO_DECLARE,
     choice: AS_READ,
   };
-  const picked = await window.showQuickPick([...servers.map(fromServer), asRead], {
-    title: `${count(partial.length, 'definition')} can be read only in part from the source`,
+  const picked = await window.showQuickPick([...fromServers, asRead], {
+    title: `${count(partial.length, 'definition')} can be read only in part. Your choice holds until Refresh Toolsets`,
     placeHolder: `Partial: ${partial.join(', ')}`,
     ignoreFocusOut: true,
   });

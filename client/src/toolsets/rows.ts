@@ -66,7 +66,7 @@ function toolRow({ name, location, isPartial, findings }: ToolsetItem['tools'][n
     label: name,
     description: joined([isPartial ? 'partial' : '', counts], ' · '),
     tooltip: joined([name, counts, isPartial ? PARTIAL : ''], '\n'),
-    icon: isPartial ? 'circle-large' : 'symbol-method',
+    icon: isPartial ? 'pie-chart' : 'symbol-method',
     severity,
     location,
     selection: { uri, tool: name },

@@ -16,8 +16,8 @@ import type { Server } from '../server';
 import { LIST_TOOLS } from './mcp-servers';
 import { toolsetRow, type Row } from './rows';
 
-/** With more toolsets than this, they start folded, so that all are in sight. */
-const MAX_UNFOLDED = 3;
+/** About what the view shows at first. Toolsets start folded if one's tools would push another out of sight. */
+const ROWS_IN_SIGHT = 7;
 const ICON_COLOURS = {
   error: 'problemsErrorIcon.foreground',
   warning: 'problemsWarningIcon.foreground',
@@ -46,10 +46,10 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) return parent.children;
-    const toolsets = await this.server.request('toolgauge/toolsets', {});
-    this.startsFolded = toolsets.length > MAX_UNFOLDED;
+    const rows = (await this.server.request('toolgauge/toolsets', {})).map(toolsetRow);
+    this.startsFolded = rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
     await commands.executeCommand('setContext', 'toolgauge.searched', true);
-    return toolsets.map(toolsetRow);
+    return rows;
   }
 
   getTreeItem(row: Row): TreeItem {

@@ -58,6 +58,14 @@ export class Editor {
     return this.page.locator('.quick-input-widget');
   }
 
+  get toolsets(): Locator {
+    return this.page.locator('.pane', { has: this.page.locator('.pane-header', { hasText: 'Toolsets' }) });
+  }
+
+  get dialog(): Locator {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
   get problems(): Locator {
     return this.page.locator('.markers-panel');
   }
@@ -99,6 +107,40 @@ export class Editor {
     return Number(/Ln (\d+)/.exec(await this.page.locator('[id="status.editor.selection"]').innerText())?.[1]);
   }
 
+  /** Takes a quick fix for the finding at the cursor. */
+  async quickFix(title: string | RegExp) {
+    await this.page.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]').first().waitFor();
+    await this.page.keyboard.press('ControlOrMeta+.');
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await row.waitFor();
+    await this.screenshot('quick fix');
+    // The menu ignores the pointer until it has moved.
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  /** A row of the Toolsets view. */
+  treeRow(label: string | RegExp): Locator {
+    return this.toolsets.locator('.monaco-list-row', { has: this.page.locator('.label-name', { hasText: label }) });
+  }
+
+  async fold(label: string | RegExp, state: 'open' | 'shut') {
+    const row = this.treeRow(label);
+    // A click is lost if the tree is refreshed under it.
+    const settle = async () => {
+      const isRight = (await row.getAttribute('aria-expanded')) === String(state === 'open');
+      if (!isRight) await row.locator('.monaco-tl-twistie').click();
+      return isRight;
+    };
+    await expect.poll(settle, { timeout: 30_000, interval: 500 }).toBe(true);
+  }
+
+  /** Clicks a button that a row of the Toolsets view shows under the pointer. */
+  async treeButton(label: string | RegExp, button: string) {
+    await this.treeRow(label).hover();
+    await this.treeRow(label).getByRole('button', { name: button }).click();
+  }
+
   lens(title: string): Locator {
     return this.page.locator('.codelens-decoration a', { hasText: title });
   }
@@ -136,8 +178,10 @@ export class Editor {
     await this.panel.locator(`body.${THEME_CLASSES[name]}`).waitFor();
   }
 
+  /** Reloads the window while the Toolgauge view is showing. */
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.panel.locator('main').waitFor({ timeout: 90_000 });
   }
 
   async screenshot(name: string) {
