@@ -54,3 +54,41 @@ test('what cannot be resolved raises no finding, and a run says that the definit
   expect(result.stderr).toMatch(/partial definition of pack_box.*--mcp/);
   expect(result.json()).toMatchObject({ partial: ['pack_box'], counts: { failed: 0 } });
 });
+
+test('a mistyped comment suppresses nothing', async () => {
+  const comments = [
+    '# toolgauge-ignore-next-line',
+    '# toolgauge-ignore syntax',
+    '# toolgauge-ignore: loose-number',
+  ].join('\n');
+  expect(await findings({ 'server.py': PYTHON_SHOP.replace('@mcp', `${comments}\n@mcp`) })).toHaveLength(1);
+});
+
+test('among tools, build and test are subjects; and tools of a drawing program are none', async () => {
+  const paint =
+    "editor.tool('brush', { size: 3 }, () => {});\neditor.registerTool('pen', { icon: 'p', schema2: 1 }, () => {});";
+  expect(
+    await findings({
+      'a/package.json': {},
+      'a/tools/build/x.py': PYTHON_SHOP,
+      'b/package.json': {},
+      'b/tools/test_plans.py': PYTHON_SHOP,
+      'paint.ts': paint,
+    }),
+  ).toHaveLength(2);
+});
+
+test('a run says that a tool with a computed name is left out', async () => {
+  const computed = `${TYPESCRIPT_SHOP['src/tracking.ts']}server.registerTool(\`\${process.env.PREFIX}_list\`, { description: 'List.' }, handle);`;
+  expect((await makeProject({ 'a.ts': computed }).cli('run', 'a.ts', '--dry-run')).stderr).toContain(
+    '1 tool with a computed name',
+  );
+});
+
+test('--fix changes a literal in the tool, and leaves a constant that other code may use', async () => {
+  const source = `const SIZE = '3';
+export const tools = [{ name: 'pad', description: 'Add zeros in front.', inputSchema: { type: 'object', properties: { a: { type: 'integer', default: SIZE }, b: { type: 'float' } } } }];`;
+  const project = makeProject({ 'a.ts': source });
+  await project.cli('lint', 'a.ts', '--fix');
+  expect(project.read('a.ts')).toBe(source.replace('float', 'number'));
+});

@@ -11,8 +11,6 @@ interface Server {
   name: string;
   version: string;
   command: string;
-  /** The share of parameters that must agree. */
-  least?: number;
 }
 
 const SERVERS: Server[] = [
@@ -24,9 +22,13 @@ const SERVERS: Server[] = [
   { name: '@brave/brave-search-mcp-server', version: '2.1.4', command: 'brave-search-mcp-server' },
   { name: 'firecrawl-mcp', version: '3.22.2', command: 'firecrawl-mcp' },
   { name: 'tavily-mcp', version: '0.2.22', command: 'tavily-mcp' },
-  // Falls short of 95%: its command-line flags decide over a quarter of its parameters, which source leaves unknown.
-  { name: 'chrome-devtools-mcp', version: '1.13.0', command: 'chrome-devtools-mcp --no-usage-statistics', least: 0.7 },
 ];
+
+const CHROME_DEVTOOLS = {
+  name: 'chrome-devtools-mcp',
+  version: '1.13.0',
+  command: 'chrome-devtools-mcp --no-usage-statistics',
+};
 
 /** No telemetry, and a stand-in for each key without which a server does not start. */
 const ENVIRONMENT = [
@@ -39,7 +41,7 @@ const ENVIRONMENT = [
 ].join(' ');
 
 const manifest = JSON.stringify({
-  dependencies: Object.fromEntries(SERVERS.map(({ name, version }) => [name, version])),
+  dependencies: Object.fromEntries([...SERVERS, CHROME_DEVTOOLS].map(({ name, version }) => [name, version])),
 });
 const CACHE = join(
   tmpdir(),
@@ -59,7 +61,7 @@ beforeAll(() => {
   execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: CACHE, stdio: 'pipe' });
 });
 
-test.each(SERVERS)('the source of $name agrees with its own list', async ({ name, command, least = 0.95 }) => {
+async function compare({ name, command }: Server) {
   const project = makeProject();
   const installed = join(MODULES, name);
   const filter = (path: string) => !/node_modules|third_party/.test(path.slice(installed.length));
@@ -77,5 +79,14 @@ test.each(SERVERS)('the source of $name agrees with its own list', async ({ name
 
   expect([...result.wrong, ...result.wrongDescriptions]).toEqual([]);
   expect(found / tools, result.missing.join()).toBeGreaterThanOrEqual(0.95);
-  expect(agree / parameters, unknown.join('\n')).toBeGreaterThanOrEqual(least);
+  return result;
+}
+
+test.each(SERVERS)('the source of $name agrees with its own list', async (server) => {
+  const { agree, parameters, unknown } = await compare(server);
+  expect(agree / parameters, unknown.join('\n')).toBeGreaterThanOrEqual(0.95);
+});
+
+test('chrome-devtools-mcp misses the 95% target: the parameters that its flags decide are unknown', async () => {
+  expect(await compare(CHROME_DEVTOOLS)).toMatchObject({ agree: 89, parameters: 123 });
 });

@@ -127,3 +127,20 @@ test("a server starts only when asked with the command that was shown, and its d
     await server.request('toolgauge/locate', { uri: file.uri, server: uri, tool: 'pack_box', parameter: '/label' }),
   ).toEqual({ uri: file.uri, range: file.rangeOf('label') });
 });
+
+test('a tool that another file names has its findings, lenses and comments where it is defined', async () => {
+  const { server, open } = await editor({
+    'tools/weather.ts':
+      "import { tool } from 'ai';\nimport { z } from 'zod';\n\nexport const weatherTool = tool({\n  description: 'Tell whether it will rain.',\n  inputSchema: z.object({ horizon: z.number() }),\n  execute,\n});\n",
+    'route.ts': "import { weatherTool } from './tools/weather';\n\nstreamText({ tools: { forecast: weatherTool } });\n",
+  });
+  const file = await open('tools/weather.ts');
+  expect(await rules(file)).toEqual(['missing-parameter-description']);
+  expect((await file.ask('codeLens')).at(-1)).toMatchObject({
+    range: { start: { line: 3 } },
+    command: { arguments: [{ tool: 'forecast' }] },
+  });
+  expect(await server.request('toolgauge/estimate', { uri: file.uri })).toMatchObject({ value: { cases: 3 } });
+  await file.replace('export', '// toolgauge-ignore missing-parameter-description\nexport');
+  expect(await rules(file)).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors';
 import { portablePath } from '../base/files';
+import { plural } from '../base/text';
 import { toolsOf } from '../cases/case';
 import { ModelFault } from '../models/fault';
 import type { Dispatcher } from '../run/dispatcher';
@@ -11,7 +12,7 @@ import { DEFAULT_THRESHOLDS } from '../score/gates';
 import { partialTools } from '../toolset/toolset';
 import type { Listener } from './events';
 import { DEFAULT_SEED, planRun, type Scope } from './scope';
-import { checkJudgeable, type Subject } from './subject';
+import { checkJudgeable, isLeftOut, type Subject } from './subject';
 
 export interface RunResult {
   run: Run;
@@ -36,6 +37,13 @@ export async function runBenchmark(
   const { trials: planned, cases, probes, notRun } = planRun(subject, scope);
   checkJudgeable(subject, new Set(cases.flatMap(toolsOf)));
   const offered = collectOffers(tools, planned);
+  const leftOut = toolset.tools.filter(isLeftOut).length;
+  if (leftOut > 0)
+    notRun.push({
+      probe: 'baseline',
+      variant: null,
+      reason: `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`,
+    });
   const partial = partialTools(toolset);
   const header: RunHeader = {
     version: RUN_FILE_VERSION,

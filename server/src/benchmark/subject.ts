@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors';
+import { isOnDisk } from '../base/files';
 import { isObject } from '../base/json';
 import { code } from '../base/text';
 import type { Agent, Case } from '../cases/case';
@@ -48,6 +49,11 @@ function refusal(tool: Tool, path: ToolPath, message: string): InputError {
   return source.errorAt(span, message);
 }
 
+/** A server may be someone else's, so a tool of it that cannot be offered does not stop the run. */
+export function isLeftOut({ list, spec }: Tool): boolean {
+  return !isOnDisk(list.source.path) && (spec.name === '' || !isObject(spec.parameters ?? {}));
+}
+
 function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
   for (const {
     source,
@@ -55,7 +61,7 @@ function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
   } of files)
     if (problem) throw source.errorAt(problem, problem.message);
   const definitions = new Map<string, ToolDefinition>();
-  for (const tool of tools) {
+  for (const tool of tools.filter((each) => !isLeftOut(each))) {
     const { name, parameters } = tool.spec;
     if (name === '') throw refusal(tool, ['name'], 'This tool needs a name.');
     if (parameters !== undefined && !isObject(parameters))

@@ -13,7 +13,10 @@ function independentFixes(file: ToolFile, settings: LintSettings): TextEdit[][] 
   const fixes = lintFile(file, settings).flatMap(({ tool, fixes }) => {
     const fix = fixes?.find(({ keepsMeaning }) => keepsMeaning);
     const [source, edits = []] = (tool && fix && editTool(tool, fix.edits)) ?? [];
-    if (source?.path !== file.source.path) return [];
+    if (!tool || source?.path !== file.source.path) return [];
+    // A constant outside the tool may also serve code that would then break.
+    const { offset, length } = tool.node;
+    if (tool.code && edits.some((edit) => edit.offset < offset || edit.offset > offset + length)) return [];
     return {
       edits,
       start: Math.min(...edits.map((edit) => edit.offset)),

@@ -5,7 +5,7 @@ import { locate, type Place } from '../toolset/locate';
 import type { Tool, ToolPath } from '../toolset/toolset';
 
 const DIRECTIVE = 'toolgauge-ignore';
-const COMMENT = new RegExp(String.raw`(?:\/\/|\/\*|#)\s*${DIRECTIVE}\b((?:[ \t,]+[a-z]+(?:-[a-z]+)+)*)`, 'g');
+const COMMENT = new RegExp(String.raw`(?:\/\/|\/\*|#)\s*${DIRECTIVE}(?![\w-]):?(.*?)(?:--|\*\/|$)`, 'gm');
 
 /** By line, the rules that a comment there or just above suppresses. An empty list is all of them. */
 const directivesOf = memoize((source: SourceFile): Map<number, string[][]> => {
@@ -31,8 +31,10 @@ function anchorsOf(tool: Tool, path: ToolPath): Anchor[] {
   const parameters = path.flatMap((key, index) =>
     key === 'properties' && index + 1 < path.length ? [path.slice(0, index + 2)] : [],
   );
+  const definition = tool.code?.origins.get('')?.value;
   return [
     ...parameters.reverse().map((each) => locate(tool, each, 'key')),
+    ...(definition ? [{ source: definition.source, span: definition }] : []),
     { source: tool.list.source, span: tool.node },
   ];
 }

@@ -11,7 +11,7 @@ import { parseTyped } from '../syntax/typed';
 import { toolsIn } from '../toolset/load';
 import type { ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
-import { groupAround, pairOfCases } from './pairing';
+import { groupAround, importersOf, pairOfCases } from './pairing';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -62,7 +62,7 @@ export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Findin
 export function findingsOf(workspace: Workspace, uri: string): Finding[] {
   const path = pathOf(uri);
   const file = workspace.toolFile(uri);
-  const importers = workspace.files.importersOf(path).flatMap((each) => workspace.files.find(each) ?? []);
+  const importers = importersOf(workspace, file);
   const owners = file.tools.length + file.problems.length > 0 ? [file, ...importers] : importers;
   if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
   const groups: ToolFile[][] = [];

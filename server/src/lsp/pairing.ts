@@ -4,9 +4,10 @@ import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../cases/file';
 import { configuredToolset, isIgnored, type Project } from '../config/project';
 import { FILE_EXTENSIONS, isCode } from '../syntax/source';
+import { mayHoldTools } from '../toolset/candidate';
 import { configuredPaths, groupFiles, isFolder, packageOf, type FileGroup } from '../toolset/discover';
 import { toolsetOf } from '../toolset/load';
-import type { ToolFile, Toolset } from '../toolset/toolset';
+import type { Tool, ToolFile, Toolset } from '../toolset/toolset';
 import type { Workspace } from './workspace';
 
 const CASES_SUFFIX = '.cases.yaml';
@@ -44,6 +45,31 @@ export function groupsIn(workspace: Workspace, folder: string): FileGroup[] {
   );
 }
 
+/** The files with tools whose code imports this one. A file that may define tools has its package searched for them. */
+export function importersOf(workspace: Workspace, { source, tools }: ToolFile): ToolFile[] {
+  const { path, text, language } = source;
+  if (!isCode(language) || !isOnDisk(path)) return [];
+  const home = tools.length === 0 && mayHoldTools(text, language) ? searchableHome(workspace, path) : undefined;
+  if (home !== undefined) workspace.toolFilesIn(home);
+  return workspace.files.importersOf(path).flatMap((each) => workspace.files.find(each) ?? []);
+}
+
+/** A loose file may lie in a folder of any size, so only the workspace is searched. */
+function searchableHome(workspace: Workspace, path: string): string | undefined {
+  const home = packageOf(path, workspace.projectOf(path));
+  return workspace.folders.some((folder) => isInside(folder, home)) ? home : undefined;
+}
+
+/** The tools that are defined in a file, though another file names or registers them. */
+export function toolsDefinedIn(workspace: Workspace, file: ToolFile): Tool[] {
+  const tools = importersOf(workspace, file).flatMap((importer) => importer.tools);
+  return tools.filter(
+    ({ code, spec }) =>
+      code?.origins.get('')?.value.source.path === file.source.path &&
+      !file.tools.some((own) => own.spec.name === spec.name),
+  );
+}
+
 /** The files whose tools are offered together with those of this one. */
 export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
   const { path, language } = file.source;
@@ -51,11 +77,13 @@ export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
   if (!isOnDisk(path) || file.tools.length === 0) return alone;
   const project = workspace.projectOf(path);
   const name = configuredToolset(project, path)?.name;
-  const home = packageOf(path, project);
-  // A loose file may lie in a folder of any size, so only the workspace is searched.
-  const isSearched = isCode(language) && workspace.folders.some((folder) => isInside(folder, home));
+  const home = isCode(language) ? searchableHome(workspace, path) : undefined;
   const groups =
-    name !== undefined ? [configuredGroup(workspace, project, name)] : isSearched ? groupsIn(workspace, home) : [];
+    name !== undefined
+      ? [configuredGroup(workspace, project, name)]
+      : home === undefined
+        ? []
+        : groupsIn(workspace, home);
   return groups.find(({ files }) => files.includes(file)) ?? alone;
 }
 

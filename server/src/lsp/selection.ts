@@ -5,14 +5,15 @@ import type { Selection, Sources } from '../protocol';
 import { liveToolset } from '../toolset/live';
 import { toolsetOf } from '../toolset/load';
 import { partialTools, type Toolset } from '../toolset/toolset';
-import { groupAround } from './pairing';
+import { groupAround, importersOf } from './pairing';
 import { itemOf, serverAt, serverOfToolset, serversOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Picked = Pick<Selection, 'uri' | 'server' | 'tool'>;
 
 function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; project: Project; name?: string } {
-  const file = workspace.toolFile(uri);
+  const own = workspace.toolFile(uri);
+  const file = own.tools.length > 0 ? own : (importersOf(workspace, own)[0] ?? own);
   if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
   const { files, name } = groupAround(workspace, file);
   return { toolset: toolsetOf(files, name), project: workspace.projectOf(file.source.path), name };

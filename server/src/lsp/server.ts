@@ -62,7 +62,7 @@ export function serve(connection: Connection): void {
     ),
   );
   connection.onCodeLens(({ textDocument: { uri } }) =>
-    withParsers(() => (isOpen(uri) ? lensesOf(workspace.toolFile(uri), uri) : [])),
+    withParsers(() => (isOpen(uri) ? lensesOf(workspace, uri) : [])),
   );
   serveEditing(connection, workspace, () => client);
   onRequest(connection, 'toolgauge/convert', (params) =>

@@ -65,7 +65,7 @@ function textOf(run: Run, paint: Paint): string {
     paint('bold', printable(`${header.toolset.name} on ${header.model}`)),
     `${trials.length < header.planned ? `Incomplete, ${trials.length} of ` : ''}${plural(header.planned, 'trial')}: ${counts.passed} passed, ${counts.failed} failed, ${counts.errored} errored.${tokens > 0 ? ` ${plural(tokens, 'token')}.` : ''}`,
     ...(header.toolset.partial
-      ? [printable(`Partial definitions were sent for ${listOf(header.toolset.partial)}.`)]
+      ? [printable(`Read only in part from the source: ${listOf(header.toolset.partial)}.`)]
       : []),
     ...section('Tools', toolLines(summary)),
     ...section('Cases derived from the schema (these never gate)', toolTable(summary.schemaTools)),

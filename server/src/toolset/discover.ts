@@ -14,8 +14,9 @@ const NEVER = [
   '**/*.d.{ts,mts,cts}',
   '**/*.min.js',
 ];
-const TEST = /(?:^|\/)(?:(?:tests?|__tests__|__mocks__)\/|test_[^/]*$)|[._](?:test|spec)\.\w+$/;
-const BUILT = /(?:^|\/)(?:dist|build|out)\//;
+// Among a server's tools, `test` and `build` are subjects like any other.
+const TEST = /(?:^|\/)(?<!\btools?\/.*)(?:tests?\/|test_[^/]*$)|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
+const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py'];
 const MAKES_SERVER =
   /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
@@ -31,7 +32,7 @@ export function toolFilesIn(folder: string, read: (path: string) => ToolFile | u
     return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
   });
   const withTools = (paths: string[] = []): ToolFile[] =>
-    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter((file) => file.tools.length > 0);
+    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter((file) => file.tools.length > 0 || file.unnamed);
   const written = withTools(kinds.get('written'));
   return written.some((file) => isCode(file.source.language))
     ? written

@@ -57,13 +57,17 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
   const [first] = withTools;
   if (!first) {
     const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
-    throw new InputError(`No tool definitions were found in ${where}.`);
+    const hint = files.some(({ source }) => isCode(source.language))
+      ? ' If another file names or registers them, give the folder.'
+      : '';
+    throw new InputError(`No tool definitions were found in ${where}.${hint}`);
   }
   const paths = withTools.map((file) => file.source.path);
   return {
     name: name ?? nameOf(first.source.path, paths),
     files: withTools,
     tools: toolsIn(withTools),
+    unnamed: files.reduce((sum, file) => sum + (file.unnamed ?? 0), 0),
   };
 }
 

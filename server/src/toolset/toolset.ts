@@ -1,4 +1,5 @@
 import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import { plural } from '../base/text';
 import type { SourceFile } from '../syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../syntax/tree';
 import type { ExtractedTool } from './code/extraction';
@@ -49,12 +50,16 @@ export interface ToolFile {
   source: SourceFile;
   tools: Tool[];
   problems: SyntaxProblem[];
+  /** How many further tools its code defines, under names that it computes. */
+  unnamed?: number;
 }
 
 export interface Toolset {
   name: string;
   files: ToolFile[];
   tools: Tool[];
+  /** How many further tools it has, whose names could not be read. */
+  unnamed?: number;
 }
 
 /**
@@ -80,7 +85,8 @@ export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
   };
 }
 
-/** The names of the tools that could not be read whole from their code. */
-export function partialTools({ tools }: Toolset): string[] {
-  return tools.filter(({ spec }) => spec.unknown).map(({ spec }) => spec.name);
+/** The names of the tools that could not be read whole from their code, and words for those without one. */
+export function partialTools({ tools, unnamed = 0 }: Toolset): string[] {
+  const named = tools.filter(({ spec }) => spec.unknown).map(({ spec }) => spec.name);
+  return unnamed > 0 ? [...named, `${plural(unnamed, 'tool')} with a computed name (left out)`] : named;
 }

@@ -6,7 +6,7 @@ import { entryPath } from '../../toolset/locate';
 import { jsonSchemaOf } from '../../toolset/portable';
 import { argumentFacets, declares, facetsOf, resolveRef, walkSchema, type SchemaNode } from '../../toolset/schema';
 import type { Tool, ToolPath } from '../../toolset/toolset';
-import { pairOfCases } from '../pairing';
+import { importersOf, pairOfCases } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
 import { argumentKeys, callsIn, type Facets } from './calls';
 import { covers, memberAt, startsWith, tokenAt } from './nodes';
@@ -47,10 +47,15 @@ function declaration(schema: JsonObject, facets: Facets, name: string): SchemaNo
 export function referenceAt(workspace: Workspace, uri: string, offset: number): Reference | undefined {
   const cases = pairOfCases(workspace, pathOf(uri));
   if (cases) return inCases(workspace.read(pathOf(uri)), cases.toolset?.tools ?? [], offset);
-  const { tools } = workspace.toolFile(uri);
-  if (isCode(workspace.toolFile(uri).source.language)) return inCode(tools, pathOf(uri), offset);
+  const file = workspace.toolFile(uri);
+  if (isCode(file.source.language))
+    return inCode(
+      [file, ...importersOf(workspace, file)].flatMap((each) => each.tools),
+      file.source.path,
+      offset,
+    );
   // Only an alias can lead from a tool to text outside it.
-  for (const tool of tools.filter(({ node, list }) => list.source.language === 'yaml' || covers(node, offset))) {
+  for (const tool of file.tools.filter(({ node, list }) => list.source.language === 'yaml' || covers(node, offset))) {
     const reference = inTool(tool, offset);
     if (reference) return reference;
   }

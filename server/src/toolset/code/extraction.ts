@@ -28,7 +28,7 @@ export interface ExtractedTool {
   fields: JsonObject;
   /** The call, object or decorated function that makes it a tool, in the file that was asked for. */
   whole: Token;
-  /** By JSON Pointer into `fields`. A value without an entry is placed at its nearest parent that has one. */
+  /** By JSON Pointer into `fields`. A value without an entry is placed at its nearest parent that has one. The empty pointer is the definition, where another place registers it. */
   origins: Map<string, Origin>;
   /**
    * JSON Pointers into `fields`, to values that are absent or incomplete because they could not be resolved. An
@@ -45,3 +45,8 @@ export interface CodeContext {
 }
 
 export type Extractor = (source: SourceFile, context: CodeContext) => ExtractedTool[];
+
+/** A tool whose name is known only when the code runs. Nothing can be said of it but that it is there. */
+export function unnamedTool(whole: Token): ExtractedTool {
+  return { envelope: 'mcp', fields: {}, whole, origins: new Map(), unknown: ['/name'] };
+}

@@ -52,10 +52,16 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
   }
   const extract = extractors.get(language);
   if (!extract) throw new ParserNeeded(language);
-  const extracted = extract(source, read);
+  const found = extract(source, read);
+  const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
   const list = first && { source, root: nodeOf(first), path: [] };
-  return { source, tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [], problems: [] };
+  return {
+    source,
+    tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
+    problems: [],
+    unnamed: found.length - extracted.length,
+  };
 }
 
 function nodeOf({ whole: { offset, length } }: ExtractedTool): SyntaxNode {

@@ -1,8 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { ExtractedTool, Extractor } from '../extraction';
+import { unnamedTool, type ExtractedTool, type Extractor } from '../extraction';
 import { Evaluator } from './evaluate';
 import { toExtractedTool } from './fields';
-import { calleeOf, CLASSES, descendantsOf } from './nodes';
+import { argumentsOf, calleeOf, CLASSES, descendantsOf } from './nodes';
 import { readersAt } from './shapes';
 import { variantsAt } from './variants';
 
@@ -20,7 +20,7 @@ export const extractScriptTools: Extractor = (source, context) => {
       const definition = read(script.scopeAt(node), evaluator);
       if (definition) return [toExtractedTool(definition)];
       // Its name may be a parameter of a helper, or the item of a loop.
-      return variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
+      const variants = variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
         evaluator.renewBudget();
         const variant = read(scope, evaluator);
         // A description added here would go to every variant.
@@ -28,10 +28,24 @@ export const extractScriptTools: Extractor = (source, context) => {
           ? [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })]
           : [];
       });
+      return variants.length === 0 && buildsItsName(node)
+        ? [unnamedTool({ source, offset: node.startIndex, length: 0 })]
+        : variants;
     }),
   );
   return distinct(tools);
 };
+
+/** Not `register(tool.name, …)`, which hands on a tool that is found where it is defined. */
+function buildsItsName(node: Node): boolean {
+  if (node.type !== 'call_expression' || !/^(?:registerTool|tool)$/.test(calleeOf(node))) return false;
+  const [name, ...rest] = argumentsOf(node);
+  return (
+    rest.length >= 2 &&
+    (name?.type === 'template_string' || name?.type === 'binary_expression') &&
+    !/\.name\b/.test(name.text)
+  );
+}
 
 function byCallee(nodes: Node[]): Map<string, Node[]> {
   const calls = new Map<string, Node[]>();

@@ -299,6 +299,17 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
   const isMethod = unwrapped(field(node, 'function'))?.type === 'member_expression';
   const config = rest[0]?.value() ?? UNDEFINED;
 
+  // Drawing programs and editors register tools too. An empty object may be a shape, and anything unknown may be.
+  const isForeign =
+    config.kind === 'object' &&
+    !config.open &&
+    config.members.size > 0 &&
+    !isSchema(config) &&
+    !isBlank(config) &&
+    ![...config.members.keys()].some(
+      (key) => /^(?:description|title|annotations|outputSchema)$|Hint$/.test(key) || SCHEMA_KEYS.includes(key),
+    );
+  if (isForeign) return undefined;
   if (/^registerTool(?:Task)?$/.test(callee) && isMethod && rest.length === 2 && !isText(config)) {
     return define('mcp', whole, name, config.kind === 'object' ? config : object({}, true));
   }
