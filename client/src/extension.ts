@@ -33,7 +33,7 @@ export function activate(context: ExtensionContext): void {
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
     'toolgauge.refresh': () => {
       definitions.forgetChoices();
-      toolsets.refresh();
+      return toolsets.refresh();
     },
     'toolgauge.cancel': () => benchmark.cancel(),
     'toolgauge.selectModel': () => selectModel(models, lsp),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   commands,
   Disposable,
@@ -30,26 +31,32 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
   private readonly changes = new EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly registrations: Disposable;
+  private readonly view = window.createTreeView('toolgauge.toolsets', {
+    treeDataProvider: this,
+    showCollapseAll: true,
+  });
+  private rows?: Row[];
   private startsFolded = false;
 
   constructor(private readonly server: Server) {
     this.registrations = Disposable.from(
-      window.createTreeView('toolgauge.toolsets', { treeDataProvider: this, showCollapseAll: true }),
+      this.view,
+      this.view.onDidChangeVisibility(() => this.refresh()),
       server.onChange(() => this.refresh()),
     );
   }
 
-  /** VS Code holds back the refresh of a hidden tree until it is shown. */
-  refresh(): void {
+  /** While VS Code reloads a tree, clicks on its rows go astray. So it is told only of a change that is ready. */
+  async refresh(): Promise<void> {
+    if (!this.view.visible || !this.rows) return;
+    const rows = await this.search();
+    if (isDeepStrictEqual(rows, this.rows)) return;
+    this.rows = rows;
     this.changes.fire(undefined);
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    if (parent) return parent.children;
-    const rows = (await this.server.request('toolgauge/toolsets', {})).map(toolsetRow);
-    this.startsFolded = rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
-    await commands.executeCommand('setContext', 'toolgauge.searched', true);
-    return rows;
+    return parent ? parent.children : (this.rows ??= await this.search());
   }
 
   getTreeItem(row: Row): TreeItem {
@@ -66,6 +73,13 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
 
   dispose(): void {
     this.registrations.dispose();
+  }
+
+  private async search(): Promise<Row[]> {
+    const rows = (await this.server.request('toolgauge/toolsets', {})).map(toolsetRow);
+    this.startsFolded = rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
+    void commands.executeCommand('setContext', 'toolgauge.searched', true);
+    return rows;
   }
 }
 
