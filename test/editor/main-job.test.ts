@@ -279,7 +279,12 @@ it('takes a typed model name, and offers another model when that one is unknown'
   await editor.quickInput.getByPlaceholder('Pick a model').fill('missing:7b');
   await editor.pick('missing:7b');
   await expect.poll(() => editor.host.machineSettings(), { timeout: 30_000 }).toContain('ollama:missing:7b');
-  await editor.lens('Benchmark toolset').click();
+  // The setting is on disk a moment before the extension is told of it.
+  const runUntilOllamaIsAsked = async () => {
+    if (ollama.requests.length === 0) await editor.lens('Benchmark toolset').click();
+    return ollama.requests.length;
+  };
+  await expect.poll(runUntilOllamaIsAsked, { timeout: 60_000, interval: 5000 }).toBeGreaterThan(0);
   await expectText(editor.panel.getByRole('alert')).toContain('ollama pull missing:7b');
 
   await editor.panel.getByRole('button', { name: 'Select Model' }).click();

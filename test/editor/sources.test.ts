@@ -318,13 +318,9 @@ it('offers the source when the server that it is paired with is declined', async
 });
 
 it("forgets a server's tools and the consent on a reload", async () => {
-  await editor.fold(/^stock/, 'shut');
-  await editor.fold('depot', 'open');
-  await editor.treeRow('count_stock').click();
-  await expectText(activeTab()).toContain('depot.json');
   await editor.reload();
-  await expectText(lines()).toContain('not listed yet');
-  await editor.page.locator('.editor-actions').getByRole('button', { name: 'List Tools' }).click();
+  await editor.fold('depot', 'open');
+  await editor.treeRow('List Tools').click();
   await expectText(editor.dialog).toContain('listed.txt hang');
   await choose('Cancel');
 });

@@ -15,7 +15,7 @@ import { untilTrusted } from '../trust';
 
 export const LIST_TOOLS = 'toolgauge.listTools';
 
-/** A JSON string, since it stands in a JSON document: one that is still open after a reload. */
+/** A JSON string, since it stands in a JSON document. */
 const NOT_LISTED = '"This server is not listed yet. Choose List Tools, above."\n';
 
 type Inputs = Record<string, string>;
