@@ -19,7 +19,10 @@ interface Server {
   packages: string[];
   source: string;
   env?: Record<string, string>;
-  /** It takes `null` out of its optional types as it lists them, in code that no definition shows. */
+  /**
+   * It takes `null` out of its optional types as it lists them, in code that no definition shows. It misses the
+   * target for that reason, and is compared on all else.
+   */
   dropsNull?: boolean;
 }
 

@@ -9,7 +9,7 @@ import { groupAround, importersOf } from './pairing';
 import { itemOf, serverAt, serverOfToolset, serversOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
 
-type Picked = Pick<Selection, 'uri' | 'server' | 'tool'>;
+type Picked = Pick<Selection, 'uri' | 'server'>;
 
 function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; project: Project; name?: string } {
   const own = workspace.toolFile(uri);
@@ -33,7 +33,7 @@ export function selectedToolset(workspace: Workspace, { uri, server }: Picked): 
   };
 }
 
-export function sourcesOf(workspace: Workspace, { uri, tool }: Picked): Sources {
+export function sourcesOf(workspace: Workspace, { uri }: Picked): Sources {
   const servers = serversOf(workspace).map((server) => itemOf(workspace, server));
   const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
   const own = source
@@ -41,6 +41,6 @@ export function sourcesOf(workspace: Workspace, { uri, tool }: Picked): Sources 
       ? undefined
       : serverOfToolset(source.project, source.name)[0]
     : serverAt(workspace, uri);
-  const partial = source ? partialTools(source.toolset).filter((name) => tool === undefined || name === tool) : [];
+  const partial = source ? partialTools(source.toolset) : [];
   return { partial, server: own && itemOf(workspace, own), servers };
 }

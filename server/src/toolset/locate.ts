@@ -3,7 +3,7 @@ import type { SourceFile, Span } from '../syntax/source';
 import { findSpan, type Part } from '../syntax/tree';
 import { tokenFor } from './code/places';
 import { declarationOf } from './schema';
-import type { Tool, ToolList, ToolPath, ToolSpec } from './toolset';
+import type { Tool, ToolPath, ToolSpec } from './toolset';
 
 export interface Place {
   source: SourceFile;
