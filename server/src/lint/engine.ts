@@ -145,14 +145,15 @@ export function lintToolset(
   const isLone = files.length === 1 && tools.every((tool) => !tool.code && tool.list.source === files[0]?.source);
   const lists = isLone ? [...groupBy(tools, (tool) => tool.list).values()] : [tools];
   const findings = [...files.flatMap(syntaxFindings), ...lists.flatMap((list) => lintList(list, settings))];
-  // Text that several tools share, through a YAML alias or a constant, is marked once.
-  const distinct = groupBy(
-    findings,
-    ({ source, range: { start }, message }) => `${source.path}:${start.line}:${start.character} ${message}`,
+  return findings.sort(
+    (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,
   );
-  return [...distinct.values()]
-    .flatMap((same) => same[0] ?? [])
-    .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character);
+}
+
+/** Text that several tools share, through a YAML alias or a constant, gives each a finding. A reader of that file needs one. */
+export function distinctMarks(findings: readonly Finding[]): Finding[] {
+  const marks = groupBy(findings, ({ range: { start }, message }) => `${start.line}:${start.character} ${message}`);
+  return [...marks.values()].flatMap((same) => same[0] ?? []);
 }
 
 export function lintFile(file: ToolFile, settings = DEFAULT_SETTINGS): Finding[] {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { configSchema } from '../config/config';
 import { CONFIG_FILE, isIgnored } from '../config/project';
-import { lintToolset, type Finding } from '../lint/engine';
+import { distinctMarks, lintToolset, type Finding } from '../lint/engine';
 import { docsOf } from '../lint/rules';
 import { configProblems, settingsFor, type LintSettings } from '../lint/settings';
 import type { SourceFile } from '../syntax/source';
@@ -68,7 +68,9 @@ export function findingsOf(workspace: Workspace, uri: string): Finding[] {
   const groups: ToolFile[][] = [];
   for (const owner of owners)
     if (!groups.some((files) => files.includes(owner))) groups.push(groupAround(workspace, owner).files);
-  return groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path);
+  return distinctMarks(
+    groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path),
+  );
 }
 
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {

@@ -15,7 +15,9 @@ const GITHUB_COMMANDS: Record<Severity, string> = { ...SARIF_LEVELS, info: 'noti
 /** Hints are for the editor. */
 function shownFindings(files: readonly LintedFile[]): (Finding & { path: string })[] {
   return files.flatMap(({ path, findings }) =>
-    findings.filter(({ severity }) => severity !== 'hint').map((finding) => ({ ...finding, path })),
+    distinctMarks(findings)
+      .filter(({ severity }) => severity !== 'hint')
+      .map((finding) => ({ ...finding, path })),
   );
 }
 

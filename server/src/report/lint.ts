@@ -1,6 +1,6 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { plural } from '../base/text';
-import type { Finding } from '../lint/engine';
+import { distinctMarks, type Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { lintGithub, lintSarif } from './lint-ci';
 import { printable, type Paint, type Style } from './terminal';
@@ -14,13 +14,16 @@ export interface LintedFile {
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan', hint: 'dim' };
 
 export function countFindings(files: readonly LintedFile[], severity: Severity): number {
-  return files.reduce((sum, file) => sum + file.findings.filter((finding) => finding.severity === severity).length, 0);
+  return files.reduce(
+    (sum, file) => sum + distinctMarks(file.findings).filter((finding) => finding.severity === severity).length,
+    0,
+  );
 }
 
 /** Hints are only counted: they are for the editor, where they take no room. */
 function lintText(files: readonly LintedFile[], paint: Paint): string {
   const lines = files.flatMap(({ path, findings }) =>
-    findings
+    distinctMarks(findings)
       .filter(({ severity }) => severity !== 'hint')
       .map(({ range: { start }, severity, message, rule, tool, parameter, pointer }) =>
         [

@@ -429,3 +429,9 @@ it.each(['import functools\n@functools.wraps(f)\ndef g(parameters=None): ...', '
   'needs no parser for %j',
   (text) => expect(mayDefinePythonTools(text)).toBe(false),
 );
+
+it('takes a docstring that is assigned later for unknown', async () => {
+  expect((await one(`${SDK}def four(): ...\nfour.__doc__ = "Set later."\nmcp.add_tool(four)\n`)).unknown).toContain(
+    '/description',
+  );
+});

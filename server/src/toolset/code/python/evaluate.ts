@@ -88,6 +88,8 @@ export class Evaluator {
   }
 
   docstringOf({ node, scope }: Definition): Value | undefined {
+    // Code that sets `f.__doc__` decides the text when it runs.
+    if (scope.source.text.includes(`${field(node, 'name')?.text ?? ''}.__doc__ =`)) return UNKNOWN;
     const body = field(node, 'body');
     const [first] = childrenOf(body);
     const literal = stringIn(first);
