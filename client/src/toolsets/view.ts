@@ -37,11 +37,15 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
   });
   private rows?: Row[];
   private startsFolded = false;
+  /** A toolset leaves the view while its only tool is half typed, and should come back as the user had it. */
+  private readonly opened = new Map<string, boolean>();
 
   constructor(private readonly server: Server) {
     this.registrations = Disposable.from(
       this.view,
       this.view.onDidChangeVisibility(() => this.refresh()),
+      this.view.onDidExpandElement(({ element }) => this.opened.set(identityOf(element), true)),
+      this.view.onDidCollapseElement(({ element }) => this.opened.set(identityOf(element), false)),
       server.onChange(() => this.refresh()),
     );
   }
@@ -61,7 +65,8 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
 
   getTreeItem(row: Row): TreeItem {
     const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
-    const state = row.children.length === 0 ? None : row.kind === 'tool' || this.startsFolded ? Collapsed : Expanded;
+    const isOpen = this.opened.get(identityOf(row)) ?? (row.kind !== 'tool' && !this.startsFolded);
+    const state = row.children.length === 0 ? None : isOpen ? Expanded : Collapsed;
     const item = new TreeItem(row.label, state);
     item.description = row.description;
     item.tooltip = row.tooltip;
@@ -81,6 +86,10 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     void commands.executeCommand('setContext', 'toolgauge.searched', true);
     return rows;
   }
+}
+
+function identityOf({ label, selection }: Row): string {
+  return JSON.stringify([label, selection]);
 }
 
 function clickOn({ kind, label, location, selection }: Row): Command | undefined {

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { displayPath } from '../base/files';
-import { SYNTAX_RULE, type Finding } from '../lint/engine';
+import { distinctMarks, SYNTAX_RULE, type Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { RULES } from '../lint/rules';
 import type { Range } from '../syntax/source';
