@@ -36,7 +36,8 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     showCollapseAll: true,
   });
   private rows?: Row[];
-  private startsFolded = false;
+  /** Decided at the first search, so that other rows do not fold and unfold as the user types. */
+  private startsFolded?: boolean;
   /** A toolset leaves the view while its only tool is half typed, and should come back as the user had it. */
   private readonly opened = new Map<string, boolean>();
 
@@ -82,7 +83,7 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
 
   private async search(): Promise<Row[]> {
     const rows = (await this.server.request('toolgauge/toolsets', {})).map(toolsetRow);
-    this.startsFolded = rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
+    this.startsFolded ??= rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
     void commands.executeCommand('setContext', 'toolgauge.searched', true);
     return rows;
   }
