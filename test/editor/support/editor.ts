@@ -110,9 +110,16 @@ export class Editor {
   /** Takes a quick fix for the finding at the cursor. */
   async quickFix(title: string | RegExp) {
     await this.page.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]').first().waitFor();
-    await this.page.keyboard.press('ControlOrMeta+.');
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    await row.waitFor();
+    // VS Code drops the request for the menu if diagnostics arrive meanwhile.
+    const openMenu = async () => {
+      if (!(await row.isVisible())) await this.page.keyboard.press('ControlOrMeta+.');
+      return row.waitFor({ timeout: 3000 }).then(
+        () => true,
+        () => false,
+      );
+    };
+    await expect.poll(openMenu, { timeout: 30_000 }).toBe(true);
     await this.screenshot('quick fix');
     // The menu ignores the pointer until it has moved.
     await row.hover({ force: true });
