@@ -55,3 +55,13 @@ export function tryParseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** Whether `path` leads through `prefix`. An index may be a number in one and text in the other. */
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((key, index) => String(key) === String(path[index]));
+}
+
+export function nestsDeeper(value: Json | undefined, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeper(child, levels - 1));
+}

@@ -1,5 +1,5 @@
 import { memoize } from '../base/collections';
-import { toPointer, type JsonObject, type Path } from '../base/json';
+import { startsWith, toPointer, type JsonObject, type Path } from '../base/json';
 import { DEFINITION_KEYWORDS, resolveRef, walkSchema, type SchemaNode } from '../toolset/schema';
 
 export interface Reference {
@@ -23,10 +23,6 @@ export function isExternal({ ref, target }: Reference): boolean {
 /** The definition that a path lies in, as a pointer; `""` for the schema proper. */
 export function definitionAt(path: Path): string {
   return DEFINITION_KEYWORDS.includes(String(path[0])) ? toPointer(path.slice(0, 2)) : '';
-}
-
-function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.length <= path.length && prefix.every((key, index) => String(key) === String(path[index]));
 }
 
 /** The first reference that leads back to a schema which holds it, following only those that pass `follows`. */

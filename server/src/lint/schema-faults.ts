@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { groupBy } from '../base/collections';
-import { fromPointer, itemsOf, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import { fromPointer, itemsOf, startsWith, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { patternFault } from '../base/pattern';
 import { code, likelyMeant, listOf, literal } from '../base/text';
 import { typedValue, typeList } from '../toolset/breach-words';
@@ -70,9 +70,7 @@ function textFaults({ schema: { pattern, $id }, path }: SchemaNode): SchemaFault
 
 function explain(root: JsonObject, path: string[], errors: ErrorObject[], dialect: Dialect): string {
   const value = valueAt(root, path) ?? null;
-  const owner = walkSchema(root).findLast(
-    (node) => node.path.length < path.length && node.path.every((key, index) => String(key) === path[index]),
-  );
+  const owner = walkSchema(root).findLast((node) => node.path.length < path.length && startsWith(path, node.path));
   const [keyword = '', inner] = path.slice(owner?.path.length);
   const subject =
     inner === undefined ? code(keyword) : /^\d+$/.test(inner) ? `Each item of ${code(keyword)}` : code(inner);

@@ -1,7 +1,6 @@
+import { startsWith } from '../base/json';
 import type { ToolPath, ToolSpec } from '../toolset/toolset';
 
-const startsWith = (path: ToolPath, prefix: ToolPath): boolean =>
-  prefix.every((key, index) => String(key) === String(path[index]));
 const LEADS_TO_SUBSCHEMA = ['properties', 'items', 'anyOf', 'oneOf', 'allOf', '$defs'];
 
 /** Whether a finding at `path` may be owed only to something that could not be read from the source. */

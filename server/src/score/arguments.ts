@@ -2,6 +2,7 @@ import {
   entriesOf,
   isObject,
   itemsOf,
+  nestsDeeper,
   toPointer,
   tryParseJson,
   valueAt,
@@ -35,11 +36,6 @@ export function parseArguments(text: string): JsonObject | undefined {
   const parsed = text.trim() === '' ? null : tryParseJson(text);
   if (parsed === null || parsed === '') return {};
   return isObject(parsed) && !nestsDeeper(parsed, MAX_ARGUMENT_NESTING) ? parsed : undefined;
-}
-
-function nestsDeeper(value: Json | undefined, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => nestsDeeper(child, levels - 1));
 }
 
 /** What is wrong with a call's arguments, in order of precedence and with one problem for each place. */

@@ -1,4 +1,4 @@
-import { isObject, toPointer, type JsonObject, type Path } from '../../base/json';
+import { isObject, startsWith, toPointer, type JsonObject, type Path } from '../../base/json';
 import { valueOf } from '../../syntax/tree';
 import { entryPath } from '../../toolset/locate';
 import { isGeminiSubset } from '../../toolset/portable';
@@ -11,7 +11,7 @@ import {
   type SchemaNode,
 } from '../../toolset/schema';
 import { specOf, type Tool, type ToolSpec } from '../../toolset/toolset';
-import { nodeAt, startsWith } from '../editing/nodes';
+import { nodeAt } from '../editing/nodes';
 import { facetsAround, schemaNodeAt } from '../editing/reference';
 import { entrySchema, nested, typeTag } from './envelope-keys';
 import { COMMON_KEYWORDS, KEYWORDS_BY_TYPE, ROOT_KEYWORDS, TYPE_NAMES } from './keywords';

@@ -12,10 +12,6 @@ export function covers(span: Span, offset: number): boolean {
   return span.offset <= offset && offset <= span.offset + span.length;
 }
 
-export function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.every((step, index) => String(step) === String(path[index]));
-}
-
 export function memberAt(root: SyntaxNode | undefined, path: Path): Member | undefined {
   return path.reduce<Member | undefined>(
     (found, step) => memberOf(found?.value, step),

@@ -1,4 +1,4 @@
-import { fromPointer, type JsonObject, type Path } from '../../base/json';
+import { fromPointer, startsWith, type JsonObject, type Path } from '../../base/json';
 import { parseSource } from '../../syntax/parse';
 import { isCode, type SourceFile } from '../../syntax/source';
 import type { Member, SyntaxNode } from '../../syntax/tree';
@@ -9,7 +9,7 @@ import type { Tool, ToolPath } from '../../toolset/toolset';
 import { importersOf, pairOfCases } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
 import { argumentKeys, callsIn, type Facets } from './calls';
-import { covers, memberAt, startsWith, tokenAt } from './nodes';
+import { covers, memberAt, tokenAt } from './nodes';
 
 /** A token that names a tool or a part of its schema. */
 export interface Reference {

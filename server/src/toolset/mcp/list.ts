@@ -12,7 +12,7 @@ import {
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { InputError, messageOf } from '../../base/errors';
-import type { Json, JsonObject } from '../../base/json';
+import { nestsDeeper, type Json, type JsonObject } from '../../base/json';
 import { figure, listOf, truncate } from '../../base/text';
 import { MAX_NESTING } from '../../syntax/tree';
 import { httpLink } from './http-link';
@@ -125,11 +125,6 @@ async function readPages(client: Client, options: RequestOptions): Promise<Json[
     params = { cursor: nextCursor };
   }
   throw new ServerFault(`has over ${figure(MAX_PAGES)} pages of tools. The last page must have no \`nextCursor\`.`);
-}
-
-function nestsDeeper(value: Json | undefined, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => nestsDeeper(item, levels - 1));
 }
 
 function describeFailure(server: McpServer, link: Link, error: unknown, redact: (text: string) => string): string {
