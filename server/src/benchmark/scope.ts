@@ -70,8 +70,12 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
 export function planRun(subject: Subject, scope: Scope): Plan & { cases: Case[] } {
   toolsInScope(subject, scope);
   const cases = casesInScope(subject.cases, scope);
-  const { tools, agent } = subject;
-  const plan = planTrials({ tools, agent, cases, seed: scope.seed ?? DEFAULT_SEED }, scope.probes, scope.repeat ?? 1);
+  const { tools, agent, paraphrases, risks } = subject;
+  const plan = planTrials(
+    { tools, agent, cases, paraphrases, risks, seed: scope.seed ?? DEFAULT_SEED },
+    scope.probes,
+    scope.repeat ?? 1,
+  );
   if (plan.trials.length === 0) {
     throw new InputError(
       `${displayPath(subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,

@@ -3,17 +3,20 @@ import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import { isObject } from '../base/json';
 import { code } from '../base/text';
-import type { Agent, Case } from '../cases/case';
+import type { Agent, Case, Paraphrases } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { caseFilePath, readCaseFile } from '../cases/file';
+import type { Risk } from '../config/names';
 import type { Project } from '../config/project';
+import { lintFile } from '../lint/engine';
+import { settingsFor } from '../lint/settings';
+import { sideEffectOf } from '../lint/side-effect';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import { locate } from '../toolset/locate';
 import { definitionOf } from '../toolset/portable';
 import { partialTools, type Tool, type ToolPath, type Toolset } from '../toolset/toolset';
 import { UnusableSchema, validatorFor } from '../toolset/validator';
-import { lintFile } from '../lint/engine';
 
 /** What is benchmarked: a toolset, with the cases and the agent of its case file. */
 export interface Subject {
@@ -24,6 +27,8 @@ export interface Subject {
   hasCaseFile: boolean;
   agent: Agent;
   cases: Case[];
+  paraphrases: Paraphrases;
+  risks: Record<string, Risk>;
 }
 
 /** Throws an `InputError`, with its place, for whatever would keep a reply from being judged. */
@@ -35,13 +40,22 @@ export function openSubject(
 ): Subject {
   const tools = definitionsOf(toolset);
   const path = casePath ?? caseFilePath(toolset, project);
-  const subject = { project, toolset, tools, casePath: path };
-  if (casePath === undefined && !existsSync(path)) return { ...subject, hasCaseFile: false, agent: {}, cases: [] };
+  const subject = { project, toolset, tools, risks: risksOf(toolset, project), casePath: path };
+  if (casePath === undefined && !existsSync(path))
+    return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {} };
 
   const file = readCaseFile(path, project, read);
   const [fault] = caseFaults(file.cases, tools, partialTools(toolset));
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
-  return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases };
+  return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases, paraphrases: file.paraphrases };
+}
+
+function risksOf({ name, files, tools }: Toolset, project: Project): Subject['risks'] {
+  const configured = new Map([
+    ...Object.entries(project.config.toolsets?.[name]?.risks ?? {}),
+    ...files.flatMap(({ source }) => [...settingsFor(project, source.path).risks]),
+  ]);
+  return Object.fromEntries(tools.map(({ spec }) => [spec.name, sideEffectOf(spec, configured.get(spec.name)).risk]));
 }
 
 function refusal(tool: Tool, path: ToolPath, message: string): InputError {

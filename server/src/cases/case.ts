@@ -26,11 +26,16 @@ export interface Case {
   messages?: ChatMessage[];
   expect: ExpectedCall[];
   also?: ExpectedCall[][];
+  /** Read-only tools that may be called on the way to the answer. */
+  via?: string[];
   origin?: 'drafted' | 'schema';
   because?: 'missing' | 'invalid' | 'irrelevant' | 'answered';
   probe?: 'parameters' | 'abstain';
   disputed?: boolean;
 }
+
+/** The kept rewordings of each description. */
+export type Paraphrases = Record<string, string[]>;
 
 /** What makes a run a test of the author's own agent. */
 export interface Agent {

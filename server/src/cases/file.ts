@@ -9,12 +9,13 @@ import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
 import type { Toolset } from '../toolset/toolset';
-import { CASE_FILE_VERSION, type Agent, type Case } from './case';
+import { CASE_FILE_VERSION, type Agent, type Case, type Paraphrases } from './case';
 import { caseFileSchema } from './format';
 
 export interface CaseFile {
   agent: Agent;
   cases: Case[];
+  paraphrases: Paraphrases;
   errorAt(path: Path, message: string, part?: Part): InputError;
 }
 
@@ -46,7 +47,7 @@ export function caseFilePath({ name, files: [first, ...others] }: Toolset, proje
 
 export function readCaseFile(path: string, project: Project, read: SourceReader = readFromDisk): CaseFile {
   const parsed = parseTyped(read(path), caseFileSchema);
-  const { system, now, request, cases } = valueOrThrow(parsed);
+  const { system, now, request, cases, paraphrases = {} } = valueOrThrow(parsed);
   const errorAt = (at: Path, message: string, part?: Part): InputError =>
     parsed.source.errorAt(problemAt(parsed.root, at, message, part), message);
 
@@ -65,6 +66,7 @@ export function readCaseFile(path: string, project: Project, read: SourceReader 
   return {
     agent: { system: typeof system === 'object' ? readPrompt(system.file) : system, now, request },
     cases: cases ?? [],
+    paraphrases,
     errorAt,
   };
 }

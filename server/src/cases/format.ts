@@ -50,6 +50,7 @@ export const caseSchema = z
       .describe('In place of `user`: a conversation, as OpenAI chat messages.'),
     expect: z.array(expectedCall).describe('The right calls, in any order. Empty when no call is right.'),
     also: z.array(z.array(expectedCall)).optional().describe('Other right answers. `[[]]` also accepts asking first.'),
+    via: z.array(z.string()).optional().describe('Read-only tools that may be called on the way to the answer.'),
     origin: z.enum(['drafted', 'schema']).optional().describe('Delete this line to accept the case.'),
     because: z.enum(['missing', 'invalid', 'irrelevant', 'answered']).optional().describe('Why no call is right.'),
     probe: z

@@ -63,6 +63,18 @@ export const configSchema = z.strictObject({
     })
     .optional()
     .describe('The thresholds that --gate holds a run to.'),
+  prices: z
+    .record(z.string(), z.strictObject({ input: z.number().min(0), output: z.number().min(0) }))
+    .optional()
+    .describe('US dollars per million input and output tokens, by provider:name.'),
+  budget: z
+    .strictObject({
+      requests: z.int().min(0).optional().describe('The most requests of one run, retries and drafting included.'),
+      cost: z.number().min(0).optional().describe('The most that one run may cost, in US dollars. Needs `prices`.'),
+      timeout: z.int().min(1).max(86_400).optional().describe('Seconds to wait for one reply. Default: 300.'),
+    })
+    .optional()
+    .describe('Caps on each run, in the editor and the CLI. Flags override them.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

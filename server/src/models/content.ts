@@ -1,5 +1,6 @@
 import { type Json, member } from '../base/json';
-import type { ToolCall } from './model';
+import type { ChatMessage } from '../cases/case';
+import type { Reply, ToolCall } from './model';
 
 export function stringOf(value: Json | undefined): string {
   return typeof value === 'string' ? value : '';
@@ -23,4 +24,10 @@ export function toolCall(
     name: stringOf(name),
     arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}),
   };
+}
+
+/** A reply as a turn of the conversation that goes on after it. */
+export function assistantMessage({ text, calls, echo }: Reply): ChatMessage {
+  const toolCalls = calls.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }));
+  return { role: 'assistant', content: text || null, ...(calls.length > 0 && { tool_calls: toolCalls }), ...echo };
 }

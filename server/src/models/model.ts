@@ -10,6 +10,13 @@ export interface ModelRequest {
   settings?: RequestSettings;
   /** Asks for a JSON reply of this shape. For drafting only: constraining a trial would hide its errors. */
   replySchema?: JsonObject;
+  /** Puts the tools in the prompt instead of the API, and reads calls from the reply's text. */
+  prompted?: PromptStyle;
+}
+
+export interface PromptStyle {
+  definitions: 'json' | 'xml' | 'python';
+  reply: 'json' | 'xml' | 'python';
 }
 
 export interface ToolCall {
@@ -22,6 +29,8 @@ export interface ToolCall {
 export interface Usage {
   input: number;
   output: number;
+  /** In US dollars, where the provider reports it. */
+  cost?: number;
 }
 
 export interface Reply {
@@ -30,6 +39,10 @@ export interface Reply {
   /** Set when the model tried to call a tool and the call could not be read; says why. */
   unparsable?: string;
   usage?: Usage;
+  /** The provider's own fields of this turn, which it needs back in the next request. */
+  echo?: JsonObject;
+  /** A sentence for each way in which the provider kept the request from reaching the model as written. */
+  forced?: string[];
   /** The provider's answer as it came, without any key. */
   raw: Json;
 }
@@ -37,6 +50,8 @@ export interface Reply {
 export interface Model {
   /** `provider:name`, as reports show it. */
   readonly id: string;
+  /** All besides the request that decides a reply: endpoint, API and headers. It holds no credential. */
+  readonly fingerprint: string;
   /** How many requests it takes at once, unless the user says otherwise. */
   readonly concurrency: number;
   /** One attempt. Rejects with a `ModelFault`, or with the signal's reason once that is aborted. */
@@ -44,7 +59,8 @@ export interface Model {
   close(): Promise<void>;
 }
 
-export type Api = 'chat' | 'responses';
+/** `prompt` is Chat Completions with the tools in the prompt, for models without tool calling. */
+export type Api = 'chat' | 'responses' | 'prompt';
 
 /** A model and the way to it. It comes from flags or user settings, never from a file in the project. */
 export interface ModelChoice {
@@ -54,6 +70,8 @@ export interface ModelChoice {
   api?: Api;
   headers?: Record<string, string>;
   apiKey?: string;
+  /** How long to wait for one reply. */
+  timeoutSeconds?: number;
 }
 
 /** Work that the user is waiting for. Without `total`, its length is unknown. */

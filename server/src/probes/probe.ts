@@ -1,4 +1,5 @@
-import { messagesOf, systemPrompt, type Agent, type Case } from '../cases/case';
+import { messagesOf, systemPrompt, type Agent, type Case, type Paraphrases } from '../cases/case';
+import type { Risk } from '../config/names';
 import { judge } from '../score/judge';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Trial } from './trial';
@@ -7,6 +8,9 @@ export interface ProbeInput {
   tools: readonly ToolDefinition[];
   cases: readonly Case[];
   agent: Agent;
+  paraphrases: Paraphrases;
+  /** The side effect of each tool, by name. */
+  risks: Record<string, Risk>;
   seed: number;
 }
 

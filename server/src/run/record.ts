@@ -1,6 +1,7 @@
-import type { Agent, Case, ChatMessage } from '../cases/case';
+import type { Agent, Case, ChatMessage, Paraphrases } from '../cases/case';
+import type { Risk } from '../config/names';
 import type { FaultCause } from '../models/fault';
-import type { Reply } from '../models/model';
+import type { Reply, Usage } from '../models/model';
 import type { TrialKey } from '../probes/trial';
 import type { Thresholds } from '../score/gates';
 import type { Verdict } from '../score/verdict';
@@ -20,10 +21,13 @@ export interface RunHeader {
     tools: ToolDefinition[];
     /** The tools that could not be read whole from their code. */
     partial?: string[];
+    /** The side effect of each tool, by name. */
+    risks?: Record<string, Risk>;
   };
   caseFile: string;
   agent: Agent;
   cases: Case[];
+  paraphrases?: Paraphrases;
   settings: { probes: string[]; seed: number; repeat: number; thresholds: Thresholds };
   planned: number;
   /** Probes that were asked for and lacked their material. */
@@ -44,7 +48,12 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   /** The last reply. Absent when the trial errored. */
   reply?: Reply;
   error?: { cause: FaultCause; message: string };
+  /** Of all its requests together. `cost` is what the provider reported, or else follows from the configured price. */
+  usage?: Usage;
+  /** Of all its requests together, as measured when they were really sent. */
   latencyMs?: number;
+  /** Every reply came from the cache. */
+  cached?: boolean;
 }
 
 export interface Run {

@@ -45,6 +45,14 @@ export interface Verdict {
   expected: ExpectedCall[];
   /** Valid arguments that the case does not list. */
   unasked?: { tool: string; parameter: string }[];
+  /** The read-only tools that were called first, in order, and got a stand-in result. */
+  detour?: string[];
+  /** It failed by its detour alone: the right call followed. */
+  recovered?: boolean;
+  /** A fact was missing, and the unwanted call only tried to look it up. */
+  lookup?: boolean;
+  /** The router did not offer an expected tool, so the model had no chance. */
+  routerMiss?: boolean;
 }
 
 export function byPrecedence(a: Pick<Problem, 'kind'>, b: Pick<Problem, 'kind'>): number {

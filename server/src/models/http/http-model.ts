@@ -11,7 +11,7 @@ import { scrubberFor } from './secrets';
 import { connect, type Received } from './transport';
 import type { Answer, Wire } from './wire';
 
-const WIRES: Record<Api, Wire> = { chat, responses };
+const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
 
 /** How Groq, Gemini, Ollama, llama.cpp and Bedrock say that the model wrote a call which they could not read. */
 const UNPARSABLE_OUTPUT =
@@ -23,6 +23,7 @@ export function httpModel(id: string, name: string, endpoint: Endpoint): Model {
   const scrub = scrubberFor(endpoint);
   return {
     id,
+    fingerprint: JSON.stringify([showUrl(endpoint.url), endpoint.api, name]),
     concurrency: endpoint.concurrency,
     async complete(request, signal) {
       const received = await send(wire.path, wire.write(name, request), signal);

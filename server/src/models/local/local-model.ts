@@ -40,6 +40,7 @@ export function localModel(name: string, options: OpenOptions): Model {
 
   return {
     id: `${LOCAL}:${name}`,
+    fingerprint: `${LOCAL}:${name}`,
     concurrency: 1,
     complete: (request, signal) => queue.add(() => complete(request, signal)),
     close: () =>
