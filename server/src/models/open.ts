@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors';
+import type { Editor } from './editor-model';
 import { DEFAULT_MODEL } from './local/source';
 import type { Model, ModelChoice, Progress } from './model';
 import { LOCAL, parseSpec, resolveEndpoint } from './providers';
@@ -6,6 +7,8 @@ import { LOCAL, parseSpec, resolveEndpoint } from './providers';
 export interface OpenOptions {
   env: NodeJS.ProcessEnv;
   onProgress?: (progress: Progress) => void;
+  /** Absent outside the editor, where `vscode:` models cannot be reached. */
+  editor?: Editor;
 }
 
 /** Checks the choice, and throws an `InputError` for a bad one. Nothing is sent or downloaded before `complete`. */
