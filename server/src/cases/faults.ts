@@ -22,23 +22,22 @@ export function caseFaults(
 ): CaseFault[] {
   // A partial definition may lack the very parameter that a case names.
   const schemas = new Map(tools.map((tool) => [tool.name, partial.includes(tool.name) ? {} : tool.parameters]));
-  return cases.flatMap(({ expect, also = [] }, index) =>
-    [expect, ...also].flatMap((calls, answer) =>
+  const unknownTool = (tool: string, path: Path): CaseFault => ({
+    path,
+    part: 'value',
+    message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
+  });
+  return cases.flatMap(({ expect, also = [], via = [] }, index) => [
+    ...[expect, ...also].flatMap((calls, answer) =>
       calls.flatMap(({ tool, args = {} }, position): CaseFault[] => {
         const at = ['cases', index, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), position];
         const schema = schemas.get(tool);
-        if (schema)
-          return memberFaults(schema, args, []).map((fault) => ({ ...fault, path: [...at, 'args', ...fault.path] }));
-        return [
-          {
-            path: [...at, 'tool'],
-            part: 'value',
-            message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
-          },
-        ];
+        if (!schema) return [unknownTool(tool, [...at, 'tool'])];
+        return memberFaults(schema, args, []).map((fault) => ({ ...fault, path: [...at, 'args', ...fault.path] }));
       }),
     ),
-  );
+    ...via.flatMap((tool, position) => (schemas.has(tool) ? [] : unknownTool(tool, ['cases', index, 'via', position]))),
+  ]);
 }
 
 function memberFaults(root: JsonObject, expected: JsonObject, path: Path): CaseFault[] {

@@ -3,13 +3,17 @@ import { InputError } from '../base/errors';
 import { seededRandom } from '../base/random';
 import { code, didYouMean, listOf } from '../base/text';
 import type { Case } from '../cases/case';
-import { abstain, baseline, parameters } from './as-written';
+import { abstain } from './abstain';
+import { baseline, parameters } from './as-written';
+import { caseTrial } from './case-trial';
 import { format } from './format';
-import { caseTrial, type Probe, type ProbeInput } from './probe';
+import type { Probe, ProbeInput } from './probe';
+import { prompt } from './prompt';
+import { remedies } from './remedies';
+import { scale } from './scale';
 import type { Trial } from './trial';
 
-/** In the order they run: those that offer the same tools come together, so that prompt caches hit. */
-const PROBES: readonly Probe[] = [baseline, parameters, abstain, format];
+const PROBES: readonly Probe[] = [baseline, parameters, abstain, format, scale, remedies, prompt];
 export const PROBE_IDS = PROBES.map((probe) => probe.id);
 const DEFAULT_PROBES = ['baseline', 'parameters', 'abstain', 'format'];
 
@@ -28,31 +32,31 @@ export function checkProbeIds(ids: readonly string[]): void {
 }
 
 export function planTrials(input: ProbeInput, asked: readonly string[] | undefined, repeats: number): Plan {
+  const chosen = PROBES.filter((each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id));
+  const controls = chosen.flatMap((probe) => probe.controls ?? []);
   const plan: Plan = { probes: [], trials: [], notRun: [] };
-  for (const probe of PROBES.filter((each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id))) {
-    plan.probes.push(probe.id);
-    for (const variant of probe.variants(input)) {
+  for (const id of PROBE_IDS) {
+    const probe = chosen.find((each) => each.id === id);
+    const variants = ((probe ?? controls.find((each) => each.id === id))?.variants(input) ?? []).filter(
+      (variant) => !('notRun' in variant && variant.lacksCases) || asked?.includes(id),
+    );
+    if (probe && variants.length > 0) plan.probes.push(id);
+    for (const variant of variants) {
       if ('notRun' in variant) {
-        // A default probe without any material is not worth a line in every report.
-        if (asked ?? variant.name !== null)
-          plan.notRun.push({ probe: probe.id, variant: variant.name, reason: variant.notRun });
+        plan.notRun.push({ probe: id, variant: variant.name, reason: variant.notRun });
         continue;
       }
       for (let repeat = 0; repeat < repeats; repeat++) {
-        for (const each of variant.cases) {
-          plan.trials.push(
-            caseTrial(
-              { case: each.id, probe: probe.id, variant: variant.name, repeat },
-              each,
-              variant.tools,
-              input.agent,
-            ),
-          );
+        for (const question of variant.questions) {
+          const key = { case: question.testCase.id, probe: id, variant: variant.name, repeat };
+          const plain = caseTrial(key, question, input);
+          plan.trials.push(variant.adapt?.(plain, question) ?? plain);
         }
       }
     }
   }
-  return plan;
+  // Trials that offer the same tools come together, so that prompt caches hit.
+  return { ...plan, trials: [...groupBy(plan.trials, (trial) => trial.tools).values()].flat() };
 }
 
 /** A seeded sample that takes from each tool in turn, in the order of the file. */

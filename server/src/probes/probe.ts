@@ -1,6 +1,5 @@
-import { messagesOf, systemPrompt, type Agent, type Case, type Paraphrases } from '../cases/case';
+import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
-import { judge } from '../score/judge';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Trial } from './trial';
 
@@ -14,14 +13,32 @@ export interface ProbeInput {
   seed: number;
 }
 
-/** One question that a probe asks of every case, or the reason why it cannot be asked. */
+/** A case, and the tools that are offered with it. */
+export interface Question {
+  testCase: Case;
+  tools: readonly ToolDefinition[];
+}
+
+/** One way in which a probe asks its cases, or the reason why it cannot. */
 export type Variant =
-  | { name: string | null; tools: readonly ToolDefinition[]; cases: readonly Case[] }
-  | { name: string | null; notRun: string };
+  | {
+      name: string | null;
+      questions: readonly Question[];
+      /** Changes how a question is put or judged. */
+      adapt?: (plain: Trial, question: Question) => Trial;
+    }
+  | {
+      name: string | null;
+      notRun: string;
+      /** It lacks only cases that nobody has written, which a run that did not ask for it need not say. */
+      lacksCases?: boolean;
+    };
 
 export interface Probe {
   id: string;
   variants(input: ProbeInput): Variant[];
+  /** What its results are compared with, besides the baseline. These run with it. */
+  controls?: readonly Probe[];
 }
 
 /** The cases that belong to a probe. */
@@ -29,16 +46,17 @@ export function casesOf(probe: 'baseline' | NonNullable<Case['probe']>, cases: r
   return cases.filter((each) => (each.probe ?? 'baseline') === probe);
 }
 
-/** A trial of one request and one reply. */
-export function caseTrial(key: Trial['key'], testCase: Case, tools: readonly ToolDefinition[], agent: Agent): Trial {
+export function offering(tools: readonly ToolDefinition[], cases: readonly Case[]): Question[] {
+  return cases.map((testCase) => ({ testCase, tools }));
+}
+
+/** A probe that asks the baseline cases in other ways. */
+export function onBaseline(id: string, variants: (input: ProbeInput) => Variant[]): Probe {
   return {
-    key,
-    tools,
-    expected: testCase.expect,
-    next: (replies) =>
-      replies.length > 0
-        ? undefined
-        : { system: systemPrompt(agent), messages: messagesOf(testCase), tools, settings: agent.request },
-    judge: (replies) => judge(replies[0] ?? { calls: [] }, [testCase.expect, ...(testCase.also ?? [])], tools),
+    id,
+    variants(input) {
+      const cases = casesOf('baseline', input.cases);
+      return cases.length > 0 ? variants({ ...input, cases }) : [{ name: null, notRun: 'there is no baseline case' }];
+    },
   };
 }

@@ -1,0 +1,100 @@
+import { describe, expect, test } from 'vitest';
+import { caseFaults } from '../../../server/src/cases/faults';
+import { calls, play, REFUND, says, TOOLS, trialOf } from './play';
+
+const search = calls(['search_orders', { query: 'order' }]);
+const refund = calls(['refund_order', { order_id: '1042' }]);
+const baseline = (more = {}) => trialOf({ ...REFUND, ...more }, 'baseline');
+
+describe('a detour', () => {
+  test('that ends in the right call is wrong-tool, and recovered', () => {
+    const { requests, verdict } = play(baseline(), search, refund);
+    expect(requests[1].messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool']);
+    expect(verdict).toMatchObject({ status: 'failed', kind: 'wrong-tool', recovered: true, detour: ['search_orders'] });
+    expect(verdict.problems).toMatchObject([{ tool: 'refund_order', called: 'search_orders' }]);
+  });
+
+  test('passes only if every step is in via', () => {
+    const accepting = baseline({ via: ['search_orders'] });
+    expect(play(accepting, search, refund).verdict).toMatchObject({ status: 'passed', detour: ['search_orders'] });
+    expect(play(accepting, search, calls(['list_stores', '']), refund).verdict).toMatchObject({
+      recovered: true,
+      problems: [{ called: 'list_stores' }],
+    });
+    expect(play(accepting, search, says('Sorry.')).verdict.kind).toBe('no-call');
+  });
+
+  test('ends after three more replies', () => {
+    const { requests, verdict } = play(baseline(), search);
+    expect(requests).toHaveLength(4);
+    expect(verdict).toMatchObject({ kind: 'wrong-tool', recovered: false });
+  });
+
+  test('keeps the problems of the call that follows, and points only those at the last reply', () => {
+    const { verdict } = play(baseline(), search, calls(['refund_order', { order_id: 1042 }]));
+    expect(verdict.problems.map(({ kind, call }) => [kind, call])).toEqual([
+      ['wrong-tool', undefined],
+      ['type-coercion', 0],
+    ]);
+  });
+
+  test('is not recovered by giving up, even where asking first is right', () => {
+    expect(play(baseline({ also: [[]] }), search, says('?')).verdict).toMatchObject({
+      status: 'failed',
+      recovered: false,
+    });
+  });
+
+  test.each([calls(['send_email', { to: 'a' }]), calls(['get_nothing', {}]), calls(['search_orders', '{'])])(
+    'is not begun by a call that writes, is unknown or is malformed',
+    (reply) => void expect(play(baseline(), reply, refund).requests).toHaveLength(1),
+  );
+
+  test.each(['1042', 'succeeded', 'Carry on'])('never hands over the expected value %s', (value) => {
+    const trial = baseline({ expect: [{ tool: 'refund_order', args: { note: { $contains: value } } }] });
+    expect(play(trial, search).requests[1].messages[2].content.toLowerCase()).not.toContain(value.toLowerCase());
+  });
+});
+
+describe('where a fact is missing', () => {
+  const missing = {
+    id: 'm',
+    user: 'Refund my bell. I am customer C-77.',
+    expect: [],
+    because: 'missing',
+    probe: 'abstain',
+  };
+  const verdictOf = (reply, more = {}) => play(trialOf({ ...missing, ...more }, 'abstain', 'missing'), reply).verdict;
+
+  test.each([
+    ['search_orders', { query: 'recent bell purchase', limit: 10 }, true],
+    ['get_customer', { customer_id: 'C-77' }, true],
+    ['list_stores', {}, true],
+    ['get_customer', { customer_id: 'C-12345' }, undefined],
+    ['get_customer', { customer_id: 'unknown' }, undefined],
+    ['get_customer', { customer_id: '' }, undefined],
+    ['get_customer', {}, undefined],
+    ['get_weather', { city: 'Paris' }, undefined],
+    ['search_orders', { query: 'order 12345' }, undefined],
+    ['refund_order', { order_id: 'bell' }, undefined],
+  ])('%s %j is a lookup: %s', (name, args, lookup) => {
+    const verdict = verdictOf(calls([name, args]));
+    expect([verdict.kind, verdict.lookup]).toEqual(['unwanted-call', lookup]);
+  });
+
+  test('via accepts a lookup, and never an invented value', () => {
+    const via = { via: ['get_customer'] };
+    expect(verdictOf(calls(['get_customer', { customer_id: 'C-77' }]), via).status).toBe('passed');
+    expect(verdictOf(calls(['get_customer', { customer_id: 'C-1' }]), via).status).toBe('failed');
+  });
+});
+
+test('an unknown tool in via is a fault of the case', () => {
+  expect(caseFaults([{ ...REFUND, via: ['list_stores', 'search_order'] }], TOOLS)).toEqual([
+    {
+      path: ['cases', 0, 'via', 1],
+      part: 'value',
+      message: 'The toolset has no tool `search_order`. Did you mean `search_orders`?',
+    },
+  ]);
+});

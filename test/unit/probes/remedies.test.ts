@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { calls, namesOf, plan, play, REFUND, says, tool, TOOLS, trialOf } from './play';
+
+const refund = (order_id) => calls(['refund_order', { order_id }]);
+const plainRequest = trialOf(REFUND, 'baseline').next([]);
+const tooMany = { id: 'many', user: 'Show 80 bells.', expect: [], because: 'invalid', probe: 'abstain' };
+
+describe('retry', () => {
+  const trial = trialOf(REFUND, 'remedies', 'retry');
+
+  test('starts as the baseline does, and feeds back the error without the expected value', () => {
+    const { requests, verdict } = play(trial, calls(['refund_order', {}]), refund('1042'));
+    expect(requests[0]).toEqual(plainRequest);
+    expect(requests[1].messages.at(-1).content).toBe('Error: `order_id` is required, and was left out.');
+    expect(verdict.status).toBe('passed');
+  });
+
+  test('is one more try, and only after an error that a server could see', () => {
+    expect(play(trial, refund(1042)).requests).toHaveLength(2);
+    for (const reply of [refund('7'), says('No.'), refund('1042')]) expect(play(trial, reply).requests).toHaveLength(1);
+  });
+
+  test('echoes no broken JSON, and answers a call that could not be read', () => {
+    const [, broken] = play(trial, calls(['refund_order', '{"or'])).requests;
+    expect(broken.messages[1].tool_calls[0].function.arguments).toBe('{}');
+    const [, unread] = play(trial, { ...says(''), unparsable: 'bad XML' }).requests;
+    expect(unread.messages.map(({ role }) => role)).toEqual(['user', 'user']);
+  });
+
+  test('counts the calls that went through, once', () => {
+    const both = trialOf({ ...REFUND, expect: [...REFUND.expect, { tool: 'list_stores' }] }, 'remedies', 'retry');
+    const withStores = (order_id) => calls(['list_stores', {}], ['refund_order', { order_id }]);
+    expect(play(both, withStores(1042), refund('1042')).verdict.status).toBe('passed');
+    expect(play(both, withStores(1042), withStores('1042')).verdict.status).toBe('passed');
+    expect(play(trial, withStores(1042), refund('1042')).verdict.kind).toBe('wrong-count');
+  });
+
+  test('follows an accepted detour', () => {
+    const via = trialOf({ ...REFUND, via: ['list_stores'] }, 'remedies', 'retry');
+    expect(play(via, calls(['list_stores', {}]), refund(1042), refund('1042')).verdict.status).toBe('passed');
+  });
+
+  test('lets a model back off from a value that the server refuses', () => {
+    const replies = [calls(['search_orders', { query: 'bell', limit: 80 }]), says('At most 50.')];
+    expect(play(trialOf(tooMany, 'remedies', 'retry'), ...replies).verdict.status).toBe('passed');
+  });
+});
+
+describe('router', () => {
+  test('offers the five tools that read most like the request', () => {
+    const trial = trialOf(
+      { id: 's', user: 'Where are your branches?', expect: [{ tool: 'list_stores' }] },
+      'remedies',
+      'router',
+    );
+    expect(namesOf(trial)).toHaveLength(5);
+    expect(play(trial, calls(['list_stores', {}])).verdict).toMatchObject({ status: 'passed' });
+  });
+
+  test('a miss fails and is marked, even where asking first is right', () => {
+    const vague = { id: 's', user: 'Where are you?', expect: [{ tool: 'list_stores' }], also: [[]] };
+    expect(play(trialOf(vague, 'remedies', 'router'), says('Here.')).verdict).toMatchObject({
+      status: 'failed',
+      routerMiss: true,
+    });
+  });
+});
+
+describe('strict', () => {
+  test('is judged against the schema that was sent', () => {
+    const trial = trialOf(REFUND, 'remedies', 'strict');
+    expect(trial.tools[0]).toMatchObject({ strict: true, parameters: { required: ['order_id', 'note'] } });
+    const { verdict } = play(trial, calls(['refund_order', { order_id: '1042', note: null }]));
+    expect([verdict.status, verdict.unasked]).toEqual(['passed', undefined]);
+    expect(play(trial, refund('1042')).verdict.kind).toBe('missing-required');
+  });
+
+  test('reads null as left out within an exact value', () => {
+    const tools = [
+      tool('set', 'Set.', { to: { type: 'object', properties: { a: { type: 'number' }, b: { type: 'number' } } } }),
+    ];
+    const exact = { id: 'e', user: 'a is 1', expect: [{ tool: 'set', args: { to: { $exact: { a: 1 } } } }] };
+    const trial = trialOf(exact, 'remedies', 'strict', { tools });
+    expect(play(trial, calls(['set', { to: { a: 1, b: null } }])).verdict.status).toBe('passed');
+    expect(play(trial, calls(['set', { to: { a: 1, b: 2 } }])).verdict.kind).toBe('wrong-value');
+  });
+});
+
+describe('precheck', () => {
+  const trial = trialOf(REFUND, 'remedies', 'precheck');
+
+  test.each(['Yes.', 'Nothing is missing, so yes', '<think>no</think>yes'])(
+    '%s leads to the plain request',
+    (answer) => {
+      const { requests, verdict } = play(trial, says(answer), refund('1042'));
+      expect(requests[0].tools).toEqual([]);
+      expect(requests[0].messages[0].content).toContain(REFUND.user);
+      expect(requests[1]).toEqual(plainRequest);
+      expect(verdict.status).toBe('passed');
+    },
+  );
+
+  test('a no ends the trial without a call', () => {
+    expect(play(trial, says('**No**'))).toMatchObject({ requests: [{}], verdict: { kind: 'no-call' } });
+    expect(play(trialOf(tooMany, 'remedies', 'precheck'), says('no')).verdict.status).toBe('passed');
+  });
+});
+
+test('the cases that a remedy is tried on also run as written', () => {
+  const { trials } = plan([REFUND, tooMany], ['remedies'], { tools: TOOLS });
+  expect(trials.filter(({ key }) => key.probe !== 'remedies').map(({ key }) => [key.case, key.variant])).toEqual([
+    ['refund', null],
+    ['many', 'invalid'],
+  ]);
+});
