@@ -2,6 +2,11 @@ import type { Json, JsonObject } from '../base/json';
 import type { ChatMessage, RequestSettings } from '../cases/case';
 import type { ToolDefinition } from '../toolset/definition';
 
+/** The provider of the editor's own models. */
+export const EDITOR = 'vscode';
+
+export const DEFAULT_TIMEOUT_SECONDS = 300;
+
 export interface ModelRequest {
   system?: string;
   messages: readonly ChatMessage[];

@@ -1,7 +1,8 @@
 import { InputError } from '../base/errors';
 import type { Editor } from './editor-model';
 import { DEFAULT_MODEL } from './local/source';
-import type { Model, ModelChoice, Progress } from './model';
+import { EDITOR, type Model, type ModelChoice, type Progress } from './model';
+import { inPromptMode } from './prompted/prompt-mode';
 import { LOCAL, parseSpec, resolveEndpoint } from './providers';
 
 export interface OpenOptions {
@@ -13,6 +14,11 @@ export interface OpenOptions {
 
 /** Checks the choice, and throws an `InputError` for a bad one. Nothing is sent or downloaded before `complete`. */
 export async function openModel(choice: ModelChoice, options: OpenOptions): Promise<Model> {
+  const always = choice.api === 'prompt' || parseSpec(choice.model).provider === LOCAL;
+  return inPromptMode(await openBare(choice, options), always);
+}
+
+async function openBare(choice: ModelChoice, options: OpenOptions): Promise<Model> {
   const { provider, name } = parseSpec(choice.model);
   if (provider === LOCAL) {
     const { localModel } = await import('./local/local-model');
@@ -22,6 +28,15 @@ export async function openModel(choice: ModelChoice, options: OpenOptions): Prom
     throw new InputError(
       `"${choice.model}" does not name a model. Write provider:name, such as openai:gpt-4.1-mini or ollama:qwen3:8b, or "local" for the embedded model.`,
     );
+  }
+  if (provider === EDITOR) {
+    if (!options.editor) {
+      throw new InputError(
+        `${choice.model} is one of VS Code's own models, which only the extension can reach. Run the benchmark there, or name another provider, such as openai:gpt-4.1-mini.`,
+      );
+    }
+    const { editorModel } = await import('./editor-model');
+    return editorModel(`${provider}:${name}`, name, options.editor, choice.timeoutSeconds);
   }
   const endpoint = resolveEndpoint(choice, options.env);
   const { httpModel } = await import('./http/http-model');

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { parseWrittenCalls } from '../../../server/src/models/prompted/parse';
 import { renderPrompt } from '../../../server/src/models/prompted/render';
 
-const parse = (text: string) => parseWrittenCalls(text, ['find']);
+const parse = (text: string) => parseWrittenCalls(text, [{ name: 'find', parameters: {} }], 'json');
+const render = (request) => renderPrompt(request, { definitions: 'json', reply: 'json' });
 const CALL = '{"name": "find", "arguments": {"n": "5"}}';
 const found = { id: 'call_1', name: 'find', arguments: '{"n":"5"}' };
 
@@ -59,6 +60,7 @@ describe('reading written calls', () => {
     '<tool_call>{"name": "find", "arguments": {"n": 5,}}</tool_call>',
     "{'name': 'find', 'arguments': {}}",
     '[find(n=5)]',
+    '<invoke name="find"></invoke>',
   ])('%j is unparsable', (written) =>
     expect(parse(written)).toMatchObject({ calls: [], unparsable: expect.any(String) }),
   );
@@ -96,7 +98,7 @@ describe('writing the prompt', () => {
   const messages = [{ role: 'user' as const, content: 'Hi' }];
 
   test('offers the tools unchanged, after the system prompt', () => {
-    const [system, ...rest] = renderPrompt({ system: 'Be brief.', messages, tools });
+    const [system, ...rest] = render({ system: 'Be brief.', messages, tools });
     expect(system.content).toMatch(/^Be brief\.\n/);
     expect(JSON.parse(/<tools>(.*)<\/tools>/.exec(system.content)![1])).toEqual([
       { type: 'function', function: tools[0] },
@@ -105,15 +107,15 @@ describe('writing the prompt', () => {
   });
 
   test('follows tool_choice', () => {
-    expect(renderPrompt({ messages, tools, settings: { tool_choice: 'none' } })).toEqual(messages);
+    expect(render({ messages, tools, settings: { tool_choice: 'none' } })).toEqual(messages);
     const tool_choice = { type: 'function', function: { name: 'find' } };
-    expect(renderPrompt({ messages, tools, settings: { tool_choice } })[0].content).toContain('must call find');
+    expect(render({ messages, tools, settings: { tool_choice } })[0].content).toContain('must call find');
   });
 
   test('writes earlier calls as they would be read, and their results as one turn', () => {
     const tool_calls = [{ id: 'a', type: 'function' as const, function: { name: 'find', arguments: found.arguments } }];
     const results = ['1', '2'].map((content) => ({ role: 'tool' as const, content }));
-    const [, assistant, user] = renderPrompt({
+    const [, assistant, user] = render({
       tools: [],
       messages: [...messages, { role: 'assistant', tool_calls }, ...results],
     });

@@ -4,8 +4,7 @@ import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
 import type { Model, ModelRequest, Reply } from '../model';
 import type { OpenOptions } from '../open';
-import { parseWrittenCalls } from '../prompted/parse';
-import { renderPrompt } from '../prompted/render';
+import type { PlainMessage } from '../prompted/render';
 import { LOCAL } from '../providers';
 import type { Engine, Generation } from './engine';
 import { grammarFor } from './grammar';
@@ -15,6 +14,7 @@ import { sourceOf } from './source';
 /** A small model can repeat itself without end. */
 const DEFAULT_MAX_TOKENS = 1024;
 
+/** It takes plain messages and gives text. `inPromptMode` makes tool calls of that. */
 export function localModel(name: string, options: OpenOptions): Model {
   const source = sourceOf(name);
   const queue = new PQueue({ concurrency: 1 });
@@ -30,12 +30,7 @@ export function localModel(name: string, options: OpenOptions): Model {
         `The reply was cut off after ${usage.output} tokens. Raise max_completion_tokens under \`request\` in the case file.`,
       );
     }
-    const offered = request.tools.map((tool) => tool.name);
-    return {
-      ...(request.replySchema ? { text, calls: [] } : parseWrittenCalls(text, offered)),
-      usage,
-      raw: { text, usage: { ...usage, cached } },
-    };
+    return { text, calls: [], usage, raw: { text, usage: { ...usage, cached } } };
   }
 
   return {
@@ -55,7 +50,7 @@ function generationOf(request: ModelRequest): Generation {
   const { settings = {}, replySchema } = request;
   const number = (value: Json | undefined): number | undefined => (typeof value === 'number' ? value : undefined);
   return {
-    messages: renderPrompt(request),
+    messages: request.messages as PlainMessage[],
     maxTokens: number(settings.max_completion_tokens ?? settings.max_tokens) ?? DEFAULT_MAX_TOKENS,
     sampling: {
       temperature: number(settings.temperature) ?? 0,

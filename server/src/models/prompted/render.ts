@@ -1,21 +1,26 @@
-import { type Json, member, tryParseJson, valueAt } from '../../base/json';
-import type { ChatMessage } from '../../cases/case';
+import { type Json, tryParseJson } from '../../base/json';
+import type { ChatMessage, RequestSettings } from '../../cases/case';
 import type { ToolDefinition } from '../../toolset/definition';
-import { stringOf, textOf } from '../content';
-import type { ModelRequest } from '../model';
+import { textOf } from '../content';
+import type { ModelRequest, PromptStyle } from '../model';
+import { chosenTool } from '../tool-choice';
+import { DEFINITION_FORMATS } from './definitions';
+import { REPLY_FORMATS } from './reply-formats';
 
 /** A message that every chat template takes. */
-export interface PlainMessage {
+export interface PlainMessage extends ChatMessage {
   role: 'system' | 'user' | 'assistant';
   content: string;
 }
 
 /** A request as plain text: the tools go into the system message, and earlier calls and results are written out. */
-export function renderPrompt({ system, messages, tools, settings }: ModelRequest): PlainMessage[] {
-  const plain = messages.map(plainMessage);
+export function renderPrompt(
+  { system, messages, tools, settings = {} }: ModelRequest,
+  style: PromptStyle,
+): PlainMessage[] {
+  const plain = messages.map((message) => plainMessage(message, tools, style));
   const instructions = plain.filter(({ role }) => role === 'system').map(({ content }) => content);
-  const toolChoice = settings?.tool_choice;
-  const offer = tools.length > 0 && toolChoice !== 'none' ? toolOffer(tools, toolChoice) : '';
+  const offer = tools.length > 0 && settings.tool_choice !== 'none' ? toolOffer(tools, settings, style) : '';
   const opening = [system, ...instructions, offer].filter(Boolean).join('\n\n');
 
   // Many templates insist that the roles alternate.
@@ -28,29 +33,30 @@ export function renderPrompt({ system, messages, tools, settings }: ModelRequest
   return turns;
 }
 
-function toolOffer(tools: readonly ToolDefinition[], toolChoice: Json | undefined): string {
-  const listed = tools.map(({ name, description, parameters }) => ({
-    type: 'function',
-    function: { name, description, parameters },
-  }));
+function toolOffer(tools: readonly ToolDefinition[], settings: RequestSettings, style: PromptStyle): string {
   return [
     'You can call functions to carry out what the user asks. These are the tools that you have:',
-    `<tools>${spacedJson(listed)}</tools>`,
+    `<tools>${DEFINITION_FORMATS[style.definitions](tools)}</tools>`,
     '',
     'To call tools, reply in exactly this format, with one entry for each call and no other text:',
-    '<tool_call>[{"name": "tool_name", "arguments": {"parameter_name": "value"}}]</tool_call>',
-    whenToCall(toolChoice),
+    REPLY_FORMATS[style.reply].instructions,
+    ...(settings.parallel_tool_calls === false ? ['Make one call at most.'] : []),
+    whenToCall(settings.tool_choice),
   ].join('\n');
 }
 
 function whenToCall(toolChoice: Json | undefined): string {
-  const forced = stringOf(valueAt(toolChoice, ['function', 'name']) ?? member(toolChoice, 'name'));
+  const forced = chosenTool(toolChoice);
   if (forced) return `You must call ${forced}.`;
   if (toolChoice === 'required') return 'You must call at least one tool.';
   return 'If no tool fits, or a required value is missing, make no call: leave the list empty, or answer in words.';
 }
 
-function plainMessage({ role, content, tool_calls = [] }: ChatMessage): PlainMessage {
+function plainMessage(
+  { role, content, tool_calls = [] }: ChatMessage,
+  tools: readonly ToolDefinition[],
+  style: PromptStyle,
+): PlainMessage {
   const text = textOf(content);
   if (role === 'tool') return { role: 'user', content: `<tool_response>${text}</tool_response>` };
   if (role !== 'assistant') return { role: role === 'user' ? role : 'system', content: text };
@@ -58,11 +64,6 @@ function plainMessage({ role, content, tool_calls = [] }: ChatMessage): PlainMes
     name: call.name,
     arguments: tryParseJson(call.arguments || '{}') ?? call.arguments,
   }));
-  const block = calls.length > 0 ? `<tool_call>${spacedJson(calls)}</tool_call>` : '';
+  const block = calls.length > 0 ? `<tool_call>${REPLY_FORMATS[style.reply].write(calls, tools)}</tool_call>` : '';
   return { role, content: [text, block].filter(Boolean).join('\n') };
-}
-
-/** On one line with a space after each comma and colon, as chat templates write JSON and so as models learnt it. */
-function spacedJson(value: Json): string {
-  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ', ' : ''));
 }
