@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { makeProject, serveModel } from '../support/project';
-import { drafts, fault } from '../support/scripted-server';
+import { call, drafts, fault } from '../support/scripted-server';
 import { refundsRightly, SHOP_TOOLS } from '../support/shop';
 
 const draftsRefundsOnly = (asked) => {
@@ -26,8 +26,74 @@ test('a run without a case file drafts one, keeps only valid drafts, and derives
   ]);
   expect(result.json().gates.accuracy).toMatchObject({ status: 'passed', n: 1 });
   expect(model.requests.findLast(({ draftingFor }) => draftingFor === 'refund_order')?.user).toContain(
-    '`order_id` must be a string',
+    'Earlier drafts were refused',
   );
+});
+
+test('a tool that is short of cases is listed', async () => {
+  const model = await serveModel(draftsRefundsOnly);
+  const { stdout } = await makeProject({ 'tools.json': SHOP_TOOLS }).cli('cases', 'tools.json', ...model.flags);
+  expect(stdout).toContain('search_orders has 0 of 3 baseline cases, and one derived from its schema.');
+  expect(stdout).toContain('refund_order has 1 of 3 baseline cases.');
+});
+
+test('asking first is also right for a tool that writes, where the prompt says to confirm', async () => {
+  const model = await serveModel(({ draftingFor }) =>
+    draftingFor === 'refund_order'
+      ? drafts(['Money back for 12', { order_id: '12' }])
+      : drafts(['Find my bell', { query: 'bell' }]),
+  );
+  const project = makeProject({
+    'tools.json': SHOP_TOOLS,
+    'tools.cases.yaml': 'system: Confirm before you change anything.',
+  });
+  await project.cli('cases', 'tools.json', ...model.flags, '--per-tool', '1');
+  expect(parse(project.read('tools.cases.yaml')).cases.map(({ id, also }) => [id, also])).toEqual([
+    ['search_orders-1', undefined],
+    ['refund_order-1', [[]]],
+  ]);
+});
+
+test('paraphrases are checked, redrafted, and then kept', async () => {
+  const tools = [{ name: 'ring', description: 'Rings the bell 3 times.', parameters: { type: 'object' } }];
+  const model = await serveModel(({ rewording, user }) =>
+    rewording
+      ? {
+          text: JSON.stringify({
+            1: user.includes('must keep 3') ? 'Sounds the bell 3 times.' : 'Sounds the bell a lot.',
+          }),
+        }
+      : drafts(['Make some noise', {}]),
+  );
+  const project = makeProject({ 'tools.json': JSON.stringify(tools) });
+  const draft = () => project.cli('cases', 'tools.json', ...model.flags, '--per-tool', '1');
+  await draft();
+  expect(parse(project.read('tools.cases.yaml')).paraphrases).toEqual({
+    'Rings the bell 3 times.': ['Sounds the bell 3 times.'],
+  });
+  expect(model.requests).toHaveLength(3);
+  await draft();
+  expect(model.requests).toHaveLength(3);
+});
+
+test('cross-validation marks a drafted case only where the other models agree against it', async () => {
+  const entry = (id: string, origin = '    origin: drafted\n') =>
+    `  - id: ${id}\n    user: ${id}\n    expect: [{tool: refund_order, args: {order_id: "1"}}] # ok?\n${origin}`;
+  const written = `cases:\n${entry('agreed')}${entry('split')}${entry('right')}${entry('mine', '')}`;
+  const model = await serveModel(
+    ({ user, body, tools }) => {
+      if (tools.length === 0) return { text: 'No.' };
+      const id = { right: '1', split: body.model }[user] ?? '2';
+      return call('refund_order', { order_id: id });
+    },
+    { models: ['scripted', 'a', 'b'] },
+  );
+  const project = makeProject({ 'tools.json': SHOP_TOOLS, 'tools.cases.yaml': written });
+  const result = await project.cli('cases', 'tools.json', ...model.flags, '--model', 'openai:a', '--model', 'openai:b');
+
+  expect(result.stdout).toContain('Cross-validated 3 drafted cases: 1 marked as disputed.\n  agreed');
+  expect(project.read('tools.cases.yaml')).toContain(written.replace('drafted\n', 'drafted\n    disputed: true\n'));
+  expect(model.requests.filter(({ body, tools }) => body.model === 'scripted' && tools.length > 0)).toEqual([]);
 });
 
 test('--gate does not pass on cases derived from the schema alone', async () => {
@@ -59,7 +125,7 @@ test("topping up drafts for the user's agent, and keeps what they wrote", async 
     'refund_order-1',
     'refund_order-2',
   ]);
-  expect(model.requests).toHaveLength(1);
+  expect(model.requests.filter(({ draftingFor }) => draftingFor)).toHaveLength(1);
   expect(model.requests[0].user).toMatch(/You sell bells\.\s+The current date and time is 2026-03-02/);
   expect(model.requests[0].body.temperature).toBe(0.3);
   expect(model.requests[0].body).not.toHaveProperty('tool_choice');

@@ -18,6 +18,8 @@ export interface Asked {
   tools: OfferedTool[];
   /** The tool that cases are wanted for, if this is a drafting request. */
   draftingFor?: string;
+  /** The descriptions by their numbers, if rewordings are wanted. */
+  rewording?: Record<string, string>;
 }
 
 export type Scripted =
@@ -74,7 +76,9 @@ export async function startScriptedServer(
           : { status: 200, body: { object: 'list', data: models.map((id) => ({ id })) } };
       const user = body.messages.findLast((message) => message.role === 'user')?.content ?? '';
       const tools = ((body.tools ?? []) as { function: OfferedTool }[]).map((tool) => tool.function);
-      const asked = { body, headers, user, tools, draftingFor: /^Write \d+ cases? for (\S+), in /m.exec(user)?.[1] };
+      const draftingFor = /^Write \d+ cases? for (\S+), in /m.exec(user)?.[1];
+      const texts = /^Reword these texts:\n(.*)/ms.exec(user)?.[1];
+      const asked = { body, headers, user, tools, draftingFor, rewording: texts && JSON.parse(texts) };
       requests.push(asked);
       if (missing) return fault(401, `Bad ${missing}`);
       if (!models.includes(body.model))

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import { withFile } from '../base/files';
-import { appendCases } from '../cases/file';
+import { addToCaseFile } from '../cases/write';
 import { draftCases, type Drafted, type DraftJob } from '../draft/draft';
 import type { Dispatcher } from '../run/dispatcher';
 import type { Listener } from './events';
@@ -21,17 +21,23 @@ export async function draftInto(
   const now =
     subject.agent.now ??
     (subject.cases.length === 0 ? `${new Date().toISOString().slice(0, 10)}T09:00:00Z` : undefined);
-  const agent = { ...subject.agent, now };
-  const drafted: Drafted = { cases: [], fromSchema: [] };
+  const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+  const { risks, paraphrases } = subject;
   try {
-    await draftCases({ ...job, agent: { ...job.agent, now } }, dispatcher, drafted, (progress) =>
+    await draftCases({ ...job, agent: { ...job.agent, now }, risks, paraphrases }, dispatcher, drafted, (progress) =>
       listen({ type: 'progress', progress }),
     );
   } finally {
-    if (drafted.cases.length > 0) {
-      appendCases(casePath, drafted.cases, now);
+    if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)
+      addToCaseFile(casePath, { ...drafted, now });
+    if (drafted.cases.length > 0)
       listen({ type: 'drafted', file: casePath, cases: drafted.cases.length, fromSchema: drafted.fromSchema });
-    }
   }
-  return { ...subject, hasCaseFile: true, agent, cases: [...subject.cases, ...drafted.cases] };
+  return {
+    ...subject,
+    hasCaseFile: true,
+    agent: { ...subject.agent, now },
+    cases: [...subject.cases, ...drafted.cases],
+    paraphrases: { ...paraphrases, ...drafted.paraphrases },
+  };
 }

@@ -1,15 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
-import { isMap, isSeq, parseDocument, type Document } from 'yaml';
 import { InputError } from '../base/errors';
-import { isInside, isOnDisk, replaceText, withFile } from '../base/files';
+import { isInside, isOnDisk, withFile } from '../base/files';
 import type { Path } from '../base/json';
 import { CONFIG_FILE, configuredToolset, type Project } from '../config/project';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
 import type { Toolset } from '../toolset/toolset';
-import { CASE_FILE_VERSION, type Agent, type Case, type Paraphrases } from './case';
+import type { Agent, Case, Paraphrases } from './case';
 import { caseFileSchema } from './format';
 
 export interface CaseFile {
@@ -18,15 +17,6 @@ export interface CaseFile {
   paraphrases: Paraphrases;
   errorAt(path: Path, message: string, part?: Part): InputError;
 }
-
-const NEW_FILE = `# Each case is a request and the calls that answer it. This file is yours to edit and commit.
-# Delete a case's \`origin\` once you have checked it.
-version: ${CASE_FILE_VERSION}
-# To test your own agent, give its prompt and settings:
-# system: {file: prompt.md}
-# request: {temperature: 0.2}
-cases: []
-`;
 
 export function caseFilePath({ name, files: [first, ...others] }: Toolset, project: Project): string {
   const configured = (
@@ -69,22 +59,4 @@ export function readCaseFile(path: string, project: Project, read: SourceReader 
     paraphrases,
     errorAt,
   };
-}
-
-/** Adds cases to the file as it is on disk now, or to a new one. What the user wrote stays, comments included. */
-export function appendCases(path: string, cases: readonly Case[], now: string | undefined): void {
-  const source = existsSync(path) ? readFromDisk(path) : undefined;
-  if (source) valueOrThrow(parseTyped(source, caseFileSchema));
-  const document: Document = parseDocument(source?.text.trim() ? source.text : NEW_FILE);
-  if (now !== undefined && !document.has('now') && isMap(document.contents)) {
-    document.contents.items.splice(Number(document.has('version')), 0, document.createPair('now', now));
-  }
-  if (!isSeq(document.get('cases'))) document.set('cases', document.createNode([]));
-  const list = document.get('cases');
-  if (isSeq(list)) {
-    list.flow = false;
-    for (const each of cases) list.add(document.createNode(each, { aliasDuplicateObjects: false }));
-  }
-  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  replaceText(path, source?.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
 }

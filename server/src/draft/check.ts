@@ -1,72 +1,120 @@
-import { parse } from 'jsonc-parser';
-import { isObject, itemsOf, member, type Json } from '../base/json';
+import { isObject, itemsOf, member, type Json, type JsonObject } from '../base/json';
 import { normalize, truncate } from '../base/text';
-import type { Case } from '../cases/case';
+import { splitText } from '../lint/text/words';
 import { argumentProblems, parseArguments } from '../score/arguments';
-import { groundArguments, Ungrounded } from './grounding';
-import type { Brief } from './prompt';
-
-export type Draft = Required<Pick<Case, 'user' | 'expect'>>;
-
-/** The entries of a reply, read past the reasoning, fences and prose that models put around JSON. */
-function entriesIn(reply: string): Json[] {
-  const answer = reply.split('</think>').at(-1) ?? '';
-  const start = answer.search(/\{\s*"|\[\s*\{/);
-  const parsed = start < 0 ? undefined : (parse(answer.slice(start)) as Json | undefined);
-  return isObject(parsed) && 'request' in parsed ? [parsed] : itemsOf(member(parsed, 'cases') ?? parsed);
-}
+import { openingOf, slotKeys, type Brief, type Slot } from './brief';
+import { groundArguments, Unfair } from './grounding';
+import { demand, type Draft, type Parts, type Setting, type Task } from './kind';
+import { PLAIN } from './kinds';
+import { isOtherLanguage } from './language';
+import { parametersOf } from './material';
+import { jsonIn } from './reply';
+import { statesText } from './stated';
 
 /** A request that shares this many words in a row with the description gives the tool away. */
 const ECHO_WORDS = 7;
 
 function echoes(request: string, description: string): boolean {
-  const [asked = [], told = []] = [request, description].map(
-    (text) => normalize(text).match(/\p{Script=Han}{1,2}|[\p{L}\p{N}]+/gu) ?? [],
-  );
+  const [asked, told] = [splitText(request), ` ${splitText(description).join(' ')} `];
   const length = Math.min(ECHO_WORDS, asked.length);
-  const text = ` ${told.join(' ')} `;
   return asked.some(
-    (_, start) => start + length <= asked.length && text.includes(` ${asked.slice(start, start + length).join(' ')} `),
+    (_, start) => start + length <= asked.length && told.includes(` ${asked.slice(start, start + length).join(' ')} `),
   );
 }
 
-/** The draft, or why it is no fair test. */
-function checkEntry(entry: Json, { tool, agent }: Brief, taken: ReadonlySet<string>): Draft | string {
-  const [request, written] = [member(entry, 'request'), member(entry, 'arguments')];
-  if (typeof request !== 'string' || request.trim() === '') return 'An entry had no "request".';
-  const refuse = (reason: string): string => `"${truncate(request, 120)}": ${reason}`;
-  const user = request.trim();
-  if (taken.has(normalize(user))) return refuse('it exists already.');
-  // A name that is one plain word, such as "search", is also the natural way to ask.
-  if (/[_.-]|[a-z][A-Z]/.test(tool.name) && normalize(user).includes(tool.name.toLowerCase()))
-    return refuse('it names the tool.');
-  if (echoes(user, tool.description ?? '')) return refuse('it copies the description.');
+/** A name that is one plain word, such as "search", is also the natural way to ask. */
+const isCodeName = (name: string): boolean => /\w[_.-]\w|[a-z][A-Z]/.test(name);
 
-  const args = parseArguments(typeof written === 'string' ? written : JSON.stringify(written ?? {}));
-  if (!args) return refuse('its arguments are not an object.');
-  const [problem] = argumentProblems(tool.parameters, args);
-  if (problem) return refuse(problem.message);
-  try {
-    const expected = groundArguments(tool.parameters, args, user, agent.system);
-    return { user, expect: [{ tool: tool.name, ...(Object.keys(expected).length > 0 && { args: expected }) }] };
-  } catch (error) {
-    if (error instanceof Ungrounded) return refuse(`${error.message}.`);
-    throw error;
-  }
+function partsOf(entry: Json, { tool, tools, agent, language }: Setting): Parts {
+  const written = (part = 'arguments'): JsonObject => {
+    const value = member(entry, part);
+    const args = parseArguments(typeof value === 'string' ? value : JSON.stringify(value ?? {}));
+    demand(args, `its "${part}" are not an object.`);
+    return args;
+  };
+  const line = (part: string): string => {
+    const value = member(entry, part);
+    demand(typeof value === 'string' && /[\p{L}\p{N}]/u.test(value), `it has no "${part}".`);
+    const text = value.trim();
+    const named = (name: string): boolean => isCodeName(name) && statesText(text, name);
+    demand(!tools.some(({ name }) => named(name)), 'it names the tool.');
+    demand(!parametersOf(tool).some(({ name }) => named(name)), 'it names a parameter.');
+    // Values keep their own language.
+    const values = new Set(splitText(JSON.stringify(member(entry, 'arguments') ?? '')));
+    const prose = splitText(text).filter((word) => !values.has(word));
+    demand(!isOtherLanguage(prose.join(' '), language), `it is not in ${language.name}.`);
+    return text;
+  };
+  return {
+    written,
+    line,
+    request(part = 'request') {
+      const text = line(part);
+      demand(!echoes(text, tool.description ?? ''), 'it copies the description.');
+      return text;
+    },
+    args(part, { parameters } = tool) {
+      const args = written(part);
+      const [problem] = argumentProblems(parameters, args);
+      demand(!problem, problem?.message ?? '');
+      return args;
+    },
+    call(args, said, paraphrased) {
+      const expected = groundArguments(tool.parameters, args, said, agent, paraphrased);
+      return { tool: tool.name, ...(Object.keys(expected).length > 0 && { args: expected }) };
+    },
+  };
 }
 
-export function checkDrafts(reply: string, brief: Brief): { drafts: Draft[]; faults: string[] } {
+/** The entry for each slot: by its key, or by its place where the model wrote a list. */
+function entriesFor(slots: readonly Slot[], reply: string): (Json | undefined)[] {
+  const parsed = jsonIn(reply);
+  const cases = member(parsed, 'cases') ?? parsed;
+  const keyed = slotKeys(slots).map((key) => member(cases, key));
+  if (keyed.some(isObject)) return keyed;
+  return isObject(cases) ? [cases] : itemsOf(cases);
+}
+
+export interface Checked {
+  filled: { slot: Slot; draft: Draft }[];
+  open: Slot[];
+  /** Fair as plain cases, though not of the kind that was asked for. */
+  spares: Draft[];
+  faults: string[];
+}
+
+export function checkDrafts(reply: string, brief: Brief): Checked {
   const taken = new Set(brief.taken.map(normalize));
-  const entries = entriesIn(reply);
-  const drafts: Draft[] = [];
+  const entries = entriesFor(brief.slots, reply);
   const faults = entries.length === 0 ? ['The reply was not the JSON that was asked for.'] : [];
-  for (const entry of entries) {
-    const result = checkEntry(entry, brief, taken);
-    if (typeof result === 'string') faults.push(result);
-    else {
-      drafts.push(result);
-      taken.add(normalize(result.user));
+  const checked: Checked = { filled: [], open: [], spares: [], faults };
+  const attempt = (task: Task, entry: Json): Draft | string => {
+    try {
+      const draft = task.build(partsOf(entry, brief));
+      return taken.has(normalize(openingOf(draft))) ? 'it exists already.' : draft;
+    } catch (error) {
+      if (error instanceof Unfair) return error.message;
+      throw error;
     }
+  };
+
+  const plain = PLAIN.taskFor(brief);
+  const keys = slotKeys(brief.slots);
+  for (const [index, slot] of brief.slots.entries()) {
+    const entry = entries[index] ?? null;
+    const result = attempt(slot.task, entry);
+    if (typeof result !== 'string') {
+      checked.filled.push({ slot, draft: result });
+      taken.add(normalize(openingOf(result)));
+      continue;
+    }
+    checked.open.push(slot);
+    if (entry === null) continue;
+    const request = member(entry, 'request');
+    faults.push(`${typeof request === 'string' ? `"${truncate(request, 120)}"` : keys[index]}: ${result}`);
+    // A request that was meant for two calls, or to follow others, is not whole as one call.
+    const spare = plain && !slot.kind.probe && Object.keys(entry).length <= 2 ? attempt(plain, entry) : '';
+    if (typeof spare !== 'string') checked.spares.push(spare);
   }
-  return { drafts: drafts.slice(0, brief.count), faults };
+  return checked;
 }

@@ -1,42 +1,57 @@
-import type { Agent, Case } from '../cases/case';
+import { normalize } from '../base/text';
+import type { Case, Paraphrases } from '../cases/case';
 import { ModelFault } from '../models/fault';
-import type { Progress } from '../models/model';
+import type { ModelRequest, Progress } from '../models/model';
 import type { Dispatcher } from '../run/dispatcher';
-import type { ToolDefinition } from '../toolset/definition';
-import { checkDrafts, type Draft } from './check';
+import { briefsOf, idStem, openingOf, type Brief, type DraftJob, type Slot } from './brief';
+import { checkDrafts } from './check';
+import { asksToConfirm } from './confirmation';
 import { caseFromSchema } from './from-schema';
-import { draftRequest, type Brief } from './prompt';
+import type { Draft, Kind } from './kind';
+import { PLAIN } from './kinds';
+import { reword, rewordingBatches, rewordingRequest } from './paraphrase';
+import { draftRequest } from './prompt';
+import { askForText } from './reply';
+
+export type { DraftJob };
 
 export const DEFAULT_CASES_PER_TOOL = 3;
 const MAX_ROUNDS = 2;
-
-export interface DraftJob {
-  tools: readonly ToolDefinition[];
-  /** The tools to draft for. */
-  wanted: readonly ToolDefinition[];
-  agent: Agent;
-  existing: readonly Case[];
-  perTool: number;
-  language?: string;
-}
+/** More than this in one reply may pass the model's token limit. */
+const MAX_CASES_PER_REQUEST = 8;
+const TYPICAL_REQUEST = 'x'.repeat(100);
 
 export interface Drafted {
   cases: Case[];
+  paraphrases: Paraphrases;
   /** The tools that got no usable draft, and so a case derived from their schema. */
   fromSchema: string[];
 }
 
-/** A first request for each tool that has fewer cases than it should. */
-export function briefsOf({ tools, wanted, agent, existing, perTool, language }: DraftJob): Brief[] {
-  return wanted.flatMap((tool) => {
-    const own = existing.filter(
-      (each) => each.origin !== 'schema' && each.expect.some((call) => call.tool === tool.name),
-    );
-    const count = perTool - own.length;
-    return count > 0
-      ? [{ tool, tools, agent, count, language, taken: own.flatMap((each) => each.user ?? []), faults: [] }]
-      : [];
-  });
+function batchesOf(slots: readonly Slot[]): Slot[][] {
+  return Array.from({ length: Math.ceil(slots.length / MAX_CASES_PER_REQUEST) }, (_, index) =>
+    slots.slice(index * MAX_CASES_PER_REQUEST, (index + 1) * MAX_CASES_PER_REQUEST),
+  );
+}
+
+/** The requests of the first round, and a placeholder for each case that they ask for. */
+export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; standIns: Case[] } {
+  const briefs = briefsOf(job);
+  const ids = new Set(job.existing.map((each) => each.id));
+  return {
+    requests: [
+      ...briefs.flatMap((brief) => batchesOf(brief.slots).map((slots) => draftRequest({ ...brief, slots }))),
+      ...rewordingBatches(job).map((batch) => rewordingRequest(batch, job)),
+    ],
+    standIns: briefs.flatMap(({ tool, slots }) =>
+      slots.map(({ kind }): Case => ({
+        id: freeId(idStem(tool.name, kind), ids),
+        user: TYPICAL_REQUEST,
+        expect: kind.probe === 'abstain' ? [] : [{ tool: tool.name }],
+        ...(kind.probe && { probe: kind.probe }),
+      })),
+    ),
+  };
 }
 
 /** Fills `result` tool by tool, so that what was drafted before a fault or a cancellation can still be kept. */
@@ -46,59 +61,87 @@ export async function draftCases(
   result: Drafted,
   onProgress: (progress: Progress) => void,
 ): Promise<void> {
-  const briefs = briefsOf(job);
   const ids = new Set(job.existing.map((each) => each.id));
-  const order = new Map(job.tools.map((tool, index) => [tool.name, index]));
-  const position = (each: Case): number => order.get(each.expect[0]?.tool ?? '') ?? 0;
-  let done = 0;
-  const report = (): void => onProgress({ phase: 'draft', message: 'Drafting cases', done, total: briefs.length });
+  const confirms = asksToConfirm(job.agent.system);
+  const briefs = briefsOf(job);
+  const byBrief = briefs.map((): Case[] => []);
+  const forEach = async <T>(items: T[], message: string, work: (item: T) => Promise<void>): Promise<void> => {
+    let done = 0;
+    const report = (): void => onProgress({ phase: 'draft', message, done, total: items.length });
+    if (items.length > 0) report();
+    await dispatcher.forEach(items, async (item) => {
+      await work(item);
+      done++;
+      report();
+    });
+  };
 
-  report();
-  await dispatcher.forEach(briefs, async (brief) => {
+  await forEach([...briefs.entries()], 'Drafting cases', async ([index, brief]) => {
     const { name } = brief.tool;
-    const drafts = await draftForTool(brief, dispatcher);
-    result.cases.push(...drafts.map((draft): Case => ({ id: freeId(name, ids), ...draft, origin: 'drafted' })));
-    if (drafts.length === 0 && !job.existing.some((each) => each.expect.some((call) => call.tool === name))) {
-      result.cases.push({ id: freeId(name, ids), ...caseFromSchema(brief.tool), origin: 'schema' });
+    const mayAsk = confirms && job.risks?.[name] !== 'read';
+    const cases = (await draftForTool(brief, dispatcher)).map(({ kind, draft }): Case => ({
+      id: freeId(idStem(name, kind), ids),
+      ...draft,
+      ...(mayAsk && draft.expect.length > 0 && { also: [[]] }),
+      ...(kind.probe && { probe: kind.probe }),
+      origin: 'drafted',
+    }));
+    if (![...job.existing, ...cases].some((each) => !each.probe && each.expect.some((call) => call.tool === name))) {
+      cases.unshift({ id: freeId(name, ids), ...caseFromSchema(brief.tool), origin: 'schema' });
       result.fromSchema.push(name);
     }
-    result.cases.sort((a, b) => position(a) - position(b));
-    done++;
-    report();
+    byBrief[index] = cases;
+    result.cases = withoutTwins(byBrief.flat());
+  });
+
+  const batches = rewordingBatches(job);
+  const byBatch = batches.map((): Paraphrases => ({}));
+  await forEach([...batches.entries()], 'Rewording descriptions', async ([index, batch]) => {
+    byBatch[index] = await reword(batch, job, dispatcher);
+    result.paraphrases = Object.fromEntries(byBatch.flatMap((each) => Object.entries(each)));
   });
 }
 
-async function draftForTool(first: Brief, dispatcher: Dispatcher): Promise<Draft[]> {
-  const kept: Draft[] = [];
-  let brief = first;
-  for (let round = 0; round < MAX_ROUNDS && brief.count > 0; round++) {
-    const { drafts, faults } = checkDrafts(await askForDrafts(brief, dispatcher), brief);
-    kept.push(...drafts);
-    brief = {
-      ...first,
-      count: first.count - kept.length,
-      taken: [...first.taken, ...kept.map((draft) => draft.user)],
-      faults,
-    };
+/** Tools are drafted for side by side, so two may get the same request that needs no call. It counts once. */
+function withoutTwins(cases: readonly Case[]): Case[] {
+  const openings = new Set<string>();
+  return cases.filter((each) => {
+    const opening = normalize(openingOf(each));
+    const isTwin = each.expect.length === 0 && openings.has(opening);
+    openings.add(opening);
+    return !isTwin;
+  });
+}
+
+async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kind: Kind; draft: Draft }[]> {
+  const kept: { kind: Kind; draft: Draft }[] = [];
+  const spares: Draft[] = [];
+  const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => openingOf(draft))];
+  let lacking = 0;
+  for (let slots of batchesOf(brief.slots)) {
+    let faults: string[] = [];
+    for (let round = 0; round < MAX_ROUNDS && slots.length > 0; round++) {
+      const asked = { ...brief, slots, taken: taken(), faults };
+      const reply = await askForText(draftRequest(asked), dispatcher);
+      // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
+      if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
+      const checked = checkDrafts(reply instanceof ModelFault ? '' : reply, asked);
+      kept.push(...checked.filled.map(({ slot, draft }) => ({ kind: slot.kind, draft })));
+      spares.push(...checked.spares);
+      ({ open: slots, faults } = checked);
+    }
+    lacking += slots.filter(({ kind }) => !kind.probe).length;
+  }
+  for (const draft of spares) {
+    const isNew = !taken().some((text) => normalize(text) === normalize(openingOf(draft)));
+    if (isNew && lacking-- > 0) kept.push({ kind: PLAIN, draft });
   }
   return kept;
 }
 
-async function askForDrafts(brief: Brief, dispatcher: Dispatcher): Promise<string> {
-  const request = draftRequest(brief);
-  let answer = await dispatcher.ask(request);
-  // Not every compatible server takes a schema for its reply.
-  if (answer instanceof ModelFault && answer.cause === 'rejected-request')
-    answer = await dispatcher.ask({ ...request, replySchema: undefined });
-  if (!(answer instanceof ModelFault)) return answer.reply.text;
-  // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
-  if (answer.cause !== 'cut-off') throw answer;
-  return '';
-}
-
-function freeId(tool: string, ids: Set<string>): string {
+function freeId(stem: string, ids: Set<string>): string {
   let number = 1;
-  while (ids.has(`${tool}-${number}`)) number++;
-  ids.add(`${tool}-${number}`);
-  return `${tool}-${number}`;
+  while (ids.has(`${stem}-${number}`)) number++;
+  ids.add(`${stem}-${number}`);
+  return `${stem}-${number}`;
 }

@@ -2,7 +2,7 @@ import { entriesOf, fromPointer, itemsOf, type Json, type JsonObject, type Path 
 import { argumentProblems } from '../score/arguments';
 import type { ToolDefinition } from '../toolset/definition';
 import { argumentFacets, propertyNames, requiredNames, typesOf } from '../toolset/schema';
-import type { Draft } from './check';
+import type { Draft } from './kind';
 
 const MAX_DEPTH = 6;
 const MAX_ITEMS = 3;

@@ -1,35 +1,62 @@
-import { entriesOf, isObject, type Json, type JsonObject, type Path } from '../base/json';
+import { entriesOf, isObject, itemsOf, type Json, type JsonObject, type Path } from '../base/json';
 import { code, literal, normalize } from '../base/text';
+import type { Agent } from '../cases/case';
+import { nameMeaning, textMeaning } from '../lint/text/meaning';
+import { foldName, splitName, splitText } from '../lint/text/words';
 import { argumentFacets, argumentName, requiredNames } from '../toolset/schema';
+import { relativeDays, statesDate, statesNumber, statesText, statesTime } from './stated';
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const DATE_OR_TIME = /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/;
-const MENTIONS_TIME = /\d|day\b|tomorrow|tonight|week|month|noon|[今明昨周月日点]/i;
+const DATE = /^(\d{4}-\d\d-\d\d)(?:([T ])(\d\d:\d\d)|$)/;
+const TIME = /^\d\d:\d\d/;
 /** Longer text than this is worded by the model under test, not copied. */
 const MAX_COPIED_WORDS = 3;
+const SEARCH_TEXT = /^(q|query|keywords?|topic|terms?|search)$/;
+const PROSE =
+  /^(reason|message|notes?|comment|description|text|content|body|summary|title|subject|question|prompt|thought|feedback|instructions?)$/;
+const PLACEHOLDER =
+  /^(string|value|unknown|none|null|n\/a|x{3,}|\.{3}|[<[{]+[\w -]+[>\]}]+|(your|my|some)[_ -].*(id|key|name|here))$/i;
 
-export class Ungrounded extends Error {}
+/** A draft is no fair test. The message says why, to the model that wrote it. */
+export class Unfair extends Error {}
+
+const lastWord = (name: string): string => splitName(name).at(-1) ?? '';
+
+/** Whether a parameter of this name takes text that each caller words in their own way. */
+export const takesFreeText = (name: string): boolean => SEARCH_TEXT.test(lastWord(name)) || PROSE.test(lastWord(name));
+
+export function sharesMeaning(text: string, words: ReadonlySet<string>): boolean {
+  return [...textMeaning(text)].some((word) => words.has(word));
+}
+
+export function statesChoice(text: string, option: Json): boolean {
+  if (typeof option === 'number') return statesNumber(text, option);
+  return typeof option === 'string' && (statesText(text, option) || statesText(text, splitName(option).join(' ')));
+}
 
 /**
- * Turns drafted arguments into an expectation that a model can meet from the request and its system prompt. An optional
- * value that is not there is dropped, and free text becomes a matcher. Throws `Ungrounded` for a required one.
+ * Turns drafted arguments into an expectation that a model can meet from what was `said` and from its system prompt. An
+ * optional value that is not there is dropped, and free text becomes a matcher. Throws `Unfair` for a required one.
+ * `paraphrased` names a parameter whose choice is asked for in other words.
  */
 export function groundArguments(
   schema: JsonObject,
   args: JsonObject,
-  request: string,
-  system = '',
+  said: string,
+  { system = '', now }: Agent,
+  paraphrased?: string,
 ): Record<string, Json> {
-  const text = normalize(`${request}\n${system}`);
+  const text = `${said}\n${system}`;
 
   const groundObject = (object: JsonObject, path: Path): Record<string, Json> => {
     const required = argumentFacets(schema, path).flatMap((facet) => requiredNames(facet.schema));
     return Object.fromEntries(
       entriesOf(object).flatMap(([key, value]) => {
+        const isRequired = required.includes(key) || key === paraphrased;
         try {
-          return value === null ? [] : [[key, ground(value, [...path, key], required.includes(key))]];
+          // Such a key would be read as a matcher.
+          return value === null || key.startsWith('$') ? [] : [[key, ground(value, [...path, key], isRequired)]];
         } catch (error) {
-          if (error instanceof Ungrounded && !required.includes(key)) return [];
+          if (error instanceof Unfair && !isRequired) return [];
           throw error;
         }
       }),
@@ -37,40 +64,68 @@ export function groundArguments(
   };
 
   const ground = (value: Json, path: Path, isRequired: boolean): Json => {
-    const facets = argumentFacets(schema, path).map((facet) => facet.schema);
-    const ungrounded = (): Ungrounded =>
-      new Ungrounded(`it does not state ${literal(value)}, the value of ${code(argumentName(path))}`);
-    const isDefault =
-      facets.some((facet) => facet.default === value) ||
-      value === false ||
-      value === '' ||
-      (Array.isArray(value) && value.length === 0);
-    if (isDefault && !isRequired) throw ungrounded();
-    if (isObject(value)) return groundObject(value, path);
-    if (Array.isArray(value)) return value.map((item, index) => ground(item, [...path, index], true));
-    if (typeof value === 'boolean' || value === null) return value;
+    const expected = expectation(value, path, isRequired);
+    if (expected !== undefined) return expected;
+    throw new Unfair(`it does not state ${literal(value)}, the value of ${code(argumentName(path))}.`);
+  };
 
-    const isStated = typeof value === 'number' ? statesNumber(text, value) : text.includes(normalize(value));
-    const isChoice = facets.some((facet) => facet.enum !== undefined || facet.const !== undefined);
-    const isFree = !isChoice && typeof value === 'string' && isFreeText(value, isStated);
-    // A user puts a choice or a note in their own words, so only a required one is sure to have been asked for.
-    if (isStated || (isRequired && (isChoice || isFree))) return isFree ? { $any: true } : value;
-    if (typeof value === 'string' && DATE_OR_TIME.test(value) && MENTIONS_TIME.test(request)) return value;
-    throw ungrounded();
+  const expectation = (value: Json, path: Path, isRequired: boolean): Json | undefined => {
+    const facets = argumentFacets(schema, path).map((facet) => facet.schema);
+    const name = path.findLast((key) => typeof key === 'string') ?? '';
+    const byDefault = facets.find((facet) => facet.default !== undefined)?.default ?? false;
+    if (!isRequired && value === byDefault) return undefined;
+    if (isObject(value)) {
+      const members = groundObject(value, path);
+      return isRequired || Object.keys(members).length > 0 ? members : undefined;
+    }
+    if (Array.isArray(value)) {
+      if (value.length === 0) return undefined;
+      const items = value.map((item, index) => ground(item, [...path, index], true));
+      return items.length > 1 && value.every((item) => typeof item === 'string') ? { $unordered: items } : items;
+    }
+    if (value === null) return value;
+    if (typeof value === 'boolean') {
+      if (sharesMeaning(said, nameMeaning(name))) return value;
+      return isRequired ? { $any: true } : undefined;
+    }
+
+    const options = facets.flatMap((facet) => (facet.const === undefined ? itemsOf(facet.enum) : [facet.const]));
+    if (options.length > 0) {
+      if (statesChoice(said, value)) return value;
+      if (!isRequired || options.some((option) => statesChoice(said, option))) return undefined;
+      // Code cannot tell a choice in other words from none at all.
+      return name === paraphrased ? value : { $any: true };
+    }
+    if (typeof value === 'number') return statesNumber(text, value) ? value : undefined;
+    if (PLACEHOLDER.test(value) || foldName(value) === foldName(name))
+      throw new Unfair(`${literal(value)} is a placeholder, not a real value of ${code(argumentName(path))}.`);
+    if (DATE.test(value)) return statesText(text, value) ? value : dateExpectation(value, said, now);
+    if (TIME.test(value)) return statesTime(said, value) ? { $contains: value.slice(0, 5) } : undefined;
+    return textExpectation(value, name, text, isRequired);
   };
 
   return groundObject(args, []);
 }
 
-function statesNumber(text: string, value: number): boolean {
-  const numbers = text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(\.\d+)?/g) ?? [];
-  return (
-    numbers.some((number) => Number(number) === Math.abs(value)) ||
-    text.split(/\W+/).includes(NUMBER_WORDS[value] ?? ' ')
-  );
+function dateExpectation(value: string, said: string, now: string | undefined): Json | undefined {
+  const [, day = '', separator = '', time] = DATE.exec(value) ?? [];
+  if (!statesDate(said, day, now) && !(now && relativeDays(said, now).includes(day))) return undefined;
+  if (time === undefined) return day;
+  if (!statesTime(said, time)) return { $contains: day };
+  // The user means their own clock, which a call may write as it reads or as the same instant in another zone.
+  const asRead = { $contains: `${day}${separator}${time}` };
+  const zone = /[+-]\d\d:\d\d$/.exec(now ?? '')?.[0];
+  return zone ? { $oneOf: [asRead, `${day}T${time}:00${zone}`] } : asRead;
 }
 
-function isFreeText(value: string, isStated: boolean): boolean {
+function textExpectation(value: string, name: string, text: string, isRequired: boolean): Json | undefined {
+  const isStated = statesText(text, value);
   const words = value.trim().split(/\s+/).length + (value.match(/\p{Script=Han}{3}/gu)?.length ?? 0);
-  return words > (isStated ? MAX_COPIED_WORDS : MAX_COPIED_WORDS - 1);
+  if (!takesFreeText(name) && words <= MAX_COPIED_WORDS) return isStated ? value : undefined;
+  if (!isStated) return isRequired && sharesMeaning(text, textMeaning(value)) ? { $any: true } : undefined;
+  const isQuoted = ['"', "'", '“', '「'].some((mark) => normalize(text).includes(mark + normalize(value)));
+  const isKeyword = SEARCH_TEXT.test(lastWord(name)) && splitText(value).length === 1;
+  // A phone number or a code with spaces in it is still copied.
+  if (!takesFreeText(name) && !/\p{L}{2}/u.test(value)) return value;
+  return isQuoted || isKeyword ? { $contains: value } : { $any: true };
 }

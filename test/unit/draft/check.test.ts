@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { checkDrafts } from '../../../server/src/draft/check';
 import { caseFromSchema } from '../../../server/src/draft/from-schema';
+import { checkDrafts } from '../../../server/src/draft/check';
+import { briefFor, drafting } from './drafting';
 
 const properties = {
   city: { type: 'string' },
@@ -15,9 +16,8 @@ const tool = {
   description: 'Book a hotel room. It is held in a city for some nights.',
   parameters: { type: 'object', properties, required: ['city'] },
 };
-const brief = { tool, tools: [tool], agent: {}, count: 3, taken: ['A bed in Rome'], faults: [] };
-const check = (request: string, args: unknown) =>
-  checkDrafts(JSON.stringify({ cases: [{ request, arguments: args }] }), brief);
+const check = (request: string, args: unknown, more = {}) =>
+  drafting('plain', [tool], { request, arguments: args }, { taken: ['A bed in Rome'], ...more });
 
 test.each([
   ['Oslo for ten nights', { city: 'Oslo', nights: 10 }, { city: 'Oslo', nights: 10 }],
@@ -28,8 +28,17 @@ test.each([
     { city: 'Oslo', note: { $any: true } },
   ],
   ['Oslo from tomorrow', { city: 'Oslo', from: '2026-03-03' }, { city: 'Oslo', from: '2026-03-03' }],
+  ['Oslo from tomorrow', { city: 'Oslo', from: '2026-03-09' }, { city: 'Oslo' }],
+  ['Oslo from April 5th', { city: 'Oslo', from: '2026-04-05' }, { city: 'Oslo', from: '2026-04-05' }],
+  ['Oslo from April 5th', { city: 'Oslo', from: '2023-04-05' }, { city: 'Oslo' }],
+  [
+    'Oslo, and say "no feathers"',
+    { city: 'Oslo', note: 'no feathers' },
+    { city: 'Oslo', note: { $contains: 'no feathers' } },
+  ],
+  ['Oslo, and mention allergies', { city: 'Oslo', note: 'allergies' }, { city: 'Oslo', note: { $any: true } }],
 ])('%j expects only what it says', (request, args, expected) => {
-  expect(check(request, args).drafts).toEqual([{ user: request, expect: [{ tool: 'book_hotel', args: expected }] }]);
+  expect(check(request, args)).toEqual({ user: request, expect: [{ tool: 'book_hotel', args: expected }] });
 });
 
 test.each([
@@ -38,15 +47,30 @@ test.each([
   ['Book a hotel room.', { city: 'hotel' }, /copies the description/],
   ['A room that is held in a city for some nights: Oslo', { city: 'Oslo' }, /copies the description/],
   ['Oslo for 2 nights', { city: 'Oslo', nights: 2 }, /at least 7/],
+  ['A bed in Oslofjord', { city: 'Oslo' }, /does not state/],
+  ['A bed in <city>', { city: '<city>' }, /placeholder/],
   ['a bed in rome', { city: 'Rome' }, /exists already/],
 ])('%j is refused', (request, args, reason) => {
-  expect(check(request, args)).toEqual({ drafts: [], faults: [expect.stringMatching(reason)] });
+  expect(check(request, args)).toMatch(reason);
+});
+
+test.each([
+  ['zh', '我想在 Oslo 住一晚', true],
+  ['Chinese', 'A night in Oslo', false],
+  ['Deutsch', 'Ich brauche ein Bett in Oslo', true],
+  ['German', 'Can you get me a bed in Oslo, please?', false],
+  [undefined, 'Нужен номер в Oslo', false],
+  ['Klingon', 'Oslo vIQong', true],
+])('in %s, %j is kept: %s', (language, request, isKept) => {
+  expect(check(request, { city: 'Oslo' }, { language })).toEqual(
+    isKept ? expect.objectContaining({ user: request }) : expect.stringMatching(/is not in/),
+  );
 });
 
 test('JSON is found among reasoning, prose and fences', () => {
   const reply =
     '<think>{"a": 1}</think>Here [1]:\n```json\n{"cases": [{"request": "To Oslo", "arguments": {"city": "Oslo"}},]}\n```\nEnjoy!';
-  expect(checkDrafts(reply, brief).drafts).toHaveLength(1);
+  expect(checkDrafts(reply, briefFor('plain', [tool])).filled).toHaveLength(1);
 });
 
 test('a case from the schema has valid values, and leaves open what it cannot make up', () => {

@@ -1,12 +1,18 @@
 import { displayPath } from '../../base/files';
-import { plural } from '../../base/text';
+import { figure, plural } from '../../base/text';
+import { crossValidate, isUnchecked, validationTrials } from '../../benchmark/cross-validate';
 import { draftInto } from '../../benchmark/drafting';
-import { estimateDrafting } from '../../benchmark/estimate';
+import { estimateDrafting, estimateTrials } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
-import { briefsOf, DEFAULT_CASES_PER_TOOL } from '../../draft/draft';
+import type { Subject } from '../../benchmark/subject';
+import type { Config } from '../../config/config';
+import { baselineOf } from '../../draft/brief';
+import { DEFAULT_CASES_PER_TOOL, draftingPlan, type DraftJob } from '../../draft/draft';
+import type { ModelChoice } from '../../models/model';
 import { printable } from '../../report/terminal';
-import { connectionOf, describeEstimate, draftingModel, type ModelOptions } from '../model-options';
-import { EXIT, print } from '../output';
+import type { Dispatcher } from '../../run/dispatcher';
+import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type ModelOptions } from '../model-options';
+import { EXIT, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
@@ -16,33 +22,57 @@ export interface CasesOptions extends SourceOptions, ModelOptions {
   language?: string;
 }
 
+function validatorsOf(options: ModelOptions, config: Config): ModelChoice[] {
+  if ((options.model?.length ?? 0) < 2) return [];
+  const drafter = draftingModel(options, config).model;
+  const others = modelsUnderTest(options, config).filter(({ model }) => model !== drafter);
+  if (others.length >= 2) return others;
+  tell(`No cross-validation: it takes two models besides ${drafter}, which drafts.`);
+  return [];
+}
+
+function showCoverage({ casePath, cases, tools }: Subject, perTool: number): void {
+  print(printable(`${displayPath(casePath)} has ${plural(cases.length, 'case')}.`));
+  for (const { name } of tools) {
+    const { length } = baselineOf(name, cases);
+    if (length >= perTool) continue;
+    const isDerived = cases.some(({ origin, expect }) => origin === 'schema' && expect[0]?.tool === name);
+    const derived = isDerived ? ', and one derived from its schema' : '';
+    print(`  ${printable(name)} has ${length} of ${plural(perTool, 'baseline case')}${derived}.`);
+  }
+}
+
 export async function cases(sources: string[], options: CasesOptions): Promise<number> {
-  let subject = await subjectOf(sources, options);
-  const { tools, agent, project } = subject;
-  const job = {
-    tools,
-    wanted: tools,
-    agent,
-    existing: subject.cases,
-    perTool: options.perTool ?? DEFAULT_CASES_PER_TOOL,
-    language: options.language,
-  };
-  if (options.dryRun) {
-    print(describeEstimate(estimateDrafting(job)));
-    return EXIT.ok;
-  }
-  if (briefsOf(job).length > 0) {
-    const connection = connectionOf(options);
-    const before = subject;
-    subject = await withModels(connection, async (dispatcherFor) =>
-      draftInto(before, job, await dispatcherFor(draftingModel(options, project.config)), connection.listen),
-    );
-  }
-  print(printable(`${displayPath(subject.casePath)} has ${plural(subject.cases.length, 'case')}.`));
-  for (const { tool, count } of briefsOf({ ...job, existing: subject.cases })) {
-    print(
-      `  ${printable(tool.name)} has ${job.perTool - count} of ${job.perTool}, not counting any derived from its schema.`,
-    );
-  }
-  return EXIT.ok;
+  const before = await subjectOf(sources, options);
+  const { tools, agent, project, paraphrases } = before;
+  const { perTool = DEFAULT_CASES_PER_TOOL, language } = options;
+  const job: DraftJob = { tools, wanted: tools, agent, existing: before.cases, perTool, language, paraphrases };
+  const { requests, standIns } = draftingPlan(job);
+  const connection = connectionOf(options, project);
+
+  return withModels(connection, async (dispatcherFor) => {
+    const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config));
+    const validators: Dispatcher[] = [];
+    for (const choice of validatorsOf(options, project.config)) validators.push(await dispatcherFor(choice));
+
+    if (options.dryRun) {
+      const isNamed = options.draftModel ?? options.model ?? project.config.draftModel ?? project.config.model;
+      print(describeEstimate(estimateDrafting(job, isNamed ? await drafter() : undefined)));
+      if (validators.length > 0) {
+        const trials = validationTrials([...before.cases.filter(isUnchecked), ...standIns], before);
+        print(`Then cross-validation of ${describeEstimate(estimateTrials(trials, validators))}`);
+      }
+      return EXIT.ok;
+    }
+
+    const subject = requests.length > 0 ? await draftInto(before, job, await drafter(), connection.listen) : before;
+    showCoverage(subject, perTool);
+    if (validators.length === 0) return EXIT.ok;
+    const { checked, disputed, unanswered } = await crossValidate(subject, validators, connection.listen);
+    print(`Cross-validated ${plural(checked, 'drafted case')}: ${figure(disputed.length)} marked as disputed.`);
+    for (const id of disputed) print(`  ${printable(id)}`);
+    if (unanswered === 0) return EXIT.ok;
+    tell(`${plural(unanswered, 'case')} could not be cross-validated, since a model gave no answer.`);
+    return EXIT.incomplete;
+  });
 }

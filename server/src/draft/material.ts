@@ -1,0 +1,90 @@
+import { memoize } from '../base/collections';
+import { itemsOf, type Json, type JsonObject } from '../base/json';
+import { nameMeaning, textMeaning, WEAK } from '../lint/text/meaning';
+import { firstSentence, proseOf } from '../lint/text/prose';
+import { splitName } from '../lint/text/words';
+import type { ToolDefinition } from '../toolset/definition';
+import { argumentFacets, declares, propertyNames, requiredNames, typesOf } from '../toolset/schema';
+import { takesFreeText } from './grounding';
+
+/** The share of their words that two tools need in common for a request to fall between them. */
+const MIN_OVERLAP = 0.25;
+
+/** A top-level parameter, with what its references and branches say gathered. */
+export interface Parameter {
+  name: string;
+  isRequired: boolean;
+  /** The first of its types that is not null. */
+  type: string | undefined;
+  options: Json[];
+  keyword(name: string): Json | undefined;
+}
+
+export const parametersOf = memoize(({ parameters: root }: ToolDefinition): Parameter[] => {
+  const shapes = argumentFacets(root, []).map((facet): JsonObject => facet.schema);
+  return [...new Set(shapes.flatMap(propertyNames))].map((name) => {
+    const facets = argumentFacets(root, [name]).map((facet) => facet.schema);
+    return {
+      name,
+      isRequired: shapes.flatMap(requiredNames).includes(name),
+      type: facets.flatMap(typesOf).find((type) => type !== 'null'),
+      options: facets.flatMap((facet) => itemsOf(facet.enum)),
+      keyword: (keyword) => facets.find((facet) => facet[keyword] !== undefined)?.[keyword],
+    };
+  });
+});
+
+export const isNumber = ({ type, options }: Parameter): boolean =>
+  (type === 'integer' || type === 'number') && options.length === 0;
+
+export const isIdentifier = ({ name, options }: Parameter): boolean =>
+  options.length === 0 && /^(id|number|no|code|sku|zip|key|ref|reference)$/.test(splitName(name).at(-1) ?? '');
+
+export function isDate(parameter: Parameter): boolean {
+  const [format, description] = [parameter.keyword('format'), proseOf(parameter.keyword('description'))];
+  return (
+    parameter.type === 'string' &&
+    (format === 'date' || format === 'date-time' || /YYYY-MM-DD|ISO.?8601/i.test(description))
+  );
+}
+
+/** A fact that only the user can give: no model could fairly choose or word it. */
+export function isFact(parameter: Parameter): boolean {
+  const { name, isRequired, type, options } = parameter;
+  return (
+    isRequired &&
+    (type === 'string' || isNumber(parameter)) &&
+    options.length === 0 &&
+    parameter.keyword('default') === undefined &&
+    !takesFreeText(name) &&
+    !isDate(parameter)
+  );
+}
+
+/** What a tool is about, by its name and first sentence. */
+export const topicOf = memoize(({ name, description }: ToolDefinition): Set<string> => {
+  const words = [...nameMeaning(name), ...textMeaning(firstSentence(proseOf(description)))];
+  return new Set(words.filter((word) => !WEAK.has(word)));
+});
+
+/** The sibling that the tool is most easily taken for, if one is near enough. */
+export function nearestSibling(tool: ToolDefinition, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
+  const own = [...topicOf(tool)];
+  let nearest: { sibling?: ToolDefinition; overlap: number } = { overlap: MIN_OVERLAP };
+  for (const sibling of tools) {
+    const theirs = topicOf(sibling);
+    const shared = own.filter((word) => theirs.has(word)).length;
+    const overlap = shared / (own.length + theirs.size - shared);
+    // With no word of its own, no request could be on this tool's side of the border.
+    if (shared < own.length && overlap > nearest.overlap) nearest = { sibling, overlap };
+  }
+  return nearest.sibling;
+}
+
+/** A sibling whose result may well hold this identifier: it speaks of the same thing, and does not take it. */
+export function sourceOf({ name }: Parameter, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
+  const thing = [...nameMeaning(splitName(name).slice(0, -1).join('_'))];
+  return tools.find(
+    (tool) => thing.length > 0 && !declares(tool.parameters, name) && thing.every((word) => topicOf(tool).has(word)),
+  );
+}

@@ -1,0 +1,158 @@
+import { expect, test } from 'vitest';
+import { caseFaults } from '../../../server/src/cases/faults';
+import { caseSchema } from '../../../server/src/cases/format';
+import { briefsOf } from '../../../server/src/draft/brief';
+import { asksToConfirm } from '../../../server/src/draft/confirmation';
+import { draftingPlan } from '../../../server/src/draft/draft';
+import { KINDS } from '../../../server/src/draft/kinds';
+import { drafting, NOW } from './drafting';
+
+const extend = {
+  name: 'extend_loan',
+  description: 'Extend the loan of a library book.',
+  parameters: {
+    type: 'object',
+    properties: {
+      loan_id: { type: 'string' },
+      until: { type: 'string', format: 'date' },
+      weeks: { type: 'integer' },
+      reminder: { type: 'boolean' },
+      shelves: { type: 'array', items: { type: 'string' } },
+      channel: { type: 'string', enum: ['sms', 'post'] },
+      address: { type: 'object', properties: { town: { type: 'string' } } },
+    },
+    required: ['loan_id'],
+  },
+};
+const list = { name: 'list_loans', description: 'List the loans of library books.', parameters: { type: 'object' } };
+const rate = {
+  name: 'rate_book',
+  description: 'Rate the book that was returned last.',
+  parameters: { type: 'object', properties: { stars: { type: 'integer', maximum: 5 } }, required: ['stars'] },
+};
+const tools = [extend, list, rate];
+const loan = { loan_id: 'L7' };
+const asks = (request: string, more = {}) => ({ request, arguments: { ...loan, ...more } });
+
+/** For each kind: a fair draft, and changes that spoil it, each with the reason given. */
+const EXAMPLES: Record<string, [fair: object, ...spoilt: [change: object, reason: RegExp][]]> = {
+  plain: [
+    asks('I need L7 for longer'),
+    [{ request: 'Check list_loans, then keep L7' }, /names the tool/],
+    [{ request: 'Keep loan_id L7' }, /names a parameter/],
+  ],
+  'relative-date': [
+    asks('Keep L7 until the day after tomorrow', { until: '2026-03-04' }),
+    [{ request: 'Keep L7 until tomorrow' }, /does not ask for `until`/],
+    [{ request: 'Keep L7 until 4 March' }, /no calendar date/],
+  ],
+  'follow-up': [
+    {
+      earlier_arguments: {},
+      earlier_request: 'What have I borrowed?',
+      answer: 'One novel.',
+      thanks: 'Ah, right.',
+      ...asks('Let me keep it longer'),
+    },
+    [{ request: 'Let me keep L7 longer' }, /must not give `loan_id`/],
+    [{ answer: 'You have L7.' }, /only the tool's result/],
+  ],
+  border: [asks('About my loans: extend L7'), [{ request: 'What about my loan L7?' }, /rules out list_loans/]],
+  optional: [asks('Keep L7 until 9 March', { until: '2026-03-09' }), [{ request: 'Keep L7' }, /does not ask for/]],
+  parallel: [
+    { ...asks('Renew L7 and L9'), second_arguments: { loan_id: 'L9' } },
+    [{ second_arguments: loan }, /are the same/],
+    [{ request: 'Renew L7 and the other' }, /does not state/],
+  ],
+  resumed: [
+    { vague_request: 'Can I keep my book longer?', question: 'Which loan?', arguments: loan, reply: 'L7' },
+    [{ vague_request: 'Can I keep book 4411 longer?' }, /must not give/],
+    [{ reply: 'The blue one' }, /does not state/],
+  ],
+  retry: [
+    { ...asks('Renew L7'), apology: 'Sorry, that failed.', try_again: 'Once more, please.' },
+    [{ try_again: 'Then try L9.' }, /nothing new/],
+  ],
+  nested: [
+    asks('Renew L7, I live in Bergen now', { address: { town: 'Bergen' } }),
+    [{ request: 'Renew L7' }, /does not ask/],
+  ],
+  'yes-no': [
+    asks('Renew L7, with a reminder', { reminder: true }),
+    [{ request: 'Renew L7, reminder true' }, /without the words/],
+  ],
+  'one-item': [
+    asks('Renew L7 from B2 or C3', { shelves: ['B2'] }),
+    [asks('Renew L7 from B2, C3', { shelves: ['B2', 'C3'] }), /just one item/],
+  ],
+  'enum-in-other-words': [
+    asks('Renew L7 and text me', { channel: 'sms' }),
+    [{ request: 'Renew L7 by SMS' }, /other words/],
+  ],
+  'number-in-words': [
+    asks('Renew L7 for twenty-one weeks', { weeks: 21 }),
+    [{ request: 'Renew L7 for 21 weeks' }, /spells out/],
+  ],
+  'numeric-id': [asks('Renew 0042', { loan_id: '0042' }), [asks('Renew L7'), /digits only/]],
+  invalid: [
+    { request: 'That one deserves 8 stars', arguments: { stars: 8 } },
+    [{ request: 'It deserves 4 stars', arguments: { stars: 4 } }, /must break the schema/],
+  ],
+  missing: [
+    { vague_request: 'Can I keep my book longer?' },
+    [{ vague_request: 'Can I keep the book Emma longer?' }, /must not give/],
+    [{ vague_request: 'Can you help me?' }, /what the user wants/],
+  ],
+  answered: [
+    { ...asks('Renew L7'), answer: 'It is now due on 9 April.', say_again: 'Sorry, what did you say?' },
+    [{ say_again: 'And L9?' }, /nothing new/],
+  ],
+  irrelevant: [{ small_talk: 'Lovely morning, is it not?' }, [{ small_talk: 'Any good books?' }, /might serve it/]],
+};
+
+const draft = (name: string, change = {}) =>
+  drafting(name, name === 'invalid' ? [rate] : tools, { ...EXAMPLES[name][0], ...change });
+
+test.each(KINDS.map(({ name }) => name))('a fair %s draft makes a valid case, and a spoilt one is refused', (name) => {
+  expect(draft(name)).toHaveProperty('expect');
+  expect(caseFaults([caseSchema.parse({ id: name, ...draft(name) })], tools)).toEqual([]);
+  for (const [change, reason] of EXAMPLES[name].slice(1)) expect(draft(name, change)).toMatch(reason);
+});
+
+test('a follow-up has its value only in a tool result, several turns back', () => {
+  const { messages, expect: calls } = draft('follow-up');
+  expect(calls).toEqual([{ tool: 'extend_loan', args: loan }]);
+  expect(messages.filter((message) => JSON.stringify(message).includes('L7'))).toEqual([messages.at(-5)]);
+  expect(messages.at(-5).role).toBe('tool');
+});
+
+const job = { tools, wanted: tools, agent: { now: NOW }, existing: [], perTool: 3 };
+
+test('kinds rotate until a toolset has them all, at one request for each tool', () => {
+  const many = [...tools, ...Array.from({ length: 8 }, (_, n) => ({ ...extend, name: `extend_loan_${n}` }))];
+  const large = { ...job, tools: many, wanted: many };
+  const kinds = briefsOf(large).flatMap(({ slots }) => slots.map(({ kind }) => kind));
+  expect(new Set(kinds)).toEqual(new Set(KINDS));
+  expect(draftingPlan(large).requests).toHaveLength(many.length + 1);
+});
+
+test('only the material of the chosen probes is drafted', () => {
+  const { requests, standIns } = draftingPlan({ ...job, probes: ['baseline'] });
+  expect(requests).toHaveLength(3);
+  expect(standIns.map(({ probe }) => probe)).toEqual(Array(9).fill(undefined));
+});
+
+test('nothing is left to draft once the planned cases exist', () => {
+  expect(briefsOf({ ...job, existing: draftingPlan(job).standIns })).toEqual([]);
+});
+
+test.each([
+  ['Ask for confirmation before any change.', true],
+  ['Never delete anything without approval.', true],
+  ['修改订单前必须先向用户确认。', true],
+  ['Do not ask for confirmation.', false],
+  ['Act without asking for permission.', false],
+  ['Always give the confirmation number.', false],
+])('%j says to confirm: %s', (system, says) => {
+  expect(asksToConfirm(system)).toBe(says);
+});
