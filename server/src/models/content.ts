@@ -12,7 +12,7 @@ export function textOf(content: Json | undefined): string {
   return content.map((part) => stringOf(member(part, 'text') ?? member(part, 'refusal'))).join('');
 }
 
-/** Arguments may come already parsed, and the id may be missing. */
+/** Arguments may come already parsed, or blank when there are none, and the id may be missing. */
 export function toolCall(
   index: number,
   id: Json | undefined,
@@ -22,7 +22,7 @@ export function toolCall(
   return {
     id: stringOf(id) || `call_${index + 1}`,
     name: stringOf(name),
-    arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}),
+    arguments: typeof args === 'string' ? (args.trim() ? args : '{}') : JSON.stringify(args ?? {}),
   };
 }
 

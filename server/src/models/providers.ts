@@ -1,55 +1,70 @@
 import { InputError } from '../base/errors';
-import type { Api, ModelChoice } from './model';
+import { listOf } from '../base/text';
+import { KNOWN_PROVIDERS, type KnownProvider } from './known';
+import { type Api, EDITOR, type ModelChoice } from './model';
 
-interface Provider {
-  /** The provider's own service, and the API to use there. Every other server gets Chat Completions. */
-  home: { baseUrl: string; api: Api; needsKey: boolean };
+/** How a provider differs from a plain compatible server. */
+interface Habits {
   concurrency?: number;
-  keyVariable?: string;
-  urlVariable?: string;
-  /** Turns the value of `urlVariable` into a base URL, when it is not one already. */
-  toBaseUrl?: (value: string) => string;
+  /** Where its compatible API lies below the bare address that its own clients are given. */
+  apiPath?: string;
+  /** Turns the value of its URL variable into an address, when it is not one already. */
+  toAddress?: (value: string) => string;
   /** What to do when nothing answers, and when the model is not there. */
-  advice?: { unreachable: string; unknownModel: (name: string) => string };
+  advice?: { unreachable?: string; unknownModel: (name: string) => string };
 }
 
-const PROVIDERS = new Map<string, Provider>([
-  [
-    'openai',
-    {
-      home: { baseUrl: 'https://api.openai.com/v1', api: 'responses', needsKey: true },
-      keyVariable: 'OPENAI_API_KEY',
-      urlVariable: 'OPENAI_BASE_URL',
+const HABITS: Record<string, Habits> = {
+  azure: {
+    apiPath: '/openai/v1',
+    advice: { unknownModel: () => 'Give the name of a deployment, not of the model behind it.' },
+  },
+  anthropic: { apiPath: '/v1' },
+  gemini: { apiPath: '/v1beta/openai' },
+  ollama: {
+    // Ollama queues what it cannot serve at once, and a queued request may time out.
+    concurrency: 1,
+    apiPath: '/v1',
+    toAddress: (host) => (host.includes('://') ? host : `http://${host}${/:\d+(\/|$)/.test(host) ? '' : ':11434'}`),
+    advice: {
+      unreachable: 'Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.',
+      unknownModel: (name) => `Check the name, or fetch it with \`ollama pull ${name}\`.`,
     },
-  ],
-  [
-    'ollama',
-    {
-      home: { baseUrl: 'http://127.0.0.1:11434/v1', api: 'chat', needsKey: false },
-      // Ollama queues what it cannot serve at once, and a queued request may time out.
-      concurrency: 1,
-      urlVariable: 'OLLAMA_HOST',
-      toBaseUrl: ollamaBaseUrl,
-      advice: {
-        unreachable: 'Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.',
-        unknownModel: (name) => `Check the name, or fetch it with \`ollama pull ${name}\`.`,
-      },
-    },
-  ],
-]);
+  },
+};
+
+const PROVIDERS = new Map<string, KnownProvider & Habits>(
+  KNOWN_PROVIDERS.map((provider) => [provider.name, { ...provider, ...HABITS[provider.name] }]),
+);
 
 const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const MAX_TIMEOUT_SECONDS = 86_400;
 
 export const LOCAL = 'local';
+const NOT_OVER_HTTP = [LOCAL, EDITOR];
+
+/** The proxy settings of the environment. Each is empty when it is not set. */
+export interface Proxies {
+  httpProxy: string;
+  httpsProxy: string;
+  noProxy: string;
+}
 
 /** Everything needed to reach an HTTP provider. */
-export interface Endpoint extends Pick<Provider, 'keyVariable' | 'advice'> {
+export interface Endpoint extends Pick<Habits, 'advice'> {
+  provider: string;
   url: URL;
   api: Api;
+  /** The user named the API, so no other may be tried. */
+  isApiChosen: boolean;
   needsKey: boolean;
-  concurrency: number;
+  keyVariable?: string;
   apiKey?: string;
   headers: Record<string, string>;
+  concurrency: number;
+  timeoutSeconds: number;
+  proxies: Proxies;
 }
 
 /** Splits at the first colon, since model names may hold more. */
@@ -58,36 +73,76 @@ export function parseSpec(spec: string): { provider: string; name: string } {
   return { provider, name: name.join(':') };
 }
 
+/**
+ * What `model` gets of the one base URL and set of headers that a command gives for all its `models`.
+ * They are meant for one server, so among several providers they go to the one that has no address of its own.
+ * The others keep their addresses, and so their keys never reach that server.
+ */
+export function routeFor(
+  model: string,
+  models: readonly string[],
+  given: Pick<ModelChoice, 'baseUrl' | 'headers'>,
+  env: NodeJS.ProcessEnv,
+): Pick<ModelChoice, 'baseUrl' | 'headers'> {
+  const own = parseSpec(model).provider;
+  const labels = [...new Set([own, ...models.map((spec) => parseSpec(spec).provider)])].filter(
+    (label) => !NOT_OVER_HTTP.includes(label),
+  );
+  const isGiven = filled(given.baseUrl) !== undefined || Object.keys(given.headers ?? {}).length > 0;
+  if (!isGiven || labels.length < 2) return given;
+
+  const unplaced = labels.filter((label) => addressOf(PROVIDERS.get(label), env) === undefined);
+  const isClear = unplaced.length === 1 || (unplaced.length > 1 && !unplaced.some((label) => PROVIDERS.has(label)));
+  if (isClear) return unplaced.includes(own) ? given : {};
+  const variables = labels.flatMap((label) => PROVIDERS.get(label)?.urlVariable ?? []);
+  throw new InputError(
+    `--base-url and --header are for one server, but the models are of ${listOf(labels)}. Name that server's models with a label of your own, such as gateway:NAME, or give its address in ${listOf(variables, 'or')}.`,
+  );
+}
+
 export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): Endpoint {
   const label = parseSpec(choice.model).provider;
   const provider = PROVIDERS.get(label);
-  const setting = (variable: string | undefined): string | undefined => filled(variable && env[variable]);
 
-  const fromEnv = setting(provider?.urlVariable);
   const given = filled(choice.baseUrl);
-  const baseUrl = given ?? (fromEnv && (provider?.toBaseUrl?.(fromEnv) ?? fromEnv)) ?? provider?.home.baseUrl;
-  if (baseUrl === undefined) {
-    const known = [...PROVIDERS.keys(), LOCAL].join(', ');
+  const address = given ?? addressOf(provider, env);
+  if (address === undefined) {
     throw new InputError(
-      `Unknown provider "${label}" in "${choice.model}". Write provider:name, with one of ${known}, or give the base URL of a compatible server.`,
+      provider
+        ? `${provider.label} needs the address of your resource. Set ${provider.urlVariable ?? ''}, or give a base URL.`
+        : `Unknown provider "${label}" in "${choice.model}". Write provider:name, with one of ${[...PROVIDERS.keys(), ...NOT_OVER_HTTP].join(', ')}, or give the base URL of a compatible server.`,
     );
   }
-  const url = parseBaseUrl(baseUrl, given ? 'The base URL' : (provider?.urlVariable ?? ''));
-  const home = provider && url.origin === new URL(provider.home.baseUrl).origin ? provider.home : undefined;
+  const url = parseBaseUrl(address, given ? 'The base URL' : (provider?.urlVariable ?? ''));
+  if (provider?.apiPath && !/\/v\d\w*(\/|$)/.test(url.pathname))
+    url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
+  const isHome = provider?.baseUrl !== undefined && url.origin === new URL(provider.baseUrl).origin;
+  // A server that only imitates the provider is sure to have Chat Completions alone.
+  const usualApi = provider && (isHome || provider.baseUrl === undefined) ? provider.api : 'chat';
 
-  const apiKey = filled(choice.apiKey) ?? setting(provider?.keyVariable);
-  const headers = choice.headers ?? {};
+  const apiKey = filled(choice.apiKey) ?? setting(env, provider?.keyVariable);
+  const { headers = {}, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = choice;
   if (apiKey) checkHeader('authorization', apiKey, 'The API key');
   for (const [name, value] of Object.entries(headers)) checkHeader(name, value, 'A header');
+  if (!(timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS))
+    throw new InputError(`The time-out must be above 0 and at most ${MAX_TIMEOUT_SECONDS} seconds.`);
 
   return {
+    provider: label,
     url,
-    api: choice.api ?? home?.api ?? 'chat',
-    needsKey: home?.needsKey ?? false,
-    concurrency: provider?.concurrency ?? DEFAULT_CONCURRENCY,
+    api: choice.api ?? usualApi,
+    isApiChosen: choice.api !== undefined,
+    needsKey: isHome && provider.keyVariable !== undefined,
+    keyVariable: provider?.keyVariable,
     apiKey,
     headers,
-    keyVariable: provider?.keyVariable,
+    concurrency: provider?.concurrency ?? DEFAULT_CONCURRENCY,
+    timeoutSeconds,
+    proxies: {
+      httpProxy: proxyIn(env, 'HTTP_PROXY'),
+      httpsProxy: proxyIn(env, 'HTTPS_PROXY'),
+      noProxy: setting(env, 'no_proxy') ?? setting(env, 'NO_PROXY') ?? '',
+    },
     advice: provider?.advice,
   };
 }
@@ -102,10 +157,24 @@ export function filled(text: string | undefined): string | undefined {
   return text?.trim() === '' ? undefined : text?.trim();
 }
 
-/** Ollama takes a bare host, with or without a port. */
-function ollamaBaseUrl(host: string): string {
-  const address = host.includes('://') ? host : `http://${host}${/:\d+(\/|$)/.test(host) ? '' : ':11434'}`;
-  return `${address.replace(/(\/v1)?\/*$/, '')}/v1`;
+function setting(env: NodeJS.ProcessEnv, variable: string | undefined): string | undefined {
+  return filled(variable && env[variable]);
+}
+
+/** Where a provider is when no base URL is given. */
+function addressOf(provider: (KnownProvider & Habits) | undefined, env: NodeJS.ProcessEnv): string | undefined {
+  const value = setting(env, provider?.urlVariable);
+  return value === undefined ? provider?.baseUrl : (provider?.toAddress?.(value) ?? value);
+}
+
+function proxyIn(env: NodeJS.ProcessEnv, variable: string): string {
+  const value = setting(env, variable.toLowerCase()) ?? setting(env, variable);
+  if (value === undefined) return '';
+  const address = value.includes('://') ? value : `http://${value}`;
+  // The value is not quoted, since it may hold a password.
+  if (!URL.canParse(address) || !/^(https?|socks5?):/i.test(address))
+    throw new InputError(`${variable} must be the address of a proxy, such as http://proxy.example:3128.`);
+  return address;
 }
 
 function parseBaseUrl(text: string, source: string): URL {

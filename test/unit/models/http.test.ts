@@ -4,7 +4,7 @@ import { InputError } from '../../../server/src/base/errors';
 import { connect } from '../../../server/src/models/http/transport';
 import type { ModelChoice, ModelRequest } from '../../../server/src/models/model';
 import { listModels, openModel } from '../../../server/src/models/open';
-import { resolveEndpoint } from '../../../server/src/models/providers';
+import { resolveEndpoint, routeFor } from '../../../server/src/models/providers';
 import { type Canned, mockServer, never } from './mock-server';
 
 const parameters = { type: 'object', properties: {} };
@@ -31,6 +31,14 @@ describe('choosing an endpoint', () => {
     ['ollama:m', { OLLAMA_HOST: 'box.test' }, 'http://box.test:11434/v1', 'chat'],
     ['ollama:m', { OLLAMA_HOST: '[::1]:81' }, 'http://[::1]:81/v1', 'chat'],
     ['ollama:m', { OLLAMA_HOST: 'https://box.test/' }, 'https://box.test/v1', 'chat'],
+    ['azure:m', { AZURE_OPENAI_ENDPOINT: 'https://box.test/' }, 'https://box.test/openai/v1', 'responses'],
+    ['azure:m', { AZURE_OPENAI_ENDPOINT: 'https://box.test/openai' }, 'https://box.test/openai/v1', 'responses'],
+    ['azure:m', { AZURE_OPENAI_ENDPOINT: 'https://box.test/openai/v1' }, 'https://box.test/openai/v1', 'responses'],
+    ['anthropic:m', {}, 'https://api.anthropic.com/v1', 'chat'],
+    ['anthropic:m', { ANTHROPIC_BASE_URL: 'https://box.test/claude' }, 'https://box.test/claude/v1', 'chat'],
+    ['gemini:m', {}, 'https://generativelanguage.googleapis.com/v1beta/openai', 'chat'],
+    ['gemini:m', { GOOGLE_GEMINI_BASE_URL: 'https://box.test' }, 'https://box.test/v1beta/openai', 'chat'],
+    ['openrouter:a/b:free', {}, 'https://openrouter.ai/api/v1', 'chat'],
   ])('%s with %j', (model, env, href, api) => {
     const endpoint = resolveEndpoint({ model }, env);
     expect([endpoint.url.href, endpoint.api]).toEqual([href, api]);
@@ -43,6 +51,8 @@ describe('choosing an endpoint', () => {
     [{ model: 'openai:m', baseUrl: 'localhost:8080' }, /http:\/\//],
     [{ model: 'openai:m', baseUrl: 'http://me:hunter2@box.test' }, /Authorization header/],
     [{ model: 'openai:m', apiKey: 'hunter2\nx' }, /API key/],
+    [{ model: 'azure:m' }, /AZURE_OPENAI_ENDPOINT/],
+    [{ model: 'openai:m', timeoutSeconds: 0 }, /time-out/],
     [{ model: 'local:missing.gguf' }, /no file/],
   ])('refuses %j', async (choice, message) => {
     const failure = await openModel(choice, { env: {} }).catch((thrown) => thrown);
@@ -53,7 +63,7 @@ describe('choosing an endpoint', () => {
 
   test('a provider that needs a key is not asked without one', async () => {
     const { baseUrl, requests } = await mockServer(hello);
-    const send = connect({ ...resolveEndpoint({ model: 'openai:m' }, {}), url: new URL(baseUrl) });
+    const { send } = connect({ ...resolveEndpoint({ model: 'openai:m' }, {}), url: new URL(baseUrl) });
     await expect(send('/models', undefined, never)).rejects.toMatchObject({
       cause: 'auth',
       message: expect.stringContaining('OPENAI_API_KEY'),
@@ -79,6 +89,62 @@ describe('choosing an endpoint', () => {
     expect(JSON.stringify(requests.slice(0, 3))).not.toContain('leak');
     expect(requests[0]).toMatchObject({ path: '/v1/chat/completions?v=2', headers: { 'x-team': 'a' } });
     expect(requests[1].body!.model).toBe('qwen3:8b');
+  });
+
+  test.each([
+    ['azure', 'AZURE_OPENAI_API_KEY'],
+    ['anthropic', 'ANTHROPIC_API_KEY'],
+    ['gemini', 'GEMINI_API_KEY'],
+    ['openrouter', 'OPENROUTER_API_KEY'],
+  ])('%s sends %s and no other key', async (provider, variable) => {
+    const { baseUrl, requests } = await mockServer(hello);
+    await ask({ model: `${provider}:m`, baseUrl, api: 'chat' }, {}, { OPENAI_API_KEY: 'other', [variable]: 'own' });
+    expect(requests[0].headers.authorization).toBe('Bearer own');
+  });
+
+  const given = { baseUrl: 'http://box.test/v1', headers: { 'x-team': 'a' } };
+
+  test.each([
+    [
+      ['openai:a', 'openai:b', 'local'],
+      ['openai:a', 'openai:b', 'local'],
+    ],
+    [['anthropic:a', 'box:b', 'openai:c'], ['box:b']],
+    [['openai:a', 'azure:b'], ['azure:b']],
+    [
+      ['one:a', 'two:b', 'gemini:c'],
+      ['one:a', 'two:b'],
+    ],
+  ])('of %j, the base URL and headers go to %j', (models, routed) => {
+    const routes = models.map((model) => routeFor(model, models, given, {}));
+    expect(routes).toEqual(models.map((model) => (routed.includes(model) ? given : {})));
+  });
+
+  test.each([[['openai:a', 'ollama:b']], [['azure:a', 'box:b']]])('a base URL for %j is ambiguous', (models) => {
+    expect(() => routeFor(models[0], models, given, {})).toThrow(/one server/);
+    expect(routeFor(models[0], models, { headers: {} }, {})).toEqual({ headers: {} });
+  });
+
+  test('the fingerprint follows all that may decide a reply, and no credential', async () => {
+    const base = { model: 'box:m', baseUrl: 'http://box.test/v1?v=1', headers: { 'X-Route': 'blue-lane' } };
+    const print = async (change: Partial<ModelChoice>) =>
+      (await openModel({ ...base, ...change }, { env: {} })).fingerprint;
+    const different = [
+      {},
+      { model: 'box:n' },
+      { api: 'responses' as const },
+      { baseUrl: 'http://other.test/v1?v=1' },
+      { baseUrl: 'http://box.test/v1?v=2' },
+      { headers: { 'X-Route': 'red-lane' } },
+    ];
+    const same = [
+      { apiKey: 'k' },
+      { baseUrl: `${base.baseUrl}&key=k` },
+      { headers: { 'x-route': 'blue-lane', Authorization: 'k' } },
+    ];
+    expect(new Set(await Promise.all([...different, ...same].map(print))).size).toBe(different.length);
+    for (const change of same) expect(await print(change)).toBe(await print({}));
+    expect(await print({})).not.toContain('blue-lane');
   });
 
   test('lists models, or says why not', async () => {
@@ -208,7 +274,9 @@ describe('faults', () => {
     ['unknown-model', /no model "m"/, { status: 404, body: { error: "model 'm' not found" } }],
     ['unknown-model', /no model "m"/, error(400, 'm is not a valid model ID')],
     ['unreachable', /base URL/, { status: 404, body: '404 page not found' }],
-    ['unreachable', /web page/, { body: '<!DOCTYPE html><html></html>' }],
+    ['unreachable', /web page/, { status: 404, body: '<html>Not here</html>' }],
+    ['bad-reply', /web page/, { status: 400, body: '<html>Oops</html>' }],
+    ['bad-reply', /web page/, { body: '<!DOCTYPE html><html></html>' }],
     ['rejected-definition', /"refund"/, error(400, 'Bad pattern', { param: 'tools[1].function.name' })],
     ['rejected-definition', /"refund"/, error(400, "Invalid schema for function 'refund': 'search' is missing")],
     ['rejected-definition', /"refund"/, error(400, 'Unknown name at tools[0].function_declarations[1].parameters')],
@@ -219,7 +287,7 @@ describe('faults', () => {
     ],
     ['rejected-definition', /"refund"/, error(400, "Invalid schema for function 'refund': property 'model' not found")],
     ['rejected-definition', /the tool definitions/, error(400, "Invalid 'tools': array too long")],
-    ['rejected-definition', /takes no tools/, error(400, 'library/m does not support tools')],
+    ['rejected-definition', /takes no tools.*--api prompt/, error(400, 'library/m does not support tools')],
     ['rejected-request', /too long/, error(400, 'Maximum context length exceeded by messages and tools')],
     ['rejected-request', /`request`/, error(400, "Unsupported value: 'temperature'")],
     ['rejected-request', /content filter/, said({ content: '' }, 'content_filter')],
@@ -231,6 +299,10 @@ describe('faults', () => {
     ['server', /Upstream died/, error(200, 'Upstream died')],
     ['bad-reply', /base URL/, { body: '{"choices": [' }],
     ['bad-reply', /base URL/, { body: { choices: [] } }],
+    ['bad-reply', /empty answer/, { body: '' }],
+    ['bad-reply', /base URL/, { body: { choices: [{ message: {} }] } }],
+    ['bad-reply', /base URL/, { body: '{"choices": [{"finish_reason": "MALFORMED_FUNCTION_CALL' }],
+    ['bad-reply', /base URL/, { body: new Uint8Array([0xff, 0, 0xfe]) }],
     ['cut-off', /token limit/, said({ content: 'Hel' }, 'length')],
   ])('%s: %s', async (cause, message, canned) => {
     const { baseUrl, requests } = await mockServer(canned);
@@ -271,6 +343,27 @@ describe('faults', () => {
       cause: 'unreachable',
       message: expect.stringContaining('http://'),
     });
+  });
+
+  test('bytes that are not HTTP, and a body shorter than its length, are tried again', async () => {
+    for (const bytes of ['garbage\r\n\r\n', 'HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\n{"choices"']) {
+      const { baseUrl } = await mockServer((_, response) => void response.socket!.end(bytes));
+      await expect(ask({ baseUrl })).rejects.toMatchObject({ response: 'retry' });
+    }
+  });
+
+  test('no web page stops a model that has answered', async () => {
+    const pages = [403, 404].map((status) => ({ status, body: '<html>Wait</html>' }));
+    const { baseUrl, requests } = await mockServer(() => [hello, ...pages][requests.length - 1]);
+    const model = await openModel({ model: 'box:m', baseUrl }, { env: {} });
+    await model.complete({ messages, tools }, never);
+    await expect(model.complete({ messages, tools }, never)).rejects.toMatchObject({ response: 'retry' });
+    await expect(model.complete({ messages, tools }, never)).rejects.toMatchObject({ response: 'retry' });
+  });
+
+  test('the time-out covers the wait for the headers and for the body', async () => {
+    for (const server of [await mockServer(() => {}), await mockServer((_, response) => void response.write('{'))])
+      await expect(ask({ baseUrl: server.baseUrl, timeoutSeconds: 0.1 })).rejects.toMatchObject({ cause: 'timeout' });
   });
 
   test('a redirect is not followed', async () => {

@@ -1,14 +1,21 @@
 import { memoize } from '../../base/collections';
-import { isObject, itemsOf, member, valueAt } from '../../base/json';
+import { entriesOf, isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../base/json';
+import type { ChatMessage } from '../../cases/case';
 import type { ToolDefinition } from '../../toolset/definition';
 import { stringOf, textOf, toolCall } from '../content';
-import { replyFormat, settingsOf, usageOf, type Wire } from './wire';
+import type { ToolCall } from '../model';
+import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';
+
+/** Where DeepSeek, OpenRouter, vLLM, LiteLLM and Gemini put the thinking that they want back. */
+const THOUGHTS = ['reasoning_content', 'reasoning_details', 'reasoning', 'thinking_blocks', 'extra_content'];
 
 const chatTools = memoize((tools: readonly ToolDefinition[]) =>
-  tools.map(({ name, description, parameters, strict }) => ({
-    type: 'function',
-    function: { name, description, parameters, strict },
-  })),
+  JSON.stringify(
+    tools.map(({ name, description, parameters, strict }) => ({
+      type: 'function',
+      function: { name, description, parameters, strict },
+    })),
+  ),
 );
 
 export const chat: Wire = {
@@ -16,33 +23,58 @@ export const chat: Wire = {
 
   write(model, request) {
     const { system, messages, tools, replySchema } = request;
-    return {
+    const fields = {
       model,
-      messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
-      ...(tools.length > 0 && { tools: chatTools(tools) }),
+      messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages.map(chatMessage)],
       ...settingsOf(request),
       ...(replySchema && { response_format: { type: 'json_schema', json_schema: replyFormat(replySchema) } }),
     };
+    return bodyOf(fields, chatTools(tools));
   },
 
-  read(body) {
+  read(body, earlierCalls) {
     const choice = valueAt(body, ['choices', 0]);
     const message = member(choice, 'message');
-    const ending = [member(choice, 'finish_reason'), member(choice, 'native_finish_reason')].map(stringOf).join(' ');
+    const ending = [member(choice, 'finish_reason'), member(choice, 'native_finish_reason')]
+      .map(stringOf)
+      .join(' ')
+      .trim();
     // A provider that filtered the reply, or could not parse it, may send only the reason.
-    if (!isObject(message) && !/filter|malformed|length/i.test(ending)) return undefined;
-    return {
-      text: textOf(member(message, 'content')) || stringOf(member(message, 'refusal')),
-      calls: itemsOf(member(message, 'tool_calls')).map((call, index) =>
-        toolCall(
-          index,
-          member(call, 'id'),
-          valueAt(call, ['function', 'name']),
-          valueAt(call, ['function', 'arguments']),
-        ),
+    if (!isObject(message) && !/filter|malformed|length|error/i.test(ending)) return undefined;
+    const text = textOf(member(message, 'content')) || stringOf(member(message, 'refusal'));
+    const sent = itemsOf(member(message, 'tool_calls'));
+    // A hollow message is the model's silence only if the provider says that the model ended it.
+    if (member(message, 'content') === undefined && !text && sent.length === 0 && !ending) return undefined;
+
+    const calls = sent.map((call, index) =>
+      toolCall(
+        earlierCalls + index,
+        member(call, 'id'),
+        valueAt(call, ['function', 'name']),
+        valueAt(call, ['function', 'arguments']),
       ),
-      usage: usageOf(valueAt(body, ['usage', 'prompt_tokens']), valueAt(body, ['usage', 'completion_tokens'])),
-      ending: ending.trim(),
-    };
+    );
+    const usage = usageOf(member(body, 'usage'), 'prompt', 'completion');
+    return { text, calls, usage, echo: echoOf(message, calls), ending };
   },
 };
+
+/** Only the Responses API knows `reasoning_items`, and a turn without calls must have content. */
+function chatMessage({ reasoning_items, ...message }: ChatMessage): ChatMessage {
+  return message.tool_calls ? message : { ...message, content: message.content ?? '' };
+}
+
+function echoOf(message: Json | undefined, calls: ToolCall[]): JsonObject | undefined {
+  const echo = entriesOf(message).filter(([field, value]) => value !== null && THOUGHTS.includes(field));
+  const extras = calls.map((_, index) => valueAt(message, ['tool_calls', index, 'extra_content']) ?? undefined);
+  if (extras.some(Boolean)) {
+    const signed = calls.map(({ id, ...call }, index) => ({
+      id,
+      type: 'function',
+      function: call,
+      ...(extras[index] !== undefined && { extra_content: extras[index] }),
+    }));
+    echo.push(['tool_calls', signed]);
+  }
+  return echo.length > 0 ? Object.fromEntries(echo) : undefined;
+}

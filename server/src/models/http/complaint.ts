@@ -1,4 +1,4 @@
-import { type Json, member, tryParseJson, valueAt } from '../../base/json';
+import { itemsOf, type Json, member, tryParseJson, valueAt } from '../../base/json';
 import { stringOf } from '../content';
 
 const MAX_QUOTE = 400;
@@ -11,6 +11,8 @@ export interface Complaint {
   clues: string;
   /** A gateway that has already sent 200 puts the real status here. */
   status?: number;
+  /** Gemini says here, not in a header, how long to wait. */
+  retryAfterMs?: number;
   isWebPage: boolean;
 }
 
@@ -31,10 +33,14 @@ export function readComplaint(body: Json): Complaint {
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   const code = member(error, 'code');
+  const details = itemsOf(member(error, 'details'));
+  const quotas = details.flatMap((detail) => itemsOf(member(detail, 'violations'))).map((it) => member(it, 'quotaId'));
+  const delay = details.map((detail) => parseFloat(stringOf(member(detail, 'retryDelay')))).find(Number.isFinite);
   return {
     quote: words.length > MAX_QUOTE ? `${words.slice(0, MAX_QUOTE)}…` : words,
-    clues: [member(error, 'param'), member(error, 'type'), code, words].map(stringOf).join(' '),
+    clues: [member(error, 'param'), member(error, 'type'), code, words, ...quotas].map(stringOf).join(' '),
     status: typeof code === 'number' && code >= 400 && code < 600 ? code : undefined,
+    retryAfterMs: delay === undefined ? undefined : delay * 1000,
     isWebPage: false,
   };
 }

@@ -1,25 +1,29 @@
+import { plural } from '../../base/text';
 import type { ToolDefinition } from '../../toolset/definition';
 import { type FaultCause, ModelFault } from '../fault';
+import type { Api } from '../model';
 import { type Endpoint, showUrl } from '../providers';
 import { rootCause } from '../root-cause';
 import type { Complaint } from './complaint';
 
-const BAD_KEY = /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key/i;
+const BAD_KEY = /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key|anthropic-workspace-id/i;
 const SPENT_QUOTA =
-  /insufficient_quota|credit.balance|billing_hard_limit|insufficient (credits?|balance|funds)|budget.(has been )?exceeded/i;
+  /insufficient_quota|credit.balance|billing_hard_limit|insufficient (credits?|balance|funds)|budget.(has been )?exceeded|PerDay|-per-day/i;
+const FILTERED = /content_filter|content management policy|requires moderation/i;
 const UNKNOWN_MODEL =
   /model_not_found|DeploymentNotFound|not_found_error model|(unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,200}(not found|not exist)|no endpoints found for/i;
-const NO_TOOL_SUPPORT = /not support (tools|tool use|function)|support tool use|enable-auto-tool-choice|--jinja/i;
+const NO_TOOL_SUPPORT =
+  /not support (tools|tool use|tool calling|function)|support tool use|(tool|function) calling\W+is not (supported|enabled)|enable-auto-tool-choice|tool-call-parser|--jinja/i;
+export const WANTS_RESPONSES = /\b(v1\/responses|responses api)\b|^reasoning_effort .*\btools\b/i;
 const TOO_LONG = /context.(length|size|window)|prompt is too long|too many tokens/i;
 const ABOUT_DEFINITIONS =
   /\btools\b|function_declarations|function_parameters|input_?schema|schema for function|schema conversion|tool names?\b/i;
-const DROPPED = new Set([
-  'ECONNRESET',
-  'ECONNABORTED',
-  'EPIPE',
-  'UND_ERR_SOCKET',
-  'UND_ERR_RES_CONTENT_LENGTH_MISMATCH',
-]);
+const ABOUT_THE_REST = /tool_choice|messages[.[]|input\[|thought_signature|reasoning_content/;
+/** The statuses of a wrong address or of missing access. */
+const WRONG_WAY = [401, 403, 404, 405, 407];
+/** The failures of a connection that say that nothing usable is there. Any other may pass. */
+const NOBODY_THERE =
+  /^E(CONNREFUSED|NOTFOUND|HOSTUNREACH|NETUNREACH|ADDRNOTAVAIL|PROTO)$|CONNECT_TIMEOUT|INVALID_ARG|CERT|SIGNATURE|WRONG_VERSION|PACKET_LENGTH/;
 
 const CHECK_URL = 'Check the base URL: it usually ends in /v1.';
 
@@ -29,7 +33,7 @@ export interface Refusal {
   headers: Headers;
   complaint: Complaint;
   /** What was asked for; absent when listing models. */
-  asked?: { model: string; tools: readonly ToolDefinition[] };
+  asked?: { model: string; tools: readonly ToolDefinition[]; api: Api; hasAnswered: boolean };
 }
 
 export function refusalFault({ status: sent, headers, complaint, asked }: Refusal, endpoint: Endpoint): ModelFault {
@@ -40,7 +44,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
     new ModelFault(
       cause,
       `${server} ${what} (HTTP ${status}${quote && `: ${quote}`}). ${advice}`,
-      retryAfterMs(headers),
+      retryAfterMs(headers) ?? complaint.retryAfterMs,
     );
 
   if (status >= 300 && status < 400) {
@@ -57,6 +61,12 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
   if (status === 429 || (status < 300 && /rate.?limit/i.test(clues))) {
     return fault('rate-limit', 'is limiting the rate of requests', 'Lower the concurrency, or try again later.');
   }
+  // A page is not the API's own word. It is taken as final only from an address that has never given a reply.
+  if (isWebPage && status !== 413 && status < 500 && (asked?.hasAnswered || !WRONG_WAY.includes(status))) {
+    return fault('bad-reply', 'answered with a web page', CHECK_URL);
+  }
+  if (status < 500 && FILTERED.test(clues))
+    return fault('rejected-request', 'filtered the request', 'Reword the case.');
   if (status === 401 || status === 403 || status === 407 || BAD_KEY.test(clues)) {
     const key = endpoint.apiKey
       ? `Check the API key${keyPlace(endpoint)}`
@@ -67,7 +77,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
     return fault(
       'rejected-definition',
       `takes no tools for "${asked.model}"`,
-      'Choose a model that calls tools, or turn tool calling on in the server.',
+      'Turn tool calling on in the server, or put the tools in the prompt with `--api prompt`.',
     );
   }
   if (asked && UNKNOWN_MODEL.test(clues) && !ABOUT_DEFINITIONS.test(clues)) {
@@ -76,9 +86,8 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
   }
   if (status === 408 || status === 504)
     return fault('timeout', 'timed out', 'Lower the concurrency, or try again later.');
-  if (status === 404 || status === 405 || status === 501 || (isWebPage && status < 500 && status !== 413)) {
-    const api =
-      asked && endpoint.api === 'responses' ? ' If the server lacks the Responses API, choose the chat API.' : '';
+  if (status === 404 || status === 405 || status === 501) {
+    const api = asked?.api === 'responses' ? ' If the server lacks the Responses API, use `--api chat`.' : '';
     return fault('unreachable', isWebPage ? 'answered with a web page' : 'has no such API', CHECK_URL + api);
   }
   if (status === 413 || TOO_LONG.test(clues)) {
@@ -88,14 +97,16 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
       'Offer fewer tools, or give the model a larger context.',
     );
   }
-  if (/\b(v1\/responses|responses api)\b/i.test(clues) && endpoint.api === 'chat') {
-    return fault('rejected-request', 'rejected the request', 'Choose the responses API for this model.');
+  if (asked && status < 500 && WANTS_RESPONSES.test(clues)) {
+    const other = asked.api === 'responses' ? 'chat' : 'responses';
+    return fault('rejected-request', 'rejected the request', `This model may need \`--api ${other}\`.`);
   }
   if (
     asked?.tools.length &&
+    status >= 400 &&
     status < 500 &&
     ABOUT_DEFINITIONS.test(clues) &&
-    !/tool_choice|messages[.[]|input\[/.test(clues)
+    !ABOUT_THE_REST.test(clues)
   ) {
     const tool = blamedTool(clues, asked.tools);
     const what = tool ? `the definition of "${tool.name}"` : 'the tool definitions';
@@ -121,14 +132,25 @@ export function missingKeyFault(endpoint: Endpoint): ModelFault {
   return new ModelFault('auth', `${showUrl(endpoint.url)} needs an API key. Set one${keyPlace(endpoint)}.`);
 }
 
+export function timeoutFault({ url, timeoutSeconds }: Endpoint): ModelFault {
+  return new ModelFault(
+    'timeout',
+    `${showUrl(url)} gave no answer in ${plural(timeoutSeconds, 'second')}. Lower the concurrency, or raise the time-out.`,
+  );
+}
+
 export function connectionFault(error: unknown, endpoint: Endpoint): ModelFault {
-  const { code = '', syscall, message } = rootCause(error);
+  const { code = '', message } = rootCause(error);
   const server = showUrl(endpoint.url);
-  const reason = code || message;
-  if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT') {
-    return new ModelFault('timeout', `${server} gave no answer in time. Lower the concurrency, or try again later.`);
+  const proxyStatus = Number(/^Proxy [\w ]+\((\d+)\)/.exec(message)?.[1]);
+  if (proxyStatus) {
+    return new ModelFault(
+      proxyStatus === 407 ? 'auth' : proxyStatus < 500 ? 'unreachable' : 'network',
+      `The proxy did not pass the request on to ${server} (HTTP ${proxyStatus}). Check the address, user name and password in HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY.`,
+    );
   }
-  if (DROPPED.has(code) || syscall === 'read' || syscall === 'write') {
+  const reason = code || message;
+  if (!NOBODY_THERE.test(code)) {
     return new ModelFault(
       'network',
       `The connection to ${server} broke (${reason}). Check the network and the server, then try again.`,
@@ -137,7 +159,9 @@ export function connectionFault(error: unknown, endpoint: Endpoint): ModelFault 
   let advice = endpoint.advice?.unreachable ?? 'Check the base URL and the network, and that the server is running.';
   if (/CERT|SIGNATURE/.test(code))
     advice = 'Its certificate is not trusted. For a private authority, set NODE_EXTRA_CA_CERTS.';
-  else if (/SSL|TLS|EPROTO/.test(code)) advice = 'Check whether the base URL should begin with http://.';
+  else if (/SSL|EPROTO/.test(code)) advice = 'Check whether the base URL should begin with http://.';
+  else if (endpoint.proxies.httpProxy || (endpoint.url.protocol === 'https:' && endpoint.proxies.httpsProxy))
+    advice += ' A proxy is set: check it too, or add the host to NO_PROXY.';
   return new ModelFault('unreachable', `Cannot reach ${server} (${reason}). ${advice}`);
 }
 
@@ -146,6 +170,7 @@ function keyPlace({ keyVariable }: Endpoint): string {
 }
 
 function blamedTool(clues: string, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
+  if (tools.length === 1) return tools[0];
   // Gemini puts every function in tools[0], so its own index comes first.
   const index = (/function_declarations\[(\d+)/.exec(clues) ?? /\btools(?:\[|\.|['"], ?)(\d+)/.exec(clues))?.[1];
   if (index !== undefined) return tools[Number(index)];

@@ -1,14 +1,16 @@
 import { type Json, member, valueAt } from '../../base/json';
 import { stringOf } from '../content';
 import { ModelFault } from '../fault';
-import type { Api, Model, Reply } from '../model';
+import type { Api, Model, ModelRequest, Reply } from '../model';
 import { type Endpoint, showUrl } from '../providers';
+import { adapt, type Adaptation, type Plan, remedyFor, standingAdaptations } from './adaptations';
 import { chat } from './chat';
 import { errorIn, readComplaint } from './complaint';
 import { junkFault, type Refusal, refusalFault } from './faults';
+import { silentLosses } from './losses';
 import { responses } from './responses';
-import { scrubberFor } from './secrets';
-import { connect, type Received } from './transport';
+import { digestOfExtras, scrubberFor } from './secrets';
+import type { Received, Transport } from './transport';
 import type { Answer, Wire } from './wire';
 
 const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
@@ -17,31 +19,77 @@ const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
 const UNPARSABLE_OUTPUT =
   /tool_use_failed|output_parse_failed|malformed.function.call|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)/i;
 
+/** A request that came to nothing, and the provider's words on why. */
+interface Failure {
+  fault: ModelFault;
+  clues: string;
+}
+
 export function httpModel(id: string, name: string, endpoint: Endpoint): Model {
-  const wire = WIRES[endpoint.api];
-  const send = connect(endpoint);
   const scrub = scrubberFor(endpoint);
+  /** By sentence. Only those that have led to a reply are kept for later requests. */
+  const adaptations = new Map(standingAdaptations(endpoint).map((adaptation) => [adaptation.sentence, adaptation]));
+  let transport: Promise<Transport> | undefined;
+  let hasAnswered = false;
+
+  async function attempt({ request, api, forced }: Plan, signal: AbortSignal): Promise<Reply | Failure> {
+    const wire = WIRES[api];
+    const body = wire.write(name, request);
+    const received = await (await (transport ??= connect(endpoint))).send(wire.path, body, signal);
+    const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
+    const told = (reply: Reply): Reply => {
+      const losses = silentLosses(endpoint.provider, { request, length: body.length, usage: reply.usage });
+      return forced.length + losses.length > 0 ? { ...reply, forced: [...forced, ...losses] } : reply;
+    };
+    if (answer) {
+      hasAnswered = true;
+      return told(replyOf(answer, scrub.raw(received.body), endpoint));
+    }
+
+    const raw = scrub.error(received.body);
+    const { clues, quote } = readComplaint(raw);
+    if (isRefusal(received) && UNPARSABLE_OUTPUT.test(clues))
+      return told({ text: stringOf(valueAt(raw, ['error', 'failed_generation'])), calls: [], unparsable: quote, raw });
+    const asked = { model: name, tools: request.tools, api, hasAnswered };
+    return { fault: faultOf({ ...received, body: raw }, endpoint, asked), clues: isRefusal(received) ? clues : '' };
+  }
+
   return {
     id,
-    fingerprint: JSON.stringify([showUrl(endpoint.url), endpoint.api, name]),
+    fingerprint: JSON.stringify([showUrl(endpoint.url), endpoint.api, name, digestOfExtras(endpoint)]),
     concurrency: endpoint.concurrency,
     async complete(request, signal) {
-      const received = await send(wire.path, wire.write(name, request), signal);
-      const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body));
-      if (answer) return replyOf(answer, scrub.raw(received.body), endpoint);
-
-      const raw = scrub.error(received.body);
-      const { clues, quote } = readComplaint(raw);
-      if (!UNPARSABLE_OUTPUT.test(clues))
-        throw faultOf({ ...received, body: raw }, endpoint, { model: name, tools: request.tools });
-      return { text: stringOf(valueAt(raw, ['error', 'failed_generation'])), calls: [], unparsable: quote, raw };
+      let plan = [...adaptations.values()].reduce(adapt, { request, api: endpoint.api, forced: [] });
+      const tried: Adaptation[] = [];
+      let refusal: ModelFault | undefined;
+      for (;;) {
+        const outcome = await attempt(plan, signal);
+        if (!('fault' in outcome)) {
+          for (const adaptation of tried) adaptations.set(adaptation.sentence, adaptation);
+          return outcome;
+        }
+        const remedy = remedyFor(outcome.clues, plan, endpoint);
+        // Where a gateway lacks the API that its model asked for, the model's own words say more.
+        if (!remedy) throw outcome.fault.cause === 'unreachable' ? (refusal ?? outcome.fault) : outcome.fault;
+        refusal = outcome.fault;
+        tried.push(remedy);
+        plan = adapt(plan, remedy);
+      }
     },
-    close: () => Promise.resolve(),
+    async close() {
+      const open = transport;
+      transport = undefined;
+      await (await open)?.close();
+    },
   };
 }
 
 export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
-  const received = await connect(endpoint)('/models', undefined, signal);
+  const { provider, apiKey, headers } = endpoint;
+  // Anthropic lists its models only in its own API.
+  const own = provider === 'anthropic' && apiKey && { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' };
+  const transport = await connect({ ...endpoint, headers: { ...own, ...headers } });
+  const received = await transport.send('/models', undefined, signal).finally(() => transport.close());
   const { body } = received;
   const listed = Array.isArray(body) ? body : member(body, 'data');
   // Ollama says null when it has no models.
@@ -50,6 +98,15 @@ export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): P
   }
   const names = (listed ?? []).map((model) => stringOf(member(model, 'id')));
   return [...new Set(names)].filter(Boolean).sort();
+}
+
+/** The client is loaded late: a run that the cache answers never needs it. */
+async function connect(endpoint: Endpoint): Promise<Transport> {
+  return (await import('./transport')).connect(endpoint);
+}
+
+function callsIn({ messages }: ModelRequest): number {
+  return messages.reduce((count, message) => count + (message.tool_calls?.length ?? 0), 0);
 }
 
 function isRefusal({ status, body }: Received): boolean {

@@ -3,17 +3,19 @@ import { isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '
 import type { ChatMessage } from '../../cases/case';
 import type { ToolDefinition } from '../../toolset/definition';
 import { stringOf, textOf, toolCall } from '../content';
-import { replyFormat, settingsOf, usageOf, type Wire } from './wire';
+import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';
 
 const responsesTools = memoize((tools: readonly ToolDefinition[]) =>
-  tools.map(({ name, description, parameters, strict, strictByDefault }) => ({
-    type: 'function',
-    name,
-    description,
-    parameters,
-    // Left out, `strict` means true here, which would hide the errors that the author's own API allows.
-    strict: strict ?? (strictByDefault ? undefined : false),
-  })),
+  JSON.stringify(
+    tools.map(({ name, description, parameters, strict, strictByDefault }) => ({
+      type: 'function',
+      name,
+      description,
+      parameters,
+      // Left out, `strict` means true here, which would hide the errors that the author's own API allows.
+      strict: strict ?? (strictByDefault ? undefined : false),
+    })),
+  ),
 );
 
 export const responses: Wire = {
@@ -24,11 +26,10 @@ export const responses: Wire = {
     const { max_tokens, max_completion_tokens, reasoning_effort, verbosity, response_format, tool_choice, ...rest } =
       settingsOf(request);
     const format = replySchema ? { type: 'json_schema', ...replyFormat(replySchema) } : flatten(response_format);
-    return {
+    const fields = {
       model,
       instructions: system,
       input: messages.flatMap(inputItems),
-      ...(tools.length > 0 && { tools: responsesTools(tools) }),
       tool_choice: flatten(tool_choice),
       max_output_tokens: max_completion_tokens ?? max_tokens,
       ...(reasoning_effort && { reasoning: { effort: reasoning_effort } }),
@@ -37,21 +38,29 @@ export const responses: Wire = {
       store: false,
       ...rest,
     };
+    return bodyOf(fields, responsesTools(tools));
   },
 
-  read(body) {
+  read(body, earlierCalls) {
     const output = member(body, 'output');
-    if (!Array.isArray(output)) return undefined;
+    const ending = stringOf(valueAt(body, ['incomplete_details', 'reason']) ?? member(body, 'status'));
+    if (!Array.isArray(output) || (output.length === 0 && !ending)) return undefined;
     const items = (type: string): Json[] => output.filter((item) => member(item, 'type') === type);
+    // Nothing is stored, so an item can be taken up again only if it carries its own content.
+    const reasoning = items('reasoning')
+      .filter(isObject)
+      .filter((item) => item.encrypted_content)
+      .map(({ type, id, summary = [], encrypted_content }) => ({ type, id, summary, encrypted_content }));
     return {
       text: items('message')
         .map((item) => textOf(member(item, 'content')))
         .join('\n'),
       calls: items('function_call').map((call, index) =>
-        toolCall(index, member(call, 'call_id'), member(call, 'name'), member(call, 'arguments')),
+        toolCall(earlierCalls + index, member(call, 'call_id'), member(call, 'name'), member(call, 'arguments')),
       ),
-      usage: usageOf(valueAt(body, ['usage', 'input_tokens']), valueAt(body, ['usage', 'output_tokens'])),
-      ending: stringOf(valueAt(body, ['incomplete_details', 'reason']) ?? member(body, 'status')),
+      usage: usageOf(member(body, 'usage'), 'input', 'output'),
+      ...(reasoning.length > 0 && { echo: { reasoning_items: reasoning } }),
+      ending,
     };
   },
 };
@@ -64,12 +73,13 @@ function flatten(value: Json | undefined): Json | undefined {
   return { type: member(value, 'type'), ...inner, tools };
 }
 
-function inputItems({ role, content, tool_calls = [], tool_call_id }: ChatMessage): JsonObject[] {
+function inputItems({ role, content, tool_calls = [], tool_call_id, reasoning_items }: ChatMessage): Json[] {
   if (role === 'tool') return [{ type: 'function_call_output', call_id: tool_call_id, output: textOf(content) }];
   if (role !== 'assistant')
     return [{ role, content: Array.isArray(content) ? content.map(inputPart) : (content ?? '') }];
   const text = textOf(content);
   return [
+    ...itemsOf(reasoning_items as Json | undefined),
     ...(text ? [{ role, content: text }] : []),
     ...tool_calls.map((call) => ({ type: 'function_call', call_id: call.id, ...call.function })),
   ];

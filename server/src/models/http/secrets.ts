@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { isObject, type Json } from '../../base/json';
 import type { Endpoint } from '../providers';
 
-const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|signature/i;
+const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|signature|^(sig|code)$/i;
 
 type Scrub = <T extends Json>(value: T) => T;
 
@@ -27,6 +28,14 @@ export function scrubberFor({ apiKey = '', headers, url }: Endpoint): Scrubber {
     raw: hiding(from(8, all)),
     answer: hiding(from(12, credentials)),
   };
+}
+
+/** Stands for the headers and query parameters that may decide a reply. A digest, since any of them may be secret. */
+export function digestOfExtras({ headers, url }: Endpoint): string {
+  const open = [[...new Headers(headers)], [...url.searchParams].sort()].map((named) =>
+    named.filter(([name]) => !CREDENTIAL_NAME.test(name)),
+  );
+  return createHash('sha256').update(JSON.stringify(open)).digest('hex').slice(0, 16);
 }
 
 function hiding(values: string[]): Scrub {

@@ -1,10 +1,10 @@
-import OpenAI, { APIError } from 'openai';
+import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
+import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { type Json, tryParseJson } from '../../base/json';
-import { ModelFault } from '../fault';
 import { type Endpoint, showUrl } from '../providers';
-import { connectionFault, missingKeyFault } from './faults';
+import { connectionFault, missingKeyFault, timeoutFault } from './faults';
 
-const DEADLINE_MINUTES = 5;
+const READ_HEADERS = ['location', 'retry-after', 'retry-after-ms'];
 
 /** What a server sent, whatever its status. A body that is not JSON is a string. */
 export interface Received {
@@ -13,8 +13,11 @@ export interface Received {
   body: Json;
 }
 
-/** Posts `body`, or gets `path` when there is none. */
-export type Send = (path: string, body: object | undefined, signal: AbortSignal) => Promise<Received>;
+export interface Transport {
+  /** Posts `body`, which is JSON, or gets `path` when there is none. */
+  send(path: string, body: string | undefined, signal: AbortSignal): Promise<Received>;
+  close(): Promise<void>;
+}
 
 /** Carries a failure of `fetch` through the SDK, which drops the cause of anything that sounds like a timeout. */
 class FetchFailure extends Error {
@@ -35,59 +38,87 @@ class Client extends OpenAI {
   }
 }
 
-export function connect(endpoint: Endpoint): Send {
+export function connect(endpoint: Endpoint): Transport {
   const { url, apiKey } = endpoint;
-  const headers = new Headers({
+  const headers: Record<string, string> = {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': 'toolgauge',
-  });
-  if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
-  for (const [name, value] of Object.entries(endpoint.headers)) headers.set(name, value);
-
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...Object.fromEntries(new Headers(endpoint.headers)),
+  };
+  // Proxies often allow tunnels to port 443 only, so plain HTTP is forwarded. The only time-out is the SDK's.
+  const agent = new EnvHttpProxyAgent({ ...endpoint.proxies, proxyTunnel: false, headersTimeout: 0, bodyTimeout: 0 });
   const client = new Client({
     baseURL: showUrl(url),
     defaultQuery: Object.fromEntries(url.searchParams),
     apiKey: 'unused',
     maxRetries: 0,
+    timeout: Math.ceil(endpoint.timeoutSeconds * 1000),
     logLevel: 'off',
     // Our headers replace the SDK's, so that nothing it takes from the environment reaches another server.
-    fetch: (address, init) =>
-      fetch(address, { ...init, headers, redirect: 'manual' }).catch((failure: unknown) => {
-        throw new FetchFailure(failure);
+    fetch: (address, { method = 'GET', body, signal } = {}) =>
+      fetchWhole(agent, {
+        origin: url.origin,
+        path: (address as string).slice(url.origin.length),
+        method,
+        headers,
+        body: body as string | undefined,
+        signal: signal as AbortSignal,
       }),
   });
 
-  return async (path, body, signal) => {
-    signal.throwIfAborted();
-    if (endpoint.needsKey && !headers.has('authorization')) throw missingKeyFault(endpoint);
-    // The SDK never removes its listener, so it gets a signal that lasts for one request, not for the run.
-    const attempt = new AbortController();
-    const abort = (): void => attempt.abort();
-    const deadline = setTimeout(abort, DEADLINE_MINUTES * 60_000);
-    signal.addEventListener('abort', abort);
-    try {
-      const response = await client
-        .request({ method: body ? 'post' : 'get', path, body, signal: attempt.signal })
-        .asResponse();
-      const text = await response.text();
-      return { status: response.status, headers: response.headers, body: tryParseJson(text) ?? text };
-    } catch (error) {
+  return {
+    async send(path, body, signal) {
       signal.throwIfAborted();
-      if (attempt.signal.aborted) {
-        throw new ModelFault(
-          'timeout',
-          `${showUrl(url)} gave no answer in ${DEADLINE_MINUTES} minutes. Lower the concurrency, or try again later.`,
-        );
+      if (endpoint.needsKey && !headers.authorization) throw missingKeyFault(endpoint);
+      // The SDK never removes its listener, so it gets a signal that lasts for one request, not for the run.
+      const attempt = new AbortController();
+      const abort = (): void => attempt.abort();
+      signal.addEventListener('abort', abort);
+      try {
+        // Told the type, the SDK takes the body as it is.
+        const content = body && { body, headers: { 'content-type': 'application/json' } };
+        const response = await client
+          .request({ method: body ? 'post' : 'get', path, signal: attempt.signal, ...content })
+          .asResponse();
+        const text = await response.text();
+        return { status: response.status, headers: response.headers, body: tryParseJson(text) ?? text };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error instanceof APIConnectionTimeoutError) throw timeoutFault(endpoint);
+        if (isStatusError(error)) return { status: error.status, headers: error.headers, body: error.error.body };
+        const cause = error instanceof Error ? error.cause : undefined;
+        throw connectionFault(cause instanceof FetchFailure ? cause.failure : error, endpoint);
+      } finally {
+        signal.removeEventListener('abort', abort);
       }
-      if (isStatusError(error)) return { status: error.status, headers: error.headers, body: error.error.body };
-      const cause = error instanceof Error ? error.cause : undefined;
-      throw connectionFault(cause instanceof FetchFailure ? cause.failure : error, endpoint);
-    } finally {
-      clearTimeout(deadline);
-      signal.removeEventListener('abort', abort);
-    }
+    },
+    close: () => agent.destroy(),
   };
+}
+
+/**
+ * A `fetch` that follows no redirect and resolves once the body has been read, so that the time-out covers all of it.
+ * It makes no web streams, which cost more than all the rest of a request.
+ */
+function fetchWhole(
+  agent: Dispatcher,
+  options: Dispatcher.RequestOptions & { signal: AbortSignal },
+): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    // undici does not heed the signal while it is still connecting.
+    options.signal.addEventListener('abort', () => reject(options.signal.reason as Error));
+    agent
+      .request(options)
+      .then(async ({ statusCode: status, headers, body }) => {
+        const text = await body.text();
+        const read = READ_HEADERS.filter((name) => name in headers).map((name) => [name, String(headers[name])]);
+        const response = new Response(null, { status, headers: read as [string, string][] });
+        resolve(Object.assign(response, { text: () => Promise.resolve(text) }));
+      })
+      .catch((failure: unknown) => reject(new FetchFailure(failure)));
+  });
 }
 
 function isStatusError(error: unknown): error is APIError<number, Headers, { body: Json }> {

@@ -1,18 +1,25 @@
-import type { Json, JsonObject } from '../../base/json';
+import { type Json, type JsonObject, member, valueAt } from '../../base/json';
 import type { RequestSettings } from '../../cases/case';
 import type { ModelRequest, Reply, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */
-export interface Answer extends Pick<Reply, 'text' | 'calls' | 'usage'> {
+export interface Answer extends Pick<Reply, 'text' | 'calls' | 'usage' | 'echo'> {
   ending: string;
 }
 
 /** One API's form of a request and of its answer. */
 export interface Wire {
   path: string;
-  write(model: string, request: ModelRequest): object;
-  /** Undefined when the body is not an answer of this API. */
-  read(body: Json): Answer | undefined;
+  /** The body, as JSON. */
+  write(model: string, request: ModelRequest): string;
+  /** Undefined when the body is not an answer of this API. Invented ids count on from `earlierCalls`. */
+  read(body: Json, earlierCalls: number): Answer | undefined;
+}
+
+/** The tools are most of a request and the same in most requests, so they come as JSON that was written once. */
+export function bodyOf(fields: { model: string; [field: string]: unknown }, tools: string): string {
+  const body = JSON.stringify(fields);
+  return tools === '[]' ? body : `${body.slice(0, -1)},"tools":${tools}}`;
 }
 
 /** The author's settings, less those that would change what is asked or that need tools when there are none. */
@@ -34,6 +41,23 @@ export function replyFormat(schema: JsonObject): JsonObject {
   return { name: 'reply', schema, strict: false };
 }
 
-export function usageOf(input: Json | undefined, output: Json | undefined): Usage | undefined {
-  return typeof input === 'number' && typeof output === 'number' ? { input, output } : undefined;
+/** Reads the counts that an API calls `<inputName>_tokens` and `<outputName>_tokens`. */
+export function usageOf(usage: Json | undefined, inputName: string, outputName: string): Usage | undefined {
+  const input = member(usage, `${inputName}_tokens`);
+  const written = member(usage, `${outputName}_tokens`);
+  if (typeof input !== 'number' || typeof written !== 'number') return undefined;
+  // Thinking is billed as output, but some gateways count it only in the total, or only apart.
+  const thought = numberOf(valueAt(usage, [`${outputName}_tokens_details`, 'reasoning_tokens']));
+  const beyondInput = numberOf(member(usage, 'total_tokens')) - input;
+  const output = Math.max(beyondInput, thought > written ? written + thought : written);
+
+  const charged = member(usage, 'cost');
+  if (typeof charged !== 'number' || charged < 0) return { input, output };
+  // With the user's own key behind OpenRouter, `cost` is only OpenRouter's fee.
+  const upstream = member(usage, 'is_byok') ? valueAt(usage, ['cost_details', 'upstream_inference_cost']) : 0;
+  return { input, output, cost: charged + numberOf(upstream) };
+}
+
+function numberOf(value: Json | undefined): number {
+  return typeof value === 'number' ? value : 0;
 }

@@ -1,0 +1,48 @@
+import { memoize } from '../../base/collections';
+import type { ToolDefinition } from '../../toolset/definition';
+import { type SchemaNode, walkSchema } from '../../toolset/schema';
+import type { ModelRequest, Usage } from '../model';
+
+/** A request that was answered. `length` counts the characters of its body. */
+export interface Exchange {
+  request: ModelRequest;
+  length: number;
+  usage?: Usage;
+}
+
+const OLLAMA_DROPS: [what: string, keyword: RegExp][] = [
+  ['bounds, such as `minimum` and `maxLength`,', /^(m(in|ax)(imum|Length|Items)|exclusiveM(in|ax)imum|multipleOf)$/],
+  ...['default', 'format', 'pattern', 'const'].map((name): [string, RegExp] => [`\`${name}\``, RegExp(`^${name}$`)]),
+];
+
+/** Text and JSON take about four characters a token. */
+const IMPLAUSIBLE_CHARACTERS_PER_TOKEN = 7;
+/** No context is so small that a prompt would be cut to fewer tokens. */
+const SMALLEST_CUT_PROMPT = 1000;
+
+/** What a provider is known to discard without a word, as far as this request holds it. */
+export function silentLosses(provider: string, { request, length, usage }: Exchange): string[] {
+  const { tools, settings } = request;
+  if (provider === 'anthropic' && tools.some((tool) => tool.strict))
+    return ["Anthropic's compatible API ignores `strict`, so arguments were not held to the schema."];
+  if (provider !== 'ollama') return [];
+
+  const losses = [...droppedByOllama(tools)];
+  if (tools.length > 0 && (settings?.tool_choice ?? 'auto') !== 'auto') losses.push('Ollama may ignore `tool_choice`.');
+  if (usage && usage.input >= SMALLEST_CUT_PROMPT && length / usage.input > IMPLAUSIBLE_CHARACTERS_PER_TOKEN)
+    losses.push('Ollama seems to have cut the prompt to fit its context. Raise OLLAMA_CONTEXT_LENGTH on the server.');
+  return losses;
+}
+
+const droppedByOllama = memoize((tools: readonly ToolDefinition[]): string[] => {
+  const nodes = tools.flatMap((tool) => walkSchema(tool.parameters)).filter(isParsedByOllama);
+  const used = [...new Set(nodes.flatMap((node) => Object.keys(node.schema)))];
+  return OLLAMA_DROPS.filter(([, keyword]) => used.some((name) => keyword.test(name))).map(
+    ([what]) => `Ollama drops ${what} from schemas before the model sees them.`,
+  );
+});
+
+/** Ollama reads properties and `anyOf` into a fixed structure, and passes `items` and `$defs` on whole. */
+function isParsedByOllama({ parent, keyword }: SchemaNode): boolean {
+  return !parent || ((keyword === 'properties' || keyword === 'anyOf') && isParsedByOllama(parent));
+}
