@@ -22,6 +22,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   unavailable: 'The model is unavailable',
   'rejected-definition': 'A definition was rejected',
   quota: 'Out of quota',
+  budget: 'The budget is spent',
   'rate-limit': 'Rate limited',
   server: 'Server error',
   network: 'Network error',

@@ -3,9 +3,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { editing } from './editing.mjs';
 import { lint } from './lint.mjs';
+import { run } from './run.mjs';
 
-/** Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}`. */
-const TOPICS = { lint, editing };
+/** Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}` or `{label, mb, mostMb}`. */
+const TOPICS = { lint, editing, run };
+
+function judged({ ms, against, againstMs, ratio, floorMs = 0, mb, mostMb }) {
+  if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };
+  return {
+    isMet: ms <= Math.max(ratio * againstMs, floorMs),
+    measured: `${ms.toFixed(1)} ms, ${(ms / againstMs).toFixed(2)}× ${against} (${againstMs.toFixed(1)} ms)`,
+    target: `${ratio}×${floorMs ? ` or ${floorMs} ms` : ''}`,
+  };
+}
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TOPICS);
 if (!chosen.every((name) => Object.hasOwn(TOPICS, name))) {
@@ -16,10 +26,8 @@ if (!chosen.every((name) => Object.hasOwn(TOPICS, name))) {
 const folder = mkdtempSync(join(tmpdir(), 'toolgauge-bench-'));
 try {
   for (const name of chosen) {
-    for await (const { label, ms, against, againstMs, ratio, floorMs = 0 } of TOPICS[name](folder)) {
-      const isMet = ms <= Math.max(ratio * againstMs, floorMs);
-      const measured = `${ms.toFixed(1)} ms, ${(ms / againstMs).toFixed(1)}× ${against} (${againstMs.toFixed(1)} ms)`;
-      const target = `${ratio}×${floorMs ? ` or ${floorMs} ms` : ''}`;
+    for await (const { label, ...figures } of TOPICS[name](folder)) {
+      const { isMet, measured, target } = judged(figures);
       console.log(`${isMet ? 'ok  ' : 'MISS'}  ${label}: ${measured}; target ${target}`);
       if (!isMet) process.exitCode = 1;
     }

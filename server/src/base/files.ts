@@ -5,6 +5,7 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -22,6 +23,8 @@ const CAUSES: Record<string, string> = {
   EPERM: 'permission was denied',
   EROFS: 'the folder is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file may grow no larger',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
 };
 
@@ -36,13 +39,19 @@ export function withFile<T>(verb: 'read' | 'write', path: string, operation: () 
   }
 }
 
-export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
+export function readBytes(path: string, maxBytes: number): Buffer {
   return withFile('read', path, () => {
     if (statSync(path).size > maxBytes) {
       throw new InputError(`Cannot read ${displayPath(path)}: it is over the limit of ${maxBytes / MEGABYTE} MB.`);
     }
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return readFileSync(path);
   });
+}
+
+export function readText(path: string): string {
+  return withFile('read', path, () =>
+    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, MAX_FILE_BYTES)),
+  );
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -66,8 +75,12 @@ export function replaceText(path: string, text: string): void {
     if (existing) accessSync(existing, constants.W_OK);
     const mark = existing && readFileSync(existing, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '';
     const temporary = `${existing ?? path}.${process.pid}.tmp`;
-    writeFileSync(temporary, mark + text, { mode: existing && statSync(existing).mode });
-    renameSync(temporary, existing ?? path);
+    try {
+      writeFileSync(temporary, mark + text, { mode: existing && statSync(existing).mode });
+      renameSync(temporary, existing ?? path);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
   });
 }
 

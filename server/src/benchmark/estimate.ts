@@ -1,50 +1,82 @@
-import { memoize } from '../base/collections';
-import type { Case } from '../cases/case';
-import { briefsOf, type DraftJob } from '../draft/draft';
-import { draftRequest } from '../draft/prompt';
-import type { ModelRequest } from '../models/model';
-import { estimateTokens } from '../toolset/tokens';
+import { draftingPlan, type DraftJob } from '../draft/draft';
+import type { ModelRequest, Usage } from '../models/model';
+import type { Trial } from '../probes/trial';
+import { costOf, expectedUsage } from '../run/cost';
+import type { Dispatcher } from '../run/dispatcher';
 import { planRun, type Scope } from './scope';
 import type { Subject } from './subject';
 
 export interface Estimate {
   cases: number;
-  /** All requests, drafting included. Retries and redrafts come on top. */
+  /** Those to be sent, drafting included. Retries, detours and redrafts come on top. */
   requests: number;
   draftRequests: number;
-  /** Input and output together, drafting included. */
+  /** Those that the cache will answer, which count nowhere else here. */
+  cached: number;
+  /** Input and output together. */
   tokens: number;
+  /** In US dollars, if every model has a price. */
+  cost?: number;
 }
 
-const TOKENS_PER_CALL = 50;
+/** A model that is not named yet has neither. */
+type Payee = Pick<Dispatcher, 'cache' | 'price'>;
+
+/** Requests for one model. */
+interface Batch {
+  payee: Payee;
+  usages: Usage[];
+}
+
 const TOKENS_PER_DRAFT = 80;
-const TYPICAL_REQUEST = 'x'.repeat(100);
 
-const toolTokens = memoize((tools: ModelRequest['tools']) => estimateTokens(JSON.stringify(tools)));
-
-function inputTokens({ system = '', messages, tools }: ModelRequest): number {
-  return estimateTokens(system + JSON.stringify(messages)) + toolTokens(tools);
-}
-
-export function estimateDrafting(job: DraftJob): Estimate {
-  const briefs = briefsOf(job);
-  const cases = briefs.reduce((sum, brief) => sum + brief.count, 0);
-  const tokens = briefs.reduce((sum, brief) => sum + inputTokens(draftRequest(brief)), cases * TOKENS_PER_DRAFT);
-  return { cases, requests: briefs.length, draftRequests: briefs.length, tokens };
-}
-
-/** Plans the run with stand-ins for the cases that are yet to be drafted. */
-export function estimateRun(subject: Subject, scope: Scope, drafting?: DraftJob, models = 1): Estimate {
-  const standIns = (drafting ? briefsOf(drafting) : []).flatMap(({ tool, count }) =>
-    Array.from({ length: count }, (): Case => ({ id: '', user: TYPICAL_REQUEST, expect: [{ tool: tool.name }] })),
+function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[], cached: number): Estimate {
+  const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ payee, usages }) =>
+    usages.map((usage) => ({ tokens: usage.input + usage.output, cost: costOf(usage, payee.price) })),
   );
-  const { trials, cases } = planRun({ ...subject, cases: [...subject.cases, ...standIns] }, scope);
-  const { draftRequests, tokens } = drafting ? estimateDrafting(drafting) : { draftRequests: 0, tokens: 0 };
-  const requests = trials.flatMap((trial) => trial.next([]) ?? []);
+  const isPriced = sent.length > 0 && sent.every(({ cost }) => cost !== undefined);
   return {
-    cases: cases.length,
-    requests: draftRequests + models * requests.length,
-    draftRequests,
-    tokens: requests.reduce((sum, request) => sum + models * (inputTokens(request) + TOKENS_PER_CALL), tokens),
+    cases,
+    requests: sent.length,
+    draftRequests: drafts?.usages.length ?? 0,
+    cached,
+    tokens: Math.round(sent.reduce((sum, { tokens }) => sum + tokens, 0)),
+    cost: isPriced ? sent.reduce((sum, { cost = 0 }) => sum + cost, 0) : undefined,
   };
+}
+
+function draftBatch(requests: readonly ModelRequest[], cases: number, payee: Payee): Batch {
+  const output = (cases * TOKENS_PER_DRAFT) / requests.length;
+  return { payee, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
+}
+
+export function estimateDrafting(job: DraftJob, drafter: Payee = {}): Estimate {
+  const { requests, standIns } = draftingPlan(job);
+  return total(standIns.length, draftBatch(requests, standIns.length, drafter), [], 0);
+}
+
+export function estimateTrials(trials: readonly Trial[], models: readonly Payee[], drafts?: Batch): Estimate {
+  const firsts = trials.flatMap((trial) => {
+    const request = trial.next([]);
+    return request ? [{ request, repeat: trial.key.repeat }] : [];
+  });
+  const runs = (models.length > 0 ? models : [{}]).map((payee: Payee) => ({
+    payee,
+    usages: firsts.flatMap(({ request, repeat }) => (payee.cache?.has(request, repeat) ? [] : expectedUsage(request))),
+  }));
+  const cached = runs.reduce((sum, { usages }) => sum + firsts.length - usages.length, 0);
+  return total(new Set(trials.map((trial) => trial.key.case)).size, drafts, runs, cached);
+}
+
+/** Plans the run with stand-ins for the cases that are yet to be drafted. The models come from `withModels`. */
+export function estimateRun(
+  subject: Subject,
+  scope: Scope,
+  { drafting, models = [], drafter = models[0] ?? {} }: { drafting?: DraftJob; models?: Payee[]; drafter?: Payee },
+): Estimate {
+  if (!drafting) return estimateTrials(planRun(subject, scope).trials, models);
+  const { requests, standIns } = draftingPlan(drafting);
+  const named = standIns.map((each, index) => ({ ...each, id: ` ${index}` }));
+  const { trials } = planRun({ ...subject, cases: [...subject.cases, ...named] }, scope);
+  return estimateTrials(trials, models, draftBatch(requests, standIns.length, drafter));
 }

@@ -1,29 +1,53 @@
+import { InputError } from '../base/errors';
+import type { Config } from '../config/config';
+import { CONFIG_FILE, type Project } from '../config/project';
 import type { ModelChoice } from '../models/model';
-import { openModel } from '../models/open';
+import { openModel, type OpenOptions } from '../models/open';
+import { Budget } from '../run/budget';
+import { ReplyCache, type CacheMode } from '../run/cache';
 import { Dispatcher } from '../run/dispatcher';
 import type { Listener } from './events';
 
-export interface Connection {
+export interface Connection extends Pick<OpenOptions, 'editor'> {
+  /** Brings the cache, the prices and the budget. */
+  project: Project;
   signal: AbortSignal;
   listen: Listener;
   concurrency?: number;
+  cache?: CacheMode;
+  /** Overrides the project's. */
+  budget?: Config['budget'];
 }
 
-/** Opens each model on first use and once, and closes them all when `work` ends. */
+/** Opens each model on first use and once, and closes them all when `work` ends. Opening one sends nothing. */
 export async function withModels<T>(
-  { signal, listen, concurrency }: Connection,
+  { project, signal, listen, concurrency, cache = 'use', budget: given, editor }: Connection,
   work: (dispatcherFor: (choice: ModelChoice) => Promise<Dispatcher>) => Promise<T>,
 ): Promise<T> {
+  const { budget: configured, prices = {} } = project.config;
+  const { requests = configured?.requests, cost = configured?.cost, timeout = configured?.timeout } = given ?? {};
+  const budget = new Budget({ requests, cost });
   const opened = new Map<string, Dispatcher>();
   try {
     return await work(async (choice) => {
       const known = opened.get(choice.model);
       if (known) return known;
-      const model = await openModel(choice, {
-        env: process.env,
-        onProgress: (progress) => listen({ type: 'progress', progress }),
+      const model = await openModel(
+        { ...choice, timeoutSeconds: timeout },
+        { env: process.env, editor, onProgress: (progress) => listen({ type: 'progress', progress }) },
+      );
+      const price = prices[model.id] ?? prices[choice.model];
+      if (cost !== undefined && !price) {
+        throw new InputError(
+          `A cap on cost needs the price of ${model.id}. Add it to ${CONFIG_FILE}, in US dollars per million tokens: "prices": {${JSON.stringify(model.id)}: {"input": …, "output": …}}.`,
+        );
+      }
+      const dispatcher = new Dispatcher(model, signal, {
+        concurrency,
+        budget,
+        price,
+        cache: cache === 'off' ? undefined : new ReplyCache(project.root, model.fingerprint, cache),
       });
-      const dispatcher = new Dispatcher(model, signal, concurrency);
       opened.set(choice.model, dispatcher);
       return dispatcher;
     });

@@ -1,3 +1,4 @@
+import { memoize } from '../base/collections';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { seededRandom } from '../base/random';
@@ -21,7 +22,8 @@ export interface Scope {
 }
 
 function checkKnown(asked: readonly string[], known: readonly string[], lacks: string): void {
-  const unknown = asked.find((name) => !known.includes(name));
+  const names = new Set(known);
+  const unknown = asked.find((name) => !names.has(name));
   if (unknown !== undefined) throw new InputError(`${lacks} ${code(unknown)}.${didYouMean(unknown, known)}`);
 }
 
@@ -40,8 +42,9 @@ export function casesInScope(cases: readonly Case[], { tools, caseIds, sample, s
     cases.map((each) => each.id),
     'There is no case',
   );
+  const named = caseIds && new Set(caseIds);
   const chosen = cases.filter(
-    (each) => (caseIds?.includes(each.id) ?? true) && (!tools || each.expect.some((call) => tools.includes(call.tool))),
+    (each) => (named?.has(each.id) ?? true) && (!tools || each.expect.some((call) => tools.includes(call.tool))),
   );
   return sample === undefined ? chosen : sampleCases(chosen, sample, seed);
 }
@@ -64,10 +67,20 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
     agent,
     existing: cases,
     perTool: DEFAULT_CASES_PER_TOOL,
+    probes: scope.probes,
   };
 }
 
-export function planRun(subject: Subject, scope: Scope): Plan & { cases: Case[] } {
+type RunPlan = Plan & { cases: Case[] };
+
+/** The estimate and each model's run share one plan. */
+const plansOf = memoize((subject: Subject) => memoize((scope: Scope) => makePlan(subject, scope)));
+
+export function planRun(subject: Subject, scope: Scope): RunPlan {
+  return plansOf(subject)(scope);
+}
+
+function makePlan(subject: Subject, scope: Scope): RunPlan {
   toolsInScope(subject, scope);
   const cases = casesInScope(subject.cases, scope);
   const { tools, agent, paraphrases, risks } = subject;

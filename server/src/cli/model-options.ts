@@ -1,11 +1,16 @@
 import { InputError } from '../base/errors';
-import { plural } from '../base/text';
+import { figure, plural } from '../base/text';
 import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
+import type { Project } from '../config/project';
 import type { Api, ModelChoice } from '../models/model';
+import { routeFor } from '../models/providers';
+import { dollars } from '../report/sections/cells';
+import type { CacheMode } from '../run/cache';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
+import { print } from './output';
 import { progressListener } from './progress';
 
 export interface ModelOptions {
@@ -15,30 +20,52 @@ export interface ModelOptions {
   header?: string[];
   api?: Api;
   concurrency?: number;
+  cache?: boolean;
+  maxRequests?: number;
+  maxCost?: number;
+  timeout?: number;
   dryRun?: boolean;
 }
 
-function choiceOf(model: string | undefined, { baseUrl, api, header = [] }: ModelOptions): ModelChoice {
+function choiceOf(model: string | undefined, options: ModelOptions, config: Config): ModelChoice {
   if (model === undefined)
     throw new InputError(
       'Name a model: --model openai:NAME, --model ollama:NAME, or --model local for the embedded one.',
     );
-  return { model, baseUrl, api, headers: parseHeaders(header, '--header') };
+  const { baseUrl, api, header = [], draftModel } = options;
+  const named = [...(options.model ?? [config.model]), draftModel].filter((spec) => spec !== undefined);
+  return { model, api, ...routeFor(model, named, { baseUrl, headers: parseHeaders(header, '--header') }, process.env) };
 }
 
-export function modelsUnderTest(options: ModelOptions, config: Config): ModelChoice[] {
-  return [...new Set(options.model ?? [config.model])].map((model) => choiceOf(model, options));
+export function modelsUnderTest(options: ModelOptions, config: Config): [ModelChoice, ...ModelChoice[]] {
+  const [first, ...others] = new Set(options.model ?? [config.model]);
+  return [choiceOf(first, options, config), ...others.map((model) => choiceOf(model, options, config))];
 }
 
 export function draftingModel(options: ModelOptions, config: Config): ModelChoice {
-  return choiceOf(options.draftModel ?? config.draftModel ?? options.model?.[0] ?? config.model, options);
+  return choiceOf(options.draftModel ?? config.draftModel ?? options.model?.[0] ?? config.model, options, config);
 }
 
-export function connectionOf({ concurrency }: ModelOptions): Connection {
-  return { signal: interruption(), listen: progressListener(), concurrency };
+export function connectionOf(options: ModelOptions, project: Project, cache: CacheMode = 'use'): Connection {
+  const { concurrency, maxRequests: requests, maxCost: cost, timeout } = options;
+  return {
+    project,
+    signal: interruption(),
+    listen: progressListener(),
+    concurrency,
+    cache: options.cache === false ? 'off' : cache,
+    budget: { requests, cost, timeout },
+  };
 }
 
-export function describeEstimate({ cases, requests, draftRequests, tokens }: Estimate): string {
+export function describeEstimate({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): string {
   const drafting = draftRequests > 0 && draftRequests < requests ? ` (${draftRequests} for drafting)` : '';
-  return `${plural(cases, 'case')}: ${plural(requests, 'request')}${drafting}, about ${plural(Number(tokens.toPrecision(2)), 'token')}.`;
+  const size = `, about ${plural(Number(tokens.toPrecision(2)), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
+  const kept = cached > 0 ? ` The cache answers ${figure(cached)}${requests > 0 ? ' more' : ''}.` : '';
+  return `${plural(cases, 'case')}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
+}
+
+/** The result of --dry-run. */
+export function showEstimate(estimate: Estimate, format = 'text'): void {
+  print(format === 'json' ? JSON.stringify({ version: 1, ...estimate }, null, 2) : describeEstimate(estimate));
 }

@@ -5,8 +5,8 @@ import { CONVERSIONS } from '../toolset/convert/names';
 import type { CasesOptions } from './commands/cases';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
-import type { RunOptions } from './commands/run';
 import type { ToolsOptions } from './commands/tools';
+import type { RunOptions } from './run-options';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -26,6 +26,11 @@ function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (value: str
   };
 }
 
+function amount(value: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a number of US dollars, such as 0.50.');
+}
+
 function oneOfTargets(value: string, earlier: string[] = []): string[] {
   const targets = commaList(value, earlier);
   if (targets.every((target) => TARGETS.some((known) => known === target))) return targets;
@@ -42,8 +47,18 @@ function callsModel(command: Command): Command {
     .option('--draft-model <provider:name>', 'the model that drafts cases (default: the first --model)')
     .option('--base-url <url>', 'an OpenAI-compatible endpoint')
     .option('--header <"Name: value">', 'a header for every request (repeatable)', collect)
-    .addOption(new Option('--api <api>', 'the API to speak').choices(['chat', 'responses']))
+    .addOption(
+      new Option('--api <api>', 'the API to speak; prompt is for models without tool calling').choices([
+        'chat',
+        'responses',
+        'prompt',
+      ]),
+    )
     .option('--concurrency <n>', 'requests at once', wholeNumber(1, 1000))
+    .option('--no-cache', 'neither read nor keep cached replies')
+    .option('--max-requests <n>', 'stop before sending more than this, retries included', wholeNumber(0))
+    .option('--max-cost <dollars>', 'stop before spending more than this; needs `prices` in toolgauge.json', amount)
+    .option('--timeout <seconds>', 'how long to wait for one reply (default: 300)', wholeNumber(1, 86_400))
     .option('--dry-run', 'print the requests and tokens that it would take, and send nothing');
 }
 
@@ -57,7 +72,10 @@ function readsServer(command: Command): Command {
 }
 
 function showsRun(command: Command): Command {
-  return command.addOption(formatOption('text', 'json')).option('--gate', 'exit with 1 unless the gates pass');
+  return command
+    .addOption(formatOption('text', 'json', 'junit', 'markdown'))
+    .option('--baseline <run>', 'compare with this run, case by case')
+    .option('--gate', 'exit with 1 unless the gates pass, and on a regression from --baseline');
 }
 
 /** Each command loads its own code, so that none pays for another's. */
@@ -109,11 +127,13 @@ export function createProgram(): Command {
     .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')
     .option('--probes <a,b>', 'the probes to run; baseline always does', commaList)
     .option('--tool <name>', "only this tool's cases, with all tools offered (repeatable)", collect)
-    .option('--case <id>', 'only this case (repeatable)', collect)
+    .option('--case <id>', 'only this case, asked afresh (repeatable)', collect)
+    .option('--failed <run>', 'only the cases that failed or errored in this run, asked afresh')
     .option('--sample <n>', 'only this many cases, spread over the tools', wholeNumber(1))
     .option('--repeat <n>', 'trials of each case', wholeNumber(1, 1000))
     .option('--seed <n>', 'the seed of samples and format changes (default: 1)', wholeNumber(0))
     .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
+    .option('--resume <run>', 'finish this run: its missing and errored trials')
     .action(async (sources: string[], options: RunOptions) => {
       process.exitCode = await (await import('./commands/run')).run(sources, options);
     });

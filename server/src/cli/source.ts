@@ -21,7 +21,7 @@ export function projectOf(path: string): Project {
   return findProject(isOnDisk(path) ? dirname(path) : process.cwd(), process.cwd());
 }
 
-const projectHere = (): Project => findProject(process.cwd(), process.cwd());
+export const projectHere = (): Project => findProject(process.cwd(), process.cwd());
 
 /** A path of the same name comes first. */
 function isToolsetName(source: string): boolean {

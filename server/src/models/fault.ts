@@ -7,6 +7,8 @@ const RESPONSES = {
   unavailable: 'stop',
   'rejected-definition': 'stop',
   quota: 'stop',
+  /** The user's own cap on requests or cost. */
+  budget: 'stop',
   'rate-limit': 'retry',
   server: 'retry',
   network: 'retry',

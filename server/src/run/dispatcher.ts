@@ -1,78 +1,128 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import PQueue from 'p-queue';
 import { ModelFault } from '../models/fault';
-import type { Model, ModelRequest, Reply } from '../models/model';
+import type { Model, ModelRequest } from '../models/model';
+import { Budget } from './budget';
+import type { ReplyCache, Timed } from './cache';
+import type { Price } from './cost';
+import { Throttle } from './throttle';
 
-const MAX_ATTEMPTS = 4;
-const FIRST_DELAY_MS = 250;
-const MAX_DELAY_MS = 60_000;
-/** This many requests that come to nothing, before any has been answered, mean that none will be. */
-const MAX_FAULTS_BEFORE_A_REPLY = 3;
+/** A fault is tried longer once others have been seen to pass: at 30% of faults, 12 attempts lose 1 in 2 million. */
+const ATTEMPTS = { timeout: 2, usual: 6, passing: 12 };
+const FIRST_DELAY_MS = 100;
+const MAX_DELAY_MS = 15_000;
+const MAX_RETRY_AFTER_MS = 5 * 60_000;
+/** This many requests in a row that come to nothing mean that the next will too. */
+const MAX_LOSSES = { beforeAnAnswer: 3, after: 50 };
 
-export interface Timed {
-  reply: Reply;
-  latencyMs: number;
+export interface DispatchOptions {
+  concurrency?: number;
+  budget?: Budget;
+  cache?: ReplyCache;
+  price?: Price;
 }
 
 /** The one way to a model, for drafts and trials alike: it schedules, retries, and stops on a fault that will not pass. */
 export class Dispatcher {
+  readonly cache?: ReplyCache;
+  readonly price?: Price;
+  private readonly concurrency: number;
+  private readonly budget: Budget;
+  private readonly throttle: Throttle;
   private readonly halt = new AbortController();
   private readonly signal: AbortSignal;
   private isAnswering = false;
-  private earlyFaults = 0;
+  private hasRecovered = false;
+  private losses = 0;
 
   constructor(
     readonly model: Model,
     cancel: AbortSignal,
-    private readonly concurrency = model.concurrency,
+    { concurrency = model.concurrency, budget = new Budget(), cache, price }: DispatchOptions = {},
   ) {
+    this.cache = cache;
+    this.price = price;
+    this.concurrency = concurrency;
+    this.budget = budget;
+    this.throttle = new Throttle(concurrency);
     this.signal = AbortSignal.any([cancel, this.halt.signal]);
     setMaxListeners(0, this.signal);
   }
 
   /** Works through `items` in order, several at once. Rejects with the fault or the cancellation that stopped it. */
   async forEach<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
-    const queue = new PQueue({ concurrency: this.concurrency });
-    for (const item of items) {
-      // Until the model has answered once, go one by one: a wrong key then costs one request.
-      await (this.isAnswering ? queue.onSizeLessThan(1) : queue.onIdle());
-      if (this.signal.aborted) break;
-      void queue.add(async () => {
-        try {
-          if (!this.signal.aborted) await work(item);
-        } catch (error) {
-          this.halt.abort(error);
-        }
-      });
-    }
-    await queue.onIdle();
+    const pending = items.values();
+    let spent: ModelFault | undefined;
+    const worker = async (isDone = (): boolean => false): Promise<void> => {
+      while (!this.signal.aborted && !spent && !isDone()) {
+        const next = pending.next();
+        if (next.done) return;
+        await work(next.value).catch((error: unknown) => {
+          // The requests under way are paid for, so a spent budget lets them end.
+          if (error instanceof ModelFault && error.cause === 'budget') spent = error;
+          else this.halt.abort(error);
+        });
+      }
+    };
+    // Until the model has answered once, go one by one: a wrong key then costs one request.
+    await worker(() => this.isAnswering);
+    await Promise.all(Array.from({ length: this.concurrency }, () => worker()));
     this.signal.throwIfAborted();
+    if (spent) throw spent;
   }
 
-  /** The reply, or the fault that cost this one request its reply. Rejects when all work must stop. */
-  async ask(request: ModelRequest): Promise<Timed | ModelFault> {
+  /**
+   * The reply, or the fault that cost this one request its reply. Rejects when all work must stop. Only a request with
+   * a `repeat` number is cached, under that number.
+   */
+  ask(request: ModelRequest, repeat?: number): Promise<Timed | ModelFault> {
+    const send = (): Promise<Timed | ModelFault> => this.sendWithRetries(request);
+    return this.cache && repeat !== undefined ? this.cache.answer(request, repeat, send) : send();
+  }
+
+  private async sendWithRetries(request: ModelRequest): Promise<Timed | ModelFault> {
     for (let attempt = 1; ; attempt++) {
-      const started = performance.now();
       try {
-        const reply = await this.model.complete(request, this.signal);
+        const timed = await this.throttle.run(() => this.send(request), this.signal);
         this.isAnswering = true;
-        return { reply, latencyMs: Math.round(performance.now() - started) };
+        this.hasRecovered ||= attempt > 1;
+        this.losses = 0;
+        return timed;
       } catch (error) {
         if (!(error instanceof ModelFault)) throw error;
-        // An endpoint that has answered before is more likely restarting than wrong.
-        const isRetried = error.response === 'retry' || (error.cause === 'unreachable' && this.isAnswering);
-        if (!isRetried || attempt === MAX_ATTEMPTS) return this.giveUp(error);
-        const delay = error.retryAfterMs ?? FIRST_DELAY_MS * 2 ** (attempt - 1);
-        await sleep(Math.min(delay, MAX_DELAY_MS), undefined, { signal: this.signal });
+        const backOff = Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (attempt - 1)) * (1 - Math.random() / 4);
+        const delay = error.retryAfterMs ?? backOff;
+        if (delay > MAX_RETRY_AFTER_MS) {
+          const wait = `It asks for a wait of ${Math.round(delay / 60_000)} minutes.`;
+          throw new ModelFault(error.cause, `${error.message} ${wait}`);
+        }
+        if (attempt >= this.attemptsFor(error)) return this.giveUp(error);
+        await sleep(delay, undefined, { signal: this.signal });
       }
     }
   }
 
+  private async send(request: ModelRequest): Promise<Timed> {
+    this.signal.throwIfAborted();
+    const started = performance.now();
+    const reply = await this.budget.spend(request, this.price, () => this.model.complete(request, this.signal));
+    return { reply, latencyMs: Math.round(performance.now() - started) };
+  }
+
+  private attemptsFor({ cause, response }: ModelFault): number {
+    // An endpoint that has answered before is more likely restarting than wrong.
+    if (cause === 'unreachable') return this.isAnswering ? ATTEMPTS.usual : 1;
+    if (response !== 'retry') return 1;
+    if (cause === 'timeout') return ATTEMPTS.timeout;
+    return this.hasRecovered || (cause === 'rate-limit' && this.isAnswering) ? ATTEMPTS.passing : ATTEMPTS.usual;
+  }
+
   private giveUp(fault: ModelFault): ModelFault {
+    if (fault.response === 'stop') throw fault;
     if (fault.cause === 'cut-off') this.isAnswering = true;
-    if (fault.response === 'stop' || (!this.isAnswering && ++this.earlyFaults >= MAX_FAULTS_BEFORE_A_REPLY))
-      throw fault;
+    // A request that was refused for what it holds shows that the endpoint is up.
+    if (fault.response === 'skip' && this.isAnswering) return fault;
+    if (++this.losses >= MAX_LOSSES[this.isAnswering ? 'after' : 'beforeAnAnswer']) throw fault;
     return fault;
   }
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../base/errors';
-import { displayPath, readText } from '../base/files';
+import { displayPath, readBytes } from '../base/files';
 import { member, tryParseJson } from '../base/json';
 import { FAILURE_KINDS } from '../score/verdict';
 import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './record';
@@ -8,6 +8,7 @@ import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './
 const MAX_RUN_BYTES = 500 * 1024 * 1024;
 
 const tool = z.looseObject({ name: z.string(), parameters: z.looseObject({}) });
+const calls = z.array(z.looseObject({ tool: z.string() }));
 const kind = z.enum(FAILURE_KINDS);
 
 /** What summaries and views rely on. Keys that a later release adds pass through. */
@@ -16,8 +17,11 @@ const headerShape = z.looseObject({
   model: z.string(),
   toolset: z.looseObject({ name: z.string(), files: z.array(z.string()), tools: z.array(tool) }),
   agent: z.looseObject({}),
-  cases: z.array(z.looseObject({ id: z.string() })),
+  cases: z.array(z.looseObject({ id: z.string(), expect: calls })),
   settings: z.looseObject({
+    probes: z.array(z.string()),
+    seed: z.number(),
+    repeat: z.int().min(1),
     thresholds: z.looseObject({ accuracy: z.object({ rate: z.number(), drop: z.number() }) }),
   }),
   planned: z.number(),
@@ -34,7 +38,7 @@ const trialShape = z.looseObject({
   status: z.enum(['passed', 'failed', 'errored']),
   kind: kind.nullable(),
   problems: z.array(z.looseObject({ kind, tool: z.string().nullable(), message: z.string() })),
-  expected: z.array(z.looseObject({ tool: z.string() })),
+  expected: calls,
   messages: z.array(z.looseObject({ role: z.string() })),
   reply: z
     .looseObject({ text: z.string(), calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })) })
@@ -43,7 +47,8 @@ const trialShape = z.looseObject({
 });
 
 export function readRun(path: string): Run {
-  const [first = '', ...lines] = readText(path, MAX_RUN_BYTES).split('\n');
+  // A run that died may end in the middle of a character.
+  const [first = '', ...lines] = new TextDecoder().decode(readBytes(path, MAX_RUN_BYTES)).split('\n');
   const refuse = (line: number, message: string): InputError =>
     new InputError(`${displayPath(path)}:${line}: ${message}`);
 

@@ -1,65 +1,87 @@
-import { randomBytes } from 'node:crypto';
 import {
-  accessSync,
   closeSync,
-  constants,
   existsSync,
+  fstatSync,
+  ftruncateSync,
   mkdirSync,
   openSync,
   readFileSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { InputError } from '../base/errors';
-import { displayPath, withFile } from '../base/files';
+import { displayPath, replaceText, withFile } from '../base/files';
 import { member, tryParseJson } from '../base/json';
-import type { RunHeader, TrialRecord } from './record';
-
-const STATE_FOLDER = '.toolgauge';
-
-/** A new path in the project's runs folder, which sorts by time and ignores itself in git. */
-export function newRunPath(root: string, { startedAt, toolset }: RunHeader): string {
-  const ignore = join(root, STATE_FOLDER, '.gitignore');
-  withFile('write', dirname(ignore), () => {
-    mkdirSync(dirname(ignore), { recursive: true });
-    if (!existsSync(ignore)) writeFileSync(ignore, '*\n', { flag: 'wx' });
-  });
-  const time = startedAt.slice(0, 19).replaceAll(':', '-');
-  const name = toolset.name.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
-  return join(root, STATE_FOLDER, 'runs', `${time}-${name}-${randomBytes(2).toString('hex')}.jsonl`);
-}
+import { lockRun } from './lock';
+import type { Run, TrialRecord } from './record';
 
 function mayReplace(path: string): boolean {
-  const [first = ''] = readFileSync(path, 'utf8').split('\n', 1);
-  return first === '' ? statSync(path).size === 0 : member(tryParseJson(first), 'planned') !== undefined;
+  if (!statSync(path).isFile()) return false;
+  const text = readFileSync(path, 'utf8');
+  return text === '' || member(tryParseJson(text.trimStart().split('\n', 1)[0] ?? ''), 'planned') !== undefined;
 }
 
-/** Appends each trial as it ends. The file is made with the first, so a run that never starts replaces nothing. */
+const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
+
+/**
+ * Writes the run so far in one step, then appends each trial as it ends, so that the file opens whenever the process
+ * dies. A run in which no trial ends leaves the path as it was.
+ */
 export class RunWriter {
+  private readonly unlock: () => void;
+  private readonly isNew: boolean;
   private descriptor?: number;
+  private length = 0;
+  private hasAppended = false;
 
   constructor(
     readonly path: string,
-    private readonly header: RunHeader,
+    private readonly soFar: Run,
   ) {
-    withFile('write', path, () => {
-      if (existsSync(path) && !mayReplace(path))
+    this.isNew = !existsSync(path);
+    this.unlock = withFile('write', path, () => {
+      if (!this.isNew && !mayReplace(path))
         throw new InputError(`${displayPath(path)} exists and is not a run file, so it is left alone.`);
       mkdirSync(dirname(path), { recursive: true });
-      accessSync(dirname(path), constants.W_OK);
+      return lockRun(path);
     });
+    try {
+      if (this.isNew) this.open();
+    } catch (error) {
+      this.unlock();
+      throw error;
+    }
   }
 
   append(trial: TrialRecord): void {
+    const descriptor = this.descriptor ?? this.open();
+    const line = Buffer.from(lineOf(trial));
     withFile('write', this.path, () => {
-      const lines = this.descriptor === undefined ? [this.header, trial] : [trial];
-      this.descriptor ??= openSync(this.path, 'w');
-      writeFileSync(this.descriptor, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+      try {
+        writeFileSync(descriptor, line);
+      } catch (error) {
+        // A full disk takes part of the line.
+        ftruncateSync(descriptor, this.length);
+        throw error;
+      }
     });
+    this.length += line.length;
+    this.hasAppended = true;
   }
 
   close(): void {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
+    if (this.isNew && !this.hasAppended) rmSync(this.path, { force: true });
+    this.unlock();
+  }
+
+  private open(): number {
+    const { header, trials } = this.soFar;
+    replaceText(this.path, [header, ...trials].map(lineOf).join(''));
+    this.descriptor = withFile('write', this.path, () => openSync(this.path, 'a'));
+    this.length = fstatSync(this.descriptor).size;
+    return this.descriptor;
   }
 }

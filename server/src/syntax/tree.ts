@@ -20,6 +20,8 @@ export interface Lists {
   keys: readonly string[];
   /** Whether a node is surely an entry, and not a part of one. */
   isEntry(node: SyntaxNode): boolean;
+  /** Otherwise, several YAML documents are read as a list of them. */
+  isOneDocument?: boolean;
 }
 
 export interface SyntaxProblem extends Span {

@@ -3,7 +3,7 @@ import type { Path } from '../base/json';
 import { code, didYouMean, listOf } from '../base/text';
 import { parseSource } from './parse';
 import type { SourceFile } from './source';
-import { findSpan, valueOf, type Part, type SyntaxNode, type SyntaxProblem } from './tree';
+import { findSpan, valueOf, type Lists, type Part, type SyntaxNode, type SyntaxProblem } from './tree';
 
 /** One of our own files, checked against its zod definition. `value` is set only when there is no problem. */
 export interface TypedFile<T> {
@@ -23,8 +23,11 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'a set of keys and values',
 };
 
+/** The long lists of our own files, which YAML reads entry by entry to spare memory. */
+const LISTS: Lists = { keys: ['cases'], isEntry: () => false, isOneDocument: true };
+
 export function parseTyped<T>(source: SourceFile, schema: z.ZodType<T>): TypedFile<T> {
-  const { root, problems } = parseSource(source);
+  const { root, problems } = parseSource(source, source.language === 'yaml' ? LISTS : undefined);
   const isEmpty = !root && !/^\s*[^\s/#]/m.test(source.text);
   if (problems.length > 0 && !isEmpty) return { source, root, value: undefined, problems };
   const result = schema.safeParse((root && valueOf(root)) ?? {}, { error: explain });

@@ -17,22 +17,22 @@ const MAX_ALIASED_NODES = 500_000;
 /** The YAML parser needs seconds and hundreds of megabytes for each megabyte that it is given at once. */
 const MAX_PIECE_MB = 2;
 
-/** With `lists`, several documents are read as a list of them. */
 export function parseYaml(text: string, lists?: Lists): SyntaxTree {
   return unlessRefused(() => {
     const { outline, entries } = lists
       ? splitEntries(text, lists.keys)
       : { outline: text, entries: new Map<number, YamlEntry>() };
-    const tree = new Converter(text, entries).read(outline, lists !== undefined);
+    const takesSeveral = lists !== undefined && !lists.isOneDocument;
+    const tree = new Converter(text, entries).read(outline, takesSeveral);
     // An entry is left over where only the layout suggested a list, as inside a block of text.
-    return entries.size === 0 ? tree : new Converter(text, new Map()).read(text, true);
+    return entries.size === 0 ? tree : new Converter(text, new Map()).read(text, takesSeveral);
   });
 }
 
 function documentsOf(text: string): Document.Parsed[] {
   if (text.replace(/ {2,}/g, '').length > MAX_PIECE_MB * 1024 * 1024) {
     throw new Refusal(
-      `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool, and for all that is not a list of tools.`,
+      `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool or case, and for all that is outside their lists.`,
     );
   }
   const documents = parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });

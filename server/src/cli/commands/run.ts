@@ -2,73 +2,77 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf } from '../../base/text';
-import { draftInto } from '../../benchmark/drafting';
 import { estimateRun } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
+import { scopeOfFailures } from '../../benchmark/resume';
 import { runBenchmark } from '../../benchmark/run';
 import { draftJobFor, type Scope } from '../../benchmark/scope';
+import type { Subject } from '../../benchmark/subject';
 import { checkProbeIds } from '../../probes/plan';
+import { readRun } from '../../run/read';
 import type { Run } from '../../run/record';
-import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type ModelOptions } from '../model-options';
-import { EXIT, print, tell } from '../output';
-import { showRuns, type ShowOptions } from '../show-runs';
-import type { SourceOptions } from '../source';
+import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from '../model-options';
+import { EXIT, tell } from '../output';
+import { scopeOf, tellEnd, type RunOptions } from '../run-options';
+import { openBaseline, showRuns } from '../show-runs';
 import { subjectOf } from '../subject';
+import { resume } from './resume';
 
-export interface RunOptions
-  extends SourceOptions, ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
-  cases?: string;
-  tool?: string[];
-  case?: string[];
-  out?: string;
+function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope {
+  const own = scopeOfFailures(failed, subject);
+  const caseIds = own.caseIds.filter((id) => scope.caseIds?.includes(id) ?? true);
+  return { ...scope, caseIds, probes: scope.probes ?? own.probes, seed: scope.seed ?? own.seed };
 }
 
 export async function run(sources: string[], options: RunOptions): Promise<number> {
-  const { probes, sample, repeat, seed, out } = options;
-  checkProbeIds(probes ?? []);
-  const scope = { tools: options.tool, caseIds: options.case, probes, sample, repeat, seed };
-  const found = await subjectOf(sources, options);
-  const drafting = found.hasCaseFile ? undefined : draftJobFor(found, scope);
-  const estimate = estimateRun(found, scope, drafting, new Set(options.model).size || 1);
-  if (options.dryRun) {
-    print(
-      options.format === 'json' ? JSON.stringify({ version: 1, ...estimate }, null, 2) : describeEstimate(estimate),
-    );
-    return EXIT.ok;
-  }
+  checkProbeIds(options.probes ?? []);
+  // Read first: a bad baseline then costs no request, and --out may replace it.
+  const baseline = openBaseline(options);
+  const show = (runs: readonly Run[]): number => showRuns(runs, options, baseline);
+  if (options.resume !== undefined) return resume(resolve(options.resume), sources, options, show);
 
-  const { config } = found.project;
-  const choices = modelsUnderTest(options, config);
+  const { out, failed, dryRun } = options;
+  const found = await subjectOf(sources, options);
+  const scope = failed === undefined ? scopeOf(options) : narrowedToFailures(scopeOf(options), readRun(failed), found);
+  if (failed !== undefined && scope.caseIds?.length === 0) {
+    tell(`Nothing to rerun: none of these cases failed in ${displayPath(resolve(failed))}.`);
+    return options.gate ? EXIT.failed : EXIT.ok;
+  }
+  const { project } = found;
+  const drafting = found.hasCaseFile ? undefined : draftJobFor(found, scope);
+  const isUnnamed = dryRun && !options.model && !project.config.model;
+  const choices = isUnnamed ? [] : modelsUnderTest(options, project.config);
   if (out !== undefined && choices.length > 1)
     throw new InputError('A run file holds one model, so --out takes one --model.');
-  const connection = connectionOf(options);
+
+  // Whoever names cases wants to see what the model does with them now.
+  const connection = connectionOf(options, project, scope.caseIds ? 'refresh' : 'use');
   const runs: Run[] = [];
   await withModels(connection, async (dispatcherFor) => {
-    const dispatchers = [];
-    for (const choice of choices) dispatchers.push(await dispatcherFor(choice));
+    const models = [];
+    for (const choice of choices) models.push(await dispatcherFor(choice));
+    const drafter = drafting && !isUnnamed ? await dispatcherFor(draftingModel(options, project.config)) : undefined;
+    const estimate = estimateRun(found, scope, { drafting, models, drafter });
+    if (dryRun) return showEstimate(estimate, options.format);
     tell(describeEstimate(estimate));
-    const subject = drafting
-      ? await draftInto(found, drafting, await dispatcherFor(draftingModel(options, config)), connection.listen)
-      : found;
+
+    let subject = found;
+    if (drafting && drafter) {
+      const { draftInto } = await import('../../benchmark/drafting');
+      subject = await draftInto(found, drafting, drafter, connection.listen);
+    }
     const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
     if (bare.length > 0 && !scope.caseIds) tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
-    for (const dispatcher of dispatchers) {
-      const { run, file, stopped } = await runBenchmark(
-        subject,
-        scope,
-        dispatcher,
-        connection.listen,
-        out && resolve(out),
-      );
-      runs.push(run);
-      if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
-      tell(`Saved the run as ${displayPath(file)}`);
-      if (stopped) break;
+    for (const dispatcher of models) {
+      const result = await runBenchmark(subject, scope, dispatcher, connection.listen, out && resolve(out));
+      runs.push(result.run);
+      tellEnd(result);
+      if (result.stopped) break;
     }
   }).catch((error: unknown) => {
     // A model that cannot start does not take the results of those before it along.
-    if (runs.length > 0) showRuns(runs, options);
+    if (runs.length > 0) show(runs);
     throw error;
   });
-  return showRuns(runs, options);
+  return dryRun ? EXIT.ok : show(runs);
 }

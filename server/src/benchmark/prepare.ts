@@ -1,0 +1,54 @@
+import { portablePath } from '../base/files';
+import { plural } from '../base/text';
+import { toolsOf } from '../cases/case';
+import type { Trial } from '../probes/trial';
+import { collectOffers } from '../run/offers';
+import { RUN_FILE_VERSION, type Run, type RunHeader } from '../run/record';
+import { thresholdsOf } from '../score/gates';
+import { partialTools } from '../toolset/toolset';
+import { DEFAULT_SEED, planRun, type Scope } from './scope';
+import { checkJudgeable, isLeftOut, type Subject } from './subject';
+
+/** A run as far as it has come, and the trials that would finish it. */
+export interface Prepared {
+  soFar: Run;
+  pending: readonly Trial[];
+  offerOf(trial: Trial): number;
+}
+
+export function prepareRun(subject: Subject, scope: Scope, model: string): Prepared {
+  const { project, toolset, tools, agent, paraphrases, risks } = subject;
+  const { trials, cases, probes, notRun } = planRun(subject, scope);
+  checkJudgeable(subject, new Set(cases.flatMap(toolsOf)));
+  const { changedTools, offers, offerOf } = collectOffers(tools, trials);
+  const leftOut = toolset.tools.filter(isLeftOut).length;
+  const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
+  const partial = partialTools(toolset);
+  const header: RunHeader = {
+    version: RUN_FILE_VERSION,
+    startedAt: new Date().toISOString(),
+    model,
+    toolset: {
+      name: toolset.name,
+      files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
+      tools,
+      ...(partial.length > 0 && { partial }),
+      risks,
+    },
+    caseFile: portablePath(project.root, subject.casePath),
+    agent,
+    cases,
+    paraphrases,
+    settings: {
+      probes,
+      seed: scope.seed ?? DEFAULT_SEED,
+      repeat: scope.repeat ?? 1,
+      thresholds: thresholdsOf(project.config.gates),
+    },
+    planned: trials.length,
+    notRun: leftOut > 0 ? [...notRun, { probe: 'baseline', variant: null, reason: unlisted }] : notRun,
+    changedTools,
+    offers,
+  };
+  return { soFar: { header, trials: [] }, pending: trials, offerOf };
+}

@@ -1,0 +1,28 @@
+import { displayPath } from '../base/files';
+import type { RunResult } from '../benchmark/run';
+import type { Scope } from '../benchmark/scope';
+import type { ModelOptions } from './model-options';
+import { tell } from './output';
+import type { ShowOptions } from './show-runs';
+import type { SourceOptions } from './source';
+
+export interface RunOptions
+  extends SourceOptions, ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
+  cases?: string;
+  tool?: string[];
+  case?: string[];
+  failed?: string;
+  out?: string;
+  resume?: string;
+}
+
+export function scopeOf({ tool, case: caseIds, probes, sample, repeat, seed }: RunOptions): Scope {
+  return { tools: tool, caseIds, probes, sample, repeat, seed };
+}
+
+export function tellEnd({ run, file, stopped }: RunResult): void {
+  if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
+  tell(`Saved the run as ${displayPath(file)}`);
+  if (stopped ?? run.trials.some((trial) => trial.status === 'errored'))
+    tell('To finish it, give the same command with --resume and that file.');
+}

@@ -1,0 +1,123 @@
+import { hash } from 'node:crypto';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { memoize } from '../base/collections';
+import { tryParseJson } from '../base/json';
+import type { ModelRequest, Reply } from '../models/model';
+import { makeStateFolder, stateFolder } from './state-folder';
+
+/** `refresh` asks the model afresh, and keeps its replies in place of the older ones. */
+export type CacheMode = 'use' | 'refresh' | 'off';
+
+export interface Timed {
+  reply: Reply;
+  latencyMs: number;
+  cached?: true;
+}
+
+/** Changes with the shape of a reply or the way a request is written, so that no older entry is found. */
+const CACHE_VERSION = 1;
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const MAX_SHELF_BYTES = 200 * 1024 * 1024;
+const DIGEST_LENGTH = 32;
+
+const digest = (text: string): string => hash('sha256', text).slice(0, DIGEST_LENGTH);
+
+/** The cache only saves requests, so no trouble with its files may stop a run. */
+function ifPossible<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * One model's replies, in a file (a shelf) for each list of tools. A line is the request's digest, the reply's digest
+ * and the reply. Lines are only appended, so runs can share a shelf, and a torn or altered line is a miss.
+ */
+export class ReplyCache {
+  private readonly shelves = new Map<string, Map<string, string>>();
+  private readonly shelfName = memoize((tools: ModelRequest['tools']) =>
+    digest(JSON.stringify([CACHE_VERSION, this.fingerprint, tools])),
+  );
+  private readonly underWay = new Map<string, Promise<unknown>>();
+  private folder?: string;
+
+  constructor(
+    private readonly root: string,
+    private readonly fingerprint: string,
+    private readonly mode: Exclude<CacheMode, 'off'>,
+  ) {}
+
+  has(request: ModelRequest, repeat: number): boolean {
+    return this.shelfOf(request).has(keyOf(request, repeat));
+  }
+
+  /** The kept reply, or else what `send` gives. Equal requests that are under way together are sent once. */
+  async answer<Fault extends Error>(
+    request: ModelRequest,
+    repeat: number,
+    send: () => Promise<Timed | Fault>,
+  ): Promise<Timed | Fault> {
+    const key = keyOf(request, repeat);
+    const id = this.shelfName(request.tools) + key;
+    // Waiting a turn also keeps a run of hits from shutting out Ctrl+C and the editor's other requests.
+    await nextTurn();
+    await this.underWay.get(id);
+    const kept = this.get(request, key);
+    if (kept) return { ...kept, cached: true };
+
+    const sending = send().then((answer) => {
+      if (!(answer instanceof Error)) this.set(request, key, answer);
+      return answer;
+    });
+    this.underWay.set(id, sending);
+    return sending.finally(() => this.underWay.delete(id));
+  }
+
+  private get(request: ModelRequest, key: string): Timed | undefined {
+    const entry = this.shelfOf(request).get(key) ?? '';
+    const text = entry.slice(DIGEST_LENGTH);
+    return entry.startsWith(digest(text)) ? (tryParseJson(text) as Timed | undefined) : undefined;
+  }
+
+  private set(request: ModelRequest, key: string, timed: Timed): void {
+    const text = JSON.stringify(timed);
+    const entry = digest(text) + text;
+    this.shelfOf(request).set(key, entry);
+    ifPossible(() => {
+      this.folder ??= sweep(makeStateFolder(this.root, 'cache'));
+      appendFileSync(join(this.folder, this.shelfName(request.tools)), `\n${key}${entry}`);
+    });
+  }
+
+  private shelfOf({ tools }: ModelRequest): Map<string, string> {
+    const name = this.shelfName(tools);
+    let shelf = this.shelves.get(name);
+    if (!shelf) {
+      const path = join(stateFolder(this.root, 'cache'), name);
+      const text = this.mode === 'use' && ifPossible(() => !isStale(path) && readFileSync(path, 'utf8'));
+      const lines = text ? text.split('\n') : [];
+      shelf = new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));
+      this.shelves.set(name, shelf);
+    }
+    return shelf;
+  }
+}
+
+function keyOf({ tools, ...rest }: ModelRequest, repeat: number): string {
+  return digest(JSON.stringify([repeat, rest]));
+}
+
+function isStale(shelf: string): boolean {
+  const { mtimeMs, size } = statSync(shelf);
+  return Date.now() - mtimeMs > KEPT_MS || size > MAX_SHELF_BYTES;
+}
+
+function sweep(folder: string): string {
+  const shelves = readdirSync(folder).filter((name) => /^[\da-f]{32}$/.test(name));
+  for (const shelf of shelves.map((name) => join(folder, name))) ifPossible(() => isStale(shelf) && rmSync(shelf));
+  return folder;
+}

@@ -1,0 +1,34 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
+
+function isRunning(pid: number): boolean {
+  try {
+    // In a container, a process that was killed often had the id that this one has now.
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/**
+ * Keeps other processes from writing a run file, and gives the way to let go. The lock names its process rather than
+ * going stale with time, so that a run can be resumed the moment after it was killed.
+ */
+export function lockRun(path: string): () => void {
+  const lock = `${path}.lock`;
+  try {
+    writeFileSync(lock, String(process.pid), { flag: 'wx' });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    const holder = Number(readFileSync(lock, 'utf8'));
+    if (isRunning(holder)) {
+      throw new InputError(
+        `Process ${holder} is writing ${displayPath(path)}. Wait for it or, if it is no run, delete ${displayPath(lock)}.`,
+      );
+    }
+    rmSync(lock, { force: true });
+    return lockRun(path);
+  }
+  return () => rmSync(lock, { force: true });
+}

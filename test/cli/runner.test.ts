@@ -1,0 +1,183 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { CLI, makeProject, serveModel } from '../support/project';
+import { fault } from '../support/scripted-server';
+import { refundFiles, refundsRightly } from '../support/shop';
+
+const numberIn = (user: string) => Number(/\d+/.exec(user)?.[0]);
+const failsEveryThird = (asked) => (numberIn(asked.user) % 3 === 0 ? { text: 'Não.' } : refundsRightly(asked));
+
+async function setUp(count: number, script = failsEveryThird, files = {}) {
+  const model = await serveModel(script);
+  const project = makeProject({ ...refundFiles(count), ...files });
+  const args = ['run', 'tools.json', ...model.flags, '--probes', 'baseline', '--format', 'json'];
+  /** Also says how many requests this one command sent. */
+  const run = async (...flags: string[]) => {
+    const before = model.requests.length;
+    const result = await project.cli(...args, ...flags);
+    return { ...result, sent: model.requests.length - before };
+  };
+  const casesIn = (file: string) =>
+    project
+      .read(file)
+      .trimEnd()
+      .split('\n')
+      .slice(1)
+      .map((line) => JSON.parse(line).case);
+  return { model, project, args, run, casesIn };
+}
+
+describe('the cache', () => {
+  test('answers a rerun, and an edited case alone is asked again', async () => {
+    const { project, run } = await setUp(5);
+    const [first, second] = [await run(), await run()];
+    expect([first.sent, second.sent]).toEqual([5, 0]);
+    expect(second.json().counts).toEqual(first.json().counts);
+
+    project.write('tools.cases.yaml', project.read('tools.cases.yaml').replace('Refund order 2', 'Undo order 2'));
+    expect((await run('--dry-run')).json()).toMatchObject({ requests: 1, cached: 4 });
+    expect((await run()).sent).toBe(1);
+    expect((await run('--no-cache')).sent).toBe(5);
+  });
+
+  test('never answers a repeat with its twin, nor another endpoint or definition', async () => {
+    const { project, run } = await setUp(2);
+    await run();
+    expect((await run('--repeat', '3')).sent).toBe(4);
+
+    const other = await serveModel(refundsRightly);
+    await project.cli('run', 'tools.json', ...other.flags, '--probes', 'baseline');
+    expect(other.requests).toHaveLength(2);
+
+    project.write('tools.json', project.read('tools.json').replace('Give the money', 'Pay the money'));
+    expect((await run()).sent).toBe(2);
+  });
+
+  test('takes a torn or altered entry for a miss', async () => {
+    const { project, run } = await setUp(3, refundsRightly);
+    await run('--concurrency', '1');
+    const shelf = `.toolgauge/cache/${readdirSync(project.path('.toolgauge/cache'))[0]}`;
+    project.write(shelf, project.read(shelf).replace('refund_order', 'refund_other').slice(0, -9));
+    const result = await run();
+    expect([result.sent, result.json().counts.passed]).toEqual([2, 3]);
+    expect((await run()).sent).toBe(0);
+  });
+
+  test('--failed and --case ask afresh, and their replies are the ones kept', async () => {
+    let script = failsEveryThird;
+    const { run } = await setUp(6, (asked) => script(asked));
+    await run('--out', 'first.jsonl');
+    script = refundsRightly;
+    const again = await run('--failed', 'first.jsonl', '--out', 'second.jsonl');
+    expect(again.json().trials.map((trial) => trial.case)).toEqual(['refund-0', 'refund-3']);
+    expect((await run('--case', 'refund-1')).sent).toBe(1);
+    expect((await run()).json().counts).toEqual({ passed: 6, failed: 0, errored: 0 });
+    expect(await run('--failed', 'second.jsonl')).toMatchObject({ code: 0, sent: 0 });
+  });
+});
+
+describe('caps', () => {
+  // The scripted server reports 100 input and 10 output tokens, so a request costs $0.10.
+  const prices = { 'openai:scripted': { input: 0, output: 10_000 } };
+
+  test('--max-requests keeps every reply that it paid for, and --resume finishes the run', async () => {
+    const { run } = await setUp(12);
+    const capped = await run('--max-requests', '7', '--out', 'run.jsonl');
+    expect(capped).toMatchObject({ code: 3, sent: 7, stderr: expect.stringContaining('cap of 7 requests') });
+    expect(capped.json().trials).toHaveLength(7);
+    expect(await run('--resume', 'run.jsonl', '--no-cache')).toMatchObject({ code: 0, sent: 5 });
+  });
+
+  test('a cap on cost is not passed, however many requests are under way', async () => {
+    const { run } = await setUp(40, refundsRightly, { 'toolgauge.json': { prices, budget: { cost: 2 } } });
+    const result = await run('--concurrency', '16');
+    expect(result.code).toBe(3);
+    expect(result.sent).toBeGreaterThan(3);
+    expect(result.sent).toBeLessThanOrEqual(20);
+    expect(result.json().usage.cost).toBeCloseTo(result.sent * 0.1);
+  });
+
+  test('a cap on cost is refused without a price', async () => {
+    const { run } = await setUp(1);
+    expect(await run('--max-cost', '1')).toMatchObject({ code: 2, sent: 0, stderr: expect.stringMatching(/"prices"/) });
+  });
+
+  test('a provider that stalls gives an errored trial, which --resume tries again', async () => {
+    let isStalled = true;
+    const { run, casesIn } = await setUp(2, (asked) =>
+      isStalled && numberIn(asked.user) === 1 ? new Promise(() => {}) : refundsRightly(asked),
+    );
+    expect((await run('--timeout', '1', '--out', 'run.jsonl')).json().errors).toMatchObject([{ cause: 'timeout' }]);
+    isStalled = false;
+    expect(await run('--resume', 'run.jsonl')).toMatchObject({ code: 0, sent: 1 });
+    expect(casesIn('run.jsonl')).toEqual(['refund-0', 'refund-1']);
+  });
+
+  test('spent quota stops the run without a retry', async () => {
+    const { run } = await setUp(9, (asked) =>
+      numberIn(asked.user) < 2 ? refundsRightly(asked) : fault(429, 'No credit', { type: 'insufficient_quota' }),
+    );
+    expect(await run('--concurrency', '1')).toMatchObject({ code: 3, sent: 3 });
+  });
+});
+
+describe('a run that dies', () => {
+  test.each([1, 2, 17])('after kill -9 at request %i, opens and is finished with each trial once', async (at) => {
+    const { model, project, args, run, casesIn } = await setUp(30, (asked) => {
+      if (model.requests.length === at) running.child.kill('SIGKILL');
+      return failsEveryThird(asked);
+    });
+    const running = project.start([...args, '--out', 'run.jsonl']);
+    await running.ended;
+    appendFileSync(project.path('run.jsonl'), Buffer.from('{"case": "é').subarray(0, -1));
+    expect((await project.cli('report', 'run.jsonl')).code).toBe(3);
+
+    expect((await run('--resume', 'run.jsonl')).json().counts).toEqual({ passed: 20, failed: 10, errored: 0 });
+    expect([casesIn('run.jsonl').length, new Set(casesIn('run.jsonl')).size]).toEqual([30, 30]);
+    expect(readdirSync(project.root).filter((name) => name.startsWith('run.'))).toEqual(['run.jsonl']);
+  });
+
+  test('is finished as it began, or not at all', async () => {
+    const { model, project, run } = await setUp(4);
+    await project.cli('run', 'tools.json', ...model.flags, '--max-requests', '2', '--out', 'run.jsonl');
+    expect((await run('--resume', 'run.jsonl')).stderr).toContain('The probes changed');
+    project.write('tools.json', project.read('tools.json').replace('Give the money', 'Pay the money'));
+    const resume = (...flags: string[]) =>
+      project.cli('run', '--resume', 'run.jsonl', '--base-url', model.url, ...flags);
+    expect(await resume('tools.json')).toMatchObject({ code: 2, stderr: expect.stringMatching(/definitions changed/) });
+    expect(await resume('--model', 'openai:other')).toMatchObject({ code: 2 });
+    expect(await resume()).toMatchObject({ code: 0 });
+    expect(JSON.stringify(model.requests)).not.toContain('Pay the money');
+  });
+
+  test.skipIf(process.platform === 'win32')('on a full disk, leaves whole lines and can be resumed', async () => {
+    const { project, args, run, casesIn } = await setUp(60);
+    await run();
+    // A limit on the size of files fails a write part-way, as a full disk does. The cache answers meanwhile.
+    const limited = ['-c', 'trap "" XFSZ; ulimit -f 24; exec "$@"', 'bash', process.execPath, CLI];
+    const full = spawnSync('bash', [...limited, ...args, '--out', 'run.jsonl'], {
+      cwd: project.root,
+      encoding: 'utf8',
+    });
+    expect(full).toMatchObject({ status: 3, stderr: expect.stringContaining('Cannot write run.jsonl') });
+    expect(casesIn('run.jsonl').length).toBeLessThan(60);
+    expect((await run('--resume', 'run.jsonl')).code).toBe(0);
+    expect(casesIn('run.jsonl')).toHaveLength(60);
+  });
+});
+
+test('two runs at once share the cache, and a second writer of one file is refused', async () => {
+  let isHeld = true;
+  const { model, run, casesIn } = await setUp(20, async (asked) => {
+    while (isHeld) await sleep(10);
+    return failsEveryThird(asked);
+  });
+  const both = Promise.all([run('--out', 'a.jsonl'), run('--out', 'b.jsonl')]);
+  await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(2);
+  expect(await run('--out', 'a.jsonl')).toMatchObject({ code: 2, stderr: expect.stringMatching(/is writing a.jsonl/) });
+  isHeld = false;
+  await both;
+  expect([casesIn('a.jsonl').length, casesIn('b.jsonl').length, (await run()).sent]).toEqual([20, 20, 0]);
+});
