@@ -29,7 +29,8 @@ export function activate(context: ExtensionContext): void {
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
-    'toolgauge.runAgain': () => benchmark.start(selectionOf(lastRun.selection)),
+    'toolgauge.runAgain': () => benchmark.start(selectionOf(lastRun.selection), { afresh: true }),
+    'toolgauge.estimate': (argument) => benchmark.estimate(selectionOf(argument)),
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
     'toolgauge.refresh': () => {
       definitions.forgetChoices();

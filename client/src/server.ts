@@ -9,8 +9,9 @@ import {
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { messageOf } from '../../server/src/base/errors';
-import type { Notifications, Requests } from '../../server/src/protocol';
+import { ASK_EDITOR_MODEL, type Notifications, type Requests } from '../../server/src/protocol';
 import { DOCUMENTS, needsServer } from './documents';
+import { askEditorModel } from './model/editor-models';
 import { editorUri } from './rule-docs';
 
 const NEVER_CANCELLED = new CancellationTokenSource().token;
@@ -91,6 +92,7 @@ export class Server {
       this.runEvents.fire(params),
     );
     client.onNotification('toolgauge/changed', () => this.changes.fire());
+    client.onRequest(ASK_EDITOR_MODEL, askEditorModel);
     await client.start();
     return client;
   }

@@ -10,6 +10,7 @@ import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
 export { SERVER_SCHEME } from './toolset/candidate';
+export { EDITOR } from './models/model';
 export type { Conversion, Estimate, RunEvent };
 
 /** The commands that the server's code lenses name. Their one argument is a `Selection`. */
@@ -17,6 +18,9 @@ export const COMMANDS = {
   benchmark: 'toolgauge.benchmark',
   probeTool: 'toolgauge.probeTool',
 } as const;
+
+/** The server's one request to the client: an `EditorRequest`, to be met with an `EditorAnswer`. It may be cancelled. */
+export const ASK_EDITOR_MODEL = 'toolgauge/askEditorModel';
 
 export interface Selection {
   /** The document that holds the toolset. */
@@ -79,6 +83,15 @@ export interface Refusal {
 
 export type Answer<T> = { value: T } | { refusal: Refusal };
 
+/** Who is asked in a run. */
+export interface Asking {
+  model: ModelChoice;
+  /** Drafts cases in place of `model`. */
+  draftModel?: ModelChoice;
+  /** Asks even for the replies that the cache holds. */
+  afresh?: boolean;
+}
+
 export interface RunEnd {
   /** The run file's path. Absent when the run ended before its first trial did. */
   file?: string;
@@ -98,9 +111,10 @@ export interface Requests {
   };
   /** The text of a server's document, or null until it is listed. */
   'toolgauge/serverText': { params: { uri: string }; result: string | null };
-  'toolgauge/estimate': { params: Selection; result: Answer<Estimate> };
+  /** Sends nothing. Without a model, it knows of no cost and no cached reply. */
+  'toolgauge/estimate': { params: Selection & Partial<Asking>; result: Answer<Estimate> };
   /** Drafts cases if there are none, then runs. Sends `toolgauge/runEvent` meanwhile. */
-  'toolgauge/run': { params: { runId: string; selection: Selection; model: ModelChoice }; result: RunEnd };
+  'toolgauge/run': { params: { runId: string; selection: Selection } & Asking; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */

@@ -1,4 +1,5 @@
 import type { SecretStorage } from 'vscode';
+import { KNOWN_PROVIDERS } from '../../../server/src/models/known';
 import type { ModelChoice } from '../../../server/src/models/model';
 
 /** An entry of `toolgauge.endpoints`. */
@@ -6,8 +7,6 @@ export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers'>;
 
 /** What is kept out of the settings. */
 export type Credentials = Pick<ModelChoice, 'apiKey' | 'headers'>;
-
-const OPENAI_ORIGIN = 'https://api.openai.com';
 
 export function providerOf(model: string): string {
   return model.split(':', 1)[0] ?? model;
@@ -37,6 +36,11 @@ export class Connection {
   private readonly endpoint: Endpoint;
   /** Undefined where only the server knows the address. Nothing can be stored for such a provider. */
   readonly origin: string | undefined;
+  /** Each user has an address of their own, and this one has given none. */
+  readonly needsAddress: boolean;
+  /** A provider's own service, unlike a server that imitates it, takes no request without a key. */
+  readonly needsKey: boolean;
+  private readonly hasKeyInEnv: boolean;
 
   constructor(
     readonly provider: string,
@@ -44,16 +48,19 @@ export class Connection {
     private readonly secrets: Pick<SecretStorage, 'get' | 'store' | 'delete'>,
     env: NodeJS.ProcessEnv,
   ) {
-    const isOpenAI = provider === 'openai';
+    const known = KNOWN_PROVIDERS.find(({ name }) => name === provider);
     // Resolved here, so that the server cannot arrive at another address than the one the key was looked up for.
-    const baseUrl = configured?.baseUrl || (isOpenAI && env.OPENAI_BASE_URL) || undefined;
+    const usual = known?.keyVariable && ((known.urlVariable && env[known.urlVariable]?.trim()) || known.baseUrl);
+    const baseUrl = configured?.baseUrl || usual || undefined;
     this.endpoint = { baseUrl, api: configured?.api, headers: configured?.headers };
-    this.origin = baseUrl ? originOf(baseUrl) : isOpenAI ? OPENAI_ORIGIN : undefined;
+    this.origin = baseUrl && originOf(baseUrl);
+    this.needsAddress = known !== undefined && !baseUrl && !known.baseUrl;
+    this.needsKey = known?.keyVariable !== undefined && (!known.baseUrl || originOf(known.baseUrl) === this.origin);
+    this.hasKeyInEnv = Boolean(known?.keyVariable && env[known.keyVariable]);
   }
 
-  /** OpenAI itself, unlike a server that imitates it, takes no request without a key. */
-  get needsKey(): boolean {
-    return this.origin === OPENAI_ORIGIN;
+  async lacksKey(): Promise<boolean> {
+    return this.needsKey && !this.hasKeyInEnv && !(await this.credentials()).apiKey;
   }
 
   async choose(model: string): Promise<ModelChoice> {

@@ -1,15 +1,21 @@
 import { ConfigurationTarget, workspace, type SecretStorage, type WorkspaceConfiguration } from 'vscode';
 import type { ModelChoice } from '../../../server/src/models/model';
+import type { Asking } from '../../../server/src/protocol';
 import { Connection, providerOf, type Endpoint } from './endpoint';
 
 const settings = (): WorkspaceConfiguration => workspace.getConfiguration('toolgauge');
 
-/** The user's model and endpoints. Both settings have machine scope, so VS Code ignores a workspace's values. */
+/** The user's model and endpoints. The settings have machine scope, so VS Code ignores a workspace's values. */
 export class Models {
   constructor(private readonly secrets: SecretStorage) {}
 
   get current(): string | undefined {
     return settings().get<string>('model')?.trim() || undefined;
+  }
+
+  /** Never the `draftModel` of toolgauge.json: a project must not choose who is paid. */
+  get drafter(): string | undefined {
+    return settings().get<string>('draftModel')?.trim() || undefined;
   }
 
   get endpoints(): Map<string, Endpoint | undefined> {
@@ -20,8 +26,8 @@ export class Models {
     await settings().update('model', model, ConfigurationTarget.Global);
   }
 
-  async addEndpoint(provider: string, endpoint: Endpoint): Promise<void> {
-    const endpoints = Object.fromEntries(this.endpoints.set(provider, endpoint));
+  async changeEndpoint(provider: string, change: Endpoint): Promise<void> {
+    const endpoints = Object.fromEntries(this.endpoints.set(provider, { ...this.endpoints.get(provider), ...change }));
     await settings().update('endpoints', endpoints, ConfigurationTarget.Global);
   }
 
@@ -29,7 +35,16 @@ export class Models {
     return new Connection(provider, endpoint, this.secrets, process.env);
   }
 
-  choose(model: string): Promise<ModelChoice> {
+  /** The way to `model`, and to the one that drafts for it. */
+  async asking(model: string): Promise<Asking> {
+    const { drafter } = this;
+    return {
+      model: await this.choose(model),
+      draftModel: drafter === undefined ? undefined : await this.choose(drafter),
+    };
+  }
+
+  private choose(model: string): Promise<ModelChoice> {
     return this.connection(providerOf(model)).choose(model);
   }
 }

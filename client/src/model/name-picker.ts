@@ -1,14 +1,17 @@
 import { CancellationTokenSource, window, type QuickPickItem } from 'vscode';
 import { messageOf } from '../../../server/src/base/errors';
 import type { Server } from '../server';
+import { apiLabel, pickApi } from './api-picker';
 import { askCredentials } from './credentials';
-import type { Connection } from './endpoint';
+import type { Models } from './models';
 
 const SET_KEY: QuickPickItem = { label: '$(key) Set the key and headers…', alwaysShow: true };
 
 /** Offers the models that the provider lists. Any other name can be typed, as some servers list none. */
-export async function pickModelName(connection: Connection, server: Server): Promise<string | undefined> {
-  const choice = await connection.choose(`${connection.provider}:`);
+export async function pickModelName(provider: string, models: Models, server: Server): Promise<string | undefined> {
+  const connection = models.connection(provider);
+  const choice = await connection.choose(`${provider}:`);
+  const setApi = { label: '$(settings) Change the API…', description: apiLabel(choice.api), alwaysShow: true };
   const listing = new CancellationTokenSource();
   const picker = window.createQuickPick();
   let listed: QuickPickItem[] = [];
@@ -21,6 +24,7 @@ export async function pickModelName(connection: Connection, server: Server): Pro
       ...listed,
       ...(isNew ? [{ label: typed, description: 'Use this name' }] : []),
       ...(connection.origin && !typed ? [setKey] : []),
+      ...(typed ? [] : [setApi]),
     ];
   };
   const list = async (): Promise<string | undefined> => {
@@ -41,7 +45,7 @@ export async function pickModelName(connection: Connection, server: Server): Pro
       refresh();
     });
 
-  picker.title = `Model of ${connection.provider}`;
+  picker.title = `Model of ${provider}`;
   picker.placeholder = 'Listing models…';
   picker.busy = picker.ignoreFocusOut = true;
   picker.onDidChangeValue(refresh);
@@ -55,6 +59,8 @@ export async function pickModelName(connection: Connection, server: Server): Pro
   listing.cancel();
   picker.dispose();
 
-  if (picked?.label !== SET_KEY.label) return picked?.label;
-  return (await askCredentials(connection)) ? pickModelName(connection, server) : undefined;
+  if (picked?.label === setApi.label) await pickApi(provider, models);
+  else if (picked?.label !== SET_KEY.label) return picked?.label;
+  else if (!(await askCredentials(connection))) return undefined;
+  return pickModelName(provider, models, server);
 }

@@ -1,74 +1,124 @@
-import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { lm, QuickPickItemKind, window, type LanguageModelChat, type QuickPickItem } from 'vscode';
+import { KNOWN_PROVIDERS } from '../../../server/src/models/known';
+import { EDITOR } from '../../../server/src/protocol';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import { askCredentials } from './credentials';
-import { nameFor, originOf, providerOf, type Connection } from './endpoint';
+import { editorModelName } from './editor-models';
+import { nameFor, originOf, providerOf } from './endpoint';
 import type { Models } from './models';
 import { pickModelName } from './name-picker';
 
-const BUILT_IN = [
-  { provider: 'openai', label: 'OpenAI' },
-  { provider: 'ollama', label: 'Ollama' },
-];
+type ProviderItem = QuickPickItem & { provider?: string };
+
+const BUILT_IN = [EDITOR, 'local', ...KNOWN_PROVIDERS.map(({ name }) => name)];
+const EDITOR_CAVEAT = 'No key needed. The editor may alter schemas before the model sees them';
 
 /** Sets up a model and makes it the current one. Undefined if the user backs out. */
 export async function selectModel(models: Models, server: Server): Promise<string | undefined> {
   if (!(await untilTrusted('calls a model'))) return undefined;
-  const connection = await pickProvider(models);
-  const name = connection && (await pickModelName(connection, server));
+  const provider = await pickProvider(models);
+  if (provider === undefined) return undefined;
+  const name = await (provider === EDITOR ? pickEditorModel() : pickModelName(provider, models, server));
   if (!name) return undefined;
-  const model = `${connection.provider}:${name}`;
+  const model = `${provider}:${name}`;
   await models.setCurrent(model);
   return model;
 }
 
-/** Changes the key and headers of the current model's provider. False if the user backs out. */
+/** Changes the key and headers of the current model's provider, or the drafting model's. False if the user backs out. */
 export async function editCredentials(models: Models, server: Server): Promise<boolean> {
-  const connection = models.current ? models.connection(providerOf(models.current)) : undefined;
-  return connection?.origin ? askCredentials(connection) : (await selectModel(models, server)) !== undefined;
+  const providers = new Set([models.current, models.drafter].flatMap((model) => (model ? providerOf(model) : [])));
+  const items = [...providers]
+    .map((provider) => models.connection(provider))
+    .filter(({ origin }) => origin)
+    .map((connection) => ({ connection, label: connection.provider, description: connection.origin }));
+  if (items.length === 0) return (await selectModel(models, server)) !== undefined;
+  const picked =
+    items.length > 1 ? await window.showQuickPick(items, { title: 'Whose key?', ignoreFocusOut: true }) : items[0];
+  return picked !== undefined && askCredentials(picked.connection);
 }
 
-async function pickProvider(models: Models): Promise<Connection | undefined> {
-  const { endpoints } = models;
-  const items: (QuickPickItem & { provider?: string })[] = [
-    ...[...endpoints].map(([provider, endpoint]) => ({ provider, label: provider, description: endpoint?.baseUrl })),
-    ...BUILT_IN.filter(({ provider }) => !endpoints.has(provider)).map((item) => ({
-      ...item,
-      description: models.connection(item.provider).origin,
-    })),
-    { label: '', kind: QuickPickItemKind.Separator },
-    { label: '$(add) Another OpenAI-compatible endpoint…', detail: 'vLLM, llama.cpp, LM Studio, LiteLLM or a gateway' },
-  ];
+async function pickProvider(models: Models): Promise<string | undefined> {
+  const items = lm.selectChatModels().then((inEditor) => providerItems(models, inEditor));
   const picked = await window.showQuickPick(items, {
     title: 'Select Model',
     placeHolder: models.current ? `Now ${models.current}. Pick a provider` : 'Where does the model run?',
     ignoreFocusOut: true,
   });
   if (!picked) return undefined;
-  if (picked.provider === undefined) return addEndpoint(models);
+  const { provider } = picked;
+  if (provider === undefined) return addEndpoint(models);
 
-  const connection = models.connection(picked.provider);
-  const hasKey =
-    (await connection.credentials()).apiKey ?? (picked.provider === 'openai' && process.env.OPENAI_API_KEY);
-  return !connection.needsKey || hasKey || (await askCredentials(connection)) ? connection : undefined;
+  if (models.connection(provider).needsAddress) {
+    const baseUrl = await askAddress(
+      `Endpoint of ${picked.label}`,
+      'https://my-resource.openai.azure.com',
+      "Your resource's address.",
+    );
+    if (baseUrl === undefined) return undefined;
+    await models.changeEndpoint(provider, { baseUrl });
+  }
+  const connection = models.connection(provider);
+  return !(await connection.lacksKey()) || (await askCredentials(connection)) ? provider : undefined;
 }
 
-async function addEndpoint(models: Models): Promise<Connection | undefined> {
+function providerItems(models: Models, inEditor: readonly LanguageModelChat[]): ProviderItem[] {
+  const vendors = [...new Set(inEditor.map(({ vendor }) => vendor))].join(', ');
+  const item = (provider: string, label = provider): ProviderItem => ({
+    provider,
+    label,
+    description: models.endpoints.get(provider)?.baseUrl ?? models.connection(provider).origin,
+  });
+  return [
+    ...(vendors
+      ? [{ provider: EDITOR, label: "VS Code's own models", description: vendors, detail: EDITOR_CAVEAT }]
+      : []),
+    ...KNOWN_PROVIDERS.map(({ name, label }) => item(name, label)),
+    { label: 'compatible endpoints', kind: QuickPickItemKind.Separator },
+    ...[...models.endpoints.keys()].filter((name) => !BUILT_IN.includes(name)).map((name) => item(name)),
+    { label: '$(add) Another OpenAI-compatible endpoint…', detail: 'vLLM, llama.cpp, LM Studio, LiteLLM or a gateway' },
+  ];
+}
+
+async function pickEditorModel(): Promise<string | undefined> {
+  const items = (await lm.selectChatModels()).map((model) => ({
+    label: model.name,
+    description: editorModelName(model),
+  }));
+  const picked = await window.showQuickPick(items, {
+    title: 'Model of VS Code',
+    placeHolder: "Each trial is one request, and counts against your plan's allowance",
+    matchOnDescription: true,
+    ignoreFocusOut: true,
+  });
+  return picked?.description;
+}
+
+async function addEndpoint(models: Models): Promise<string | undefined> {
+  const baseUrl = await askAddress(
+    'Base URL of the endpoint',
+    'http://localhost:8000/v1',
+    'The part before /chat/completions.',
+  );
+  if (baseUrl === undefined) return undefined;
+
+  const known = [...models.endpoints].find(([, endpoint]) => endpoint?.baseUrl === baseUrl)?.[0];
+  // A built-in name would bring that provider's key from the environment along.
+  const taken = [...models.endpoints.keys(), ...BUILT_IN];
+  const connection = known ? models.connection(known) : models.connection(nameFor(baseUrl, taken), { baseUrl });
+  if (!(await askCredentials(connection))) return undefined;
+  if (!known) await models.changeEndpoint(connection.provider, { baseUrl });
+  return connection.provider;
+}
+
+async function askAddress(title: string, placeHolder: string, prompt: string): Promise<string | undefined> {
   const typed = await window.showInputBox({
-    title: 'Base URL of the endpoint',
-    placeHolder: 'http://localhost:8000/v1',
-    prompt: 'The part before /chat/completions.',
+    title,
+    placeHolder,
+    prompt,
     ignoreFocusOut: true,
     validateInput: (text) => (originOf(text.trim()) ? undefined : 'Give a URL that starts with http:// or https://.'),
   });
-  if (typed === undefined) return undefined;
-
-  const baseUrl = typed.trim();
-  const known = [...models.endpoints].find(([, endpoint]) => endpoint?.baseUrl === baseUrl)?.[0];
-  // A built-in name would bring that provider's key from the environment along.
-  const taken = [...models.endpoints.keys(), ...BUILT_IN.map(({ provider }) => provider)];
-  const connection = known ? models.connection(known) : models.connection(nameFor(baseUrl, taken), { baseUrl });
-  if (!(await askCredentials(connection))) return undefined;
-  if (!known) await models.addEndpoint(connection.provider, { baseUrl });
-  return connection;
+  return typed?.trim();
 }

@@ -10,8 +10,10 @@ import {
   type LogOutputChannel,
 } from 'vscode';
 import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
+import { count } from '../../../media/src/words';
 import { messageOf } from '../../../server/src/base/errors';
-import type { Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import type { Asking, Estimate, Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import { providerOf } from '../model/endpoint';
 import type { Models } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
 import { plain } from '../notify';
@@ -23,10 +25,14 @@ import type { LastRun } from './last-run';
 import { remediesFor } from './remedies';
 import { describeCost, isLarge, sampleSize } from './size';
 
+const NO_TOOLSET = 'Open a file of tool definitions, or use the Toolsets view.';
+
 /** Takes a benchmark from the click to its end, one at a time. */
 export class Benchmark {
   /** Of the latest click. A further click replaces one that is still asking its questions. */
   private attempt?: CancellationTokenSource;
+  /** Of the latest run, which a remedy tries again. */
+  private wasAfresh = false;
 
   constructor(
     private readonly server: Server,
@@ -37,14 +43,14 @@ export class Benchmark {
     private readonly log: LogOutputChannel,
   ) {}
 
-  async start(wanted: Selection | undefined): Promise<void> {
+  async start(wanted: Selection | undefined, { afresh = false } = {}): Promise<void> {
     if (this.panel.state.activity.type === 'running') {
       await this.panel.show();
       void window.showInformationMessage('A benchmark is running. Wait for it, or cancel it in the Toolgauge panel.');
       return;
     }
     if (!wanted) {
-      void window.showInformationMessage('Open a file of tool definitions, or use the Toolsets view.');
+      void window.showInformationMessage(NO_TOOLSET);
       return;
     }
     this.attempt?.cancel();
@@ -56,20 +62,37 @@ export class Benchmark {
     if (model === undefined) return;
     const selection = await this.definitions.settle(wanted);
     if (!selection || isReplaced()) return;
-    const agreed = await this.agreeOnSize(selection, model);
+    const asking = { ...(await this.models.asking(model)), afresh };
+    const agreed = await this.agreeOnSize(selection, asking);
     if (!agreed || isReplaced()) return;
 
+    this.wasAfresh = afresh;
     this.panel.set({ run: null, activity: { type: 'running', model } });
     await Promise.all([
       commands.executeCommand('setContext', 'toolgauge.running', true),
       this.lastRun.begin(selection),
       this.panel.show(),
     ]);
-    const { file, stopped } = await this.run(agreed, model, token);
+    const { file, stopped } = await this.run(agreed, asking, token);
     await this.lastRun.remember({ file });
     await commands.executeCommand('setContext', 'toolgauge.running', false);
-    if (typeof stopped === 'object') this.refuse(stopped);
+    if (typeof stopped === 'object') this.refuse(stopped, model);
     else this.panel.set({ activity: { type: stopped ?? 'idle' } });
+  }
+
+  /** Tells what a run would take, and sends nothing to a model. */
+  async estimate(wanted: Selection | undefined): Promise<void> {
+    if (!wanted) {
+      void window.showInformationMessage(NO_TOOLSET);
+      return;
+    }
+    const model = this.models.current;
+    const selection = await this.definitions.settle(wanted);
+    const size =
+      selection && (await this.sizeOf(selection, model === undefined ? {} : await this.models.asking(model)));
+    if (!size) return;
+    const message = `${count(size.cases, 'case')}${model === undefined ? '' : ` on ${model}`}: ${describeCost(size)}. Nothing was sent.`;
+    void window.showInformationMessage(plain(message), 'Run').then((run) => run && this.start(wanted));
   }
 
   cancel(): void {
@@ -79,34 +102,39 @@ export class Benchmark {
   /** Lets the user mend what stopped the last run, then tries it again. */
   async remedy(remedy: Remedy): Promise<void> {
     const mend = remedy === 'setKey' ? editCredentials : selectModel;
-    if (await mend(this.models, this.server)) await this.start(this.lastRun.selection);
+    if (await mend(this.models, this.server)) await this.start(this.lastRun.selection, { afresh: this.wasAfresh });
   }
 
-  private async agreeOnSize(selection: Selection, model: string): Promise<Selection | undefined> {
-    const all = await this.server.request('toolgauge/estimate', selection);
-    if ('refusal' in all) {
-      void window.showErrorMessage(plain(all.refusal.message));
-      return undefined;
-    }
-    if (!isLarge(all.value)) return selection;
+  private async sizeOf(selection: Selection, asking: Partial<Asking>): Promise<Estimate | undefined> {
+    const answer = await this.server.request('toolgauge/estimate', { ...selection, ...asking });
+    if ('value' in answer) return answer.value;
+    void window.showErrorMessage(plain(answer.refusal.message));
+    return undefined;
+  }
 
-    const items = [{ label: '$(run-all) Run every case', detail: describeCost(all.value), selection }];
-    const sample = sampleSize(all.value);
+  private async agreeOnSize(selection: Selection, asking: Asking): Promise<Selection | undefined> {
+    const all = await this.sizeOf(selection, asking);
+    if (!all) return undefined;
+    if (!isLarge(all)) return selection;
+
+    const items = [{ label: '$(run-all) Run every case', detail: describeCost(all), selection }];
+    const sample = sampleSize(all);
     if (sample !== undefined) {
       const sampled = { ...selection, sample };
-      const some = await this.server.request('toolgauge/estimate', sampled);
-      const label = `$(filter) Run a sample of ${sample} of the ${all.value.cases} cases`;
-      if ('value' in some) items.push({ label, detail: describeCost(some.value), selection: sampled });
+      const some = await this.sizeOf(sampled, asking);
+      const label = `$(filter) Run a sample of ${sample} of the ${all.cases} cases`;
+      if (some) items.push({ label, detail: describeCost(some), selection: sampled });
     }
     const picked = await window.showQuickPick(items, {
-      title: `This is a large run on ${model}`,
+      title: `This is a large run on ${asking.model.model}`,
       placeHolder: 'How much should be sent?',
       ignoreFocusOut: true,
     });
     return picked?.selection;
   }
 
-  private run(selection: Selection, model: string, token: CancellationToken): Thenable<RunEnd> {
+  private run(selection: Selection, asking: Asking, token: CancellationToken): Thenable<RunEnd> {
+    const { model } = asking.model;
     return window.withProgress({ location: ProgressLocation.Window, title: 'Toolgauge' }, async (statusBar) => {
       const runId = randomUUID();
       const listener = this.server.onRunEvent((notification) => {
@@ -117,8 +145,7 @@ export class Benchmark {
       });
       this.log.info(`Benchmarking ${selection.tool ?? 'the tools'} of ${selection.uri} on ${model}.`);
       try {
-        const choice = await this.models.choose(model);
-        const end = await this.server.request('toolgauge/run', { runId, selection, model: choice }, token);
+        const end = await this.server.request('toolgauge/run', { runId, selection, ...asking }, token);
         if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
         return end;
       } catch (error) {
@@ -140,8 +167,8 @@ export class Benchmark {
   }
 
   /** The panel tells it. A notification stands in only when the panel is out of sight. */
-  private refuse(refusal: Refusal): void {
-    const remedies = remediesFor(refusal.cause);
+  private refuse(refusal: Refusal, model: string): void {
+    const remedies = remediesFor(refusal.cause, providerOf(model));
     this.log.error(refusal.message);
     this.panel.set({ activity: { type: 'refused', refusal, remedies } });
     if (this.panel.visible) return;

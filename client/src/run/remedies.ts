@@ -1,7 +1,7 @@
 import type { Remedy } from '../../../media/src/messages';
-import type { Refusal } from '../../../server/src/protocol';
+import { EDITOR, type Refusal } from '../../../server/src/protocol';
 
-export function remediesFor(cause: Refusal['cause']): Remedy[] {
-  if (cause === 'input' || cause === 'rejected-definition') return [];
-  return cause === 'auth' || cause === 'quota' ? ['setKey', 'selectModel'] : ['selectModel'];
+export function remediesFor(cause: Refusal['cause'], provider: string): Remedy[] {
+  if (cause === 'input' || cause === 'rejected-definition' || cause === 'budget') return [];
+  return provider !== EDITOR && (cause === 'auth' || cause === 'quota') ? ['setKey', 'selectModel'] : ['selectModel'];
 }

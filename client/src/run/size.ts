@@ -13,8 +13,20 @@ export function sampleSize({ cases, requests, tokens }: Estimate): number | unde
   return cases > 1 ? Math.max(1, Math.floor(cases * share)) : undefined;
 }
 
-export function describeCost({ requests, draftRequests, tokens }: Estimate): string {
+export function describeCost({ requests, draftRequests, cached, tokens, cost }: Estimate): string {
   const drafting = draftRequests > 0 ? ` (${draftRequests.toLocaleString('en')} to draft cases)` : '';
   const rounded = tokens.toLocaleString('en', { maximumSignificantDigits: 2 });
-  return `${requests.toLocaleString('en')} ${requests === 1 ? 'request' : 'requests'}${drafting}, about ${rounded} tokens`;
+  return [
+    `${requests.toLocaleString('en')} ${requests === 1 ? 'request' : 'requests'}${drafting}`,
+    requests > 0 && `about ${rounded} tokens`,
+    cost !== undefined && describeDollars(cost),
+    cached > 0 && `with ${cached.toLocaleString('en')} ${cached === 1 ? 'reply' : 'replies'} from the cache`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function describeDollars(cost: number): string {
+  if (cost < 0.01) return 'under $0.01';
+  return `about ${Number(cost.toPrecision(2)).toLocaleString('en', { style: 'currency', currency: 'USD' })}`;
 }

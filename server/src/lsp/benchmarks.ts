@@ -3,6 +3,7 @@ import { InputError } from '../base/errors';
 import type { Notifications } from '../protocol';
 import { withParsers } from '../toolset/code/read';
 import { locateParameter } from '../toolset/locate';
+import { editorOf } from './editor-link';
 import { EventBatcher } from './event-batcher';
 import { answer, onRequest } from './requests';
 import { selectedToolset } from './selection';
@@ -10,11 +11,20 @@ import { pathOf, uriOf, type Workspace } from './workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
 export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
-  onRequest(connection, 'toolgauge/estimate', (selection) =>
-    answer(async () => (await import('./runs')).estimate(workspace, selection)),
+  const editor = editorOf(connection);
+
+  onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, ...selection }, signal) =>
+    answer(async () =>
+      (await import('./runs')).estimate(
+        workspace,
+        selection,
+        { model, draftModel, afresh },
+        { signal, listen: () => undefined, editor },
+      ),
+    ),
   );
 
-  onRequest(connection, 'toolgauge/run', async ({ runId, selection, model }, signal) => {
+  onRequest(connection, 'toolgauge/run', async ({ runId, selection, ...asking }, signal) => {
     const events = new EventBatcher((event) => {
       void connection.sendNotification('toolgauge/runEvent', {
         runId,
@@ -22,7 +32,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
       } satisfies Notifications['toolgauge/runEvent']);
     });
     try {
-      return await (await import('./runs')).run(workspace, selection, model, signal, events.add);
+      return await (await import('./runs')).run(workspace, selection, asking, { signal, listen: events.add, editor });
     } finally {
       events.flush();
     }

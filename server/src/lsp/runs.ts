@@ -1,13 +1,11 @@
 import { draftInto } from '../benchmark/drafting';
 import { estimateRun } from '../benchmark/estimate';
-import type { Listener } from '../benchmark/events';
-import { withModels } from '../benchmark/models';
+import { withModels, type Connection } from '../benchmark/models';
 import { isCancellation, runBenchmark } from '../benchmark/run';
 import { draftJobFor, type Scope } from '../benchmark/scope';
 import { openSubject, type Subject } from '../benchmark/subject';
 import type { DraftJob } from '../draft/draft';
-import type { ModelChoice } from '../models/model';
-import type { Estimate, RunEnd, Selection } from '../protocol';
+import type { Asking, Estimate, RunEnd, Selection } from '../protocol';
 import { valueOrThrow } from '../syntax/typed';
 import { withParsers } from '../toolset/code/read';
 import { refusalOf } from './requests';
@@ -38,28 +36,38 @@ function prepare(workspace: Workspace, selection: Selection): Prepared {
   };
 }
 
-export async function estimate(workspace: Workspace, selection: Selection): Promise<Estimate> {
-  const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
-  return estimateRun(subject, scope, drafting);
+/** The ways to the user, which a request brings along. */
+type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
+
+function connectionOf({ project }: Subject, { afresh }: Partial<Asking>, line: Line): Connection {
+  return { ...line, project, cache: afresh ? 'refresh' : 'use' };
 }
 
-export async function run(
+export async function estimate(
   workspace: Workspace,
   selection: Selection,
-  model: ModelChoice,
-  signal: AbortSignal,
-  listen: Listener,
-): Promise<RunEnd> {
+  asking: Partial<Asking>,
+  line: Line,
+): Promise<Estimate> {
+  const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
+  const { model, draftModel = model } = asking;
+  return withModels(connectionOf(subject, asking, line), async (dispatcherFor) =>
+    estimateRun(subject, scope, {
+      drafting,
+      models: model && [await dispatcherFor(model)],
+      drafter: drafting && draftModel && (await dispatcherFor(draftModel)),
+    }),
+  );
+}
+
+export async function run(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunEnd> {
+  const { model, draftModel = model } = asking;
   try {
     const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
-    const { file, stopped } = await withModels({ signal, listen }, async (dispatcherFor) => {
+    const { file, stopped } = await withModels(connectionOf(subject, asking, line), async (dispatcherFor) => {
       const dispatcher = await dispatcherFor(model);
-      return runBenchmark(
-        drafting ? await draftInto(subject, drafting, dispatcher, listen) : subject,
-        scope,
-        dispatcher,
-        listen,
-      );
+      const drafted = drafting && (await draftInto(subject, drafting, await dispatcherFor(draftModel), line.listen));
+      return runBenchmark(drafted ?? subject, scope, dispatcher, line.listen);
     });
     return { file, stopped: stopped instanceof Error ? refusalOf(stopped) : stopped };
   } catch (error) {

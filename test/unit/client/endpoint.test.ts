@@ -44,6 +44,31 @@ describe('stored credentials', () => {
     expect(elsewhere).toEqual({ model: 'openai:m', baseUrl: 'https://b.test/v1', headers: {} });
   });
 
+  it('for a known provider are sent with the address that they were stored for', async () => {
+    const { connect } = keychain();
+    expect(await connect('anthropic').lacksKey()).toBe(true);
+    expect(await connect('anthropic', undefined, { ANTHROPIC_API_KEY: 'k' }).lacksKey()).toBe(false);
+    await connect('anthropic').store(SECRETS);
+    expect(await connect('anthropic').lacksKey()).toBe(false);
+    expect(await connect('anthropic', { api: 'prompt' }).choose('anthropic:m')).toMatchObject({
+      baseUrl: 'https://api.anthropic.com/v1',
+      api: 'prompt',
+      apiKey: 'sk-one',
+    });
+    const relayed = connect('anthropic', undefined, { ANTHROPIC_BASE_URL: 'https://b.test' });
+    expect([relayed.needsKey, await relayed.credentials()]).toEqual([false, {}]);
+  });
+
+  it('for Azure wait for an address', () => {
+    const { connect } = keychain();
+    expect(['azure', 'gemini', 'ollama', 'work'].filter((name) => connect(name).needsAddress)).toEqual(['azure']);
+    expect(connect('azure', undefined, { AZURE_OPENAI_ENDPOINT: 'https://a.test/' })).toMatchObject({
+      origin: 'https://a.test',
+      needsAddress: false,
+      needsKey: true,
+    });
+  });
+
   it('are deleted when emptied, and never kept for an unknown address', async () => {
     const { connect, stored } = keychain();
     await connect('openai').store(SECRETS);

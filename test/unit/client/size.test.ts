@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeCost, isLarge, sampleSize } from '../../../client/src/run/size';
 
-const estimate = { cases: 25, requests: 100, draftRequests: 0, tokens: 200_000 };
+const estimate = { cases: 25, requests: 100, draftRequests: 0, cached: 0, tokens: 200_000 };
 
 it('asks about a run of many requests or of many tokens', () => {
   expect(isLarge(estimate)).toBe(false);
@@ -20,5 +20,15 @@ it('offers a sample that fits the tighter limit', () => {
 it('states the cost without false precision', () => {
   expect(describeCost({ ...estimate, requests: 1250, draftRequests: 50, tokens: 1_234_567 })).toBe(
     '1,250 requests (50 to draft cases), about 1,200,000 tokens',
+  );
+});
+
+it('states the price where it is known, and what the cache saves', () => {
+  expect(describeCost({ ...estimate, cost: 1.234, cached: 8 })).toBe(
+    '100 requests, about 200,000 tokens, about $1.20, with 8 replies from the cache',
+  );
+  expect(describeCost({ ...estimate, cost: 0.0004 })).toMatch(/under \$0\.01$/);
+  expect(describeCost({ ...estimate, requests: 0, tokens: 0, cached: 1 })).toBe(
+    '0 requests, with 1 reply from the cache',
   );
 });

@@ -1,0 +1,24 @@
+import { window } from 'vscode';
+import type { Api } from '../../../server/src/models/model';
+import type { Models } from './models';
+
+const APIS: { api: Api | undefined; label: string; detail: string }[] = [
+  { api: undefined, label: 'Automatic', detail: 'Responses at OpenAI and Azure, Chat Completions elsewhere' },
+  { api: 'chat', label: 'Chat Completions', detail: 'Tools go to /chat/completions' },
+  { api: 'responses', label: 'Responses', detail: 'Tools go to /responses' },
+  {
+    api: 'prompt',
+    label: 'Prompt mode',
+    detail: 'For models without tool calling: the tools are written into the prompt',
+  },
+];
+
+export function apiLabel(api: Api | undefined): string | undefined {
+  return APIS.find((each) => each.api === api)?.label;
+}
+
+/** Sets the API for all of a provider's models, unless the user backs out. */
+export async function pickApi(provider: string, models: Models): Promise<void> {
+  const picked = await window.showQuickPick(APIS, { title: `API of ${provider}`, ignoreFocusOut: true });
+  if (picked) await models.changeEndpoint(provider, { api: picked.api });
+}
