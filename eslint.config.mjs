@@ -15,6 +15,7 @@ const LAYERS = [
   'score',
   'probes',
   'run',
+  'summary',
   'draft',
   'benchmark',
   'report',
@@ -22,7 +23,7 @@ const LAYERS = [
   'lsp',
   'cli',
 ];
-const PURE = ['lint', 'score', 'probes'];
+const PURE = ['lint', 'score', 'probes', 'summary'];
 const ADAPTERS = ['protocol', 'lsp', 'cli'];
 
 const forbid = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
@@ -86,7 +87,7 @@ export default defineConfig(
     ['media/src/**'],
     [
       {
-        regex: '^(node:|vscode$)|client/src|server/src/(?!base/|score/|run/summary$|report/wording$)',
+        regex: '^(node:|vscode$)|client/src|server/src/(?!base/|score/|summary/|report/wording$)',
         allowTypeImports: true,
         message: 'The panel is a pure view of a run.',
       },

@@ -1,7 +1,7 @@
 import type { ChatMessage } from '../../server/src/cases/case';
 import type { Run, TrialRecord } from '../../server/src/run/record';
-import { TOOL_PROBES } from '../../server/src/run/summary';
 import { byPrecedence, type Problem } from '../../server/src/score/verdict';
+import { TOOL_PROBES } from '../../server/src/summary/scores';
 import type { Scope } from './messages';
 
 export interface Failure {

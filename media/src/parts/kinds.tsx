@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { KIND_MEANINGS } from '../../../server/src/report/wording';
-import type { ToolSummary } from '../../../server/src/run/summary';
+import type { ToolSummary } from '../../../server/src/summary/tools';
 import { FAILURE_KINDS, type FailureKind } from '../../../server/src/score/verdict';
 
 export function Kind({ kind, count }: { kind: FailureKind | 'passed'; count?: number }): VNode {

@@ -1,25 +1,51 @@
+import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
 import { runJson } from '../report/run-json';
+import { runJunit } from '../report/run-junit';
+import { runMarkdown } from '../report/run-markdown';
+import { reportsOf, type RunReport } from '../report/run-report';
 import { runText } from '../report/run-text';
+import { readRun } from '../run/read';
 import type { Run } from '../run/record';
-import { summarize } from '../run/summary';
+import { gatesThat } from '../score/gates';
 import { EXIT, paint, print, tell } from './output';
 
-const FORMATS = { text: runText, json: runJson };
+const FORMATS = { text: runText, json: runJson, junit: runJunit, markdown: runMarkdown };
 
 export interface ShowOptions {
   format: keyof typeof FORMATS;
   gate?: boolean;
+  /** The path of a run file to compare with. */
+  baseline?: string;
+}
+
+/** Call it before a run starts: a bad baseline then costs no request, and `--out` may replace its file. */
+export function openBaseline({ baseline: path }: Pick<ShowOptions, 'baseline'>): Run | undefined {
+  if (path === undefined) return undefined;
+  const run = readRun(path);
+  if (run.trials.every(({ status }) => status === 'errored'))
+    throw new InputError(`${displayPath(path)}: This run has no judged trial, so it cannot be a baseline.`);
+  return run;
 }
 
 /** Prints the runs, and gives the exit code that they call for. */
-export function showRuns(runs: readonly Run[], { format, gate }: ShowOptions): number {
-  print(FORMATS[format](runs, paint));
-  const summaries = runs.map(summarize);
-  if (summaries.some(({ complete }) => !complete)) return EXIT.incomplete;
-  if (!gate) return EXIT.ok;
-  const statuses = summaries.map(({ gates }) => [gates.accuracy.status, gates.policy.status, gates.safety.status]);
-  const judgedNothing = statuses.some((own) => own.every((status) => status === 'not-run'));
-  if (judgedNothing)
-    tell('No gate had anything to judge, so --gate cannot pass. Cases derived from a schema do not count.');
-  return judgedNothing || statuses.flat().includes('failed') ? EXIT.failed : EXIT.ok;
+export function showRuns(runs: readonly Run[], options: ShowOptions, baseline = openBaseline(options)): number {
+  const reports = reportsOf(runs, baseline);
+  print(FORMATS[options.format](reports, paint));
+  if (reports.some(({ complete }) => !complete)) return EXIT.incomplete;
+  if (!options.gate) return EXIT.ok;
+  const obstacles = new Set(reports.flatMap(obstaclesTo));
+  for (const obstacle of obstacles) tell(obstacle);
+  return obstacles.size > 0 ? EXIT.failed : EXIT.ok;
+}
+
+/** Why `--gate` cannot pass. A CI log shows this even when the report goes to a file. */
+function obstaclesTo({ gates, label }: RunReport): string[] {
+  const failed = gatesThat('failed', gates);
+  if (failed.length + gatesThat('passed', gates).length === 0)
+    return ['No gate had anything to judge, so --gate cannot pass. Cases derived from a schema do not count.'];
+  return [
+    ...failed.map((name) => `The ${name} gate failed on ${label}.`),
+    ...(gates.regression?.status === 'not-run' ? ['No case pairs with the baseline run, so --gate cannot pass.'] : []),
+  ];
 }

@@ -24,6 +24,11 @@ const toolset = z.strictObject({
     .describe('The side effect of tools, by name. It overrides their annotations and wording.'),
 });
 
+const probeGate = z
+  .strictObject({ rate: share.describe('The least share of its cases that must pass.') })
+  .optional()
+  .describe('A gate on the probe of this name.');
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   toolsets: z
@@ -60,6 +65,10 @@ export const configSchema = z.strictObject({
           drop: share.optional().describe('The most that format changes may lower it. Default: 0.08.'),
         })
         .optional(),
+      parameters: probeGate,
+      abstain: probeGate,
+      scale: probeGate,
+      prompt: probeGate,
     })
     .optional()
     .describe('The thresholds that --gate holds a run to.'),

@@ -1,12 +1,30 @@
-import type { Run } from '../run/record';
-import { summarize, summarizeTools } from '../run/summary';
+import { summarizeTools } from '../summary/tools';
+import type { RunReport } from './run-report';
 
-function reportOf(run: Run): object {
-  const { header, trials } = run;
-  const { counts, complete, schemaTools, format, errors, gates, usage } = summarize(run);
+const TRIAL_KEYS = [
+  'case',
+  'probe',
+  'variant',
+  'repeat',
+  'status',
+  'kind',
+  'parameter',
+  'problems',
+  'unasked',
+  'error',
+  'detour',
+  'recovered',
+  'lookup',
+  'routerMiss',
+  'cached',
+] as const;
+
+function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures }: RunReport): object {
   const origins = new Map(header.cases.map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
+  // Unlike the summary's own rows, these include the cases derived from a schema.
   const rows = new Map(summarizeTools(names, trials).map((row) => [row.name, row]));
+  const fromSchema = new Map(schemaTools.map(({ name, n }) => [name, n]));
   return {
     version: 1,
     model: header.model,
@@ -14,30 +32,24 @@ function reportOf(run: Run): object {
     partial: header.toolset.partial ?? [],
     startedAt: header.startedAt,
     planned: header.planned,
-    complete,
-    counts,
-    tools: names.map((name) => ({
-      ...rows.get(name),
-      fromSchema: schemaTools.find((row) => row.name === name)?.n ?? 0,
-    })),
-    format: format.map(({ variant, drop }) => ({
+    ...figures,
+    tools: names.map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),
+    format: format.map(({ variant, drop, change }) => ({
       variant,
       drop: drop?.mean ?? null,
       n: drop?.n ?? 0,
       interval: drop?.interval ?? null,
+      change,
     })),
     notRun: header.notRun,
-    errors,
-    usage,
-    gates,
-    trials: trials.map(({ case: id, probe, variant, repeat, status, kind, parameter, problems, unasked, error }) => ({
-      ...{ case: id, probe, variant, repeat, status, kind, parameter, problems, unasked, error },
-      origin: origins.get(id),
+    trials: trials.map((trial) => ({
+      ...Object.fromEntries(TRIAL_KEYS.map((key) => [key, trial[key]])),
+      origin: origins.get(trial.case),
     })),
   };
 }
 
-export function runJson(runs: readonly Run[]): string {
-  const reports = runs.map(reportOf);
-  return JSON.stringify(reports.length === 1 ? reports[0] : { version: 1, models: reports }, null, 2);
+export function runJson(reports: readonly RunReport[]): string {
+  const models = reports.map(jsonOf);
+  return JSON.stringify(models.length === 1 ? models[0] : { version: 1, models }, null, 2);
 }

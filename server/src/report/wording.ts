@@ -1,5 +1,8 @@
+import { figure, plural } from '../base/text';
 import type { RunHeader } from '../run/record';
-import type { AccuracyGate } from '../score/gates';
+import type { Change } from '../score/change';
+import type { AccuracyGate, RateGate } from '../score/gates';
+import type { Noise } from '../score/reliability';
 import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
 
@@ -17,42 +20,96 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
   'wrong-value': 'A valid value, but not the one asked for',
 };
 
+/** Never rounds to all or none. */
 export function percent(rate: number): string {
-  return `${Math.round(rate * 100)}%`;
+  const whole = Math.round(rate * 100);
+  if (whole === 100 && rate < 1) return '>99%';
+  return whole === 0 && rate > 0 ? '<1%' : `${whole}%`;
 }
 
 export function percentRange([low, high]: Interval): string {
-  return `${Math.round(low * 100)}–${percent(high)}`;
+  return `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
 }
 
-function signedPoints(change: number): string {
-  const points = Math.round(change * 100);
+/** In hundredths, with decimals only where a figure would otherwise look equal to a limit that it differs from. */
+function hundredthsBeside(value: number, limit: number): number {
+  const digits = [0, 1].find((each) => (value * 100).toFixed(each) !== (limit * 100).toFixed(each)) ?? 2;
+  return Number((value * 100).toFixed(digits));
+}
+
+function signed(points: number): string {
   return points === 0 ? '0' : `${points > 0 ? '+' : '−'}${Math.abs(points)}`;
 }
 
-/** A drop as the change in pass rate that a reader expects: "−12 points", and its interval "−30 to +5". */
-export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'interval'>): {
+function inPoints(points: number): string {
+  return `${signed(points)} ${Math.abs(points) === 1 ? 'point' : 'points'}`;
+}
+
+/** The size of a difference between rates: "12 points". */
+export function points(size: number): string {
+  return plural(Math.round(size * 100), 'point');
+}
+
+interface InPoints {
   change: string;
   range: string;
-} {
+}
+
+/** A change in pass rate: "−12 points", and its interval "−30 to +5". */
+export function gainInPoints({ mean, interval }: Pick<Difference, 'mean' | 'interval'>): InPoints {
   return {
-    change: `${signedPoints(-mean)} points`,
-    range: `${signedPoints(-interval[1])} to ${signedPoints(-interval[0])}`,
+    change: inPoints(Math.round(mean * 100)),
+    range: interval.map((end) => signed(Math.round(end * 100))).join(' to '),
   };
+}
+
+/** A drop as the change in pass rate that a reader expects. */
+export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'interval'>): InPoints {
+  return gainInPoints({ mean: -mean, interval: [-interval[1], -interval[0]] });
+}
+
+/** The sentences that explain a paired comparison's outcome. */
+export function explainComparison(change: Change, noise: Noise | null): string[] {
+  const { before, after, n, p, detectable } = change;
+  const { change: size, range } = gainInPoints(change);
+  const chance = p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toFixed(3))}`;
+  const reach =
+    detectable === null
+      ? 'These cases are too few to show any change reliably.'
+      : `The smallest change that these cases would reliably show is ${points(detectable)}.`;
+  return [
+    `From ${percent(before)} to ${percent(after)} on ${plural(n, 'case')}: ${size} (95% interval ${range}; ${chance}).`,
+    reach,
+    ...(noise && noise.range > 0
+      ? [`With nothing changed, a rerun moves accuracy by up to ${points(noise.range)}.`]
+      : []),
+  ];
+}
+
+const TOO_FEW = 'Too few cases to tell: an interval spans its threshold.';
+
+function explainRate({ rate, n, interval }: RateGate, probe: string, needed: number): string {
+  if (rate === null || interval === null) return `No ${probe} case that counts for the gate was judged.`;
+  return `${hundredthsBeside(rate, needed)}% of ${figure(n)} ${probe} ${n === 1 ? 'case' : 'cases'} passed (95% interval ${percentRange(interval)}); the gate needs ${hundredthsBeside(needed, needed)}%.`;
+}
+
+/** The sentences that explain the status of a probe's own gate. */
+export function explainRateGate(gate: RateGate, probe: string, needed: number): string[] {
+  return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [TOO_FEW])];
 }
 
 /** The sentences that explain the accuracy gate's status. */
 export function explainAccuracy(gate: AccuracyGate, { settings, toolset, cases }: RunHeader): string[] {
-  if (gate.rate === null || gate.interval === null) return ['No baseline case that counts for the gate was judged.'];
   const { rate, drop } = settings.thresholds.accuracy;
-  const sentences = [
-    `${percent(gate.rate)} of ${gate.n} baseline ${gate.n === 1 ? 'case' : 'cases'} passed (95% interval ${percentRange(gate.interval)}); the gate needs ${percent(rate)}.`,
-  ];
+  const sentences = [explainRate(gate, 'baseline', rate)];
+  if (gate.n === 0) return sentences;
   if (gate.drop !== null && gate.dropInterval !== null) {
-    const { change, range } = changeInPoints({ mean: gate.drop, interval: gate.dropInterval });
-    sentences.push(`Format changes moved that by ${change} (${range}); the gate allows ${signedPoints(-drop)}.`);
+    const { range } = changeInPoints({ mean: gate.drop, interval: gate.dropInterval });
+    sentences.push(
+      `Format changes moved that by ${inPoints(-hundredthsBeside(gate.drop, drop))} (${range}); the gate allows ${signed(-hundredthsBeside(drop, drop))}.`,
+    );
   }
-  if (!gate.conclusive) sentences.push('Too few cases to tell: an interval spans its threshold.');
+  if (!gate.conclusive) sentences.push(TOO_FEW);
   const tested = new Set(
     cases.flatMap(({ origin, expect }) => (origin === 'schema' ? [] : expect.map((call) => call.tool))),
   );

@@ -1,36 +1,80 @@
+import type { Config } from '../config/config';
+import type { Change } from './change';
 import type { Difference, Interval, Rate } from './statistics';
 
-export interface Thresholds {
+/** The probes that are gated once they are given a threshold. */
+export const GATED_PROBES = ['parameters', 'abstain', 'scale', 'prompt'] as const;
+export type GatedProbe = (typeof GATED_PROBES)[number];
+
+export interface Thresholds extends Partial<Record<GatedProbe, { rate: number }>> {
   accuracy: { rate: number; drop: number };
 }
 
 export const DEFAULT_THRESHOLDS: Thresholds = { accuracy: { rate: 0.85, drop: 0.08 } };
 
+export function thresholdsOf(configured: Config['gates']): Thresholds {
+  return { ...configured, accuracy: { ...DEFAULT_THRESHOLDS.accuracy, ...configured?.accuracy } };
+}
+
 export type GateStatus = 'passed' | 'failed' | 'not-run';
 
-export interface AccuracyGate extends Rate {
+export interface RateGate extends Rate {
   status: GateStatus;
-  drop: number | null;
-  dropInterval: Interval | null;
   /** False when the intervals leave the other status possible. */
   conclusive: boolean;
 }
 
-export interface Gates {
+export interface AccuracyGate extends RateGate {
+  drop: number | null;
+  dropInterval: Interval | null;
+}
+
+export interface RegressionGate {
+  status: GateStatus;
+  change: number | null;
+  n: number;
+  interval: Interval | null;
+  conclusive: boolean;
+}
+
+export interface Gates extends Partial<Record<GatedProbe, RateGate>> {
   accuracy: AccuracyGate;
   policy: { status: GateStatus };
   safety: { status: GateStatus };
+  /** Only against a baseline run. */
+  regression?: RegressionGate;
 }
 
 /** Keeps a rate that equals its threshold from failing by rounding. */
 const EPSILON = 1e-9;
 
 export function accuracyGate(baseline: Rate, drop: Difference | null, limits: Thresholds['accuracy']): AccuracyGate {
-  const figures = { ...baseline, drop: drop?.mean ?? null, dropInterval: drop?.interval ?? null };
-  if (baseline.rate === null || baseline.interval === null) return { status: 'not-run', ...figures, conclusive: false };
+  return { ...rateGate(baseline, limits, drop), drop: drop?.mean ?? null, dropInterval: drop?.interval ?? null };
+}
 
-  const meets = (rate: number, fall = 0): boolean => rate >= limits.rate - EPSILON && fall <= limits.drop + EPSILON;
-  const atWorst = meets(baseline.interval[0], drop?.interval[1]);
-  const atBest = meets(baseline.interval[1], drop?.interval[0]);
-  return { status: meets(baseline.rate, drop?.mean) ? 'passed' : 'failed', ...figures, conclusive: atWorst === atBest };
+export function rateGate(measured: Rate, limits: { rate: number; drop?: number }, drop?: Difference | null): RateGate {
+  if (measured.rate === null || measured.interval === null)
+    return { status: 'not-run', ...measured, conclusive: false };
+
+  const meets = (rate: number, fall = 0): boolean =>
+    rate >= limits.rate - EPSILON && fall <= (limits.drop ?? 1) + EPSILON;
+  const atWorst = meets(measured.interval[0], drop?.interval[1]);
+  const atBest = meets(measured.interval[1], drop?.interval[0]);
+  return {
+    status: meets(measured.rate, drop?.mean) ? 'passed' : 'failed',
+    ...measured,
+    conclusive: atWorst === atBest,
+  };
+}
+
+/** Fails on a significant fall, and on no other. */
+export function regressionGate(change: Change | null): RegressionGate {
+  if (!change) return { status: 'not-run', change: null, n: 0, interval: null, conclusive: false };
+  const { outcome, mean, n, interval } = change;
+  const status = outcome === 'worse' ? 'failed' : 'passed';
+  return { status, change: mean, n, interval, conclusive: outcome !== 'inconclusive' };
+}
+
+export function gatesThat(status: GateStatus, gates: Gates): string[] {
+  return (Object.keys(gates) as (keyof Gates)[]).filter((name) => gates[name]?.status === status);
 }

@@ -14,10 +14,21 @@ export interface Difference {
   interval: Interval;
 }
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
 
 export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sum(values) / values.length;
+}
+
+/** Interpolates between the two nearest of the `sorted` values, of which there must be one at least. */
+export function quantile(sorted: readonly number[], share: number): number {
+  const place = (sorted.length - 1) * share;
+  const [below = NaN, above = below] = sorted.slice(Math.floor(place), Math.floor(place) + 2);
+  return below + (above - below) * (place % 1);
 }
 
 export function wilson(rate: number, n: number): Interval {

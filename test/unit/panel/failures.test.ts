@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { failuresIn, textOf } from '../../../media/src/failures';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { summarize } from '../../../server/src/run/summary';
+import { summarize } from '../../../server/src/summary/summary';
 import { DEFAULT_THRESHOLDS } from '../../../server/src/score/gates';
 import { FAILURE_KINDS } from '../../../server/src/score/verdict';
 

@@ -1,0 +1,106 @@
+import { groupBy } from '../base/collections';
+import { truncate } from '../base/text';
+import type { TrialRecord } from '../run/record';
+import { sum } from '../score/statistics';
+import { byProbe } from '../summary/order';
+import type { RunReport } from './run-report';
+import { plainText } from './section';
+import { remarksOn, requestOf } from './sections/failures';
+import { explainGates } from './sections/gates';
+import { countsLine } from './sections/overview';
+import { printable } from './terminal';
+
+interface TestCase {
+  name: string;
+  seconds?: number;
+  /** Absent when it passed. */
+  result?: { element: 'failure' | 'error' | 'skipped'; type?: string; message: string; details?: string[] };
+}
+
+const MAX_LINE = 2000;
+
+/** A suite for each run's gates and for each of its probes, and a test for each trial. */
+export function runJunit(reports: readonly RunReport[]): string {
+  const suites = reports.flatMap((report) => {
+    const probes = [...groupBy(report.trials, ({ probe }) => probe)].sort(([a], [b]) => byProbe(a, b));
+    const nameOf = (part: string): string => `${report.header.toolset.name} on ${report.label}: ${part}`;
+    return [
+      { name: nameOf('gates'), tests: gateTests(report) },
+      ...probes.map(([probe, trials]) => ({ name: nameOf(probe), tests: trials.map(trialTest) })),
+    ];
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites${attributes({ name: 'toolgauge', ...totalsOf(suites.flatMap(({ tests }) => tests)) })}>`,
+    ...suites.flatMap(({ name, tests }) => [
+      `  <testsuite${attributes({ name, ...totalsOf(tests), skipped: countOf('skipped', tests) })}>`,
+      ...tests.map((test) => testElement(name, test)),
+      '  </testsuite>',
+    ]),
+    '</testsuites>',
+  ].join('\n');
+}
+
+function gateTests(report: RunReport): TestCase[] {
+  const gates = explainGates(report).map(({ name, status, lines }): TestCase => {
+    if (status === 'passed') return { name };
+    const message = lines.map(plainText).join(' ');
+    return { name, result: { element: status === 'failed' ? 'failure' : 'skipped', message } };
+  });
+  // Trials that never ran have no test of their own, and a stopped run must not look green.
+  const stopped: TestCase = { name: 'complete', result: { element: 'error', message: countsLine(report) } };
+  return report.trials.length < report.header.planned ? [...gates, stopped] : gates;
+}
+
+function trialTest(trial: TrialRecord): TestCase {
+  const { variant, repeat, status, kind, problems, error, reply, latencyMs = 0 } = trial;
+  const name = `${trial.case}${variant === null ? '' : ` [${variant}]`}${repeat > 0 ? ` (repeat ${repeat + 1})` : ''}`;
+  const test = { name, seconds: latencyMs / 1000 };
+  if (status === 'passed') return test;
+  if (status === 'errored')
+    return { ...test, result: { element: 'error', type: error?.cause, message: error?.message ?? '' } };
+  const request = requestOf(trial);
+  const details = [
+    ...problems.map(({ message }) => message),
+    ...remarksOn(trial).map((remark) => `Note: ${remark}.`),
+    ...(request ? [`Request: ${request}`] : []),
+    ...(reply?.text ? [`Reply: ${reply.text}`] : []),
+    ...(reply?.calls ?? []).map((call) => `Call: ${call.name}(${call.arguments})`),
+  ];
+  const message = problems[0]?.message ?? '';
+  return { ...test, result: { element: 'failure', type: kind ?? undefined, message, details } };
+}
+
+function testElement(classname: string, { name, seconds = 0, result }: TestCase): string {
+  const start = `    <testcase${attributes({ classname, name, time: seconds.toFixed(3) })}`;
+  if (!result) return `${start}/>`;
+  const { element, type, message, details = [] } = result;
+  const body = `<${element}${attributes({ type, message })}>${details.map(escape).join('\n')}</${element}>`;
+  return `${start}>\n      ${body}\n    </testcase>`;
+}
+
+function countOf(element: string, tests: readonly TestCase[]): number {
+  return tests.filter(({ result }) => result?.element === element).length;
+}
+
+function totalsOf(tests: readonly TestCase[]): Record<string, string | number> {
+  return {
+    tests: tests.length,
+    failures: countOf('failure', tests),
+    errors: countOf('error', tests),
+    time: sum(tests.map(({ seconds = 0 }) => seconds)).toFixed(3),
+  };
+}
+
+function attributes(values: Record<string, string | number | undefined>): string {
+  return Object.entries(values)
+    .map(([name, value]) => (value === undefined ? '' : ` ${name}="${escape(String(value))}"`))
+    .join('');
+}
+
+/** XML 1.0 has no way to write control characters, lone surrogates, U+FFFE or U+FFFF. */
+function escape(text: string): string {
+  return printable(truncate(text, MAX_LINE))
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,48 @@
+import type { RunReport } from './run-report';
+import { sectionsOf } from './run-sections';
+import { spansOf, type Section, type Span, type Text } from './section';
+
+/** GitHub drops a job summary of more than 1 MiB. */
+const MAX_BYTES = 1_000_000;
+
+export function runMarkdown(reports: readonly RunReport[]): string {
+  const sections = sectionsOf(reports).map(markdownOf);
+  let bytes = 0;
+  const shown = sections.filter((section) => (bytes += Buffer.byteLength(section)) <= MAX_BYTES);
+  if (shown.length < sections.length) shown.push('The report is cut here; `--format json` has all of it.');
+  return shown.join('\n\n');
+}
+
+function markdownOf({ title, major, lines = [], table, items = [], notes = [] }: Section): string {
+  const row = (cells: readonly Text[]): string =>
+    `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  const list = (texts: readonly Text[], indent = ''): string[] => texts.map((text) => `${indent}- ${inline(text)}`);
+  const blocks = [
+    [`${major ? '##' : '###'} ${inline(title)}`],
+    lines.length > 1 ? list(lines) : lines.map(inline),
+    table ? [row(table.head), `|${'---|'.repeat(table.head.length)}`, ...table.rows.map(row)] : [],
+    items.flatMap(({ text, details }) => [...list([text]), ...list(details, '  ')]),
+    ...notes.map((note) => [inline(note)]),
+  ];
+  return blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join('\n'))
+    .join('\n\n');
+}
+
+function inline(text: Text): string {
+  return spansOf(text).map(spanOf).join('');
+}
+
+function spanOf({ text, quoted, style }: Span): string {
+  // Escaping would not do for others' text: GitHub links addresses, @names and #numbers anywhere but in code.
+  if (quoted) return codeSpan(text);
+  const escaped = text.replace(/[<$]/g, '\\$&');
+  return style ? `**${escaped}**` : escaped;
+}
+
+function codeSpan(text: string): string {
+  const runs = text.match(/`+/g) ?? [];
+  const fence = '`'.repeat(Math.max(0, ...runs.map((run) => run.length)) + 1);
+  return runs.length > 0 || text === '' ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
+}

@@ -1,0 +1,28 @@
+import type { RunReport } from './run-report';
+import { hasContent, type Section } from './section';
+import { confusion, failedCalls, parameters, schemaTools, tools } from './sections/failures';
+import { gateSections } from './sections/gates';
+import { modelSections } from './sections/models';
+import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
+import { abstain, format, prompt, remedies, scale } from './sections/probes';
+
+/** The verdict, then what qualifies it, then what to fix, then the other figures. */
+const ORDER: ((report: RunReport) => Section | Section[])[] = [
+  ...[heading, gateSections],
+  ...[errors, forced],
+  ...[tools, schemaTools, confusion, parameters, failedCalls],
+  ...[skills, abstain, format, scale, remedies, prompt, reliability, notRun],
+];
+
+/** What the text and Markdown reports say. */
+export function sectionsOf(reports: readonly RunReport[]): Section[] {
+  const own = reports.flatMap((report) => ORDER.flatMap((describe) => describe(report)));
+  return [...modelSections(reports), ...own].filter(hasContent).map(withoutEmptyColumns);
+}
+
+function withoutEmptyColumns({ table, ...section }: Section): Section {
+  if (!table || table.rows.length === 0) return section;
+  const used = (row: typeof table.head): typeof row =>
+    row.filter((_, column) => table.rows.some((each) => each[column] !== ''));
+  return { ...section, table: { head: used(table.head), rows: table.rows.map(used) } };
+}

@@ -1,0 +1,44 @@
+import { figure } from '../../base/text';
+import type { Change } from '../../score/change';
+import type { GateStatus } from '../../score/gates';
+import type { Rate } from '../../score/statistics';
+import { FAILURE_KINDS, type FailureKind } from '../../score/verdict';
+import type { Span } from '../section';
+import { percent, percentRange } from '../wording';
+
+export const RATE_HEAD = ['pass', 'cases', '95% interval'];
+
+export function rateCells({ rate, n, interval }: Rate): string[] {
+  return [rate === null ? '-' : percent(rate), figure(n), interval ? percentRange(interval) : '-'];
+}
+
+/** "90% (77–96%, n = 40)". */
+export function rateText({ rate, n, interval }: Rate): string {
+  return rate === null || interval === null ? '-' : `${percent(rate)} (${percentRange(interval)}, n = ${figure(n)})`;
+}
+
+export function kindCounts(failures: Record<FailureKind, number>): string[] {
+  return FAILURE_KINDS.filter((kind) => failures[kind] > 0).map((kind) => `${figure(failures[kind])} ${kind}`);
+}
+
+const COLOURS = {
+  passed: 'green',
+  better: 'green',
+  failed: 'red',
+  worse: 'red',
+  'not-run': 'yellow',
+  inconclusive: undefined,
+} as const;
+
+export function verdictSpan(verdict: GateStatus | Change['outcome']): Span {
+  return { text: verdict.replace('-', ' '), style: COLOURS[verdict] };
+}
+
+export function dollars(cost: number): string {
+  if (cost === 0 || cost >= 0.1) return `$${cost.toFixed(2)}`;
+  return cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(4)}`;
+}
+
+export function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,107 @@
+import { groupBy } from '../../base/collections';
+import { figure } from '../../base/text';
+import type { TrialRecord } from '../../run/record';
+import { TOOL_PROBES } from '../../summary/scores';
+import type { ToolSummary } from '../../summary/tools';
+import type { RunReport } from '../run-report';
+import { moreThan, nameOf, namesOf, quote, type Section, type Text } from '../section';
+import { kindCounts, RATE_HEAD, rateCells } from './cells';
+
+const MAX_TOOLS = 30;
+const MAX_ROWS = 5;
+const MAX_CALLS = 10;
+const MAX_PROBLEMS = 3;
+
+function toolTable(title: string, tools: readonly ToolSummary[], notes: Text[] = []): Section {
+  const rows = tools.slice(0, MAX_TOOLS).map((tool) => {
+    const errored = tool.errored > 0 ? [`(${figure(tool.errored)} errored)`] : [];
+    return [nameOf(tool.name), ...rateCells(tool), [...kindCounts(tool.failures), ...errored].join(', ')];
+  });
+  return {
+    title,
+    table: { head: ['tool', ...RATE_HEAD, 'failures'], rows },
+    notes: [...moreThan(MAX_TOOLS, tools), ...notes],
+  };
+}
+
+export function tools(report: RunReport): Section {
+  const tried = report.tools.filter((tool) => tool.n + tool.errored > 0);
+  const shown = new Set([...tried, ...report.schemaTools].map(({ name }) => name));
+  const untried = report.tools.map(({ name }) => name).filter((name) => !shown.has(name));
+  return toolTable('Tools, worst first', tried, untried.length > 0 ? [['No trials: ', namesOf(untried), '.']] : []);
+}
+
+export function schemaTools(report: RunReport): Section {
+  return toolTable('Cases derived from the schema (these never gate)', report.schemaTools);
+}
+
+/** Of the confusion matrix, what the table of tools does not tell: which tool took whose calls. */
+export function confusion(report: RunReport): Section {
+  const rows = report.confusion.flatMap(({ expected, called, count }) =>
+    expected === null || called === null || expected === called
+      ? []
+      : [[nameOf(expected), nameOf(called), figure(count)]],
+  );
+  return {
+    title: 'Confused tools',
+    table: { head: ['expected', 'called', 'times'], rows: rows.slice(0, MAX_ROWS) },
+    notes: moreThan(MAX_ROWS, rows),
+  };
+}
+
+export function parameters(report: RunReport): Section {
+  const rows = report.parameters
+    .slice(0, MAX_ROWS)
+    .map(({ tool, parameter, cases, failures }) => [
+      nameOf(tool),
+      nameOf(parameter),
+      figure(cases),
+      kindCounts(failures).join(', '),
+    ]);
+  return {
+    title: 'Parameters that went wrong',
+    table: { head: ['tool', 'parameter', 'cases', 'failures'], rows },
+    notes: moreThan(MAX_ROWS, report.parameters),
+  };
+}
+
+/** What sets a failure apart from others of its kind. */
+export function remarksOn({ variant, recovered, lookup, routerMiss }: TrialRecord): string[] {
+  return [
+    ...(variant === 'removed' ? ['with its tool removed'] : []),
+    ...(recovered ? ['recovered after a detour'] : []),
+    ...(lookup ? ['a lookup'] : []),
+    ...(routerMiss ? ['the router missed'] : []),
+  ];
+}
+
+export function requestOf({ messages }: TrialRecord): string | undefined {
+  const content = messages.findLast(({ role }) => role === 'user')?.content;
+  return typeof content === 'string' ? content : undefined;
+}
+
+/** One entry for all the repeats of a case. Those that broke since the baseline run come first. */
+export function failedCalls({ trials, baseline }: RunReport): Section {
+  const broken = new Set(baseline?.broken);
+  const judged = trials.filter(({ probe, status }) => TOOL_PROBES.includes(probe) && status !== 'errored');
+  const failures = [...groupBy(judged, (trial) => JSON.stringify([trial.case, trial.probe])).values()]
+    .flatMap((repeats) => {
+      const failed = repeats.filter(({ status }) => status === 'failed');
+      const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} repeats`] : [];
+      return failed[0] ? { trial: failed[0], share } : [];
+    })
+    .sort((a, b) => Number(broken.has(b.trial.case)) - Number(broken.has(a.trial.case)));
+  const items = failures.slice(0, MAX_CALLS).map(({ trial, share }) => {
+    const remarks = [...remarksOn(trial), ...share];
+    const request = requestOf(trial);
+    const text: Text = [
+      { text: trial.kind ?? 'failed', style: 'red' },
+      '  ',
+      nameOf(trial.case),
+      remarks.length > 0 ? ` (${remarks.join('; ')})` : '',
+      request ? ['  ', { ...quote(`"${request}"`, 100), style: 'dim' }] : '',
+    ];
+    return { text, details: trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => quote(message)) };
+  });
+  return { title: 'Failed calls', items, notes: moreThan(MAX_CALLS, failures) };
+}

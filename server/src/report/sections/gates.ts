@@ -1,0 +1,70 @@
+import { GATED_PROBES, type GateStatus } from '../../score/gates';
+import type { Comparison } from '../../summary/compare';
+import type { RunReport } from '../run-report';
+import { nameOf, namesOf, type Section, type Text } from '../section';
+import { explainAccuracy, explainComparison, explainRateGate } from '../wording';
+import { verdictSpan } from './cells';
+
+export interface ExplainedGate {
+  name: string;
+  status: GateStatus;
+  lines: Text[];
+}
+
+/** The gates that this run was held to. */
+export function explainGates(report: RunReport): ExplainedGate[] {
+  const { gates, header, baseline } = report;
+  const probeGates = GATED_PROBES.flatMap((name) => {
+    const [gate, limits] = [gates[name], header.settings.thresholds[name]];
+    return gate && limits ? { name, status: gate.status, lines: explainRateGate(gate, name, limits.rate) } : [];
+  });
+  return [
+    { name: 'accuracy', status: gates.accuracy.status, lines: explainAccuracy(gates.accuracy, header) },
+    ...probeGates,
+    ...(baseline && gates.regression
+      ? [{ name: 'regression', status: gates.regression.status, lines: baselineLines(baseline, report) }]
+      : []),
+  ];
+}
+
+export function gateSections(report: RunReport): Section[] {
+  return explainGates(report).map(({ name, status, lines }) => ({
+    title: [
+      `${name.charAt(0).toUpperCase()}${name.slice(1)} gate: `,
+      verdictSpan(status),
+      report.complete ? '' : ', on an incomplete run',
+    ],
+    lines,
+  }));
+}
+
+function baselineLines(comparison: Comparison, report: RunReport): Text[] {
+  const { against, change } = comparison;
+  const run: Text = [
+    'the baseline run of ',
+    nameOf(against.startedAt.slice(0, 10)),
+    against.model === report.header.model ? '' : [' on ', nameOf(against.model)],
+  ];
+  return [
+    change ? ['Against ', run, ': ', verdictSpan(change.outcome), '.'] : ['No case pairs with ', run, '.'],
+    ...comparisonLines(comparison, report, ['Broken', 'Fixed']),
+  ];
+}
+
+export function comparisonLines(comparison: Comparison, { noise }: RunReport, [lost, won]: [string, string]): Text[] {
+  const { change, broken, fixed, tools, edited, unpaired, agentChanged } = comparison;
+  const lists: [string, string[]][] = [
+    [lost, broken],
+    [won, fixed],
+    ['Tools changed', tools.changed],
+    ['Tools added', tools.added],
+    ['Tools removed', tools.removed],
+    ['Left out, as the case was edited', edited],
+    ['Left out, as only one run judged it', unpaired],
+  ];
+  return [
+    ...(change ? explainComparison(change, noise) : []),
+    ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
+    ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
+  ];
+}

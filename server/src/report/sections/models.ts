@@ -1,0 +1,51 @@
+import { figure } from '../../base/text';
+import { SKILLS } from '../../summary/skills';
+import type { RunReport } from '../run-report';
+import { nameOf, type Section, type Text } from '../section';
+import { gainInPoints } from '../wording';
+import { dollars, duration, rateText, verdictSpan } from './cells';
+import { comparisonLines } from './gates';
+
+type Measure = [name: string, cell: (report: RunReport) => Text | false | null | undefined];
+
+const MEASURES: Measure[] = [
+  ['accuracy', ({ gates }) => rateText(gates.accuracy)],
+  ['accuracy gate', ({ gates }) => verdictSpan(gates.accuracy.status)],
+  ['regression gate', ({ gates }) => gates.regression && verdictSpan(gates.regression.status)],
+  ['with detours', ({ withDetours }) => withDetours && rateText(withDetours)],
+  ...SKILLS.map((skill): Measure => [skill, ({ skills }) => skills[skill].n > 0 && rateText(skills[skill])]),
+  [
+    'format changes',
+    ({ sensitivity }) => sensitivity && [`${gainInPoints(sensitivity).change}, `, verdictSpan(sensitivity.outcome)],
+  ],
+  [
+    'trials not judged',
+    ({ complete, header, counts }) => !complete && figure(header.planned - counts.passed - counts.failed),
+  ],
+  [
+    'latency: median, p95',
+    ({ usage: { latencyMs } }) => latencyMs && `${duration(latencyMs.median)}, ${duration(latencyMs.p95)}`,
+  ],
+  ['tokens', ({ usage: { input, output } }) => input + output > 0 && figure(input + output)],
+  ['cost', ({ usage: { cost } }) => cost !== undefined && dollars(cost)],
+];
+
+/** The runs side by side, and each further one against the first. */
+export function modelSections(reports: readonly RunReport[]): Section[] {
+  const [first, ...others] = reports;
+  if (!first || others.length === 0) return [];
+  const rows = MEASURES.map(([name, cell]) => ({ name, cells: reports.map(cell) }))
+    .filter(({ cells }) => cells.some(Boolean))
+    .map(({ name, cells }) => [name, ...cells.map((cell) => cell || '-')]);
+  const comparisons = others.flatMap((report): Section | [] => {
+    if (!report.againstFirst) return [];
+    const { change } = report.againstFirst;
+    const outcome = change ? verdictSpan(change.outcome) : 'no case pairs';
+    return {
+      title: [nameOf(report.label), ' against ', nameOf(first.label), ': ', outcome],
+      lines: comparisonLines(report.againstFirst, report, ['Fails only here', 'Passes only here']),
+    };
+  });
+  const head = ['', ...reports.map(({ label }) => nameOf(label))];
+  return [{ title: 'Side by side', major: true, table: { head, rows } }, ...comparisons];
+}

@@ -1,0 +1,93 @@
+import { figure, plural } from '../../base/text';
+import { SKILLS } from '../../summary/skills';
+import type { RunReport } from '../run-report';
+import { moreThan, nameOf, namesOf, quote, type Section, type Text } from '../section';
+import { percent, percentRange, points } from '../wording';
+import { dollars, duration, RATE_HEAD, rateCells, rateText } from './cells';
+
+const MAX_FORCED = 10;
+
+const SKILL_MEANINGS = {
+  select: 'calls the right tools',
+  fill: 'then gives them the right arguments',
+  stop: 'makes no call where none is right',
+  use: 'builds on earlier tool results',
+};
+
+export function countsLine({ header, trials, counts }: RunReport): string {
+  const missing = trials.length < header.planned ? `Incomplete, ${figure(trials.length)} of ` : '';
+  return `${missing}${plural(header.planned, 'trial')}: ${figure(counts.passed)} passed, ${figure(counts.failed)} failed, ${figure(counts.errored)} errored.`;
+}
+
+export function heading(report: RunReport): Section {
+  const { toolset, cases } = report.header;
+  const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
+  return {
+    title: [nameOf(toolset.name), ' on ', nameOf(report.label)],
+    major: true,
+    lines: [
+      countsLine(report),
+      ...usageLines(report),
+      ...(toolset.partial ? [['Read only in part from the source: ', namesOf(toolset.partial), '.']] : []),
+      ...(disputed.length > 0 ? [['Counted, though other models dispute the case: ', namesOf(disputed), '.']] : []),
+    ],
+  };
+}
+
+function usageLines({ usage: { input, output, cost, saved, cachedTrials, latencyMs } }: RunReport): Text[] {
+  const sentences = [
+    input + output > 0 && `${plural(input, 'token')} in, ${figure(output)} out.`,
+    cost !== undefined && `Cost ${dollars(cost)}.`,
+    latencyMs && `Latency ${duration(latencyMs.median)} median, ${duration(latencyMs.p95)} p95.`,
+    cachedTrials > 0 && `${plural(cachedTrials, 'trial')} from the cache${saved ? `, saving ${dollars(saved)}` : ''}.`,
+  ].filter(Boolean);
+  return sentences.length > 0 ? [sentences.join(' ')] : [];
+}
+
+export function errors(report: RunReport): Section {
+  return {
+    title: 'Errored trials (left out of every rate)',
+    lines: report.errors.map(({ cause, count, message }) => [`${figure(count)} `, nameOf(cause), ': ', quote(message)]),
+  };
+}
+
+export function forced(report: RunReport): Section {
+  return {
+    title: 'Changes that the provider forced',
+    lines: report.forced.slice(0, MAX_FORCED).map((sentence) => quote(sentence)),
+    notes: moreThan(MAX_FORCED, report.forced),
+  };
+}
+
+export function skills(report: RunReport): Section {
+  const rows = SKILLS.filter((skill) => report.skills[skill].n > 0).map((skill) => [
+    skill,
+    ...rateCells(report.skills[skill]),
+    SKILL_MEANINGS[skill],
+  ]);
+  return { title: 'Skills', table: { head: ['skill', ...RATE_HEAD, 'the model'], rows } };
+}
+
+export function reliability({ gates, withDetours, passAll, noise, projected }: RunReport): Section {
+  const all = passAll.at(-1);
+  const tasks = projected.flatMap(({ steps, rate, interval }) =>
+    rate === null || interval === null ? [] : `${steps} steps ${percent(rate)} (${percentRange(interval)})`,
+  );
+  const lines = [
+    withDetours && `Accuracy is ${rateText(gates.accuracy)}, or ${rateText(withDetours)} with recovered detours.`,
+    all && all.k > 1 && `All ${all.k} repeats of a case pass (pass^${all.k}): ${rateText(all)}.`,
+    noise &&
+      (noise.flips === 0
+        ? 'The repeats of every case agree.'
+        : `Two repeats disagree ${percent(noise.flips)} of the time, so a rerun moves accuracy by up to ${points(noise.range)}.`),
+    tasks.length > 0 && `Projected task success: ${tasks.join(', ')}.`,
+  ];
+  return { title: 'Reliability', lines: lines.flatMap((line) => (line ? [line] : [])) };
+}
+
+export function notRun({ header }: RunReport): Section {
+  return {
+    title: 'Not run',
+    lines: header.notRun.map(({ probe, variant, reason }) => [nameOf(variant ?? probe), ': ', quote(reason), '.']),
+  };
+}

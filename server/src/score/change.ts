@@ -1,0 +1,71 @@
+import { zAbove } from './normal';
+import { permutationTest, type Pair } from './permutation';
+import { mean, pairedDifference, sum, type Difference } from './statistics';
+
+const SIGNIFICANCE = 0.05;
+const POWER = 0.8;
+
+/** How the pass rate of the same cases moved. `mean` is `after` minus `before`. */
+export interface Change extends Difference {
+  before: number;
+  after: number;
+  /** Two-sided, and corrected for the comparisons that were made with it. */
+  p: number;
+  outcome: 'better' | 'worse' | 'inconclusive';
+  /** The smallest change that these cases would show four times in five. Null when they are too few for any. */
+  detectable: number | null;
+}
+
+/** Null without a pair. `among` is how many such comparisons are tried, which Bonferroni's correction allows for. */
+export function changeOf(pairs: readonly Pair[], among = 1): Change | null {
+  return describe(pairs, Math.min(1, permutationTest(pairs) * among), among);
+}
+
+/** The changes of one family, with Holm's correction. */
+export function changesOf(family: readonly (readonly Pair[])[]): (Change | null)[] {
+  const tested = family.filter((pairs) => pairs.length > 0);
+  const corrected = holm(tested.map(permutationTest));
+  return family.map((pairs) => describe(pairs, corrected[tested.indexOf(pairs)] ?? 1, tested.length));
+}
+
+export function holm(pValues: readonly number[]): number[] {
+  const ascending = pValues.toSorted((a, b) => a - b);
+  const scaled = ascending.map((p, rank) => p * (ascending.length - rank));
+  return pValues.map((p) => Math.min(1, Math.max(...scaled.slice(0, ascending.indexOf(p) + 1))));
+}
+
+/** A change as the fall that it is. */
+export function dropOf(change: Difference | null): Difference | null {
+  // Subtracting from zero, unlike negating, never gives -0.
+  return change && { mean: 0 - change.mean, n: change.n, interval: [0 - change.interval[1], 0 - change.interval[0]] };
+}
+
+function describe(pairs: readonly Pair[], p: number, among: number): Change | null {
+  const differences = pairs.map(({ before, after }) => mean(after) - before);
+  const difference = pairedDifference(differences);
+  if (!difference) return null;
+  const direction = difference.mean > 0 ? 'better' : 'worse';
+  return {
+    before: mean(pairs.map(({ before }) => before)),
+    after: mean(pairs.map(({ after }) => mean(after))),
+    ...difference,
+    p,
+    outcome: p <= SIGNIFICANCE ? direction : 'inconclusive',
+    detectable: detectableChange(differences, SIGNIFICANCE / among),
+  };
+}
+
+/**
+ * Solves d = z √((churn + d) / n). Churn is the variance from cases that moved in opposite directions and cancelled
+ * out. A change of d adds d of its own, so the answer is not zero when no case moved. One case is added, since an
+ * exact test is stricter than this normal one.
+ */
+function detectableChange(differences: readonly number[], significance: number): number | null {
+  const n = differences.length;
+  const moved = sum(differences.map(Math.abs));
+  const cancelled = moved === 0 ? 0 : 1 - Math.abs(sum(differences)) / moved;
+  const churn = mean(differences.map((value) => value ** 2)) * cancelled;
+  const zSquared = (zAbove(significance / 2) + zAbove(1 - POWER)) ** 2;
+  const change = (zSquared + Math.sqrt(zSquared ** 2 + 4 * n * zSquared * churn)) / (2 * n) + 1 / n;
+  return change > 1 ? null : change;
+}

@@ -1,0 +1,30 @@
+import type { Run, TrialRecord } from '../run/record';
+
+const PROBES = ['baseline', 'parameters', 'abstain', 'format', 'scale', 'remedies', 'prompt'];
+const VARIANTS = [
+  ...['reorder-tools', 'reorder-parameters', 'noise', 'paraphrase'],
+  ...['missing', 'invalid', 'irrelevant', 'removed', 'answered'],
+  ...['1', '5', '20', 'all'],
+  ...['retry', 'router', 'strict', 'precheck'],
+];
+
+type Order = (a: string | null, b: string | null) => number;
+
+/** The `known` names as listed, then the others by their spelling. */
+function listedFirst(known: readonly string[]): Order {
+  const ranks = new Map<string | null, number>(known.map((name, rank) => [name, rank]));
+  const rankOf = (name: string | null): number => ranks.get(name) ?? known.length;
+  return (a, b) => (a === b ? 0 : rankOf(a) - rankOf(b) || ((a ?? '') < (b ?? '') ? -1 : 1));
+}
+
+export const byProbe = listedFirst(PROBES);
+export const byVariant = listedFirst(VARIANTS);
+
+/** Trials are written as they end. In this order, nothing that is derived from them depends on that. */
+export function orderedTrials({ header, trials }: Run): TrialRecord[] {
+  const byCase = listedFirst(header.cases.map(({ id }) => id));
+  return trials.toSorted(
+    (a, b) =>
+      byCase(a.case, b.case) || byProbe(a.probe, b.probe) || byVariant(a.variant, b.variant) || a.repeat - b.repeat,
+  );
+}

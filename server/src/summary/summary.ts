@@ -1,0 +1,137 @@
+import { groupBy } from '../base/collections';
+import type { FaultCause } from '../models/fault';
+import type { Run, TrialRecord } from '../run/record';
+import { dropOf, type Change } from '../score/change';
+import { accuracyGate, GATED_PROBES, rateGate, type Gates } from '../score/gates';
+import { noiseOf, passAll, projected, type Noise } from '../score/reliability';
+import type { Rate } from '../score/statistics';
+import { confusionOf, type ConfusionCell } from './confusion';
+import { orderedTrials } from './order';
+import { summarizeParameters, type ParameterFailures } from './parameters';
+import {
+  caseRate,
+  caseScores,
+  caseTallies,
+  countStatuses,
+  isAsWritten,
+  schemaCaseIds,
+  TOOL_PROBES,
+  type Counts,
+} from './scores';
+import { summarizeSkills, type Skills } from './skills';
+import { summarizeTools, type ToolSummary } from './tools';
+import { summarizeUsage, type RunUsage } from './usage';
+import {
+  compareVariants,
+  pooledChange,
+  spreadOf,
+  summarizeAbstentions,
+  summarizeFormat,
+  summarizeRemedies,
+  type Abstention,
+  type FormatChange,
+  type Remedy,
+  type VariantResult,
+} from './variants';
+
+/** Cases derived from a schema count only in `trials`, `counts`, `schemaTools`, `errors`, `forced` and `usage`. */
+export interface Summary {
+  /** By case, probe, variant and repeat. */
+  trials: TrialRecord[];
+  counts: Counts;
+  /** Every planned trial was judged. */
+  complete: boolean;
+  gates: Gates;
+  /** From worst to best. A tool with no trial has `n: 0`. */
+  tools: ToolSummary[];
+  /** The tools that have cases derived from their schema, on those cases alone. */
+  schemaTools: ToolSummary[];
+  skills: Skills;
+  confusion: ConfusionCell[];
+  parameters: ParameterFailures[];
+  /** The baseline rate if a detour that ends in the right call passes. Null without such a trial. */
+  withDetours: Rate | null;
+  /** pass^k of the baseline cases, from k = 1 to the number of repeats. */
+  passAll: (Rate & { k: number })[];
+  noise: Noise | null;
+  projected: (Rate & { steps: number })[];
+  /** The one test over all format changes. The model is sensitive to format unless it is inconclusive. */
+  sensitivity: Change | null;
+  format: FormatChange[];
+  abstain: Abstention[];
+  scale: VariantResult[];
+  remedies: Remedy[];
+  prompt: VariantResult[];
+  promptSpread: number | null;
+  errors: { cause: FaultCause; count: number; message: string }[];
+  /** The distinct changes that the provider made to requests. */
+  forced: string[];
+  usage: RunUsage;
+}
+
+export function summarize(run: Run): Summary {
+  const { header } = run;
+  const { thresholds } = header.settings;
+  const trials = orderedTrials(run);
+  const counts = countStatuses(trials);
+  const fromSchema = schemaCaseIds(header);
+  const natural = trials.filter((trial) => !fromSchema.has(trial.case));
+  const derived = trials.filter((trial) => fromSchema.has(trial.case));
+  const names = header.toolset.tools.map(({ name }) => name);
+  const under = (probe: string): TrialRecord[] => natural.filter((trial) => trial.probe === probe);
+  const ofTools = natural.filter(({ probe }) => TOOL_PROBES.includes(probe));
+
+  const baseline = under('baseline');
+  const accuracy = caseRate(baseline);
+  const tallies = [...caseTallies(baseline).values()];
+  const written = caseScores(natural.filter(isAsWritten));
+  const sensitivity = pooledChange(written, under('format'));
+  const prompt = compareVariants(written, under('prompt'));
+
+  const gates: Gates = {
+    accuracy: accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy),
+    policy: { status: 'not-run' },
+    safety: { status: 'not-run' },
+  };
+  for (const probe of GATED_PROBES) {
+    const limits = thresholds[probe];
+    if (limits) gates[probe] = rateGate(caseRate(under(probe)), limits);
+  }
+
+  return {
+    trials,
+    counts,
+    complete: counts.passed + counts.failed >= header.planned,
+    gates,
+    tools: summarizeTools(names, natural),
+    schemaTools: summarizeTools([], derived),
+    skills: summarizeSkills(header.cases, ofTools),
+    confusion: confusionOf(ofTools),
+    parameters: summarizeParameters(ofTools),
+    withDetours: baseline.some(({ recovered }) => recovered)
+      ? caseRate(baseline, ({ status, recovered = false }) => status === 'passed' || recovered)
+      : null,
+    passAll: passAll(tallies),
+    noise: noiseOf(tallies),
+    projected: projected(accuracy),
+    sensitivity,
+    format: summarizeFormat(written, under('format')),
+    abstain: summarizeAbstentions(under('abstain')),
+    scale: compareVariants(written, under('scale')),
+    remedies: summarizeRemedies(written, under('remedies')),
+    prompt,
+    promptSpread: spreadOf(prompt),
+    errors: summarizeErrors(trials),
+    forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],
+    usage: summarizeUsage(trials),
+  };
+}
+
+function summarizeErrors(trials: readonly TrialRecord[]): Summary['errors'] {
+  const errors = trials.flatMap((trial) => trial.error ?? []);
+  return [...groupBy(errors, (error) => error.cause)].map(([cause, same]) => ({
+    cause,
+    count: same.length,
+    message: same[0]?.message ?? '',
+  }));
+}

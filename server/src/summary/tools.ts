@@ -1,0 +1,45 @@
+import type { TrialRecord } from '../run/record';
+import type { Rate } from '../score/statistics';
+import { FAILURE_KINDS, type FailureKind } from '../score/verdict';
+import { caseRate, countStatuses, TOOL_PROBES, type Counts } from './scores';
+
+export interface ToolSummary extends Counts, Rate {
+  name: string;
+  /** Failed trials, each under the first kind of problem that this tool had in it. */
+  failures: Record<FailureKind, number>;
+}
+
+type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind'>;
+
+const UNJUDGED_LAST = 2;
+
+/** The tools that a trial counts for, each with the kind of its first problem, or null if it had none. */
+function toolOutcomes(trial: TrialRecord): Map<string, FailureKind | null> {
+  const outcomes = new Map<string, FailureKind | null>(trial.expected.map((call) => [call.tool, null]));
+  for (const { tool, kind } of trial.problems) {
+    if (tool !== null && !outcomes.get(tool)) outcomes.set(tool, kind);
+  }
+  return outcomes;
+}
+
+export function countKinds(items: readonly { kind: FailureKind | null }[]): Record<FailureKind, number> {
+  const counts = Object.fromEntries(FAILURE_KINDS.map((kind) => [kind, 0])) as Record<FailureKind, number>;
+  for (const { kind } of items) if (kind) counts[kind]++;
+  return counts;
+}
+
+/** One row for each of `names`, and for any other tool that the trials count for, from worst to best. */
+export function summarizeTools(names: readonly string[], trials: readonly TrialRecord[]): ToolSummary[] {
+  const outcomes = new Map<string, Outcome[]>(names.map((name) => [name, []]));
+  for (const trial of trials) {
+    if (!TOOL_PROBES.includes(trial.probe)) continue;
+    for (const [name, kind] of toolOutcomes(trial)) {
+      if (!outcomes.has(name)) outcomes.set(name, []);
+      const judged = kind ? 'failed' : 'passed';
+      outcomes.get(name)?.push({ case: trial.case, status: trial.status === 'errored' ? 'errored' : judged, kind });
+    }
+  }
+  return [...outcomes]
+    .map(([name, own]) => ({ name, ...countStatuses(own), failures: countKinds(own), ...caseRate(own) }))
+    .sort((a, b) => (a.rate ?? UNJUDGED_LAST) - (b.rate ?? UNJUDGED_LAST));
+}

@@ -1,0 +1,80 @@
+import { groupBy } from '../base/collections';
+import type { TrialRecord } from '../run/record';
+import { changeOf, changesOf, dropOf, type Change } from '../score/change';
+import { rateOf, type Difference, type Rate } from '../score/statistics';
+import { byVariant } from './order';
+import { caseRate, caseScores, pairsOf, type Scores } from './scores';
+
+export interface VariantResult extends Rate {
+  variant: string;
+  /** From the same cases as written, Holm-corrected within the probe. Null until a pair is judged. */
+  change: Change | null;
+}
+
+export interface FormatChange extends VariantResult {
+  drop: Difference | null;
+}
+
+export interface Remedy extends VariantResult {
+  /** Trials in which the router did not offer an expected tool. They count as failed. */
+  routerMisses: number;
+  /** The change on the other trials, if there was a miss. */
+  withoutMisses: Change | null;
+}
+
+export interface Abstention extends Rate {
+  /** Why no call is right. Null where the case does not say. */
+  variant: string | null;
+  /** Failed trials that only tried to look up the missing fact. */
+  lookups: number;
+  /** Failed trials that made a call without the missing fact. */
+  invented: number;
+}
+
+function variantsOf(trials: readonly TrialRecord[]): [string | null, TrialRecord[]][] {
+  return [...groupBy(trials, ({ variant }) => variant)].sort(([a], [b]) => byVariant(a, b));
+}
+
+/** Each variant of one probe, against the scores of the cases as written. */
+export function compareVariants(written: Scores, trials: readonly TrialRecord[]): VariantResult[] {
+  const variants = variantsOf(trials).map(([variant, own]) => ({ variant: variant ?? '', scores: caseScores(own) }));
+  const changes = changesOf(variants.map(({ scores }) => pairsOf(written, scores)));
+  return variants.map(({ variant, scores }, index) => ({
+    variant,
+    ...rateOf([...scores.values()]),
+    change: changes[index] ?? null,
+  }));
+}
+
+/** All the variants of one probe in one test. */
+export function pooledChange(written: Scores, trials: readonly TrialRecord[]): Change | null {
+  return changeOf(pairsOf(written, ...variantsOf(trials).map(([, own]) => caseScores(own))));
+}
+
+export function summarizeFormat(written: Scores, trials: readonly TrialRecord[]): FormatChange[] {
+  return compareVariants(written, trials).map((result) => ({ ...result, drop: dropOf(result.change) }));
+}
+
+export function summarizeRemedies(written: Scores, trials: readonly TrialRecord[]): Remedy[] {
+  return compareVariants(written, trials).map((result, _, all) => {
+    const own = trials.filter(({ variant }) => variant === result.variant);
+    const offered = own.filter(({ routerMiss }) => !routerMiss);
+    const routerMisses = own.length - offered.length;
+    const withoutMisses = routerMisses > 0 ? changeOf(pairsOf(written, caseScores(offered)), all.length) : null;
+    return { ...result, routerMisses, withoutMisses };
+  });
+}
+
+export function summarizeAbstentions(trials: readonly TrialRecord[]): Abstention[] {
+  return variantsOf(trials).map(([variant, own]) => {
+    const failed = own.filter(({ status }) => status === 'failed');
+    const lookups = failed.filter(({ lookup }) => lookup).length;
+    return { variant, ...caseRate(own), lookups, invented: variant === 'missing' ? failed.length - lookups : 0 };
+  });
+}
+
+/** The best variant's rate minus the worst's. Null with fewer than two. */
+export function spreadOf(variants: readonly VariantResult[]): number | null {
+  const rates = variants.flatMap(({ rate }) => rate ?? []);
+  return rates.length > 1 ? Math.max(...rates) - Math.min(...rates) : null;
+}
