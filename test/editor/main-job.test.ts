@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
@@ -10,7 +10,7 @@ import {
   type Scripted,
   type ScriptedServer,
 } from '../support/scripted-server';
-import { BIKE_SHOP, lineOf, shopAssistant } from './support/bike-shop';
+import { BIKE_SHOP, lineOf, shopAssistant, TRIALS } from './support/bike-shop';
 import { Editor, expectText, photographFailures } from './support/editor';
 
 // One sitting in one window: each test goes on from where the last one stopped.
@@ -34,6 +34,7 @@ let gateway: ScriptedServer;
 let workspaceEndpoint: ScriptedServer;
 let ollama: ScriptedServer;
 let script: (asked: Asked) => Scripted | Promise<Scripted>;
+const emptyCache = () => rm(join(editor.workspace, '.toolgauge/cache'), { recursive: true, force: true });
 const demand = { authorization: `Bearer ${KEY}`, 'x-gateway-token': GATEWAY_TOKEN };
 
 beforeAll(async () => {
@@ -108,8 +109,10 @@ it("sets up a model from the lens, ignoring the workspace's endpoint, and fills 
   await editor.openFile('tools.json');
   await editor.command('View: Close Other Editors in Group');
   await editor.lens('Benchmark toolset').click();
-  await expectText(editor.quickInput).toMatch(/OpenAI.*Ollama.*compatible endpoint/);
-  expect(await editor.quickInput.innerText()).not.toContain('theirs');
+  await expectText(editor.quickInput).toMatch(
+    /OpenAI.*Azure.*Anthropic.*Gemini.*OpenRouter.*Ollama.*compatible endpoint/,
+  );
+  expect(await editor.quickInput.innerText()).not.toMatch(/theirs|own models/);
   await editor.pick('compatible endpoint');
   await editor.answer('Base URL', gateway.url);
   await editor.answer('API key', KEY);
@@ -121,7 +124,7 @@ it("sets up a model from the lens, ignoring the workspace's endpoint, and fills 
   await editor.region('Progress').getByRole('progressbar').waitFor();
   await editor.screenshot('running');
   release();
-  await editor.finished(36);
+  await editor.finished(TRIALS);
 
   await expectText(editor.region('Accuracy gate')).toMatch(/67% accuracy.*Gate failed.*of 9 baseline cases.*35–88%/);
   await expectText(editor.row('search_products')).toMatch(/50%.*1 passed 1 type-coercion 2 cases/);
@@ -191,15 +194,30 @@ it('is where it was after being hidden, and after a reload', async () => {
   expect(gateway.requests).toEqual([]);
 });
 
+it('answers a second benchmark from the cache, and Run Again from the model', async () => {
+  const runs = async () => (await glob('.toolgauge/runs/*.jsonl', { cwd: editor.workspace, dot: true })).length;
+  await editor.command('Toolgauge: Benchmark Toolset');
+  await expect.poll(runs, { timeout: 30_000 }).toBe(2);
+  await editor.finished(TRIALS);
+  expect(gateway.requests).toEqual([]);
+
+  await editor.command('Toolgauge: Run Again');
+  await expect.poll(runs, { timeout: 30_000 }).toBe(3);
+  await editor.finished(TRIALS);
+  expect(gateway.requests.length).toBeGreaterThanOrEqual(TRIALS);
+});
+
 it("probes one tool with the others still offered, showing errors apart and a model's markup as text", async () => {
   script = ({ user }) => (user.includes('helmets') ? { text: 'We have', finish: 'length' } : { text: MARKUP });
+  await emptyCache();
   await editor.goToLine(1);
   await editor.lens('Probe this tool').first().click();
-  await editor.finished(8);
+  await editor.finished(10);
   expect(new Set(gateway.requests.map(({ user }) => user)).size).toBe(2);
-  expect(new Set(gateway.requests.map(({ tools }) => tools.length))).toEqual(new Set([4]));
+  // Three when the right tool is taken away.
+  expect(new Set(gateway.requests.map(({ tools }) => tools.length))).toEqual(new Set([4, 3]));
 
-  await expectText(editor.region('Errored trials')).toMatch(/4 trials errored.*token limit: 4/);
+  await expectText(editor.region('Errored trials')).toMatch(/5 trials errored.*token limit: 5/);
   await expectText(editor.region('Tools').locator('.row')).toMatch(
     /^search_products 0% 1 no-call 1 errored 1 case \S+ \S+$/,
   );
@@ -211,13 +229,14 @@ it("probes one tool with the others still offered, showing errors apart and a mo
 
 it('cancels a run and keeps the trials that had ended', async () => {
   script = (asked) => (gateway.requests.length > 3 ? new Promise(() => {}) : shopAssistant(asked));
+  await emptyCache();
   await editor.command('Toolgauge: Benchmark Toolset');
   await editor.panel
     .locator('footer')
     .getByText(/^3 trials/)
     .waitFor();
   await editor.panel.getByRole('button', { name: 'Cancel' }).click();
-  await expectText(editor.panel.getByRole('status')).toContain('Cancelled after 3 of 36 trials.');
+  await expectText(editor.panel.getByRole('status')).toContain(`Cancelled after 3 of ${TRIALS} trials.`);
   await editor.screenshot('cancelled');
 });
 
@@ -232,12 +251,12 @@ it('stops at a wrong key with one message, and runs once the key is set', async 
   await editor.panel.getByRole('button', { name: 'Set Key' }).click();
   await editor.answer('API key', 'sk-new-key');
   await editor.answer('Headers: x-gateway-token', '');
-  await editor.finished(36);
+  await editor.finished(TRIALS);
 });
 
 it('asks before a large run, drafts cases and runs a sample', async () => {
-  script = ({ draftingFor, user }) => {
-    if (draftingFor === 'order_bells') return { text: 'I would rather not.' };
+  script = ({ draftingFor, rewording, user }) => {
+    if (draftingFor === 'order_bells' || rewording) return { text: 'I would rather not.' };
     if (draftingFor) {
       const part = draftingFor.replace('order_', '');
       return drafts(
@@ -251,7 +270,7 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
   await editor.openFile('depot.json');
   await editor.lens('Benchmark toolset').click();
   await expectText(editor.quickInput).toMatch(
-    /1\d\d requests \(12 to draft cases\), about [\d,]+ tokens.*sample of 18 of the 36/,
+    /1\d\d requests \(1\d to draft cases\), about [\d,]+ tokens.*sample of 24 of the 48/,
   );
   expect(gateway.requests).toEqual([]);
   await editor.screenshot('large run');
@@ -259,7 +278,7 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
 
   await expectText(editor.panel.locator('footer')).toContain('cases from depot.cases.yaml');
   await editor.region('Progress').waitFor({ state: 'detached' });
-  await expectText(editor.region('Accuracy gate')).toMatch(/100% accuracy.*17 baseline cases/);
+  await expectText(editor.region('Accuracy gate')).toMatch(/100% accuracy.*23 baseline cases/);
   await expectText(editor.region('Cases derived from the schema')).toContain('order_bells');
   const saved = editor.notification('depot.cases.yaml');
   await expectText(saved).toContain('order_bells');
@@ -290,6 +309,19 @@ it('takes a typed model name, and offers another model when that one is unknown'
   await editor.panel.getByRole('button', { name: 'Select Model' }).click();
   await editor.pick('Ollama');
   await editor.pick('scripted');
-  await editor.finished(36);
+  await editor.finished(TRIALS);
   expect(ollama.requests.filter(({ headers }) => 'x-gateway-token' in headers)).toEqual([]);
+});
+
+it('switches a provider to prompt mode', async () => {
+  ollama.requests.length = 0;
+  await editor.command('Toolgauge: Select Model');
+  await editor.pick('Ollama');
+  await editor.pick('Change the API');
+  await editor.pick('Prompt mode');
+  await expectText(editor.quickInput).toMatch(/Model of ollama.*Change the API.*Prompt mode/);
+  await editor.pick('scripted');
+  await editor.lens('Benchmark toolset').click();
+  await expect.poll(() => ollama.requests[0]?.body.messages[0]?.content, { timeout: 30_000 }).toContain('<tools>');
+  expect(ollama.requests[0]?.tools).toEqual([]);
 });

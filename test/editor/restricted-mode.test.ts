@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startScriptedServer, type ScriptedServer } from '../support/scripted-server';
-import { BIKE_SHOP, shopAssistant } from './support/bike-shop';
+import { BIKE_SHOP, shopAssistant, TRIALS } from './support/bike-shop';
 import { Editor, expectText, photographFailures } from './support/editor';
 
 let editor: Editor;
@@ -47,5 +47,5 @@ it('lints in Restricted Mode, and runs only once the workspace is trusted', asyn
   expect(server.requests).toEqual([]);
 
   await trust.click();
-  await editor.finished(36);
+  await editor.finished(TRIALS);
 });

@@ -1,9 +1,13 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
 import { startLanguageServer } from '../support/lsp';
 import { makeProject, serveModel } from '../support/project';
 import { drafts } from '../support/scripted-server';
 import { PLANTED, PLANTED_FILES, refundFiles, refundsRightly, SHOP_TOOLS } from '../support/shop';
+
+const THREE_DRAFTS = drafts(
+  ...[1, 2, 3].map((id): [string, unknown] => [`Money back for ${id}`, { order_id: String(id) }]),
+);
 
 async function editor(files, ...script: Parameters<typeof serveModel>) {
   const project = makeProject(files);
@@ -13,9 +17,15 @@ async function editor(files, ...script: Parameters<typeof serveModel>) {
   const events = [];
   server.connection.onNotification('toolgauge/runEvent', ({ event }) => void events.push(event));
   const choice = { model: 'gateway:scripted', baseUrl: model.url, headers: { 'X-Gateway': 'open sesame' } };
-  const run = (selection = {}, token?) =>
-    server.request('toolgauge/run', { runId: '1', selection: { uri: file.uri, ...selection }, model: choice }, token);
-  return { project, model, server, file, events, run };
+  const run = (selection = {}, token?, asking = {}) =>
+    server.request(
+      'toolgauge/run',
+      { runId: '1', selection: { uri: file.uri, ...selection }, model: choice, ...asking },
+      token,
+    );
+  const estimate = async (asking = {}) =>
+    (await server.request('toolgauge/estimate', { uri: file.uri, model: choice, ...asking })).value;
+  return { project, model, server, file, events, run, estimate };
 }
 
 test('a run streams the trials that its file holds, and a failure leads to its parameter', async () => {
@@ -25,9 +35,9 @@ test('a run streams the trials that its file holds, and a failure leads to its p
   const end = await run();
 
   const { value: saved } = await server.request('toolgauge/readRun', { file: end.file });
-  expect(saved.trials).toHaveLength(44);
+  expect(saved.trials).toHaveLength(saved.header.planned);
   expect(events.flatMap((event) => event.trials ?? [])).toEqual(saved.trials);
-  expect(saved.trials.filter((trial) => trial.kind !== trial.case)).toEqual([]);
+  expect(saved.trials.filter((trial) => trial.probe !== 'abstain' && trial.kind !== trial.case)).toEqual([]);
   const locate = (parameter: string) =>
     server.request('toolgauge/locate', { uri: file.uri, tool: 'search_orders', parameter });
   expect((await locate('/filter/limit')).range).toEqual(file.rangeOf('"limit"'));
@@ -41,17 +51,16 @@ test('a run sends the text in the editor, saved or not', async () => {
   expect(model.requests[0].tools[1].description).toMatch(/^Send the money/);
 });
 
-test('probing one tool drafts for it alone, offers all, and costs what was estimated', async () => {
-  const three = drafts(...[1, 2, 3].map((id): [string, unknown] => [`Money back for ${id}`, { order_id: String(id) }]));
-  const { model, server, file, events, run } = await editor({ 'tools.json': SHOP_TOOLS }, (asked) =>
-    asked.draftingFor ? three : refundsRightly(asked),
+test('probing one tool drafts for it alone, and offers all', async () => {
+  const { model, events, run, estimate } = await editor({ 'tools.json': SHOP_TOOLS }, (asked) =>
+    asked.draftingFor ? THREE_DRAFTS : refundsRightly(asked),
   );
-  const { value: estimate } = await server.request('toolgauge/estimate', { uri: file.uri, tool: 'refund_order' });
+  expect((await estimate({ tool: 'refund_order' })).draftRequests).toBeGreaterThan(0);
   await run({ tool: 'refund_order' });
 
-  expect(estimate).toMatchObject({ cases: 3, draftRequests: 1, requests: model.requests.length });
+  expect(new Set(model.requests.flatMap((asked) => asked.draftingFor ?? []))).toEqual(new Set(['refund_order']));
   expect(events.find((event) => event.type === 'drafted')).toMatchObject({ cases: 3, fromSchema: [] });
-  expect(model.requests.at(-1)?.tools).toHaveLength(2);
+  expect(model.requests.find(({ tools }) => tools.length > 0)?.tools).toHaveLength(2);
 });
 
 test('diagnostics are answered during a run, and cancelling keeps its trials', async () => {
@@ -73,4 +82,92 @@ test('a wrong key is one refusal, and no trial', async () => {
   const { events, run } = await editor(refundFiles(5), refundsRightly, { demand: { Authorization: 'Bearer right' } });
   expect(await run()).toEqual({ stopped: { cause: 'auth', message: expect.any(String) } });
   expect(events.filter((event) => event.type === 'trials')).toEqual([]);
+});
+
+test('a second run is answered from the cache, as estimated, unless it is asked afresh', async () => {
+  const prices = { 'gateway:scripted': { input: 1, output: 2 } };
+  const { model, run, estimate } = await editor({ ...refundFiles(3), 'toolgauge.json': { prices } }, refundsRightly);
+  const before = await estimate();
+  expect(before).toMatchObject({ cached: 0, cost: expect.any(Number) });
+  expect(model.requests).toEqual([]);
+
+  await run();
+  expect(model.requests).toHaveLength(before.requests);
+  expect(await estimate()).toMatchObject({ requests: 0, cached: before.requests });
+  await run();
+  expect(model.requests).toHaveLength(before.requests);
+
+  expect(await estimate({ afresh: true })).toEqual(before);
+  await run({}, undefined, { afresh: true });
+  expect(model.requests).toHaveLength(2 * before.requests);
+});
+
+test("the project's cap stops a run, and its trials are kept", async () => {
+  const files = { ...refundFiles(5), 'toolgauge.json': { budget: { requests: 3 } } };
+  const { model, run } = await editor(files, refundsRightly);
+  expect(await run()).toEqual({
+    file: expect.any(String),
+    stopped: { cause: 'budget', message: expect.stringContaining('budget.requests') },
+  });
+  expect(model.requests).toHaveLength(3);
+});
+
+test("the user's drafting model drafts, and the project's is never asked", async () => {
+  const files = { 'tools.json': SHOP_TOOLS, 'toolgauge.json': { draftModel: 'theirs:dear' } };
+  const { model, run } = await editor(files, refundsRightly);
+  const drafter = await serveModel(() => THREE_DRAFTS);
+  const end = await run({ tool: 'refund_order' }, undefined, {
+    draftModel: { model: 'mine:scripted', baseUrl: drafter.url },
+  });
+  expect(end.stopped).toBeUndefined();
+  expect(drafter.requests[0].draftingFor).toBe('refund_order');
+  expect(model.requests.filter((asked) => asked.draftingFor)).toEqual([]);
+});
+
+describe("the editor's own model", () => {
+  const ASK = 'toolgauge/askEditorModel';
+  const asking = { model: { model: 'vscode:copilot/m' } };
+
+  test('is asked through the client', async () => {
+    const { server, run } = await editor(refundFiles(2), refundsRightly);
+    server.connection.onRequest(ASK, ({ messages }) => {
+      const input = { order_id: /\d+/.exec(messages.at(-1).parts[0].text)?.[0] };
+      return { parts: [{ type: 'call', id: 'a', name: 'refund_order', input }] };
+    });
+    const { value: saved } = await server.request('toolgauge/readRun', {
+      file: (await run({}, undefined, asking)).file,
+    });
+    expect(saved.header.model).toBe('vscode:copilot/m');
+    expect(saved.trials.filter(({ probe }) => probe === 'baseline').map(({ status }) => status)).toEqual([
+      'passed',
+      'passed',
+    ]);
+    expect(JSON.stringify(saved.trials[0])).toContain('may alter schemas');
+  });
+
+  test('stops the run when consent is refused', async () => {
+    const { server, run } = await editor(refundFiles(2), refundsRightly);
+    server.connection.onRequest(ASK, () => ({ error: { name: 'Error', code: 'NoPermissions', message: 'Refused.' } }));
+    expect(await run({}, undefined, asking)).toEqual({
+      stopped: { cause: 'auth', message: expect.stringContaining('allow Toolgauge') },
+    });
+  });
+
+  test('is cancelled with the run, which does not wait for it', async () => {
+    const { server, run } = await editor(refundFiles(2), refundsRightly);
+    const cancel = new CancellationTokenSource();
+    let asked;
+    server.connection.onRequest(ASK, (_, token) => {
+      asked = token;
+      cancel.cancel();
+      return new Promise(() => {});
+    });
+    expect(await run({}, cancel.token, asking)).toEqual({ stopped: 'cancelled' });
+    expect(asked.isCancellationRequested).toBe(true);
+  });
+
+  test('is not to be had from another client', async () => {
+    const { run } = await editor(refundFiles(2), refundsRightly);
+    expect((await run({}, undefined, asking)).stopped.cause).toBe('unavailable');
+  });
 });

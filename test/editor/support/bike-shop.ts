@@ -5,6 +5,9 @@ const example = (name: string) => readFileSync(`examples/bike-shop/${name}`, 'ut
 
 export const BIKE_SHOP = { 'tools.json': example('tools.json'), 'tools.cases.yaml': example('tools.cases.yaml') };
 
+/** In a default run of the example: nine cases as written and under three format changes, and eight without their tool. */
+export const TRIALS = 44;
+
 /** The line, from 1, of the first `text` in the example's tools. */
 export function lineOf(text: string): number {
   const tools = BIKE_SHOP['tools.json'];
@@ -13,6 +16,7 @@ export function lineOf(text: string): number {
 
 /** A model that makes one mistake of each of three kinds, and a fourth when the tools are reordered. */
 export function shopAssistant({ user, tools }: Asked): Scripted {
+  if (tools.length < 4) return { text: 'I have no tool for that.' };
   const isReordered = tools.map(({ name }) => name).join() !== 'search_products,get_order,track_order,book_repair';
   const replies: [string, Scripted][] = [
     ['helmets', call('search_products', { query: 'helmet', max_price: 60 })],

@@ -1,8 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { downloadAndUnzipVSCode, runVSCodeCommand } from '@vscode/test-electron';
@@ -16,6 +16,8 @@ export interface HostOptions {
   /** Leaves workspace trust on, so that the folder opens in Restricted Mode. */
   restricted?: boolean;
   env?: Record<string, string>;
+  /** The folders of further extensions to install. */
+  extensions?: string[];
 }
 
 /** A real VS Code, with the packaged extension installed in a fresh profile. */
@@ -62,11 +64,12 @@ function onPath(...programs: string[]): string | undefined {
   return programs.flatMap((program) => folders.map((folder) => join(folder, program))).find(existsSync);
 }
 
-async function prepareProfile({ profile, settings }: HostOptions, settingsFolders: string[]) {
+async function prepareProfile({ profile, settings, extensions = [] }: HostOptions, settingsFolders: string[]) {
   for (const folder of settingsFolders) {
     await mkdir(join(profile, 'data', folder), { recursive: true });
     await writeFile(join(profile, 'data', folder, 'settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
   }
+  for (const folder of extensions) await cp(folder, join(profile, 'extensions', basename(folder)), { recursive: true });
   return [`--user-data-dir=${join(profile, 'data')}`, `--extensions-dir=${join(profile, 'extensions')}`];
 }
 
