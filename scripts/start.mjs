@@ -15,12 +15,12 @@ if (build.status !== 0) process.exit(1);
 heading(`toolgauge lint ${EXAMPLE}/tools.json`);
 toolgauge(['lint', `${EXAMPLE}/tools.json`]);
 
-heading(`toolgauge run ${EXAMPLE}/tools.json --model local --sample 5`);
+heading(`toolgauge run ${EXAMPLE}/tools.json --model local --probes format --sample 5`);
 const {
   stdout: report,
   status,
   signal,
-} = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local', '--sample', '5'], 'pipe');
+} = toolgauge(['run', `${EXAMPLE}/tools.json`, '--model', 'local', '--probes', 'format', '--sample', '5'], 'pipe');
 if (report) {
   console.log(`\n${report.trimEnd()}`);
 } else {

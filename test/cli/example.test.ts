@@ -16,7 +16,7 @@ test('the recorded run, a sample of format version 1, opens whole', async () => 
 });
 
 test("the example's cases fit its tools", async () => {
-  expect((await makeProject().cli('run', example('tools.json'), '--dry-run')).stdout).toMatch(/^9 cases: 36 requests/);
+  expect((await makeProject().cli('run', example('tools.json'), '--dry-run')).stdout).toMatch(/^9 cases: 44 requests/);
 });
 
 test.each([

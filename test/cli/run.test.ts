@@ -168,7 +168,7 @@ test('an interrupted run keeps its trials and exits with 3', async () => {
   expect((await running.ended).code).toBe(3);
   expect(await project.cli('report', 'run.jsonl')).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('Incomplete, 3 of 40 trials'),
+    stdout: expect.stringContaining('Incomplete, 3 of 50 trials'),
   });
 });
 
@@ -187,8 +187,9 @@ test('--tool runs the cases of one tool with all tools offered, and --dry-run se
     'json',
   );
   await project.cli('run', 'tools.json', ...model.flags, '--tool', 'search_orders', '--sample', '2');
-  expect(planned.json().requests).toBe(8);
-  expect(model.requests.map(({ tools }) => tools.length)).toEqual(Array(8).fill(2));
+  expect(planned.json().requests).toBe(10);
+  // Only the two trials that remove the right tool offer fewer.
+  expect(model.requests.map(({ tools }) => tools.length).sort()).toEqual([1, 1, ...Array(8).fill(2)]);
 });
 
 test("a model's text cannot drive the terminal", async () => {

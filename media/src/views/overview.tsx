@@ -207,7 +207,7 @@ function ToolRows({ tools, fromSchema, onOpen }: { tools: ToolSummary[]; fromSch
   );
 }
 
-function FormatRow({ change: { variant, drop }, onOpen }: { change: FormatChange; onOpen: Open }): VNode {
+function FormatRow({ change: { variant, drop, change }, onOpen }: { change: FormatChange; onOpen: Open }): VNode {
   const scope: Scope = { type: 'format', variant };
   const words = drop && changeInPoints(drop);
   return (
@@ -227,7 +227,11 @@ function FormatRow({ change: { variant, drop }, onOpen }: { change: FormatChange
             />
             <span class="facts">
               <span>
-                {drop.interval[0] > 0 ? 'A clear drop' : drop.interval[1] < 0 ? 'A clear gain' : 'No clear change'}
+                {
+                  { worse: 'A clear drop', better: 'A clear gain', inconclusive: 'No clear change' }[
+                    change?.outcome ?? 'inconclusive'
+                  ]
+                }
               </span>
               <span class="sample" title="The cases judged both ways, and the 95% interval of the change">
                 {count(drop.n, 'case')} · {words.range}

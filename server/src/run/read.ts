@@ -41,9 +41,15 @@ const trialShape = z.looseObject({
   expected: calls,
   messages: z.array(z.looseObject({ role: z.string() })),
   reply: z
-    .looseObject({ text: z.string(), calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })) })
+    .looseObject({
+      text: z.string(),
+      calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })),
+      forced: z.array(z.string()).optional(),
+    })
     .optional(),
   error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
+  usage: z.looseObject({ input: z.number(), output: z.number(), cost: z.number().optional() }).optional(),
+  latencyMs: z.number().optional(),
 });
 
 export function readRun(path: string): Run {
