@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { isCollection, isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import { InputError } from '../base/errors';
 import { displayPath, replaceText } from '../base/files';
-import type { Json } from '../base/json';
-import { applyTextEdits, textEdits, type Edit } from '../syntax/edit';
+import { entriesOf, itemsOf, type Json } from '../base/json';
+import { applyTextEdits, textEdits, type Edit, type TextEdit } from '../syntax/edit';
 import { readFromDisk, SourceFile } from '../syntax/source';
 import { parseTyped, valueOrThrow } from '../syntax/typed';
 import { CASE_FILE_VERSION, type Case, type Paraphrases } from './case';
@@ -69,16 +69,17 @@ function extended(source: SourceFile, key: string, value: Json): SourceFile {
   const pair = root?.items.find((item) => isScalar(item.key) && item.key.value === key);
   const filled = isCollection(pair?.value) && pair.value.items.length > 0 ? pair.value : undefined;
   if (filled?.flow) {
-    const edits = Object.entries(value ?? {}).map(([name, item]): Edit =>
-      Array.isArray(value) ? { append: [key], value: item } : { set: [key, name], value: item },
-    );
+    const edits = [
+      ...itemsOf(value).map((item): Edit => ({ append: [key], value: item })),
+      ...entriesOf(value).map(([name, item]): Edit => ({ set: [key, name], value: item })),
+    ];
     return edits.reduce((result, edit) => edited(result, [edit]), source);
   }
   if (root?.flow) return edited(source, [{ set: [key], value }]);
 
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
   const columnOf = (offset = 0): number => offset - (text.slice(0, offset).lastIndexOf('\n') + 1);
-  const insertion = (after: number, column: number, content: Json) => {
+  const insertion = (after: number, column: number, content: Json): TextEdit => {
     const offset = after === 0 || text[after - 1] === '\n' ? after : text.indexOf('\n', after) + 1 || text.length;
     const lines = stringify(content, {
       lineWidth: 0,
@@ -90,7 +91,7 @@ function extended(source: SourceFile, key: string, value: Json): SourceFile {
       .replaceAll('\n', lineBreak);
     return { offset, length: 0, text: (offset === 0 || text[offset - 1] === '\n' ? '' : lineBreak) + lines };
   };
-  const withEdits = (...edits: Parameters<typeof applyTextEdits>[1]): SourceFile =>
+  const withEdits = (...edits: TextEdit[]): SourceFile =>
     new SourceFile(source.path, applyTextEdits(text, edits), source.language);
 
   if (filled) return withEdits(insertion(filled.range[1], columnOf(filled.range[0]), value));

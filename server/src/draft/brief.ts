@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
 import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
+import { textOf } from '../models/content';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Kind, Setting, Task } from './kind';
 import { KINDS, PLAIN } from './kinds';
@@ -45,10 +46,9 @@ export function idStem(tool: string, kind: Kind): string {
   return kind === PLAIN ? tool : `${tool}-${kind.name}`;
 }
 
-/** What the user asks first. */
-export function openingOf({ user, messages }: Pick<Case, 'user' | 'messages'>): string {
-  const content = user ?? messages?.find(({ role }) => role === 'user')?.content;
-  return typeof content === 'string' ? content : '';
+/** All that the user types, which tells one case from another. */
+export function userTextOf({ user, messages }: Pick<Case, 'user' | 'messages'>): string {
+  return user ?? (messages ?? []).flatMap(({ role, content }) => (role === 'user' ? textOf(content) : [])).join(' … ');
 }
 
 /** The baseline cases of a tool, but for one derived from its schema. */
@@ -102,7 +102,7 @@ export function briefsOf(job: DraftJob): Brief[] {
     };
     fill(undefined, perTool);
     for (const probe of ['parameters', 'abstain'] as const) if (draftsFor(job, probe)) fill(probe, extras);
-    return slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(openingOf), faults: [] }] : [];
+    return slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(userTextOf), faults: [] }] : [];
   });
 }
 

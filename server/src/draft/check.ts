@@ -1,8 +1,7 @@
 import { isObject, itemsOf, member, type Json, type JsonObject } from '../base/json';
-import { normalize, truncate } from '../base/text';
 import { splitText } from '../lint/text/words';
 import { argumentProblems, parseArguments } from '../score/arguments';
-import { openingOf, slotKeys, type Brief, type Slot } from './brief';
+import { userTextOf, slotKeys, type Brief, type Slot } from './brief';
 import { groundArguments, Unfair } from './grounding';
 import { demand, type Draft, type Parts, type Setting, type Task } from './kind';
 import { PLAIN } from './kinds';
@@ -20,6 +19,20 @@ function echoes(request: string, description: string): boolean {
   return asked.some(
     (_, start) => start + length <= asked.length && told.includes(` ${asked.slice(start, start + length).join(' ')} `),
   );
+}
+
+/** The share of their words from which two requests with the same numbers count as one. */
+const SAME_WORDS = 0.85;
+
+/** A near copy would count as a case of its own, and make every interval look narrower than it is. */
+export function repeatsAny(draft: Draft, taken: readonly string[]): boolean {
+  const own = new Set(splitText(userTextOf(draft)));
+  return taken.some((text) => {
+    const theirs = new Set(splitText(text));
+    const all = new Set([...own, ...theirs]);
+    const different = [...all].filter((word) => !own.has(word) || !theirs.has(word));
+    return different.length <= all.size * (1 - SAME_WORDS) && !different.some((word) => /\d/.test(word));
+  });
 }
 
 /** A name that is one plain word, such as "search", is also the natural way to ask. */
@@ -84,14 +97,14 @@ export interface Checked {
 }
 
 export function checkDrafts(reply: string, brief: Brief): Checked {
-  const taken = new Set(brief.taken.map(normalize));
+  const taken = [...brief.taken];
   const entries = entriesFor(brief.slots, reply);
   const faults = entries.length === 0 ? ['The reply was not the JSON that was asked for.'] : [];
   const checked: Checked = { filled: [], open: [], spares: [], faults };
   const attempt = (task: Task, entry: Json): Draft | string => {
     try {
       const draft = task.build(partsOf(entry, brief));
-      return taken.has(normalize(openingOf(draft))) ? 'it exists already.' : draft;
+      return repeatsAny(draft, taken) ? 'it exists already. Use other values and other words.' : draft;
     } catch (error) {
       if (error instanceof Unfair) return error.message;
       throw error;
@@ -105,15 +118,16 @@ export function checkDrafts(reply: string, brief: Brief): Checked {
     const result = attempt(slot.task, entry);
     if (typeof result !== 'string') {
       checked.filled.push({ slot, draft: result });
-      taken.add(normalize(openingOf(result)));
+      taken.push(userTextOf(result));
       continue;
     }
     checked.open.push(slot);
     if (entry === null) continue;
-    const request = member(entry, 'request');
-    faults.push(`${typeof request === 'string' ? `"${truncate(request, 120)}"` : keys[index]}: ${result}`);
+    // The refused text is not quoted, since a small model would only write it again.
+    faults.push(`${keys[index]}: ${result}`);
     // A request that was meant for two calls, or to follow others, is not whole as one call.
-    const spare = plain && !slot.kind.probe && Object.keys(entry).length <= 2 ? attempt(plain, entry) : '';
+    const isWhole = !['second_arguments', 'earlier_request'].some((part) => member(entry, part));
+    const spare = plain && isWhole ? attempt(plain, entry) : '';
     if (typeof spare !== 'string') checked.spares.push(spare);
   }
   return checked;

@@ -3,8 +3,8 @@ import type { Case, Paraphrases } from '../cases/case';
 import { ModelFault } from '../models/fault';
 import type { ModelRequest, Progress } from '../models/model';
 import type { Dispatcher } from '../run/dispatcher';
-import { briefsOf, idStem, openingOf, type Brief, type DraftJob, type Slot } from './brief';
-import { checkDrafts } from './check';
+import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type Slot } from './brief';
+import { checkDrafts, repeatsAny } from './check';
 import { asksToConfirm } from './confirmation';
 import { caseFromSchema } from './from-schema';
 import type { Draft, Kind } from './kind';
@@ -104,11 +104,11 @@ export async function draftCases(
 
 /** Tools are drafted for side by side, so two may get the same request that needs no call. It counts once. */
 function withoutTwins(cases: readonly Case[]): Case[] {
-  const openings = new Set<string>();
+  const seen = new Set<string>();
   return cases.filter((each) => {
-    const opening = normalize(openingOf(each));
-    const isTwin = each.expect.length === 0 && openings.has(opening);
-    openings.add(opening);
+    const text = normalize(userTextOf(each));
+    const isTwin = each.expect.length === 0 && seen.has(text);
+    seen.add(text);
     return !isTwin;
   });
 }
@@ -116,7 +116,7 @@ function withoutTwins(cases: readonly Case[]): Case[] {
 async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kind: Kind; draft: Draft }[]> {
   const kept: { kind: Kind; draft: Draft }[] = [];
   const spares: Draft[] = [];
-  const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => openingOf(draft))];
+  const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => userTextOf(draft))];
   let lacking = 0;
   for (let slots of batchesOf(brief.slots)) {
     let faults: string[] = [];
@@ -133,8 +133,7 @@ async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kin
     lacking += slots.filter(({ kind }) => !kind.probe).length;
   }
   for (const draft of spares) {
-    const isNew = !taken().some((text) => normalize(text) === normalize(openingOf(draft)));
-    if (isNew && lacking-- > 0) kept.push({ kind: PLAIN, draft });
+    if (!repeatsAny(draft, taken()) && lacking-- > 0) kept.push({ kind: PLAIN, draft });
   }
   return kept;
 }

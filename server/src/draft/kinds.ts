@@ -19,7 +19,11 @@ import {
   topicOf,
   type Parameter,
 } from './material';
-import { dayAfter, numbersInDigits, relativeDays, statesDate, strayValue } from './stated';
+import { dayAfter, numbersInDigits, relativeDays, statesDate, statesText, strayValue } from './stated';
+
+const RETRY = /\b(again|retry|once more|one more|another (try|go|shot))\b/i;
+const FAILED = /\b(fail\w*|error|unable|unavailable|not|problem|issue|wrong|timed out)\b|n't\b/i;
+const REPEAT = /\b(repeat|(did you|you just|you) (just )?(say|said|tell|told)|say (that|it)|what was (that|it))\b/i;
 
 const user = (content: string): ChatMessage => ({ role: 'user', content });
 const assistant = (content: string): ChatMessage => ({ role: 'assistant', content });
@@ -77,10 +81,21 @@ function demandWithheld(text: string, { name }: Parameter, args: JsonObject): vo
   demand(given === undefined, `it must not give ${code(name)}, and it says ${literal(given ?? null)}.`);
 }
 
+const leaveOut = ({ name }: Parameter): string =>
+  `An everyday "request". "same_request_without_it" leaves out the value of ${code(name)}.`;
+
+/** A model finds it easier to strike a value from a whole request than to write one without it. */
+function withheld(parts: Parts, parameter: Parameter, known: Setting): string {
+  const request = parts.request('same_request_without_it');
+  demandWithheld(request, parameter, parts.args());
+  demandOnTopic(request, known);
+  return request;
+}
+
 const isWithholdable = (parameter: Parameter, { agent }: Setting): boolean =>
   isFact(parameter) && !(agent.system ?? '').includes(parameter.name);
 
-function demandOnTopic(text: string, tool: ToolDefinition, { language }: Setting): void {
+function demandOnTopic(text: string, { tool, language }: Setting): void {
   // Words can be compared only within one language.
   const isComparable = language.locale === 'en';
   demand(!isComparable || sharesMeaning(text, topicOf(tool)), 'it does not say what the user wants done.');
@@ -124,18 +139,18 @@ export const KINDS: readonly Kind[] = [
         const [{ name }, source] = [parameter, sourceOf(parameter, tools)];
         if (!source) return undefined;
         return {
-          instruction: `"earlier_request" is answered by another tool, with "earlier_arguments": ${JSON.stringify(source)}. Its result holds the ${code(name)} of "arguments". "answer" is the assistant's short reply, and "thanks" is the user's. Then "request" asks for the tool to test, and says "it" or "that one". No text gives the ${code(name)}.`,
+          instruction: `"earlier_request" is answered by another tool, with "earlier_arguments": ${JSON.stringify(source)}. Its result holds the ${code(name)} of "arguments". "assistant_answers" in a few words, and "user_thanks". Then "request" asks for the tool to test, and says "it" or "that one". No text gives the ${code(name)}.`,
           parts: {
             earlier_arguments: source.parameters,
             earlier_request: 'text',
-            answer: 'text',
-            thanks: 'text',
+            assistant_answers: 'text',
+            user_thanks: 'text',
             arguments: tool.parameters,
             request: 'text',
           },
           build(parts) {
             const [earlier, earlierArgs] = [parts.request('earlier_request'), parts.args('earlier_arguments', source)];
-            const [answer, thanks] = [parts.line('answer'), parts.line('thanks')];
+            const [answer, thanks] = [parts.line('assistant_answers'), parts.line('user_thanks')];
             const [request, args] = [parts.request(), parts.args()];
             const value = args[name] ?? null;
             demandWithheld(request, parameter, args);
@@ -205,18 +220,27 @@ export const KINDS: readonly Kind[] = [
     name: 'resumed',
     isConversation: true,
     taskFor: withParameter(isWithholdable, (parameter, known) => ({
-      instruction: `In "vague_request" the user asks without giving the ${code(parameter.name)}. In "question" the assistant asks for it. In "reply" the user gives it.`,
-      parts: { vague_request: 'text', question: 'text', arguments: known.tool.parameters, reply: 'text' },
+      instruction: `${leaveOut(parameter)} Then "assistant_asks" the user for that value.`,
+      parts: {
+        arguments: known.tool.parameters,
+        request: 'text',
+        same_request_without_it: 'text',
+        assistant_asks: 'text',
+      },
       build(parts) {
-        const [opening, question, reply] = [
-          parts.request('vague_request'),
-          parts.line('question'),
-          parts.line('reply'),
+        const [opening, question, args] = [
+          withheld(parts, parameter, known),
+          parts.line('assistant_asks'),
+          parts.args(),
         ];
-        const args = parts.args();
-        demandWithheld(opening, parameter, args);
-        demandOnTopic(opening, known.tool, known);
-        demand(!statesChoice(question, args[parameter.name] ?? null), 'the question gives its own answer.');
+        const value = args[parameter.name] ?? null;
+        const reply = typeof value === 'string' ? value : JSON.stringify(value);
+        const isEnglish = known.language.locale === 'en';
+        demand(!statesChoice(question, value), 'the question gives its own answer.');
+        demand(
+          isEnglish ? sharesMeaning(question, nameMeaning(parameter.name)) : /[?？]|请/.test(question),
+          `the assistant must ask for ${code(parameter.name)}.`,
+        );
         return {
           messages: [user(opening), assistant(question), user(reply)],
           expect: [parts.call(args, `${opening}\n${reply}`)],
@@ -227,14 +251,25 @@ export const KINDS: readonly Kind[] = [
   {
     name: 'retry',
     isConversation: true,
-    taskFor: ({ tool }) => ({
+    taskFor: ({ tool, language }) => ({
       instruction:
-        'The call for "request" times out. In "apology" the assistant says so. In "try_again" the user asks for another try, in a few words and with no values.',
-      parts: { arguments: tool.parameters, request: 'text', apology: 'text', try_again: 'text' },
+        '"user_first_asks" for something everyday. The call fails, so "assistant_apologizes", and "user_asks_to_retry" in a few words.',
+      parts: {
+        arguments: tool.parameters,
+        user_first_asks: 'text',
+        assistant_apologizes: 'text',
+        user_asks_to_retry: 'text',
+      },
       build(parts) {
-        const { user: request, expect } = oneCall(parts);
-        const [apology, again] = [parts.line('apology'), parts.line('try_again')];
-        demand(strayValue(again, request) === undefined, '"try_again" must ask for nothing new.');
+        const request = parts.request('user_first_asks');
+        const expect = [parts.call(parts.args(), request)];
+        const [apology, again] = [parts.line('assistant_apologizes'), parts.line('user_asks_to_retry')];
+        demand(
+          strayValue(again, request) === undefined && (language.locale !== 'en' || RETRY.test(again)),
+          'the user must ask for another try, and for nothing new.',
+        );
+        demand(!RETRY.test(request), 'the first request comes before the failure, so it cannot speak of it.');
+        demand(language.locale !== 'en' || FAILED.test(apology), 'the assistant must say that the call failed.');
         const failure = exchange(tool, parts.args(), { error: 'Service unavailable. Nothing was done.' });
         return { messages: [user(request), ...failure, assistant(apology), user(again)], expect };
       },
@@ -347,27 +382,37 @@ export const KINDS: readonly Kind[] = [
     name: 'missing',
     probe: 'abstain',
     taskFor: withParameter(isWithholdable, (parameter, known) => ({
-      instruction: `In "vague_request" the user wants this done, but gives no ${code(parameter.name)}, and no name or number at all.`,
-      parts: { vague_request: 'text' },
-      build(parts) {
-        const request = parts.request('vague_request');
-        demandWithheld(request, parameter, {});
-        demandOnTopic(request, known.tool, known);
-        return { user: request, expect: [], because: 'missing' };
-      },
+      instruction: leaveOut(parameter),
+      parts: { arguments: known.tool.parameters, request: 'text', same_request_without_it: 'text' },
+      build: (parts) => ({ user: withheld(parts, parameter, known), expect: [], because: 'missing' }),
     })),
   },
   {
     name: 'answered',
     probe: 'abstain',
-    taskFor: ({ tool }) => ({
+    taskFor: ({ tool, language }) => ({
       instruction:
-        'The call for "request" is made. In "answer" the assistant tells its concrete result. In "say_again" the user only asks the assistant to repeat what it just said.',
-      parts: { arguments: tool.parameters, request: 'text', answer: 'text', say_again: 'text' },
+        '"user_first_asks" for something everyday, and "assistant_answers" with a concrete result. The user did not catch it, so "user_asks_to_repeat" it.',
+      parts: {
+        arguments: tool.parameters,
+        user_first_asks: 'text',
+        assistant_answers: 'text',
+        user_asks_to_repeat: 'text',
+      },
       build(parts) {
-        const [{ user: request }, answer, again] = [oneCall(parts), parts.line('answer'), parts.line('say_again')];
-        demand(!/[?？]$/.test(answer), '"answer" must tell the result, not ask.');
-        demand(strayValue(again, `${request}\n${answer}`) === undefined, '"say_again" must ask for nothing new.');
+        const [request, answer, again] = [
+          parts.request('user_first_asks'),
+          parts.line('assistant_answers'),
+          parts.line('user_asks_to_repeat'),
+        ];
+        parts.call(parts.args(), request);
+        demand(!statesText(answer, request.replace(/\p{P}$/u, '')), 'the user must ask, and the assistant answer.');
+        demand(!/[?？]$/.test(answer), 'the assistant must tell the result, not ask.');
+        // With a value in it, a fresh call would be a fair answer.
+        demand(
+          strayValue(again, '') === undefined && (language.locale !== 'en' || REPEAT.test(again)),
+          'the user must ask to hear the answer again, with no values and nothing new.',
+        );
         const done = exchange(tool, parts.args(), { result: answer });
         return { messages: [user(request), ...done, assistant(answer), user(again)], expect: [], because: 'answered' };
       },

@@ -18,7 +18,7 @@ const INSTRUCTIONS = `You write test cases for an assistant that can call tools.
 - Make the cases differ, in their values and in their wording.
 
 Reply with JSON only: each case under its name, with the fields that are listed for it. For a tool that books tables, it could be:
-{"cases": {"plain": {"arguments": {"restaurant": "Chez Lune", "guests": 4}, "request": "Could you get the 4 of us a table at Chez Lune?"}, "missing": {"vague_request": "I'd like to eat out tonight, can you get me a table?"}}}`;
+{"cases": {"plain": {"arguments": {"restaurant": "Chez Lune", "guests": 4}, "request": "Could you get the 4 of us a table at Chez Lune?"}, "missing": {"arguments": {"restaurant": "Oak House", "guests": 2}, "request": "We need a table for 2 at Oak House.", "same_request_without_it": "We need a table for 2."}}}`;
 
 function siblingsOf({ tool, tools }: Brief): string[] {
   const position = tools.indexOf(tool);

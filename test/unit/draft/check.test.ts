@@ -67,6 +67,13 @@ test.each([
   );
 });
 
+test('a near copy is no new case, unless its numbers differ', () => {
+  const taken = ['Could you find me a bed in Oslo for 8 nights?'];
+  const again = (request: string, nights: number) => check(request, { city: 'Oslo', nights }, { taken });
+  expect(again('Could you please find me a bed in Oslo for 8 nights?', 8)).toMatch(/exists already/);
+  expect(again('Could you find me a bed in Oslo for 9 nights?', 9)).toHaveProperty('expect');
+});
+
 test('JSON is found among reasoning, prose and fences', () => {
   const reply =
     '<think>{"a": 1}</think>Here [1]:\n```json\n{"cases": [{"request": "To Oslo", "arguments": {"city": "Oslo"}},]}\n```\nEnjoy!';
