@@ -16,7 +16,6 @@ const TRIAL_KEYS = [
   'recovered',
   'lookup',
   'routerMiss',
-  'cached',
 ] as const;
 
 function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures }: RunReport): object {
