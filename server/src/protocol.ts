@@ -10,6 +10,7 @@ import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
 export { SERVER_SCHEME } from './toolset/candidate';
+export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
 export type { Conversion, Estimate, RunEvent };
 

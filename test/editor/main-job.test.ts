@@ -1,4 +1,4 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
@@ -34,7 +34,6 @@ let gateway: ScriptedServer;
 let workspaceEndpoint: ScriptedServer;
 let ollama: ScriptedServer;
 let script: (asked: Asked) => Scripted | Promise<Scripted>;
-const emptyCache = () => rm(join(editor.workspace, '.toolgauge/cache'), { recursive: true, force: true });
 const demand = { authorization: `Bearer ${KEY}`, 'x-gateway-token': GATEWAY_TOKEN };
 
 beforeAll(async () => {
@@ -209,7 +208,7 @@ it('answers a second benchmark from the cache, and Run Again from the model', as
 
 it("probes one tool with the others still offered, showing errors apart and a model's markup as text", async () => {
   script = ({ user }) => (user.includes('helmets') ? { text: 'We have', finish: 'length' } : { text: MARKUP });
-  await emptyCache();
+  await editor.emptyCache();
   await editor.goToLine(1);
   await editor.lens('Probe this tool').first().click();
   await editor.finished(10);
@@ -229,7 +228,7 @@ it("probes one tool with the others still offered, showing errors apart and a mo
 
 it('cancels a run and keeps the trials that had ended', async () => {
   script = (asked) => (gateway.requests.length > 3 ? new Promise(() => {}) : shopAssistant(asked));
-  await emptyCache();
+  await editor.emptyCache();
   await editor.command('Toolgauge: Benchmark Toolset');
   await editor.panel
     .locator('footer')

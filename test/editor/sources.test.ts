@@ -258,6 +258,7 @@ it("lists a server afresh for a run without asking again, and leads to the serve
 it("offers the server for partial definitions, and shows that run's failures on the source", async () => {
   await editor.fold(/^stock/, 'open');
   await expectText(editor.treeRow('count_stock')).toContain('partial');
+  await editor.emptyCache();
   await editor.treeButton(/^stock/, 'Benchmark Toolset');
   await expectText(editor.quickInput).toMatch(/1 definition can be read only in part.*depot.*Run as read/);
   await editor.screenshot('partial choice');

@@ -1,6 +1,6 @@
 import type { SecretStorage } from 'vscode';
-import { KNOWN_PROVIDERS } from '../../../server/src/models/known';
 import type { ModelChoice } from '../../../server/src/models/model';
+import { KNOWN_PROVIDERS } from '../../../server/src/protocol';
 
 /** An entry of `toolgauge.endpoints`. */
 export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers'>;

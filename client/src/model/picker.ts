@@ -1,6 +1,5 @@
 import { lm, QuickPickItemKind, window, type LanguageModelChat, type QuickPickItem } from 'vscode';
-import { KNOWN_PROVIDERS } from '../../../server/src/models/known';
-import { EDITOR } from '../../../server/src/protocol';
+import { EDITOR, KNOWN_PROVIDERS } from '../../../server/src/protocol';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import { askCredentials } from './credentials';

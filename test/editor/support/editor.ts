@@ -54,6 +54,11 @@ export class Editor {
     await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Makes the next run ask the model. */
+  async emptyCache() {
+    await rm(join(this.workspace, '.toolgauge/cache'), { recursive: true, force: true });
+  }
+
   get quickInput(): Locator {
     return this.page.locator('.quick-input-widget');
   }
