@@ -63,7 +63,7 @@ test('paraphrases are checked, redrafted, and then kept', async () => {
             1: user.includes('must keep 3') ? 'Sounds the bell 3 times.' : 'Sounds the bell a lot.',
           }),
         }
-      : drafts(['Make some noise', {}]),
+      : drafts(['Give that bell a go', {}]),
   );
   const project = makeProject({ 'tools.json': JSON.stringify(tools) });
   const draft = () => project.cli('cases', 'tools.json', ...model.flags, '--per-tool', '1');

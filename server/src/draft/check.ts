@@ -4,9 +4,9 @@ import { argumentProblems, parseArguments } from '../score/arguments';
 import { userTextOf, slotKeys, type Brief, type Slot } from './brief';
 import { groundArguments, Unfair } from './grounding';
 import { demand, type Draft, type Parts, type Setting, type Task } from './kind';
-import { PLAIN } from './kinds';
+import { demandOnTopic, PLAIN } from './kinds';
 import { isOtherLanguage } from './language';
-import { parametersOf } from './material';
+import { parametersOf, rivalFor } from './material';
 import { jsonIn } from './reply';
 import { statesText } from './stated';
 
@@ -38,7 +38,8 @@ export function repeatsAny(draft: Draft, taken: readonly string[]): boolean {
 /** A name that is one plain word, such as "search", is also the natural way to ask. */
 const isCodeName = (name: string): boolean => /\w[_.-]\w|[a-z][A-Z]/.test(name);
 
-function partsOf(entry: Json, { tool, tools, agent, language }: Setting): Parts {
+function partsOf(entry: Json, setting: Setting): Parts {
+  const { tool, tools, agent, language } = setting;
   const written = (part = 'arguments'): JsonObject => {
     const value = member(entry, part);
     const args = parseArguments(typeof value === 'string' ? value : JSON.stringify(value ?? {}));
@@ -74,6 +75,10 @@ function partsOf(entry: Json, { tool, tools, agent, language }: Setting): Parts 
     },
     call(args, said, paraphrased) {
       const expected = groundArguments(tool.parameters, args, said, agent, paraphrased);
+      // With no value to tie it to the tool, only its words can.
+      if (Object.keys(expected).length === 0) demandOnTopic(said, setting);
+      const rival = rivalFor(said, tool, tools);
+      demand(!rival, `it sounds like a request for ${rival?.name ?? ''}.`);
       return { tool: tool.name, ...(Object.keys(expected).length > 0 && { args: expected }) };
     },
   };

@@ -92,9 +92,9 @@ export function groundArguments(
     const options = facets.flatMap((facet) => (facet.const === undefined ? itemsOf(facet.enum) : [facet.const]));
     if (options.length > 0) {
       if (statesChoice(said, value)) return value;
-      if (!isRequired || options.some((option) => statesChoice(said, option))) return undefined;
-      // Code cannot tell a choice in other words from none at all.
-      return name === paraphrased ? value : { $any: true };
+      if (isRequired && options.length === 1) return value;
+      // Code cannot tell a choice in other words from none at all, so it trusts only one that it asked for.
+      return name === paraphrased && !options.some((option) => statesChoice(said, option)) ? value : undefined;
     }
     if (typeof value === 'number') return statesNumber(text, value) ? value : undefined;
     if (PLACEHOLDER.test(value) || foldName(value) === foldName(name))

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { entriesOf, isObject, itemsOf, toPointer, type Json, type JsonObject } from '../base/json';
 import { code, listOf, literal, truncate } from '../base/text';
-import type { ChatMessage } from '../cases/case';
+import type { ChatMessage, ExpectedCall } from '../cases/case';
 import { firstSentence, proseOf } from '../lint/text/prose';
 import { nameMeaning } from '../lint/text/meaning';
 import { argumentProblems } from '../score/arguments';
@@ -37,9 +37,14 @@ function exchange({ name }: ToolDefinition, args: JsonObject, result: JsonObject
   ];
 }
 
-function oneCall(parts: Parts, paraphrased?: string): { user: string; expect: [ReturnType<Parts['call']>] } {
+function oneCall(parts: Parts, paraphrased?: string): { user: string; expect: [ExpectedCall] } {
   const request = parts.request();
   return { user: request, expect: [parts.call(parts.args(), request, paraphrased)] };
+}
+
+/** The arguments of a call in the history: none that the user did not ask for. */
+function asked(parts: Parts, { args = {} }: ExpectedCall): JsonObject {
+  return Object.fromEntries(entriesOf(parts.args()).filter(([name]) => name in args));
 }
 
 /** The task for the first parameter that suits it. Identifiers come first, as the clearest facts. */
@@ -95,7 +100,7 @@ function withheld(parts: Parts, parameter: Parameter, known: Setting): string {
 const isWithholdable = (parameter: Parameter, { agent }: Setting): boolean =>
   isFact(parameter) && !(agent.system ?? '').includes(parameter.name);
 
-function demandOnTopic(text: string, { tool, language }: Setting): void {
+export function demandOnTopic(text: string, { tool, language }: Setting): void {
   // Words can be compared only within one language.
   const isComparable = language.locale === 'en';
   demand(!isComparable || sharesMeaning(text, topicOf(tool)), 'it does not say what the user wants done.');
@@ -262,7 +267,7 @@ export const KINDS: readonly Kind[] = [
       },
       build(parts) {
         const request = parts.request('user_first_asks');
-        const expect = [parts.call(parts.args(), request)];
+        const call = parts.call(parts.args(), request);
         const [apology, again] = [parts.line('assistant_apologizes'), parts.line('user_asks_to_retry')];
         demand(
           strayValue(again, request) === undefined && (language.locale !== 'en' || RETRY.test(again)),
@@ -270,8 +275,8 @@ export const KINDS: readonly Kind[] = [
         );
         demand(!RETRY.test(request), 'the first request comes before the failure, so it cannot speak of it.');
         demand(language.locale !== 'en' || FAILED.test(apology), 'the assistant must say that the call failed.');
-        const failure = exchange(tool, parts.args(), { error: 'Service unavailable. Nothing was done.' });
-        return { messages: [user(request), ...failure, assistant(apology), user(again)], expect };
+        const failure = exchange(tool, asked(parts, call), { error: 'Service unavailable. Nothing was done.' });
+        return { messages: [user(request), ...failure, assistant(apology), user(again)], expect: [call] };
       },
     }),
   },
@@ -405,7 +410,7 @@ export const KINDS: readonly Kind[] = [
           parts.line('assistant_answers'),
           parts.line('user_asks_to_repeat'),
         ];
-        parts.call(parts.args(), request);
+        const call = parts.call(parts.args(), request);
         demand(!statesText(answer, request.replace(/\p{P}$/u, '')), 'the user must ask, and the assistant answer.');
         demand(!/[?？]$/.test(answer), 'the assistant must tell the result, not ask.');
         // With a value in it, a fresh call would be a fair answer.
@@ -413,7 +418,7 @@ export const KINDS: readonly Kind[] = [
           strayValue(again, '') === undefined && (language.locale !== 'en' || REPEAT.test(again)),
           'the user must ask to hear the answer again, with no values and nothing new.',
         );
-        const done = exchange(tool, parts.args(), { result: answer });
+        const done = exchange(tool, asked(parts, call), { result: answer });
         return { messages: [user(request), ...done, assistant(answer), user(again)], expect: [], because: 'answered' };
       },
     }),

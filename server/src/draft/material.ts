@@ -81,6 +81,25 @@ export function nearestSibling(tool: ToolDefinition, tools: readonly ToolDefinit
   return nearest.sibling;
 }
 
+/** A sibling that the request has the naming words of, while it has no word that only this tool has. */
+export function rivalFor(
+  request: string,
+  tool: ToolDefinition,
+  tools: readonly ToolDefinition[],
+): ToolDefinition | undefined {
+  const said = textMeaning(request);
+  return tools.find((sibling) => {
+    const theirs = [...nameMeaning(sibling.name)].filter((word) => !topicOf(tool).has(word));
+    const own = [...topicOf(tool)].filter((word) => !topicOf(sibling).has(word));
+    // People say "get" of anything: "get my money back".
+    return (
+      theirs.some((word) => word !== 'get') &&
+      theirs.every((word) => said.has(word)) &&
+      !own.some((word) => said.has(word))
+    );
+  });
+}
+
 /** A sibling whose result may well hold this identifier: it speaks of the same thing, and does not take it. */
 export function sourceOf({ name }: Parameter, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
   const thing = [...nameMeaning(splitName(name).slice(0, -1).join('_'))];

@@ -133,6 +133,21 @@ test.each(KINDS.map(({ name }) => name))('a fair %s draft makes a valid case, an
   for (const [change, reason] of EXAMPLES[name].slice(1)) expect(draft(name, change)).toMatch(reason);
 });
 
+test('a request must be tied to its tool, by a value or by its words', () => {
+  const pick = {
+    ...rate,
+    parameters: { type: 'object', properties: { mood: { enum: ['glad', 'sad'] } }, required: ['mood'] },
+  };
+  expect(drafting('plain', [pick], { request: 'Rate it', arguments: { mood: 'glad' } })).toMatch(/does not state/);
+  expect(drafting('plain', [list], { request: 'I have a question' })).toMatch(/what the user wants/);
+  expect(drafting('plain', tools, asks('I would rate L7 highly'))).toMatch(/a request for rate_book/);
+});
+
+test('a call in the history has only the arguments that were asked for', () => {
+  const { messages } = draft('retry', { arguments: { ...loan, weeks: 9 } });
+  expect(JSON.parse(messages[1].tool_calls[0].function.arguments)).toEqual(loan);
+});
+
 test('a follow-up has its value only in a tool result, several turns back', () => {
   const { messages, expect: calls } = draft('follow-up');
   expect(calls).toEqual([{ tool: 'extend_loan', args: loan }]);
