@@ -18,6 +18,14 @@ const NEVER_CANCELLED = new CancellationTokenSource().token;
 /** A document that is being edited is searched for tools only in a pause this long. */
 const TYPING_PAUSE_MS = 300;
 
+/** VS Code's proxy settings, for the server's process. The user's own only: a workspace must not reroute requests. */
+function proxyVariables(): Record<string, string> {
+  const http = workspace.getConfiguration('http');
+  const proxy = http.inspect<string>('proxy')?.globalValue;
+  const direct = http.inspect<string[]>('noProxy')?.globalValue?.join();
+  return { ...(proxy && { http_proxy: proxy, https_proxy: proxy }), ...(direct && { no_proxy: direct }) };
+}
+
 /** The language server, started at its first use, with the typed messages of protocol.ts. */
 export class Server {
   private readonly runEvents = new EventEmitter<Notifications['toolgauge/runEvent']>();
@@ -79,7 +87,7 @@ export class Server {
     const client = new LanguageClient(
       'toolgauge',
       'Toolgauge',
-      { module: this.module, transport: TransportKind.ipc },
+      { module: this.module, transport: TransportKind.ipc, options: { env: { ...process.env, ...proxyVariables() } } },
       {
         documentSelector: DOCUMENTS,
         uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: editorUri },

@@ -1,3 +1,4 @@
+import { dollars } from '../../../server/src/base/text';
 import type { Estimate } from '../../../server/src/protocol';
 
 /** A run beyond either of these is not started without asking. */
@@ -19,14 +20,9 @@ export function describeCost({ requests, draftRequests, cached, tokens, cost }: 
   return [
     `${requests.toLocaleString('en')} ${requests === 1 ? 'request' : 'requests'}${drafting}`,
     requests > 0 && `about ${rounded} tokens`,
-    cost !== undefined && describeDollars(cost),
+    cost !== undefined && `about ${dollars(Number(cost.toPrecision(2)))}`,
     cached > 0 && `with ${cached.toLocaleString('en')} ${cached === 1 ? 'reply' : 'replies'} from the cache`,
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-function describeDollars(cost: number): string {
-  if (cost < 0.01) return 'under $0.01';
-  return `about ${Number(cost.toPrecision(2)).toLocaleString('en', { style: 'currency', currency: 'USD' })}`;
 }

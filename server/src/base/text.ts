@@ -10,6 +10,11 @@ export function plural(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function dollars(cost: number): string {
+  if (cost === 0 || cost >= 0.1) return `$${cost.toFixed(2)}`;
+  return cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(4)}`;
+}
+
 export function truncate(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }

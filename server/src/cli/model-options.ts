@@ -1,12 +1,11 @@
 import { InputError } from '../base/errors';
-import { figure, plural } from '../base/text';
+import { dollars, figure, plural } from '../base/text';
 import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import type { Api, ModelChoice } from '../models/model';
 import { routeFor } from '../models/providers';
-import { dollars } from '../report/sections/cells';
 import type { CacheMode } from '../run/cache';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { listOf } from '../base/text';
 import { KNOWN_PROVIDERS, type KnownProvider } from './known';
-import { type Api, EDITOR, type ModelChoice } from './model';
+import { DEFAULT_TIMEOUT_SECONDS, type Api, EDITOR, type ModelChoice } from './model';
 
 /** How a provider differs from a plain compatible server. */
 interface Habits {
@@ -38,7 +38,6 @@ const PROVIDERS = new Map<string, KnownProvider & Habits>(
 );
 
 const DEFAULT_CONCURRENCY = 4;
-const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 export const LOCAL = 'local';

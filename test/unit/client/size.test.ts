@@ -27,7 +27,7 @@ it('states the price where it is known, and what the cache saves', () => {
   expect(describeCost({ ...estimate, cost: 1.234, cached: 8 })).toBe(
     '100 requests, about 200,000 tokens, about $1.20, with 8 replies from the cache',
   );
-  expect(describeCost({ ...estimate, cost: 0.0004 })).toMatch(/under \$0\.01$/);
+  expect(describeCost({ ...estimate, cost: 0.0004 })).toMatch(/about \$0\.0004$/);
   expect(describeCost({ ...estimate, requests: 0, tokens: 0, cached: 1 })).toBe(
     '0 requests, with 1 reply from the cache',
   );

@@ -34,11 +34,6 @@ export function verdictSpan(verdict: GateStatus | Change['outcome']): Span {
   return { text: verdict.replace('-', ' '), style: COLOURS[verdict] };
 }
 
-export function dollars(cost: number): string {
-  if (cost === 0 || cost >= 0.1) return `$${cost.toFixed(2)}`;
-  return cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(4)}`;
-}
-
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }

@@ -1,9 +1,9 @@
-import { figure } from '../../base/text';
+import { dollars, figure } from '../../base/text';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { nameOf, type Section, type Text } from '../section';
 import { gainInPoints } from '../wording';
-import { dollars, duration, rateText, verdictSpan } from './cells';
+import { duration, rateText, verdictSpan } from './cells';
 import { comparisonLines } from './gates';
 
 type Measure = [name: string, cell: (report: RunReport) => Text | false | null | undefined];

@@ -1,9 +1,9 @@
-import { figure, plural } from '../../base/text';
+import { dollars, figure, plural } from '../../base/text';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, type Section, type Text } from '../section';
 import { percent, percentRange, points } from '../wording';
-import { dollars, duration, RATE_HEAD, rateCells, rateText } from './cells';
+import { duration, RATE_HEAD, rateCells, rateText } from './cells';
 
 const MAX_FORCED = 10;
 
