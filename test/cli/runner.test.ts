@@ -65,7 +65,7 @@ describe('the cache', () => {
     expect((await run()).sent).toBe(0);
   });
 
-  test('--failed and --case ask afresh, and their replies are the ones kept', async () => {
+  test('--failed and --case ask afresh, and do not flatter a later run', async () => {
     let script = failsEveryThird;
     const { run } = await setUp(6, (asked) => script(asked));
     await run('--out', 'first.jsonl');
@@ -73,7 +73,7 @@ describe('the cache', () => {
     const again = await run('--failed', 'first.jsonl', '--out', 'second.jsonl');
     expect(again.json().trials.map((trial) => trial.case)).toEqual(['refund-0', 'refund-3']);
     expect((await run('--case', 'refund-1')).sent).toBe(1);
-    expect((await run()).json().counts).toEqual({ passed: 6, failed: 0, errored: 0 });
+    expect((await run()).json().counts).toEqual({ passed: 4, failed: 2, errored: 0 });
     expect(await run('--failed', 'second.jsonl')).toMatchObject({ code: 0, sent: 0 });
   });
 });
@@ -148,6 +148,10 @@ describe('a run that dies', () => {
       project.cli('run', '--resume', 'run.jsonl', '--base-url', model.url, ...flags);
     expect(await resume('tools.json')).toMatchObject({ code: 2, stderr: expect.stringMatching(/definitions changed/) });
     expect(await resume('--model', 'openai:other')).toMatchObject({ code: 2 });
+    expect(await resume('--api', 'prompt')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/another endpoint/),
+    });
     expect(await resume()).toMatchObject({ code: 0 });
     expect(JSON.stringify(model.requests)).not.toContain('Pay the money');
   });
@@ -180,4 +184,40 @@ test('two runs at once share the cache, and a second writer of one file is refus
   isHeld = false;
   await both;
   expect([casesIn('a.jsonl').length, casesIn('b.jsonl').length, (await run()).sent]).toEqual([20, 20, 0]);
+});
+
+describe('a provider that refuses requests', () => {
+  const tooLong = fault(400, 'This is over the maximum context length.');
+
+  test('does not cost the run that --out would replace', async () => {
+    let isDown = false;
+    const { project, run } = await setUp(5, (asked) => (isDown ? tooLong : refundsRightly(asked)));
+    await run('--out', 'base.jsonl');
+    const before = project.read('base.jsonl');
+    isDown = true;
+    expect(await run('--out', 'base.jsonl', '--no-cache')).toMatchObject({
+      code: 3,
+      stderr: expect.stringMatching(/is kept/),
+    });
+    expect(project.read('base.jsonl')).toBe(before);
+  });
+
+  test('for the first cases alone, is still asked the others, and its address is not stored', async () => {
+    const { model, project, run } = await setUp(20, (asked) =>
+      numberIn(asked.user) < 4 ? tooLong : refundsRightly(asked),
+    );
+    expect((await run('--out', 'run.jsonl')).json().counts).toEqual({ passed: 16, failed: 0, errored: 4 });
+    expect(project.read('run.jsonl')).not.toContain(new URL(model.url).host);
+  });
+
+  test('for one model, does not keep the next from running', async () => {
+    const spent = fault(429, 'No credit', { type: 'insufficient_quota' });
+    const model = await serveModel(
+      (asked) => (asked.body.model === 'scripted' && numberIn(asked.user) > 0 ? spent : refundsRightly(asked)),
+      { models: ['scripted', 'other'] },
+    );
+    const flags = [...model.flags, '--model', 'openai:other', '--probes', 'baseline', '--format', 'json'];
+    const { models } = (await makeProject(refundFiles(3)).cli('run', 'tools.json', ...flags)).json();
+    expect(models.map(({ counts }) => counts.passed)).toEqual([1, 3]);
+  });
 });

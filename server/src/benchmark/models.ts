@@ -46,6 +46,7 @@ export async function withModels<T>(
         concurrency,
         budget,
         price,
+        onWait: (message) => listen({ type: 'progress', progress: { phase: 'run', message } }),
         cache: cache === 'off' ? undefined : new ReplyCache(project.root, model.fingerprint, cache),
       });
       opened.set(choice.model, dispatcher);

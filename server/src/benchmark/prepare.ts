@@ -1,7 +1,10 @@
+import { hash } from 'node:crypto';
 import { portablePath } from '../base/files';
 import { plural } from '../base/text';
 import { toolsOf } from '../cases/case';
+import type { Model } from '../models/model';
 import type { Trial } from '../probes/trial';
+import type { Dispatcher } from '../run/dispatcher';
 import { collectOffers } from '../run/offers';
 import { RUN_FILE_VERSION, type Run, type RunHeader } from '../run/record';
 import { thresholdsOf } from '../score/gates';
@@ -16,7 +19,11 @@ export interface Prepared {
   offerOf(trial: Trial): number;
 }
 
-export function prepareRun(subject: Subject, scope: Scope, model: string): Prepared {
+export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
+  return { digest: hash('sha256', fingerprint).slice(0, 8), prompted: isPrompted };
+}
+
+export function prepareRun(subject: Subject, scope: Scope, { model, cache }: Dispatcher): Prepared {
   const { project, toolset, tools, agent, paraphrases, risks } = subject;
   const { trials, cases, probes, notRun } = planRun(subject, scope);
   checkJudgeable(subject, new Set(cases.flatMap(toolsOf)));
@@ -27,7 +34,8 @@ export function prepareRun(subject: Subject, scope: Scope, model: string): Prepa
   const header: RunHeader = {
     version: RUN_FILE_VERSION,
     startedAt: new Date().toISOString(),
-    model,
+    model: model.id,
+    route: routeOf(model),
     toolset: {
       name: toolset.name,
       files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
@@ -43,6 +51,7 @@ export function prepareRun(subject: Subject, scope: Scope, model: string): Prepa
       probes,
       seed: scope.seed ?? DEFAULT_SEED,
       repeat: scope.repeat ?? 1,
+      ...(!cache && { uncached: true }),
       thresholds: thresholdsOf(project.config.gates),
     },
     planned: trials.length,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors';
 import { ModelFault } from '../models/fault';
 import type { Dispatcher } from '../run/dispatcher';
@@ -12,7 +13,8 @@ import type { Subject } from './subject';
 
 export interface RunResult {
   run: Run;
-  file: string;
+  /** Absent when no trial was judged, and so the older run at that path was kept. */
+  file?: string;
   /** What ended the run early. The trials before it are kept. */
   stopped?: ModelFault | InputError | 'cancelled';
 }
@@ -28,7 +30,7 @@ export function runBenchmark(
   listen: Listener,
   out?: string,
 ): Promise<RunResult> {
-  const prepared = prepareRun(subject, scope, dispatcher.model.id);
+  const prepared = prepareRun(subject, scope, dispatcher);
   const { header } = prepared.soFar;
   const file = out ?? newRunPath(subject.project.root, header);
   listen({ type: 'started', header, caseFile: subject.casePath });
@@ -45,7 +47,12 @@ export async function finishRun(
   const { soFar, pending } = prepared;
   const { header } = soFar;
   const trials = [...soFar.trials];
-  const result = { run: { header, trials }, file };
+  const replaces = soFar.trials.length === 0 && existsSync(file);
+  const result = (stopped?: RunResult['stopped']): RunResult => ({
+    run: { header, trials },
+    file: replaces && trials.every(({ status }) => status === 'errored') ? undefined : file,
+    stopped,
+  });
   const report = (): void =>
     listen({
       type: 'progress',
@@ -61,11 +68,10 @@ export async function finishRun(
       listen({ type: 'trials', trials: [record] });
       report();
     });
-    return result;
+    return result();
   } catch (error) {
-    if (trials.length > 0 && isCancellation(error)) return { ...result, stopped: 'cancelled' };
-    if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError))
-      return { ...result, stopped: error };
+    if (trials.length > 0 && isCancellation(error)) return result('cancelled');
+    if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return result(error);
     throw error;
   } finally {
     writer.close();

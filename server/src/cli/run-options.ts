@@ -22,7 +22,11 @@ export function scopeOf({ tool, case: caseIds, probes, sample, repeat, seed }: R
 
 export function tellEnd({ run, file, stopped }: RunResult): void {
   if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
-  tell(`Saved the run as ${displayPath(file)}`);
-  if (stopped ?? run.trials.some((trial) => trial.status === 'errored'))
-    tell('To finish it, give the same command with --resume and that file.');
+  tell(
+    file === undefined
+      ? 'No trial was judged, so the older run file is kept.'
+      : `Saved the run as ${displayPath(file)}`,
+  );
+  if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored')))
+    tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
 }

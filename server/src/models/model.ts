@@ -57,6 +57,8 @@ export interface Model {
   readonly id: string;
   /** All besides the request that decides a reply: endpoint, API and headers. It holds no credential. */
   readonly fingerprint: string;
+  /** It always gets the tools in the prompt. */
+  readonly isPrompted?: boolean;
   /** How many requests it takes at once, unless the user says otherwise. */
   readonly concurrency: number;
   /** One attempt. Rejects with a `ModelFault`, or with the signal's reason once that is aborted. */

@@ -8,9 +8,10 @@ import type { Price } from './cost';
 import { Throttle } from './throttle';
 
 /** A fault is tried longer once others have been seen to pass: at 30% of faults, 12 attempts lose 1 in 2 million. */
-const ATTEMPTS = { timeout: 2, usual: 6, passing: 12 };
+const ATTEMPTS = { timeout: 2, usual: 6, firstLimit: 10, passing: 12 };
 const FIRST_DELAY_MS = 100;
 const MAX_DELAY_MS = 15_000;
+const MIN_TOLD_DELAY_MS = 3000;
 const MAX_RETRY_AFTER_MS = 5 * 60_000;
 /** This many requests in a row that come to nothing mean that the next will too. */
 const MAX_LOSSES = { beforeAnAnswer: 3, after: 50 };
@@ -20,6 +21,8 @@ export interface DispatchOptions {
   budget?: Budget;
   cache?: ReplyCache;
   price?: Price;
+  /** Told of each wait that is long enough to look like a hang. */
+  onWait?: (message: string) => void;
 }
 
 /** The one way to a model, for drafts and trials alike: it schedules, retries, and stops on a fault that will not pass. */
@@ -29,6 +32,7 @@ export class Dispatcher {
   private readonly concurrency: number;
   private readonly budget: Budget;
   private readonly throttle: Throttle;
+  private readonly onWait: DispatchOptions['onWait'];
   private readonly halt = new AbortController();
   private readonly signal: AbortSignal;
   private isAnswering = false;
@@ -38,10 +42,11 @@ export class Dispatcher {
   constructor(
     readonly model: Model,
     cancel: AbortSignal,
-    { concurrency = model.concurrency, budget = new Budget(), cache, price }: DispatchOptions = {},
+    { concurrency = model.concurrency, budget = new Budget(), cache, price, onWait }: DispatchOptions = {},
   ) {
     this.cache = cache;
     this.price = price;
+    this.onWait = onWait;
     this.concurrency = concurrency;
     this.budget = budget;
     this.throttle = new Throttle(concurrency);
@@ -51,13 +56,14 @@ export class Dispatcher {
 
   /** Works through `items` in order, several at once. Rejects with the fault or the cancellation that stopped it. */
   async forEach<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
-    const pending = items.values();
+    const pending = items.toReversed();
     let spent: ModelFault | undefined;
     const worker = async (isDone = (): boolean => false): Promise<void> => {
-      while (!this.signal.aborted && !spent && !isDone()) {
-        const next = pending.next();
-        if (next.done) return;
-        await work(next.value).catch((error: unknown) => {
+      while (pending.length > 0 && !this.signal.aborted && !spent && !isDone()) {
+        // Neighbours are alike, so after a loss only an item from elsewhere tells whether the model answers at all.
+        const share = this.isAnswering ? 1 : 1 / (1 + this.losses);
+        const [item] = pending.splice(Math.ceil(pending.length * share) - 1, 1);
+        await work(item as T).catch((error: unknown) => {
           // The requests under way are paid for, so a spent budget lets them end.
           if (error instanceof ModelFault && error.cause === 'budget') spent = error;
           else this.halt.abort(error);
@@ -91,12 +97,13 @@ export class Dispatcher {
       } catch (error) {
         if (!(error instanceof ModelFault)) throw error;
         const backOff = Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (attempt - 1)) * (1 - Math.random() / 4);
-        const delay = error.retryAfterMs ?? backOff;
+        const delay = Math.max(error.retryAfterMs ?? 0, backOff);
         if (delay > MAX_RETRY_AFTER_MS) {
           const wait = `It asks for a wait of ${Math.round(delay / 60_000)} minutes.`;
           throw new ModelFault(error.cause, `${error.message} ${wait}`);
         }
         if (attempt >= this.attemptsFor(error)) return this.giveUp(error);
+        if (delay >= MIN_TOLD_DELAY_MS) this.onWait?.(`Waiting to try ${this.model.id} again (${error.cause})`);
         await sleep(delay, undefined, { signal: this.signal });
       }
     }
@@ -109,16 +116,19 @@ export class Dispatcher {
     return { reply, latencyMs: Math.round(performance.now() - started) };
   }
 
-  private attemptsFor({ cause, response }: ModelFault): number {
+  private attemptsFor({ cause, response, retryAfterMs }: ModelFault): number {
     // An endpoint that has answered before is more likely restarting than wrong.
     if (cause === 'unreachable') return this.isAnswering ? ATTEMPTS.usual : 1;
     if (response !== 'retry') return 1;
     if (cause === 'timeout') return ATTEMPTS.timeout;
-    return this.hasRecovered || (cause === 'rate-limit' && this.isAnswering) ? ATTEMPTS.passing : ATTEMPTS.usual;
+    if (this.hasRecovered) return ATTEMPTS.passing;
+    // Most limits are by the minute.
+    if (cause !== 'rate-limit' || retryAfterMs !== undefined) return ATTEMPTS.usual;
+    return this.isAnswering ? ATTEMPTS.passing : ATTEMPTS.firstLimit;
   }
 
   private giveUp(fault: ModelFault): ModelFault {
-    if (fault.response === 'stop') throw fault;
+    if (fault.response === 'stop' || (fault.cause === 'rate-limit' && !this.isAnswering)) throw fault;
     if (fault.cause === 'cut-off') this.isAnswering = true;
     // A request that was refused for what it holds shows that the endpoint is up.
     if (fault.response === 'skip' && this.isAnswering) return fault;

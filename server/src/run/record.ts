@@ -14,6 +14,8 @@ export interface RunHeader {
   version: number;
   startedAt: string;
   model: string;
+  /** How the model was reached: a short digest of endpoint and API, and whether the tools were in the prompt. */
+  route?: { digest: string; prompted: boolean };
   /** Paths are relative to the project's root, with forward slashes. */
   toolset: {
     name: string;
@@ -28,7 +30,7 @@ export interface RunHeader {
   agent: Agent;
   cases: Case[];
   paraphrases?: Paraphrases;
-  settings: { probes: string[]; seed: number; repeat: number; thresholds: Thresholds };
+  settings: { probes: string[]; seed: number; repeat: number; uncached?: boolean; thresholds: Thresholds };
   planned: number;
   /** Probes that were asked for and lacked their material. */
   notRun: { probe: string; variant: string | null; reason: string }[];

@@ -5,6 +5,8 @@ import { addUsage, costOf } from './cost';
 import type { Dispatcher } from './dispatcher';
 import type { TrialRecord } from './record';
 
+const ADDRESS = /https?:\/\/[^\s"]*[^\s".,:)]/g;
+
 /** Plays one trial to its end. A provider's fault gives an errored record, never a failed one. */
 export async function runTrial(trial: Trial, offer: number, dispatcher: Dispatcher): Promise<TrialRecord> {
   const { key, expected } = trial;
@@ -17,7 +19,8 @@ export async function runTrial(trial: Trial, offer: number, dispatcher: Dispatch
     messages = request.messages;
     const answer = await dispatcher.ask(request, key.repeat);
     if (answer instanceof ModelFault) {
-      const error = { cause: answer.cause, message: answer.message };
+      // Run files get committed, and a gateway's address may hold a token.
+      const error = { cause: answer.cause, message: answer.message.replace(ADDRESS, '[address]') };
       const unjudged = { kind: null, parameter: null, problems: [], expected };
       return { ...key, status: 'errored', ...unjudged, error, offer, messages, usage };
     }

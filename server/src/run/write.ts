@@ -27,7 +27,7 @@ const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
 
 /**
  * Writes the run so far in one step, then appends each trial as it ends, so that the file opens whenever the process
- * dies. A run in which no trial ends leaves the path as it was.
+ * dies. A run in which no trial ends leaves no file, and one in which none is judged replaces none.
  */
 export class RunWriter {
   private readonly unlock: () => void;
@@ -35,11 +35,13 @@ export class RunWriter {
   private descriptor?: number;
   private length = 0;
   private hasAppended = false;
+  private readonly unwritten: TrialRecord[];
 
   constructor(
     readonly path: string,
     private readonly soFar: Run,
   ) {
+    this.unwritten = [...soFar.trials];
     this.isNew = !existsSync(path);
     this.unlock = withFile('write', path, () => {
       if (!this.isNew && !mayReplace(path))
@@ -56,6 +58,10 @@ export class RunWriter {
   }
 
   append(trial: TrialRecord): void {
+    if (this.descriptor === undefined && trial.status === 'errored') {
+      this.unwritten.push(trial);
+      return;
+    }
     const descriptor = this.descriptor ?? this.open();
     const line = Buffer.from(lineOf(trial));
     withFile('write', this.path, () => {
@@ -78,8 +84,7 @@ export class RunWriter {
   }
 
   private open(): number {
-    const { header, trials } = this.soFar;
-    replaceText(this.path, [header, ...trials].map(lineOf).join(''));
+    replaceText(this.path, [this.soFar.header, ...this.unwritten].map(lineOf).join(''));
     this.descriptor = withFile('write', this.path, () => openSync(this.path, 'a'));
     this.length = fstatSync(this.descriptor).size;
     return this.descriptor;

@@ -51,6 +51,6 @@ test('a wait of an hour stops the run, and says so', async () => {
 test('an endpoint that goes down for good stops the run', async () => {
   let sent = 0;
   const downAfterOne = async () => (sent++ === 0 ? REPLY : Promise.reject(new ModelFault('server', 'Down.', 0)));
-  await expect(dispatch(1000, 8, downAfterOne)).rejects.toThrow('Down.');
-  expect(sent).toBeLessThan(400);
+  await expect(dispatch(1000, 60, downAfterOne)).rejects.toThrow('Down.');
+  expect(sent).toBeLessThan(500);
 });

@@ -3,15 +3,27 @@ import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { estimateTrials } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
+import { routeOf } from '../../benchmark/prepare';
 import { departureFrom, prepareResume } from '../../benchmark/resume';
 import { finishRun } from '../../benchmark/run';
+import type { Model } from '../../models/model';
 import { readRun } from '../../run/read';
-import type { Run } from '../../run/record';
+import type { Run, RunHeader } from '../../run/record';
 import { connectionOf, describeEstimate, modelsUnderTest, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
 import { scopeOf, tellEnd, type RunOptions } from '../run-options';
 import { projectHere } from '../source';
 import { subjectOf } from '../subject';
+
+/** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
+function checkRoute({ route: then }: RunHeader, model: Model, { baseUrl }: RunOptions): void {
+  const now = routeOf(model);
+  if (!then || (then.digest === now.digest && then.prompted === now.prompted)) return;
+  const change = 'This run began with another endpoint, API or headers.';
+  if (baseUrl === undefined || then.prompted !== now.prompted)
+    throw new InputError(`${change} Give the same --base-url, --api and --header as then.`);
+  tell(`${change} It is finished with the ones given now.`);
+}
 
 /** `run --resume`. The run file holds all that is to be sent, so a source is only checked against it. */
 export async function resume(
@@ -34,11 +46,12 @@ export async function resume(
   const prepared = prepareResume(run);
   const project = subject?.project ?? projectHere();
   const [choice, ...others] = modelsUnderTest(options, { model: header.model });
-  const connection = connectionOf(options, project);
+  const connection = connectionOf(options, project, header.settings.uncached ? 'off' : 'use');
   return withModels(connection, async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(choice);
     if (others.length > 0 || dispatcher.model.id !== header.model)
       throw new InputError(`${displayPath(file)} is a run of ${header.model}, and only that model can finish it.`);
+    checkRoute(header, dispatcher.model, options);
     const estimate = estimateTrials(prepared.pending, [dispatcher]);
     if (options.dryRun) {
       showEstimate(estimate, options.format);

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { listOf } from '../../base/text';
+import { listOf, plural } from '../../base/text';
 import { estimateRun } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
 import { scopeOfFailures } from '../../benchmark/resume';
 import { runBenchmark } from '../../benchmark/run';
 import { draftJobFor, type Scope } from '../../benchmark/scope';
 import type { Subject } from '../../benchmark/subject';
+import { ModelFault } from '../../models/fault';
 import { checkProbeIds } from '../../probes/plan';
 import { readRun } from '../../run/read';
 import type { Run } from '../../run/record';
@@ -20,6 +21,9 @@ import { resume } from './resume';
 
 function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope {
   const own = scopeOfFailures(failed, subject);
+  const unrun = failed.header.planned - failed.trials.length;
+  if (unrun > 0)
+    tell(`That run stopped ${plural(unrun, 'trial')} short. Those are not rerun here; --resume runs them.`);
   const caseIds = own.caseIds.filter((id) => scope.caseIds?.includes(id) ?? true);
   return { ...scope, caseIds, probes: scope.probes ?? own.probes, seed: scope.seed ?? own.seed };
 }
@@ -45,8 +49,8 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   if (out !== undefined && choices.length > 1)
     throw new InputError('A run file holds one model, so --out takes one --model.');
 
-  // Whoever names cases wants to see what the model does with them now.
-  const connection = connectionOf(options, project, scope.caseIds ? 'refresh' : 'use');
+  // Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run.
+  const connection = connectionOf(options, project, scope.caseIds ? 'off' : 'use');
   const runs: Run[] = [];
   await withModels(connection, async (dispatcherFor) => {
     const models = [];
@@ -67,7 +71,11 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
       const result = await runBenchmark(subject, scope, dispatcher, connection.listen, out && resolve(out));
       runs.push(result.run);
       tellEnd(result);
-      if (result.stopped) break;
+      const { stopped } = result;
+      if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
+      const left = models.slice(runs.length).map(({ model }) => model.id);
+      if (left.length > 0) tell(`Not run: ${listOf(left)}.`);
+      break;
     }
   }).catch((error: unknown) => {
     // A model that cannot start does not take the results of those before it along.

@@ -58,6 +58,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
   if (status === 402 || SPENT_QUOTA.test(clues)) {
     return fault('quota', 'says that the quota or credit is spent', 'Add credit, or use another key or model.');
   }
+  const serverFault = (): ModelFault => fault('server', 'failed', 'Try again later, or look at its log.');
   if (status === 429 || (status < 300 && /rate.?limit/i.test(clues))) {
     return fault('rate-limit', 'is limiting the rate of requests', 'Lower the concurrency, or try again later.');
   }
@@ -65,6 +66,8 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
   if (isWebPage && status !== 413 && status < 500 && (asked?.hasAnswered || !WRONG_WAY.includes(status))) {
     return fault('bad-reply', 'answered with a web page', CHECK_URL);
   }
+  // The key, the name and the address have worked, whatever an ailing server now says of them.
+  if (status >= 500 && asked?.hasAnswered && !TOO_LONG.test(clues)) return serverFault();
   if (status < 500 && FILTERED.test(clues))
     return fault('rejected-request', 'filtered the request', 'Reword the case.');
   if (status === 401 || status === 403 || status === 407 || BAD_KEY.test(clues)) {
@@ -85,7 +88,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
     return fault('unknown-model', `has no model "${asked.model}"`, advice);
   }
   if (status === 408 || status === 504)
-    return fault('timeout', 'timed out', 'Lower the concurrency, or try again later.');
+    return fault('server', 'timed out', 'Lower the concurrency, or try again later.');
   if (status === 404 || status === 405 || status === 501) {
     const api = asked?.api === 'responses' ? ' If the server lacks the Responses API, use `--api chat`.' : '';
     return fault('unreachable', isWebPage ? 'answered with a web page' : 'has no such API', CHECK_URL + api);
@@ -119,7 +122,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
       'Check the messages and the `request` settings in the case file.',
     );
   }
-  return fault('server', 'failed', 'Try again later, or look at its log.');
+  return serverFault();
 }
 
 /** An answer with status 200 that is neither a reply nor an error. */

@@ -11,6 +11,7 @@ export function inPromptMode(model: Model, always: boolean): Model {
   return {
     ...model,
     fingerprint: always ? `${model.fingerprint} prompted` : model.fingerprint,
+    isPrompted: always,
     async complete(request, signal) {
       const style = request.prompted ?? (always ? DEFAULT_STYLE : undefined);
       if (!style) return model.complete(request, signal);
