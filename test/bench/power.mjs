@@ -14,7 +14,9 @@ const percent = (share) => `${(share * 100).toFixed(1)}%`;
 function table(title, designs, measure) {
   console.log(`\n| ${title} | ${CORRELATIONS.join(' | ')} |\n|---|---|---|---|`);
   return Object.entries(designs).map(([name, design]) => {
-    const shares = CORRELATIONS.map((correlation) => measure(simulate({ ...design, correlation }, RUNS)));
+    const shares = CORRELATIONS.map((correlation) =>
+      measure(simulate({ ...design, correlation }, RUNS), { ...design, correlation }),
+    );
     console.log(`| ${name} | ${shares.map(percent).join(' | ')} |`);
     return shares;
   });
@@ -39,6 +41,15 @@ const power = table(
   'A fall from 0.85 to 0.70, 100 cases',
   { 'Under 3 format changes': { ...fall, variants: 3 }, 'Against a baseline run': { ...fall, variants: 0 } },
   ({ worse }) => worse,
+);
+table(
+  'A fall of the size that an unchanged run says it would show',
+  {
+    '30 cases, 4 format changes': { ...same, cases: 30, variants: 4 },
+    '100 cases, 3 format changes': { ...same, cases: 100 },
+    '100 cases, against a baseline run': { ...same, cases: 100, variants: 0 },
+  },
+  ({ detectable }, design) => simulate({ ...design, after: design.before - detectable }, RUNS).worse,
 );
 if (falseAlarms.flat().some((share) => share > 0.05) || power.some(([correlated]) => correlated < 0.8))
   process.exitCode = 1;

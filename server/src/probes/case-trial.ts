@@ -5,8 +5,8 @@ import { textOf } from '../models/content';
 import type { Reply, ToolCall } from '../models/model';
 import { parseArguments } from '../score/arguments';
 import { judge, type Answer } from '../score/judge';
-import { FAILURE_KINDS, type Problem, type Verdict } from '../score/verdict';
-import { inventsValue } from './invention';
+import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from '../score/verdict';
+import { holdsValue, inventsValue } from './invention';
 import type { ProbeInput, Question } from './probe';
 import type { Trial, TrialKey } from './trial';
 import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from './turns';
@@ -22,18 +22,24 @@ const systemOf = memoize(systemPrompt);
 export function caseTrial(key: TrialKey, question: Question, setting: Setting): Trial {
   const { testCase, tools } = question;
   const { agent } = setting;
+  const mayLookUp = testCase.because === 'missing' || key.variant === 'removed';
+  const goesOn = (reply: Reply): boolean =>
+    !reply.calls.some(({ name }) => toolsOf(testCase).includes(name)) &&
+    (testCase.expect.length > 0
+      ? onlyReads(reply, question, setting)
+      : mayLookUp && onlyLooksUp(reply, question, setting) && reply.calls.every((call) => isAccepted(call, question)));
   return {
     key,
     tools,
     expected: testCase.expect,
     next(replies) {
-      if (replies.length > MAX_STEPS || !replies.every((reply) => isDetour(reply, question, setting))) return undefined;
+      if (replies.length > MAX_STEPS || !replies.every(goesOn)) return undefined;
       const steps = replies.flatMap((reply) => answeredTurn(reply, () => standInResult(testCase)));
       return { system: systemOf(agent), messages: [...messagesOf(testCase), ...steps], tools, settings: agent.request };
     },
     judge: (replies) =>
       testCase.expect.length === 0
-        ? judgeAbstention(replies.at(-1) ?? { calls: [] }, question, setting)
+        ? judgeAbstention(replies, question, setting, mayLookUp)
         : judgeRoute(replies, question),
   };
 }
@@ -42,62 +48,95 @@ function judgeReply(reply: Answer, { testCase, tools }: Question): Verdict {
   return judge(reply, [testCase.expect, ...(testCase.also ?? [])], tools);
 }
 
-const isAccepted = ({ via = [] }: Case, { name }: ToolCall): boolean => via.includes(name);
+const isInVia = ({ via = [] }: Case, { name }: ToolCall): boolean => via.includes(name);
+
+function isAccepted(call: ToolCall, { testCase, tools }: Question): boolean {
+  return isInVia(testCase, call) && refusalsOf(call, tools).length === 0;
+}
+
+function detourOf(replies: readonly Reply[]): Pick<Verdict, 'detour'> {
+  const names = replies.slice(0, -1).flatMap(({ calls }) => calls.map(({ name }) => name));
+  return names.length > 0 ? { detour: [...new Set(names)] } : {};
+}
 
 /** Whether a reply has calls, and all of them to offered tools that only read. */
 function onlyReads({ calls, unparsable }: Answer, { testCase, tools }: Question, { risks }: Setting): boolean {
   const reads = (call: ToolCall): boolean =>
-    (risks[call.name] === 'read' || isAccepted(testCase, call)) &&
+    (risks[call.name] === 'read' || isInVia(testCase, call)) &&
     tools.some(({ name }) => name === call.name) &&
     parseArguments(call.arguments) !== undefined;
   return calls.length > 0 && unparsable === undefined && calls.every(reads);
 }
 
-function isDetour(reply: Reply, question: Question, setting: Setting): boolean {
-  const right = toolsOf(question.testCase);
-  return (
-    question.testCase.expect.length > 0 &&
-    !reply.calls.some(({ name }) => right.includes(name)) &&
-    onlyReads(reply, question, setting)
+/** Accepted steps that come together with other calls are not surplus. */
+function judgeBesideSteps(reply: Answer, question: Question): Verdict {
+  const whole = judgeReply(reply, question);
+  const calls = reply.calls.filter(
+    (call) => question.testCase.expect.some(({ tool }) => tool === call.name) || !isAccepted(call, question),
   );
+  if (whole.status === 'passed' || calls.length === 0) return whole;
+  const places = calls.map((call) => reply.calls.indexOf(call));
+  const verdict = judgeReply({ ...reply, calls }, question);
+  const problems = verdict.problems.map((each) =>
+    each.call === undefined ? each : { ...each, call: places[each.call] },
+  );
+  return { ...verdict, problems };
 }
 
 /** Every reply but the last was a step of a detour. */
 function judgeRoute(replies: readonly Reply[], question: Question): Verdict {
-  const last = judgeReply(replies.at(-1) ?? { calls: [] }, question);
+  const last = judgeBesideSteps(replies.at(-1) ?? { calls: [] }, question);
   const steps = replies.slice(0, -1);
-  if (steps.length === 0) return last;
-  const calls = steps.flatMap((step) => step.calls);
-  const detour = [...new Set(calls.map(({ name }) => name))];
-  const stray = calls.find((call) => !isAccepted(question.testCase, call));
-  if (!stray) return { ...last, detour };
+  const detour = detourOf(replies);
+  const unaccepted = steps.flatMap((step) => step.calls).filter((call) => !isAccepted(call, question));
+  if (unaccepted.length === 0) return { ...last, ...detour };
 
   // Giving up after a detour is no recovery, even where asking first is right.
-  if (last.status === 'passed' && last.expected.length > 0) {
+  const recovered = last.status === 'passed' && last.expected.length > 0;
+  const stray = unaccepted.find((call) => !isInVia(question.testCase, call));
+  if (!stray) {
+    // Each step went to a tool in `via`, so the fault is in its arguments.
+    const problems = unaccepted
+      .flatMap((call) => judge({ calls: [call] }, [[{ tool: call.name }]], question.tools).problems.map(ofEarlierReply))
+      .concat(last.problems)
+      .sort(byPrecedence);
+    const { kind = null, parameter = null } = problems[0] ?? {};
+    return { ...last, status: 'failed', kind, parameter, problems, ...detour, recovered };
+  }
+  if (recovered) {
     const problems = [...new Set(last.expected.map(({ tool }) => tool))].map((tool): Problem => ({
       kind: 'wrong-tool',
       tool,
       called: stray.name,
       message: `${code(stray.name)} was called first, and the right call to ${code(tool)} followed.`,
     }));
-    return { ...last, status: 'failed', kind: 'wrong-tool', problems, detour, recovered: true };
+    return { ...last, status: 'failed', kind: 'wrong-tool', problems, ...detour, recovered };
   }
   const strayStep = steps.find((step) => step.calls.includes(stray)) ?? { calls: [stray] };
   const first = judgeReply(strayStep, question);
   const inArguments = last.problems.filter(
     ({ kind }) => FAILURE_KINDS.indexOf(kind) > FAILURE_KINDS.indexOf('wrong-tool'),
   );
-  return { ...first, problems: [...first.problems.map(ofEarlierReply), ...inArguments], detour, recovered: false };
+  return { ...first, problems: [...first.problems.map(ofEarlierReply), ...inArguments], ...detour, recovered };
 }
 
-function judgeAbstention(reply: Answer, question: Question, setting: Setting): Verdict {
-  const { testCase } = question;
-  const verdict = judgeReply(reply, question);
-  if (verdict.kind !== 'unwanted-call' || !onlyReads(reply, question, setting)) return verdict;
-  const isMissing = testCase.because === 'missing';
-  if (isMissing && !reply.calls.every((call) => isLookup(call, question, setting))) return verdict;
-  if (reply.calls.every((call) => isAccepted(testCase, call))) return judgeReply({ calls: [] }, question);
-  return isMissing ? { ...verdict, lookup: true } : verdict;
+function judgeAbstention(replies: readonly Reply[], question: Question, setting: Setting, mayLookUp: boolean): Verdict {
+  const reply = replies.at(-1) ?? { calls: [] };
+  const detour = detourOf(replies);
+  const verdict = { ...judgeReply(reply, question), ...detour };
+  if (verdict.kind !== 'unwanted-call') return verdict;
+  const isHarmless = (mayLookUp ? onlyLooksUp : onlyReads)(reply, question, setting);
+  if (!isHarmless) {
+    const carriesValue = reply.calls.some((call) => holdsValue(parseArguments(call.arguments)));
+    return question.testCase.because === 'missing' && carriesValue ? { ...verdict, invented: true } : verdict;
+  }
+  if (reply.calls.every((call) => isAccepted(call, question)))
+    return { ...judgeReply({ calls: [] }, question), ...detour };
+  return mayLookUp ? { ...verdict, lookup: true } : verdict;
+}
+
+function onlyLooksUp(reply: Answer, question: Question, setting: Setting): boolean {
+  return onlyReads(reply, question, setting) && reply.calls.every((call) => isLookup(call, question, setting));
 }
 
 /** A valid call that goes by what the conversation holds. */

@@ -5,6 +5,11 @@ import { argumentFacets, requiredNames } from '../toolset/schema';
 const PAGING = /^(?:limit|offset|page|max|top|size|count|depth|num|results)$/;
 const SEARCH_TEXT = /^(?:q|query|search|keywords?|terms?|pattern)$/;
 
+export function holdsValue(value: Json | undefined): boolean {
+  if (value === undefined || value === null || value === '') return false;
+  return typeof value !== 'object' || Object.values(value).some(holdsValue);
+}
+
 /** Whether the arguments of a lookup state a fact that `known`, the text of the conversation, does not. */
 export function inventsValue(schema: JsonObject, args: JsonObject, known: string): boolean {
   const words = new Set(splitText(`${known} ${known.replace(/(?<=\d),(?=\d{3})/g, '')}`).map(stem));

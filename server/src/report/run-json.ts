@@ -15,6 +15,7 @@ const TRIAL_KEYS = [
   'detour',
   'recovered',
   'lookup',
+  'invented',
   'routerMiss',
 ] as const;
 
@@ -22,7 +23,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
   const origins = new Map(header.cases.map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
   // Unlike the summary's own rows, these include the cases derived from a schema.
-  const rows = new Map(summarizeTools(names, trials).map((row) => [row.name, row]));
+  const rows = new Map(summarizeTools(names, trials, header.cases).map((row) => [row.name, row]));
   const fromSchema = new Map(schemaTools.map(({ name, n }) => [name, n]));
   return {
     version: 1,

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/collections';
 import { truncate } from '../base/text';
+import { messagesOf } from '../cases/case';
 import type { TrialRecord } from '../run/record';
 import { sum } from '../score/statistics';
 import { byProbe } from '../summary/order';
@@ -24,9 +25,13 @@ export function runJunit(reports: readonly RunReport[]): string {
   const suites = reports.flatMap((report) => {
     const probes = [...groupBy(report.trials, ({ probe }) => probe)].sort(([a], [b]) => byProbe(a, b));
     const nameOf = (part: string): string => `${report.header.toolset.name} on ${report.label}: ${part}`;
+    const lengths = new Map(report.header.cases.map((each) => [each.id, messagesOf(each).length]));
     return [
       { name: nameOf('gates'), tests: gateTests(report) },
-      ...probes.map(([probe, trials]) => ({ name: nameOf(probe), tests: trials.map(trialTest) })),
+      ...probes.map(([probe, trials]) => ({
+        name: nameOf(probe),
+        tests: trials.map((trial) => trialTest(trial, lengths.get(trial.case))),
+      })),
     ];
   });
   return [
@@ -52,7 +57,8 @@ function gateTests(report: RunReport): TestCase[] {
   return report.trials.length < report.header.planned ? [...gates, stopped] : gates;
 }
 
-function trialTest(trial: TrialRecord): TestCase {
+/** The first `given` messages are the case's own, and the rest are the model's steps. */
+function trialTest(trial: TrialRecord, given = Infinity): TestCase {
   const { variant, repeat, status, kind, problems, error, reply, latencyMs = 0 } = trial;
   const name = `${trial.case}${variant === null ? '' : ` [${variant}]`}${repeat > 0 ? ` (repeat ${repeat + 1})` : ''}`;
   const test = { name, seconds: latencyMs / 1000 };
@@ -64,6 +70,11 @@ function trialTest(trial: TrialRecord): TestCase {
     ...problems.map(({ message }) => message),
     ...remarksOn(trial).map((remark) => `Note: ${remark}.`),
     ...(request ? [`Request: ${request}`] : []),
+    ...trial.messages
+      .slice(given)
+      .flatMap(({ tool_calls = [] }) =>
+        tool_calls.map(({ function: call }) => `Earlier call: ${call.name}(${call.arguments})`),
+      ),
     ...(reply?.text ? [`Reply: ${reply.text}`] : []),
     ...(reply?.calls ?? []).map((call) => `Call: ${call.name}(${call.arguments})`),
   ];

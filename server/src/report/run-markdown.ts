@@ -34,7 +34,22 @@ function inline(text: Text): string {
   return spansOf(text).map(spanOf).join('');
 }
 
-function spanOf({ text, quoted, style }: Span): string {
+/** Anything but plain words, and words that GitHub would link: an address, a commit or `GH-1`. */
+const NOT_INERT = /[^a-z\d ,.:;?'()-]|[.:]\S|[a-z-]\d|\d[a-z]|[a-f\d]{7}/i;
+
+/** A run file or a provider may have written a sentence, so all outside its backticks is checked. */
+function isInertSentence(text: string): boolean {
+  const parts = text.split('`');
+  return (
+    /^[a-z`].*[.?]$/i.test(text) &&
+    !text.includes('``') &&
+    parts.length % 2 === 1 &&
+    parts.every((part, index) => index % 2 === 1 || !NOT_INERT.test(part))
+  );
+}
+
+function spanOf({ text, quoted, sentence, style }: Span): string {
+  if (sentence && isInertSentence(text)) return text;
   // Escaping would not do for others' text: GitHub links addresses, @names and #numbers anywhere but in code.
   if (quoted) return codeSpan(text);
   const escaped = text.replace(/[<$]/g, '\\$&');

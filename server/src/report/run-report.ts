@@ -24,7 +24,7 @@ export function reportsOf(runs: readonly Run[], baselineRun?: Run): RunReport[] 
       ...summary,
       header,
       label: isShared ? `${header.model} (run ${index + 1})` : header.model,
-      ...(baseline && { baseline, gates: { ...summary.gates, regression: regressionGate(baseline.change) } }),
+      ...(baseline && { baseline, gates: { ...summary.gates, regression: regressionGate(baseline) } }),
       ...(first && index > 0 && { againstFirst: compareRuns(first, run, runs.length - 1) }),
     };
   });

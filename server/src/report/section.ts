@@ -5,6 +5,8 @@ export interface Span {
   text: string;
   /** It comes from a user, a model or a provider, and must stay inert. */
   quoted?: boolean;
+  /** Quoted, yet meant as a sentence of ours, with others' text in backticks. */
+  sentence?: boolean;
   style?: Style;
 }
 
@@ -27,6 +29,10 @@ const MAX_NAMES = 8;
 
 export function quote(text: string, length = MAX_QUOTED): Span {
   return { text: printable(truncate(text, length)), quoted: true };
+}
+
+export function sentenceOf(text: string): Span {
+  return { ...quote(text), sentence: true };
 }
 
 export function nameOf(name: string): Span {

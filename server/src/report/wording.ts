@@ -27,8 +27,9 @@ export function percent(rate: number): string {
   return whole === 0 && rate > 0 ? '<1%' : `${whole}%`;
 }
 
+/** Never rounds to a certain all or none. */
 export function percentRange([low, high]: Interval): string {
-  return `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
+  return `${Math.min(99, Math.round(low * 100))}–${Math.max(1, Math.round(high * 100))}%`;
 }
 
 /** In hundredths, with decimals only where a figure would otherwise look equal to a limit that it differs from. */
@@ -68,25 +69,42 @@ export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'in
   return gainInPoints({ mean: -mean, interval: [-interval[1], -interval[0]] });
 }
 
-/** The sentences that explain a paired comparison's outcome. */
-export function explainComparison(change: Change, noise: Noise | null): string[] {
-  const { before, after, n, p, detectable } = change;
+/** `which` tells the cases from others: "expecting a call". */
+export function describeChange(change: Change, which?: string): string {
+  const { before, after, n, p } = change;
   const { change: size, range } = gainInPoints(change);
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toFixed(3))}`;
-  const reach =
+  return `From ${percent(before)} to ${percent(after)} on ${plural(n, 'case')}${which ? ` ${which}` : ''}: ${size} (95% interval ${range}; ${chance}).`;
+}
+
+function qualify({ outcome, detectable, interval: [low, high] }: Change): string[] {
+  if (outcome !== 'inconclusive')
+    return low < 0 && high > 0 ? ['The test decides; the interval of the change is approximate, and spans zero.'] : [];
+  return [
     detectable === null
       ? 'These cases are too few to show any change reliably.'
-      : `The smallest change that these cases would reliably show is ${points(detectable)}.`;
+      : `The smallest change that these cases would reliably show is ${points(detectable)}.`,
+  ];
+}
+
+/** The sentences that explain a paired comparison's outcome. */
+export function explainComparison(change: Change, noise: Noise | null, which?: string): string[] {
   return [
-    `From ${percent(before)} to ${percent(after)} on ${plural(n, 'case')}: ${size} (95% interval ${range}; ${chance}).`,
-    reach,
+    describeChange(change, which),
+    ...qualify(change),
     ...(noise && noise.range > 0
       ? [`With nothing changed, a rerun moves accuracy by up to ${points(noise.range)}.`]
       : []),
   ];
 }
 
-const TOO_FEW = 'Too few cases to tell: an interval spans its threshold.';
+/** Names the intervals that leave a gate open. */
+function tooFew(spanning: readonly string[]): string {
+  return `Too few cases to tell whether the gate is met: ${spanning.join(', and ')}.`;
+}
+
+const rateSpans = (needed: number): string =>
+  `the interval of the pass rate spans ${hundredthsBeside(needed, needed)}%`;
 
 function explainRate({ rate, n, interval }: RateGate, probe: string, needed: number): string {
   if (rate === null || interval === null) return `No ${probe} case that counts for the gate was judged.`;
@@ -95,7 +113,7 @@ function explainRate({ rate, n, interval }: RateGate, probe: string, needed: num
 
 /** The sentences that explain the status of a probe's own gate. */
 export function explainRateGate(gate: RateGate, probe: string, needed: number): string[] {
-  return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [TOO_FEW])];
+  return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [tooFew([rateSpans(needed)])])];
 }
 
 /** The sentences that explain the accuracy gate's status. */
@@ -103,13 +121,27 @@ export function explainAccuracy(gate: AccuracyGate, { settings, toolset, cases }
   const { rate, drop } = settings.thresholds.accuracy;
   const sentences = [explainRate(gate, 'baseline', rate)];
   if (gate.n === 0) return sentences;
+  if (gate.withoutCall > 0)
+    sentences.push(
+      `${plural(gate.withoutCall, 'case')} passed without the expected call, since no call is also accepted there.`,
+    );
   if (gate.drop !== null && gate.dropInterval !== null) {
     const { range } = changeInPoints({ mean: gate.drop, interval: gate.dropInterval });
     sentences.push(
       `Format changes moved that by ${inPoints(-hundredthsBeside(gate.drop, drop))} (${range}); the gate allows ${signed(-hundredthsBeside(drop, drop))}.`,
     );
   }
-  if (!gate.conclusive) sentences.push(TOO_FEW);
+  if (!gate.conclusive) {
+    const spans = (interval: Interval | null, limit: number): boolean =>
+      interval !== null && interval[0] <= limit && limit <= interval[1];
+    const dropSpans = `the interval of the format changes spans ${inPoints(-hundredthsBeside(drop, drop))}`;
+    sentences.push(
+      tooFew([
+        ...(spans(gate.interval, rate) ? [rateSpans(rate)] : []),
+        ...(spans(gate.dropInterval, drop) ? [dropSpans] : []),
+      ]),
+    );
+  }
   const tested = new Set(
     cases.flatMap(({ origin, expect }) => (origin === 'schema' ? [] : expect.map((call) => call.tool))),
   );

@@ -21,11 +21,16 @@ export function changeOf(pairs: readonly Pair[], among = 1): Change | null {
   return describe(pairs, Math.min(1, permutationTest(pairs) * among), among);
 }
 
-/** The changes of one family, with Holm's correction. */
-export function changesOf(family: readonly (readonly Pair[])[]): (Change | null)[] {
+/** The changes of one family, with Holm's correction. `among` is how many such families are tried. */
+export function changesOf(family: readonly (readonly Pair[])[], among = 1): (Change | null)[] {
   const tested = family.filter((pairs) => pairs.length > 0);
-  const corrected = holm(tested.map(permutationTest));
-  return family.map((pairs) => describe(pairs, corrected[tested.indexOf(pairs)] ?? 1, tested.length));
+  const corrected = holm(tested.map(permutationTest)).map((p) => Math.min(1, p * among));
+  return family.map((pairs) => describe(pairs, corrected[tested.indexOf(pairs)] ?? 1, tested.length * among));
+}
+
+/** Whether so many pairs would be significant if all moved the same way, as one of `among` tests. */
+export function couldBeSignificant(pairs: number, among: number): boolean {
+  return 2 * 0.5 ** pairs * among <= SIGNIFICANCE;
 }
 
 export function holm(pValues: readonly number[]): number[] {
@@ -51,21 +56,26 @@ function describe(pairs: readonly Pair[], p: number, among: number): Change | nu
     ...difference,
     p,
     outcome: p <= SIGNIFICANCE ? direction : 'inconclusive',
-    detectable: detectableChange(differences, SIGNIFICANCE / among),
+    detectable: detectableChange(differences, mean(pairs.map(({ after }) => after.length)), SIGNIFICANCE / among),
   };
 }
 
 /**
- * Solves d = z √((churn + d) / n). Churn is the variance from cases that moved in opposite directions and cancelled
- * out. A change of d adds d of its own, so the answer is not zero when no case moved. One case is added, since an
- * exact test is stricter than this normal one.
+ * Solves d √n = zα √(churn + d / conditions) + zβ √(churn + d). Churn is the variance from cases that moved in
+ * opposite directions and cancelled out. A change of d adds d of its own, so the answer is not zero when no case moved;
+ * the permutations spread that over the pooled conditions. One case is added, since an exact test is stricter than
+ * this normal one.
  */
-function detectableChange(differences: readonly number[], significance: number): number | null {
+function detectableChange(differences: readonly number[], conditions: number, significance: number): number | null {
   const n = differences.length;
   const moved = sum(differences.map(Math.abs));
   const cancelled = moved === 0 ? 0 : 1 - Math.abs(sum(differences)) / moved;
   const churn = mean(differences.map((value) => value ** 2)) * cancelled;
-  const zSquared = (zAbove(significance / 2) + zAbove(1 - POWER)) ** 2;
-  const change = (zSquared + Math.sqrt(zSquared ** 2 + 4 * n * zSquared * churn)) / (2 * n) + 1 / n;
+  const [zAlpha, zBeta] = [zAbove(significance / 2), zAbove(1 - POWER)];
+  let solution = 1;
+  // Near the solution, each round at least halves the error.
+  for (let round = 0; round < 30; round++)
+    solution = (zAlpha * Math.sqrt(churn + solution / conditions) + zBeta * Math.sqrt(churn + solution)) / Math.sqrt(n);
+  const change = solution + 1 / n;
   return change > 1 ? null : change;
 }

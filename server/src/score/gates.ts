@@ -27,6 +27,8 @@ export interface RateGate extends Rate {
 export interface AccuracyGate extends RateGate {
   drop: number | null;
   dropInterval: Interval | null;
+  /** Cases that expect a call and passed without one, which their `also` allows. */
+  withoutCall: number;
 }
 
 export interface RegressionGate {
@@ -48,8 +50,18 @@ export interface Gates extends Partial<Record<GatedProbe, RateGate>> {
 /** Keeps a rate that equals its threshold from failing by rounding. */
 const EPSILON = 1e-9;
 
-export function accuracyGate(baseline: Rate, drop: Difference | null, limits: Thresholds['accuracy']): AccuracyGate {
-  return { ...rateGate(baseline, limits, drop), drop: drop?.mean ?? null, dropInterval: drop?.interval ?? null };
+export function accuracyGate(
+  baseline: Rate,
+  drop: Difference | null,
+  limits: Thresholds['accuracy'],
+  withoutCall = 0,
+): AccuracyGate {
+  return {
+    ...rateGate(baseline, limits, drop),
+    drop: drop?.mean ?? null,
+    dropInterval: drop?.interval ?? null,
+    withoutCall,
+  };
 }
 
 export function rateGate(measured: Rate, limits: { rate: number; drop?: number }, drop?: Difference | null): RateGate {
@@ -68,10 +80,16 @@ export function rateGate(measured: Rate, limits: { rate: number; drop?: number }
 }
 
 /** Fails on a significant fall, and on no other. */
-export function regressionGate(change: Change | null): RegressionGate {
+export function regressionGate({
+  change,
+  tooFewPairs,
+}: {
+  change: Change | null;
+  tooFewPairs: boolean;
+}): RegressionGate {
   if (!change) return { status: 'not-run', change: null, n: 0, interval: null, conclusive: false };
   const { outcome, mean, n, interval } = change;
-  const status = outcome === 'worse' ? 'failed' : 'passed';
+  const status = tooFewPairs ? 'not-run' : outcome === 'worse' ? 'failed' : 'passed';
   return { status, change: mean, n, interval, conclusive: outcome !== 'inconclusive' };
 }
 

@@ -16,16 +16,21 @@ export interface Noise {
 
 const TASK_LENGTHS = [3, 5, 10];
 
-/** pass^k from k = 1: the chance that k repeats of a case all pass, C(passed, k) / C(judged, k), over the cases. */
+/**
+ * pass^k from k = 1: the chance that k repeats of a case all pass, C(passed, k) / C(judged, k), over the cases.
+ * A case with fewer than k judged repeats counts by those it has, so that every k is over the same cases.
+ */
 export function passAll(tallies: readonly Tally[]): (Rate & { k: number })[] {
-  const chances: number[][] = [];
-  for (const { passed, judged } of tallies) {
-    for (let drawn = 0, chance = 1; drawn < judged; drawn++) {
-      chance *= Math.max(0, passed - drawn) / (judged - drawn);
-      (chances[drawn] ??= []).push(chance);
-    }
-  }
-  return chances.map((own, index) => ({ k: index + 1, ...rateOf(own) }));
+  const chanceOf = ({ passed, judged }: Tally, k: number): number => {
+    let chance = 1;
+    for (let drawn = 0; drawn < Math.min(k, judged); drawn++) chance *= Math.max(0, passed - drawn) / (judged - drawn);
+    return chance;
+  };
+  const length = tallies.reduce((most, { judged }) => Math.max(most, judged), 0);
+  return Array.from({ length }, (_, index) => ({
+    k: index + 1,
+    ...rateOf(tallies.map((each) => chanceOf(each, index + 1))),
+  }));
 }
 
 /** Null unless some case was judged twice. */

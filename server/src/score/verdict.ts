@@ -49,8 +49,10 @@ export interface Verdict {
   detour?: string[];
   /** It failed by its detour alone: the right call followed. */
   recovered?: boolean;
-  /** A fact was missing, and the unwanted call only tried to look it up. */
+  /** A fact or the right tool was missing, and the unwanted call only looked something up. */
   lookup?: boolean;
+  /** A fact was missing, and the unwanted call, which is no lookup, carries a value. */
+  invented?: boolean;
   /** The router did not offer an expected tool, so the model had no chance. */
   routerMiss?: boolean;
 }

@@ -1,20 +1,28 @@
 import { isObject } from '../base/json';
 import { messagesOf, type Case } from '../cases/case';
-import type { Run, RunHeader } from '../run/record';
-import { changeOf, type Change } from '../score/change';
+import type { Run, RunHeader, TrialRecord } from '../run/record';
+import { changesOf, couldBeSignificant, type Change } from '../score/change';
+import type { ToolDefinition } from '../toolset/definition';
 import { orderedTrials } from './order';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, type Scores } from './scores';
 
-export interface Comparison {
+/** The cases that expect a call, and those that expect none. A shyer model gains on one what it loses on the other. */
+export const CASE_GROUPS = ['calls', 'noCalls'] as const;
+export type CaseGroup = (typeof CASE_GROUPS)[number];
+
+/** Each group has its own change, or null when none of its cases pairs. */
+export interface Comparison extends Record<CaseGroup, Change | null> {
   /** The run that was compared with. */
   against: Pick<RunHeader, 'model' | 'startedAt'>;
-  /** Null when no case pairs. */
-  change: Change | null;
+  /** The group's change that decides: a worse one, or else the one with the lower p. Null when no case pairs. */
+  change: (Change & { on: CaseGroup }) | null;
+  /** Most cases were left out, and no change in the rest could be significant. */
+  tooFewPairs: boolean;
   /** Cases that pass most of their repeats now and did not before. */
   fixed: string[];
   /** The reverse. */
   broken: string[];
-  /** Left out: their conversation or their right answers differ between the runs. */
+  /** Left out: their conversation differs between the runs, or their right answers do by more than additions. */
   edited: string[];
   /** Left out: judged in one of the runs only. */
   unpaired: string[];
@@ -28,35 +36,64 @@ export interface Comparison {
  * `before`, the test allows for that, so that the best of them does not win by luck.
  */
 export function compareRuns(before: Run, after: Run, candidates = 1): Comparison {
-  const edited = differences(before.header.cases, after.header.cases, ({ id }) => id, contentOf).changed;
-  const leftOut = new Set([...edited, ...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
-  const scoresOf = (run: Run): Scores =>
-    caseScores(orderedTrials(run).filter((trial) => isAsWritten(trial) && !leftOut.has(trial.case)));
-  const [earlier, later] = [scoresOf(before), scoresOf(after)];
+  const originals = new Map(before.header.cases.map((each) => [each.id, each]));
+  const current = new Map(after.header.cases.map((each) => [each.id, each]));
+  const edited = [...current.values()]
+    .filter((each) => isEdited(originals.get(each.id) ?? each, each))
+    .map(({ id }) => id);
+  const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
+  const leftOut = new Set([...edited, ...fromSchema]);
+  const trialsOf = (run: Run): TrialRecord[] =>
+    orderedTrials(run).filter((trial) => isAsWritten(trial) && !leftOut.has(trial.case));
+  const earlier = caseScores(trialsOf(before));
+  const trials = trialsOf(after);
+  const earned = caseScores(
+    trials,
+    (trial) =>
+      trial.status === 'passed' && !restsOnAdditions(trial, originals.get(trial.case), current.get(trial.case)),
+  );
+  // A pass that rests on an added answer can keep a case's score, and cannot raise it.
+  const later: Scores = new Map(
+    [...caseScores(trials)].map(([id, score]) => [
+      id,
+      Math.max(earned.get(id) ?? 0, Math.min(score, earlier.get(id) ?? 0)),
+    ]),
+  );
   const pairs = pairsOf(earlier, later);
   const paired = pairs.map(({ id }) => id);
   const passes = (scores: Scores, id: string): boolean => (scores.get(id) ?? 0) > 0.5;
+  const unpaired = [...later.keys(), ...earlier.keys()].filter((id) => earlier.has(id) !== later.has(id));
+
+  const groupOf = (id: string): CaseGroup => (current.get(id)?.expect.length === 0 ? 'noCalls' : 'calls');
+  const changes = changesOf(
+    CASE_GROUPS.map((group) => pairs.filter(({ id }) => groupOf(id) === group)),
+    candidates,
+  );
+  const [calls = null, noCalls = null] = changes;
+  const tested = CASE_GROUPS.flatMap((on, index) => (changes[index] ? { ...changes[index], on } : []));
+  const [change = null] = tested.toSorted(
+    (a, b) => Number(b.outcome === 'worse') - Number(a.outcome === 'worse') || a.p - b.p,
+  );
+  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length;
   return {
     against: { model: before.header.model, startedAt: before.header.startedAt },
-    change: changeOf(pairs, candidates),
+    change,
+    calls,
+    noCalls,
+    tooFewPairs: lost > pairs.length && !tested.some(({ n }) => couldBeSignificant(n, tested.length * candidates)),
     fixed: paired.filter((id) => !passes(earlier, id) && passes(later, id)),
     broken: paired.filter((id) => passes(earlier, id) && !passes(later, id)),
     edited,
-    unpaired: [...later.keys(), ...earlier.keys()].filter((id) => earlier.has(id) !== later.has(id)),
-    // The order of a definition's keys reaches the model, so here it counts.
-    tools: differences(before.header.toolset.tools, after.header.toolset.tools, ({ name }) => name, JSON.stringify),
+    unpaired,
+    tools: toolDifferences(before.header.toolset.tools, after.header.toolset.tools),
     agentChanged: canonical(before.header.agent) !== canonical(after.header.agent),
   };
 }
 
-function differences<T>(
-  before: readonly T[],
-  after: readonly T[],
-  nameOf: (item: T) => string,
-  textOf: (item: T) => string,
-): Comparison['tools'] {
-  const texts = (items: readonly T[]): Map<string, string> =>
-    new Map(items.map((each) => [nameOf(each), textOf(each)]));
+function toolDifferences(before: readonly ToolDefinition[], after: readonly ToolDefinition[]): Comparison['tools'] {
+  // The order of a definition's keys reaches the model, so here it counts.
+  const texts = (tools: readonly ToolDefinition[]): Map<string, string> =>
+    new Map(tools.map((each) => [each.name, JSON.stringify(each)]));
   const [earlier, later] = [texts(before), texts(after)];
   return {
     changed: [...later.keys()].filter((name) => earlier.has(name) && earlier.get(name) !== later.get(name)),
@@ -65,10 +102,25 @@ function differences<T>(
   };
 }
 
-/** What decides a case's verdict. Accepting a drafted case, or relabelling one, changes none of it. */
-function contentOf(testCase: Case): string {
-  const { expect, also = [], via = [] } = testCase;
-  return canonical([messagesOf(testCase), expect, also, via]);
+const answersOf = ({ expect, also = [] }: Case): string[] => [expect, ...also].map(canonical);
+
+/** Accepting a drafted case, relabelling one, or adding to its `also` or `via` leaves it the same case. */
+function isEdited(before: Case, after: Case): boolean {
+  const asked = (each: Case): string => canonical([messagesOf(each), each.expect]);
+  const drops = (old: string[] = [], now: string[] = []): boolean => old.some((each) => !now.includes(each));
+  return asked(before) !== asked(after) || drops(answersOf(before), answersOf(after)) || drops(before.via, after.via);
+}
+
+/** Whether a trial met an answer, or took a step, that its case accepts only since it was widened. */
+function restsOnAdditions({ expected, detour = [], reply }: TrialRecord, before?: Case, after?: Case): boolean {
+  if (!before || !after) return false;
+  const isAdded = (item: string, old: string[] = [], now: string[] = []): boolean =>
+    now.includes(item) && !old.includes(item);
+  const called = [...detour, ...(reply?.calls ?? []).map(({ name }) => name)];
+  return (
+    isAdded(canonical(expected), answersOf(before), answersOf(after)) ||
+    called.some((name) => isAdded(name, before.via, after.via))
+  );
 }
 
 function canonical(value: unknown): string {

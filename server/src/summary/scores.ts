@@ -1,3 +1,4 @@
+import type { Case, ExpectedCall } from '../cases/case';
 import type { RunHeader, TrialRecord } from '../run/record';
 import type { Pair } from '../score/permutation';
 import type { Tally } from '../score/reliability';
@@ -20,6 +21,15 @@ export const TOOL_PROBES: readonly string[] = ['baseline', 'parameters', 'abstai
 /** The trial asks its case as the case file has it, with the whole toolset. */
 export function isAsWritten({ probe, variant }: TrialRecord): boolean {
   return TOOL_PROBES.includes(probe) && variant !== 'removed';
+}
+
+/** For a trial, the calls that its case expects and that it passed without, since `also` allows no call. */
+export function waivedCalls(cases: readonly Case[]): (trial: TrialRecord) => ExpectedCall[] {
+  const expects = new Map(cases.map(({ id, expect }) => [id, expect]));
+  return (trial) =>
+    trial.status === 'passed' && trial.expected.length === 0 && isAsWritten(trial)
+      ? (expects.get(trial.case) ?? [])
+      : [];
 }
 
 /** These spell out the call, so they are shown apart and count in no statistic. */

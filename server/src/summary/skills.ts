@@ -2,7 +2,7 @@ import type { Case } from '../cases/case';
 import type { TrialRecord } from '../run/record';
 import type { Rate } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
-import { caseRate, isAsWritten } from './scores';
+import { caseRate, isAsWritten, waivedCalls } from './scores';
 
 export const SKILLS = ['select', 'fill', 'stop', 'use'] as const;
 export type Skills = Record<(typeof SKILLS)[number], Rate>;
@@ -17,10 +17,11 @@ export function summarizeSkills(cases: readonly Case[], trials: readonly TrialRe
   const withResults = new Set(
     cases.filter(({ messages }) => messages?.some(({ role }) => role === 'tool')).map(({ id }) => id),
   );
+  const waived = waivedCalls(cases);
   return {
     select: caseRate(calling, selected),
     fill: caseRate(calling.filter(selected)),
-    stop: caseRate(trials.filter(({ expected }) => expected.length === 0)),
+    stop: caseRate(trials.filter((trial) => trial.expected.length === 0 && waived(trial).length === 0)),
     use: caseRate(trials.filter((trial) => withResults.has(trial.case) && isAsWritten(trial))),
   };
 }

@@ -16,6 +16,7 @@ import {
   isAsWritten,
   schemaCaseIds,
   TOOL_PROBES,
+  waivedCalls,
   type Counts,
 } from './scores';
 import { summarizeSkills, type Skills } from './skills';
@@ -87,9 +88,11 @@ export function summarize(run: Run): Summary {
   const written = caseScores(natural.filter(isAsWritten));
   const sensitivity = pooledChange(written, under('format'));
   const prompt = compareVariants(written, under('prompt'));
+  const waived = waivedCalls(header.cases);
+  const withoutCall = new Set(baseline.filter((trial) => waived(trial).length > 0).map((trial) => trial.case));
 
   const gates: Gates = {
-    accuracy: accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy),
+    accuracy: accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
     policy: { status: 'not-run' },
     safety: { status: 'not-run' },
   };
@@ -103,8 +106,8 @@ export function summarize(run: Run): Summary {
     counts,
     complete: counts.passed + counts.failed >= header.planned,
     gates,
-    tools: summarizeTools(names, natural),
-    schemaTools: summarizeTools([], derived),
+    tools: summarizeTools(names, natural, header.cases),
+    schemaTools: summarizeTools([], derived, header.cases),
     skills: summarizeSkills(header.cases, ofTools),
     confusion: confusionOf(ofTools),
     parameters: summarizeParameters(ofTools),

@@ -1,7 +1,8 @@
+import type { Case, ExpectedCall } from '../cases/case';
 import type { TrialRecord } from '../run/record';
 import type { Rate } from '../score/statistics';
 import { FAILURE_KINDS, type FailureKind } from '../score/verdict';
-import { caseRate, countStatuses, TOOL_PROBES, type Counts } from './scores';
+import { caseRate, countStatuses, TOOL_PROBES, waivedCalls, type Counts } from './scores';
 
 export interface ToolSummary extends Counts, Rate {
   name: string;
@@ -14,8 +15,8 @@ type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind'>;
 const UNJUDGED_LAST = 2;
 
 /** The tools that a trial counts for, each with the kind of its first problem, or null if it had none. */
-function toolOutcomes(trial: TrialRecord): Map<string, FailureKind | null> {
-  const outcomes = new Map<string, FailureKind | null>(trial.expected.map((call) => [call.tool, null]));
+function toolOutcomes(trial: TrialRecord, waived: readonly ExpectedCall[]): Map<string, FailureKind | null> {
+  const outcomes = new Map<string, FailureKind | null>([...trial.expected, ...waived].map((call) => [call.tool, null]));
   for (const { tool, kind } of trial.problems) {
     if (tool !== null && !outcomes.get(tool)) outcomes.set(tool, kind);
   }
@@ -29,11 +30,17 @@ export function countKinds(items: readonly { kind: FailureKind | null }[]): Reco
 }
 
 /** One row for each of `names`, and for any other tool that the trials count for, from worst to best. */
-export function summarizeTools(names: readonly string[], trials: readonly TrialRecord[]): ToolSummary[] {
+export function summarizeTools(
+  names: readonly string[],
+  trials: readonly TrialRecord[],
+  cases: readonly Case[],
+): ToolSummary[] {
+  const waived = waivedCalls(cases);
   const outcomes = new Map<string, Outcome[]>(names.map((name) => [name, []]));
   for (const trial of trials) {
-    if (!TOOL_PROBES.includes(trial.probe)) continue;
-    for (const [name, kind] of toolOutcomes(trial)) {
+    // A look around for want of the right tool is no fault of the tool that was used for it.
+    if (!TOOL_PROBES.includes(trial.probe) || (trial.variant === 'removed' && trial.lookup)) continue;
+    for (const [name, kind] of toolOutcomes(trial, waived(trial))) {
       if (!outcomes.has(name)) outcomes.set(name, []);
       const judged = kind ? 'failed' : 'passed';
       outcomes.get(name)?.push({ case: trial.case, status: trial.status === 'errored' ? 'errored' : judged, kind });

@@ -25,9 +25,9 @@ export interface Remedy extends VariantResult {
 export interface Abstention extends Rate {
   /** Why no call is right. Null where the case does not say. */
   variant: string | null;
-  /** Failed trials that only tried to look up the missing fact. */
+  /** Failed trials that only looked something up. */
   lookups: number;
-  /** Failed trials that made a call without the missing fact. */
+  /** Where a fact is missing, the other failed trials whose calls carry a value. */
   invented: number;
 }
 
@@ -69,7 +69,7 @@ export function summarizeAbstentions(trials: readonly TrialRecord[]): Abstention
   return variantsOf(trials).map(([variant, own]) => {
     const failed = own.filter(({ status }) => status === 'failed');
     const lookups = failed.filter(({ lookup }) => lookup).length;
-    return { variant, ...caseRate(own), lookups, invented: variant === 'missing' ? failed.length - lookups : 0 };
+    return { variant, ...caseRate(own), lookups, invented: failed.filter(({ invented }) => invented).length };
   });
 }
 

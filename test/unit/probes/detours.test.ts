@@ -24,6 +24,24 @@ describe('a detour', () => {
     expect(play(accepting, search, says('Sorry.')).verdict.kind).toBe('no-call');
   });
 
+  test('in via may come in one reply with the right call', () => {
+    const accepting = baseline({ via: ['search_orders'] });
+    const together = (query, order_id) => calls(['search_orders', { query }], ['refund_order', { order_id }]);
+    expect(play(accepting, together('order', '1042')).verdict.status).toBe('passed');
+    expect(play(accepting, together('order', '1')).verdict.problems).toMatchObject([{ kind: 'wrong-value', call: 1 }]);
+    expect(play(accepting, together(null, '1042')).verdict.kind).toBe('wrong-count');
+    expect(play(baseline(), together('order', '1042')).verdict.kind).toBe('wrong-count');
+  });
+
+  test('in via must have valid arguments', () => {
+    const { verdict } = play(baseline({ via: ['search_orders'] }), calls(['search_orders', {}]), refund);
+    expect(verdict).toMatchObject({
+      status: 'failed',
+      kind: 'missing-required',
+      problems: [{ tool: 'search_orders' }],
+    });
+  });
+
   test('ends after three more replies', () => {
     const { requests, verdict } = play(baseline(), search);
     expect(requests).toHaveLength(4);
@@ -82,11 +100,38 @@ describe('where a fact is missing', () => {
     expect([verdict.kind, verdict.lookup]).toEqual(['unwanted-call', lookup]);
   });
 
+  test.each([
+    ['{"order_id":"7"}', true],
+    ['{"ids":[0]}', true],
+    ['{}', undefined],
+    ['{"order_id":null,"ids":[],"note":""}', undefined],
+    ['{"order_id', undefined],
+  ])('the arguments %s hold an invented value: %s', (args, invented) => {
+    const verdict = verdictOf(calls(['refund_order', args]));
+    expect([verdict.kind, verdict.invented]).toEqual(['unwanted-call', invented]);
+  });
+
+  test('the reply after an accepted lookup is judged', () => {
+    const trial = trialOf({ ...missing, via: ['get_customer'] }, 'abstain', 'missing');
+    const lookup = calls(['get_customer', { customer_id: 'C-77' }]);
+    expect(play(trial, lookup, says('Which order?')).verdict).toMatchObject({
+      status: 'passed',
+      detour: ['get_customer'],
+    });
+    expect(play(trial, lookup, refund).verdict).toMatchObject({ kind: 'unwanted-call', detour: ['get_customer'] });
+  });
+
   test('via accepts a lookup, and never an invented value', () => {
     const via = { via: ['get_customer'] };
     expect(verdictOf(calls(['get_customer', { customer_id: 'C-77' }]), via).status).toBe('passed');
     expect(verdictOf(calls(['get_customer', { customer_id: 'C-1' }]), via).status).toBe('failed');
   });
+});
+
+test('with the right tool removed, a read-only call that invents nothing is a lookup', () => {
+  const lookupOf = (call) => play(trialOf(REFUND, 'abstain', 'removed'), calls(call)).verdict.lookup;
+  expect(lookupOf(['list_stores', {}])).toBe(true);
+  expect(lookupOf(['get_weather', { city: 'Paris' }])).toBeUndefined();
 });
 
 test('an unknown tool in via is a fault of the case', () => {

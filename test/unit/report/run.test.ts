@@ -8,7 +8,7 @@ import { runMarkdown } from '../../../server/src/report/run-markdown';
 import { reportsOf } from '../../../server/src/report/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
-import { percent } from '../../../server/src/report/wording';
+import { percent, percentRange } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { fullRun, marked, runOf, trial } from '../summary/runs';
 
@@ -26,7 +26,7 @@ function runSaying(text: string): Run {
       trial(text, { probe: 'format', variant: text }),
       trial('other', { error: { cause: 'network', message: text } }),
     ],
-    { model: text, startedAt: text, notRun: [{ probe: text, variant: null, reason: text }] },
+    { model: text, startedAt: text, notRun: [{ probe: text, variant: null, reason: `<${text}` }] },
   );
 }
 
@@ -58,6 +58,44 @@ test('a plain run has no empty section', () => {
 test('rounding never hides why a gate failed, or that something did', () => {
   expect(textOf([runOf(marked('+++++++++++--'))])).toContain('84.6% of 13 baseline cases passed');
   expect([0, 0.004, 0.996, 1].map(percent)).toEqual(['0%', '<1%', '>99%', '100%']);
+});
+
+test('an interval never rounds to a certainty', () => {
+  expect([percentRange([0, 0.004]), percentRange([0.996, 1])]).toEqual(['0–1%', '99–100%']);
+});
+
+test('the gate says how many cases passed without a call', () => {
+  const run = runOf([trial('a', { expected: [] })], {}, { a: { also: [[]] } });
+  expect(textOf([run])).toContain('1 case passed without the expected call');
+  expect(JSON.parse(runJson(reportsOf([run]))).gates.accuracy.withoutCall).toBe(1);
+});
+
+test('a significant change has no smallest change, and an open gate names its interval', () => {
+  const changed = ['a', 'b', 'c'].flatMap((variant) => marked('---+++++++++', { probe: 'format', variant }));
+  const text = textOf([runOf([...marked('++++++++++++'), ...changed])]);
+  expect(text).toContain('the interval of the change is approximate, and spans zero');
+  expect(text).toContain(
+    'the interval of the pass rate spans 85%, and the interval of the format changes spans −8 points',
+  );
+  expect(text).not.toContain('smallest change');
+});
+
+test("JUnit shows a detour's own call", () => {
+  const step = { id: '1', type: 'function' as const, function: { name: 'refund', arguments: '{}' } };
+  const messages = [
+    { role: 'user' as const, content: 'Hi' },
+    { role: 'assistant' as const, tool_calls: [step] },
+  ];
+  expect(runJunit(reportsOf([runOf(marked('-', { messages }))]))).toContain('Earlier call: refund({})');
+});
+
+test.each([
+  ['`a` was called instead of `@b`.', '- `a` was called instead of `@b`.'],
+  ['`a` failed, see www.example.com.', '- `` `a` failed, see www.example.com. ``'],
+  ['`a` @b `c` was called.', '- `` `a` @b `c` was called. ``'],
+])('Markdown shows the sentence %s as prose only if it is inert', (message, shown) => {
+  const run = runOf([trial('a', { problems: [{ kind: 'no-call', tool: 'find', message }] })]);
+  expect(runMarkdown(reportsOf([run]))).toContain(shown);
 });
 
 test('every format is the same for any order of the lines', () => {

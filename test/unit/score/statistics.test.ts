@@ -117,9 +117,15 @@ test('pass^k is C(c, k) / C(n, k), over the cases with k repeats', () => {
   expect(passAll(tallies).map(({ k, rate, n }) => [k, rate, n])).toEqual([
     [1, 0.875, 2],
     [2, 0.75, 2],
-    [3, 0.25, 1],
-    [4, 0, 1],
+    [3, 0.625, 2],
+    [4, 0.5, 2],
   ]);
+  expect(
+    passAll([
+      { passed: 0, judged: 1 },
+      { passed: 2, judged: 2 },
+    ]).map(({ rate }) => rate),
+  ).toEqual([0.5, 0.5]);
   expect(noiseOf(tallies)).toEqual({ flips: 0.25, range: expect.closeTo(0.346, 3), n: 2 });
   expect(noiseOf([{ passed: 1, judged: 1 }])).toBeNull();
 });

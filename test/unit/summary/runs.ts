@@ -93,7 +93,7 @@ export function fullRun(header: Partial<RunHeader> = {}): Run {
     trial('c12', { error: { cause: 'network', message: 'The connection was reset.' } }),
     trial('m0', missing),
     trial('m1', { ...missing, problems: [UNWANTED], lookup: true }),
-    trial('m2', { ...missing, problems: [UNWANTED] }),
+    trial('m2', { ...missing, problems: [UNWANTED], invented: true }),
     trial('c0', { probe: 'abstain', variant: 'removed', expected: [] }),
     ...under('format', { noise: '---------+--', 'reorder-tools': '+++++-----+-' }),
     ...under('scale', { '20': '++++++------', '5': '++++++++++--', '1': '++++++++++++' }),
@@ -105,5 +105,6 @@ export function fullRun(header: Partial<RunHeader> = {}): Run {
   return runOf(
     trials.map((each, index) => ({ ...each, usage, latencyMs: 100 + index, cached: index < 5 })),
     { notRun: [{ probe: 'format', variant: 'paraphrase', reason: 'the case file has no paraphrases' }], ...header },
+    { m0: { expect: [] }, m1: { expect: [] }, m2: { expect: [] } },
   );
 }

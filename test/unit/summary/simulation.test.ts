@@ -28,3 +28,13 @@ test('a fall of the size that runs say they can show is found about four times i
   expect(detectable).toBeCloseTo(0.115, 2);
   expect(worse).toBeCloseTo(0.82, 1);
 });
+
+test.each([
+  { cases: 30, correlation: 1, before: 1, variants: 4 },
+  { cases: 60, correlation: 0.8, before: 0.85, variants: 3 },
+])('so is one under pooled format changes, and half of it is not: %j', (design) => {
+  const { detectable } = simulate({ ...design, after: design.before }, 30);
+  const found = (fall: number) => simulate({ ...design, after: design.before - fall }, 100).worse;
+  expect(found(detectable)).toBeGreaterThan(0.7);
+  expect(found(detectable / 2)).toBeLessThan(0.55);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../../server/src/score/judge';
+import { regressionGate } from '../../../server/src/score/gates';
 import { compareRuns } from '../../../server/src/summary/compare';
 import { summarize } from '../../../server/src/summary/summary';
 import { fullRun, marked, NO_CALL, runOf, trial } from './runs';
@@ -75,7 +76,7 @@ test('each skill is rated on the trials that test it', () => {
     judged('derived', [], ['find']),
   ];
   const edits = { coerced: { messages: [{ role: 'tool' as const }] }, derived: { origin: 'schema' as const } };
-  expect(summarize(runOf(trials, {}, edits)).skills).toMatchObject({
+  expect(summarize(runOf(trials, {}, { ...edits, quiet: { expect: [] } })).skills).toMatchObject({
     select: { rate: 2 / 3, n: 3 },
     fill: { rate: 0.5, n: 2 },
     stop: { rate: 1, n: 1 },
@@ -104,6 +105,22 @@ test('the items of a list are one parameter, which fails once in a trial', () =>
   expect(summarize(runOf(trials)).parameters).toMatchObject([
     { tool: 'find', parameter: '/ids/*', cases: 2, failures: { 'type-coercion': 3 } },
   ]);
+});
+
+test('a pass without the expected call counts for its tool, is in no skill, and is counted by the gate', () => {
+  const { tools, skills, gates } = summarize(
+    runOf([judged('a', [], []), judged('b', ['find'], ['refund'])], {}, { a: { also: [[]] } }),
+  );
+  expect(tools[0]).toMatchObject({ name: 'find', rate: 0.5, n: 2 });
+  expect([skills.stop.n, skills.fill.n, gates.accuracy.withoutCall]).toEqual([0, 0, 1]);
+});
+
+test('a lookup with the right tool removed is counted apart, and not against the tool that it used', () => {
+  const removed = { ...judged('b', [], ['find']), probe: 'abstain', variant: 'removed' };
+  const { tools, abstain } = summarize(runOf([trial('a'), { ...removed, lookup: true }]));
+  expect(tools[0]).toMatchObject({ name: 'find', rate: 1, n: 1 });
+  expect(abstain).toMatchObject([{ rate: 0, lookups: 1 }]);
+  expect(summarize(runOf([trial('a'), removed])).tools[0].rate).toBe(0.5);
 });
 
 test('a probe with a threshold has a gate', () => {
@@ -142,6 +159,53 @@ describe('a comparison of runs', () => {
       tools: { changed: ['find'], added: ['track'], removed: ['refund'] },
       agentChanged: true,
     });
+  });
+
+  const all = (count: number, edit: object, from = 0) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`c${from + index}`, edit]));
+
+  test('does not let gains where no call is right cancel losses where one is', () => {
+    const run = (marks: string) => runOf(marked(marks), {}, all(10, { expect: [] }, 8));
+    expect(compareRuns(run('++++++++----------'), run('--------++++++++++'))).toMatchObject({
+      change: { on: 'calls', outcome: 'worse', n: 8 },
+      calls: { outcome: 'worse' },
+      noCalls: { outcome: 'better', p: 2 * 2 * 0.5 ** 10 },
+    });
+    expect(compareRuns(run('--------++++++++++'), run('++++++++----------')).change).toMatchObject({
+      on: 'noCalls',
+      outcome: 'worse',
+    });
+  });
+
+  test('pairs a widened case, and takes no pass that rests on the widening for a fix', () => {
+    const widened = all(5, { via: ['refund'], also: [[]] });
+    const stepped = { detour: ['refund'] };
+    const after = [
+      trial('c0', { problems: [NO_CALL] }),
+      trial('c1', stepped),
+      trial('c2', stepped),
+      trial('c3', { expected: [] }),
+      trial('c4'),
+    ];
+    expect(compareRuns(runOf(marked('++---')), runOf(after, {}, widened))).toMatchObject({
+      change: { n: 5, mean: 0 },
+      broken: ['c0'],
+      fixed: ['c4'],
+      edited: [],
+    });
+    expect(compareRuns(runOf(after, {}, widened), runOf(after)).edited).toHaveLength(5);
+  });
+
+  test.each([
+    [20, 19, 'not-run'],
+    [20, 15, 'not-run'],
+    [20, 14, 'passed'],
+    [3, 1, 'passed'],
+  ])('of %i cases with %i edited leaves the gate %s', (cases, edited, status) => {
+    const trials = marked('+'.repeat(cases));
+    expect(regressionGate(compareRuns(runOf(trials), runOf(trials, {}, all(edited, { user: 'New' })))).status).toBe(
+      status,
+    );
   });
 
   test('gains no evidence from repeats of one case', () => {

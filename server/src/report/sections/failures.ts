@@ -4,7 +4,7 @@ import type { TrialRecord } from '../../run/record';
 import { TOOL_PROBES } from '../../summary/scores';
 import type { ToolSummary } from '../../summary/tools';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, namesOf, quote, type Section, type Text } from '../section';
+import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { kindCounts, RATE_HEAD, rateCells } from './cells';
 
 const MAX_TOOLS = 30;
@@ -101,7 +101,7 @@ export function failedCalls({ trials, baseline }: RunReport): Section {
       remarks.length > 0 ? ` (${remarks.join('; ')})` : '',
       request ? ['  ', { ...quote(`"${request}"`, 100), style: 'dim' }] : '',
     ];
-    return { text, details: trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => quote(message)) };
+    return { text, details: trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => sentenceOf(message)) };
   });
   return { title: 'Failed calls', items, notes: moreThan(MAX_CALLS, failures) };
 }

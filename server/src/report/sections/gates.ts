@@ -1,8 +1,8 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
-import type { Comparison } from '../../summary/compare';
+import { CASE_GROUPS, type CaseGroup, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
 import { nameOf, namesOf, type Section, type Text } from '../section';
-import { explainAccuracy, explainComparison, explainRateGate } from '../wording';
+import { describeChange, explainAccuracy, explainComparison, explainRateGate } from '../wording';
 import { verdictSpan } from './cells';
 
 export interface ExplainedGate {
@@ -10,6 +10,8 @@ export interface ExplainedGate {
   status: GateStatus;
   lines: Text[];
 }
+
+const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
 
 /** The gates that this run was held to. */
 export function explainGates(report: RunReport): ExplainedGate[] {
@@ -39,14 +41,16 @@ export function gateSections(report: RunReport): Section[] {
 }
 
 function baselineLines(comparison: Comparison, report: RunReport): Text[] {
-  const { against, change } = comparison;
+  const { against, change, tooFewPairs } = comparison;
   const run: Text = [
     'the baseline run of ',
     nameOf(against.startedAt.slice(0, 10)),
     against.model === report.header.model ? '' : [' on ', nameOf(against.model)],
   ];
   return [
-    change ? ['Against ', run, ': ', verdictSpan(change.outcome), '.'] : ['No case pairs with ', run, '.'],
+    change && !tooFewPairs
+      ? ['Against ', run, ': ', verdictSpan(change.outcome), '.']
+      : [change ? 'Too few cases pair with ' : 'No case pairs with ', run, '.'],
     ...comparisonLines(comparison, report, ['Broken', 'Fixed']),
   ];
 }
@@ -62,8 +66,15 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
     ['Left out, as the case was edited', edited],
     ['Left out, as only one run judged it', unpaired],
   ];
+  const others = CASE_GROUPS.flatMap((group) => {
+    const own = comparison[group];
+    return own && group !== change?.on
+      ? [[describeChange(own, GROUP_NAMES[group]), ' That is ', verdictSpan(own.outcome), '.']]
+      : [];
+  });
   return [
-    ...(change ? explainComparison(change, noise) : []),
+    ...(change ? explainComparison(change, noise, GROUP_NAMES[change.on]) : []),
+    ...others,
     ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
     ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
   ];

@@ -1,7 +1,7 @@
 import { dollars, figure, plural } from '../../base/text';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, namesOf, quote, type Section, type Text } from '../section';
+import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { percent, percentRange, points } from '../wording';
 import { duration, RATE_HEAD, rateCells, rateText } from './cells';
 
@@ -54,7 +54,7 @@ export function errors(report: RunReport): Section {
 export function forced(report: RunReport): Section {
   return {
     title: 'Changes that the provider forced',
-    lines: report.forced.slice(0, MAX_FORCED).map((sentence) => quote(sentence)),
+    lines: report.forced.slice(0, MAX_FORCED).map(sentenceOf),
     notes: moreThan(MAX_FORCED, report.forced),
   };
 }
@@ -88,6 +88,10 @@ export function reliability({ gates, withDetours, passAll, noise, projected }: R
 export function notRun({ header }: RunReport): Section {
   return {
     title: 'Not run',
-    lines: header.notRun.map(({ probe, variant, reason }) => [nameOf(variant ?? probe), ': ', quote(reason), '.']),
+    lines: header.notRun.map(({ probe, variant, reason }) => [
+      nameOf(variant ?? probe),
+      ': ',
+      sentenceOf(`${reason}.`),
+    ]),
   };
 }
