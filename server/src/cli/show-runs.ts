@@ -46,6 +46,8 @@ function obstaclesTo({ gates, label }: RunReport): string[] {
     return ['No gate had anything to judge, so --gate cannot pass. Cases derived from a schema do not count.'];
   return [
     ...failed.map((name) => `The ${name} gate failed on ${label}.`),
-    ...(gates.regression?.status === 'not-run' ? ['No case pairs with the baseline run, so --gate cannot pass.'] : []),
+    ...(gates.regression?.status === 'not-run'
+      ? ['Too few cases pair with the baseline run, so --gate cannot pass.']
+      : []),
   ];
 }

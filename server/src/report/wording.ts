@@ -21,6 +21,11 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
 };
 
 /** Never rounds to all or none. */
+/** The embedded model knows no other way than the prompt, so there it goes without saying. */
+export function modelLabel({ model, route }: Pick<RunHeader, 'model' | 'route'>): string {
+  return route?.prompted && !model.startsWith('local:') ? `${model} (prompt mode)` : model;
+}
+
 export function percent(rate: number): string {
   const whole = Math.round(rate * 100);
   if (whole === 100 && rate < 1) return '>99%';

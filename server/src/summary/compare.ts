@@ -13,7 +13,7 @@ export type CaseGroup = (typeof CASE_GROUPS)[number];
 /** Each group has its own change, or null when none of its cases pairs. */
 export interface Comparison extends Record<CaseGroup, Change | null> {
   /** The run that was compared with. */
-  against: Pick<RunHeader, 'model' | 'startedAt'>;
+  against: Pick<RunHeader, 'model' | 'route' | 'startedAt'>;
   /** The group's change that decides: a worse one, or else the one with the lower p. Null when no case pairs. */
   change: (Change & { on: CaseGroup }) | null;
   /** Most cases were left out, and no change in the rest could be significant. */
@@ -76,7 +76,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   );
   const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length;
   return {
-    against: { model: before.header.model, startedAt: before.header.startedAt },
+    against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
     change,
     calls,
     noCalls,

@@ -2,7 +2,7 @@ import { GATED_PROBES, type GateStatus } from '../../score/gates';
 import { CASE_GROUPS, type CaseGroup, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
 import { nameOf, namesOf, type Section, type Text } from '../section';
-import { describeChange, explainAccuracy, explainComparison, explainRateGate } from '../wording';
+import { describeChange, explainAccuracy, explainComparison, explainRateGate, modelLabel } from '../wording';
 import { verdictSpan } from './cells';
 
 export interface ExplainedGate {
@@ -45,7 +45,7 @@ function baselineLines(comparison: Comparison, report: RunReport): Text[] {
   const run: Text = [
     'the baseline run of ',
     nameOf(against.startedAt.slice(0, 10)),
-    against.model === report.header.model ? '' : [' on ', nameOf(against.model)],
+    modelLabel(against) === modelLabel(report.header) ? '' : [' on ', nameOf(modelLabel(against))],
   ];
   return [
     change && !tooFewPairs

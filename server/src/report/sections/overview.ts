@@ -39,7 +39,8 @@ function usageLines({ usage: { input, output, cost, saved, cachedTrials, latency
     input + output > 0 && `${plural(input, 'token')} in, ${figure(output)} out.`,
     cost !== undefined && `Cost ${dollars(cost)}.`,
     latencyMs && `Latency ${duration(latencyMs.median)} median, ${duration(latencyMs.p95)} p95.`,
-    cachedTrials > 0 && `${plural(cachedTrials, 'trial')} from the cache${saved ? `, saving ${dollars(saved)}` : ''}.`,
+    cachedTrials > 0 &&
+      `${plural(cachedTrials, 'trial')} from the cache${saved ? `, so ${dollars(saved)} of that was not paid again` : ''}.`,
   ].filter(Boolean);
   return sentences.length > 0 ? [sentences.join(' ')] : [];
 }
