@@ -13,6 +13,7 @@ const MAX_COPIED_WORDS = 3;
 const SEARCH_TEXT = /^(q|query|keywords?|topic|terms?|search)$/;
 const PROSE =
   /^(reason|message|notes?|comment|description|text|content|body|summary|title|subject|question|prompt|thought|feedback|instructions?)$/;
+const PROGRAM = /^(sql|statement|command|cmd|code|script|function|expression)$/;
 const PLACEHOLDER =
   /^(string|value|unknown|none|null|n\/a|x{3,}|\.{3}|[<[{]+[\w -]+[>\]}]+|(your|my|some)[_ -].*(id|key|name|here))$/i;
 
@@ -23,6 +24,16 @@ const lastWord = (name: string): string => splitName(name).at(-1) ?? '';
 
 /** Whether a parameter of this name takes text that each caller words in their own way. */
 export const takesFreeText = (name: string): boolean => SEARCH_TEXT.test(lastWord(name)) || PROSE.test(lastWord(name));
+
+/** Also the parameter's own name, alone or with a counter: `SHOP_ID_1` for `id`. */
+function isPlaceholder(value: string, name: string): boolean {
+  const counted = /^(\w+)_\d\d?$/.exec(value)?.[1] ?? '';
+  return (
+    PLACEHOLDER.test(value) ||
+    foldName(value) === foldName(name) ||
+    (counted !== '' && foldName(counted).endsWith(foldName(name)))
+  );
+}
 
 export function sharesMeaning(text: string, words: ReadonlySet<string>): boolean {
   return [...textMeaning(text)].some((word) => words.has(word));
@@ -97,7 +108,7 @@ export function groundArguments(
       return name === paraphrased && !options.some((option) => statesChoice(said, option)) ? value : undefined;
     }
     if (typeof value === 'number') return statesNumber(text, value) ? value : undefined;
-    if (PLACEHOLDER.test(value) || foldName(value) === foldName(name))
+    if (isPlaceholder(value, name))
       throw new Unfair(`${literal(value)} is a placeholder, not a real value of ${code(argumentName(path))}.`);
     if (DATE.test(value)) return statesText(text, value) ? value : dateExpectation(value, said, now);
     if (TIME.test(value)) return statesTime(said, value) ? { $contains: value.slice(0, 5) } : undefined;
@@ -122,7 +133,10 @@ function textExpectation(value: string, name: string, text: string, isRequired: 
   const isStated = statesText(text, value);
   const words = value.trim().split(/\s+/).length + (value.match(/\p{Script=Han}{3}/gu)?.length ?? 0);
   if (!takesFreeText(name) && words <= MAX_COPIED_WORDS) return isStated ? value : undefined;
-  if (!isStated) return isRequired && sharesMeaning(text, textMeaning(value)) ? { $any: true } : undefined;
+  // Only prose and programs are the caller's to write; an address or a name must be given.
+  const isComposed = takesFreeText(name) || PROGRAM.test(lastWord(name));
+  if (!isStated)
+    return isRequired && isComposed && sharesMeaning(text, textMeaning(value)) ? { $any: true } : undefined;
   const isQuoted = ['"', "'", '“', '「'].some((mark) => normalize(text).includes(mark + normalize(value)));
   const isKeyword = SEARCH_TEXT.test(lastWord(name)) && splitText(value).length === 1;
   // A phone number or a code with spaces in it is still copied.

@@ -4,6 +4,7 @@ import { code, listOf, literal, truncate } from '../base/text';
 import type { ChatMessage, ExpectedCall } from '../cases/case';
 import { firstSentence, proseOf } from '../lint/text/prose';
 import { nameMeaning } from '../lint/text/meaning';
+import { splitText } from '../lint/text/words';
 import { argumentProblems } from '../score/arguments';
 import type { ToolDefinition } from '../toolset/definition';
 import { sharesMeaning, statesChoice } from './grounding';
@@ -94,6 +95,14 @@ function withheld(parts: Parts, parameter: Parameter, known: Setting): string {
   const request = parts.request('same_request_without_it');
   demandWithheld(request, parameter, parts.args());
   demandOnTopic(request, known);
+  if (known.language.locale === 'en') return request;
+  // Capitals do not mark a name in every language, so there it may only have lost words.
+  const [whole, value] = [parts.request(), parts.args()[parameter.name] ?? null];
+  const [kept, struck] = [new Set(splitText(whole)), splitText(JSON.stringify(value))];
+  demand(
+    statesChoice(whole, value) && splitText(request).every((word) => kept.has(word) && !struck.includes(word)),
+    `it must be the request with the value of ${code(parameter.name)} struck out, and nothing added.`,
+  );
   return request;
 }
 

@@ -76,7 +76,13 @@ export function nearestSibling(tool: ToolDefinition, tools: readonly ToolDefinit
     const shared = own.filter((word) => theirs.has(word)).length;
     const overlap = shared / (own.length + theirs.size - shared);
     // With no word of its own, no request could be on this tool's side of the border.
-    if (shared < own.length && overlap > nearest.overlap) nearest = { sibling, overlap };
+    if (shared === own.length || overlap <= nearest.overlap) continue;
+    const named = [...nameMeaning(tool.name), ...nameMeaning(sibling.name)];
+    // Descriptions in one house style share words such as "get" and "current", whatever they are about.
+    const sharesSubject = own.some(
+      (word) => word !== 'get' && theirs.has(word) && (named.includes(word) || !/^[a-z]+$/.test(word)),
+    );
+    if (sharesSubject) nearest = { sibling, overlap };
   }
   return nearest.sibling;
 }

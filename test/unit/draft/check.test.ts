@@ -49,6 +49,7 @@ test.each([
   ['Oslo for 2 nights', { city: 'Oslo', nights: 2 }, /at least 7/],
   ['A bed in Oslofjord', { city: 'Oslo' }, /does not state/],
   ['A bed in <city>', { city: '<city>' }, /placeholder/],
+  ['A bed in BIG_CITY_2', { city: 'BIG_CITY_2' }, /placeholder/],
   ['a bed in rome', { city: 'Rome' }, /exists already/],
 ])('%j is refused', (request, args, reason) => {
   expect(check(request, args)).toMatch(reason);

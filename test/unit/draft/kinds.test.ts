@@ -143,6 +143,27 @@ test('a request must be tied to its tool, by a value or by its words', () => {
   expect(drafting('plain', tools, asks('I would rate L7 highly'))).toMatch(/a request for rate_book/);
 });
 
+test('in a language without capitals, another name cannot stand in for the missing one', () => {
+  const entry = { request: '帮我续借红楼梦这本书', arguments: { loan_id: '红楼梦' } };
+  const without = (text: string) =>
+    drafting('missing', tools, { ...entry, same_request_without_it: text }, { language: 'zh' });
+  expect(without('帮我续借这本书')).toHaveProperty('because', 'missing');
+  expect(without('帮我续借西游记这本书')).toMatch(/struck out/);
+});
+
+test('a long value must be stated, unless it is prose', () => {
+  expect(draft('plain', asks('Renew my west wing loan', { loan_id: 'west wing desk four' }))).toMatch(/does not state/);
+});
+
+test('a shared house style makes no border', () => {
+  const styled = ['tide', 'menu'].map((thing) => ({
+    name: `get_${thing}`,
+    description: `Get the latest ${thing}.`,
+    parameters: {},
+  }));
+  expect(() => drafting('border', styled, {})).toThrow(/no material/);
+});
+
 test('a call in the history has only the arguments that were asked for', () => {
   const { messages } = draft('retry', { arguments: { ...loan, weeks: 9 } });
   expect(JSON.parse(messages[1].tool_calls[0].function.arguments)).toEqual(loan);
