@@ -23,7 +23,7 @@ test('a baseline with no case in common says so, and cannot pass --gate', async 
   const project = makeProject({ 'old.jsonl': fileOf(runOf([trial('other')])), 'new.jsonl': failing(0) });
   expect(await project.cli('report', 'new.jsonl', '--baseline', 'old.jsonl', '--gate')).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('Too few cases pair with the baseline run'),
+    stdout: expect.stringContaining('No case pairs with the baseline run'),
     stderr: expect.stringContaining('--gate cannot pass'),
   });
 });

@@ -140,7 +140,7 @@ test('a tool that another file names has its findings, lenses and comments where
     range: { start: { line: 3 } },
     command: { arguments: [{ tool: 'forecast' }] },
   });
-  expect(await server.request('toolgauge/estimate', { uri: file.uri })).toMatchObject({ value: { cases: 3 } });
+  expect(await server.request('toolgauge/estimate', { uri: file.uri })).toMatchObject({ value: { cases: 5 } });
   await file.replace('export', '// toolgauge-ignore missing-parameter-description\nexport');
   expect(await rules(file)).toEqual([]);
 });

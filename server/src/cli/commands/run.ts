@@ -57,7 +57,10 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
     for (const choice of choices) models.push(await dispatcherFor(choice));
     const drafter = drafting && !isUnnamed ? await dispatcherFor(draftingModel(options, project.config)) : undefined;
     const estimate = estimateRun(found, scope, { drafting, models, drafter });
-    if (dryRun) return showEstimate(estimate, options.format);
+    if (dryRun) {
+      showEstimate(estimate, options.format);
+      return;
+    }
     tell(describeEstimate(estimate));
 
     let subject = found;
