@@ -14,6 +14,7 @@ const SEARCH_TEXT = /^(q|query|keywords?|topic|terms?|search)$/;
 const PROSE =
   /^(reason|message|notes?|comment|description|text|content|body|summary|title|subject|question|prompt|thought|feedback|instructions?)$/;
 const PROGRAM = /^(sql|statement|command|cmd|code|script|function|expression)$/;
+const PHONE = /^((tele)?phone|tel|mobile|fax)$/;
 const PLACEHOLDER =
   /^(string|value|unknown|none|null|n\/a|x{3,}|\.{3}|[<[{]+[\w -]+[>\]}]+|(your|my|some)[_ -].*(id|key|name|here))$/i;
 
@@ -131,6 +132,9 @@ function dateExpectation(value: string, said: string, now: string | undefined): 
 
 function textExpectation(value: string, name: string, text: string, isRequired: boolean): Json | undefined {
   const isStated = statesText(text, value);
+  // A description may ask for a phone number in another form than the user's.
+  const digits = splitName(name).some((word) => PHONE.test(word)) ? value.match(/\d/g) : null;
+  if (isStated && digits) return { $regex: `${digits.join('\\D*')}$` };
   const words = value.trim().split(/\s+/).length + (value.match(/\p{Script=Han}{3}/gu)?.length ?? 0);
   if (!takesFreeText(name) && words <= MAX_COPIED_WORDS) return isStated ? value : undefined;
   // Only prose and programs are the caller's to write; an address or a name must be given.
@@ -139,7 +143,7 @@ function textExpectation(value: string, name: string, text: string, isRequired: 
     return isRequired && isComposed && sharesMeaning(text, textMeaning(value)) ? { $any: true } : undefined;
   const isQuoted = ['"', "'", '“', '「'].some((mark) => normalize(text).includes(mark + normalize(value)));
   const isKeyword = SEARCH_TEXT.test(lastWord(name)) && splitText(value).length === 1;
-  // A phone number or a code with spaces in it is still copied.
+  // A number with spaces in it is still copied.
   if (!takesFreeText(name) && !/\p{L}{2}/u.test(value)) return value;
   return isQuoted || isKeyword ? { $contains: value } : { $any: true };
 }

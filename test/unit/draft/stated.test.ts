@@ -34,6 +34,12 @@ test('a date in words states that day, and not the next', () => {
   );
 });
 
+test('a phone number is expected by its digits, in whichever form', () => {
+  const schema = { type: 'object', properties: { mobile: { type: 'string' } }, required: ['mobile'] };
+  const { mobile } = groundArguments(schema, { mobile: '555 0142' }, 'Ring me on 555 0142', {});
+  expect(['(555) 01-42', '+1 5550142', '555 0143'].map((value) => matches(mobile, value))).toEqual([true, true, false]);
+});
+
 test("a time is expected on the user's clock, in whichever zone it is written", () => {
   const schema = { type: 'object', properties: { at: { type: 'string' } }, required: ['at'] };
   const { at } = groundArguments(schema, { at: '2026-03-03T15:00:00Z' }, 'Tomorrow at 3pm', { now: NOW });
