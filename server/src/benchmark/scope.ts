@@ -68,6 +68,7 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
     existing: cases,
     perTool: DEFAULT_CASES_PER_TOOL,
     probes: scope.probes,
+    paraphrases: subject.paraphrases,
   };
 }
 

@@ -15,6 +15,9 @@ const PROSE =
   /^(reason|message|notes?|comment|description|text|content|body|summary|title|subject|question|prompt|thought|feedback|instructions?)$/;
 const PROGRAM = /^(sql|statement|command|cmd|code|script|function|expression)$/;
 const PHONE = /^((tele)?phone|tel|mobile|fax)$/;
+const PATH = /^(paths?|files?|filename|filepath|dir|directory|folder|source|destination)$/;
+const IN_ORDER = /^(args|argv|arguments|command|cmd|steps|order|sort|by|route|waypoints|stops|columns|keys)$/;
+const DENIAL = /(?:\b(?:not|no|never|without|non)\b|n't)(?:[ -]+\p{L}+){1,3}/giu;
 const PLACEHOLDER =
   /^(string|value|unknown|none|null|n\/a|x{3,}|\.{3}|[<[{]+[\w -]+[>\]}]+|(your|my|some)[_ -].*(id|key|name|here))$/i;
 
@@ -93,11 +96,13 @@ export function groundArguments(
     if (Array.isArray(value)) {
       if (value.length === 0) return undefined;
       const items = value.map((item, index) => ground(item, [...path, index], true));
-      return items.length > 1 && value.every((item) => typeof item === 'string') ? { $unordered: items } : items;
+      const isSet = value.every((item) => typeof item === 'string') && !IN_ORDER.test(lastWord(name));
+      return items.length > 1 && isSet ? { $unordered: items } : items;
     }
     if (value === null) return value;
     if (typeof value === 'boolean') {
-      if (sharesMeaning(said, nameMeaning(name))) return value;
+      const denied = said.match(DENIAL)?.some((phrase) => sharesMeaning(phrase, nameMeaning(name))) ?? false;
+      if (sharesMeaning(said, nameMeaning(name))) return value && denied ? undefined : value;
       return isRequired ? { $any: true } : undefined;
     }
 
@@ -135,6 +140,7 @@ function textExpectation(value: string, name: string, text: string, isRequired: 
   // A description may ask for a phone number in another form than the user's.
   const digits = splitName(name).some((word) => PHONE.test(word)) ? value.match(/\d/g) : null;
   if (isStated && digits) return { $regex: `${digits.join('\\D*')}$` };
+  if (PATH.test(lastWord(name)) && /[./\\]/.test(value) && text.includes(value)) return { $exact: value };
   const words = value.trim().split(/\s+/).length + (value.match(/\p{Script=Han}{3}/gu)?.length ?? 0);
   if (!takesFreeText(name) && words <= MAX_COPIED_WORDS) return isStated ? value : undefined;
   // Only prose and programs are the caller's to write; an address or a name must be given.
@@ -145,5 +151,7 @@ function textExpectation(value: string, name: string, text: string, isRequired: 
   const isKeyword = SEARCH_TEXT.test(lastWord(name)) && splitText(value).length === 1;
   // A number with spaces in it is still copied.
   if (!takesFreeText(name) && !/\p{L}{2}/u.test(value)) return value;
+  // So is an address, though its commas and spaces are the caller's.
+  if (!isComposed && /\d/.test(value)) return { $regex: (value.match(/\p{L}+|\p{N}+/gu) ?? []).join('[\\s,.#/，-]*') };
   return isQuoted || isKeyword ? { $contains: value } : { $any: true };
 }

@@ -15,6 +15,7 @@ const NUMERALS = new Map<string, number>([
 ]);
 const NUMERAL = `(?:\\b(?:${[...NUMERALS.keys()].filter((word) => word.length > 1).join('|')})\\b|[零一二两三四五六七八九十百千])`;
 const SPELT_NUMBER = new RegExp(`${NUMERAL}(?:(?:[ -]?|(?<=hundred|thousand) and )${NUMERAL})*`, 'g');
+const ONE_AS_PRONOUN = /\b(?:which|this|that|no|any|each|new|last|first|other) one\b/g;
 const MULTIPLIER = /dozen|hundred|thousand|[十百千]/;
 /** A letter or digit of a script that puts spaces between words. */
 const WORD_PART = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
@@ -35,7 +36,7 @@ export function numbersInDigits(text: string): number[] {
 
 /** In English and Chinese. */
 export function numbersInWords(text: string): number[] {
-  return (normalize(text).match(SPELT_NUMBER) ?? []).map((phrase) => {
+  return (normalize(text).replace(ONE_AS_PRONOUN, '').match(SPELT_NUMBER) ?? []).map((phrase) => {
     let total = 0;
     let open = 0;
     for (const word of phrase.match(new RegExp(NUMERAL, 'g')) ?? []) {

@@ -201,6 +201,13 @@ test.each([
   ['Never delete anything without approval.', true],
   ['修改订单前必须先向用户确认。', true],
   ['Do not ask for confirmation.', false],
+  ['Do not cancel an order before the user confirms.', true],
+  ['Never act before getting approval.', true],
+  ['Confirm with the user first, no exceptions.', true],
+  ['Before cancelling, ask for confirmation; do not guess.', true],
+  ['Only use tools you have permission for.', false],
+  ['Always confirm that the order id is valid.', false],
+  ['After acting, always confirm what was done.', false],
   ['Act without asking for permission.', false],
   ['Always give the confirmation number.', false],
 ])('%j says to confirm: %s', (system, says) => {
