@@ -18,6 +18,7 @@ const LAYERS = [
   'summary',
   'draft',
   'benchmark',
+  'improve',
   'report',
   'protocol',
   'lsp',

@@ -1,5 +1,14 @@
 import type { Progress } from '../../server/src/models/model';
-import type { Refusal } from '../../server/src/protocol';
+import type { TrialKey } from '../../server/src/probes/trial';
+import type {
+  CaseEdit,
+  Estimate,
+  HistoryItem,
+  Improvement,
+  Refusal,
+  Tried,
+  TrialFilter,
+} from '../../server/src/protocol';
 import type { Run, TrialRecord } from '../../server/src/run/record';
 
 /** What the user can do about a refusal without leaving the message. */
@@ -13,32 +22,71 @@ export type Activity =
   | { type: 'cancelled' }
   | { type: 'refused'; refusal: Refusal; remedies: Remedy[] };
 
+export type Trying =
+  | { type: 'asking'; user: string }
+  | { type: 'answered'; user: string; tried: Tried }
+  | { type: 'refused'; user: string; refusal: Refusal };
+
+export type Improving = { tool: string } & (
+  | { type: 'estimated'; model: string; estimate: Estimate }
+  | { type: 'running'; progress?: Progress }
+  /** `applied` is the index of the candidate that has been written. */
+  | { type: 'done'; improvement: Improvement; applied?: number }
+  | { type: 'refused'; refusal: Refusal }
+);
+
 export interface PanelState {
   run: Run | null;
+  /** The run's file, as `history` names it. */
+  file: string | null;
   activity: Activity;
+  /** Null until it has been read. */
+  history: HistoryItem[] | null;
+  /** The run that `run` is compared with. */
+  baseline: Run | null;
+  trying: Trying | null;
+  improving: Improving | null;
+  /** What has been done to the run's cases since, so that the panel does not offer it again. */
+  caseEdits: CaseEdit[];
 }
 
 /** Host to panel. */
-export type Update = { type: 'set'; state: Partial<PanelState> } | { type: 'trials'; trials: TrialRecord[] };
+export type Update =
+  | { type: 'set'; state: Partial<PanelState> }
+  | { type: 'trials'; trials: TrialRecord[] }
+  | { type: 'navigate'; route: Route };
 
 /** Panel to host. */
 export type Action =
-  | { type: 'ready' | 'benchmark' | 'runAgain' | 'cancel' | 'openCases' | Remedy }
-  | { type: 'reveal'; tool: string; parameter?: string; focus: boolean };
+  | { type: 'ready' | 'benchmark' | 'runAgain' | 'cancel' | 'openCases' | 'openExample' | 'showLog' | Remedy }
+  | { type: 'reveal'; tool: string; parameter?: string; focus: boolean }
+  | { type: 'revealCase'; case: string }
+  | { type: 'rerun'; cases: string[]; probes: string[] }
+  | { type: 'editCase'; edit: CaseEdit }
+  | { type: 'copyCurl'; trial: TrialKey }
+  | { type: 'try'; user: string }
+  /** Without a file, the user is asked for one. */
+  | { type: 'openRun'; file?: string }
+  /** Opens `after` with `before` as its baseline. */
+  | { type: 'compare'; before: string; after: string }
+  | { type: 'exportHtml' }
+  /** Shows the cost. Nothing is sent before `startImprove`. */
+  | { type: 'improve'; tool: string }
+  | { type: 'startImprove' | 'improveMore' | 'undoImprove' | 'dismissImprove' }
+  | { type: 'acceptImprove'; candidate: number };
 
-/** Where the reader is: the overview, a list of failed calls, or one call of that list. */
+/** Where the reader is. */
 export interface Route {
-  /** The `startedAt` of the run that the route leads into. */
-  run: string;
-  list?: Scope;
-  /** An index into the run's trials. */
-  trial?: number;
+  page: 'overview' | 'calls' | 'try' | 'history' | 'compare' | 'improve';
+  filter?: TrialFilter;
+  /** One of the calls. */
+  trial?: TrialKey;
 }
-
-export type Scope = { type: 'tool'; name: string; fromSchema: boolean } | { type: 'format'; variant: string };
 
 /** All that the panel knows of the page around it. */
 export interface Host {
+  /** A report in a file, with no editor behind it: it offers no action but `openRun` and `compare` on its history. */
+  isStandalone: boolean;
   /** Returns the way to unsubscribe. */
   subscribe(listener: (update: Update) => void): () => void;
   send(action: Action): void;
@@ -46,10 +94,20 @@ export interface Host {
   saveRoute(route: Route): void;
 }
 
-export const EMPTY_STATE: PanelState = { run: null, activity: { type: 'idle' } };
+export const EMPTY_STATE: PanelState = {
+  run: null,
+  file: null,
+  activity: { type: 'idle' },
+  history: null,
+  baseline: null,
+  trying: null,
+  improving: null,
+  caseEdits: [],
+};
 
 /** The host keeps a copy by the same steps, to fill a panel that was hidden meanwhile. */
 export function applyUpdate(state: PanelState, update: Update): PanelState {
   if (update.type === 'set') return { ...state, ...update.state };
+  if (update.type === 'navigate') return state;
   return state.run ? { ...state, run: { ...state.run, trials: state.run.trials.concat(update.trials) } } : state;
 }

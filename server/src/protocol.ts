@@ -1,23 +1,34 @@
-import type { Location } from 'vscode-languageserver';
+import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
+import type { ExpectedCall } from './cases/case';
+import type { Candidate, Improvement } from './improve/result';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
-import type { ModelChoice } from './models/model';
+import type { ModelChoice, Reply } from './models/model';
+import type { TrialKey } from './probes/trial';
 import type { Run } from './run/record';
+import type { GateStatus } from './score/gates';
+import type { Rate } from './score/statistics';
+import type { Problem } from './score/verdict';
+import type { TrialFilter } from './summary/filter';
 import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
 export { SERVER_SCHEME } from './toolset/candidate';
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
-export type { Conversion, Estimate, RunEvent };
+export type { Conversion, Estimate, Improvement, RunEvent, TrialFilter };
 
-/** The commands that the server's code lenses name. Their one argument is a `Selection`. */
+/** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
 export const COMMANDS = {
   benchmark: 'toolgauge.benchmark',
   probeTool: 'toolgauge.probeTool',
+  /** Takes `{file, filter}`: a run file, and a `TrialFilter` on it. */
+  showCalls: 'toolgauge.showCalls',
+  /** Takes `{file, tool}`: a run file, and the tool to improve from its failures there. */
+  improve: 'toolgauge.improve',
 } as const;
 
 /** The server's one request to the client: an `EditorRequest`, to be met with an `EditorAnswer`. It may be cancelled. */
@@ -28,6 +39,10 @@ export interface Selection {
   uri: string;
   /** Probe only this tool's cases. The other tools are still offered. */
   tool?: string;
+  /** Run only these cases. They are asked afresh, and their replies are not cached. */
+  caseIds?: string[];
+  /** Default: the default probes. */
+  probes?: string[];
   /** Run only this many cases, spread over the tools. */
   sample?: number;
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
@@ -100,6 +115,53 @@ export interface RunEnd {
   stopped?: Refusal | 'cancelled';
 }
 
+/** A run in the project's runs folder. */
+export interface HistoryItem {
+  file: string;
+  startedAt: string;
+  model: string;
+  toolset: string;
+  cases: number;
+  trials: number;
+  complete: boolean;
+  accuracy: Rate;
+  gate: GateStatus;
+  /** In US dollars, of the baseline cases: the mean of one trial. */
+  costPerTrial?: number;
+  /** Input and output together, likewise. */
+  tokensPerTrial?: number;
+}
+
+/** A toolset's cases, as they stand in its case file now. */
+export interface CaseList {
+  uri: string;
+  cases: { id: string; tool?: string; request: string; origin?: 'drafted' | 'schema'; range: Range }[];
+}
+
+export type CaseEdit =
+  | { type: 'accept'; case: string }
+  | { type: 'also'; case: string; calls: ExpectedCall[] }
+  | { type: 'via'; case: string; tools: string[] }
+  | { type: 'add'; user: string; expect: ExpectedCall[] };
+
+/** What a model did with a request that is no case yet. */
+export interface Tried {
+  model: string;
+  reply: Reply;
+  /** Those that need no expected answer. */
+  problems: Problem[];
+  latencyMs: number;
+}
+
+export interface ImproveParams extends Asking {
+  /** The run whose failures the proposer reads. */
+  file: string;
+  selection: Selection;
+  tool: string;
+  /** Tries the candidates of this inconclusive result again, on further fresh cases. */
+  more?: Improvement;
+}
+
 /** Client to server. All take a cancellation token. */
 export interface Requests {
   /** Searches the workspace. It starts no server. */
@@ -118,6 +180,25 @@ export interface Requests {
   'toolgauge/run': { params: { runId: string; selection: Selection } & Asking; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
+  /** The toolset in this workspace that a run file, even one from CI, is about. Null if there is none. */
+  'toolgauge/runSource': { params: { file: string }; result: Selection | null };
+  /** The runs of the selection's toolset, or of the whole workspace, newest first. */
+  'toolgauge/history': { params: { selection?: Selection }; result: HistoryItem[] };
+  'toolgauge/cases': { params: Selection; result: Answer<CaseList> };
+  /** Writes nothing: the editor applies the edit, so that it can be undone. */
+  'toolgauge/editCase': { params: { selection: Selection; edit: CaseEdit }; result: Answer<WorkspaceEdit> };
+  'toolgauge/try': { params: { selection: Selection; user: string; model: ModelChoice }; result: Answer<Tried> };
+  /** A command that sends a trial's last request again. It holds no key. */
+  'toolgauge/curl': { params: { file: string; trial: TrialKey; model: ModelChoice }; result: Answer<string> };
+  /** Sends nothing. */
+  'toolgauge/estimateImprove': { params: ImproveParams; result: Answer<Estimate> };
+  /** Writes nothing. Sends `toolgauge/runEvent` with its progress meanwhile. */
+  'toolgauge/improve': { params: ImproveParams & { runId: string }; result: Answer<Improvement> };
+  /** Refused if the definition is no longer the `original`. */
+  'toolgauge/improveEdit': {
+    params: { selection: Selection; original: Improvement['original']; candidate: Candidate };
+    result: Answer<WorkspaceEdit>;
+  };
   /** Where a tool, or the parameter at a JSON Pointer into its arguments, is defined now. */
   'toolgauge/locate': {
     params: { uri: string; server?: string; tool: string; parameter?: string };

@@ -1,0 +1,32 @@
+import type { Change } from '../score/change';
+import type { Comparison } from '../summary/compare';
+import type { Edit } from '../syntax/edit';
+import type { ToolDefinition } from '../toolset/definition';
+
+/** One proposed edit, and how it did beside the original on the same fresh cases. */
+export interface Candidate {
+  /** The proposer's own words. */
+  reason: string;
+  /** Their paths are `ToolPath`s. */
+  edits: Edit[];
+  definition: ToolDefinition;
+  outcome: Change['outcome'];
+  /** Across the whole toolset, allowing for the number of candidates. */
+  comparison: Comparison;
+  /** The pass rate of each tool's fresh cases. */
+  tools: { name: string; n: number; before: number; after: number }[];
+  /** Of the definition, and so of every request. */
+  tokens: { before: number; after: number };
+  /** Why it cannot be written into the source, if it cannot. */
+  unwritable?: string;
+}
+
+export interface Improvement {
+  tool: string;
+  model: string;
+  original: ToolDefinition;
+  /** How many fresh cases each candidate was tried on. */
+  cases: number;
+  /** Best first. */
+  candidates: Candidate[];
+}
