@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   CancellationTokenSource,
   commands,
+  EventEmitter,
   ProgressLocation,
   Uri,
   window,
@@ -27,8 +28,22 @@ import { describeCost, isLarge, sampleSize } from './size';
 
 const NO_TOOLSET = 'Open a file of tool definitions, or use the Toolsets view.';
 
+/** What happens in a run, however it was started. `ended` comes last, and always. */
+export interface BenchmarkEvent {
+  selection: Selection;
+  event: RunEvent | { type: 'ended'; end: RunEnd };
+}
+
+interface StartOptions {
+  /** Asks even for the replies that the cache holds. */
+  afresh?: boolean;
+  token?: CancellationToken;
+}
+
 /** Takes a benchmark from the click to its end, one at a time. */
 export class Benchmark {
+  private readonly events = new EventEmitter<BenchmarkEvent>();
+  readonly onEvent = this.events.event;
   /** Of the latest click. A further click replaces one that is still asking its questions. */
   private attempt?: CancellationTokenSource;
   /** Of the latest run, which a remedy tries again. */
@@ -43,28 +58,34 @@ export class Benchmark {
     private readonly log: LogOutputChannel,
   ) {}
 
-  async start(wanted: Selection | undefined, { afresh = false } = {}): Promise<void> {
+  /** Undefined if no run was started. */
+  async start(
+    wanted: Selection | undefined,
+    { afresh = false, token: callers }: StartOptions = {},
+  ): Promise<RunEnd | undefined> {
     if (this.panel.state.activity.type === 'running') {
       await this.panel.show();
       void window.showInformationMessage('A benchmark is running. Wait for it, or cancel it in the Toolgauge panel.');
-      return;
+      return undefined;
     }
     if (!wanted) {
       void window.showInformationMessage(NO_TOOLSET);
-      return;
+      return undefined;
     }
     this.attempt?.cancel();
-    const { token } = (this.attempt = new CancellationTokenSource());
+    const attempt = (this.attempt = new CancellationTokenSource());
+    const { token } = attempt;
+    callers?.onCancellationRequested(() => attempt.cancel());
     const isReplaced = (): boolean => token.isCancellationRequested;
 
-    if (!(await untilTrusted('calls a model')) || isReplaced()) return;
+    if (!(await untilTrusted('calls a model')) || isReplaced()) return undefined;
     const model = this.models.current ?? (await selectModel(this.models, this.server));
-    if (model === undefined) return;
+    if (model === undefined) return undefined;
     const selection = await this.definitions.settle(wanted);
-    if (!selection || isReplaced()) return;
+    if (!selection || isReplaced()) return undefined;
     const asking = { ...(await this.models.asking(model)), afresh };
     const agreed = await this.agreeOnSize(selection, asking);
-    if (!agreed || isReplaced()) return;
+    if (!agreed || isReplaced()) return undefined;
 
     this.wasAfresh = afresh;
     this.panel.set({ run: null, activity: { type: 'running', model } });
@@ -73,11 +94,14 @@ export class Benchmark {
       this.lastRun.begin(selection),
       this.panel.show(),
     ]);
-    const { file, stopped } = await this.run(agreed, asking, token);
+    const end = await this.run(agreed, asking, token);
+    const { file, stopped } = end;
     await this.lastRun.remember({ file });
     await commands.executeCommand('setContext', 'toolgauge.running', false);
     if (typeof stopped === 'object') this.refuse(stopped, model);
     else this.panel.set({ activity: { type: stopped ?? 'idle' } });
+    this.events.fire({ selection: agreed, event: { type: 'ended', end } });
+    return end;
   }
 
   /** Tells what a run would take, and sends nothing to a model. */
@@ -142,6 +166,7 @@ export class Benchmark {
         const { event } = notification;
         if (event.type === 'progress') statusBar.report({ message: plain(event.progress.message) });
         this.show(event, model);
+        this.events.fire({ selection, event });
       });
       this.log.info(`Benchmarking ${selection.tool ?? 'the tools'} of ${selection.uri} on ${model}.`);
       try {

@@ -5,6 +5,7 @@ import { isCancellation, runBenchmark } from '../benchmark/run';
 import { draftJobFor, type Scope } from '../benchmark/scope';
 import { openSubject, type Subject } from '../benchmark/subject';
 import type { DraftJob } from '../draft/draft';
+import { checkProbeIds } from '../probes/plan';
 import type { Asking, Estimate, RunEnd, Selection } from '../protocol';
 import { valueOrThrow } from '../syntax/typed';
 import { withParsers } from '../toolset/code/read';
@@ -19,13 +20,15 @@ interface Prepared {
 }
 
 function prepare(workspace: Workspace, selection: Selection): Prepared {
-  const { tool, sample } = selection;
+  const { tool, sample, caseIds, probes } = selection;
+  checkProbeIds(probes ?? []);
   // A run reads the disk as it is now, whatever the watcher has told so far.
   workspace.files.forgetDisk();
   const { toolset, project } = selectedToolset(workspace, selection);
   if (project.file) valueOrThrow(project.file);
   const subject = openSubject(toolset, project, undefined, workspace.read);
-  const scope = { tools: tool === undefined ? undefined : [tool], sample };
+  const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
+  if (caseIds) return { subject, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
   const isCurated = subject.cases.some((each) => each.origin === undefined);
   const drafting = draftJobFor(subject, scope);
@@ -39,7 +42,9 @@ function prepare(workspace: Workspace, selection: Selection): Prepared {
 /** The ways to the user, which a request brings along. */
 type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
 
-function connectionOf({ project }: Subject, { afresh }: Partial<Asking>, line: Line): Connection {
+function connectionOf({ project }: Subject, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
+  // Keeping the replies to named cases would retry only failures, and so flatter every later run.
+  if (caseIds) return { ...line, project, cache: 'off' };
   return { ...line, project, cache: afresh ? 'refresh' : 'use' };
 }
 
@@ -51,7 +56,7 @@ export async function estimate(
 ): Promise<Estimate> {
   const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
   const { model, draftModel = model } = asking;
-  return withModels(connectionOf(subject, asking, line), async (dispatcherFor) =>
+  return withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) =>
     estimateRun(subject, scope, {
       drafting,
       models: model && [await dispatcherFor(model)],
@@ -64,7 +69,7 @@ export async function run(workspace: Workspace, selection: Selection, asking: As
   const { model, draftModel = model } = asking;
   try {
     const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
-    const { file, stopped } = await withModels(connectionOf(subject, asking, line), async (dispatcherFor) => {
+    const { file, stopped } = await withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) => {
       const dispatcher = await dispatcherFor(model);
       const drafted = drafting && (await draftInto(subject, drafting, await dispatcherFor(draftModel), line.listen));
       return runBenchmark(drafted ?? subject, scope, dispatcher, line.listen);
