@@ -3,7 +3,7 @@ import type { TrialRecord } from '../run/record';
 import type { Problem } from '../score/verdict';
 
 /** Null stands for no call. */
-interface Choice {
+export interface Choice {
   expected: string | null;
   called: string | null;
 }
@@ -20,7 +20,7 @@ export function confusionOf(trials: readonly TrialRecord[]): ConfusionCell[] {
     .sort((a, b) => b.count - a.count);
 }
 
-function choicesIn({ expected, problems, status }: TrialRecord): Choice[] {
+export function choicesIn({ expected, problems, status }: TrialRecord): Choice[] {
   if (expected.length === 0 && status === 'passed') return [{ expected: null, called: null }];
   const wrong = problems.flatMap((problem) => wrongChoice(problem) ?? []);
   const right = expected.map(({ tool }) => tool);
@@ -31,7 +31,7 @@ function choicesIn({ expected, problems, status }: TrialRecord): Choice[] {
   return [...wrong, ...right.map((tool) => ({ expected: tool, called: tool }))];
 }
 
-function wrongChoice({ kind, tool, call, called }: Problem): Choice | undefined {
+export function wrongChoice({ kind, tool, call, called }: Problem): Choice | undefined {
   if (called !== undefined) return { expected: tool, called };
   // A surplus call to an unknown tool has a second problem, which names it.
   if (tool === null) return undefined;

@@ -1,10 +1,16 @@
-import type { TrialRecord } from '../run/record';
-import type { FailureKind } from '../score/verdict';
-import type { Skills } from './skills';
+import { memoize } from '../base/collections';
+import { textOf } from '../models/content';
+import type { Run, TrialRecord } from '../run/record';
+import type { FailureKind, Problem } from '../score/verdict';
+import { choicesIn, wrongChoice, type Choice } from './confusion';
+import { anyItem, parameterProblems } from './parameters';
+import { schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
+import { skillTests, type Skills } from './skills';
+import { countsForTools, toolOutcomes } from './tools';
 
 /** The trials behind a figure, a picture or a mark in the editor. All that is set must hold. */
 export interface TrialFilter {
-  /** Default: `failed`. */
+  /** Default: `failed`. With a `tool` or a `skill`, it is how the trial went for that. */
   status?: TrialRecord['status'] | 'any';
   /** The tool that the trial counts for or against. */
   tool?: string;
@@ -14,11 +20,99 @@ export interface TrialFilter {
   variant?: string;
   /** A JSON Pointer into the arguments, as `Summary.parameters` has it. */
   parameter?: string;
-  /** The tool that was called in place of `tool`. */
+  /** The tool that was called in place of `tool` or, without one, in place of no call. May be `NO_CALL`. */
   called?: string;
   skill?: keyof Skills;
   case?: string;
   /** Only the cases derived from a schema, or none of them. */
   fromSchema?: boolean;
+  /** Words that must all occur in the case's id, the conversation, the reply or the problems. */
   search?: string;
+}
+
+export const AS_WRITTEN = 'as-written';
+/** As `called`: no tool was. */
+export const NO_CALL = '';
+
+/** The trials that a summary's tools, skills, confusion and parameters count. */
+export const RATED = { probe: AS_WRITTEN, fromSchema: false } as const satisfies TrialFilter;
+
+/** The trials behind a cell of the confusion matrix. One that makes the same choice twice counts twice there. */
+export function filterOfCell({ expected, called }: Choice): TrialFilter {
+  return {
+    ...RATED,
+    ...(expected !== null && { tool: expected }),
+    called: called ?? NO_CALL,
+    ...(expected === called && { status: 'any' }),
+  };
+}
+
+const isChoice = (choice: Choice | undefined, { tool, called }: TrialFilter): boolean =>
+  choice?.expected === (tool ?? null) && (choice.called ?? NO_CALL) === called;
+
+/** The problem for which a trial matches a filter: the one to show in a list. Undefined if it had none. */
+export function problemMatching(trial: TrialRecord, filter: TrialFilter): Problem | undefined {
+  const { tool, kind, parameter, called } = filter;
+  const own = trial.problems.filter((problem) =>
+    called === undefined
+      ? (tool === undefined || problem.tool === tool) &&
+        (parameter === undefined || anyItem(problem.parameter ?? '') === parameter)
+      : isChoice(wrongChoice(problem), filter),
+  );
+  return own.find((problem) => problem.kind === kind) ?? own[0];
+}
+
+const searchText = memoize(({ case: id, messages, reply, problems, expected, error }: TrialRecord): string =>
+  [
+    id,
+    ...messages.map(({ content }) => textOf(content)),
+    reply?.text,
+    ...(reply?.calls ?? []).flatMap((call) => [call.name, call.arguments]),
+    ...expected.map(({ tool }) => tool),
+    ...problems.map(({ message }) => message),
+    error?.message,
+  ]
+    .join('\n')
+    .toLowerCase(),
+);
+
+/** In the run's order. Pass a summary's `trials` with the header to have them by case. */
+export function trialsMatching({ header, trials }: Run, filter: TrialFilter): TrialRecord[] {
+  const { status = 'failed', tool, kind, probe, variant, parameter, called, skill, fromSchema } = filter;
+  const derived = schemaCaseIds(header);
+  const waived = waivedCalls(header.cases);
+  const skillTest = skill && skillTests(header.cases)[skill];
+  const words = filter.search?.toLowerCase().match(/\S+/g) ?? [];
+
+  const isInScope = (trial: TrialRecord): boolean =>
+    (probe === undefined || (probe === AS_WRITTEN ? TOOL_PROBES.includes(trial.probe) : trial.probe === probe)) &&
+    (variant === undefined || trial.variant === variant) &&
+    (filter.case === undefined || trial.case === filter.case) &&
+    (fromSchema === undefined || derived.has(trial.case) === fromSchema);
+
+  /** How the trial went for what the filter names. Undefined if it says nothing of that. */
+  const statusOf = (trial: TrialRecord): TrialRecord['status'] | undefined => {
+    const isKind = (found: FailureKind | null | undefined): boolean => kind === undefined || found === kind;
+    if (called !== undefined && (trial.status === 'errored' || !choicesIn(trial).some((one) => isChoice(one, filter))))
+      return undefined;
+    if (parameter !== undefined) {
+      const own = parameterProblems(trial).filter((each) => each.parameter === parameter && isKind(each.kind));
+      return own.some((each) => tool === undefined || each.tool === tool) ? trial.status : undefined;
+    }
+    if (called !== undefined) return isKind(problemMatching(trial, filter)?.kind) ? trial.status : undefined;
+    if (tool === undefined) return isKind(trial.kind) ? trial.status : undefined;
+    const outcome = toolOutcomes(trial, waived(trial)).get(tool);
+    if (outcome === undefined || !isKind(outcome) || (probe === AS_WRITTEN && !countsForTools(trial))) return undefined;
+    return trial.status === 'failed' && outcome === null ? 'passed' : trial.status;
+  };
+
+  return trials.filter((trial) => {
+    const own = isInScope(trial) ? statusOf(trial) : undefined;
+    const found = own && skillTest ? skillTest(trial) : own;
+    return (
+      found !== undefined &&
+      (status === 'any' || found === status) &&
+      words.every((word) => searchText(trial).includes(word))
+    );
+  });
 }

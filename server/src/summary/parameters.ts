@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections';
 import type { TrialRecord } from '../run/record';
-import type { FailureKind } from '../score/verdict';
+import type { FailureKind, Problem } from '../score/verdict';
 import { countKinds } from './tools';
 
 export interface ParameterFailures {
@@ -13,17 +13,26 @@ export interface ParameterFailures {
   failures: Record<FailureKind, number>;
 }
 
+export type ParameterProblem = Problem & { tool: string; parameter: string };
+
+const keyOf = ({ tool, parameter }: ParameterProblem): string => JSON.stringify([tool, parameter]);
+
+/** A pointer with `*` for each index into a list. */
+export function anyItem(pointer: string): string {
+  return pointer.replace(/(?<!^)\/\d+(?=\/|$)/g, '/*');
+}
+
+/** The first problem of each parameter that went wrong in a trial, with `*` for any item of a list. */
+export function parameterProblems({ problems }: TrialRecord): ParameterProblem[] {
+  const own = problems.flatMap(({ tool, parameter, ...rest }) =>
+    tool !== null && parameter ? { ...rest, tool, parameter: anyItem(parameter) } : [],
+  );
+  return [...groupBy(own, keyOf).values()].flatMap(([first]) => first ?? []);
+}
+
 /** The parameters that went wrong, from the most cases to the fewest. */
 export function summarizeParameters(trials: readonly TrialRecord[]): ParameterFailures[] {
-  const keyOf = ({ tool, parameter }: { tool: string; parameter: string }): string => JSON.stringify([tool, parameter]);
-  const faults = trials.flatMap((trial) => {
-    const own = trial.problems.flatMap(({ tool, parameter, kind }) =>
-      tool !== null && parameter
-        ? { tool, parameter: parameter.replace(/(?<!^)\/\d+(?=\/|$)/g, '/*'), kind, case: trial.case }
-        : [],
-    );
-    return [...groupBy(own, keyOf).values()].flatMap(([first]) => first ?? []);
-  });
+  const faults = trials.flatMap((trial) => parameterProblems(trial).map((each) => ({ ...each, case: trial.case })));
   return [...groupBy(faults, keyOf).values()]
     .flatMap((same) => {
       if (!same[0]) return [];

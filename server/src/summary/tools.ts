@@ -14,8 +14,13 @@ type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind'>;
 
 const UNJUDGED_LAST = 2;
 
+/** A look around for want of the right tool is no fault of the tool that was used for it. */
+export function countsForTools({ probe, variant, lookup }: TrialRecord): boolean {
+  return TOOL_PROBES.includes(probe) && !(variant === 'removed' && lookup);
+}
+
 /** The tools that a trial counts for, each with the kind of its first problem, or null if it had none. */
-function toolOutcomes(trial: TrialRecord, waived: readonly ExpectedCall[]): Map<string, FailureKind | null> {
+export function toolOutcomes(trial: TrialRecord, waived: readonly ExpectedCall[]): Map<string, FailureKind | null> {
   const outcomes = new Map<string, FailureKind | null>([...trial.expected, ...waived].map((call) => [call.tool, null]));
   for (const { tool, kind } of trial.problems) {
     if (tool !== null && !outcomes.get(tool)) outcomes.set(tool, kind);
@@ -38,8 +43,7 @@ export function summarizeTools(
   const waived = waivedCalls(cases);
   const outcomes = new Map<string, Outcome[]>(names.map((name) => [name, []]));
   for (const trial of trials) {
-    // A look around for want of the right tool is no fault of the tool that was used for it.
-    if (!TOOL_PROBES.includes(trial.probe) || (trial.variant === 'removed' && trial.lookup)) continue;
+    if (!countsForTools(trial)) continue;
     for (const [name, kind] of toolOutcomes(trial, waived(trial))) {
       if (!outcomes.has(name)) outcomes.set(name, []);
       const judged = kind ? 'failed' : 'passed';
