@@ -2,7 +2,7 @@ import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
-import type { ExpectedCall } from './cases/case';
+import type { Case, ExpectedCall } from './cases/case';
 import type { Candidate, Improvement } from './improve/result';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
@@ -19,6 +19,8 @@ import type { ServerInput } from './toolset/mcp/server';
 export { SERVER_SCHEME } from './toolset/candidate';
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
+export { isMatcher, matches, mismatches } from './cases/matchers';
+export { printable } from './report/terminal';
 export type { Conversion, Estimate, Improvement, RunEvent, TrialFilter };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
@@ -135,7 +137,7 @@ export interface HistoryItem {
 /** A toolset's cases, as they stand in its case file now. */
 export interface CaseList {
   uri: string;
-  cases: { id: string; tool?: string; request: string; origin?: 'drafted' | 'schema'; range: Range }[];
+  cases: (Pick<Case, 'id' | 'origin' | 'probe'> & { tool?: string; request: string; range: Range })[];
 }
 
 export type CaseEdit =

@@ -8,6 +8,7 @@ import {
 import { FILE_EXTENSIONS } from '../syntax/source';
 import { withParsers } from '../toolset/code/read';
 import { serveBenchmarks } from './benchmarks';
+import { caseList } from './case-list';
 import { codeActionsOf, FIX_ALL } from './code-actions';
 import { editingCapabilities, serveEditing } from './editing/serve';
 import { lensesOf } from './lenses';
@@ -70,6 +71,10 @@ export function serve(connection: Connection): void {
       const { convert } = await import('./convert');
       return withParsers(() => convert(workspace, params));
     }),
+  );
+
+  onRequest(connection, 'toolgauge/cases', (selection) =>
+    answer(() => withParsers(() => caseList(workspace, selection))),
   );
 
   serveSources(connection, workspace);
