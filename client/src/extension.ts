@@ -1,6 +1,7 @@
 import { commands, window, type ExtensionContext } from 'vscode';
 import { COMMANDS } from '../../server/src/protocol';
 import { convertToolset } from './convert';
+import { openExample } from './example';
 import { Models } from './model/models';
 import { editCredentials, selectModel } from './model/picker';
 import { Panel } from './panel';
@@ -10,6 +11,8 @@ import { Definitions } from './run/definitions';
 import { LastRun } from './run/last-run';
 import { selectionOf } from './selection';
 import { Server } from './server';
+import { showModelStatus } from './status';
+import { TestingView } from './testing/view';
 import { LIST_TOOLS, McpServers } from './toolsets/mcp-servers';
 import { ToolsetsView } from './toolsets/view';
 
@@ -42,6 +45,8 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.convert': () => convertToolset(lsp, log),
     [SHOW_RULE]: (section) => showRule(context.extensionUri, section as Parameters<typeof showRule>[1]),
     'toolgauge.showLog': () => log.show(true),
+    'toolgauge.restartServer': () => lsp.restart(),
+    'toolgauge.openExample': () => openExample(context),
   };
 
   context.subscriptions.push(
@@ -49,6 +54,8 @@ export function activate(context: ExtensionContext): void {
     panel,
     toolsets,
     mcpServers,
+    new TestingView(lsp, benchmark, log),
+    showModelStatus(models, benchmark),
     ...lsp.startWhenNeeded(),
     ...Object.entries(handlers).map(([command, handler]) => commands.registerCommand(command, handler)),
     panel.onAction((action) => {

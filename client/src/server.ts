@@ -77,6 +77,14 @@ export class Server {
     await (await this.client)?.stop();
   }
 
+  /** Starts a new client too, so that it reads the proxy settings again and recovers from a failed start. */
+  async restart(): Promise<void> {
+    this.log.info('Restarting the language server.');
+    const stopped = this.stop().catch((error: unknown) => this.log.warn(messageOf(error)));
+    await (this.client = stopped.then(() => this.start()));
+    this.changes.fire();
+  }
+
   private started(): Promise<LanguageClient> {
     return (this.client ??= this.start());
   }

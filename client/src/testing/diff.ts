@@ -1,0 +1,118 @@
+import { cheapestPairs } from '../../../server/src/base/assignment';
+import {
+  entriesOf,
+  fromPointer,
+  isObject,
+  member,
+  startsWith,
+  tryParseJson,
+  type Json,
+  type Path,
+} from '../../../server/src/base/json';
+import type { ExpectedCall } from '../../../server/src/cases/case';
+import type { ToolCall } from '../../../server/src/models/model';
+import { isMatcher, matches, mismatches } from '../../../server/src/protocol';
+import type { TrialRecord } from '../../../server/src/run/record';
+import type { Problem } from '../../../server/src/score/verdict';
+
+const NO_CALL = '(no call)';
+/** Stands where the schema refuses what was sent, and the case names no one value. */
+const VALID = { $any: 'value that the schema allows' };
+
+interface Fault {
+  path: Path;
+  kind: Problem['kind'];
+}
+
+/**
+ * Two texts that differ only where a reply is wrong. The expected one is the reply itself, mended: a matcher that was
+ * met, a valid argument that the case does not list, and the order of keys and of calls are no differences.
+ */
+export function callDiff({ expected, reply, problems }: Pick<TrialRecord, 'expected' | 'reply' | 'problems'>): {
+  expected: string;
+  actual: string;
+} {
+  const calls = reply?.calls ?? [];
+  const problemsOf = calls.map((_, index) => problems.filter(({ call }) => call === index));
+  const pairs = cheapestPairs(
+    expected.map((wanted) => calls.map((call, index) => distance(wanted, call, problemsOf[index] ?? []))),
+  );
+  const mendedCalls = calls.flatMap((call, index) => {
+    const wanted = expected[pairs.find(([, column]) => column === index)?.[0] ?? -1];
+    const own = problemsOf[index] ?? [];
+    if (wanted) return mendedCall(wanted, call, own);
+    // A step that the case accepts may come along with the expected calls.
+    return own.length === 0 ? shownAsSent(call) : [];
+  });
+  const missed = expected.filter((_, index) => !pairs.some(([row]) => row === index));
+  // Of a detour, the verdict keeps only the names.
+  const steps = new Set(problems.flatMap(({ call, called }) => (call === undefined ? (called ?? []) : [])));
+  return {
+    expected: textOf([...mendedCalls, ...missed.map(({ tool, args = {} }) => shown(tool, mended(args, {}, [], [])))]),
+    actual: textOf([
+      ...[...steps].map((name) => `${name}(…)`),
+      ...calls.map(shownAsSent),
+      ...(reply?.unparsable === undefined ? [] : ['(a call that could not be read)']),
+    ]),
+  };
+}
+
+/** Pairs calls as the verdict did: it names the tool that each faulty call counts against, and those that are surplus. */
+function distance({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): number {
+  if (problems.some(({ kind }) => kind === 'wrong-count')) return 1e9;
+  if ((problems[0]?.tool ?? call.name) !== tool) return 1e6;
+  const wrong = mismatches(args, argumentsOf(call)).length;
+  return problems.length === 0 && wrong > 0 ? 1e3 : wrong;
+}
+
+function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): string {
+  const faults = problems.flatMap(({ kind, parameter }) =>
+    parameter === undefined || kind === 'wrong-value' ? [] : { kind, path: fromPointer(parameter) },
+  );
+  const sent = argumentsOf(call);
+  return shown(tool, mended(args, isObject(sent) ? sent : {}, [], faults));
+}
+
+/** What should have been sent at `path`, as near to `actual` as can be. Undefined where nothing should. */
+function mended(expected: Json | undefined, actual: Json | undefined, path: Path, all: Fault[]): Json | undefined {
+  const faults = all.filter((fault) => startsWith(fault.path, path));
+  const here = faults.find((fault) => fault.path.length === path.length);
+  const isMet = expected === undefined || matches(expected, actual);
+  if (isMet && faults.length === 0) return actual;
+  if (isMet && here) return here.kind === 'unknown-parameter' ? undefined : VALID;
+  if (!isMet && isMatcher(expected)) return member(expected, '$absent') ? undefined : expected;
+
+  const guide = isMet ? undefined : expected;
+  const inner = (key: string | number): Json | undefined =>
+    mended(member(guide, key), member(actual, key), [...path, key], faults);
+  const shape = isMet ? actual : expected;
+  if (Array.isArray(shape)) return shape.map((_, index) => inner(index) ?? null);
+  if (!isObject(shape)) return shape;
+  const keys = [...entriesOf(actual), ...entriesOf(guide)].map(([key]) => key);
+  const missing = isObject(actual) ? faults.flatMap((fault) => fault.path[path.length] ?? []) : [];
+  return Object.fromEntries([...new Set([...keys, ...missing])].map((key) => [key, inner(key)]));
+}
+
+/** Providers write "no arguments" as `""` or null. */
+function argumentsOf({ arguments: text }: ToolCall): Json | undefined {
+  const parsed = text.trim() === '' ? null : tryParseJson(text);
+  return parsed === null || parsed === '' ? {} : parsed;
+}
+
+function shownAsSent(call: ToolCall): string {
+  const sent = argumentsOf(call);
+  return isObject(sent) ? shown(call.name, sent) : `${call.name}(${call.arguments})`;
+}
+
+/** A line for each argument, and no commas: one would make the line before an added argument differ too. */
+function shown(tool: string, args: Json | undefined): string {
+  return `${tool}({\n${JSON.stringify(args ?? {}, null, 2)
+    .split('\n')
+    .slice(1, -1)
+    .map((line) => `${line.replace(/,$/, '')}\n`)
+    .join('')}})`;
+}
+
+function textOf(calls: string[]): string {
+  return calls.join('\n') || NO_CALL;
+}

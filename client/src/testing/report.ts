@@ -1,0 +1,79 @@
+import { Location, TestMessage, type TestItem, type TestRun } from 'vscode';
+import { truncate } from '../../../server/src/base/text';
+import { printable, type RunEnd } from '../../../server/src/protocol';
+import type { TrialRecord } from '../../../server/src/run/record';
+import { callDiff } from './diff';
+import type { CaseTest } from './tree';
+
+const MAX_REPLY = 400;
+
+/** Tells a test run what became of some cases of one toolset. */
+export class Report {
+  private readonly waiting: Map<string, CaseTest>;
+
+  constructor(
+    private readonly run: TestRun,
+    cases: readonly CaseTest[],
+  ) {
+    this.waiting = new Map(cases.map((each) => [each.id, each]));
+    for (const { item } of cases) run.enqueued(item);
+  }
+
+  start(model: string): void {
+    this.print(`Asking ${model}`);
+    for (const { item } of this.waiting.values()) this.run.started(item);
+  }
+
+  add(trials: readonly TrialRecord[]): void {
+    for (const trial of trials) {
+      const test = this.waiting.get(trial.case);
+      // Other probes ask the case with changed tools. Those trials are the panel's to show.
+      if (!test || trial.probe !== (test.probe ?? 'baseline')) continue;
+      this.waiting.delete(trial.case);
+      this.settle(test.item, trial);
+    }
+  }
+
+  /** Settles the cases that got no answer. */
+  end(stopped: RunEnd['stopped']): void {
+    const reason = typeof stopped === 'object' ? stopped.message : undefined;
+    if (reason !== undefined) this.print(reason);
+    for (const { item } of this.waiting.values()) {
+      if (reason === undefined) this.run.skipped(item);
+      else this.run.errored(item, new TestMessage(printable(reason)));
+    }
+    this.waiting.clear();
+  }
+
+  private settle(item: TestItem, trial: TrialRecord): void {
+    const { status, kind, error, latencyMs } = trial;
+    const lines = error ? [error.message] : explain(trial);
+    const outcome = [status, kind ?? error?.cause].filter(Boolean).join(', ');
+    this.print(`${trial.case}: ${outcome}${trial.cached ? ' (cached reply)' : ''}`, item);
+    for (const line of lines) this.print(`  ${line}`, item);
+
+    const text = lines.map(printable).join('\n');
+    if (status === 'passed') this.run.passed(item, latencyMs);
+    else if (status === 'errored') this.run.errored(item, placed(new TestMessage(text), item), latencyMs);
+    else {
+      const { expected, actual } = callDiff(trial);
+      // The fault may lie in an earlier step, which the last reply does not show.
+      const message = expected === actual ? new TestMessage(text) : TestMessage.diff(text, expected, actual);
+      this.run.failed(item, placed(message, item), latencyMs);
+    }
+  }
+
+  private print(line: string, item?: TestItem): void {
+    this.run.appendOutput(`${printable(line)}\r\n`, undefined, item);
+  }
+}
+
+function explain({ problems, reply }: TrialRecord): string[] {
+  const said = problems.length > 0 && reply?.calls.length === 0 ? reply.text.trim() : '';
+  return [...problems.map(({ message }) => message), ...(said ? [`The model said: ${truncate(said, MAX_REPLY)}`] : [])];
+}
+
+function placed(message: TestMessage, { uri, range }: TestItem): TestMessage {
+  if (uri && range) message.location = new Location(uri, range.start);
+  return message;
+}

@@ -1,0 +1,156 @@
+import { posix } from 'node:path';
+import { Uri, workspace, type TestController, type TestItem, type TestItemCollection } from 'vscode';
+import { groupBy } from '../../../server/src/base/collections';
+import { truncate } from '../../../server/src/base/text';
+import type { CaseList, Selection } from '../../../server/src/protocol';
+import { rangeOf } from '../documents';
+import type { Server } from '../server';
+
+type Listed = CaseList['cases'][number];
+
+/** A leaf of the tree: what to ask for, to run it. */
+export interface CaseTest extends Pick<Listed, 'id' | 'probe'> {
+  item: TestItem;
+  /** The `uri` of a `Selection` of its toolset. */
+  toolset: string;
+}
+
+interface Toolset {
+  name: string;
+  uri: string;
+}
+
+const NO_CALL = 'No call';
+const NO_TOOLS = 'No tools were found for these cases.';
+const ORIGINS = { drafted: 'drafted', schema: 'from the schema' };
+const MAX_DESCRIPTION = 120;
+
+/** A label renders `$(name)` as an icon. */
+const asText = (label: string): string => label.replaceAll('$(', '\\$(');
+
+/** The items of the Testing view: toolset, tool, case. A toolset's item goes by the URI of its case file. */
+export class TestTree {
+  private readonly toolsets = new Map<string, Toolset>();
+  private readonly leaves = new WeakMap<TestItem, CaseTest>();
+  /** Until VS Code or a run asks for items, nothing is asked of the language server. */
+  private isWanted = false;
+
+  constructor(
+    private readonly controller: TestController,
+    private readonly server: Server,
+  ) {}
+
+  /** Lists a case file by its name alone, which takes no language server. */
+  add(caseFile: Uri): void {
+    if (this.controller.items.get(caseFile.toString())) return;
+    this.rootOf(caseFile, posix.basename(caseFile.path, '.cases.yaml')).canResolveChildren = true;
+  }
+
+  /** Searches the workspace for toolsets that have cases. */
+  async search(): Promise<void> {
+    this.isWanted = true;
+    const found = await this.server.request('toolgauge/toolsets', {});
+    // One that is no longer found may only be half typed. It goes with its case file.
+    const lost = [...this.toolsets.values()].filter(({ uri }) => !found.some((each) => each.uri === uri));
+    for (const toolset of [...lost, ...found]) await this.load(toolset);
+    for (const [id, root] of this.controller.items) root.error = this.toolsets.has(id) ? undefined : NO_TOOLS;
+  }
+
+  async searchAgain(): Promise<void> {
+    if (this.isWanted) await this.search();
+  }
+
+  /** Reads the cases of the known toolsets again, which costs less than a search. */
+  async update(): Promise<void> {
+    for (const toolset of [...this.toolsets.values()]) await this.load(toolset);
+  }
+
+  forget(caseFile: Uri): void {
+    this.toolsets.delete(caseFile.toString());
+    this.controller.items.delete(caseFile.toString());
+  }
+
+  /** The cases of a toolset as they are now, even of one outside the workspace. */
+  async casesOf({ uri }: Selection, name: string): Promise<CaseTest[]> {
+    const root = await this.load({ name, uri });
+    return root ? this.under([root]) : [];
+  }
+
+  /** The leaves at or below `include`, or else of the whole tree, but for those at or below `exclude`. */
+  under(include: readonly TestItem[] | undefined, exclude: readonly TestItem[] = []): CaseTest[] {
+    const excluded = new Set(exclude);
+    const isExcluded = (item?: TestItem): boolean =>
+      item !== undefined && (excluded.has(item) || isExcluded(item.parent));
+    const below = (item: TestItem): CaseTest[] => {
+      const leaf = this.leaves.get(item);
+      return leaf ? [leaf] : itemsOf(item.children).flatMap(below);
+    };
+    return [...new Set((include ?? itemsOf(this.controller.items)).flatMap(below))].filter(
+      ({ item }) => !isExcluded(item),
+    );
+  }
+
+  private async load({ name, uri }: Toolset): Promise<TestItem | undefined> {
+    const answer = await this.server.request('toolgauge/cases', { uri });
+    if ('refusal' in answer) return undefined;
+    const file = Uri.parse(answer.value.uri);
+    const { cases } = answer.value;
+    const id = file.toString();
+    if (cases.length === 0 && !this.controller.items.get(id)) return undefined;
+
+    this.toolsets.set(id, { name, uri });
+    const root = this.rootOf(file, name);
+    const groups = groupBy(cases, ({ tool }) => tool);
+    keepOnly(
+      root.children,
+      [...groups].map(([tool, own]) => {
+        const group = this.itemIn(root.children, tool === undefined ? 'none' : `tool:${tool}`, tool ?? NO_CALL, file);
+        group.sortText = tool === undefined ? '1' : `0${tool}`;
+        keepOnly(
+          group.children,
+          own.map((each) => this.caseItem(group, each, uri, file)),
+        );
+        return group;
+      }),
+    );
+    return root;
+  }
+
+  private rootOf(caseFile: Uri, name: string): TestItem {
+    const root = this.itemIn(this.controller.items, caseFile.toString(), name, caseFile);
+    root.description = workspace.asRelativePath(caseFile);
+    return root;
+  }
+
+  private caseItem(
+    group: TestItem,
+    { id, probe, origin, request, range }: Listed,
+    toolset: string,
+    file: Uri,
+  ): TestItem {
+    const item = this.itemIn(group.children, `case:${id}`, id, file);
+    const words = truncate(request.replace(/\s+/g, ' '), MAX_DESCRIPTION);
+    item.description = origin ? `(${ORIGINS[origin]}) ${words}` : words;
+    item.range = rangeOf({ uri: file.toString(), range });
+    this.leaves.set(item, { item, id, probe, toolset });
+    return item;
+  }
+
+  /** Items are kept across edits, since a run that is going holds on to them. */
+  private itemIn(items: TestItemCollection, id: string, label: string, file: Uri): TestItem {
+    const known = items.get(id);
+    const item = known ?? this.controller.createTestItem(id, asText(label), file);
+    if (known) item.label = asText(label);
+    else items.add(item);
+    return item;
+  }
+}
+
+function itemsOf(items: TestItemCollection): TestItem[] {
+  return [...items].map(([, item]) => item);
+}
+
+function keepOnly(items: TestItemCollection, kept: TestItem[]): void {
+  const wanted = new Set(kept);
+  for (const item of itemsOf(items)) if (!wanted.has(item)) items.delete(item.id);
+}
