@@ -1,44 +1,59 @@
+import { groupBy } from '../../server/src/base/collections';
 import type { ChatMessage } from '../../server/src/cases/case';
+import type { TrialKey } from '../../server/src/probes/trial';
 import type { Run, TrialRecord } from '../../server/src/run/record';
-import { byPrecedence, type Problem } from '../../server/src/score/verdict';
-import { TOOL_PROBES } from '../../server/src/summary/scores';
-import type { Scope } from './messages';
+import type { Problem } from '../../server/src/score/verdict';
+import { trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
+import { anyItem } from '../../server/src/summary/parameters';
 
-export interface Failure {
-  /** Among the run's trials. */
-  index: number;
-  trial: TrialRecord;
-  /** The problem that puts the trial in this list. */
-  problem: Problem;
-  /** The case passed as written, and failed once the format changed. */
-  brokenByChange: boolean;
+export const FACETS = ['tool', 'kind', 'probe', 'parameter'] as const;
+export type Facet = (typeof FACETS)[number];
+
+export interface Choice {
+  value: string;
+  count: number;
 }
 
-export function scopeId(scope: Scope): string {
-  return scope.type === 'format' ? `format:${scope.variant}` : `${scope.fromSchema ? 'schema' : 'tool'}:${scope.name}`;
-}
+const VALUES: Record<Facet, (trial: TrialRecord) => string[]> = {
+  tool: ({ expected, problems }) => [...expected, ...problems].flatMap(({ tool }) => tool ?? []),
+  kind: ({ problems }) => problems.map(({ kind }) => kind),
+  probe: ({ probe }) => [probe],
+  parameter: ({ problems }) => problems.flatMap(({ parameter }) => (parameter ? anyItem(parameter) : [])),
+};
 
-/** The failed trials behind one row of the overview. */
-export function failuresIn({ header, trials }: Run, scope: Scope): Failure[] {
-  const derived = new Set(header.cases.filter(({ origin }) => origin === 'schema').map(({ id }) => id));
-  const passedAsWritten = new Set(
-    trials.filter(({ probe, status }) => probe === 'baseline' && status === 'passed').map((trial) => trial.case),
+/** What a facet could be set to, commonest first, each with the length of the list that it would give. */
+export function choicesOf(run: Run, filter: TrialFilter, facet: Facet): Choice[] {
+  const mentions = trialsMatching(run, { ...filter, [facet]: undefined }).flatMap((trial) =>
+    [...new Set(VALUES[facet](trial))].map((value) => ({ value, trial })),
   );
-  const problemOf = (trial: TrialRecord): Problem | undefined => {
-    if (scope.type === 'format') {
-      const belongs = trial.probe === 'format' && trial.variant === scope.variant && !derived.has(trial.case);
-      return belongs ? trial.problems[0] : undefined;
-    }
-    const belongs = TOOL_PROBES.includes(trial.probe) && derived.has(trial.case) === scope.fromSchema;
-    return belongs ? trial.problems.find(({ tool }) => tool === scope.name) : undefined;
-  };
-  return trials
-    .flatMap((trial, index) => {
-      const problem = trial.status === 'failed' ? problemOf(trial) : undefined;
-      const brokenByChange = scope.type === 'format' && passedAsWritten.has(trial.case);
-      return problem ? [{ index, trial, problem, brokenByChange }] : [];
+  const choices = [...groupBy(mentions, ({ value }) => value)]
+    .map(([value, own]) => {
+      const narrowed = { ...run, trials: own.map(({ trial }) => trial) };
+      return { value, count: trialsMatching(narrowed, { ...filter, [facet]: value }).length };
     })
-    .sort((a, b) => Number(b.brokenByChange) - Number(a.brokenByChange) || byPrecedence(a.problem, b.problem));
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count);
+  const chosen = filter[facet];
+  return chosen === undefined || choices.some(({ value }) => value === chosen)
+    ? choices
+    : [{ value: chosen, count: trialsMatching(run, filter).length }, ...choices];
+}
+
+/** The problem that puts a trial in a list. */
+export function leadProblem({ problems }: TrialRecord, { tool, kind, parameter }: TrialFilter): Problem | undefined {
+  const fits = (problem: Problem): boolean =>
+    (tool === undefined || problem.tool === tool) &&
+    (kind === undefined || problem.kind === kind) &&
+    (parameter === undefined || anyItem(problem.parameter ?? '') === parameter);
+  return problems.find(fits) ?? problems[0];
+}
+
+export function keyOf({ case: id, probe, variant, repeat }: TrialKey): TrialKey {
+  return { case: id, probe, variant, repeat };
+}
+
+export function isSameTrial(a: TrialKey, b: TrialKey): boolean {
+  return a.case === b.case && a.probe === b.probe && a.variant === b.variant && a.repeat === b.repeat;
 }
 
 export function textOf({ content, tool_calls: calls = [] }: ChatMessage): string {

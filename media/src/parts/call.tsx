@@ -1,29 +1,77 @@
 import type { VNode } from 'preact';
-import type { Line } from '../argument-lines';
+import type { ExpectedCall } from '../../../server/src/cases/case';
+import type { Reply } from '../../../server/src/models/model';
+import type { TrialRecord } from '../../../server/src/run/record';
+import type { FailureKind, Problem } from '../../../server/src/score/verdict';
+import { argumentLines, type Line } from '../argument-lines';
+import { argumentsOf } from '../case-edits';
+import { Kind } from './kinds';
 
-interface Props {
-  name: string;
-  nameAtFault: boolean;
-  lines: Line[];
-  /** Arguments that could not be read as an object, as they were written. */
-  unreadable?: string;
+/** The kinds whose fault is the call as a whole, not one of its arguments. */
+const WHOLE_CALL: readonly FailureKind[] = ['unwanted-call', 'no-call', 'unknown-tool', 'wrong-count', 'wrong-tool'];
+
+const isCallAtFault = (problems: readonly Problem[]): boolean => problems.some(({ kind }) => WHOLE_CALL.includes(kind));
+const pointersOf = (problems: readonly Problem[]): string[] => problems.flatMap(({ parameter }) => parameter || []);
+
+export function ExpectedCalls({ calls, problems }: { calls: ExpectedCall[]; problems: readonly Problem[] }): VNode {
+  return (
+    <div class="call-box" data-side="expected">
+      {calls.length === 0 && <Note text="No call" faulty={problems.length > 0} />}
+      {calls.map(({ tool, args = {} }) => {
+        const own = problems.filter((problem) => problem.tool === tool);
+        return (
+          <Call name={tool} nameAtFault={isCallAtFault(own)} lines={argumentLines(args, pointersOf(own), 'expected')} />
+        );
+      })}
+    </div>
+  );
 }
 
-export function Call({ name, nameAtFault, lines, unreadable }: Props): VNode {
+interface ActualProps {
+  reply: Pick<Reply, 'calls' | 'text' | 'unparsable'>;
+  problems: readonly Problem[];
+}
+
+export function ActualCalls({ reply, problems }: ActualProps): VNode {
   return (
-    <div class="call">
+    <div class="call-box" data-side="actual">
+      {reply.calls.length === 0 && <Note text={reply.unparsable ?? 'No call'} faulty={problems.length > 0} />}
+      {reply.calls.map((call, index) => {
+        const own = problems.filter((problem) => problem.call === index);
+        const args = argumentsOf(call);
+        const lines: Line[] = args
+          ? argumentLines(args, pointersOf(own), 'actual')
+          : [{ depth: 0, name: 'arguments', value: call.arguments, style: 'words', faulty: true }];
+        return <Call name={call.name} nameAtFault={isCallAtFault(own)} lines={lines} />;
+      })}
+      {reply.text.trim() && <p class="call-text">{reply.text.trim()}</p>}
+    </div>
+  );
+}
+
+/** How a trial ended, in a word. */
+export function Outcome({ status, kind }: Pick<TrialRecord, 'status' | 'kind'>): VNode {
+  return status === 'errored' ? <span class="badge">errored</span> : <Kind kind={kind ?? 'passed'} />;
+}
+
+function Note({ text, faulty }: { text: string; faulty: boolean }): VNode {
+  return (
+    <CodeLine faulty={faulty} depth={0}>
+      <span data-style="words">{text}</span>
+    </CodeLine>
+  );
+}
+
+function Call({ name, nameAtFault, lines }: { name: string; nameAtFault: boolean; lines: Line[] }): VNode {
+  return (
+    <div class="call-lines">
       <CodeLine faulty={nameAtFault} depth={0}>
         <b>{name}</b>
       </CodeLine>
-      {unreadable !== undefined && (
-        <CodeLine faulty depth={1}>
-          <span>{unreadable}</span>
-        </CodeLine>
-      )}
       {lines.map((line) => (
         <CodeLine faulty={line.faulty} depth={line.depth + 1}>
           <span>
-            {line.name}: <span class={line.style}>{line.value}</span>
+            {line.name}: <span data-style={line.style}>{line.value}</span>
           </span>
         </CodeLine>
       ))}
@@ -33,8 +81,9 @@ export function Call({ name, nameAtFault, lines, unreadable }: Props): VNode {
 
 function CodeLine({ faulty, depth, children }: { faulty: boolean; depth: number; children: VNode }): VNode {
   const Tag = faulty ? 'mark' : 'div';
+  // Preact sets a style object through the CSSOM, which the CSP allows.
   return (
-    <Tag class="line" style={{ '--depth': depth }}>
+    <Tag class="call-line" style={{ '--depth': depth }}>
       {children}
     </Tag>
   );

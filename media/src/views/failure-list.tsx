@@ -1,50 +1,135 @@
 import type { VNode } from 'preact';
-import { textOf, type Failure } from '../failures';
-import type { Host, Scope } from '../messages';
-import { Kind } from '../parts/kinds';
+import { useMemo } from 'preact/hooks';
+import { code, figure, listOf, truncate } from '../../../server/src/base/text';
+import type { Run, TrialRecord } from '../../../server/src/run/record';
+import type { TrialFilter } from '../../../server/src/summary/filter';
+import { caseScores, isAsWritten } from '../../../server/src/summary/scores';
+import { probeLabel } from '../call-words';
+import { leadProblem, textOf } from '../failures';
+import { Outcome } from '../parts/call';
+import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
-import { count, explainChange } from '../words';
+import { ImproveButton } from '../parts/improve-button';
+import type { ViewProps } from '../view';
 
-interface Props {
-  scope: Scope;
-  failures: Failure[];
-  host: Host;
+interface Props extends ViewProps {
+  run: Run;
+  filter: TrialFilter;
+  trials: TrialRecord[];
+  /** The page that holds this position is shown. */
+  anchor: number;
+  onMove: (anchor: number) => void;
   onOpen: (position: number) => void;
 }
 
-export function FailureList({ scope, failures, host, onOpen }: Props): VNode {
+const PAGE = 50;
+const MAX_QUOTED = 300;
+
+export const rowId = (position: number): string => `call-${position}`;
+
+function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
+  const names = [...new Set(trial.reply?.calls.map(({ name }) => code(name)))];
+  return (
+    trial.error?.message ??
+    leadProblem(trial, filter)?.message ??
+    (names.length > 0 ? `Called ${listOf(names)}.` : 'No call was made, and none was needed.')
+  );
+}
+
+export function FailureList(props: Props): VNode {
+  const { run, filter, trials, anchor, onMove, onOpen, host } = props;
+  const asWritten = useMemo(() => caseScores(run.trials.filter(isAsWritten)), [run]);
+  if (trials.length === 0) return <NoCalls {...props} />;
+
+  const pages = Math.ceil(trials.length / PAGE);
+  const page = Math.min(pages - 1, Math.floor(anchor / PAGE));
+  const first = page * PAGE;
+  const rows = trials.slice(first, first + PAGE);
+  const { tool } = filter;
   return (
     <>
-      <header>
-        <h1 class="name">{scope.type === 'tool' ? scope.name : scope.variant}</h1>
-        <p class="muted">
-          {scope.type === 'format' && `${explainChange(scope.variant) ?? ''} `}
-          {failures.length > 0 ? count(failures.length, 'failed call') : 'No failed calls'}
-          {scope.type === 'tool' && scope.fromSchema && ' on cases derived from the schema'}.{' '}
-          {scope.type === 'tool' && (
-            <button class="link" onClick={() => host.send({ type: 'reveal', tool: scope.name, focus: true })}>
-              Go to definition
-            </button>
-          )}
-        </p>
-      </header>
-      <ul class="rows failures" aria-label="Failed calls">
-        {failures.map(({ index, trial, problem, brokenByChange }, position) => (
-          <li key={index}>
-            <button id={`trial-${index}`} class="row" onClick={() => onOpen(position)}>
-              <span class="facts">
-                <Kind kind={problem.kind} />
-                {scope.type === 'format' && <span>{problem.tool}</span>}
-                {brokenByChange && <span class="badge">passed as written</span>}
-              </span>
-              <span>
-                <Sentence text={problem.message} />
-              </span>
-              <q class="muted">{textOf(trial.messages.findLast(({ role }) => role === 'user') ?? { role: 'user' })}</q>
-            </button>
-          </li>
-        ))}
+      {tool !== undefined && !host.isStandalone && (
+        <div class="call-actions">
+          <ImproveButton {...props} tool={tool} />
+          <button
+            class="secondary"
+            onClick={() => host.send({ type: 'reveal', tool, parameter: filter.parameter, focus: true })}
+          >
+            Go to Definition
+          </button>
+        </div>
+      )}
+      <ul class="call-rows" aria-label="Calls" onKeyDown={moveFocus}>
+        {rows.map((trial, index) => {
+          const problem = leadProblem(trial, filter);
+          const isBroken = trial.status === 'failed' && trial.probe === 'format' && asWritten.get(trial.case) === 1;
+          const request = trial.messages.findLast(({ role }) => role === 'user');
+          return (
+            <li key={first + index}>
+              <button id={rowId(first + index)} class="call-row" onClick={() => onOpen(first + index)}>
+                <span class="call-row-what">
+                  <b>{problem?.tool ?? trial.expected[0]?.tool ?? 'no tool'}</b>{' '}
+                  <Outcome status={trial.status} kind={problem?.kind ?? null} />
+                </span>{' '}
+                <span class="call-row-why">
+                  <Sentence text={sentenceOf(trial, filter)} />
+                </span>{' '}
+                {request && <q>{truncate(textOf(request), MAX_QUOTED)}</q>}{' '}
+                <span class="call-row-probe">
+                  <span>{probeLabel(trial)}</span> {isBroken && <span class="badge">passed as written</span>}
+                </span>
+              </button>
+            </li>
+          );
+        })}
       </ul>
+      {pages > 1 && (
+        <Pager
+          noun="page"
+          label={`${figure(first + 1)}–${figure(first + rows.length)} of ${figure(trials.length)}`}
+          position={page}
+          length={pages}
+          onMove={(to) => {
+            onMove(to * PAGE);
+            requestAnimationFrame(() => document.getElementById(rowId(to * PAGE))?.focus());
+          }}
+        />
+      )}
     </>
+  );
+}
+
+/** The keys of the editor's own lists. */
+function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const rows = [...event.currentTarget.querySelectorAll('button')];
+  const at = rows.findIndex((row) => row === event.target);
+  const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  rows[to]?.focus();
+}
+
+function NoCalls({ filter: { status = 'failed', ...rest }, state, replace }: Props): VNode {
+  const isNarrowed = Object.values<unknown>(rest).some((value) => value !== undefined);
+  const calls = status === 'any' ? 'calls' : `${status} calls`;
+  const soFar = state.activity.type === 'running' ? ' so far' : '';
+  const widen = (filter: TrialFilter): void => {
+    document.getElementById('call-search')?.focus();
+    replace({ page: 'calls', filter });
+  };
+  return (
+    <div class="call-empty">
+      <p role="status">{isNarrowed ? `No ${calls} match these filters${soFar}.` : `No ${calls} in this run${soFar}.`}</p>
+      {isNarrowed && (
+        <button class="secondary" onClick={() => widen({ status })}>
+          Clear Filters
+        </button>
+      )}
+      {!isNarrowed && status !== 'any' && (
+        <button class="secondary" onClick={() => widen({ status: 'any' })}>
+          Show All Calls
+        </button>
+      )}
+    </div>
   );
 }

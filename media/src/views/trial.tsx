@@ -1,135 +1,170 @@
 import type { VNode } from 'preact';
-import { fromPointer, isObject, tryParseJson } from '../../../server/src/base/json';
+import { figure } from '../../../server/src/base/text';
+import type { Case, ChatMessage } from '../../../server/src/cases/case';
 import { KIND_MEANINGS } from '../../../server/src/report/wording';
-import type { RunHeader, TrialRecord } from '../../../server/src/run/record';
-import type { FailureKind, Problem } from '../../../server/src/score/verdict';
-import { argumentLines } from '../argument-lines';
-import { textOf, type Failure } from '../failures';
+import type { Run, TrialRecord } from '../../../server/src/run/record';
+import type { Problem } from '../../../server/src/score/verdict';
+import { parameterLabel, probeLabel } from '../call-words';
+import { editsFor } from '../case-edits';
+import { keyOf, textOf } from '../failures';
 import type { Host } from '../messages';
-import { Call } from '../parts/call';
-import { Kind } from '../parts/kinds';
+import { ActualCalls, ExpectedCalls, Outcome } from '../parts/call';
+import { EditButton } from '../parts/edit-button';
+import { ImproveButton } from '../parts/improve-button';
 import { Sentence } from '../parts/sentence';
-import { explainChange } from '../words';
+import type { ViewProps } from '../view';
+import { CAUSE_TITLES } from '../words';
+import { Exchange } from './exchange';
+import { Perturbation } from './perturbation';
 
-/** The kinds whose fault is the call as a whole, not one of its arguments. */
-const WHOLE_CALL: readonly FailureKind[] = ['unwanted-call', 'no-call', 'unknown-tool', 'wrong-count', 'wrong-tool'];
+interface Props extends ViewProps {
+  run: Run;
+  trial: TrialRecord;
+  /** The problem that the reader came for. */
+  lead: Problem | undefined;
+  onOpen: (trial: TrialRecord) => void;
+}
 
-const isCallAtFault = (problems: Problem[]): boolean => problems.some(({ kind }) => WHOLE_CALL.includes(kind));
-const pointersOf = (problems: Problem[]): string[] => problems.flatMap(({ parameter }) => parameter || []);
+const ORIGINS = { drafted: 'drafted by a model and not yet accepted', schema: 'derived from the schema' };
 
-export function TrialView({
-  header,
-  failure: { trial, problem },
-  host,
-}: {
-  header: RunHeader;
-  failure: Failure;
-  host: Host;
-}): VNode {
-  const origin = header.cases.find(({ id }) => id === trial.case)?.origin;
+export function TrialView(props: Props): VNode {
+  const { run, trial, lead, state, host, onOpen } = props;
+  const testCase = run.header.cases.find(({ id }) => id === trial.case);
+  const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
+  const steps = trial.messages.slice(asked);
+  const isAccepted = state.caseEdits.some((edit) => edit.type === 'accept' && edit.case === trial.case);
+  const title = trial.error ? CAUSE_TITLES[trial.error.cause] : lead && KIND_MEANINGS[lead.kind];
   return (
-    <article aria-label="Failed call">
-      <header>
-        <h1>{KIND_MEANINGS[problem.kind]}</h1>
-      </header>
-      <ul class="problems">
-        {trial.problems.map(({ kind, message, tool, parameter }) => (
-          <li>
-            <p>
-              <Sentence text={message} />
-            </p>
-            <span class="facts">
-              <Kind kind={kind} />
-              {tool !== null && (
-                <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true })}>
-                  Go to {[tool, ...fromPointer(parameter ?? '')].join('.')}
-                </button>
-              )}
-            </span>
-          </li>
-        ))}
-      </ul>
+    <article aria-label="Call">
+      <h1 tabIndex={-1}>{title ?? 'A right answer'}</h1>
+      <p class="call-facts">
+        <Outcome status={trial.status} kind={lead?.kind ?? null} />
+        <span>{probeLabel(trial)}</span>
+        <span>
+          case {trial.case}
+          {testCase?.origin && !isAccepted && `, ${ORIGINS[testCase.origin]}`}
+        </span>
+        {trial.latencyMs !== undefined && <span>{figure(Math.round(trial.latencyMs))} ms</span>}
+      </p>
+      {trial.error && (
+        <p class="call-note">
+          <Sentence text={trial.error.message} /> No answer could be judged, so this call counts in no rate.
+        </p>
+      )}
+      <Problems problems={trial.problems} host={host} />
 
-      <section aria-label="Request">
-        <h2>Request</h2>
-        {trial.messages.map((message) => (
-          <blockquote>
-            {trial.messages.length > 1 && <span class="muted block">{message.role}</span>}
-            {textOf(message)}
-          </blockquote>
-        ))}
-        {trial.variant !== null && <p class="muted">{explainChange(trial.variant) ?? trial.variant}</p>}
-      </section>
+      <h2>Request</h2>
+      {trial.messages.slice(0, asked).map((message) => (
+        <blockquote class="call-quote">
+          {asked > 1 && <span class="call-role">{message.role}</span>}
+          {textOf(message)}
+        </blockquote>
+      ))}
+      {steps.length > 0 && <Steps steps={steps} isDetour={trial.detour !== undefined} />}
 
-      <div class="comparison">
-        <section class="expected" aria-label="Expected">
+      <div class="call-sides">
+        <section aria-label="Expected">
           <h2>Expected</h2>
-          <Expected trial={trial} />
+          <ExpectedCalls calls={trial.expected} problems={trial.recovered ? [] : trial.problems} />
         </section>
-        <section class="actual" aria-label="Actual">
-          <h2>Actual</h2>
-          <Actual trial={trial} />
-        </section>
-      </div>
-
-      <section>
-        {header.agent.system !== undefined && (
-          <details>
-            <summary>System prompt</summary>
-            <pre>{header.agent.system}</pre>
-          </details>
+        {trial.reply && (
+          <section aria-label="Actual">
+            <h2>{steps.length > 0 ? 'Actual, in the end' : 'Actual'}</h2>
+            <ActualCalls reply={trial.reply} problems={trial.problems} />
+          </section>
         )}
-        <details>
-          <summary>Raw reply</summary>
-          <pre>{JSON.stringify(trial.reply?.raw, null, 1)}</pre>
-        </details>
-      </section>
-
-      <footer class="muted">
-        Case{' '}
-        <button class="link" onClick={() => host.send({ type: 'openCases' })}>
-          {trial.case}
-        </button>
-        {origin === 'drafted' && ', drafted by a model and not yet accepted'}
-        {origin === 'schema' && ', derived from the schema'}.
-      </footer>
+      </div>
+      {!host.isStandalone && <Actions {...props} testCase={testCase} />}
+      <Perturbation run={run} trial={trial} onOpen={onOpen} />
+      <Exchange header={run.header} trial={trial} />
     </article>
   );
 }
 
-function Expected({ trial }: { trial: TrialRecord }): VNode {
-  if (trial.expected.length === 0) return <p class="call words">No call</p>;
+export function Problems({ problems, host }: { problems: readonly Problem[]; host: Host }): VNode | null {
+  if (problems.length === 0) return null;
+  return (
+    <ul class="call-problems" aria-label="Problems">
+      {problems.map(({ message, tool, parameter }) => (
+        <li>
+          <span>
+            <Sentence text={message} />
+          </span>
+          {tool !== null && !host.isStandalone && (
+            <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true })}>
+              Go to {parameter ? `${tool}.${parameterLabel(parameter)}` : tool}
+            </button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** What was said between the case's own messages and the last reply. */
+function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: boolean }): VNode {
+  const speaker = ({ role }: ChatMessage): string => {
+    if (role === 'tool') return isDetour ? 'stand-in result' : 'result';
+    return role === 'assistant' ? 'model' : role;
+  };
   return (
     <>
-      {trial.expected.map(({ tool, args = {} }) => {
-        const own = trial.problems.filter((problem) => problem.tool === tool);
-        return (
-          <Call name={tool} nameAtFault={isCallAtFault(own)} lines={argumentLines(args, pointersOf(own), 'expected')} />
-        );
-      })}
+      <h2>{isDetour ? 'Detour' : 'Earlier steps'}</h2>
+      <ol class="call-steps">
+        {steps.map((step) => (
+          <li data-role={step.role}>
+            <span class="call-role">{speaker(step)}</span>
+            <span>{textOf(step)}</span>
+          </li>
+        ))}
+      </ol>
     </>
   );
 }
 
-function Actual({ trial: { reply, problems } }: { trial: TrialRecord }): VNode | null {
-  if (!reply) return null;
+function Actions({ testCase, ...props }: Props & { testCase: Case | undefined }): VNode {
+  const { trial, lead, state, host } = props;
+  const step = trial.lookup ? 'Lookup' : 'Detour';
+  const wording = {
+    accept: { label: 'Accept Case', doneLabel: 'Case accepted', title: 'Mark this drafted case as checked' },
+    also: {
+      label: 'Accept as Also Right',
+      doneLabel: 'Accepted as also right',
+      title: 'Add this answer to the right answers of the case',
+    },
+    via: { label: `Accept ${step}`, doneLabel: `${step} accepted`, title: 'Allow this step on the way to the answer' },
+  };
+  const isRunning = state.activity.type === 'running';
   return (
-    <>
-      {reply.calls.length === 0 && <p class="call words">{reply.unparsable ?? 'No call'}</p>}
-      {reply.calls.map(({ name, arguments: written }, index) => {
-        const own = problems.filter((problem) => problem.call === index);
-        const args = tryParseJson(written.trim() || '{}');
-        const isReadable = args === null || isObject(args);
-        return (
-          <Call
-            name={name}
-            nameAtFault={isCallAtFault(own)}
-            lines={isReadable ? argumentLines(args ?? {}, pointersOf(own), 'actual') : []}
-            unreadable={isReadable ? undefined : written}
-          />
-        );
-      })}
-      {reply.text.trim() && <blockquote>{reply.text.trim()}</blockquote>}
-    </>
+    <div class="call-actions" role="group" aria-label="Actions">
+      {lead?.tool && <ImproveButton {...props} tool={lead.tool} />}
+      {editsFor(trial, testCase).map((edit) => (
+        <EditButton key={edit.type} edit={edit} {...wording[edit.type]} state={state} host={host} />
+      ))}
+      <span class="call-links">
+        {!isRunning && (
+          <button class="link" onClick={() => host.send({ type: 'rerun', cases: [trial.case], probes: [trial.probe] })}>
+            Rerun
+          </button>
+        )}
+        <button class="link" onClick={() => host.send({ type: 'revealCase', case: trial.case })}>
+          Go to Case
+        </button>
+        {!lead && trial.expected[0] && <GoToTool tool={trial.expected[0].tool} host={host} />}
+        {!/^(local|vscode)(:|$)/.test(props.run.header.model) && state.file !== null && (
+          <button class="link" onClick={() => host.send({ type: 'copyCurl', trial: keyOf(trial) })}>
+            Copy as curl
+          </button>
+        )}
+      </span>
+    </div>
+  );
+}
+
+function GoToTool({ tool, host }: { tool: string; host: Host }): VNode {
+  return (
+    <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
+      Go to Definition
+    </button>
   );
 }

@@ -1,0 +1,31 @@
+import { fromPointer } from '../../server/src/base/json';
+import type { TrialKey } from '../../server/src/probes/trial';
+
+const VARIANTS = new Map([
+  ['reorder-tools', 'The tools were offered in another order.'],
+  ['reorder-parameters', 'The parameters were listed in another order.'],
+  ['noise', 'White space and neutral filler were added to the descriptions.'],
+  ['paraphrase', 'The descriptions were reworded.'],
+  ['removed', 'The tools that could answer were taken away, so no call is right.'],
+  ['retry', 'An invalid call was answered with its error, and the model could try again.'],
+  ['router', 'A router chose the tools to offer, by the words of the request.'],
+  ['strict', 'The tools were offered in strict mode.'],
+  ['precheck', 'The model was first asked whether a tool is needed.'],
+]);
+
+/** How a trial differs from its case as written. */
+export function explainVariant({ probe, variant }: TrialKey): string | undefined {
+  if (variant === null) return undefined;
+  if (probe === 'scale') return variant === 'all' ? 'All tools were offered.' : 'Only some of the tools were offered.';
+  if (probe !== 'prompt') return VARIANTS.get(variant);
+  const [definitions = '', reply = ''] = variant.split('-');
+  return `The tools were written into the prompt as \`${definitions}\`, and calls were asked for as \`${reply}\`.`;
+}
+
+export function probeLabel({ probe, variant, repeat }: TrialKey): string {
+  return [probe, variant, repeat > 0 && `repeat ${repeat + 1}`].filter(Boolean).join(' · ');
+}
+
+export function parameterLabel(pointer: string): string {
+  return fromPointer(pointer).join('.');
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Refusal } from '../../../server/src/protocol';
+import { REMEDY_LABELS, type Host, type Remedy } from '../messages';
+import { CAUSE_TITLES } from '../words';
+import { Sentence } from './sentence';
+
+const REMEDIES: Partial<Record<Refusal['cause'], Remedy>> = {
+  auth: 'setKey',
+  unreachable: 'selectModel',
+  'unknown-model': 'selectModel',
+  unavailable: 'selectModel',
+  quota: 'selectModel',
+};
+
+/** The children are further buttons. */
+export function Refused(props: { refusal: Refusal; host: Host; children?: ComponentChildren }): VNode {
+  const { refusal, host, children } = props;
+  const remedy = REMEDIES[refusal.cause];
+  return (
+    <div class="call-note" data-tone="bad" role="alert">
+      {refusal.cause !== 'input' && <b>{CAUSE_TITLES[refusal.cause]}</b>}
+      <p>
+        <Sentence text={refusal.message} />
+      </p>
+      <div class="call-actions">
+        {remedy && (
+          <button class="primary" onClick={() => host.send({ type: remedy })}>
+            {REMEDY_LABELS[remedy]}
+          </button>
+        )}
+        {children}
+        <button class="link" onClick={() => host.send({ type: 'showLog' })}>
+          Show Log
+        </button>
+      </div>
+    </div>
+  );
+}

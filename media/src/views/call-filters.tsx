@@ -1,0 +1,107 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { figure } from '../../../server/src/base/text';
+import type { Run } from '../../../server/src/run/record';
+import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
+import { parameterLabel } from '../call-words';
+import { choicesOf, FACETS, type Facet } from '../failures';
+
+interface Props {
+  run: Run;
+  filter: TrialFilter;
+  onChange: (filter: TrialFilter) => void;
+}
+
+const STATUSES = [
+  { status: 'failed', label: 'Failed', title: 'Failed calls' },
+  { status: 'passed', label: 'Passed', title: 'Passed calls' },
+  { status: 'errored', label: 'Errored', title: 'Errored calls' },
+  { status: 'any', label: 'All', title: 'All calls' },
+] as const;
+
+const FACET_LABELS: Record<Facet, string> = { tool: 'Tool', kind: 'Kind', probe: 'Probe', parameter: 'Parameter' };
+
+/** The filters that have no control of their own. */
+function chipsOf({ variant, called, skill, case: id, fromSchema }: TrialFilter): [keyof TrialFilter, string][] {
+  const chips: [keyof TrialFilter, unknown, string][] = [
+    ['variant', variant, `Variant: ${variant ?? ''}`],
+    ['called', called, `Called instead: ${called ?? ''}`],
+    ['skill', skill, `Skill: ${skill ?? ''}`],
+    ['case', id, `Case: ${id ?? ''}`],
+    ['fromSchema', fromSchema, fromSchema ? 'Only cases from the schema' : 'Without cases from the schema'],
+  ];
+  return chips.filter(([, value]) => value !== undefined).map(([key, , label]) => [key, label]);
+}
+
+export function CallFilters({ run, filter, onChange }: Props): VNode {
+  const { status: shown = 'failed' } = filter;
+  const counts = useMemo(
+    () => STATUSES.map(({ status }) => trialsMatching(run, { ...filter, status }).length),
+    [run, filter],
+  );
+  const hasSchemaCases = run.header.cases.some(({ origin }) => origin === 'schema');
+  const chips = chipsOf(filter).filter(([key]) => key !== 'fromSchema' || hasSchemaCases);
+  return (
+    <>
+      <div class="call-bar">
+        <h1 tabIndex={-1}>{STATUSES.find(({ status }) => status === shown)?.title}</h1>
+        <div class="call-statuses" role="group" aria-label="Status">
+          {STATUSES.map(({ status, label }, index) => (
+            <button key={status} aria-pressed={status === shown} onClick={() => onChange({ ...filter, status })}>
+              {label} <span class="call-count">{figure(counts[index] ?? 0)}</span>
+            </button>
+          ))}
+        </div>
+      </div>
+      <div class="call-filters" role="search">
+        <input
+          id="call-search"
+          type="search"
+          aria-label="Search calls"
+          placeholder="Search calls"
+          value={filter.search ?? ''}
+          onInput={(event) => onChange({ ...filter, search: event.currentTarget.value || undefined })}
+        />
+        {FACETS.map((facet) => (
+          <FacetSelect key={facet} run={run} filter={filter} onChange={onChange} facet={facet} />
+        ))}
+      </div>
+      {chips.length > 0 && (
+        <div class="call-chips">
+          {chips.map(([key, label]) => (
+            <button
+              key={key}
+              aria-label={`Remove filter ${label}`}
+              onClick={() => {
+                document.getElementById('call-search')?.focus();
+                onChange({ ...filter, [key]: undefined });
+              }}
+            >
+              {label} <span aria-hidden="true">✕</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function FacetSelect({ run, filter, onChange, facet }: Props & { facet: Facet }): VNode {
+  const choices = useMemo(() => choicesOf(run, filter, facet), [run, filter, facet]);
+  return (
+    <select
+      aria-label={FACET_LABELS[facet]}
+      class={filter[facet] === undefined ? undefined : 'is-set'}
+      disabled={choices.length === 0}
+      value={filter[facet] ?? ''}
+      onChange={(event) => onChange({ ...filter, [facet]: event.currentTarget.value || undefined })}
+    >
+      <option value="">Any {facet}</option>
+      {choices.map(({ value, count }) => (
+        <option key={value} value={value}>
+          {facet === 'parameter' ? parameterLabel(value) : value} ({figure(count)})
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,104 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Run, TrialRecord } from '../../../server/src/run/record';
+import { trialsMatching } from '../../../server/src/summary/filter';
+import { figure } from '../../../server/src/base/text';
+import { isSameTrial, keyOf, leadProblem } from '../failures';
+import { Pager } from '../parts/pager';
+import '../styles/calls.css';
+import type { ViewProps } from '../view';
+import { CallFilters } from './call-filters';
+import { FailureList, rowId } from './failure-list';
+import { TrialView } from './trial';
+
+const NO_FILTER = {};
+
+export function CallsView(props: ViewProps): VNode {
+  const { state, host } = props;
+  if (state.run) return <Calls {...props} run={state.run} />;
+  return (
+    <div class="calls-page">
+      <h1 tabIndex={-1}>Failed calls</h1>
+      <p>There is no run yet. Each call that fails in one is listed here, with the line that caused it.</p>
+      {!host.isStandalone && (
+        <div class="call-actions">
+          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
+            Benchmark Toolset
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
+  const { route, host, go, replace } = props;
+  const { filter = NO_FILTER, trial: key } = route;
+  const trials = useMemo(() => trialsMatching(run, filter), [run, filter]);
+  // The position of a row on the page that the list shows, kept while a call is open.
+  const [anchor, setAnchor] = useState(0);
+
+  const show = (trial: TrialRecord, move: ViewProps['replace']): void => {
+    move({ page: 'calls', filter, trial: keyOf(trial) });
+    const { tool = trial.expected[0]?.tool, parameter } = leadProblem(trial, filter) ?? {};
+    if (tool && !host.isStandalone) host.send({ type: 'reveal', tool, parameter, focus: false });
+  };
+  const showAt = (position: number, move: ViewProps['replace']): void => {
+    const trial = trials[position];
+    if (!trial) return;
+    setAnchor(position);
+    show(trial, move);
+  };
+
+  const current = key && run.trials.find((trial) => isSameTrial(trial, key));
+  if (!current) {
+    return (
+      <div class="calls-page">
+        <CallFilters
+          run={run}
+          filter={filter}
+          onChange={(changed) => {
+            setAnchor(0);
+            replace({ page: 'calls', filter: changed });
+          }}
+        />
+        <FailureList
+          {...props}
+          run={run}
+          filter={filter}
+          trials={trials}
+          anchor={anchor}
+          onMove={setAnchor}
+          onOpen={(position) => showAt(position, go)}
+        />
+      </div>
+    );
+  }
+
+  const position = trials.indexOf(current);
+  return (
+    <div class="calls-page">
+      <div class="call-bar">
+        <button class="link" onClick={() => go({ page: 'calls', filter }, position < 0 ? undefined : rowId(position))}>
+          Back to the list
+        </button>
+        {position >= 0 && (
+          <Pager
+            noun="call"
+            label={`${figure(position + 1)} of ${figure(trials.length)}`}
+            position={position}
+            length={trials.length}
+            onMove={(to) => showAt(to, replace)}
+          />
+        )}
+      </div>
+      <TrialView
+        {...props}
+        run={run}
+        trial={current}
+        lead={leadProblem(current, filter)}
+        onOpen={(trial) => show(trial, go)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { figure, plural } from '../../../server/src/base/text';
+import type { RunHeader, TrialRecord } from '../../../server/src/run/record';
+import { recordedRequest } from '../../../server/src/summary/request';
+import { Sentence } from '../parts/sentence';
+
+export function Exchange({ header, trial }: { header: RunHeader; trial: TrialRecord }): VNode {
+  const { system, messages, tools, settings } = recordedRequest(header, trial);
+  const { reply, usage } = trial;
+  return (
+    <section aria-label="Exact request and reply">
+      <h2>Exact request and reply</h2>
+      {reply?.forced?.map((sentence) => (
+        <p class="call-note">
+          <Sentence text={sentence} />
+        </p>
+      ))}
+      {system !== undefined && <Raw title="System prompt" value={system} />}
+      <Raw title="Messages" detail={figure(messages.length)} value={messages} />
+      <Fold title="Tools as offered" detail={figure(tools.length)}>
+        {tools.map((tool) => (
+          <Raw title={tool.name} value={tool} />
+        ))}
+      </Fold>
+      <Raw title="Settings" detail={header.model} value={{ model: header.model, ...settings }} />
+      {reply && (
+        <Raw
+          title="Raw reply"
+          detail={usage && `${plural(usage.input, 'token')} in, ${figure(usage.output)} out`}
+          value={reply.raw}
+        />
+      )}
+    </section>
+  );
+}
+
+interface FoldProps {
+  title: string;
+  detail?: string;
+}
+
+export function Raw({ value, ...fold }: FoldProps & { value: unknown }): VNode {
+  return (
+    <Fold {...fold}>
+      <pre>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</pre>
+    </Fold>
+  );
+}
+
+/** Its content is rendered only while it is open. */
+export function Fold({ title, detail, children }: FoldProps & { children: ComponentChildren }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="call-fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        {title} {detail && <span class="call-count">{detail}</span>}
+      </summary>
+      {isOpen && <div>{children}</div>}
+    </details>
+  );
+}

@@ -1,0 +1,193 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { dollars, figure, plural } from '../../../server/src/base/text';
+import type { Progress } from '../../../server/src/models/model';
+import type { Estimate, Improvement } from '../../../server/src/protocol';
+import type { Host } from '../messages';
+import { ImproveButton } from '../parts/improve-button';
+import { Refused } from '../parts/refused';
+import '../styles/calls.css';
+import type { ViewProps } from '../view';
+import { CandidateCard } from './candidate';
+
+export function ImproveView(props: ViewProps): VNode {
+  const { state, host, go } = props;
+  const { improving } = state;
+
+  // Each step takes away the button that led to it, and the keyboard would be left nowhere.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) heading.current?.focus();
+  }, [improving?.type]);
+
+  const dismiss = (label: string): VNode => (
+    <button
+      class="secondary"
+      onClick={() => {
+        host.send({ type: 'dismissImprove' });
+        go({ page: 'overview' });
+      }}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div class="calls-page">
+      <h1 ref={heading} tabIndex={-1}>
+        Improve {improving ? improving.tool : 'a tool'}
+      </h1>
+      {!improving && <ToolChoice {...props} />}
+      {improving?.type === 'estimated' && (
+        <>
+          <Cost model={improving.model} estimate={improving.estimate} />
+          <div class="call-actions">
+            <button class="primary" onClick={() => host.send({ type: 'startImprove' })}>
+              Start
+            </button>
+            {dismiss('Not Now')}
+          </div>
+        </>
+      )}
+      {improving?.type === 'running' && <Working progress={improving.progress} host={host} />}
+      {improving?.type === 'refused' && (
+        <Refused refusal={improving.refusal} host={host}>
+          <button class="secondary" onClick={() => host.send({ type: 'improve', tool: improving.tool })}>
+            Try Again
+          </button>
+          {dismiss('Close')}
+        </Refused>
+      )}
+      {improving?.type === 'done' && (
+        <>
+          <Result improvement={improving.improvement} applied={improving.applied} host={host} />
+          <div class="call-actions">{dismiss('Close')}</div>
+        </>
+      )}
+    </div>
+  );
+}
+
+function ToolChoice(props: ViewProps): VNode {
+  const { summary, host } = props;
+  const failing = summary?.tools.filter(({ failed }) => failed > 0) ?? [];
+  if (failing.length === 0) {
+    return (
+      <>
+        <p>Edits are proposed from a tool's failed calls, and there are none yet. Run a benchmark to find some.</p>
+        <div class="call-actions">
+          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
+            Benchmark Toolset
+          </button>
+        </div>
+      </>
+    );
+  }
+  return (
+    <>
+      <p class="muted">Choose a tool. You see the cost before anything is sent.</p>
+      <ul class="improve-tools">
+        {failing.map(({ name, failed }) => (
+          <li key={name} class="call-bar">
+            <ImproveButton {...props} tool={name} />
+            <span class="muted">{plural(failed, 'failed call')}</span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode {
+  const figures = [
+    ['Fresh cases', figure(estimate.cases)],
+    ['Requests', figure(estimate.requests)],
+    ['Tokens, about', figure(estimate.tokens)],
+    ['Cost, about', estimate.cost === undefined ? 'No price' : dollars(estimate.cost)],
+  ];
+  return (
+    <>
+      <ol class="improve-plan">
+        <li>A model reads this tool's failed calls, and proposes edits.</li>
+        <li>Each edit is tried beside the original, on fresh cases that the proposer never saw.</li>
+        <li>You see each diff and its verdict. Nothing is written until you accept one.</li>
+      </ol>
+      <dl class="improve-figures">
+        {figures.map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <p class="muted">
+        With {model}. {estimate.cached > 0 && `The cache answers ${plural(estimate.cached, 'further request')}. `}
+        Retries and detours come on top.
+      </p>
+    </>
+  );
+}
+
+function Working({ progress, host }: { progress: Progress | undefined; host: Host }): VNode {
+  const { message = 'Starting…', done = 0, total } = progress ?? {};
+  return (
+    <div class="call-progress">
+      <div class="call-bar">
+        <span>{message}</span>
+        <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
+          Cancel
+        </button>
+      </div>
+      {total ? (
+        <progress key="known" aria-label={message} max={total} value={done} />
+      ) : (
+        <progress key="unknown" aria-label={message} />
+      )}
+      <p class="muted">Nothing is written until you accept an edit. You can look at other pages meanwhile.</p>
+    </div>
+  );
+}
+
+function Result({ improvement, applied, host }: { improvement: Improvement; applied?: number; host: Host }): VNode {
+  const { candidates, cases, model, tool } = improvement;
+  if (candidates.length === 0) {
+    return (
+      <p>
+        The model proposed no usable edit. Try another model, or{' '}
+        <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
+          edit the definition yourself
+        </button>
+        .
+      </p>
+    );
+  }
+  const isOpen = applied === undefined && candidates.some(({ outcome }) => outcome === 'inconclusive');
+  const hasWinner = candidates.some(({ outcome }) => outcome === 'better');
+  return (
+    <>
+      <p class="muted" role="status">
+        {plural(candidates.length, 'edit')}, tried beside the original on {plural(cases, 'fresh case')} with {model}.
+        {candidates.length > 1 && ' The verdicts allow for the number of edits.'}
+      </p>
+      {candidates.map((candidate, index) => (
+        <CandidateCard
+          key={index}
+          improvement={improvement}
+          candidate={candidate}
+          index={index}
+          applied={applied}
+          host={host}
+        />
+      ))}
+      {isOpen && (
+        <div class="call-note">
+          <p>More cases can settle an inconclusive edit.</p>
+          <div class="call-actions">
+            <button class={hasWinner ? 'secondary' : 'primary'} onClick={() => host.send({ type: 'improveMore' })}>
+              Draft More Cases
+            </button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

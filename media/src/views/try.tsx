@@ -1,0 +1,106 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { figure, plural } from '../../../server/src/base/text';
+import type { Tried } from '../../../server/src/protocol';
+import { asExpected } from '../case-edits';
+import { ActualCalls } from '../parts/call';
+import { EditButton } from '../parts/edit-button';
+import { Refused } from '../parts/refused';
+import '../styles/calls.css';
+import type { ViewProps } from '../view';
+import { Raw } from './exchange';
+import { Problems } from './trial';
+
+export function TryView(props: ViewProps): VNode {
+  const { state, host } = props;
+  const { trying } = state;
+  const [draft, setDraft] = useState<string>();
+  const text = draft ?? trying?.user ?? '';
+  const canSend = text.trim() !== '' && trying?.type !== 'asking';
+  const send = (event: Event): void => {
+    event.preventDefault();
+    if (canSend) host.send({ type: 'try', user: text.trim() });
+  };
+  return (
+    <div class="calls-page">
+      <h1 tabIndex={-1}>Try it</h1>
+      <p class="muted">Ask as a user would, and see which call the model makes. No tool is executed.</p>
+      <form class="try-form" onSubmit={send}>
+        <textarea
+          aria-label="Request"
+          placeholder="Type a request"
+          rows={3}
+          value={text}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
+          }}
+        />
+        <div class="call-bar">
+          <span class="muted">Enter sends. Shift+Enter adds a line.</span>
+          <button class="primary" type="submit" aria-disabled={!canSend}>
+            Send
+          </button>
+        </div>
+      </form>
+      <div aria-live="polite">
+        {trying?.type === 'asking' && (
+          <div class="call-progress">
+            <span>Asking the model…</span>
+            <progress aria-label="Asking the model" />
+          </div>
+        )}
+        {trying?.type === 'refused' && <Refused refusal={trying.refusal} host={host} />}
+        {trying?.type === 'answered' && <Answer {...props} user={trying.user} tried={trying.tried} />}
+      </div>
+    </div>
+  );
+}
+
+function Answer({ user, tried, state, host }: ViewProps & { user: string; tried: Tried }): VNode {
+  const { reply, problems, model, latencyMs } = tried;
+  const expect = reply.calls.length > 0 && problems.length === 0 ? asExpected(reply, problems) : undefined;
+  return (
+    <section aria-label="Answer">
+      <h2>Answer</h2>
+      <blockquote class="call-quote">{user}</blockquote>
+      <ActualCalls reply={reply} problems={problems} />
+      <p class="call-facts">
+        {problems.length > 0 && <span class="badge failed">✕ {plural(problems.length, 'problem')}</span>}
+        {expect && <span class="badge passed">✓ Valid against the schema</span>}
+        <span>{model}</span>
+        <span>{figure(Math.round(latencyMs))} ms</span>
+      </p>
+      <Problems problems={problems} host={host} />
+      <Raw title="Raw reply" value={reply.raw} />
+
+      <h2>Save as a case</h2>
+      {problems.length > 0 && (
+        <p class="muted">An invalid call cannot be the right answer. Fix the definition, then send the request again.</p>
+      )}
+      <div class="call-actions">
+        {expect && (
+          <EditButton
+            edit={{ type: 'add', user, expect }}
+            label={expect.length > 1 ? 'Save with These Calls' : 'Save with This Call'}
+            doneLabel="Saved as a case"
+            isPrimary
+            state={state}
+            host={host}
+          />
+        )}
+        <EditButton
+          edit={{ type: 'add', user, expect: [] }}
+          label="Save with No Call"
+          doneLabel="Saved with no call"
+          title="The right answer to this request is to call no tool"
+          state={state}
+          host={host}
+        />
+        <button class="link" onClick={() => host.send({ type: 'openCases' })}>
+          Open Cases
+        </button>
+      </div>
+    </section>
+  );
+}
