@@ -17,7 +17,7 @@ import type { Problem } from '../../../server/src/score/verdict';
 
 const NO_CALL = '(no call)';
 /** Stands where the schema refuses what was sent, and the case names no one value. */
-const VALID = { $any: 'value that the schema allows' };
+const VALID = '<a valid value>';
 
 interface Fault {
   path: Path;
