@@ -45,7 +45,7 @@ function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[],
   };
 }
 
-function draftBatch(requests: readonly ModelRequest[], cases: number, payee: Payee): Batch {
+export function draftBatch(requests: readonly ModelRequest[], cases: number, payee: Payee): Batch {
   const output = (cases * TOKENS_PER_DRAFT) / requests.length;
   return { payee, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
 }

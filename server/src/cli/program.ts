@@ -3,6 +3,7 @@ import { description, version } from '../../../package.json';
 import { TARGETS } from '../config/names';
 import { CONVERSIONS } from '../toolset/convert/names';
 import type { CasesOptions } from './commands/cases';
+import type { ImproveOptions } from './commands/improve';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
 import type { ToolsOptions } from './commands/tools';
@@ -143,6 +144,18 @@ export function createProgram(): Command {
       process.exitCode = (await import('./commands/report')).report(paths, options);
     },
   );
+
+  callsModel(
+    readsServer(program.command('improve'))
+      .description("propose edits from a run's failures, and try them on fresh cases")
+      .argument('<run>', 'a run file'),
+  )
+    .option('--tool <name>', 'the tool to improve (repeatable; default: the worst)', collect)
+    .option('--write', 'write the best edit into the source, if it came out better')
+    .addOption(formatOption('text', 'json'))
+    .action(async (run: string, options: ImproveOptions) => {
+      process.exitCode = await (await import('./commands/improve')).improve(run, options);
+    });
 
   program
     .command('lsp')

@@ -24,6 +24,8 @@ export interface DraftJob {
   /** Those that are kept already. */
   paraphrases?: Paraphrases;
   risks?: Record<string, Risk>;
+  /** Picks a tool's further cases from the kinds that it allows, in place of a top-up to `perTool`. */
+  choose?: (tool: ToolDefinition, offered: readonly Slot[]) => Slot[];
 }
 
 /** A case that is yet to be written. */
@@ -80,6 +82,9 @@ export function briefsOf(job: DraftJob): Brief[] {
       ...existing.filter((each) => each.origin !== 'schema' && each.expect.some((call) => call.tool === tool.name)),
       ...KINDS.flatMap((kind) => (kind.probe ? drafted(tool, kind) : [])),
     ]);
+    const briefFor = (slots: Slot[]): Brief[] =>
+      slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(userTextOf), faults: [] }] : [];
+    if (job.choose) return briefFor(job.choose(tool, offered));
     const had = KINDS.flatMap((kind) => drafted(tool, kind).flatMap((each) => (own.has(each) ? [kind] : [])));
     const slots: Slot[] = [];
 
@@ -102,7 +107,7 @@ export function briefsOf(job: DraftJob): Brief[] {
     };
     fill(undefined, perTool);
     for (const probe of ['parameters', 'abstain'] as const) if (draftsFor(job, probe)) fill(probe, extras);
-    return slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(userTextOf), faults: [] }] : [];
+    return briefFor(slots);
   });
 }
 

@@ -13,7 +13,7 @@ import { statesText } from './stated';
 /** A request that shares this many words in a row with the description gives the tool away. */
 const ECHO_WORDS = 7;
 
-function echoes(request: string, description: string): boolean {
+export function echoes(request: string, description: string): boolean {
   const [asked, told] = [splitText(request), ` ${splitText(description).join(' ')} `];
   const length = Math.min(ECHO_WORDS, asked.length);
   return asked.some(

@@ -28,7 +28,7 @@ function siblingsOf({ tool, tools }: Brief): string[] {
     .map((other) => `${other.name}: ${truncate(other.description?.trim().split('\n')[0] ?? '', 100)}`);
 }
 
-function section(title: string, lines: readonly string[]): string[] {
+export function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`${title}\n${lines.map((line) => `- ${line}`).join('\n')}`] : [];
 }
 

@@ -1,3 +1,4 @@
+import type { Case } from '../cases/case';
 import type { Change } from '../score/change';
 import type { Comparison } from '../summary/compare';
 import type { Edit } from '../syntax/edit';
@@ -11,6 +12,8 @@ export interface Candidate {
   edits: Edit[];
   definition: ToolDefinition;
   outcome: Change['outcome'];
+  /** Why the outcome is not that of `comparison`, if it is not: a loss that it hides, or too few cases. */
+  caveat?: string;
   /** Across the whole toolset, allowing for the number of candidates. */
   comparison: Comparison;
   /** The pass rate of each tool's fresh cases. */
@@ -29,4 +32,10 @@ export interface Improvement {
   cases: number;
   /** Best first. */
   candidates: Candidate[];
+  /** What the reader must know, as sentences with names in backticks. They say why, if there is no candidate. */
+  notes?: string[];
+  /** Trials that the provider gave no answer to. They count for no side. */
+  errored?: number;
+  /** What a further look builds on: the fresh cases so far, and how many times a verdict was drawn from them. */
+  tried?: { cases: Case[]; looks: number };
 }

@@ -11,6 +11,7 @@ import { serveBenchmarks } from './benchmarks';
 import { caseList } from './case-list';
 import { codeActionsOf, FIX_ALL } from './code-actions';
 import { editingCapabilities, serveEditing } from './editing/serve';
+import { serveImprove } from './improve';
 import { lensesOf } from './lenses';
 import { editFor } from './plain-edit';
 import { serveDiagnostics } from './publish';
@@ -79,5 +80,6 @@ export function serve(connection: Connection): void {
 
   serveSources(connection, workspace);
   serveBenchmarks(connection, workspace);
+  serveImprove(connection, workspace);
   connection.listen();
 }

@@ -4,9 +4,11 @@ import { plainText, spansOf, type Section, type Text } from './section';
 import type { Paint } from './terminal';
 
 export function runText(reports: readonly RunReport[], paint: Paint): string {
-  return sectionsOf(reports)
-    .map((section) => linesOf(section, paint).join('\n'))
-    .join('\n\n');
+  return sectionsText(sectionsOf(reports), paint);
+}
+
+export function sectionsText(sections: readonly Section[], paint: Paint): string {
+  return sections.map((section) => linesOf(section, paint).join('\n')).join('\n\n');
 }
 
 function linesOf({ title, major, lines = [], table, items = [], notes = [] }: Section, paint: Paint): string[] {

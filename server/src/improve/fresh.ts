@@ -1,0 +1,133 @@
+import { seededRandom } from '../base/random';
+import { code, plural } from '../base/text';
+import type { Listener } from '../benchmark/events';
+import { DEFAULT_SEED } from '../benchmark/scope';
+import type { Case } from '../cases/case';
+import { caseFaults } from '../cases/faults';
+import { userTextOf, type Slot } from '../draft/brief';
+import { repeatsAny } from '../draft/check';
+import { draftCases, type Drafted, type DraftJob } from '../draft/draft';
+import { PLAIN } from '../draft/kinds';
+import { substitutesAmong } from '../probes/siblings';
+import type { Dispatcher } from '../run/dispatcher';
+import { partialTools } from '../toolset/toolset';
+import type { Job } from './job';
+
+/** No edit is called better on fewer. */
+export const MIN_CASES = 30;
+/** The fewest in which a loss can be significant: six that all break give p = 0.03. */
+export const MIN_TO_SHOW_LOSS = 6;
+const MAX_ROUNDS = 3;
+
+/** How many cases a look adds. */
+const CASES = {
+  tool: 24,
+  /** For all siblings together, at least. */
+  siblings: 20,
+  rival: 8,
+  /** For the siblings that are no rivals, together. */
+  bystanders: 8,
+  noCall: MIN_TO_SHOW_LOSS,
+  /** When the tool was called where no call is right, since a gain must then show on these. */
+  noCallAtFault: 16,
+};
+
+export const toolOf = ({ expect }: Case): string | undefined => expect[0]?.tool;
+
+export const lookOf = ({ earlier }: Job): number => (earlier?.tried?.looks ?? 0) + 1;
+
+/** The cases that earlier looks drafted, as far as they still fit the toolset. */
+export function earlierCases({ earlier, subject: { tools, toolset } }: Job): Case[] {
+  return (earlier?.tried?.cases ?? []).filter((each) => caseFaults([each], tools, partialTools(toolset)).length === 0);
+}
+
+/** How many cases that expect a call each tool gets. Rivals get enough that a loss shows on each alone. */
+function quotasOf(job: Job): Map<string, number> {
+  const { subject, original, rivals } = job;
+  const alike = substitutesAmong(subject.tools, subject.risks)(original.name);
+  const bystanders = seededRandom(DEFAULT_SEED, 'improve', String(lookOf(job)))
+    .shuffle(subject.tools.filter((tool) => tool !== original && !rivals.includes(tool)))
+    .sort((a, b) => Number(alike.includes(b.name)) - Number(alike.includes(a.name)))
+    .slice(0, CASES.bystanders);
+  const forRivals = rivals.length === 0 ? 0 : CASES.siblings - (bystanders.length > 0 ? CASES.bystanders : 0);
+  const perRival = Math.max(CASES.rival, Math.ceil(forRivals / rivals.length));
+  const perBystander = Math.ceil((CASES.siblings - forRivals) / bystanders.length);
+  return new Map([
+    [original.name, CASES.tool + (subject.tools.length === 1 ? CASES.siblings : 0)],
+    ...rivals.map(({ name }): [string, number] => [name, perRival]),
+    ...bystanders.map(({ name }): [string, number] => [name, perBystander]),
+  ]);
+}
+
+function inTurn(slots: readonly Slot[], count: number): Slot[] {
+  return Array.from({ length: count }, (_, index) => slots[index % slots.length] ?? []).flat();
+}
+
+/** Every other case is plain, and the rest go round the harder kinds. A conversation is dear, so each comes once. */
+function callSlots(offered: readonly Slot[], count: number): Slot[] {
+  const plain = offered.filter(({ kind }) => kind === PLAIN);
+  const others = offered.filter(({ kind }) => kind !== PLAIN && kind.probe !== 'abstain');
+  const single = others.filter(({ kind }) => !kind.isConversation);
+  const harder = [...single, ...others.filter(({ kind }) => kind.isConversation), ...inTurn(single, count)];
+  return inTurn(plain, count).map((slot, index) => (index % 2 === 1 ? harder[(index - 1) / 2] : undefined) ?? slot);
+}
+
+/** Drafting for what this look still lacks, from the original definitions. */
+export function draftJobOf(job: Job, drafted: readonly Case[] = []): DraftJob {
+  const { subject, original, failures, known } = job;
+  const { tools, agent, risks } = subject;
+  const quotas = quotasOf(job);
+  const lacking = (quota: number, tool?: string): number =>
+    Math.max(0, quota - drafted.filter((each) => toolOf(each) === tool).length);
+  const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
+  const noCalls = lacking(isEager ? CASES.noCallAtFault : CASES.noCall);
+  return {
+    tools,
+    wanted: [...quotas.keys()].flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
+    agent,
+    risks,
+    existing: [...known, ...earlierCases(job), ...drafted],
+    perTool: 0,
+    probes: [],
+    choose: ({ name }, offered) => [
+      ...callSlots(offered, lacking(quotas.get(name) ?? 0, name)),
+      ...inTurn(
+        offered.filter(({ kind }) => kind.probe === 'abstain'),
+        name === original.name ? noCalls : 0,
+      ),
+    ],
+  };
+}
+
+/** Why these cases could not bear out a verdict of better, if they could not. */
+export function shortfallOf({ original, rivals }: Job, cases: readonly Case[]): string | undefined {
+  if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
+  for (const { name } of [original, ...rivals]) {
+    const { length } = cases.filter((each) => toolOf(each) === name);
+    if (length < MIN_TO_SHOW_LOSS)
+      return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_TO_SHOW_LOSS} that it takes to show a loss`;
+  }
+  return undefined;
+}
+
+/** The cases of earlier looks, and this look's. They are kept in memory only. */
+export async function freshCases(job: Job, drafter: Dispatcher, listen: Listener): Promise<Case[]> {
+  const earlier = earlierCases(job);
+  const fresh: Case[] = [];
+  // The drafter's own check is by tool, and one request must not stand for two tools either.
+  const taken = [...job.known, ...earlier].map(userTextOf);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+    await draftCases(draftJobOf(job, fresh), drafter, drafted, (progress) =>
+      listen({ type: 'progress', progress: { ...progress, message: 'Drafting fresh cases' } }),
+    );
+    const before = fresh.length;
+    for (const each of drafted.cases) {
+      if (each.origin === 'schema' || repeatsAny(each, taken)) continue;
+      fresh.push(each);
+      taken.push(userTextOf(each));
+    }
+    if (fresh.length === before || !shortfallOf(job, [...earlier, ...fresh])) break;
+  }
+  return [...earlier, ...fresh];
+}

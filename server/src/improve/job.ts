@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../base/errors';
+import { code, didYouMean } from '../base/text';
+import { checkJudgeable, type Subject } from '../benchmark/subject';
+import type { Case } from '../cases/case';
+import { nearestSibling } from '../draft/material';
+import type { Run } from '../run/record';
+import type { SourceReader } from '../syntax/source';
+import type { ToolDefinition } from '../toolset/definition';
+import type { Tool } from '../toolset/toolset';
+import { confusedWith, failuresOf, type Failure } from './failures';
+import type { Improvement } from './result';
+
+const MAX_RIVALS = 3;
+
+/** One tool to improve, as it is written now, with what a run showed of it. */
+export interface Job {
+  subject: Subject;
+  read: SourceReader;
+  tool: Tool;
+  original: ToolDefinition;
+  failures: Failure[];
+  /** The siblings that it is most easily mixed up with, the likeliest first. */
+  rivals: ToolDefinition[];
+  /** The cases of the run and of the case file. No fresh case may copy one. */
+  known: Case[];
+  notes: string[];
+  /** The result whose candidates get a further look. */
+  earlier?: Improvement;
+}
+
+/** As JSON has them, since one may have come from a file or over the wire. */
+export function isSameDefinition(a: ToolDefinition, b: ToolDefinition): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+}
+
+export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 'tool' | 'original'> {
+  const tool = toolset.tools.find(({ spec }) => spec.name === name);
+  const original = tools.find((each) => each.name === name);
+  if (tool && original) return { tool, original };
+  const names = tools.map((each) => each.name);
+  throw new InputError(`The toolset has no tool ${code(name)}.${didYouMean(name, names)}`);
+}
+
+export function checkUnchanged(now: ToolDefinition, tested: ToolDefinition): void {
+  if (!isSameDefinition(now, tested))
+    throw new InputError(`${code(now.name)} has changed since these edits were tried. Improve it afresh.`);
+}
+
+/** Throws an `InputError` for whatever would make the requests a waste. */
+export function openJob(current: Subject, read: SourceReader, run: Run, name: string, earlier?: Improvement): Job {
+  const { header } = run;
+  const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
+  const { tool, original } = toolNamed(subject, name);
+  if (earlier) checkUnchanged(original, earlier.original);
+  const failures = failuresOf(run, name);
+  if (failures.length === 0)
+    throw new InputError(`${code(name)} did not fail in this run, so there is nothing to improve from.`);
+
+  const rivals = [...new Set([...confusedWith(name, failures), nearestSibling(original, subject.tools)?.name])]
+    .flatMap((rival) => subject.tools.find((each) => each.name === rival) ?? [])
+    .slice(0, MAX_RIVALS);
+  checkJudgeable(subject, new Set([name, ...rivals.map((rival) => rival.name)]));
+
+  const measured = header.toolset.tools.find((each) => each.name === name);
+  const notes =
+    measured && isSameDefinition(measured, original)
+      ? []
+      : [
+          `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,
+        ];
+  const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
+  return { subject, read, tool, original, failures, rivals, known, notes, earlier };
+}

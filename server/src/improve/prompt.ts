@@ -1,0 +1,142 @@
+import { groupBy } from '../base/collections';
+import { fromPointer, isObject, toPointer, valueAt, type JsonObject, type Path } from '../base/json';
+import { truncate } from '../base/text';
+import { userTextOf } from '../draft/brief';
+import { objectOf, section } from '../draft/prompt';
+import { draftingSettings } from '../draft/reply';
+import type { ModelRequest } from '../models/model';
+import { argumentName, COMBINATORS, declarationOf, typesOf } from '../toolset/schema';
+import type { Failure } from './failures';
+import type { Job } from './job';
+
+const MAX_FAILURES = 8;
+const MAX_TEXT = 300;
+
+/** Each edit is asked for by name and in its own way, or a small model would write one edit three times. */
+export const APPROACHES = {
+  brief: 'changes as few words as will do.',
+  contrast: 'says which requests the tool is for, and which it is not for.',
+  precise: 'says exactly what the tool gives, and the form of each value that it takes.',
+};
+export const MAX_CANDIDATES = Object.keys(APPROACHES).length;
+
+const INSTRUCTIONS = `You improve the definition of a tool, so that an assistant makes fewer mistakes with it.
+
+- Fix the cause of the mistakes for all such requests. Copy no request, and none of its values.
+- Stay true to what the tool does, and claim nothing that another tool is for.
+- Keep it short: each word is paid for in every request.
+- Add a schema keyword only if every valid value fits it.
+
+Reply with JSON only: each edit under its name, with a short "reason", the tool's whole new "description", and any changes to "parameters". For a tool that books tables, it could be:
+{"brief": {"reason": "Times were sent as words.", "description": "Reserve a table at a restaurant.", "parameters": {"time": {"description": "The time of arrival, as HH:MM."}}}}`;
+
+const TEXT = { type: 'string' };
+const FORMATS = ['date', 'date-time', 'time', 'email', 'uri', 'uuid'];
+
+/** A parameter that the proposer may edit. */
+export interface Target {
+  /** As people write it: `filter.limit`. */
+  name: string;
+  /** Into the tool's schema. */
+  path: Path;
+  /** The shape of each keyword that may be set. */
+  keywords: Record<string, JsonObject>;
+}
+
+/** A constraint may be added and never changed: a looser schema would pass calls that the tool still refuses. */
+function keywordsFor(schema: JsonObject): Target['keywords'] {
+  const types = typesOf(schema);
+  const isOpen = !['$ref', 'enum', 'const', ...COMBINATORS].some((keyword) => keyword in schema);
+  const constraints = {
+    ...(types.length === 0 && { type: { enum: ['string', 'integer', 'number', 'boolean', 'array', 'object'] } }),
+    ...(types.join() === 'string' && {
+      format: { enum: FORMATS },
+      enum: { type: 'array', items: TEXT },
+      pattern: TEXT,
+    }),
+    ...(types.some((type) => type === 'integer' || type === 'number') && {
+      minimum: { type: 'number' },
+      maximum: { type: 'number' },
+    }),
+  };
+  const absent = Object.entries(constraints).filter(([keyword]) => isOpen && !(keyword in schema));
+  return { description: TEXT, ...Object.fromEntries(absent) };
+}
+
+/** The parameter that an argument is declared by, or else its nearest declared parent. */
+export function targetAt({ original: { parameters } }: Job, argument: Path): Target | undefined {
+  const path = declarationOf(parameters, argument);
+  const schema = valueAt(parameters, path);
+  if (path.length === 0 || !isObject(schema)) return undefined;
+  const length = argument.findIndex(
+    (_, index) => toPointer(declarationOf(parameters, argument.slice(0, index + 1))) === toPointer(path),
+  );
+  return { name: argumentName(argument.slice(0, length + 1)), path, keywords: keywordsFor(schema) };
+}
+
+export function targetsAtFault(job: Job): Target[] {
+  const targets = job.failures
+    .flatMap(({ problems }) => problems)
+    .flatMap(({ tool, parameter = '' }) =>
+      tool === job.original.name ? (targetAt(job, fromPointer(parameter)) ?? []) : [],
+    );
+  return [...groupBy(targets, ({ path }) => toPointer(path)).values()].flatMap(([first]) => first ?? []);
+}
+
+/** Takes from each kind of mistake in turn, so that a frequent one does not crowd out the rest. */
+function variedFailures({ failures }: Job): Failure[] {
+  const kinds = groupBy(failures, ({ problems: [first] }) => [first?.kind, first?.parameter, first?.called].join());
+  return [...kinds.values()]
+    .flatMap((same) => same.map((failure, turn) => ({ failure, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MAX_FAILURES)
+    .map(({ failure }) => failure);
+}
+
+function replySchema(job: Job): JsonObject {
+  const targets = targetsAtFault(job).map(({ name, keywords }): [string, JsonObject] => [
+    name,
+    { type: 'object', properties: keywords, required: ['description'] },
+  ]);
+  const members: [string, JsonObject][] = [
+    ['reason', TEXT],
+    ['description', TEXT],
+  ];
+  if (targets.length > 0) members.push(['parameters', objectOf(targets)]);
+  return objectOf(Object.keys(APPROACHES).map((name) => [name, objectOf(members)]));
+}
+
+/** What changes between rounds comes last, so that a prompt cache holds the rest. */
+export function proposalRequest(job: Job, refusals: readonly string[] = []): ModelRequest {
+  const { name, description, parameters } = job.original;
+  const content = [
+    `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
+    ...section(
+      'Tools that it may be mixed up with, which stay as they are:',
+      job.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
+    ),
+    ...section(
+      'The mistakes:',
+      variedFailures(job).map(
+        ({ testCase, problems }) =>
+          `${JSON.stringify(truncate(userTextOf(testCase), MAX_TEXT))}: ${truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT)}`,
+      ),
+    ),
+    ...section(
+      'What may be set under "parameters":',
+      targetsAtFault(job).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),
+    ),
+    ...section(
+      `Propose ${MAX_CANDIDATES} different edits to ${name}, in the language of its definition.`,
+      Object.entries(APPROACHES).map(([approach, how]) => `${approach}: ${how}`),
+    ),
+    ...section('Earlier edits were refused:', refusals),
+  ].join('\n\n');
+  return {
+    system: INSTRUCTIONS,
+    messages: [{ role: 'user', content }],
+    tools: [],
+    settings: draftingSettings(job.subject.agent),
+    replySchema: replySchema(job),
+  };
+}

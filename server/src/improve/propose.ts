@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from 'node:util';
+import { entriesOf, isObject, itemsOf, member, valueAt, type Json } from '../base/json';
+import { code, normalize } from '../base/text';
+import { askForText, jsonIn } from '../draft/reply';
+import { ModelFault } from '../models/fault';
+import type { Dispatcher } from '../run/dispatcher';
+import { definitionOf } from '../toolset/portable';
+import { objectionTo } from './check';
+import { editedSpec, type Setting } from './edits';
+import type { Job } from './job';
+import { APPROACHES, MAX_CANDIDATES, proposalRequest, targetAt, targetsAtFault } from './prompt';
+import type { Candidate } from './result';
+
+const MAX_ROUNDS = 2;
+
+export type Proposal = Pick<Candidate, 'reason' | 'edits' | 'definition'>;
+
+export interface Proposed {
+  proposals: Proposal[];
+  /** Why each other edit was not taken. */
+  refusals: string[];
+}
+
+/** Models fill the fields that they have no use for with these. */
+const isBlank = (value: Json): boolean => value === null || value === '' || isDeepStrictEqual(value, []);
+
+const gist = (value: Json | undefined): string => normalize(JSON.stringify(value ?? null));
+
+/** The edits that an entry of the reply asks for, or why they may not be made. */
+function editsIn(entry: Json, job: Job): Setting[] | string {
+  const { name, description, parameters } = job.original;
+  if ((member(entry, 'name') ?? name) !== name) return 'it renames the tool.';
+  const edits: Setting[] = [];
+  const add = (set: Setting['set'], given: Json): boolean => {
+    const value = typeof given === 'string' ? given.trim() : given;
+    const isChange = !isBlank(value) && gist(value) !== gist(valueAt({ description, parameters }, set));
+    if (isChange) edits.push({ set, value });
+    return isChange;
+  };
+  add(['description'], member(entry, 'description') ?? null);
+  for (const [parameter, change] of entriesOf(member(entry, 'parameters'))) {
+    const target = targetsAtFault(job).find((each) => each.name === parameter) ?? targetAt(job, [parameter]);
+    if (!target) return `the tool has no parameter ${code(parameter)}.`;
+    for (const [keyword, value] of entriesOf(isObject(change) ? change : { description: change })) {
+      if (add(['parameters', ...target.path, keyword], value) && !Object.hasOwn(target.keywords, keyword))
+        return `it may not set ${code(keyword)} of ${code(parameter)}.`;
+    }
+  }
+  const isText = ({ set, value }: Setting): boolean => set.at(-1) !== 'description' || typeof value === 'string';
+  return edits.every(isText) ? edits : 'a description must be text.';
+}
+
+/** By their names, or by their places where the model wrote a list or a single edit. */
+function entriesIn(reply: string): [string, Json][] {
+  const parsed = jsonIn(reply);
+  const body = member(parsed, 'edits') ?? parsed;
+  const names = Object.keys(APPROACHES);
+  const named = entriesOf(body).filter(([name]) => names.includes(name));
+  if (named.length > 0) return named;
+  const listed = (isObject(body) ? [body] : itemsOf(body)).slice(0, MAX_CANDIDATES);
+  return listed.map((entry, index) => [names[index] ?? '', entry]);
+}
+
+export function checkProposals(reply: string, job: Job): Proposed {
+  const entries = entriesIn(reply);
+  const proposals: Proposal[] = [];
+  const refusals = entries.length === 0 ? ['The reply was not the JSON that was asked for.'] : [];
+  const seen = new Set<string>();
+  for (const [name, entry] of entries) {
+    const edits = editsIn(entry, job);
+    const objection = typeof edits === 'string' ? edits : objectionTo(job, edits);
+    if (objection !== undefined) refusals.push(`${name}: ${objection}`);
+    if (objection !== undefined || typeof edits === 'string') continue;
+    const definition = definitionOf(editedSpec(job.tool.spec, edits));
+    const text = normalize(JSON.stringify(definition));
+    const reason = member(entry, 'reason');
+    if (!seen.has(text)) proposals.push({ reason: typeof reason === 'string' ? reason.trim() : '', edits, definition });
+    seen.add(text);
+  }
+  return { proposals, refusals };
+}
+
+/** Asks again, with the reasons, only if no edit was usable: each candidate more makes the test stricter. */
+export async function propose(job: Job, proposer: Dispatcher): Promise<Proposed> {
+  let proposed: Proposed = { proposals: [], refusals: [] };
+  for (let round = 0; round < MAX_ROUNDS && proposed.proposals.length === 0; round++) {
+    const reply = await askForText(proposalRequest(job, proposed.refusals), proposer);
+    if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
+    proposed =
+      reply instanceof ModelFault
+        ? { proposals: [], refusals: ['The reply was too long, and was cut off.'] }
+        : checkProposals(reply, job);
+  }
+  return proposed;
+}

@@ -1,0 +1,91 @@
+import { InputError } from '../base/errors';
+import { isOnDisk } from '../base/files';
+import { code } from '../base/text';
+import type { Subject } from '../benchmark/subject';
+import { applyTextEdits, type Edit, type TextEdit } from '../syntax/edit';
+import { SourceFile, type SourceReader } from '../syntax/source';
+import { editTool } from '../toolset/edit';
+import { definitionOf } from '../toolset/portable';
+import { ToolReader } from '../toolset/read';
+import type { Tool } from '../toolset/toolset';
+import { editedSpec, isSetting, type Setting } from './edits';
+import { checkUnchanged, isSameDefinition, toolNamed, type Job } from './job';
+import type { Candidate, Improvement } from './result';
+
+export type FileChange = [SourceFile, TextEdit[]];
+
+/** The one stretch of a text that differs in another. It splits no line, and so no character or line break either. */
+function changeBetween(before: string, after: string): TextEdit {
+  const [old, now] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
+  const most = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === now[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  return {
+    offset: old.slice(0, head).join('').length,
+    length: old.slice(head, old.length - tail).join('').length,
+    text: now.slice(head, now.length - tail).join(''),
+  };
+}
+
+function placeOf({ set }: Setting): string {
+  return set.length === 1 ? 'The description' : `The ${code(set.at(-1) ?? '')} of ${code(set.at(-2) ?? '')}`;
+}
+
+/** The changes to the source that make these edits and no others, or why there are none. Writes nothing. */
+export function sourceChanges(
+  { subject, tool, read }: Pick<Job, 'subject' | 'tool' | 'read'>,
+  edits: readonly Edit[],
+): FileChange[] | string {
+  if (!isOnDisk(tool.list.source.path))
+    return "The definition comes from a server. Make the edit in the server's code.";
+  const paths = new Set([tool.list, ...subject.toolset.files].map(({ source }) => source.path).filter(isOnDisk));
+  const edited = new Map<string, SourceFile>();
+  const readEdited: SourceReader = (path) => edited.get(path) ?? read(path);
+  const readTools = (): Tool[] =>
+    [...paths].flatMap((path) => new ToolReader().read(readEdited(path), readEdited).tools);
+  const isOwn = ({ spec }: Tool): boolean => spec.name === tool.spec.name;
+
+  const settings = edits.filter(isSetting);
+  const before = readTools();
+  let after = before;
+  // One at a time, since two edits may fall in one docstring.
+  for (const edit of settings) {
+    const own = after.find(isOwn);
+    const [source, changes] = (own && editTool(own, [edit])) ?? [];
+    if (!source || !changes) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
+    edited.set(source.path, new SourceFile(source.path, applyTextEdits(source.text, changes), source.language));
+    after = readTools();
+  }
+
+  const astray = before.find((each, index) => {
+    const wanted = isOwn(each) ? editedSpec(each.spec, settings) : each.spec;
+    const found = after[index];
+    return !found || found.broken === true || !isSameDefinition(definitionOf(wanted), definitionOf(found.spec));
+  });
+  if (astray) {
+    return isOwn(astray)
+      ? 'The edited source would not read back as the definition that was tried. Make the edit by hand.'
+      : `The edit would also change ${code(astray.spec.name)}, which shares its text. Make the edit by hand.`;
+  }
+  return [...edited].map(([path, { text }]) => {
+    const source = read(path);
+    return [source, [changeBetween(source.text, text)]];
+  });
+}
+
+/** For a candidate that the user accepts. Throws an `InputError` unless the result is what was tried. */
+export function acceptedChanges(
+  subject: Subject,
+  read: SourceReader,
+  tested: Improvement['original'],
+  { edits, definition }: Pick<Candidate, 'edits' | 'definition'>,
+): FileChange[] {
+  const { tool, original } = toolNamed(subject, tested.name);
+  checkUnchanged(original, tested);
+  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits.filter(isSetting))), definition))
+    throw new InputError('These edits do not give the definition that was tried.');
+  const changes = sourceChanges({ subject, tool, read }, edits);
+  if (typeof changes === 'string') throw new InputError(changes);
+  return changes;
+}

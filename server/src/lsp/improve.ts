@@ -1,0 +1,33 @@
+import type { Connection } from 'vscode-languageserver';
+import type { Notifications } from '../protocol';
+import { editorOf } from './editor-link';
+import { EventBatcher } from './event-batcher';
+import { answer, onRequest } from './requests';
+import type { Workspace } from './workspace';
+
+/** The runner and the model clients load with the first request that needs them. */
+export function serveImprove(connection: Connection, workspace: Workspace): void {
+  const editor = editorOf(connection);
+
+  onRequest(connection, 'toolgauge/estimateImprove', (params, signal) =>
+    answer(async () =>
+      (await import('./improvements')).estimate(workspace, params, { signal, listen: () => undefined, editor }),
+    ),
+  );
+
+  onRequest(connection, 'toolgauge/improve', ({ runId, ...params }, signal) => {
+    const events = new EventBatcher((event) => {
+      void connection.sendNotification('toolgauge/runEvent', {
+        runId,
+        event,
+      } satisfies Notifications['toolgauge/runEvent']);
+    });
+    return answer(async () =>
+      (await import('./improvements')).improve(workspace, params, { signal, listen: events.add, editor }),
+    ).finally(() => events.flush());
+  });
+
+  onRequest(connection, 'toolgauge/improveEdit', (params) =>
+    answer(async () => (await import('./improvements')).edit(workspace, params)),
+  );
+}

@@ -1,0 +1,68 @@
+import { valueAt, type Json } from '../base/json';
+import { figure, plural } from '../base/text';
+import { isSetting } from '../improve/edits';
+import type { Candidate, Improvement } from '../improve/result';
+import { CASE_GROUPS } from '../summary/compare';
+import { nameOf, quote, sentenceOf, type Section, type Text } from './section';
+import { verdictSpan } from './sections/cells';
+import { describeChange, explainComparison, percent } from './wording';
+
+const GROUP_NAMES = { calls: 'expecting a call', noCalls: 'expecting no call' };
+
+/** Whole, since it is what the user is asked to accept. */
+const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
+
+function diffOf({ description, parameters }: Improvement['original'], { edits }: Candidate): Text[] {
+  return edits.filter(isSetting).flatMap(({ set, value }): Text[] => {
+    const before = valueAt({ description, parameters }, set);
+    return [
+      [nameOf(set.join('.')), ':'],
+      ...(before === undefined ? [] : [[{ text: '  - ', style: 'red' } as const, shown(before)]]),
+      [{ text: '  + ', style: 'green' }, shown(value)],
+    ];
+  });
+}
+
+function evidenceOf({ comparison, caveat, tokens }: Candidate): Text[] {
+  return [
+    ...(caveat === undefined ? [] : [sentenceOf(caveat)]),
+    ...CASE_GROUPS.flatMap((group) => {
+      const change = comparison[group];
+      if (!change) return [];
+      return group === comparison.change?.on && caveat === undefined
+        ? explainComparison(change, null, GROUP_NAMES[group])
+        : describeChange(change, GROUP_NAMES[group]);
+    }),
+    `The definition goes from about ${figure(tokens.before)} to ${plural(tokens.after, 'token')}.`,
+  ];
+}
+
+export function improvementSections({ tool, model, original, cases, candidates, notes = [] }: Improvement): Section[] {
+  const tried = `${plural(candidates.length, 'edit')}, tried beside the original on ${plural(cases, 'fresh case')}.`;
+  return [
+    {
+      title: [nameOf(tool), ' on ', nameOf(model)],
+      major: true,
+      lines: candidates.length > 0 ? [`${tried} The cases are model-written, and nobody has reviewed them.`] : [],
+      notes: notes.map(sentenceOf),
+    },
+    ...candidates.map((candidate, index): Section => ({
+      title: [`Edit ${index + 1}: `, verdictSpan(candidate.outcome)],
+      lines: [
+        ...(candidate.reason ? [['Reason given: ', quote(candidate.reason)]] : []),
+        ...diffOf(original, candidate),
+        ...evidenceOf(candidate),
+      ],
+      table: {
+        head: ['tool', 'cases', 'before', 'after'],
+        rows: candidate.tools.map(({ name, n, before, after }) => [
+          nameOf(name),
+          figure(n),
+          percent(before),
+          percent(after),
+        ]),
+      },
+      notes: candidate.unwritable === undefined ? [] : [sentenceOf(candidate.unwritable)],
+    })),
+  ];
+}
