@@ -1,14 +1,20 @@
-import { commands, window, type ExtensionContext } from 'vscode';
-import { COMMANDS } from '../../server/src/protocol';
+import { commands, Uri, window, type ExtensionContext } from 'vscode';
+import { COMMANDS, type TrialFilter } from '../../server/src/protocol';
 import { convertToolset } from './convert';
 import { openExample } from './example';
 import { Models } from './model/models';
 import { editCredentials, selectModel } from './model/picker';
 import { Panel } from './panel';
 import { SHOW_RULE, showRule } from './rule-docs';
+import { act } from './run/actions';
 import { Benchmark } from './run/benchmark';
+import { Cases } from './run/cases';
 import { Definitions } from './run/definitions';
-import { LastRun } from './run/last-run';
+import { Improver } from './run/improver';
+import { Preflight } from './run/preflight';
+import { attempt } from './run/refusal';
+import { RunFiles } from './run/run-files';
+import { ShownRun } from './run/shown-run';
 import { selectionOf } from './selection';
 import { Server } from './server';
 import { showModelStatus } from './status';
@@ -22,24 +28,38 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel('Toolgauge', { log: true });
   const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log));
   const models = new Models(context.secrets);
-  const panel = new Panel(context.extensionUri);
+  const panel = new Panel(context.extensionUri, log);
   const toolsets = new ToolsetsView(lsp);
   const mcpServers = new McpServers(lsp);
   const definitions = new Definitions(lsp, mcpServers);
-  const lastRun = new LastRun(context.workspaceState, lsp, panel, log);
-  const benchmark = new Benchmark(lsp, models, definitions, panel, lastRun, log);
+  const preflight = new Preflight(lsp, models, definitions);
+  const shown = new ShownRun(context.workspaceState, lsp, panel, log);
+  const benchmark = new Benchmark(lsp, preflight, panel, shown, log);
+  const cases = new Cases(lsp, preflight, panel, shown, log);
+  const improver = new Improver(lsp, preflight, panel, shown, log);
+  const runFiles = new RunFiles(lsp, models, panel, shown, log);
 
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
-    'toolgauge.runAgain': () => benchmark.start(selectionOf(lastRun.selection), { afresh: true }),
+    'toolgauge.runAgain': () => benchmark.start(selectionOf(shown.selection), { afresh: true }),
+    [COMMANDS.showCalls]: (argument) => {
+      const { file, filter } = argument as { file: string; filter: TrialFilter };
+      return attempt(log, () => shown.present(file, { page: 'calls', filter }));
+    },
+    [COMMANDS.improve]: (argument) => {
+      const { file, tool } = argument as { file: string; tool: string };
+      return attempt(log, () => improver.offer(tool, file));
+    },
+    'toolgauge.openRun': (file) => attempt(log, () => runFiles.open(file instanceof Uri ? file.fsPath : undefined)),
+    'toolgauge.exportHtml': () => attempt(log, () => runFiles.exportHtml()),
     'toolgauge.estimate': (argument) => benchmark.estimate(selectionOf(argument)),
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
     'toolgauge.refresh': () => {
       definitions.forgetChoices();
       return toolsets.refresh();
     },
-    'toolgauge.cancel': () => benchmark.cancel(),
+    'toolgauge.cancel': () => [benchmark, improver, cases].forEach((job) => job.cancel()),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
     'toolgauge.convert': () => convertToolset(lsp, log),
@@ -58,23 +78,9 @@ export function activate(context: ExtensionContext): void {
     showModelStatus(models, benchmark),
     ...lsp.startWhenNeeded(),
     ...Object.entries(handlers).map(([command, handler]) => commands.registerCommand(command, handler)),
-    panel.onAction((action) => {
-      switch (action.type) {
-        case 'ready':
-          return lastRun.restore();
-        case 'reveal':
-          return lastRun.reveal(action);
-        case 'openCases':
-          return lastRun.openCases();
-        case 'setKey':
-        case 'selectModel':
-          return benchmark.remedy(action.type);
-        case 'benchmark':
-        case 'runAgain':
-        case 'cancel':
-          return commands.executeCommand(`toolgauge.${action.type}`);
-      }
-    }),
+    panel.onAction((action) =>
+      attempt(log, () => act(action, { server: lsp, panel, shown, benchmark, cases, improver, runFiles })),
+    ),
   );
 }
 

@@ -1,6 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { commands, EventEmitter, Uri, window, type Disposable, type Webview, type WebviewView } from 'vscode';
-import { applyUpdate, EMPTY_STATE, type Action, type PanelState, type Update } from '../../media/src/messages';
+import {
+  commands,
+  EventEmitter,
+  Uri,
+  window,
+  type Disposable,
+  type LogOutputChannel,
+  type Webview,
+  type WebviewView,
+} from 'vscode';
+import {
+  applyUpdate,
+  EMPTY_STATE,
+  type Action,
+  type PanelState,
+  type Route,
+  type Update,
+} from '../../media/src/messages';
+import { parseAction } from './run/action-format';
 
 const VIEW_ID = 'toolgauge.results';
 
@@ -11,9 +28,16 @@ export class Panel implements Disposable {
   private readonly registration: Disposable;
   private view?: WebviewView;
   private current = EMPTY_STATE;
+  /** The page has the state, and so needs only its changes. */
+  private isFilled = false;
+  /** Where to take the reader once there is a page. */
+  private destination?: Route;
 
-  constructor(private readonly extensionUri: Uri) {
-    this.registration = window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView: (view) => this.fill(view) });
+  constructor(
+    private readonly extensionUri: Uri,
+    private readonly log: LogOutputChannel,
+  ) {
+    this.registration = window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView: (view) => this.load(view) });
   }
 
   get state(): PanelState {
@@ -30,7 +54,21 @@ export class Panel implements Disposable {
 
   update(update: Update): void {
     this.current = applyUpdate(this.current, update);
-    if (this.visible) void this.view?.webview.postMessage(update);
+    if (this.isFilled) void this.view?.webview.postMessage(update);
+  }
+
+  navigate(route: Route): void {
+    if (this.isFilled) this.update({ type: 'navigate', route });
+    else this.destination = route;
+  }
+
+  /** Gives a new page the whole state. */
+  fill(): void {
+    const { destination } = this;
+    this.isFilled = this.visible;
+    this.destination = undefined;
+    this.set(this.current);
+    if (destination) this.navigate(destination);
   }
 
   async show(): Promise<void> {
@@ -41,13 +79,19 @@ export class Panel implements Disposable {
     this.registration.dispose();
   }
 
-  private fill(view: WebviewView): void {
+  private load(view: WebviewView): void {
     const dist = Uri.joinPath(this.extensionUri, 'dist');
     this.view = view;
-    view.onDidDispose(() => (this.view = undefined));
-    view.webview.onDidReceiveMessage((action: Action) => {
-      if (action.type === 'ready') this.set(this.current);
-      this.actions.fire(action);
+    this.isFilled = false;
+    view.onDidChangeVisibility(() => (this.isFilled &&= view.visible));
+    view.onDidDispose(() => {
+      this.view = undefined;
+      this.isFilled = false;
+    });
+    view.webview.onDidReceiveMessage((message: unknown) => {
+      const action = parseAction(message, this.current);
+      if (action) this.actions.fire(action);
+      else this.log.warn('The panel sent a message that is no action, or that names an unknown run. It was ignored.');
     });
     view.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     view.webview.html = page(view.webview, dist);

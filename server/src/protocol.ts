@@ -182,6 +182,8 @@ export interface Requests {
   'toolgauge/run': { params: { runId: string; selection: Selection } & Asking; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
+  /** The panel as one offline page, compared with the run file `baseline` if there is one. */
+  'toolgauge/runHtml': { params: { file: string; baseline?: string }; result: Answer<string> };
   /** The toolset in this workspace that a run file, even one from CI, is about. Null if there is none. */
   'toolgauge/runSource': { params: { file: string }; result: Selection | null };
   /** The runs of the selection's toolset, or of the whole workspace, newest first. */

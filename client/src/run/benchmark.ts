@@ -1,9 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import {
   CancellationTokenSource,
-  commands,
   EventEmitter,
-  ProgressLocation,
   Uri,
   window,
   workspace,
@@ -11,22 +8,19 @@ import {
   type LogOutputChannel,
 } from 'vscode';
 import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
-import { count } from '../../../media/src/words';
-import { messageOf } from '../../../server/src/base/errors';
-import type { Asking, Estimate, Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import { plural } from '../../../server/src/base/text';
+import type { Asking, Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
 import { providerOf } from '../model/endpoint';
-import type { Models } from '../model/models';
-import { editCredentials, selectModel } from '../model/picker';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
-import { untilTrusted } from '../trust';
-import type { Definitions } from './definitions';
-import type { LastRun } from './last-run';
+import type { Preflight } from './preflight';
+import { attempt, busyWith, NO_TOOLSET, serverFailure } from './refusal';
 import { remediesFor } from './remedies';
-import { describeCost, isLarge, sampleSize } from './size';
-
-const NO_TOOLSET = 'Open a file of tool definitions, or use the Toolsets view.';
+import type { ShownRun } from './shown-run';
+import { describeCost } from './size';
+import { agreeOnSize, sizeOf } from './sizing';
+import { watch } from './watch';
 
 /** What happens in a run, however it was started. `ended` comes last, and always. */
 export interface BenchmarkEvent {
@@ -37,6 +31,7 @@ export interface BenchmarkEvent {
 interface StartOptions {
   /** Asks even for the replies that the cache holds. */
   afresh?: boolean;
+  /** From a caller that shows the run itself. The panel is then filled, but not brought into view. */
   token?: CancellationToken;
 }
 
@@ -45,63 +40,69 @@ export class Benchmark {
   private readonly events = new EventEmitter<BenchmarkEvent>();
   readonly onEvent = this.events.event;
   /** Of the latest click. A further click replaces one that is still asking its questions. */
-  private attempt?: CancellationTokenSource;
-  /** Of the latest run, which a remedy tries again. */
-  private wasAfresh = false;
+  private click?: CancellationTokenSource;
+  /** The latest run, which a remedy tries again. */
+  private latest?: { selection: Selection; afresh: boolean };
 
   constructor(
     private readonly server: Server,
-    private readonly models: Models,
-    private readonly definitions: Definitions,
+    private readonly preflight: Preflight,
     private readonly panel: Panel,
-    private readonly lastRun: LastRun,
+    private readonly shown: ShownRun,
     private readonly log: LogOutputChannel,
   ) {}
 
   /** Undefined if no run was started. */
-  async start(
-    wanted: Selection | undefined,
-    { afresh = false, token: callers }: StartOptions = {},
-  ): Promise<RunEnd | undefined> {
-    if (this.panel.state.activity.type === 'running') {
-      await this.panel.show();
-      void window.showInformationMessage('A benchmark is running. Wait for it, or cancel it in the Toolgauge panel.');
-      return undefined;
-    }
+  async start(wanted: Selection | undefined, options: StartOptions = {}): Promise<RunEnd | undefined> {
+    const { afresh = false, token: callers } = options;
+    if (this.saysBusy()) return undefined;
     if (!wanted) {
       void window.showInformationMessage(NO_TOOLSET);
       return undefined;
     }
-    this.attempt?.cancel();
-    const attempt = (this.attempt = new CancellationTokenSource());
-    const { token } = attempt;
-    callers?.onCancellationRequested(() => attempt.cancel());
-    const isReplaced = (): boolean => token.isCancellationRequested;
+    this.click?.cancel();
+    const click = (this.click = new CancellationTokenSource());
+    callers?.onCancellationRequested(() => click.cancel());
+    const isReplaced = (): boolean => click.token.isCancellationRequested;
 
-    if (!(await untilTrusted('calls a model')) || isReplaced()) return undefined;
-    const model = this.models.current ?? (await selectModel(this.models, this.server));
-    if (model === undefined) return undefined;
-    const selection = await this.definitions.settle(wanted);
-    if (!selection || isReplaced()) return undefined;
-    const asking = { ...(await this.models.asking(model)), afresh };
-    const agreed = await this.agreeOnSize(selection, asking);
-    if (!agreed || isReplaced()) return undefined;
+    const cleared = await this.preflight.clear(wanted, isReplaced);
+    if (!cleared) return undefined;
+    const { selection } = cleared;
+    const asking = { ...cleared.asking, afresh };
+    const agreed = await agreeOnSize(this.server, selection, asking);
+    await this.shown.restore();
+    if (!agreed || isReplaced() || this.saysBusy()) return undefined;
 
-    this.wasAfresh = afresh;
-    this.panel.set({ run: null, activity: { type: 'running', model } });
-    await Promise.all([
-      commands.executeCommand('setContext', 'toolgauge.running', true),
-      this.lastRun.begin(selection),
-      this.panel.show(),
-    ]);
-    const end = await this.run(agreed, asking, token);
-    const { file, stopped } = end;
-    await this.lastRun.remember({ file });
-    await commands.executeCommand('setContext', 'toolgauge.running', false);
-    if (typeof stopped === 'object') this.refuse(stopped, model);
-    else this.panel.set({ activity: { type: stopped ?? 'idle' } });
+    const { model } = asking.model;
+    this.latest = { selection, afresh };
+    this.panel.set({ activity: { type: 'running', model } });
+    this.shown.begin(selection);
+    if (!callers) void this.panel.show();
+    const end = await this.run(agreed, asking, click.token, (event) => {
+      if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
+      else if (event.type === 'drafted') void announceCases(event);
+      else if (event.type === 'started') this.shown.started(selection, event.header);
+      else this.panel.update(event);
+      this.events.fire({ selection: agreed, event });
+    });
+    await attempt(this.log, () => this.shown.ended(end.file));
+    if (typeof end.stopped === 'object') this.refuse(end.stopped, model);
+    else this.panel.set({ activity: { type: end.stopped ?? 'idle' } });
     this.events.fire({ selection: agreed, event: { type: 'ended', end } });
     return end;
+  }
+
+  /** Runs a few cases of the run on show, and offers the way back to it. */
+  async rerun(caseIds: string[], probes: string[]): Promise<void> {
+    const end = await this.start({ ...this.shown.source, tool: undefined, caseIds, probes });
+    const { full } = this.shown;
+    if (end?.file === undefined || full === undefined) return;
+    this.panel.navigate({ page: 'calls', filter: { status: 'any' } });
+    const trials = this.panel.state.run?.trials ?? [];
+    const passed = trials.filter(({ status }) => status === 'passed').length;
+    const outcome = `The rerun passed ${passed} of ${plural(trials.length, 'trial')}. The full run stays in History.`;
+    if (await window.showInformationMessage(outcome, 'Back to the Full Run'))
+      await this.shown.present(full, { page: 'calls' });
   }
 
   /** Tells what a run would take, and sends nothing to a model. */
@@ -110,85 +111,53 @@ export class Benchmark {
       void window.showInformationMessage(NO_TOOLSET);
       return;
     }
-    const model = this.models.current;
-    const selection = await this.definitions.settle(wanted);
-    const size =
-      selection && (await this.sizeOf(selection, model === undefined ? {} : await this.models.asking(model)));
+    const settled = await this.preflight.asItStands(wanted);
+    const size = settled && (await sizeOf(this.server, settled.selection, settled.asking));
     if (!size) return;
-    const message = `${count(size.cases, 'case')}${model === undefined ? '' : ` on ${model}`}: ${describeCost(size)}. Nothing was sent.`;
+    const { model } = settled.asking;
+    const message = `${plural(size.cases, 'case')}${model ? ` on ${model.model}` : ''}: ${describeCost(size)}. Nothing was sent.`;
     void window.showInformationMessage(plain(message), 'Run').then((run) => run && this.start(wanted));
   }
 
   cancel(): void {
-    this.attempt?.cancel();
+    this.click?.cancel();
   }
 
-  /** Lets the user mend what stopped the last run, then tries it again. */
+  /** Lets the user mend the way to the model. If that is what stopped the last run, tries it again. */
   async remedy(remedy: Remedy): Promise<void> {
-    const mend = remedy === 'setKey' ? editCredentials : selectModel;
-    if (await mend(this.models, this.server)) await this.start(this.lastRun.selection, { afresh: this.wasAfresh });
+    const { latest } = this;
+    if ((await this.preflight.mend(remedy)) && latest && this.panel.state.activity.type === 'refused')
+      await this.start(latest.selection, latest);
   }
 
-  private async sizeOf(selection: Selection, asking: Partial<Asking>): Promise<Estimate | undefined> {
-    const answer = await this.server.request('toolgauge/estimate', { ...selection, ...asking });
-    if ('value' in answer) return answer.value;
-    void window.showErrorMessage(plain(answer.refusal.message));
-    return undefined;
+  private saysBusy(): boolean {
+    const busy = busyWith(this.panel.state);
+    if (busy === undefined) return false;
+    void this.panel.show();
+    void window.showInformationMessage(busy);
+    return true;
   }
 
-  private async agreeOnSize(selection: Selection, asking: Asking): Promise<Selection | undefined> {
-    const all = await this.sizeOf(selection, asking);
-    if (!all) return undefined;
-    if (!isLarge(all)) return selection;
-
-    const items = [{ label: '$(run-all) Run every case', detail: describeCost(all), selection }];
-    const sample = sampleSize(all);
-    if (sample !== undefined) {
-      const sampled = { ...selection, sample };
-      const some = await this.sizeOf(sampled, asking);
-      const label = `$(filter) Run a sample of ${sample} of the ${all.cases} cases`;
-      if (some) items.push({ label, detail: describeCost(some), selection: sampled });
+  private async run(
+    selection: Selection,
+    asking: Asking,
+    token: CancellationToken,
+    listen: (event: RunEvent) => void,
+  ): Promise<RunEnd> {
+    const { caseIds, tool = 'the tools', uri } = selection;
+    this.log.info(
+      `Benchmarking ${caseIds ? plural(caseIds.length, 'case') : tool} of ${uri} on ${asking.model.model}.`,
+    );
+    try {
+      const send = (runId: string): Promise<RunEnd> =>
+        this.server.request('toolgauge/run', { runId, selection, ...asking }, token);
+      const end = await watch(this.server, send, listen);
+      if (end.stopped === 'cancelled') this.log.info('The run was cancelled.');
+      if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
+      return end;
+    } catch (error) {
+      return { stopped: token.isCancellationRequested ? 'cancelled' : serverFailure(error) };
     }
-    const picked = await window.showQuickPick(items, {
-      title: `This is a large run on ${asking.model.model}`,
-      placeHolder: 'How much should be sent?',
-      ignoreFocusOut: true,
-    });
-    return picked?.selection;
-  }
-
-  private run(selection: Selection, asking: Asking, token: CancellationToken): Thenable<RunEnd> {
-    const { model } = asking.model;
-    return window.withProgress({ location: ProgressLocation.Window, title: 'Toolgauge' }, async (statusBar) => {
-      const runId = randomUUID();
-      const listener = this.server.onRunEvent((notification) => {
-        if (notification.runId !== runId) return;
-        const { event } = notification;
-        if (event.type === 'progress') statusBar.report({ message: plain(event.progress.message) });
-        this.show(event, model);
-        this.events.fire({ selection, event });
-      });
-      this.log.info(`Benchmarking ${selection.tool ?? 'the tools'} of ${selection.uri} on ${model}.`);
-      try {
-        const end = await this.server.request('toolgauge/run', { runId, selection, ...asking }, token);
-        if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
-        return end;
-      } catch (error) {
-        if (token.isCancellationRequested) return { stopped: 'cancelled' };
-        return { stopped: { cause: 'input', message: `The language server failed: ${messageOf(error)}` } };
-      } finally {
-        listener.dispose();
-      }
-    });
-  }
-
-  private show(event: RunEvent, model: string): void {
-    if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
-    else if (event.type === 'drafted') void announceCases(event);
-    else if (event.type === 'started') {
-      this.panel.set({ run: { header: event.header, trials: [] } });
-      void this.lastRun.remember({ caseFile: event.caseFile });
-    } else this.panel.update(event);
   }
 
   /** The panel tells it. A notification stands in only when the panel is out of sight. */
@@ -204,7 +173,7 @@ export class Benchmark {
 
 async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {
   const uri = Uri.file(file);
-  const saved = `Saved ${cases} drafted ${cases === 1 ? 'case' : 'cases'} in ${workspace.asRelativePath(uri)}. Review and commit the file.`;
+  const saved = `Saved ${plural(cases, 'drafted case')} in ${workspace.asRelativePath(uri)}. Review and commit the file.`;
   const derived =
     fromSchema.length > 0 ? ` Derived from the schema, for want of a usable draft: ${fromSchema.join(', ')}.` : '';
   if (await window.showInformationMessage(plain(saved + derived), 'Open Cases')) await window.showTextDocument(uri);

@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import { count } from '../../../media/src/words';
+import { plural } from '../../../server/src/base/text';
 import type { Selection, Sources } from '../../../server/src/protocol';
 import { isServerDocument } from '../documents';
 import { plain } from '../notify';
@@ -31,7 +31,7 @@ export class Definitions {
     if (await this.mcpServers.list(server)) return { ...selection, server: server.uri };
     if (isServerDocument(selection.uri)) return undefined;
 
-    const caveat = partial.length > 0 ? `, where ${count(partial.length, 'definition')} can be read only in part` : '';
+    const caveat = partial.length > 0 ? `, where ${plural(partial.length, 'definition')} can be read only in part` : '';
     const offer = `${server.name} was not listed. Run on the tools in the source${caveat}?`;
     return (await window.showInformationMessage(plain(offer), 'Run on Source')) ? selection : undefined;
   }
@@ -74,7 +74,7 @@ async function askForSource({ partial, servers }: Sources): Promise<string | und
     choice: AS_READ,
   };
   const picked = await window.showQuickPick([...fromServers, asRead], {
-    title: `${count(partial.length, 'definition')} can be read only in part. Your choice holds until Refresh Toolsets`,
+    title: `${plural(partial.length, 'definition')} can be read only in part. Your choice holds until Refresh Toolsets`,
     placeHolder: `Partial: ${partial.join(', ')}`,
     ignoreFocusOut: true,
   });

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { isCollection, isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import { InputError } from '../base/errors';
 import { displayPath, replaceText } from '../base/files';
-import { entriesOf, itemsOf, type Json } from '../base/json';
+import { entriesOf, itemsOf, type Json, type Path } from '../base/json';
+import { code } from '../base/text';
 import { applyTextEdits, textEdits, type Edit, type TextEdit } from '../syntax/edit';
 import { readFromDisk, SourceFile } from '../syntax/source';
 import { parseTyped, valueOrThrow } from '../syntax/typed';
@@ -24,28 +25,49 @@ export interface Additions {
 }
 
 /** Adds to the file as it is on disk now, or to a new one. All that the user wrote stays, byte for byte. */
-export function addToCaseFile(path: string, { now, cases, paraphrases }: Additions): void {
-  const onDisk = existsSync(path) ? readFromDisk(path) : undefined;
-  let source = onDisk?.text.trim() ? onDisk : new SourceFile(path, NEW_FILE, 'yaml');
+export function addToCaseFile(path: string, additions: Additions): void {
+  const onDisk = existsSync(path) ? readFromDisk(path) : new SourceFile(path, '');
+  replaceText(path, withAdditions(onDisk, additions).text);
+}
+
+/** A blank file becomes a new one. */
+export function withAdditions(file: SourceFile, { now, cases, paraphrases }: Additions): SourceFile {
+  let source = file.text.trim() ? file : new SourceFile(file.path, NEW_FILE, 'yaml');
   const written = valueOrThrow(parseTyped(source, caseFileSchema));
   const reworded = Object.entries(paraphrases).filter(([text]) => !Object.hasOwn(written.paraphrases ?? {}, text));
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
   if (cases.length > 0) source = extended(source, 'cases', cases as unknown as Json);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
-  save(source);
+  return checked(source);
+}
+
+/** `editsFor` is given the case as it is written, and its path in the file. */
+export function withCaseEdited(
+  source: SourceFile,
+  id: string,
+  editsFor: (found: Case, path: Path) => Edit[],
+): SourceFile {
+  const cases = casesIn(source);
+  const found = cases.find((each) => each.id === id);
+  if (!found) throw new InputError(`${displayPath(source.path)} has no case ${code(id)} now.`);
+  return checked(edited(source, editsFor(found, ['cases', cases.indexOf(found)])));
+}
+
+export function casesIn(source: SourceFile): Case[] {
+  return valueOrThrow(parseTyped(source, caseFileSchema)).cases ?? [];
 }
 
 export function markDisputed(path: string, ids: ReadonlySet<string>): void {
   const source = readFromDisk(path);
-  const edits = (valueOrThrow(parseTyped(source, caseFileSchema)).cases ?? []).flatMap(({ id, disputed }, index) =>
+  const edits = casesIn(source).flatMap(({ id, disputed }, index) =>
     ids.has(id) && !disputed ? [{ set: ['cases', index, 'disputed'], value: true }] : [],
   );
-  if (edits.length > 0) save(edited(source, edits));
+  if (edits.length > 0) replaceText(path, checked(edited(source, edits)).text);
 }
 
-function save(source: SourceFile): void {
+function checked(source: SourceFile): SourceFile {
   if (parseTyped(source, caseFileSchema).problems.length > 0) throw cannotExtend(source);
-  replaceText(source.path, source.text);
+  return source;
 }
 
 function cannotExtend({ path }: SourceFile): InputError {

@@ -38,6 +38,23 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
     }
   });
 
+  onRequest(connection, 'toolgauge/try', (params, signal) =>
+    answer(async () =>
+      (await import('./try')).tryRequest(workspace, params, { signal, listen: () => undefined, editor }),
+    ),
+  );
+
+  onRequest(connection, 'toolgauge/editCase', ({ selection, edit }) =>
+    answer(async () => {
+      const { editCase } = await import('./edit-case');
+      return withParsers(() => editCase(workspace, selection, edit));
+    }),
+  );
+
+  onRequest(connection, 'toolgauge/curl', (params) =>
+    answer(async () => (await import('./curl')).curlFor(params, process.env)),
+  );
+
   onRequest(connection, 'toolgauge/listModels', (choice, signal) =>
     answer(async () => (await import('../models/open')).listModels(choice, process.env, signal)),
   );

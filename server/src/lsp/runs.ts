@@ -19,14 +19,18 @@ interface Prepared {
   drafting?: DraftJob;
 }
 
-function prepare(workspace: Workspace, selection: Selection): Prepared {
-  const { tool, sample, caseIds, probes } = selection;
-  checkProbeIds(probes ?? []);
-  // A run reads the disk as it is now, whatever the watcher has told so far.
+/** Call it within `withParsers`. It reads the disk as it is now, whatever the watcher has told so far. */
+export function selectedSubject(workspace: Workspace, selection: Selection): Subject {
   workspace.files.forgetDisk();
   const { toolset, project } = selectedToolset(workspace, selection);
   if (project.file) valueOrThrow(project.file);
-  const subject = openSubject(toolset, project, undefined, workspace.read);
+  return openSubject(toolset, project, undefined, workspace.read);
+}
+
+function prepare(workspace: Workspace, selection: Selection): Prepared {
+  const { tool, sample, caseIds, probes } = selection;
+  checkProbeIds(probes ?? []);
+  const subject = selectedSubject(workspace, selection);
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
   if (caseIds) return { subject, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
@@ -40,7 +44,7 @@ function prepare(workspace: Workspace, selection: Selection): Prepared {
 }
 
 /** The ways to the user, which a request brings along. */
-type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
+export type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
 
 function connectionOf({ project }: Subject, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
   // Keeping the replies to named cases would retry only failures, and so flatter every later run.

@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import type { Action, PanelState } from '../../../media/src/messages';
+import type { Json } from '../../../server/src/base/json';
+
+const text = z.string();
+const texts = z.array(text);
+const calls = z.array(z.object({ tool: text, args: z.optional(z.record(text, z.custom<Json>())) }));
+
+const caseEdit = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('accept'), case: text }),
+  z.object({ type: z.literal('also'), case: text, calls }),
+  z.object({ type: z.literal('via'), case: text, tools: texts }),
+  z.object({ type: z.literal('add'), user: text, expect: calls }),
+]);
+
+const format = z.discriminatedUnion('type', [
+  z.object({
+    type: z.enum([
+      'ready',
+      'benchmark',
+      'runAgain',
+      'cancel',
+      'openCases',
+      'openExample',
+      'showLog',
+      'setKey',
+      'selectModel',
+      'exportHtml',
+      'startImprove',
+      'improveMore',
+      'undoImprove',
+      'dismissImprove',
+    ]),
+  }),
+  z.object({ type: z.literal('reveal'), tool: text, parameter: z.optional(text), focus: z.boolean() }),
+  z.object({ type: z.literal('revealCase'), case: text }),
+  z.object({ type: z.literal('rerun'), cases: texts.check(z.minLength(1)), probes: texts }),
+  z.object({ type: z.literal('editCase'), edit: caseEdit }),
+  z.object({
+    type: z.literal('copyCurl'),
+    trial: z.object({ case: text, probe: text, variant: z.nullable(text), repeat: z.number() }),
+  }),
+  z.object({ type: z.literal('try'), user: text }),
+  z.object({ type: z.literal('openRun'), file: z.optional(text) }),
+  z.object({ type: z.literal('compare'), before: text, after: text }),
+  z.object({ type: z.literal('improve'), tool: text }),
+  z.object({ type: z.literal('acceptImprove'), candidate: z.int() }),
+]);
+
+/** Fails to compile once there is an `Action` that the format lacks. */
+type Complete<T> = Action extends T ? T : never;
+
+/** The page shows text from models and other people's files, so nothing that it sends is taken on trust. */
+export function parseAction(message: unknown, { file, history }: PanelState): Action | undefined {
+  const action: Complete<z.infer<typeof format>> | undefined = format.safeParse(message).data;
+  const named =
+    action?.type === 'compare' ? [action.before, action.after] : action?.type === 'openRun' ? [action.file] : [];
+  const isKnown = (path?: string): boolean =>
+    path === undefined || path === file || (history ?? []).some((run) => run.file === path);
+  return named.every(isKnown) ? action : undefined;
+}

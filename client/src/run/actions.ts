@@ -1,0 +1,74 @@
+import { commands } from 'vscode';
+import type { Action } from '../../../media/src/messages';
+import type { Panel } from '../panel';
+import { selectionOf } from '../selection';
+import type { Server } from '../server';
+import type { Benchmark } from './benchmark';
+import type { Cases } from './cases';
+import type { Improver } from './improver';
+import { revealCase, revealTool } from './places';
+import type { RunFiles } from './run-files';
+import type { ShownRun } from './shown-run';
+
+interface Parts {
+  server: Server;
+  panel: Panel;
+  shown: ShownRun;
+  benchmark: Benchmark;
+  cases: Cases;
+  improver: Improver;
+  runFiles: RunFiles;
+}
+
+/** Does what the panel asks for. */
+export function act(action: Action, { server, panel, shown, benchmark, cases, improver, runFiles }: Parts): unknown {
+  switch (action.type) {
+    case 'ready':
+      return shown.restore().then(() => {
+        panel.fill();
+        return shown.refreshHistory();
+      });
+    case 'benchmark':
+      return benchmark.start(selectionOf(undefined) ?? shown.selection);
+    case 'runAgain':
+    case 'cancel':
+    case 'openExample':
+    case 'showLog':
+      return commands.executeCommand(`toolgauge.${action.type}`);
+    case 'setKey':
+    case 'selectModel':
+      return benchmark.remedy(action.type);
+    case 'rerun':
+      return benchmark.rerun(action.cases, action.probes);
+    case 'reveal':
+      return (action.focus || shown.selection) && revealTool(server, shown.source, action);
+    case 'openCases':
+      return revealCase(server, shown.source);
+    case 'revealCase':
+      return revealCase(server, shown.source, action.case);
+    case 'editCase':
+      return cases.edit(action.edit);
+    case 'try':
+      return cases.try(action.user);
+    case 'copyCurl':
+      return runFiles.copyCurl(action.trial);
+    case 'openRun':
+      return runFiles.open(action.file);
+    case 'exportHtml':
+      return runFiles.exportHtml();
+    case 'compare':
+      return shown.present(action.after, { page: 'compare' }, action.before);
+    case 'improve':
+      return improver.offer(action.tool);
+    case 'startImprove':
+      return improver.start();
+    case 'improveMore':
+      return improver.offerMore();
+    case 'acceptImprove':
+      return improver.accept(action.candidate);
+    case 'undoImprove':
+      return improver.undo();
+    case 'dismissImprove':
+      return improver.dismiss();
+  }
+}

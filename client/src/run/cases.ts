@@ -1,0 +1,77 @@
+import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
+import type { Answer, CaseEdit, Selection, Tried } from '../../../server/src/protocol';
+import type { Panel } from '../panel';
+import { selectionOf } from '../selection';
+import type { Server } from '../server';
+import { applyAndSave } from './edits';
+import { revealCase } from './places';
+import type { Preflight } from './preflight';
+import { NO_TOOLSET, Refused, serverFailure, valueOf } from './refusal';
+import type { ShownRun } from './shown-run';
+
+const DEEDS = { accept: 'Accepted', also: 'Added a right answer to', via: 'Accepted a detour for' };
+
+/** Tries a request, and writes what the user decides in the panel into the case file. */
+export class Cases {
+  private asking?: CancellationTokenSource;
+  /** The toolset of the latest try, which gets the case if it is saved. */
+  private tried?: Selection;
+  /** Each edit is worked out on the text that the one before it left. */
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly server: Server,
+    private readonly preflight: Preflight,
+    private readonly panel: Panel,
+    private readonly shown: ShownRun,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  async try(user: string): Promise<void> {
+    const wanted = this.panel.state.run ? this.shown.source : (selectionOf(undefined) ?? this.shown.selection);
+    if (!wanted) throw new Refused(NO_TOOLSET);
+    this.cancel();
+    const { token } = (this.asking = new CancellationTokenSource());
+    const isReplaced = (): boolean => token.isCancellationRequested;
+    const cleared = await this.preflight.clear(wanted, isReplaced);
+    if (!cleared) return;
+
+    const { selection, asking } = cleared;
+    this.panel.set({ trying: { type: 'asking', user } });
+    this.log.info(`Trying a request on ${asking.model.model}, with the tools of ${selection.uri}.`);
+    const answer = await this.server
+      .request('toolgauge/try', { selection, user, model: asking.model }, token)
+      .catch((error: unknown): Answer<Tried> => ({ refusal: serverFailure(error) }));
+    if (isReplaced()) return;
+    this.tried = selection;
+    if ('refusal' in answer) this.log.error(answer.refusal.message);
+    this.panel.set({
+      trying:
+        'value' in answer ? { type: 'answered', user, tried: answer.value } : { type: 'refused', user, ...answer },
+    });
+  }
+
+  cancel(): void {
+    this.asking?.cancel();
+    if (this.panel.state.trying?.type === 'asking') this.panel.set({ trying: null });
+  }
+
+  edit(edit: CaseEdit): Promise<void> {
+    const selection = (edit.type === 'add' ? this.tried : undefined) ?? this.shown.source;
+    const written = this.writing.then(() => this.write(selection, edit));
+    this.writing = written.catch(() => undefined);
+    return written;
+  }
+
+  private async write(selection: Selection, edit: CaseEdit): Promise<void> {
+    await applyAndSave(valueOf(await this.server.request('toolgauge/editCase', { selection, edit })));
+    this.shown.noteCaseEdit(edit);
+    const id =
+      edit.type === 'add'
+        ? valueOf(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id
+        : edit.case;
+    this.log.info(`${edit.type === 'add' ? 'Added' : DEEDS[edit.type]} the case ${id ?? ''}.`);
+    // In view, the change can be checked and undone.
+    await revealCase(this.server, selection, id, false);
+  }
+}

@@ -1,0 +1,63 @@
+import { Position, Range, Uri, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
+import type * as lsp from 'vscode-languageserver';
+import { rangeOf } from '../documents';
+import { Refused } from './refusal';
+
+/** What an edit did to one document. */
+export interface Written {
+  uri: Uri;
+  before: string;
+  after: string;
+}
+
+/** Applies the server's edit as one step of the editor's undo, and saves. */
+export async function applyAndSave({ documentChanges = [] }: lsp.WorkspaceEdit): Promise<Written[]> {
+  const edit = new WorkspaceEdit();
+  const created = new Set<string>();
+  const touched: Omit<Written, 'after'>[] = [];
+  for (const change of documentChanges) {
+    if ('kind' in change) {
+      if (change.kind !== 'create') continue;
+      created.add(change.uri);
+      edit.createFile(Uri.parse(change.uri));
+      continue;
+    }
+    const { textDocument, edits } = change;
+    const uri = Uri.parse(textDocument.uri);
+    const document = created.has(textDocument.uri) ? undefined : await workspace.openTextDocument(uri);
+    if (document && (textDocument.version === null ? document.isDirty : textDocument.version !== document.version))
+      throw new Refused(`${workspace.asRelativePath(uri)} changed just now. Try again.`);
+    for (const { range, newText } of edits as lsp.TextEdit[])
+      edit.replace(uri, rangeOf({ uri: textDocument.uri, range }), newText);
+    if (edits.length > 0) touched.push({ uri, before: document?.getText() ?? '' });
+  }
+  if (touched.length > 0) await apply(edit);
+  // Read after saving, which may format the file.
+  return Promise.all(touched.map(async (each) => ({ ...each, after: (await save(each.uri)).getText() })));
+}
+
+/** Refused if the user has changed any of the documents since: their work would be lost. */
+export async function revert(written: readonly Written[]): Promise<void> {
+  const edit = new WorkspaceEdit();
+  for (const { uri, before, after } of written) {
+    const document = await workspace.openTextDocument(uri);
+    const text = document.getText();
+    if (text !== after && text !== before)
+      throw new Refused(`${workspace.asRelativePath(uri)} has changed since. Use the editor's own Undo there.`);
+    edit.replace(uri, new Range(new Position(0, 0), document.positionAt(text.length)), before);
+  }
+  await apply(edit);
+  await Promise.all(written.map(({ uri }) => save(uri)));
+}
+
+async function apply(edit: WorkspaceEdit): Promise<void> {
+  if (!(await workspace.applyEdit(edit)))
+    throw new Refused('The editor did not apply the edit. Is the file read-only?');
+}
+
+async function save(uri: Uri): Promise<TextDocument> {
+  const document = await workspace.openTextDocument(uri);
+  if (document.isDirty && !(await document.save()))
+    throw new Refused(`${workspace.asRelativePath(uri)} was edited, but could not be saved.`);
+  return document;
+}

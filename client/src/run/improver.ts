@@ -1,0 +1,158 @@
+import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
+import type { Improving } from '../../../media/src/messages';
+import { plural } from '../../../server/src/base/text';
+import type { Answer, Improvement, ImproveParams } from '../../../server/src/protocol';
+import type { Panel } from '../panel';
+import type { Server } from '../server';
+import { untilTrusted } from '../trust';
+import { applyAndSave, revert, type Written } from './edits';
+import { revealTool } from './places';
+import type { Preflight } from './preflight';
+import { busyWith, Refused, serverFailure, valueOf } from './refusal';
+import type { ShownRun } from './shown-run';
+import { watch } from './watch';
+
+type Target = Pick<ImproveParams, 'file' | 'selection' | 'tool' | 'more'>;
+
+/** Takes an improvement from its estimate to the edit, and back. */
+export class Improver {
+  /** What the panel's estimate or result is of. */
+  private job?: ImproveParams;
+  private running?: CancellationTokenSource;
+  private written?: Written[];
+  private isWriting = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly preflight: Preflight,
+    private readonly panel: Panel,
+    private readonly shown: ShownRun,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  private get state(): Improving | null {
+    return this.panel.state.improving;
+  }
+
+  /** Shows what it would take to improve a tool from its failures in a run. Nothing is sent. */
+  async offer(tool: string, file = this.shown.file): Promise<void> {
+    this.checkIdle();
+    await this.shown.open(file);
+    if (await this.estimate({ file, selection: this.shown.source, tool })) {
+      this.panel.navigate({ page: 'improve' });
+      await this.panel.show();
+    }
+  }
+
+  /** Likewise, for more cases to settle an inconclusive result. */
+  async offerMore(): Promise<void> {
+    const { job, state } = this;
+    if (!job || state?.type !== 'done') return;
+    if (state.applied !== undefined) throw new Refused('Undo the edit first: it is tested beside the original.');
+    await this.estimate({ ...job, more: state.improvement });
+  }
+
+  async start(): Promise<void> {
+    if (!(await untilTrusted('calls a model'))) return;
+    const { job, state: offered } = this;
+    if (!job || offered?.type !== 'estimated') return;
+    this.checkIdle();
+    const { tool } = job;
+    const { token } = (this.running = new CancellationTokenSource());
+    this.set({ tool, type: 'running' });
+    this.log.info(`Looking for a better definition of ${tool} with ${job.model.model}.`);
+    const answer = await watch(
+      this.server,
+      (runId) => this.server.request('toolgauge/improve', { ...job, runId }, token),
+      (event) => {
+        if (event.type === 'progress' && !token.isCancellationRequested)
+          this.set({ tool, type: 'running', progress: event.progress });
+      },
+    ).catch((error: unknown): Answer<Improvement> => ({ refusal: serverFailure(error) }));
+
+    if (token.isCancellationRequested) {
+      this.log.info('The improvement was cancelled.');
+      if (this.job === job) this.set(offered);
+    } else if ('refusal' in answer) {
+      this.log.error(answer.refusal.message);
+      this.set({ tool, type: 'refused', ...answer });
+    } else {
+      const { candidates, cases } = answer.value;
+      const outcomes = candidates.map(({ outcome }) => outcome).join(', ');
+      this.log.info(`Tried ${plural(candidates.length, 'edit')} of ${tool} on ${plural(cases, 'case')}: ${outcomes}.`);
+      this.set({ tool, type: 'done', improvement: answer.value });
+    }
+  }
+
+  cancel(): void {
+    this.running?.cancel();
+  }
+
+  /** Declining more cases leads back to the result that was paid for. */
+  dismiss(): void {
+    const { job, state } = this;
+    this.cancel();
+    const earlier = state?.type === 'done' ? undefined : job?.more;
+    this.job = job && earlier && { ...job, more: undefined };
+    this.set(earlier ? { tool: earlier.tool, type: 'done', improvement: earlier } : null);
+  }
+
+  async accept(index: number): Promise<void> {
+    const { job, state } = this;
+    const candidate = state?.type === 'done' ? state.improvement.candidates[index] : undefined;
+    if (!job || state?.type !== 'done' || !candidate) return;
+    if (state.applied !== undefined) throw new Refused('Undo the accepted edit first.');
+    const { selection, tool, file } = job;
+    await this.writing(async () => {
+      const { original } = state.improvement;
+      const edit = valueOf(await this.server.request('toolgauge/improveEdit', { selection, original, candidate }));
+      this.written = await applyAndSave(edit);
+      await this.shown.noteImprovement(file);
+      this.log.info(`Wrote the edit of ${tool}, which came out ${candidate.outcome}.`);
+      this.set({ ...state, applied: index });
+    });
+    await revealTool(this.server, selection, { tool, focus: false });
+  }
+
+  async undo(): Promise<void> {
+    const { state, written } = this;
+    if (state?.type !== 'done' || state.applied === undefined || !written) return;
+    await this.writing(async () => {
+      await revert(written);
+      await this.shown.noteImprovement(undefined);
+      this.log.info(`Undid the edit of ${state.tool}.`);
+      this.set({ ...state, applied: undefined });
+    });
+  }
+
+  private async estimate({ file, selection, tool, more }: Target): Promise<boolean> {
+    const cleared = await this.preflight.clear(selection);
+    if (!cleared) return false;
+    const job = { ...cleared.asking, selection: cleared.selection, file, tool, more };
+    const answer = await this.server.request('toolgauge/estimateImprove', job);
+    this.checkIdle();
+    this.job = job;
+    this.set(
+      'value' in answer
+        ? { tool, type: 'estimated', model: job.model.model, estimate: answer.value }
+        : { tool, type: 'refused', ...answer },
+    );
+    return true;
+  }
+
+  /** A double click writes once. */
+  private async writing(write: () => Promise<void>): Promise<void> {
+    if (this.isWriting) return;
+    this.isWriting = true;
+    await write().finally(() => (this.isWriting = false));
+  }
+
+  private checkIdle(): void {
+    const busy = busyWith(this.panel.state);
+    if (busy !== undefined) throw new Refused(busy);
+  }
+
+  private set(improving: Improving | null): void {
+    this.panel.set({ improving });
+  }
+}

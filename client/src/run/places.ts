@@ -1,0 +1,38 @@
+import { Uri, window, type Range } from 'vscode';
+import type { Selection } from '../../../server/src/protocol';
+import { isServerDocument, rangeOf } from '../documents';
+import type { Server } from '../server';
+import { Refused, valueOf } from './refusal';
+
+/** In the column that shows the document already, if one does. */
+export async function show(uri: Uri, selection: Range | undefined, focus: boolean): Promise<void> {
+  const { viewColumn } =
+    window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString()) ?? {};
+  await window.showTextDocument(uri, { selection, viewColumn, preserveFocus: !focus });
+}
+
+/** Without `focus` the editor only follows the reader, and says nothing if it cannot. */
+export async function revealTool(
+  server: Server,
+  selection: Selection,
+  { tool, parameter, focus }: { tool: string; parameter?: string; focus: boolean },
+): Promise<void> {
+  const { uri } = selection;
+  const location = await server.request('toolgauge/locate', { uri, server: selection.server, tool, parameter });
+  if (location) await show(Uri.parse(location.uri), rangeOf(location), focus);
+  else if (focus) {
+    throw new Refused(
+      isServerDocument(uri)
+        ? `${tool} is not among the tools listed in this window. Choose List Tools in the Toolsets view.`
+        : `The toolset has no tool named ${tool} now.`,
+    );
+  }
+}
+
+/** Opens the case file, at a case if one is named. */
+export async function revealCase(server: Server, selection: Selection, id?: string, focus = true): Promise<void> {
+  const { uri, cases } = valueOf(await server.request('toolgauge/cases', selection));
+  const range = cases.find((each) => each.id === id)?.range;
+  if (id !== undefined && !range) throw new Refused(`The case file has no case ${id} now.`);
+  await show(Uri.parse(uri), range && rangeOf({ uri, range: { start: range.start, end: range.start } }), focus);
+}

@@ -1,0 +1,43 @@
+import type { Asking, Selection } from '../../../server/src/protocol';
+import type { Models } from '../model/models';
+import { editCredentials, selectModel } from '../model/picker';
+import type { Remedy } from '../../../media/src/messages';
+import type { Server } from '../server';
+import { untilTrusted } from '../trust';
+import type { Definitions } from './definitions';
+
+export interface Cleared {
+  selection: Selection;
+  asking: Asking;
+}
+
+/** What comes before any request to a model: trust, a model, and the definitions to offer it. */
+export class Preflight {
+  constructor(
+    private readonly server: Server,
+    private readonly models: Models,
+    private readonly definitions: Definitions,
+  ) {}
+
+  /** Undefined if the user backs out, or once `isReplaced`. */
+  async clear(wanted: Selection, isReplaced = (): boolean => false): Promise<Cleared | undefined> {
+    if (!(await untilTrusted('calls a model')) || isReplaced()) return undefined;
+    const model = this.models.current ?? (await selectModel(this.models, this.server));
+    const selection = model && (await this.definitions.settle(wanted));
+    if (!model || !selection) return undefined;
+    const asking = await this.models.asking(model);
+    return isReplaced() ? undefined : { selection, asking };
+  }
+
+  /** For an estimate, which needs neither trust nor a model. */
+  async asItStands(wanted: Selection): Promise<{ selection: Selection; asking: Partial<Asking> } | undefined> {
+    const model = this.models.current;
+    const selection = await this.definitions.settle(wanted);
+    return selection && { selection, asking: model === undefined ? {} : await this.models.asking(model) };
+  }
+
+  /** False if the user backs out. */
+  async mend(remedy: Remedy): Promise<boolean> {
+    return Boolean(await (remedy === 'setKey' ? editCredentials : selectModel)(this.models, this.server));
+  }
+}

@@ -1,0 +1,64 @@
+import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
+import type { TrialKey } from '../../../server/src/probes/trial';
+import { providerOf } from '../model/endpoint';
+import type { Models } from '../model/models';
+import { plain } from '../notify';
+import type { Panel } from '../panel';
+import type { Server } from '../server';
+import { valueOf } from './refusal';
+import type { ShownRun } from './shown-run';
+
+/** Brings a run file into the panel, and takes the run out of it: as a report, or a trial as a command. */
+export class RunFiles {
+  constructor(
+    private readonly server: Server,
+    private readonly models: Models,
+    private readonly panel: Panel,
+    private readonly shown: ShownRun,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  /** Without a file, the user is asked for one. */
+  async open(file?: string): Promise<void> {
+    const path = file ?? (await askForRun());
+    if (path !== undefined) await this.shown.present(path, { page: 'overview' });
+  }
+
+  async exportHtml(): Promise<void> {
+    await this.shown.restore();
+    const { file, baseline } = this.shown;
+    const name = `${this.panel.state.run?.header.toolset.name.replace(/[^\p{L}\p{N}.-]+/gu, '-') ?? 'run'}.report.html`;
+    const folder = workspace.workspaceFolders?.[0]?.uri ?? Uri.joinPath(Uri.file(file), '..');
+    const target = await window.showSaveDialog({
+      title: 'Export HTML Report',
+      defaultUri: Uri.joinPath(folder, name),
+      filters: { HTML: ['html'] },
+    });
+    if (!target) return;
+    const html = valueOf(await this.server.request('toolgauge/runHtml', { file, baseline }));
+    await workspace.fs.writeFile(target, Buffer.from(html));
+    this.log.info(`Exported ${file} as ${target.fsPath}.`);
+
+    const saved = `Saved ${workspace.asRelativePath(target)}. It holds the run's prompts, requests and replies.`;
+    // A browser cannot open a file on a remote machine.
+    const isRemote = env.remoteName !== undefined;
+    void window
+      .showInformationMessage(plain(saved), isRemote ? 'Show in Explorer' : 'Open')
+      .then(
+        (open) => open && (isRemote ? commands.executeCommand('revealInExplorer', target) : env.openExternal(target)),
+      );
+  }
+
+  async copyCurl(trial: TrialKey): Promise<void> {
+    const { file } = this.shown;
+    const name = this.panel.state.run?.header.model ?? '';
+    const model = await this.models.connection(providerOf(name)).choose(name);
+    await env.clipboard.writeText(valueOf(await this.server.request('toolgauge/curl', { file, trial, model })));
+    void window.showInformationMessage('Copied as curl. Any key or header is a $VARIABLE for you to set.');
+  }
+}
+
+async function askForRun(): Promise<string | undefined> {
+  const picked = await window.showOpenDialog({ title: 'Open Run File', filters: { 'Toolgauge runs': ['jsonl'] } });
+  return picked?.[0]?.fsPath;
+}

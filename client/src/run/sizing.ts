@@ -1,0 +1,43 @@
+import { window } from 'vscode';
+import type { Asking, Estimate, Selection } from '../../../server/src/protocol';
+import { plain } from '../notify';
+import type { Server } from '../server';
+import { describeCost, isLarge, sampleSize } from './size';
+
+/** Undefined, once the user has been told why, if there can be no such run. */
+export async function sizeOf(
+  server: Server,
+  selection: Selection,
+  asking: Partial<Asking>,
+): Promise<Estimate | undefined> {
+  const answer = await server.request('toolgauge/estimate', { ...selection, ...asking });
+  if ('value' in answer) return answer.value;
+  void window.showErrorMessage(plain(answer.refusal.message));
+  return undefined;
+}
+
+/** Asks before a large run, and offers a sample of it. */
+export async function agreeOnSize(
+  server: Server,
+  selection: Selection,
+  asking: Asking,
+): Promise<Selection | undefined> {
+  const all = await sizeOf(server, selection, asking);
+  if (!all) return undefined;
+  if (!isLarge(all)) return selection;
+
+  const items = [{ label: '$(run-all) Run every case', detail: describeCost(all), selection }];
+  const sample = sampleSize(all);
+  if (sample !== undefined) {
+    const sampled = { ...selection, sample };
+    const some = await sizeOf(server, sampled, asking);
+    const label = `$(filter) Run a sample of ${sample} of the ${all.cases} cases`;
+    if (some) items.push({ label, detail: describeCost(some), selection: sampled });
+  }
+  const picked = await window.showQuickPick(items, {
+    title: `This is a large run on ${asking.model.model}`,
+    placeHolder: 'How much should be sent?',
+    ignoreFocusOut: true,
+  });
+  return picked?.selection;
+}

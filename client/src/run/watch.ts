@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import { commands, ProgressLocation, window } from 'vscode';
+import type { RunEvent } from '../../../server/src/protocol';
+import { plain } from '../notify';
+import type { Server } from '../server';
+
+/** Follows a long request by its events, with its progress in the status bar and Cancel on offer. */
+export async function watch<T>(
+  server: Server,
+  send: (runId: string) => Promise<T>,
+  listen: (event: RunEvent) => void,
+): Promise<T> {
+  return window.withProgress({ location: ProgressLocation.Window, title: 'Toolgauge' }, async (statusBar) => {
+    const runId = randomUUID();
+    const listener = server.onRunEvent(({ runId: id, event }) => {
+      if (id !== runId) return;
+      if (event.type === 'progress') statusBar.report({ message: plain(event.progress.message) });
+      listen(event);
+    });
+    void commands.executeCommand('setContext', 'toolgauge.running', true);
+    try {
+      return await send(runId);
+    } finally {
+      listener.dispose();
+      void commands.executeCommand('setContext', 'toolgauge.running', false);
+    }
+  });
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { diffLines } from 'diff';
+import type { WorkspaceEdit } from 'vscode-languageserver';
+import { InputError } from '../base/errors';
+import type { Json, Path } from '../base/json';
+import { code, normalize } from '../base/text';
+import type { Case } from '../cases/case';
+import { caseFaults } from '../cases/faults';
+import { caseFilePath } from '../cases/file';
+import { matcherFaults } from '../cases/matchers';
+import { casesIn, withAdditions, withCaseEdited } from '../cases/write';
+import type { CaseEdit, Selection } from '../protocol';
+import type { Edit, TextEdit } from '../syntax/edit';
+import { SourceFile } from '../syntax/source';
+import { definitionOf } from '../toolset/portable';
+import { partialTools, type Toolset } from '../toolset/toolset';
+import { selectedToolset } from './selection';
+import { uriOf, type Workspace } from './workspace';
+
+const ID_WORDS = 5;
+const MAX_ID_LENGTH = 48;
+
+/** Call it within `withParsers`. An edit that has been made already changes nothing. */
+export function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): WorkspaceEdit {
+  const { toolset, project } = selectedToolset(workspace, selection);
+  checkFits(edit, toolset);
+  const path = caseFilePath(toolset, project);
+  const isNew = !existsSync(path);
+  const before = isNew ? new SourceFile(path, '', 'yaml') : workspace.read(path);
+  const after =
+    edit.type === 'add'
+      ? withAdditions(before, { cases: [newCase(edit, casesIn(before))], paraphrases: {} })
+      : withCaseEdited(before, edit.case, (found, at) => editsFor(edit, found, at));
+  const { documentChanges = [] } = workspace.edit([[before, changedLines(before.text, after.text)]]);
+  return { documentChanges: isNew ? [{ kind: 'create', uri: uriOf(path) }, ...documentChanges] : documentChanges };
+}
+
+/** An answer that no valid call can give would stop every later run. */
+function checkFits(edit: CaseEdit, toolset: Toolset): void {
+  if (edit.type === 'accept') return;
+  const expect =
+    edit.type === 'via'
+      ? edit.tools.map((tool) => ({ tool, args: {} }))
+      : edit.type === 'also'
+        ? edit.calls
+        : edit.expect;
+  const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
+  const fault =
+    expect.flatMap(({ args = {} }) => matcherFaults(args))[0] ??
+    caseFaults([{ id: '', expect }], tools, partialTools(toolset))[0];
+  if (fault) throw new InputError(`This cannot be a right answer. ${fault.message}`);
+}
+
+function editsFor(edit: Exclude<CaseEdit, { type: 'add' }>, found: Case, at: Path): Edit[] {
+  switch (edit.type) {
+    case 'accept': {
+      const members = ['origin', 'disputed'].filter((key) => key in found);
+      return members.length > 0 ? [{ removeFrom: at, members }] : [];
+    }
+    case 'also': {
+      const isKnown = [found.expect, ...(found.also ?? [])].some((calls) => isDeepStrictEqual(calls, edit.calls));
+      const answer = edit.calls as unknown as Json;
+      if (isKnown) return [];
+      return [found.also ? { append: [...at, 'also'], value: answer } : { set: [...at, 'also'], value: [answer] }];
+    }
+    case 'via': {
+      const { via = [] } = found;
+      const tools = [...new Set(edit.tools)].filter((tool) => !via.includes(tool));
+      if (via.length > 0) return tools.map((value) => ({ append: [...at, 'via'], value }));
+      return tools.length > 0 ? [{ set: [...at, 'via'], value: tools }] : [];
+    }
+  }
+}
+
+function newCase({ user, expect }: Extract<CaseEdit, { type: 'add' }>, cases: readonly Case[]): Case {
+  const request = normalize(user);
+  if (request === '') throw new InputError('A case needs a request.');
+  const twin = cases.find((each) => normalize(each.user ?? '') === request);
+  if (twin) throw new InputError(`The case ${code(twin.id)} has this request already.`);
+
+  const words = request.replace(/['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['case'];
+  const stem = Array.from(words.slice(0, ID_WORDS).join('-')).slice(0, MAX_ID_LENGTH).join('');
+  const taken = new Set(cases.map(({ id }) => id));
+  let id = stem;
+  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
+  return { id, user, expect };
+}
+
+function changedLines(before: string, after: string): TextEdit[] {
+  let offset = 0;
+  return diffLines(before, after).flatMap(({ value, added, removed }) => {
+    const edit = added ? { offset, length: 0, text: value } : { offset, length: value.length, text: '' };
+    offset += edit.length;
+    return added || removed ? edit : [];
+  });
+}

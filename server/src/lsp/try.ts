@@ -1,0 +1,45 @@
+import { InputError } from '../base/errors';
+import { withModels } from '../benchmark/models';
+import { checkJudgeable, type Subject } from '../benchmark/subject';
+import { systemPrompt } from '../cases/case';
+import { ModelFault } from '../models/fault';
+import type { Reply } from '../models/model';
+import type { Requests, Tried } from '../protocol';
+import { judge } from '../score/judge';
+import type { Problem } from '../score/verdict';
+import { withParsers } from '../toolset/code/read';
+import { selectedSubject, type Line } from './runs';
+import type { Workspace } from './workspace';
+
+/** Asks once, as the author's agent would, and past the cache. */
+export async function tryRequest(
+  workspace: Workspace,
+  { selection, user, model }: Requests['toolgauge/try']['params'],
+  line: Line,
+): Promise<Tried> {
+  if (user.trim() === '') throw new InputError('Type a request first.');
+  const subject = await withParsers(() => selectedSubject(workspace, selection));
+  const { project, tools, agent } = subject;
+  return withModels({ ...line, project, cache: 'off' }, async (dispatcherFor) => {
+    const dispatcher = await dispatcherFor(model);
+    const answer = await dispatcher.ask({
+      system: systemPrompt(agent),
+      messages: [{ role: 'user', content: user }],
+      tools,
+      settings: agent.request,
+    });
+    if (answer instanceof ModelFault) throw answer;
+    const { reply, latencyMs } = answer;
+    return { model: dispatcher.model.id, reply, problems: problemsOf(reply, subject), latencyMs };
+  });
+}
+
+/** With no expected answer, each call is held to the definition of the tool that it names. */
+function problemsOf({ calls, unparsable }: Reply, subject: Subject): Problem[] {
+  checkJudgeable(subject, new Set(calls.map(({ name }) => name)));
+  const problems = calls.flatMap((call, index) =>
+    judge({ calls: [call] }, [[{ tool: call.name }]], subject.tools).problems.map((each) => ({ ...each, call: index })),
+  );
+  if (unparsable === undefined) return problems;
+  return [{ kind: 'malformed', tool: null, message: `The call could not be read: ${unparsable}` }, ...problems];
+}
