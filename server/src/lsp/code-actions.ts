@@ -15,7 +15,8 @@ import { ignoreComment } from '../lint/ignore-comments';
 import { settingsFor } from '../lint/settings';
 import { textEdits, type Edit } from '../syntax/edit';
 import { editTool } from '../toolset/edit';
-import { diagnosticOf, findingsOf } from './diagnostics';
+import { diagnosticOf, measuredAt, remarksOn } from './diagnostics';
+import { evidenceActions } from './evidence/actions';
 import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
@@ -34,14 +35,16 @@ export function codeActionsOf(
     context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;
   const project = workspace.projectOf(pathOf(uri));
   // What a server listed cannot be edited.
-  const all = isListingUri(uri) ? [] : findingsOf(workspace, uri);
+  const all = isListingUri(uri) ? [] : remarksOn(workspace, uri).findings;
   const here = wants(CodeActionKind.QuickFix)
     ? all.filter((finding) => touches(finding.range, range)).slice(0, MAX_FINDINGS)
     : [];
   const isFixable = (finding: Finding): boolean => finding.fixes?.some((fix) => fix.keepsMeaning) ?? false;
   const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
+  const measured = wants(CodeActionKind.QuickFix) ? measuredAt(workspace, uri) : [];
   return [
     ...here.flatMap((finding) => fixActions(workspace, finding)),
+    ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
     ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
     ...here.flatMap((finding) => commentAction(workspace, finding)),
     ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),

@@ -11,6 +11,10 @@ import { parseTyped } from '../syntax/typed';
 import { toolsIn } from '../toolset/load';
 import type { ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
+import { withEvidence } from './evidence/borne-out';
+import { marksOf, shownMarks, type Mark } from './evidence/marks';
+import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
+import { diagnosticOfMark } from './evidence/show';
 import { groupAround, importersOf, pairOfCases } from './pairing';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
@@ -58,8 +62,8 @@ export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Findin
   return findings;
 }
 
-/** The findings in a document: those of its own toolset, and of those whose code imports it. */
-export function findingsOf(workspace: Workspace, uri: string): Finding[] {
+/** The toolsets that have a part in a document: its own, and those whose code imports it. */
+function groupsAt(workspace: Workspace, uri: string): ToolFile[][] {
   const path = pathOf(uri);
   const file = workspace.toolFile(uri);
   const importers = importersOf(workspace, file);
@@ -68,16 +72,35 @@ export function findingsOf(workspace: Workspace, uri: string): Finding[] {
   const groups: ToolFile[][] = [];
   for (const owner of owners)
     if (!groups.some((files) => files.includes(owner))) groups.push(groupAround(workspace, owner).files);
-  return distinctMarks(
+  return groups;
+}
+
+export function measuredAt(workspace: Workspace, uri: string): MeasuredTools[] {
+  return groupsAt(workspace, uri).flatMap((files) => measuredTools(workspace, files) ?? []);
+}
+
+/** What the rules and the runs have to say of a document. */
+export function remarksOn(workspace: Workspace, uri: string): { findings: Finding[]; marks: Mark[] } {
+  const path = pathOf(uri);
+  const groups = groupsAt(workspace, uri);
+  const marks = groups.flatMap((files) => measuredTools(workspace, files) ?? []).flatMap(marksOf);
+  const findings = distinctMarks(
     groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path),
   );
+  return {
+    findings: withEvidence(findings, marks),
+    marks: shownMarks(marks).filter(({ place }) => place.source.path === path),
+  };
 }
 
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
   const path = pathOf(uri);
   const isConfig = basename(path) === CONFIG_FILE;
   const cases = pairOfCases(workspace, path);
-  if (!isConfig && !cases) return findingsOf(workspace, uri).map(diagnosticOf);
+  if (!isConfig && !cases) {
+    const { findings, marks } = remarksOn(workspace, uri);
+    return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark)];
+  }
   const source = workspace.read(path);
   return errorsIn(
     source,

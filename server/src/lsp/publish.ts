@@ -1,10 +1,35 @@
-import { DocumentDiagnosticReportKind, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  CodeLensRefreshRequest,
+  DocumentDiagnosticReportKind,
+  type ClientCapabilities,
+  type Connection,
+  type FileEvent,
+} from 'vscode-languageserver';
 import { messageOf } from '../base/errors';
 import { withParsers } from '../toolset/code/read';
 import { diagnosticsOf } from './diagnostics';
+import { measurementsOf } from './evidence/measurements';
+import { runsChanged } from './run-store';
 import type { Workspace } from './workspace';
 
 const REFRESH_DELAY_MS = 200;
+const EVIDENCE_WAIT_MS = 250;
+/** A run's lock is among them: it goes when the run ends. */
+export const WATCHED_RUNS = '**/.toolgauge/runs/*';
+
+const isRun = ({ uri }: FileEvent): boolean => uri.includes('/.toolgauge/runs/');
+/** Which cases exist, and which have been accepted, bears on the evidence. */
+const isCases = ({ uri }: FileEvent): boolean => uri.endsWith('.cases.yaml');
+
+/** Runs are read in the background. An editor that cannot be told to ask again gets a moment's wait for them. */
+export async function withRuns<T>(workspace: Workspace, refreshes: boolean | undefined, work: () => T): Promise<T> {
+  const result = await withParsers(work);
+  const loading = refreshes ? undefined : measurementsOf(workspace).loading();
+  if (!loading) return result;
+  await Promise.race([loading, delay(EVIDENCE_WAIT_MS)]);
+  return withParsers(work);
+}
 
 /** Answers an editor that pulls diagnostics, and sends them to one that cannot. */
 export function serveDiagnostics(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
@@ -13,7 +38,9 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
 
   connection.languages.diagnostics.on(async ({ textDocument: { uri } }) => ({
     kind: DocumentDiagnosticReportKind.Full,
-    items: await withParsers(() => (documents.get(uri) ? diagnosticsOf(workspace, uri) : [])),
+    items: await withRuns(workspace, client().workspace?.diagnostics?.refreshSupport, () =>
+      documents.get(uri) ? diagnosticsOf(workspace, uri) : [],
+    ),
   }));
 
   // One document's findings depend on others, such as the config, so all are sent. Those that are unchanged are cached.
@@ -36,6 +63,8 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
     clearTimeout(pause);
     pause = setTimeout(() => {
       if (client().workspace?.diagnostics?.refreshSupport) void connection.languages.diagnostics.refresh();
+      // A lens says when its rate is stale, which an edit to an imported file can bring about.
+      if (client().workspace?.codeLens?.refreshSupport) void connection.sendRequest(CodeLensRefreshRequest.type);
       void connection.sendNotification('toolgauge/changed', {});
     }, REFRESH_DELAY_MS);
   };
@@ -45,8 +74,19 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
     if (!pulls()) void connection.sendDiagnostics({ uri, diagnostics: [] });
     update();
   });
-  connection.onDidChangeWatchedFiles(() => {
+  let settling: NodeJS.Timeout | undefined;
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    if (changes.some((change) => isRun(change) || isCases(change))) {
+      // A run grows by a line with each trial.
+      clearTimeout(settling);
+      settling = setTimeout(() => runsChanged(workspace), REFRESH_DELAY_MS);
+    }
+    if (changes.length > 0 && changes.every(isRun)) return;
     workspace.files.forgetDisk();
     update();
   });
+
+  const measurements = measurementsOf(workspace);
+  measurements.onError = (error) => connection.console.error(messageOf(error));
+  measurements.onChange = update;
 }

@@ -11,10 +11,11 @@ import { serveBenchmarks } from './benchmarks';
 import { caseList } from './case-list';
 import { codeActionsOf, FIX_ALL } from './code-actions';
 import { editingCapabilities, serveEditing } from './editing/serve';
+import { serveHistory } from './evidence/history';
 import { serveImprove } from './improve';
 import { lensesOf } from './lenses';
 import { editFor } from './plain-edit';
-import { serveDiagnostics } from './publish';
+import { serveDiagnostics, WATCHED_RUNS, withRuns } from './publish';
 import { answer, onRequest } from './requests';
 import { serveSources } from './sources';
 import { Workspace } from './workspace';
@@ -46,7 +47,9 @@ export function serve(connection: Connection): void {
   connection.onInitialized(() => {
     if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
       workspace.files.isWatched = true;
-      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: WATCHED }] });
+      void connection.client.register(DidChangeWatchedFilesNotification.type, {
+        watchers: [{ globPattern: WATCHED }, { globPattern: WATCHED_RUNS }],
+      });
     }
     if (!client.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(() => {
@@ -64,7 +67,9 @@ export function serve(connection: Connection): void {
     ),
   );
   connection.onCodeLens(({ textDocument: { uri } }) =>
-    withParsers(() => (isOpen(uri) ? lensesOf(workspace, uri) : [])),
+    withRuns(workspace, client.workspace?.codeLens?.refreshSupport, () =>
+      isOpen(uri) ? lensesOf(workspace, uri) : [],
+    ),
   );
   serveEditing(connection, workspace, () => client);
   onRequest(connection, 'toolgauge/convert', (params) =>
@@ -79,6 +84,7 @@ export function serve(connection: Connection): void {
   );
 
   serveSources(connection, workspace);
+  serveHistory(connection, workspace);
   serveBenchmarks(connection, workspace);
   serveImprove(connection, workspace);
   connection.listen();

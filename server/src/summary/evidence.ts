@@ -29,12 +29,14 @@ export interface Evidence extends Words {
   strength: (typeof STRENGTHS)[number];
   /** How many cases it costs, at the cautious end of its interval. */
   weight: number;
-  /** Most of its trials are of drafted cases that nobody had accepted. */
+  /** The ids of the cases that failed so. */
+  cases: string[];
+  /** Most of them were drafted, and nobody had accepted them. */
   onDrafts: boolean;
   filter: TrialFilter;
 }
 
-type Measured = Omit<Evidence, 'onDrafts'> & { trials: TrialRecord[] };
+type Measured = Omit<Evidence, 'cases' | 'onDrafts'> & { trials: TrialRecord[] };
 type Fault = Problem & { tool: string; trial: TrialRecord };
 
 /** What a run shows to go wrong, with what is best fixed first at the top. */
@@ -53,10 +55,10 @@ export function evidenceOf(run: Run): Evidence[] {
     ...failuresIn(run, derived, true).filter(({ tool }) => !asked.has(tool)),
     ...formatDrops(natural),
   ]
-    .map(({ trials, ...rest }) => ({
-      ...rest,
-      onDrafts: trials.filter((trial) => drafts.has(trial.case)).length * 2 > trials.length,
-    }))
+    .map(({ trials, ...rest }) => {
+      const ids = [...new Set(trials.map((trial) => trial.case))];
+      return { ...rest, cases: ids, onDrafts: ids.filter((id) => drafts.has(id)).length * 2 > ids.length };
+    })
     .sort((a, b) => rank(a) - rank(b) || b.weight - a.weight || (keyOf(a) < keyOf(b) ? -1 : 1));
 }
 

@@ -1,0 +1,68 @@
+import type { HistoryItem } from '../../protocol';
+import { modelLabel } from '../../report/wording';
+import { readRun } from '../../run/read';
+import type { Run } from '../../run/record';
+import { mean } from '../../score/statistics';
+import { evidenceOf, type Evidence } from '../../summary/evidence';
+import { isAsWritten, schemaCaseIds } from '../../summary/scores';
+import { summarize } from '../../summary/summary';
+import type { ToolSummary } from '../../summary/tools';
+import type { ToolDefinition } from '../../toolset/definition';
+
+/** All that is kept of a run that has been read. */
+export interface Digest {
+  item: HistoryItem;
+  definitions: Map<string, ToolDefinition>;
+  /** Some definitions were sent as far as their code could be read. */
+  isPartial: boolean;
+  /** A tool is rated on cases derived from its schema only if it has no others. */
+  rates: Map<string, ToolSummary & { fromSchema: boolean }>;
+  evidence: Evidence[];
+  /** The cases that were judged as written. */
+  judged: Set<string>;
+}
+
+function digestOf(file: string, run: Run): Digest {
+  const { header, trials } = run;
+  const { complete, gates, tools, schemaTools } = summarize(run);
+  const { rate, n, interval, status } = gates.accuracy;
+  const judged = trials.filter((trial) => trial.status !== 'errored' && isAsWritten(trial));
+  const derived = schemaCaseIds(header);
+  const usages = judged.flatMap((trial) =>
+    trial.probe === 'baseline' && !derived.has(trial.case) ? (trial.usage ?? trial.reply?.usage ?? []) : [],
+  );
+  const costs = usages.flatMap(({ cost }) => cost ?? []);
+  const rated = [
+    ...schemaTools.map((tool) => ({ ...tool, fromSchema: true })),
+    ...tools.map((tool) => ({ ...tool, fromSchema: false })),
+  ];
+  return {
+    item: {
+      file,
+      startedAt: header.startedAt,
+      model: modelLabel(header),
+      toolset: header.toolset.name,
+      cases: header.cases.length,
+      trials: trials.length,
+      complete,
+      accuracy: { rate, n, interval },
+      gate: status,
+      ...(costs.length > 0 && { costPerTrial: mean(costs) }),
+      ...(usages.length > 0 && { tokensPerTrial: mean(usages.map(({ input, output }) => input + output)) }),
+    },
+    definitions: new Map(header.toolset.tools.map((tool) => [tool.name, tool])),
+    isPartial: header.toolset.partial !== undefined,
+    rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
+    evidence: evidenceOf(run),
+    judged: new Set(judged.map((trial) => trial.case)),
+  };
+}
+
+/** Undefined for a file that is damaged in any way: nobody asked for it, so it must not get in the way. */
+export function readDigest(file: string): Digest | undefined {
+  try {
+    return digestOf(file, readRun(file));
+  } catch {
+    return undefined;
+  }
+}

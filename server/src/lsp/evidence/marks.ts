@@ -1,0 +1,71 @@
+import { groupBy } from '../../base/collections';
+import type { Evidence } from '../../summary/evidence';
+import { locateList, locateParameter, type Place } from '../../toolset/locate';
+import type { Tool } from '../../toolset/toolset';
+import type { Digest } from './digest';
+import type { MeasuredTools } from './measured-tools';
+
+const MAX_OWN_MARKS = 3;
+/** On a tool that was chosen instead of others. */
+const MAX_RIVAL_MARKS = 2;
+
+/** Evidence, at a place in the text as it is now. */
+export interface Mark {
+  evidence: Evidence;
+  run: Digest;
+  /** The tool that it stands on. Absent for the toolset as a whole. */
+  tool?: Tool;
+  /** The other tool of a confusion. */
+  rival?: Tool;
+  place: Place;
+  isStale: boolean;
+  onDrafts: boolean;
+}
+
+/** Every piece of evidence that has a place: a tool's own by rank, and each confusion on the tool that was chosen. */
+export function marksOf({ runs, tools, accepted, hasChanged }: MeasuredTools): Mark[] {
+  const mark = (evidence: Evidence, run: Digest, names: string[]): Omit<Mark, 'place'> => ({
+    evidence,
+    run,
+    isStale: names.some((name) => hasChanged(name, run)),
+    onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
+  });
+  const distinct = [...new Set(runs.values())];
+
+  const onTools = distinct.flatMap((run) =>
+    run.evidence.flatMap((evidence): Mark[] => {
+      const { tool: name, called, parameter, kind } = evidence;
+      const tool = name !== undefined && runs.get(name) === run && tools.get(name);
+      if (!tool) return [];
+      const chosen = kind === 'wrong-tool' ? called : undefined;
+      const rival = chosen === undefined ? undefined : tools.get(chosen);
+      const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
+      return [
+        { ...own, tool, rival, place: locateParameter(tool, parameter?.replace(/\/\*(?=\/|$)/g, '/0')) },
+        ...(rival ? [{ ...own, tool: rival, rival: tool, place: locateParameter(rival) }] : []),
+      ];
+    }),
+  );
+
+  const [widest] = distinct.sort((a, b) => b.item.cases - a.item.cases);
+  const overall = widest?.evidence.find(({ tool }) => tool === undefined);
+  const first = [...tools.values()].at(-1);
+  return widest && overall && first
+    ? [...onTools, { ...mark(overall, widest, [...widest.definitions.keys()]), place: locateList(first) }]
+    : onTools;
+}
+
+/** The few that are worth a squiggle. The panel has the rest. */
+export function shownMarks(marks: readonly Mark[]): Mark[] {
+  const isOwn = ({ evidence, tool }: Mark): boolean => evidence.tool === tool?.spec.name;
+  const firstOfEach = (some: Mark[], count: number): Mark[] =>
+    [...groupBy(some, ({ tool }) => tool).values()].flatMap((own) => own.slice(0, count));
+  const worthy = marks.filter(({ isStale, evidence }) => !isStale || evidence.strength !== 'slight');
+  return [
+    ...firstOfEach(worthy.filter(isOwn), MAX_OWN_MARKS),
+    ...firstOfEach(
+      worthy.filter((mark) => !isOwn(mark)),
+      MAX_RIVAL_MARKS,
+    ),
+  ];
+}

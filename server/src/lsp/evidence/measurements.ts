@@ -1,0 +1,111 @@
+import { memoize } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import type { Case } from '../../cases/case';
+import { readCaseFile } from '../../cases/file';
+import { runStoreOf } from '../run-store';
+import type { Workspace } from '../workspace';
+import { chooseRuns } from './choose';
+import type { Digest } from './digest';
+import { inWorkspace, isAbout, type RunSubject } from './subject';
+
+/** How long the runs are trusted not to have changed, for an editor that does not watch them for us. */
+const TRUST_MS = 2000;
+
+export interface Measured {
+  /** The run that speaks for each tool. */
+  runs: ReadonlyMap<string, Digest>;
+  /** The cases that nobody has drafted, or that somebody has accepted by now. */
+  accepted: ReadonlySet<string>;
+}
+
+interface Entry {
+  subject: RunSubject;
+  measured: Measured;
+  since: number;
+  isLoading: boolean;
+}
+
+const NOTHING: Measured = { runs: new Map(), accepted: new Set() };
+
+function isSame(a: Measured, b: Measured): boolean {
+  return (
+    a.runs.size === b.runs.size &&
+    a.accepted.size === b.accepted.size &&
+    [...a.runs].every(([tool, digest]) => b.runs.get(tool) === digest) &&
+    [...a.accepted].every((id) => b.accepted.has(id))
+  );
+}
+
+/** What the runs say of each toolset. It answers at once with what it knows, and reads in the background. */
+class Measurements {
+  /** Called when `of` would answer otherwise. */
+  onChange = (): void => undefined;
+  onError = (error: unknown): void => void error;
+  private readonly entries = new Map<string, Entry>();
+  private readonly loads = new Set<Promise<void>>();
+
+  constructor(private readonly workspace: Workspace) {
+    runStoreOf(workspace).onChange(() => this.entries.forEach((entry) => this.load(entry)));
+  }
+
+  of(subject: RunSubject): Measured {
+    const key = JSON.stringify([subject.project.root, subject.files, subject.pairedName]);
+    const known = this.entries.get(key);
+    const entry = known ?? { subject, measured: NOTHING, since: 0, isLoading: false };
+    this.entries.set(key, entry);
+    const isTrusted = this.workspace.files.isWatched || performance.now() - entry.since < TRUST_MS;
+    if (!known || !isTrusted) this.load(entry);
+    return entry.measured;
+  }
+
+  /** Undefined unless something is being read. */
+  loading(): Promise<unknown> | undefined {
+    return this.loads.size > 0 ? Promise.all(this.loads) : undefined;
+  }
+
+  private load(entry: Entry): void {
+    if (entry.isLoading) return;
+    const load = this.update(entry).finally(() => this.loads.delete(load));
+    this.loads.add(load);
+  }
+
+  private async update(entry: Entry): Promise<void> {
+    const store = runStoreOf(this.workspace);
+    const before = entry.measured;
+    entry.isLoading = true;
+    while (entry.isLoading) {
+      const { version } = store;
+      entry.measured = await this.read(entry.subject).catch((error: unknown) => {
+        this.onError(error);
+        return NOTHING;
+      });
+      entry.isLoading = version !== store.version;
+    }
+    entry.since = performance.now();
+    if (!isSame(before, entry.measured)) this.onChange();
+  }
+
+  private async read(subject: RunSubject): Promise<Measured> {
+    const all = await runStoreOf(this.workspace).runsIn(subject.project.root);
+    const runs = all.filter((run) => !run.isBeingWritten && isAbout(run, subject));
+    if (!runs[0]) return NOTHING;
+    const cases = this.casesAt(subject, runs[0].caseFile);
+    const ids = cases && new Set(cases.map(({ id }) => id));
+    return {
+      runs: await chooseRuns(runs, (id) => ids?.has(id) ?? true),
+      accepted: new Set(cases?.filter(({ origin }) => origin === undefined).map(({ id }) => id)),
+    };
+  }
+
+  private casesAt({ project }: RunSubject, caseFile: string): Case[] | undefined {
+    const path = inWorkspace(this.workspace, project.root, caseFile);
+    try {
+      return path === undefined ? undefined : readCaseFile(path, project, this.workspace.read).cases;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+}
+
+export const measurementsOf = memoize((workspace: Workspace) => new Measurements(workspace));

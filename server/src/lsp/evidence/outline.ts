@@ -1,0 +1,46 @@
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import * as z from 'zod';
+import { groupBy } from '../../base/collections';
+import { MAX_FILE_BYTES } from '../../base/files';
+import { tryParseJson } from '../../base/json';
+import { RUN_FILE_VERSION } from '../../run/record';
+
+/** What a run is about, as its first line tells. Nothing in it can be trusted. */
+export interface Outline {
+  startedAt: string;
+  toolset: { name: string; files: string[] };
+  caseFile: string;
+  /** By tool, the ids of the cases that expect it. */
+  planned: Map<string, string[]>;
+}
+
+const shape = z.object({
+  version: z.number().max(RUN_FILE_VERSION),
+  startedAt: z.string(),
+  toolset: z.object({ name: z.string(), files: z.array(z.string()) }),
+  caseFile: z.string(),
+  cases: z.array(z.object({ id: z.string(), expect: z.array(z.object({ tool: z.string() })) })),
+});
+
+async function firstLine(file: string): Promise<string> {
+  const input = createReadStream(file, { end: MAX_FILE_BYTES });
+  try {
+    for await (const line of createInterface({ input })) return line;
+    return '';
+  } finally {
+    input.destroy();
+  }
+}
+
+/** Undefined for a file that cannot be read, or is no run of this version. */
+export async function readOutline(file: string): Promise<Outline | undefined> {
+  const { data } = shape.safeParse(tryParseJson(await firstLine(file).catch(() => '')));
+  if (!data) return undefined;
+  const { startedAt, toolset, caseFile, cases } = data;
+  const uses = cases.flatMap(({ id, expect }) => expect.map(({ tool }) => ({ id, tool })));
+  const planned = new Map(
+    [...groupBy(uses, ({ tool }) => tool)].map(([tool, own]) => [tool, [...new Set(own.map(({ id }) => id))]]),
+  );
+  return { startedAt, toolset, caseFile, planned };
+}
