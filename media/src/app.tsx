@@ -1,100 +1,109 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Run } from '../../server/src/run/record';
-import { failuresIn, scopeId } from './failures';
-import { applyUpdate, EMPTY_STATE, type Host, type PanelState, type Route } from './messages';
-import { ActivityBanner, Welcome } from './views/activity';
-import { FailureList } from './views/failure-list';
+import { useErrorBoundary, useMemo } from 'preact/hooks';
+import type { Host, Route } from './messages';
+import { summaryOf } from './summary-of';
+import { usePanelState } from './use-panel-state';
+import { useRouter, type Router } from './use-router';
+import type { ViewProps } from './view';
+import { ActivityBanner, Crash } from './views/activity';
+import { CallsView } from './views/calls';
+import { CompareView } from './views/compare';
+import { HistoryView } from './views/history';
+import { ImproveView } from './views/improve';
 import { Overview } from './views/overview';
-import { TrialView } from './views/trial';
+import { TryView } from './views/try';
 
-export function App({ host }: { host: Host }): VNode | null {
-  const [state, setState] = useState<PanelState>();
-  useLayoutEffect(() => host.subscribe((update) => setState((old) => applyUpdate(old ?? EMPTY_STATE, update))), [host]);
-  if (!state) return null;
+type PageName = Route['page'];
 
-  const { run, activity } = state;
-  if (!run && activity.type === 'idle') return <Welcome host={host} />;
+const PAGES: Record<PageName, { View: (props: ViewProps) => VNode | null; under: PageName }> = {
+  overview: { View: Overview, under: 'overview' },
+  improve: { View: ImproveView, under: 'overview' },
+  calls: { View: CallsView, under: 'calls' },
+  try: { View: TryView, under: 'try' },
+  history: { View: HistoryView, under: 'history' },
+  compare: { View: CompareView, under: 'history' },
+};
+
+const TABS: [PageName, string][] = [
+  ['overview', 'Overview'],
+  ['calls', 'Calls'],
+  ['try', 'Try it'],
+  ['history', 'History'],
+];
+
+export function App({ host }: { host: Host }): VNode {
+  const router = useRouter(host);
+  const { route, go, replace, back } = router;
+  const states = usePanelState(host, go);
+  const state = states?.settled;
+  // The same node is not drawn again, so progress costs the page nothing.
+  const page = useMemo(
+    () =>
+      state && (
+        <Page
+          key={`${route.page} ${state.run?.header.startedAt ?? ''}`}
+          {...{ state, route, host, go, replace, back }}
+        />
+      ),
+    [state, route],
+  );
+  if (!states)
+    return (
+      <main>
+        <progress aria-label="Loading" />
+      </main>
+    );
+
+  const onKeyDown = ({ key, target, defaultPrevented }: KeyboardEvent): void => {
+    const isTyping = target instanceof Element && target.matches('textarea, select, input:not([type=checkbox])');
+    if (key === 'Escape' && !isTyping && !defaultPrevented) back();
+  };
+  const { activity, run } = states.live;
   return (
-    <main>
-      <ActivityBanner activity={activity} run={run} host={host} />
-      {run && run.trials.length > 0 && (
-        <RunView key={run.header.startedAt} run={run} running={activity.type === 'running'} host={host} />
-      )}
-    </main>
+    <div onKeyDown={onKeyDown}>
+      <Tabs router={router} host={host} />
+      <main>
+        <ActivityBanner
+          activity={activity}
+          run={route.page === 'overview' || activity.type !== 'idle' ? run : null}
+          host={host}
+        />
+        {page}
+      </main>
+    </div>
   );
 }
 
-function RunView({ run, running, host }: { run: Run; running: boolean; host: Host }): VNode {
-  const [route, setRoute] = useState<Route>(() => {
-    const saved = host.loadRoute();
-    return saved?.run === run.header.startedAt ? saved : { run: run.header.startedAt };
-  });
-  const { list, trial } = route;
-
-  // Keyboard focus follows the reader: into a page, and back to the row that led there.
-  const focusId = useRef<string | undefined>(undefined);
-  useLayoutEffect(() => {
-    if (focusId.current === undefined) return;
-    scrollTo(0, 0);
-    document.getElementById(focusId.current)?.focus();
-  }, [route]);
-  const go = (to: Omit<Route, 'run'>, focus: string): void => {
-    const next = { run: route.run, ...to };
-    focusId.current = focus;
-    host.saveRoute(next);
-    setRoute(next);
-  };
-
-  if (!list)
-    return <Overview run={run} running={running} host={host} onOpen={(scope) => go({ list: scope }, 'back')} />;
-
-  const failures = failuresIn(run, list);
-  const position = failures.findIndex(({ index }) => index === trial);
-  const open = (at: number, focus: string): void => {
-    const failure = failures[at];
-    if (!failure) return;
-    const { tool, parameter } = failure.problem;
-    go({ list, trial: failure.index }, focus);
-    if (tool !== null) host.send({ type: 'reveal', tool, parameter, focus: false });
-  };
-  const current = failures[position];
-  const back = (): void => (current ? go({ list }, `trial-${current.index}`) : go({}, scopeId(list)));
-
+function Tabs({ router: { route, go, back, canGoBack }, host }: { router: Router; host: Host }): VNode {
   return (
-    <div onKeyDown={(event) => event.key === 'Escape' && back()}>
-      <nav>
-        <button id="back" class="link" onClick={back}>
-          <span aria-hidden="true">‹ </span>
-          {current ? 'Failed calls' : 'Overview'}
+    <nav class="tabs" aria-label="Pages">
+      <button id="back" class="back" aria-label="Back" title="Back (Escape)" aria-disabled={!canGoBack} onClick={back}>
+        <svg viewBox="0 0 16 16" aria-hidden="true">
+          <path d="M14 8H2.5M7 3.5 2.5 8 7 12.5" />
+        </svg>
+      </button>
+      {TABS.filter(([page]) => page !== 'try' || !host.isStandalone).map(([page, label]) => (
+        <button
+          key={page}
+          id={`tab-${page}`}
+          class="tab"
+          aria-current={PAGES[route.page].under === page ? 'page' : undefined}
+          onClick={() => go({ page })}
+        >
+          {label}
         </button>
-        {current && (
-          <span class="pager">
-            <button
-              id="previous"
-              aria-label="Previous failed call"
-              aria-disabled={position === 0}
-              onClick={() => open(position - 1, 'previous')}
-            >
-              ‹
-            </button>
-            {position + 1} of {failures.length}
-            <button
-              id="next"
-              aria-label="Next failed call"
-              aria-disabled={position === failures.length - 1}
-              onClick={() => open(position + 1, 'next')}
-            >
-              ›
-            </button>
-          </span>
-        )}
-      </nav>
-      {current ? (
-        <TrialView key={current.index} header={run.header} failure={current} host={host} />
-      ) : (
-        <FailureList scope={list} failures={failures} host={host} onOpen={(at) => open(at, 'back')} />
-      )}
-    </div>
+      ))}
+    </nav>
   );
+}
+
+/** A crash stays within the page, so that the others can still be reached. */
+function Page(props: Omit<ViewProps, 'summary'>): VNode {
+  const [error, retry] = useErrorBoundary() as [unknown, () => void];
+  return error ? <Crash error={error} onRetry={retry} /> : <Summarized {...props} />;
+}
+
+function Summarized(props: Omit<ViewProps, 'summary'>): VNode {
+  const { View } = PAGES[props.route.page];
+  return <View {...props} summary={props.state.run && summaryOf(props.state.run)} />;
 }

@@ -1,26 +1,11 @@
 import { render } from 'preact';
+import type { ReportData } from '../../server/src/report/run-html';
 import { App } from './app';
-import type { Action, Host, Route, Update } from './messages';
+import { editorHost } from './hosts/editor';
+import { standaloneHost } from './hosts/standalone';
 import './panel.css';
 
-declare function acquireVsCodeApi(): {
-  postMessage(action: Action): void;
-  getState(): Route | undefined;
-  setState(route: Route): void;
-};
+const report = document.getElementById('report-data')?.textContent;
+const host = report ? standaloneHost(JSON.parse(report) as ReportData) : editorHost();
 
-const editor = acquireVsCodeApi();
-
-const host: Host = {
-  subscribe(listener) {
-    const onMessage = (event: MessageEvent<Update>): void => listener(event.data);
-    addEventListener('message', onMessage);
-    editor.postMessage({ type: 'ready' });
-    return () => removeEventListener('message', onMessage);
-  },
-  send: (action) => editor.postMessage(action),
-  loadRoute: () => editor.getState(),
-  saveRoute: (route) => editor.setState(route),
-};
-
-render(<App host={host} />, document.body);
+render(<App host={host} />, document.body.appendChild(document.createElement('div')));

@@ -31,3 +31,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   'rejected-request': 'Request rejected',
   'cut-off': 'Cut off by the token limit',
 };
+
+export function when(startedAt: string): string {
+  return new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}

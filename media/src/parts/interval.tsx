@@ -6,7 +6,7 @@ interface Props {
   value: number;
   interval: Interval;
   /** What the value is measured against: a threshold, or no change. */
-  mark: number;
+  mark?: number;
   label?: string;
 }
 
@@ -16,9 +16,9 @@ export function IntervalPlot({ scale: [min, max], value, interval: [low, high], 
   return (
     <span class={label ? 'plot labelled' : 'plot'} aria-hidden="true">
       <span class="plot-range" style={{ left: share(low - min), width: share(high - low) }} />
-      <span class="plot-mark" style={{ left: share(mark - min) }} />
+      {mark !== undefined && <span class="plot-mark" style={{ left: share(mark - min) }} />}
       <span class="plot-dot" style={{ left: share(value - min) }} />
-      {label && (
+      {label && mark !== undefined && (
         <span class="plot-label" style={{ left: share(mark - min), translate: `-${share(mark - min)}` }}>
           {label}
         </span>

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
+import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/run/record';
 import { REMEDY_LABELS, type Activity, type Host } from '../messages';
 import { Sentence } from '../parts/sentence';
-import { CAUSE_TITLES, count } from '../words';
+import { CAUSE_TITLES } from '../words';
 
 export function Welcome({ host }: { host: Host }): VNode {
   return (
-    <main class="welcome">
+    <div class="welcome">
       <h1>Which tool makes your model go wrong?</h1>
       <p>
         Run a toolset from the list above, or open a file of tool definitions and benchmark it. Each failed call shows
@@ -16,7 +17,31 @@ export function Welcome({ host }: { host: Host }): VNode {
         Benchmark Toolset
       </button>
       <p class="muted">If there are no test cases yet, the model drafts them. Your tools are never executed.</p>
-    </main>
+      <p>
+        You can also{' '}
+        <button class="link" onClick={() => host.send({ type: 'openExample' })}>
+          open the example
+        </button>
+        , or{' '}
+        <button class="link" onClick={() => host.send({ type: 'openRun' })}>
+          a run file from CI
+        </button>
+        .
+      </p>
+    </div>
+  );
+}
+
+export function Crash({ error, onRetry }: { error: unknown; onRetry: () => void }): VNode {
+  return (
+    <section class="notice error" role="alert">
+      <h1>This page could not be shown</h1>
+      <p>If the run file was edited or damaged, run the benchmark again, or open another run from History.</p>
+      <pre>{String(error)}</pre>
+      <button class="secondary" onClick={onRetry}>
+        Try Again
+      </button>
+    </section>
   );
 }
 
@@ -29,7 +54,7 @@ export function ActivityBanner({
   run: Run | null;
   host: Host;
 }): VNode | null {
-  const runAgain = (
+  const runAgain = !host.isStandalone && (
     <button class="secondary" onClick={() => host.send({ type: 'runAgain' })}>
       Run Again
     </button>
@@ -71,17 +96,22 @@ export function ActivityBanner({
             </button>
           ))}
           {runAgain}
+          <button class="secondary" onClick={() => host.send({ type: 'showLog' })}>
+            Show Log
+          </button>
         </div>
       </section>
     );
   }
 
-  if (activity.type === 'idle' && run && run.trials.length >= run.header.planned) return null;
+  if (activity.type === 'idle' && (!run || run.trials.length >= run.header.planned)) return null;
   return (
     <section class="notice spread" role="status">
       <span>
         {activity.type === 'cancelled' ? 'Cancelled' : 'Stopped'}{' '}
-        {run ? `after ${run.trials.length} of ${count(run.header.planned, 'trial')}.` : 'before the first trial.'}
+        {run
+          ? `after ${figure(run.trials.length)} of ${plural(run.header.planned, 'trial')}.`
+          : 'before the first trial.'}
       </span>
       {runAgain}
     </section>

@@ -74,7 +74,7 @@ function readsServer(command: Command): Command {
 
 function showsRun(command: Command): Command {
   return command
-    .addOption(formatOption('text', 'json', 'junit', 'markdown'))
+    .addOption(formatOption('text', 'json', 'junit', 'markdown', 'html'))
     .option('--baseline <run>', 'compare with this run, case by case')
     .option('--gate', 'exit with 1 unless the gates pass, and on a regression from --baseline');
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
+import { runHtml } from '../report/run-html';
 import { runJson } from '../report/run-json';
 import { runJunit } from '../report/run-junit';
 import { runMarkdown } from '../report/run-markdown';
@@ -13,7 +14,7 @@ import { EXIT, paint, print, tell } from './output';
 const FORMATS = { text: runText, json: runJson, junit: runJunit, markdown: runMarkdown };
 
 export interface ShowOptions {
-  format: keyof typeof FORMATS;
+  format: keyof typeof FORMATS | 'html';
   gate?: boolean;
   /** The path of a run file to compare with. */
   baseline?: string;
@@ -31,7 +32,7 @@ export function openBaseline({ baseline: path }: Pick<ShowOptions, 'baseline'>):
 /** Prints the runs, and gives the exit code that they call for. */
 export function showRuns(runs: readonly Run[], options: ShowOptions, baseline = openBaseline(options)): number {
   const reports = reportsOf(runs, baseline);
-  print(FORMATS[options.format](reports, paint));
+  print(options.format === 'html' ? runHtml(runs, baseline) : FORMATS[options.format](reports, paint));
   if (reports.some(({ complete }) => !complete)) return EXIT.incomplete;
   if (!options.gate) return EXIT.ok;
   const obstacles = new Set(reports.flatMap(obstaclesTo));

@@ -1,0 +1,23 @@
+import type { Action, Host, Route, Update } from '../messages';
+
+declare function acquireVsCodeApi(): {
+  postMessage(action: Action): void;
+  getState(): Partial<Route> | undefined;
+  setState(route: Route): void;
+};
+
+export function editorHost(): Host {
+  const editor = acquireVsCodeApi();
+  return {
+    isStandalone: false,
+    subscribe(listener) {
+      const onMessage = (event: MessageEvent<Update>): void => listener(event.data);
+      addEventListener('message', onMessage);
+      editor.postMessage({ type: 'ready' });
+      return () => removeEventListener('message', onMessage);
+    },
+    send: (action) => editor.postMessage(action),
+    loadRoute: () => ({ page: 'overview', ...editor.getState() }),
+    saveRoute: (route) => editor.setState(route),
+  };
+}

@@ -1,0 +1,177 @@
+import type { VNode } from 'preact';
+import { figure } from '../../../server/src/base/text';
+import { describeChange, explainComparison, gainInPoints, modelLabel } from '../../../server/src/report/wording';
+import type { RunHeader } from '../../../server/src/run/record';
+import type { Noise } from '../../../server/src/score/reliability';
+import { CASE_GROUPS, type CaseGroup, type Comparison } from '../../../server/src/summary/compare';
+import { AS_WRITTEN } from '../../../server/src/summary/filter';
+import { CallsLink, type Go } from '../parts/calls-link';
+import { DefinitionDiff } from '../parts/definition-diff';
+import { ChangePlot, VerdictBadge } from '../parts/figures';
+import { Section } from '../parts/section';
+import { ShortList } from '../parts/short-list';
+import { useComparison } from '../use-comparison';
+import type { ViewProps } from '../view';
+import { when } from '../words';
+
+const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
+
+export function CompareView({ state, summary, go }: ViewProps): VNode {
+  const comparison = useComparison(state);
+  const { run, baseline, activity } = state;
+  if (!comparison || !run || !baseline)
+    return (
+      <div class="welcome">
+        <h1>Comparison</h1>
+        <p>
+          {activity.type === 'running'
+            ? 'Runs are compared once they have ended.'
+            : 'There are no two runs to compare yet.'}
+        </p>
+        <button class="secondary" onClick={() => go({ page: 'history' })}>
+          Pick Two Runs
+        </button>
+      </div>
+    );
+
+  const sides = { Before: baseline.header, After: run.header };
+  return (
+    <>
+      <header>
+        <h1>Comparison</h1>
+        <dl class="sides muted">
+          {Object.entries(sides).map(([side, header]) => (
+            <>
+              <dt>{side}</dt>
+              <dd>
+                {modelLabel(header)} · {when(header.startedAt)}
+              </dd>
+            </>
+          ))}
+        </dl>
+      </header>
+      <div class="columns">
+        <div>
+          <PairedVerdict comparison={comparison} noise={summary?.noise ?? null} />
+          <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} go={go} />
+          <Cases title="Fixed" sign="✓" ids={comparison.fixed} header={run.header} go={go} />
+          <LeftOut reason="the case was edited" ids={comparison.edited} />
+          <LeftOut reason="only one run judged it" ids={comparison.unpaired} />
+        </div>
+        <Definitions comparison={comparison} before={baseline.header} after={run.header} />
+      </div>
+    </>
+  );
+}
+
+function PairedVerdict({ comparison, noise }: { comparison: Comparison; noise: Noise | null }): VNode {
+  const { change, tooFewPairs } = comparison;
+  if (!change || tooFewPairs)
+    return (
+      <section class="notice" aria-label="Verdict">
+        <b>{change ? 'Too few cases pair' : 'No case pairs'}</b>
+        <p class="muted">Runs are compared on the cases that both judged. Run the same cases on each side.</p>
+      </section>
+    );
+  return (
+    <section class="gate" aria-label="Verdict">
+      <div class="spread">
+        <span class="figure">{gainInPoints(change).change}</span>
+        <VerdictBadge of={change.outcome} />
+      </div>
+      <ChangePlot of={change} label="no change" />
+      <p class="muted">{explainComparison(change, noise, GROUP_NAMES[change.on]).join(' ')}</p>
+      {CASE_GROUPS.map((group) => {
+        const own = group === change.on ? null : comparison[group];
+        return (
+          own && (
+            <p key={group} class="muted">
+              {describeChange(own, GROUP_NAMES[group])} That is {own.outcome}.
+            </p>
+          )
+        );
+      })}
+    </section>
+  );
+}
+
+interface CasesProps {
+  title: 'Broken' | 'Fixed';
+  sign: string;
+  ids: string[];
+  header: RunHeader;
+  go: Go;
+}
+
+function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
+  const requests = new Map(header.cases.map(({ id, user }) => [id, user]));
+  return (
+    <section aria-label={title}>
+      <h2>
+        {title}: {ids.length > 0 ? figure(ids.length) : 'none'}
+      </h2>
+      <ShortList id={title} items={ids} limit={6}>
+        {(id) => (
+          <CallsLink go={go} from={title} class="row signed" filter={{ case: id, probe: AS_WRITTEN, status: 'any' }}>
+            <span class={title.toLowerCase()} aria-hidden="true">
+              {sign}
+            </span>
+            <span>
+              <span class="clamped">{requests.get(id) ?? id}</span>
+              {requests.get(id) !== undefined && <span class="facts name">{id}</span>}
+            </span>
+          </CallsLink>
+        )}
+      </ShortList>
+    </section>
+  );
+}
+
+function LeftOut({ reason, ids }: { reason: string; ids: string[] }): VNode | null {
+  if (ids.length === 0) return null;
+  return (
+    <details class="muted">
+      <summary>
+        {figure(ids.length)} left out, as {reason}
+      </summary>
+      {ids.join(', ')}
+    </details>
+  );
+}
+
+function Definitions({
+  comparison,
+  before,
+  after,
+}: {
+  comparison: Comparison;
+  before: RunHeader;
+  after: RunHeader;
+}): VNode {
+  const { changed, added, removed } = comparison.tools;
+  const pairs = changed.flatMap((name) => {
+    const [old, now] = [before, after].map(({ toolset }) => toolset.tools.find((tool) => tool.name === name));
+    return old && now ? { old, now } : [];
+  });
+  return (
+    <Section title="Definitions">
+      {changed.length + added.length + removed.length === 0 && <p class="muted">They are the same in both runs.</p>}
+      {comparison.agentChanged && <p>The system prompt, date or request settings changed.</p>}
+      {Object.entries({ Added: added, Removed: removed })
+        .filter(([, names]) => names.length > 0)
+        .map(([label, names]) => (
+          <p key={label}>
+            {label}: <span class="name">{names.join(', ')}</span>
+          </p>
+        ))}
+      <ShortList id="definitions" class="plain" items={pairs} limit={5}>
+        {({ old, now }) => (
+          <>
+            <h3 class="name">{now.name}</h3>
+            <DefinitionDiff before={old} after={now} />
+          </>
+        )}
+      </ShortList>
+    </Section>
+  );
+}

@@ -1,0 +1,184 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { dollars, figure, plural } from '../../../server/src/base/text';
+import type { HistoryItem } from '../../../server/src/protocol';
+import { percent } from '../../../server/src/report/wording';
+import type { Host } from '../messages';
+import { modelCosts, type ModelCosts } from '../model-costs';
+import { rateFigure, RateSample } from '../parts/figures';
+import { RateChart } from '../parts/rate-chart';
+import { Section } from '../parts/section';
+import { ShortList } from '../parts/short-list';
+import type { ViewProps } from '../view';
+import { when } from '../words';
+
+export function HistoryView({ state: { history, file, run }, host }: ViewProps): VNode {
+  const toolset = run?.header.toolset.name ?? history?.[0]?.toolset ?? '';
+  return (
+    <>
+      <header class="spread">
+        <h1>History</h1>
+        {!host.isStandalone && (
+          <button class="link" onClick={() => host.send({ type: 'openRun' })}>
+            Open a run file…
+          </button>
+        )}
+      </header>
+      {!history && <progress aria-label="Reading the runs" />}
+      {history?.length === 0 && (
+        <section class="welcome">
+          <p>No runs yet. Each benchmark is kept here, so that you can see what a change fixed and what it broke.</p>
+          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
+            Benchmark Toolset
+          </button>
+        </section>
+      )}
+      {history && history.length > 0 && (
+        <div class="columns">
+          <AccuracyAgainstCost costs={modelCosts(history, toolset)} host={host} />
+          <Runs history={history} toolset={toolset} open={file} host={host} />
+        </div>
+      )}
+    </>
+  );
+}
+
+const GATE_WORDS = { passed: '✓ Gate passed', failed: '✕ Gate failed', 'not-run': 'Gate not run' };
+
+interface RunsProps {
+  history: HistoryItem[];
+  toolset: string;
+  open: string | null;
+  host: Host;
+}
+
+function Runs({ history, toolset, open, host }: RunsProps): VNode {
+  const latestTwo = history.filter((item) => item.toolset === toolset).slice(0, 2);
+  const [chosen, setChosen] = useState<string[]>();
+  const ticked = chosen ?? latestTwo.map(({ file }) => file).reverse();
+  const toggle = (file: string): void =>
+    setChosen(ticked.includes(file) ? ticked.filter((each) => each !== file) : [...ticked, file].slice(-2));
+  const [before, after] = history
+    .filter(({ file }) => ticked.includes(file))
+    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  const hasOtherToolsets = history.some((item) => item.toolset !== toolset);
+
+  return (
+    <Section title="Runs">
+      {history.length > 1 ? (
+        <div class="spread about">
+          <span class="muted">Tick two to see what changed between them.</span>
+          <button
+            id="compare"
+            class="primary"
+            aria-disabled={!after}
+            onClick={() => before && after && host.send({ type: 'compare', before: before.file, after: after.file })}
+          >
+            Compare
+          </button>
+        </div>
+      ) : (
+        <p class="muted about">With a second run, you can compare the two case by case.</p>
+      )}
+      <ShortList id="runs" class="rows runs" items={history} limit={20}>
+        {(item) => (
+          <>
+            {history.length > 1 && (
+              <input
+                type="checkbox"
+                aria-label={`Tick the run of ${when(item.startedAt)} on ${item.model}`}
+                checked={ticked.includes(item.file)}
+                onChange={() => toggle(item.file)}
+              />
+            )}
+            <button
+              id={encodeURIComponent(`run:${item.file}`)}
+              class="row"
+              aria-current={item.file === open}
+              onClick={() => host.send({ type: 'openRun', file: item.file })}
+            >
+              <span class="spread">
+                <span>
+                  {item.model} {item.file === open && <span class="badge">Open</span>}
+                </span>
+                <b class="number">{rateFigure(item.accuracy)}</b>
+              </span>
+              <span class="facts">
+                <span>{when(item.startedAt)}</span>
+                <RateSample of={item.accuracy} />
+              </span>
+              <span class="facts">
+                {hasOtherToolsets && <span>{item.toolset}</span>}
+                <span>{item.complete ? GATE_WORDS[item.gate] : 'Incomplete'}</span>
+                <span class="sample">{plural(item.trials, 'trial')}</span>
+              </span>
+            </button>
+          </>
+        )}
+      </ShortList>
+    </Section>
+  );
+}
+
+/** The next round number above `most`, which leaves the last point some room. */
+function axisEnd(most: number): number {
+  if (most === 0) return 1;
+  const step = 2 * 10 ** Math.floor(Math.log10(most / 2));
+  return Math.ceil((most * 1.05) / step) * step;
+}
+
+function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCosts; host: Host }): VNode | null {
+  if (models.length < 2) return null;
+  const amount = (cost: number): string => (unit === 'dollars' ? dollars(cost * 1000) : figure(Math.round(cost)));
+  const per = unit === 'dollars' ? 'per 1,000 trials' : 'tokens per trial';
+  const end = axisEnd(Math.max(...models.map(({ cost }) => cost)));
+  const points = models.flatMap(({ item, cost }, index) => {
+    const { rate, interval } = item.accuracy;
+    return rate === null || interval === null ? [] : { item, cost, rate, interval, x: cost / end, number: index + 1 };
+  });
+  const open = ({ file }: HistoryItem): void => host.send({ type: 'openRun', file });
+  return (
+    <Section title="Accuracy against cost" about="The newest full run of each model. Up and to the left is better.">
+      <RateChart
+        points={points}
+        ticks={[0, 0.5, 1].map((x) => ({ x, label: amount(x * end) }))}
+        axis={unit === 'dollars' ? 'Cost per 1,000 trials' : 'Tokens per trial, since not every model has a price'}
+      >
+        {({ item, cost, rate, number }, style) => {
+          const label = `${number}: ${item.model}, ${percent(rate)} at ${amount(cost)} ${per}`;
+          return (
+            <button
+              class="chart-point numbered"
+              style={style}
+              aria-label={label}
+              title={label}
+              onClick={() => open(item)}
+            >
+              {number}
+            </button>
+          );
+        }}
+      </RateChart>
+      <ul class="rows">
+        {points.map(({ item, cost, number }) => (
+          <li key={item.file}>
+            <button id={`model-${number}`} class="row" onClick={() => open(item)}>
+              <span class="spread">
+                <span>
+                  <span class="numbered">{number}</span> {item.model}
+                </span>
+                <b class="number">{rateFigure(item.accuracy)}</b>
+              </span>
+              <span class="facts">
+                <span>
+                  {amount(cost)} {per}
+                </span>
+                <RateSample of={item.accuracy} />
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import { figure, plural } from '../../../../server/src/base/text';
+import type { RunHeader } from '../../../../server/src/run/record';
+import type { Summary } from '../../../../server/src/summary/summary';
+import { CallsLink, type Go } from '../../parts/calls-link';
+import { Sentence } from '../../parts/sentence';
+import { ShortList } from '../../parts/short-list';
+import { CAUSE_TITLES } from '../../words';
+
+/** What qualifies the run's figures. */
+export function Caveats({ summary, header, go }: { summary: Summary; header: RunHeader; go: Go }): VNode {
+  const { errors, counts, forced } = summary;
+  const { partial = [] } = header.toolset;
+  return (
+    <>
+      {errors.length > 0 && (
+        <section class="notice" aria-label="Errored trials">
+          <CallsLink go={go} from="errors" class="link" filter={{ status: 'errored' }}>
+            <b>{plural(counts.errored, 'trial')} errored</b>
+          </CallsLink>
+          <p class="muted">No answer could be judged. They are not model failures, and are left out of every rate.</p>
+          {errors.map((error) => (
+            <details key={error.cause}>
+              <summary>
+                {CAUSE_TITLES[error.cause]}: {figure(error.count)}
+              </summary>
+              <Sentence text={error.message} />
+            </details>
+          ))}
+        </section>
+      )}
+      {partial.length > 0 && (
+        <section class="notice" aria-label="Partial definitions">
+          <details>
+            <summary>
+              <b>{plural(partial.length, 'partial definition')}</b>
+            </summary>
+            {partial.join(', ')}
+          </details>
+          <p class="muted">
+            The model saw only what could be read from the source. For exact results, run on the tools’ MCP server.
+          </p>
+        </section>
+      )}
+      {forced.length > 0 && (
+        <section class="notice" aria-label="Forced changes">
+          <details>
+            <summary>
+              <b>{plural(forced.length, 'change')} that the provider forced</b>
+            </summary>
+            <ShortList id="forced" class="plain" items={forced} limit={10}>
+              {(text) => <Sentence text={text} />}
+            </ShortList>
+          </details>
+        </section>
+      )}
+    </>
+  );
+}

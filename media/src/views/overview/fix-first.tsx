@@ -1,0 +1,63 @@
+import type { VNode } from 'preact';
+import { memoize } from '../../../../server/src/base/collections';
+import type { Run } from '../../../../server/src/run/record';
+import { evidenceOf, type Evidence } from '../../../../server/src/summary/evidence';
+import type { Host } from '../../messages';
+import { CallsLink, type Go } from '../../parts/calls-link';
+import { Section } from '../../parts/section';
+import { Sentence } from '../../parts/sentence';
+import { ShortList } from '../../parts/short-list';
+
+const findingsOf = memoize(evidenceOf);
+
+export function FixFirst({ run, host, go }: { run: Run; host: Host; go: Go }): VNode | null {
+  const findings = findingsOf(run);
+  if (findings.length === 0) return null;
+  return (
+    <Section title="Fix first">
+      <ShortList id="findings" class="findings" items={findings} limit={3}>
+        {(finding) => <Finding finding={finding} host={host} go={go} />}
+      </ShortList>
+    </Section>
+  );
+}
+
+function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go }): VNode {
+  const { tool, parameter, text, advice, onDrafts, filter, count } = finding;
+  return (
+    <>
+      <p>
+        {tool !== undefined && !text.includes(`\`${tool}\``) && (
+          <>
+            In <code>{tool}</code>,{' '}
+          </>
+        )}
+        <Sentence text={text} />.
+      </p>
+      <p class="muted">
+        {advice}
+        {onDrafts && ' This rests on drafted cases that nobody has accepted.'}
+      </p>
+      <div class="links">
+        <CallsLink go={go} from="findings" class="link" filter={filter}>
+          {count === 1 ? 'Show the call' : 'Show the calls'}
+        </CallsLink>
+        {tool !== undefined && !host.isStandalone && (
+          <>
+            <button
+              class="link"
+              onClick={() =>
+                host.send({ type: 'reveal', tool, parameter: parameter?.replaceAll('/*', '/0'), focus: true })
+              }
+            >
+              Go to definition
+            </button>
+            <button class="link" aria-label={`Improve ${tool}`} onClick={() => host.send({ type: 'improve', tool })}>
+              Improve
+            </button>
+          </>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { Run } from '../run/record';
+import type { GateStatus } from '../score/gates';
+import { mean, type Rate } from '../score/statistics';
+import { schemaCaseIds } from './scores';
+import type { Summary } from './summary';
+
+/** What a list of runs shows of one. */
+export interface RunFigures {
+  startedAt: string;
+  toolset: string;
+  cases: number;
+  trials: number;
+  complete: boolean;
+  accuracy: Rate;
+  gate: GateStatus;
+  /** In US dollars, of the baseline cases: the mean of one trial. */
+  costPerTrial?: number;
+  /** Input and output together, likewise. */
+  tokensPerTrial?: number;
+}
+
+export function figuresOf({ header, trials }: Run, { complete, gates }: Summary): RunFigures {
+  const { rate, n, interval, status } = gates.accuracy;
+  const derived = schemaCaseIds(header);
+  const usages = trials
+    .filter((trial) => trial.probe === 'baseline' && trial.status !== 'errored' && !derived.has(trial.case))
+    .flatMap(({ usage, reply }) => usage ?? reply?.usage ?? []);
+  const costs = usages.flatMap(({ cost }) => cost ?? []);
+  return {
+    startedAt: header.startedAt,
+    toolset: header.toolset.name,
+    cases: header.cases.length,
+    trials: trials.length,
+    complete,
+    accuracy: { rate, n, interval },
+    gate: status,
+    ...(costs.length > 0 && { costPerTrial: mean(costs) }),
+    ...(usages.length > 0 && { tokensPerTrial: mean(usages.map(({ input, output }) => input + output)) }),
+  };
+}

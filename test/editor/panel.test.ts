@@ -1,0 +1,287 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
+import { chromium, type Browser, type Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { EMPTY_STATE, type Action, type PanelState, type Route, type Update } from '../../media/src/messages';
+import type { Run } from '../../server/src/run/record';
+import { compareRuns } from '../../server/src/summary/compare';
+import { figuresOf } from '../../server/src/summary/history';
+import { summarize } from '../../server/src/summary/summary';
+import { makeProject, ROOT } from '../support/project';
+import { fileOf, fullRun } from '../unit/summary/runs';
+import { generatedRun } from './panel-runs';
+import { THEMES, themeVariables, type Theme } from './panel-themes';
+
+const MARKUP = '</script><!--<script><img src=x onerror="window.escaped=1"><blink>';
+const SHOTS = process.env.TOOLGAUGE_SHOTS;
+
+function stateWith(text = ''): PanelState {
+  const shape = { tools: 8, casesPerTool: 8, text };
+  const run = generatedRun({ ...shape, day: 3, failing: 0.4 });
+  const baseline = generatedRun({ ...shape, day: 1, failing: 1.1 });
+  const runs = [generatedRun({ ...shape, day: 6, failing: 0.1, model: 'openai:scripted-large' }), run, baseline];
+  const [original, definition] = [baseline.header.toolset.tools[0]!, run.header.toolset.tools[0]!];
+  const comparison = compareRuns(baseline, run);
+  const { model } = run.header;
+  const failed = run.trials.find(({ kind }) => kind === 'type-coercion')!;
+  return {
+    ...EMPTY_STATE,
+    run,
+    file: '1',
+    baseline,
+    history: runs.map((each, index) => ({
+      ...figuresOf(each, summarize(each)),
+      file: `${index}`,
+      model: each.header.model,
+    })),
+    trying: {
+      type: 'answered',
+      user: `The last two orders, please.${text}`,
+      tried: { model, reply: failed.reply!, problems: failed.problems, latencyMs: 420 },
+    },
+    improving: {
+      type: 'done',
+      tool: original.name,
+      improvement: {
+        tool: original.name,
+        model,
+        original,
+        cases: 64,
+        candidates: [
+          {
+            reason: `It did not say in which order.${text}`,
+            edits: [],
+            definition,
+            outcome: comparison.change!.outcome,
+            comparison,
+            tools: [{ name: original.name, n: 8, before: 0.25, after: 0.75 }],
+            tokens: { before: 40, after: 44 },
+          },
+        ],
+      },
+    },
+  };
+}
+
+function routesOf({ run }: PanelState): Record<string, Route> {
+  const {
+    case: id,
+    probe,
+    variant,
+    repeat,
+  } = run!.trials.find((each) => each.kind === 'type-coercion' && each.probe === 'baseline')!;
+  const pages = ['overview', 'calls', 'try', 'history', 'compare', 'improve'] as const;
+  return {
+    ...Object.fromEntries(pages.map((page) => [page, { page }])),
+    call: { page: 'calls', trial: { case: id, probe, variant, repeat } },
+  };
+}
+
+const STATE = stateWith();
+let browser: Browser;
+
+beforeAll(async () => {
+  const executablePath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+    .find(existsSync);
+  browser = await chromium.launch(executablePath ? { executablePath } : { channel: 'chrome' });
+});
+afterAll(() => browser.close());
+
+async function newPage(width: number): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width, height: 800 }, locale: 'en-US', timezoneId: 'UTC' });
+  page.setDefaultTimeout(15_000);
+  onTestFinished(() => page.close());
+  return page;
+}
+
+/** The built panel, with the test for its host. */
+async function openPanel(
+  state: Partial<PanelState>,
+  { theme = 'dark' as Theme, width = 350, saved = undefined as Route | undefined } = {},
+) {
+  const page = await newPage(width);
+  await page.setContent(
+    `<!doctype html><html lang="en"><title>Toolgauge</title><style>:root{${themeVariables(theme)}}</style><body class="vscode-${theme}">`,
+  );
+  await page.evaluate(`
+    window.sent = [];
+    window.saved = ${JSON.stringify(saved)};
+    window.acquireVsCodeApi = () => ({
+      postMessage: (action) => sent.push(action), getState: () => saved, setState: (route) => (saved = route),
+    });`);
+  await page.addStyleTag({ path: join(ROOT, 'dist/panel.css') });
+  await page.addScriptTag({ path: join(ROOT, 'dist/panel.js') });
+  const post = (update: Update) =>
+    page.evaluate(async (text) => {
+      dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) }));
+      await new Promise(requestAnimationFrame);
+    }, JSON.stringify(update));
+  await post({ type: 'set', state });
+  return {
+    page,
+    post,
+    sent: () => page.evaluate<Action[]>('sent'),
+    saved: () => page.evaluate<Route>('saved'),
+    region: (name: string) => page.getByRole('region', { name, exact: true }),
+    focused: () => page.evaluate(() => document.activeElement?.textContent),
+  };
+}
+
+/** What axe finds, and whether the page is wider than its window or has crashed. */
+async function faultsOf(page: Page, name: string): Promise<string[]> {
+  if (SHOTS) {
+    mkdirSync(SHOTS, { recursive: true });
+    await page.screenshot({ path: join(SHOTS, `${name}.png`), fullPage: true });
+  }
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })');
+  return [
+    ...violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`),
+    ...((await overflows(page)) ? ['overflows'] : []),
+    ...(await page.getByText('This page could not be shown').allTextContents()),
+  ].map((fault) => `${name}: ${fault}`);
+}
+
+const overflows = (page: Page) => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+
+describe.each(THEMES)('in the %s theme', (theme) => {
+  it.each([350, 900])('every page is accessible and fits %i px', async (width) => {
+    const { page, post } = await openPanel({}, { theme, width });
+    const faults = await faultsOf(page, `welcome-${theme}-${width}`);
+    await post({ type: 'set', state: STATE });
+    for (const [name, route] of Object.entries(routesOf(STATE))) {
+      await post({ type: 'navigate', route });
+      faults.push(...(await faultsOf(page, `${name}-${theme}-${width}`)));
+    }
+    expect(faults).toEqual([]);
+  });
+});
+
+it('shows markup as text on every page, and long names within the width', async () => {
+  const state = stateWith(MARKUP);
+  const { page, post } = await openPanel(state);
+  for (const [name, route] of Object.entries(routesOf(state))) {
+    await post({ type: 'navigate', route });
+    expect(await page.locator('main').textContent(), name).toContain(MARKUP);
+    expect(await page.locator('img, blink').count(), name).toBe(0);
+    expect(await overflows(page), name).toBe(false);
+  }
+});
+
+it('leads by keyboard from a figure to its calls, and back to that figure', async () => {
+  const { page, region, focused, saved } = await openPanel(STATE);
+  await region('Tools')
+    .getByRole('button', { name: /^get_orders/ })
+    .press('Enter');
+  expect(await saved()).toMatchObject({ page: 'calls', filter: { tool: 'get_orders' } });
+  expect(await focused()).toBe(await page.locator('h1').textContent());
+  await page.keyboard.press('Escape');
+  expect(await focused()).toMatch(/^get_orders\d+%/);
+});
+
+it('leads from a cell of the heat map to as many calls as it counts', async () => {
+  const { page, region } = await openPanel(STATE);
+  const cell = region('Confused tools').getByRole('button').first();
+  const count = await cell.textContent();
+  await cell.click();
+  await page.locator('.row').first().click();
+  expect(await page.locator('.pager').textContent()).toContain(`1 of ${count}`);
+});
+
+it('offers the definition and Improve for what to fix first', async () => {
+  const { region, sent } = await openPanel({ run: fullRun() });
+  const finding = region('Fix first').getByRole('listitem').first();
+  await finding.getByRole('button', { name: 'Go to definition' }).click();
+  await finding.getByRole('button', { name: 'Improve' }).click();
+  expect(await sent()).toMatchObject([
+    { type: 'ready' },
+    { type: 'reveal', tool: 'find' },
+    { type: 'improve', tool: 'find' },
+  ]);
+  expect(await region('Errored trials').textContent()).toContain('The connection was reset.');
+  expect(await region('Forced changes').textContent()).toContain('strict was dropped.');
+});
+
+it('opens where the reader was, and compares two runs with the older first', async () => {
+  const { page, sent } = await openPanel(STATE, { saved: { page: 'history' } });
+  await page.getByRole('checkbox', { name: /Mar 1/ }).check();
+  await page.getByRole('button', { name: 'Compare' }).click();
+  expect((await sent()).at(-1)).toEqual({ type: 'compare', before: '2', after: '0' });
+});
+
+it('follows a run as it streams in, and judges it only at its end', async () => {
+  const { header, trials } = STATE.run!;
+  const { page, post, region } = await openPanel({}, { saved: { page: 'history' } });
+  await post({ type: 'set', state: { activity: { type: 'running', model: header.model } } });
+  await post({ type: 'set', state: { run: { header, trials: [] } } });
+  await post({ type: 'trials', trials: trials.slice(0, 100) });
+  await page
+    .locator('footer')
+    .getByText(/^100 trials/)
+    .waitFor();
+  expect(await region('Accuracy gate').textContent()).toContain('So far');
+  expect(await faultsOf(page, 'running')).toEqual([]);
+  await post({ type: 'trials', trials: trials.slice(100) });
+  await post({ type: 'set', state: { activity: { type: 'idle' } } });
+  expect(await page.locator('footer').textContent()).toContain(`${trials.length} trials`);
+  expect(await region('Accuracy gate').textContent()).toMatch(/Gate (passed|failed)/);
+});
+
+it('keeps a crash to its page', async () => {
+  const { page, region } = await openPanel({ ...STATE, baseline: { trials: [] } as unknown as Run });
+  expect(await page.getByRole('alert').textContent()).toContain('This page could not be shown');
+  await page.getByRole('button', { name: 'History', exact: true }).click();
+  expect(await region('Runs').getByRole('checkbox').count()).toBe(3);
+});
+
+it.each(['light', 'dark'] as const)('writes one offline file, in %s, with no editor action', async (colorScheme) => {
+  const { run, baseline } = stateWith(MARKUP);
+  const other = generatedRun({ tools: 8, casesPerTool: 8, day: 5, model: 'openai:other', text: MARKUP });
+  const project = makeProject({ 'a.jsonl': fileOf(run!), 'b.jsonl': fileOf(other), 'old.jsonl': fileOf(baseline!) });
+  const { stdout, stderr, code } = await project.cli(
+    'report',
+    'a.jsonl',
+    'b.jsonl',
+    '--baseline',
+    'old.jsonl',
+    '--format',
+    'html',
+  );
+  expect({ stderr, code }).toEqual({ stderr: '', code: 0 });
+  project.write('report.html', stdout);
+  expect(stdout).toContain(readFileSync(join(ROOT, 'dist/panel.js'), 'utf8'));
+  expect(stdout).toMatch(/content="default-src 'none';[^"]* script-src 'sha256-[^' ]+'"/);
+
+  const page = await newPage(900);
+  const events: string[] = [];
+  page.on('request', (request) => events.push(request.url()));
+  page.on('console', (message) => events.push(message.text()));
+  await page.emulateMedia({ colorScheme });
+  const url = pathToFileURL(project.path('report.html')).href;
+  await page.goto(url);
+  expect(await page.locator('h1').textContent()).toBe(`shop${MARKUP}`);
+
+  const faults: string[] = [];
+  const visit = async (name: string) => {
+    faults.push(...(await faultsOf(page, `report-${name}-${colorScheme}`)));
+    const editorActions = /^(Improve|Go to|Try it|Run Again|Rerun|Accept|Copy as|Export|Open a run)/i;
+    expect(await page.getByRole('button', { name: editorActions }).allTextContents(), name).toEqual([]);
+  };
+  await visit('overview');
+  await page.getByRole('button', { name: 'See the comparison' }).click();
+  await visit('compare');
+  await page.getByRole('region', { name: 'Broken' }).getByRole('button').first().click();
+  await page.locator('.row').first().click();
+  await visit('call');
+  await page.getByRole('button', { name: 'History', exact: true }).click();
+  await visit('history');
+  await page.getByRole('region', { name: 'Runs' }).getByRole('button', { name: 'openai:other' }).click();
+  expect(await page.locator('header').textContent()).toContain('openai:other');
+  expect(faults).toEqual([]);
+  expect(await page.locator('img, blink').count()).toBe(0);
+  expect(events).toEqual([url]);
+});
