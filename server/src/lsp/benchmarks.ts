@@ -6,6 +6,7 @@ import { locateParameter } from '../toolset/locate';
 import { editorOf } from './editor-link';
 import { EventBatcher } from './event-batcher';
 import { answer, onRequest } from './requests';
+import { runsChanged } from './run-store';
 import { selectedToolset } from './selection';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
@@ -35,6 +36,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
       return await (await import('./runs')).run(workspace, selection, asking, { signal, listen: events.add, editor });
     } finally {
       events.flush();
+      runsChanged(workspace);
     }
   });
 
