@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { call, type Asked, type Scripted } from './scripted-server';
 
 /** The descriptions that the proposer can offer for `track_order` of examples/bike-shop. */
@@ -71,3 +72,12 @@ export function improvableShop(...edits: EditName[]) {
 }
 
 export const isProposing = ({ user }: Asked) => user.startsWith('The tool to improve:');
+
+/** The example's files, for `makeProject`. */
+export const shopFiles = () =>
+  Object.fromEntries(
+    ['tools.json', 'tools.cases.yaml'].map((name) => [
+      name,
+      readFileSync(new URL(`../../examples/bike-shop/${name}`, import.meta.url), 'utf8'),
+    ]),
+  );

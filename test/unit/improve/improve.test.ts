@@ -1,0 +1,118 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { worstTool } from '../../../server/src/improve/failures';
+import { testsAllowedFor } from '../../../server/src/improve/verdict';
+import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
+import { call, drafts, fault, type Asked } from '../../support/scripted-server';
+import { afterRun } from './setting';
+
+const tracking = ({ tools }: Asked) => tools.find(({ name }) => name === 'track_order')?.description;
+
+describe('improving a tool', () => {
+  it('tells a helpful edit from a useless one, and from one that steals calls', async () => {
+    const { improve, run, project, server } = await afterRun(improvableShop('useless', 'stealing', 'helpful').script);
+    expect(worstTool(run)).toBe('track_order');
+    const { candidates, cases, tried } = await improve();
+    expect(candidates.map(({ definition, outcome }) => [definition.description, outcome])).toEqual([
+      [EDITS.helpful, 'better'],
+      [EDITS.useless, 'inconclusive'],
+      [EDITS.stealing, 'worse'],
+    ]);
+    // It gains more than it loses, so the total alone would not have shown it.
+    expect(candidates[2]!.comparison.calls!.mean).toBeGreaterThan(0);
+    expect(candidates[2]!.caveat).toContain('12 of the 12 cases of `get_order`');
+    expect(candidates[0]!.tools.map(({ name }) => name)).toEqual([
+      'track_order',
+      'get_order',
+      'search_products',
+      'book_repair',
+    ]);
+    expect(cases).toBeGreaterThanOrEqual(30);
+
+    const [proposal, ...later] = server.requests;
+    expect(later.filter(isProposing)).toEqual([]);
+    expect(proposal!.user).toContain('Where is my parcel?');
+    expect(proposal!.user).toContain('get_order: Get the details of an order.');
+    expect(tried!.cases.filter(({ user }) => proposal!.user.includes(user!))).toEqual([]);
+    expect(later.filter(({ draftingFor, user }) => draftingFor && user.includes('Track the delivery'))).toEqual([]);
+    expect(new Set(later.filter(tracking).map(({ tools }) => tools.length))).toEqual(new Set([4]));
+
+    for (const [name, text] of Object.entries(shopFiles())) expect(project.read(name)).toBe(text);
+    expect(readdirSync(project.path('.toolgauge/runs')).filter((name) => name.endsWith('.jsonl'))).toHaveLength(1);
+  });
+
+  it('pools a further look with the first, under a stricter test', async () => {
+    const { improve, estimate, server } = await afterRun(improvableShop('helpful').script);
+    const first = await improve();
+    expect((await estimate(first)).cached).toBe(first.cases * 2);
+    server.requests.length = 0;
+    const second = await improve(JSON.parse(JSON.stringify(first)));
+    expect(server.requests.filter(isProposing)).toEqual([]);
+    expect(second.tried!.cases.slice(0, first.cases)).toEqual(first.tried!.cases);
+    expect(new Set(second.tried!.cases.map(({ id }) => id)).size).toBe(second.cases);
+    // Every case of the tool is fixed. Holm doubles p for the two groups, and the looks get 1/2 and 1/6.
+    expect(first.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 24)).toBeCloseTo(2 * 2);
+    expect(second.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 48)).toBeCloseTo(2 * 6);
+  });
+
+  it('stays within its level over any number of looks', () => {
+    const shares = Array.from({ length: 1000 }, (_, look) => 3 / testsAllowedFor(3, look + 1));
+    expect(shares.reduce((a, b) => a + b)).toBeLessThan(1);
+  });
+
+  it('never says better on fewer than 30 cases, and counts no copy', async () => {
+    const shop = improvableShop('helpful');
+    const { improve, server } = await afterRun((asked) =>
+      asked.draftingFor && asked.draftingFor !== 'track_order'
+        ? drafts(['What did I buy in order 1042?', { order_id: '1042' }])
+        : shop.script(asked),
+    );
+    const { candidates, notes, cases } = await improve();
+    expect(cases).toBeLessThan(30);
+    expect(candidates[0]).toMatchObject({ outcome: 'inconclusive', comparison: { change: { outcome: 'better' } } });
+    expect(candidates[0]!.tools.map(({ name }) => name)).toEqual(['track_order']);
+    expect(notes![0]).toMatch(/No edit can be called better: .* of the 30/);
+    expect(server.requests.filter(({ draftingFor }) => draftingFor).length).toBeLessThan(40);
+  });
+
+  it('does not say better when the sibling that it may steal from got no answers', async () => {
+    const shop = improvableShop('stealing');
+    const { improve } = await afterRun((asked) =>
+      tracking(asked) === EDITS.stealing && asked.user.startsWith('Which items')
+        ? { text: 'Let me', finish: 'length' }
+        : shop.script(asked),
+    );
+    const { candidates, errored, notes } = await improve();
+    expect(errored).toBe(12);
+    expect(notes![0]).toContain('12 trials got no answer (cut-off)');
+    expect(candidates[0]).toMatchObject({ outcome: 'inconclusive', comparison: { broken: [] } });
+    expect(candidates[0]!.caveat).toContain('0 fresh cases for `get_order`');
+  });
+
+  it('stops at a fault of the provider', async () => {
+    const shop = improvableShop();
+    const { improve } = await afterRun((asked) => (isProposing(asked) ? fault(401, 'Bad key') : shop.script(asked)));
+    await expect(improve()).rejects.toMatchObject({ cause: 'auth' });
+  });
+
+  it('asks once more with the reasons, and drafts nothing without an edit', async () => {
+    const shop = improvableShop();
+    const { improve, server } = await afterRun((asked) =>
+      isProposing(asked) ? { text: '{"brief": {"description": "For order 3307."}}' } : shop.script(asked),
+    );
+    const { candidates, notes } = await improve();
+    expect(candidates).toEqual([]);
+    expect(notes).toContain('brief: it copies `"3307"` from a case.');
+    expect(server.requests.map(({ user }) => user.includes('it copies'))).toEqual([false, true]);
+  });
+
+  it('drafts more cases that expect no call for a tool that is called unasked', async () => {
+    const shop = improvableShop();
+    const calm = await afterRun(shop.script);
+    const eager = await afterRun((asked) =>
+      asked.user.startsWith('Thanks') ? call('track_order', { order_id: '1' }) : shop.script(asked),
+    );
+    expect((await eager.estimate()).cases - (await calm.estimate()).cases).toBe(10);
+    expect(eager.server.requests).toEqual([]);
+  });
+});
