@@ -3,7 +3,9 @@ import type { Case, ExpectedCall } from '../../server/src/cases/case';
 import type { Reply, ToolCall } from '../../server/src/models/model';
 import type { CaseEdit } from '../../server/src/protocol';
 import type { TrialRecord } from '../../server/src/run/record';
+import { isPlainBreach } from '../../server/src/score/plain-breach';
 import type { FailureKind, Problem } from '../../server/src/score/verdict';
+import type { ToolDefinition } from '../../server/src/toolset/definition';
 
 /** An answer with such a problem is wrong whatever a case expects. */
 const INVALID: readonly FailureKind[] = [
@@ -22,14 +24,17 @@ export function argumentsOf(call: Pick<ToolCall, 'arguments'>): JsonObject | und
   return isObject(args) ? args : undefined;
 }
 
-const escapedMembers = (object: JsonObject): Record<string, Json> =>
-  Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escaped(value)]));
+const hasMatcherKey = (object: JsonObject): boolean => Object.keys(object).some((key) => key.startsWith('$'));
 
 /** A case would read an object with a `$` key as a matcher. */
+function escapedObject(object: JsonObject): Record<string, Json> {
+  if (hasMatcherKey(object)) return { $exact: object };
+  return Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escaped(value)]));
+}
+
 function escaped(value: Json): Json {
   if (Array.isArray(value)) return value.map(escaped);
-  if (!isObject(value)) return value;
-  return Object.keys(value).some((key) => key.startsWith('$')) ? { $exact: value } : escapedMembers(value);
+  return isObject(value) ? escapedObject(value) : value;
 }
 
 /** A reply as a case would expect it, or undefined if no case could. */
@@ -37,14 +42,19 @@ export function asExpected(reply: Reply, problems: readonly Problem[]): Expected
   if (reply.unparsable !== undefined || problems.some(({ kind }) => INVALID.includes(kind))) return undefined;
   const calls = reply.calls.flatMap((call) => {
     const args = argumentsOf(call);
-    if (!args) return [];
-    return { tool: call.name, ...(Object.keys(args).length > 0 && { args: escapedMembers(args) }) };
+    // A case has no way to name a parameter that starts with `$`.
+    if (!args || hasMatcherKey(args)) return [];
+    return { tool: call.name, ...(Object.keys(args).length > 0 && { args: escapedObject(args) }) };
   });
   return calls.length === reply.calls.length ? calls : undefined;
 }
 
 /** The changes to its case that a trial invites. Those that widen the case would make this very trial pass. */
-export function editsFor(trial: TrialRecord, testCase: Case | undefined): Exclude<CaseEdit, { type: 'add' }>[] {
+export function editsFor(
+  trial: TrialRecord,
+  testCase: Case | undefined,
+  tools: readonly ToolDefinition[],
+): Exclude<CaseEdit, { type: 'add' }>[] {
   if (!testCase) return [];
   const { id, origin, via = [] } = testCase;
   const accept = origin === 'drafted' ? [{ type: 'accept' as const, case: id }] : [];
@@ -52,12 +62,17 @@ export function editsFor(trial: TrialRecord, testCase: Case | undefined): Exclud
 
   if (trial.recovered || trial.lookup) {
     const lookups = trial.lookup ? trial.problems.flatMap(({ tool }) => tool ?? []) : [];
-    const tools = [...new Set([...(trial.detour ?? []), ...lookups])].filter((tool) => !via.includes(tool));
-    return tools.length > 0 ? [...accept, { type: 'via', case: id, tools }] : accept;
+    const steps = [...new Set([...(trial.detour ?? []), ...lookups])].filter((tool) => !via.includes(tool));
+    return steps.length > 0 ? [...accept, { type: 'via', case: id, tools: steps }] : accept;
   }
   // Without the right tool on offer, or after a stand-in result, the model answered another question than the case's.
   const answersCase = trial.variant !== 'removed' && !trial.routerMiss && !trial.detour;
-  const calls = answersCase ? asExpected(trial.reply, trial.problems) : undefined;
+  // The verdict says nothing of the arguments of a call that was not expected.
+  const isValid = trial.reply.calls.every((call) => {
+    const schema = tools.find(({ name }) => name === call.name)?.parameters;
+    return schema !== undefined && !isPlainBreach(schema, argumentsOf(call) ?? {});
+  });
+  const calls = answersCase && isValid ? asExpected(trial.reply, trial.problems) : undefined;
   return calls ? [...accept, { type: 'also', case: id, calls }] : accept;
 }
 

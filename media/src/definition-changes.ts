@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from 'diff';
+import { diffArrays } from 'diff';
 import { entriesOf, isObject, member, type Json, type Path } from '../../server/src/base/json';
 import type { ToolDefinition } from '../../server/src/toolset/definition';
 
@@ -17,7 +17,7 @@ export interface DefinitionChange {
   after?: Piece[];
 }
 
-/** Beyond this many changed words, marks no longer help, and take long to find. */
+/** Beyond this many changed tokens, marks no longer help, and take long to find. */
 const MAX_EDITS = 400;
 
 function placeOf(path: Path): Pick<DefinitionChange, 'parameter' | 'field'> {
@@ -43,16 +43,23 @@ function joined(pieces: readonly Piece[]): Piece[] {
   return result;
 }
 
+/** Each space is a token, so that added white space marks no word. So is each character of a script without spaces. */
+function tokensOf(text: string): string[] {
+  return text.match(/(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}_])+|./gsu) ?? [];
+}
+
 function sidesOf(before: string | undefined, after: string | undefined): Pick<DefinitionChange, 'before' | 'after'> {
   const words =
     before !== undefined && after !== undefined
-      ? diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS })
+      ? diffArrays(tokensOf(before), tokensOf(after), { maxEditLength: MAX_EDITS })
       : undefined;
   const side = (text: string | undefined, other: 'added' | 'removed'): Piece[] | undefined => {
     if (text === undefined) return undefined;
     if (!words) return [{ text, isChanged: false }];
     return joined(
-      words.filter((word) => !word[other]).map((word) => ({ text: word.value, isChanged: word.added || word.removed })),
+      words
+        .filter((word) => !word[other])
+        .map((word) => ({ text: word.value.join(''), isChanged: word.added || word.removed })),
     );
   };
   return { before: side(before, 'added'), after: side(after, 'removed') };

@@ -1,10 +1,12 @@
-import { groupBy } from '../../server/src/base/collections';
+import { groupBy, memoize } from '../../server/src/base/collections';
 import type { ChatMessage } from '../../server/src/cases/case';
 import type { TrialKey } from '../../server/src/probes/trial';
-import type { Run, TrialRecord } from '../../server/src/run/record';
+import type { Run, RunHeader, TrialRecord } from '../../server/src/run/record';
 import type { Problem } from '../../server/src/score/verdict';
-import { trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
+import { problemMatching, trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
 import { anyItem } from '../../server/src/summary/parameters';
+import { caseScores, isAsWritten, waivedCalls } from '../../server/src/summary/scores';
+import { toolOutcomes } from '../../server/src/summary/tools';
 
 export const FACETS = ['tool', 'kind', 'probe', 'parameter'] as const;
 export type Facet = (typeof FACETS)[number];
@@ -14,23 +16,34 @@ export interface Choice {
   count: number;
 }
 
-const VALUES: Record<Facet, (trial: TrialRecord) => string[]> = {
-  tool: ({ expected, problems }) => [...expected, ...problems].flatMap(({ tool }) => tool ?? []),
-  kind: ({ problems }) => problems.map(({ kind }) => kind),
-  probe: ({ probe }) => [probe],
-  parameter: ({ problems }) => problems.flatMap(({ parameter }) => (parameter ? anyItem(parameter) : [])),
+/** For each value of a facet, the only trials that could match it. */
+function indexBy(valuesOf: (trial: TrialRecord, header: RunHeader) => string[]): (run: Run) => [string, Run][] {
+  return memoize(({ header, trials }: Run) => {
+    const mentions = trials.flatMap((trial) =>
+      [...new Set(valuesOf(trial, header))].map((value) => ({ value, trial })),
+    );
+    const cases = groupBy(header.cases, ({ id }) => id);
+    return [...groupBy(mentions, ({ value }) => value)].map(([value, own]) => {
+      const ids = [...new Set(own.map(({ trial }) => trial.case))];
+      const narrowed = { ...header, cases: ids.flatMap((id) => cases.get(id) ?? []) };
+      return [value, { header: narrowed, trials: own.map(({ trial }) => trial) }];
+    });
+  });
+}
+
+const waivedIn = memoize(({ cases }: RunHeader) => waivedCalls(cases));
+
+const INDEXES: Record<Facet, ReturnType<typeof indexBy>> = {
+  tool: indexBy((trial, header) => [...toolOutcomes(trial, waivedIn(header)(trial)).keys()]),
+  kind: indexBy(({ problems }) => problems.map(({ kind }) => kind)),
+  probe: indexBy(({ probe }) => [probe]),
+  parameter: indexBy(({ problems }) => problems.flatMap(({ parameter }) => (parameter ? anyItem(parameter) : []))),
 };
 
 /** What a facet could be set to, commonest first, each with the length of the list that it would give. */
 export function choicesOf(run: Run, filter: TrialFilter, facet: Facet): Choice[] {
-  const mentions = trialsMatching(run, { ...filter, [facet]: undefined }).flatMap((trial) =>
-    [...new Set(VALUES[facet](trial))].map((value) => ({ value, trial })),
-  );
-  const choices = [...groupBy(mentions, ({ value }) => value)]
-    .map(([value, own]) => {
-      const narrowed = { ...run, trials: own.map(({ trial }) => trial) };
-      return { value, count: trialsMatching(narrowed, { ...filter, [facet]: value }).length };
-    })
+  const choices = INDEXES[facet](run)
+    .map(([value, narrowed]) => ({ value, count: trialsMatching(narrowed, { ...filter, [facet]: value }).length }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count);
   const chosen = filter[facet];
@@ -39,13 +52,22 @@ export function choicesOf(run: Run, filter: TrialFilter, facet: Facet): Choice[]
     : [{ value: chosen, count: trialsMatching(run, filter).length }, ...choices];
 }
 
+const scoresAsWritten = memoize(({ trials }: Run) => caseScores(trials.filter(isAsWritten)));
+
+/** Its case passed as written, and failed once the format changed. */
+export function isBrokenByChange(run: Run, trial: TrialRecord): boolean {
+  return trial.status === 'failed' && trial.probe === 'format' && scoresAsWritten(run).get(trial.case) === 1;
+}
+
+/** What tells most comes first: the cases as written, then what a format change broke. Else the order is kept. */
+export function inReadingOrder(run: Run): Run {
+  const ranks = groupBy(run.trials, (trial) => (isAsWritten(trial) ? 0 : isBrokenByChange(run, trial) ? 1 : 2));
+  return { ...run, trials: ([0, 1, 2] as const).flatMap((rank) => ranks.get(rank) ?? []) };
+}
+
 /** The problem that puts a trial in a list. */
-export function leadProblem({ problems }: TrialRecord, { tool, kind, parameter }: TrialFilter): Problem | undefined {
-  const fits = (problem: Problem): boolean =>
-    (tool === undefined || problem.tool === tool) &&
-    (kind === undefined || problem.kind === kind) &&
-    (parameter === undefined || anyItem(problem.parameter ?? '') === parameter);
-  return problems.find(fits) ?? problems[0];
+export function leadProblem(trial: TrialRecord, filter: TrialFilter): Problem | undefined {
+  return problemMatching(trial, filter) ?? trial.problems[0];
 }
 
 export function keyOf({ case: id, probe, variant, repeat }: TrialKey): TrialKey {

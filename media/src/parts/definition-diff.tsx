@@ -30,7 +30,9 @@ function Side({ label, pieces }: { label: 'Before' | 'After'; pieces: Piece[] })
       <span class="diff-sign" role="img" aria-label={label}>
         {label === 'Before' ? '−' : '+'}
       </span>
-      <span>{pieces.map(({ text, isChanged }) => (isChanged ? <Mark>{text}</Mark> : text))}</span>
+      <span>
+        {pieces.map(({ text, isChanged }) => (isChanged ? <Mark>{text.replaceAll('\n', '↵\n')}</Mark> : text))}
+      </span>
     </dd>
   );
 }

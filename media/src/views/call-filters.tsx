@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { figure } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/run/record';
-import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
+import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { parameterLabel } from '../call-words';
 import { choicesOf, FACETS, type Facet } from '../failures';
 
@@ -25,7 +25,7 @@ const FACET_LABELS: Record<Facet, string> = { tool: 'Tool', kind: 'Kind', probe:
 function chipsOf({ variant, called, skill, case: id, fromSchema }: TrialFilter): [keyof TrialFilter, string][] {
   const chips: [keyof TrialFilter, unknown, string][] = [
     ['variant', variant, `Variant: ${variant ?? ''}`],
-    ['called', called, `Called instead: ${called ?? ''}`],
+    ['called', called, called === NO_CALL ? 'No call made' : `Called: ${called ?? ''}`],
     ['skill', skill, `Skill: ${skill ?? ''}`],
     ['case', id, `Case: ${id ?? ''}`],
     ['fromSchema', fromSchema, fromSchema ? 'Only cases from the schema' : 'Without cases from the schema'],
@@ -86,6 +86,11 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
   );
 }
 
+function labelOf(facet: Facet, value: string): string {
+  if (facet === 'parameter') return parameterLabel(value);
+  return facet === 'probe' && value === AS_WRITTEN ? 'as written' : value;
+}
+
 function FacetSelect({ run, filter, onChange, facet }: Props & { facet: Facet }): VNode {
   const choices = useMemo(() => choicesOf(run, filter, facet), [run, filter, facet]);
   return (
@@ -99,7 +104,7 @@ function FacetSelect({ run, filter, onChange, facet }: Props & { facet: Facet })
       <option value="">Any {facet}</option>
       {choices.map(({ value, count }) => (
         <option key={value} value={value}>
-          {facet === 'parameter' ? parameterLabel(value) : value} ({figure(count)})
+          {labelOf(facet, value)} ({figure(count)})
         </option>
       ))}
     </select>

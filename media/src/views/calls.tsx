@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import { trialsMatching } from '../../../server/src/summary/filter';
 import { figure } from '../../../server/src/base/text';
-import { isSameTrial, keyOf, leadProblem } from '../failures';
+import { inReadingOrder, isSameTrial, keyOf, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
@@ -14,8 +14,11 @@ import { TrialView } from './trial';
 const NO_FILTER = {};
 
 export function CallsView(props: ViewProps): VNode {
-  const { state, host } = props;
-  if (state.run) return <Calls {...props} run={state.run} />;
+  const { state, summary, host } = props;
+  const header = state.run?.header;
+  // A summary has the trials by case, whatever order they ended in.
+  const run = useMemo(() => header && summary && inReadingOrder({ header, trials: summary.trials }), [header, summary]);
+  if (run) return <Calls {...props} run={run} />;
   return (
     <div class="calls-page">
       <h1 tabIndex={-1}>Failed calls</h1>
@@ -35,8 +38,14 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const { route, host, go, replace } = props;
   const { filter = NO_FILTER, trial: key } = route;
   const trials = useMemo(() => trialsMatching(run, filter), [run, filter]);
-  // The position of a row on the page that the list shows, kept while a call is open.
-  const [anchor, setAnchor] = useState(0);
+  // The row that the reader is at, and so the page that the list shows. It starts over with another filter.
+  const [place, setPlace] = useState({ filter, position: 0 });
+  const anchor = place.filter === filter ? place.position : 0;
+  const setAnchor = (position: number): void => setPlace({ filter, position });
+  const isOpen = key !== undefined;
+  useEffect(() => {
+    if (!isOpen && anchor > 0 && document.hasFocus()) document.getElementById(rowId(anchor))?.focus();
+  }, [isOpen]);
 
   const show = (trial: TrialRecord, move: ViewProps['replace']): void => {
     move({ page: 'calls', filter, trial: keyOf(trial) });
@@ -54,14 +63,7 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   if (!current) {
     return (
       <div class="calls-page">
-        <CallFilters
-          run={run}
-          filter={filter}
-          onChange={(changed) => {
-            setAnchor(0);
-            replace({ page: 'calls', filter: changed });
-          }}
-        />
+        <CallFilters run={run} filter={filter} onChange={(changed) => replace({ page: 'calls', filter: changed })} />
         <FailureList
           {...props}
           run={run}
@@ -78,26 +80,23 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const position = trials.indexOf(current);
   return (
     <div class="calls-page">
-      <div class="call-bar">
-        <button class="link" onClick={() => go({ page: 'calls', filter }, position < 0 ? undefined : rowId(position))}>
-          Back to the list
-        </button>
-        {position >= 0 && (
-          <Pager
-            noun="call"
-            label={`${figure(position + 1)} of ${figure(trials.length)}`}
-            position={position}
-            length={trials.length}
-            onMove={(to) => showAt(to, replace)}
-          />
-        )}
-      </div>
       <TrialView
         {...props}
         run={run}
         trial={current}
         lead={leadProblem(current, filter)}
         onOpen={(trial) => show(trial, go)}
+        pager={
+          position >= 0 && (
+            <Pager
+              noun="call"
+              label={`${figure(position + 1)} of ${figure(trials.length)}`}
+              position={position}
+              length={trials.length}
+              onMove={(to) => showAt(to, replace)}
+            />
+          )
+        }
       />
     </div>
   );

@@ -6,7 +6,7 @@ import type { Change } from '../../../server/src/score/change';
 import { CASE_GROUPS } from '../../../server/src/summary/compare';
 import type { Host } from '../messages';
 import { DefinitionDiff } from '../parts/definition-diff';
-import { IntervalPlot } from '../parts/interval';
+import { ChangePlot } from '../parts/figures';
 import { Sentence } from '../parts/sentence';
 
 interface Props {
@@ -33,7 +33,7 @@ const GROUPS = { calls: 'expecting a call', noCalls: 'expecting no call' };
 
 export function CandidateCard(props: Props): VNode {
   const { improvement, candidate, index } = props;
-  const { outcome, comparison, tokens } = candidate;
+  const { outcome, caveat, comparison, tokens } = candidate;
   const { sign, title, meaning } = VERDICTS[outcome];
   const added = tokens.after - tokens.before;
   return (
@@ -49,7 +49,9 @@ export function CandidateCard(props: Props): VNode {
           Edit {index + 1} of {improvement.candidates.length}
         </span>
       </div>
-      <p>{meaning}</p>
+      <p>
+        <Sentence text={caveat ?? meaning} />
+      </p>
       <div class="call-sides">
         <div>
           <h3>The edit</h3>
@@ -83,7 +85,7 @@ function ChangeFigure({ change, which }: { change: Change; which: string }): VNo
     <div class="candidate-change">
       <div>
         <b>{gainInPoints(change).change}</b>
-        <IntervalPlot scale={[-1, 1]} value={change.mean} interval={change.interval} mark={0} />
+        <ChangePlot of={change} />
       </div>
       <p class="muted">{explainComparison(change, null, which).join(' ')}</p>
     </div>

@@ -11,6 +11,9 @@ export function Exchange({ header, trial }: { header: RunHeader; trial: TrialRec
   return (
     <section aria-label="Exact request and reply">
       <h2>Exact request and reply</h2>
+      {(header.route?.prompted === true || trial.probe === 'prompt') && (
+        <p class="muted">In prompt mode, these tools reach the model as part of its system prompt.</p>
+      )}
       {reply?.forced?.map((sentence) => (
         <p class="call-note">
           <Sentence text={sentence} />
@@ -23,7 +26,7 @@ export function Exchange({ header, trial }: { header: RunHeader; trial: TrialRec
           <Raw title={tool.name} value={tool} />
         ))}
       </Fold>
-      <Raw title="Settings" detail={header.model} value={{ model: header.model, ...settings }} />
+      <Raw title="Settings" value={{ model: header.model, ...settings }} />
       {reply && (
         <Raw
           title="Raw reply"
@@ -54,7 +57,7 @@ export function Fold({ title, detail, children }: FoldProps & { children: Compon
   return (
     <details class="call-fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        {title} {detail && <span class="call-count">{detail}</span>}
+        {title} {detail && <span class="muted">({detail})</span>}
       </summary>
       {isOpen && <div>{children}</div>}
     </details>

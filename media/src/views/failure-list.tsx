@@ -1,11 +1,9 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { TrialFilter } from '../../../server/src/summary/filter';
-import { caseScores, isAsWritten } from '../../../server/src/summary/scores';
 import { probeLabel } from '../call-words';
-import { leadProblem, textOf } from '../failures';
+import { isBrokenByChange, leadProblem, textOf } from '../failures';
 import { Outcome } from '../parts/call';
 import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
@@ -38,7 +36,6 @@ function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
 
 export function FailureList(props: Props): VNode {
   const { run, filter, trials, anchor, onMove, onOpen, host } = props;
-  const asWritten = useMemo(() => caseScores(run.trials.filter(isAsWritten)), [run]);
   if (trials.length === 0) return <NoCalls {...props} />;
 
   const pages = Math.ceil(trials.length / PAGE);
@@ -62,7 +59,6 @@ export function FailureList(props: Props): VNode {
       <ul class="call-rows" aria-label="Calls" onKeyDown={moveFocus}>
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
-          const isBroken = trial.status === 'failed' && trial.probe === 'format' && asWritten.get(trial.case) === 1;
           const request = trial.messages.findLast(({ role }) => role === 'user');
           return (
             <li key={first + index}>
@@ -76,7 +72,8 @@ export function FailureList(props: Props): VNode {
                 </span>{' '}
                 {request && <q>{truncate(textOf(request), MAX_QUOTED)}</q>}{' '}
                 <span class="call-row-probe">
-                  <span>{probeLabel(trial)}</span> {isBroken && <span class="badge">passed as written</span>}
+                  <span>{probeLabel(trial)}</span>{' '}
+                  {isBrokenByChange(run, trial) && <span class="badge">passed as written</span>}
                 </span>
               </button>
             </li>
@@ -119,7 +116,9 @@ function NoCalls({ filter: { status = 'failed', ...rest }, state, replace }: Pro
   };
   return (
     <div class="call-empty">
-      <p role="status">{isNarrowed ? `No ${calls} match these filters${soFar}.` : `No ${calls} in this run${soFar}.`}</p>
+      <p role="status">
+        {isNarrowed ? `No ${calls} match these filters${soFar}.` : `No ${calls} in this run${soFar}.`}
+      </p>
       {isNarrowed && (
         <button class="secondary" onClick={() => widen({ status })}>
           Clear Filters

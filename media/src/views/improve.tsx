@@ -6,6 +6,7 @@ import type { Estimate, Improvement } from '../../../server/src/protocol';
 import type { Host } from '../messages';
 import { ImproveButton } from '../parts/improve-button';
 import { Refused } from '../parts/refused';
+import { Sentence } from '../parts/sentence';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
 import { CandidateCard } from './candidate';
@@ -148,16 +149,29 @@ function Working({ progress, host }: { progress: Progress | undefined; host: Hos
 }
 
 function Result({ improvement, applied, host }: { improvement: Improvement; applied?: number; host: Host }): VNode {
-  const { candidates, cases, model, tool } = improvement;
+  const { candidates, cases, model, tool, notes = [], errored = 0 } = improvement;
+  const remarks = [
+    ...notes,
+    ...(errored > 0
+      ? [`${plural(errored, 'trial')} got no answer, and ${errored === 1 ? 'counts' : 'count'} for no side.`]
+      : []),
+  ].map((text) => (
+    <p class="call-note">
+      <Sentence text={text} />
+    </p>
+  ));
   if (candidates.length === 0) {
     return (
-      <p>
-        The model proposed no usable edit. Try another model, or{' '}
-        <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
-          edit the definition yourself
-        </button>
-        .
-      </p>
+      <>
+        <p role="status">
+          There is no edit to try. Select another model, or{' '}
+          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
+            edit the definition yourself
+          </button>
+          .
+        </p>
+        {remarks}
+      </>
     );
   }
   const isOpen = applied === undefined && candidates.some(({ outcome }) => outcome === 'inconclusive');
@@ -168,6 +182,7 @@ function Result({ improvement, applied, host }: { improvement: Improvement; appl
         {plural(candidates.length, 'edit')}, tried beside the original on {plural(cases, 'fresh case')} with {model}.
         {candidates.length > 1 && ' The verdicts allow for the number of edits.'}
       </p>
+      {remarks}
       {candidates.map((candidate, index) => (
         <CandidateCard
           key={index}

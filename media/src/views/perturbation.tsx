@@ -24,7 +24,7 @@ export function Perturbation({ run: { header, trials }, trial, onOpen }: Props):
   const written = new Map(header.toolset.tools.map((tool) => [tool.name, tool]));
   const { tools } = recordedRequest(header, trial);
   const offered = tools.map(({ name }) => name);
-  const leftOut = [...written.keys()].filter((name) => !offered.includes(name));
+  const leftOut = tools.length > 0 ? [...written.keys()].filter((name) => !offered.includes(name)) : [];
   const changed = tools.flatMap((after) => {
     const before = written.get(after.name);
     return before && before !== after ? { before, after } : [];

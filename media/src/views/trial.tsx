@@ -1,10 +1,9 @@
-import type { VNode } from 'preact';
-import { figure } from '../../../server/src/base/text';
+import type { ComponentChildren, VNode } from 'preact';
 import type { Case, ChatMessage } from '../../../server/src/cases/case';
 import { KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { Problem } from '../../../server/src/score/verdict';
-import { parameterLabel, probeLabel } from '../call-words';
+import { duration, parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { keyOf, textOf } from '../failures';
 import type { Host } from '../messages';
@@ -22,13 +21,17 @@ interface Props extends ViewProps {
   trial: TrialRecord;
   /** The problem that the reader came for. */
   lead: Problem | undefined;
+  pager: ComponentChildren;
   onOpen: (trial: TrialRecord) => void;
 }
+
+/** The embedded model and the editor's own. */
+const WITHOUT_HTTP = /^(local|vscode)(:|$)/;
 
 const ORIGINS = { drafted: 'drafted by a model and not yet accepted', schema: 'derived from the schema' };
 
 export function TrialView(props: Props): VNode {
-  const { run, trial, lead, state, host, onOpen } = props;
+  const { run, trial, lead, state, host, pager, onOpen } = props;
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
   const steps = trial.messages.slice(asked);
@@ -36,15 +39,18 @@ export function TrialView(props: Props): VNode {
   const title = trial.error ? CAUSE_TITLES[trial.error.cause] : lead && KIND_MEANINGS[lead.kind];
   return (
     <article aria-label="Call">
-      <h1 tabIndex={-1}>{title ?? 'A right answer'}</h1>
+      <div class="call-title">
+        <h1 tabIndex={-1}>{title ?? 'A right answer'}</h1>
+        {pager}
+      </div>
       <p class="call-facts">
         <Outcome status={trial.status} kind={lead?.kind ?? null} />
         <span>{probeLabel(trial)}</span>
         <span>
-          case {trial.case}
+          case <code>{trial.case}</code>
           {testCase?.origin && !isAccepted && `, ${ORIGINS[testCase.origin]}`}
         </span>
-        {trial.latencyMs !== undefined && <span>{figure(Math.round(trial.latencyMs))} ms</span>}
+        {trial.latencyMs !== undefined && <span>{duration(trial.latencyMs)}</span>}
       </p>
       {trial.error && (
         <p class="call-note">
@@ -123,7 +129,7 @@ function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: b
 }
 
 function Actions({ testCase, ...props }: Props & { testCase: Case | undefined }): VNode {
-  const { trial, lead, state, host } = props;
+  const { run, trial, lead, state, host } = props;
   const step = trial.lookup ? 'Lookup' : 'Detour';
   const wording = {
     accept: { label: 'Accept Case', doneLabel: 'Case accepted', title: 'Mark this drafted case as checked' },
@@ -134,11 +140,12 @@ function Actions({ testCase, ...props }: Props & { testCase: Case | undefined })
     },
     via: { label: `Accept ${step}`, doneLabel: `${step} accepted`, title: 'Allow this step on the way to the answer' },
   };
+  const tool = trial.expected[0]?.tool;
   const isRunning = state.activity.type === 'running';
   return (
     <div class="call-actions" role="group" aria-label="Actions">
       {lead?.tool && <ImproveButton {...props} tool={lead.tool} />}
-      {editsFor(trial, testCase).map((edit) => (
+      {editsFor(trial, testCase, run.header.toolset.tools).map((edit) => (
         <EditButton key={edit.type} edit={edit} {...wording[edit.type]} state={state} host={host} />
       ))}
       <span class="call-links">
@@ -150,21 +157,17 @@ function Actions({ testCase, ...props }: Props & { testCase: Case | undefined })
         <button class="link" onClick={() => host.send({ type: 'revealCase', case: trial.case })}>
           Go to Case
         </button>
-        {!lead && trial.expected[0] && <GoToTool tool={trial.expected[0].tool} host={host} />}
-        {!/^(local|vscode)(:|$)/.test(props.run.header.model) && state.file !== null && (
+        {!lead && tool !== undefined && (
+          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
+            Go to Definition
+          </button>
+        )}
+        {!WITHOUT_HTTP.test(run.header.model) && state.file !== null && (
           <button class="link" onClick={() => host.send({ type: 'copyCurl', trial: keyOf(trial) })}>
             Copy as curl
           </button>
         )}
       </span>
     </div>
-  );
-}
-
-function GoToTool({ tool, host }: { tool: string; host: Host }): VNode {
-  return (
-    <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
-      Go to Definition
-    </button>
   );
 }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { figure, plural } from '../../../server/src/base/text';
+import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
+import { duration } from '../call-words';
 import { asExpected } from '../case-edits';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
@@ -51,37 +52,51 @@ export function TryView(props: ViewProps): VNode {
           </div>
         )}
         {trying?.type === 'refused' && <Refused refusal={trying.refusal} host={host} />}
-        {trying?.type === 'answered' && <Answer {...props} user={trying.user} tried={trying.tried} />}
+        {trying?.type === 'answered' && (
+          <Answer {...props} user={trying.user} tried={trying.tried} isEdited={text.trim() !== trying.user} />
+        )}
       </div>
     </div>
   );
 }
 
-function Answer({ user, tried, state, host }: ViewProps & { user: string; tried: Tried }): VNode {
+interface AnswerProps extends ViewProps {
+  user: string;
+  tried: Tried;
+  /** The box no longer holds the request that was answered. */
+  isEdited: boolean;
+}
+
+function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
   const { reply, problems, model, latencyMs } = tried;
-  const expect = reply.calls.length > 0 && problems.length === 0 ? asExpected(reply, problems) : undefined;
+  const isValidCall = reply.calls.length > 0 && problems.length === 0;
+  const expect = isValidCall ? asExpected(reply, problems) : undefined;
+  // A request has one case.
+  const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
   return (
     <section aria-label="Answer">
       <h2>Answer</h2>
-      <blockquote class="call-quote">{user}</blockquote>
+      {isEdited && <blockquote class="call-quote">{user}</blockquote>}
       <ActualCalls reply={reply} problems={problems} />
       <p class="call-facts">
         {problems.length > 0 && <span class="badge failed">✕ {plural(problems.length, 'problem')}</span>}
-        {expect && <span class="badge passed">✓ Valid against the schema</span>}
+        {isValidCall && <span class="badge passed">✓ Valid against the schema</span>}
         <span>{model}</span>
-        <span>{figure(Math.round(latencyMs))} ms</span>
+        <span>{duration(latencyMs)}</span>
       </p>
       <Problems problems={problems} host={host} />
       <Raw title="Raw reply" value={reply.raw} />
 
       <h2>Save as a case</h2>
       {problems.length > 0 && (
-        <p class="muted">An invalid call cannot be the right answer. Fix the definition, then send the request again.</p>
+        <p class="muted">
+          An invalid call cannot be the right answer. Fix the definition, then send the request again.
+        </p>
       )}
       <div class="call-actions">
-        {expect && (
+        {expect && saved?.expect.length !== 0 && (
           <EditButton
-            edit={{ type: 'add', user, expect }}
+            edit={saved ?? { type: 'add', user, expect }}
             label={expect.length > 1 ? 'Save with These Calls' : 'Save with This Call'}
             doneLabel="Saved as a case"
             isPrimary
@@ -89,14 +104,16 @@ function Answer({ user, tried, state, host }: ViewProps & { user: string; tried:
             host={host}
           />
         )}
-        <EditButton
-          edit={{ type: 'add', user, expect: [] }}
-          label="Save with No Call"
-          doneLabel="Saved with no call"
-          title="The right answer to this request is to call no tool"
-          state={state}
-          host={host}
-        />
+        {(!expect || !saved?.expect.length) && (
+          <EditButton
+            edit={saved ?? { type: 'add', user, expect: [] }}
+            label="Save with No Call"
+            doneLabel="Saved as a case"
+            title="The right answer to this request is to call no tool"
+            state={state}
+            host={host}
+          />
+        )}
         <button class="link" onClick={() => host.send({ type: 'openCases' })}>
           Open Cases
         </button>

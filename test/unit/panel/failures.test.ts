@@ -1,67 +1,86 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { failuresIn, textOf } from '../../../media/src/failures';
+import { choicesOf, FACETS, inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { summarize } from '../../../server/src/summary/summary';
-import { DEFAULT_THRESHOLDS } from '../../../server/src/score/gates';
-import { FAILURE_KINDS } from '../../../server/src/score/verdict';
+import { trialsMatching } from '../../../server/src/summary/filter';
+import { recordedRequest } from '../../../server/src/summary/request';
 
-const TOOLS = ['find', 'refund'];
+const VALUES = {
+  tool: ['find', 'refund'],
+  kind: ['wrong-value', 'type-coercion'],
+  probe: ['baseline', 'format'],
+  parameter: ['/limit', '/tags/*'],
+} as const;
 
 function runOf(trials: Partial<TrialRecord>[]): Run {
-  const header = {
-    toolset: { tools: TOOLS.map((name) => ({ name })) },
-    cases: [{ id: 'a' }, { id: 'b' }, { id: 'derived', origin: 'schema' }],
-    settings: { thresholds: DEFAULT_THRESHOLDS },
-  };
   const complete = ({ problems = [], ...rest }: Partial<TrialRecord>) => ({
+    case: 'a',
     status: problems.length > 0 ? 'failed' : 'passed',
+    kind: problems[0]?.kind ?? null,
     expected: [{ tool: 'find' }],
     problems,
     ...rest,
   });
-  return { header, trials: trials.map(complete) } as Run;
+  return { header: { cases: [{ id: 'a', expect: [{ tool: 'find' }] }] }, trials: trials.map(complete) } as Run;
 }
 
-describe('failed calls', () => {
-  it("are exactly those that a tool's row counts", () => {
+describe("a filter's choices", () => {
+  it('are those that give a list, each with its length', () => {
     const problem = fc.record({
-      kind: fc.constantFrom(...FAILURE_KINDS),
-      tool: fc.constantFrom(...TOOLS, null),
+      kind: fc.constantFrom(...VALUES.kind),
+      tool: fc.constantFrom(...VALUES.tool),
+      parameter: fc.constantFrom('/limit', '/tags/0', '/tags/1', undefined),
       message: fc.constant(''),
     });
-    const trial = fc.record({
-      case: fc.constantFrom('a', 'b', 'derived'),
-      probe: fc.constantFrom('baseline', 'abstain', 'format'),
-      problems: fc.array(problem, { maxLength: 3 }),
-    });
+    const trial = fc.record({ probe: fc.constantFrom(...VALUES.probe), problems: fc.array(problem, { maxLength: 3 }) });
+    const filter = fc.record(
+      {
+        status: fc.constantFrom('failed' as const, 'passed' as const, 'any' as const),
+        tool: fc.constantFrom(...VALUES.tool),
+        kind: fc.constantFrom(...VALUES.kind),
+      },
+      { requiredKeys: [] },
+    );
     fc.assert(
-      fc.property(fc.array(trial), (trials) => {
+      fc.property(fc.array(trial), filter, fc.constantFrom(...FACETS), (trials, set, facet) => {
         const run = runOf(trials);
-        const { tools, schemaTools } = summarize(run);
-        for (const row of [...tools, ...schemaTools]) {
-          const listed = failuresIn(run, { type: 'tool', name: row.name, fromSchema: schemaTools.includes(row) });
-          const kinds = FAILURE_KINDS.flatMap((kind) => Array(row.failures[kind]).fill(kind));
-          expect(listed.map((failure) => failure.problem.kind)).toEqual(kinds);
-        }
+        const lengths = VALUES[facet]
+          .map((value) => [value, trialsMatching(run, { ...set, [facet]: value }).length] as const)
+          .filter(([value, length]) => length > 0 || Object.values(set).some((each) => each === value));
+        const choices = choicesOf(run, set, facet).map(({ value, count }) => [value, count] as const);
+        expect(new Map(choices)).toEqual(new Map(lengths));
       }),
     );
   });
 
-  it('under a format change start with those that the change broke', () => {
-    const problems = [{ kind: 'no-call' as const, tool: 'find', message: '' }];
-    const run = runOf([
-      { case: 'a', probe: 'baseline', problems },
-      { case: 'b', probe: 'baseline' },
-      ...['a', 'b', 'derived'].map((id) => ({ case: id, probe: 'format', variant: 'noise', problems })),
-      { case: 'b', probe: 'format', variant: 'reorder-tools', problems },
-    ]);
-    const listed = failuresIn(run, { type: 'format', variant: 'noise' });
-    expect(listed.map(({ trial, brokenByChange }) => [trial.case, brokenByChange])).toEqual([
-      ['b', true],
-      ['a', false],
-    ]);
+  it('keep one that a picture made', () => {
+    const run = runOf([{ probe: 'baseline' }, { probe: 'format' }]);
+    expect(choicesOf(run, { status: 'any', probe: 'as-written' }, 'probe')[0]).toEqual({
+      value: 'as-written',
+      count: 1,
+    });
   });
+});
+
+it('lists the cases as written first, then those that a format change broke', () => {
+  const problems = [{ kind: 'no-call' as const, tool: 'find', message: '' }];
+  const run = runOf([
+    { case: 'a', probe: 'baseline', problems },
+    { case: 'a', probe: 'format', problems },
+    { case: 'b', probe: 'baseline' },
+    { case: 'b', probe: 'format', problems },
+  ]);
+  expect(inReadingOrder(run).trials.map((trial) => `${trial.case} ${trial.probe}`)).toEqual([
+    'a baseline',
+    'b baseline',
+    'b format',
+    'a format',
+  ]);
+});
+
+it('leads a row with the problem that the filter asks for', () => {
+  const problems = VALUES.tool.map((tool) => ({ kind: 'no-call' as const, tool, message: '' }));
+  expect(leadProblem(runOf([{ problems }]).trials[0]!, { tool: 'refund' })).toBe(problems[1]);
 });
 
 it('shows the parts and calls of a message as text', () => {
@@ -69,4 +88,30 @@ it('shows the parts and calls of a message as text', () => {
   expect(textOf({ role: 'assistant', content: [{ type: 'text', text: 'Looking.' }], tool_calls: [call] })).toBe(
     'Looking.\nfind({})',
   );
+});
+
+describe('a recorded request', () => {
+  const [find, refund, reworded] = ['find', 'refund', 'find'].map((name, at) => ({ name, description: `${at}` }));
+  const header = {
+    toolset: { tools: [find, refund] },
+    changedTools: [reworded],
+    offers: [[1, 2]],
+    agent: { system: 'Be brief.', now: '2026-03-02T09:00:00+01:00', request: { temperature: 0 } },
+    cases: [{ id: 'a', user: 'Hello' }],
+  } as unknown as Run['header'];
+  const requestOf = (variant: string, content: string) =>
+    recordedRequest(header, runOf([{ variant, offer: 0, messages: [{ role: 'user', content }] }]).trials[0]!);
+
+  it('has the date, the settings and the tools as they were offered', () => {
+    expect(requestOf('paraphrase', 'Hello')).toMatchObject({
+      system: expect.stringMatching(/^Be brief\..*2026-03-02.*Monday/s),
+      settings: { temperature: 0 },
+      tools: [refund, reworded],
+    });
+  });
+
+  it("offers no tools with a precheck's own question", () => {
+    expect(requestOf('precheck', 'Is a tool needed?').tools).toEqual([]);
+    expect(requestOf('precheck', 'Hello').tools).toHaveLength(2);
+  });
 });
