@@ -3,9 +3,9 @@ import type { Case, ExpectedCall } from '../../server/src/cases/case';
 import type { Reply, ToolCall } from '../../server/src/models/model';
 import type { CaseEdit } from '../../server/src/protocol';
 import type { TrialRecord } from '../../server/src/run/record';
-import { isPlainBreach } from '../../server/src/score/plain-breach';
 import type { FailureKind, Problem } from '../../server/src/score/verdict';
 import type { ToolDefinition } from '../../server/src/toolset/definition';
+import { isPlainBreach } from './plain-breach';
 
 /** An answer with such a problem is wrong whatever a case expects. */
 const INVALID: readonly FailureKind[] = [

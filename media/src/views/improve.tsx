@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural } from '../../../server/src/base/text';
-import type { Progress } from '../../../server/src/models/model';
 import type { Estimate, Improvement } from '../../../server/src/protocol';
 import type { Host } from '../messages';
 import { ImproveButton } from '../parts/improve-button';
 import { Refused } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
+import { Working } from '../parts/working';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
 import { CandidateCard } from './candidate';
@@ -26,7 +26,8 @@ export function ImproveView(props: ViewProps): VNode {
       class="secondary"
       onClick={() => {
         host.send({ type: 'dismissImprove' });
-        go({ page: 'overview' });
+        // From an estimate for more cases, the host leads back to the earlier result.
+        if (improving?.type === 'done') go({ page: 'overview' });
       }}
     >
       {label}
@@ -49,7 +50,12 @@ export function ImproveView(props: ViewProps): VNode {
           </div>
         </>
       )}
-      {improving?.type === 'running' && <Working progress={improving.progress} host={host} />}
+      {improving?.type === 'running' && (
+        <>
+          <Working progress={improving.progress} host={host} />
+          <p class="muted">Nothing is written until you accept an edit. You can look at other pages meanwhile.</p>
+        </>
+      )}
       {improving?.type === 'refused' && (
         <Refused refusal={improving.refusal} host={host}>
           <button class="secondary" onClick={() => host.send({ type: 'improve', tool: improving.tool })}>
@@ -125,26 +131,6 @@ function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode
         Retries and detours come on top.
       </p>
     </>
-  );
-}
-
-function Working({ progress, host }: { progress: Progress | undefined; host: Host }): VNode {
-  const { message = 'Starting…', done = 0, total } = progress ?? {};
-  return (
-    <div class="call-progress">
-      <div class="call-bar">
-        <span>{message}</span>
-        <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
-          Cancel
-        </button>
-      </div>
-      {total ? (
-        <progress key="known" aria-label={message} max={total} value={done} />
-      ) : (
-        <progress key="unknown" aria-label={message} />
-      )}
-      <p class="muted">Nothing is written until you accept an edit. You can look at other pages meanwhile.</p>
-    </div>
   );
 }
 

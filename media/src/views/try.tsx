@@ -7,6 +7,7 @@ import { asExpected } from '../case-edits';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { Refused } from '../parts/refused';
+import { Working } from '../parts/working';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
 import { Raw } from './exchange';
@@ -45,12 +46,7 @@ export function TryView(props: ViewProps): VNode {
         </div>
       </form>
       <div aria-live="polite">
-        {trying?.type === 'asking' && (
-          <div class="call-progress">
-            <span>Asking the model…</span>
-            <progress aria-label="Asking the model" />
-          </div>
-        )}
+        {trying?.type === 'asking' && <Working progress={{ message: 'Asking the model…' }} host={host} />}
         {trying?.type === 'refused' && <Refused refusal={trying.refusal} host={host} />}
         {trying?.type === 'answered' && (
           <Answer {...props} user={trying.user} tried={trying.tried} isEdited={text.trim() !== trying.user} />

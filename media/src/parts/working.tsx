@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import type { Progress } from '../../../server/src/models/model';
+import type { Host } from '../messages';
+
+export function Working({ progress = {}, host }: { progress?: Partial<Progress>; host: Host }): VNode {
+  const { message = 'Starting…', done = 0, total } = progress;
+  return (
+    <div class="call-progress">
+      <div class="call-bar">
+        <span>{message}</span>
+        <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
+          Cancel
+        </button>
+      </div>
+      {total ? (
+        <progress key="known" aria-label={message} max={total} value={done} />
+      ) : (
+        <progress key="unknown" aria-label={message} />
+      )}
+    </div>
+  );
+}
