@@ -1,6 +1,6 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Uri, window, type ExtensionContext } from 'vscode';
+import { Uri, ViewColumn, window, type ExtensionContext } from 'vscode';
 
 const EXAMPLE = 'bike-shop';
 
@@ -9,5 +9,8 @@ export async function openExample(context: ExtensionContext): Promise<void> {
   // The extension's own folder may be read-only, and an update replaces it.
   const copy = join(context.globalStorageUri.fsPath, EXAMPLE);
   await cp(context.asAbsolutePath(join('examples', EXAMPLE)), copy, { recursive: true, force: false });
-  await window.showTextDocument(Uri.file(join(copy, 'tools.json')), { preview: false });
+  // The walkthrough's later steps need it and the tools in view together.
+  const coversPage = window.tabGroups.activeTabGroup.activeTab !== undefined && !window.activeTextEditor;
+  const viewColumn = coversPage ? ViewColumn.Beside : ViewColumn.Active;
+  await window.showTextDocument(Uri.file(join(copy, 'tools.json')), { preview: false, viewColumn });
 }

@@ -1,4 +1,4 @@
-import { Location, TestMessage, type TestItem, type TestRun } from 'vscode';
+import { TestMessage, type TestItem, type TestRun } from 'vscode';
 import { truncate } from '../../../server/src/base/text';
 import { printable, type RunEnd } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/run/record';
@@ -54,12 +54,13 @@ export class Report {
 
     const text = lines.map(printable).join('\n');
     if (status === 'passed') this.run.passed(item, latencyMs);
-    else if (status === 'errored') this.run.errored(item, placed(new TestMessage(text), item), latencyMs);
+    else if (status === 'errored') this.run.errored(item, new TestMessage(text), latencyMs);
     else {
       const { expected, actual } = callDiff(trial);
       // The fault may lie in an earlier step, which the last reply does not show.
-      const message = expected === actual ? new TestMessage(text) : TestMessage.diff(text, expected, actual);
-      this.run.failed(item, placed(message, item), latencyMs);
+      const diffs = expected === actual ? [] : [TestMessage.diff('The expected and the actual call', expected, actual)];
+      // The first message stands on the case's line, where a diff would be run together.
+      this.run.failed(item, [new TestMessage(text), ...diffs], latencyMs);
     }
   }
 
@@ -71,9 +72,4 @@ export class Report {
 function explain({ problems, reply }: TrialRecord): string[] {
   const said = problems.length > 0 && reply?.calls.length === 0 ? reply.text.trim() : '';
   return [...problems.map(({ message }) => message), ...(said ? [`The model said: ${truncate(said, MAX_REPLY)}`] : [])];
-}
-
-function placed(message: TestMessage, { uri, range }: TestItem): TestMessage {
-  if (uri && range) message.location = new Location(uri, range.start);
-  return message;
 }
