@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { figure } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/run/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
@@ -33,11 +33,24 @@ function chipsOf({ variant, called, skill, case: id, fromSchema }: TrialFilter):
   return chips.filter(([, value]) => value !== undefined).map(([key, , label]) => [key, label]);
 }
 
+const TYPING_PAUSE_MS = 200;
+
+/** The counts take several passes over the trials, so they follow the search only once the typing pauses. */
+function useCounted({ search, ...rest }: TrialFilter): TrialFilter {
+  const [settled, setSettled] = useState(search);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(search), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [search]);
+  return useMemo(() => ({ ...rest, search: settled }), [JSON.stringify(rest), settled]);
+}
+
 export function CallFilters({ run, filter, onChange }: Props): VNode {
   const { status: shown = 'failed' } = filter;
+  const counted = useCounted(filter);
   const counts = useMemo(
-    () => STATUSES.map(({ status }) => trialsMatching(run, { ...filter, status }).length),
-    [run, filter],
+    () => STATUSES.map(({ status }) => trialsMatching(run, { ...counted, status }).length),
+    [run, counted],
   );
   const hasSchemaCases = run.header.cases.some(({ origin }) => origin === 'schema');
   const chips = chipsOf(filter).filter(([key]) => key !== 'fromSchema' || hasSchemaCases);
@@ -63,7 +76,7 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
           onInput={(event) => onChange({ ...filter, search: event.currentTarget.value || undefined })}
         />
         {FACETS.map((facet) => (
-          <FacetSelect key={facet} run={run} filter={filter} onChange={onChange} facet={facet} />
+          <FacetSelect key={facet} run={run} filter={filter} counted={counted} onChange={onChange} facet={facet} />
         ))}
       </div>
       {chips.length > 0 && (
@@ -91,8 +104,8 @@ function labelOf(facet: Facet, value: string): string {
   return facet === 'probe' && value === AS_WRITTEN ? 'as written' : value;
 }
 
-function FacetSelect({ run, filter, onChange, facet }: Props & { facet: Facet }): VNode {
-  const choices = useMemo(() => choicesOf(run, filter, facet), [run, filter, facet]);
+function FacetSelect({ run, filter, counted, onChange, facet }: Props & { counted: TrialFilter; facet: Facet }): VNode {
+  const choices = useMemo(() => choicesOf(run, counted, facet), [run, counted, facet]);
   return (
     <select
       aria-label={FACET_LABELS[facet]}
@@ -104,7 +117,8 @@ function FacetSelect({ run, filter, onChange, facet }: Props & { facet: Facet })
       <option value="">Any {facet}</option>
       {choices.map(({ value, count }) => (
         <option key={value} value={value}>
-          {labelOf(facet, value)} ({figure(count)})
+          {labelOf(facet, value)}
+          {value !== filter[facet] && ` (${figure(count)})`}
         </option>
       ))}
     </select>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { trialsMatching } from '../../../server/src/summary/filter';
+import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { figure } from '../../../server/src/base/text';
 import { inReadingOrder, isSameTrial, keyOf, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';
@@ -11,7 +11,7 @@ import { CallFilters } from './call-filters';
 import { FailureList, rowId } from './failure-list';
 import { TrialView } from './trial';
 
-const NO_FILTER = {};
+const NO_FILTER: TrialFilter = {};
 
 export function CallsView(props: ViewProps): VNode {
   const { state, summary, host } = props;
@@ -39,12 +39,12 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const { filter = NO_FILTER, trial: key } = route;
   const trials = useMemo(() => trialsMatching(run, filter), [run, filter]);
   // The row that the reader is at, and so the page that the list shows. It starts over with another filter.
-  const [place, setPlace] = useState({ filter, position: 0 });
-  const anchor = place.filter === filter ? place.position : 0;
+  const [place, setPlace] = useState<{ filter: TrialFilter; position: number }>();
+  const anchor = place?.filter === filter ? place.position : 0;
   const setAnchor = (position: number): void => setPlace({ filter, position });
   const isOpen = key !== undefined;
   useEffect(() => {
-    if (!isOpen && anchor > 0 && document.hasFocus()) document.getElementById(rowId(anchor))?.focus();
+    if (!isOpen && place?.filter === filter && document.hasFocus()) document.getElementById(rowId(anchor))?.focus();
   }, [isOpen]);
 
   const show = (trial: TrialRecord, move: ViewProps['replace']): void => {

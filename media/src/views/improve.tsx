@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural } from '../../../server/src/base/text';
 import type { Estimate, Improvement } from '../../../server/src/protocol';
 import type { Host } from '../messages';
-import { ImproveButton } from '../parts/improve-button';
 import { Refused } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
 import { Working } from '../parts/working';
@@ -74,8 +73,7 @@ export function ImproveView(props: ViewProps): VNode {
   );
 }
 
-function ToolChoice(props: ViewProps): VNode {
-  const { summary, host } = props;
+function ToolChoice({ summary, host }: ViewProps): VNode {
   const failing = summary?.tools.filter(({ failed }) => failed > 0) ?? [];
   if (failing.length === 0) {
     return (
@@ -92,11 +90,19 @@ function ToolChoice(props: ViewProps): VNode {
   return (
     <>
       <p class="muted">Choose a tool. You see the cost before anything is sent.</p>
-      <ul class="improve-tools">
+      <ul class="call-rows">
         {failing.map(({ name, failed }) => (
-          <li key={name} class="call-bar">
-            <ImproveButton {...props} tool={name} />
-            <span class="muted">{plural(failed, 'failed call')}</span>
+          <li key={name}>
+            <button
+              class="row"
+              aria-label={`Improve ${name}`}
+              onClick={() => host.send({ type: 'improve', tool: name })}
+            >
+              <span class="spread">
+                <b>{name}</b>
+                <span class="muted">{plural(failed, 'failed call')}</span>
+              </span>
+            </button>
           </li>
         ))}
       </ul>

@@ -91,14 +91,14 @@ export function Problems({ problems, host }: { problems: readonly Problem[]; hos
   if (problems.length === 0) return null;
   return (
     <ul class="call-problems" aria-label="Problems">
-      {problems.map(({ message, tool, parameter }) => (
+      {problems.map(({ kind, message, tool, parameter }) => (
         <li>
           <span>
             <Sentence text={message} />
           </span>
           {tool !== null && !host.isStandalone && (
             <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true })}>
-              Go to {parameter ? `${tool}.${parameterLabel(parameter)}` : tool}
+              Go to {parameter && kind !== 'unknown-parameter' ? `${tool}.${parameterLabel(parameter)}` : tool}
             </button>
           )}
         </li>
