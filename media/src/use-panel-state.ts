@@ -32,7 +32,7 @@ export function usePanelState(host: Host, navigate: (route: Route) => void): Sta
     const settle = (): void => {
       clearTimeout(timer);
       timer = undefined;
-      drawing.current.since = performance.now();
+      drawing.current = { since: performance.now(), took: 0 };
       if (live) setStates({ live, settled: live });
     };
     const unsubscribe = host.subscribe((update) => {

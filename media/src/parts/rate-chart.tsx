@@ -24,12 +24,15 @@ const share = (part: number): string => `${100 * part}%`;
 
 /** Pass rates with their intervals. Its text and points are HTML, so that they keep their size at any width. */
 export function RateChart<P extends Point>({ points, ticks, axis, isJoined, children }: Props<P>): VNode {
+  // Good models crowd the top, so the axis leaves out the quarters that no interval reaches.
+  const floor = Math.min(0.5, Math.floor(4 * Math.min(...points.map(({ interval: [low] }) => low))) / 4);
+  const y = (rate: number): number => (rate - floor) / (1 - floor);
   return (
     <div class="chart">
       <div class="chart-area">
         <div aria-hidden="true">
-          {LEVELS.map((level) => (
-            <span class="chart-level" style={{ bottom: share(level) }}>
+          {LEVELS.filter((level) => level >= floor).map((level) => (
+            <span class="chart-level" style={{ bottom: share(y(level)) }}>
               <span>{percent(level)}</span>
             </span>
           ))}
@@ -40,14 +43,17 @@ export function RateChart<P extends Point>({ points, ticks, axis, isJoined, chil
           ))}
           {isJoined && (
             <svg viewBox="0 0 1 1" preserveAspectRatio="none">
-              <polyline points={points.map(({ x, rate }) => `${x},${1 - rate}`).join(' ')} />
+              <polyline points={points.map(({ x, rate }) => `${x},${1 - y(rate)}`).join(' ')} />
             </svg>
           )}
           {points.map(({ x, interval: [low, high] }) => (
-            <span class="chart-range" style={{ left: share(x), bottom: share(low), height: share(high - low) }} />
+            <span
+              class="chart-range"
+              style={{ left: share(x), bottom: share(y(low)), height: share(y(high) - y(low)) }}
+            />
           ))}
         </div>
-        {points.map((point) => children(point, { left: share(point.x), bottom: share(point.rate) }))}
+        {points.map((point) => children(point, { left: share(point.x), bottom: share(y(point.rate)) }))}
       </div>
       <p class="chart-axis">{axis}</p>
     </div>

@@ -10,7 +10,7 @@ interface Props<T> {
   children: (item: T, index: number) => VNode;
 }
 
-const STEP = 100;
+const STEP = 30;
 
 /** By list. It outlives the page, so that the way back finds the row that was left. */
 const added = new Map<string, number>();

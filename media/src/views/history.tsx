@@ -99,7 +99,7 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
             >
               <span class="spread">
                 <span>
-                  {item.model} {item.file === open && <span class="badge">Open</span>}
+                  {item.model} {item.file === open && <span class="badge">Shown</span>}
                 </span>
                 <b class="number">{rateFigure(item.accuracy)}</b>
               </span>

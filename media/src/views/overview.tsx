@@ -28,8 +28,8 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
     <>
       <header>
         <h1>{header.toolset.files.length === 1 ? header.toolset.files[0] : header.toolset.name}</h1>
-        <p class="muted">
-          {modelLabel(header)} · {when(header.startedAt)}
+        <p class="muted byline">
+          <span>{modelLabel(header)}</span> <span>{when(header.startedAt)}</span>
         </p>
       </header>
       {run.trials.length > 0 && (
@@ -40,9 +40,9 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
               {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
               <Caveats {...shared} />
               {!running && <FixFirst run={run} host={host} go={go} />}
-              <SkillTiles skills={summary.skills} go={go} />
             </div>
             <div>
+              <SkillTiles skills={summary.skills} go={go} />
               <Tools {...shared} />
             </div>
           </div>
@@ -68,11 +68,16 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
   const disputed = header.cases.filter((each) => each.disputed).length;
   return (
     <footer class="muted">
-      {header.notRun.map(({ probe, variant, reason }) => (
-        <p>
-          Not run: {variant ?? probe}, since <Sentence text={reason} />.
-        </p>
-      ))}
+      {header.notRun.length > 0 && (
+        <details>
+          <summary>Not run: {header.notRun.map(({ probe, variant }) => variant ?? probe).join(', ')}</summary>
+          {header.notRun.map(({ probe, variant, reason }) => (
+            <p>
+              <b>{variant ?? probe}</b>: <Sentence text={reason} />.
+            </p>
+          ))}
+        </details>
+      )}
       <p>
         {plural(trials.length, 'trial')} of {plural(header.cases.length, 'case')} from{' '}
         {host.isStandalone ? (

@@ -7,11 +7,11 @@ import { Section } from '../../parts/section';
 
 type Fact = [name: string, value: string | false | null | undefined, aside?: string];
 
-function Facts({ title, facts }: { title: string; facts: Fact[] }): VNode | null {
+function Facts({ title, about, facts }: { title: string; about?: string; facts: Fact[] }): VNode | null {
   const known = facts.filter(([, value]) => value);
   if (known.length === 0) return null;
   return (
-    <Section title={title}>
+    <Section title={title} about={about}>
       <dl class="figures">
         {known.map(([name, value, aside]) => (
           <div key={name} class="spread">
@@ -40,12 +40,12 @@ export function Reliability({ summary: { withDetours, passAll, noise, projected 
     ...(all && all.k > 1 ? [rateFact(`All ${all.k} repeats pass`, all)] : []),
     ['Two repeats disagree', noise && percent(noise.flips)],
     ['A rerun moves accuracy by up to', noise && noise.range > 0 && points(noise.range)],
-    ...projected.map((each) => rateFact(`Projected over ${each.steps} steps`, each)),
+    ...projected.map((each) => rateFact(`A task of ${each.steps} steps`, each)),
   ];
-  return <Facts title="Reliability" facts={facts} />;
+  return <Facts title="Reliability" about="Tasks are projected from the accuracy of one call." facts={facts} />;
 }
 
-const milliseconds = (time: number): string => `${figure(Math.round(time))} ms`;
+const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 export function Usage({ summary: { usage } }: { summary: Summary }): VNode {
   const { input, output, cost, saved, cachedTrials, latencyMs } = usage;
@@ -53,8 +53,8 @@ export function Usage({ summary: { usage } }: { summary: Summary }): VNode {
     ['Tokens in', input > 0 && figure(input)],
     ['Tokens out', output > 0 && figure(output)],
     ['Cost', cost !== undefined && dollars(cost), saved ? `${dollars(saved)} not paid again` : undefined],
-    ['Median latency', latencyMs && milliseconds(latencyMs.median)],
-    ['95th percentile latency', latencyMs && milliseconds(latencyMs.p95)],
+    ['Median latency', latencyMs && duration(latencyMs.median)],
+    ['95th percentile latency', latencyMs && duration(latencyMs.p95)],
     ['Trials from the cache', cachedTrials > 0 && figure(cachedTrials)],
   ];
   return <Facts title="Usage" facts={facts} />;

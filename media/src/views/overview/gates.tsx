@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { plural } from '../../../../server/src/base/text';
+import { figure, plural } from '../../../../server/src/base/text';
 import {
   explainAccuracy,
   explainRateGate,
@@ -118,7 +118,7 @@ export function AgainstBaseline({
       <p class="muted">
         Against the run of {when(against.startedAt)}
         {modelLabel(against) !== modelLabel(header) && ` on ${modelLabel(against)}`}: {plural(fixed.length, 'case')}{' '}
-        fixed, {broken.length} broken.
+        fixed, {figure(broken.length)}&nbsp;broken.
       </p>
       <div class="spread">
         <button id="comparison" class="link" onClick={() => go({ page: 'compare' })}>

@@ -13,9 +13,9 @@ import { ShortList } from '../../parts/short-list';
 
 const SKILL_WORDS: Record<keyof Skills, [name: string, meaning: string]> = {
   select: ['Select', 'Calls the right tools'],
-  fill: ['Fill', 'Gives the right arguments'],
-  stop: ['Stop', 'Knows when not to call'],
-  use: ['Use', 'Builds on earlier results'],
+  fill: ['Fill', 'Gets arguments right'],
+  stop: ['Stop', 'Holds back rightly'],
+  use: ['Use', 'Builds on tool results'],
 };
 
 export function SkillTiles({ skills, go }: { skills: Skills; go: Go }): VNode | null {
@@ -40,6 +40,7 @@ export function SkillTiles({ skills, go }: { skills: Skills; go: Go }): VNode | 
               {rate === null || interval === null ? (
                 <div class="tile">
                   {head}
+                  <span class="plot" />
                   <span class="facts">No case tests it</span>
                 </div>
               ) : (
