@@ -46,15 +46,16 @@ export function TrialView(props: Props): VNode {
       <p class="call-facts">
         <Outcome status={trial.status} kind={lead?.kind ?? null} />
         <span>{probeLabel(trial)}</span>
+        {trial.latencyMs !== undefined && <span>{duration(trial.latencyMs)}</span>}
         <span>
           case <code>{trial.case}</code>
           {testCase?.origin && !isAccepted && `, ${ORIGINS[testCase.origin]}`}
         </span>
-        {trial.latencyMs !== undefined && <span>{duration(trial.latencyMs)}</span>}
       </p>
       {trial.error && (
         <p class="call-note">
           <Sentence text={trial.error.message} /> No answer could be judged, so this call counts in no rate.
+          {!host.isStandalone && ' Rerun it to ask again.'}
         </p>
       )}
       <Problems problems={trial.problems} host={host} />
