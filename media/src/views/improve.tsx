@@ -93,13 +93,11 @@ function ToolChoice({ summary, host }: ViewProps): VNode {
       <ul class="call-rows">
         {failing.map(({ name, failed }) => (
           <li key={name}>
-            <button
-              class="row"
-              aria-label={`Improve ${name}`}
-              onClick={() => host.send({ type: 'improve', tool: name })}
-            >
+            <button class="row" onClick={() => host.send({ type: 'improve', tool: name })}>
               <span class="spread">
-                <b>{name}</b>
+                <span>
+                  Improve <b>{name}</b>
+                </span>{' '}
                 <span class="muted">{plural(failed, 'failed call')}</span>
               </span>
             </button>
