@@ -4,16 +4,6 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-const FORMAT_CHANGES = new Map([
-  ['reorder-tools', 'The tools were offered in another order.'],
-  ['reorder-parameters', 'The parameters were listed in another order.'],
-  ['noise', 'White space and neutral filler were added to the descriptions.'],
-]);
-
-export function explainChange(variant: string): string | undefined {
-  return FORMAT_CHANGES.get(variant);
-}
-
 export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   input: 'The run could not go on',
   auth: 'Access was refused',

@@ -188,8 +188,8 @@ it('leads from a cell of the heat map to as many calls as it counts', async () =
   const cell = region('Confused tools').getByRole('button').first();
   const count = await cell.textContent();
   await cell.click();
-  await page.locator('.row').first().click();
-  expect(await page.locator('.pager').textContent()).toContain(`1 of ${count}`);
+  await page.getByRole('list', { name: 'Calls' }).getByRole('button').first().click();
+  expect(await page.locator('.call-pager').textContent()).toContain(`1 of ${count}`);
 });
 
 it('offers the definition and Improve for what to fix first', async () => {
@@ -275,7 +275,7 @@ it.each(['light', 'dark'] as const)('writes one offline file, in %s, with no edi
   await page.getByRole('button', { name: 'See the comparison' }).click();
   await visit('compare');
   await page.getByRole('region', { name: 'Broken' }).getByRole('button').first().click();
-  await page.locator('.row').first().click();
+  await page.getByRole('list', { name: 'Calls' }).getByRole('button').first().click();
   await visit('call');
   await page.getByRole('button', { name: 'History', exact: true }).click();
   await visit('history');

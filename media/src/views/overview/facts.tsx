@@ -3,6 +3,7 @@ import { dollars, figure, plural } from '../../../../server/src/base/text';
 import { percent, percentRange, points } from '../../../../server/src/report/wording';
 import type { Rate } from '../../../../server/src/score/statistics';
 import type { Summary } from '../../../../server/src/summary/summary';
+import { duration } from '../../call-words';
 import { Section } from '../../parts/section';
 
 type Fact = [name: string, value: string | false | null | undefined, aside?: string];
@@ -44,8 +45,6 @@ export function Reliability({ summary: { withDetours, passAll, noise, projected 
   ];
   return <Facts title="Reliability" about="Tasks are projected from the accuracy of one call." facts={facts} />;
 }
-
-const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 export function Usage({ summary: { usage } }: { summary: Summary }): VNode {
   const { input, output, cost, saved, cachedTrials, latencyMs } = usage;
