@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections';
-import { fromPointer, isObject, toPointer, valueAt, type JsonObject, type Path } from '../base/json';
+import { fromPointer, isObject, toPointer, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { truncate } from '../base/text';
 import { userTextOf } from '../draft/brief';
 import { objectOf, section } from '../draft/prompt';
@@ -11,11 +11,16 @@ import type { Job } from './job';
 
 const MAX_FAILURES = 8;
 const MAX_TEXT = 300;
+/** In characters, of one description. */
+const MAX_GROWTH = 300;
+const MAX_REASON = 200;
+const MAX_OPTIONS = 20;
+const MAX_VALUE = 100;
 
 /** Each edit is asked for by name and in its own way, or a small model would write one edit three times. */
 export const APPROACHES = {
   brief: 'changes as few words as will do.',
-  contrast: 'says which requests the tool is for, and which it is not for.',
+  contrast: 'says what users want when they need this tool, and when to use another.',
   precise: 'says exactly what the tool gives, and the form of each value that it takes.',
 };
 export const MAX_CANDIDATES = Object.keys(APPROACHES).length;
@@ -24,13 +29,21 @@ const INSTRUCTIONS = `You improve the definition of a tool, so that an assistant
 
 - Fix the cause of the mistakes for all such requests. Copy no request, and none of its values.
 - Stay true to what the tool does, and claim nothing that another tool is for.
-- Keep it short: each word is paid for in every request.
+- Keep it short: add two sentences at most, since each word is paid for in every request.
 - Add a schema keyword only if every valid value fits it.
 
-Reply with JSON only: each edit under its name, with a short "reason", the tool's whole new "description", and any changes to "parameters". For a tool that books tables, it could be:
-{"brief": {"reason": "Times were sent as words.", "description": "Reserve a table at a restaurant.", "parameters": {"time": {"description": "The time of arrival, as HH:MM."}}}}`;
+Reply with JSON only: each edit under its name, with a short "reason", the tool's whole new "description", and any changes to "parameters". For a tool that books tables, was passed over for one that lists restaurants, and was sent times in words, it could be:
+{"brief": {"reason": "It did not say that it reserves.", "description": "Reserve a table at a restaurant."}, "contrast": {"reason": "It sounded like the other tool.", "description": "Reserve a table when the user wants to eat somewhere. To only find a restaurant, use list_restaurants."}, "precise": {"reason": "The form of the time was not given.", "description": "Reserve a table, and get a booking number.", "parameters": {"time": {"description": "The time of arrival, as HH:MM."}}}}`;
 
-const TEXT = { type: 'string' };
+/** Unbounded, a small model repeats itself until its reply is cut off. */
+const textUpTo = (maxLength: number): JsonObject => ({ type: 'string', maxLength });
+const descriptionAfter = (current: Json | undefined): JsonObject => textUpTo(roomAfter(current));
+
+/** The length at which a new description counts as having run on. */
+export function roomAfter(current: Json | undefined): number {
+  return MAX_GROWTH + (typeof current === 'string' ? current.length : 0);
+}
+
 const FORMATS = ['date', 'date-time', 'time', 'email', 'uri', 'uuid'];
 
 /** A parameter that the proposer may edit. */
@@ -51,8 +64,8 @@ function keywordsFor(schema: JsonObject): Target['keywords'] {
     ...(types.length === 0 && { type: { enum: ['string', 'integer', 'number', 'boolean', 'array', 'object'] } }),
     ...(types.join() === 'string' && {
       format: { enum: FORMATS },
-      enum: { type: 'array', items: TEXT },
-      pattern: TEXT,
+      enum: { type: 'array', items: textUpTo(MAX_VALUE), maxItems: MAX_OPTIONS },
+      pattern: textUpTo(MAX_VALUE),
     }),
     ...(types.some((type) => type === 'integer' || type === 'number') && {
       minimum: { type: 'number' },
@@ -60,7 +73,7 @@ function keywordsFor(schema: JsonObject): Target['keywords'] {
     }),
   };
   const absent = Object.entries(constraints).filter(([keyword]) => isOpen && !(keyword in schema));
-  return { description: TEXT, ...Object.fromEntries(absent) };
+  return { description: descriptionAfter(schema.description), ...Object.fromEntries(absent) };
 }
 
 /** The parameter that an argument is declared by, or else its nearest declared parent. */
@@ -99,8 +112,8 @@ function replySchema(job: Job): JsonObject {
     { type: 'object', properties: keywords, required: ['description'] },
   ]);
   const members: [string, JsonObject][] = [
-    ['reason', TEXT],
-    ['description', TEXT],
+    ['reason', textUpTo(MAX_REASON)],
+    ['description', descriptionAfter(job.original.description)],
   ];
   if (targets.length > 0) members.push(['parameters', objectOf(targets)]);
   return objectOf(Object.keys(APPROACHES).map((name) => [name, objectOf(members)]));
@@ -116,7 +129,7 @@ export function proposalRequest(job: Job, refusals: readonly string[] = []): Mod
       job.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
     ),
     ...section(
-      'The mistakes:',
+      'The mistakes, each after what the user asked:',
       variedFailures(job).map(
         ({ testCase, problems }) =>
           `${JSON.stringify(truncate(userTextOf(testCase), MAX_TEXT))}: ${truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT)}`,
@@ -127,7 +140,7 @@ export function proposalRequest(job: Job, refusals: readonly string[] = []): Mod
       targetsAtFault(job).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),
     ),
     ...section(
-      `Propose ${MAX_CANDIDATES} different edits to ${name}, in the language of its definition.`,
+      `Propose ${MAX_CANDIDATES} different edits to ${name}, in the language of its definition. With each, the assistant should get such requests right.`,
       Object.entries(APPROACHES).map(([approach, how]) => `${approach}: ${how}`),
     ),
     ...section('Earlier edits were refused:', refusals),

@@ -8,7 +8,7 @@ import { definitionOf } from '../toolset/portable';
 import { objectionTo } from './check';
 import { editedSpec, type Setting } from './edits';
 import type { Job } from './job';
-import { APPROACHES, MAX_CANDIDATES, proposalRequest, targetAt, targetsAtFault } from './prompt';
+import { APPROACHES, MAX_CANDIDATES, proposalRequest, roomAfter, targetAt, targetsAtFault } from './prompt';
 import type { Candidate } from './result';
 
 const MAX_ROUNDS = 2;
@@ -26,14 +26,20 @@ const isBlank = (value: Json): boolean => value === null || value === '' || isDe
 
 const gist = (value: Json | undefined): string => normalize(JSON.stringify(value ?? null));
 
+/** A text that fills its room has run on or been cut short, so only the sentences that ended in it are kept. */
+function wholeSentences(text: string, room: number): string {
+  return text.length < room ? text : (/^.*(?:[.!?](?=\s)|[。！？])/s.exec(text.slice(0, room))?.[0] ?? '');
+}
+
 /** The edits that an entry of the reply asks for, or why they may not be made. */
 function editsIn(entry: Json, job: Job): Setting[] | string {
   const { name, description, parameters } = job.original;
   if ((member(entry, 'name') ?? name) !== name) return 'it renames the tool.';
   const edits: Setting[] = [];
   const add = (set: Setting['set'], given: Json): boolean => {
-    const value = typeof given === 'string' ? given.trim() : given;
-    const isChange = !isBlank(value) && gist(value) !== gist(valueAt({ description, parameters }, set));
+    const current = valueAt({ description, parameters }, set);
+    const value = typeof given === 'string' ? wholeSentences(given, roomAfter(current)).trim() : given;
+    const isChange = !isBlank(value) && gist(value) !== gist(current);
     if (isChange) edits.push({ set, value });
     return isChange;
   };

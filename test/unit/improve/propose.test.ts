@@ -33,6 +33,11 @@ describe('proposals', () => {
     });
   });
 
+  it('cuts a description that runs on back to whole sentences', async () => {
+    const reply = JSON.stringify([{ description: `Book a repair. It takes a day${', and a day'.repeat(40)}` }]);
+    expect(checkProposals(reply, await repairJob()).proposals[0]!.definition.description).toBe('Book a repair.');
+  });
+
   it('refuses an edit with its reason', async () => {
     const job = await repairJob();
     const refused: [object, string][] = [
