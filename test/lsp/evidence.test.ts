@@ -50,6 +50,7 @@ const casesOf = (more = {}, numbers = [1, 2, 3, 4]) => ({
 
 const COERCED = '`limit` was sent as a string in 3 of 4 calls (openai:scripted).';
 const CONFUSED = '`list_tasks` was chosen instead of `count_tasks` in 2 of 4 requests (openai:scripted).';
+const MCP = `node ${JSON.stringify(join(ROOT, 'test/support/mcp-server.mjs'))} tools.txt`;
 const WAIT = { timeout: 20_000 };
 
 async function measured(name = 'tools.json', files = {}) {
@@ -180,6 +181,46 @@ test('each tool keeps the newest run that covers it', async () => {
   await expect.poll(titles, WAIT).toEqual(['100% of 1 case passed', '100% of 4 cases passed']);
 });
 
+test('probing a tool does not clear what only a whole run can measure', async () => {
+  const cases = casesOf();
+  cases.cases.push({ id: 'chat', user: 'Hello 9', expect: [] });
+  const { state, run, edit } = await measured('tools.json', { 'tools.cases.yaml': cases });
+  await run();
+  state.isMended = true;
+  await run('--tool', 'count_tasks');
+  const { file, messages, actions } = await edit();
+  const unwanted = '`count_tasks` was called in 1 of 1 request where no call is right (openai:scripted).';
+  await expect.poll(messages, WAIT).toEqual([unwanted, COERCED]);
+
+  await file.replace('how much work', 'how many tasks');
+  expect((await actions('"count_tasks"')).at(-1).command).toBe('toolgauge.benchmark');
+});
+
+test('a large run is read like a small one, and passed over if it is damaged', async () => {
+  const { project, state, run, edit } = await measured();
+  const padded = (name) => `${project.read(name)}${' '.repeat(600_000)}\n`;
+  await run('--out', 'first.jsonl');
+  state.isMended = true;
+  await run('--out', 'second.jsonl');
+  project.write('.toolgauge/runs/first.jsonl', padded('first.jsonl'));
+  project.write('.toolgauge/runs/second.jsonl', `${padded('second.jsonl')}{}\n`);
+  await expect.poll((await edit()).messages, WAIT).toEqual([COERCED, CONFUSED, CONFUSED]);
+});
+
+test('in code, what a paired server adds to a definition does not make its marks stale', async () => {
+  const listed = structuredClone(TOOLS);
+  Object.assign(listed[0].inputSchema.properties.limit, { title: 'Limit', default: 10 });
+  const { project, model, edit } = await measured('tools.py', {
+    'toolgauge.json': { toolsets: { tasks: { files: ['tools.py'], mcp: MCP, cases: 'tools.cases.yaml' } } },
+    'tools.txt': listed,
+  });
+  await project.cli('run', 'tasks', '--probes', 'baseline', ...model.flags);
+  const { file, messages } = await edit();
+  await expect.poll(messages, WAIT).toEqual([COERCED, CONFUSED, CONFUSED]);
+  await file.replace('limit: int', 'limit: float');
+  expect(await messages()).toEqual(Array(3).fill(expect.stringMatching(/^Stale/)));
+});
+
 test('an editor is told to ask again after a run of its own, and after one that its watcher saw', async () => {
   const { model, state, run, edit } = await measured();
   const { server, file, messages, titles, touched } = await edit({
@@ -230,9 +271,8 @@ test('damaged, newer and unfinished runs are passed over, and history has the re
 });
 
 test("a listed server's document is marked too, and offers no edit", async () => {
-  const mcp = `node ${JSON.stringify(join(ROOT, 'test/support/mcp-server.mjs'))} tools.txt`;
   const { project, model } = await measured('tools.json', {
-    'toolgauge.json': { toolsets: { tasks: { mcp, cases: 'tools.cases.yaml' } } },
+    'toolgauge.json': { toolsets: { tasks: { mcp: MCP, cases: 'tools.cases.yaml' } } },
     'tools.txt': TOOLS,
   });
   await project.cli('run', 'tasks', '--probes', 'baseline', ...model.flags);

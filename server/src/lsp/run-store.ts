@@ -7,7 +7,7 @@ import type { Digest } from './evidence/digest';
 import { readOutline, type Outline } from './evidence/outline';
 import type { Workspace } from './workspace';
 
-/** A larger run would hold up the editor. It can still be opened in the panel. */
+/** A larger run takes too much memory to read unasked. It can still be opened in the panel. */
 const MAX_RUN_BYTES = 128 * 1024 * 1024;
 /** A run that was killed leaves its lock behind. */
 const MAX_SILENCE_MS = 5 * 60_000;
@@ -25,11 +25,11 @@ interface Entry {
   digest?: Promise<Digest | undefined>;
 }
 
-async function digestAt(file: string): Promise<Digest | undefined> {
+async function digestAt(file: string, size: number): Promise<Digest | undefined> {
   const { readDigest } = await import('./evidence/digest');
-  // Reading is synchronous, so whatever is waiting goes first.
+  // A small run is read synchronously, so whatever is waiting goes first.
   await turn();
-  return readDigest(file);
+  return readDigest(file, size).catch(() => undefined);
 }
 
 /** The runs in each project's folder. A file is read again only when its size or time has changed. */
@@ -68,7 +68,8 @@ export class RunStore {
       entries.set(name, entry);
       const outline = await entry.outline;
       const isBeingWritten = names.has(`${name}.lock`) && Date.now() - stats.mtimeMs < MAX_SILENCE_MS;
-      if (outline) runs.push({ ...outline, file, isBeingWritten, digest: () => (entry.digest ??= digestAt(file)) });
+      if (outline)
+        runs.push({ ...outline, file, isBeingWritten, digest: () => (entry.digest ??= digestAt(file, stats.size)) });
     }
     return runs.sort(newestFirst);
   }

@@ -48,7 +48,6 @@ export function evidenceOf(run: Run): Evidence[] {
   const natural = judged.filter((trial) => !fromSchema.has(trial.case));
   const derived = judged.filter((trial) => fromSchema.has(trial.case));
   const asked = new Set<string | undefined>(natural.flatMap(({ expected }) => expected.map(({ tool }) => tool)));
-  const rank = ({ strength }: Evidence): number => STRENGTHS.indexOf(strength);
   return [
     ...failuresIn(run, natural, false),
     // Cases that spell out their call speak only for a tool that has no others.
@@ -59,7 +58,11 @@ export function evidenceOf(run: Run): Evidence[] {
       const ids = [...new Set(trials.map((trial) => trial.case))];
       return { ...rest, cases: ids, onDrafts: ids.filter((id) => drafts.has(id)).length * 2 > ids.length };
     })
-    .sort((a, b) => rank(a) - rank(b) || b.weight - a.weight || (keyOf(a) < keyOf(b) ? -1 : 1));
+    .sort((a, b) => byUrgency(a, b) || (keyOf(a) < keyOf(b) ? -1 : 1));
+}
+
+export function byUrgency(a: Evidence, b: Evidence): number {
+  return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength) || b.weight - a.weight;
 }
 
 function keyOf({ tool, kind, parameter, called }: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {

@@ -4,33 +4,55 @@ import type { Digest } from './digest';
 /** A run with a few errored trials still covers its cases. */
 const ENOUGH_JUDGED = 0.8;
 /** Bounds the work in a folder full of runs that were cut short. */
-const MAX_READS_PER_TOOL = 10;
+const MAX_READS = 10;
+
+export interface ChosenRuns {
+  /** The run that speaks for each tool. */
+  runs: ReadonlyMap<string, Digest>;
+  /** The run that speaks for the toolset, and so for the requests where no call is right. */
+  whole?: Digest;
+}
+
+/** The newest run that no older one outdoes in how many of some cases it covers. */
+async function bestRun(
+  runs: readonly StoredRun[],
+  casesOf: (run: StoredRun) => string[],
+  isOfUse: (digest: Digest) => boolean,
+): Promise<Digest | undefined> {
+  let best: Digest | undefined;
+  let [most, reads] = [-1, 0];
+  for (const run of runs) {
+    const planned = casesOf(run);
+    if (planned.length <= most) continue;
+    if (++reads > MAX_READS) break;
+    const digest = await run.digest();
+    if (!digest || !isOfUse(digest)) continue;
+    const judged = planned.filter((id) => digest.judged.has(id)).length;
+    const covered = judged >= planned.length * ENOUGH_JUDGED ? planned.length : judged;
+    if (covered > most) [best, most] = [digest, covered];
+  }
+  return best;
+}
 
 /**
- * For each tool, the newest of the `runs` that no older one outdoes in how many of its cases it covers. So a run of
- * one tool leaves the others alone, and a rerun of one case replaces no rate. A case that is gone counts for no run.
+ * `all` is newest first. A run of one tool leaves the others alone, and a rerun of one case replaces no rate. A case
+ * that is gone counts for no run.
  */
-export async function chooseRuns(
-  runs: readonly StoredRun[],
-  exists: (id: string) => boolean,
-): Promise<Map<string, Digest>> {
-  const best = new Map<string, { digest?: Digest; covered: number; reads: number }>();
-  for (const run of runs) {
-    for (const [tool, ids] of run.planned) {
-      const own = best.get(tool) ?? { covered: -1, reads: 0 };
-      best.set(tool, own);
-      const planned = ids.filter(exists);
-      if (planned.length <= own.covered || own.reads++ >= MAX_READS_PER_TOOL) continue;
-      const digest = await run.digest();
-      if (!digest?.rates.has(tool)) continue;
-      const judged = planned.filter((id) => digest.judged.has(id)).length;
-      const covered = judged >= planned.length * ENOUGH_JUDGED ? planned.length : judged;
-      if (covered > own.covered) Object.assign(own, { digest, covered });
-    }
-  }
-  const chosen = new Map([...best].flatMap(([tool, { digest }]) => (digest ? [[tool, digest] as const] : [])));
+export async function chooseRuns(all: readonly StoredRun[], exists: (id: string) => boolean): Promise<ChosenRuns> {
+  const whole = await bestRun(
+    all,
+    ({ caseIds }) => caseIds.filter(exists),
+    ({ judged }) => judged.size > 0,
+  );
   // A tool without a case of its own can still be called where it should not be.
-  for (const digest of new Set(chosen.values()))
-    for (const tool of digest.rates.keys()) if (!chosen.has(tool)) chosen.set(tool, digest);
-  return chosen;
+  const runs = new Map(whole && [...whole.rates.keys()].map((tool) => [tool, whole]));
+  for (const tool of new Set(all.flatMap(({ planned }) => [...planned.keys()]))) {
+    const digest = await bestRun(
+      all.filter(({ planned }) => planned.has(tool)),
+      ({ planned }) => planned.get(tool)?.filter(exists) ?? [],
+      ({ rates }) => rates.has(tool),
+    );
+    if (digest) runs.set(tool, digest);
+  }
+  return { runs, whole };
 }

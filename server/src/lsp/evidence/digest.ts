@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
 import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../report/wording';
 import { readRun } from '../../run/read';
@@ -8,6 +10,9 @@ import { isAsWritten, schemaCaseIds } from '../../summary/scores';
 import { summarize } from '../../summary/summary';
 import type { ToolSummary } from '../../summary/tools';
 import type { ToolDefinition } from '../../toolset/definition';
+
+/** Reading more takes long enough to be felt while typing, and so is worth starting a thread. */
+const MAX_INLINE_BYTES = 512 * 1024;
 
 /** All that is kept of a run that has been read. */
 export interface Digest {
@@ -58,11 +63,12 @@ function digestOf(file: string, run: Run): Digest {
   };
 }
 
-/** Undefined for a file that is damaged in any way: nobody asked for it, so it must not get in the way. */
-export function readDigest(file: string): Digest | undefined {
-  try {
-    return digestOf(file, readRun(file));
-  } catch {
-    return undefined;
-  }
+/** Rejects if the file is damaged. */
+export async function readDigest(file: string, size: number): Promise<Digest> {
+  if (size <= MAX_INLINE_BYTES) return digestOf(file, readRun(file));
+  // This module is only ever imported on demand, so the build keeps it a file of its own.
+  const [digest] = (await once(new Worker(new URL(import.meta.url), { workerData: file }), 'message')) as [Digest];
+  return digest;
 }
+
+if (typeof workerData === 'string') parentPort?.postMessage(digestOf(workerData, readRun(workerData)));

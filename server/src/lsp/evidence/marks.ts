@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import type { Evidence } from '../../summary/evidence';
+import { byUrgency, type Evidence } from '../../summary/evidence';
 import { locateList, locateParameter, type Place } from '../../toolset/locate';
 import type { Tool } from '../../toolset/toolset';
 import type { Digest } from './digest';
@@ -22,20 +22,25 @@ export interface Mark {
   onDrafts: boolean;
 }
 
-/** Every piece of evidence that has a place: a tool's own by rank, and each confusion on the tool that was chosen. */
-export function marksOf({ runs, tools, accepted, hasChanged }: MeasuredTools): Mark[] {
+/** A run of one tool's cases has no request in which that tool is offered and no call is right. */
+export function needsWholeRun({ tool, kind }: Evidence): boolean {
+  return tool === undefined || kind === 'unwanted-call';
+}
+
+/** Every piece of evidence that has a place, the most urgent first. A confusion stands on both tools. */
+export function marksOf({ runs, whole, tools, accepted, hasChanged }: MeasuredTools): Mark[] {
   const mark = (evidence: Evidence, run: Digest, names: string[]): Omit<Mark, 'place'> => ({
     evidence,
     run,
     isStale: names.some((name) => hasChanged(name, run)),
     onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
   });
-  const distinct = [...new Set(runs.values())];
+  const distinct = [...new Set([...runs.values(), ...(whole ? [whole] : [])])];
 
   const onTools = distinct.flatMap((run) =>
     run.evidence.flatMap((evidence): Mark[] => {
       const { tool: name, called, parameter, kind } = evidence;
-      const tool = name !== undefined && runs.get(name) === run && tools.get(name);
+      const tool = name !== undefined && (needsWholeRun(evidence) ? whole : runs.get(name)) === run && tools.get(name);
       if (!tool) return [];
       const chosen = kind === 'wrong-tool' ? called : undefined;
       const rival = chosen === undefined ? undefined : tools.get(chosen);
@@ -47,12 +52,13 @@ export function marksOf({ runs, tools, accepted, hasChanged }: MeasuredTools): M
     }),
   );
 
-  const [widest] = distinct.sort((a, b) => b.item.cases - a.item.cases);
-  const overall = widest?.evidence.find(({ tool }) => tool === undefined);
+  const overall = whole?.evidence.find(({ tool }) => tool === undefined);
   const first = [...tools.values()].at(-1);
-  return widest && overall && first
-    ? [...onTools, { ...mark(overall, widest, [...widest.definitions.keys()]), place: locateList(first) }]
-    : onTools;
+  const all =
+    whole && overall && first
+      ? [...onTools, { ...mark(overall, whole, [...whole.definitions.keys()]), place: locateList(first) }]
+      : onTools;
+  return all.sort((a, b) => byUrgency(a.evidence, b.evidence));
 }
 
 /** The few that are worth a squiggle. The panel has the rest. */

@@ -4,17 +4,14 @@ import type { Case } from '../../cases/case';
 import { readCaseFile } from '../../cases/file';
 import { runStoreOf } from '../run-store';
 import type { Workspace } from '../workspace';
-import { chooseRuns } from './choose';
-import type { Digest } from './digest';
+import { chooseRuns, type ChosenRuns } from './choose';
 import { inWorkspace, isAbout, type RunSubject } from './subject';
 
 /** How long the runs are trusted not to have changed, for an editor that does not watch them for us. */
 const TRUST_MS = 2000;
 
-export interface Measured {
-  /** The run that speaks for each tool. */
-  runs: ReadonlyMap<string, Digest>;
-  /** The cases that nobody has drafted, or that somebody has accepted by now. */
+export interface Measured extends ChosenRuns {
+  /** The cases that the user has written, or has accepted by now. */
   accepted: ReadonlySet<string>;
 }
 
@@ -29,6 +26,7 @@ const NOTHING: Measured = { runs: new Map(), accepted: new Set() };
 
 function isSame(a: Measured, b: Measured): boolean {
   return (
+    a.whole === b.whole &&
     a.runs.size === b.runs.size &&
     a.accepted.size === b.accepted.size &&
     [...a.runs].every(([tool, digest]) => b.runs.get(tool) === digest) &&
@@ -39,8 +37,8 @@ function isSame(a: Measured, b: Measured): boolean {
 /** What the runs say of each toolset. It answers at once with what it knows, and reads in the background. */
 class Measurements {
   /** Called when `of` would answer otherwise. */
-  onChange = (): void => undefined;
-  onError = (error: unknown): void => void error;
+  onChange?: () => void;
+  onError?: (error: unknown) => void;
   private readonly entries = new Map<string, Entry>();
   private readonly loads = new Set<Promise<void>>();
 
@@ -76,13 +74,13 @@ class Measurements {
     while (entry.isLoading) {
       const { version } = store;
       entry.measured = await this.read(entry.subject).catch((error: unknown) => {
-        this.onError(error);
+        this.onError?.(error);
         return NOTHING;
       });
       entry.isLoading = version !== store.version;
     }
     entry.since = performance.now();
-    if (!isSame(before, entry.measured)) this.onChange();
+    if (!isSame(before, entry.measured)) this.onChange?.();
   }
 
   private async read(subject: RunSubject): Promise<Measured> {
@@ -92,7 +90,7 @@ class Measurements {
     const cases = this.casesAt(subject, runs[0].caseFile);
     const ids = cases && new Set(cases.map(({ id }) => id));
     return {
-      runs: await chooseRuns(runs, (id) => ids?.has(id) ?? true),
+      ...(await chooseRuns(runs, (id) => ids?.has(id) ?? true)),
       accepted: new Set(cases?.filter(({ origin }) => origin === undefined).map(({ id }) => id)),
     };
   }

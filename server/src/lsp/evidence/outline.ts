@@ -11,6 +11,7 @@ export interface Outline {
   startedAt: string;
   toolset: { name: string; files: string[] };
   caseFile: string;
+  caseIds: string[];
   /** By tool, the ids of the cases that expect it. */
   planned: Map<string, string[]>;
 }
@@ -42,5 +43,5 @@ export async function readOutline(file: string): Promise<Outline | undefined> {
   const planned = new Map(
     [...groupBy(uses, ({ tool }) => tool)].map(([tool, own]) => [tool, [...new Set(own.map(({ id }) => id))]]),
   );
-  return { startedAt, toolset, caseFile, planned };
+  return { startedAt, toolset, caseFile, caseIds: cases.map(({ id }) => id), planned };
 }

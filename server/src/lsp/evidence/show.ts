@@ -19,10 +19,15 @@ const { Warning, Information, Hint } = DiagnosticSeverity;
 const FRESH = { strong: Warning, some: Information, slight: Hint };
 const STALE = { strong: Information, some: Hint, slight: Hint };
 
+/** Without its publisher or folder, which a line has no room for. */
+function modelOf({ item }: Digest): string {
+  return item.model.replace(/(?<=:).*[/\\]/, '');
+}
+
 export function statementOf({ evidence, run, onDrafts }: Mark): string {
   const drafts = onDrafts ? ' This rests on drafted cases that nobody has accepted.' : '';
   const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
-  return `${evidence.text} (${run.item.model}).${drafts}${derived}`;
+  return `${evidence.text} (${modelOf(run)}).${drafts}${derived}`;
 }
 
 export function diagnosticOfMark(mark: Mark): Diagnostic {
@@ -81,7 +86,7 @@ export function rateCommand({ runs, hasChanged }: MeasuredTools, tool: string): 
   const { rate, interval, n, failed, fromSchema } = own;
   const title = [
     `${percent(rate)} of ${plural(n, fromSchema ? 'schema case' : 'case')} passed (${percentRange(interval)})`,
-    run.item.model,
+    modelOf(run),
     ...(hasChanged(tool, run) ? ['stale'] : []),
   ].join(' · ');
   return showCalls(title, run, { ...RATED, tool, fromSchema, ...(failed === 0 && { status: 'any' }) });
