@@ -65,6 +65,13 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
     answer(async () => (await import('../run/read')).readRun(file)),
   );
 
+  onRequest(connection, 'toolgauge/runHtml', ({ file, baseline }) =>
+    answer(async () => {
+      const [{ readRun }, { runHtml }] = await Promise.all([import('../run/read'), import('../report/run-html')]);
+      return runHtml([readRun(file)], baseline === undefined ? undefined : readRun(baseline));
+    }),
+  );
+
   onRequest(connection, 'toolgauge/locate', async ({ uri, server, tool: name, parameter }) => {
     try {
       const isListed = server !== undefined && workspace.listings.has(pathOf(server));
