@@ -1,7 +1,7 @@
 import type { ReportData } from '../../../server/src/report/run-html';
 import { modelLabel } from '../../../server/src/report/wording';
 import { figuresOf } from '../../../server/src/summary/history';
-import type { Host, Route, Update } from '../messages';
+import type { Host, Update } from '../messages';
 import { summaryOf } from '../summary-of';
 
 /** Serves the runs that a report file holds. A run's place among them stands for its file. */
