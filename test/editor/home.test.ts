@@ -159,6 +159,12 @@ it("opens the example from the walkthrough, and keeps the user's edits to it", a
   await editor.page.locator('.getting-started-step .monaco-button', { hasText: 'Open Example' }).click();
   await editor.lens('Benchmark toolset').waitFor();
   await editor.page.locator('.getting-started-step[data-step-id$="example"] .codicon.complete').waitFor();
+  const step = editor.page.locator('.getting-started-step[data-step-id$="benchmark"]');
+  await step.click();
+  await step.locator('.monaco-button').click();
+  await step.locator('.codicon.complete').waitFor();
+  await expect.poll(() => inProfile('**/bike-shop/.toolgauge/runs/*.jsonl'), { timeout: 30_000 }).toHaveLength(1);
+  await editor.lens('%').first().waitFor();
   await editor.screenshot('walkthrough example');
 
   const [copy] = await inProfile('**/globalStorage/toolgauge.toolgauge/bike-shop/tools.json');

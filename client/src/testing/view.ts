@@ -11,7 +11,7 @@ const DEPENDENCIES = '**/node_modules/**';
 
 /** Puts cases in the Testing view. A workspace without any gets no controller, and so no Testing icon from us. */
 export class TestingView implements Disposable {
-  private readonly registrations: Disposable[];
+  private readonly registrations: { dispose(): unknown }[];
   private parts?: { tree: TestTree; runner: TestRunner };
   /** Changes to the tree and a run's events are taken in order, so that an old answer never undoes a newer one. */
   private queue = Promise.resolve();
