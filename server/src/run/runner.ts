@@ -20,7 +20,10 @@ export async function runTrial(trial: Trial, offer: number, dispatcher: Dispatch
     const answer = await dispatcher.ask(request, key.repeat);
     if (answer instanceof ModelFault) {
       // Run files get committed, and a gateway's address may hold a token.
-      const error = { cause: answer.cause, message: answer.message.replace(ADDRESS, '[address]') };
+      const error = {
+        cause: answer.cause,
+        message: answer.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]')),
+      };
       const unjudged = { kind: null, parameter: null, problems: [], expected };
       return { ...key, status: 'errored', ...unjudged, error, offer, messages, usage };
     }
