@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { memoize } from '../../../../server/src/base/collections';
+import { code } from '../../../../server/src/base/text';
 import type { Run } from '../../../../server/src/run/record';
 import { evidenceOf, type Evidence } from '../../../../server/src/summary/evidence';
 import type { Host } from '../../messages';
@@ -27,7 +28,7 @@ function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go 
   return (
     <>
       <p>
-        {tool !== undefined && !text.includes(`\`${tool}\``) && (
+        {tool !== undefined && !text.includes(code(tool)) && (
           <>
             In <code>{tool}</code>,{' '}
           </>
