@@ -26,10 +26,6 @@ export function probeLabel({ probe, variant, repeat }: TrialKey): string {
   return [probe, variant, repeat > 0 && `repeat ${repeat + 1}`].filter(Boolean).join(' · ');
 }
 
-export function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
-}
-
 export function parameterLabel(pointer: string): string {
   return fromPointer(pointer).join('.');
 }

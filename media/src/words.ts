@@ -1,9 +1,5 @@
 import type { FaultCause } from '../../server/src/models/fault';
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   input: 'The run could not go on',
   auth: 'Access was refused',

@@ -9,10 +9,9 @@ import type { FaultCause } from './models/fault';
 import type { ModelChoice, Reply } from './models/model';
 import type { TrialKey } from './probes/trial';
 import type { Run } from './run/record';
-import type { GateStatus } from './score/gates';
-import type { Rate } from './score/statistics';
 import type { Problem } from './score/verdict';
 import type { TrialFilter } from './summary/filter';
+import type { RunFigures } from './summary/history';
 import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
@@ -118,20 +117,9 @@ export interface RunEnd {
 }
 
 /** A run in the project's runs folder. */
-export interface HistoryItem {
+export interface HistoryItem extends RunFigures {
   file: string;
-  startedAt: string;
   model: string;
-  toolset: string;
-  cases: number;
-  trials: number;
-  complete: boolean;
-  accuracy: Rate;
-  gate: GateStatus;
-  /** In US dollars, of the baseline cases: the mean of one trial. */
-  costPerTrial?: number;
-  /** Input and output together, likewise. */
-  tokensPerTrial?: number;
 }
 
 /** A toolset's cases, as they stand in its case file now. */

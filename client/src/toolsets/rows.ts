@@ -1,5 +1,5 @@
 import type { Location } from 'vscode-languageserver';
-import { count } from '../../../media/src/words';
+import { plural } from '../../../server/src/base/text';
 import type { FindingItem, Selection, ToolsetItem } from '../../../server/src/protocol';
 
 type Severity = FindingItem['severity'];
@@ -35,7 +35,7 @@ export function toolsetRow({ name, uri, detail, server, tools, findings }: Tools
     label: name,
     description: joined([counts, detail === name ? '' : detail], ' · '),
     tooltip: joined(
-      [detail, server?.shown, isUnlisted ? '' : joined([count(tools.length, 'tool'), counts], ', ')],
+      [detail, server?.shown, isUnlisted ? '' : joined([plural(tools.length, 'tool'), counts], ', ')],
       '\n',
     ),
     icon: server ? 'server' : 'tools',
@@ -95,7 +95,7 @@ function tally(findings: FindingItem[]): { counts: string; severity?: Severity }
     amount: findings.filter((finding) => finding.severity === severity).length,
   })).filter(({ amount }) => amount > 0);
   return {
-    counts: present.map(({ severity, amount }) => count(amount, severity)).join(', '),
+    counts: present.map(({ severity, amount }) => plural(amount, severity)).join(', '),
     severity: present[0]?.severity,
   };
 }

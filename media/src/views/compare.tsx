@@ -1,9 +1,15 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
-import { describeChange, explainComparison, gainInPoints, modelLabel } from '../../../server/src/report/wording';
+import {
+  describeChange,
+  explainComparison,
+  gainInPoints,
+  GROUP_NAMES,
+  modelLabel,
+} from '../../../server/src/report/wording';
 import type { RunHeader } from '../../../server/src/run/record';
 import type { Noise } from '../../../server/src/score/reliability';
-import { CASE_GROUPS, type CaseGroup, type Comparison } from '../../../server/src/summary/compare';
+import { CASE_GROUPS, type Comparison } from '../../../server/src/summary/compare';
 import { AS_WRITTEN } from '../../../server/src/summary/filter';
 import { CallsLink, type Go } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
@@ -13,8 +19,6 @@ import { ShortList } from '../parts/short-list';
 import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
 import { when } from '../words';
-
-const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
 
 export function CompareView({ state, summary, go }: ViewProps): VNode {
   const comparison = useComparison(state);

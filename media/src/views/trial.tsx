@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Case, ChatMessage } from '../../../server/src/cases/case';
-import { KIND_MEANINGS } from '../../../server/src/report/wording';
+import { duration, KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { Problem } from '../../../server/src/score/verdict';
-import { duration, parameterLabel, probeLabel } from '../call-words';
+import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { keyOf, textOf } from '../failures';
 import type { Host } from '../messages';

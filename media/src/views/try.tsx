@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
-import { duration } from '../call-words';
+import { duration } from '../../../server/src/report/wording';
 import { asExpected } from '../case-edits';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';

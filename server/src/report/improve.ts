@@ -5,9 +5,7 @@ import type { Candidate, Improvement } from '../improve/result';
 import { CASE_GROUPS } from '../summary/compare';
 import { nameOf, quote, sentenceOf, type Section, type Text } from './section';
 import { verdictSpan } from './sections/cells';
-import { describeChange, explainComparison, percent } from './wording';
-
-const GROUP_NAMES = { calls: 'expecting a call', noCalls: 'expecting no call' };
+import { describeChange, explainComparison, GROUP_NAMES, percent } from './wording';
 
 /** Whole, since it is what the user is asked to accept. */
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);

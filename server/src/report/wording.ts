@@ -5,6 +5,7 @@ import type { AccuracyGate, RateGate } from '../score/gates';
 import type { Noise } from '../score/reliability';
 import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
+import type { CaseGroup } from '../summary/compare';
 
 export const KIND_MEANINGS: Record<FailureKind, string> = {
   'unwanted-call': 'A call where none is right',
@@ -24,6 +25,12 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
 /** The embedded model knows no other way than the prompt, so there it goes without saying. */
 export function modelLabel({ model, route }: Pick<RunHeader, 'model' | 'route'>): string {
   return route?.prompted && !model.startsWith('local:') ? `${model} (prompt mode)` : model;
+}
+
+export const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
+
+export function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
 export function percent(rate: number): string {

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { dollars, figure, plural } from '../../../../server/src/base/text';
-import { percent, percentRange, points } from '../../../../server/src/report/wording';
+import { duration, percent, percentRange, points } from '../../../../server/src/report/wording';
 import type { Rate } from '../../../../server/src/score/statistics';
 import type { Summary } from '../../../../server/src/summary/summary';
-import { duration } from '../../call-words';
 import { Section } from '../../parts/section';
 
 type Fact = [name: string, value: string | false | null | undefined, aside?: string];

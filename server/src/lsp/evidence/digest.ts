@@ -4,9 +4,9 @@ import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../report/wording';
 import { readRun } from '../../run/read';
 import type { Run } from '../../run/record';
-import { mean } from '../../score/statistics';
 import { evidenceOf, type Evidence } from '../../summary/evidence';
-import { isAsWritten, schemaCaseIds } from '../../summary/scores';
+import { figuresOf } from '../../summary/history';
+import { isAsWritten } from '../../summary/scores';
 import { summarize } from '../../summary/summary';
 import type { ToolSummary } from '../../summary/tools';
 import type { ToolDefinition } from '../../toolset/definition';
@@ -29,32 +29,15 @@ export interface Digest {
 
 function digestOf(file: string, run: Run): Digest {
   const { header, trials } = run;
-  const { complete, gates, tools, schemaTools } = summarize(run);
-  const { rate, n, interval, status } = gates.accuracy;
+  const summary = summarize(run);
+  const { tools, schemaTools } = summary;
   const judged = trials.filter((trial) => trial.status !== 'errored' && isAsWritten(trial));
-  const derived = schemaCaseIds(header);
-  const usages = judged.flatMap((trial) =>
-    trial.probe === 'baseline' && !derived.has(trial.case) ? (trial.usage ?? trial.reply?.usage ?? []) : [],
-  );
-  const costs = usages.flatMap(({ cost }) => cost ?? []);
   const rated = [
     ...schemaTools.map((tool) => ({ ...tool, fromSchema: true })),
     ...tools.map((tool) => ({ ...tool, fromSchema: false })),
   ];
   return {
-    item: {
-      file,
-      startedAt: header.startedAt,
-      model: modelLabel(header),
-      toolset: header.toolset.name,
-      cases: header.cases.length,
-      trials: trials.length,
-      complete,
-      accuracy: { rate, n, interval },
-      gate: status,
-      ...(costs.length > 0 && { costPerTrial: mean(costs) }),
-      ...(usages.length > 0 && { tokensPerTrial: mean(usages.map(({ input, output }) => input + output)) }),
-    },
+    item: { ...figuresOf(run, summary), file, model: modelLabel(header) },
     definitions: new Map(header.toolset.tools.map((tool) => [tool.name, tool])),
     isPartial: header.toolset.partial !== undefined,
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),

@@ -33,7 +33,3 @@ const COLOURS = {
 export function verdictSpan(verdict: GateStatus | Change['outcome']): Span {
   return { text: verdict.replace('-', ' '), style: COLOURS[verdict] };
 }
-
-export function duration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-}

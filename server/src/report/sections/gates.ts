@@ -1,8 +1,15 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
-import { CASE_GROUPS, type CaseGroup, type Comparison } from '../../summary/compare';
+import { CASE_GROUPS, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
 import { nameOf, namesOf, type Section, type Text } from '../section';
-import { describeChange, explainAccuracy, explainComparison, explainRateGate, modelLabel } from '../wording';
+import {
+  describeChange,
+  explainAccuracy,
+  explainComparison,
+  explainRateGate,
+  GROUP_NAMES,
+  modelLabel,
+} from '../wording';
 import { verdictSpan } from './cells';
 
 export interface ExplainedGate {
@@ -10,8 +17,6 @@ export interface ExplainedGate {
   status: GateStatus;
   lines: Text[];
 }
-
-const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
 
 /** The gates that this run was held to. */
 export function explainGates(report: RunReport): ExplainedGate[] {

@@ -2,8 +2,8 @@ import { dollars, figure } from '../../base/text';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { nameOf, type Section, type Text } from '../section';
-import { gainInPoints } from '../wording';
-import { duration, rateText, verdictSpan } from './cells';
+import { duration, gainInPoints } from '../wording';
+import { rateText, verdictSpan } from './cells';
 import { comparisonLines } from './gates';
 
 type Measure = [name: string, cell: (report: RunReport) => Text | false | null | undefined];

@@ -1,9 +1,10 @@
+import { groupBy } from '../../base/collections';
 import { dollars, figure, plural } from '../../base/text';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
-import { percent, percentRange, points } from '../wording';
-import { duration, RATE_HEAD, rateCells, rateText } from './cells';
+import { duration, percent, percentRange, points } from '../wording';
+import { RATE_HEAD, rateCells, rateText } from './cells';
 
 const MAX_FORCED = 10;
 
@@ -89,8 +90,8 @@ export function reliability({ gates, withDetours, passAll, noise, projected }: R
 export function notRun({ header }: RunReport): Section {
   return {
     title: 'Not run',
-    lines: header.notRun.map(({ probe, variant, reason }) => [
-      nameOf(variant ?? probe),
+    lines: [...groupBy(header.notRun, ({ reason }) => reason)].map(([reason, same]) => [
+      namesOf(same.map(({ probe, variant }) => variant ?? probe)),
       ': ',
       sentenceOf(`${reason}.`),
     ]),
