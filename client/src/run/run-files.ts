@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
 import type { TrialKey } from '../../../server/src/probes/trial';
 import { providerOf } from '../model/endpoint';
@@ -51,10 +52,16 @@ export class RunFiles {
 
   async copyCurl(trial: TrialKey): Promise<void> {
     const { file } = this.shown;
-    const name = this.panel.state.run?.header.model ?? '';
+    const { run } = this.panel.state;
+    const name = run?.header.model ?? '';
     const model = await this.models.connection(providerOf(name)).choose(name);
     await env.clipboard.writeText(valueOf(await this.server.request('toolgauge/curl', { file, trial, model })));
-    void window.showInformationMessage('Copied as curl. Any key or header is a $VARIABLE for you to set.');
+    const isForced = run?.trials.some(
+      ({ case: id, probe, variant, repeat, reply }) =>
+        reply?.forced && isDeepStrictEqual({ case: id, probe, variant, repeat }, trial),
+    );
+    const caveat = isForced ? ' It may lack the changes that the provider forced on this call.' : '';
+    void window.showInformationMessage(`Copied as curl. Keys and headers are $VARIABLES.${caveat}`);
   }
 }
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
 import { code } from '../base/text';
 import { routeOf } from '../benchmark/prepare';
@@ -14,6 +13,7 @@ import type { TrialKey } from '../probes/trial';
 import type { Requests } from '../protocol';
 import { readRun } from '../run/read';
 import type { Run, RunHeader } from '../run/record';
+import { recordedRequest } from '../summary/request';
 
 /** The address comes from `model`, and so from the user's settings. The run file only confirms it. */
 export async function curlFor(
@@ -53,7 +53,7 @@ async function routeTaken(
   );
 }
 
-/** A run file keeps the messages and the tools. The rest follows from planning the trial again. */
+/** What the run file does not record, such as the style of a prompt, follows from planning the trial again. */
 function lastRequest({ header, trials }: Run, key: TrialKey): ModelRequest {
   const isSameAsking = (other: TrialKey): boolean =>
     other.case === key.case && other.probe === key.probe && other.variant === key.variant;
@@ -66,11 +66,7 @@ function lastRequest({ header, trials }: Run, key: TrialKey): ModelRequest {
     .trials.find((each) => isSameAsking(each.key))
     ?.next([]);
   if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
-  // A probe may open with a question that offers no tools.
-  if (opening.tools.length === 0 && isDeepStrictEqual(opening.messages, record.messages)) return opening;
-  const pool = [...toolset.tools, ...header.changedTools];
-  const tools = (header.offers[record.offer] ?? []).flatMap((index) => pool[index] ?? []);
-  return { ...opening, messages: record.messages, tools };
+  return { ...opening, ...recordedRequest(header, record) };
 }
 
 /** The request as prompt mode hands it on. */
