@@ -50,7 +50,7 @@ it('benchmarks one with no key', async () => {
   await editor.pick("VS Code's own models");
   await editor.pick('Scripted Clerk');
   await expectText(editor.region('Accuracy gate')).toMatch(/50% accuracy.*Gate failed.*of 4 baseline cases/);
-  await expectText(editor.row('refund_order')).toMatch(/(?=.*1 type-coercion)(?=.*1 malformed)/);
+  await expectText(editor.toolRow('refund_order')).toMatch(/(?=.*1 type-coercion)(?=.*1 malformed)/);
   await editor.region('Progress').waitFor({ state: 'detached' });
   await editor.screenshot('editor model');
 });

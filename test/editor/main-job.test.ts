@@ -63,7 +63,7 @@ afterAll(() => Promise.all([editor?.close(), gateway.close(), workspaceEndpoint.
 
 it('says what to do before any run', async () => {
   await editor.page.getByRole('tab', { name: 'Toolgauge' }).click();
-  await editor.panel.getByRole('button', { name: 'Benchmark Toolset' }).click();
+  await editor.button('Benchmark Toolset').click();
   await expectText(editor.notification('Open a file')).toContain('tool definitions');
   await editor.screenshot('welcome');
   await editor.command('Notifications: Clear All Notifications');
@@ -126,10 +126,10 @@ it("sets up a model from the lens, ignoring the workspace's endpoint, and fills 
   await editor.finished(TRIALS);
 
   await expectText(editor.region('Accuracy gate')).toMatch(/67% accuracy.*Gate failed.*of 9 baseline cases.*35–88%/);
-  await expectText(editor.row('search_products')).toMatch(/50%.*1 passed 1 type-coercion 2 cases/);
-  await expectText(editor.row('track_order')).toContain('1 wrong-tool');
-  await expectText(editor.row('book_repair')).toContain('1 wrong-value');
-  await expectText(editor.row('get_order')).toContain('100%');
+  await expectText(editor.toolRow('search_products')).toMatch(/50%.*1 passed 1 type-coercion 2 cases/);
+  await expectText(editor.toolRow('track_order')).toContain('1 wrong-tool');
+  await expectText(editor.toolRow('book_repair')).toContain('1 wrong-value');
+  await expectText(editor.toolRow('get_order')).toContain('100%');
   await expectText(editor.row('reorder-tools')).toMatch(/−11 points.*9 cases · −\d+ to \+\d+/);
   expect(workspaceEndpoint.requests).toEqual([]);
 });
@@ -149,10 +149,10 @@ it('keeps the secrets out of the settings, the logs and the run file', async () 
 });
 
 it('leads from a tool to a failed call, and to its parameter in the file', async () => {
-  await editor.row('search_products').click();
+  await editor.toolRow('search_products').click();
   await editor.screenshot('failed calls');
   await editor.row('three saddles').click();
-  await expectText(editor.region('Request')).toContain('Show me three saddles.');
+  await expectText(editor.panel.locator('blockquote')).toContain('Show me three saddles.');
   await expectText(editor.region('Expected')).toContain('query: contains "saddle"');
   await expectText(editor.region('Expected').locator('mark')).toBe('limit: 3');
   await expectText(editor.region('Actual').locator('mark')).toBe('limit: "3"');
@@ -167,7 +167,7 @@ it('follows the theme, and goes back by keyboard', async () => {
     await editor.setTheme(theme);
     colours.add(await editor.panel.locator('h1').evaluate((heading) => getComputedStyle(heading).color));
     await editor.screenshot(`failed call ${theme}`);
-    await editor.panel.getByRole('button', { name: 'Failed calls' }).press('Escape');
+    await editor.button('Back').press('Escape');
     await expectText(editor.panel.locator(':focus')).toContain('three saddles');
     await editor.page.keyboard.press('Escape');
     await expectText(editor.panel.locator(':focus')).toContain('search_products');
@@ -181,11 +181,11 @@ it('follows the theme, and goes back by keyboard', async () => {
 it('is where it was after being hidden, and after a reload', async () => {
   await editor.page.getByRole('tab', { name: 'Explorer' }).click();
   await editor.page.getByRole('tab', { name: 'Toolgauge' }).click();
-  await expectText(editor.region('Request')).toContain('three saddles');
+  await expectText(editor.panel.locator('blockquote')).toContain('three saddles');
 
   await editor.reload();
-  await editor.panel.getByRole('button', { name: 'Failed calls' }).click();
-  await editor.panel.getByRole('button', { name: 'Overview' }).click();
+  await editor.button('Back').click();
+  await editor.button('Overview').click();
   await editor.row('reorder-tools').click();
   await expectText(editor.row('passed as written')).toContain('3307');
   await editor.row('passed as written').click();
@@ -221,7 +221,7 @@ it("probes one tool with the others still offered, showing errors apart and a mo
     /^search_products 0% 1 no-call 1 errored 1 case \S+ \S+$/,
   );
   await editor.screenshot('errored');
-  await editor.row('search_products').click();
+  await editor.toolRow('search_products').click();
   await editor.row('three saddles').click();
   await expectText(editor.region('Actual')).toContain(MARKUP);
 });

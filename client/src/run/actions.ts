@@ -69,6 +69,7 @@ export function act(action: Action, { server, panel, shown, benchmark, cases, im
     case 'undoImprove':
       return improver.undo();
     case 'dismissImprove':
-      return improver.dismiss();
+      improver.dismiss();
+      return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
@@ -87,6 +87,19 @@ export class Editor {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Answers the file dialog with this title. It ignores the answer while it lists a folder. */
+  async choosePath(title: string, path: string) {
+    const heading = this.quickInput.locator('.quick-input-title', { hasText: title });
+    await this.quickInput.locator('.monaco-list-row', { hasText: '..' }).first().waitFor();
+    const isAnswered = async () => {
+      if (!(await heading.isVisible())) return true;
+      await this.answer(title, path);
+      return false;
+    };
+    await heading.waitFor();
+    await expect.poll(isAnswered, { timeout: 30_000, interval: 2000 }).toBe(true);
+  }
+
   private async quickOpen(text: string, label: string) {
     await this.page.locator('.command-center-center').click();
     await this.quickInput.locator('.quick-input-box input').fill(text);
@@ -165,9 +178,23 @@ export class Editor {
     return this.page.locator('.notification-toast', { hasText: text });
   }
 
-  /** A row of the panel's overview, or of a list of failed calls. */
+  /** The first row of the panel's page that holds `text`. */
   row(text: string): Locator {
-    return this.panel.locator('button.row', { hasText: text });
+    return this.panel.locator('button.row, button.call-row', { hasText: text }).first();
+  }
+
+  /** A tool's row in the panel's overview. */
+  toolRow(name: string): Locator {
+    return this.region('Tools').locator('button.row', { hasText: name });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.panel.getByRole('button', { name, exact: true });
+  }
+
+  /** A file of the workspace, as it is on disk. */
+  read(name: string): Promise<string> {
+    return readFile(join(this.workspace, name), 'utf8');
   }
 
   region(name: string): Locator {
