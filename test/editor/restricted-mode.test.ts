@@ -33,6 +33,12 @@ it('lints in Restricted Mode, and runs only once the workspace is trusted', asyn
   await editor.openFile('tools.json');
   await editor.squiggles().first().waitFor();
 
+  await editor.button('Try it').click();
+  await editor.panel.getByRole('textbox', { name: 'Request' }).fill('Show me three saddles.');
+  await editor.button('Send').click();
+  await expectText(editor.notification('only lints in Restricted Mode')).toContain('calls a model');
+  await editor.command('Notifications: Clear All Notifications');
+
   await editor.lens('Benchmark toolset').click();
   await editor
     .notification('only lints in Restricted Mode')

@@ -121,9 +121,9 @@ async function starts(): Promise<{ pid: number; env: Record<string, string> }[]>
 }
 
 async function expectFailureAt(tool: string, file: string, line: number) {
-  await editor.row(tool).waitFor();
+  await editor.toolRow(tool).waitFor();
   await editor.region('Progress').waitFor({ state: 'detached' });
-  await editor.row(tool).click();
+  await editor.toolRow(tool).click();
   await editor.row('three').click();
   await expectText(activeTab()).toContain(file);
   await expect.poll(() => editor.cursorLine(), { timeout: 30_000 }).toBe(line);
@@ -250,7 +250,7 @@ it("lists a server afresh for a run without asking again, and leads to the serve
   await expectFailureAt('count_stock', 'depot.json', lineOf(JSON.stringify({ tools: changed }, null, 2), '"shelf"'));
   await expectText(lines()).toContain('Stocktaking');
 
-  await editor.panel.locator('footer').getByRole('button', { name: 'three' }).click();
+  await editor.button('Go to Case').click();
   await expectText(activeTab()).toContain('depot.cases.yaml');
   await editor.fold('depot', 'shut');
 });
@@ -317,7 +317,7 @@ it('offers the source when the server that it is paired with is declined', async
   await editor.treeButton('workshop', 'Benchmark Toolset');
   await choose('Cancel');
   await editor.notification('was not listed').getByRole('button', { name: 'Run on Source' }).click();
-  await editor.row('book_repair').waitFor();
+  await editor.toolRow('book_repair').waitFor();
   await editor.region('Progress').waitFor({ state: 'detached' });
 });
 
