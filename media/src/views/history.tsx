@@ -53,7 +53,11 @@ interface RunsProps {
 }
 
 function Runs({ history, toolset, open, host }: RunsProps): VNode {
-  const latestTwo = history.filter((item) => item.toolset === toolset).slice(0, 2);
+  const own = history.filter((item) => item.toolset === toolset);
+  // A rerun of a few cases is seldom the run to compare with.
+  const most = Math.max(...own.map(({ cases }) => cases));
+  const broad = own.filter(({ cases }) => cases * 2 > most);
+  const latestTwo = (broad.length > 1 ? broad : own).slice(0, 2);
   const [chosen, setChosen] = useState<string[]>();
   const ticked = chosen ?? latestTwo.map(({ file }) => file).reverse();
   const toggle = (file: string): void =>

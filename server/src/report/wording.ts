@@ -12,7 +12,7 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
   'no-call': 'Text where a call is right',
   'unknown-tool': 'A name that was not offered',
   'wrong-count': 'Too many or too few calls',
-  'wrong-tool': 'Another tool that was offered',
+  'wrong-tool': 'A call to the wrong tool',
   malformed: 'Arguments that are not a JSON object',
   'unknown-parameter': 'A parameter that is not declared',
   'missing-required': 'A required parameter left out',
