@@ -3,7 +3,7 @@ import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
 import type { Case, ExpectedCall } from './cases/case';
-import type { Candidate, Improvement } from './improve/result';
+import type { Candidate, ImproveEstimate, Improvement } from './improve/result';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice, Reply } from './models/model';
@@ -183,10 +183,10 @@ export interface Requests {
   /** A command that sends a trial's last request again. It holds no key. */
   'toolgauge/curl': { params: { file: string; trial: TrialKey; model: ModelChoice }; result: Answer<string> };
   /** Sends nothing. */
-  'toolgauge/estimateImprove': { params: ImproveParams; result: Answer<Estimate> };
+  'toolgauge/estimateImprove': { params: ImproveParams; result: Answer<ImproveEstimate> };
   /** Writes nothing. Sends `toolgauge/runEvent` with its progress meanwhile. */
   'toolgauge/improve': { params: ImproveParams & { runId: string }; result: Answer<Improvement> };
-  /** Refused if the definition is no longer the `original`. */
+  /** Refused if any definition has changed since the candidate was tried. */
   'toolgauge/improveEdit': {
     params: { selection: Selection; original: Improvement['original']; candidate: Candidate };
     result: Answer<WorkspaceEdit>;

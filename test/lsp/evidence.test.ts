@@ -312,3 +312,22 @@ describe('a run file from elsewhere', () => {
     expect(await server.request('toolgauge/runSource', { file: ci.project.root })).toBeNull();
   });
 });
+
+test.each([
+  ['corrected', (each) => (each.id.startsWith('count') ? { ...each, also: [[{ tool: 'list_tasks' }]] } : each)],
+  ['deleted', (each) => (['count-1', 'count-2'].includes(each.id) ? [] : each)],
+])('a mark goes stale when its cases are %s', async (_, change) => {
+  const { project, run, edit } = await measured();
+  await run();
+  const { messages, titles, actions, touched } = await edit();
+  await expect.poll(messages, WAIT).toHaveLength(3);
+
+  project.write('tools.cases.yaml', { version: 1, cases: casesOf().cases.flatMap(change) });
+  await touched('tools.cases.yaml');
+  const stale = `Stale: ${CONFUSED} A case has changed since; rerun to measure it again.`;
+  await expect.poll(messages, WAIT).toEqual([stale, stale, COERCED]);
+  expect(await titles()).toEqual(['25% of 4 cases passed', '50% of 4 cases passed · stale']);
+  const offered = (await actions('count_tasks')).map(({ title }) => title);
+  expect(offered).toContain('Probe count_tasks again');
+  expect(offered.join()).not.toContain('Improve');
+});

@@ -44,8 +44,13 @@ describe('improving in the editor', () => {
     expect(TextDocument.applyEdits(editor.document, edits)).toBe(editor.document.getText().replace(OLD, EDITS.helpful));
     expect(project.read('tools.json')).toContain(OLD);
 
+    await editor.replace('Get the details of an order.', 'Track deliveries.');
+    expect((await accept()).refusal.message).toContain('Another tool has changed');
+    const more = await request('toolgauge/estimateImprove', { ...params, more: value });
+    expect(more.refusal.message).toContain('Another tool has changed');
+
     await editor.replace(OLD, 'Something else.');
-    expect((await accept()).refusal.message).toContain('has changed since these edits were tried');
+    expect((await accept()).refusal.message).toContain('`track_order` has changed since these edits were tried');
   });
 
   it('can be cancelled', async () => {

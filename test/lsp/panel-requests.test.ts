@@ -162,7 +162,7 @@ describe('curl', () => {
         // The settings name no API: the run's own is found.
         const { value } = await server.request('toolgauge/curl', { file, trial, model: { ...model, ...secrets } });
         expect(value).not.toMatch(/very-secret|sesame/);
-        const env = { PATH: process.env.PATH, API_KEY: secrets.apiKey, X_TEAM: 'open sesame' };
+        const env = { PATH: process.env.PATH, TOOLGAUGE_API_KEY: secrets.apiKey, TOOLGAUGE_X_TEAM: 'open sesame' };
         const { stdout } = await promisify(execFile)('sh', ['-c', value], { env });
         expect(stdout).toContain('chat.completion');
         expect(sent).toContainEqual(gateway.requests.at(-1)!.body);

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural } from '../../../server/src/base/text';
-import type { Estimate, Improvement } from '../../../server/src/protocol';
+import type { ImproveEstimate, Improvement } from '../../../server/src/improve/result';
 import type { Host } from '../messages';
 import { Refused } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
@@ -108,7 +108,8 @@ function ToolChoice({ summary, host }: ViewProps): VNode {
   );
 }
 
-function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode {
+function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate }): VNode {
+  const { followUp } = estimate;
   const figures = [
     ['Fresh cases', figure(estimate.cases)],
     ['Requests', figure(estimate.requests)],
@@ -134,6 +135,13 @@ function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode
         With {model}. {estimate.cached > 0 && `The cache answers ${plural(estimate.cached, 'further request')}. `}
         Retries and detours come on top.
       </p>
+      {followUp && (
+        <p class="muted">
+          If an edit takes calls from elsewhere, up to {plural(followUp.cases, 'more case')} test that:{' '}
+          {plural(followUp.requests, 'request')}
+          {followUp.cost !== undefined && `, about ${dollars(followUp.cost)}`}.
+        </p>
+      )}
     </>
   );
 }

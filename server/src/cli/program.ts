@@ -152,6 +152,7 @@ export function createProgram(): Command {
   )
     .option('--tool <name>', 'the tool to improve (repeatable; default: the worst)', collect)
     .option('--write', 'write the best edit into the source, if it came out better')
+    .option('--looks <n>', 'draft more cases while the result is inconclusive, up to this many rounds', wholeNumber(1))
     .addOption(formatOption('text', 'json'))
     .action(async (run: string, options: ImproveOptions) => {
       process.exitCode = await (await import('./commands/improve')).improve(run, options);

@@ -1,10 +1,12 @@
 import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
+import type { Subject } from '../benchmark/subject';
 import type { Case } from '../cases/case';
 import type { Run } from '../run/record';
 import type { Problem } from '../score/verdict';
 import { isAsWritten } from '../summary/scores';
 import { summarizeTools } from '../summary/tools';
+import { changedCases } from './changed-cases';
 
 /** A case that went wrong, with the problems that a tool had a part in. */
 export interface Failure {
@@ -12,10 +14,19 @@ export interface Failure {
   problems: Problem[];
 }
 
+export const isAbout = (tool: string, problem: Problem): boolean => problem.tool === tool || problem.called === tool;
+
+/** The run without the trials of cases that have since been corrected or deleted. */
+export function stillStanding(run: Run, { hasCaseFile, cases }: Subject): Run {
+  if (!hasCaseFile) return run;
+  const changed = changedCases(run.header.cases, cases);
+  return { ...run, trials: run.trials.filter((trial) => !changed.has(trial.case)) };
+}
+
 /** One for each case in which the tool was misused, passed over, or called in another's place. */
 export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
   const cases = new Map(header.cases.map((each) => [each.id, each]));
-  const isOwn = (problem: Problem): boolean => problem.tool === tool || problem.called === tool;
+  const isOwn = (problem: Problem): boolean => isAbout(tool, problem);
   // Where the right tool was not on offer, no wording would have helped.
   const failed = trials
     .filter(({ variant, routerMiss, problems }) => variant !== 'removed' && !routerMiss && problems.some(isOwn))
@@ -41,6 +52,9 @@ export function worstTool(run: Run): string {
   const worst = summarizeTools(names, run.trials, cases).find(
     ({ name }) => names.includes(name) && failuresOf(run, name).length > 0,
   );
-  if (!worst) throw new InputError('No tool failed in this run, so there is nothing to improve from.');
+  if (!worst)
+    throw new InputError(
+      'No tool failed in this run on a case that still stands as it was, so there is nothing to improve from.',
+    );
   return worst.name;
 }

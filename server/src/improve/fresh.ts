@@ -15,8 +15,8 @@ import type { Job } from './job';
 
 /** No edit is called better on fewer. */
 export const MIN_CASES = 30;
-/** The fewest in which a loss can be significant: six that all break give p = 0.03. */
-export const MIN_TO_SHOW_LOSS = 6;
+/** No smaller part is tested for a loss. Allowing for the other parts, it takes about eight broken cases to show one. */
+export const MIN_PART_CASES = 6;
 const MAX_ROUNDS = 3;
 
 /** How many cases a look adds. */
@@ -27,12 +27,20 @@ const CASES = {
   rival: 8,
   /** For the siblings that are no rivals, together. */
   bystanders: 8,
-  noCall: MIN_TO_SHOW_LOSS,
+  noCall: MIN_PART_CASES,
   /** When the tool was called where no call is right, since a gain must then show on these. */
   noCallAtFault: 16,
 };
 
-export const toolOf = ({ expect }: Case): string | undefined => expect[0]?.tool;
+/** The cases that may be added for the parts that an edit takes calls from. */
+const FOLLOW_UP = { cases: 48, perPart: 24, parts: 4 };
+
+/** The cases of one tool, by its name. Those that expect no call are undefined. */
+export type Part = string | undefined;
+/** How many cases to draft for each part. */
+type Quotas = ReadonlyMap<Part, number>;
+
+export const toolOf = ({ expect }: Case): Part => expect[0]?.tool;
 
 export const lookOf = ({ earlier }: Job): number => (earlier?.tried?.looks ?? 0) + 1;
 
@@ -41,9 +49,10 @@ export function earlierCases({ earlier, subject: { tools, toolset } }: Job): Cas
   return (earlier?.tried?.cases ?? []).filter((each) => caseFaults([each], tools, partialTools(toolset)).length === 0);
 }
 
-/** How many cases that expect a call each tool gets. Rivals get enough that a loss shows on each alone. */
-function quotasOf(job: Job): Map<string, number> {
-  const { subject, original, rivals } = job;
+/** A look's cases. The other parts get enough that a loss is noticed, and a follow-up then puts it to the test. */
+export function quotasOf(job: Job): Quotas {
+  const { subject, original, rivals, failures } = job;
+  const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
   const alike = substitutesAmong(subject.tools, subject.risks)(original.name);
   const bystanders = seededRandom(DEFAULT_SEED, 'improve', String(lookOf(job)))
     .shuffle(subject.tools.filter((tool) => tool !== original && !rivals.includes(tool)))
@@ -52,11 +61,18 @@ function quotasOf(job: Job): Map<string, number> {
   const forRivals = rivals.length === 0 ? 0 : CASES.siblings - (bystanders.length > 0 ? CASES.bystanders : 0);
   const perRival = Math.max(CASES.rival, Math.ceil(forRivals / rivals.length));
   const perBystander = Math.ceil((CASES.siblings - forRivals) / bystanders.length);
-  return new Map([
+  return new Map<Part, number>([
     [original.name, CASES.tool + (subject.tools.length === 1 ? CASES.siblings : 0)],
     ...rivals.map(({ name }): [string, number] => [name, perRival]),
     ...bystanders.map(({ name }): [string, number] => [name, perBystander]),
+    [undefined, isEager ? CASES.noCallAtFault : CASES.noCall],
   ]);
+}
+
+/** Shares the follow-up among the first of `parts`. */
+export function followUpQuotas(parts: readonly Part[]): Quotas {
+  const chosen = [...new Set(parts)].slice(0, FOLLOW_UP.parts);
+  return new Map(chosen.map((part) => [part, Math.min(FOLLOW_UP.perPart, FOLLOW_UP.cases / chosen.length)]));
 }
 
 function inTurn(slots: readonly Slot[], count: number): Slot[] {
@@ -72,28 +88,31 @@ function callSlots(offered: readonly Slot[], count: number): Slot[] {
   return inTurn(plain, count).map((slot, index) => (index % 2 === 1 ? harder[(index - 1) / 2] : undefined) ?? slot);
 }
 
-/** Drafting for what this look still lacks, from the original definitions. */
-export function draftJobOf(job: Job, drafted: readonly Case[] = []): DraftJob {
-  const { subject, original, failures, known } = job;
+/** Drafting for what `drafted` still lacks of the quotas, from the original definitions. */
+export function draftJobOf(
+  job: Job,
+  quotas: Quotas,
+  earlier: readonly Case[],
+  drafted: readonly Case[] = [],
+): DraftJob {
+  const { subject, original, known } = job;
   const { tools, agent, risks } = subject;
-  const quotas = quotasOf(job);
-  const lacking = (quota: number, tool?: string): number =>
-    Math.max(0, quota - drafted.filter((each) => toolOf(each) === tool).length);
-  const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
-  const noCalls = lacking(isEager ? CASES.noCallAtFault : CASES.noCall);
+  const lacking = (part: Part): number =>
+    Math.max(0, (quotas.get(part) ?? 0) - drafted.filter((each) => toolOf(each) === part).length);
+  const names = new Set([...quotas.keys()].map((part) => part ?? original.name));
   return {
     tools,
-    wanted: [...quotas.keys()].flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
+    wanted: [...names].flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
     agent,
     risks,
-    existing: [...known, ...earlierCases(job), ...drafted],
+    existing: [...known, ...earlier, ...drafted],
     perTool: 0,
     probes: [],
     choose: ({ name }, offered) => [
-      ...callSlots(offered, lacking(quotas.get(name) ?? 0, name)),
+      ...callSlots(offered, lacking(name)),
       ...inTurn(
         offered.filter(({ kind }) => kind.probe === 'abstain'),
-        name === original.name ? noCalls : 0,
+        name === original.name ? lacking(undefined) : 0,
       ),
     ],
   };
@@ -104,21 +123,27 @@ export function shortfallOf({ original, rivals }: Job, cases: readonly Case[]): 
   if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
   for (const { name } of [original, ...rivals]) {
     const { length } = cases.filter((each) => toolOf(each) === name);
-    if (length < MIN_TO_SHOW_LOSS)
-      return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_TO_SHOW_LOSS} that it takes to show a loss`;
+    if (length < MIN_PART_CASES)
+      return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_PART_CASES} that it takes`;
   }
   return undefined;
 }
 
-/** The cases of earlier looks, and this look's. They are kept in memory only. */
-export async function freshCases(job: Job, drafter: Dispatcher, listen: Listener): Promise<Case[]> {
-  const earlier = earlierCases(job);
+/** The `earlier` cases, and new ones until the quotas are met or `isEnough`. They reach no case file. */
+export async function withFreshCases(
+  job: Job,
+  quotas: Quotas,
+  earlier: readonly Case[],
+  drafter: Dispatcher,
+  listen: Listener,
+  isEnough: (cases: Case[]) => boolean = () => false,
+): Promise<Case[]> {
   const fresh: Case[] = [];
   // The drafter's own check is by tool, and one request must not stand for two tools either.
   const taken = [...job.known, ...earlier].map(userTextOf);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
-    await draftCases(draftJobOf(job, fresh), drafter, drafted, (progress) =>
+    await draftCases(draftJobOf(job, quotas, earlier, fresh), drafter, drafted, (progress) =>
       listen({ type: 'progress', progress: { ...progress, message: 'Drafting fresh cases' } }),
     );
     const before = fresh.length;
@@ -127,7 +152,7 @@ export async function freshCases(job: Job, drafter: Dispatcher, listen: Listener
       fresh.push(each);
       taken.push(userTextOf(each));
     }
-    if (fresh.length === before || !shortfallOf(job, [...earlier, ...fresh])) break;
+    if (fresh.length === before || isEnough([...earlier, ...fresh])) break;
   }
   return [...earlier, ...fresh];
 }

@@ -5,18 +5,19 @@ import type { Listener } from '../benchmark/events';
 import { prepareRun, type Prepared } from '../benchmark/prepare';
 import type { Case } from '../cases/case';
 import { draftingPlan } from '../draft/draft';
+import type { ModelRequest } from '../models/model';
 import type { Dispatcher } from '../run/dispatcher';
 import type { Run } from '../run/record';
 import { runTrial } from '../run/runner';
 import type { ToolDefinition } from '../toolset/definition';
 import { tokensOf } from '../toolset/tokens';
 import { editedSpec, isSetting } from './edits';
-import { draftJobOf, earlierCases, freshCases, lookOf, shortfallOf } from './fresh';
-import type { Job } from './job';
+import { draftJobOf, earlierCases, followUpQuotas, lookOf, quotasOf, shortfallOf, withFreshCases } from './fresh';
+import { siblingsDigest, type Job } from './job';
 import { MAX_CANDIDATES, proposalRequest } from './prompt';
-import { propose, type Proposed } from './propose';
-import type { Candidate, Improvement } from './result';
-import { bestFirst, judgeCandidate, testsAllowedFor } from './verdict';
+import { propose, type Proposal, type Proposed } from './propose';
+import type { Candidate, ImproveEstimate, Improvement } from './result';
+import { bestFirst, judgeCandidate, testsAllowedFor, type Judged } from './verdict';
 import { sourceChanges } from './write';
 
 export interface Models {
@@ -24,6 +25,20 @@ export interface Models {
   model: Dispatcher;
   /** Proposes the edits, and drafts the cases. */
   drafter: Dispatcher;
+  /** Proposals and drafts go through the cache too, so that asking again gives the same result. */
+  replays?: boolean;
+}
+
+/** The same dispatcher, but every reply is cached, under the number of the look. */
+function caching(drafter: Dispatcher, look: number): Dispatcher {
+  return Object.create(drafter, {
+    ask: { value: (request: ModelRequest) => drafter.ask(request, look) },
+  }) as Dispatcher;
+}
+
+export function isReplay(job: Job, { drafter }: Models): boolean {
+  const request = proposalRequest(job);
+  return [request, { ...request, replySchema: undefined }].some((each) => drafter.cache?.has(each, lookOf(job)));
 }
 
 /** Each case once and as written, with the whole toolset on offer and `definition` in the original's place. */
@@ -34,23 +49,32 @@ function prepare({ subject, original }: Job, definition: ToolDefinition, fresh: 
 }
 
 /** Counts on as many candidates as may be proposed. Sends nothing. */
-export function estimateImprovement(job: Job, { model, drafter }: Models): Estimate {
-  const { original, earlier } = job;
-  const { requests, standIns } = draftingPlan(draftJobOf(job));
-  const proposals = earlier ? [] : [proposalRequest(job)];
+export function estimateImprovement(job: Job, { model, drafter }: Models): ImproveEstimate {
+  const { subject, original, earlier } = job;
   const definitions =
     earlier?.candidates.map(({ definition }) => definition) ?? Array.from({ length: MAX_CANDIDATES }, () => original);
-  const cases = [...earlierCases(job), ...standIns];
-  return estimateTrials(
-    [original, ...definitions].flatMap((definition) => prepare(job, definition, cases, model).pending),
-    [model],
-    draftBatch([...proposals, ...requests], proposals.length * MAX_CANDIDATES + standIns.length, drafter),
-  );
+  const estimate = (quotas: ReturnType<typeof quotasOf>, kept: Case[], proposals: ModelRequest[]): Estimate => {
+    const { requests, standIns } = draftingPlan(draftJobOf(job, quotas, earlierCases(job)));
+    const cases = [...kept, ...standIns];
+    return estimateTrials(
+      [original, ...definitions].flatMap((definition) => prepare(job, definition, cases, model).pending),
+      [model],
+      draftBatch([...proposals, ...requests], proposals.length * MAX_CANDIDATES + standIns.length, drafter),
+    );
+  };
+  const others = subject.tools.filter((tool) => tool !== original).map(({ name }) => name);
+  return {
+    ...estimate(quotasOf(job), earlierCases(job), earlier ? [] : [proposalRequest(job)]),
+    followUp: estimate(followUpQuotas([undefined, ...others]), [], []),
+  };
 }
 
-/** Fills the runs, one list of tools after another, so that prompt caches hit. No run file is written. */
+/** Runs the trials that the runs lack, one list of tools after another, so that prompt caches hit. Writes no run file. */
 async function runAll(runs: readonly Prepared[], model: Dispatcher, listen: Listener): Promise<void> {
-  const pending = runs.flatMap((run) => run.pending.map((trial) => ({ run, trial })));
+  const pending = runs.flatMap((run) => {
+    const tried = new Set(run.soFar.trials.map((trial) => trial.case));
+    return run.pending.filter(({ key }) => !tried.has(key.case)).map((trial) => ({ run, trial }));
+  });
   let done = 0;
   const report = (): void =>
     listen({ type: 'progress', progress: { phase: 'run', message: 'Trying the edits', done, total: pending.length } });
@@ -74,9 +98,41 @@ function erroredIn(runs: readonly Run[]): Pick<Improvement, 'errored'> & { notes
   return { errored: causes.length, notes: causes.length > 0 ? [note] : [] };
 }
 
+interface Look {
+  /** The original's, and then each proposal's. */
+  runs: Run[];
+  judged: (Proposal & Judged)[];
+}
+
+/** Tries the proposals beside the original. What `earlier` has tried is not asked again. */
+async function takeLook(
+  { job, proposals, model, listen }: { job: Job; proposals: Proposal[]; model: Dispatcher; listen: Listener },
+  cases: Case[],
+  number: number,
+  earlier?: Look,
+): Promise<Look> {
+  const before = prepare(job, job.original, cases, model);
+  const tried = proposals.map((proposal) => ({ proposal, after: prepare(job, proposal.definition, cases, model) }));
+  const runs = [before, ...tried.map(({ after }) => after)];
+  runs.forEach(({ soFar }, index) => soFar.trials.push(...(earlier?.runs[index]?.trials ?? [])));
+  await runAll(runs, model, listen);
+  return {
+    runs: runs.map(({ soFar }) => soFar),
+    judged: tried.map(({ proposal: { reason, edits, definition }, after }) => ({
+      reason,
+      edits,
+      definition,
+      ...judgeCandidate(job, before.soFar, after.soFar, testsAllowedFor(proposals.length, number)),
+    })),
+  };
+}
+
 /** Proposes edits, and only then drafts the cases that try them. Writes nothing but the cache. */
-export async function improveTool(job: Job, { model, drafter }: Models, listen: Listener): Promise<Improvement> {
-  const { original, tool } = job;
+export async function improveTool(job: Job, models: Models, listen: Listener): Promise<Improvement> {
+  const { subject, original, tool } = job;
+  const { model } = models;
+  let looks = lookOf(job);
+  const drafter = models.replays ? caching(models.drafter, looks) : models.drafter;
   const about = { tool: original.name, model: model.model.id, original };
   const { proposals, refusals } = await proposalsFor(job, drafter, listen);
   if (proposals.length === 0) {
@@ -84,30 +140,40 @@ export async function improveTool(job: Job, { model, drafter }: Models, listen: 
     return { ...about, cases: 0, candidates: [], errored: 0, notes: [...job.notes, note, ...refusals] };
   }
 
-  const cases = await freshCases(job, drafter, listen);
+  let cases = await withFreshCases(
+    job,
+    quotasOf(job),
+    earlierCases(job),
+    drafter,
+    listen,
+    (some) => !shortfallOf(job, some),
+  );
   if (cases.length === 0) {
     throw new InputError(
       `${drafter.model.id} drafted no usable case, so the edits to ${code(original.name)} cannot be tried. Name a stronger draft model.`,
     );
   }
-  const before = prepare(job, original, cases, model);
-  const tried = proposals.map((proposal) => ({ proposal, after: prepare(job, proposal.definition, cases, model) }));
-  const runs = [before, ...tried.map(({ after }) => after)];
-  await runAll(runs, model, listen);
+  const trying = { job, proposals, model, listen };
+  let look = await takeLook(trying, cases, looks);
+  const doubted = look.judged.flatMap(({ unsettled }) => unsettled);
+  const pooled = await withFreshCases(job, followUpQuotas(doubted), cases, drafter, listen);
+  if (pooled.length > cases.length) {
+    cases = pooled;
+    // The verdicts are drawn again, so this counts as a look.
+    look = await takeLook(trying, cases, ++looks, look);
+  }
 
-  const looks = lookOf(job);
-  const candidates = tried.map(({ proposal: { reason, edits, definition }, after }): Candidate => {
+  const candidates = look.judged.map(({ unsettled, ...judged }): Candidate => {
+    const { edits } = judged;
     const changes = sourceChanges(job, edits);
     return {
-      reason,
-      edits,
-      definition,
-      ...judgeCandidate(job, before.soFar, after.soFar, testsAllowedFor(proposals.length, looks)),
+      ...judged,
+      siblings: siblingsDigest(subject, original.name),
       tokens: { before: tokensOf(tool.spec), after: tokensOf(editedSpec(tool.spec, edits.filter(isSetting))) },
       ...(typeof changes === 'string' && { unwritable: changes }),
     };
   });
-  const { errored, notes } = erroredIn(runs.map(({ soFar }) => soFar));
+  const { errored, notes } = erroredIn(look.runs);
   const shortfall = shortfallOf(job, cases);
   if (shortfall !== undefined)
     notes.unshift(`No edit can be called better: ${drafter.model.id} drafted only ${shortfall}.`);

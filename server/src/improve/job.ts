@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
 import { code, didYouMean } from '../base/text';
@@ -8,8 +9,8 @@ import type { Run } from '../run/record';
 import type { SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Tool } from '../toolset/toolset';
-import { confusedWith, failuresOf, type Failure } from './failures';
-import type { Improvement } from './result';
+import { confusedWith, failuresOf, stillStanding, type Failure } from './failures';
+import type { Candidate, Improvement } from './result';
 
 const MAX_RIVALS = 3;
 
@@ -42,9 +43,21 @@ export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 
   throw new InputError(`The toolset has no tool ${code(name)}.${didYouMean(name, names)}`);
 }
 
-export function checkUnchanged(now: ToolDefinition, tested: ToolDefinition): void {
-  if (!isSameDefinition(now, tested))
-    throw new InputError(`${code(now.name)} has changed since these edits were tried. Improve it afresh.`);
+export function siblingsDigest({ tools }: Subject, name: string): string {
+  return hash('sha256', JSON.stringify(tools.filter((each) => each.name !== name))).slice(0, 16);
+}
+
+/** A verdict is of the whole toolset, and so holds only while every definition stands. */
+export function checkUnchanged(
+  subject: Subject,
+  tested: ToolDefinition,
+  { siblings }: Pick<Candidate, 'siblings'>,
+): void {
+  const { name } = tested;
+  if (!isSameDefinition(toolNamed(subject, name).original, tested))
+    throw new InputError(`${code(name)} has changed since these edits were tried. Improve it afresh.`);
+  if (siblingsDigest(subject, name) !== siblings)
+    throw new InputError(`Another tool has changed since these edits were tried. Improve ${code(name)} afresh.`);
 }
 
 /** Throws an `InputError` for whatever would make the requests a waste. */
@@ -52,10 +65,15 @@ export function openJob(current: Subject, read: SourceReader, run: Run, name: st
   const { header } = run;
   const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
   const { tool, original } = toolNamed(subject, name);
-  if (earlier) checkUnchanged(original, earlier.original);
-  const failures = failuresOf(run, name);
-  if (failures.length === 0)
-    throw new InputError(`${code(name)} did not fail in this run, so there is nothing to improve from.`);
+  for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
+  const failures = failuresOf(stillStanding(run, subject), name);
+  if (failures.length === 0) {
+    throw new InputError(
+      failuresOf(run, name).length > 0
+        ? `The cases in which ${code(name)} failed have since been changed or deleted. Run them again first.`
+        : `${code(name)} did not fail in this run, so there is nothing to improve from.`,
+    );
+  }
 
   const rivals = [...new Set([...confusedWith(name, failures), nearestSibling(original, subject.tools)?.name])]
     .flatMap((rival) => subject.tools.find((each) => each.name === rival) ?? [])

@@ -31,6 +31,21 @@ function wholeSentences(text: string, room: number): string {
   return text.length < room ? text : (/^.*(?:[.!?](?=\s)|[。！？])/s.exec(text.slice(0, room))?.[0] ?? '');
 }
 
+/** Where a section of a Google, NumPy or Sphinx docstring starts. */
+const SECTION =
+  /^[ \t]*(?:(?:Args|Arguments|Parameters|Params|Keyword Args|Returns?|Yields|Raises)(?::|\n[ \t]*-{3})|:(?:param|type|returns?|rtype|raises?)\b[^:\n]*:)/gm;
+
+/** Some frameworks send a whole docstring as the description. The sections that a new one leaves out are put back. */
+function withSections(text: string, original = ''): string {
+  const headings = [...original.matchAll(SECTION)];
+  const dropped = headings
+    .flatMap(({ 0: heading, index }, turn) =>
+      text.includes(heading.trim()) ? [] : original.slice(index, headings[turn + 1]?.index),
+    )
+    .join('');
+  return text && dropped ? `${text}\n\n${dropped.trimEnd()}` : text;
+}
+
 /** The edits that an entry of the reply asks for, or why they may not be made. */
 function editsIn(entry: Json, job: Job): Setting[] | string {
   const { name, description, parameters } = job.original;
@@ -38,7 +53,9 @@ function editsIn(entry: Json, job: Job): Setting[] | string {
   const edits: Setting[] = [];
   const add = (set: Setting['set'], given: Json): boolean => {
     const current = valueAt({ description, parameters }, set);
-    const value = typeof given === 'string' ? wholeSentences(given, roomAfter(current)).trim() : given;
+    const kept = set.length === 1 ? description : undefined;
+    const value =
+      typeof given === 'string' ? withSections(wholeSentences(given, roomAfter(current)).trim(), kept) : given;
     const isChange = !isBlank(value) && gist(value) !== gist(current);
     if (isChange) edits.push({ set, value });
     return isChange;

@@ -1,8 +1,14 @@
+import type { Estimate } from '../benchmark/estimate';
 import type { Case } from '../cases/case';
 import type { Change } from '../score/change';
 import type { Comparison } from '../summary/compare';
 import type { Edit } from '../syntax/edit';
 import type { ToolDefinition } from '../toolset/definition';
+
+export interface ImproveEstimate extends Estimate {
+  /** The most that is added if an edit takes calls from elsewhere. */
+  followUp?: Estimate;
+}
 
 /** One proposed edit, and how it did beside the original on the same fresh cases. */
 export interface Candidate {
@@ -11,6 +17,8 @@ export interface Candidate {
   /** Their paths are `ToolPath`s. */
   edits: Edit[];
   definition: ToolDefinition;
+  /** A digest of the other definitions, which it was tried beside. */
+  siblings: string;
   outcome: Change['outcome'];
   /** Why the outcome is not that of `comparison`, if it is not: a loss that it hides, or too few cases. */
   caveat?: string;

@@ -1,19 +1,27 @@
 import { groupBy } from '../base/collections';
-import { code } from '../base/text';
+import { code, listOf, plural } from '../base/text';
 import type { Run } from '../run/record';
 import { changesOf } from '../score/change';
 import type { Pair } from '../score/permutation';
-import { mean } from '../score/statistics';
+import { mean, rateOf } from '../score/statistics';
 import { compareRuns } from '../summary/compare';
 import { caseScores, pairsOf } from '../summary/scores';
-import { MIN_TO_SHOW_LOSS, shortfallOf, toolOf } from './fresh';
+import { isAbout } from './failures';
+import { MIN_PART_CASES, shortfallOf, toolOf, type Part } from './fresh';
 import type { Job } from './job';
 import type { Candidate } from './result';
 
-type Judged = Pick<Candidate, 'outcome' | 'caveat' | 'comparison' | 'tools'>;
+/** A loss is settled once the 95% interval of its share of a part's cases ends below this. */
+const SETTLED_SHARE = 0.2;
 
-/** The pairs of each tool's cases. Those that expect no call are under undefined. */
-type ByTool = ReadonlyMap<string | undefined, Pair[]>;
+export interface Judged extends Pick<Candidate, 'outcome' | 'caveat' | 'comparison' | 'tools'> {
+  /** The parts that the edit took calls from, where that is neither significant nor settled. */
+  unsettled: Part[];
+}
+
+type ByTool = ReadonlyMap<Part, (Pair & { id: string })[]>;
+
+const casesOf = (part: Part): string => (part === undefined ? 'that expect no call' : `of ${code(part)}`);
 
 /** Look k gets 1 / (k (k + 1)) of the 5%. Those shares add up to 1, so any number of looks stays within it. */
 export const testsAllowedFor = (candidates: number, look: number): number => candidates * look * (look + 1);
@@ -26,16 +34,33 @@ function lossIn(byTool: ByTool, tool: string): string | undefined {
   const siblings = [...byTool].flatMap(([name, pairs]) => (name === undefined || name === tool ? [] : [pairs]));
   const parts = [
     ...[...byTool].map(([name, pairs]) => ({
-      of: name === undefined ? 'that expect no call' : `of ${code(name)}`,
+      of: casesOf(name),
       pairs,
     })),
     ...(siblings.length > 1 ? [{ of: 'of the other tools', pairs: siblings.flat() }] : []),
-  ].filter(({ pairs }) => pairs.length >= MIN_TO_SHOW_LOSS);
+  ].filter(({ pairs }) => pairs.length >= MIN_PART_CASES);
   const changes = changesOf(parts.map(({ pairs }) => pairs));
   const lost = parts.find((_, index) => changes[index]?.outcome === 'worse');
   if (!lost) return undefined;
   const broken = lost.pairs.filter(({ before, after }) => mean(after) < before);
   return `It breaks ${broken.length} of the ${lost.pairs.length} cases ${lost.of}, which is more than chance.`;
+}
+
+/** The parts with cases that passed and now call the edited tool, unless the loss is known to be small. Worst first. */
+function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: Part; taken: number; n: number }[] {
+  const calling = new Set(
+    after.trials.filter(({ problems }) => problems.some((each) => isAbout(tool, each))).map((trial) => trial.case),
+  );
+  return [...byTool]
+    .flatMap(([part, pairs]) => {
+      const taken = pairs.filter((pair) => calling.has(pair.id) && mean(pair.after) < pair.before).length;
+      if (part === tool || taken === 0) return [];
+      // A model that wavers between two tools loses some cases and gains others, whatever the edit.
+      const lost = taken - pairs.filter((pair) => mean(pair.after) > pair.before).length;
+      const [, most = 1] = rateOf(pairs.map((_, index) => Number(index < lost))).interval ?? [];
+      return most < SETTLED_SHARE ? [] : { part, taken, n: pairs.length };
+    })
+    .sort((a, b) => b.taken / b.n - a.taken / a.n);
 }
 
 /** Sets a candidate's trials against the original's, on the same cases. `among` is from `testsAllowedFor`. */
@@ -59,16 +84,23 @@ export function judgeCandidate(job: Job, before: Run, after: Run, among: number)
     };
   });
 
+  const judged = { comparison, tools, unsettled: [] };
   const loss = lossIn(byTool, job.original.name);
-  if (loss !== undefined) return { outcome: 'worse', caveat: loss, comparison, tools };
+  if (loss !== undefined) return { outcome: 'worse', caveat: loss, ...judged };
   const outcome = comparison.change?.outcome ?? 'inconclusive';
+  const doubts = outcome === 'worse' ? [] : unsettledIn(byTool, job.original.name, after);
+  if (doubts.length > 0) {
+    const takings = listOf(doubts.map(({ part, taken, n }) => `${taken} of the ${plural(n, 'case')} ${casesOf(part)}`));
+    const caveat = `With it, ${code(job.original.name)} is newly called in ${takings}. More cases must show whether that is chance.`;
+    return { outcome: 'inconclusive', caveat, ...judged, unsettled: doubts.map(({ part }) => part) };
+  }
   const shortfall = shortfallOf(
     job,
     pairs.flatMap(({ id }) => cases.get(id) ?? []),
   );
-  if (outcome !== 'better' || shortfall === undefined) return { outcome, comparison, tools };
+  if (outcome !== 'better' || shortfall === undefined) return { outcome, ...judged };
   const caveat = `It looks better, but was judged on only ${shortfall}.`;
-  return { outcome: 'inconclusive', caveat, comparison, tools };
+  return { outcome: 'inconclusive', caveat, ...judged };
 }
 
 const RANKS = { better: 0, inconclusive: 1, worse: 2 };

@@ -11,6 +11,7 @@ import type { Tool } from '../toolset/toolset';
 import { editedSpec, isSetting, type Setting } from './edits';
 import { checkUnchanged, isSameDefinition, toolNamed, type Job } from './job';
 import type { Candidate, Improvement } from './result';
+import { sharedConstant } from './shared-constant';
 
 export type FileChange = [SourceFile, TextEdit[]];
 
@@ -49,11 +50,13 @@ export function sourceChanges(
   const settings = edits.filter(isSetting);
   const before = readTools();
   let after = before;
+  let shared: string | undefined;
   // One at a time, since two edits may fall in one docstring.
   for (const edit of settings) {
     const own = after.find(isOwn);
     const [source, changes] = (own && editTool(own, [edit])) ?? [];
     if (!source || !changes) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
+    shared ??= own && sharedConstant(own, edit, readEdited);
     edited.set(source.path, new SourceFile(source.path, applyTextEdits(source.text, changes), source.language));
     after = readTools();
   }
@@ -68,6 +71,7 @@ export function sourceChanges(
       ? 'The edited source would not read back as the definition that was tried. Make the edit by hand.'
       : `The edit would also change ${code(astray.spec.name)}, which shares its text. Make the edit by hand.`;
   }
+  if (shared !== undefined) return `The edit would rewrite ${shared}. Make the edit by hand.`;
   return [...edited].map(([path, { text }]) => {
     const source = read(path);
     return [source, [changeBetween(source.text, text)]];
@@ -79,10 +83,10 @@ export function acceptedChanges(
   subject: Subject,
   read: SourceReader,
   tested: Improvement['original'],
-  { edits, definition }: Pick<Candidate, 'edits' | 'definition'>,
+  { edits, definition, siblings }: Pick<Candidate, 'edits' | 'definition' | 'siblings'>,
 ): FileChange[] {
-  const { tool, original } = toolNamed(subject, tested.name);
-  checkUnchanged(original, tested);
+  checkUnchanged(subject, tested, { siblings });
+  const { tool } = toolNamed(subject, tested.name);
   if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits.filter(isSetting))), definition))
     throw new InputError('These edits do not give the definition that was tried.');
   const changes = sourceChanges({ subject, tool, read }, edits);

@@ -81,11 +81,8 @@ async function asSent(request: ModelRequest, model: Model): Promise<ModelRequest
 }
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-const variable = (name: string): string =>
-  `"$${name
-    .toUpperCase()
-    .replace(/\W/g, '_')
-    .replace(/^(?=\d|$)/, '_')}"`;
+/** The prefix keeps a header such as `user` from sending the shell's own `$USER`. */
+const variable = (name: string): string => `"$TOOLGAUGE_${name.toUpperCase().replace(/\W/g, '_')}"`;
 
 /** Any header or query parameter may be secret, so each value is left to a shell variable. */
 function command({ url, headers, apiKey, needsKey, keyVariable }: Endpoint, path: string, body: string): string {
@@ -94,10 +91,11 @@ function command({ url, headers, apiKey, needsKey, keyVariable }: Endpoint, path
   );
   const names = [...new Headers(headers).keys()];
   const sendsKey = (apiKey !== undefined || needsKey) && !names.includes('authorization');
+  const key = keyVariable === undefined ? variable('API_KEY') : `"$${keyVariable}"`;
   return [
     `curl ${quoted(showUrl(url) + path)}${query.join('')}`,
     ...(names.includes('content-type') ? [] : [`-H 'content-type: application/json'`]),
-    ...(sendsKey ? [`-H 'authorization: Bearer '${variable(keyVariable ?? 'API_KEY')}`] : []),
+    ...(sendsKey ? [`-H 'authorization: Bearer '${key}`] : []),
     ...names.map((name) => `-H ${quoted(`${name}: `)}${variable(name)}`),
     `--data-raw ${quoted(body)}`,
   ].join(' \\\n  ');

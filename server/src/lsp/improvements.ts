@@ -6,7 +6,8 @@ import { openSubject, type Subject } from '../benchmark/subject';
 import { estimateImprovement, improveTool, type Models } from '../improve/improve';
 import { openJob, type Job } from '../improve/job';
 import { acceptedChanges } from '../improve/write';
-import type { Estimate, Improvement, ImproveParams, Requests, Selection } from '../protocol';
+import type { ImproveEstimate } from '../improve/result';
+import type { Improvement, ImproveParams, Requests, Selection } from '../protocol';
 import { readRun } from '../run/read';
 import { valueOrThrow } from '../syntax/typed';
 import { withParsers } from '../toolset/code/read';
@@ -37,7 +38,7 @@ async function withJob<T>(
   );
 }
 
-export function estimate(workspace: Workspace, params: ImproveParams, line: Line): Promise<Estimate> {
+export function estimate(workspace: Workspace, params: ImproveParams, line: Line): Promise<ImproveEstimate> {
   return withJob(workspace, params, line, estimateImprovement);
 }
 

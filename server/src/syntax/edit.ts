@@ -70,7 +70,9 @@ class Editor {
     const start = key && (this.isBlock(value) || value.length === 0) ? endOf(key) : undefined;
     if (start !== undefined)
       return [replace({ offset: start, length: endOf(value) - start }, `: ${this.spell(edit.value)}`)];
-    return [replace(value, this.spell(edit.value, value))];
+    // The comment of a block scalar stands on its header, which goes with the value.
+    const header = this.isYaml ? this.after(value.offset, /[|>][-+\d]*[ \t]+#[^\r\n]*/y) : undefined;
+    return [replace(value, this.spell(edit.value, value) + (header?.replace(/^\S+/, '') ?? ''))];
   }
 
   private nodeAt(path: Path): SyntaxNode | undefined {

@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { worstTool } from '../../../server/src/improve/failures';
+import { openJob } from '../../../server/src/improve/job';
 import { testsAllowedFor } from '../../../server/src/improve/verdict';
+import { readFromDisk } from '../../../server/src/syntax/source';
 import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
 import { call, drafts, fault, type Asked } from '../../support/scripted-server';
-import { afterRun } from './setting';
+import { afterRun, subjectIn } from './setting';
 
 const tracking = ({ tools }: Asked) => tools.find(({ name }) => name === 'track_order')?.description;
 
@@ -114,5 +116,60 @@ describe('improving a tool', () => {
     );
     expect((await eager.estimate()).cases - (await calm.estimate()).cases).toBe(10);
     expect(eager.server.requests).toEqual([]);
+  });
+});
+
+describe('an edit that takes calls from elsewhere', () => {
+  /** With the helpful edit, the requests that match go to `track_order` if `takes` says so of their turn. */
+  async function taking(requests: RegExp, takes: (turn: number) => boolean) {
+    const shop = improvableShop('helpful');
+    // A request that comes again after a detour keeps its turn.
+    const seen = new Set<string>();
+    const turnOf = (request: string) => [...seen.add(request)].indexOf(request);
+    const { improve, estimate, server } = await afterRun((asked) =>
+      tracking(asked) === EDITS.helpful && requests.test(asked.user) && takes(turnOf(asked.user))
+        ? call('track_order', { order_id: '1' })
+        : shop.script(asked),
+    );
+    const announced = await estimate();
+    const { candidates, cases } = await improve();
+    expect(cases).toBeLessThanOrEqual(announced.cases + announced.followUp!.cases);
+    expect(server.requests.length).toBeLessThanOrEqual(announced.requests + announced.followUp!.requests);
+    return candidates[0]!;
+  }
+
+  it.each([
+    [/^Book/, 1, 'of `book_repair`'],
+    [/^Which items/, 4, 'of `get_order`'],
+    [/cycled/, 1, 'that expect no call'],
+  ])('is worse once further cases bear that out: %s', async (requests, every, part) => {
+    expect(await taking(requests, (turn) => turn % every === 0)).toMatchObject({
+      outcome: 'worse',
+      caveat: expect.stringContaining(part),
+    });
+  });
+
+  it('is inconclusive while they leave it open', async () => {
+    expect(await taking(/^Which items/, (turn) => turn < 4)).toMatchObject({
+      outcome: 'inconclusive',
+      caveat: expect.stringContaining('4 of the 36 cases of `get_order`'),
+    });
+  });
+
+  it('is better if they show it to be a slip', async () => {
+    expect((await taking(/^Which items/, (turn) => turn === 0)).outcome).toBe('better');
+  });
+});
+
+describe('cases that have changed since the run', () => {
+  it('are not shown to the proposer', async () => {
+    const { project, run } = await afterRun(improvableShop().script);
+    const subject = await subjectIn(project.root, 'tools.json');
+    const jobWith = (cases) => openJob({ ...subject, cases }, readFromDisk, run, 'track_order');
+    const corrected = subject.cases.map((each) =>
+      each.id === 'parcel-arrival' ? { ...each, also: [[{ tool: 'get_order' }]] } : each,
+    );
+    expect(jobWith(corrected).failures.map(({ testCase }) => testCase.id)).toEqual(['parcel-whereabouts']);
+    expect(() => jobWith(corrected.filter(({ id }) => id !== 'parcel-whereabouts'))).toThrow('changed or deleted');
   });
 });

@@ -15,6 +15,20 @@ async function repairJob() {
 }
 
 describe('proposals', () => {
+  it.each([
+    'Args:\n    day: The day.\n\nReturns:\n    A slot.',
+    'Parameters\n----------\nday : str',
+    ':param day: The day.\n:returns: A slot.',
+  ])("keeps a docstring's sections: %j", async (sections) => {
+    const job = await repairJob();
+    job.original = { ...job.original, description: `Book.\n\n${sections}` };
+    const wanted = `Book a repair slot.\n\n${sections}`;
+    for (const description of ['Book a repair slot.', wanted]) {
+      const { proposals } = checkProposals(JSON.stringify({ brief: { description } }), job);
+      expect(proposals[0]!.definition.description).toBe(wanted);
+    }
+  });
+
   it('asks for the parameters at fault, and takes edits to them', async () => {
     const job = await repairJob();
     expect(proposalRequest(job).messages[0]!.content).toContain('- day: description, format, enum, pattern');

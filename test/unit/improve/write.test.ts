@@ -12,8 +12,8 @@ const WORDING: Edit[] = [
   { set: [...DAY, 'description'], value: 'As YYYY-MM-DD.' },
 ];
 
-async function edited(name: string, text: string, edits = WORDING) {
-  const subject = await subjectIn(makeProject({ [name]: text }).root, name);
+async function edited(name: string, text: string, edits = WORDING, others = {}) {
+  const subject = await subjectIn(makeProject({ [name]: text, ...others }).root, name);
   const changes = sourceChanges({ subject, ...toolNamed(subject, 'book'), read: readFromDisk }, edits);
   return typeof changes === 'string' ? changes : changes.map(([{ text }, each]) => applyTextEdits(text, each)).join();
 }
@@ -76,5 +76,33 @@ describe('writing an edit', () => {
 
   it('leaves text alone that another tool shares', async () => {
     expect(await edited('tools.ts', typescript('ABOUT', 'z.string()'))).toContain('would also change `cancel`');
+  });
+});
+
+describe('a constant', () => {
+  const inTypeScript = (lines: string, description = 'TEXT') => `${lines}\n${typescript(description, 'z.string()')}`;
+  const inPython = (lines: string) =>
+    `from mcp.server.fastmcp import FastMCP\nmcp = FastMCP("s")\n${lines}\n@mcp.tool(description=TEXT)\ndef book(day: str):\n    pass\n`;
+  const others = { 'texts.ts': "export const TEXT = 'Book.';\n" };
+
+  it.each([
+    ['tools.ts', inTypeScript("export const TEXT = 'Book.';"), 'is exported'],
+    ['tools.ts', inTypeScript("import { TEXT } from './texts';"), 'is imported from another file'],
+    ['tools.ts', inTypeScript("const TEXT = 'Book.' as const;\nlog({ TEXT });"), 'other code uses'],
+    ['tools.ts', inTypeScript("export const TEXT = { description: 'Book.' };", 'TEXT.description'), 'is exported'],
+    ['tools.py', inPython('TEXT = "Book."\nprint(TEXT)'), 'other code uses'],
+  ])('is left alone if other code may use it (%#)', async (name, text, why) => {
+    expect(await edited(name, text, WORDING.slice(0, 1), others)).toContain(`would rewrite \`TEXT\`, which ${why}`);
+  });
+
+  it.each([
+    ['tools.ts', inTypeScript("const TEXT = 'Book.';")],
+    ['tools.py', inPython('TEXT = "Book."')],
+    [
+      'tools.ts',
+      `export const BOOK = { name: 'book', description: 'Book.', input_schema: { type: 'object' } };\nexport const tools = [BOOK];\n`,
+    ],
+  ])("is rewritten if it is the tool's own (%#)", async (name, text) => {
+    expect(await edited(name, text, [{ set: ['description'], value: 'New.' }])).toBe(text.replace('Book.', 'New.'));
   });
 });

@@ -22,6 +22,7 @@ test.each<[string, string, Edit, string | undefined]>([
     { removeFrom: [], members: ['b'] },
     '{\n  // why\n  "a": 1 // one\n}',
   ],
+  ['a.yaml', 'a: >- # why\r\n  One\r\n  # two\r\nb: 2\r\n', { set: ['a'], value: 'New.' }, 'a: New. # why\r\nb: 2\r\n'],
   ['a.json', '{ "a": 1, "b": 2 }', { removeFrom: [], members: ['b'] }, '{ "a": 1 }'],
   [
     'a.yaml',

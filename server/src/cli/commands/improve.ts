@@ -1,18 +1,19 @@
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
-import { displayPath, isOnDisk, replaceText } from '../../base/files';
+import { displayPath, replaceText } from '../../base/files';
 import { code, listOf } from '../../base/text';
 import type { Estimate } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
 import { routeOf } from '../../benchmark/prepare';
-import { openSubject, type Subject } from '../../benchmark/subject';
-import { worstTool } from '../../improve/failures';
-import { estimateImprovement, improveTool } from '../../improve/improve';
+import type { Subject } from '../../benchmark/subject';
+import { stillStanding, worstTool } from '../../improve/failures';
+import { estimateImprovement, improveTool, isReplay } from '../../improve/improve';
 import { openJob } from '../../improve/job';
-import type { Improvement } from '../../improve/result';
+import type { ImproveEstimate, Improvement } from '../../improve/result';
 import { acceptedChanges } from '../../improve/write';
+import { KNOWN_PROVIDERS } from '../../models/known';
 import type { Model } from '../../models/model';
+import { parseSpec } from '../../models/providers';
 import { improvementSections } from '../../report/improve';
 import { sectionsText } from '../../report/run-text';
 import { readRun } from '../../run/read';
@@ -29,47 +30,36 @@ import {
   type ModelOptions,
 } from '../model-options';
 import { EXIT, paint, print, tell } from '../output';
-import { projectHere, toolsetFrom, type SourceOptions } from '../source';
+import type { SourceOptions } from '../source';
+import { subjectOfRun } from './improve-subject';
 
 export interface ImproveOptions extends SourceOptions, ModelOptions {
   tool?: string[];
   write?: boolean;
+  looks?: number;
   format: 'text' | 'json';
 }
 
-const foldersAbove = (path: string): string[] =>
-  dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
-
-/** The header's paths start at the project's root, which is above the run file unless that was moved. */
-async function subjectOfRun(file: string, { toolset, caseFile }: RunHeader, options: SourceOptions): Promise<Subject> {
-  const files = toolset.files.filter(isOnDisk);
-  if (files.length === 0 && options.mcp === undefined)
-    throw new InputError('The tools of this run came from a server. Give its command or URL with --mcp.');
-  const here = projectHere().root;
-  const root = [...foldersAbove(resolve(file)), here].find((folder) =>
-    (files.length > 0 ? files : [caseFile]).every((path) => existsSync(resolve(folder, path))),
-  );
-  if (root === undefined && files.length > 0)
-    throw new InputError(`This run is of ${listOf(files)}, which is not here. Give the command in that project.`);
-  const found = await toolsetFrom(
-    files.map((path) => resolve(root ?? here, path)),
-    options,
-  );
-  const casePath = resolve(root ?? here, caseFile);
-  return openSubject(
-    { ...found.toolset, name: toolset.name },
-    found.project,
-    existsSync(casePath) ? casePath : undefined,
-  );
+/** A run file may be anyone's, and its model decides which key is sent, and where. */
+function checkRunsModel({ model: id, route }: RunHeader, model: Model, { baseUrl }: ModelOptions): void {
+  if (routeOf(model).digest !== route?.digest) {
+    throw new InputError(
+      `This run reached ${code(id)} by another endpoint, API or headers than would be used now. Name the model with --model, and its endpoint with --base-url, --api and --header.`,
+    );
+  }
+  // The digest does not tell providers apart that are given one address.
+  const variable = KNOWN_PROVIDERS.find(({ name }) => name === parseSpec(id).provider)?.keyVariable;
+  if (baseUrl !== undefined && variable !== undefined && process.env[variable])
+    throw new InputError(
+      `This run's model, ${code(id)}, would send ${variable} to --base-url. Name the model with --model.`,
+    );
 }
 
-/** An address that was forgotten would send the key and the tools elsewhere. */
-function checkRoute({ model: id, route }: RunHeader, model: Model, options: ModelOptions): void {
-  if (!route || model.id !== id || routeOf(model).digest === route.digest || (options.model ?? options.baseUrl)) return;
-  throw new InputError(
-    'This run used another endpoint, API or headers. Give the same --base-url, --api and --header as then, or name a --model.',
-  );
+function tellFollowUp({ followUp }: ImproveEstimate): void {
+  if (followUp) tell(`If an edit takes calls from elsewhere, up to a further ${describeEstimate(followUp)}`);
 }
+
+const isOpen = ({ candidates }: Shown): boolean => candidates[0]?.outcome === 'inconclusive';
 
 function totalOf(estimates: readonly Estimate[]): Estimate {
   const total = (key: keyof Estimate): number => sum(estimates.map((estimate) => estimate[key] ?? 0));
@@ -101,7 +91,7 @@ function writeBest({ tool, original, candidates }: Improvement, subject: Subject
   return index;
 }
 
-function show(results: readonly Shown[], { format, write }: ImproveOptions): void {
+function show(results: readonly Shown[], { format, write, cache, looks = 1 }: ImproveOptions): void {
   if (results.length === 0) return;
   print(
     format === 'json'
@@ -109,15 +99,22 @@ function show(results: readonly Shown[], { format, write }: ImproveOptions): voi
       : sectionsText(results.flatMap(improvementSections), paint),
   );
   if (!write && results.some(({ candidates }) => candidates[0]?.outcome === 'better'))
-    tell('Nothing was written. Make the edit by hand, or add --write, which proposes and tries edits afresh.');
+    tell(
+      cache === false
+        ? 'Nothing was written. Make the edit by hand: with --no-cache, --write proposes anew.'
+        : 'Nothing was written. To accept, give the same command with --write: it replays this result from the cache at no cost, and writes the best edit. --no-cache proposes anew.',
+    );
+  if (results.some(isOpen))
+    tell(`More cases can settle an inconclusive edit: give the same command with --looks ${looks + 1}.`);
 }
 
 export async function improve(file: string, options: ImproveOptions): Promise<number> {
   const run = readRun(resolve(file));
   const { header } = run;
+  const { looks = 1 } = options;
   const readSubject = (): Promise<Subject> => subjectOfRun(file, header, options);
   let subject = await readSubject();
-  const names = [...new Set(options.tool ?? [worstTool(run)])];
+  const names = [...new Set(options.tool ?? [worstTool(stillStanding(run, subject))])];
   const jobs = names.map((name) => openJob(subject, readFromDisk, run, name));
   const config = { ...subject.project.config, model: header.model };
   const [choice, ...others] = modelsUnderTest(options, config);
@@ -125,21 +122,29 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
   const connection = connectionOf(options, subject.project);
 
   return withModels(connection, async (dispatcherFor) => {
-    const models = { model: await dispatcherFor(choice), drafter: await dispatcherFor(draftingModel(options, config)) };
-    checkRoute(header, models.model.model, options);
+    const model = await dispatcherFor(choice);
+    if (!options.model) checkRunsModel(header, model.model, options);
+    const models = { model, drafter: await dispatcherFor(draftingModel(options, config)), replays: true };
     for (const note of jobs.flatMap(({ notes }) => notes)) tell(note);
-    const estimate = totalOf(jobs.map((job) => estimateImprovement(job, models)));
-    if (options.dryRun) {
-      showEstimate(estimate, options.format);
-      return EXIT.ok;
-    }
-    tell(`Improving ${listOf(names.map(code))} on ${describeEstimate(estimate)}`);
+    const estimates = jobs.map((job) => estimateImprovement(job, models));
+    const estimate = { ...totalOf(estimates), followUp: totalOf(estimates.flatMap(({ followUp }) => followUp ?? [])) };
+    const drafting = models.drafter === model ? '' : ` (drafts by ${code(models.drafter.model.id)})`;
+    const heading = `Improving ${listOf(names.map(code))} with ${code(model.model.id)}${drafting}`;
+    tell(options.dryRun ? `${heading} would take:` : `${heading} on ${describeEstimate(estimate)}`);
+    if (options.dryRun) showEstimate(estimate, options.format);
+    tellFollowUp(estimate);
+    if (looks > 1) tell('Each further look takes about as much again.');
+    if (jobs.some((job) => isReplay(job, models))) tell('This was asked before: what the cache replays costs nothing.');
+    if (options.dryRun) return EXIT.ok;
 
     const results: Shown[] = [];
     try {
       for (const name of names) {
-        const job = openJob(subject, readFromDisk, run, name);
-        const { tried, ...improvement } = await improveTool(job, models, connection.listen);
+        const look = (earlier?: Improvement): Promise<Improvement> =>
+          improveTool(openJob(subject, readFromDisk, run, name, earlier), models, connection.listen);
+        let latest = await look();
+        for (let taken = 1; taken < looks && isOpen(latest); taken++) latest = await look(latest);
+        const { tried, ...improvement } = latest;
         const result: Shown = improvement;
         results.push(result);
         if (!options.write) continue;

@@ -17,16 +17,21 @@ export function evidenceActions(
   const isHere = ({ source, span }: Place): boolean => source.path === path && isAtCursor(source.rangeOf(span));
   const marks = shownMarks(marksOf(measured)).filter(({ place }) => isHere(place));
 
-  const stale = marks.filter(({ isStale }) => isStale);
+  const stale = marks.filter((mark) => mark.stale);
   // A confusion is measured on the cases of the tool that was expected.
   const reruns = groupBy(stale, ({ evidence }) => (needsWholeRun(evidence) ? undefined : evidence.tool));
 
   const improvements = [...measured.tools].flatMap(([name, tool]) => {
-    const own = marks.filter((mark) => mark.tool === tool && !mark.isStale);
+    const own = marks.filter((mark) => mark.tool === tool && !mark.stale);
     if (own.length === 0 && !isHere(locateParameter(tool))) return [];
     const run = own[0]?.run ?? measured.runs.get(name);
-    const hasFailures = own.length > 0 || (run?.rates.get(name)?.failed ?? 0) > 0;
-    return run && hasFailures && !measured.hasChanged(name, run) ? improveAction(name, run, own) : [];
+    if (!run || measured.hasChanged(name, run)) return [];
+    const failed = marks.filter((mark) => mark.tool === tool).flatMap(({ evidence }) => evidence.cases);
+    const hasFailures =
+      failed.length > 0
+        ? failed.some((id) => !measured.changed.get(run)?.has(id))
+        : (run.rates.get(name)?.failed ?? 0) > 0;
+    return hasFailures ? improveAction(name, run, own) : [];
   });
   return [
     ...marks.map(showCallsAction),

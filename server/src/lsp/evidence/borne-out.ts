@@ -46,7 +46,7 @@ function bearsOut({ evidence, rival }: Mark, { rule, parameter, related }: Findi
 
 /** The findings, of which those that a run bears out say so. */
 export function withEvidence(findings: readonly Finding[], marks: readonly Mark[]): Finding[] {
-  const telling = marks.filter(({ isStale, evidence }) => !isStale && evidence.strength !== 'slight');
+  const telling = marks.filter(({ stale, evidence }) => !stale && evidence.strength !== 'slight');
   // By spec: findings are cached, and a spec keeps its identity.
   const bySpec = groupBy(telling, ({ tool }) => tool?.spec);
   return findings.map((finding) => {

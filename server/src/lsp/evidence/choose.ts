@@ -13,6 +13,10 @@ export interface ChosenRuns {
   whole?: Digest;
 }
 
+export function distinctRuns({ runs, whole }: ChosenRuns): Digest[] {
+  return [...new Set([...runs.values(), ...(whole ? [whole] : [])])];
+}
+
 /** The newest run that no older one outdoes in how many of some cases it covers. */
 async function bestRun(
   runs: readonly StoredRun[],
@@ -48,7 +52,7 @@ export async function chooseRuns(all: readonly StoredRun[], exists: (id: string)
   const runs = new Map(whole && [...whole.rates.keys()].map((tool) => [tool, whole]));
   for (const tool of new Set(all.flatMap(({ planned }) => [...planned.keys()]))) {
     const digest = await bestRun(
-      all.filter(({ planned }) => planned.has(tool)),
+      all.filter(({ planned }) => planned.get(tool)?.some(exists)),
       ({ planned }) => planned.get(tool)?.filter(exists) ?? [],
       ({ rates }) => rates.has(tool),
     );

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
+import type { Case } from '../../cases/case';
 import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../report/wording';
 import { readRun } from '../../run/read';
@@ -18,6 +19,8 @@ const MAX_INLINE_BYTES = 512 * 1024;
 export interface Digest {
   item: HistoryItem;
   definitions: Map<string, ToolDefinition>;
+  caseFile: string;
+  cases: Case[];
   /** Some definitions were sent as far as their code could be read. */
   isPartial: boolean;
   /** A tool is rated on cases derived from its schema only if it has no others. */
@@ -39,6 +42,8 @@ function digestOf(file: string, run: Run): Digest {
   return {
     item: { ...figuresOf(run, summary), file, model: modelLabel(header) },
     definitions: new Map(header.toolset.tools.map((tool) => [tool.name, tool])),
+    caseFile: header.caseFile,
+    cases: header.cases,
     isPartial: header.toolset.partial !== undefined,
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     evidence: evidenceOf(run),

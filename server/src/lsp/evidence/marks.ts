@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections';
 import { byUrgency, type Evidence } from '../../summary/evidence';
 import { locateList, locateParameter, type Place } from '../../toolset/locate';
 import type { Tool } from '../../toolset/toolset';
+import { distinctRuns } from './choose';
 import type { Digest } from './digest';
 import type { MeasuredTools } from './measured-tools';
 
@@ -18,7 +19,8 @@ export interface Mark {
   /** The other tool of a confusion. */
   rival?: Tool;
   place: Place;
-  isStale: boolean;
+  /** What has changed since the run, if anything has. */
+  stale?: 'definition' | 'case';
   onDrafts: boolean;
 }
 
@@ -28,16 +30,19 @@ export function needsWholeRun({ tool, kind }: Evidence): boolean {
 }
 
 /** Every piece of evidence that has a place, the most urgent first. A confusion stands on both tools. */
-export function marksOf({ runs, whole, tools, accepted, hasChanged }: MeasuredTools): Mark[] {
+export function marksOf({ runs, whole, tools, accepted, changed, hasChanged }: MeasuredTools): Mark[] {
+  const staleness = ({ cases }: Evidence, run: Digest, names: string[]): Mark['stale'] => {
+    if (names.some((name) => hasChanged(name, run))) return 'definition';
+    return cases.some((id) => changed.get(run)?.has(id)) ? 'case' : undefined;
+  };
   const mark = (evidence: Evidence, run: Digest, names: string[]): Omit<Mark, 'place'> => ({
     evidence,
     run,
-    isStale: names.some((name) => hasChanged(name, run)),
+    stale: staleness(evidence, run, names),
     onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
   });
-  const distinct = [...new Set([...runs.values(), ...(whole ? [whole] : [])])];
 
-  const onTools = distinct.flatMap((run) =>
+  const onTools = distinctRuns({ runs, whole }).flatMap((run) =>
     run.evidence.flatMap((evidence): Mark[] => {
       const { tool: name, called, parameter, kind } = evidence;
       const tool = name !== undefined && (needsWholeRun(evidence) ? whole : runs.get(name)) === run && tools.get(name);
@@ -66,7 +71,7 @@ export function shownMarks(marks: readonly Mark[]): Mark[] {
   const isOwn = ({ evidence, tool }: Mark): boolean => evidence.tool === tool?.spec.name;
   const firstOfEach = (some: Mark[], count: number): Mark[] =>
     [...groupBy(some, ({ tool }) => tool).values()].flatMap((own) => own.slice(0, count));
-  const worthy = marks.filter(({ isStale, evidence }) => !isStale || evidence.strength !== 'slight');
+  const worthy = marks.filter(({ stale, evidence }) => !stale || evidence.strength !== 'slight');
   return [
     ...firstOfEach(worthy.filter(isOwn), MAX_OWN_MARKS),
     ...firstOfEach(

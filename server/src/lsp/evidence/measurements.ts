@@ -1,10 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Case } from '../../cases/case';
 import { readCaseFile } from '../../cases/file';
+import { changedCases } from '../../improve/changed-cases';
 import { runStoreOf } from '../run-store';
 import type { Workspace } from '../workspace';
-import { chooseRuns, type ChosenRuns } from './choose';
+import { chooseRuns, distinctRuns, type ChosenRuns } from './choose';
+import type { Digest } from './digest';
 import { inWorkspace, isAbout, type RunSubject } from './subject';
 
 /** How long the runs are trusted not to have changed, for an editor that does not watch them for us. */
@@ -13,6 +16,8 @@ const TRUST_MS = 2000;
 export interface Measured extends ChosenRuns {
   /** The cases that the user has written, or has accepted by now. */
   accepted: ReadonlySet<string>;
+  /** The cases of each run that have since been corrected or deleted. */
+  changed: ReadonlyMap<Digest, ReadonlySet<string>>;
 }
 
 interface Entry {
@@ -22,15 +27,15 @@ interface Entry {
   isLoading: boolean;
 }
 
-const NOTHING: Measured = { runs: new Map(), accepted: new Set() };
+const NOTHING: Measured = { runs: new Map(), accepted: new Set(), changed: new Map() };
 
 function isSame(a: Measured, b: Measured): boolean {
   return (
     a.whole === b.whole &&
     a.runs.size === b.runs.size &&
-    a.accepted.size === b.accepted.size &&
     [...a.runs].every(([tool, digest]) => b.runs.get(tool) === digest) &&
-    [...a.accepted].every((id) => b.accepted.has(id))
+    isDeepStrictEqual(a.accepted, b.accepted) &&
+    [...a.changed].every(([run, ids]) => isDeepStrictEqual(ids, b.changed.get(run)))
   );
 }
 
@@ -87,10 +92,17 @@ class Measurements {
     const all = await runStoreOf(this.workspace).runsIn(subject.project.root);
     const runs = all.filter((run) => !run.isBeingWritten && isAbout(run, subject));
     if (!runs[0]) return NOTHING;
-    const cases = this.casesAt(subject, runs[0].caseFile);
+    const { caseFile } = runs[0];
+    const cases = this.casesAt(subject, caseFile);
     const ids = cases && new Set(cases.map(({ id }) => id));
+    const chosen = await chooseRuns(runs, (id) => ids?.has(id) ?? true);
+    const changesIn = (run: Digest): [Digest, Set<string>] => {
+      const current = run.caseFile === caseFile ? cases : this.casesAt(subject, run.caseFile);
+      return [run, changedCases(run.cases, current ?? run.cases)];
+    };
     return {
-      ...(await chooseRuns(runs, (id) => ids?.has(id) ?? true)),
+      ...chosen,
+      changed: new Map(distinctRuns(chosen).map(changesIn)),
       accepted: new Set(cases?.filter(({ origin }) => origin === undefined).map(({ id }) => id)),
     };
   }

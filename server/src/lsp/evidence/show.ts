@@ -6,6 +6,7 @@ import {
   type Diagnostic,
 } from 'vscode-languageserver';
 import { plural } from '../../base/text';
+import { toolsOf } from '../../cases/case';
 import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
 import { percent, percentRange } from '../../report/wording';
 import { RATED } from '../../summary/filter';
@@ -31,14 +32,14 @@ export function statementOf({ evidence, run, onDrafts }: Mark): string {
 }
 
 export function diagnosticOfMark(mark: Mark): Diagnostic {
-  const { evidence, place, rival, isStale } = mark;
+  const { evidence, place, rival, stale } = mark;
   const other = rival && locateParameter(rival);
   return {
     source: 'toolgauge',
     code: `measured/${evidence.kind}`,
-    severity: (isStale ? STALE : FRESH)[evidence.strength],
-    message: isStale
-      ? `Stale: ${statementOf(mark)} A definition has changed since; rerun to measure it again.`
+    severity: (stale ? STALE : FRESH)[evidence.strength],
+    message: stale
+      ? `Stale: ${statementOf(mark)} A ${stale} has changed since; rerun to measure it again.`
       : statementOf(mark),
     range: place.source.rangeOf(place.span),
     relatedInformation: other && [
@@ -79,15 +80,17 @@ export function rerunAction(selection: Selection, marks: readonly Mark[]): CodeA
 }
 
 /** A tool's rate, as a lens that opens its calls. */
-export function rateCommand({ runs, hasChanged }: MeasuredTools, tool: string): Command | undefined {
+export function rateCommand({ runs, changed, hasChanged }: MeasuredTools, tool: string): Command | undefined {
   const run = runs.get(tool);
   const own = run?.rates.get(tool);
   if (!run || !own || own.rate === null || own.interval === null) return undefined;
   const { rate, interval, n, failed, fromSchema } = own;
+  const isStale =
+    hasChanged(tool, run) || run.cases.some((each) => changed.get(run)?.has(each.id) && toolsOf(each).includes(tool));
   const title = [
     `${percent(rate)} of ${plural(n, fromSchema ? 'schema case' : 'case')} passed (${percentRange(interval)})`,
     modelOf(run),
-    ...(hasChanged(tool, run) ? ['stale'] : []),
+    ...(isStale ? ['stale'] : []),
   ].join(' · ');
   return showCalls(title, run, { ...RATED, tool, fromSchema, ...(failed === 0 && { status: 'any' }) });
 }
