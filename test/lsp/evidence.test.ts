@@ -178,7 +178,7 @@ test('each tool keeps the newest run that covers it', async () => {
 
   project.write('tools.cases.yaml', casesOf({}, [1]));
   await touched('tools.cases.yaml');
-  await expect.poll(titles, WAIT).toEqual(['100% of 1 case passed', '100% of 4 cases passed']);
+  await expect.poll(titles, WAIT).toEqual(['100% of 1 case passed', '100% of 4 cases passed · stale']);
 });
 
 test('probing a tool does not clear what only a whole run can measure', async () => {
