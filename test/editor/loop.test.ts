@@ -94,7 +94,8 @@ it('reruns the case, and leads back to the full run', async () => {
   await outcome.waitFor();
   await editor.screenshot('loop 5 rerun');
   await outcome.getByRole('button', { name: 'Back to the Full Run' }).click();
-  await editor.row('3307').click();
+  // The list is still moving into place, so a click could land on a neighbour.
+  await editor.row('3307').press('Enter');
 });
 
 it('shows the cost of improving first, and can be cancelled', async () => {
@@ -178,8 +179,7 @@ it('opens a run file from outside the workspace, and exports it', async () => {
   await editor.button('History').click();
   await expect.poll(() => editor.region('Runs').locator('.row').count(), { timeout: 30_000 }).toBe(3);
   await editor.screenshot('loop 12 history');
-  await editor.region('Runs').getByRole('checkbox').nth(1).uncheck();
-  await editor.region('Runs').getByRole('checkbox').last().check();
+  // The two full runs are ticked, and the rerun between them is not.
   await editor.button('Compare').click();
   await expectText(editor.region('Fixed')).toMatch(/Fixed: 2/i);
   await editor.button('History').click();

@@ -16,12 +16,12 @@ import { projectHere } from '../source';
 import { subjectOf } from '../subject';
 
 /** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
-function checkRoute({ route: then }: RunHeader, model: Model, { baseUrl }: RunOptions): void {
+function checkRoute({ route: then }: RunHeader, model: Model, { baseUrl, model: named }: RunOptions): void {
   const now = routeOf(model);
-  if (!then || (then.digest === now.digest && then.prompted === now.prompted)) return;
+  if (then?.digest === now.digest && then.prompted === now.prompted) return;
   const change = 'This run began with another endpoint, API or headers.';
-  if (baseUrl === undefined || then.prompted !== now.prompted)
-    throw new InputError(`${change} Give the same --base-url, --api and --header as then.`);
+  if (baseUrl === undefined || !named || (then?.prompted ?? false) !== now.prompted)
+    throw new InputError(`${change} Give the same --model, --base-url, --api and --header as then.`);
   tell(`${change} It is finished with the ones given now.`);
 }
 
