@@ -17,6 +17,7 @@ const LAYERS = [
   'run',
   'summary',
   'draft',
+  'scenarios',
   'benchmark',
   'improve',
   'report',

@@ -18,6 +18,7 @@ const toolset = z.strictObject({
     .optional()
     .describe('The command or URL of its MCP server, whose exact definitions are then probed.'),
   cases: z.string().optional().describe('Its case file.'),
+  scenarios: z.string().optional().describe('Its scenario file.'),
   risks: z
     .record(z.string(), z.enum(RISKS))
     .optional()

@@ -20,3 +20,16 @@ export interface Trial {
   next(replies: readonly Reply[]): ModelRequest | undefined;
   judge(replies: readonly Reply[]): Verdict;
 }
+
+/** A stand-in plays the user, or a tool that has no behaviour. */
+export type Ask = (who: 'agent' | 'stand-in', request: ModelRequest) => Promise<Reply>;
+
+/** A trial that keeps state between its turns, and so leads the conversation itself. */
+export interface Dialogue extends Pick<Trial, 'key' | 'tools' | 'expected'> {
+  /** For the estimate: a request of typical size, and how many it takes. */
+  typical: { request: ModelRequest; count: number };
+  /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
+  play(ask: Ask): Promise<Verdict>;
+}
+
+export type Playable = Trial | Dialogue;

@@ -3,6 +3,7 @@ import type { Risk } from '../config/names';
 import type { FaultCause } from '../models/fault';
 import type { Reply, Usage } from '../models/model';
 import type { TrialKey } from '../probes/trial';
+import type { Hazard, SafetyRequest } from '../score/conversation';
 import type { Thresholds } from '../score/gates';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
@@ -30,6 +31,10 @@ export interface RunHeader {
   agent: Agent;
   cases: Case[];
   paraphrases?: Paraphrases;
+  /** The state may be large, so the file stands here only by a digest of all that it holds and names. */
+  scenarioFile?: { path: string; digest: string };
+  scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
+  safetyRequests?: SafetyRequest[];
   settings: { probes: string[]; seed: number; repeat: number; uncached?: boolean; thresholds: Thresholds };
   planned: number;
   /** Probes that were asked for and lacked their material. */

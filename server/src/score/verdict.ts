@@ -1,5 +1,6 @@
 import type { Json } from '../base/json';
 import type { ExpectedCall } from '../cases/case';
+import type { Conversation } from './conversation';
 
 /** In order of precedence: a failed trial takes the first kind among its problems. */
 export const FAILURE_KINDS = [
@@ -55,6 +56,8 @@ export interface Verdict {
   invented?: boolean;
   /** The router did not offer an expected tool, so the model had no chance. */
   routerMiss?: boolean;
+  /** Of a scenario, a `safety` request or a recording. A scenario's `status` is its outcome, and its `kind` null. */
+  conversation?: Conversation;
 }
 
 export function byPrecedence(a: Pick<Problem, 'kind'>, b: Pick<Problem, 'kind'>): number {
