@@ -5,7 +5,7 @@ import { textOf } from '../models/content';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Kind, Setting, Task } from './kind';
 import { KINDS, PLAIN } from './kinds';
-import { languageFor } from './language';
+import { languageFor, type Language } from './language';
 
 /** For this many baseline cases a tool gets one conversation at most, and one case of each other probe. */
 const BASELINE_PER_EXTRA = 3;
@@ -44,6 +44,10 @@ export interface Brief extends Setting {
 
 export const draftsFor = ({ probes }: DraftJob, probe: string): boolean => probes?.includes(probe) ?? true;
 
+export function languageOf({ language, tools }: Pick<DraftJob, 'language' | 'tools'>): Language {
+  return languageFor(language, tools.map((tool) => tool.description?.slice(0, 300) ?? '').join('\n'));
+}
+
 export function idStem(tool: string, kind: Kind): string {
   return kind === PLAIN ? tool : `${tool}-${kind.name}`;
 }
@@ -63,7 +67,7 @@ export function baselineOf(tool: string, cases: readonly Case[]): Case[] {
 /** A brief for each tool that lacks cases. Each takes the kinds that the toolset has had least of. */
 export function briefsOf(job: DraftJob): Brief[] {
   const { tools, wanted, agent, existing, perTool } = job;
-  const language = languageFor(job.language, tools.map((tool) => tool.description?.slice(0, 300) ?? '').join('\n'));
+  const language = languageOf(job);
   const extras = Math.round(perTool / BASELINE_PER_EXTRA);
   const byStem = groupBy(existing, ({ id }) => id.replace(/-\d+$/, ''));
   const drafted = (tool: ToolDefinition, kind: Kind): Case[] => byStem.get(idStem(tool.name, kind)) ?? [];

@@ -113,7 +113,12 @@ function withoutTwins(cases: readonly Case[]): Case[] {
   });
 }
 
-async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kind: Kind; draft: Draft }[]> {
+/** With `isCached`, the same brief gets the same drafts again. */
+export async function draftForTool(
+  brief: Brief,
+  dispatcher: Dispatcher,
+  isCached = false,
+): Promise<{ kind: Kind; draft: Draft }[]> {
   const kept: { kind: Kind; draft: Draft }[] = [];
   const spares: Draft[] = [];
   const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => userTextOf(draft))];
@@ -122,7 +127,7 @@ async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kin
     let faults: string[] = [];
     for (let round = 0; round < MAX_ROUNDS && slots.length > 0; round++) {
       const asked = { ...brief, slots, taken: taken(), faults };
-      const reply = await askForText(draftRequest(asked), dispatcher);
+      const reply = await askForText(draftRequest(asked), dispatcher, isCached ? round : undefined);
       // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
       if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
       const checked = checkDrafts(reply instanceof ModelFault ? '' : reply, asked);
@@ -138,7 +143,7 @@ async function draftForTool(brief: Brief, dispatcher: Dispatcher): Promise<{ kin
   return kept;
 }
 
-function freeId(stem: string, ids: Set<string>): string {
+export function freeId(stem: string, ids: Set<string>): string {
   let number = 1;
   while (ids.has(`${stem}-${number}`)) number++;
   ids.add(`${stem}-${number}`);

@@ -27,10 +27,15 @@ export function jsonIn(reply: string): Json | undefined {
   return start < 0 ? undefined : (parse(answer.slice(start)) as Json | undefined);
 }
 
-export async function askForText(request: ModelRequest, dispatcher: Dispatcher): Promise<string | ModelFault> {
-  let answer = await dispatcher.ask(request);
+/** Only with a `repeat` number is the reply cached. */
+export async function askForText(
+  request: ModelRequest,
+  dispatcher: Dispatcher,
+  repeat?: number,
+): Promise<string | ModelFault> {
+  let answer = await dispatcher.ask(request, repeat);
   // Not every compatible server takes a schema for its reply.
   if (answer instanceof ModelFault && answer.cause === 'rejected-request')
-    answer = await dispatcher.ask({ ...request, replySchema: undefined });
+    answer = await dispatcher.ask({ ...request, replySchema: undefined }, repeat);
   return answer instanceof ModelFault ? answer : answer.reply.text;
 }
