@@ -122,10 +122,10 @@ export interface HistoryItem extends RunFigures {
   model: string;
 }
 
-/** A toolset's cases, as they stand in its case file now. */
+/** A toolset's cases or its scenarios, as they stand in their file now. */
 export interface CaseList {
   uri: string;
-  cases: (Pick<Case, 'id' | 'origin' | 'probe'> & { tool?: string; request: string; range: Range })[];
+  cases: (Pick<Case, 'id' | 'origin'> & { probe?: string; tool?: string; request: string; range: Range })[];
 }
 
 export type CaseEdit =
@@ -177,6 +177,7 @@ export interface Requests {
   /** The runs of the selection's toolset, or of the whole workspace, newest first. */
   'toolgauge/history': { params: { selection?: Selection }; result: HistoryItem[] };
   'toolgauge/cases': { params: Selection; result: Answer<CaseList> };
+  'toolgauge/scenarios': { params: Selection; result: Answer<CaseList> };
   /** Writes nothing: the editor applies the edit, so that it can be undone. */
   'toolgauge/editCase': { params: { selection: Selection; edit: CaseEdit }; result: Answer<WorkspaceEdit> };
   'toolgauge/try': { params: { selection: Selection; user: string; model: ModelChoice }; result: Answer<Tried> };
