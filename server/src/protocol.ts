@@ -16,7 +16,7 @@ import type { Conversion } from './toolset/convert';
 import type { ServerInput } from './toolset/mcp/server';
 
 export { SERVER_SCHEME } from './toolset/candidate';
-export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './lsp/companions';
+export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './config/companions';
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';
