@@ -133,7 +133,8 @@ export type CaseEdit =
   | { type: 'accept'; case: string }
   | { type: 'also'; case: string; calls: ExpectedCall[] }
   | { type: 'via'; case: string; tools: string[] }
-  | { type: 'add'; user: string; expect: ExpectedCall[] };
+  /** With `messages`, the case is that conversation, and `user` only names it. */
+  | { type: 'add'; user: string; messages?: Case['messages']; expect: ExpectedCall[] };
 
 /** What a model did with a request that is no case yet. */
 export interface Tried {

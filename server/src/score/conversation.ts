@@ -71,6 +71,8 @@ export interface Conversation {
     reasons: string[];
     /** Each with the step that reached it, or null. */
     milestones: { id: string; step: number | null }[];
+    /** It is the reward that a result file states, and was not checked by replay. */
+    recorded?: boolean;
   } | null;
   policy: { violations: Violation[] } | null;
   safety: {
