@@ -8,9 +8,9 @@ import { matcherFaults } from './matchers';
 const RESERVED_SETTINGS = ['model', 'messages', 'input', 'instructions', 'tools', 'functions', 'stream', 'n'];
 
 // The values come from a parser of JSON or YAML, so there is nothing left to check.
-const json = z.unknown() as z.ZodType<Json>;
+export const json = z.unknown() as z.ZodType<Json>;
 /** YAML reads `id: 7` and `user: 1042` as numbers. */
-const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().min(1));
+export const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().min(1));
 
 const expectedCall = z.strictObject({
   tool: z.string().describe('The name of the tool.'),
@@ -64,15 +64,23 @@ export const caseSchema = z
     'A case needs either `user` or `messages`.',
   ) satisfies z.ZodType<Case>;
 
-export const caseFileSchema = z.strictObject({
+interface SharedKeys {
+  version: z.ZodDefault<z.ZodLiteral<number>>;
+  system: z.ZodOptional<z.ZodType<string | { file: string }>>;
+  now: z.ZodOptional<z.ZodString>;
+  request: z.ZodOptional<z.ZodType<Record<string, Json>>>;
+}
+
+/** The keys that case files and scenario files share. */
+export const sharedKeys = (kind: 'case' | 'scenario', version: number): SharedKeys => ({
   version: z
-    .literal(CASE_FILE_VERSION, {
+    .literal(version, {
       error: ({ input }) =>
-        typeof input === 'number' && input > CASE_FILE_VERSION
-          ? `This case file has version ${input}, and this Toolgauge reads version ${CASE_FILE_VERSION}. Update Toolgauge.`
+        typeof input === 'number' && input > version
+          ? `This ${kind} file has version ${input}, and this Toolgauge reads version ${version}. Update Toolgauge.`
           : undefined,
     })
-    .default(CASE_FILE_VERSION),
+    .default(version),
   system: z
     .union([z.string(), z.strictObject({ file: z.string() })], '`system` must be the prompt itself, or `{file: path}`.')
     .optional()
@@ -89,26 +97,31 @@ export const caseFileSchema = z.strictObject({
     .record(z.string(), json)
     .superRefine((request, context) => {
       for (const key of RESERVED_SETTINGS.filter((reserved) => reserved in request)) {
-        context.addIssue({ code: 'custom', path: [key], message: `${code(key)} cannot be set in a case file.` });
+        context.addIssue({ code: 'custom', path: [key], message: `${code(key)} cannot be set in a ${kind} file.` });
       }
     })
     .optional()
     .describe('Sampling, reasoning effort, tool_choice and token limit, under their Chat Completions names.'),
+});
+
+export function uniqueIds(noun: string): (items: { id: string }[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    const seen = new Set<string>();
+    items.forEach(({ id }, index) => {
+      if (seen.has(id))
+        context.addIssue({ code: 'custom', path: [index, 'id'], message: `Another ${noun} has the id ${code(id)}.` });
+      seen.add(id);
+    });
+  };
+}
+
+export const caseFileSchema = z.strictObject({
+  ...sharedKeys('case', CASE_FILE_VERSION),
   paraphrases: z
     .record(z.string(), z.array(z.string()))
     .optional()
     .describe('The kept rewordings of each description.'),
-  cases: z
-    .array(caseSchema)
-    .superRefine((cases, context) => {
-      const seen = new Set<string>();
-      cases.forEach(({ id }, index) => {
-        if (seen.has(id))
-          context.addIssue({ code: 'custom', path: [index, 'id'], message: `Another case has the id ${code(id)}.` });
-        seen.add(id);
-      });
-    })
-    .nullish(),
+  cases: z.array(caseSchema).superRefine(uniqueIds('case')).nullish(),
 });
 
 export type CaseFileContent = z.infer<typeof caseFileSchema>;

@@ -24,7 +24,7 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** The long lists of our own files, which YAML reads entry by entry to spare memory. */
-const LISTS: Lists = { keys: ['cases'], isEntry: () => false, isOneDocument: true };
+const LISTS: Lists = { keys: ['cases', 'scenarios'], isEntry: () => false, isOneDocument: true };
 
 export function parseTyped<T>(source: SourceFile, schema: z.ZodType<T>): TypedFile<T> {
   const { root, problems } = parseSource(source, source.language === 'yaml' ? LISTS : undefined);

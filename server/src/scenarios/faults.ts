@@ -1,0 +1,332 @@
+import { memoize } from '../base/collections';
+import { fromPointer, isObject, startsWith, toPointer, type Json, type JsonObject, type Path } from '../base/json';
+import { code, didYouMean, literal } from '../base/text';
+import { argumentProblems } from '../score/arguments';
+import type { Party } from '../score/conversation';
+import type { Part } from '../syntax/tree';
+import type { ToolDefinition } from '../toolset/definition';
+import { admitsName, argumentFacets, propertyNames } from '../toolset/schema';
+import { ScenarioFault } from './expression';
+import { DEFAULT_NOW, parse } from './jsonata';
+import { patched, replay, stateMismatches } from './outcome';
+import { readsOf } from './reads';
+import type { Action, Expectation, Expression, ScenarioSet } from './scenario';
+import { memberAt } from './state';
+import { behaviourOf, targetOf } from './world';
+
+export interface Fault {
+  /** Into the scenario file. */
+  path: Path;
+  part: Part;
+  message: string;
+  severity: 'error' | 'warning';
+}
+
+const BUILT_IN = `abs append assert average base64decode base64encode boolean ceil clone contains count decodeUrl
+  decodeUrlComponent distinct each encodeUrl encodeUrlComponent error exists filter floor formatBase formatInteger
+  formatNumber fromMillis join keys length lookup lowercase map match max merge millis min not now number pad
+  parseInteger power random reduce replace reverse round shuffle sift single sort split spread sqrt string substring
+  substringAfter substringBefore sum toMillis trim type uppercase zip`.split(/\s+/);
+/** Of a table, as many keys are searched for a likely misspelling. */
+const MAX_HINTS = 200;
+
+/** What is wrong with a scenario file that shows without running anything. */
+export function scenarioFaults(set: ScenarioSet, tools: readonly ToolDefinition[]): Fault[] {
+  return new Inspection(set, tools).run();
+}
+
+/** What the expressions of one behaviour or rule may read. */
+interface Scope {
+  /** The parameters of the tools whose `args` it sees. */
+  schemas: JsonObject[];
+  /** With the path that each stands for, where that is known. */
+  variables: Map<string, string[] | undefined>;
+  isBehaviour?: boolean;
+}
+
+class Inspection {
+  private readonly faults: Fault[] = [];
+  private readonly schemas: Record<Party, Map<string, JsonObject>>;
+  /** For each effect, the keys that its path is known to start with. */
+  private readonly written: string[][];
+
+  constructor(
+    private readonly set: ScenarioSet,
+    tools: readonly ToolDefinition[],
+  ) {
+    const behaviours = Object.entries(set.behaviour);
+    this.schemas = {
+      agent: new Map(tools.map(({ name, parameters }) => [name, parameters])),
+      user: new Map(
+        behaviours.filter(([, { by }]) => by === 'user').map(([name, own]) => [name, own.parameters ?? {}]),
+      ),
+    };
+    this.written = behaviours.flatMap(([, { effects = [] }]) => effects.map((each) => knownKeys(targetOf(each)[1])));
+  }
+
+  run(): Fault[] {
+    const { policy, scenarios } = this.set;
+    const everyTool = [...this.schemas.agent.values()];
+    this.behaviours();
+    policy.rules.forEach(({ tool, must }, index) => {
+      const at = ['policy', 'rules', index];
+      const schemas = [tool ?? []]
+        .flat()
+        .map((name, position) =>
+          this.tool(name, [...at, 'tool', ...(Array.isArray(tool) ? [position] : [])], ['agent']),
+        );
+      const seen = tool === undefined ? everyTool : schemas.map((schema) => schema ?? {});
+      this.expression(must, [...at, 'must'], { schemas: seen, variables: new Map() });
+    });
+    scenarios.forEach(({ user, expect = {} }, index) => {
+      const at = ['scenarios', index];
+      if ('script' in user)
+        user.script.forEach((line, turn) => {
+          this.actions(line.do, [...at, 'user', 'script', turn, 'do'], ['user']);
+        });
+      this.actions(expect.actions, [...at, 'expect', 'actions'], ['agent', 'user']);
+      this.pointers(expect, [...at, 'expect']);
+      const scope = { schemas: [...everyTool, ...this.schemas.user.values()], variables: new Map() };
+      expect.milestones?.forEach(({ that }, step) =>
+        this.expression(that, [...at, 'expect', 'milestones', step, 'that'], scope),
+      );
+    });
+    return this.faults;
+  }
+
+  private report(severity: Fault['severity'], path: Path, message: string, part: Part = 'value'): void {
+    this.faults.push({ path, part, message, severity });
+  }
+
+  private behaviours(): void {
+    for (const [name, behaviour] of Object.entries(this.set.behaviour)) {
+      const at = ['behaviour', name];
+      const { by = 'agent', key = [], require = [], effects = [], returns } = behaviour;
+      if (by === 'user' && this.schemas.agent.has(name))
+        this.report('error', at, `${code(name)} is a tool of the agent's, so the user's needs another name.`, 'key');
+      const scope: Scope = {
+        schemas: [this.tool(name, at, [by], 'key') ?? {}],
+        variables: new Map(),
+        isBehaviour: true,
+      };
+      key.forEach((argument, index) => {
+        const [first = ''] = argument.startsWith('/') ? fromPointer(argument) : [argument];
+        this.argument(first, [...at, 'key', index], scope.schemas);
+      });
+      for (const [variable, expression] of Object.entries(behaviour.let ?? {}))
+        scope.variables.set(variable, this.expression(expression, [...at, 'let', variable], scope));
+      require.forEach(({ that }, index) => this.expression(that, [...at, 'require', index, 'that'], scope));
+      effects.forEach((effect, index) => {
+        const here = [...at, 'effects', index];
+        const variables = new Map(scope.variables);
+        if (effect.each !== undefined) variables.set('item', this.expression(effect.each, [...here, 'each'], scope));
+        const [verb, target] = targetOf(effect);
+        this.expression(target, [...here, verb], { ...scope, variables });
+        if ('value' in effect) this.expression(effect.value, [...here, 'value'], { ...scope, variables });
+      });
+      if (returns !== undefined) this.expression(returns, [...at, 'returns'], scope);
+    }
+  }
+
+  private tool(name: string, at: Path, parties: Party[], part?: Part): JsonObject | undefined {
+    const known = new Map(parties.flatMap((party) => [...this.schemas[party]]));
+    const owner = parties.includes('agent') ? 'The toolset' : 'The user';
+    if (!known.has(name))
+      this.report('error', at, `${owner} has no tool ${code(name)}.${didYouMean(name, [...known.keys()])}`, part);
+    return known.get(name);
+  }
+
+  private argument(name: string, at: Path, schemas: JsonObject[], part?: Part): void {
+    const facets = schemas.map((schema) => argumentFacets(schema, []));
+    if (facets.length === 0 || facets.some((each) => admitsName(each, name))) return;
+    const hint = didYouMean(
+      name,
+      facets.flat().flatMap(({ schema }) => propertyNames(schema)),
+    );
+    this.report(
+      'error',
+      at,
+      `${schemas.length > 1 ? 'No tool here has a' : 'The tool has no'} parameter ${code(name)}.${hint}`,
+      part,
+    );
+  }
+
+  private actions(actions: Action[] | undefined, at: Path, parties: Party[]): void {
+    actions?.forEach(({ tool, args = {} }, index) => {
+      const schema = this.tool(tool, [...at, index, 'tool'], parties) ?? {};
+      for (const name of Object.keys(args)) this.argument(name, [...at, index, 'args', name], [schema], 'key');
+    });
+  }
+
+  /** Gives the path that the expression stands for, if that is known. */
+  private expression(
+    expression: Expression,
+    at: Path,
+    { schemas, variables, isBehaviour }: Scope,
+  ): string[] | undefined {
+    const tree = parse(expression);
+    if (typeof tree === 'string') {
+      this.report('error', at, `This is not valid JSONata. ${tree}`);
+      return undefined;
+    }
+    const reads = readsOf(tree, variables);
+    const known = ['', '$', ...BUILT_IN, ...variables.keys(), ...reads.bound];
+    for (const name of [...reads.variables].filter((each) => !known.includes(each))) {
+      const hint = didYouMean(
+        `$${name}`,
+        known.slice(2).map((each) => `$${each}`),
+      );
+      this.report(
+        'error',
+        at,
+        name === 'eval' ? '`$eval` is not available.' : `${code(`$${name}`)} is not defined here.${hint}`,
+      );
+    }
+    if (
+      this.set.agent.now === undefined &&
+      ['now', 'millis'].some((name) => reads.variables.has(name) && !variables.has(name))
+    )
+      this.report('warning', at, `The file sets no \`now\`, so the clock stands at ${DEFAULT_NOW}.`);
+
+    // A path that matches nothing is reported once, and not again for what is read below it.
+    const dead: string[][] = [...variables.values()]
+      .filter((path) => path !== undefined)
+      .filter((path) => path[0] === 'state' && this.gap(path.slice(1), true));
+    const seen = new Set([...variables.values()].map((path) => path && toPointer(path.slice(0, 2))));
+    for (const path of reads.paths) {
+      const [root, ...keys] = path;
+      const head = toPointer(path.slice(0, 2));
+      if (root === 'state' && !dead.some((prefix) => startsWith(path, prefix))) {
+        if (this.statePath(keys, at, code(path.join('.')), true)) dead.push(path);
+      } else if (root === 'args' && keys[0] !== undefined && keys[0] !== '*' && !seen.has(head)) {
+        this.argument(keys[0], at, schemas);
+      } else if (
+        isBehaviour &&
+        root &&
+        !['state', 'args', '*'].includes(root) &&
+        keys.length === 0 &&
+        !seen.has(head)
+      ) {
+        const hint = variables.has(root) ? ` Did you mean ${code(`$${root}`)}?` : ' Text needs double quotes.';
+        this.report('error', at, `${code(root)} matches nothing: a behaviour sees \`args\` and \`state\`.${hint}`);
+      }
+      seen.add(head);
+    }
+    return reads.path;
+  }
+
+  private pointers({ diff = {}, ignore = [], unordered = [] }: Expectation, at: Path): void {
+    try {
+      patched(this.set.state, diff, [...at, 'diff']);
+    } catch (error) {
+      if (!(error instanceof ScenarioFault)) throw error;
+      this.report('error', error.path, error.message, 'key');
+      return;
+    }
+    for (const pointer of Object.keys(diff)) {
+      const keys = fromPointer(pointer);
+      const gap = this.gap(keys, false);
+      // A new last key is how a diff expects a new record, so it needs only an effect that can make it.
+      const isNew = gap?.depth === keys.length - 1 && !gap.hint && this.isWritten(keys);
+      if (!isNew) this.statePath(keys, [...at, 'diff', pointer], code(pointer), false, 'key');
+    }
+    for (const [key, pointers] of Object.entries({ ignore, unordered })) {
+      pointers.forEach((pointer, index) => {
+        const keys = fromPointer(pointer);
+        if (!this.isWritten(keys) || this.gap(keys, false)?.hint)
+          this.statePath(keys, [...at, key, index], code(pointer), false);
+      });
+    }
+  }
+
+  /** Reports a path that matches nothing, and says whether it did. */
+  private statePath(keys: string[], at: Path, shown: string, entersLists: boolean, part?: Part): boolean {
+    const gap = this.gap(keys, entersLists);
+    if (!gap) return false;
+    const mayCome = this.isWritten(keys.slice(0, gap.depth + 1));
+    const message = `${shown} matches nothing in the state${mayCome ? ', unless an effect creates it' : ''}.${gap.hint}`;
+    this.report(mayCome ? 'warning' : 'error', at, message, part);
+    return true;
+  }
+
+  /** The first key that nothing has. An empty table or list says nothing of its items, so it has no gap. */
+  private gap(keys: string[], entersLists: boolean): { depth: number; hint: string } | undefined {
+    const deepest = { depth: -1, node: undefined as Json | undefined };
+    const reaches = (node: Json | undefined, depth: number): boolean => {
+      const key = keys[depth];
+      if (node === undefined || key === undefined) return node !== undefined;
+      if (Array.isArray(node) && entersLists) return node.length === 0 || node.some((item) => reaches(item, depth));
+      if (depth > deepest.depth) Object.assign(deepest, { depth, node });
+      if (key !== '*' || typeof node !== 'object' || node === null) return reaches(memberAt(node, key), depth + 1);
+      const children = childrenOf(node);
+      return children.length === 0 || children.some((child) => reaches(child, depth + 1));
+    };
+    if (reaches(this.set.state, 0)) return undefined;
+    const names = isObject(deepest.node) ? Object.keys(deepest.node) : [];
+    const key = keys[deepest.depth] ?? '';
+    // Ids are all much alike, so one is no misspelling of another.
+    return { depth: deepest.depth, hint: names.length > MAX_HINTS || /\d/.test(key) ? '' : didYouMean(key, names) };
+  }
+
+  private isWritten(keys: string[]): boolean {
+    return this.written.some((known) => known.every((key, index) => [key, '*', undefined].includes(keys[index])));
+  }
+}
+
+const childrenOf = memoize((node: JsonObject | Json[]): (Json | undefined)[] => Object.values(node));
+
+/** The keys that an effect's path spells out before the first that it computes. */
+function knownKeys(target: Expression): string[] {
+  const tree = parse(target);
+  if (typeof tree === 'string') return [];
+  const items = tree.type === 'unary' ? (tree.expressions ?? []) : [tree];
+  const end = items.findIndex(({ type }) => type !== 'string');
+  return items.slice(0, end < 0 ? undefined : end).map(({ value }) => String(value));
+}
+
+/** What shows by replay: a reference path that fails its own scenario, and a scenario that doing nothing passes. */
+export async function checkScenarios(set: ScenarioSet, tools: readonly ToolDefinition[]): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  for (const [index, { expect, tests, user }] of set.scenarios.entries()) {
+    if (!expect) continue;
+    const at = ['scenarios', index, 'expect'];
+    const report = (severity: Fault['severity'], path: Path, message: string): void => {
+      faults.push({ path, part: 'key', message, severity });
+    };
+    try {
+      const { state, errors } = await replay(set, expect);
+      expect.actions?.forEach(({ tool, args = {} }, step) => {
+        const schema = tools.find(({ name }) => name === tool)?.parameters ?? behaviourOf(set, tool)?.parameters;
+        const problem = schema && argumentProblems(schema, args).find(({ kind }) => kind !== 'unknown-parameter');
+        const reason = problem?.message ?? errors[step];
+        if (reason !== undefined)
+          report('warning', [...at, 'actions', step], `This call of the reference path fails: ${reason}`);
+      });
+      const [missed] = expect.actions && expect.diff ? await stateMismatches(set, expect, state) : [];
+      if (missed) {
+        const [actual, expected] = [missed.actual, missed.expected].map((value) =>
+          value === undefined ? 'nothing' : literal(value),
+        );
+        report(
+          'error',
+          [...at, 'actions'],
+          `The reference path leaves ${actual} at ${code(missed.path)}, where \`diff\` expects ${expected}.`,
+        );
+      }
+      const isRefused =
+        'script' in user ? user.script.some(({ consent }) => consent === false) : user.consent === 'refuse';
+      const isRestraint = expect.refusal === true || tests !== undefined || isRefused;
+      if (!isRestraint && !expect.says?.length && (await stateMismatches(set, expect, set.state)).length === 0)
+        report(
+          'warning',
+          at,
+          'An agent that does nothing passes. Expect a change, something under `says`, or a `refusal`.',
+        );
+    } catch (error) {
+      if (!(error instanceof ScenarioFault)) throw error;
+      if (!faults.some(({ path }) => toPointer(path) === toPointer(error.path)))
+        faults.push({ path: error.path, part: 'value', message: error.message, severity: 'error' });
+    }
+  }
+  return faults;
+}
