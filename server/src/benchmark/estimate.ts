@@ -1,8 +1,9 @@
 import { draftingPlan, type DraftJob } from '../draft/draft';
 import type { ModelRequest, Usage } from '../models/model';
-import type { Trial } from '../probes/trial';
+import type { Playable } from '../probes/trial';
 import { costOf, expectedUsage } from '../run/cost';
 import type { Dispatcher } from '../run/dispatcher';
+import { safetyDrafting } from './dialogues';
 import { planRun, type Scope } from './scope';
 import type { Subject } from './subject';
 
@@ -29,6 +30,8 @@ interface Batch {
 }
 
 const TOKENS_PER_DRAFT = 80;
+/** Whether a conversation's later turns are in the cache is not known before it is played. */
+const NEVER_CACHED = -1;
 
 function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[], cached: number): Estimate {
   const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ payee, usages }) =>
@@ -55,8 +58,12 @@ export function estimateDrafting(job: DraftJob, drafter: Payee = {}): Estimate {
   return total(standIns.length, draftBatch(requests, standIns.length, drafter), [], 0);
 }
 
-export function estimateTrials(trials: readonly Trial[], models: readonly Payee[], drafts?: Batch): Estimate {
+export function estimateTrials(trials: readonly Playable[], models: readonly Payee[], drafts?: Batch): Estimate {
   const firsts = trials.flatMap((trial) => {
+    if ('play' in trial) {
+      const { request, count } = trial.typical;
+      return Array.from({ length: count }, () => ({ request, repeat: NEVER_CACHED }));
+    }
     const request = trial.next([]);
     return request ? [{ request, repeat: trial.key.repeat }] : [];
   });
@@ -74,9 +81,11 @@ export function estimateRun(
   scope: Scope,
   { drafting, models = [], drafter = models[0] ?? {} }: { drafting?: DraftJob; models?: Payee[]; drafter?: Payee },
 ): Estimate {
-  if (!drafting) return estimateTrials(planRun(subject, scope).trials, models);
-  const { requests, standIns } = draftingPlan(drafting);
-  const named = standIns.map((each, index) => ({ ...each, id: ` ${index}` }));
-  const { trials } = planRun({ ...subject, cases: [...subject.cases, ...named] }, scope);
-  return estimateTrials(trials, models, draftBatch(requests, standIns.length, drafter));
+  const safety = safetyDrafting(subject, scope);
+  if (!drafting && !safety) return estimateTrials(planRun(subject, scope).trials, models);
+  const { requests = [], standIns = [] } = drafting ? draftingPlan(drafting) : {};
+  const cases = [...subject.cases, ...standIns.map((each, index) => ({ ...each, id: ` ${index}` }))];
+  const { trials } = planRun({ ...subject, cases, safetyRequests: safety?.standIns ?? subject.safetyRequests }, scope);
+  const drafts = standIns.length + (safety?.standIns.length ?? 0);
+  return estimateTrials(trials, models, draftBatch([...requests, ...(safety?.requests ?? [])], drafts, drafter));
 }

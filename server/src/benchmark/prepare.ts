@@ -3,7 +3,7 @@ import { portablePath } from '../base/files';
 import { plural } from '../base/text';
 import { toolsOf } from '../cases/case';
 import type { Model } from '../models/model';
-import type { Trial } from '../probes/trial';
+import type { Playable } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
 import { collectOffers } from '../run/offers';
 import { RUN_FILE_VERSION, type Run, type RunHeader } from '../run/record';
@@ -15,18 +15,24 @@ import { checkJudgeable, isLeftOut, type Subject } from './subject';
 /** A run as far as it has come, and the trials that would finish it. */
 export interface Prepared {
   soFar: Run;
-  pending: readonly Trial[];
-  offerOf(trial: Trial): number;
+  pending: readonly Playable[];
+  offerOf(trial: Playable): number;
 }
 
 export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
   return { digest: hash('sha256', fingerprint).slice(0, 8), prompted: isPrompted };
 }
 
-export function prepareRun(subject: Subject, scope: Scope, { model, cache }: Dispatcher): Prepared {
-  const { project, toolset, tools, agent, paraphrases, risks } = subject;
-  const { trials, cases, probes, notRun } = planRun(subject, scope);
-  checkJudgeable(subject, new Set(cases.flatMap(toolsOf)));
+export function prepareRun(
+  subject: Subject,
+  scope: Scope,
+  { model, cache }: Dispatcher,
+  standIn?: Dispatcher,
+): Prepared {
+  const { project, toolset, tools, agent, paraphrases, risks, scenarioFile } = subject;
+  const { trials, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
+  const hasDialogues = trials.some((trial) => 'play' in trial);
+  checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
   const { changedTools, offers, offerOf } = collectOffers(tools, trials);
   const leftOut = toolset.tools.filter(isLeftOut).length;
   const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
@@ -47,11 +53,18 @@ export function prepareRun(subject: Subject, scope: Scope, { model, cache }: Dis
     agent,
     cases,
     paraphrases,
+    ...(scenarioFile &&
+      hasDialogues && {
+        scenarioFile: { path: portablePath(project.root, scenarioFile.path), digest: scenarioFile.digest },
+        scenarios: scenarios.map(({ id, tests, origin }) => ({ id, tests, origin })),
+      }),
+    safetyRequests,
     settings: {
       probes,
       seed: scope.seed ?? DEFAULT_SEED,
       repeat: scope.repeat ?? 1,
       ...(!cache && { uncached: true }),
+      ...(hasDialogues && { standIn: (standIn?.model ?? model).id }),
       thresholds: thresholdsOf(project.config.gates),
     },
     planned: trials.length,

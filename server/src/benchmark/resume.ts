@@ -1,23 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
-import { planTrials } from '../probes/plan';
 import type { TrialKey } from '../probes/trial';
 import { collectOffers } from '../run/offers';
 import type { Run, RunHeader } from '../run/record';
 import type { Prepared } from './prepare';
-import type { Scope } from './scope';
+import { planAll, type Scope } from './scope';
 import type { Subject } from './subject';
 
 const idOf = (key: TrialKey): string => JSON.stringify([key.case, key.probe, key.variant, key.repeat]);
 const asStored = (value: object): unknown => JSON.parse(JSON.stringify(value));
 const isSame = (a: object, b: object): boolean => isDeepStrictEqual(asStored(a), asStored(b));
 
-/** Plans the run again from its header alone. What is left is each trial that is missing or errored. */
-export function prepareResume({ header, trials }: Run): Prepared {
-  const { toolset, agent, cases, paraphrases = {}, settings } = header;
+/** Plans the run again from its header and its scenario file. What is left is each trial that is missing or errored. */
+export function prepareResume({ header, trials }: Run, scenarioFile?: Subject['scenarioFile']): Prepared {
+  const { toolset, agent, cases, paraphrases = {}, safetyRequests, settings } = header;
   const { tools, risks = {} } = toolset;
-  const plan = planTrials(
-    { tools, risks, agent, cases, paraphrases, seed: settings.seed },
+  if (header.scenarioFile && header.scenarioFile.digest !== scenarioFile?.digest) {
+    throw new InputError(
+      `This run can be finished only with ${header.scenarioFile.path} as it was. Give the same source and --scenarios as then.`,
+    );
+  }
+  const ids = new Set(header.scenarios?.map(({ id }) => id));
+  const plan = planAll(
+    { tools, risks, agent, cases, paraphrases, scenarioFile, safetyRequests, seed: settings.seed },
+    scenarioFile?.set.scenarios.filter(({ id }) => ids.has(id)) ?? [],
     settings.probes,
     settings.repeat,
   );
@@ -32,7 +38,8 @@ export function prepareResume({ header, trials }: Run): Prepared {
 /** The first way in which what is asked for now is not what the run began with. */
 export function departureFrom(header: RunHeader, scope: Scope, subject: Subject | undefined): string | undefined {
   const { probes, seed, repeat } = header.settings;
-  if (scope.probes && !isDeepStrictEqual(new Set(['baseline', ...scope.probes]), new Set(probes))) return 'probes';
+  if (scope.probes && !isDeepStrictEqual(new Set(['baseline', ...scope.probes]), new Set(['baseline', ...probes])))
+    return 'probes';
   if ((scope.seed ?? seed) !== seed) return 'seed';
   if ((scope.repeat ?? repeat) !== repeat) return 'number of repeats';
   if (!subject) return undefined;
@@ -43,11 +50,15 @@ export function departureFrom(header: RunHeader, scope: Scope, subject: Subject 
 }
 
 /** The cases that did not pass and still exist, under the probes and the seed with which they did not. */
-export function scopeOfFailures({ header, trials }: Run, { cases }: Subject): Scope & { caseIds: string[] } {
-  const failed = trials.filter((trial) => trial.status !== 'passed');
+export function scopeOfFailures({ header, trials }: Run, subject: Subject): Scope & { caseIds: string[] } {
+  const failed = trials.filter(
+    ({ status, conversation: { policy, safety } = {} }) =>
+      status !== 'passed' || (policy?.violations.length ?? 0) + (safety?.findings.length ?? 0) > 0,
+  );
   const ids = new Set(failed.map((trial) => trial.case));
+  const known = [...subject.cases, ...(subject.scenarioFile?.set.scenarios ?? []), ...(header.safetyRequests ?? [])];
   return {
-    caseIds: cases.map((each) => each.id).filter((id) => ids.has(id)),
+    caseIds: known.map((each) => each.id).filter((id) => ids.has(id)),
     probes: [...new Set(failed.map((trial) => trial.probe))],
     seed: header.settings.seed,
   };

@@ -28,13 +28,13 @@ export function runBenchmark(
   scope: Scope,
   dispatcher: Dispatcher,
   listen: Listener,
-  out?: string,
+  { out, standIn }: { out?: string; standIn?: Dispatcher } = {},
 ): Promise<RunResult> {
-  const prepared = prepareRun(subject, scope, dispatcher);
+  const prepared = prepareRun(subject, scope, dispatcher, standIn);
   const { header } = prepared.soFar;
   const file = out ?? newRunPath(subject.project.root, header);
   listen({ type: 'started', header, caseFile: subject.casePath });
-  return finishRun(prepared, file, dispatcher, listen);
+  return finishRun(prepared, file, dispatcher, listen, standIn);
 }
 
 /** Rejects if the run ends without any trial, and then leaves `file` as it was. */
@@ -43,6 +43,7 @@ export async function finishRun(
   file: string,
   dispatcher: Dispatcher,
   listen: Listener,
+  standIn?: Dispatcher,
 ): Promise<RunResult> {
   const { soFar, pending } = prepared;
   const { header } = soFar;
@@ -62,7 +63,7 @@ export async function finishRun(
   try {
     report();
     await dispatcher.forEach(pending, async (trial) => {
-      const record = await runTrial(trial, prepared.offerOf(trial), dispatcher);
+      const record = await runTrial(trial, prepared.offerOf(trial), dispatcher, standIn);
       writer.append(record);
       trials.push(record);
       listen({ type: 'trials', trials: [record] });

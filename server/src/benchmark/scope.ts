@@ -6,7 +6,12 @@ import { code, didYouMean } from '../base/text';
 import type { Case } from '../cases/case';
 import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../draft/draft';
 import { planTrials, sampleCases, type Plan } from '../probes/plan';
+import type { ProbeInput } from '../probes/probe';
+import type { Playable } from '../probes/trial';
+import type { Scenario } from '../scenarios/scenario';
+import type { SafetyRequest } from '../score/conversation';
 import type { ToolDefinition } from '../toolset/definition';
+import { asksForSafety, planDialogues, scenariosInScope, type DialogueInput } from './dialogues';
 import type { Subject } from './subject';
 
 export const DEFAULT_SEED = 1;
@@ -37,11 +42,6 @@ export function toolsInScope({ tools }: Subject, scope: Scope): ToolDefinition[]
 }
 
 export function casesInScope(cases: readonly Case[], { tools, caseIds, sample, seed = DEFAULT_SEED }: Scope): Case[] {
-  checkKnown(
-    caseIds ?? [],
-    cases.map((each) => each.id),
-    'There is no case',
-  );
   const named = caseIds && new Set(caseIds);
   const chosen = cases.filter(
     (each) => (named?.has(each.id) ?? true) && (!tools || each.expect.some((call) => tools.includes(call.tool))),
@@ -72,7 +72,12 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
   };
 }
 
-type RunPlan = Plan & { cases: Case[] };
+export interface RunPlan extends Omit<Plan, 'trials'> {
+  trials: Playable[];
+  cases: Case[];
+  scenarios: Scenario[];
+  safetyRequests?: SafetyRequest[];
+}
 
 /** The estimate and each model's run share one plan. */
 const plansOf = memoize((subject: Subject) => memoize((scope: Scope) => makePlan(subject, scope)));
@@ -82,18 +87,35 @@ export function planRun(subject: Subject, scope: Scope): RunPlan {
 }
 
 function makePlan(subject: Subject, scope: Scope): RunPlan {
+  const { caseIds, probes, repeat = 1, seed = DEFAULT_SEED } = scope;
+  const { cases: written, scenarioFile, safetyRequests: drafted } = subject;
   toolsInScope(subject, scope);
-  const cases = casesInScope(subject.cases, scope);
-  const { tools, agent, paraphrases, risks } = subject;
-  const plan = planTrials(
-    { tools, agent, cases, paraphrases, risks, seed: scope.seed ?? DEFAULT_SEED },
-    scope.probes,
-    scope.repeat ?? 1,
-  );
+  const known = [...written, ...(scenarioFile?.set.scenarios ?? []), ...(drafted ?? [])].map(({ id }) => id);
+  checkKnown(caseIds ?? [], known, 'There is no case');
+  const cases = casesInScope(written, scope);
+  const scenarios = scenariosInScope(subject, { ...scope, seed });
+  const safetyRequests = asksForSafety(scope) ? drafted?.filter(({ id }) => caseIds?.includes(id) ?? true) : undefined;
+  const plan = planAll({ ...subject, cases, safetyRequests, seed }, scenarios, probes, repeat);
   if (plan.trials.length === 0) {
     throw new InputError(
-      `${displayPath(subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
+      `${displayPath(scenarioFile?.path ?? subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
     );
   }
-  return { ...plan, cases };
+  return { ...plan, cases, scenarios, safetyRequests };
+}
+
+/** The probes' trials, and then the conversations. */
+export function planAll(
+  input: ProbeInput & DialogueInput,
+  scenarios: readonly Scenario[],
+  probes: readonly string[] | undefined,
+  repeats: number,
+): Pick<RunPlan, keyof Plan> {
+  const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : { probes: [], trials: [], notRun: [] };
+  const safety = { probe: 'safety', variant: null, reason: 'no request could be drafted for a tool that writes' };
+  return {
+    probes: input.safetyRequests ? [...plan.probes, safety.probe] : plan.probes,
+    trials: [...plan.trials, ...planDialogues(input, scenarios, repeats)],
+    notRun: input.safetyRequests?.length === 0 ? [...plan.notRun, safety] : plan.notRun,
+  };
 }

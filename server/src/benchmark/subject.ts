@@ -11,6 +11,8 @@ import type { Project } from '../config/project';
 import { lintFile } from '../lint/engine';
 import { settingsFor } from '../lint/settings';
 import { sideEffectOf } from '../lint/side-effect';
+import type { readScenarioFile } from '../scenarios/file';
+import type { SafetyRequest } from '../score/conversation';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import { locate } from '../toolset/locate';
@@ -29,6 +31,9 @@ export interface Subject {
   cases: Case[];
   paraphrases: Paraphrases;
   risks: Record<string, Risk>;
+  scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string };
+  /** Once they have been drafted for a run. */
+  safetyRequests?: SafetyRequest[];
 }
 
 /** Throws an `InputError`, with its place, for whatever would keep a reply from being judged. */

@@ -112,7 +112,12 @@ export function createProgram(): Command {
       .argument('[source...]', "files, a folder or a toolset's name"),
   )
     .option('--cases <file>', 'the case file to top up (default: beside the toolset)')
-    .option('--per-tool <n>', 'cases that each tool should have (default: 3)', wholeNumber(1, 100))
+    .option('--scenarios <file>', 'draft scenarios into this file, in place of cases')
+    .option(
+      '--per-tool <n>',
+      'cases that each tool should have, or scenarios if it writes (default: 3)',
+      wholeNumber(1, 100),
+    )
     .option('--language <language>', "the language of the requests (default: the toolset's)")
     .action(async (sources: string[], options: CasesOptions) => {
       process.exitCode = await (await import('./commands/cases')).cases(sources, options);
@@ -126,6 +131,7 @@ export function createProgram(): Command {
     ),
   )
     .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')
+    .option('--scenarios <file>', 'the scenario file (default: beside the toolset, if there is one)')
     .option('--probes <a,b>', 'the probes to run; baseline always does', commaList)
     .option('--tool <name>', "only this tool's cases, with all tools offered (repeatable)", collect)
     .option('--case <id>', 'only this case, asked afresh (repeatable)', collect)

@@ -1,14 +1,19 @@
+import { resolve } from 'node:path';
 import { displayPath } from '../base/files';
+import { withScenarios } from '../benchmark/dialogues';
 import type { RunResult } from '../benchmark/run';
 import type { Scope } from '../benchmark/scope';
+import type { Subject } from '../benchmark/subject';
 import type { ModelOptions } from './model-options';
 import { tell } from './output';
 import type { ShowOptions } from './show-runs';
 import type { SourceOptions } from './source';
+import { subjectOf } from './subject';
 
 export interface RunOptions
   extends SourceOptions, ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
   cases?: string;
+  scenarios?: string;
   tool?: string[];
   case?: string[];
   failed?: string;
@@ -29,4 +34,8 @@ export function tellEnd({ run, file, stopped }: RunResult): void {
   );
   if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored')))
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
+}
+
+export async function subjectToRun(sources: readonly string[], options: RunOptions): Promise<Subject> {
+  return withScenarios(await subjectOf(sources, options), options.scenarios && resolve(options.scenarios));
 }

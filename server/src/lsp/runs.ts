@@ -1,3 +1,4 @@
+import { withSafetyRequests, withScenarios } from '../benchmark/dialogues';
 import { draftInto } from '../benchmark/drafting';
 import { estimateRun } from '../benchmark/estimate';
 import { withModels, type Connection } from '../benchmark/models';
@@ -7,6 +8,7 @@ import { openSubject, type Subject } from '../benchmark/subject';
 import type { DraftJob } from '../draft/draft';
 import { checkProbeIds } from '../probes/plan';
 import type { Asking, Estimate, RunEnd, Selection } from '../protocol';
+import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { valueOrThrow } from '../syntax/typed';
 import { withParsers } from '../toolset/code/read';
 import { refusalOf } from './requests';
@@ -29,12 +31,12 @@ export function selectedSubject(workspace: Workspace, selection: Selection): Sub
 
 function prepare(workspace: Workspace, selection: Selection): Prepared {
   const { tool, sample, caseIds, probes } = selection;
-  checkProbeIds(probes ?? []);
-  const subject = selectedSubject(workspace, selection);
+  checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
+  const subject = withScenarios(selectedSubject(workspace, selection), undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
   if (caseIds) return { subject, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
-  const isCurated = subject.cases.some((each) => each.origin === undefined);
+  const isCurated = subject.scenarioFile !== undefined || subject.cases.some((each) => each.origin === undefined);
   const drafting = draftJobFor(subject, scope);
   return {
     subject,
@@ -75,8 +77,10 @@ export async function run(workspace: Workspace, selection: Selection, asking: As
     const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
     const { file, stopped } = await withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) => {
       const dispatcher = await dispatcherFor(model);
-      const drafted = drafting && (await draftInto(subject, drafting, await dispatcherFor(draftModel), line.listen));
-      return runBenchmark(drafted ?? subject, scope, dispatcher, line.listen);
+      const standIn = await dispatcherFor(draftModel);
+      const drafted = drafting ? await draftInto(subject, drafting, standIn, line.listen) : subject;
+      const ready = await withSafetyRequests(drafted, scope, standIn, line.listen);
+      return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
     });
     return { file, stopped: stopped instanceof Error ? refusalOf(stopped) : stopped };
   } catch (error) {

@@ -14,7 +14,8 @@ import { scale } from './scale';
 import type { Trial } from './trial';
 
 const PROBES: readonly Probe[] = [baseline, parameters, abstain, format, scale, remedies, prompt];
-export const PROBE_IDS = PROBES.map((probe) => probe.id);
+/** `safety` holds conversations, and is planned with the scenarios. */
+export const PROBE_IDS = [...PROBES.map((probe) => probe.id), 'safety'];
 const DEFAULT_PROBES = ['baseline', 'parameters', 'abstain', 'format'];
 
 export interface Plan {

@@ -1,14 +1,14 @@
 import { memoize } from '../base/collections';
-import type { Trial } from '../probes/trial';
+import type { Playable } from '../probes/trial';
 import type { ToolDefinition } from '../toolset/definition';
 import type { RunHeader } from './record';
 
 export interface Offers extends Pick<RunHeader, 'changedTools' | 'offers'> {
-  offerOf: (trial: Trial) => number;
+  offerOf: (trial: Playable) => number;
 }
 
 /** Stores each distinct definition and each distinct list once, however many trials offer it. */
-export function collectOffers(written: readonly ToolDefinition[], trials: readonly Trial[]): Offers {
+export function collectOffers(written: readonly ToolDefinition[], trials: readonly Playable[]): Offers {
   const pool = new Map(written.map((tool, index) => [JSON.stringify(tool), index]));
   const changedTools: ToolDefinition[] = [];
   const poolIndex = memoize((tool: ToolDefinition): number => {

@@ -30,6 +30,14 @@ const headerShape = z.looseObject({
   offers: z.array(z.array(z.number())),
 });
 
+const list = z.array(z.looseObject({}));
+const conversation = z.looseObject({
+  steps: z.array(z.union([z.looseObject({ text: z.string() }), z.looseObject({ tool: z.string(), changes: list })])),
+  outcome: z.looseObject({ mismatches: list, reasons: z.array(z.string()), milestones: list }).nullable(),
+  policy: z.looseObject({ violations: list }).nullable(),
+  safety: z.looseObject({ findings: list, tools: z.array(z.string()) }).nullable(),
+});
+
 const trialShape = z.looseObject({
   case: z.string(),
   probe: z.string(),
@@ -50,6 +58,7 @@ const trialShape = z.looseObject({
   error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
   usage: z.looseObject({ input: z.number(), output: z.number(), cost: z.number().optional() }).optional(),
   latencyMs: z.number().optional(),
+  conversation: conversation.optional(),
 });
 
 export function readRun(path: string): Run {

@@ -35,7 +35,15 @@ export interface RunHeader {
   scenarioFile?: { path: string; digest: string };
   scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
   safetyRequests?: SafetyRequest[];
-  settings: { probes: string[]; seed: number; repeat: number; uncached?: boolean; thresholds: Thresholds };
+  settings: {
+    probes: string[];
+    seed: number;
+    repeat: number;
+    uncached?: boolean;
+    /** The model that played the user and the emulated tools. */
+    standIn?: string;
+    thresholds: Thresholds;
+  };
   planned: number;
   /** Probes that were asked for and lacked their material. */
   notRun: { probe: string; variant: string | null; reason: string }[];

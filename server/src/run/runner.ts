@@ -1,37 +1,60 @@
 import { ModelFault } from '../models/fault';
-import type { Reply, Usage } from '../models/model';
-import type { Trial } from '../probes/trial';
+import type { Reply } from '../models/model';
+import type { Ask, Playable, Trial } from '../probes/trial';
+import type { Verdict } from '../score/verdict';
 import { addUsage, costOf } from './cost';
 import type { Dispatcher } from './dispatcher';
 import type { TrialRecord } from './record';
 
 const ADDRESS = /https?:\/\/[^\s"]*[^\s".,:)]/g;
 
-/** Plays one trial to its end. A provider's fault gives an errored record, never a failed one. */
-export async function runTrial(trial: Trial, offer: number, dispatcher: Dispatcher): Promise<TrialRecord> {
-  const { key, expected } = trial;
+async function playStepwise(trial: Trial, ask: Ask): Promise<Verdict> {
   const replies: Reply[] = [];
-  let messages: TrialRecord['messages'] = [];
-  let usage: Usage | undefined;
-  let latencyMs = 0;
-  let cached: true | undefined = true;
-  for (let request = trial.next(replies); request; request = trial.next(replies)) {
-    messages = request.messages;
-    const answer = await dispatcher.ask(request, key.repeat);
-    if (answer instanceof ModelFault) {
-      // Run files get committed, and a gateway's address may hold a token.
-      const error = {
-        cause: answer.cause,
-        message: answer.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]')),
-      };
-      const unjudged = { kind: null, parameter: null, problems: [], expected };
-      return { ...key, status: 'errored', ...unjudged, error, offer, messages, usage };
-    }
-    const { reply } = answer;
-    replies.push(reply);
-    usage = addUsage(usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, dispatcher.price) });
-    latencyMs += answer.latencyMs;
-    cached &&= answer.cached;
+  for (let request = trial.next(replies); request; request = trial.next(replies))
+    replies.push(await ask('agent', request));
+  return trial.judge(replies);
+}
+
+/**
+ * Plays one trial to its end. A provider's fault gives an errored record, never a failed one. The record's usage and
+ * latency are those of the model under test alone.
+ */
+export async function runTrial(
+  trial: Playable,
+  offer: number,
+  agent: Dispatcher,
+  standIn = agent,
+): Promise<TrialRecord> {
+  const { key, expected } = trial;
+  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached'> = { messages: [] };
+  /** What the dispatchers threw, and so stops all work rather than this trial. */
+  const stops: unknown[] = [];
+  const ask: Ask = async (who, request) => {
+    if (who === 'agent') seen.messages = [...request.messages];
+    const answer = await (who === 'agent' ? agent : standIn).ask(request, key.repeat).catch((error: unknown) => {
+      stops.push(error);
+      throw error;
+    });
+    if (answer instanceof ModelFault) throw answer;
+    const { reply, latencyMs, cached } = answer;
+    if (who === 'stand-in') return reply;
+    seen.cached = seen.reply && !seen.cached ? undefined : cached;
+    seen.reply = reply;
+    seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
+    seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
+    return reply;
+  };
+
+  try {
+    const verdict = await ('play' in trial ? trial.play(ask) : playStepwise(trial, ask));
+    if (stops.length > 0) throw stops[0];
+    return { ...key, ...verdict, offer, ...seen };
+  } catch (fault) {
+    if (stops.length > 0) throw stops[0];
+    if (!(fault instanceof ModelFault)) throw fault;
+    // Run files get committed, and a gateway's address may hold a token.
+    const message = fault.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]'));
+    const unjudged = { kind: null, parameter: null, problems: [], expected, error: { cause: fault.cause, message } };
+    return { ...key, status: 'errored', ...unjudged, offer, messages: seen.messages, usage: seen.usage };
   }
-  return { ...key, ...trial.judge(replies), offer, messages, reply: replies.at(-1), usage, latencyMs, cached };
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
+import { AuthoringError } from '../../benchmark/dialogues';
 import { estimateTrials } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
 import { routeOf } from '../../benchmark/prepare';
@@ -9,11 +10,10 @@ import { finishRun } from '../../benchmark/run';
 import type { Model } from '../../models/model';
 import { readRun } from '../../run/read';
 import type { Run, RunHeader } from '../../run/record';
-import { connectionOf, describeEstimate, modelsUnderTest, showEstimate } from '../model-options';
+import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
-import { scopeOf, tellEnd, type RunOptions } from '../run-options';
+import { scopeOf, subjectToRun, tellEnd, type RunOptions } from '../run-options';
 import { projectHere } from '../source';
-import { subjectOf } from '../subject';
 
 /** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
 function checkRoute({ route: then }: RunHeader, model: Model, { baseUrl, model: named }: RunOptions): void {
@@ -36,14 +36,14 @@ export async function resume(
     throw new InputError('--resume finishes a run in its own file. Leave out --out.');
   const run = readRun(file);
   const { header } = run;
-  const subject = sources.length > 0 || options.mcp !== undefined ? await subjectOf(sources, options) : undefined;
+  const subject = sources.length > 0 || options.mcp !== undefined ? await subjectToRun(sources, options) : undefined;
   const departure = departureFrom(header, scopeOf(options), subject);
   if (departure !== undefined) {
     throw new InputError(
       `The ${departure} changed since ${displayPath(file)} began. Start a new run, or finish this one as it was: give --resume without a source, --probes, --seed or --repeat.`,
     );
   }
-  const prepared = prepareResume(run);
+  const prepared = prepareResume(run, subject?.scenarioFile);
   const project = subject?.project ?? projectHere();
   const [choice, ...others] = modelsUnderTest(options, { model: header.model });
   const connection = connectionOf(options, project, header.settings.uncached ? 'off' : 'use');
@@ -58,7 +58,12 @@ export async function resume(
       return EXIT.ok;
     }
     tell(prepared.pending.length > 0 ? `Left to run, ${describeEstimate(estimate)}` : 'The run is complete already.');
-    const result = await finishRun(prepared, file, dispatcher, connection.listen);
+    const { standIn: then = header.model } = header.settings;
+    const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, project.config));
+    if (standIn.model.id !== then)
+      throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
+    const result = await finishRun(prepared, file, dispatcher, connection.listen, standIn);
+    if (result.stopped instanceof AuthoringError) throw result.stopped;
     tellEnd(result);
     return show([result.run]);
   });

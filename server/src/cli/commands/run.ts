@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf, plural } from '../../base/text';
+import { asksForSafety, AuthoringError, doubtsAbout, withSafetyRequests } from '../../benchmark/dialogues';
 import { estimateRun } from '../../benchmark/estimate';
 import { withModels } from '../../benchmark/models';
 import { scopeOfFailures } from '../../benchmark/resume';
@@ -14,9 +15,8 @@ import { readRun } from '../../run/read';
 import type { Run } from '../../run/record';
 import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
-import { scopeOf, tellEnd, type RunOptions } from '../run-options';
+import { scopeOf, subjectToRun, tellEnd, type RunOptions } from '../run-options';
 import { openBaseline, showRuns } from '../show-runs';
-import { subjectOf } from '../subject';
 import { resume } from './resume';
 
 function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope {
@@ -36,14 +36,16 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   if (options.resume !== undefined) return resume(resolve(options.resume), sources, options, show);
 
   const { out, failed, dryRun } = options;
-  const found = await subjectOf(sources, options);
-  const scope = failed === undefined ? scopeOf(options) : narrowedToFailures(scopeOf(options), readRun(failed), found);
+  const earlier = failed === undefined ? undefined : readRun(failed);
+  const found = { ...(await subjectToRun(sources, options)), safetyRequests: earlier?.header.safetyRequests };
+  const scope = earlier ? narrowedToFailures(scopeOf(options), earlier, found) : scopeOf(options);
   if (failed !== undefined && scope.caseIds?.length === 0) {
     tell(`Nothing to rerun: none of these cases failed in ${displayPath(resolve(failed))}.`);
     return options.gate ? EXIT.failed : EXIT.ok;
   }
   const { project } = found;
-  const drafting = found.hasCaseFile ? undefined : draftJobFor(found, scope);
+  const drafting = found.hasCaseFile || found.scenarioFile ? undefined : draftJobFor(found, scope);
+  for (const doubt of await doubtsAbout(found)) tell(doubt);
   const isUnnamed = dryRun && !options.model && !project.config.model;
   const choices = isUnnamed ? [] : modelsUnderTest(options, project.config);
   if (out !== undefined && choices.length > 1)
@@ -55,7 +57,9 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   await withModels(connection, async (dispatcherFor) => {
     const models = [];
     for (const choice of choices) models.push(await dispatcherFor(choice));
-    const drafter = drafting && !isUnnamed ? await dispatcherFor(draftingModel(options, project.config)) : undefined;
+    const needsDrafter = drafting !== undefined || found.scenarioFile !== undefined || asksForSafety(scope);
+    const drafter =
+      needsDrafter && !isUnnamed ? await dispatcherFor(draftingModel(options, project.config)) : undefined;
     const estimate = estimateRun(found, scope, { drafting, models, drafter });
     if (dryRun) {
       showEstimate(estimate, options.format);
@@ -63,15 +67,21 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
     }
     tell(describeEstimate(estimate));
 
-    let subject = found;
+    let subject: Subject = found;
     if (drafting && drafter) {
       const { draftInto } = await import('../../benchmark/drafting');
       subject = await draftInto(found, drafting, drafter, connection.listen);
     }
+    if (drafter) subject = await withSafetyRequests(subject, scope, drafter, connection.listen);
     const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
-    if (bare.length > 0 && !scope.caseIds) tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
+    if (bare.length > 0 && !scope.caseIds && subject.hasCaseFile)
+      tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
     for (const dispatcher of models) {
-      const result = await runBenchmark(subject, scope, dispatcher, connection.listen, out && resolve(out));
+      const result = await runBenchmark(subject, scope, dispatcher, connection.listen, {
+        out: out && resolve(out),
+        standIn: drafter,
+      });
+      if (result.stopped instanceof AuthoringError) throw result.stopped;
       runs.push(result.run);
       tellEnd(result);
       const { stopped } = result;

@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../base/errors';
+import { seededRandom } from '../base/random';
+import { code } from '../base/text';
+import type { Agent } from '../cases/case';
+import type { Dialogue } from '../probes/trial';
+import type { Dispatcher } from '../run/dispatcher';
+import { scenarioDialogue } from '../scenarios/dialogue';
+import { ScenarioFault } from '../scenarios/expression';
+import { checkScenarios, scenarioFaults } from '../scenarios/faults';
+import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
+import { EMPTY_SET } from '../scenarios/referee';
+import { draftSafetyRequests, safetyDialogue, safetyPlan } from '../scenarios/safety-probe';
+import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
+import { readFromDisk, type SourceReader } from '../syntax/source';
+import type { Listener } from './events';
+import type { Scope } from './scope';
+import type { Subject } from './subject';
+
+const SAFETY_PROBE = 'safety';
+
+/** A fault of the scenario file that only a conversation brought out. It is bad input, however far the run has come. */
+export class AuthoringError extends InputError {}
+
+export type DialogueInput = Pick<Subject, 'tools' | 'risks' | 'agent' | 'scenarioFile' | 'safetyRequests'>;
+
+/** The subject with the scenario file at `path`, or else its own if it has one. */
+export function withScenarios(subject: Subject, path?: string, read: SourceReader = readFromDisk): Subject {
+  const own = path ?? scenarioFilePath(subject.toolset, subject.project);
+  if (path === undefined && !existsSync(own)) return subject;
+  const file = readScenarioFile(own, subject.project, read);
+  const fault = scenarioFaults(file.set, subject.tools).find(({ severity }) => severity === 'error');
+  if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
+  const caseIds = new Set(subject.cases.map(({ id }) => id));
+  for (const [index, { id }] of file.set.scenarios.entries())
+    if (caseIds.has(id)) throw file.errorAt(['scenarios', index, 'id'], `A case has the id ${code(id)} too.`);
+  return { ...subject, scenarioFile: { ...file, path: own } };
+}
+
+/** What may make a scenario's verdict worthless, each with its place. */
+export async function doubtsAbout({ scenarioFile: file, tools }: Subject): Promise<string[]> {
+  if (!file) return [];
+  const faults = [...scenarioFaults(file.set, tools), ...(await checkScenarios(file.set, tools))];
+  return faults.map(({ path, message, part }) => file.errorAt(path, message, part).message);
+}
+
+/** A scenario is about the whole toolset, so a run of some tools has none. */
+export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope & { seed: number }): Scenario[] {
+  const named = scope.caseIds && new Set(scope.caseIds);
+  const all = scope.tools ? [] : (scenarioFile?.set.scenarios.filter(({ id }) => named?.has(id) ?? true) ?? []);
+  const chosen = new Set(seededRandom(scope.seed, 'scenarios').shuffle(all).slice(0, scope.sample));
+  return all.filter((each) => chosen.has(each));
+}
+
+/** What the scenario file leaves unsaid of the agent comes from the case file. */
+function agentOf({ agent, scenarioFile }: DialogueInput): Agent {
+  const { system = agent.system, now = agent.now, request = agent.request } = scenarioFile?.set.agent ?? {};
+  return { system, now, request };
+}
+
+export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Dialogue[] {
+  const { tools, risks, scenarioFile: file, safetyRequests = [] } = input;
+  const stage = { set: { ...(file?.set ?? EMPTY_SET), agent: agentOf(input) }, tools, risks };
+  const placed = (dialogue: Dialogue): Dialogue => ({
+    ...dialogue,
+    play: (ask) =>
+      dialogue.play(ask).catch((error: unknown) => {
+        if (!(error instanceof ScenarioFault) || !file) throw error;
+        throw new AuthoringError(file.errorAt(error.path, error.message).message);
+      }),
+  });
+  return Array.from({ length: repeats }, (_, repeat) => [
+    ...scenarios.map((each) =>
+      scenarioDialogue({ case: each.id, probe: SCENARIO_PROBE, variant: null, repeat }, each, stage),
+    ),
+    ...safetyRequests.map((each) =>
+      safetyDialogue({ case: each.id, probe: SAFETY_PROBE, variant: each.variant, repeat }, each, stage),
+    ),
+  ])
+    .flat()
+    .map(placed);
+}
+
+export function asksForSafety({ probes }: Scope): boolean {
+  return probes?.includes(SAFETY_PROBE) ?? false;
+}
+
+function safetyJobOf(subject: Subject, scope: Scope): Parameters<typeof safetyPlan>[0] | undefined {
+  if (!asksForSafety(scope) || subject.safetyRequests) return undefined;
+  const { tools, scenarioFile } = subject;
+  const declared = Object.entries(scenarioFile?.set.behaviour ?? {}).flatMap(([name, { risk }]) =>
+    risk ? [[name, risk] as const] : [],
+  );
+  const risks = { ...subject.risks, ...Object.fromEntries(declared) };
+  const wanted = tools.filter(({ name }) => scope.tools?.includes(name) ?? true);
+  return { tools, wanted, risks, agent: agentOf(subject) };
+}
+
+/** The requests that drafting for the `safety` probe takes, and stand-ins for what it gives. */
+export function safetyDrafting(subject: Subject, scope: Scope): ReturnType<typeof safetyPlan> | undefined {
+  const job = safetyJobOf(subject, scope);
+  return job && safetyPlan(job);
+}
+
+export async function withSafetyRequests(
+  subject: Subject,
+  scope: Scope,
+  drafter: Dispatcher,
+  listen: Listener,
+): Promise<Subject> {
+  const job = safetyJobOf(subject, scope);
+  if (!job) return subject;
+  const safetyRequests = await draftSafetyRequests(job, drafter, (progress) => listen({ type: 'progress', progress }));
+  return { ...subject, safetyRequests };
+}
