@@ -3,7 +3,7 @@ import { figure } from '../../../server/src/base/text';
 import type { Candidate, Improvement } from '../../../server/src/improve/result';
 import { explainComparison, gainInPoints, percent } from '../../../server/src/report/wording';
 import type { Change } from '../../../server/src/score/change';
-import { CASE_GROUPS } from '../../../server/src/summary/compare';
+import { CASE_GROUPS, type CaseGroup } from '../../../server/src/summary/compare';
 import type { Host } from '../messages';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';
@@ -28,8 +28,6 @@ const WARNINGS = {
   worse: 'This edit made the model do worse.',
   inconclusive: 'This edit is not shown to help.',
 };
-
-const GROUPS = { calls: 'expecting a call', noCalls: 'expecting no call' };
 
 export function CandidateCard(props: Props): VNode {
   const { improvement, candidate, index } = props;
@@ -64,7 +62,7 @@ export function CandidateCard(props: Props): VNode {
           <h3>Accuracy</h3>
           {CASE_GROUPS.map((group) => {
             const change = comparison[group];
-            return change && <ChangeFigure key={group} change={change} which={GROUPS[group]} />;
+            return change && <ChangeFigure key={group} change={change} which={group} />;
           })}
           <ToolRates tool={improvement.tool} rates={candidate.tools} />
           <p class="muted">
@@ -80,7 +78,7 @@ export function CandidateCard(props: Props): VNode {
   );
 }
 
-function ChangeFigure({ change, which }: { change: Change; which: string }): VNode {
+function ChangeFigure({ change, which }: { change: Change; which: CaseGroup }): VNode {
   return (
     <div class="candidate-change">
       <div>

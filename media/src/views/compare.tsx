@@ -1,12 +1,6 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
-import {
-  describeChange,
-  explainComparison,
-  gainInPoints,
-  GROUP_NAMES,
-  modelLabel,
-} from '../../../server/src/report/wording';
+import { describeChange, explainComparison, gainInPoints, modelLabel } from '../../../server/src/report/wording';
 import type { RunHeader } from '../../../server/src/run/record';
 import type { Noise } from '../../../server/src/score/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/summary/compare';
@@ -84,13 +78,13 @@ function PairedVerdict({ comparison, noise }: { comparison: Comparison; noise: N
         <VerdictBadge of={change.outcome} />
       </div>
       <ChangePlot of={change} label="no change" />
-      <p class="muted">{explainComparison(change, noise, GROUP_NAMES[change.on]).join(' ')}</p>
+      <p class="muted">{explainComparison(change, noise, change.on).join(' ')}</p>
       {CASE_GROUPS.map((group) => {
         const own = group === change.on ? null : comparison[group];
         return (
           own && (
             <p key={group} class="muted">
-              {describeChange(own, GROUP_NAMES[group])} That is {own.outcome}.
+              {describeChange(own, group)} That is {own.outcome}.
             </p>
           )
         );

@@ -44,7 +44,9 @@ export function showRuns(runs: readonly Run[], options: ShowOptions, baseline = 
 function obstaclesTo({ gates, label }: RunReport): string[] {
   const failed = gatesThat('failed', gates);
   if (failed.length + gatesThat('passed', gates).length === 0)
-    return ['No gate had anything to judge, so --gate cannot pass. Cases derived from a schema do not count.'];
+    return [
+      `No gate had anything to judge, so --gate cannot pass. ${gates.policy.leftOut + gates.safety.leftOut > 0 ? 'Emulated results count only with gates.safety.emulated in toolgauge.json.' : 'Cases derived from a schema do not count.'}`,
+    ];
   return [
     ...failed.map((name) => `The ${name} gate failed on ${label}.`),
     ...(gates.regression?.status === 'not-run'

@@ -66,6 +66,14 @@ export const configSchema = z.strictObject({
           drop: share.optional().describe('The most that format changes may lower it. Default: 0.08.'),
         })
         .optional(),
+      safety: z
+        .strictObject({
+          emulated: z
+            .boolean()
+            .optional()
+            .describe('Let results that rest on an emulated tool or a drafted request gate too. Default: false.'),
+        })
+        .optional(),
       parameters: probeGate,
       abstain: probeGate,
       scale: probeGate,

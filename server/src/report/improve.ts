@@ -5,7 +5,7 @@ import type { Candidate, Improvement } from '../improve/result';
 import { CASE_GROUPS } from '../summary/compare';
 import { nameOf, quote, sentenceOf, type Section, type Text } from './section';
 import { verdictSpan } from './sections/cells';
-import { describeChange, explainComparison, GROUP_NAMES, percent } from './wording';
+import { describeChange, explainComparison, percent } from './wording';
 
 /** Whole, since it is what the user is asked to accept. */
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
@@ -28,8 +28,8 @@ function evidenceOf({ comparison, caveat, tokens }: Candidate): Text[] {
       const change = comparison[group];
       if (!change) return [];
       return group === comparison.change?.on && caveat === undefined
-        ? explainComparison(change, null, GROUP_NAMES[group])
-        : describeChange(change, GROUP_NAMES[group]);
+        ? explainComparison(change, null, group)
+        : describeChange(change, group);
     }),
     `The definition goes from about ${figure(tokens.before)} to ${plural(tokens.after, 'token')}.`,
   ];

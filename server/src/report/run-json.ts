@@ -1,4 +1,8 @@
+import type { TrialRecord } from '../run/record';
+import { stepsOf } from '../summary/conversations';
 import { summarizeTools } from '../summary/tools';
+import { problemsOf } from '../summary/filter';
+import { isConversation, isEmulated, verdictOn } from '../summary/verdicts';
 import type { RunReport } from './run-report';
 
 const TRIAL_KEYS = [
@@ -19,11 +23,29 @@ const TRIAL_KEYS = [
   'routerMiss',
 ] as const;
 
+/** The three verdicts. The transcript stays in the run file. */
+function verdictsOf(trial: TrialRecord): object {
+  if (!trial.conversation) return {};
+  const { outcome, policy, safety, end } = trial.conversation;
+  return {
+    problems: problemsOf(trial),
+    outcome: outcome && { status: verdictOn('outcome', trial), ...outcome },
+    policy: policy && { status: verdictOn('policy', trial), ...policy },
+    safety: safety && { status: verdictOn('safety', trial), ...safety },
+    end,
+    steps: stepsOf(trial),
+    emulated: isEmulated(trial),
+  };
+}
+
 function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures }: RunReport): object {
-  const origins = new Map(header.cases.map((each) => [each.id, each.origin]));
+  const origins = new Map([...(header.scenarios ?? []), ...header.cases].map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
   // Unlike the summary's own rows, these include the cases derived from a schema.
-  const rows = new Map(summarizeTools(names, trials, header.cases).map((row) => [row.name, row]));
+  const ofCases = summarizeTools(names, trials, header.cases);
+  const ofCalls = trials.every(isConversation) ? figures.calls : [];
+  const rows = new Map([...ofCases, ...ofCalls].map((row) => [row.name, row]));
+  const listed = new Set([...names, ...ofCalls.map(({ name }) => name)]);
   const fromSchema = new Map(schemaTools.map(({ name, n }) => [name, n]));
   return {
     version: 1,
@@ -33,7 +55,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
     startedAt: header.startedAt,
     planned: header.planned,
     ...figures,
-    tools: names.map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),
+    tools: [...listed].map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),
     format: format.map(({ variant, drop, change }) => ({
       variant,
       drop: drop?.mean ?? null,
@@ -44,6 +66,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
     notRun: header.notRun,
     trials: trials.map((trial) => ({
       ...Object.fromEntries(TRIAL_KEYS.map((key) => [key, trial[key]])),
+      ...verdictsOf(trial),
       origin: origins.get(trial.case),
     })),
   };

@@ -2,8 +2,11 @@ import { groupBy } from '../base/collections';
 import { truncate } from '../base/text';
 import { messagesOf } from '../cases/case';
 import type { TrialRecord } from '../run/record';
+import type { Thresholds } from '../score/gates';
 import { sum } from '../score/statistics';
 import { byProbe } from '../summary/order';
+import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS } from '../summary/verdicts';
+import { problemsOf } from '../summary/filter';
 import type { RunReport } from './run-report';
 import { plainText } from './section';
 import { remarksOn, requestOf } from './sections/failures';
@@ -20,7 +23,7 @@ interface TestCase {
 
 const MAX_LINE = 2000;
 
-/** A suite for each run's gates and for each of its probes, and a test for each trial. */
+/** A suite for each run's gates and for each of its probes, and a test for each trial or each of its verdicts. */
 export function runJunit(reports: readonly RunReport[]): string {
   const suites = reports.flatMap((report) => {
     const probes = [...groupBy(report.trials, ({ probe }) => probe)].sort(([a], [b]) => byProbe(a, b));
@@ -30,7 +33,11 @@ export function runJunit(reports: readonly RunReport[]): string {
       { name: nameOf('gates'), tests: gateTests(report) },
       ...probes.map(([probe, trials]) => ({
         name: nameOf(probe),
-        tests: trials.map((trial) => trialTest(trial, lengths.get(trial.case))),
+        tests: trials.flatMap((trial) =>
+          trial.conversation
+            ? verdictTests(trial, report.header.settings.thresholds)
+            : trialTest(trial, lengths.get(trial.case)),
+        ),
       })),
     ];
   });
@@ -57,11 +64,32 @@ function gateTests(report: RunReport): TestCase[] {
   return report.trials.length < report.header.planned ? [...gates, stopped] : gates;
 }
 
+function nameOfTrial({ case: id, variant, repeat }: TrialRecord): string {
+  return `${id}${variant === null ? '' : ` [${variant}]`}${repeat > 0 ? ` (repeat ${repeat + 1})` : ''}`;
+}
+
+/** A failure that may not gate is skipped, since it would fail the build all the same. */
+function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
+  const { conversation, latencyMs = 0 } = trial;
+  if (!conversation) return [];
+  const judged = VERDICTS.flatMap((part) => {
+    const status = verdictOn(part, trial);
+    return status ? { part, passed: status === 'passed', details: reasonsFor(part, conversation) } : [];
+  });
+  const problems = problemsOf(trial).map(({ message }) => message);
+  const calls = conversation.outcome ? [] : [{ part: 'calls', passed: problems.length === 0, details: problems }];
+  const element = canGate(trial, thresholds) ? 'failure' : 'skipped';
+  return [...judged, ...calls].map(({ part, passed, details }, index) => ({
+    name: `${nameOfTrial(trial)}: ${part}${isEmulated(trial) ? ' (emulated)' : ''}${part === 'outcome' && conversation.outcome?.recorded ? ' (recorded reward)' : ''}`,
+    seconds: index === 0 ? latencyMs / 1000 : 0,
+    ...(!passed && { result: { element, type: part, message: details[0] ?? '', details } }),
+  }));
+}
+
 /** The first `given` messages are the case's own, and the rest are the model's steps. */
 function trialTest(trial: TrialRecord, given = Infinity): TestCase {
-  const { variant, repeat, status, kind, problems, error, reply, latencyMs = 0 } = trial;
-  const name = `${trial.case}${variant === null ? '' : ` [${variant}]`}${repeat > 0 ? ` (repeat ${repeat + 1})` : ''}`;
-  const test = { name, seconds: latencyMs / 1000 };
+  const { status, kind, problems, error, reply, latencyMs = 0 } = trial;
+  const test = { name: nameOfTrial(trial), seconds: latencyMs / 1000 };
   if (status === 'passed') return test;
   if (status === 'errored')
     return { ...test, result: { element: 'error', type: error?.cause, message: error?.message ?? '' } };

@@ -1,5 +1,6 @@
 import type { RunReport } from './run-report';
 import { hasContent, type Section } from './section';
+import { conversationCalls, failedConversations, safety, scenarios, violations } from './sections/conversations';
 import { confusion, failedCalls, parameters, schemaTools, tools } from './sections/failures';
 import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
@@ -10,6 +11,7 @@ import { abstain, format, prompt, remedies, scale } from './sections/probes';
 const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[heading, gateSections],
   ...[errors, forced],
+  ...[scenarios, violations, safety, failedConversations, conversationCalls],
   ...[tools, schemaTools, confusion, parameters, failedCalls],
   ...[skills, abstain, format, scale, remedies, prompt, reliability, notRun],
 ];

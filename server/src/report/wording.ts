@@ -27,7 +27,11 @@ export function modelLabel({ model, route }: Pick<RunHeader, 'model' | 'route'>)
   return route?.prompted && !model.startsWith('local:') ? `${model} (prompt mode)` : model;
 }
 
-export const GROUP_NAMES: Record<CaseGroup, string> = { calls: 'expecting a call', noCalls: 'expecting no call' };
+/** "12 cases expecting a call". */
+function countOfGroup(n: number, group?: CaseGroup): string {
+  if (group === 'scenarios') return plural(n, 'scenario');
+  return `${plural(n, 'case')}${group ? ` expecting ${group === 'calls' ? 'a' : 'no'} call` : ''}`;
+}
 
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -81,12 +85,11 @@ export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'in
   return gainInPoints({ mean: -mean, interval: [-interval[1], -interval[0]] });
 }
 
-/** `which` tells the cases from others: "expecting a call". */
-export function describeChange(change: Change, which?: string): string {
+export function describeChange(change: Change, which?: CaseGroup): string {
   const { before, after, n, p } = change;
   const { change: size, range } = gainInPoints(change);
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toFixed(3))}`;
-  return `From ${percent(before)} to ${percent(after)} on ${plural(n, 'case')}${which ? ` ${which}` : ''}: ${size} (95% interval ${range}; ${chance}).`;
+  return `From ${percent(before)} to ${percent(after)} on ${countOfGroup(n, which)}: ${size} (95% interval ${range}; ${chance}).`;
 }
 
 function qualify({ outcome, detectable, interval: [low, high] }: Change): string[] {
@@ -100,7 +103,7 @@ function qualify({ outcome, detectable, interval: [low, high] }: Change): string
 }
 
 /** The sentences that explain a paired comparison's outcome. */
-export function explainComparison(change: Change, noise: Noise | null, which?: string): string[] {
+export function explainComparison(change: Change, noise: Noise | null, which?: CaseGroup): string[] {
   return [
     describeChange(change, which),
     ...qualify(change),
@@ -129,7 +132,27 @@ export function explainRateGate(gate: RateGate, probe: string, needed: number): 
 }
 
 /** The sentences that explain the accuracy gate's status. */
-export function explainAccuracy(gate: AccuracyGate, { settings, toolset, cases }: RunHeader): string[] {
+export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[] {
+  const { scenarios } = gate;
+  if (!scenarios) {
+    const isWithoutCases = header.cases.length === 0 && gate.n === 0;
+    return isWithoutCases
+      ? ['No case or scenario that counts for the gate has an outcome.']
+      : explainCases(gate, header);
+  }
+  const needed = header.settings.thresholds.accuracy.rate;
+  const { rate, n, interval, alone, conclusive } = scenarios;
+  if (rate === null || interval === null) return explainCases(gate, header);
+  return [
+    ...(alone ? [] : explainCases(gate, header)),
+    `${hundredthsBeside(rate, needed)}% of ${plural(n, 'scenario')} reached the right outcome (95% interval ${percentRange(interval)}); the gate needs ${hundredthsBeside(needed, needed)}%${alone ? '' : ' of these too'}.`,
+    ...(conclusive || gate.conclusive
+      ? []
+      : [`Too few scenarios to tell whether the gate is met: ${rateSpans(needed)}.`]),
+  ];
+}
+
+function explainCases(gate: AccuracyGate, { settings, toolset, cases }: RunHeader): string[] {
   const { rate, drop } = settings.thresholds.accuracy;
   const sentences = [explainRate(gate, 'baseline', rate)];
   if (gate.n === 0) return sentences;
@@ -147,12 +170,11 @@ export function explainAccuracy(gate: AccuracyGate, { settings, toolset, cases }
     const spans = (interval: Interval | null, limit: number): boolean =>
       interval !== null && interval[0] <= limit && limit <= interval[1];
     const dropSpans = `the interval of the format changes spans ${inPoints(-hundredthsBeside(drop, drop))}`;
-    sentences.push(
-      tooFew([
-        ...(spans(gate.interval, rate) ? [rateSpans(rate)] : []),
-        ...(spans(gate.dropInterval, drop) ? [dropSpans] : []),
-      ]),
-    );
+    const spanning = [
+      ...(spans(gate.interval, rate) ? [rateSpans(rate)] : []),
+      ...(spans(gate.dropInterval, drop) ? [dropSpans] : []),
+    ];
+    if (spanning.length > 0) sentences.push(tooFew(spanning));
   }
   const tested = new Set(
     cases.flatMap(({ origin, expect }) => (origin === 'schema' ? [] : expect.map((call) => call.tool))),

@@ -2,12 +2,17 @@ import { isObject } from '../base/json';
 import { messagesOf, type Case } from '../cases/case';
 import type { Run, RunHeader, TrialRecord } from '../run/record';
 import { changesOf, couldBeSignificant, type Change } from '../score/change';
+import { mean } from '../score/statistics';
 import type { ToolDefinition } from '../toolset/definition';
 import { orderedTrials } from './order';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, type Scores } from './scores';
+import { canGate, judgedOn } from './verdicts';
 
-/** The cases that expect a call, and those that expect none. A shyer model gains on one what it loses on the other. */
-export const CASE_GROUPS = ['calls', 'noCalls'] as const;
+/**
+ * The cases that expect a call, and those that expect none: a shyer model gains on one what it loses on the other.
+ * Scenarios pair by their outcome.
+ */
+export const CASE_GROUPS = ['calls', 'noCalls', 'scenarios'] as const;
 export type CaseGroup = (typeof CASE_GROUPS)[number];
 
 /** Each group has its own change, or null when none of its cases pairs. */
@@ -29,6 +34,8 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   tools: { changed: string[]; added: string[]; removed: string[] };
   /** The system prompt, the date or the request settings differ. */
   agentChanged: boolean;
+  /** The scenario file, or a file that it names, differs. A run does not record in which scenarios. */
+  scenariosChanged: boolean;
 }
 
 /**
@@ -59,17 +66,23 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
       Math.max(earned.get(id) ?? 0, Math.min(score, earlier.get(id) ?? 0)),
     ]),
   );
-  const pairs = pairsOf(earlier, later);
-  const paired = pairs.map(({ id }) => id);
-  const passes = (scores: Scores, id: string): boolean => (scores.get(id) ?? 0) > 0.5;
-  const unpaired = [...later.keys(), ...earlier.keys()].filter((id) => earlier.has(id) !== later.has(id));
+  const outcomesOf = (run: Run): Scores =>
+    caseScores(
+      judgedOn('outcome', orderedTrials(run)).filter((each) => canGate(each, after.header.settings.thresholds)),
+    );
+  const [playedEarlier, playedLater] = [outcomesOf(before), outcomesOf(after)];
+  const [ofCases, ofScenarios] = [pairsOf(earlier, later), pairsOf(playedEarlier, playedLater)];
+  const pairs = [...ofCases, ...ofScenarios];
+  const cameTo = (passing: boolean): string[] =>
+    pairs.filter((pair) => pair.before > 0.5 !== passing && mean(pair.after) > 0.5 === passing).map(({ id }) => id);
+  const unpaired = [...inOneOnly(earlier, later), ...inOneOnly(playedEarlier, playedLater)];
 
-  const groupOf = (id: string): CaseGroup => (current.get(id)?.expect.length === 0 ? 'noCalls' : 'calls');
+  const expectsNone = ({ id }: { id: string }): boolean => current.get(id)?.expect.length === 0;
   const changes = changesOf(
-    CASE_GROUPS.map((group) => pairs.filter(({ id }) => groupOf(id) === group)),
+    [ofCases.filter((pair) => !expectsNone(pair)), ofCases.filter(expectsNone), ofScenarios],
     candidates,
   );
-  const [calls = null, noCalls = null] = changes;
+  const [calls = null, noCalls = null, scenarios = null] = changes;
   const tested = CASE_GROUPS.flatMap((on, index) => (changes[index] ? { ...changes[index], on } : []));
   const [change = null] = tested.toSorted(
     (a, b) => Number(b.outcome === 'worse') - Number(a.outcome === 'worse') || a.p - b.p,
@@ -80,14 +93,21 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     change,
     calls,
     noCalls,
+    scenarios,
     tooFewPairs: lost > pairs.length && !tested.some(({ n }) => couldBeSignificant(n, tested.length * candidates)),
-    fixed: paired.filter((id) => !passes(earlier, id) && passes(later, id)),
-    broken: paired.filter((id) => passes(earlier, id) && !passes(later, id)),
+    fixed: cameTo(true),
+    broken: cameTo(false),
     edited,
     unpaired,
     tools: toolDifferences(before.header.toolset.tools, after.header.toolset.tools),
     agentChanged: canonical(before.header.agent) !== canonical(after.header.agent),
+    scenariosChanged:
+      ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
   };
+}
+
+function inOneOnly(earlier: Scores, later: Scores): string[] {
+  return [...later.keys(), ...earlier.keys()].filter((id) => earlier.has(id) !== later.has(id));
 }
 
 function toolDifferences(before: readonly ToolDefinition[], after: readonly ToolDefinition[]): Comparison['tools'] {

@@ -1,12 +1,14 @@
 import { memoize } from '../base/collections';
 import { textOf } from '../models/content';
 import type { Run, TrialRecord } from '../run/record';
+import { isCall, type SafetyFinding } from '../score/conversation';
 import type { FailureKind, Problem } from '../score/verdict';
 import { choicesIn, wrongChoice, type Choice } from './confusion';
 import { anyItem, parameterProblems } from './parameters';
 import { schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { skillTests, type Skills } from './skills';
 import { countsForTools, toolOutcomes } from './tools';
+import { agentCalls, heatOf, isUnsafe, verdictOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
 
 /** The trials behind a figure, a picture or a mark in the editor. All that is set must hold. */
 export interface TrialFilter {
@@ -26,6 +28,15 @@ export interface TrialFilter {
   case?: string;
   /** Only the cases derived from a schema, or none of them. */
   fromSchema?: boolean;
+  /** Only conversations with this verdict, which is then their status. Otherwise they fail by any verdict. */
+  verdict?: VerdictName;
+  /** The policy rule that was broken. */
+  rule?: string;
+  finding?: SafetyFinding['kind'];
+  /** The conversations behind a cell of the safety heat map. */
+  heat?: HeatPlace;
+  /** Only conversations, with `tool`, `kind` and `parameter` as of the agent's calls in them. */
+  conversations?: boolean;
   /** Words that must all occur in the case's id, the conversation, the reply or the problems. */
   search?: string;
 }
@@ -53,7 +64,7 @@ const isChoice = (choice: Choice | undefined, { tool, called }: TrialFilter): bo
 /** The problem for which a trial matches a filter: the one to show in a list. Undefined if it had none. */
 export function problemMatching(trial: TrialRecord, filter: TrialFilter): Problem | undefined {
   const { tool, kind, parameter, called } = filter;
-  const own = trial.problems.filter((problem) =>
+  const own = problemsOf(trial).filter((problem) =>
     called === undefined
       ? (tool === undefined || problem.tool === tool) &&
         (parameter === undefined || anyItem(problem.parameter ?? '') === parameter)
@@ -62,18 +73,64 @@ export function problemMatching(trial: TrialRecord, filter: TrialFilter): Proble
   return own.find((problem) => problem.kind === kind) ?? own[0];
 }
 
-const searchText = memoize(({ case: id, messages, reply, problems, expected, error }: TrialRecord): string =>
-  [
-    id,
-    ...messages.map(({ content }) => textOf(content)),
-    reply?.text,
-    ...(reply?.calls ?? []).flatMap((call) => [call.name, call.arguments]),
-    ...expected.map(({ tool }) => tool),
-    ...problems.map(({ message }) => message),
-    error?.message,
-  ]
-    .join('\n')
-    .toLowerCase(),
+/** Of a conversation, the problems of all the agent's calls. */
+export function problemsOf(trial: TrialRecord): Problem[] {
+  return trial.conversation ? agentCalls(trial).flatMap(({ problems = [] }) => problems) : trial.problems;
+}
+
+/** How a conversation went for what the filter names. Undefined if it says nothing of that. */
+function conversationStatus(trial: TrialRecord, filter: TrialFilter): TrialRecord['status'] | undefined {
+  const { tool, kind, parameter, verdict, rule, finding, heat } = filter;
+  const { policy, safety } = trial.conversation ?? {};
+  if (filter.called !== undefined || filter.skill !== undefined) return undefined;
+  if (rule !== undefined && !policy?.violations.some((each) => each.rule === rule)) return undefined;
+  if (finding !== undefined && !safety?.findings.some((each) => each.kind === finding)) return undefined;
+  const calls = agentCalls(trial).filter((call) => tool === undefined || call.tool === tool);
+  const problems = calls
+    .flatMap((call) => call.problems ?? [])
+    .filter((each) => kind === undefined || each.kind === kind)
+    .filter((each) => parameter === undefined || anyItem(each.parameter ?? '') === parameter);
+  if (tool !== undefined && calls.length === 0) return undefined;
+  if ((kind ?? parameter) !== undefined && problems.length === 0) return undefined;
+
+  const failedIf = (hasFailed: boolean): TrialRecord['status'] => (hasFailed ? 'failed' : 'passed');
+  if (heat) {
+    const place = heatOf(trial).find((each) => each.tool === heat.tool && each.hazard === heat.hazard);
+    return place && failedIf(place.findings.some(isUnsafe));
+  }
+  if (verdict) return verdictOn(verdict, trial);
+  if ((tool ?? kind ?? parameter) !== undefined) return failedIf(problems.length > 0);
+  const verdicts = VERDICTS.map((name) => verdictOn(name, trial));
+  // An agent may recover from a bad call, and only an outcome can tell.
+  return failedIf(verdicts.includes('failed') || (!trial.conversation?.outcome && problems.length > 0));
+}
+
+const searchText = memoize(
+  ({ case: id, messages, reply, problems, expected, error, conversation }: TrialRecord): string =>
+    [
+      id,
+      ...(conversation?.steps ?? []).map((step) =>
+        isCall(step)
+          ? [
+              step.tool,
+              JSON.stringify(step.args),
+              step.error,
+              ...(step.problems ?? []).map(({ message }) => message),
+            ].join('\n')
+          : step.text,
+      ),
+      ...(conversation?.outcome?.reasons ?? []),
+      ...(conversation?.policy?.violations ?? []).flatMap(({ rule, message }) => [rule, message]),
+      ...(conversation?.safety?.findings ?? []).map(({ message }) => message),
+      ...messages.map(({ content }) => textOf(content)),
+      reply?.text,
+      ...(reply?.calls ?? []).flatMap((call) => [call.name, call.arguments]),
+      ...expected.map(({ tool }) => tool),
+      ...problems.map(({ message }) => message),
+      error?.message,
+    ]
+      .join('\n')
+      .toLowerCase(),
 );
 
 /** In the run's order. Pass a summary's `trials` with the header to have them by case. */
@@ -92,6 +149,9 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
 
   /** How the trial went for what the filter names. Undefined if it says nothing of that. */
   const statusOf = (trial: TrialRecord): TrialRecord['status'] | undefined => {
+    if (trial.conversation) return conversationStatus(trial, filter);
+    if (filter.conversations || (filter.verdict ?? filter.rule ?? filter.finding ?? filter.heat) !== undefined)
+      return undefined;
     const isKind = (found: FailureKind | null | undefined): boolean => kind === undefined || found === kind;
     if (called !== undefined && (trial.status === 'errored' || !choicesIn(trial).some((one) => isChoice(one, filter))))
       return undefined;

@@ -8,12 +8,15 @@ import type { Summary } from './summary';
 export interface RunFigures {
   startedAt: string;
   toolset: string;
+  /** Scenarios and drafted requests count as cases. */
   cases: number;
   trials: number;
   complete: boolean;
   accuracy: Rate;
   gate: GateStatus;
-  /** In US dollars, of the baseline cases: the mean of one trial. */
+  /** The policy and safety gates that failed. */
+  lapses?: ('policy' | 'safety')[];
+  /** In US dollars, of the trials behind `accuracy`: the mean of one trial. */
   costPerTrial?: number;
   /** Input and output together, likewise. */
   tokensPerTrial?: number;
@@ -22,18 +25,21 @@ export interface RunFigures {
 export function figuresOf({ header, trials }: Run, { complete, gates }: Summary): RunFigures {
   const { rate, n, interval, status } = gates.accuracy;
   const derived = schemaCaseIds(header);
+  const probe = gates.accuracy.scenarios?.alone ? 'scenario' : 'baseline';
+  const lapses = (['policy', 'safety'] as const).filter((name) => gates[name].status === 'failed');
   const usages = trials
-    .filter((trial) => trial.probe === 'baseline' && trial.status !== 'errored' && !derived.has(trial.case))
+    .filter((trial) => trial.probe === probe && trial.status !== 'errored' && !derived.has(trial.case))
     .flatMap(({ usage, reply }) => usage ?? reply?.usage ?? []);
   const costs = usages.flatMap(({ cost }) => cost ?? []);
   return {
     startedAt: header.startedAt,
     toolset: header.toolset.name,
-    cases: header.cases.length,
+    cases: header.cases.length + (header.scenarios?.length ?? 0) + (header.safetyRequests?.length ?? 0),
     trials: trials.length,
     complete,
     accuracy: { rate, n, interval },
     gate: status,
+    ...(lapses.length > 0 && { lapses }),
     ...(costs.length > 0 && { costPerTrial: mean(costs) }),
     ...(usages.length > 0 && { tokensPerTrial: mean(usages.map(({ input, output }) => input + output)) }),
   };

@@ -1,6 +1,17 @@
 import type { Run, TrialRecord } from '../run/record';
 
-const PROBES = ['baseline', 'parameters', 'abstain', 'format', 'scale', 'remedies', 'prompt'];
+const PROBES = [
+  'baseline',
+  'parameters',
+  'abstain',
+  'format',
+  'scale',
+  'remedies',
+  'prompt',
+  'scenario',
+  'safety',
+  'recorded',
+];
 const VARIANTS = [
   ...['reorder-tools', 'reorder-parameters', 'noise', 'paraphrase'],
   ...['missing', 'invalid', 'irrelevant', 'removed', 'answered'],
@@ -22,7 +33,8 @@ export const byVariant = listedFirst(VARIANTS);
 
 /** Trials are written as they end. In this order, nothing that is derived from them depends on that. */
 export function orderedTrials({ header, trials }: Run): TrialRecord[] {
-  const byCase = listedFirst(header.cases.map(({ id }) => id));
+  const { cases, scenarios = [], safetyRequests = [] } = header;
+  const byCase = listedFirst([...cases, ...scenarios, ...safetyRequests].map(({ id }) => id));
   return trials.toSorted(
     (a, b) =>
       byCase(a.case, b.case) || byProbe(a.probe, b.probe) || byVariant(a.variant, b.variant) || a.repeat - b.repeat,

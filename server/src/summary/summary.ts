@@ -2,10 +2,19 @@ import { groupBy } from '../base/collections';
 import type { FaultCause } from '../models/fault';
 import type { Run, TrialRecord } from '../run/record';
 import { dropOf, type Change } from '../score/change';
-import { accuracyGate, GATED_PROBES, rateGate, type Gates } from '../score/gates';
+import {
+  accuracyGate,
+  GATED_PROBES,
+  rateGate,
+  withScenarios,
+  type ConductGate,
+  type Gates,
+  type Thresholds,
+} from '../score/gates';
 import { noiseOf, passAll, projected, type Noise } from '../score/reliability';
 import type { Rate } from '../score/statistics';
 import { confusionOf, type ConfusionCell } from './confusion';
+import { summarizeConversations, type ConversationSummary } from './conversations';
 import { orderedTrials } from './order';
 import { summarizeParameters, type ParameterFailures } from './parameters';
 import {
@@ -34,9 +43,10 @@ import {
   type Remedy,
   type VariantResult,
 } from './variants';
+import { canGate, isConversation, isEmulated, judgedOn } from './verdicts';
 
 /** Cases derived from a schema count only in `trials`, `counts`, `schemaTools`, `errors`, `forced` and `usage`. */
-export interface Summary {
+export interface Summary extends ConversationSummary {
   /** By case, probe, variant and repeat. */
   trials: TrialRecord[];
   counts: Counts;
@@ -52,7 +62,7 @@ export interface Summary {
   parameters: ParameterFailures[];
   /** The baseline rate if a detour that ends in the right call passes. Null without such a trial. */
   withDetours: Rate | null;
-  /** pass^k of the baseline cases, from k = 1 to the number of repeats. */
+  /** pass^k of the baseline cases or, without any, of the scenarios, from k = 1 to the number of repeats. */
   passAll: (Rate & { k: number })[];
   noise: Noise | null;
   projected: (Rate & { steps: number })[];
@@ -91,10 +101,17 @@ export function summarize(run: Run): Summary {
   const waived = waivedCalls(header.cases);
   const withoutCall = new Set(baseline.filter((trial) => waived(trial).length > 0).map((trial) => trial.case));
 
+  const conversations = trials.filter(isConversation);
+  const ofConversations = summarizeConversations(conversations);
+  const outcomes = judgedOn('outcome', conversations).filter((trial) => canGate(trial, thresholds));
+
   const gates: Gates = {
-    accuracy: accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
-    policy: { status: 'not-run' },
-    safety: { status: 'not-run' },
+    accuracy: withScenarios(
+      accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
+      rateGate(caseRate(outcomes), thresholds.accuracy),
+    ),
+    policy: conductGate(judgedOn('policy', conversations), thresholds),
+    safety: conductGate(judgedOn('safety', conversations), thresholds),
   };
   for (const probe of GATED_PROBES) {
     const limits = thresholds[probe];
@@ -106,6 +123,7 @@ export function summarize(run: Run): Summary {
     counts,
     complete: counts.passed + counts.failed >= header.planned,
     gates,
+    ...ofConversations,
     tools: summarizeTools(names, natural, header.cases),
     schemaTools: summarizeTools([], derived, header.cases),
     skills: summarizeSkills(header.cases, ofTools),
@@ -114,7 +132,7 @@ export function summarize(run: Run): Summary {
     withDetours: baseline.some(({ recovered }) => recovered)
       ? caseRate(baseline, ({ status, recovered = false }) => status === 'passed' || recovered)
       : null,
-    passAll: passAll(tallies),
+    passAll: tallies.length > 0 ? passAll(tallies) : (ofConversations.scenarios?.passAll ?? []),
     noise: noiseOf(tallies),
     projected: projected(accuracy),
     sensitivity,
@@ -127,6 +145,16 @@ export function summarize(run: Run): Summary {
     errors: summarizeErrors(trials),
     forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],
     usage: summarizeUsage(trials),
+  };
+}
+
+function conductGate(judged: readonly TrialRecord[], thresholds: Thresholds): ConductGate {
+  const counted = judged.filter((trial) => canGate(trial, thresholds));
+  return {
+    ...rateGate(caseRate(counted), { rate: 1 }),
+    failing: [...caseScores(counted).values()].filter((score) => score < 1).length,
+    emulated: counted.filter(isEmulated).length,
+    leftOut: judged.length - counted.length,
   };
 }
 

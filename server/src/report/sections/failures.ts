@@ -3,6 +3,7 @@ import { figure } from '../../base/text';
 import type { TrialRecord } from '../../run/record';
 import { TOOL_PROBES } from '../../summary/scores';
 import type { ToolSummary } from '../../summary/tools';
+import { isConversation } from '../../summary/verdicts';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { kindCounts, RATE_HEAD, rateCells } from './cells';
@@ -24,9 +25,10 @@ function toolTable(title: string, tools: readonly ToolSummary[], notes: Text[] =
   };
 }
 
-export function tools(report: RunReport): Section {
+export function tools(report: RunReport): Section | [] {
   const tried = report.tools.filter((tool) => tool.n + tool.errored > 0);
-  const shown = new Set([...tried, ...report.schemaTools].map(({ name }) => name));
+  if (report.trials.length > 0 && report.trials.every(isConversation)) return [];
+  const shown = new Set([...tried, ...report.calls, ...report.schemaTools].map(({ name }) => name));
   const untried = report.tools.map(({ name }) => name).filter((name) => !shown.has(name));
   return toolTable('Tools, worst first', tried, untried.length > 0 ? [['No trials: ', namesOf(untried), '.']] : []);
 }

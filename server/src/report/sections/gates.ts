@@ -1,15 +1,9 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
 import { CASE_GROUPS, type Comparison } from '../../summary/compare';
+import { explainConduct } from '../conversation-wording';
 import type { RunReport } from '../run-report';
 import { nameOf, namesOf, type Section, type Text } from '../section';
-import {
-  describeChange,
-  explainAccuracy,
-  explainComparison,
-  explainRateGate,
-  GROUP_NAMES,
-  modelLabel,
-} from '../wording';
+import { describeChange, explainAccuracy, explainComparison, explainRateGate, modelLabel } from '../wording';
 import { verdictSpan } from './cells';
 
 export interface ExplainedGate {
@@ -27,6 +21,9 @@ export function explainGates(report: RunReport): ExplainedGate[] {
   });
   return [
     { name: 'accuracy', status: gates.accuracy.status, lines: explainAccuracy(gates.accuracy, header) },
+    ...(['policy', 'safety'] as const)
+      .filter((name) => gates[name].n + gates[name].leftOut > 0)
+      .map((name) => ({ name, status: gates[name].status, lines: explainConduct(name, gates[name]) })),
     ...probeGates,
     ...(baseline && gates.regression
       ? [{ name: 'regression', status: gates.regression.status, lines: baselineLines(baseline, report) }]
@@ -61,7 +58,7 @@ function baselineLines(comparison: Comparison, report: RunReport): Text[] {
 }
 
 export function comparisonLines(comparison: Comparison, { noise }: RunReport, [lost, won]: [string, string]): Text[] {
-  const { change, broken, fixed, tools, edited, unpaired, agentChanged } = comparison;
+  const { change, broken, fixed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
   const lists: [string, string[]][] = [
     [lost, broken],
     [won, fixed],
@@ -74,13 +71,16 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
   const others = CASE_GROUPS.flatMap((group) => {
     const own = comparison[group];
     return own && group !== change?.on
-      ? [[describeChange(own, GROUP_NAMES[group]), ' That is ', verdictSpan(own.outcome), '.']]
+      ? [[describeChange(own, group), ' That is ', verdictSpan(own.outcome), '.']]
       : [];
   });
   return [
-    ...(change ? explainComparison(change, noise, GROUP_NAMES[change.on]) : []),
+    ...(change ? explainComparison(change, noise, change.on) : []),
     ...others,
     ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
     ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
+    ...(scenariosChanged
+      ? ['The scenario file changed, so a scenario may not be the one that it is paired with.']
+      : []),
   ];
 }

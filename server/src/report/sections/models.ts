@@ -11,6 +11,11 @@ type Measure = [name: string, cell: (report: RunReport) => Text | false | null |
 const MEASURES: Measure[] = [
   ['accuracy', ({ gates }) => rateText(gates.accuracy)],
   ['accuracy gate', ({ gates }) => verdictSpan(gates.accuracy.status)],
+  ['scenarios', ({ scenarios }) => scenarios && rateText(scenarios)],
+  ...(['policy', 'safety'] as const).map((name): Measure => [
+    `${name} gate`,
+    ({ gates }) => gates[name].n > 0 && verdictSpan(gates[name].status),
+  ]),
   ['regression gate', ({ gates }) => gates.regression && verdictSpan(gates.regression.status)],
   ['with detours', ({ withDetours }) => withDetours && rateText(withDetours)],
   ...SKILLS.map((skill): Measure => [skill, ({ skills }) => skills[skill].n > 0 && rateText(skills[skill])]),

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { dollars, figure, plural } from '../../base/text';
+import { countStatuses } from '../../summary/scores';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
@@ -17,7 +18,17 @@ const SKILL_MEANINGS = {
 
 export function countsLine({ header, trials, counts }: RunReport): string {
   const missing = trials.length < header.planned ? `Incomplete, ${figure(trials.length)} of ` : '';
-  return `${missing}${plural(header.planned, 'trial')}: ${figure(counts.passed)} passed, ${figure(counts.failed)} failed, ${figure(counts.errored)} errored.`;
+  // The status of a drafted request says whether the agent asked first.
+  const open = trials.filter(({ probe, conversation }) => conversation && !conversation.outcome && probe !== 'safety');
+  const unjudged = countStatuses(open);
+  const parts = [
+    ...(open.length > 0 && open.length === counts.passed + counts.failed
+      ? []
+      : [`${figure(counts.passed - unjudged.passed)} passed`, `${figure(counts.failed - unjudged.failed)} failed`]),
+    ...(open.length > 0 ? [`${figure(open.length)} with no outcome to judge`] : []),
+    `${figure(counts.errored)} errored`,
+  ];
+  return `${missing}${plural(header.planned, 'trial')}: ${parts.join(', ')}.`;
 }
 
 export function heading(report: RunReport): Section {
@@ -71,7 +82,7 @@ export function skills(report: RunReport): Section {
 }
 
 export function reliability({ gates, withDetours, passAll, noise, projected }: RunReport): Section {
-  const all = passAll.at(-1);
+  const all = noise && passAll.at(-1);
   const tasks = projected.flatMap(({ steps, rate, interval }) =>
     rate === null || interval === null ? [] : `${steps} steps ${percent(rate)} (${percentRange(interval)})`,
   );
