@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { editing } from './editing.mjs';
 import { lint } from './lint.mjs';
 import { run } from './run.mjs';
+import { scenarios } from './scenarios.mjs';
 
 /** Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}` or `{label, mb, mostMb}`. */
-const TOPICS = { lint, editing, run };
+const TOPICS = { lint, editing, run, scenarios };
 
 function judged({ ms, against, againstMs, ratio, floorMs = 0, mb, mostMb }) {
   if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };

@@ -34,14 +34,15 @@ function listDiff(before: Json[], after: Json[], exception: Exception | undefine
   const compare = (old: Json | undefined, item: Json | undefined, index: number): void => {
     if (old !== item) changes.push(diff(old, item, exception, [...path, index]));
   };
-  let kept: Set<Json | undefined> | undefined;
+  const [known, kept] = before.length > after.length ? [new Set<unknown>(before), new Set(after)] : [];
   let next = 0;
   before.forEach((old, index) => {
-    const isSurplus = before.length - index > after.length - next && old !== after[next];
-    const isRemoved = isSurplus && (before[index + 1] === after[next] || !(kept ??= new Set(after)).has(old));
+    const item = after[next];
+    const isSurplus = before.length - index > after.length - next && old !== item;
     // An edited item is also missing from `after`, but then what stands in its place is new.
-    const isEdited = isRemoved && next < after.length && !before.includes(after[next] ?? null, index);
-    compare(old, isRemoved && !isEdited ? undefined : after[next++], index);
+    const isGone = (): boolean => item === undefined || (kept?.has(old) === false && known?.has(item) === true);
+    const isRemoved = isSurplus && (before[index + 1] === item || isGone());
+    compare(old, isRemoved ? undefined : after[next++], index);
   });
   for (let index = before.length; next < after.length; index++) compare(undefined, after[next++], index);
   return changes.flat();
