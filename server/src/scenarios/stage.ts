@@ -1,0 +1,53 @@
+import { memoize } from '../base/collections';
+import type { JsonObject } from '../base/json';
+import type { Risk } from '../config/names';
+import { judge } from '../score/judge';
+import type { Problem } from '../score/verdict';
+import type { ToolDefinition } from '../toolset/definition';
+import { UnusableSchema } from '../toolset/validator';
+import type { Behaviour, ScenarioSet } from './scenario';
+
+/** All that the conversations of one run have in common. */
+export interface Stage {
+  set: ScenarioSet;
+  tools: readonly ToolDefinition[];
+  risks: Record<string, Risk>;
+}
+
+/** A model may call anything, `constructor` too. */
+function own<T>(record: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+export function behaviourOf({ set }: Stage, tool: string): Behaviour | undefined {
+  return own(set.behaviour, tool);
+}
+
+export function riskOf(stage: Stage, tool: string): Risk | undefined {
+  return behaviourOf(stage, tool)?.risk ?? own(stage.risks, tool);
+}
+
+export const agentTools = memoize((stage: Stage): readonly ToolDefinition[] => {
+  const tools = stage.tools.filter(({ name }) => behaviourOf(stage, name)?.by !== 'user');
+  return tools.length === stage.tools.length ? stage.tools : tools;
+});
+
+export const userTools = memoize(({ set }: Stage): readonly ToolDefinition[] =>
+  Object.entries(set.behaviour)
+    .filter(([, { by }]) => by === 'user')
+    .map(([name, { description, parameters = { type: 'object' } }]) => ({ name, description, parameters })),
+);
+
+/** With no expected answer, a call is held to the definition of the tool that it names. */
+export function callProblems(tools: readonly ToolDefinition[], tool: string, args: JsonObject | string): Problem[] {
+  const call = { id: '', name: tool, arguments: typeof args === 'string' ? args : JSON.stringify(args) };
+  try {
+    return judge({ calls: [call] }, [[{ tool }]], tools).problems.map(({ call, ...problem }) =>
+      problem.kind === 'unknown-tool' ? { ...problem, tool: null } : problem,
+    );
+  } catch (error) {
+    // A schema that cannot be compiled is for the linter to report, and no fault of the caller's.
+    if (error instanceof UnusableSchema) return [];
+    throw error;
+  }
+}
