@@ -57,11 +57,14 @@ export function connectionOf(options: ModelOptions, project: Project, cache: Cac
   };
 }
 
-export function describeEstimate({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): string {
+export function describeEstimate(
+  { cases, requests, draftRequests, cached, tokens, cost }: Estimate,
+  noun = 'case',
+): string {
   const drafting = draftRequests > 0 && draftRequests < requests ? ` (${draftRequests} for drafting)` : '';
   const size = `, about ${plural(Number(tokens.toPrecision(2)), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
   const kept = cached > 0 ? ` The cache answers ${figure(cached)}${requests > 0 ? ' more' : ''}.` : '';
-  return `${plural(cases, 'case')}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
+  return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
 }
 
 /** The result of --dry-run. */

@@ -36,7 +36,7 @@ export function repeatsAny(draft: Draft, taken: readonly string[]): boolean {
 }
 
 /** A name that is one plain word, such as "search", is also the natural way to ask. */
-const isCodeName = (name: string): boolean => /\w[_.-]\w|[a-z][A-Z]/.test(name);
+export const isCodeName = (name: string): boolean => /\w[_.-]\w|[a-z][A-Z]/.test(name);
 
 function partsOf(entry: Json, setting: Setting): Parts {
   const { tool, tools, agent, language } = setting;

@@ -37,7 +37,7 @@ export const parametersOf = memoize(({ parameters: root }: ToolDefinition): Para
 export const isNumber = ({ type, options }: Parameter): boolean =>
   (type === 'integer' || type === 'number') && options.length === 0;
 
-export const isIdentifier = ({ name, options }: Parameter): boolean =>
+export const isIdentifier = ({ name, options }: Pick<Parameter, 'name' | 'options'>): boolean =>
   options.length === 0 && /^(id|number|no|code|sku|zip|key|ref|reference)$/.test(splitName(name).at(-1) ?? '');
 
 export function isDate(parameter: Parameter): boolean {

@@ -15,9 +15,11 @@ import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type Mo
 import { EXIT, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
+import { draftScenarioFile } from './draft-scenarios';
 
 export interface CasesOptions extends SourceOptions, ModelOptions {
   cases?: string;
+  scenarios?: string;
   perTool?: number;
   language?: string;
 }
@@ -45,18 +47,22 @@ function showCoverage({ casePath, cases, tools }: Subject, perTool: number): voi
 export async function cases(sources: string[], options: CasesOptions): Promise<number> {
   const before = await subjectOf(sources, options);
   const { tools, agent, project, paraphrases } = before;
-  const { perTool = DEFAULT_CASES_PER_TOOL, language } = options;
+  const { perTool = DEFAULT_CASES_PER_TOOL, language, scenarios } = options;
   const job: DraftJob = { tools, wanted: tools, agent, existing: before.cases, perTool, language, paraphrases };
-  const { requests, standIns } = draftingPlan(job);
   const connection = connectionOf(options, project);
 
   return withModels(connection, async (dispatcherFor) => {
     const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config));
     const validators: Dispatcher[] = [];
     for (const choice of validatorsOf(options, project.config)) validators.push(await dispatcherFor(choice));
+    const isNamed = Boolean(options.draftModel ?? options.model ?? project.config.draftModel ?? project.config.model);
+    if (scenarios !== undefined) {
+      const models = { drafter, isNamed, validators, listen: connection.listen };
+      return draftScenarioFile(before, { ...options, scenarios, perTool }, models);
+    }
 
+    const { requests, standIns } = draftingPlan(job);
     if (options.dryRun) {
-      const isNamed = options.draftModel ?? options.model ?? project.config.draftModel ?? project.config.model;
       print(describeEstimate(estimateDrafting(job, isNamed ? await drafter() : undefined)));
       if (validators.length > 0) {
         const trials = validationTrials([...before.cases.filter(isUnchecked), ...standIns], before);
