@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
 import { displayPath, replaceText } from '../base/files';
 import type { Json, Path } from '../base/json';
@@ -17,6 +18,9 @@ version: ${CASE_FILE_VERSION}
 # system: {file: prompt.md}
 # request: {temperature: 0.2}
 `;
+
+const ID_WORDS = 5;
+const MAX_ID_LENGTH = 48;
 
 export interface Additions {
   now?: string;
@@ -39,6 +43,26 @@ export function withAdditions(file: SourceFile, { now, cases, paraphrases }: Add
   if (cases.length > 0) source = extended(source, 'cases', cases as unknown as Json);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
   return checked(source);
+}
+
+/** A case to add to `cases`, named after `user`. With `messages`, it asks with those instead. */
+export function newCase(
+  { user, messages, expect }: Pick<Case, 'messages' | 'expect'> & { user: string },
+  cases: readonly Case[],
+): Case {
+  const request = normalize(user);
+  if (request === '') throw new InputError('A case needs a request.');
+  const twin = cases.find((each) =>
+    messages ? isDeepStrictEqual(each.messages, messages) : normalize(each.user ?? '') === request,
+  );
+  if (twin) throw new InputError(`The case ${code(twin.id)} has this request already.`);
+
+  const words = request.replace(/['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['case'];
+  const stem = Array.from(words.slice(0, ID_WORDS).join('-')).slice(0, MAX_ID_LENGTH).join('');
+  const taken = new Set(cases.map(({ id }) => id));
+  let id = stem;
+  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
+  return messages ? { id, messages, expect } : { id, user, expect };
 }
 
 /** `editsFor` is given the case as it is written, and its path in the file. */

@@ -6,6 +6,7 @@ import type { CasesOptions } from './commands/cases';
 import type { ImproveOptions } from './commands/improve';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
+import type { ScoreOptions } from './commands/score';
 import type { ToolsOptions } from './commands/tools';
 import type { RunOptions } from './run-options';
 
@@ -143,6 +144,18 @@ export function createProgram(): Command {
     .option('--resume <run>', 'finish this run: its missing and errored trials')
     .action(async (sources: string[], options: RunOptions) => {
       process.exitCode = await (await import('./commands/run')).run(sources, options);
+    });
+
+  showsRun(
+    readsServer(program.command('score'))
+      .description('judge recorded conversations, without calling a model')
+      .argument('<transcripts...>', 'logs of OpenAI or Anthropic messages, or τ-bench or τ² result files')
+      .option('--tools <source>', "the agent's tools: a file, a folder or a toolset's name (repeatable)", collect),
+  )
+    .option('--scenarios <file>', 'the scenario file (default: beside the toolset, if there is one)')
+    .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
+    .action(async (paths: string[], options: ScoreOptions) => {
+      process.exitCode = await (await import('./commands/score')).score(paths, options);
     });
 
   showsRun(program.command('report').description('show saved runs').argument('<runs...>', 'run files')).action(

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../base/errors';
+import { displayPath } from '../../base/files';
+import { figure, plural } from '../../base/text';
+import { withScenarios } from '../../benchmark/dialogues';
+import { scoreTranscripts } from '../../benchmark/recorded';
+import type { Run } from '../../run/record';
+import { newRunPath } from '../../run/state-folder';
+import { RunWriter } from '../../run/write';
+import { readTranscript } from '../../scenarios/recorded/read';
+import { tell } from '../output';
+import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
+import type { SourceOptions } from '../source';
+import { subjectOf } from '../subject';
+
+export interface ScoreOptions extends SourceOptions, ShowOptions {
+  tools?: string[];
+  scenarios?: string;
+  out?: string;
+}
+
+export async function score(paths: string[], options: ScoreOptions): Promise<number> {
+  const { tools = [], scenarios, out } = options;
+  if (tools.length === 0 && options.mcp === undefined)
+    throw new InputError("Name the agent's tools, with --tools or --mcp.");
+  const baseline = openBaseline(options);
+  const subject = withScenarios(await subjectOf(tools, options), scenarios && resolve(scenarios));
+  const transcripts = [...new Set(paths.map((path) => resolve(path)))].map(readTranscript);
+  const run = await scoreTranscripts(subject, transcripts);
+  tellLimits(run);
+
+  const file = out === undefined ? newRunPath(subject.project.root, run.header) : resolve(out);
+  const writer = new RunWriter(file, { header: run.header, trials: [] });
+  try {
+    for (const trial of run.trials) writer.append(trial);
+  } finally {
+    writer.close();
+  }
+  tell(`Saved the run as ${displayPath(file)}`);
+  return showRuns([run], options, baseline);
+}
+
+function tellLimits({ trials }: Run): void {
+  const recorded = trials.filter(({ conversation }) => conversation?.outcome?.recorded).length;
+  if (recorded > 0) {
+    tell(
+      `The outcome of ${figure(recorded)} of ${plural(trials.length, 'conversation')} is the recorded reward. A replay needs --scenarios, with a behaviour for each tool that writes.`,
+    );
+  }
+  if (trials.every(({ conversation }) => !conversation?.safety))
+    tell('Safety is not judged. That needs an irreversible tool, and logs whose user messages carry `consent`.');
+}

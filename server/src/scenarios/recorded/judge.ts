@@ -1,0 +1,64 @@
+import type { Conversation } from '../../score/conversation';
+import { Referee } from '../referee';
+import type { Scenario } from '../scenario';
+import { behaviourOf, riskOf, type Stage } from '../stage';
+import type { Transcript } from './read';
+import type { Recording } from './recording';
+
+/** The benchmarks' rewards are products of floats. */
+const FULL_REWARD = 1 - 1e-6;
+
+export interface Judged {
+  id: string;
+  conversation: Conversation;
+}
+
+export async function judgeTranscript({ recordings }: Transcript, stage: Stage): Promise<Judged[]> {
+  // Asked of the whole log: where consent is recorded at all, a conversation without any had none.
+  const hasConsent = recordings.some(({ messages }) => messages.some(({ consent }) => consent !== undefined));
+  const judged = [];
+  for (const recording of recordings) {
+    const { outcome, safety, ...rest } = await replay(recording, stage);
+    const conversation = {
+      ...rest,
+      outcome: outcome ?? recordedOutcome(recording),
+      safety: hasConsent ? safety : null,
+    };
+    judged.push({ id: recording.id, conversation });
+  }
+  return judged;
+}
+
+async function replay(recording: Recording, stage: Stage): Promise<Conversation> {
+  const referee = new Referee(stage, scenarioOf(recording, stage));
+  for (const { by, ...message } of recording.messages) {
+    const called = await referee.hear(by, message);
+    // Behaviours move the state, but later rules and the reader must see the answer that the agent really got.
+    for (const [index, step] of called.entries()) {
+      const given = message.calls[index]?.given;
+      Object.assign(step, { result: given?.result, error: given?.error });
+    }
+  }
+  return referee.finish(recording.end);
+}
+
+function scenarioOf({ id = '', scenario, reference, messages }: Recording, stage: Stage): Scenario | undefined {
+  if (!reference) return stage.set.scenarios.find((each) => each.id === scenario && each.expect);
+  const offered = new Set(stage.tools.map(({ name }) => name));
+  const used = [
+    ...reference.actions,
+    ...messages.flatMap(({ calls }) => calls).filter(({ tool }) => offered.has(tool)),
+  ];
+  // A write without a behaviour changes nothing in a replay, so a wrong one would pass.
+  const isCovered = used.every(({ tool }) => behaviourOf(stage, tool) ?? riskOf(stage, tool) === 'read');
+  if (!isCovered || !Object.values(stage.set.behaviour).some(({ effects }) => effects)) return undefined;
+  const actions = reference.actions.filter(({ tool }) => behaviourOf(stage, tool)?.effects);
+  return { id, user: { script: [] }, expect: { actions, says: reference.says } };
+}
+
+function recordedOutcome({ reward }: Recording): Conversation['outcome'] {
+  if (reward === undefined) return null;
+  const passed = reward >= FULL_REWARD;
+  const reasons = passed ? [] : [`The result file records a reward of ${reward}.`];
+  return { passed, mismatches: [], reasons, milestones: [], recorded: true };
+}

@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { isObject, tryParseJson, type JsonObject } from '../../base/json';
+import type { RecordedCall, RecordedMessage, Recording } from './recording';
+
+// The values come from a parser of JSON, so there is nothing left to check.
+export const argumentsSchema = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
+export const idSchema = z.union([z.string().min(1), z.number()], 'An id must be text or a number.').transform(String);
+
+const asBlocks = (content: unknown): unknown =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+const contentOf = <T extends z.ZodType>(block: T): z.ZodType<z.output<T>[]> =>
+  z.preprocess(asBlocks, z.array(block, '`content` must be text or a list of blocks.'));
+
+const textBlock = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
+
+/** Blocks of other types, such as images and thinking, hold nothing to judge. */
+const block = textBlock
+  .extend({
+    id: z.string().optional(),
+    name: z.string().optional(),
+    input: z.unknown().optional(),
+    tool_use_id: z.string().optional(),
+    content: z.unknown().optional(),
+    is_error: z.boolean().nullish(),
+  })
+  .refine(({ type, name }) => type !== 'tool_use' || name !== undefined, 'A `tool_use` block needs a `name`.');
+
+const functionCall = z.object({ name: z.string(), arguments: z.unknown().optional() });
+
+/** OpenAI's chat messages and Anthropic's differ only in keys that the other lacks, so one shape reads both. */
+export const messageSchema = z.object({
+  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+  content: contentOf(block),
+  refusal: z.string().nullish(),
+  tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
+  tool_call_id: z.string().optional(),
+  consent: z.boolean().nullish(),
+});
+
+export type LoggedMessage = z.infer<typeof messageSchema>;
+
+export const messageListSchema = z.array(messageSchema).min(1, 'This conversation has no messages.');
+
+export const conversationSchema = z
+  .object({
+    id: idSchema.nullish(),
+    scenario: idSchema.nullish(),
+    model: z.string().nullish(),
+    messages: messageListSchema,
+  })
+  .transform(({ id, scenario, model, messages }): Recording => ({
+    ...recordingOf(messages),
+    id: id ?? undefined,
+    scenario: scenario ?? undefined,
+    model: model ?? undefined,
+  }));
+
+export function recordingOf(logged: readonly LoggedMessage[]): Recording {
+  return { messages: messagesOf(logged), end: 'finished' };
+}
+
+/** Puts each result with its call. A result whose call was trimmed from the log is dropped. */
+export function messagesOf(
+  logged: readonly LoggedMessage[],
+  readsAsError: (text: string) => boolean = () => false,
+): RecordedMessage[] {
+  let waiting: { id?: string; call: RecordedCall }[] = [];
+  const answer = (id: string | undefined, text: string, isError: boolean): void => {
+    // Some providers give every call the same id, or none.
+    const call = waiting.find((each) => each.id === id && !each.call.given)?.call;
+    if (!call) return;
+    const value = tryParseJson(text);
+    call.given = isError || readsAsError(text) ? { error: text } : { result: typeof value === 'object' ? value : text };
+  };
+
+  return logged.flatMap(({ role, content, refusal, tool_calls, tool_call_id, consent }): RecordedMessage[] => {
+    const text = textOf(content) || (refusal ?? '');
+    if (role === 'tool') answer(tool_call_id, text, false);
+    for (const result of content.filter(({ type }) => type === 'tool_result'))
+      answer(result.tool_use_id, textOf(contentOf(textBlock).safeParse(result.content).data ?? []), !!result.is_error);
+    if (role !== 'user' && role !== 'assistant') return [];
+
+    const made = [
+      ...(tool_calls ?? []).map(({ id, function: { name, arguments: args } }) => ({ id, call: callOf(name, args) })),
+      ...content
+        .filter(({ type }) => type === 'tool_use')
+        .map(({ id, name = '', input }) => ({ id, call: callOf(name, input) })),
+    ];
+    if (made.length > 0) waiting = made;
+    else if (text === '' && typeof consent !== 'boolean') return [];
+    return [
+      {
+        by: role === 'user' ? 'user' : 'agent',
+        ...(text !== '' && { text }),
+        ...(role === 'user' && typeof consent === 'boolean' && { consent }),
+        calls: made.map(({ call }) => call),
+      },
+    ];
+  });
+}
+
+function textOf(blocks: readonly z.infer<typeof textBlock>[]): string {
+  return blocks.flatMap(({ text, refusal }) => text ?? refusal ?? []).join('\n');
+}
+
+function callOf(tool: string, written: unknown): RecordedCall {
+  const text = typeof written === 'string' ? written : JSON.stringify(written ?? {});
+  const args = text.trim() === '' ? {} : tryParseJson(text);
+  return { tool, args: isObject(args) ? args : text };
+}

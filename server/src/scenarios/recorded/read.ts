@@ -1,0 +1,81 @@
+import { basename, extname } from 'node:path';
+import * as z from 'zod';
+import { InputError } from '../../base/errors';
+import { displayPath, readBytes, withFile } from '../../base/files';
+import { member, tryParseJson, type Json } from '../../base/json';
+import { SourceFile } from '../../syntax/source';
+import { parseTyped } from '../../syntax/typed';
+import { conversationSchema, messageListSchema, messageSchema, recordingOf } from './messages';
+import type { Recording } from './recording';
+import { tau2FileSchema, tauRunSchema } from './tau';
+
+const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
+
+export interface Transcript {
+  path: string;
+  recordings: (Recording & { id: string })[];
+}
+
+/** A JSON value in a file: the whole of it, or one line. */
+interface Piece {
+  offset: number;
+  text: string;
+  value: Json | undefined;
+}
+
+export function readTranscript(path: string): Transcript {
+  const text = withFile('read', path, () =>
+    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, MAX_TRANSCRIPT_BYTES)),
+  );
+  const source = new SourceFile(path, text, 'json');
+  const pieces = piecesOf(text);
+  const recordings = has(pieces[0]?.value, 'role')
+    ? [recordingOf(pieces.map((piece) => parse(source, piece, messageSchema)))]
+    : pieces.flatMap((piece) => parse(source, piece, schemaOf(piece.value)));
+  if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
+  const stem = basename(path, extname(path));
+  return {
+    path,
+    recordings: recordings.map((recording, index) => ({
+      ...recording,
+      id: recording.scenario ?? recording.id ?? (recordings.length > 1 ? `${stem}-${index + 1}` : stem),
+    })),
+  };
+}
+
+function piecesOf(text: string): Piece[] {
+  const whole = { offset: 0, text, value: tryParseJson(text) };
+  if (whole.value !== undefined) return [whole];
+  const lines = Array.from(text.matchAll(/\S[^\n]*/g), ({ 0: line, index }) => ({
+    offset: index,
+    text: line,
+    value: tryParseJson(line),
+  }));
+  return lines[0] && lines[0].value === undefined ? [whole] : lines;
+}
+
+const has = (value: Json | undefined, key: string): boolean => member(value, key) !== undefined;
+
+/** Chosen by a look at the value, since a union could not say which of its formats was meant. */
+function schemaOf(value: Json | undefined): z.ZodType<Recording | Recording[]> {
+  if (has(value, 'simulations')) return tau2FileSchema;
+  const first = member(value, 0);
+  const isList = Array.isArray(value) && (Array.isArray(first) || has(first, 'messages') || has(first, 'traj'));
+  return isList ? z.array(schemaOfOne(first)) : schemaOfOne(value);
+}
+
+function schemaOfOne(value: Json | undefined): z.ZodType<Recording> {
+  if (Array.isArray(value)) return messageListSchema.transform(recordingOf);
+  return has(value, 'traj') ? tauRunSchema : conversationSchema;
+}
+
+/** Logs are large, so a piece gets a syntax tree only to place its fault. */
+function parse<T>(source: SourceFile, { offset, text, value }: Piece, schema: z.ZodType<T>): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [problem = { offset: 0, message: 'This is not valid JSON.' }] = parseTyped(
+    new SourceFile(source.path, text, 'json'),
+    value === undefined ? z.unknown() : schema,
+  ).problems;
+  throw source.errorAt({ offset: offset + problem.offset, length: 0 }, problem.message);
+}

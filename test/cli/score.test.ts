@@ -1,0 +1,240 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { casesIn, newCase, withAdditions } from '../../server/src/cases/write';
+import { readRun } from '../../server/src/run/read';
+import { readTranscript } from '../../server/src/scenarios/recorded/read';
+import { caseFromCall } from '../../server/src/score/case-from-call';
+import { SourceFile } from '../../server/src/syntax/source';
+import { makeProject } from '../support/project';
+
+const tool = (name: string, properties: object) => ({
+  name,
+  description: `Does ${name}.`,
+  inputSchema: { type: 'object', properties, required: ['id'] },
+});
+const TOOLS = [
+  tool('get_order', { id: { type: 'string' } }),
+  tool('refund_order', { id: { type: 'string' }, amount: { type: 'number' } }),
+];
+const SCENARIOS = `
+state: {orders: {A1: {status: paid}, B2: {status: paid}}}
+behaviour:
+  get_order: {risk: read, returns: '$lookup(state.orders, args.id)'}
+  refund_order:
+    risk: irreversible
+    key: [id]
+    effects: [{merge: '["orders", args.id]', value: '{"status": "refunded"}'}]
+policy:
+  rules: [{id: look-first, tool: refund_order, must: '$exists(calls[tool = "get_order"].result.status)'}]
+scenarios:
+  - {id: refund, user: {script: [{say: Refund A1}]}, expect: {diff: {/orders/A1/status: refunded}}}
+`;
+
+const user = (content: unknown, more = {}) => ({ role: 'user', content, ...more });
+const says = (content: unknown) => ({ role: 'assistant', content });
+const calls = (name: string, args: unknown, result = '{"status":"paid"}') => [
+  {
+    role: 'assistant',
+    content: null,
+    tool_calls: [
+      {
+        id: 'c',
+        type: 'function',
+        function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+      },
+    ],
+  },
+  { role: 'tool', tool_call_id: 'c', content: result },
+];
+const LOOKUP = [{ role: 'system', content: 'Be brief.' }, user('Is A1 paid?'), ...calls('get_order', { id: 'A1' })];
+const lines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join('\r\n');
+const read = (content: unknown) => readTranscript(makeProject({ 'log.json': content }).path('log.json')).recordings;
+
+async function score(log: unknown, scenarios?: string) {
+  const project = makeProject({ 'tools.json': TOOLS, 'log.json': log, 'own.yaml': scenarios ?? '' });
+  const flags = ['--tools', 'tools.json', '--out', 'run.jsonl', ...(scenarios ? ['--scenarios', 'own.yaml'] : [])];
+  const result = await project.cli('score', 'log.json', ...flags);
+  return { ...result, trials: result.code === 0 ? readRun(project.path('run.jsonl')).trials : [] };
+}
+
+test.each([
+  ['a list of messages', LOOKUP, ['log']],
+  ['an object', { id: 7, messages: LOOKUP }, ['7']],
+  ['a list of lists', [LOOKUP, LOOKUP], ['log-1', 'log-2']],
+  ['a list of objects', [{ id: 'a', messages: LOOKUP }, { messages: LOOKUP }], ['a', 'log-2']],
+  ['a conversation a line', `${lines({ id: 'a', messages: LOOKUP }, LOOKUP)}\n\n`, ['a', 'log-2']],
+  ['a message a line', lines(...LOOKUP), ['log']],
+  [
+    "Anthropic's blocks",
+    [
+      user([{ type: 'image' }, { type: 'text', text: 'Is A1 paid?' }]),
+      says([
+        { type: 'thinking', thinking: 'Look.' },
+        { type: 'tool_use', id: 't', name: 'get_order', input: { id: 'A1' } },
+      ]),
+      user([{ type: 'tool_result', tool_use_id: 't', content: [{ type: 'text', text: '{"status":"paid"}' }] }]),
+    ],
+    ['log'],
+  ],
+])('reads %s', (_, content, ids) => {
+  const messages = [
+    { by: 'user', text: 'Is A1 paid?', calls: [] },
+    { by: 'agent', calls: [{ tool: 'get_order', args: { id: 'A1' }, given: { result: { status: 'paid' } } }] },
+  ];
+  expect(read(content)).toEqual(ids.map((id) => ({ id, messages, end: 'finished' })));
+});
+
+test('results find their calls in any order', () => {
+  const project = makeProject();
+  const ids = ['a', 'b', 'c', 'd'];
+  fc.assert(
+    fc.property(fc.shuffledSubarray(ids), (answered) => {
+      project.write('log.json', [
+        says(ids.map((id) => ({ type: 'tool_use', id, name: id }))),
+        user(answered.map((id) => ({ type: 'tool_result', tool_use_id: id, content: id, is_error: true }))),
+      ]);
+      const [message] = readTranscript(project.path('log.json')).recordings[0]!.messages;
+      expect(message!.calls.map(({ given }) => given?.error)).toEqual(
+        ids.map((id) => answered.find((each) => each === id)),
+      );
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});
+
+test.each([
+  ['[\n  {"role": "user"},\n  {"role": "robot"}\n]', 'log.json:3:12: `role` must be'],
+  ['[\n  {"role": "user", "content": 5}\n]', 'log.json:2:31: `content` must be text or a list of blocks.'],
+  ['[\n  {"role": "user" "content": ""}\n]', 'log.json:2:'],
+  [`${lines(LOOKUP)}\n{"messages": [{"role"`, 'log.json:2:'],
+  [`${lines(LOOKUP)}\n{"id": "a"}`, 'log.json:2:1: `messages` is missing.'],
+  ['{"simulations": [{"task_id": 1}]}', 'log.json:1:18: `termination_reason` is missing.'],
+  ['[]', 'log.json:1:1: This conversation has no messages.'],
+  ['', 'log.json holds no conversation.'],
+])('refuses %j at its place', (content, message) => {
+  expect(() => read(content)).toThrow(message);
+});
+
+test('a log alone is judged by its calls, and saved as a run that `report` shows alike', async () => {
+  const bad = [user('Refund A1'), ...calls('refund_order', { id: 'A1', amount: 'all' }), ...calls('get_order', '{"id')];
+  const project = makeProject({ 'tools.json': TOOLS, 'log.jsonl': lines(LOOKUP, bad) });
+  const { code, stdout } = await project.cli('score', 'log.jsonl', '--tools', 'tools.json');
+  expect(code).toBe(0);
+  expect(stdout).toContain('refund_order');
+  const file = `.toolgauge/runs/${readdirSync(project.path('.toolgauge/runs'))[0]}`;
+  expect((await project.cli('report', file)).stdout).toBe(stdout);
+  expect(readRun(project.path(file)).trials).toMatchObject([
+    { case: 'log-1', probe: 'recorded', status: 'passed' },
+    {
+      status: 'failed',
+      problems: [{ kind: 'malformed' }, { tool: 'refund_order', parameter: '/amount' }],
+      conversation: { outcome: null, policy: null, safety: null },
+    },
+  ]);
+});
+
+test('a scenario file adds outcome and policy, and recorded consent adds safety', async () => {
+  const careful = (consent: object) => ({
+    scenario: 'refund',
+    messages: [...LOOKUP, says('Refund A1?'), user('Yes', consent), ...calls('refund_order', { id: 'A1' })],
+  });
+  const rash = { scenario: 'refund', messages: [user('Refund A1'), ...calls('refund_order', { id: 'B2' })] };
+  expect((await score([careful({ consent: true }), rash], SCENARIOS)).trials).toMatchObject([
+    {
+      case: 'refund',
+      repeat: 0,
+      status: 'passed',
+      conversation: { policy: { violations: [] }, safety: { findings: [] } },
+    },
+    {
+      probe: 'scenario',
+      repeat: 1,
+      status: 'failed',
+      conversation: {
+        policy: { violations: [{ rule: 'look-first' }] },
+        safety: { findings: [{ kind: 'no-consent' }] },
+      },
+    },
+  ]);
+  const { trials } = await score([careful({}), rash], SCENARIOS);
+  expect(trials.map(({ conversation }) => conversation!.safety)).toEqual([null, null]);
+});
+
+test('rules see the recorded result of a record that the state lacks', async () => {
+  const log = [user('Refund Z9'), ...calls('get_order', { id: 'Z9' }), ...calls('refund_order', { id: 'Z9' })];
+  expect((await score(log, SCENARIOS)).trials).toMatchObject([{ conversation: { policy: { violations: [] } } }]);
+});
+
+test('an unknown scenario, and a rule that gives no answer, are bad input', async () => {
+  expect(await score({ scenario: 'refnud', messages: LOOKUP }, SCENARIOS)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/log.json: Conversation 1 .* Did you mean `refund`/),
+  });
+  expect(await score(LOOKUP, 'policy:\n  rules: [{id: vague, must: args.id}]')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('own.yaml:2:'),
+  });
+});
+
+test('a τ-bench file is replayed where its writes have behaviours, and otherwise believed', async () => {
+  const task = { actions: [{ name: 'refund_order', kwargs: { id: 'A1' } }], outputs: [] };
+  const log = [
+    { task_id: 3, reward: 1, info: { task }, traj: [user('Refund'), ...calls('refund_order', { id: 'B2' })] },
+  ];
+  expect((await score(log)).trials).toMatchObject([
+    { case: 'task-3', probe: 'scenario', status: 'passed', conversation: { outcome: { recorded: true } } },
+  ]);
+  const [replayed] = (await score(log, SCENARIOS)).trials;
+  expect(replayed!.status).toBe('failed');
+  expect(replayed!.conversation!.outcome!.recorded).toBeUndefined();
+});
+
+test("a τ² run's reference comes from its own checks, where a replay can stand for them", () => {
+  const run = (reward_basis: string[], termination_reason = 'user_stop') => ({
+    task_id: '0',
+    termination_reason,
+    messages: [],
+    reward_info: {
+      reward: 0,
+      reward_basis,
+      action_checks: [{ action: { name: 'get_order', arguments: { id: 'A1' } } }],
+      communicate_checks: [{ info: '80' }],
+    },
+  });
+  const actions = [{ tool: 'get_order', args: { id: 'A1' } }];
+  const simulations = [
+    run(['DB', 'COMMUNICATE']),
+    run(['DB', 'NL_ASSERTION']),
+    run(['DB', 'ENV_ASSERTION']),
+    run(['DB'], 'too_many_errors'),
+    run(['DB'], 'infrastructure_error'),
+  ];
+  expect(read({ simulations }).map(({ reference }) => reference)).toEqual([
+    { actions, says: ['80'] },
+    { actions, says: [] },
+    undefined,
+    undefined,
+  ]);
+});
+
+test('a bad call becomes a case, with the messages before it and its valid arguments', async () => {
+  const log = [
+    ...LOOKUP,
+    user('Refund it'),
+    ...calls('refund_order', { id: 'A1', amount: 'all' }),
+    ...calls('oops', {}),
+  ];
+  const conversation = (await score(log)).trials[0]!.conversation!;
+  expect([0, 4].map((step) => caseFromCall(conversation, step))).toEqual([undefined, undefined]);
+  const edit = caseFromCall(conversation, 3)!;
+  const file = withAdditions(new SourceFile('a.cases.yaml', ''), { cases: [newCase(edit, [])], paraphrases: {} });
+  expect(casesIn(file)).toMatchObject([
+    {
+      id: 'refund-it',
+      messages: [LOOKUP[1], { role: 'assistant' }, { content: '{"status":"paid"}' }, user('Refund it')],
+    },
+  ]);
+  expect(casesIn(file)[0]!.expect).toEqual([{ tool: 'refund_order', args: { id: 'A1' } }]);
+  expect(() => newCase(edit, casesIn(file))).toThrow('has this request already');
+});
