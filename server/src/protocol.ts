@@ -20,6 +20,7 @@ export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type Companion
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';
+export { reasonsFor, VERDICTS } from './summary/verdicts';
 export { printable } from './report/terminal';
 export type { Conversion, Estimate, Improvement, RunEvent, TrialFilter };
 
