@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Unfair } from '../../../server/src/draft/grounding';
 import { languageFor } from '../../../server/src/draft/language';
 import { Dispatcher } from '../../../server/src/run/dispatcher';
-import { behaviourIn } from '../../../server/src/scenarios/draft/behaviour';
+import { behaviourIn, behaviourRequest } from '../../../server/src/scenarios/draft/behaviour';
 import { draftScenarios } from '../../../server/src/scenarios/draft/draft';
 import { rowsIn, tablesIn } from '../../../server/src/scenarios/draft/state';
 import { scenarioIn } from '../../../server/src/scenarios/draft/task';
@@ -197,4 +197,19 @@ test('junk is refused with a reason, and never crashes', async () => {
     }),
     { seed: 1 },
   );
+});
+
+test('the behaviours that the prompt gives as examples pass the checks', async () => {
+  const examples = behaviourRequest(READY, TOOLS[0])
+    .system.split('\n')
+    .slice(-2)
+    .map((line) => JSON.parse(line));
+  const tools = examples.map(({ example }, index) => ({
+    name: ['search', 'give_back'][index],
+    parameters: { type: 'object', properties: { [Object.keys(example)[0]]: { type: 'string' } } },
+  }));
+  const set = { ...EMPTY_SET, state: { loans: { L204: { title: 'Dune', status: 'out' } } } };
+  const job = { ...JOB, tools, set, risks: { search: 'read', give_back: 'write' } };
+  for (const [index, written] of examples.entries())
+    expect(await behaviourIn(written, job, tools[index])).toMatchObject(written.behaviour);
 });

@@ -143,7 +143,10 @@ export function rowsIn(written: Json, table: Table, parents: readonly Pick<Paren
   return rows;
 }
 
-const keyOf = (row: JsonObject, { key }: Table): string => String(row[key] as string | number);
+function keyOf(row: JsonObject, { key }: Table): string {
+  const id = row[key];
+  return typeof id === 'string' ? id : JSON.stringify(id);
+}
 
 const toolsText = ({ tools }: ScenarioJob): string[] => section('The tools:', tools.map(definitionText));
 
