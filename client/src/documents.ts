@@ -1,6 +1,6 @@
 import { languages, Range, Uri, window, type TextDocument } from 'vscode';
 import type { Location } from 'vscode-languageserver';
-import { SERVER_SCHEME } from '../../server/src/protocol';
+import { COMPANION_KINDS, looksLike, SERVER_SCHEME } from '../../server/src/protocol';
 import { mayHoldTools } from '../../server/src/toolset/candidate';
 
 const DATA_LANGUAGES = ['json', 'jsonc', 'yaml'];
@@ -13,16 +13,15 @@ export const DOCUMENTS = [
   { language: 'json', scheme: SERVER_SCHEME },
 ];
 
-const OWN_FILE = /(?:\/toolgauge\.json|\.cases\.yaml)$/;
-/** A config may give a case file any name. */
-const CASE_KEYS = [/\bcases"?\s*:/, /\bexpect"?\s*:/, /\b(?:user|messages)"?\s*:/];
+const OWN_FILE = /(?:\/toolgauge\.json|\.(?:cases|scenarios)\.yaml)$/;
 
 export function needsServer(document: TextDocument): boolean {
   if (languages.match(DOCUMENTS, document) === 0) return false;
   const { uri, languageId } = document;
   const text = document.getText();
   if (OWN_FILE.test(uri.path) || mayHoldTools(text, languageId)) return true;
-  return DATA_LANGUAGES.includes(languageId) && CASE_KEYS.every((key) => key.test(text));
+  // A config may give a case file or a scenario file any name.
+  return DATA_LANGUAGES.includes(languageId) && COMPANION_KINDS.some((kind) => looksLike(kind, text));
 }
 
 /** The toolset that a command without an argument means. */

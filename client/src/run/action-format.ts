@@ -5,12 +5,14 @@ import type { Json } from '../../../server/src/base/json';
 const text = z.string();
 const texts = z.array(text);
 const calls = z.array(z.object({ tool: text, args: z.optional(z.record(text, z.custom<Json>())) }));
+/** The server holds the rest of a message to the format of a case file. */
+const message = z.looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) });
 
 const caseEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('accept'), case: text }),
   z.object({ type: z.literal('also'), case: text, calls }),
   z.object({ type: z.literal('via'), case: text, tools: texts }),
-  z.object({ type: z.literal('add'), user: text, expect: calls }),
+  z.object({ type: z.literal('add'), user: text, messages: z.optional(z.array(message)), expect: calls }),
 ]);
 
 const format = z.discriminatedUnion('type', [
@@ -51,8 +53,8 @@ const format = z.discriminatedUnion('type', [
 type Complete<T> = Action extends T ? T : never;
 
 /** The page shows text from models and other people's files, so nothing that it sends is taken on trust. */
-export function parseAction(message: unknown, { file, history }: PanelState): Action | undefined {
-  const action: Complete<z.infer<typeof format>> | undefined = format.safeParse(message).data;
+export function parseAction(sent: unknown, { file, history }: PanelState): Action | undefined {
+  const action: Complete<z.infer<typeof format>> | undefined = format.safeParse(sent).data;
   const named =
     action?.type === 'compare' ? [action.before, action.after] : action?.type === 'openRun' ? [action.file] : [];
   const isKnown = (path?: string): boolean =>

@@ -14,6 +14,7 @@ import { providerOf } from '../model/endpoint';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
+import { failedVerdicts } from '../testing/verdicts';
 import type { Preflight } from './preflight';
 import { attempt, busyWith, NO_TOOLSET, serverFailure } from './refusal';
 import { remediesFor } from './remedies';
@@ -99,7 +100,9 @@ export class Benchmark {
     if (end?.file === undefined || full === undefined) return;
     this.panel.navigate({ page: 'calls', filter: { status: 'any' } });
     const trials = this.panel.state.run?.trials ?? [];
-    const passed = trials.filter(({ status }) => status === 'passed').length;
+    const passed = trials.filter(
+      ({ status, conversation }) => status === 'passed' && !(conversation && failedVerdicts(conversation).length > 0),
+    ).length;
     const outcome = `The rerun passed ${passed} of ${plural(trials.length, 'trial')}. The full run stays in History.`;
     if (await window.showInformationMessage(outcome, 'Back to the Full Run'))
       await this.shown.present(full, { page: 'calls' });

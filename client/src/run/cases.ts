@@ -57,7 +57,7 @@ export class Cases {
   }
 
   edit(edit: CaseEdit): Promise<void> {
-    const selection = (edit.type === 'add' ? this.tried : undefined) ?? this.shown.source;
+    const selection = (edit.type === 'add' && !edit.messages ? this.tried : undefined) ?? this.shown.source;
     const written = this.writing.then(() => this.write(selection, edit));
     this.writing = written.catch(() => undefined);
     return written;

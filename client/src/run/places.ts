@@ -1,5 +1,5 @@
 import { Uri, window, type Range } from 'vscode';
-import type { Selection } from '../../../server/src/protocol';
+import type { CaseList, Selection } from '../../../server/src/protocol';
 import { isServerDocument, rangeOf } from '../documents';
 import type { Server } from '../server';
 import { Refused, valueOf } from './refusal';
@@ -29,10 +29,13 @@ export async function revealTool(
   }
 }
 
-/** Opens the case file, at a case if one is named. */
+/** Opens the file that has this case or scenario. Without one: the case file, unless there are only scenarios. */
 export async function revealCase(server: Server, selection: Selection, id?: string, focus = true): Promise<void> {
-  const { uri, cases } = valueOf(await server.request('toolgauge/cases', selection));
+  const holds = ({ cases }: CaseList): boolean => cases.some((each) => id === undefined || each.id === id);
+  const own = valueOf(await server.request('toolgauge/cases', selection));
+  const other = holds(own) ? own : valueOf(await server.request('toolgauge/scenarios', selection));
+  const { uri, cases } = holds(other) ? other : own;
   const range = cases.find((each) => each.id === id)?.range;
-  if (id !== undefined && !range) throw new Refused(`The case file has no case ${id} now.`);
+  if (id !== undefined && !range) throw new Refused(`The toolset has no case or scenario ${id} now.`);
   await show(Uri.parse(uri), range && rangeOf({ uri, range: { start: range.start, end: range.start } }), focus);
 }

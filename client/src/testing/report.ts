@@ -2,12 +2,14 @@ import { TestMessage, type TestItem, type TestRun } from 'vscode';
 import { truncate } from '../../../server/src/base/text';
 import { printable, type RunEnd } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/run/record';
+import type { Conversation } from '../../../server/src/score/conversation';
 import { callDiff } from './diff';
 import type { CaseTest } from './tree';
+import { failedVerdicts, stateDiff } from './verdicts';
 
 const MAX_REPLY = 400;
 
-/** Tells a test run what became of some cases of one toolset. */
+/** Tells a test run what became of some cases and scenarios of one toolset. */
 export class Report {
   private readonly waiting: Map<string, CaseTest>;
 
@@ -30,7 +32,8 @@ export class Report {
       // Other probes ask the case with changed tools. Those trials are the panel's to show.
       if (!test || trial.probe !== (test.probe ?? 'baseline')) continue;
       this.waiting.delete(trial.case);
-      this.settle(test.item, trial);
+      if (trial.conversation) this.settleScenario(test.item, trial, trial.conversation);
+      else this.settle(test.item, trial);
     }
   }
 
@@ -62,6 +65,20 @@ export class Report {
       // The first message stands on the case's line, where a diff would be run together.
       this.run.failed(item, [new TestMessage(text), ...diffs], latencyMs);
     }
+  }
+
+  /** A trial's own status is its outcome alone, and a test fails by any of the three verdicts. */
+  private settleScenario(item: TestItem, trial: TrialRecord, conversation: Conversation): void {
+    const failed = failedVerdicts(conversation);
+    const status = failed.length > 0 ? 'failed' : 'passed';
+    this.print(`${trial.case}: ${status}${trial.cached ? ' (cached replies)' : ''}`, item);
+    for (const line of failed.flat()) this.print(`  ${line}`, item);
+    if (failed.length === 0) return this.run.passed(item, trial.latencyMs);
+
+    const messages = failed.map((lines) => new TestMessage(lines.map(printable).join('\n')));
+    const diff = stateDiff(conversation);
+    if (diff) messages.push(TestMessage.diff('The expected and the actual state', diff.expected, diff.actual));
+    this.run.failed(item, messages, trial.latencyMs);
   }
 
   private print(line: string, item?: TestItem): void {

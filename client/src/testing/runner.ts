@@ -59,8 +59,8 @@ export class TestRunner {
     }
   }
 
-  private begin({ cases, model, toolset }: RunHeader, listed: CaseTest[]): void {
-    const ids = new Set(cases.map(({ id }) => id));
+  private begin({ cases, scenarios = [], model, toolset }: RunHeader, listed: CaseTest[]): void {
+    const ids = new Set([...cases, ...scenarios].map(({ id }) => id));
     const tests = listed.filter(({ id }) => ids.has(id));
     const items = tests.map(({ item }) => item);
     const request = new TestRunRequest(items, undefined, undefined, false, true);

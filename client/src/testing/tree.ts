@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Uri, workspace, type TestController, type TestItem, type TestItemCollection } from 'vscode';
 import { groupBy } from '../../../server/src/base/collections';
 import { truncate } from '../../../server/src/base/text';
-import type { CaseList, Selection } from '../../../server/src/protocol';
+import { COMPANION_KINDS, type CaseList, type CompanionKind, type Selection } from '../../../server/src/protocol';
 import { rangeOf } from '../documents';
 import type { Server } from '../server';
 
@@ -21,16 +21,16 @@ interface Toolset {
 }
 
 const NO_CALL = 'No call';
-const NO_TOOLS = 'No tools were found for these cases.';
+const NO_TOOLS = 'No tools were found for this file.';
 const ORIGINS = { drafted: 'drafted', schema: 'from the schema' };
 const MAX_DESCRIPTION = 120;
 
 /** A label renders `$(name)` as an icon. */
 const asText = (label: string): string => label.replaceAll('$(', '\\$(');
 
-/** The items of the Testing view: toolset, tool, case. A toolset's item goes by the URI of its case file. */
+/** The items of the Testing view: case file, tool, case; and scenario file, scenario. A root goes by its file's URI. */
 export class TestTree {
-  private readonly toolsets = new Map<string, Toolset>();
+  private readonly toolsets = new Map<string, Toolset & { kind: CompanionKind }>();
   private readonly leaves = new WeakMap<TestItem, CaseTest>();
   /** Until VS Code or a run asks for items, nothing is asked of the language server. */
   private isWanted = false;
@@ -40,19 +40,20 @@ export class TestTree {
     private readonly server: Server,
   ) {}
 
-  /** Lists a case file by its name alone, which takes no language server. */
-  add(caseFile: Uri): void {
+  /** Lists a file by its name alone, which takes no language server. */
+  add(caseFile: Uri, suffix: string): void {
     if (this.controller.items.get(caseFile.toString())) return;
-    this.rootOf(caseFile, posix.basename(caseFile.path, '.cases.yaml')).canResolveChildren = true;
+    this.rootOf(caseFile, posix.basename(caseFile.path, suffix)).canResolveChildren = true;
   }
 
-  /** Searches the workspace for toolsets that have cases. */
+  /** Searches the workspace for toolsets that have cases or scenarios. */
   async search(): Promise<void> {
     this.isWanted = true;
     const found = await this.server.request('toolgauge/toolsets', {});
     // One that is no longer found may only be half typed. It goes with its case file.
     const lost = [...this.toolsets.values()].filter(({ uri }) => !found.some((each) => each.uri === uri));
-    for (const toolset of [...lost, ...found]) await this.load(toolset);
+    for (const toolset of lost) await this.load(toolset, toolset.kind);
+    for (const toolset of found) await this.loadAll(toolset);
     for (const [id, root] of this.controller.items) root.error = this.toolsets.has(id) ? undefined : NO_TOOLS;
   }
 
@@ -62,7 +63,7 @@ export class TestTree {
 
   /** Reads the cases of the known toolsets again, which costs less than a search. */
   async update(): Promise<void> {
-    for (const toolset of [...this.toolsets.values()]) await this.load(toolset);
+    for (const toolset of [...this.toolsets.values()]) await this.load(toolset, toolset.kind);
   }
 
   forget(caseFile: Uri): void {
@@ -70,10 +71,9 @@ export class TestTree {
     this.controller.items.delete(caseFile.toString());
   }
 
-  /** The cases of a toolset as they are now, even of one outside the workspace. */
+  /** The cases and scenarios of a toolset as they are now, even of one outside the workspace. */
   async casesOf({ uri }: Selection, name: string): Promise<CaseTest[]> {
-    const root = await this.load({ name, uri });
-    return root ? this.under([root]) : [];
+    return this.under(await this.loadAll({ name, uri }));
   }
 
   /** The leaves at or below `include`, or else of the whole tree, but for those at or below `exclude`. */
@@ -90,16 +90,28 @@ export class TestTree {
     );
   }
 
-  private async load({ name, uri }: Toolset): Promise<TestItem | undefined> {
-    const answer = await this.server.request('toolgauge/cases', { uri });
+  private async loadAll(toolset: Toolset): Promise<TestItem[]> {
+    const roots = await Promise.all(COMPANION_KINDS.map((kind) => this.load(toolset, kind)));
+    return roots.filter((root) => root !== undefined);
+  }
+
+  private async load({ name, uri }: Toolset, kind: CompanionKind): Promise<TestItem | undefined> {
+    const answer = await this.server.request(`toolgauge/${kind}`, { uri });
     if ('refusal' in answer) return undefined;
     const file = Uri.parse(answer.value.uri);
     const { cases } = answer.value;
     const id = file.toString();
     if (cases.length === 0 && !this.controller.items.get(id)) return undefined;
 
-    this.toolsets.set(id, { name, uri });
+    this.toolsets.set(id, { name, uri, kind });
     const root = this.rootOf(file, name);
+    if (kind === 'scenarios') {
+      keepOnly(
+        root.children,
+        cases.map((each) => this.caseItem(root, each, uri, file)),
+      );
+      return root;
+    }
     const groups = groupBy(cases, ({ tool }) => tool);
     keepOnly(
       root.children,

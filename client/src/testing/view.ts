@@ -1,15 +1,17 @@
 import { Disposable, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
 import { messageOf } from '../../../server/src/base/errors';
+import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike } from '../../../server/src/protocol';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
 import type { Server } from '../server';
 import { TestRunner } from './runner';
 import { TestTree } from './tree';
 
-const CASE_FILES = '**/*.cases.yaml';
+const CASE_FILES = '**/*.{cases,scenarios}.yaml';
 const CONFIGS = '**/toolgauge.json';
+const NAMED_OTHERWISE = /"(cases|scenarios)"\s*:\s*"(?![^"]*\.\1\.yaml")/;
 const DEPENDENCIES = '**/node_modules/**';
 
-/** Puts cases in the Testing view. A workspace without any gets no controller, and so no Testing icon from us. */
+/** Puts cases and scenarios in the Testing view. A workspace without any gets no controller, and so no Testing icon from us. */
 export class TestingView implements Disposable {
   private readonly registrations: { dispose(): unknown }[];
   private parts?: { tree: TestTree; runner: TestRunner };
@@ -33,7 +35,7 @@ export class TestingView implements Disposable {
       configs.onDidChange(search),
       workspace.onDidChangeWorkspaceFolders(search),
       workspace.onDidSaveTextDocument(({ uri }) =>
-        uri.path.endsWith('.cases.yaml') ? search() : this.inTurn(() => this.parts?.tree.searchAgain()),
+        companionKindOf(uri.path) ? search() : this.inTurn(() => this.parts?.tree.searchAgain()),
       ),
       server.onChange(() => this.inTurn(() => this.parts?.tree.update())),
       benchmark.onEvent((event) => this.show(event)),
@@ -52,9 +54,13 @@ export class TestingView implements Disposable {
 
   private async searchIfAny(): Promise<void> {
     // Other programs keep files of this name too.
-    for (const file of await filesWith(CASE_FILES, /\bexpect"?\s*:/)) this.open().tree.add(file);
+    for (const kind of COMPANION_KINDS) {
+      const { suffix } = COMPANIONS[kind];
+      for (const file of await filesWith(`**/*${suffix}`, (text) => looksLike(kind, text)))
+        this.open().tree.add(file, suffix);
+    }
     // Only the language server can tell the files that a config names otherwise.
-    const hasOthers = (await filesWith(CONFIGS, /"cases"\s*:\s*"[^"]*(?<!\.cases\.yaml)"/)).length > 0;
+    const hasOthers = (await filesWith(CONFIGS, (text) => NAMED_OTHERWISE.test(text))).length > 0;
     await (hasOthers ? this.open().tree.search() : this.parts?.tree.searchAgain());
   }
 
@@ -81,10 +87,10 @@ export class TestingView implements Disposable {
   }
 }
 
-async function filesWith(glob: string, pattern: RegExp): Promise<Uri[]> {
+async function filesWith(glob: string, fits: (text: string) => boolean): Promise<Uri[]> {
   const files: Uri[] = [];
   for (const file of await workspace.findFiles(glob, DEPENDENCIES)) {
-    if (pattern.test(new TextDecoder().decode(await workspace.fs.readFile(file)))) files.push(file);
+    if (fits(new TextDecoder().decode(await workspace.fs.readFile(file)))) files.push(file);
   }
   return files;
 }

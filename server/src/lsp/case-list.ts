@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import { messagesOf } from '../cases/case';
-import { caseFilePath } from '../cases/file';
 import { caseFileSchema, caseSchema } from '../cases/format';
+import type { CompanionKind } from '../config/companions';
 import { textOf } from '../models/content';
 import type { CaseList, Selection } from '../protocol';
+import { scenarioFileSchema } from '../scenarios/format';
+import { SCENARIO_PROBE } from '../scenarios/scenario';
 import type { SourceFile } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxNode } from '../syntax/tree';
 import { parseTyped } from '../syntax/typed';
+import { nodeAt } from './editing/nodes';
+import { COMPANION_PATHS } from './pairing';
 import { selectedToolset } from './selection';
 import { serverAt } from './servers';
 import { uriOf, type Workspace } from './workspace';
@@ -16,33 +20,33 @@ type Listed = CaseList['cases'];
 /** The editor asks again after an edit to any file, and most edits are to another. */
 const lastRead = new Map<string, { text: string; cases: Listed }>();
 
-/** The cases of a toolset, or none if it has no case file yet. It starts no server. Call it within `withParsers`. */
-export function caseList(workspace: Workspace, selection: Selection): CaseList {
-  const path = casePathOf(workspace, selection);
+/** A toolset's cases or scenarios, or none if it has no such file. It starts no server. Call it within `withParsers`. */
+export function caseList(workspace: Workspace, selection: Selection, kind: CompanionKind): CaseList {
+  const path = pathFor(workspace, selection, kind);
   if (!existsSync(path)) return { uri: uriOf(path), cases: [] };
   const source = workspace.read(path);
   const known = lastRead.get(path);
-  const cases = known?.text === source.text ? known.cases : casesIn(source);
+  const cases = known?.text === source.text ? known.cases : listedIn(source, kind);
   lastRead.set(path, { text: source.text, cases });
   return { uri: uriOf(path), cases };
 }
 
 /** Where the cases are follows from the source or from a server's name, so no server need be listed. */
-function casePathOf(workspace: Workspace, { uri }: Selection): string {
+function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): string {
   const server = serverAt(workspace, uri);
   if (server) {
     const name = server.declared.name.replace(/[/\\]/g, '-');
-    return caseFilePath({ name, files: [], tools: [] }, server.project);
+    return COMPANION_PATHS[kind]({ name, files: [], tools: [] }, server.project);
   }
   const { toolset, project } = selectedToolset(workspace, { uri });
-  return caseFilePath(toolset, project);
+  return COMPANION_PATHS[kind](toolset, project);
 }
 
-function casesIn(source: SourceFile): Listed {
-  const { root } = parseTyped(source, caseFileSchema);
+function listedIn(source: SourceFile, kind: CompanionKind): Listed {
+  const { root } = parseTyped<unknown>(source, kind === 'cases' ? caseFileSchema : scenarioFileSchema);
   const cases = new Map<string, Listed[number]>();
-  for (const { value: node } of membersOf(memberOf(root, 'cases')?.value)) {
-    const listed = listedCase(source, node);
+  for (const { value: node } of membersOf(memberOf(root, kind)?.value)) {
+    const listed = (kind === 'cases' ? listedCase : listedScenario)(source, node);
     if (listed && !cases.has(listed.id)) cases.set(listed.id, listed);
   }
   return [...cases.values()];
@@ -61,6 +65,19 @@ function listedCase(source: SourceFile, node: SyntaxNode): Listed[number] | unde
     request: textOf(whole && messagesOf(whole).findLast(({ role }) => role === 'user')?.content),
     origin: whole?.origin,
     probe: whole?.probe,
+    range: source.rangeOf(node),
+  };
+}
+
+function listedScenario(source: SourceFile, node: SyntaxNode): Listed[number] | undefined {
+  const id = nodeAt(node, 'id')?.value;
+  if ((typeof id !== 'string' && typeof id !== 'number') || id === '') return undefined;
+  const request = (nodeAt(node, 'user', 'goal') ?? nodeAt(node, 'user', 'script', 0, 'say'))?.value;
+  return {
+    id: String(id),
+    request: typeof request === 'string' ? request : '',
+    origin: nodeAt(node, 'origin')?.value === 'drafted' ? 'drafted' : undefined,
+    probe: SCENARIO_PROBE,
     range: source.rangeOf(node),
   };
 }

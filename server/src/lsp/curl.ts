@@ -14,6 +14,7 @@ import type { Requests } from '../protocol';
 import { readRun } from '../run/read';
 import type { Run, RunHeader } from '../run/record';
 import { recordedRequest } from '../summary/request';
+import { isConversation } from '../summary/verdicts';
 
 /** The address comes from `model`, and so from the user's settings. The run file only confirms it. */
 export async function curlFor(
@@ -59,6 +60,11 @@ function lastRequest({ header, trials }: Run, key: TrialKey): ModelRequest {
     other.case === key.case && other.probe === key.probe && other.variant === key.variant;
   const record = trials.find((each) => isSameAsking(each) && each.repeat === key.repeat);
   if (!record) throw new InputError(`This run has no such trial of the case ${code(key.case)}.`);
+  if (isConversation(record)) {
+    throw new InputError(
+      `${code(key.case)} is a conversation, and a run file does not hold all that was sent in it. Only a case can be copied as curl.`,
+    );
+  }
 
   const { toolset, agent, cases, paraphrases = {}, settings } = header;
   const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };

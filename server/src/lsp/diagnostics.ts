@@ -5,8 +5,6 @@ import { CONFIG_FILE, isIgnored } from '../config/project';
 import { distinctMarks, lintToolset, type Finding } from '../lint/engine';
 import { docsOf } from '../lint/rules';
 import { configProblems, settingsFor, type LintSettings } from '../lint/settings';
-import type { SourceFile } from '../syntax/source';
-import type { SyntaxProblem } from '../syntax/tree';
 import { parseTyped } from '../syntax/typed';
 import { toolsIn } from '../toolset/load';
 import type { ToolFile } from '../toolset/toolset';
@@ -15,7 +13,8 @@ import { withEvidence } from './evidence/borne-out';
 import { marksOf, shownMarks, type Mark } from './evidence/marks';
 import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
 import { diagnosticOfMark } from './evidence/show';
-import { groupAround, importersOf, pairOfCases } from './pairing';
+import { companionAt, groupAround, importersOf } from './pairing';
+import { scenarioProblems, type ScenarioProblem } from './scenario-problems';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -96,22 +95,20 @@ export function remarksOn(workspace: Workspace, uri: string): { findings: Findin
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
   const path = pathOf(uri);
   const isConfig = basename(path) === CONFIG_FILE;
-  const cases = pairOfCases(workspace, path);
-  if (!isConfig && !cases) {
+  const companion = companionAt(workspace, path);
+  if (!isConfig && !companion) {
     const { findings, marks } = remarksOn(workspace, uri);
     return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark)];
   }
   const source = workspace.read(path);
-  return errorsIn(
-    source,
-    cases ? caseProblems(source, cases.toolset) : configProblems(parseTyped(source, configSchema)),
-  );
-}
-
-function errorsIn(source: SourceFile, problems: readonly SyntaxProblem[]): Diagnostic[] {
+  const problems: ScenarioProblem[] = !companion
+    ? configProblems(parseTyped(source, configSchema))
+    : companion.kind === 'cases'
+      ? caseProblems(source, companion.toolset)
+      : scenarioProblems(workspace, source, companion.toolset);
   return problems.map((problem) => ({
     source: 'toolgauge',
-    severity: DiagnosticSeverity.Error,
+    severity: SEVERITIES[problem.severity ?? 'error'],
     message: problem.message,
     range: source.rangeOf(problem),
   }));

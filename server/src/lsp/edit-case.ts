@@ -4,12 +4,11 @@ import { diffLines } from 'diff';
 import type { WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import type { Json, Path } from '../base/json';
-import { code, normalize } from '../base/text';
 import type { Case } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { caseFilePath } from '../cases/file';
 import { matcherFaults } from '../cases/matchers';
-import { casesIn, withAdditions, withCaseEdited } from '../cases/write';
+import { casesIn, newCase, withAdditions, withCaseEdited } from '../cases/write';
 import type { CaseEdit, Selection } from '../protocol';
 import type { Edit, TextEdit } from '../syntax/edit';
 import { SourceFile } from '../syntax/source';
@@ -17,9 +16,6 @@ import { definitionOf } from '../toolset/portable';
 import { partialTools, type Toolset } from '../toolset/toolset';
 import { selectedToolset } from './selection';
 import { uriOf, type Workspace } from './workspace';
-
-const ID_WORDS = 5;
-const MAX_ID_LENGTH = 48;
 
 /** Call it within `withParsers`. An edit that has been made already changes nothing. */
 export function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): WorkspaceEdit {
@@ -71,20 +67,6 @@ function editsFor(edit: Exclude<CaseEdit, { type: 'add' }>, found: Case, at: Pat
       return tools.length > 0 ? [{ set: [...at, 'via'], value: tools }] : [];
     }
   }
-}
-
-function newCase({ user, expect }: Extract<CaseEdit, { type: 'add' }>, cases: readonly Case[]): Case {
-  const request = normalize(user);
-  if (request === '') throw new InputError('A case needs a request.');
-  const twin = cases.find((each) => normalize(each.user ?? '') === request);
-  if (twin) throw new InputError(`The case ${code(twin.id)} has this request already.`);
-
-  const words = request.replace(/['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['case'];
-  const stem = Array.from(words.slice(0, ID_WORDS).join('-')).slice(0, MAX_ID_LENGTH).join('');
-  const taken = new Set(cases.map(({ id }) => id));
-  let id = stem;
-  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
-  return { id, user, expect };
 }
 
 function changedLines(before: string, after: string): TextEdit[] {

@@ -1,28 +1,30 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { InputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../cases/file';
+import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from '../config/companions';
 import { configuredToolset, isIgnored, type Project } from '../config/project';
+import { scenarioFilePath } from '../scenarios/file';
 import { FILE_EXTENSIONS, isCode } from '../syntax/source';
 import { mayHoldTools } from '../toolset/candidate';
 import { configuredPaths, groupFiles, isFolder, packageOf, type FileGroup } from '../toolset/discover';
 import { toolsetOf } from '../toolset/load';
 import type { Tool, ToolFile, Toolset } from '../toolset/toolset';
-import type { Workspace } from './workspace';
+import { toolsetsNaming, type Workspace } from './workspace';
 
-const CASES_SUFFIX = '.cases.yaml';
+export const COMPANION_PATHS = { cases: caseFilePath, scenarios: scenarioFilePath };
 
-/** A toolset, and where its cases are or would be. */
+/** A toolset, and where its cases or its scenarios are or would be. */
 export interface Pair {
   toolset: Toolset;
-  casePath: string;
+  path: string;
 }
 
-/** A toolset without tools, or with a case file outside the project, only means that there is no pair. */
-function pairOf(project: Project, { files, name }: FileGroup): Pair[] {
+/** A toolset without tools, or with such a file outside the project, only means that there is no pair. */
+function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): Pair[] {
   try {
     const toolset = toolsetOf(files, name);
-    return [{ toolset, casePath: caseFilePath(toolset, project) }];
+    return [{ toolset, path: COMPANION_PATHS[kind](toolset, project) }];
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
@@ -88,43 +90,39 @@ export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
 }
 
 /** The toolsets that a file is benchmarked in, widest first: with its group, and alone. */
-export function pairsOfTools(workspace: Workspace, file: ToolFile): Pair[] {
+export function pairsOfTools(workspace: Workspace, file: ToolFile, kind: CompanionKind): Pair[] {
   if (!isOnDisk(file.source.path)) return [];
   const project = workspace.projectOf(file.source.path);
-  const together = pairOf(project, groupAround(workspace, file));
-  return [
-    ...together,
-    ...pairOf(project, { files: [file] }).filter(({ casePath }) => casePath !== together[0]?.casePath),
-  ];
+  const together = pairOf(project, groupAround(workspace, file), kind);
+  return [...together, ...pairOf(project, { files: [file] }, kind).filter(({ path }) => path !== together[0]?.path)];
 }
 
-/** Undefined for a document that is no case file. A case file whose tools cannot be found has no `toolset`. */
-export function pairOfCases(workspace: Workspace, path: string): Partial<Pair> | undefined {
+/** Undefined for a document that is no case file and no scenario file. One whose tools cannot be found has no `toolset`. */
+export function companionAt(
+  workspace: Workspace,
+  path: string,
+): { kind: CompanionKind; toolset?: Toolset } | undefined {
   if (!isOnDisk(path)) return undefined;
   const project = workspace.projectOf(path);
-  const names = Object.entries(project.config.toolsets ?? {})
-    .filter(([name, { cases }]) => resolve(project.root, cases ?? name + CASES_SUFFIX) === path)
-    .map(([name]) => name);
-  if (names.length === 0 && !path.endsWith(CASES_SUFFIX)) return undefined;
+  const kind = COMPANION_KINDS.find((each) => toolsetsNaming(project, path, each).length > 0) ?? companionKindOf(path);
+  if (!kind) return undefined;
 
-  const stem = join(dirname(path), basename(path, CASES_SUFFIX));
+  const names = toolsetsNaming(project, path, kind);
+  const stem = join(dirname(path), basename(path, COMPANIONS[kind].suffix));
   const beside = FILE_EXTENSIONS.flatMap((extension) => workspace.files.find(`${stem}.${extension}`) ?? []);
-  const isIt = ({ casePath }: Pair): boolean => casePath === path;
+  const isIt = (pair: Pair): boolean => pair.path === path;
   const atRoot = (): FileGroup[] =>
     workspace.folders.some((folder) => isInside(folder, project.root)) && dirname(path) === project.root
       ? groupsIn(workspace, project.root)
       : [];
   const pair =
     [
-      ...names.flatMap((name) => pairOf(project, configuredGroup(workspace, project, name))),
-      ...beside.flatMap((file) => pairsOfTools(workspace, file)),
+      ...names.flatMap((name) => pairOf(project, configuredGroup(workspace, project, name), kind)),
+      ...beside.flatMap((file) => pairsOfTools(workspace, file, kind)),
     ].find(isIt) ??
     atRoot()
-      .flatMap((group) => pairOf(project, group))
+      .flatMap((group) => pairOf(project, group, kind))
       .find(isIt);
-  if (pair) return pair;
-  // Other programs keep files of this name too.
-  const { text } = workspace.read(path);
-  const isOurs = names.length > 0 || [/^cases:/m, /\b(?:user|messages):/, /\bexpect:/].every((key) => key.test(text));
-  return isOurs ? { casePath: path } : undefined;
+  if (pair) return { kind, toolset: pair.toolset };
+  return names.length > 0 || looksLike(kind, workspace.read(path).text) ? { kind } : undefined;
 }

@@ -5,6 +5,7 @@ import {
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
+import { COMPANION_KINDS } from '../config/companions';
 import { FILE_EXTENSIONS } from '../syntax/source';
 import { withParsers } from '../toolset/code/read';
 import { serveBenchmarks } from './benchmarks';
@@ -79,9 +80,11 @@ export function serve(connection: Connection): void {
     }),
   );
 
-  onRequest(connection, 'toolgauge/cases', (selection) =>
-    answer(() => withParsers(() => caseList(workspace, selection))),
-  );
+  for (const kind of COMPANION_KINDS) {
+    onRequest(connection, `toolgauge/${kind}`, (selection) =>
+      answer(() => withParsers(() => caseList(workspace, selection, kind))),
+    );
+  }
 
   serveSources(connection, workspace);
   serveHistory(connection, workspace);

@@ -28,6 +28,7 @@ export class ToolFiles {
     private readonly read: SourceReader,
     /** Undefined for a document that is not open. */
     private readonly versionOf: (path: string) => string | undefined,
+    private readonly isScenarioFile: (path: string) => boolean,
   ) {}
 
   forgetDisk(): void {
@@ -45,7 +46,9 @@ export class ToolFiles {
       return this.read(each);
     };
     const reader = known?.reader ?? new ToolReader();
-    const file = reader.read(read(path), read);
+    const found = reader.read(read(path), read);
+    // A scenario's state may hold anything, even what looks like tools.
+    const file = found.tools.length > 0 && this.isScenarioFile(path) ? { ...found, tools: [], problems: [] } : found;
     if (file.tools.length > 0 || stamps.size > 1 || this.versionOf(path) !== undefined)
       this.entries.set(path, { reader, file, stamps });
     else {
@@ -94,7 +97,8 @@ export class ToolFiles {
     if (!this.isWatched && performance.now() - this.disk.since > DISK_TRUST_MS) this.forgetDisk();
   }
 
-  private stampOf(path: string): string {
+  /** Changes whenever the file does, saved or not. */
+  stampOf(path: string): string {
     let stamp = this.versionOf(path) ?? this.disk.stamps.get(path);
     if (stamp === undefined) {
       const { mtimeMs, size } = (isOnDisk(path) && statOf(path)) || {};

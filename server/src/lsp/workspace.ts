@@ -4,6 +4,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { InputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
+import { COMPANIONS, companionKindOf, type CompanionKind } from '../config/companions';
 import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
 import type { TextEdit } from '../syntax/edit';
 import { readFromDisk, SourceFile, type Language, type SourceReader } from '../syntax/source';
@@ -35,6 +36,13 @@ export function uriOf(path: string): string {
   return isOnDisk(path) ? URI.file(path).toString() : path;
 }
 
+/** The toolsets of the config whose case file, or whose scenario file, this is. */
+export function toolsetsNaming({ root, config }: Project, path: string, kind: CompanionKind): string[] {
+  return Object.entries(config.toolsets ?? {})
+    .filter(([name, toolset]) => resolve(root, toolset[kind] ?? name + COMPANIONS[kind].suffix) === path)
+    .map(([name]) => name);
+}
+
 /** Files as the user sees them: an open document's text, saved or not, and otherwise the disk's. */
 export class Workspace {
   readonly documents = new TextDocuments(TextDocument);
@@ -43,6 +51,8 @@ export class Workspace {
   readonly files = new ToolFiles(
     (path) => this.read(path),
     (path) => this.open.get(path)?.stamp,
+    (path) =>
+      companionKindOf(path) === 'scenarios' || toolsetsNaming(this.projectOf(path), path, 'scenarios').length > 0,
   );
   /** The deepest first. */
   folders: readonly string[] = [];

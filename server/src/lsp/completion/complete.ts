@@ -3,12 +3,17 @@ import { membersOf } from '../../syntax/tree';
 import { mayHoldTools } from '../../toolset/candidate';
 import { ToolReader } from '../../toolset/read';
 import { itemsAt, nodeAt } from '../editing/nodes';
-import { pairOfCases } from '../pairing';
+import { companionAt } from '../pairing';
+import { stateOf } from '../scenario-state';
 import { pathOf, type Workspace } from '../workspace';
 import { suggestInCases } from './in-cases';
+import { completeExpression } from './in-expressions';
+import { suggestInScenarios } from './in-scenarios';
 import { suggestInTools } from './in-tools';
 import { slotAt, type Slot } from './slot';
 import { itemOf, labelOf, type Suggestion } from './suggestion';
+
+const SUGGEST = { cases: suggestInCases, scenarios: suggestInScenarios };
 
 export function completionsAt(
   workspace: Workspace,
@@ -17,12 +22,17 @@ export function completionsAt(
   takesSnippets: boolean,
 ): CompletionItem[] {
   const source = workspace.read(pathOf(uri));
-  const cases = pairOfCases(workspace, source.path);
-  const slot = cases || mayHoldTools(source.text) ? slotAt(source, offset) : undefined;
+  const companion = companionAt(workspace, source.path);
+  const tools = companion?.toolset?.tools ?? [];
+  if (companion?.kind === 'scenarios') {
+    const steps = completeExpression(source, offset, tools, (root) => stateOf(workspace, source.path, root));
+    if (steps) return steps;
+  }
+  const slot = companion || mayHoldTools(source.text) ? slotAt(source, offset) : undefined;
   if (!slot) return [];
   // The key that is being retyped may be the one that shows the file to hold tools.
-  const suggestions = cases
-    ? suggestInCases(slot, cases.toolset?.tools ?? [])
+  const suggestions = companion
+    ? SUGGEST[companion.kind](slot, tools)
     : suggestInTools(slot, [...new ToolReader().read(slot.mended).tools, ...workspace.toolFile(uri).tools]);
   const fresh = new Map(suggestions.filter(isNewIn(slot)).map((suggestion) => [labelOf(suggestion), suggestion]));
   return Array.from(fresh.values(), (suggestion, index) => itemOf(suggestion, index, slot, takesSnippets));

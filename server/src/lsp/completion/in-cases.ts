@@ -1,5 +1,3 @@
-import * as z from 'zod';
-import { memoize } from '../../base/collections';
 import type { JsonObject, Path } from '../../base/json';
 import { caseFileSchema } from '../../cases/format';
 import { MATCHERS } from '../../cases/matchers';
@@ -8,6 +6,7 @@ import type { Tool } from '../../toolset/toolset';
 import { argumentPath } from '../editing/calls';
 import { nodeAt } from '../editing/nodes';
 import { schemaOf } from '../editing/reference';
+import { suggestFromFormat } from './from-format';
 import type { Slot } from './slot';
 import { blank, keysOf, valuesOf, type Suggestion } from './suggestion';
 
@@ -16,7 +15,6 @@ const CALLED_NAME = /^cases\/\d+\/(?:(?:expect|also\/\d+)\/\d+\/tool|messages\/\
 const TAKES_TRUE = ['$any', '$absent'];
 const TAKES_LIST = ['$oneOf', '$near', '$unordered'];
 
-const jsonSchemaFor = memoize((format: z.ZodType) => z.toJSONSchema(format, { io: 'input' }) as JsonObject);
 const schemasAt = (root: JsonObject, path: Path): JsonObject[] =>
   argumentFacets(root, path).map(({ schema }) => schema);
 
@@ -32,16 +30,7 @@ export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[]
     const tool = tools.find(({ spec }) => spec.name === name);
     return inArguments(slot, tool ? schemaOf(tool) : {}, place.slice(call.length + 1));
   }
-  const schemas = schemasAt(jsonSchemaFor(caseFileSchema), place);
-  return [
-    ...(valueAt ? valuesOf(schemas) : []),
-    ...(keyIn ? keysOf(schemas).map((key) => (slot.isBlock ? asBlock(key) : key)) : []),
-  ];
-}
-
-/** Cases and calls are written as block lists, so no brackets are opened for them. */
-function asBlock(suggestion: Suggestion): Suggestion {
-  return 'opens' in suggestion && suggestion.opens === 'array' ? { ...suggestion, opens: 'object' } : suggestion;
+  return suggestFromFormat(slot, caseFileSchema);
 }
 
 function inArguments({ keyIn, valueAt, source }: Slot, schema: JsonObject, path: Path): Suggestion[] {

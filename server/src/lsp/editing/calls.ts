@@ -3,10 +3,11 @@ import { MATCHERS } from '../../cases/matchers';
 import { membersOf, type SyntaxNode } from '../../syntax/tree';
 import { memberFacets, type facetsOf } from '../../toolset/schema';
 import { itemsAt, nodeAt } from './nodes';
+import { callsInScenarios } from './scenario-nodes';
 
 export type Facets = ReturnType<typeof facetsOf>;
 
-/** A place where a case file names a tool. */
+/** A place where a case file or a scenario file names a tool. */
 export interface Call {
   name: SyntaxNode | undefined;
   /** Expected values and matchers; or, in a conversation, JSON in a string. */
@@ -30,6 +31,7 @@ export function callsIn(root: SyntaxNode | undefined): Call[] {
   return [
     ...itemsAt(root, 'cases').flatMap(inCase),
     { name: nodeAt(root, 'request', 'tool_choice', 'function', 'name') },
+    ...callsInScenarios(root),
   ];
 }
 

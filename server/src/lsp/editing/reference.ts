@@ -6,7 +6,7 @@ import { entryPath } from '../../toolset/locate';
 import { jsonSchemaOf } from '../../toolset/portable';
 import { argumentFacets, declares, facetsOf, resolveRef, walkSchema, type SchemaNode } from '../../toolset/schema';
 import type { Tool, ToolPath } from '../../toolset/toolset';
-import { importersOf, pairOfCases } from '../pairing';
+import { companionAt, importersOf } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
 import { argumentKeys, callsIn, type Facets } from './calls';
 import { covers, memberAt, tokenAt } from './nodes';
@@ -45,8 +45,8 @@ function declaration(schema: JsonObject, facets: Facets, name: string): SchemaNo
 }
 
 export function referenceAt(workspace: Workspace, uri: string, offset: number): Reference | undefined {
-  const cases = pairOfCases(workspace, pathOf(uri));
-  if (cases) return inCases(workspace.read(pathOf(uri)), cases.toolset?.tools ?? [], offset);
+  const companion = companionAt(workspace, pathOf(uri));
+  if (companion) return inCalls(workspace.read(pathOf(uri)), companion.toolset?.tools ?? [], offset);
   const file = workspace.toolFile(uri);
   if (isCode(file.source.language))
     return inCode(
@@ -105,7 +105,7 @@ function inTool(tool: Tool, offset: number): Reference | undefined {
   return target && { ...reference, target };
 }
 
-function inCases(source: SourceFile, tools: readonly Tool[], offset: number): Reference | undefined {
+function inCalls(source: SourceFile, tools: readonly Tool[], offset: number): Reference | undefined {
   const call = callsIn(parseSource(source).root).find(({ name, args }) =>
     [name, args].some((node) => node && covers(node, offset)),
   );

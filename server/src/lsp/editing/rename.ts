@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import { code } from '../../base/text';
+import { COMPANION_KINDS } from '../../config/companions';
 import { configuredToolset, type Project } from '../../config/project';
 import { parseSource } from '../../syntax/parse';
 import type { SourceFile } from '../../syntax/source';
@@ -13,6 +14,7 @@ import { uriOf, type Workspace } from '../workspace';
 import { callsIn } from './calls';
 import { itemsAt, nodeAt } from './nodes';
 import { memberIn, schemaOf, type Reference } from './reference';
+import { renameArgument, renameToolInFormulas } from './rename-in-scenarios';
 import { ParameterRename } from './rename-parameter';
 import { Respelling } from './respelling';
 
@@ -41,13 +43,13 @@ export function rename(workspace: Workspace, reference: Reference, to: string): 
   if (!NAME.test(to)) throw new InputError('A name takes letters, digits and _, and after the first also - and a dot.');
 
   const file = workspace.toolFile(uriOf(tool.list.source.path));
-  const pairs = pairsOfTools(workspace, file);
+  const pairs = COMPANION_KINDS.flatMap((kind) => pairsOfTools(workspace, file, kind));
   const files = pairs[0]?.toolset.files ?? [file];
   for (const { source, problems } of files) refuseBroken(source, problems);
-  const caseFiles = pairs
-    .filter(({ casePath }) => existsSync(casePath))
-    .map(({ casePath }): ParsedFile => {
-      const source = workspace.read(casePath);
+  const companions = pairs
+    .filter(({ path }) => existsSync(path))
+    .map(({ path }): ParsedFile => {
+      const source = workspace.read(path);
       const { root, problems } = parseSource(source);
       refuseBroken(source, problems);
       return { source, root };
@@ -55,13 +57,13 @@ export function rename(workspace: Workspace, reference: Reference, to: string): 
 
   const respelling = new Respelling(token.value as string, to);
   const project = workspace.projectOf(file.source.path);
-  if (target) renameParameter(respelling, tool, target, file.tools, caseFiles, project);
+  if (target) renameParameter(respelling, tool, target, file.tools, companions, project);
   else {
     const isOffered = ({ list }: Tool): boolean =>
       list.source.path !== file.source.path || list.path.join() === tool.list.path.join();
-    renameTool(respelling, tool, files.flatMap((each) => each.tools).filter(isOffered), caseFiles, project);
+    renameTool(respelling, tool, files.flatMap((each) => each.tools).filter(isOffered), companions, project);
   }
-  for (const cases of caseFiles) followInParaphrases(respelling, cases);
+  for (const cases of companions) followInParaphrases(respelling, cases);
   return workspace.edit(respelling.edits);
 }
 
@@ -73,7 +75,7 @@ function renameTool(
   respelling: Respelling,
   tool: Tool,
   siblings: readonly Tool[],
-  caseFiles: readonly ParsedFile[],
+  companions: readonly ParsedFile[],
   project: Project,
 ): void {
   const { from, to } = respelling;
@@ -91,7 +93,10 @@ function renameTool(
   const { source, root, path } = tool.list;
   const choice = nodeAt(root, ...path.slice(0, -1), 'tool_choice');
   respelling.token(source, nodeAt(choice, 'function', 'name') ?? nodeAt(choice, 'name'));
-  for (const cases of caseFiles) for (const call of callsIn(cases.root)) respelling.token(cases.source, call.name);
+  for (const each of companions) {
+    for (const call of callsIn(each.root)) respelling.token(each.source, call.name);
+    renameToolInFormulas(respelling, each.source, each.root);
+  }
 
   const config = project.file;
   if (!config) return;
@@ -105,7 +110,7 @@ function renameParameter(
   tool: Tool,
   target: SchemaNode,
   tools: readonly Tool[],
-  caseFiles: readonly ParsedFile[],
+  companions: readonly ParsedFile[],
   { file: config }: Project,
 ): void {
   const keyOf = (owner: Tool, node: SchemaNode): number | undefined =>
@@ -120,8 +125,9 @@ function renameParameter(
   for (const { owner, node } of uses) {
     const change = new ParameterRename(owner, node, respelling);
     change.inTool();
-    for (const { source, root } of caseFiles) {
+    for (const { source, root } of companions) {
       for (const { name, args } of callsIn(root)) if (name?.value === owner.spec.name) change.inArguments(source, args);
+      if (node.path.length === 2) renameArgument(respelling, source, root, owner.spec.name);
     }
     if (config) followInSuppressions(respelling, config, owner, node);
   }

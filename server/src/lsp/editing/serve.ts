@@ -23,7 +23,7 @@ export function editingCapabilities(client: ClientCapabilities): ServerCapabilit
     hoverProvider: true,
     definitionProvider: true,
     documentSymbolProvider: { label: 'Tools' },
-    completionProvider: { triggerCharacters: ['"', '$'] },
+    completionProvider: { triggerCharacters: ['"', '$', '.'] },
     renameProvider: client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
   };
 }
