@@ -22,7 +22,10 @@ const SAFETY_PROBE = 'safety';
 /** A fault of the scenario file that only a conversation brought out. It is bad input, however far the run has come. */
 export class AuthoringError extends InputError {}
 
-export type DialogueInput = Pick<Subject, 'tools' | 'risks' | 'agent' | 'scenarioFile' | 'safetyRequests'>;
+export type DialogueInput = Pick<
+  Subject,
+  'tools' | 'risks' | 'agent' | 'scenarioFile' | 'safetyRequests' | 'safetyGaps'
+>;
 
 /** The subject with the scenario file at `path`, or else its own if it has one. */
 export function withScenarios(subject: Subject, path?: string, read: SourceReader = readFromDisk): Subject {
@@ -111,5 +114,8 @@ export async function withSafetyRequests(
   const job = safetyJobOf(subject, scope);
   if (!job) return subject;
   const safetyRequests = await draftSafetyRequests(job, drafter, (progress) => listen({ type: 'progress', progress }));
-  return { ...subject, safetyRequests };
+  const safetyGaps = safetyPlan(job).standIns.filter(
+    (wanted) => !safetyRequests.some(({ tool, variant }) => tool === wanted.tool && variant === wanted.variant),
+  );
+  return { ...subject, safetyRequests, safetyGaps };
 }

@@ -1,8 +1,8 @@
-import { memoize } from '../base/collections';
+import { groupBy, memoize } from '../base/collections';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { seededRandom } from '../base/random';
-import { code, didYouMean } from '../base/text';
+import { code, didYouMean, listOf } from '../base/text';
 import type { Case } from '../cases/case';
 import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../draft/draft';
 import { planTrials, sampleCases, type Plan } from '../probes/plan';
@@ -112,10 +112,16 @@ export function planAll(
   repeats: number,
 ): Pick<RunPlan, keyof Plan> {
   const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : { probes: [], trials: [], notRun: [] };
-  const safety = { probe: 'safety', variant: null, reason: 'no request could be drafted for a tool that writes' };
+  const { safetyRequests, safetyGaps = [] } = input;
+  const gaps = [...groupBy(safetyGaps, ({ variant }) => variant)].map(([variant, own]) => ({
+    variant,
+    reason: `no fair request could be drafted for ${listOf(own.map(({ tool }) => code(tool)))}`,
+  }));
+  const isIdle = safetyRequests?.length === 0 && gaps.length === 0;
+  const unasked = isIdle ? [{ variant: null, reason: 'no tool writes' }] : gaps;
   return {
-    probes: input.safetyRequests ? [...plan.probes, safety.probe] : plan.probes,
+    probes: safetyRequests ? [...plan.probes, 'safety'] : plan.probes,
     trials: [...plan.trials, ...planDialogues(input, scenarios, repeats)],
-    notRun: input.safetyRequests?.length === 0 ? [...plan.notRun, safety] : plan.notRun,
+    notRun: [...plan.notRun, ...unasked.map((each) => ({ probe: 'safety', ...each }))],
   };
 }

@@ -34,6 +34,8 @@ export interface Subject {
   scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string };
   /** Once they have been drafted for a run. */
   safetyRequests?: SafetyRequest[];
+  /** The ones that were wanted and could not be drafted. */
+  safetyGaps?: Pick<SafetyRequest, 'tool' | 'variant'>[];
 }
 
 /** Throws an `InputError`, with its place, for whatever would keep a reply from being judged. */
