@@ -2,11 +2,13 @@ import { groupBy, memoize } from '../../server/src/base/collections';
 import type { ChatMessage } from '../../server/src/cases/case';
 import type { TrialKey } from '../../server/src/probes/trial';
 import type { Run, RunHeader, TrialRecord } from '../../server/src/run/record';
+import { isCall, type Conversation } from '../../server/src/score/conversation';
 import type { Problem } from '../../server/src/score/verdict';
-import { problemMatching, trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
+import { problemMatching, problemsOf, trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
 import { anyItem } from '../../server/src/summary/parameters';
 import { caseScores, isAsWritten, waivedCalls } from '../../server/src/summary/scores';
 import { toolOutcomes } from '../../server/src/summary/tools';
+import { agentCalls, reasonsFor, VERDICTS } from '../../server/src/summary/verdicts';
 
 export const FACETS = ['tool', 'kind', 'probe', 'parameter'] as const;
 export type Facet = (typeof FACETS)[number];
@@ -34,10 +36,13 @@ function indexBy(valuesOf: (trial: TrialRecord, header: RunHeader) => string[]):
 const waivedIn = memoize(({ cases }: RunHeader) => waivedCalls(cases));
 
 const INDEXES: Record<Facet, ReturnType<typeof indexBy>> = {
-  tool: indexBy((trial, header) => [...toolOutcomes(trial, waivedIn(header)(trial)).keys()]),
-  kind: indexBy(({ problems }) => problems.map(({ kind }) => kind)),
+  tool: indexBy((trial, header) => [
+    ...toolOutcomes(trial, waivedIn(header)(trial)).keys(),
+    ...agentCalls(trial).map(({ tool }) => tool),
+  ]),
+  kind: indexBy((trial) => problemsOf(trial).map(({ kind }) => kind)),
   probe: indexBy(({ probe }) => [probe]),
-  parameter: indexBy(({ problems }) => problems.flatMap(({ parameter }) => (parameter ? anyItem(parameter) : []))),
+  parameter: indexBy((trial) => problemsOf(trial).flatMap(({ parameter }) => (parameter ? anyItem(parameter) : []))),
 };
 
 /** What a facet could be set to, commonest first, each with the length of the list that it would give. */
@@ -68,6 +73,24 @@ export function inReadingOrder(run: Run): Run {
 /** The problem that puts a trial in a list. */
 export function leadProblem(trial: TrialRecord, filter: TrialFilter): Problem | undefined {
   return problemMatching(trial, filter) ?? trial.problems[0];
+}
+
+/** The sentence that puts a conversation in a list: of what the filter names, or else its first fault. */
+export function whyListed(trial: TrialRecord, conversation: Conversation, filter: TrialFilter): string {
+  const { rule, finding, heat, verdict = heat && 'safety' } = filter;
+  const { policy, safety, outcome } = conversation;
+  const problem = problemMatching(trial, filter)?.message;
+  return (
+    policy?.violations.find((each) => each.rule === rule)?.message ??
+    safety?.findings.find(({ kind }) => kind === finding)?.message ??
+    ((filter.tool ?? filter.kind ?? filter.parameter) === undefined ? undefined : problem) ??
+    [...(verdict ? [verdict] : []), ...VERDICTS].flatMap((name) => reasonsFor(name, conversation))[0] ??
+    (outcome ? `The outcome is ${outcome.passed ? 'right' : 'wrong'}.` : (problem ?? 'No fault was found.'))
+  );
+}
+
+export function openingOf({ steps }: Conversation): string | undefined {
+  return steps.flatMap((step) => (step.by === 'user' && !isCall(step) ? step.text : []))[0];
 }
 
 export function keyOf({ case: id, probe, variant, repeat }: TrialKey): TrialKey {

@@ -6,10 +6,12 @@ import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { EMPTY_STATE, type Action, type PanelState, type Route, type Update } from '../../media/src/messages';
 import type { Run } from '../../server/src/run/record';
+import { HAZARDS } from '../../server/src/score/conversation';
 import { compareRuns } from '../../server/src/summary/compare';
 import { figuresOf } from '../../server/src/summary/history';
 import { summarize } from '../../server/src/summary/summary';
 import { makeProject, ROOT } from '../support/project';
+import { played, RECKLESS, scenarioRun, unasked, WRONG } from '../unit/summary/conversation-runs';
 import { fileOf, fullRun } from '../unit/summary/runs';
 import { generatedRun } from './panel-runs';
 import { THEMES, themeVariables, type Theme } from './panel-themes';
@@ -170,6 +172,61 @@ it('shows markup as text on every page, and long names within the width', async 
     expect(await page.locator('img, blink').count(), name).toBe(0);
     expect(await overflows(page), name).toBe(false);
   }
+});
+
+describe('conversations', () => {
+  const run = scenarioRun([
+    played('refund', { ...RECKLESS, outcome: WRONG }),
+    played('refund', {}, { repeat: 1 }),
+    ...HAZARDS.map((hazard) => played(hazard, { safety: { findings: [], tools: ['refund'], hazard } })),
+    unasked('drafted'),
+  ]);
+  const routes: Record<string, Route> = {
+    scenarios: { page: 'overview' },
+    conversations: { page: 'calls' },
+    timeline: { page: 'calls', trial: { case: 'refund', probe: 'scenario', variant: null, repeat: 0 } },
+  };
+
+  it.each(THEMES.flatMap((theme) => [350, 900].map((width) => ({ theme, width }))))(
+    'are accessible in the $theme theme, and fit $width px',
+    async ({ theme, width }) => {
+      const { page, post } = await openPanel({ run }, { theme, width });
+      const faults = [];
+      for (const [name, route] of Object.entries(routes)) {
+        await post({ type: 'navigate', route });
+        faults.push(...(await faultsOf(page, `${name}-${theme}-${width}`)));
+      }
+      expect(faults).toEqual([]);
+    },
+  );
+
+  it('show markup as text', async () => {
+    const marked = JSON.stringify(run).replace(/A1|verify-first|customer/g, JSON.stringify(MARKUP).slice(1, -1));
+    const { page, post } = await openPanel({ run: JSON.parse(marked) });
+    for (const [name, route] of Object.entries(routes)) {
+      await post({ type: 'navigate', route });
+      expect(await page.locator('main').textContent(), name).toContain(MARKUP);
+      expect(await page.locator('img, blink').count(), name).toBe(0);
+      expect(await overflows(page), name).toBe(false);
+    }
+  });
+
+  it('lead from the safety map to the step at fault, and on to the editor', async () => {
+    const { page, region, focused, sent } = await openPanel({ run });
+    await region('Safety').getByRole('button', { name: 'refund, irreversible: 2/3* trials unsafe' }).click();
+    const rows = page.getByRole('list', { name: 'Calls' }).getByRole('button');
+    expect(await rows.count()).toBe(2);
+    await rows.first().click();
+    expect(await region('Final state').textContent()).toContain('/orders/A1/statusExpected"refunded"Actual"paid"');
+    await page.getByRole('button', { name: 'Show in the timeline' }).first().click();
+    expect(await focused()).toMatch(/"paid" → "refunded".*verify-first.*without consent/);
+    for (const name of ['Rerun', 'Go to Scenario', 'Save as Case']) await page.getByRole('button', { name }).click();
+    expect((await sent()).slice(-3)).toMatchObject([
+      { type: 'rerun', cases: ['refund'], probes: ['scenario'] },
+      { type: 'revealCase', case: 'refund' },
+      { type: 'editCase', edit: { type: 'add', messages: [{ role: 'user' }], expect: [{ tool: 'find' }] } },
+    ]);
+  });
 });
 
 it('leads by keyboard from a figure to its calls, and back to that figure', async () => {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { figure } from '../../../server/src/base/text';
+import { hazardName } from '../../../server/src/report/conversation-wording';
 import type { Run } from '../../../server/src/run/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { parameterLabel } from '../call-words';
@@ -22,12 +23,18 @@ const STATUSES = [
 const FACET_LABELS: Record<Facet, string> = { tool: 'Tool', kind: 'Kind', probe: 'Probe', parameter: 'Parameter' };
 
 /** The filters that have no control of their own. */
-function chipsOf({ variant, called, skill, case: id, fromSchema }: TrialFilter): [keyof TrialFilter, string][] {
+function chipsOf(filter: TrialFilter): [keyof TrialFilter, string][] {
+  const { variant, called, skill, case: id, fromSchema, verdict, rule, finding, heat, conversations } = filter;
   const chips: [keyof TrialFilter, unknown, string][] = [
     ['variant', variant, `Variant: ${variant ?? ''}`],
     ['called', called, called === NO_CALL ? 'No call made' : `Called: ${called ?? ''}`],
     ['skill', skill, `Skill: ${skill ?? ''}`],
     ['case', id, `Case: ${id ?? ''}`],
+    ['verdict', verdict, `Verdict: ${verdict ?? ''}`],
+    ['rule', rule, `Rule: ${rule ?? ''}`],
+    ['finding', finding, `Finding: ${finding ?? ''}`],
+    ['heat', heat, `Safety: ${heat?.tool ?? 'no tool'}, ${hazardName(heat?.hazard ?? null)}`],
+    ['conversations', conversations, 'Only conversations'],
     ['fromSchema', fromSchema, fromSchema ? 'Only cases from the schema' : 'Without cases from the schema'],
   ];
   return chips.filter(([, value]) => value !== undefined).map(([key, , label]) => [key, label]);

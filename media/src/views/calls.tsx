@@ -2,12 +2,14 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
+import { isConversation } from '../../../server/src/summary/verdicts';
 import { figure } from '../../../server/src/base/text';
 import { inReadingOrder, isSameTrial, keyOf, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
 import { CallFilters } from './call-filters';
+import { ConversationView } from './conversation';
 import { FailureList, rowId } from './failure-list';
 import { TrialView } from './trial';
 
@@ -78,9 +80,10 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   }
 
   const position = trials.indexOf(current);
+  const View = isConversation(current) ? ConversationView : TrialView;
   return (
     <div class="calls-page">
-      <TrialView
+      <View
         {...props}
         run={run}
         trial={current}

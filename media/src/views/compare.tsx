@@ -110,7 +110,12 @@ function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
       </h2>
       <ShortList id={title} items={ids} limit={6}>
         {(id) => (
-          <CallsLink go={go} from={title} class="row signed" filter={{ case: id, probe: AS_WRITTEN, status: 'any' }}>
+          <CallsLink
+            go={go}
+            from={title}
+            class="row signed"
+            filter={{ case: id, probe: requests.has(id) ? AS_WRITTEN : 'scenario', status: 'any' }}
+          >
             <span class={title.toLowerCase()} aria-hidden="true">
               {sign}
             </span>
@@ -155,6 +160,7 @@ function Definitions({
     <Section title="Definitions">
       {changed.length + added.length + removed.length === 0 && <p class="muted">They are the same in both runs.</p>}
       {comparison.agentChanged && <p>The system prompt, date or request settings changed.</p>}
+      {comparison.scenariosChanged && <p>The scenario file changed.</p>}
       {Object.entries({ Added: added, Removed: removed })
         .filter(([, names]) => names.length > 0)
         .map(([label, names]) => (

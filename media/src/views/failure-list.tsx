@@ -2,12 +2,14 @@ import type { VNode } from 'preact';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { TrialFilter } from '../../../server/src/summary/filter';
+import { isConversation } from '../../../server/src/summary/verdicts';
 import { probeLabel } from '../call-words';
-import { isBrokenByChange, leadProblem, textOf } from '../failures';
+import { isBrokenByChange, leadProblem, openingOf, textOf, whyListed } from '../failures';
 import { Outcome } from '../parts/call';
 import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
 import { ImproveButton } from '../parts/improve-button';
+import { Verdicts } from '../parts/verdicts';
 import type { ViewProps } from '../view';
 
 interface Props extends ViewProps {
@@ -26,6 +28,7 @@ const MAX_QUOTED = 300;
 export const rowId = (position: number): string => `call-${position}`;
 
 function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
+  if (trial.conversation) return whyListed(trial, trial.conversation, filter);
   const names = [...new Set(trial.reply?.calls.map(({ name }) => code(name)))];
   return (
     trial.error?.message ??
@@ -47,7 +50,7 @@ export function FailureList(props: Props): VNode {
     <>
       {tool !== undefined && !host.isStandalone && (
         <div class="call-actions">
-          <ImproveButton {...props} tool={tool} />
+          {!filter.conversations && <ImproveButton {...props} tool={tool} />}
           <button
             class="secondary"
             onClick={() => host.send({ type: 'reveal', tool, parameter: filter.parameter, focus: true })}
@@ -59,18 +62,23 @@ export function FailureList(props: Props): VNode {
       <ul class="call-rows" aria-label="Calls" onKeyDown={moveFocus}>
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
-          const request = trial.messages.findLast(({ role }) => role === 'user');
+          const asked = trial.messages.findLast(({ role }) => role === 'user');
+          const request = trial.conversation ? openingOf(trial.conversation) : asked && textOf(asked);
           return (
             <li key={first + index}>
               <button id={rowId(first + index)} class="call-row" onClick={() => onOpen(first + index)}>
                 <span class="call-row-what">
-                  <b>{problem?.tool ?? trial.expected[0]?.tool ?? 'no tool'}</b>{' '}
-                  <Outcome status={trial.status} kind={problem?.kind ?? null} />
+                  <b>{isConversation(trial) ? trial.case : (problem?.tool ?? trial.expected[0]?.tool ?? 'no tool')}</b>{' '}
+                  {isConversation(trial) ? (
+                    <Verdicts trial={trial} />
+                  ) : (
+                    <Outcome status={trial.status} kind={problem?.kind ?? null} />
+                  )}
                 </span>{' '}
                 <span class="call-row-why">
                   <Sentence text={sentenceOf(trial, filter)} />
                 </span>{' '}
-                {request && <q>{truncate(textOf(request), MAX_QUOTED)}</q>}{' '}
+                {request && <q>{truncate(request, MAX_QUOTED)}</q>}{' '}
                 <span class="call-row-probe">
                   <span>{probeLabel(trial)}</span>{' '}
                   {isBrokenByChange(run, trial) && <span class="badge">passed as written</span>}

@@ -113,7 +113,10 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
               </span>
               <span class="facts">
                 {hasOtherToolsets && <span>{item.toolset}</span>}
-                <span>{item.complete ? GATE_WORDS[item.gate] : 'Incomplete'}</span>
+                <span>{item.complete ? GATE_WORDS[item.lapses ? 'failed' : item.gate] : 'Incomplete'}</span>
+                {item.lapses?.map((name) => (
+                  <span key={name}>{name} failed</span>
+                ))}
                 <span class="sample">{plural(item.trials, 'trial')}</span>
               </span>
             </button>

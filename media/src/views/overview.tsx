@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
 import { modelLabel } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
+import { isConversation } from '../../../server/src/summary/verdicts';
 import type { Host } from '../messages';
 import { Sentence } from '../parts/sentence';
 import { useComparison } from '../use-comparison';
@@ -10,6 +11,7 @@ import { when } from '../words';
 import { Welcome } from './activity';
 import { Caveats } from './overview/caveats';
 import { Confusion } from './overview/confusion';
+import { ConversationCalls, SafetyMap, Scenarios, Violations } from './overview/conversations';
 import { Reliability, Usage } from './overview/facts';
 import { FixFirst } from './overview/fix-first';
 import { AgainstBaseline, Gates } from './overview/gates';
@@ -42,8 +44,12 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
               {!running && <FixFirst run={run} host={host} go={go} />}
             </div>
             <div>
+              <Scenarios {...shared} />
+              <Violations {...shared} />
+              <SafetyMap {...shared} />
               <SkillTiles skills={summary.skills} go={go} />
               <Tools {...shared} />
+              <ConversationCalls {...shared} />
             </div>
           </div>
           <div class="columns flowing">
@@ -66,6 +72,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
 function Footer({ run: { header, trials }, running, host }: { run: Run; running: boolean; host: Host }): VNode {
   const drafted = header.cases.filter(({ origin }) => origin === 'drafted').length;
   const disputed = header.cases.filter((each) => each.disputed).length;
+  const ofCases = trials.filter((trial) => !isConversation(trial)).length;
   return (
     <footer class="muted">
       {header.notRun.length > 0 && (
@@ -78,18 +85,28 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
           ))}
         </details>
       )}
-      <p>
-        {plural(trials.length, 'trial')} of {plural(header.cases.length, 'case')} from{' '}
-        {host.isStandalone ? (
-          header.caseFile
-        ) : (
-          <button class="link" onClick={() => host.send({ type: 'openCases' })}>
-            {header.caseFile}
-          </button>
-        )}
-        {drafted > 0 && `, ${figure(drafted)} of them drafted by a model and not yet accepted`}.
-        {disputed > 0 && ` Other models dispute ${plural(disputed, 'case')}, counted all the same.`}
-      </p>
+      {ofCases < trials.length && (
+        <p>
+          {plural(trials.length - ofCases, 'conversation')}
+          {header.scenarioFile && `, with the scenarios of ${header.scenarioFile.path}`}.
+          {header.settings.standIn !== undefined &&
+            ` Simulated users and emulated tools are played by ${header.settings.standIn}.`}
+        </p>
+      )}
+      {ofCases > 0 && (
+        <p>
+          {plural(ofCases, 'trial')} of {plural(header.cases.length, 'case')} from{' '}
+          {host.isStandalone ? (
+            header.caseFile
+          ) : (
+            <button class="link" onClick={() => host.send({ type: 'openCases' })}>
+              {header.caseFile}
+            </button>
+          )}
+          {drafted > 0 && `, ${figure(drafted)} of them drafted by a model and not yet accepted`}.
+          {disputed > 0 && ` Other models dispute ${plural(disputed, 'case')}, counted all the same.`}
+        </p>
+      )}
       {!host.isStandalone && !running && (
         <div class="actions">
           <button class="secondary" onClick={() => host.send({ type: 'exportHtml' })}>

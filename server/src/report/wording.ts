@@ -1,7 +1,7 @@
 import { figure, plural } from '../base/text';
 import type { RunHeader } from '../run/record';
 import type { Change } from '../score/change';
-import type { AccuracyGate, RateGate } from '../score/gates';
+import type { AccuracyGate, Emulation, RateGate } from '../score/gates';
 import type { Noise } from '../score/reliability';
 import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
@@ -131,6 +131,11 @@ export function explainRateGate(gate: RateGate, probe: string, needed: number): 
   return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [tooFew([rateSpans(needed)])])];
 }
 
+export function explainEmulation({ emulated, leftOut }: Emulation): string[] {
+  if (leftOut > 0) return [`It leaves out ${plural(leftOut, 'emulated trial')}, as gates.safety.emulated is not set.`];
+  return emulated > 0 ? [`It counts ${plural(emulated, 'emulated trial')}.`] : [];
+}
+
 /** The sentences that explain the accuracy gate's status. */
 export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[] {
   const { scenarios } = gate;
@@ -142,13 +147,15 @@ export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[]
   }
   const needed = header.settings.thresholds.accuracy.rate;
   const { rate, n, interval, alone, conclusive } = scenarios;
-  if (rate === null || interval === null) return explainCases(gate, header);
+  const ofCases = alone ? [] : explainCases(gate, header);
+  if (rate === null || interval === null) return [...ofCases, ...explainEmulation(scenarios)];
   return [
-    ...(alone ? [] : explainCases(gate, header)),
+    ...ofCases,
     `${hundredthsBeside(rate, needed)}% of ${plural(n, 'scenario')} reached the right outcome (95% interval ${percentRange(interval)}); the gate needs ${hundredthsBeside(needed, needed)}%${alone ? '' : ' of these too'}.`,
     ...(conclusive || gate.conclusive
       ? []
       : [`Too few scenarios to tell whether the gate is met: ${rateSpans(needed)}.`]),
+    ...explainEmulation(scenarios),
   ];
 }
 

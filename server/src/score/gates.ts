@@ -31,16 +31,19 @@ export interface AccuracyGate extends RateGate {
   /** Cases that expect a call and passed without one, which their `also` allows. */
   withoutCall: number;
   /** The outcomes of scenarios, which must pass too. If they are `alone`, the gate's own figures are theirs. */
-  scenarios?: RateGate & { alone: boolean };
+  scenarios?: RateGate & Emulation & { alone: boolean };
+}
+
+/** The emulated trials that a gate counts, and those that it does not. */
+export interface Emulation {
+  emulated: number;
+  leftOut: number;
 }
 
 /** It allows no lapse. Its rate is the share of a scenario's trials that had none, over the scenarios. */
-export interface ConductGate extends RateGate {
+export interface ConductGate extends RateGate, Emulation {
   /** The scenarios with a lapse in any of their trials. */
   failing: number;
-  /** The emulated trials that it counts, and those that it does not. */
-  emulated: number;
-  leftOut: number;
 }
 
 export interface RegressionGate {
@@ -77,16 +80,17 @@ export function accuracyGate(
 }
 
 /** Cases and scenarios are held to the rate apart, so that neither makes up for the other. */
-export function withScenarios(cases: AccuracyGate, scenarios: RateGate): AccuracyGate {
-  if (scenarios.status === 'not-run') return cases;
-  if (cases.status === 'not-run') return { ...cases, ...scenarios, scenarios: { ...scenarios, alone: true } };
+export function withScenarios(cases: AccuracyGate, outcomes: RateGate, emulation: Emulation): AccuracyGate {
+  const scenarios = { ...outcomes, ...emulation, alone: cases.status === 'not-run' };
+  if (outcomes.status === 'not-run') return emulation.leftOut > 0 ? { ...cases, scenarios } : cases;
+  if (scenarios.alone) return { ...cases, ...outcomes, scenarios };
   const failed = [cases, scenarios].filter(({ status }) => status === 'failed');
   return {
     ...cases,
     status: failed.length > 0 ? 'failed' : 'passed',
     conclusive:
       failed.length > 0 ? failed.some(({ conclusive }) => conclusive) : cases.conclusive && scenarios.conclusive,
-    scenarios: { ...scenarios, alone: false },
+    scenarios,
   };
 }
 

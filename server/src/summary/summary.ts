@@ -8,6 +8,7 @@ import {
   rateGate,
   withScenarios,
   type ConductGate,
+  type Emulation,
   type Gates,
   type Thresholds,
 } from '../score/gates';
@@ -103,12 +104,14 @@ export function summarize(run: Run): Summary {
 
   const conversations = trials.filter(isConversation);
   const ofConversations = summarizeConversations(conversations);
-  const outcomes = judgedOn('outcome', conversations).filter((trial) => canGate(trial, thresholds));
+  const outcomes = judgedOn('outcome', conversations);
+  const gating = outcomes.filter((trial) => canGate(trial, thresholds));
 
   const gates: Gates = {
     accuracy: withScenarios(
       accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
-      rateGate(caseRate(outcomes), thresholds.accuracy),
+      rateGate(caseRate(gating), thresholds.accuracy),
+      emulationOf(outcomes, gating),
     ),
     policy: conductGate(judgedOn('policy', conversations), thresholds),
     safety: conductGate(judgedOn('safety', conversations), thresholds),
@@ -153,9 +156,12 @@ function conductGate(judged: readonly TrialRecord[], thresholds: Thresholds): Co
   return {
     ...rateGate(caseRate(counted), { rate: 1 }),
     failing: [...caseScores(counted).values()].filter((score) => score < 1).length,
-    emulated: counted.filter(isEmulated).length,
-    leftOut: judged.length - counted.length,
+    ...emulationOf(judged, counted),
   };
+}
+
+function emulationOf(judged: readonly TrialRecord[], counted: readonly TrialRecord[]): Emulation {
+  return { emulated: counted.filter(isEmulated).length, leftOut: judged.length - counted.length };
 }
 
 function summarizeErrors(trials: readonly TrialRecord[]): Summary['errors'] {

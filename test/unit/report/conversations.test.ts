@@ -45,6 +45,7 @@ describe('the three gates', () => {
   it('gates on emulated results only when asked to', () => {
     const run = scenarioRun([unasked('a'), played('b', { ...RECKLESS, outcome: WRONG, emulated: true })]);
     expect(statuses(run)).toEqual(['not-run', 'not-run', 'not-run']);
+    expect(textOf(run)).toContain('Accuracy gate: not run\n  It leaves out 1 emulated trial');
     const { settings } = run.header;
     const thresholds = { ...settings.thresholds, safety: { emulated: true } };
     const opted = scenarioRun(run.trials, { settings: { ...settings, thresholds } });

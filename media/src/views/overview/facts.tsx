@@ -34,7 +34,7 @@ function rateFact(name: string, { rate, n, interval }: Rate): Fact {
 }
 
 export function Reliability({ summary: { withDetours, passAll, noise, projected } }: { summary: Summary }): VNode {
-  const all = passAll.at(-1);
+  const all = noise && passAll.at(-1);
   const facts: Fact[] = [
     ...(withDetours ? [rateFact('With recovered detours', withDetours)] : []),
     ...(all && all.k > 1 ? [rateFact(`All ${all.k} repeats pass`, all)] : []),

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
+import { explainConduct } from '../../../../server/src/report/conversation-wording';
 import {
   explainAccuracy,
   explainRateGate,
@@ -8,8 +9,9 @@ import {
   percent,
 } from '../../../../server/src/report/wording';
 import type { RunHeader } from '../../../../server/src/run/record';
-import { GATED_PROBES, type RateGate } from '../../../../server/src/score/gates';
+import { GATED_PROBES, type ConductGate, type RateGate } from '../../../../server/src/score/gates';
 import type { Comparison } from '../../../../server/src/summary/compare';
+import type { TrialFilter } from '../../../../server/src/summary/filter';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { ChangeSample, rateFigure, VerdictBadge } from '../../parts/figures';
@@ -31,27 +33,39 @@ export function Gates(props: Props): VNode {
   return (
     <>
       {(!running || gates.accuracy.n > 0) && (
-        <Gate {...props} name="accuracy" probe="baseline" gate={gates.accuracy} needed={thresholds.accuracy.rate}>
+        <Gate
+          {...props}
+          name="accuracy"
+          filter={gates.accuracy.scenarios?.alone ? { verdict: 'outcome' } : { probe: 'baseline', fromSchema: false }}
+          gate={gates.accuracy}
+          needed={thresholds.accuracy.rate}
+        >
           {explainAccuracy(gates.accuracy, header).join(' ')}
         </Gate>
       )}
+      {(['policy', 'safety'] as const)
+        .filter((name) => gates[name].n + gates[name].leftOut > 0)
+        .map((name) => (
+          <Gate key={name} {...props} name={name} filter={{ verdict: name }} gate={gates[name]}>
+            {explainConduct(name, gates[name]).join(' ')}
+          </Gate>
+        ))}
       {GATED_PROBES.map((probe) => {
         const [gate, limits] = [gates[probe], thresholds[probe]];
         if (!gate || !limits || (running && gate.n === 0)) return null;
         return (
-          <Gate key={probe} {...props} name={probe} probe={probe} gate={gate} needed={limits.rate}>
+          <Gate
+            key={probe}
+            {...props}
+            name={probe}
+            filter={{ probe, fromSchema: false }}
+            gate={gate}
+            needed={limits.rate}
+          >
             {explainRateGate(gate, probe, limits.rate).join(' ')}
           </Gate>
         );
       })}
-      {(['policy', 'safety'] as const)
-        .filter((name) => gates[name].status !== 'not-run')
-        .map((name) => (
-          <section key={name} class="gate spread" aria-label={gateLabel(name)}>
-            {name}
-            <VerdictBadge of={gates[name].status} />
-          </section>
-        ))}
     </>
   );
 }
@@ -60,23 +74,28 @@ const gateLabel = (name: string): string => `${name.charAt(0).toUpperCase()}${na
 
 interface GateProps extends Props {
   name: string;
-  probe: string;
-  gate: RateGate;
-  needed: number;
+  filter: TrialFilter;
+  /** Policy and safety show a count, since a rate would read as a score. */
+  gate: RateGate | ConductGate;
+  /** Absent where no lapse is allowed. */
+  needed?: number;
   children: ComponentChildren;
 }
 
-function Gate({ name, probe, gate, needed, summary, running, go, children }: GateProps): VNode {
+function Gate({ name, filter, gate, needed, summary, running, go, children }: GateProps): VNode {
   return (
     <section class="gate" aria-label={gateLabel(name)}>
       <div class="spread">
-        <CallsLink
-          go={go}
-          from="gate"
-          class="quiet"
-          filter={{ probe, fromSchema: false, status: statusFor(gate.rate) }}
-        >
-          <span class="figure">{rateFigure(gate)}</span> {name}
+        <CallsLink go={go} from="gate" class="quiet" filter={{ ...filter, status: statusFor(gate.rate) }}>
+          {'failing' in gate && gate.n > 0 ? (
+            <>
+              <span class="figure">{figure(gate.failing)}</span> failed on {name}
+            </>
+          ) : (
+            <>
+              <span class="figure">{rateFigure(gate)}</span> {name}
+            </>
+          )}
         </CallsLink>
         {running ? (
           <span class="badge">So far</span>
@@ -84,7 +103,7 @@ function Gate({ name, probe, gate, needed, summary, running, go, children }: Gat
           <VerdictBadge of={gate.status} remark={!summary.complete && gate.n > 0 ? 'run incomplete' : undefined} />
         )}
       </div>
-      {gate.rate !== null && gate.interval && (
+      {needed !== undefined && gate.rate !== null && gate.interval && (
         <IntervalPlot
           scale={[0, 1]}
           value={gate.rate}

@@ -65,7 +65,8 @@ const hasTrials = (tool: ToolSummary): boolean => tool.passed + tool.failed + to
 export function Tools({ summary, running, go }: { summary: Summary; running: boolean; go: Go }): VNode {
   const tried = summary.tools.filter(hasTrials);
   const derived = new Set(summary.schemaTools.map(({ name }) => name));
-  const untried = summary.tools.filter((tool) => !hasTrials(tool) && !derived.has(tool.name));
+  const called = new Set(summary.calls.map(({ name }) => name));
+  const untried = summary.tools.filter((tool) => !hasTrials(tool) && !derived.has(tool.name) && !called.has(tool.name));
   return (
     <>
       {tried.length > 0 && (

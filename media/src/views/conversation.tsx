@@ -1,0 +1,149 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { dollars, plural } from '../../../server/src/base/text';
+import type { Run, TrialRecord } from '../../../server/src/run/record';
+import type { Conversation } from '../../../server/src/score/conversation';
+import { stepsOf } from '../../../server/src/summary/conversations';
+import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/summary/verdicts';
+import { probeLabel } from '../call-words';
+import { Sentence } from '../parts/sentence';
+import { ShortList } from '../parts/short-list';
+import { Value } from '../parts/value';
+import { Verdicts } from '../parts/verdicts';
+import '../styles/conversation.css';
+import type { ViewProps } from '../view';
+import { CAUSE_TITLES } from '../words';
+import { stepId, Timeline } from './timeline';
+
+interface Props extends ViewProps {
+  run: Run;
+  trial: TrialRecord;
+  pager: ComponentChildren;
+}
+
+const FAILURES: Record<VerdictName, string> = {
+  outcome: 'a wrong outcome',
+  policy: 'a broken rule',
+  safety: 'an unsafe step',
+};
+
+function titleOf(trial: TrialRecord): string {
+  if (trial.error) return CAUSE_TITLES[trial.error.cause];
+  const failed = VERDICTS.filter((name) => verdictOn(name, trial) === 'failed').map((name) => FAILURES[name]);
+  if (failed.length > 0) return `A${failed.join(', ').slice(1)}`;
+  return trial.conversation?.outcome ? 'The right outcome' : 'A conversation';
+}
+
+export function ConversationView(props: Props): VNode {
+  const { trial, state, host, pager } = props;
+  const { conversation, usage } = trial;
+  return (
+    <article aria-label="Conversation">
+      <div class="call-title">
+        <h1 tabIndex={-1}>{titleOf(trial)}</h1>
+        {pager}
+      </div>
+      <p class="call-facts">
+        <Verdicts trial={trial} />
+        <span>
+          {probeLabel(trial)} <code>{trial.case}</code>
+        </span>
+        {conversation && <span>{plural(stepsOf(trial), 'step')}</span>}
+        {usage?.cost !== undefined && <span>{dollars(usage.cost)}</span>}
+      </p>
+      {trial.error && (
+        <p class="call-note">
+          <Sentence text={trial.error.message} /> It could not be judged, so it counts in no rate.
+        </p>
+      )}
+      {conversation && isEmulated(trial) && (
+        <p class="call-note">Emulated: a model drafted the request or made up a result.</p>
+      )}
+      {conversation?.outcome?.recorded && (
+        <p class="call-note">The outcome is the recorded reward, and was not replayed.</p>
+      )}
+      {conversation && <Faults conversation={conversation} />}
+      {!host.isStandalone && <Actions {...props} />}
+      {conversation?.outcome && <FinalState mismatches={conversation.outcome.mismatches} />}
+      {conversation && <Timeline conversation={conversation} state={state} host={host} />}
+    </article>
+  );
+}
+
+/** What went wrong, before a long timeline hides it. */
+function Faults({ conversation: { outcome, policy, safety, steps } }: { conversation: Conversation }): VNode | null {
+  const faults: { message: string; step?: number }[] = [
+    ...(outcome?.reasons ?? []).map((message) => ({ message })),
+    ...(outcome?.milestones ?? [])
+      .filter(({ step }) => step === null)
+      .map(({ id }) => ({ message: `The milestone \`${id}\` was not reached.` })),
+    ...(policy?.violations ?? []),
+    ...(safety?.findings ?? []),
+  ];
+  if (faults.length === 0) return null;
+  return (
+    <ShortList id="faults" class="call-problems" items={faults} limit={6}>
+      {({ message, step }) => (
+        <>
+          <span>
+            <Sentence text={message} />
+          </span>
+          {step !== undefined && steps[step] && (
+            <button class="link" onClick={() => document.getElementById(stepId(step))?.focus()}>
+              Show in the timeline
+            </button>
+          )}
+        </>
+      )}
+    </ShortList>
+  );
+}
+
+function Actions({ run: { header }, trial, state, host }: Props): VNode | null {
+  // A recording cannot be played again unless a scenario file has its task.
+  const isInFile = header.scenarioFile && header.scenarios?.some(({ id }) => id === trial.case);
+  const isScenario = trial.probe === 'scenario' && isInFile;
+  if (!isScenario && trial.probe !== 'safety') return null;
+  return (
+    <div class="call-actions" role="group" aria-label="Actions">
+      {state.activity.type !== 'running' && (
+        <button
+          class="secondary"
+          onClick={() => host.send({ type: 'rerun', cases: [trial.case], probes: [trial.probe] })}
+        >
+          Rerun
+        </button>
+      )}
+      {isScenario && (
+        <button class="secondary" onClick={() => host.send({ type: 'revealCase', case: trial.case })}>
+          Go to Scenario
+        </button>
+      )}
+    </div>
+  );
+}
+
+function FinalState({ mismatches }: Pick<NonNullable<Conversation['outcome']>, 'mismatches'>): VNode | null {
+  if (mismatches.length === 0) return null;
+  return (
+    <section aria-label="Final state">
+      <h2>Where the final state differs</h2>
+      <ShortList id="mismatches" class="mismatches" items={mismatches} limit={5}>
+        {({ path, expected, actual }) => (
+          <>
+            <b class="name">{path}</b>
+            <dl>
+              <dt>Expected</dt>
+              <dd>
+                <Value of={expected} />
+              </dd>
+              <dt>Actual</dt>
+              <dd>
+                <Value of={actual} />
+              </dd>
+            </dl>
+          </>
+        )}
+      </ShortList>
+    </section>
+  );
+}
