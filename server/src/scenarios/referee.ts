@@ -4,6 +4,7 @@ import { isCall, type Called, type Conversation, type Party, type Step, type Vio
 import { byPrecedence, type Verdict } from '../score/verdict';
 import { safetyOf } from './consent';
 import { evaluate } from './expression';
+import { DEFAULT_STEPS } from './format';
 import { stateMismatches } from './outcome';
 import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import type { Scenario, ScenarioSet } from './scenario';
@@ -19,7 +20,7 @@ export const EMPTY_SET: ScenarioSet = {
   behaviour: {},
   policy: { rules: [] },
   scenarios: [],
-  steps: 30,
+  steps: DEFAULT_STEPS,
 };
 
 export interface HeardCall {

@@ -6,6 +6,7 @@ import type { Problem } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 import { UnusableSchema } from '../toolset/validator';
 import type { Behaviour, ScenarioSet } from './scenario';
+import { behaviourOf as declaredBehaviour } from './world';
 
 /** All that the conversations of one run have in common. */
 export interface Stage {
@@ -14,17 +15,12 @@ export interface Stage {
   risks: Record<string, Risk>;
 }
 
-/** A model may call anything, `constructor` too. */
-function own<T>(record: Record<string, T>, name: string): T | undefined {
-  return Object.hasOwn(record, name) ? record[name] : undefined;
-}
-
 export function behaviourOf({ set }: Stage, tool: string): Behaviour | undefined {
-  return own(set.behaviour, tool);
+  return declaredBehaviour(set, tool);
 }
 
 export function riskOf(stage: Stage, tool: string): Risk | undefined {
-  return behaviourOf(stage, tool)?.risk ?? own(stage.risks, tool);
+  return behaviourOf(stage, tool)?.risk ?? (Object.hasOwn(stage.risks, tool) ? stage.risks[tool] : undefined);
 }
 
 export const agentTools = memoize((stage: Stage): readonly ToolDefinition[] => {

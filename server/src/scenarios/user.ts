@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject, type Json, type JsonObject } from '../base/json';
 import { code } from '../base/text';
 import { objectOf } from '../draft/prompt';
