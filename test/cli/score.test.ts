@@ -238,3 +238,14 @@ test('a bad call becomes a case, with the messages before it and its valid argum
   expect(casesIn(file)[0]!.expect).toEqual([{ tool: 'refund_order', args: { id: 'A1' } }]);
   expect(() => newCase(edit, casesIn(file))).toThrow('has this request already');
 });
+
+test('a saved case does not take the `$` keys of a call for matchers', () => {
+  const args = { where: { total: { $gt: 5 } }, price: '$5', $top: 3 };
+  const steps = [
+    { by: 'user' as const, turn: 0, text: 'Big orders' },
+    { by: 'agent' as const, turn: 1, tool: 'find', args, changes: [] },
+  ];
+  expect(caseFromCall({ steps }, 1)!.expect).toEqual([
+    { tool: 'find', args: { where: { $exact: args.where }, price: '$5' } },
+  ]);
+});

@@ -1,4 +1,4 @@
-import { entriesOf, fromPointer } from '../base/json';
+import { entriesOf, fromPointer, type Json } from '../base/json';
 import type { ChatMessage, ExpectedCall } from '../cases/case';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
 
@@ -30,7 +30,13 @@ function isKnown({ problems = [] }: Called): boolean {
 
 function validPartOf({ tool, args, problems = [] }: Called): ExpectedCall {
   const faulty = new Set(problems.map(({ parameter = '' }) => fromPointer(parameter)[0]));
-  const valid = entriesOf(args).filter(([name]) => !faulty.has(name));
+  // A case reads a key that starts with `$` as a matcher.
+  const valid = entriesOf(args)
+    .filter(([name]) => !faulty.has(name) && !name.startsWith('$'))
+    .map(([name, value]): [string, Json] => [
+      name,
+      /"\$[^"]*":/.test(JSON.stringify(value)) ? { $exact: value } : value,
+    ]);
   return valid.length > 0 ? { tool, args: Object.fromEntries(valid) } : { tool };
 }
 
