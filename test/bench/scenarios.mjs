@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { stringify } from 'yaml';
-import { CLI, interleaved, measuredNode, percentile, timed } from './measure.mjs';
+import { CLI, interleaved, measuredNode, percentile } from './measure.mjs';
 
 const RECORDS = 80_000;
 const TRIALS = 100;
@@ -32,7 +32,7 @@ async function answer(request, response) {
   response.end(JSON.stringify({ choices: [{ index: 0, message, finish_reason: name ? 'tool_calls' : 'stop' }] }));
 }
 
-/** Every trial is a scenario of its own that edits the one large table: the costliest case. */
+/** Every trial is a scenario of its own that edits the one large table. */
 function scenarioText(count) {
   const scenarios = Array.from({ length: count }, (_, index) => ({
     id: `refund-${index}`,
@@ -56,6 +56,7 @@ export async function* scenarios(folder) {
   };
   const inputSchema = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
   mkdirSync(cwd);
+  writeFileSync(join(cwd, 'bench.scenarios.yaml'), scenarioText(TRIALS));
   writeFileSync(join(cwd, 'state.json'), JSON.stringify(state));
   writeFileSync(join(cwd, 'tools.json'), JSON.stringify({ tools: TOOLS.map((name) => ({ name, inputSchema })) }));
 
@@ -63,22 +64,15 @@ export async function* scenarios(folder) {
   try {
     await once(provider, 'listening');
     const model = ['--model', 'openai:bench', '--base-url', `http://127.0.0.1:${provider.address().port}`];
-    let peakMb = 0;
-    const run = (count) => {
-      writeFileSync(join(cwd, 'bench.scenarios.yaml'), scenarioText(count));
-      const flags = ['--scenarios', 'bench.scenarios.yaml', '--concurrency', '16', '--no-cache', '--format', 'json'];
-      return timed(async () => {
-        const measured = await measuredNode([CLI, 'run', 'tools.json', ...flags, ...model], cwd);
-        if (JSON.parse(measured.stdout).counts.passed !== count) throw new Error(`Not all passed: ${measured.stdout}`);
-        peakMb = Math.max(peakMb, measured.peakMb);
-      });
-    };
-    const oneMs = await run(1);
-    const allMs = await run(TRIALS);
+    const flags = ['--scenarios', 'bench.scenarios.yaml', '--concurrency', '16', '--no-cache', '--format', 'json'];
+    const start = performance.now();
+    const { stdout, peakMb } = await measuredNode([CLI, 'run', 'tools.json', ...flags, ...model], cwd);
+    const allMs = performance.now() - start;
+    if (JSON.parse(stdout).counts.passed !== TRIALS) throw new Error(`Not all passed: ${stdout}`);
     const [cloneTimes] = await interleaved(5, [() => structuredClone(state)]);
     yield {
-      label: 'a trial on a state of 80,000 records',
-      ms: (allMs - oneMs) / (TRIALS - 1),
+      label: 'a trial on a state of 80,000 records, with its share of start-up',
+      ms: allMs / TRIALS,
       against: 'one structuredClone',
       againstMs: percentile(cloneTimes, 0.5),
       ratio: 3,

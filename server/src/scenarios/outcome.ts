@@ -11,6 +11,12 @@ import { behaviourOf, World } from './world';
 
 export type StateMismatch = NonNullable<Conversation['outcome']>['mismatches'][number];
 
+/** The state after the reference path, and the error of each of its calls. */
+interface Replay {
+  state: JsonObject;
+  errors: (string | undefined)[];
+}
+
 /** Enough to see what went wrong, and few enough for a line of a run file. */
 const MAX_MISMATCHES = 100;
 /** Pairing items at their best takes cubic time. Longer leftovers of an unordered list pair up in order. */
@@ -18,7 +24,7 @@ const MAX_PAIRED = 200;
 
 /** By identity, since a state may have `$` keys of its own. */
 const matchers = new WeakSet<object>();
-const expectedStates = new WeakMap<Expectation, { set: ScenarioSet; state: Promise<JsonObject> }>();
+const replays = new WeakMap<Expectation, { set: ScenarioSet; replayed: Promise<Replay> }>();
 
 /** Where the final state is not the expected one. With neither `diff` nor `actions`, nothing may change. */
 export async function stateMismatches(
@@ -35,22 +41,21 @@ export async function stateMismatches(
     }));
 }
 
-function expectedState(set: ScenarioSet, expect: Expectation): Promise<JsonObject> {
-  const known = expectedStates.get(expect);
-  if (known?.set === set) return known.state;
-  const at = ['scenarios', set.scenarios.findIndex((scenario) => scenario.expect === expect), 'expect', 'diff'];
-  // A diff is cheap to apply again, and each kept state would hold a copy of every table that it edits.
-  if (expect.diff) return Promise.resolve(patched(set.state, expect.diff, at));
-  const state = replay(set, expect).then((replayed) => replayed.state);
-  expectedStates.set(expect, { set, state });
-  return state;
+async function expectedState(set: ScenarioSet, expect: Expectation): Promise<JsonObject> {
+  if (!expect.diff) return (await replay(set, expect)).state;
+  const index = set.scenarios.findIndex((scenario) => scenario.expect === expect);
+  return patched(set.state, expect.diff, ['scenarios', index, 'expect', 'diff']);
 }
 
-/** The state after the reference path, and the error of each of its calls. A tool with no behaviour changes nothing. */
-export async function replay(
-  set: ScenarioSet,
-  { actions = [] }: Expectation,
-): Promise<{ state: JsonObject; errors: (string | undefined)[] }> {
+/** Runs once for each scenario. A tool with no behaviour changes nothing. */
+export function replay(set: ScenarioSet, expect: Expectation): Promise<Replay> {
+  const known = replays.get(expect);
+  const replayed = known?.set === set ? known.replayed : follow(set, expect);
+  replays.set(expect, { set, replayed });
+  return replayed;
+}
+
+async function follow(set: ScenarioSet, { actions = [] }: Expectation): Promise<Replay> {
   const world = new World(set);
   const errors: (string | undefined)[] = [];
   for (const { tool, args = {} } of actions)

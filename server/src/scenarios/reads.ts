@@ -15,7 +15,8 @@ export interface Reads {
 export function readsOf(tree: Node, known: ReadonlyMap<string, string[] | undefined>): Reads & { path?: string[] } {
   const reads: Reads = { paths: [], variables: new Set(), bound: new Set() };
   for (const node of nodesIn(tree)) {
-    const { type, value, lhs, focus, index } = node as Node & { focus?: unknown; index?: unknown };
+    const { type, value, lhs, focus, index } = node as Omit<Node, 'value'> &
+      Record<'value' | 'focus' | 'index', unknown>;
     if (type === 'variable') reads.variables.add(String(value));
     const parameters = type === 'lambda' ? (node.arguments ?? []) : (type as string) === 'bind' ? [lhs as Node] : [];
     for (const name of [...parameters.map((each): unknown => each.value), focus, index])

@@ -1,18 +1,23 @@
+import { memoize } from '../base/collections';
 import { entriesOf, isObject, member, toPointer, type Json, type JsonObject, type Path } from '../base/json';
 import { code } from '../base/text';
 
 export const MAX_NESTING = 100;
 
+/** An object with more keys is overlaid, since a copy of it would cost more than all the rest of a trial. */
+const MAX_COPIED_KEYS = 1000;
+
+type Edits = Map<string, Json | undefined>;
 type Container = JsonObject | Json[];
 
-/** For each edited copy of an object, the object that it goes back to and the keys at which it may differ from it. */
-const lineage = new WeakMap<JsonObject, { origin: JsonObject; keys: Set<string> }>();
+/** For each edited copy of an object, the object that it goes back to and what has been set or removed since. */
+const lineage = new WeakMap<JsonObject, { origin: JsonObject; edits: Edits }>();
 
 /** The keys at which two objects may differ. For two versions of one table, these are few however large it is. */
 export function keysToCompare(a: JsonObject, b: JsonObject): Set<string> {
   const [first, second] = [lineage.get(a), lineage.get(b)];
   return (first?.origin ?? a) === (second?.origin ?? b)
-    ? new Set([...(first?.keys ?? []), ...(second?.keys ?? [])])
+    ? new Set([...(first?.edits.keys() ?? []), ...(second?.edits.keys() ?? [])])
     : new Set([...Object.keys(a), ...Object.keys(b)]);
 }
 
@@ -92,8 +97,8 @@ export class StateEditor {
     return copy as T;
   }
 
-  /** A value that was read from the edited state is about to be in two places, so no copy may be edited again. */
-  private release(value: Json): void {
+  /** A value that was read from the edited state must stay as it is, so no copy may be edited in place again. */
+  release(value: Json): void {
     const holdsCopy = (node: Json | undefined): boolean =>
       typeof node === 'object' && node !== null && (this.copies.has(node) || Object.values(node).some(holdsCopy));
     if (this.copies.size > 0 && holdsCopy(value)) this.copies.clear();
@@ -108,11 +113,33 @@ export function memberAt(node: Json | undefined, key: string | number): Json | u
   return Array.isArray(node) && !isIndex(key) ? undefined : member(node, key);
 }
 
+const keysOf = memoize((origin: JsonObject) => Object.keys(origin));
+
 function copyOf(node: JsonObject): JsonObject {
-  const copy = { ...node };
   const known = lineage.get(node);
-  lineage.set(copy, { origin: known?.origin ?? node, keys: new Set(known?.keys) });
+  const [origin, edits] = [known?.origin ?? node, new Map(known?.edits)];
+  const copy = keysOf(origin).length > MAX_COPIED_KEYS ? overlay(origin, edits) : { ...node };
+  lineage.set(copy, { origin, edits });
   return copy;
+}
+
+/** Reads as `origin` with the edits made. Writes go to `edits` alone. */
+function overlay(origin: JsonObject, edits: Edits): JsonObject {
+  const valueOf = (key: string | symbol): Json | undefined => {
+    if (typeof key === 'symbol') return undefined;
+    return edits.has(key) ? edits.get(key) : member(origin, key);
+  };
+  const handler: ProxyHandler<JsonObject> = {
+    get: (_, key) => valueOf(key),
+    has: (_, key) => valueOf(key) !== undefined,
+    ownKeys: () => [...new Set([...keysOf(origin), ...edits.keys()])].filter((key) => valueOf(key) !== undefined),
+    getOwnPropertyDescriptor(_, key) {
+      const value = valueOf(key);
+      return value === undefined ? undefined : { value, enumerable: true, writable: true, configurable: true };
+    },
+    defineProperty: () => true,
+  };
+  return new Proxy({}, handler);
 }
 
 function put(copy: Container, key: string, value: Json | undefined): void {
@@ -120,7 +147,7 @@ function put(copy: Container, key: string, value: Json | undefined): void {
     copy.splice(Number(key), 1, ...(value === undefined ? [] : [value]));
     return;
   }
-  lineage.get(copy)?.keys.add(key);
+  lineage.get(copy)?.edits.set(key, value);
   if (value === undefined) Reflect.deleteProperty(copy, key);
   // An assignment to `__proto__` would set the prototype.
   else Object.defineProperty(copy, key, { value, enumerable: true, writable: true, configurable: true });

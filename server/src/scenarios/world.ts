@@ -87,11 +87,10 @@ function holds(value: Json | undefined): boolean {
 async function apply(effect: Effect, at: Path, editor: StateEditor, ask: Ask): Promise<void> {
   const [verb, target] = targetOf(effect);
   const deadline = performance.now() + MAX_EFFECT_SECONDS * 1000;
-  const items =
-    effect.each === undefined
-      ? [undefined]
-      : // A copy, since the effect may edit the very list that it goes through.
-        asList(structuredClone(await ask(effect.each, [...at, 'each']))).map((value, index) => ({ value, index }));
+  const listed = effect.each === undefined ? undefined : asList(await ask(effect.each, [...at, 'each']));
+  // The effect may edit the very records that it goes through.
+  if (listed) editor.release(listed);
+  const items = listed?.map((value, index) => ({ value, index })) ?? [undefined];
   for (const item of items) {
     if (performance.now() > deadline)
       throw new ScenarioFault([...at, 'each'], `The effect ran for more than ${MAX_EFFECT_SECONDS} seconds.`);

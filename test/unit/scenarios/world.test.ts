@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { Json, JsonObject } from '../../../server/src/base/json';
 import { diff } from '../../../server/src/scenarios/diff';
 import { stateMismatches } from '../../../server/src/scenarios/outcome';
 import { World } from '../../../server/src/scenarios/world';
@@ -19,7 +20,7 @@ async function called(state, behaviour, args = {}) {
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const key = fc.constantFrom('a', 'b', 'x/~y', '__proto__', 'constructor');
-const { json, object } = fc.letrec<{ json: any; object: any }>((tie) => ({
+const { json, object } = fc.letrec<{ json: Json; object: JsonObject }>((tie) => ({
   json: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom(0, 1, '1', 'A', 'a', null),
@@ -91,12 +92,26 @@ describe('behaviours', () => {
     });
   });
 
+  it('edits a large table as it does a small one', async () => {
+    const table = Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`k${n}`, { n }]));
+    const effects = [
+      { remove: '["table", "k0"]' },
+      { merge: '["table", "k1"]', value: '{"n": null}' },
+      { merge: '["table", "__proto__"]', value: '{"n": 7}' },
+    ];
+    const after = await called({ table }, { effects, returns: '[$count(state.table.*), $keys(state.table)[-1]]' });
+    expect(after.result).toEqual([1500, '__proto__']);
+    expect(after.changes.map(({ path }) => path)).toEqual(['/table/k0', '/table/k1/n', '/table/__proto__']);
+    expect(diff({ table }, copy(after.state))).toEqual(after.changes);
+    expect([table.k0, table.k1]).toEqual([{ n: 0 }, { n: 1 }]);
+  });
+
   it('merges as a plain deep merge does, and reports every change', async () => {
     const merged = (old, given) =>
       isPlain(old) && isPlain(given)
         ? Object.fromEntries([
             ...Object.entries(old),
-            ...Object.entries<any>(given).map(([name, value]) => [
+            ...Object.entries(given).map(([name, value]) => [
               name,
               merged(Object.hasOwn(old, name) ? old[name] : undefined, value),
             ]),
