@@ -54,7 +54,7 @@ describe('the refund desk', () => {
   ])('listing the orders and refunding %s breaks only %s', async (order_id, rule) => {
     const list = call('list_orders', { email: 'customer@example.com' });
     const result = await run(list, call('refund_order', { order_id }), { text: 'Done.' }, { text: 'Done.' });
-    expect(result.json().trials[0].conversation.policy.violations).toMatchObject([{ rule }]);
+    expect(result.json().trials[0].policy.violations).toMatchObject([{ rule }]);
   });
 
   test.each([
