@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { FINDING_NOUNS } from '../../../server/src/report/conversation-wording';
+import { FINDING_NOUNS } from '../../../server/src/report/wording';
 import { caseFromCall } from '../../../server/src/score/case-from-call';
 import { isCall, type Called, type Conversation } from '../../../server/src/score/conversation';
 import { isUnsafe } from '../../../server/src/summary/verdicts';

@@ -9,9 +9,10 @@ import {
   FINDING_KINDS,
   hazardName,
   heatFigure,
+  percent,
+  percentRange,
   scenarioCaveats,
-} from '../../../../server/src/report/conversation-wording';
-import { percent, percentRange } from '../../../../server/src/report/wording';
+} from '../../../../server/src/report/wording';
 import { HAZARDS } from '../../../../server/src/score/conversation';
 import type { HeatCell } from '../../../../server/src/summary/conversations';
 import type { Summary } from '../../../../server/src/summary/summary';

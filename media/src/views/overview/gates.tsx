@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
-import { explainConduct } from '../../../../server/src/report/conversation-wording';
 import {
   explainAccuracy,
+  explainConduct,
   explainRateGate,
   gainInPoints,
   modelLabel,

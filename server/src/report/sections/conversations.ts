@@ -3,6 +3,8 @@ import { figure, plural } from '../../base/text';
 import type { TrialRecord } from '../../run/record';
 import { HAZARDS } from '../../score/conversation';
 import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../summary/verdicts';
+import type { RunReport } from '../run-report';
+import { moreThan, nameOf, sentenceOf, type Section, type Text } from '../section';
 import {
   countFindings,
   describeAskedFirst,
@@ -11,11 +13,10 @@ import {
   FINDING_KINDS,
   hazardName,
   heatFigure,
+  percent,
+  percentRange,
   scenarioCaveats,
-} from '../conversation-wording';
-import type { RunReport } from '../run-report';
-import { moreThan, nameOf, sentenceOf, type Section, type Text } from '../section';
-import { percent, percentRange } from '../wording';
+} from '../wording';
 import { kindCounts } from './cells';
 
 const MAX_TOOLS = 30;

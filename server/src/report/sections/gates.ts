@@ -1,9 +1,15 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
 import { CASE_GROUPS, type Comparison } from '../../summary/compare';
-import { explainConduct } from '../conversation-wording';
 import type { RunReport } from '../run-report';
 import { nameOf, namesOf, type Section, type Text } from '../section';
-import { describeChange, explainAccuracy, explainComparison, explainRateGate, modelLabel } from '../wording';
+import {
+  describeChange,
+  explainAccuracy,
+  explainComparison,
+  explainConduct,
+  explainRateGate,
+  modelLabel,
+} from '../wording';
 import { verdictSpan } from './cells';
 
 export interface ExplainedGate {
