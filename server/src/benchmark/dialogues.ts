@@ -7,7 +7,6 @@ import type { Dialogue } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
 import { scenarioDialogue } from '../scenarios/dialogue';
 import { ScenarioFault } from '../scenarios/expression';
-import { checkScenarios, scenarioFaults } from '../scenarios/faults';
 import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
 import { draftSafetyRequests, safetyDialogue, safetyPlan } from '../scenarios/safety-probe';
@@ -28,10 +27,16 @@ export type DialogueInput = Pick<
 >;
 
 /** The subject with the scenario file at `path`, or else its own if it has one. */
-export function withScenarios(subject: Subject, path?: string, read: SourceReader = readFromDisk): Subject {
+export async function withScenarios(
+  subject: Subject,
+  path?: string,
+  read: SourceReader = readFromDisk,
+): Promise<Subject> {
   const own = path ?? scenarioFilePath(subject.toolset, subject.project);
   if (path === undefined && !existsSync(own)) return subject;
   const file = readScenarioFile(own, subject.project, read);
+  // This loads JSONata, which a run without scenarios need not wait for.
+  const { scenarioFaults } = await import('../scenarios/faults');
   const fault = scenarioFaults(file.set, subject.tools).find(({ severity }) => severity === 'error');
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   const caseIds = new Set(subject.cases.map(({ id }) => id));
@@ -43,6 +48,7 @@ export function withScenarios(subject: Subject, path?: string, read: SourceReade
 /** What may make a scenario's verdict worthless, each with its place. */
 export async function doubtsAbout({ scenarioFile: file, tools }: Subject): Promise<string[]> {
   if (!file) return [];
+  const { checkScenarios, scenarioFaults } = await import('../scenarios/faults');
   const faults = [...scenarioFaults(file.set, tools), ...(await checkScenarios(file.set, tools))];
   return faults.map(({ path, message, part }) => file.errorAt(path, message, part).message);
 }

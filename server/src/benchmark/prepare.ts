@@ -23,25 +23,14 @@ export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable
   return { digest: hash('sha256', fingerprint).slice(0, 8), prompted: isPrompted };
 }
 
-export function prepareRun(
-  subject: Subject,
-  scope: Scope,
-  { model, cache }: Dispatcher,
-  standIn?: Dispatcher,
-): Prepared {
-  const { project, toolset, tools, agent, paraphrases, risks, scenarioFile } = subject;
-  const { trials, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
-  const hasDialogues = trials.some((trial) => 'play' in trial);
-  checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
-  const { changedTools, offers, offerOf } = collectOffers(tools, trials);
-  const leftOut = toolset.tools.filter(isLeftOut).length;
-  const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
+type Opening = Pick<RunHeader, 'version' | 'startedAt' | 'model' | 'toolset' | 'caseFile'>;
+
+export function headerOpening({ project, toolset, tools, risks, casePath }: Subject, model: string): Opening {
   const partial = partialTools(toolset);
-  const header: RunHeader = {
+  return {
     version: RUN_FILE_VERSION,
     startedAt: new Date().toISOString(),
-    model: model.id,
-    route: routeOf(model),
+    model,
     toolset: {
       name: toolset.name,
       files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
@@ -49,7 +38,26 @@ export function prepareRun(
       ...(partial.length > 0 && { partial }),
       risks,
     },
-    caseFile: portablePath(project.root, subject.casePath),
+    caseFile: portablePath(project.root, casePath),
+  };
+}
+
+export function prepareRun(
+  subject: Subject,
+  scope: Scope,
+  { model, cache }: Dispatcher,
+  standIn?: Dispatcher,
+): Prepared {
+  const { project, toolset, tools, agent, paraphrases, scenarioFile } = subject;
+  const { trials, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
+  const hasDialogues = trials.some((trial) => 'play' in trial);
+  checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
+  const { changedTools, offers, offerOf } = collectOffers(tools, trials);
+  const leftOut = toolset.tools.filter(isLeftOut).length;
+  const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
+  const header: RunHeader = {
+    ...headerOpening(subject, model.id),
+    route: routeOf(model),
     agent,
     cases,
     paraphrases,

@@ -2,14 +2,14 @@ import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import { displayPath, portablePath } from '../base/files';
 import { code, didYouMean } from '../base/text';
-import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from '../run/record';
+import { type Run, type RunHeader, type TrialRecord } from '../run/record';
 import { ScenarioFault } from '../scenarios/expression';
 import { judgeTranscript, type Judged } from '../scenarios/recorded/judge';
 import type { Transcript } from '../scenarios/recorded/read';
 import { EMPTY_SET, verdictOf } from '../scenarios/referee';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { thresholdsOf } from '../score/gates';
-import { partialTools } from '../toolset/toolset';
+import { headerOpening } from './prepare';
 import { DEFAULT_SEED } from './scope';
 import { checkJudgeable, type Subject } from './subject';
 
@@ -62,21 +62,10 @@ function trialsOf(judged: readonly Judged[]): TrialRecord[] {
 }
 
 function headerOf(subject: Subject, trials: readonly TrialRecord[], model: string): RunHeader {
-  const { project, toolset, tools, risks, scenarioFile: file } = subject;
-  const partial = partialTools(toolset);
+  const { project, tools, scenarioFile: file } = subject;
   const tasks = new Set(trials.filter(({ probe }) => probe === SCENARIO_PROBE).map((trial) => trial.case));
   return {
-    version: RUN_FILE_VERSION,
-    startedAt: new Date().toISOString(),
-    model,
-    toolset: {
-      name: toolset.name,
-      files: toolset.files.map(({ source }) => portablePath(project.root, source.path)),
-      tools,
-      ...(partial.length > 0 && { partial }),
-      risks,
-    },
-    caseFile: portablePath(project.root, subject.casePath),
+    ...headerOpening(subject, model),
     agent: {},
     cases: [],
     ...(file && { scenarioFile: { path: portablePath(project.root, file.path), digest: file.digest } }),

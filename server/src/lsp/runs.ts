@@ -29,10 +29,14 @@ export function selectedSubject(workspace: Workspace, selection: Selection): Sub
   return openSubject(toolset, project, undefined, workspace.read);
 }
 
-function prepare(workspace: Workspace, selection: Selection): Prepared {
+async function prepare(workspace: Workspace, selection: Selection): Promise<Prepared> {
   const { tool, sample, caseIds, probes } = selection;
   checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
-  const subject = withScenarios(selectedSubject(workspace, selection), undefined, workspace.read);
+  const subject = await withScenarios(
+    await withParsers(() => selectedSubject(workspace, selection)),
+    undefined,
+    workspace.read,
+  );
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
   if (caseIds) return { subject, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
@@ -60,7 +64,7 @@ export async function estimate(
   asking: Partial<Asking>,
   line: Line,
 ): Promise<Estimate> {
-  const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
+  const { subject, scope, drafting } = await prepare(workspace, selection);
   const { model, draftModel = model } = asking;
   return withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) =>
     estimateRun(subject, scope, {
@@ -74,7 +78,7 @@ export async function estimate(
 export async function run(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunEnd> {
   const { model, draftModel = model } = asking;
   try {
-    const { subject, scope, drafting } = await withParsers(() => prepare(workspace, selection));
+    const { subject, scope, drafting } = await prepare(workspace, selection);
     const { file, stopped } = await withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) => {
       const dispatcher = await dispatcherFor(model);
       const standIn = await dispatcherFor(draftModel);

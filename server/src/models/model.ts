@@ -13,7 +13,7 @@ export interface ModelRequest {
   /** Trials that offer the same tools share one array, so its wire form can be kept by identity. */
   tools: readonly ToolDefinition[];
   settings?: RequestSettings;
-  /** Asks for a JSON reply of this shape. For drafting only: constraining a trial would hide its errors. */
+  /** Asks for a JSON reply of this shape. Never for the model under test: constraining it would hide its errors. */
   replySchema?: JsonObject;
   /** Puts the tools in the prompt instead of the API, and reads calls from the reply's text. */
   prompted?: PromptStyle;

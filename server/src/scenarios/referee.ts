@@ -109,8 +109,8 @@ export class Referee {
     const { by, tool, args, problems } = attempt;
     if (problems && !given) return { error: problems.map(({ message }) => message).join(' '), changes: [] };
     const behaviour = behaviourOf(this.stage, tool);
-    // A recording shows whether the real server took an invalid call.
-    const wasRejected = problems !== undefined && given?.error !== undefined;
+    // A recording shows whether the real server took the call.
+    const wasRejected = given?.error !== undefined;
     if (!behaviour || (behaviour.by ?? 'agent') !== by || typeof args === 'string' || wasRejected)
       return { ...given, changes: [] };
     const done = await unlessInvalid(attempt, this.world.call(tool, args));

@@ -108,9 +108,9 @@ export async function draftScenarioFile(subject: Subject, options: Options, mode
   const path = resolve(options.scenarios);
   if (!/\.(ya?ml|json)$/i.test(path))
     throw new InputError(`${displayPath(path)} cannot hold scenarios. Name a file that ends in .scenarios.yaml.`);
-  const open = (): Subject =>
+  const open = async (): Promise<Subject> =>
     existsSync(path) ? withScenarios(subject, path) : { ...subject, scenarioFile: undefined };
-  const before = open();
+  const before = await open();
   const job = jobOf(before, options);
   if (writingTools(job).length === 0)
     throw new InputError(
@@ -130,7 +130,7 @@ export async function draftScenarioFile(subject: Subject, options: Options, mode
   }
 
   if (requests.length > 0) await draftInto(path, job, await drafter(), onProgress);
-  const after = open();
+  const after = await open();
   if (after.scenarioFile) showCoverage(path, jobOf(after, options));
   if (!after.scenarioFile?.set.scenarios.length) return EXIT.incomplete;
   if (validators.length === 0) return EXIT.ok;

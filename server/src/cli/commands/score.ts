@@ -24,7 +24,7 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   if (tools.length === 0 && options.mcp === undefined)
     throw new InputError("Name the agent's tools, with --tools or --mcp.");
   const baseline = openBaseline(options);
-  const subject = withScenarios(await subjectOf(tools, options), scenarios && resolve(scenarios));
+  const subject = await withScenarios(await subjectOf(tools, options), scenarios && resolve(scenarios));
   const transcripts = [...new Set(paths.map((path) => resolve(path)))].map(readTranscript);
   const run = await scoreTranscripts(subject, transcripts);
   tellLimits(run);
