@@ -61,7 +61,10 @@ export class TestingView implements Disposable {
     }
     // Only the language server can tell the files that a config names otherwise.
     const hasOthers = (await filesWith(CONFIGS, (text) => NAMED_OTHERWISE.test(text))).length > 0;
-    await (hasOthers ? this.open().tree.search() : this.parts?.tree.searchAgain());
+    // VS Code asks for a file's items as it opens, which may have been before the file was listed.
+    const isOpen = workspace.textDocuments.some(({ uri }) => companionKindOf(uri.path));
+    const tree = (hasOthers ? this.open() : this.parts)?.tree;
+    await (hasOthers || isOpen ? tree?.search() : tree?.searchAgain());
   }
 
   private open(): { tree: TestTree; runner: TestRunner } {
