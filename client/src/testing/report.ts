@@ -73,12 +73,12 @@ export class Report {
     const status = failed.length > 0 ? 'failed' : 'passed';
     this.print(`${trial.case}: ${status}${trial.cached ? ' (cached replies)' : ''}`, item);
     for (const line of failed.flat()) this.print(`  ${line}`, item);
-    if (failed.length === 0) return this.run.passed(item, trial.latencyMs);
 
     const messages = failed.map((lines) => new TestMessage(lines.map(printable).join('\n')));
     const diff = stateDiff(conversation);
     if (diff) messages.push(TestMessage.diff('The expected and the actual state', diff.expected, diff.actual));
-    this.run.failed(item, messages, trial.latencyMs);
+    if (failed.length === 0) this.run.passed(item, trial.latencyMs);
+    else this.run.failed(item, messages, trial.latencyMs);
   }
 
   private print(line: string, item?: TestItem): void {
