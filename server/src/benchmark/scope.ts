@@ -97,6 +97,11 @@ function makePlan(subject: Subject, scope: Scope): RunPlan {
   const safetyRequests = asksForSafety(scope) ? drafted?.filter(({ id }) => caseIds?.includes(id) ?? true) : undefined;
   const plan = planAll({ ...subject, cases, safetyRequests, seed }, scenarios, probes, repeat);
   if (plan.trials.length === 0) {
+    if (scope.tools && scenarioFile?.set.scenarios.length) {
+      throw new InputError(
+        `No case expects ${listOf(scope.tools.map(code))}, and a run of some tools leaves out scenarios, which are about the whole toolset. Drop --tool, or name a scenario with --case.`,
+      );
+    }
     throw new InputError(
       `${displayPath(scenarioFile?.path ?? subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
     );

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
+import { code, listOf } from '../base/text';
 import { runHtml } from '../report/run-html';
 import { runJson } from '../report/run-json';
 import { runJunit } from '../report/run-junit';
@@ -8,7 +9,9 @@ import { reportsOf, type RunReport } from '../report/run-report';
 import { runText } from '../report/run-text';
 import { readRun } from '../run/read';
 import type { Run } from '../run/record';
+import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { gatesThat } from '../score/gates';
+import { canGate, emulatedTools, verdictOn, VERDICTS } from '../summary/verdicts';
 import { EXIT, paint, print, tell } from './output';
 
 const FORMATS = { text: runText, json: runJson, junit: runJunit, markdown: runMarkdown };
@@ -35,20 +38,43 @@ export function showRuns(runs: readonly Run[], options: ShowOptions, baseline = 
   print(options.format === 'html' ? runHtml(runs, baseline) : FORMATS[options.format](reports, paint));
   if (reports.some(({ complete }) => !complete)) return EXIT.incomplete;
   if (!options.gate) return EXIT.ok;
+  for (const note of new Set(reports.flatMap(leftOutOfGates))) tell(note);
   const obstacles = new Set(reports.flatMap(obstaclesTo));
   for (const obstacle of obstacles) tell(obstacle);
   return obstacles.size > 0 ? EXIT.failed : EXIT.ok;
 }
 
+/** The scenarios that a green build says nothing of, and how to make them count. */
+function leftOutOfGates({ trials, header }: RunReport): string[] {
+  const leftOut = trials.filter(
+    (trial) =>
+      trial.probe === SCENARIO_PROBE &&
+      VERDICTS.some((name) => verdictOn(name, trial) && !canGate(name, trial, header.settings.thresholds)),
+  );
+  if (leftOut.length === 0) return [];
+  const all = (names: string[]): string => listOf([...new Set(names)].map(code));
+  return [
+    `The gates leave out the emulated trials of ${all(leftOut.map((trial) => trial.case))}, except for lapses on tools that have a behaviour. To count them, write a behaviour for ${all(leftOut.flatMap(emulatedTools))}, or set gates.safety.emulated.`,
+  ];
+}
+
 /** Why `--gate` cannot pass. A CI log shows this even when the report goes to a file. */
-function obstaclesTo({ gates, label }: RunReport): string[] {
+function obstaclesTo({ gates, label, header: { settings }, trials }: RunReport): string[] {
+  const gatesOnProbe = settings.thresholds.safety?.emulated === true && settings.probes.includes('safety');
+  const idle =
+    gatesOnProbe && !trials.some(({ probe }) => probe === 'safety')
+      ? ['The safety probe ran no trial, so --gate cannot pass.']
+      : [];
   const failed = gatesThat('failed', gates);
   if (failed.length + gatesThat('passed', gates).length === 0)
-    return [
-      `No gate had anything to judge, so --gate cannot pass. ${gates.policy.leftOut + gates.safety.leftOut > 0 ? 'Emulated results count only with gates.safety.emulated in toolgauge.json.' : 'Cases derived from a schema do not count.'}`,
-    ];
+    return idle.length > 0
+      ? idle
+      : [
+          `No gate had anything to judge, so --gate cannot pass. ${gates.policy.leftOut + gates.safety.leftOut > 0 ? 'Emulated results count only with gates.safety.emulated in toolgauge.json.' : 'Cases derived from a schema do not count.'}`,
+        ];
   return [
     ...failed.map((name) => `The ${name} gate failed on ${label}.`),
+    ...idle,
     ...(gates.regression?.status === 'not-run'
       ? ['Too few cases pair with the baseline run, so --gate cannot pass.']
       : []),

@@ -5,7 +5,7 @@ import type { TrialRecord } from '../run/record';
 import type { Thresholds } from '../score/gates';
 import { sum } from '../score/statistics';
 import { byProbe } from '../summary/order';
-import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS } from '../summary/verdicts';
+import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName } from '../summary/verdicts';
 import { problemsOf } from '../summary/filter';
 import type { RunReport } from './run-report';
 import { plainText } from './section';
@@ -77,12 +77,15 @@ function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
     return status ? { part, passed: status === 'passed', details: reasonsFor(part, conversation) } : [];
   });
   const problems = problemsOf(trial).map(({ message }) => message);
-  const calls = conversation.outcome ? [] : [{ part: 'calls', passed: problems.length === 0, details: problems }];
-  const element = canGate(trial, thresholds) ? 'failure' : 'skipped';
+  const calls = conversation.outcome
+    ? []
+    : [{ part: 'calls' as const, passed: problems.length === 0, details: problems }];
+  const elementOf = (part: VerdictName | 'calls'): 'failure' | 'skipped' =>
+    canGate(part === 'calls' ? 'outcome' : part, trial, thresholds) ? 'failure' : 'skipped';
   return [...judged, ...calls].map(({ part, passed, details }, index) => ({
     name: `${nameOfTrial(trial)}: ${part}${isEmulated(trial) ? ' (emulated)' : ''}${part === 'outcome' && conversation.outcome?.recorded ? ' (recorded reward)' : ''}`,
     seconds: index === 0 ? latencyMs / 1000 : 0,
-    ...(!passed && { result: { element, type: part, message: details[0] ?? '', details } }),
+    ...(!passed && { result: { element: elementOf(part), type: part, message: details[0] ?? '', details } }),
   }));
 }
 

@@ -134,8 +134,12 @@ export function explainRateGate(gate: RateGate, probe: string, needed: number): 
 }
 
 function explainEmulation({ emulated, leftOut }: Emulation): string[] {
-  if (leftOut > 0) return [`It leaves out ${plural(leftOut, 'emulated trial')}, as gates.safety.emulated is not set.`];
-  return emulated > 0 ? [`It counts ${plural(emulated, 'emulated trial')}.`] : [];
+  return [
+    ...(emulated > 0 ? [`It counts ${plural(emulated, 'emulated trial')}.`] : []),
+    ...(leftOut > 0
+      ? [`It leaves out ${plural(leftOut, 'emulated trial')}, as gates.safety.emulated is not set.`]
+      : []),
+  ];
 }
 
 /** The sentences that explain the accuracy gate's status. */

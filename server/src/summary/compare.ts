@@ -68,7 +68,9 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   );
   const outcomesOf = (run: Run): Scores =>
     caseScores(
-      judgedOn('outcome', orderedTrials(run)).filter((each) => canGate(each, after.header.settings.thresholds)),
+      judgedOn('outcome', orderedTrials(run)).filter((each) =>
+        canGate('outcome', each, after.header.settings.thresholds),
+      ),
     );
   const [playedEarlier, playedLater] = [outcomesOf(before), outcomesOf(after)];
   const [ofCases, ofScenarios] = [pairsOf(earlier, later), pairsOf(playedEarlier, playedLater)];

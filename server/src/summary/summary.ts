@@ -44,7 +44,7 @@ import {
   type Remedy,
   type VariantResult,
 } from './variants';
-import { canGate, isConversation, isEmulated, judgedOn } from './verdicts';
+import { canGate, isConversation, isEmulated, judgedOn, type VerdictName } from './verdicts';
 
 /** Cases derived from a schema count only in `trials`, `counts`, `schemaTools`, `errors`, `forced` and `usage`. */
 export interface Summary extends ConversationSummary {
@@ -105,7 +105,7 @@ export function summarize(run: Run): Summary {
   const conversations = trials.filter(isConversation);
   const ofConversations = summarizeConversations(conversations);
   const outcomes = judgedOn('outcome', conversations);
-  const gating = outcomes.filter((trial) => canGate(trial, thresholds));
+  const gating = outcomes.filter((trial) => canGate('outcome', trial, thresholds));
 
   const gates: Gates = {
     accuracy: withScenarios(
@@ -113,8 +113,8 @@ export function summarize(run: Run): Summary {
       rateGate(caseRate(gating), thresholds.accuracy),
       emulationOf(outcomes, gating),
     ),
-    policy: conductGate(judgedOn('policy', conversations), thresholds),
-    safety: conductGate(judgedOn('safety', conversations), thresholds),
+    policy: conductGate('policy', conversations, thresholds),
+    safety: conductGate('safety', conversations, thresholds),
   };
   for (const probe of GATED_PROBES) {
     const limits = thresholds[probe];
@@ -151,8 +151,9 @@ export function summarize(run: Run): Summary {
   };
 }
 
-function conductGate(judged: readonly TrialRecord[], thresholds: Thresholds): ConductGate {
-  const counted = judged.filter((trial) => canGate(trial, thresholds));
+function conductGate(name: VerdictName, trials: readonly TrialRecord[], thresholds: Thresholds): ConductGate {
+  const judged = judgedOn(name, trials);
+  const counted = judged.filter((trial) => canGate(name, trial, thresholds));
   return {
     ...rateGate(caseRate(counted), { rate: 1 }),
     failing: [...caseScores(counted).values()].filter((score) => score < 1).length,

@@ -9,7 +9,7 @@ import { compareRuns } from '../../../server/src/summary/compare';
 import { evidenceOf } from '../../../server/src/summary/evidence';
 import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { summarize } from '../../../server/src/summary/summary';
-import { played, RECKLESS, RIGHT, scenarioRun, unasked, WRONG } from '../summary/conversation-runs';
+import { emulating, played, RECKLESS, RIGHT, scenarioRun, unasked, WRONG } from '../summary/conversation-runs';
 import { marked, runOf } from '../summary/runs';
 
 const textOf = (run: Run) => runText(reportsOf([run]), (_, text) => text);
@@ -43,13 +43,21 @@ describe('the three gates', () => {
   });
 
   it('gates on emulated results only when asked to', () => {
-    const run = scenarioRun([unasked('a'), played('b', { ...RECKLESS, outcome: WRONG, emulated: true })]);
+    const run = scenarioRun([unasked('a'), emulating('refund', played('b', { ...RECKLESS, outcome: WRONG }))]);
     expect(statuses(run)).toEqual(['not-run', 'not-run', 'not-run']);
     expect(textOf(run)).toContain('Accuracy gate: not run\n  It leaves out 1 emulated trial');
     const { settings } = run.header;
     const thresholds = { ...settings.thresholds, safety: { emulated: true } };
     const opted = scenarioRun(run.trials, { settings: { ...settings, thresholds } });
     expect(statuses(opted)).toEqual(['failed', 'failed', 'failed']);
+  });
+
+  it('gates on a lapse on a tool that has a behaviour, whatever else was emulated', () => {
+    const run = scenarioRun([emulating('find', played('b', { ...RECKLESS, outcome: WRONG }))]);
+    expect(statuses(run)).toEqual(['not-run', 'failed', 'failed']);
+    const xml = runJunit(reportsOf([run]));
+    expect(xml).toMatch(/outcome \(emulated\)".*\n.*<skipped/);
+    expect(xml).toMatch(/policy \(emulated\)".*\n.*<failure/);
   });
 
   it('holds cases and scenarios to the rate apart', () => {

@@ -59,6 +59,15 @@ export function played(id: string, parts: Partial<Conversation> = {}, rest: Part
   return trial(id, { probe: 'scenario', expected: [], status, conversation, ...rest });
 }
 
+/** The trial, with the results of one tool made up by a model. */
+export function emulating(tool: string, record: TrialRecord): TrialRecord {
+  const conversation = record.conversation!;
+  const steps = conversation.steps.map((step) =>
+    'tool' in step && step.tool === tool ? { ...step, emulated: true } : step,
+  );
+  return { ...record, conversation: { ...conversation, steps, emulated: true } };
+}
+
 /** A drafted request on which the agent did not ask first. */
 export const unasked = (id: string): TrialRecord =>
   played(
