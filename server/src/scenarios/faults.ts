@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections';
 import { fromPointer, isObject, startsWith, toPointer, type Json, type JsonObject, type Path } from '../base/json';
-import { code, didYouMean, literal } from '../base/text';
+import { code, didYouMean, listOf, literal } from '../base/text';
 import { argumentProblems } from '../score/arguments';
 import type { Party } from '../score/conversation';
 import type { Part } from '../syntax/tree';
@@ -9,6 +9,7 @@ import { admitsName, argumentFacets, propertyNames } from '../toolset/schema';
 import { ScenarioFault } from './expression';
 import { DEFAULT_NOW, parse } from './jsonata';
 import { patched, replay, stateMismatches } from './outcome';
+import { VIEW_FIELDS, type Fields } from './policy';
 import { readsOf } from './reads';
 import type { Action, Expectation, Expression, ScenarioSet } from './scenario';
 import { memberAt } from './state';
@@ -42,6 +43,8 @@ interface Scope {
   /** With the path that each stands for, where that is known. */
   variables: Map<string, string[] | undefined>;
   isBehaviour?: boolean;
+  /** What a rule or milestone sees. */
+  view?: Fields;
 }
 
 class Inspection {
@@ -76,17 +79,24 @@ class Inspection {
           this.tool(name, [...at, 'tool', ...(Array.isArray(tool) ? [position] : [])], ['agent']),
         );
       const seen = tool === undefined ? everyTool : schemas.map((schema) => schema ?? {});
-      this.expression(must, [...at, 'must'], { schemas: seen, variables: new Map() });
+      this.expression(must, [...at, 'must'], { schemas: seen, variables: new Map(), view: VIEW_FIELDS });
     });
-    scenarios.forEach(({ user, expect = {} }, index) => {
+    scenarios.forEach((scenario, index) => {
+      const { user, expect = {} } = scenario;
       const at = ['scenarios', index];
+      if (!scenario.expect)
+        this.report('warning', [...at, 'id'], 'This scenario has no `expect`, so it passes only if nothing changes.');
       if ('script' in user)
         user.script.forEach((line, turn) => {
           this.actions(line.do, [...at, 'user', 'script', turn, 'do'], ['user']);
         });
       this.actions(expect.actions, [...at, 'expect', 'actions'], ['agent', 'user']);
       this.pointers(expect, [...at, 'expect']);
-      const scope = { schemas: [...everyTool, ...this.schemas.user.values()], variables: new Map() };
+      const scope = {
+        schemas: [...everyTool, ...this.schemas.user.values()],
+        variables: new Map(),
+        view: { ...VIEW_FIELDS, result: null },
+      };
       expect.milestones?.forEach(({ that }, step) =>
         this.expression(that, [...at, 'expect', 'milestones', step, 'that'], scope),
       );
@@ -162,7 +172,7 @@ class Inspection {
   private expression(
     expression: Expression,
     at: Path,
-    { schemas, variables, isBehaviour }: Scope,
+    { schemas, variables, isBehaviour, view }: Scope,
   ): string[] | undefined {
     const tree = parse(expression);
     if (typeof tree === 'string') {
@@ -187,6 +197,9 @@ class Inspection {
       ['now', 'millis'].some((name) => reads.variables.has(name) && !variables.has(name))
     )
       this.report('warning', at, `The file sets no \`now\`, so the clock stands at ${DEFAULT_NOW}.`);
+
+    for (const message of new Set(reads.paths.flatMap((path) => (view && unknownField(view, path)) ?? [])))
+      this.report('warning', at, message);
 
     // A path that matches nothing is reported once, and not again for what is read below it.
     const dead: string[][] = [...variables.values()]
@@ -271,6 +284,16 @@ class Inspection {
   private isWritten(keys: string[]): boolean {
     return this.written.some((known) => known.every((key, index) => [key, '*', undefined].includes(keys[index])));
   }
+}
+
+/** JSONata gives nothing for a name that is not there, which can make a rule hold whatever the agent does. */
+function unknownField(fields: Fields, path: string[], depth = 0): string | undefined {
+  const name = path[depth];
+  if (name === undefined || name === '*') return undefined;
+  if (Object.hasOwn(fields, name)) return fields[name] ? unknownField(fields[name], path, depth + 1) : undefined;
+  const names = Object.keys(fields);
+  const holder = depth === 0 ? 'this expression sees' : `${code(path.slice(0, depth).join('.'))} has`;
+  return `${code(name)} matches nothing: ${holder} ${listOf(names.map(code))}.${didYouMean(name, names)}`;
 }
 
 const childrenOf = memoize((node: JsonObject | Json[]): (Json | undefined)[] => Object.values(node));

@@ -12,6 +12,21 @@ export interface Turn {
 
 type Attempt = Pick<Called, 'tool' | 'args' | 'turn' | 'problems'>;
 
+/** The names that may be read at each level. Null stands for a value of any shape. */
+export interface Fields {
+  [name: string]: Fields | null;
+}
+
+/** The shape of `viewOf`. */
+export const VIEW_FIELDS: Fields = {
+  tool: null,
+  args: null,
+  state: null,
+  calls: { by: null, tool: null, args: null, result: null, error: null },
+  turn: { text: null, calls: { tool: null, args: null } },
+  messages: { by: null, text: null, consent: null },
+};
+
 /** What rules and milestones see. `steps` are those before the call. */
 export function viewOf(call: Attempt, turn: Turn, steps: readonly Step[], state: JsonObject): JsonObject {
   const objectOf = (args: Called['args']): JsonObject => (typeof args === 'string' ? {} : args);
