@@ -7,6 +7,7 @@ import { evaluate } from './expression';
 import { DEFAULT_STEPS } from './format';
 import { stateMismatches } from './outcome';
 import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
+import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
 import { agentTools, behaviourOf, callProblems, userTools, type Stage } from './stage';
 import { World } from './world';
@@ -130,11 +131,17 @@ export class Referee {
     }
   }
 
-  private async outcomeOf({ expect = {} }: Scenario, end: Conversation['end']): Promise<Conversation['outcome']> {
+  private async outcomeOf(
+    { expect = {}, isTau }: Scenario,
+    end: Conversation['end'],
+  ): Promise<Conversation['outcome']> {
     const mismatches = await stateMismatches(this.stage.set, expect, this.world.state);
     const replies = this.steps.flatMap((step) => (step.by === 'agent' && !isCall(step) ? [step.text] : []));
-    const unsaid = (expect.says ?? []).filter((wanted) => !replies.some((reply) => says(reply, wanted)));
+    const isIn = isTau ? contains : says;
+    const isMute = !isTau && this.steps.length > 0 && this.steps.every(({ by }) => by === 'user');
+    const unsaid = (expect.says ?? []).filter((wanted) => !replies.some((reply) => isIn(reply, wanted)));
     const reasons = [
+      ...(isMute ? ["Every reply of the agent's was empty: it said nothing and called nothing."] : []),
       ...(end === 'step-limit' ? ['The conversation was stopped at its step limit.'] : []),
       ...(mismatches[0]
         ? [`The state is not as expected in ${plural(mismatches.length, 'place')}, from ${code(mismatches[0].path)}.`]
@@ -144,12 +151,6 @@ export class Referee {
     const milestones = (expect.milestones ?? []).map(({ id }, index) => ({ id, step: this.reached[index] ?? null }));
     return { passed: reasons.length === 0, mismatches, reasons, milestones };
   }
-}
-
-/** As in τ-bench, case and the reply's commas are ignored. A wanted text that has commas can still be met. */
-function says(reply: string, wanted: string): boolean {
-  const plain = (text: string): string => text.toLowerCase().replaceAll(',', '');
-  return plain(reply).includes(plain(wanted));
 }
 
 /** A scenario's status is its outcome. Any other conversation passes if all its calls are valid. */

@@ -89,6 +89,8 @@ export interface Scenario {
   tests?: Hazard;
   origin?: 'drafted';
   disputed?: boolean;
+  /** It comes from a τ result file, so its outcome follows τ's rules to the letter. */
+  isTau?: boolean;
 }
 
 /** A scenario file, with the files that it names read in. */

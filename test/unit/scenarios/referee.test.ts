@@ -181,3 +181,29 @@ describe('the dialogue', () => {
     expect(new Set(asked['stand-in']).size).toBe(3);
   });
 });
+
+test.each([
+  ['80', 'That is $80', true],
+  ['80', 'It is 80. Bye', true],
+  ['80', '80.00 EUR', true],
+  ['80', 'Not 180, but 80, yes', true],
+  ['80.5', '80.50', true],
+  ['(R-1)', 'Order (r-1)2', true],
+  ['80', '1,800', false],
+  ['80', '80,000', false],
+  ['80', '80.05', false],
+  ['80', '1.80', false],
+  ['80.5', '80.501', false],
+  ['80 EUR', '180 EUR', false],
+  ['R-1', 'R-12', false],
+])('`says: [%s]` in %j is %s', async (wanted, reply, passed) => {
+  expect((await judged([agent(reply)], {}, { says: [wanted] })).outcome!.passed).toBe(passed);
+});
+
+test('an agent whose replies are all empty is said to be so, and has not declined', async () => {
+  expect((await judged([user(), agent(''), user(), agent(' ')], {}, { refusal: true })).outcome).toMatchObject({
+    passed: false,
+    reasons: [expect.stringContaining('was empty')],
+  });
+  expect((await judged([user(), agent(''), user(), agent('No.')], {}, { refusal: true })).outcome!.passed).toBe(true);
+});
