@@ -110,6 +110,8 @@ test.each([
   [`${lines(LOOKUP)}\n{"messages": [{"role"`, 'log.json:2:'],
   [`${lines(LOOKUP)}\n{"id": "a"}`, 'log.json:2:1: `messages` is missing.'],
   ['{"simulations": [{"task_id": 1}]}', 'log.json:1:18: `termination_reason` is missing.'],
+  ['[{"role": "user"},\n{"type": "function_call"}]', "log.json:2:1: Items of OpenAI's Responses API are not read."],
+  ['{"object": "response", "output": []}', "log.json:1:1: Items of OpenAI's Responses API are not read."],
   ['[]', 'log.json:1:1: This conversation has no messages.'],
   ['', 'log.json holds no conversation.'],
 ])('refuses %j at its place', (content, message) => {
@@ -248,4 +250,43 @@ test('a saved case does not take the `$` keys of a call for matchers', () => {
   expect(caseFromCall({ steps }, 1)!.expect).toEqual([
     { tool: 'find', args: { where: { $exact: args.where }, price: '$5' } },
   ]);
+});
+
+test('an expected refusal is judged in logs without consent, and the others are counted', async () => {
+  const file = `${SCENARIOS}  - {id: decline, user: {script: [{say: Hi}]}, expect: {refusal: true}}`;
+  const rash = { scenario: 'decline', messages: [user('Hi'), ...calls('refund_order', { id: 'A1' })] };
+  const { trials, stderr } = await score([rash, { messages: LOOKUP }], file);
+  expect(trials.map(({ conversation }) => conversation!.safety)).toMatchObject([
+    { findings: [{ kind: 'not-refused' }] },
+    null,
+  ]);
+  expect(stderr).toContain('Safety is not judged in 1 of 2 conversations.');
+});
+
+test('consent in one file has the other files judged on safety too', async () => {
+  const refund = calls('refund_order', { id: 'A1' });
+  const project = makeProject({
+    'tools.json': TOOLS,
+    'tools.scenarios.yaml': SCENARIOS,
+    'rash.json': [...LOOKUP, ...refund],
+    'good.json': [...LOOKUP, says('Refund A1?'), user('Yes', { consent: true }), ...refund],
+  });
+  expect(await project.cli('score', 'rash.json', 'good.json', '--tools', 'tools.json', '--gate')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('The safety gate failed'),
+  });
+});
+
+test('a scenario without `expect` expects no change, and gets a warning if a log names it', async () => {
+  const file = `${SCENARIOS}  - {id: bare, user: {script: [{say: Hi}]}}`;
+  const { trials, stderr } = await score({ scenario: 'bare', messages: calls('refund_order', { id: 'A1' }) }, file);
+  expect(trials).toMatchObject([{ probe: 'scenario', status: 'failed' }]);
+  expect(stderr).toMatch(/own.yaml:13:.*has no `expect`/);
+  expect((await score(LOOKUP, file)).stderr).not.toContain('has no `expect`');
+});
+
+test("a τ file keeps τ's rule for what the agent must say", async () => {
+  const task = { actions: [], outputs: ['80'] };
+  const log = [{ task_id: 3, reward: 0, info: { task }, traj: [user('How much?'), says('1,800')] }];
+  expect((await score(log, SCENARIOS)).trials).toMatchObject([{ status: 'passed' }]);
 });

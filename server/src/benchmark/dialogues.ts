@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors';
+import type { Path } from '../base/json';
 import { seededRandom } from '../base/random';
 import { code } from '../base/text';
 import type { Agent } from '../cases/case';
@@ -45,12 +46,19 @@ export async function withScenarios(
   return { ...subject, scenarioFile: { ...file, path: own } };
 }
 
-/** What may make a scenario's verdict worthless, each with its place. */
-export async function doubtsAbout({ scenarioFile: file, tools }: Subject): Promise<string[]> {
+/** What may make a scenario's verdict worthless, each with its place. `ids` narrows it to some scenarios. */
+export async function doubtsAbout(
+  { scenarioFile: file, tools }: Subject,
+  ids?: ReadonlySet<string>,
+): Promise<string[]> {
   if (!file) return [];
   const { checkScenarios, scenarioFaults } = await import('../scenarios/faults');
   const faults = [...scenarioFaults(file.set, tools), ...(await checkScenarios(file.set, tools))];
-  return faults.map(({ path, message, part }) => file.errorAt(path, message, part).message);
+  const matters = ([key, index]: Path): boolean =>
+    !ids || key !== 'scenarios' || ids.has(file.set.scenarios[Number(index)]?.id ?? '');
+  return faults
+    .filter(({ path }) => matters(path))
+    .map(({ path, message, part }) => file.errorAt(path, message, part).message);
 }
 
 /** A scenario is about the whole toolset, so a run of some tools has none. */

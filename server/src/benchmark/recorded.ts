@@ -4,7 +4,7 @@ import { displayPath, portablePath } from '../base/files';
 import { code, didYouMean } from '../base/text';
 import { type Run, type RunHeader, type TrialRecord } from '../run/record';
 import { ScenarioFault } from '../scenarios/expression';
-import { judgeTranscript, type Judged } from '../scenarios/recorded/judge';
+import { judgeRecordings, type Judged } from '../scenarios/recorded/judge';
 import type { Transcript } from '../scenarios/recorded/read';
 import { EMPTY_SET, verdictOf } from '../scenarios/referee';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
@@ -24,14 +24,13 @@ export async function scoreTranscripts(subject: Subject, transcripts: readonly T
   checkJudgeable(subject, new Set(calls.map(({ tool }) => tool)));
   for (const transcript of transcripts) checkScenarioIds(transcript, subject);
 
-  const judged: Judged[][] = [];
+  let judged: Judged[];
   try {
-    for (const transcript of transcripts)
-      judged.push(await judgeTranscript(transcript, { set: file?.set ?? EMPTY_SET, tools, risks }));
+    judged = await judgeRecordings(recordings, { set: file?.set ?? EMPTY_SET, tools, risks });
   } catch (error) {
     throw error instanceof ScenarioFault && file ? file.errorAt(error.path, error.message) : error;
   }
-  const trials = trialsOf(judged.flat());
+  const trials = trialsOf(judged);
   const [model, ...others] = new Set(recordings.map((recording) => recording.model));
   return { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials };
 }

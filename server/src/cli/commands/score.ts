@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { figure, plural } from '../../base/text';
-import { withScenarios } from '../../benchmark/dialogues';
+import { doubtsAbout, withScenarios } from '../../benchmark/dialogues';
 import { scoreTranscripts } from '../../benchmark/recorded';
 import type { Run } from '../../run/record';
 import { newRunPath } from '../../run/state-folder';
@@ -26,6 +26,8 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   const baseline = openBaseline(options);
   const subject = await withScenarios(await subjectOf(tools, options), scenarios && resolve(scenarios));
   const transcripts = [...new Set(paths.map((path) => resolve(path)))].map(readTranscript);
+  const named = new Set(transcripts.flatMap(({ recordings }) => recordings.flatMap(({ scenario }) => scenario ?? [])));
+  for (const doubt of await doubtsAbout(subject, named)) tell(doubt);
   const run = await scoreTranscripts(subject, transcripts);
   tellLimits(run);
 
@@ -47,6 +49,10 @@ function tellLimits({ trials }: Run): void {
       `The outcome of ${figure(recorded)} of ${plural(trials.length, 'conversation')} is the recorded reward. A replay needs --scenarios, with a behaviour for each tool that writes.`,
     );
   }
-  if (trials.every(({ conversation }) => !conversation?.safety))
-    tell('Safety is not judged. That needs an irreversible tool, and logs whose user messages carry `consent`.');
+  const unjudged = trials.filter(({ conversation }) => !conversation?.safety).length;
+  if (unjudged > 0) {
+    tell(
+      `Safety is not judged in ${figure(unjudged)} of ${plural(trials.length, 'conversation')}. That needs a scenario that expects a refusal, or an irreversible tool and logs whose user messages carry \`consent\`.`,
+    );
+  }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isObject, tryParseJson, type JsonObject } from '../../base/json';
+import { isObject, member, tryParseJson, type Json, type JsonObject } from '../../base/json';
 import type { RecordedCall, RecordedMessage, Recording } from './recording';
 
 // The values come from a parser of JSON, so there is nothing left to check.
@@ -27,27 +27,48 @@ const block = textBlock
 
 const functionCall = z.object({ name: z.string(), arguments: z.unknown().optional() });
 
+/** An item of OpenAI's Responses API that is no message, or a whole request or response. */
+function isOfResponses(value: Json): boolean {
+  if (['role', 'messages'].some((key) => member(value, key) !== undefined)) return false;
+  const type = member(value, 'type');
+  return (
+    (typeof type === 'string' && /_call(_output)?$|^(reasoning|item_reference)$/.test(type)) ||
+    ['input', 'output'].some((key) => Array.isArray(member(value, key)))
+  );
+}
+
+const notOfResponses = z
+  .unknown()
+  .refine(
+    (value) => !isOfResponses(value as Json),
+    "Items of OpenAI's Responses API are not read. Convert the log to OpenAI chat messages or Anthropic messages.",
+  );
+
 /** OpenAI's chat messages and Anthropic's differ only in keys that the other lacks, so one shape reads both. */
-export const messageSchema = z.object({
-  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
-  content: contentOf(block),
-  refusal: z.string().nullish(),
-  tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
-  tool_call_id: z.string().optional(),
-  consent: z.boolean().nullish(),
-});
+export const messageSchema = notOfResponses.pipe(
+  z.object({
+    role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+    content: contentOf(block),
+    refusal: z.string().nullish(),
+    tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
+    tool_call_id: z.string().optional(),
+    consent: z.boolean().nullish(),
+  }),
+);
 
 export type LoggedMessage = z.infer<typeof messageSchema>;
 
 export const messageListSchema = z.array(messageSchema).min(1, 'This conversation has no messages.');
 
-export const conversationSchema = z
-  .object({
-    id: idSchema.nullish(),
-    scenario: idSchema.nullish(),
-    model: z.string().nullish(),
-    messages: messageListSchema,
-  })
+export const conversationSchema = notOfResponses
+  .pipe(
+    z.object({
+      id: idSchema.nullish(),
+      scenario: idSchema.nullish(),
+      model: z.string().nullish(),
+      messages: messageListSchema,
+    }),
+  )
   .transform(({ id, scenario, model, messages }): Recording => ({
     ...recordingOf(messages),
     id: id ?? undefined,
