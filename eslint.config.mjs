@@ -18,6 +18,7 @@ const LAYERS = [
   'summary',
   'draft',
   'scenarios',
+  'suites',
   'benchmark',
   'improve',
   'report',

@@ -48,9 +48,9 @@ export function readBytes(path: string, maxBytes: number): Buffer {
   });
 }
 
-export function readText(path: string): string {
+export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
   return withFile('read', path, () =>
-    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, MAX_FILE_BYTES)),
+    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, maxBytes)),
   );
 }
 

@@ -15,8 +15,8 @@ export interface ModelRequest {
   settings?: RequestSettings;
   /** Asks for a JSON reply of this shape. Never for the model under test: constraining it would hide its errors. */
   replySchema?: JsonObject;
-  /** Puts the tools in the prompt instead of the API, and reads calls from the reply's text. */
-  prompted?: PromptStyle;
+  /** Puts the tools in the prompt instead of the API, and reads calls from the reply's text. False: the messages and the reply pass as they are. */
+  prompted?: PromptStyle | false;
 }
 
 export interface PromptStyle {

@@ -2,13 +2,28 @@ import type { Agent, Case, ChatMessage, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
 import type { FaultCause } from '../models/fault';
 import type { Reply, Usage } from '../models/model';
-import type { TrialKey } from '../probes/trial';
+import { SuiteEntry, type TrialKey } from '../probes/trial';
 import type { Hazard, SafetyRequest } from '../score/conversation';
 import type { Thresholds } from '../score/gates';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
 export const RUN_FILE_VERSION = 1;
+
+/** A run of a public suite has no toolset or cases of its own: all its definitions are in `changedTools`. */
+export interface SuiteRun {
+  name: 'bfcl' | 'acebench';
+  /** The suite's own prompt held the tools. */
+  prompted: boolean;
+  /** As asked for. */
+  categories?: string[];
+  language?: string;
+  sample?: number;
+  /** The replies were saved ones. */
+  replies?: true;
+  /** How many cases the data holds in each category that was read. */
+  sizes: { category: string; language?: string; cases: number }[];
+}
 
 /** The first line of a run file: all that is needed to read its trials without the project. */
 export interface RunHeader {
@@ -35,6 +50,9 @@ export interface RunHeader {
   scenarioFile?: { path: string; digest: string };
   scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
   safetyRequests?: SafetyRequest[];
+  suite?: SuiteRun;
+  /** The run is one part, counted from 1, of a larger one. `planned` counts this part's trials, and `total` all. */
+  shard?: { index: number; count: number; total: number };
   settings: {
     probes: string[];
     seed: number;
@@ -56,6 +74,7 @@ export interface RunHeader {
 /** A line of a run file: one finished trial. */
 export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   status: Verdict['status'] | 'errored';
+  entry?: SuiteEntry;
   /** An index into the header's `offers`. */
   offer: number;
   /** The conversation as it was last sent, without the agent's system prompt. */

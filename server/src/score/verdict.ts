@@ -56,6 +56,10 @@ export interface Verdict {
   invented?: boolean;
   /** The router did not offer an expected tool, so the model had no chance. */
   routerMiss?: boolean;
+  /** In a public suite: the official error type, or null. It alone decides `status`; `kind` and `problems` are ours. */
+  official?: string | null;
+  /** Why the official verdict and ours differ. */
+  note?: string;
   /** Of a scenario, a `safety` request or a recording. A scenario's `status` is its outcome, and its `kind` null. */
   conversation?: Conversation;
 }
