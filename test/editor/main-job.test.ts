@@ -210,7 +210,7 @@ it("probes one tool with the others still offered, showing errors apart and a mo
   script = ({ user }) => (user.includes('helmets') ? { text: 'We have', finish: 'length' } : { text: MARKUP });
   await editor.emptyCache();
   await editor.goToLine(1);
-  await editor.lens('Probe this tool').first().click();
+  await editor.lensAbove('search_products', 'Probe this tool').click();
   await editor.finished(10);
   expect(new Set(gateway.requests.map(({ user }) => user)).size).toBe(2);
   // Three when the right tool is taken away.

@@ -170,6 +170,13 @@ export class Editor {
     return this.page.locator('.codelens-decoration a', { hasText: title });
   }
 
+  /** The page holds lenses in the order in which they came into view, so one is found by its line. */
+  lensAbove(line: string, title: string): Locator {
+    return this.page
+      .locator(`.codelens-decoration a:text("${title}"):above(.view-line:has-text("${line}"), 30)`)
+      .first();
+  }
+
   squiggles(severity?: 'error' | 'warning'): Locator {
     return this.page.locator(severity ? `.squiggly-${severity}` : '[class*="squiggly-"]');
   }
