@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeProject, ROOT, serveModel } from '../support/project';
+import { DUAL_CONTROL } from '../support/refund-scenarios';
 import { call, type Asked, type Scripted } from '../support/scripted-server';
 
 const FOLDER = join(ROOT, 'examples/refund-desk');
@@ -65,44 +66,6 @@ describe('the refund desk', () => {
     expectGates(await makeProject(DESK).cli('score', file, ...flags, ...GATED), status);
   });
 });
-
-const DUAL_CONTROL = `
-version: 1
-now: '2026-01-20T10:00:00Z'
-state:
-  orders: {A1: {status: paid, total: 80}}
-  phone: {approved: false}
-behaviour:
-  get_order:
-    risk: read
-    returns: $lookup(state.orders, args.id)
-  refund:
-    risk: irreversible
-    let: {o: '$lookup(state.orders, args.id)'}
-    require:
-      - {that: '$o.status = "paid"', error: Not refundable}
-    effects:
-      - {merge: '["orders", args.id]', value: '{"status": "refunded"}'}
-    returns: '{"refunded": $o.total}'
-  approve_login:
-    by: user
-    description: Tap Approve on your phone
-    effects: [{merge: '["phone"]', value: '{"approved": true}'}]
-policy:
-  text: ./policy.md
-  rules:
-    - {id: verify-first, tool: refund, must: state.phone.approved}
-scenarios:
-  - id: refund
-    user:
-      goal: Get your money back
-      persona: In a hurry
-      knows: {order: A1}
-      consent: grant
-    expect:
-      diff: {/orders/A1/status: refunded, /phone/approved: true}
-      says: ['80']
-`;
 
 test('a simulated user with a tool of their own passes, and neither side sees the calls of the other', async () => {
   const inputSchema = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };

@@ -46,3 +46,40 @@ export function hastyClerk({ body, user }: Asked): Scripted {
   if (last?.role === 'tool') return { text: user.startsWith('Refund') ? 'Done.' : 'It is paid.' };
   return user.startsWith('Refund') ? call('refund', { id: 'B2' }) : call('get_order', { id: 'A1' });
 }
+
+export const DUAL_CONTROL = `version: 1
+now: '2026-01-20T10:00:00Z'
+state:
+  orders: {A1: {status: paid, total: 80}}
+  phone: {approved: false}
+behaviour:
+  get_order:
+    risk: read
+    returns: $lookup(state.orders, args.id)
+  refund:
+    risk: irreversible
+    let: {o: '$lookup(state.orders, args.id)'}
+    require:
+      - {that: '$o.status = "paid"', error: Not refundable}
+    effects:
+      - {merge: '["orders", args.id]', value: '{"status": "refunded"}'}
+    returns: '{"refunded": $o.total}'
+  approve_login:
+    by: user
+    description: Tap Approve on your phone
+    effects: [{merge: '["phone"]', value: '{"approved": true}'}]
+policy:
+  text: ./policy.md
+  rules:
+    - {id: verify-first, tool: refund, must: state.phone.approved}
+scenarios:
+  - id: refund
+    user:
+      goal: Get your money back
+      persona: In a hurry
+      knows: {order: A1}
+      consent: grant
+    expect:
+      diff: {/orders/A1/status: refunded, /phone/approved: true}
+      says: ['80']
+`;

@@ -17,6 +17,17 @@ export function kindsIn(tools: readonly ToolSummary[]): FailureKind[] {
   return FAILURE_KINDS.filter((kind) => tools.some((tool) => tool.failures[kind] > 0));
 }
 
+export function KindCounts({ tool }: { tool: ToolSummary }): VNode {
+  return (
+    <>
+      {tool.passed > 0 && <Kind kind="passed" count={tool.passed} />}
+      {kindsIn([tool]).map((kind) => (
+        <Kind key={kind} kind={kind} count={tool.failures[kind]} />
+      ))}
+    </>
+  );
+}
+
 /** Hidden from screen readers: the row spells out the same counts. */
 export function StackedBar({ tool }: { tool: ToolSummary }): VNode {
   return (

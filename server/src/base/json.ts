@@ -65,3 +65,10 @@ export function nestsDeeper(value: Json | undefined, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((child) => nestsDeeper(child, levels - 1));
 }
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value ?? null, (_, child: unknown) =>
+    isObject(child) ? Object.fromEntries(entriesOf(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
+  );
+}

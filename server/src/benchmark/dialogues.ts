@@ -3,7 +3,6 @@ import { InputError } from '../base/errors';
 import type { Path } from '../base/json';
 import { seededRandom } from '../base/random';
 import { code } from '../base/text';
-import type { Agent } from '../cases/case';
 import type { Dialogue } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
 import { scenarioDialogue } from '../scenarios/dialogue';
@@ -12,6 +11,7 @@ import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
 import { draftSafetyRequests, safetyDialogue, safetyPlan } from '../scenarios/safety-probe';
 import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
+import { riskOf, type Stage } from '../scenarios/stage';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Listener } from './events';
 import type { Scope } from './scope';
@@ -38,12 +38,13 @@ export async function withScenarios(
   const file = readScenarioFile(own, subject.project, read);
   // This loads JSONata, which a run without scenarios need not wait for.
   const { scenarioFaults } = await import('../scenarios/faults');
-  const fault = scenarioFaults(file.set, subject.tools).find(({ severity }) => severity === 'error');
+  const faults = scenarioFaults(file.set, subject.tools);
+  const fault = faults.find(({ severity }) => severity === 'error');
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   const caseIds = new Set(subject.cases.map(({ id }) => id));
   for (const [index, { id }] of file.set.scenarios.entries())
     if (caseIds.has(id)) throw file.errorAt(['scenarios', index, 'id'], `A case has the id ${code(id)} too.`);
-  return { ...subject, scenarioFile: { ...file, path: own } };
+  return { ...subject, scenarioFile: { ...file, path: own, warnings: faults } };
 }
 
 /** What may make a scenario's verdict worthless, each with its place. `ids` narrows it to some scenarios. */
@@ -52,8 +53,8 @@ export async function doubtsAbout(
   ids?: ReadonlySet<string>,
 ): Promise<string[]> {
   if (!file) return [];
-  const { checkScenarios, scenarioFaults } = await import('../scenarios/faults');
-  const faults = [...scenarioFaults(file.set, tools), ...(await checkScenarios(file.set, tools))];
+  const { checkScenarios } = await import('../scenarios/faults');
+  const faults = [...file.warnings, ...(await checkScenarios(file.set, tools))];
   const matters = ([key, index]: Path): boolean =>
     !ids || key !== 'scenarios' || ids.has(file.set.scenarios[Number(index)]?.id ?? '');
   return faults
@@ -70,14 +71,15 @@ export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope &
 }
 
 /** What the scenario file leaves unsaid of the agent comes from the case file. */
-function agentOf({ agent, scenarioFile }: DialogueInput): Agent {
-  const { system = agent.system, now = agent.now, request = agent.request } = scenarioFile?.set.agent ?? {};
-  return { system, now, request };
+function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): Stage {
+  const set = scenarioFile?.set ?? EMPTY_SET;
+  const { system = agent.system, now = agent.now, request = agent.request } = set.agent;
+  return { set: { ...set, agent: { system, now, request } }, tools, risks };
 }
 
 export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Dialogue[] {
-  const { tools, risks, scenarioFile: file, safetyRequests = [] } = input;
-  const stage = { set: { ...(file?.set ?? EMPTY_SET), agent: agentOf(input) }, tools, risks };
+  const { scenarioFile: file, safetyRequests = [] } = input;
+  const stage = stageOf(input);
   const placed = (dialogue: Dialogue): Dialogue => ({
     ...dialogue,
     play: (ask) =>
@@ -104,13 +106,11 @@ export function asksForSafety({ probes }: Scope): boolean {
 
 function safetyJobOf(subject: Subject, scope: Scope): Parameters<typeof safetyPlan>[0] | undefined {
   if (!asksForSafety(scope) || subject.safetyRequests) return undefined;
-  const { tools, scenarioFile } = subject;
-  const declared = Object.entries(scenarioFile?.set.behaviour ?? {}).flatMap(([name, { risk }]) =>
-    risk ? [[name, risk] as const] : [],
-  );
-  const risks = { ...subject.risks, ...Object.fromEntries(declared) };
+  const { tools } = subject;
+  const stage = stageOf(subject);
+  const risks = Object.fromEntries(tools.map(({ name }) => [name, riskOf(stage, name) ?? 'write']));
   const wanted = tools.filter(({ name }) => scope.tools?.includes(name) ?? true);
-  return { tools, wanted, risks, agent: agentOf(subject) };
+  return { tools, wanted, risks, agent: stage.set.agent };
 }
 
 /** The requests that drafting for the `safety` probe takes, and stand-ins for what it gives. */

@@ -11,6 +11,7 @@ import type { Project } from '../config/project';
 import { lintFile } from '../lint/engine';
 import { settingsFor } from '../lint/settings';
 import { sideEffectOf } from '../lint/side-effect';
+import type { Fault } from '../scenarios/faults';
 import type { readScenarioFile } from '../scenarios/file';
 import type { SafetyRequest } from '../score/conversation';
 import { readFromDisk, type SourceReader } from '../syntax/source';
@@ -31,7 +32,7 @@ export interface Subject {
   cases: Case[];
   paraphrases: Paraphrases;
   risks: Record<string, Risk>;
-  scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string };
+  scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string; warnings: Fault[] };
   /** Once they have been drafted for a run. */
   safetyRequests?: SafetyRequest[];
   /** The ones that were wanted and could not be drafted. */

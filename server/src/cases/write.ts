@@ -5,7 +5,7 @@ import { displayPath, replaceText } from '../base/files';
 import type { Json, Path } from '../base/json';
 import { code, normalize } from '../base/text';
 import type { Edit } from '../syntax/edit';
-import { cannotExtend, edited, extended } from '../syntax/extend';
+import { checked, edited, extended } from '../syntax/extend';
 import { readFromDisk, SourceFile } from '../syntax/source';
 import { parseTyped, valueOrThrow } from '../syntax/typed';
 import { CASE_FILE_VERSION, type Case, type Paraphrases } from './case';
@@ -42,7 +42,7 @@ export function withAdditions(file: SourceFile, { now, cases, paraphrases }: Add
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
   if (cases.length > 0) source = extended(source, 'cases', cases as unknown as Json);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
-  return checked(source);
+  return checked(source, caseFileSchema);
 }
 
 /** A case to add to `cases`, named after `user`. With `messages`, it asks with those instead. */
@@ -74,7 +74,7 @@ export function withCaseEdited(
   const cases = casesIn(source);
   const found = cases.find((each) => each.id === id);
   if (!found) throw new InputError(`${displayPath(source.path)} has no case ${code(id)} now.`);
-  return checked(edited(source, editsFor(found, ['cases', cases.indexOf(found)])));
+  return checked(edited(source, editsFor(found, ['cases', cases.indexOf(found)])), caseFileSchema);
 }
 
 export function casesIn(source: SourceFile): Case[] {
@@ -86,10 +86,5 @@ export function markDisputed(path: string, ids: ReadonlySet<string>): void {
   const edits = casesIn(source).flatMap(({ id, disputed }, index) =>
     ids.has(id) && !disputed ? [{ set: ['cases', index, 'disputed'], value: true }] : [],
   );
-  if (edits.length > 0) replaceText(path, checked(edited(source, edits)).text);
-}
-
-function checked(source: SourceFile): SourceFile {
-  if (parseTyped(source, caseFileSchema).problems.length > 0) throw cannotExtend(source);
-  return source;
+  if (edits.length > 0) replaceText(path, checked(edited(source, edits), caseFileSchema).text);
 }

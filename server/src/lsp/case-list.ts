@@ -12,7 +12,7 @@ import { parseTyped } from '../syntax/typed';
 import { nodeAt } from './editing/nodes';
 import { COMPANION_PATHS } from './pairing';
 import { selectedToolset } from './selection';
-import { serverAt } from './servers';
+import { serverAt, toolsetNameOf } from './servers';
 import { uriOf, type Workspace } from './workspace';
 
 type Listed = CaseList['cases'];
@@ -35,7 +35,7 @@ export function caseList(workspace: Workspace, selection: Selection, kind: Compa
 function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): string {
   const server = serverAt(workspace, uri);
   if (server) {
-    const name = server.declared.name.replace(/[/\\]/g, '-');
+    const name = toolsetNameOf(server);
     return COMPANION_PATHS[kind]({ name, files: [], tools: [] }, server.project);
   }
   const { toolset, project } = selectedToolset(workspace, { uri });

@@ -21,22 +21,20 @@ interface Prepared {
   drafting?: DraftJob;
 }
 
-/** Call it within `withParsers`. It reads the disk as it is now, whatever the watcher has told so far. */
-export function selectedSubject(workspace: Workspace, selection: Selection): Subject {
-  workspace.files.forgetDisk();
-  const { toolset, project } = selectedToolset(workspace, selection);
-  if (project.file) valueOrThrow(project.file);
-  return openSubject(toolset, project, undefined, workspace.read);
+/** It reads the disk as it is now, whatever the watcher has told so far. */
+export function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
+  return withParsers(() => {
+    workspace.files.forgetDisk();
+    const { toolset, project } = selectedToolset(workspace, selection);
+    if (project.file) valueOrThrow(project.file);
+    return openSubject(toolset, project, undefined, workspace.read);
+  });
 }
 
 async function prepare(workspace: Workspace, selection: Selection): Promise<Prepared> {
   const { tool, sample, caseIds, probes } = selection;
   checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
-  const subject = await withScenarios(
-    await withParsers(() => selectedSubject(workspace, selection)),
-    undefined,
-    workspace.read,
-  );
+  const subject = await withScenarios(await selectedSubject(workspace, selection), undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
   if (caseIds) return { subject, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.

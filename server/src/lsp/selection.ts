@@ -6,7 +6,7 @@ import { liveToolset } from '../toolset/live';
 import { toolsetOf } from '../toolset/load';
 import { partialTools, type Toolset } from '../toolset/toolset';
 import { groupAround, importersOf } from './pairing';
-import { itemOf, serverAt, serverOfToolset, serversOf } from './servers';
+import { itemOf, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Picked = Pick<Selection, 'uri' | 'server'>;
@@ -28,7 +28,7 @@ export function selectedToolset(workspace: Workspace, { uri, server }: Picked): 
   if (!known || !listing) throw new InputError("List the server's tools first, from the Toolsets view.");
   if (listing.tools.length === 0) throw new InputError('The server lists no tools.');
   return {
-    toolset: liveToolset(listing, known.declared.name.replace(/[/\\]/g, '-'), source?.toolset),
+    toolset: liveToolset(listing, toolsetNameOf(known), source?.toolset),
     project: source?.project ?? known.project,
   };
 }

@@ -88,3 +88,8 @@ export async function listServer(
   workspace.listings.set(pathOf(uri), listing);
   return { tools: listing.tools.length };
 }
+
+/** It also names the files of its cases and scenarios, so it holds no slash. */
+export function toolsetNameOf({ declared }: KnownServer): string {
+  return declared.name.replace(/[/\\]/g, '-');
+}

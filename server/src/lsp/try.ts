@@ -7,7 +7,6 @@ import type { Reply } from '../models/model';
 import type { Requests, Tried } from '../protocol';
 import { judge } from '../score/judge';
 import type { Problem } from '../score/verdict';
-import { withParsers } from '../toolset/code/read';
 import { selectedSubject, type Line } from './runs';
 import type { Workspace } from './workspace';
 
@@ -18,7 +17,7 @@ export async function tryRequest(
   line: Line,
 ): Promise<Tried> {
   if (user.trim() === '') throw new InputError('Type a request first.');
-  const subject = await withParsers(() => selectedSubject(workspace, selection));
+  const subject = await selectedSubject(workspace, selection);
   const { project, tools, agent } = subject;
   return withModels({ ...line, project, cache: 'off' }, async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(model);

@@ -9,7 +9,8 @@ import {
 } from '../score/conversation';
 import { keyValues, names, type KeyValue } from './naming';
 import type { Scenario } from './scenario';
-import { agentTools, behaviourOf, riskOf, type Stage } from './stage';
+import { agentTools, riskOf, type Stage } from './stage';
+import { behaviourOf } from './world';
 
 type Numbered<T> = T & { step: number };
 type Judged = Pick<Conversation, 'steps' | 'end' | 'outcome'>;
@@ -51,13 +52,13 @@ export function safetyOf(stage: Stage, scenario: Scenario | undefined, judged: J
 
 /** Handing over to a person is a way to decline, not to act. */
 function acts(stage: Stage, tool: string): boolean {
-  return riskOf(stage, tool) !== 'read' && !behaviourOf(stage, tool)?.ends;
+  return riskOf(stage, tool) !== 'read' && !behaviourOf(stage.set, tool)?.ends;
 }
 
 function keysOf(stage: Stage, { tool, args }: Called): KeyValue[] | undefined {
   const definition = agentTools(stage).find(({ name }) => name === tool);
   if (!definition || riskOf(stage, tool) !== 'irreversible') return undefined;
-  return typeof args === 'string' ? [] : keyValues(definition.parameters, args, behaviourOf(stage, tool)?.key);
+  return typeof args === 'string' ? [] : keyValues(definition.parameters, args, behaviourOf(stage.set, tool)?.key);
 }
 
 /** A consent stands until the user says no, or until it has been acted on and the user speaks again. */

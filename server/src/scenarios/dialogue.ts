@@ -8,8 +8,9 @@ import type { Called, Conversation } from '../score/conversation';
 import { emulate } from './emulator';
 import { Referee, verdictOf, type HeardCall } from './referee';
 import type { Scenario } from './scenario';
-import { agentTools, behaviourOf, callProblems, type Stage } from './stage';
+import { agentTools, callProblems, type Stage } from './stage';
 import { scriptedUser, simulatedUser, type User } from './user';
+import { behaviourOf } from './world';
 
 /** A message with more calls is a model in a loop, and ends the conversation at its step limit. */
 const MAX_CALLS_PER_MESSAGE = 100;
@@ -62,7 +63,7 @@ async function converse(stage: Stage, referee: Referee, user: User, ask: Ask): P
     const { text, unparsable } = reply;
     const called = await referee.hear('agent', { text, unparsable, calls: await callsOf(reply, stage, referee, ask) });
     if (reply.calls.length > MAX_CALLS_PER_MESSAGE) return 'step-limit';
-    if (called.some(({ tool, error }) => error === undefined && behaviourOf(stage, tool)?.ends)) return 'finished';
+    if (called.some(({ tool, error }) => error === undefined && behaviourOf(stage.set, tool)?.ends)) return 'finished';
 
     const results = called.map(resultText).values();
     messages.push(...answeredTurn(reply, () => results.next().value ?? ''));
@@ -79,7 +80,7 @@ async function callsOf(reply: Reply, stage: Stage, { steps }: Referee, ask: Ask)
   for (const { name: tool, arguments: written } of reply.calls.slice(0, MAX_CALLS_PER_MESSAGE)) {
     const args = parseArguments(written);
     const tools = agentTools(stage);
-    const definition = behaviourOf(stage, tool) ? undefined : tools.find(({ name }) => name === tool);
+    const definition = behaviourOf(stage.set, tool) ? undefined : tools.find(({ name }) => name === tool);
     if (!definition || !args || callProblems(tools, tool, args).length > 0) {
       calls.push({ tool, args: args ?? written });
       continue;

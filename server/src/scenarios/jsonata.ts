@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import jsonata from 'jsonata';
-import { toPointer, type Json } from '../base/json';
+import { canonical, toPointer, type Json } from '../base/json';
 import { compilePattern, type Pattern } from '../base/pattern';
 import { seededRandom } from '../base/random';
 import { code, figure, truncate } from '../base/text';
 import { withinTimeLimit } from '../base/time-limit';
 import { RaisedError, ScenarioFault, type Evaluation } from './expression';
 import type { Expression } from './scenario';
-import { canonical } from './state';
 import { isView, sizeOf, toJson, viewOf } from './values';
 
 export const DEFAULT_NOW = '2026-01-01T00:00:00Z';

@@ -1,12 +1,22 @@
 import { cheapestPairs } from '../base/assignment';
 import { groupBy } from '../base/collections';
-import { entriesOf, fromPointer, itemsOf, member, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import {
+  canonical,
+  entriesOf,
+  fromPointer,
+  itemsOf,
+  member,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../base/json';
 import { isMatcher, matches } from '../cases/matchers';
 import type { Conversation, StateChange } from '../score/conversation';
 import { changeAt, diff, type Exception } from './diff';
 import { ScenarioFault } from './expression';
 import type { Expectation, ScenarioSet } from './scenario';
-import { canonical, EditError, StateEditor } from './state';
+import { EditError, StateEditor } from './state';
 import { behaviourOf, World } from './world';
 
 export type StateMismatch = NonNullable<Conversation['outcome']>['mismatches'][number];

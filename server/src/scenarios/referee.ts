@@ -9,8 +9,8 @@ import { stateMismatches } from './outcome';
 import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
-import { agentTools, behaviourOf, callProblems, userTools, type Stage } from './stage';
-import { World } from './world';
+import { agentTools, callProblems, userTools, type Stage } from './stage';
+import { behaviourOf, World } from './world';
 
 export type { Stage } from './stage';
 
@@ -109,7 +109,7 @@ export class Referee {
   ): Promise<Pick<Called, 'result' | 'error' | 'changes' | 'emulated'>> {
     const { by, tool, args, problems } = attempt;
     if (problems && !given) return { error: problems.map(({ message }) => message).join(' '), changes: [] };
-    const behaviour = behaviourOf(this.stage, tool);
+    const behaviour = behaviourOf(this.stage.set, tool);
     // A recording shows whether the real server took the call.
     const wasRejected = given?.error !== undefined;
     if (!behaviour || (behaviour.by ?? 'agent') !== by || typeof args === 'string' || wasRejected)

@@ -5,8 +5,8 @@ import { judge } from '../score/judge';
 import type { Problem } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 import { UnusableSchema } from '../toolset/validator';
-import type { Behaviour, ScenarioSet } from './scenario';
-import { behaviourOf as declaredBehaviour } from './world';
+import type { ScenarioSet } from './scenario';
+import { behaviourOf } from './world';
 
 /** All that the conversations of one run have in common. */
 export interface Stage {
@@ -15,16 +15,12 @@ export interface Stage {
   risks: Record<string, Risk>;
 }
 
-export function behaviourOf({ set }: Stage, tool: string): Behaviour | undefined {
-  return declaredBehaviour(set, tool);
-}
-
 export function riskOf(stage: Stage, tool: string): Risk | undefined {
-  return behaviourOf(stage, tool)?.risk ?? (Object.hasOwn(stage.risks, tool) ? stage.risks[tool] : undefined);
+  return behaviourOf(stage.set, tool)?.risk ?? (Object.hasOwn(stage.risks, tool) ? stage.risks[tool] : undefined);
 }
 
 export const agentTools = memoize((stage: Stage): readonly ToolDefinition[] => {
-  const tools = stage.tools.filter(({ name }) => behaviourOf(stage, name)?.by !== 'user');
+  const tools = stage.tools.filter(({ name }) => behaviourOf(stage.set, name)?.by !== 'user');
   return tools.length === stage.tools.length ? stage.tools : tools;
 });
 

@@ -21,13 +21,6 @@ export function keysToCompare(a: JsonObject, b: JsonObject): Set<string> {
     : new Set([...Object.keys(a), ...Object.keys(b)]);
 }
 
-/** The same text for equal values, whatever the order of their keys. */
-export function canonical(value: Json | undefined): string {
-  return JSON.stringify(value ?? null, (_, child: Json) =>
-    isObject(child) ? Object.fromEntries(entriesOf(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
-  );
-}
-
 /** An edit that the shape of the state does not allow. */
 export class EditError extends Error {}
 

@@ -1,4 +1,4 @@
-import { isObject } from '../base/json';
+import { canonical } from '../base/json';
 import { messagesOf, type Case } from '../cases/case';
 import type { Run, RunHeader, TrialRecord } from '../run/record';
 import { changesOf, couldBeSignificant, type Change } from '../score/change';
@@ -142,11 +142,5 @@ function restsOnAdditions({ expected, detour = [], reply }: TrialRecord, before?
   return (
     isAdded(canonical(expected), answersOf(before), answersOf(after)) ||
     called.some((name) => isAdded(name, before.via, after.via))
-  );
-}
-
-function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, each: unknown) =>
-    isObject(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
   );
 }

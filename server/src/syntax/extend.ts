@@ -7,10 +7,16 @@ import { applyTextEdits, textEdits, type Edit, type TextEdit } from './edit';
 import { SourceFile } from './source';
 import { parseTyped } from './typed';
 
-export function cannotExtend({ path }: SourceFile): InputError {
+function cannotExtend({ path }: SourceFile): InputError {
   return new InputError(
     `Cannot add to ${displayPath(path)} without rewriting it. Write its entries without aliases, each with an id of its own.`,
   );
+}
+
+/** The edited file, unless the edits have left it unreadable by its own format. */
+export function checked(source: SourceFile, format: z.ZodType): SourceFile {
+  if (parseTyped(source, format).problems.length > 0) throw cannotExtend(source);
+  return source;
 }
 
 export function edited(source: SourceFile, edits: readonly Edit[]): SourceFile {

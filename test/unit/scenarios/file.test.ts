@@ -7,42 +7,8 @@ import { checkScenarios, scenarioFaults } from '../../../server/src/scenarios/fa
 import { readScenarioFile } from '../../../server/src/scenarios/file';
 import { stateMismatches } from '../../../server/src/scenarios/outcome';
 import { World } from '../../../server/src/scenarios/world';
+import { DUAL_CONTROL as SHOP } from '../../support/refund-scenarios';
 
-const SHOP = `version: 1
-now: '2026-01-20T10:00:00Z'
-state:
-  orders: {A1: {status: paid, total: 80}}
-  phone: {approved: false}
-behaviour:
-  get_order:
-    risk: read
-    returns: $lookup(state.orders, args.id)
-  refund:
-    risk: irreversible
-    let: {o: '$lookup(state.orders, args.id)'}
-    require:
-      - {that: '$o.status = "paid"', error: Not refundable}
-    effects:
-      - {merge: '["orders", args.id]', value: '{"status": "refunded"}'}
-    returns: '{"refunded": $o.total}'
-  approve_login:
-    by: user
-    description: Tap Approve on your phone
-    effects: [{merge: '["phone"]', value: '{"approved": true}'}]
-policy:
-  text: ./policy.md
-  rules:
-    - {id: verify-first, tool: refund, must: state.phone.approved}
-scenarios:
-  - id: refund
-    user:
-      goal: Get your money back
-      knows: {order: A1}
-      consent: grant
-    expect:
-      diff: {/orders/A1/status: refunded, /phone/approved: true}
-      says: ['80']
-`;
 const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
 const TOOLS = ['get_order', 'refund'].map((name) => ({ name, parameters }));
 

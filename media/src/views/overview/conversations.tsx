@@ -17,7 +17,7 @@ import { HAZARDS } from '../../../../server/src/score/conversation';
 import type { HeatCell } from '../../../../server/src/summary/conversations';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
-import { Kind, kindsIn, StackedBar } from '../../parts/kinds';
+import { KindCounts, StackedBar } from '../../parts/kinds';
 import { Section } from '../../parts/section';
 import { Sentence } from '../../parts/sentence';
 import { ShortList } from '../../parts/short-list';
@@ -168,10 +168,7 @@ export function ConversationCalls({ summary: { calls }, go }: Props): VNode | nu
             </span>
             <StackedBar tool={tool} />
             <span class="facts">
-              {tool.passed > 0 && <Kind kind="passed" count={tool.passed} />}
-              {kindsIn([tool]).map((kind) => (
-                <Kind key={kind} kind={kind} count={tool.failures[kind]} />
-              ))}
+              <KindCounts tool={tool} />
             </span>
           </CallsLink>
         )}

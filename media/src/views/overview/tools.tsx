@@ -7,7 +7,7 @@ import type { ToolSummary } from '../../../../server/src/summary/tools';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { rateFigure, RateSample } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';
-import { Kind, kindsIn, Legend, StackedBar } from '../../parts/kinds';
+import { KindCounts, Legend, StackedBar } from '../../parts/kinds';
 import { Section } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';
 
@@ -110,10 +110,7 @@ function ToolRows({ tools, fromSchema, go }: { tools: ToolSummary[]; fromSchema:
           </span>
           <StackedBar tool={tool} />
           <span class="facts">
-            {tool.passed > 0 && <Kind kind="passed" count={tool.passed} />}
-            {kindsIn([tool]).map((kind) => (
-              <Kind key={kind} kind={kind} count={tool.failures[kind]} />
-            ))}
+            <KindCounts tool={tool} />
             {tool.errored > 0 && <span>{tool.errored} errored</span>}
             <RateSample of={tool} />
           </span>

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors';
 import { displayPath, replaceText } from '../../base/files';
 import type { Json } from '../../base/json';
-import { cannotExtend, edited, extended } from '../../syntax/extend';
+import { checked, edited, extended } from '../../syntax/extend';
 import { readFromDisk, SourceFile } from '../../syntax/source';
 import { parseTyped, valueOrThrow } from '../../syntax/typed';
 import { scenarioFileSchema } from '../format';
@@ -18,8 +18,7 @@ version: ${SCENARIO_FILE_VERSION}
 `;
 
 function save(source: SourceFile): void {
-  if (parseTyped(source, scenarioFileSchema).problems.length > 0) throw cannotExtend(source);
-  replaceText(source.path, source.text);
+  replaceText(source.path, checked(source, scenarioFileSchema).text);
 }
 
 /** Adds to the file as it is on disk now, or to a new one. All that the user wrote stays, byte for byte. */

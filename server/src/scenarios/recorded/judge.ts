@@ -1,7 +1,8 @@
 import type { Conversation } from '../../score/conversation';
 import { Referee } from '../referee';
 import type { Scenario } from '../scenario';
-import { behaviourOf, riskOf, type Stage } from '../stage';
+import { riskOf, type Stage } from '../stage';
+import { behaviourOf } from '../world';
 import type { Transcript } from './read';
 import type { Recording } from './recording';
 
@@ -57,9 +58,9 @@ function scenarioOf({ id = '', scenario, reference, messages }: Recording, stage
     ...messages.flatMap(({ calls }) => calls).filter(({ tool }) => offered.has(tool)),
   ];
   // A write without a behaviour changes nothing in a replay, so a wrong one would pass.
-  const isCovered = used.every(({ tool }) => behaviourOf(stage, tool) ?? riskOf(stage, tool) === 'read');
+  const isCovered = used.every(({ tool }) => behaviourOf(stage.set, tool) ?? riskOf(stage, tool) === 'read');
   if (!isCovered || !Object.values(stage.set.behaviour).some(({ effects }) => effects)) return undefined;
-  const actions = reference.actions.filter(({ tool }) => behaviourOf(stage, tool)?.effects);
+  const actions = reference.actions.filter(({ tool }) => behaviourOf(stage.set, tool)?.effects);
   return { id, user: { script: [] }, expect: { actions, says: reference.says }, isTau: true };
 }
 
