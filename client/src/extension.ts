@@ -79,7 +79,7 @@ export function activate(context: ExtensionContext): void {
     ...lsp.startWhenNeeded(),
     ...Object.entries(handlers).map(([command, handler]) => commands.registerCommand(command, handler)),
     panel.onAction((action) =>
-      attempt(log, () => act(action, { server: lsp, panel, shown, benchmark, cases, improver, runFiles })),
+      attempt(log, () => act(action, { server: lsp, panel, shown, preflight, benchmark, cases, improver, runFiles })),
     ),
   );
 }

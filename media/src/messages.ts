@@ -56,10 +56,17 @@ export type Update =
   | { type: 'trials'; trials: TrialRecord[] }
   | { type: 'navigate'; route: Route };
 
+/** A page that outlives the run on show, and so has a toolset of its own. */
+type About = 'try' | 'improve';
+
 /** Panel to host. */
 export type Action =
-  | { type: 'ready' | 'benchmark' | 'runAgain' | 'cancel' | 'openCases' | 'openExample' | 'showLog' | Remedy }
-  | { type: 'reveal'; tool: string; parameter?: string; focus: boolean }
+  | { type: 'ready' | 'benchmark' | 'cancel' | 'openExample' | 'showLog' }
+  /** Also tries the refused benchmark again, which `mend` does not. */
+  | { type: Remedy }
+  | { type: 'mend'; remedy: Remedy }
+  | { type: 'runAgain' | 'openCases'; about?: About }
+  | { type: 'reveal'; tool: string; parameter?: string; focus: boolean; about?: About }
   | { type: 'revealCase'; case: string }
   | { type: 'rerun'; cases: string[]; probes: string[] }
   | { type: 'editCase'; edit: CaseEdit }
@@ -72,7 +79,7 @@ export type Action =
   | { type: 'exportHtml' }
   /** Shows the cost. Nothing is sent before `startImprove`. */
   | { type: 'improve'; tool: string }
-  | { type: 'startImprove' | 'improveMore' | 'undoImprove' | 'dismissImprove' }
+  | { type: 'startImprove' | 'retryImprove' | 'improveMore' | 'undoImprove' | 'dismissImprove' }
   | { type: 'acceptImprove'; candidate: number };
 
 /** Where the reader is. */

@@ -125,6 +125,10 @@ it('tells a helpful edit from a useless one, and from one that steals calls', as
 it('writes the edit once accepted, and undoes it unless the text has changed', async () => {
   await editor.button('Accept').click();
   await onDisk('tools.json').toContain(EDITS.helpful);
+  // Asking for the same improvement again leads back to its result.
+  await editor.button('Overview').click();
+  await editor.toolRow('track_order').click();
+  await editor.button('Improve track_order').click();
   await editor.button('Undo').click();
   await onDisk('tools.json').toBe(BIKE_SHOP['tools.json']);
 
@@ -161,7 +165,7 @@ it('tries a request, and saves it as a case', async () => {
   await editor.panel.getByRole('textbox', { name: 'Request' }).fill(user);
   await editor.button('Send').click();
   await expectText(editor.region('Answer')).toMatch(/get_order.*77.*Valid/);
-  await editor.button('Save with This Call').click();
+  await editor.button('Save with This Call').dblclick();
   await onDisk('tools.cases.yaml').toContain(user);
   expect(parse(await editor.read('tools.cases.yaml')).cases.at(-1)).toEqual({
     id: 'what-is-in-order-77',
@@ -210,5 +214,6 @@ it('logs what happened, and no key', async () => {
   const logs = await glob('**/Toolgauge.log', { cwd: join(editor.workspace, '..'), absolute: true });
   const text = (await Promise.all(logs.map((file) => readFile(file, 'utf8')))).join('');
   expect(text).toMatch(/Accepted the case parcel-arrival.*Wrote the edit of track_order.*Undid the edit/s);
+  expect(text).not.toMatch(/\[warning\].*what-is-in-order-77/);
   expect(text).not.toContain(KEY);
 });

@@ -4,6 +4,7 @@ import type { Json } from '../../../server/src/base/json';
 
 const text = z.string();
 const texts = z.array(text);
+const about = z.optional(z.enum(['try', 'improve']));
 const calls = z.array(z.object({ tool: text, args: z.optional(z.record(text, z.custom<Json>())) }));
 /** The server holds the rest of a message to the format of a case file. */
 const message = z.looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) });
@@ -20,21 +21,22 @@ const format = z.discriminatedUnion('type', [
     type: z.enum([
       'ready',
       'benchmark',
-      'runAgain',
       'cancel',
-      'openCases',
       'openExample',
       'showLog',
       'setKey',
       'selectModel',
       'exportHtml',
       'startImprove',
+      'retryImprove',
       'improveMore',
       'undoImprove',
       'dismissImprove',
     ]),
   }),
-  z.object({ type: z.literal('reveal'), tool: text, parameter: z.optional(text), focus: z.boolean() }),
+  z.object({ type: z.literal('mend'), remedy: z.enum(['setKey', 'selectModel']) }),
+  z.object({ type: z.enum(['runAgain', 'openCases']), about }),
+  z.object({ type: z.literal('reveal'), tool: text, parameter: z.optional(text), focus: z.boolean(), about }),
   z.object({ type: z.literal('revealCase'), case: text }),
   z.object({ type: z.literal('rerun'), cases: texts.check(z.minLength(1)), probes: texts }),
   z.object({ type: z.literal('editCase'), edit: caseEdit }),

@@ -7,6 +7,7 @@ import type { Benchmark } from './benchmark';
 import type { Cases } from './cases';
 import type { Improver } from './improver';
 import { revealCase, revealTool } from './places';
+import type { Preflight } from './preflight';
 import type { RunFiles } from './run-files';
 import type { ShownRun } from './shown-run';
 
@@ -14,6 +15,7 @@ interface Parts {
   server: Server;
   panel: Panel;
   shown: ShownRun;
+  preflight: Preflight;
   benchmark: Benchmark;
   cases: Cases;
   improver: Improver;
@@ -21,7 +23,10 @@ interface Parts {
 }
 
 /** Does what the panel asks for. */
-export function act(action: Action, { server, panel, shown, benchmark, cases, improver, runFiles }: Parts): unknown {
+export function act(action: Action, parts: Parts): unknown {
+  const { server, panel, shown, preflight, benchmark, cases, improver, runFiles } = parts;
+  const own =
+    'about' in action && action.about ? { try: cases.tried, improve: improver.selection }[action.about] : undefined;
   switch (action.type) {
     case 'ready':
       return shown.restore().then(() => {
@@ -31,6 +36,7 @@ export function act(action: Action, { server, panel, shown, benchmark, cases, im
     case 'benchmark':
       return benchmark.start(selectionOf(undefined) ?? shown.selection);
     case 'runAgain':
+      return own ? benchmark.start(own, { afresh: true }) : commands.executeCommand('toolgauge.runAgain');
     case 'cancel':
     case 'openExample':
     case 'showLog':
@@ -38,12 +44,14 @@ export function act(action: Action, { server, panel, shown, benchmark, cases, im
     case 'setKey':
     case 'selectModel':
       return benchmark.remedy(action.type);
+    case 'mend':
+      return preflight.mend(action.remedy);
     case 'rerun':
       return benchmark.rerun(action.cases, action.probes);
     case 'reveal':
-      return (action.focus || shown.selection) && revealTool(server, shown.source, action);
+      return (action.focus || shown.selection) && revealTool(server, own ?? shown.source, action);
     case 'openCases':
-      return revealCase(server, shown.source);
+      return revealCase(server, own ?? shown.source);
     case 'revealCase':
       return revealCase(server, shown.source, action.case);
     case 'editCase':
@@ -62,6 +70,8 @@ export function act(action: Action, { server, panel, shown, benchmark, cases, im
       return improver.offer(action.tool);
     case 'startImprove':
       return improver.start();
+    case 'retryImprove':
+      return improver.retry();
     case 'improveMore':
       return improver.offerMore();
     case 'acceptImprove':

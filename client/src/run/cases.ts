@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
 import type { Answer, CaseEdit, Selection, Tried } from '../../../server/src/protocol';
 import type { Panel } from '../panel';
 import { selectionOf } from '../selection';
 import type { Server } from '../server';
+import { untilTrusted } from '../trust';
 import { applyAndSave } from './edits';
 import { revealCase } from './places';
 import type { Preflight } from './preflight';
@@ -15,7 +17,7 @@ const DEEDS = { accept: 'Accepted', also: 'Added a right answer to', via: 'Accep
 export class Cases {
   private asking?: CancellationTokenSource;
   /** The toolset of the latest try, which gets the case if it is saved. */
-  private tried?: Selection;
+  tried?: Selection;
   /** Each edit is worked out on the text that the one before it left. */
   private writing: Promise<unknown> = Promise.resolve();
 
@@ -56,14 +58,17 @@ export class Cases {
     if (this.panel.state.trying?.type === 'asking') this.panel.set({ trying: null });
   }
 
-  edit(edit: CaseEdit): Promise<void> {
+  async edit(edit: CaseEdit): Promise<void> {
     const selection = (edit.type === 'add' && !edit.messages ? this.tried : undefined) ?? this.shown.source;
+    if (!(await untilTrusted('changes a case file'))) return;
     const written = this.writing.then(() => this.write(selection, edit));
     this.writing = written.catch(() => undefined);
     return written;
   }
 
   private async write(selection: Selection, edit: CaseEdit): Promise<void> {
+    // The second half of a double click.
+    if (this.panel.state.caseEdits.some((done) => isDeepStrictEqual(done, edit))) return;
     await applyAndSave(valueOf(await this.server.request('toolgauge/editCase', { selection, edit })));
     this.shown.noteCaseEdit(edit);
     const id =

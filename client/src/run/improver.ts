@@ -1,7 +1,7 @@
 import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
 import type { Improving } from '../../../media/src/messages';
 import { plural } from '../../../server/src/base/text';
-import type { Answer, Improvement, ImproveParams } from '../../../server/src/protocol';
+import type { Answer, Improvement, ImproveParams, Selection } from '../../../server/src/protocol';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
@@ -34,14 +34,20 @@ export class Improver {
     return this.panel.state.improving;
   }
 
+  /** The toolset that is being improved, whichever run is on show by now. */
+  get selection(): Selection | undefined {
+    return this.job?.selection;
+  }
+
   /** Shows what it would take to improve a tool from its failures in a run. Nothing is sent. */
   async offer(tool: string, file = this.shown.file): Promise<void> {
-    this.checkIdle();
-    await this.shown.open(file);
-    if (await this.estimate({ file, selection: this.shown.source, tool })) {
-      this.panel.navigate({ page: 'improve' });
-      await this.panel.show();
+    if (!this.hasWorkOn(tool, file)) {
+      this.checkIdle();
+      await this.shown.open(file);
+      if (!(await this.estimate({ file, selection: this.shown.source, tool }))) return;
     }
+    this.panel.navigate({ page: 'improve' });
+    await this.panel.show();
   }
 
   /** Likewise, for more cases to settle an inconclusive result. */
@@ -50,6 +56,11 @@ export class Improver {
     if (!job || state?.type !== 'done') return;
     if (state.applied !== undefined) throw new Refused('Undo the edit first: it is tested beside the original.');
     await this.estimate({ ...job, more: state.improvement });
+  }
+
+  /** Likewise, for the job that was refused. */
+  async retry(): Promise<void> {
+    if (this.job && this.state?.type === 'refused') await this.estimate(this.job);
   }
 
   async start(): Promise<void> {
@@ -123,6 +134,13 @@ export class Improver {
       this.log.info(`Undid the edit of ${state.tool}.`);
       this.set({ ...state, applied: undefined });
     });
+  }
+
+  /** Work that has been paid for, which a new estimate would throw away along with its Undo. */
+  private hasWorkOn(tool: string, file: string): boolean {
+    const { job, state } = this;
+    if (job?.tool !== tool || job.file !== file) return false;
+    return state?.type === 'running' || state?.type === 'done' || job.more !== undefined;
   }
 
   private async estimate({ file, selection, tool, more }: Target): Promise<boolean> {

@@ -24,7 +24,7 @@ export function Refused(props: { refusal: Refusal; host: Host; children?: Compon
       </p>
       <div class="call-actions">
         {remedy && (
-          <button class="primary" onClick={() => host.send({ type: remedy })}>
+          <button class="primary" onClick={() => host.send({ type: 'mend', remedy })}>
             {REMEDY_LABELS[remedy]}
           </button>
         )}

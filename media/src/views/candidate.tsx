@@ -148,7 +148,7 @@ function Decision({ candidate: { outcome, unwritable }, index, applied, host }: 
         {isApplied ? 'Undo' : accept}
       </button>
       {isApplied && (
-        <button class="primary" onClick={() => host.send({ type: 'runAgain' })}>
+        <button class="primary" onClick={() => host.send({ type: 'runAgain', about: 'improve' })}>
           Run Again
         </button>
       )}

@@ -57,7 +57,7 @@ export function ImproveView(props: ViewProps): VNode {
       )}
       {improving?.type === 'refused' && (
         <Refused refusal={improving.refusal} host={host}>
-          <button class="secondary" onClick={() => host.send({ type: 'improve', tool: improving.tool })}>
+          <button class="secondary" onClick={() => host.send({ type: 'retryImprove' })}>
             Try Again
           </button>
           {dismiss('Close')}
@@ -163,7 +163,7 @@ function Result({ improvement, applied, host }: { improvement: Improvement; appl
       <>
         <p role="status">
           There is no edit to try. Select another model, or{' '}
-          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
+          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true, about: 'improve' })}>
             edit the definition yourself
           </button>
           .

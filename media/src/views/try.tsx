@@ -4,6 +4,7 @@ import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
 import { duration } from '../../../server/src/report/wording';
 import { asExpected } from '../case-edits';
+import type { Action } from '../messages';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { Refused } from '../parts/refused';
@@ -69,6 +70,8 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
   const expect = isValidCall ? asExpected(reply, problems) : undefined;
   // A request has one case.
   const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
+  const revealTried = (action: Action): void =>
+    host.send(action.type === 'reveal' ? { ...action, about: 'try' } : action);
   return (
     <section aria-label="Answer">
       <h2>Answer</h2>
@@ -80,7 +83,7 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
         <span>{model}</span>
         <span>{duration(latencyMs)}</span>
       </p>
-      <Problems problems={problems} host={host} />
+      <Problems problems={problems} host={{ ...host, send: revealTried }} />
       <Raw title="Raw reply" value={reply.raw} />
 
       <h2>Save as a case</h2>
@@ -110,7 +113,7 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
             host={host}
           />
         )}
-        <button class="link" onClick={() => host.send({ type: 'openCases' })}>
+        <button class="link" onClick={() => host.send({ type: 'openCases', about: 'try' })}>
           Open Cases
         </button>
       </div>
