@@ -1,42 +1,105 @@
-import { isObject, itemsOf, type Json, type JsonObject } from '../base/json';
-import { hasType, JSON_TYPES, typesOf, walkSchema } from './schema';
+import { isObject, itemsOf, member, type Json, type JsonObject, type Path } from '../base/json';
+import { hasType, JSON_TYPES, propertyNames, requiredNames, typesOf, walkSchema } from './schema';
 
-// ajv takes milliseconds to compile a schema, and a tenth of a second for a meta-schema. These tests never pass what
-// it would refuse, and settle the ordinary case without it. All that they do not pass goes to ajv.
+// ajv takes milliseconds to compile a schema, and a tenth of a second for a meta-schema. These tests settle the
+// ordinary case without it, as it would. All that they cannot settle goes to ajv.
+
+/** One way in which a value fails a schema. */
+export interface Breach {
+  keyword: string;
+  /** Into the value. For a missing or surplus property, the path of that property. */
+  path: Path;
+  value: Json | undefined;
+  /** What the keyword asks for. Under a union, `type` and `enum` list what any branch would take. */
+  demand: Json;
+}
 
 const ANNOTATIONS = new Set(['title', 'description', 'default', 'examples', 'example', 'deprecated', 'nullable']);
 
-function holds(schema: JsonObject, keyword: string, value: Json): boolean {
-  const demand = schema[keyword];
-  const limit = typeof demand === 'number' ? demand : NaN;
-  switch (keyword) {
-    case 'type':
-      return hasType(value, typesOf(schema));
-    case 'const':
-      return demand === value;
-    case 'enum':
-      return itemsOf(demand).includes(value);
-    case 'anyOf':
-      return itemsOf(demand).some((branch) => isPlainlyValid(branch, value));
-    case 'items':
-      return itemsOf(value).every((item) => isPlainlyValid(demand, item));
-    case 'minimum':
-      return typeof value !== 'number' || value >= limit;
-    case 'exclusiveMinimum':
-      return typeof value !== 'number' || value > limit;
-    case 'maximum':
-      return typeof value !== 'number' || value <= limit;
-    case 'minLength':
-      return typeof value !== 'string' || Array.from(value).length >= limit;
-    case 'maxLength':
-      return typeof value !== 'string' || value.length <= limit;
-    default:
-      return ANNOTATIONS.has(keyword);
-  }
+const asNumber = (value: Json): number | undefined => (typeof value === 'number' ? value : undefined);
+const characters = (value: Json): number | undefined =>
+  typeof value === 'string' ? Array.from(value).length : undefined;
+const itemCount = (value: Json): number | undefined => (Array.isArray(value) ? value.length : undefined);
+
+/** What each bound measures, if it applies to the value, and whether that is within it. In the order of ajv's errors. */
+const BOUNDS = new Map<string, [(value: Json) => number | undefined, (size: number, limit: number) => boolean]>([
+  ['maximum', [asNumber, (size, limit) => size <= limit]],
+  ['minimum', [asNumber, (size, limit) => size >= limit]],
+  ['exclusiveMinimum', [asNumber, (size, limit) => size > limit]],
+  ['maxLength', [characters, (size, limit) => size <= limit]],
+  ['minLength', [characters, (size, limit) => size >= limit]],
+  ['maxItems', [itemCount, (size, limit) => size <= limit]],
+  ['minItems', [itemCount, (size, limit) => size >= limit]],
+]);
+
+const CHECKED = new Set([
+  ...['type', 'const', 'enum', 'anyOf', 'items', 'properties', 'required', 'additionalProperties'],
+  ...BOUNDS.keys(),
+]);
+
+/** Leaving its subschemas aside. */
+function isOrdinary(schema: Json | undefined): schema is JsonObject {
+  if (!isObject(schema) || isObject(schema.additionalProperties)) return false;
+  if (typeof schema.const === 'object' && schema.const !== null) return false;
+  for (const keyword in schema)
+    if (!ANNOTATIONS.has(keyword) && !(CHECKED.has(keyword) && isWellFormed(keyword, schema[keyword]))) return false;
+  return true;
 }
 
-export function isPlainlyValid(schema: Json | undefined, value: Json): boolean {
-  return isObject(schema) && Object.keys(schema).every((keyword) => holds(schema, keyword, value));
+function isOrdinaryThroughout(schema: Json | undefined): boolean {
+  if (!isOrdinary(schema)) return false;
+  const { properties, items, anyOf } = schema;
+  return (
+    (items === undefined || isOrdinaryThroughout(items)) &&
+    itemsOf(anyOf).every(isOrdinaryThroughout) &&
+    (!isObject(properties) || Object.values(properties).every(isOrdinaryThroughout))
+  );
+}
+
+/** The breaches that ajv would find, or undefined if it takes ajv to tell. */
+export function plainBreaches(schema: Json | undefined, value: Json): Breach[] | undefined {
+  const breaches: Breach[] = [];
+  return collect(schema, value, [], breaches) ? breaches : undefined;
+}
+
+/** Adds to `breaches`, and says whether those are all. */
+function collect(schema: Json | undefined, value: Json, path: Path, breaches: Breach[]): boolean {
+  if (!isOrdinary(schema)) return false;
+  if (schema.anyOf && !itemsOf(schema.anyOf).some((branch) => plainBreaches(branch, value)?.length === 0)) return false;
+
+  const types = typesOf(schema);
+  if (types.length > 0 && !hasType(value, types)) breaches.push({ keyword: 'type', path, value, demand: types });
+  if (schema.const !== undefined && schema.const !== value)
+    breaches.push({ keyword: 'enum', path, value, demand: [schema.const] });
+  if (Array.isArray(schema.enum) && !schema.enum.includes(value))
+    breaches.push({ keyword: 'enum', path, value, demand: schema.enum });
+  BOUNDS.forEach(([measure, isWithin], keyword) => {
+    const demand = schema[keyword];
+    if (typeof demand !== 'number') return;
+    const size = measure(value);
+    if (size !== undefined && !isWithin(size, demand)) breaches.push({ keyword, path, value, demand });
+  });
+
+  if (isObject(value)) return collectMembers(schema, value, path, breaches);
+  return (
+    schema.items === undefined ||
+    itemsOf(value).every((item, index) => collect(schema.items, item, [...path, String(index)], breaches))
+  );
+}
+
+function collectMembers(schema: JsonObject, object: JsonObject, path: Path, breaches: Breach[]): boolean {
+  const [declared, required] = [propertyNames(schema), requiredNames(schema)];
+  for (const name of required)
+    if (member(object, name) === undefined)
+      breaches.push({ keyword: 'required', path: [...path, name], value: undefined, demand: required });
+  if (schema.additionalProperties === false)
+    for (const name of Object.keys(object).filter((each) => !declared.includes(each)))
+      breaches.push({ keyword: 'additionalProperties', path: [...path, name], value: object[name], demand: false });
+  return declared.every((name) => {
+    const [property, value] = [member(schema.properties, name), member(object, name)];
+    // A property that ajv cannot compile makes the schema unusable, even for a value without it.
+    return value === undefined ? isOrdinaryThroughout(property) : collect(property, value, [...path, name], breaches);
+  });
 }
 
 const isText = (value: Json | undefined): boolean => typeof value === 'string';
@@ -64,7 +127,7 @@ function isWellFormed(keyword: string, value: Json | undefined): boolean {
     case 'required':
       return isSetOf(value, isText);
     case 'enum':
-      return isSetOf(value, (item) => typeof item !== 'object') && itemsOf(value).length > 0;
+      return isSetOf(value, (item) => item === null || typeof item !== 'object') && itemsOf(value).length > 0;
     case 'examples':
       return Array.isArray(value);
     case 'items':

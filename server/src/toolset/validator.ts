@@ -6,6 +6,7 @@ import {
   fromPointer,
   isObject,
   itemsOf,
+  member,
   toPointer,
   valueAt,
   type Json,
@@ -15,18 +16,10 @@ import {
 import { compilePattern } from '../base/pattern';
 import { withinTimeLimit } from '../base/time-limit';
 import { createAjv, declaredDialect } from './dialects';
-import { isPlainlyValid } from './plainly-valid';
+import { plainBreaches, type Breach } from './plainly-valid';
 import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
 
-/** One way in which a value fails a schema. */
-export interface Breach {
-  keyword: string;
-  /** Into the value. For a missing or surplus property, the path of that property. */
-  path: Path;
-  value: Json | undefined;
-  /** What the keyword asks for. Under a union, `type` and `enum` list what any branch would take. */
-  demand: Json;
-}
+export type { Breach };
 
 /** The schema cannot be used to check a value. */
 export class UnusableSchema extends Error {}
@@ -112,8 +105,7 @@ const compilerFor = memoize((schema: JsonObject) => new Validator(schema));
 
 export function validatorFor(schema: JsonObject): Pick<Validator, 'breaches'> {
   return {
-    breaches: (value, at) =>
-      isPlainlyValid(valueAt(schema, at ?? []), value) ? [] : compilerFor(schema).breaches(value, at),
+    breaches: (value, at) => plainBreaches(valueAt(schema, at ?? []), value) ?? compilerFor(schema).breaches(value, at),
   };
 }
 
@@ -130,7 +122,7 @@ function breachOf({ keyword, instancePath, params, data, schema, parentSchema }:
   const path = fromPointer(instancePath);
   const value = data as Json;
   if (property !== undefined && isObject(value))
-    return { keyword, path: [...path, property], value: value[property], demand: schema as Json };
+    return { keyword, path: [...path, property], value: member(value, property), demand: schema as Json };
   if (keyword === 'const') return { keyword: 'enum', path, value, demand: [schema as Json] };
   if (keyword === 'type')
     return { keyword, path, value, demand: [schema as string | string[], parentSchema?.nullable ? 'null' : []].flat() };
