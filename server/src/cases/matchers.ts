@@ -82,6 +82,12 @@ export function isMatcher(expected: Json): boolean {
   return entriesOf(expected).some(([key]) => key.startsWith('$'));
 }
 
+/** What a lone `$oneOf` offers, or else the one thing expected. */
+export function optionsOf(expected: Json): Json[] {
+  const [only, other] = entriesOf(expected);
+  return only?.[0] === '$oneOf' && !other ? itemsOf(only[1]) : [expected];
+}
+
 export function matches(expected: Json, actual: Json | undefined): boolean {
   return mismatches(expected, actual).length === 0;
 }
@@ -89,8 +95,12 @@ export function matches(expected: Json, actual: Json | undefined): boolean {
 /** The innermost places at which `actual` is not what was expected. */
 export function mismatches(expected: Json, actual: Json | undefined, path: Path = []): Mismatch[] {
   const unless = (isMet: boolean): Mismatch[] => (isMet ? [] : [{ path, expected, actual }]);
-  if (isMatcher(expected))
-    return unless(entriesOf(expected).every(([name, operand]) => MATCHERS[name]?.accepts(operand, actual)));
+  if (isMatcher(expected)) {
+    if (entriesOf(expected).every(([name, operand]) => MATCHERS[name]?.accepts(operand, actual))) return [];
+    // Where one option alone has the shape of what was sent, the fault is inside it.
+    const [meant, other] = optionsOf(expected).filter((option) => isShapedLike(option, actual));
+    return meant && !other ? mismatches(meant, actual, path) : unless(false);
+  }
   if (isObject(expected) && isObject(actual)) {
     return entriesOf(expected).flatMap(([key, value]) => mismatches(value, member(actual, key), [...path, key]));
   }
@@ -102,6 +112,11 @@ export function mismatches(expected: Json, actual: Json | undefined, path: Path 
   return unless(
     typeof expected === 'string' && typeof actual === 'string' ? sameText(expected, actual) : expected === actual,
   );
+}
+
+function isShapedLike(option: Json, actual: Json | undefined): boolean {
+  if (Array.isArray(option)) return Array.isArray(actual) && option.length === actual.length;
+  return isObject(option) && !isMatcher(option) && isObject(actual);
 }
 
 const DATE_TIME = /^\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(z|[+-]\d\d:?\d\d)?$/;

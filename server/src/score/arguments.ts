@@ -10,8 +10,8 @@ import {
   type JsonObject,
   type Path,
 } from '../base/json';
-import { code, didYouMean, literal } from '../base/text';
-import { isMatcher, mismatches, type Mismatch } from '../cases/matchers';
+import { code, didYouMean, listOf, literal } from '../base/text';
+import { isMatcher, mismatches, optionsOf, type Mismatch } from '../cases/matchers';
 import { demandOf, typedValue } from '../toolset/breach-words';
 import {
   admitsName,
@@ -110,9 +110,12 @@ function breachProblem(root: JsonObject, breach: Breach): ArgumentProblem {
 }
 
 function valueProblem({ path, expected, actual }: Mismatch): ArgumentProblem {
-  const wanted = valueAt(expected, ['$absent'])
-    ? 'be left out'
-    : `${isMatcher(expected) ? 'match' : 'be'} ${literal(expected)}`;
+  const options = optionsOf(expected).map((option) =>
+    valueAt(option, ['$absent']) ? 'left out' : isMatcher(option) ? undefined : literal(option),
+  );
+  const wanted = options.every((option) => option !== undefined)
+    ? `be ${listOf(options, 'or')}`
+    : `match ${literal(expected)}`;
   const sent = actual === undefined ? 'was left out' : `${literal(actual)} was sent`;
   return {
     kind: 'wrong-value',
