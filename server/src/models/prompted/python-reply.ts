@@ -1,6 +1,7 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
+import { NAME } from '../python/scanner';
 import { matchAt, type ReplyFormat } from './format';
-import { NAME, readPythonCalls } from './python-calls';
+import { readPythonCalls } from './python-calls';
 
 const CALLED = /(\[\s*)?([^\s([\]]+)\(/y;
 

@@ -1,0 +1,102 @@
+import { Reader } from './reader';
+import { Misread } from './scanner';
+import { type Node, unparse } from './syntax';
+import { dictOf, type PythonCall, type PythonValue, Tuple } from './value';
+
+/**
+ * The whole text as a list, tuple or set of calls, read as BFCL and ACEBench read it. A call on its own passes only
+ * with `mayStandAlone`: BFCL's decoder takes one, ACEBench's does not. Nothing is evaluated, so arithmetic is refused.
+ */
+export function parseCalls(text: string, { mayStandAlone = false } = {}): PythonCall[] | undefined {
+  return parsed(text, (node) => {
+    if ('items' in node) return node.items.map(callOf);
+    return mayStandAlone ? [callOf(node)] : refuse();
+  });
+}
+
+/** Python's `ast.literal_eval`, without sets and complex numbers. */
+export function parseLiteral(text: string): PythonValue | undefined {
+  return parsed(text.replace(/^[ \t]+/, ''), literalOf);
+}
+
+function parsed<T>(text: string, resolve: (node: Node) => T): T | undefined {
+  const source = text.replace(/\r\n?/g, '\n').replace(/^(?:[ \t\f]*(?:#[^\n]*)?\n)+/, '');
+  // Python refuses an indented expression, a null, and half a surrogate pair.
+  if (/^[ \t]/.test(source) || source.includes('\0') || /\p{Cs}/u.test(source)) return undefined;
+  try {
+    return resolve(new Reader(source, 'python').whole());
+  } catch (error) {
+    if (error instanceof Misread) return undefined;
+    throw error;
+  }
+}
+
+/** Positional arguments are dropped, and the name is the dotted names that stand right before the arguments. */
+function callOf(node: Node): PythonCall {
+  const last = node.type === 'chain' ? node.trailers.at(-1) : undefined;
+  if (node.type !== 'chain' || !last || !('keywords' in last)) return refuse();
+  const steps = [
+    node.head.type === 'name' ? node.head.name : undefined,
+    ...node.trailers.slice(0, -1).map((trailer) => ('attribute' in trailer ? trailer.attribute : undefined)),
+  ];
+  return {
+    name: steps.slice(steps.lastIndexOf(undefined) + 1).join('.'),
+    args: new Map(last.keywords.map(([name, value]) => [name, argumentOf(value)])),
+  };
+}
+
+function argumentOf(node: Node): PythonValue {
+  if (node.type === 'name') return node.name;
+  if (node.type === 'unary') {
+    // The suites take every unary operator for a minus.
+    const value = node.operand.type === 'constant' ? node.operand.value : null;
+    return negative(typeof value === 'boolean' ? BigInt(value) : value);
+  }
+  if (node.type !== 'chain') return dataOf(node, argumentOf);
+  const last = node.trailers.at(-1);
+  if (!last || 'attribute' in last) return refuse();
+  if ('index' in last) return `${unparse({ ...node, trailers: node.trailers.slice(0, -1) })}[${unparse(last.index)}]`;
+  if (last.keywords.length === 0) return unparse(node);
+  const { name, args } = callOf(node);
+  return new Map([[name, args]]);
+}
+
+function literalOf(node: Node): PythonValue {
+  if (node.type !== 'unary') return dataOf(node, literalOf);
+  const negated = negative(node.operand.type === 'constant' ? node.operand.value : null);
+  if (node.operator === '+') return negative(negated);
+  return node.operator === '-' ? negated : refuse();
+}
+
+function dataOf(node: Node, resolve: (node: Node) => PythonValue): PythonValue {
+  switch (node.type) {
+    case 'constant':
+      return node.value;
+    case 'ellipsis':
+      return '...';
+    case 'bytes':
+      // Bytes are a fixed row of integers. What matters to a verdict is that they are not a string.
+      return new Tuple(Array.from(node.text, (byte) => BigInt(byte.charCodeAt(0) & 0xff)));
+    case 'list':
+      return node.items.map(resolve);
+    case 'tuple':
+      return new Tuple(node.items.map(resolve));
+    case 'dict':
+      return dictOf(node.entries.map(([key, value]) => [hashable(resolve(key)), resolve(value)]));
+    default:
+      return refuse();
+  }
+}
+
+function hashable(key: PythonValue): PythonValue {
+  if (key instanceof Tuple) key.items.forEach(hashable);
+  return Array.isArray(key) || key instanceof Map ? refuse() : key;
+}
+
+function negative(value: PythonValue): PythonValue {
+  return typeof value === 'bigint' || typeof value === 'number' ? -value : refuse();
+}
+
+function refuse(): never {
+  throw new Misread();
+}
