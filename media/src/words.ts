@@ -16,6 +16,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   'bad-reply': 'Unreadable reply',
   'rejected-request': 'Request rejected',
   'cut-off': 'Cut off by the token limit',
+  unanswered: 'Not answered in the batch',
 };
 
 export function when(startedAt: string): string {

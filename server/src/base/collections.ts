@@ -21,3 +21,14 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return result;
   };
 }
+
+/** The first item of each group, then the second of each, and so on until there are `size`. */
+export function takeInTurn<T>(items: readonly T[], groupOf: (item: T) => unknown, size: number): Set<T> {
+  const ranked = [...groupBy(items, groupOf).values()].flatMap((group) => group.map((item, turn) => ({ item, turn })));
+  return new Set(
+    ranked
+      .sort((a, b) => a.turn - b.turn)
+      .slice(0, size)
+      .map(({ item }) => item),
+  );
+}

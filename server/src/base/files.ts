@@ -49,9 +49,7 @@ export function readBytes(path: string, maxBytes: number): Buffer {
 }
 
 export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
-  return withFile('read', path, () =>
-    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, maxBytes)),
-  );
+  return withFile('read', path, () => new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, maxBytes)));
 }
 
 export function isInside(folder: string, path: string): boolean {

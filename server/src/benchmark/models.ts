@@ -1,10 +1,11 @@
 import { InputError } from '../base/errors';
 import type { Config } from '../config/config';
 import { CONFIG_FILE, type Project } from '../config/project';
-import type { ModelChoice } from '../models/model';
+import { type Model, type ModelChoice } from '../models/model';
 import { openModel, type OpenOptions } from '../models/open';
 import { Budget } from '../run/budget';
 import { ReplyCache, type CacheMode } from '../run/cache';
+import type { Price } from '../run/cost';
 import { Dispatcher } from '../run/dispatcher';
 import type { Listener } from './events';
 
@@ -19,12 +20,16 @@ export interface Connection extends Pick<OpenOptions, 'editor'> {
   budget?: Config['budget'];
 }
 
+export function priceOf({ config: { prices = {} } }: Project, model: Model, choice: ModelChoice): Price | undefined {
+  return prices[model.id] ?? prices[choice.model];
+}
+
 /** Opens each model on first use and once, and closes them all when `work` ends. Opening one sends nothing. */
 export async function withModels<T>(
   { project, signal, listen, concurrency, cache = 'use', budget: given, editor }: Connection,
   work: (dispatcherFor: (choice: ModelChoice) => Promise<Dispatcher>) => Promise<T>,
 ): Promise<T> {
-  const { budget: configured, prices = {} } = project.config;
+  const { budget: configured } = project.config;
   const { requests = configured?.requests, cost = configured?.cost, timeout = configured?.timeout } = given ?? {};
   const budget = new Budget({ requests, cost });
   const opened = new Map<string, Dispatcher>();
@@ -36,7 +41,7 @@ export async function withModels<T>(
         { ...choice, timeoutSeconds: timeout },
         { env: process.env, editor, onProgress: (progress) => listen({ type: 'progress', progress }) },
       );
-      const price = prices[model.id] ?? prices[choice.model];
+      const price = priceOf(project, model, choice);
       if (cost !== undefined && !price) {
         throw new InputError(
           `A cap on cost needs the price of ${model.id}. Add it to ${CONFIG_FILE}, in US dollars per million tokens: "prices": {${JSON.stringify(model.id)}: {"input": …, "output": …}}.`,

@@ -45,14 +45,14 @@ export function headerOpening({ project, toolset, tools, risks, casePath }: Subj
 export function prepareRun(
   subject: Subject,
   scope: Scope,
-  { model, cache }: Dispatcher,
+  { model, cache }: Pick<Dispatcher, 'model' | 'cache'>,
   standIn?: Dispatcher,
 ): Prepared {
   const { project, toolset, tools, agent, paraphrases, scenarioFile } = subject;
-  const { trials, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
-  const hasDialogues = trials.some((trial) => 'play' in trial);
+  const { trials, everyTrial, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
+  const hasDialogues = everyTrial.some((trial) => 'play' in trial);
   checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
-  const { changedTools, offers, offerOf } = collectOffers(tools, trials);
+  const { changedTools, offers, offerOf } = collectOffers(tools, everyTrial);
   const leftOut = toolset.tools.filter(isLeftOut).length;
   const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
   const header: RunHeader = {
@@ -75,6 +75,7 @@ export function prepareRun(
       ...(hasDialogues && { standIn: (standIn?.model ?? model).id }),
       thresholds: thresholdsOf(project.config.gates),
     },
+    shard: scope.shard && { ...scope.shard, total: everyTrial.length },
     planned: trials.length,
     notRun: leftOut > 0 ? [...notRun, { probe: 'baseline', variant: null, reason: unlisted }] : notRun,
     changedTools,

@@ -1,18 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
-import type { TrialKey } from '../probes/trial';
+import { idOf, type Playable } from '../probes/trial';
 import { collectOffers } from '../run/offers';
 import type { Run, RunHeader } from '../run/record';
+import { trialsOfShard } from '../run/shard';
 import type { Prepared } from './prepare';
 import { planAll, type Scope } from './scope';
 import type { Subject } from './subject';
 
-const idOf = (key: TrialKey): string => JSON.stringify([key.case, key.probe, key.variant, key.repeat]);
 const asStored = (value: object): unknown => JSON.parse(JSON.stringify(value));
 const isSame = (a: object, b: object): boolean => isDeepStrictEqual(asStored(a), asStored(b));
 
-/** Plans the run again from its header and its scenario file. What is left is each trial that is missing or errored. */
-export function prepareResume({ header, trials }: Run, scenarioFile?: Subject['scenarioFile']): Prepared {
+/** Plans the run again from its header and its scenario file. */
+export function prepareResume(run: Run, scenarioFile?: Subject['scenarioFile']): Prepared {
+  const { header } = run;
   const { toolset, agent, cases, paraphrases = {}, safetyRequests, settings } = header;
   const { tools, risks = {} } = toolset;
   if (header.scenarioFile && header.scenarioFile.digest !== scenarioFile?.digest) {
@@ -27,12 +28,20 @@ export function prepareResume({ header, trials }: Run, scenarioFile?: Subject['s
     settings.probes,
     settings.repeat,
   );
-  const { changedTools, offers, offerOf } = collectOffers(tools, plan.trials);
-  if (plan.trials.length !== header.planned || !isSame([changedTools, offers], [header.changedTools, header.offers]))
-    throw new InputError('This Toolgauge plans other trials than the one that began the run. Start a new run.');
+  return leftOf(run, plan.trials);
+}
+
+/** Of `everyTrial`, planned anew, what is left is each one of the run's shard that is missing or errored. */
+export function leftOf({ header, trials }: Run, everyTrial: readonly Playable[]): Prepared {
+  const { changedTools, offers, offerOf } = collectOffers(header.toolset.tools, everyTrial);
+  const planned = trialsOfShard(everyTrial, header.shard);
+  if (planned.length !== header.planned || !isSame([changedTools, offers], [header.changedTools, header.offers])) {
+    const planner = header.suite ? 'This data gives' : 'This Toolgauge plans';
+    throw new InputError(`${planner} other trials than the run began with. Start a new run.`);
+  }
   const judged = trials.filter((trial) => trial.status !== 'errored');
   const done = new Set(judged.map(idOf));
-  return { soFar: { header, trials: judged }, pending: plan.trials.filter(({ key }) => !done.has(idOf(key))), offerOf };
+  return { soFar: { header, trials: judged }, pending: planned.filter(({ key }) => !done.has(idOf(key))), offerOf };
 }
 
 /** The first way in which what is asked for now is not what the run began with. */
@@ -42,6 +51,7 @@ export function departureFrom(header: RunHeader, scope: Scope, subject: Subject 
     return 'probes';
   if ((scope.seed ?? seed) !== seed) return 'seed';
   if ((scope.repeat ?? repeat) !== repeat) return 'number of repeats';
+  if (scope.shard && !isSame({ ...header.shard, ...scope.shard }, header.shard ?? {})) return 'shard';
   if (!subject) return undefined;
   if (!isSame(subject.tools, header.toolset.tools)) return 'definitions';
   const now = new Map(subject.cases.map((each) => [each.id, each]));
@@ -49,7 +59,7 @@ export function departureFrom(header: RunHeader, scope: Scope, subject: Subject 
   return isSame([subject.agent, cases], [header.agent, header.cases]) ? undefined : 'cases';
 }
 
-/** The cases that did not pass and still exist, under the probes and the seed with which they did not. */
+/** The cases that did not pass and still exist, under the probes, seed and repeats with which they did not. */
 export function scopeOfFailures({ header, trials }: Run, subject: Subject): Scope & { caseIds: string[] } {
   const failed = trials.filter(
     ({ status, conversation: { policy, safety } = {} }) =>
@@ -61,5 +71,6 @@ export function scopeOfFailures({ header, trials }: Run, subject: Subject): Scop
     caseIds: known.map((each) => each.id).filter((id) => ids.has(id)),
     probes: [...new Set(failed.map((trial) => trial.probe))],
     seed: header.settings.seed,
+    repeat: header.settings.repeat,
   };
 }

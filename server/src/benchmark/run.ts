@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
+import type { Project } from '../config/project';
 import { ModelFault } from '../models/fault';
 import type { Dispatcher } from '../run/dispatcher';
+import { asking, type Player } from '../run/player';
 import type { Run } from '../run/record';
-import { runTrial } from '../run/runner';
 import { newRunPath } from '../run/state-folder';
 import { RunWriter } from '../run/write';
 import type { Listener } from './events';
@@ -31,24 +33,33 @@ export function runBenchmark(
   { out, standIn }: { out?: string; standIn?: Dispatcher } = {},
 ): Promise<RunResult> {
   const prepared = prepareRun(subject, scope, dispatcher, standIn);
+  return startRun(prepared, subject.project, asking(dispatcher, standIn), listen, out);
+}
+
+export function startRun(
+  prepared: Prepared,
+  { root }: Project,
+  player: Player,
+  listen: Listener,
+  out?: string,
+): Promise<RunResult> {
   const { header } = prepared.soFar;
-  const file = out ?? newRunPath(subject.project.root, header);
-  listen({ type: 'started', header, caseFile: subject.casePath });
-  return finishRun(prepared, file, dispatcher, listen, standIn);
+  const file = out ?? newRunPath(root, header);
+  listen({ type: 'started', header, caseFile: resolve(root, header.caseFile) });
+  return finishRun(prepared, file, player, listen);
 }
 
 /** Rejects if the run ends without any trial, and then leaves `file` as it was. */
 export async function finishRun(
   prepared: Prepared,
   file: string,
-  dispatcher: Dispatcher,
+  player: Player,
   listen: Listener,
-  standIn?: Dispatcher,
 ): Promise<RunResult> {
   const { soFar, pending } = prepared;
   const { header } = soFar;
   const trials = [...soFar.trials];
-  const replaces = soFar.trials.length === 0 && existsSync(file);
+  const replaces = soFar.trials.length === 0 && pending.length > 0 && existsSync(file);
   const result = (stopped?: RunResult['stopped']): RunResult => ({
     run: { header, trials },
     file: replaces && trials.every(({ status }) => status === 'errored') ? undefined : file,
@@ -62,8 +73,8 @@ export async function finishRun(
   const writer = new RunWriter(file, soFar);
   try {
     report();
-    await dispatcher.forEach(pending, async (trial) => {
-      const record = await runTrial(trial, prepared.offerOf(trial), dispatcher, standIn);
+    await player.forEach(pending, async (trial) => {
+      const record = await player.play(trial, prepared.offerOf(trial));
       writer.append(record);
       trials.push(record);
       listen({ type: 'trials', trials: [record] });

@@ -8,6 +8,8 @@ import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../draft/draft';
 import { planTrials, sampleCases, type Plan } from '../probes/plan';
 import type { ProbeInput } from '../probes/probe';
 import type { Playable } from '../probes/trial';
+import type { Shard } from '../run/record';
+import { trialsOfShard } from '../run/shard';
 import type { Scenario } from '../scenarios/scenario';
 import type { SafetyRequest } from '../score/conversation';
 import type { ToolDefinition } from '../toolset/definition';
@@ -24,6 +26,7 @@ export interface Scope {
   sample?: number;
   repeat?: number;
   seed?: number;
+  shard?: Shard;
 }
 
 function checkKnown(asked: readonly string[], known: readonly string[], lacks: string): void {
@@ -74,6 +77,8 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
 
 export interface RunPlan extends Omit<Plan, 'trials'> {
   trials: Playable[];
+  /** Those of the other shards too. */
+  everyTrial: Playable[];
   cases: Case[];
   scenarios: Scenario[];
   safetyRequests?: SafetyRequest[];
@@ -106,7 +111,8 @@ function makePlan(subject: Subject, scope: Scope): RunPlan {
       `${displayPath(scenarioFile?.path ?? subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
     );
   }
-  return { ...plan, cases, scenarios, safetyRequests };
+  const trials = trialsOfShard(plan.trials, scope.shard);
+  return { ...plan, trials, everyTrial: plan.trials, cases, scenarios, safetyRequests };
 }
 
 /** The probes' trials, and then the conversations. */

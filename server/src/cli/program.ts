@@ -1,14 +1,16 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { TARGETS } from '../config/names';
+import { MAX_SHARDS, type Shard, type SuiteRun } from '../run/record';
 import { CONVERSIONS } from '../toolset/convert/names';
 import type { CasesOptions } from './commands/cases';
 import type { ImproveOptions } from './commands/improve';
 import type { LintOptions } from './commands/lint';
 import type { ReportOptions } from './commands/report';
+import type { RunOptions } from './commands/run';
 import type { ScoreOptions } from './commands/score';
+import type { SuiteOptions } from './commands/suite';
 import type { ToolsOptions } from './commands/tools';
-import type { RunOptions } from './run-options';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -31,6 +33,12 @@ function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (value: str
 function amount(value: string): number {
   if (/^(\d+\.?\d*|\.\d+)$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a number of US dollars, such as 0.50.');
+}
+
+function shard(value: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(value) ? value.split('/').map(Number) : [];
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`Give i/n, such as 2/4, with i from 1 to n and n at most ${MAX_SHARDS}.`);
 }
 
 function oneOfTargets(value: string, earlier: string[] = []): string[] {
@@ -80,6 +88,18 @@ function showsRun(command: Command): Command {
     .option('--gate', 'exit with 1 unless the gates pass, and on a regression from --baseline');
 }
 
+function playsTrials(command: Command, strata: string): Command {
+  return showsRun(callsModel(command))
+    .option('--sample <n>', `only this many cases, spread over the ${strata}`, wholeNumber(1))
+    .option('--repeat <n>', 'trials of each case', wholeNumber(1, 1000))
+    .option('--seed <n>', 'the seed of samples and format changes (default: 1)', wholeNumber(0))
+    .option('--shard <i/n>', 'only this part of the run; `report` merges the parts', shard)
+    .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
+    .option('--resume <run>', 'finish this run: its missing and errored trials')
+    .option('--batch-out <file>', 'write the requests as OpenAI Batch JSONL, and send nothing')
+    .option('--batch-in <file>', "take the replies from a batch's output (repeatable)", collect);
+}
+
 /** Each command loads its own code, so that none pays for another's. */
 export function createProgram(): Command {
   const program = new Command('toolgauge').description(description).version(version).exitOverride();
@@ -124,12 +144,11 @@ export function createProgram(): Command {
       process.exitCode = await (await import('./commands/cases')).cases(sources, options);
     });
 
-  showsRun(
-    callsModel(
-      readsServer(program.command('run'))
-        .description('benchmark a toolset against a model')
-        .argument('[source...]', "files, a folder or a toolset's name"),
-    ),
+  playsTrials(
+    readsServer(program.command('run'))
+      .description('benchmark a toolset against a model')
+      .argument('[source...]', "files, a folder or a toolset's name"),
+    'tools',
   )
     .option('--cases <file>', 'the case file (default: beside the toolset; drafted if there is none)')
     .option('--scenarios <file>', 'the scenario file (default: beside the toolset, if there is one)')
@@ -137,11 +156,6 @@ export function createProgram(): Command {
     .option('--tool <name>', "only this tool's cases, with all tools offered (repeatable)", collect)
     .option('--case <id>', 'only this case, asked afresh (repeatable)', collect)
     .option('--failed <run>', 'only the cases that failed or errored in this run, asked afresh')
-    .option('--sample <n>', 'only this many cases, spread over the tools', wholeNumber(1))
-    .option('--repeat <n>', 'trials of each case', wholeNumber(1, 1000))
-    .option('--seed <n>', 'the seed of samples and format changes (default: 1)', wholeNumber(0))
-    .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
-    .option('--resume <run>', 'finish this run: its missing and errored trials')
     .action(async (sources: string[], options: RunOptions) => {
       process.exitCode = await (await import('./commands/run')).run(sources, options);
     });
@@ -158,11 +172,32 @@ export function createProgram(): Command {
       process.exitCode = await (await import('./commands/score')).score(paths, options);
     });
 
-  showsRun(program.command('report').description('show saved runs').argument('<runs...>', 'run files')).action(
-    async (paths: string[], options: ReportOptions) => {
+  playsTrials(
+    program
+      .command('suite')
+      .description('run a public suite, with its official verdicts')
+      .addArgument(new Argument('<suite>', 'which one').choices(['bfcl', 'acebench']))
+      .argument('<folder>', "your copy of the suite's data"),
+    'categories',
+  )
+    .option('--category <name>', 'only this category (repeatable)', commaList)
+    .addOption(new Option('--language <language>', "ACEBench's language (default: both)").choices(['en', 'zh']))
+    .addOption(
+      new Option('--replies <file or folder>', 'judge these saved replies, with no model (repeatable)')
+        .argParser(collect)
+        .conflicts(['repeat', 'resume', 'batchOut', 'batchIn']),
+    )
+    .action(async (name: SuiteRun['name'], folder: string, options: SuiteOptions) => {
+      process.exitCode = await (await import('./commands/suite')).suite(name, folder, options);
+    });
+
+  showsRun(
+    program.command('report').description('show saved runs, and merge shards').argument('<runs...>', 'run files'),
+  )
+    .option('--out <file>', 'save the merged run')
+    .action(async (paths: string[], options: ReportOptions) => {
       process.exitCode = (await import('./commands/report')).report(paths, options);
-    },
-  );
+    });
 
   callsModel(
     readsServer(program.command('improve'))

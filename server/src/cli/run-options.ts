@@ -1,28 +1,20 @@
-import { resolve } from 'node:path';
 import { displayPath } from '../base/files';
-import { withScenarios } from '../benchmark/dialogues';
 import type { RunResult } from '../benchmark/run';
 import type { Scope } from '../benchmark/scope';
-import type { Subject } from '../benchmark/subject';
 import type { ModelOptions } from './model-options';
 import { tell } from './output';
 import type { ShowOptions } from './show-runs';
-import type { SourceOptions } from './source';
-import { subjectOf } from './subject';
 
-export interface RunOptions
-  extends SourceOptions, ModelOptions, ShowOptions, Pick<Scope, 'probes' | 'sample' | 'repeat' | 'seed'> {
-  cases?: string;
-  scenarios?: string;
-  tool?: string[];
-  case?: string[];
-  failed?: string;
+/** What `run` and `suite` share. */
+export interface PlayOptions extends ModelOptions, ShowOptions, Pick<Scope, 'sample' | 'repeat' | 'seed' | 'shard'> {
   out?: string;
   resume?: string;
+  batchOut?: string;
+  batchIn?: string[];
 }
 
-export function scopeOf({ tool, case: caseIds, probes, sample, repeat, seed }: RunOptions): Scope {
-  return { tools: tool, caseIds, probes, sample, repeat, seed };
+export function isBatch({ batchOut, batchIn }: PlayOptions): boolean {
+  return batchOut !== undefined || batchIn !== undefined;
 }
 
 export function tellEnd({ run, file, stopped }: RunResult): void {
@@ -34,8 +26,4 @@ export function tellEnd({ run, file, stopped }: RunResult): void {
   );
   if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored')))
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
-}
-
-export async function subjectToRun(sources: readonly string[], options: RunOptions): Promise<Subject> {
-  return withScenarios(await subjectOf(sources, options), options.scenarios && resolve(options.scenarios));
 }

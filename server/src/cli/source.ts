@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
-import { isOnDisk } from '../base/files';
-import { findProject, isIgnored, type Project } from '../config/project';
+import { isIgnored, type Project } from '../config/project';
 import { withParsers } from '../toolset/code/read';
 import { configuredPaths } from '../toolset/discover';
 import { listingOf, listingUri, liveToolset } from '../toolset/live';
@@ -11,17 +10,12 @@ import type { ToolFile, Toolset } from '../toolset/toolset';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { tell } from './output';
+import { projectHere, projectOf } from './project';
 
 export interface SourceOptions {
   mcp?: string;
   mcpHeader?: string[];
 }
-
-export function projectOf(path: string): Project {
-  return findProject(isOnDisk(path) ? dirname(path) : process.cwd(), process.cwd());
-}
-
-export const projectHere = (): Project => findProject(process.cwd(), process.cwd());
 
 /** A path of the same name comes first. */
 function isToolsetName(source: string): boolean {

@@ -16,6 +16,8 @@ const RESPONSES = {
   'bad-reply': 'retry',
   'rejected-request': 'skip',
   'cut-off': 'skip',
+  /** A batch's output holds no reply to the request. */
+  unanswered: 'skip',
 } as const;
 
 export type FaultCause = keyof typeof RESPONSES;

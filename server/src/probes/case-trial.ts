@@ -32,6 +32,7 @@ export function caseTrial(key: TrialKey, question: Question, setting: Setting): 
     key,
     tools,
     expected: testCase.expect,
+    isDecidedAtOnce: !testCase.via,
     next(replies) {
       if (replies.length > MAX_STEPS || !replies.every(goesOn)) return undefined;
       const steps = replies.flatMap((reply) => answeredTurn(reply, () => standInResult(testCase)));

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections';
+import { groupBy, takeInTurn } from '../base/collections';
 import { InputError } from '../base/errors';
 import { seededRandom } from '../base/random';
 import { code, didYouMean, listOf } from '../base/text';
@@ -62,13 +62,6 @@ export function planTrials(input: ProbeInput, asked: readonly string[] | undefin
 
 /** A seeded sample that takes from each tool in turn, in the order of the file. */
 export function sampleCases(cases: readonly Case[], size: number, seed: number): Case[] {
-  const strata = groupBy(seededRandom(seed, 'sample').shuffle(cases), (each) => each.expect[0]?.tool);
-  const ranked = [...strata.values()].flatMap((stratum) => stratum.map((each, turn) => ({ each, turn })));
-  const chosen = new Set(
-    ranked
-      .sort((a, b) => a.turn - b.turn)
-      .slice(0, size)
-      .map(({ each }) => each),
-  );
+  const chosen = takeInTurn(seededRandom(seed, 'sample').shuffle(cases), (each) => each.expect[0]?.tool, size);
   return cases.filter((each) => chosen.has(each));
 }

@@ -29,6 +29,8 @@ export interface Trial {
   tools: readonly ToolDefinition[];
   /** The calls that the case asks for; a trial that errors is shown under their tools. */
   expected: ExpectedCall[];
+  /** The first reply decides the status. Later ones only show whether the model recovers. */
+  isDecidedAtOnce?: boolean;
   /** What to send after the replies so far, or undefined once the conversation is over. */
   next(replies: readonly Reply[]): ModelRequest | undefined;
   /** A trial that reads calls from the text itself gives the last reply back with them. */
@@ -45,5 +47,7 @@ export interface Dialogue extends Pick<Trial, 'key' | 'entry' | 'tools' | 'expec
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
   play(ask: Ask): Promise<Verdict>;
 }
+
+export const idOf = (key: TrialKey): string => JSON.stringify([key.case, key.probe, key.variant, key.repeat]);
 
 export type Playable = Trial | Dialogue;

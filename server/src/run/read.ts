@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { displayPath, readBytes } from '../base/files';
 import { member, tryParseJson } from '../base/json';
 import { FAILURE_KINDS } from '../score/verdict';
-import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './record';
+import { MAX_SHARDS, RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './record';
 
 const MAX_RUN_BYTES = 500 * 1024 * 1024;
 
@@ -24,6 +24,13 @@ const headerShape = z.looseObject({
     repeat: z.int().min(1),
     thresholds: z.looseObject({ accuracy: z.object({ rate: z.number(), drop: z.number() }) }),
   }),
+  suite: z
+    .looseObject({
+      name: z.enum(['bfcl', 'acebench']),
+      sizes: z.array(z.looseObject({ category: z.string(), cases: z.number() })),
+    })
+    .optional(),
+  shard: z.looseObject({ index: z.int().min(1), count: z.int().min(1).max(MAX_SHARDS), total: z.number() }).optional(),
   planned: z.number(),
   notRun: z.array(z.looseObject({ probe: z.string(), reason: z.string() })),
   changedTools: z.array(tool),
@@ -43,6 +50,7 @@ const trialShape = z.looseObject({
   probe: z.string(),
   variant: z.string().nullable(),
   repeat: z.number(),
+  entry: z.looseObject({ id: z.string(), category: z.string() }).optional(),
   status: z.enum(['passed', 'failed', 'errored']),
   kind: kind.nullable(),
   problems: z.array(z.looseObject({ kind, tool: z.string().nullable(), message: z.string() })),

@@ -2,13 +2,20 @@ import type { Agent, Case, ChatMessage, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
 import type { FaultCause } from '../models/fault';
 import type { Reply, Usage } from '../models/model';
-import { SuiteEntry, type TrialKey } from '../probes/trial';
+import type { SuiteEntry, TrialKey } from '../probes/trial';
 import type { Hazard, SafetyRequest } from '../score/conversation';
 import type { Thresholds } from '../score/gates';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
 export const RUN_FILE_VERSION = 1;
+export const MAX_SHARDS = 1000;
+
+/** One of `count` parts of a run, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
 
 /** A run of a public suite has no toolset or cases of its own: all its definitions are in `changedTools`. */
 export interface SuiteRun {
@@ -51,8 +58,8 @@ export interface RunHeader {
   scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
   safetyRequests?: SafetyRequest[];
   suite?: SuiteRun;
-  /** The run is one part, counted from 1, of a larger one. `planned` counts this part's trials, and `total` all. */
-  shard?: { index: number; count: number; total: number };
+  /** `planned` then counts this part's trials, and `total` those of all parts. */
+  shard?: Shard & { total: number };
   settings: {
     probes: string[];
     seed: number;

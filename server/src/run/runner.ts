@@ -1,10 +1,16 @@
 import { ModelFault } from '../models/fault';
-import type { Reply } from '../models/model';
+import type { ModelRequest, Reply } from '../models/model';
 import type { Ask, Playable, Trial } from '../probes/trial';
 import type { Verdict } from '../score/verdict';
-import { addUsage, costOf } from './cost';
-import type { Dispatcher } from './dispatcher';
+import type { Timed } from './cache';
+import { addUsage, costOf, type Price } from './cost';
 import type { TrialRecord } from './record';
+
+/** A dispatcher, or replies that were saved, perhaps without their latency. */
+export interface Respondent {
+  readonly price?: Price;
+  ask(request: ModelRequest, repeat: number): Promise<(Partial<Timed> & { reply: Reply }) | ModelFault>;
+}
 
 const ADDRESS = /https?:\/\/[^\s"]*[^\s".,:)]/g;
 
@@ -22,10 +28,10 @@ async function playStepwise(trial: Trial, ask: Ask): Promise<Verdict> {
 export async function runTrial(
   trial: Playable,
   offer: number,
-  agent: Dispatcher,
+  agent: Respondent,
   standIn = agent,
 ): Promise<TrialRecord> {
-  const { key, expected } = trial;
+  const { key, entry, expected } = trial;
   const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached'> = { messages: [] };
   /** What the dispatchers threw, and so stops all work rather than this trial. */
   const stops: unknown[] = [];
@@ -41,20 +47,20 @@ export async function runTrial(
     seen.cached = seen.reply && !seen.cached ? undefined : cached;
     seen.reply = reply;
     seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
-    seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
+    if (latencyMs !== undefined) seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
     return reply;
   };
 
   try {
     const verdict = await ('play' in trial ? trial.play(ask) : playStepwise(trial, ask));
     if (stops.length > 0) throw stops[0];
-    return { ...key, ...verdict, offer, ...seen };
+    return { ...key, entry, ...seen, ...verdict, offer };
   } catch (fault) {
     if (stops.length > 0) throw stops[0];
     if (!(fault instanceof ModelFault)) throw fault;
     // Run files get committed, and a gateway's address may hold a token.
     const message = fault.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]'));
     const unjudged = { kind: null, parameter: null, problems: [], expected, error: { cause: fault.cause, message } };
-    return { ...key, status: 'errored', ...unjudged, offer, messages: seen.messages, usage: seen.usage };
+    return { ...key, entry, status: 'errored', ...unjudged, offer, messages: seen.messages, usage: seen.usage };
   }
 }

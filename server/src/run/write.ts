@@ -27,7 +27,8 @@ const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
 
 /**
  * Writes the run so far in one step, then appends each trial as it ends, so that the file opens whenever the process
- * dies. A run in which no trial ends leaves no file, and one in which none is judged replaces none.
+ * dies. A run in which no trial ends leaves no file, and one in which none is judged replaces none, unless it is a
+ * shard that has none to run.
  */
 export class RunWriter {
   private readonly unlock: () => void;
@@ -50,7 +51,7 @@ export class RunWriter {
       return lockRun(path);
     });
     try {
-      if (this.isNew) this.open();
+      if (this.isNew || soFar.header.planned === 0) this.open();
     } catch (error) {
       this.unlock();
       throw error;
@@ -79,7 +80,7 @@ export class RunWriter {
 
   close(): void {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
-    if (this.isNew && !this.hasAppended) rmSync(this.path, { force: true });
+    if (this.isNew && !this.hasAppended && this.soFar.header.planned > 0) rmSync(this.path, { force: true });
     this.unlock();
   }
 
@@ -88,5 +89,15 @@ export class RunWriter {
     this.descriptor = withFile('write', this.path, () => openSync(this.path, 'a'));
     this.length = fstatSync(this.descriptor).size;
     return this.descriptor;
+  }
+}
+
+/** Saves a run that has ended. */
+export function writeRun(path: string, { header, trials }: Run): void {
+  const writer = new RunWriter(path, { header, trials: [] });
+  try {
+    for (const trial of trials) writer.append(trial);
+  } finally {
+    writer.close();
   }
 }

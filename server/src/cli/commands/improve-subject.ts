@@ -7,7 +7,8 @@ import { openSubject, type Subject } from '../../benchmark/subject';
 import { caseFilePath } from '../../cases/file';
 import type { RunHeader } from '../../run/record';
 import { stateFolder } from '../../run/state-folder';
-import { projectHere, projectOf, toolsetFrom, type SourceOptions } from '../source';
+import { projectHere, projectOf } from '../project';
+import { toolsetFrom, type SourceOptions } from '../source';
 
 const foldersAbove = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];

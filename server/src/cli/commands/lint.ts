@@ -12,7 +12,8 @@ import { groupFiles } from '../../toolset/discover';
 import { toolsIn } from '../../toolset/load';
 import type { ToolFile, Toolset } from '../../toolset/toolset';
 import { EXIT, paint, print, tell } from '../output';
-import { filesOf, projectOf, serverFor, toolsetFrom, type SourceOptions } from '../source';
+import { projectOf } from '../project';
+import { filesOf, serverFor, toolsetFrom, type SourceOptions } from '../source';
 
 export interface LintOptions extends SourceOptions {
   format: keyof typeof LINT_FORMATS;

@@ -1,8 +1,30 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../base/errors';
+import { displayPath } from '../../base/files';
+import { listOf } from '../../base/text';
+import { mergeShards } from '../../run/merge';
 import { readRun } from '../../run/read';
-import { showRuns, type ShowOptions } from '../show-runs';
+import { writeRun } from '../../run/write';
+import { EXIT, tell } from '../output';
+import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 
-export type ReportOptions = ShowOptions;
+export interface ReportOptions extends ShowOptions {
+  out?: string;
+}
 
 export function report(paths: string[], options: ReportOptions): number {
-  return showRuns(paths.map(readRun), options);
+  const baseline = openBaseline(options);
+  const merged = mergeShards(paths.map((path) => ({ path, ...readRun(path) })));
+  const missing = merged.flatMap((run) => run.missing ?? []).map(String);
+  if (missing.length > 0)
+    tell(`The run is incomplete without ${missing.length > 1 ? 'shards' : 'shard'} ${listOf(missing)}.`);
+  const runs = merged.map(({ header, trials }) => ({ header, trials }));
+  if (options.out !== undefined) {
+    const [only, ...others] = runs;
+    if (!only || others.length > 0) throw new InputError('A run file holds one run, so --out takes the shards of one.');
+    writeRun(resolve(options.out), only);
+    tell(`Saved the run as ${displayPath(resolve(options.out))}`);
+  }
+  const code = showRuns(runs, options, baseline);
+  return missing.length > 0 ? EXIT.incomplete : code;
 }

@@ -2,22 +2,44 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf, plural } from '../../base/text';
-import { asksForSafety, AuthoringError, doubtsAbout, withSafetyRequests } from '../../benchmark/dialogues';
+import { asksForSafety, doubtsAbout, withSafetyRequests, withScenarios } from '../../benchmark/dialogues';
 import { estimateRun } from '../../benchmark/estimate';
-import { withModels } from '../../benchmark/models';
-import { scopeOfFailures } from '../../benchmark/resume';
-import { runBenchmark } from '../../benchmark/run';
+import { prepareRun } from '../../benchmark/prepare';
+import { departureFrom, prepareResume, scopeOfFailures } from '../../benchmark/resume';
 import { draftJobFor, type Scope } from '../../benchmark/scope';
 import type { Subject } from '../../benchmark/subject';
-import { ModelFault } from '../../models/fault';
 import { checkProbeIds } from '../../probes/plan';
 import { readRun } from '../../run/read';
 import type { Run } from '../../run/record';
-import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from '../model-options';
+import { connectionOf, describeEstimate, draftingModel, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
-import { scopeOf, subjectToRun, tellEnd, type RunOptions } from '../run-options';
+import { projectHere } from '../project';
+import { resume } from '../resume';
+import { runModels, type Show } from '../run-models';
+import { isBatch, type PlayOptions } from '../run-options';
 import { openBaseline, showRuns } from '../show-runs';
-import { resume } from './resume';
+import type { SourceOptions } from '../source';
+import { subjectOf } from '../subject';
+
+export interface RunOptions extends SourceOptions, PlayOptions, Pick<Scope, 'probes'> {
+  cases?: string;
+  scenarios?: string;
+  tool?: string[];
+  case?: string[];
+  failed?: string;
+}
+
+function scopeOf({ tool, case: caseIds, probes, sample, repeat, seed, shard }: RunOptions): Scope {
+  return { tools: tool, caseIds, probes, sample, repeat, seed, shard };
+}
+
+async function subjectToRun(sources: readonly string[], options: RunOptions): Promise<Subject> {
+  const { scenarios } = options;
+  const subject = await withScenarios(await subjectOf(sources, options), scenarios && resolve(scenarios));
+  if (!isBatch(options) || !subject.scenarioFile || scenarios || !subject.hasCaseFile) return subject;
+  tell(`A batch holds no conversations, so ${displayPath(subject.scenarioFile.path)} is left out.`);
+  return { ...subject, scenarioFile: undefined };
+}
 
 function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope {
   const own = scopeOfFailures(failed, subject);
@@ -25,49 +47,53 @@ function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope 
   if (unrun > 0)
     tell(`That run stopped ${plural(unrun, 'trial')} short. Those are not rerun here; --resume runs them.`);
   const caseIds = own.caseIds.filter((id) => scope.caseIds?.includes(id) ?? true);
-  return { ...scope, caseIds, probes: scope.probes ?? own.probes, seed: scope.seed ?? own.seed };
+  const { probes = own.probes, seed = own.seed, repeat = own.repeat } = scope;
+  return { ...scope, caseIds, probes, seed, repeat };
 }
 
 export async function run(sources: string[], options: RunOptions): Promise<number> {
   checkProbeIds(options.probes ?? []);
   // Read first: a bad baseline then costs no request, and --out may replace it.
   const baseline = openBaseline(options);
-  const show = (runs: readonly Run[]): number => showRuns(runs, options, baseline);
-  if (options.resume !== undefined) return resume(resolve(options.resume), sources, options, show);
+  const show: Show = (runs) => showRuns(runs, options, baseline);
+  if (options.resume !== undefined) return finish(resolve(options.resume), sources, options, show);
 
-  const { out, failed, dryRun } = options;
+  const { failed } = options;
   const earlier = failed === undefined ? undefined : readRun(failed);
-  const found = { ...(await subjectToRun(sources, options)), safetyRequests: earlier?.header.safetyRequests };
-  const scope = earlier ? narrowedToFailures(scopeOf(options), earlier, found) : scopeOf(options);
+  const subject = { ...(await subjectToRun(sources, options)), safetyRequests: earlier?.header.safetyRequests };
+  const scope = earlier ? narrowedToFailures(scopeOf(options), earlier, subject) : scopeOf(options);
   if (failed !== undefined && scope.caseIds?.length === 0) {
     tell(`Nothing to rerun: none of these cases failed in ${displayPath(resolve(failed))}.`);
     return options.gate ? EXIT.failed : EXIT.ok;
   }
+  if ((scope.shard ?? isBatch(options)) && !subject.hasCaseFile && !subject.scenarioFile) {
+    throw new InputError(
+      `${scope.shard ? 'All shards need the same cases' : 'A batch cannot draft cases'}, and ${displayPath(subject.casePath)} does not exist. Draft it first, with \`toolgauge cases\`.`,
+    );
+  }
+  if (!isBatch(options)) return ask(subject, scope, options, show);
+  const { throughBatch, SINGLE_TURN_ONLY } = await import('../batch');
+  if (asksForSafety(scope)) throw new InputError(SINGLE_TURN_ONLY);
+  return throughBatch(options, subject.project, show, (model) => prepareRun(subject, scope, { model }));
+}
+
+async function ask(found: Subject, scope: Scope, options: RunOptions, show: Show): Promise<number> {
   const { project } = found;
   const drafting = found.hasCaseFile || found.scenarioFile ? undefined : draftJobFor(found, scope);
   for (const doubt of await doubtsAbout(found)) tell(doubt);
-  const isUnnamed = dryRun && !options.model && !project.config.model;
-  const choices = isUnnamed ? [] : modelsUnderTest(options, project.config);
-  if (out !== undefined && choices.length > 1)
-    throw new InputError('A run file holds one model, so --out takes one --model.');
-
   // Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run.
   const connection = connectionOf(options, project, scope.caseIds ? 'off' : 'use');
-  const runs: Run[] = [];
-  await withModels(connection, async (dispatcherFor) => {
-    const models = [];
-    for (const choice of choices) models.push(await dispatcherFor(choice));
+  return runModels(options, connection, show, async (models, open) => {
     const needsDrafter = drafting !== undefined || found.scenarioFile !== undefined || asksForSafety(scope);
-    const drafter =
-      needsDrafter && !isUnnamed ? await dispatcherFor(draftingModel(options, project.config)) : undefined;
+    const drafter = needsDrafter && models.length > 0 ? await open(draftingModel(options, project.config)) : undefined;
     const estimate = estimateRun(found, scope, { drafting, models, drafter });
-    if (dryRun) {
+    if (options.dryRun) {
       showEstimate(estimate, options.format);
-      return;
+      return undefined;
     }
     tell(describeEstimate(estimate));
 
-    let subject: Subject = found;
+    let subject = found;
     if (drafting && drafter) {
       const { draftInto } = await import('../../benchmark/drafting');
       subject = await draftInto(found, drafting, drafter, connection.listen);
@@ -76,24 +102,25 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
     const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
     if (bare.length > 0 && !scope.caseIds && subject.hasCaseFile)
       tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
-    for (const dispatcher of models) {
-      const result = await runBenchmark(subject, scope, dispatcher, connection.listen, {
-        out: out && resolve(out),
-        standIn: drafter,
-      });
-      if (result.stopped instanceof AuthoringError) throw result.stopped;
-      runs.push(result.run);
-      tellEnd(result);
-      const { stopped } = result;
-      if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
-      const left = models.slice(runs.length).map(({ model }) => model.id);
-      if (left.length > 0) tell(`Not run: ${listOf(left)}.`);
-      break;
-    }
-  }).catch((error: unknown) => {
-    // A model that cannot start does not take the results of those before it along.
-    if (runs.length > 0) show(runs);
-    throw error;
+    return { prepare: (model) => prepareRun(subject, scope, model, drafter), standIn: drafter };
   });
-  return dryRun ? EXIT.ok : show(runs);
+}
+
+/** The run file holds all that is to be sent, so a source is only checked against it. */
+async function finish(file: string, sources: readonly string[], options: RunOptions, show: Show): Promise<number> {
+  const begun = readRun(file);
+  const { header } = begun;
+  if (header.suite) {
+    throw new InputError(
+      `${displayPath(file)} is a run of a public suite. Finish it with \`toolgauge suite ${header.suite.name}\` and its data folder.`,
+    );
+  }
+  const subject = sources.length > 0 || options.mcp !== undefined ? await subjectToRun(sources, options) : undefined;
+  const departure = departureFrom(header, scopeOf(options), subject);
+  if (departure !== undefined) {
+    throw new InputError(
+      `The ${departure} changed since ${displayPath(file)} began. Start a new run, or finish this one as it was: give --resume without a source, --probes, --seed, --repeat or --shard.`,
+    );
+  }
+  return resume(file, prepareResume(begun, subject?.scenarioFile), subject?.project ?? projectHere(), options, show);
 }

@@ -6,7 +6,7 @@ import { doubtsAbout, withScenarios } from '../../benchmark/dialogues';
 import { scoreTranscripts } from '../../benchmark/recorded';
 import type { Run } from '../../run/record';
 import { newRunPath } from '../../run/state-folder';
-import { RunWriter } from '../../run/write';
+import { writeRun } from '../../run/write';
 import { readTranscript } from '../../scenarios/recorded/read';
 import { tell } from '../output';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
@@ -32,12 +32,7 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   tellLimits(run);
 
   const file = out === undefined ? newRunPath(subject.project.root, run.header) : resolve(out);
-  const writer = new RunWriter(file, { header: run.header, trials: [] });
-  try {
-    for (const trial of run.trials) writer.append(trial);
-  } finally {
-    writer.close();
-  }
+  writeRun(file, run);
   tell(`Saved the run as ${displayPath(file)}`);
   return showRuns([run], options, baseline);
 }

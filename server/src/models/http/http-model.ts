@@ -25,7 +25,7 @@ interface Failure {
   clues: string;
 }
 
-export function httpModel(id: string, name: string, endpoint: Endpoint): Model {
+export function httpModel(id: string, name: string, endpoint: Endpoint, open = connect): Model {
   const scrub = scrubberFor(endpoint);
   /** By sentence. Only those that have led to a reply are kept for later requests. */
   const adaptations = new Map(standingAdaptations(endpoint).map((adaptation) => [adaptation.sentence, adaptation]));
@@ -35,7 +35,7 @@ export function httpModel(id: string, name: string, endpoint: Endpoint): Model {
   async function attempt({ request, api, forced }: Plan, signal: AbortSignal): Promise<Reply | Failure> {
     const wire = WIRES[api];
     const body = wire.write(name, request);
-    const received = await (await (transport ??= connect(endpoint))).send(wire.path, body, signal);
+    const received = await (await (transport ??= open(endpoint))).send(wire.path, body, signal);
     const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
     const told = (reply: Reply): Reply => {
       const losses = silentLosses(endpoint.provider, { request, length: body.length, usage: reply.usage });
@@ -77,9 +77,9 @@ export function httpModel(id: string, name: string, endpoint: Endpoint): Model {
       }
     },
     async close() {
-      const open = transport;
+      const opened = transport;
       transport = undefined;
-      await (await open)?.close();
+      await (await opened)?.close();
     },
   };
 }

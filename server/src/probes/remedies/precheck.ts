@@ -30,6 +30,7 @@ export function precheck({ tools, cases }: ProbeInput): Variant {
     questions: offering(tools, cases),
     adapt: (plain) => ({
       ...plain,
+      isDecidedAtOnce: false,
       next([check, ...replies]) {
         if (check) return declines(check) ? undefined : plain.next(replies);
         const request = plain.next([]);

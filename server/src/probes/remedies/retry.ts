@@ -25,6 +25,7 @@ function withRetry(plain: Trial, { testCase, tools }: Question): Trial {
 
   return {
     ...plain,
+    isDecidedAtOnce: false,
     next(replies) {
       const last = replies.at(-1);
       if (!last) return plain.next(replies);

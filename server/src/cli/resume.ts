@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
+import { AuthoringError } from '../benchmark/dialogues';
+import { estimateTrials } from '../benchmark/estimate';
+import { withModels } from '../benchmark/models';
+import { routeOf, type Prepared } from '../benchmark/prepare';
+import { finishRun } from '../benchmark/run';
+import type { Project } from '../config/project';
+import type { Model } from '../models/model';
+import { asking } from '../run/player';
+import type { RunHeader } from '../run/record';
+import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from './model-options';
+import { EXIT, tell } from './output';
+import type { Show } from './run-models';
+import { isBatch, tellEnd, type PlayOptions } from './run-options';
+
+/** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
+function checkRoute({ route: then }: RunHeader, model: Model, options: PlayOptions): void {
+  const now = routeOf(model);
+  const isSameMode = (then?.prompted ?? false) === now.prompted;
+  if (isSameMode && (then?.digest === now.digest || isBatch(options))) return;
+  const change = 'This run began with another endpoint, API or headers.';
+  if (options.baseUrl === undefined || !options.model || !isSameMode)
+    throw new InputError(`${change} Give the same --model, --base-url, --api and --header as then.`);
+  tell(`${change} It is finished with the ones given now.`);
+}
+
+/** `--resume`: runs what is left of the run in `file`. */
+export async function resume(
+  file: string,
+  prepared: Prepared,
+  project: Project,
+  options: PlayOptions,
+  show: Show,
+): Promise<number> {
+  if (resolve(options.out ?? file) !== file)
+    throw new InputError('--resume finishes a run in its own file. Leave out --out.');
+  const { header } = prepared.soFar;
+  const [choice, ...others] = modelsUnderTest(options, { model: header.model });
+  const check = (model: Model): Prepared => {
+    if (others.length > 0 || model.id !== header.model)
+      throw new InputError(`${displayPath(file)} is a run of ${header.model}, and only that model can finish it.`);
+    checkRoute(header, model, options);
+    return prepared;
+  };
+  if (isBatch(options)) {
+    const { throughBatch } = await import('./batch');
+    return throughBatch({ ...options, model: [choice.model] }, project, show, check);
+  }
+
+  const connection = connectionOf(options, project, header.settings.uncached ? 'off' : 'use');
+  return withModels(connection, async (dispatcherFor) => {
+    const dispatcher = await dispatcherFor(choice);
+    check(dispatcher.model);
+    const estimate = estimateTrials(prepared.pending, [dispatcher]);
+    if (options.dryRun) {
+      showEstimate(estimate, options.format);
+      return EXIT.ok;
+    }
+    tell(prepared.pending.length > 0 ? `Left to run, ${describeEstimate(estimate)}` : 'The run is complete already.');
+    const { standIn: then = header.model } = header.settings;
+    const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, project.config));
+    if (standIn.model.id !== then)
+      throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
+    const result = await finishRun(prepared, file, asking(dispatcher, standIn), connection.listen);
+    if (result.stopped instanceof AuthoringError) throw result.stopped;
+    tellEnd(result);
+    return show([result.run]);
+  });
+}
