@@ -1,0 +1,15 @@
+import type { Suite } from '../suite';
+import { checkChoice, questionsOf } from './choice';
+import { Data } from './data';
+import { readReplies } from './replies';
+
+export const bfcl: Suite = {
+  questions(folder, choice) {
+    checkChoice(choice);
+    return questionsOf(new Data(folder), choice);
+  },
+  readReplies(folder, files, choice) {
+    checkChoice(choice);
+    return readReplies(new Data(folder), files, choice);
+  },
+};
