@@ -90,7 +90,7 @@ export default defineConfig(
     ['media/src/**'],
     [
       {
-        regex: '^(node:|vscode$)|client/src|server/src/(?!base/|score/|summary/|report/wording$)',
+        regex: '^(node:|vscode$)|client/src|server/src/(?!base/|score/|summary/|report/(suite-)?wording$)',
         allowTypeImports: true,
         message: 'The panel is a pure view of a run.',
       },

@@ -61,7 +61,7 @@ export function App({ host }: { host: Host }): VNode {
   const { activity, run } = states.live;
   return (
     <div onKeyDown={onKeyDown}>
-      <Tabs router={router} host={host} />
+      <Tabs router={router} canTry={!host.isStandalone && !run?.header.suite} />
       <main>
         <ActivityBanner
           activity={activity}
@@ -74,7 +74,7 @@ export function App({ host }: { host: Host }): VNode {
   );
 }
 
-function Tabs({ router: { route, go, back, canGoBack }, host }: { router: Router; host: Host }): VNode {
+function Tabs({ router: { route, go, back, canGoBack }, canTry }: { router: Router; canTry: boolean }): VNode {
   return (
     <nav class="tabs" aria-label="Pages">
       <button id="back" class="back" aria-label="Back" title="Back (Escape)" aria-disabled={!canGoBack} onClick={back}>
@@ -82,7 +82,7 @@ function Tabs({ router: { route, go, back, canGoBack }, host }: { router: Router
           <path d="M14 8H2.5M7 3.5 2.5 8 7 12.5" />
         </svg>
       </button>
-      {TABS.filter(([page]) => page !== 'try' || !host.isStandalone).map(([page, label]) => (
+      {TABS.filter(([page]) => page !== 'try' || canTry).map(([page, label]) => (
         <button
           key={page}
           id={`tab-${page}`}

@@ -1,5 +1,5 @@
 import { fromPointer } from '../../server/src/base/json';
-import type { TrialKey } from '../../server/src/probes/trial';
+import type { TrialRecord } from '../../server/src/run/record';
 
 const VARIANTS = new Map([
   ['reorder-tools', 'The tools were offered in another order.'],
@@ -14,16 +14,19 @@ const VARIANTS = new Map([
 ]);
 
 /** How a trial differs from its case as written. */
-export function explainVariant({ probe, variant }: TrialKey): string | undefined {
+export function explainVariant({ probe, variant, entry }: TrialRecord): string | undefined {
   if (variant === null) return undefined;
+  if (entry) return `The tools and the reply format were given in the configuration \`${variant}\`.`;
   if (probe === 'scale') return variant === 'all' ? 'All tools were offered.' : 'Only some of the tools were offered.';
   if (probe !== 'prompt') return VARIANTS.get(variant);
   const [definitions = '', reply = ''] = variant.split('-');
   return `The tools were written into the prompt as \`${definitions}\`, and calls were asked for as \`${reply}\`.`;
 }
 
-export function probeLabel({ probe, variant, repeat }: TrialKey): string {
-  return [probe, variant, repeat > 0 && `repeat ${repeat + 1}`].filter(Boolean).join(' · ');
+export function probeLabel({ probe, variant, repeat, entry }: TrialRecord): string {
+  return [entry?.category ?? probe, entry?.language, variant, repeat > 0 && `repeat ${repeat + 1}`]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function parameterLabel(pointer: string): string {

@@ -10,8 +10,14 @@ import { caseScores, isAsWritten, waivedCalls } from '../../server/src/summary/s
 import { toolOutcomes } from '../../server/src/summary/tools';
 import { agentCalls, reasonsFor, VERDICTS } from '../../server/src/summary/verdicts';
 
-export const FACETS = ['tool', 'kind', 'probe', 'parameter'] as const;
-export type Facet = (typeof FACETS)[number];
+export type Facet = 'tool' | 'kind' | 'probe' | 'parameter' | 'category' | 'language' | 'official';
+
+/** A suite has thousands of tools, which the search finds. */
+export function facetsOf({ suite }: RunHeader): Facet[] {
+  if (!suite) return ['tool', 'kind', 'probe', 'parameter'];
+  const hasLanguages = suite.sizes.some(({ language }) => language !== undefined);
+  return ['category', ...(hasLanguages ? (['language'] as const) : []), 'kind', 'official'];
+}
 
 export interface Choice {
   value: string;
@@ -41,6 +47,9 @@ const INDEXES: Record<Facet, ReturnType<typeof indexBy>> = {
     ...agentCalls(trial).map(({ tool }) => tool),
   ]),
   kind: indexBy((trial) => problemsOf(trial).map(({ kind }) => kind)),
+  category: indexBy(({ entry }) => (entry ? [entry.category] : [])),
+  language: indexBy(({ entry }) => (entry?.language ? [entry.language] : [])),
+  official: indexBy(({ official }) => (official ? [official] : [])),
   probe: indexBy(({ probe }) => [probe]),
   parameter: indexBy((trial) => problemsOf(trial).flatMap(({ parameter }) => (parameter ? anyItem(parameter) : []))),
 };

@@ -3,6 +3,7 @@ import type { ExpectedCall } from '../../../server/src/cases/case';
 import type { Reply } from '../../../server/src/models/model';
 import type { TrialRecord } from '../../../server/src/run/record';
 import type { FailureKind, Problem } from '../../../server/src/score/verdict';
+import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
 import { argumentLines, type Line } from '../argument-lines';
 import { argumentsOf } from '../case-edits';
 import { Kind } from './kinds';
@@ -50,8 +51,23 @@ export function ActualCalls({ reply, problems }: ActualProps): VNode {
 }
 
 /** How a trial ended, in a word. */
-export function Outcome({ status, kind }: Pick<TrialRecord, 'status' | 'kind'>): VNode {
-  return status === 'errored' ? <span class="badge">errored</span> : <Kind kind={kind ?? 'passed'} />;
+export function Outcome({ trial, kind }: { trial: TrialRecord; kind: FailureKind | null }): VNode {
+  if (trial.status === 'errored') return <span class="badge">errored</span>;
+  if (failsByQuirk(trial)) return <Kind kind="quirk" />;
+  if (!passesLeniently(trial)) return <Kind kind={kind ?? 'passed'} />;
+  return (
+    <span>
+      <Kind kind="passed" /> <span class="muted">despite {kind ?? trial.kind}</span>
+    </span>
+  );
+}
+
+export function AnyCall(): VNode {
+  return (
+    <div class="call-box" data-side="expected">
+      <Note text="Any call" faulty={false} />
+    </div>
+  );
 }
 
 function Note({ text, faulty }: { text: string; faulty: boolean }): VNode {

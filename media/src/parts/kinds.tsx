@@ -1,19 +1,22 @@
 import type { VNode } from 'preact';
+import { QUIRK, QUIRK_MEANING } from '../../../server/src/report/suite-wording';
 import { KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { ToolSummary } from '../../../server/src/summary/tools';
 import { FAILURE_KINDS, type FailureKind } from '../../../server/src/score/verdict';
 
-export function Kind({ kind, count }: { kind: FailureKind | 'passed'; count?: number }): VNode {
+const MEANINGS = { ...KIND_MEANINGS, passed: undefined, quirk: QUIRK_MEANING };
+
+export function Kind({ kind, count }: { kind: keyof typeof MEANINGS; count?: number }): VNode {
   return (
-    <span class="kind" title={kind === 'passed' ? undefined : KIND_MEANINGS[kind]}>
+    <span class="kind" title={MEANINGS[kind]}>
       <span class="swatch" data-kind={kind} />
       {count !== undefined && `${count} `}
-      {kind}
+      {kind === 'quirk' ? QUIRK : kind}
     </span>
   );
 }
 
-export function kindsIn(tools: readonly ToolSummary[]): FailureKind[] {
+export function kindsIn(tools: readonly Pick<ToolSummary, 'failures'>[]): FailureKind[] {
   return FAILURE_KINDS.filter((kind) => tools.some((tool) => tool.failures[kind] > 0));
 }
 

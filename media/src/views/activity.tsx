@@ -54,7 +54,8 @@ export function ActivityBanner({
   run: Run | null;
   host: Host;
 }): VNode | null {
-  const runAgain = !host.isStandalone && (
+  // The editor knows a suite's data folder only while that run is its own.
+  const runAgain = !host.isStandalone && !(run?.header.suite && activity.type === 'idle') && (
     <button class="secondary" onClick={() => host.send({ type: 'runAgain' })}>
       Run Again
     </button>

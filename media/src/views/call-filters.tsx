@@ -5,7 +5,7 @@ import { hazardName } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { parameterLabel } from '../call-words';
-import { choicesOf, FACETS, type Facet } from '../failures';
+import { choicesOf, facetsOf, type Facet } from '../failures';
 
 interface Props {
   run: Run;
@@ -20,12 +20,23 @@ const STATUSES = [
   { status: 'any', label: 'All', title: 'All calls' },
 ] as const;
 
-const FACET_LABELS: Record<Facet, string> = { tool: 'Tool', kind: 'Kind', probe: 'Probe', parameter: 'Parameter' };
+const FACET_LABELS: Record<Facet, string> = {
+  tool: 'Tool',
+  kind: 'Kind',
+  probe: 'Probe',
+  parameter: 'Parameter',
+  category: 'Category',
+  language: 'Language',
+  official: 'Error type',
+};
 
 /** The filters that have no control of their own. */
 function chipsOf(filter: TrialFilter): [keyof TrialFilter, string][] {
   const { variant, called, skill, case: id, fromSchema, verdict, rule, finding, heat, conversations } = filter;
+  const { group, differs } = filter;
   const chips: [keyof TrialFilter, unknown, string][] = [
+    ['group', group, `Group: ${group ?? ''}`],
+    ['differs', differs, differs === 'quirk' ? 'Only official quirks' : 'Only lenient passes'],
     ['variant', variant, `Variant: ${variant ?? ''}`],
     ['called', called, called === NO_CALL ? 'No call made' : `Called: ${called ?? ''}`],
     ['skill', skill, `Skill: ${skill ?? ''}`],
@@ -82,7 +93,7 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
           value={filter.search ?? ''}
           onInput={(event) => onChange({ ...filter, search: event.currentTarget.value || undefined })}
         />
-        {FACETS.map((facet) => (
+        {facetsOf(run.header).map((facet) => (
           <FacetSelect key={facet} run={run} filter={filter} counted={counted} onChange={onChange} facet={facet} />
         ))}
       </div>
@@ -121,7 +132,7 @@ function FacetSelect({ run, filter, counted, onChange, facet }: Props & { counte
       value={filter[facet] ?? ''}
       onChange={(event) => onChange({ ...filter, [facet]: event.currentTarget.value || undefined })}
     >
-      <option value="">Any {facet}</option>
+      <option value="">Any {FACET_LABELS[facet].toLowerCase()}</option>
       {choices.map(({ value, count }) => (
         <option key={value} value={value}>
           {labelOf(facet, value)}

@@ -52,7 +52,7 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const show = (trial: TrialRecord, move: ViewProps['replace']): void => {
     move({ page: 'calls', filter, trial: keyOf(trial) });
     const { tool = trial.expected[0]?.tool, parameter } = leadProblem(trial, filter) ?? {};
-    if (tool && !host.isStandalone) host.send({ type: 'reveal', tool, parameter, focus: false });
+    if (tool && !host.isStandalone && !run.header.suite) host.send({ type: 'reveal', tool, parameter, focus: false });
   };
   const showAt = (position: number, move: ViewProps['replace']): void => {
     const trial = trials[position];

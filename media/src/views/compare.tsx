@@ -56,7 +56,7 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
           <LeftOut reason="the case was edited" ids={comparison.edited} />
           <LeftOut reason="only one run judged it" ids={comparison.unpaired} />
         </div>
-        <Definitions comparison={comparison} before={baseline.header} after={run.header} />
+        {!run.header.suite && <Definitions comparison={comparison} before={baseline.header} after={run.header} />}
       </div>
     </>
   );
@@ -103,6 +103,10 @@ interface CasesProps {
 
 function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
   const requests = new Map(header.cases.map(({ id, user }) => [id, user]));
+  const probeOf = (id: string): string | undefined => {
+    if (header.suite) return undefined;
+    return requests.has(id) ? AS_WRITTEN : 'scenario';
+  };
   return (
     <section aria-label={title}>
       <h2>
@@ -110,12 +114,7 @@ function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
       </h2>
       <ShortList id={title} items={ids} limit={6}>
         {(id) => (
-          <CallsLink
-            go={go}
-            from={title}
-            class="row signed"
-            filter={{ case: id, probe: requests.has(id) ? AS_WRITTEN : 'scenario', status: 'any' }}
-          >
+          <CallsLink go={go} from={title} class="row signed" filter={{ case: id, probe: probeOf(id), status: 'any' }}>
             <span class={title.toLowerCase()} aria-hidden="true">
               {sign}
             </span>

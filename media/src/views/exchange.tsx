@@ -11,7 +11,10 @@ export function Exchange({ header, trial }: { header: RunHeader; trial: TrialRec
   return (
     <section aria-label="Exact request and reply">
       <h2>Exact request and reply</h2>
-      {(header.route?.prompted === true || trial.probe === 'prompt') && (
+      {header.suite?.replies && (
+        <p class="muted">The reply was a saved one. The request is what Toolgauge would send.</p>
+      )}
+      {!header.suite && (header.route?.prompted === true || trial.probe === 'prompt') && (
         <p class="muted">In prompt mode, these tools reach the model as part of its system prompt.</p>
       )}
       {reply?.forced?.map((sentence) => (

@@ -33,6 +33,7 @@ function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
   return (
     trial.error?.message ??
     leadProblem(trial, filter)?.message ??
+    trial.note ??
     (names.length > 0 ? `Called ${listOf(names)}.` : 'No call was made, and none was needed.')
   );
 }
@@ -48,7 +49,7 @@ export function FailureList(props: Props): VNode {
   const { tool } = filter;
   return (
     <>
-      {tool !== undefined && !host.isStandalone && (
+      {tool !== undefined && !host.isStandalone && !run.header.suite && (
         <div class="call-actions">
           {!filter.conversations && <ImproveButton {...props} tool={tool} />}
           <button
@@ -72,7 +73,7 @@ export function FailureList(props: Props): VNode {
                   {isConversation(trial) ? (
                     <Verdicts trial={trial} />
                   ) : (
-                    <Outcome status={trial.status} kind={problem?.kind ?? null} />
+                    <Outcome trial={trial} kind={problem?.kind ?? null} />
                   )}
                 </span>{' '}
                 <span class="call-row-why">
@@ -80,7 +81,7 @@ export function FailureList(props: Props): VNode {
                 </span>{' '}
                 {request && <q>{truncate(request, MAX_QUOTED)}</q>}{' '}
                 <span class="call-row-probe">
-                  <span>{probeLabel(trial)}</span>{' '}
+                  <span>{probeLabel(trial)}</span> {trial.official && <span class="name">{trial.official}</span>}{' '}
                   {isBrokenByChange(run, trial) && <span class="badge">passed as written</span>}
                 </span>
               </button>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { dollars, figure, plural } from '../../../server/src/base/text';
 import type { HistoryItem } from '../../../server/src/protocol';
+import { POOLED } from '../../../server/src/report/suite-wording';
 import { percent } from '../../../server/src/report/wording';
 import type { Host } from '../messages';
 import { modelCosts, type ModelCosts } from '../model-costs';
@@ -113,7 +114,9 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
               </span>
               <span class="facts">
                 {hasOtherToolsets && <span>{item.toolset}</span>}
-                <span>{item.complete ? GATE_WORDS[item.lapses ? 'failed' : item.gate] : 'Incomplete'}</span>
+                {item.isSuite && <span title={POOLED}>All cases pooled</span>}
+                {!item.complete && <span>Incomplete</span>}
+                {item.complete && !item.isSuite && <span>{GATE_WORDS[item.lapses ? 'failed' : item.gate]}</span>}
                 {item.lapses?.map((name) => (
                   <span key={name}>{name} failed</span>
                 ))}

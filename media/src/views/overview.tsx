@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
+import { describeShard, describeSource, runTitle } from '../../../server/src/report/suite-wording';
 import { modelLabel } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { isConversation } from '../../../server/src/summary/verdicts';
@@ -16,6 +17,7 @@ import { Reliability, Usage } from './overview/facts';
 import { FixFirst } from './overview/fix-first';
 import { AgainstBaseline, Gates } from './overview/gates';
 import { Abstentions, FormatChanges, PromptStyles, Remedies, ToolCountCurve } from './overview/probes';
+import { Categories, Configurations, Failures, Groups } from './overview/suite';
 import { SkillTiles, Tools } from './overview/tools';
 
 export function Overview({ state, summary, host, go }: ViewProps): VNode | null {
@@ -25,16 +27,42 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
   if (!run || !summary) return activity.type === 'idle' ? <Welcome host={host} /> : null;
 
   const { header } = run;
+  const { suite } = summary;
   const shared = { summary, header, running, go };
   return (
     <>
       <header>
-        <h1>{header.toolset.files.length === 1 ? header.toolset.files[0] : header.toolset.name}</h1>
+        <h1>
+          {header.toolset.files.length === 1 ? header.toolset.files[0] : runTitle(header)}
+          {header.shard && `, ${describeShard(header.shard)}`}
+        </h1>
         <p class="muted byline">
           <span>{modelLabel(header)}</span> <span>{when(header.startedAt)}</span>
         </p>
       </header>
-      {run.trials.length > 0 && (
+      {run.trials.length > 0 && suite && (
+        <>
+          <p class="muted">{describeSource(suite, header).join(' ')}</p>
+          <div class="columns">
+            <div>
+              <Groups suite={suite} go={go} />
+              {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
+              <Caveats {...shared} />
+              <Failures suite={suite} go={go} />
+            </div>
+            <div>
+              <Categories suite={suite} go={go} />
+              <Configurations suite={suite} go={go} />
+            </div>
+          </div>
+          <div class="columns flowing">
+            <Reliability summary={summary} />
+            <Usage summary={summary} />
+          </div>
+          <Footer run={run} running={running} host={host} />
+        </>
+      )}
+      {run.trials.length > 0 && !suite && (
         <>
           <div class="columns">
             <div>
@@ -93,7 +121,7 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
             ` Simulated users and emulated tools are played by ${header.settings.standIn}.`}
         </p>
       )}
-      {ofCases > 0 && (
+      {ofCases > 0 && !header.suite && (
         <p>
           {plural(ofCases, 'trial')} of {plural(header.cases.length, 'case')} from{' '}
           {host.isStandalone ? (

@@ -65,7 +65,7 @@ export function Perturbation({ run: { header, trials }, trial, onOpen }: Props):
         <section aria-label="As written">
           <h2>As written</h2>
           <p class="call-facts">
-            <Outcome status={original.status} kind={original.kind} />
+            <Outcome trial={original} kind={original.kind} />
             <button class="link" onClick={() => onOpen(original)}>
               Open the call as written
             </button>

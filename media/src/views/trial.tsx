@@ -1,19 +1,22 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Case, ChatMessage } from '../../../server/src/cases/case';
+import { QUIRK_MEANING } from '../../../server/src/report/suite-wording';
 import { duration, KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { Problem } from '../../../server/src/score/verdict';
+import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
+import { wantsAnyCall } from '../../../server/src/summary/suite-weights';
 import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { keyOf, textOf } from '../failures';
 import type { Host } from '../messages';
-import { ActualCalls, ExpectedCalls, Outcome } from '../parts/call';
+import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { ImproveButton } from '../parts/improve-button';
 import { Sentence } from '../parts/sentence';
 import type { ViewProps } from '../view';
 import { CAUSE_TITLES } from '../words';
-import { Exchange } from './exchange';
+import { Exchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
 
 interface Props extends ViewProps {
@@ -30,21 +33,31 @@ const WITHOUT_HTTP = /^(local|vscode)(:|$)/;
 
 const ORIGINS = { drafted: 'drafted by a model and not yet accepted', schema: 'derived from the schema' };
 
+function titleOf(trial: TrialRecord, lead: Problem | undefined): string {
+  if (trial.error) return CAUSE_TITLES[trial.error.cause];
+  if (failsByQuirk(trial)) return QUIRK_MEANING;
+  if (passesLeniently(trial)) return 'Passed by the official rules, with a fault';
+  return lead ? KIND_MEANINGS[lead.kind] : 'A right answer';
+}
+
 export function TrialView(props: Props): VNode {
   const { run, trial, lead, state, host, pager, onOpen } = props;
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
   const steps = trial.messages.slice(asked);
   const isAccepted = state.caseEdits.some((edit) => edit.type === 'accept' && edit.case === trial.case);
-  const title = trial.error ? CAUSE_TITLES[trial.error.cause] : lead && KIND_MEANINGS[lead.kind];
+  // A suite's system prompt may hold all its definitions, and would bury the request.
+  const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
+  const request = trial.messages.slice(0, asked).filter((message) => !isFolded(message));
+  const canEdit = !host.isStandalone && !run.header.suite;
   return (
     <article aria-label="Call">
       <div class="call-title">
-        <h1 tabIndex={-1}>{title ?? 'A right answer'}</h1>
+        <h1 tabIndex={-1}>{titleOf(trial, lead)}</h1>
         {pager}
       </div>
       <p class="call-facts">
-        <Outcome status={trial.status} kind={lead?.kind ?? null} />
+        <Outcome trial={trial} kind={lead?.kind ?? null} />
         <span>{probeLabel(trial)}</span>
         {trial.latencyMs !== undefined && <span>{duration(trial.latencyMs)}</span>}
         <span>
@@ -55,15 +68,30 @@ export function TrialView(props: Props): VNode {
       {trial.error && (
         <p class="call-note">
           <Sentence text={trial.error.message} /> No answer could be judged, so this call counts in no rate.
-          {!host.isStandalone && ' Rerun it to ask again.'}
+          {canEdit && ' Rerun it to ask again.'}
         </p>
       )}
-      <Problems problems={trial.problems} host={host} />
+      <Problems problems={trial.problems} host={canEdit ? host : undefined} />
+      {trial.note && (
+        <p class="call-note">
+          <Sentence text={trial.note} />
+        </p>
+      )}
+      {trial.official && (
+        <p class="call-facts">
+          <span>
+            Official error: <code>{trial.official}</code>
+          </span>
+        </p>
+      )}
 
       <h2>Request</h2>
-      {trial.messages.slice(0, asked).map((message) => (
+      {trial.messages.filter(isFolded).map((message) => (
+        <Raw title="System prompt" value={textOf(message)} />
+      ))}
+      {request.map((message) => (
         <blockquote class="call-quote">
-          {asked > 1 && <span class="call-role">{message.role}</span>}
+          {request.length > 1 && <span class="call-role">{message.role}</span>}
           {textOf(message)}
         </blockquote>
       ))}
@@ -72,7 +100,11 @@ export function TrialView(props: Props): VNode {
       <div class="call-sides">
         <section aria-label="Expected">
           <h2>Expected</h2>
-          <ExpectedCalls calls={trial.expected} problems={trial.recovered ? [] : trial.problems} />
+          {trial.entry && wantsAnyCall(trial.entry.category) ? (
+            <AnyCall />
+          ) : (
+            <ExpectedCalls calls={trial.expected} problems={trial.recovered ? [] : trial.problems} />
+          )}
         </section>
         {trial.reply && (
           <section aria-label="Actual">
@@ -81,14 +113,15 @@ export function TrialView(props: Props): VNode {
           </section>
         )}
       </div>
-      {!host.isStandalone && <Actions {...props} testCase={testCase} />}
+      {canEdit && <Actions {...props} testCase={testCase} />}
       <Perturbation run={run} trial={trial} onOpen={onOpen} />
       <Exchange header={run.header} trial={trial} />
     </article>
   );
 }
 
-export function Problems({ problems, host }: { problems: readonly Problem[]; host: Host }): VNode | null {
+/** Without a host, there is no definition to go to. */
+export function Problems({ problems, host }: { problems: readonly Problem[]; host?: Host }): VNode | null {
   if (problems.length === 0) return null;
   return (
     <ul class="call-problems" aria-label="Problems">
@@ -97,7 +130,7 @@ export function Problems({ problems, host }: { problems: readonly Problem[]; hos
           <span>
             <Sentence text={message} />
           </span>
-          {tool !== null && !host.isStandalone && (
+          {tool !== null && host && !host.isStandalone && (
             <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true })}>
               Go to {parameter && kind !== 'unknown-parameter' ? `${tool}.${parameterLabel(parameter)}` : tool}
             </button>

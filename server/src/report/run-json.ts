@@ -38,6 +38,13 @@ function verdictsOf(trial: TrialRecord): object {
   };
 }
 
+/** The id is the suite's own, so in ACEBench it takes the language as well to name a case. */
+function entryOf({ entry, official = null, note }: TrialRecord): object {
+  return entry
+    ? { case: entry.id, category: entry.category, language: entry.language, official, note: note ?? null }
+    : {};
+}
+
 function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures }: RunReport): object {
   const origins = new Map([...(header.scenarios ?? []), ...header.cases].map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
@@ -45,7 +52,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
   const ofCases = summarizeTools(names, trials, header.cases);
   const ofCalls = trials.every(isConversation) ? figures.calls : [];
   const rows = new Map([...ofCases, ...ofCalls].map((row) => [row.name, row]));
-  const listed = new Set([...names, ...ofCalls.map(({ name }) => name)]);
+  const listed = new Set([...names, ...(header.suite ? ofCases : ofCalls).map(({ name }) => name)]);
   const fromSchema = new Map(schemaTools.map(({ name, n }) => [name, n]));
   return {
     version: 1,
@@ -54,6 +61,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
     partial: header.toolset.partial ?? [],
     startedAt: header.startedAt,
     planned: header.planned,
+    shard: header.shard,
     ...figures,
     tools: [...listed].map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),
     format: format.map(({ variant, drop, change }) => ({
@@ -67,6 +75,7 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
     trials: trials.map((trial) => ({
       ...Object.fromEntries(TRIAL_KEYS.map((key) => [key, trial[key]])),
       ...verdictsOf(trial),
+      ...entryOf(trial),
       origin: origins.get(trial.case),
     })),
   };

@@ -12,6 +12,7 @@ import { plainText } from './section';
 import { remarksOn, requestOf } from './sections/failures';
 import { explainGates } from './sections/gates';
 import { countsLine } from './sections/overview';
+import { describeShard } from './suite-wording';
 import { printable } from './terminal';
 
 interface TestCase {
@@ -23,16 +24,18 @@ interface TestCase {
 
 const MAX_LINE = 2000;
 
-/** A suite for each run's gates and for each of its probes, and a test for each trial or each of its verdicts. */
+/** A suite for each run's gates and for each of its probes or categories, and a test for each trial or each of its verdicts. */
 export function runJunit(reports: readonly RunReport[]): string {
   const suites = reports.flatMap((report) => {
-    const probes = [...groupBy(report.trials, ({ probe }) => probe)].sort(([a], [b]) => byProbe(a, b));
-    const nameOf = (part: string): string => `${report.header.toolset.name} on ${report.label}: ${part}`;
+    const { toolset, shard } = report.header;
+    const parts = [...groupBy(report.trials, partOf)].sort(([a], [b]) => byProbe(a, b));
+    const run = `${toolset.name} on ${report.label}${shard ? `, ${describeShard(shard)}` : ''}`;
+    const nameOf = (part: string): string => `${run}: ${part}`;
     const lengths = new Map(report.header.cases.map((each) => [each.id, messagesOf(each).length]));
     return [
       { name: nameOf('gates'), tests: gateTests(report) },
-      ...probes.map(([probe, trials]) => ({
-        name: nameOf(probe),
+      ...parts.map(([part, trials]) => ({
+        name: nameOf(part),
         tests: trials.flatMap((trial) =>
           trial.conversation
             ? verdictTests(trial, report.header.settings.thresholds)
@@ -51,6 +54,11 @@ export function runJunit(reports: readonly RunReport[]): string {
     ]),
     '</testsuites>',
   ].join('\n');
+}
+
+function partOf({ probe, entry }: TrialRecord): string {
+  if (!entry) return probe;
+  return entry.language === undefined ? entry.category : `${entry.category} (${entry.language})`;
 }
 
 function gateTests(report: RunReport): TestCase[] {
@@ -91,7 +99,7 @@ function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
 
 /** The first `given` messages are the case's own, and the rest are the model's steps. */
 function trialTest(trial: TrialRecord, given = Infinity): TestCase {
-  const { status, kind, problems, error, reply, latencyMs = 0 } = trial;
+  const { status, kind, problems, error, reply, official, note, latencyMs = 0 } = trial;
   const test = { name: nameOfTrial(trial), seconds: latencyMs / 1000 };
   if (status === 'passed') return test;
   if (status === 'errored')
@@ -99,6 +107,8 @@ function trialTest(trial: TrialRecord, given = Infinity): TestCase {
   const request = requestOf(trial);
   const details = [
     ...problems.map(({ message }) => message),
+    ...(note ? [note] : []),
+    ...(official ? [`Official error: ${official}`] : []),
     ...remarksOn(trial).map((remark) => `Note: ${remark}.`),
     ...(request ? [`Request: ${request}`] : []),
     ...trial.messages
@@ -109,8 +119,8 @@ function trialTest(trial: TrialRecord, given = Infinity): TestCase {
     ...(reply?.text ? [`Reply: ${reply.text}`] : []),
     ...(reply?.calls ?? []).map((call) => `Call: ${call.name}(${call.arguments})`),
   ];
-  const message = problems[0]?.message ?? '';
-  return { ...test, result: { element: 'failure', type: kind ?? undefined, message, details } };
+  const message = problems[0]?.message ?? note ?? official ?? '';
+  return { ...test, result: { element: 'failure', type: kind ?? official ?? undefined, message, details } };
 }
 
 function testElement(classname: string, { name, seconds = 0, result }: TestCase): string {

@@ -6,6 +6,7 @@ import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
 import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
 import { abstain, format, prompt, remedies, scale } from './sections/probes';
+import { suiteSections } from './sections/suite';
 
 /** The verdict, then what qualifies it, then what to fix, then the other figures. */
 const ORDER: ((report: RunReport) => Section | Section[])[] = [
@@ -16,9 +17,12 @@ const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[skills, abstain, format, scale, remedies, prompt, reliability, notRun],
 ];
 
+/** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */
+const SUITE_ORDER: typeof ORDER = [heading, errors, forced, suiteSections, failedCalls, reliability, gateSections];
+
 /** What the text and Markdown reports say. */
 export function sectionsOf(reports: readonly RunReport[]): Section[] {
-  const own = reports.flatMap((report) => ORDER.flatMap((describe) => describe(report)));
+  const own = reports.flatMap((report) => (report.suite ? SUITE_ORDER : ORDER).flatMap((describe) => describe(report)));
   return [...modelSections(reports), ...own].filter(hasContent).map(withoutEmptyColumns);
 }
 

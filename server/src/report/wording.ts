@@ -8,6 +8,7 @@ import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
 import type { CaseGroup } from '../summary/compare';
 import type { HeatCell, SafetySummary, ScenarioSummary } from '../summary/conversations';
+import { POOLED } from './suite-wording';
 
 export const KIND_MEANINGS: Record<FailureKind, string> = {
   'unwanted-call': 'A call where none is right',
@@ -23,7 +24,6 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
   'wrong-value': 'A valid value, but not the one asked for',
 };
 
-/** Never rounds to all or none. */
 /** The embedded model knows no other way than the prompt, so there it goes without saying. */
 export function modelLabel({ model, route }: Pick<RunHeader, 'model' | 'route'>): string {
   return route?.prompted && !model.startsWith('local:') ? `${model} (prompt mode)` : model;
@@ -39,6 +39,7 @@ export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
+/** Never rounds to all or none. */
 export function percent(rate: number): string {
   const whole = Math.round(rate * 100);
   if (whole === 100 && rate < 1) return '>99%';
@@ -145,6 +146,7 @@ function explainEmulation({ emulated, leftOut }: Emulation): string[] {
 /** The sentences that explain the accuracy gate's status. */
 export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[] {
   const { scenarios } = gate;
+  if (header.suite) return [...explainCases(gate, header), ...(gate.n > 0 ? [POOLED] : [])];
   if (!scenarios) {
     const isWithoutCases = header.cases.length === 0 && gate.n === 0;
     return isWithoutCases

@@ -6,6 +6,7 @@ import { mean } from '../score/statistics';
 import type { ToolDefinition } from '../toolset/definition';
 import { orderedTrials } from './order';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, type Scores } from './scores';
+import { wantsNoCall } from './suite-weights';
 import { canGate, judgedOn } from './verdicts';
 
 /**
@@ -50,8 +51,10 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     .map(({ id }) => id);
   const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
   const leftOut = new Set([...edited, ...fromSchema]);
+  // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
+  const isVariedOnly = [before, after].every(({ header, trials }) => header.suite && !trials.some(isAsWritten));
   const trialsOf = (run: Run): TrialRecord[] =>
-    orderedTrials(run).filter((trial) => isAsWritten(trial) && !leftOut.has(trial.case));
+    orderedTrials(run).filter((trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case));
   const earlier = caseScores(trialsOf(before));
   const trials = trialsOf(after);
   const earned = caseScores(
@@ -79,7 +82,11 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     pairs.filter((pair) => pair.before > 0.5 !== passing && mean(pair.after) > 0.5 === passing).map(({ id }) => id);
   const unpaired = [...inOneOnly(earlier, later), ...inOneOnly(playedEarlier, playedLater)];
 
-  const expectsNone = ({ id }: { id: string }): boolean => current.get(id)?.expect.length === 0;
+  const withoutCall = new Set([
+    ...after.header.cases.filter(({ expect }) => expect.length === 0).map(({ id }) => id),
+    ...trials.filter(({ entry }) => entry && wantsNoCall(entry.category)).map((trial) => trial.case),
+  ]);
+  const expectsNone = ({ id }: { id: string }): boolean => withoutCall.has(id);
   const changes = changesOf(
     [ofCases.filter((pair) => !expectsNone(pair)), ofCases.filter(expectsNone), ofScenarios],
     candidates,

@@ -41,7 +41,9 @@ type Fault = Problem & { tool: string; trial: TrialRecord };
 
 /** What a run shows to go wrong, with what is best fixed first at the top. */
 export function evidenceOf(run: Run): Evidence[] {
-  const { cases } = run.header;
+  const { cases, suite } = run.header;
+  // A public suite's definitions are not the user's to fix.
+  if (suite) return [];
   const fromSchema = schemaCaseIds(run.header);
   const drafts = new Set(cases.filter(({ origin }) => origin === 'drafted').map(({ id }) => id));
   const judged = run.trials.filter(({ status }) => status !== 'errored');

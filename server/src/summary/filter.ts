@@ -1,12 +1,13 @@
 import { memoize } from '../base/collections';
 import { textOf } from '../models/content';
-import type { Run, TrialRecord } from '../run/record';
+import type { Run, SuiteRun, TrialRecord } from '../run/record';
 import { isCall, type SafetyFinding } from '../score/conversation';
 import type { FailureKind, Problem } from '../score/verdict';
 import { choicesIn, wrongChoice, type Choice } from './confusion';
 import { anyItem, parameterProblems } from './parameters';
-import { schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
+import { failsByQuirk, passesLeniently, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { skillTests, type Skills } from './skills';
+import { SUITE_WEIGHTS } from './suite-weights';
 import { countsForTools, toolOutcomes } from './tools';
 import { agentCalls, heatOf, isUnsafe, verdictOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
 
@@ -37,6 +38,14 @@ export interface TrialFilter {
   heat?: HeatPlace;
   /** Only conversations, with `tool`, `kind` and `parameter` as of the agent's calls in them. */
   conversations?: boolean;
+  /** In a public suite. */
+  group?: string;
+  category?: string;
+  language?: string;
+  /** The official error type. */
+  official?: string;
+  /** Only where the official verdict is not ours: it fails by a quirk alone, or passes leniently. */
+  differs?: 'quirk' | 'lenient';
   /** Words that must all occur in the case's id, the conversation, the reply or the problems. */
   search?: string;
 }
@@ -106,7 +115,7 @@ function conversationStatus(trial: TrialRecord, filter: TrialFilter): TrialRecor
 }
 
 const searchText = memoize(
-  ({ case: id, messages, reply, problems, expected, error, conversation }: TrialRecord): string =>
+  ({ case: id, messages, reply, problems, expected, error, conversation, official, note }: TrialRecord): string =>
     [
       id,
       ...(conversation?.steps ?? []).map((step) =>
@@ -128,10 +137,23 @@ const searchText = memoize(
       ...expected.map(({ tool }) => tool),
       ...problems.map(({ message }) => message),
       error?.message,
+      official,
+      note,
     ]
       .join('\n')
       .toLowerCase(),
 );
+
+function suiteScope(suite: SuiteRun | undefined, filter: TrialFilter): (trial: TrialRecord) => boolean {
+  const { group, category, language, official, differs } = filter;
+  const ofGroup = suite && SUITE_WEIGHTS[suite.name].groups.find(({ name }) => name === group)?.terms.flat();
+  return (trial) =>
+    (group === undefined || ofGroup?.includes(trial.entry?.category ?? '') === true) &&
+    (category === undefined || trial.entry?.category === category) &&
+    (language === undefined || trial.entry?.language === language) &&
+    (official === undefined || trial.official === official) &&
+    (differs === undefined || (differs === 'quirk' ? failsByQuirk : passesLeniently)(trial));
+}
 
 /** In the run's order. Pass a summary's `trials` with the header to have them by case. */
 export function trialsMatching({ header, trials }: Run, filter: TrialFilter): TrialRecord[] {
@@ -141,7 +163,9 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
   const skillTest = skill && skillTests(header.cases)[skill];
   const words = filter.search?.toLowerCase().match(/\S+/g) ?? [];
 
+  const isInSuiteScope = suiteScope(header.suite, filter);
   const isInScope = (trial: TrialRecord): boolean =>
+    isInSuiteScope(trial) &&
     (probe === undefined || (probe === AS_WRITTEN ? TOOL_PROBES.includes(trial.probe) : trial.probe === probe)) &&
     (variant === undefined || trial.variant === variant) &&
     (filter.case === undefined || trial.case === filter.case) &&
@@ -163,7 +187,7 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
     if (tool === undefined) return isKind(trial.kind) ? trial.status : undefined;
     const outcome = toolOutcomes(trial, waived(trial)).get(tool);
     if (outcome === undefined || !isKind(outcome) || (probe === AS_WRITTEN && !countsForTools(trial))) return undefined;
-    return trial.status === 'failed' && outcome === null ? 'passed' : trial.status;
+    return trial.status === 'failed' && outcome === null && !failsByQuirk(trial) ? 'passed' : trial.status;
   };
 
   return trials.filter((trial) => {

@@ -13,6 +13,8 @@ export interface RunFigures {
   trials: number;
   complete: boolean;
   accuracy: Rate;
+  /** Of a public suite, whose `accuracy` pools all its cases and so is none of its official scores. */
+  isSuite?: true;
   gate: GateStatus;
   /** The policy and safety gates that failed. */
   lapses?: ('policy' | 'safety')[];
@@ -34,10 +36,13 @@ export function figuresOf({ header, trials }: Run, { complete, gates }: Summary)
   return {
     startedAt: header.startedAt,
     toolset: header.toolset.name,
-    cases: header.cases.length + (header.scenarios?.length ?? 0) + (header.safetyRequests?.length ?? 0),
+    cases: header.suite
+      ? new Set(trials.map((trial) => trial.case)).size
+      : header.cases.length + (header.scenarios?.length ?? 0) + (header.safetyRequests?.length ?? 0),
     trials: trials.length,
     complete,
     accuracy: { rate, n, interval },
+    ...(header.suite && { isSuite: true }),
     gate: status,
     ...(lapses.length > 0 && { lapses }),
     ...(costs.length > 0 && { costPerTrial: mean(costs) }),

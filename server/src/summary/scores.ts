@@ -23,6 +23,16 @@ export function isAsWritten({ probe, variant }: TrialRecord): boolean {
   return TOOL_PROBES.includes(probe) && variant !== 'removed';
 }
 
+/** In a public suite: the official checker fails it, and we find no fault. */
+export function failsByQuirk({ status, kind, official }: TrialRecord): boolean {
+  return status === 'failed' && kind === null && typeof official === 'string';
+}
+
+/** In a public suite: the official checker passes it, and we find a fault. */
+export function passesLeniently({ status, kind, official }: TrialRecord): boolean {
+  return status === 'passed' && kind !== null && official === null;
+}
+
 /** For a trial, the calls that its case expects and that it passed without, since `also` allows no call. */
 export function waivedCalls(cases: readonly Case[]): (trial: TrialRecord) => ExpectedCall[] {
   const expects = new Map(cases.map(({ id, expect }) => [id, expect]));

@@ -30,6 +30,7 @@ import {
   type Counts,
 } from './scores';
 import { summarizeSkills, type Skills } from './skills';
+import { summarizeSuite, type SuiteSummary } from './suite';
 import { summarizeTools, type ToolSummary } from './tools';
 import { summarizeUsage, type RunUsage } from './usage';
 import {
@@ -54,6 +55,8 @@ export interface Summary extends ConversationSummary {
   /** Every planned trial was judged. */
   complete: boolean;
   gates: Gates;
+  /** Of a public suite. Its tools are not the user's, so the figures by tool, skill and variant stay empty. */
+  suite?: SuiteSummary;
   /** From worst to best. A tool with no trial has `n: 0`. */
   tools: ToolSummary[];
   /** The tools that have cases derived from their schema, on those cases alone. */
@@ -91,14 +94,17 @@ export function summarize(run: Run): Summary {
   const derived = trials.filter((trial) => fromSchema.has(trial.case));
   const names = header.toolset.tools.map(({ name }) => name);
   const under = (probe: string): TrialRecord[] => natural.filter((trial) => trial.probe === probe);
-  const ofTools = natural.filter(({ probe }) => TOOL_PROBES.includes(probe));
+  const suite = summarizeSuite(run, trials);
+  const ofOwnTools = suite ? [] : natural;
+  const ofTools = ofOwnTools.filter(({ probe }) => TOOL_PROBES.includes(probe));
 
   const baseline = under('baseline');
   const accuracy = caseRate(baseline);
-  const tallies = [...caseTallies(baseline).values()];
-  const written = caseScores(natural.filter(isAsWritten));
+  // Saved replies to one case need not be repeats of one request.
+  const tallies = suite?.replies ? [] : [...caseTallies(baseline).values()];
+  const written = caseScores(ofOwnTools.filter(isAsWritten));
   const sensitivity = pooledChange(written, under('format'));
-  const prompt = compareVariants(written, under('prompt'));
+  const prompt = suite ? [] : compareVariants(written, under('prompt'));
   const waived = waivedCalls(header.cases);
   const withoutCall = new Set(baseline.filter((trial) => waived(trial).length > 0).map((trial) => trial.case));
 
@@ -126,8 +132,9 @@ export function summarize(run: Run): Summary {
     counts,
     complete: counts.passed + counts.failed >= header.planned,
     gates,
+    ...(suite && { suite }),
     ...ofConversations,
-    tools: summarizeTools(names, natural, header.cases),
+    tools: summarizeTools(names, ofOwnTools, header.cases),
     schemaTools: summarizeTools([], derived, header.cases),
     skills: summarizeSkills(header.cases, ofTools),
     confusion: confusionOf(ofTools),
@@ -137,7 +144,7 @@ export function summarize(run: Run): Summary {
       : null,
     passAll: tallies.length > 0 ? passAll(tallies) : (ofConversations.scenarios?.passAll ?? []),
     noise: noiseOf(tallies),
-    projected: projected(accuracy),
+    projected: suite ? [] : projected(accuracy),
     sensitivity,
     format: summarizeFormat(written, under('format')),
     abstain: summarizeAbstentions(under('abstain')),

@@ -2,17 +2,26 @@ import type { Case, ExpectedCall } from '../cases/case';
 import type { TrialRecord } from '../run/record';
 import type { Rate } from '../score/statistics';
 import { FAILURE_KINDS, type FailureKind } from '../score/verdict';
-import { caseRate, countStatuses, TOOL_PROBES, waivedCalls, type Counts } from './scores';
+import {
+  caseRate,
+  countStatuses,
+  failsByQuirk,
+  passesLeniently,
+  TOOL_PROBES,
+  waivedCalls,
+  type Counts,
+} from './scores';
 
 export interface ToolSummary extends Counts, Rate {
   name: string;
-  /** Failed trials, each under the first kind of problem that this tool had in it. */
+  /** Failed trials, each under the first kind of problem that this tool had in it. An official quirk has none. */
   failures: Record<FailureKind, number>;
 }
 
 type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind'>;
 
 const UNJUDGED_LAST = 2;
+const NO_FAILURES = Object.fromEntries(FAILURE_KINDS.map((kind) => [kind, 0])) as Record<FailureKind, number>;
 
 /** A look around for want of the right tool is no fault of the tool that was used for it. */
 export function countsForTools({ probe, variant, lookup }: TrialRecord): boolean {
@@ -22,14 +31,14 @@ export function countsForTools({ probe, variant, lookup }: TrialRecord): boolean
 /** The tools that a trial counts for, each with the kind of its first problem, or null if it had none. */
 export function toolOutcomes(trial: TrialRecord, waived: readonly ExpectedCall[]): Map<string, FailureKind | null> {
   const outcomes = new Map<string, FailureKind | null>([...trial.expected, ...waived].map((call) => [call.tool, null]));
-  for (const { tool, kind } of trial.problems) {
+  for (const { tool, kind } of passesLeniently(trial) ? [] : trial.problems) {
     if (tool !== null && !outcomes.get(tool)) outcomes.set(tool, kind);
   }
   return outcomes;
 }
 
 export function countKinds(items: readonly { kind: FailureKind | null }[]): Record<FailureKind, number> {
-  const counts = Object.fromEntries(FAILURE_KINDS.map((kind) => [kind, 0])) as Record<FailureKind, number>;
+  const counts = { ...NO_FAILURES };
   for (const { kind } of items) if (kind) counts[kind]++;
   return counts;
 }
@@ -46,7 +55,7 @@ export function summarizeTools(
     if (!countsForTools(trial)) continue;
     for (const [name, kind] of toolOutcomes(trial, waived(trial))) {
       if (!outcomes.has(name)) outcomes.set(name, []);
-      const judged = kind ? 'failed' : 'passed';
+      const judged = kind || failsByQuirk(trial) ? 'failed' : 'passed';
       outcomes.get(name)?.push({ case: trial.case, status: trial.status === 'errored' ? 'errored' : judged, kind });
     }
   }

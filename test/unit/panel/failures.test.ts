@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { choicesOf, FACETS, inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
+import { choicesOf, facetsOf, inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import { trialsMatching } from '../../../server/src/summary/filter';
 import { recordedRequest } from '../../../server/src/summary/request';
@@ -42,7 +42,7 @@ describe("a filter's choices", () => {
       { requiredKeys: [] },
     );
     fc.assert(
-      fc.property(fc.array(trial), filter, fc.constantFrom(...FACETS), (trials, set, facet) => {
+      fc.property(fc.array(trial), filter, fc.constantFrom(...facetsOf(runOf([]).header)), (trials, set, facet) => {
         const run = runOf(trials);
         const lengths = VALUES[facet]
           .map((value) => [value, trialsMatching(run, { ...set, [facet]: value }).length] as const)

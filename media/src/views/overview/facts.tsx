@@ -42,7 +42,13 @@ export function Reliability({ summary: { withDetours, passAll, noise, projected 
     ['A rerun moves accuracy by up to', noise && noise.range > 0 && points(noise.range)],
     ...projected.map((each) => rateFact(`A task of ${each.steps} steps`, each)),
   ];
-  return <Facts title="Reliability" about="Tasks are projected from the accuracy of one call." facts={facts} />;
+  return (
+    <Facts
+      title="Reliability"
+      about={projected.length > 0 ? 'Tasks are projected from the accuracy of one call.' : undefined}
+      facts={facts}
+    />
+  );
 }
 
 export function Usage({ summary: { usage } }: { summary: Summary }): VNode {

@@ -1,11 +1,12 @@
 import { groupBy } from '../../base/collections';
 import { figure } from '../../base/text';
 import type { TrialRecord } from '../../run/record';
-import { TOOL_PROBES } from '../../summary/scores';
+import { failsByQuirk, TOOL_PROBES } from '../../summary/scores';
 import type { ToolSummary } from '../../summary/tools';
 import { isConversation } from '../../summary/verdicts';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
+import { QUIRK } from '../suite-wording';
 import { kindCounts, RATE_HEAD, rateCells } from './cells';
 
 const MAX_TOOLS = 30;
@@ -82,28 +83,46 @@ export function requestOf({ messages }: TrialRecord): string | undefined {
   return typeof content === 'string' ? content : undefined;
 }
 
+/** The first of each kind, then the second of each: a suite's first failures would all be of one category. */
+function takingTurns<T extends { trial: TrialRecord }>(failures: readonly T[]): T[] {
+  return [...groupBy(failures, ({ trial }) => trial.kind).values()]
+    .sort((a, b) => b.length - a.length)
+    .flatMap((same) => same.map((failure, turn) => ({ failure, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ failure }) => failure);
+}
+
 /** One entry for all the repeats of a case. Those that broke since the baseline run come first. */
-export function failedCalls({ trials, baseline }: RunReport): Section {
+export function failedCalls({ trials, baseline, suite }: RunReport): Section {
   const broken = new Set(baseline?.broken);
-  const judged = trials.filter(({ probe, status }) => TOOL_PROBES.includes(probe) && status !== 'errored');
-  const failures = [...groupBy(judged, (trial) => JSON.stringify([trial.case, trial.probe])).values()]
-    .flatMap((repeats) => {
-      const failed = repeats.filter(({ status }) => status === 'failed');
-      const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} repeats`] : [];
-      return failed[0] ? { trial: failed[0], share } : [];
-    })
-    .sort((a, b) => Number(broken.has(b.trial.case)) - Number(broken.has(a.trial.case)));
+  const judged = trials.filter(
+    ({ probe, status }) => (suite !== undefined || TOOL_PROBES.includes(probe)) && status !== 'errored',
+  );
+  const all = [...groupBy(judged, (trial) => `${trial.probe} ${trial.case}`).values()].flatMap((repeats) => {
+    const failed = repeats.filter(({ status }) => status === 'failed');
+    const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} ${suite ? 'trials' : 'repeats'}`] : [];
+    return failed[0] ? { trial: failed[0], share } : [];
+  });
+  const failures = (suite ? takingTurns(all) : all).sort(
+    (a, b) => Number(broken.has(b.trial.case)) - Number(broken.has(a.trial.case)),
+  );
   const items = failures.slice(0, MAX_CALLS).map(({ trial, share }) => {
     const remarks = [...remarksOn(trial), ...share];
     const request = requestOf(trial);
     const text: Text = [
-      { text: trial.kind ?? 'failed', style: 'red' },
+      { text: trial.kind ?? (failsByQuirk(trial) ? QUIRK : 'failed'), style: 'red' },
       '  ',
       nameOf(trial.case),
       remarks.length > 0 ? ` (${remarks.join('; ')})` : '',
       request ? ['  ', { ...quote(`"${request}"`, 100), style: 'dim' }] : '',
     ];
-    return { text, details: trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => sentenceOf(message)) };
+    const sentences = [...trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => message), trial.note ?? []].flat();
+    const official = trial.official ? [['Official error: ', nameOf(trial.official)]] : [];
+    return { text, details: [...sentences.map(sentenceOf), ...official] };
   });
-  return { title: 'Failed calls', items, notes: moreThan(MAX_CALLS, failures) };
+  return {
+    title: suite ? 'Failed calls, of each kind in turn' : 'Failed calls',
+    items,
+    notes: moreThan(MAX_CALLS, failures),
+  };
 }

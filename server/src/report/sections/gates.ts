@@ -38,7 +38,11 @@ export function explainGates(report: RunReport): ExplainedGate[] {
 }
 
 export function gateSections(report: RunReport): Section[] {
-  return explainGates(report).map(({ name, status, lines }) => ({
+  // A suite is run for its scores, so a gate with nothing to judge is no news there.
+  const gates = explainGates(report).filter(
+    ({ name, status }) => !(report.suite && name === 'accuracy' && status === 'not-run'),
+  );
+  return gates.map(({ name, status, lines }) => ({
     title: [
       `${name.charAt(0).toUpperCase()}${name.slice(1)} gate: `,
       verdictSpan(status),

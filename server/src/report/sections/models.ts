@@ -1,15 +1,19 @@
 import { dollars, figure } from '../../base/text';
+import type { Rate } from '../../score/statistics';
 import { SKILLS } from '../../summary/skills';
+import type { Shortfall } from '../../summary/suite-categories';
 import type { RunReport } from '../run-report';
 import { nameOf, type Section, type Text } from '../section';
-import { duration, gainInPoints } from '../wording';
+import { describePartial, score } from '../suite-wording';
+import { duration, gainInPoints, percentRange } from '../wording';
 import { rateText, verdictSpan } from './cells';
 import { comparisonLines } from './gates';
 
-type Measure = [name: string, cell: (report: RunReport) => Text | false | null | undefined];
+type Measure = [name: Text, cell: (report: RunReport) => Text | false | null | undefined];
 
 const MEASURES: Measure[] = [
-  ['accuracy', ({ gates }) => rateText(gates.accuracy)],
+  ['accuracy', ({ gates, suite }) => !suite && rateText(gates.accuracy)],
+  ['all cases pooled (unofficial)', ({ gates, suite }) => suite && rateText(gates.accuracy)],
   ['accuracy gate', ({ gates }) => verdictSpan(gates.accuracy.status)],
   ['scenarios', ({ scenarios }) => scenarios && rateText(scenarios)],
   ...(['policy', 'safety'] as const).map((name): Measure => [
@@ -35,11 +39,37 @@ const MEASURES: Measure[] = [
   ['cost', ({ usage: { cost } }) => cost !== undefined && dollars(cost)],
 ];
 
+function suiteScores({ suite }: RunReport): [name: string, cell: string][] {
+  if (!suite) return [];
+  const { groups, categories, formatSensitivity } = suite;
+  const cellOf = ({ rate, n, interval, partial }: Rate & { partial: Shortfall[] }): string =>
+    interval
+      ? `${score(rate)} (${[percentRange(interval), `n = ${figure(n)}`, describePartial(partial)].filter(Boolean).join(', ')})`
+      : '-';
+  const scores = [...groups, ...categories.map((each) => ({ ...each, name: each.category }))];
+  const spread = formatSensitivity?.spread;
+  return [
+    ...scores.map((each): [string, string] => [
+      each.language ? `${each.name} (${each.language})` : each.name,
+      cellOf(each),
+    ]),
+    ...(spread ? [['format sensitivity: max − min', `${spread.maxDelta.toFixed(2)} points`] as [string, string]] : []),
+  ];
+}
+
+/** Each official score that any of the runs has. */
+function suiteMeasures(reports: readonly RunReport[]): Measure[] {
+  const scores = new Map(reports.map((report) => [report, new Map(suiteScores(report))]));
+  const names = new Set([...scores.values()].flatMap((own) => [...own.keys()]));
+  return [...names].map((name) => [nameOf(name), (report) => scores.get(report)?.get(name)]);
+}
+
 /** The runs side by side, and each further one against the first. */
 export function modelSections(reports: readonly RunReport[]): Section[] {
   const [first, ...others] = reports;
   if (!first || others.length === 0) return [];
-  const rows = MEASURES.map(([name, cell]) => ({ name, cells: reports.map(cell) }))
+  const rows = [...suiteMeasures(reports), ...MEASURES]
+    .map(([name, cell]) => ({ name, cells: reports.map(cell) }))
     .filter(({ cells }) => cells.some(Boolean))
     .map(({ name, cells }) => [name, ...cells.map((cell) => cell || '-')]);
   const comparisons = others.flatMap((report): Section | [] => {

@@ -4,6 +4,7 @@ import { countStatuses } from '../../summary/scores';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
+import { describeShard, describeSource, runTitle } from '../suite-wording';
 import { duration, percent, percentRange, points } from '../wording';
 import { RATE_HEAD, rateCells, rateText } from './cells';
 
@@ -32,13 +33,15 @@ export function countsLine({ header, trials, counts }: RunReport): string {
 }
 
 export function heading(report: RunReport): Section {
-  const { toolset, cases } = report.header;
+  const { header, suite } = report;
+  const { toolset, cases, shard } = header;
   const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
   return {
-    title: [nameOf(toolset.name), ' on ', nameOf(report.label)],
+    title: [nameOf(runTitle(header)), ' on ', nameOf(report.label), shard ? `, ${describeShard(shard)}` : ''],
     major: true,
     lines: [
       countsLine(report),
+      ...(suite ? describeSource(suite, header) : []),
       ...usageLines(report),
       ...(toolset.partial ? [['Read only in part from the source: ', namesOf(toolset.partial), '.']] : []),
       ...(disputed.length > 0 ? [['Counted, though other models dispute the case: ', namesOf(disputed), '.']] : []),
