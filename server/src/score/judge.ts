@@ -41,17 +41,20 @@ function judgeAgainst(reply: Answer, expected: ExpectedCall[], offered: Offered)
       pairedCalls.has(index) ? [] : surplusCall(call, index, reply, expected.length, offered),
     ),
     ...(reply.unparsable !== undefined && missed.length === 0 ? [surplusAttempt(reply.unparsable, expected)] : []),
-  ].sort(byPrecedence);
+  ];
   const unasked = pairs.flatMap(([row, column]) => unaskedArguments(expected[row], reply.calls[column], offered));
 
+  return { ...outcomeOf(problems), expected, ...(unasked.length > 0 && { unasked }) };
+}
+
+export function outcomeOf(found: readonly Problem[]): Pick<Verdict, 'status' | 'kind' | 'parameter' | 'problems'> {
+  const problems = found.toSorted(byPrecedence);
   const [first] = problems;
   return {
     status: first ? 'failed' : 'passed',
     kind: first?.kind ?? null,
     parameter: first?.parameter ?? null,
     problems,
-    expected,
-    ...(unasked.length > 0 && { unasked }),
   };
 }
 

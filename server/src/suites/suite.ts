@@ -1,6 +1,7 @@
 import type { ExpectedCall } from '../cases/case';
 import type { ModelRequest, Reply } from '../models/model';
 import type { SuiteEntry } from '../probes/trial';
+import type { Problem } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
 /** Which part of a suite is asked, and how. */
@@ -23,6 +24,11 @@ export interface Marked {
   byWords?: boolean;
 }
 
+export interface SuiteCall extends ExpectedCall {
+  /** Where arguments are source text: what is left of a problem once that text is read. */
+  reread?: (problem: Problem) => Problem | undefined;
+}
+
 /** One row of a suite's data, in one way of asking. Members that cost time are worked out on first use. */
 export interface Question {
   entry: SuiteEntry;
@@ -31,7 +37,7 @@ export interface Question {
   /** In plain JSON Schema, under the names that a reply uses. */
   readonly tools: readonly ToolDefinition[];
   /** The official answers in Toolgauge's own terms. Absent where any call is right. */
-  readonly answers?: [ExpectedCall[], ...ExpectedCall[][]];
+  readonly answers?: [SuiteCall[], ...SuiteCall[][]];
   /** Its `messages` hold the system prompt too, so that a run file shows all that was sent. */
   readonly request: ModelRequest;
   mark(reply: Reply): Marked;

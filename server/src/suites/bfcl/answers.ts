@@ -1,8 +1,13 @@
-import { entriesOf, isObject, itemsOf, member, type Json } from '../../base/json';
+import { entriesOf, isObject, itemsOf, member, valueAt, type Json } from '../../base/json';
 import type { ToolDefinition } from '../../toolset/definition';
-import type { Question } from '../suite';
+import { ABSENT } from '../close';
+import type { Question, SuiteCall } from '../suite';
+import { reread } from './reread';
 
-const ABSENT = { $absent: true };
+const REREADERS = new Map<string, SuiteCall['reread']>([
+  ['simple_java', (problem) => reread(problem, 'Java')],
+  ['simple_javascript', (problem) => reread(problem, 'JavaScript')],
+]);
 
 /** A row's `ground_truth` as expected calls. The names in it are those that a reply uses. */
 export function answersOf(groundTruth: Json, category: string, tools: readonly ToolDefinition[]): Question['answers'] {
@@ -14,29 +19,30 @@ export function answersOf(groundTruth: Json, category: string, tools: readonly T
       .map(([tool, allowed]) => ({
         tool,
         args: membersOf(allowed, tools.find(({ name }) => name === tool)?.parameters),
+        reread: REREADERS.get(category),
       })),
   ];
 }
 
-/** `allowed` lists the alternatives for each key. A key that only the doc has may be left out or hold its default. */
+/** `allowed` lists the alternatives for each key. */
 function membersOf(allowed: Json, schema: Json | undefined): Record<string, Json> {
-  const properties = member(schema, 'properties');
-  const listed = entriesOf(allowed).map(([key, options]): [string, Json] => [
-    key,
-    choiceOf(Array.isArray(options) ? options : [options], member(properties, key)),
-  ]);
-  const unlisted = entriesOf(properties)
-    .filter(([key]) => member(allowed, key) === undefined)
-    .map(([key, property]): [string, Json] => {
-      const preset = member(property, 'default') ?? null;
-      return [key, preset === null ? ABSENT : { $oneOf: [preset, ABSENT] }];
-    });
-  return Object.fromEntries([...listed, ...unlisted]);
+  return Object.fromEntries(
+    entriesOf(allowed).map(([key, options]) => [
+      key,
+      choiceOf(Array.isArray(options) ? options : [options], valueAt(schema, ['properties', key])),
+    ]),
+  );
 }
 
+/** The alternative `""` lets an argument be left out, or be empty where its doc allows that. */
 function choiceOf(alternatives: Json[], schema: Json | undefined): Json {
   const options = alternatives.filter((each) => each !== '').map((each) => valueOf(each, schema));
-  if (options.length < alternatives.length) options.push(ABSENT);
+  if (options.length < alternatives.length) {
+    const type = member(schema, 'type') ?? 'string';
+    if (type === 'string' && member(schema, 'enum') === undefined) options.push('');
+    if (type === 'array' && !options.some((each) => Array.isArray(each) && each.length === 0)) options.push([]);
+    options.push(ABSENT);
+  }
   const [only] = options;
   return options.length === 1 && only !== undefined ? only : { $oneOf: options };
 }
