@@ -1,4 +1,4 @@
-import { member, valueAt } from '../../base/json';
+import { itemsOf, member, valueAt } from '../../base/json';
 import { toolCall } from '../../models/content';
 import type { Reply, ToolCall } from '../../models/model';
 import { parseLiteral } from '../../models/python/calls';
@@ -85,10 +85,15 @@ export const LLAMA: Form = {
 };
 
 function decodeNative({ text, calls, unparsable, raw }: Reply): Decoded {
-  if (unparsable !== undefined) return 'decoder_failed';
+  const message = valueAt(raw, ['choices', 0, 'message']);
+  // A reply gives blank arguments as `{}`, which the official decoder would not.
+  const hasBlank = itemsOf(member(message, 'tool_calls')).some(
+    (call) => valueAt(call, ['function', 'arguments']) === '',
+  );
+  if (unparsable !== undefined || hasBlank) return 'decoder_failed';
   if (calls.length === 0) {
     // Empty text counts as no calls, while a null in its place cannot be decoded.
-    const isNull = member(raw, 'result') === null || valueAt(raw, ['choices', 0, 'message', 'content']) === null;
+    const isNull = member(raw, 'result') === null || member(message, 'content') === null;
     return text === '' && !isNull ? [] : 'decoder_failed';
   }
   const read = calls.map(({ name, arguments: written }) => ({ name, args: loadJson(written) }));

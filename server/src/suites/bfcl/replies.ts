@@ -82,9 +82,15 @@ function find(data: Data, file: string, line: Line, choice: SuiteChoice, leftOut
     leftOut.notInV4.push(written);
     return undefined;
   }
-  const configuration = CONFIGURATIONS.find(({ name }) => name === variant);
+  const configuration = variant ? CONFIGURATIONS.find((each) => upstreamName(each) === variant) : undefined;
   if (variant && !configuration) throw line.errorAt(`Format sensitivity has no configuration ${code(variant)}.`);
   return { line, row, configuration, ...savedIn(line) };
+}
+
+/** A configuration as the ids in BFCL's result files spell it. */
+function upstreamName({ reply, isTagged, docs, layout, wording }: Configuration): string {
+  const tag = isTagged ? 'True' : 'False';
+  return `ret_fmt=${reply.replace('-', '_')}&tool_call_tag=${tag}&func_doc_fmt=${docs}&prompt_fmt=${layout}&style=${wording}`;
 }
 
 function notesOn(found: Found[], { notRun, notInV4 }: LeftOut): string[] {
