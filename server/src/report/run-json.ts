@@ -5,23 +5,27 @@ import { problemsOf } from '../summary/filter';
 import { isConversation, isEmulated, verdictOn } from '../summary/verdicts';
 import type { RunReport } from './run-report';
 
-const TRIAL_KEYS = [
-  'case',
-  'probe',
-  'variant',
-  'repeat',
-  'status',
-  'kind',
-  'parameter',
-  'problems',
-  'unasked',
-  'error',
-  'detour',
-  'recovered',
-  'lookup',
-  'invented',
-  'routerMiss',
-] as const;
+function resultOf(trial: TrialRecord): object {
+  const { probe, variant, repeat, status, kind, parameter, problems, unasked, error } = trial;
+  const { detour, recovered, lookup, invented, routerMiss } = trial;
+  return {
+    case: trial.case,
+    probe,
+    variant,
+    repeat,
+    status,
+    kind,
+    parameter,
+    problems,
+    unasked,
+    error,
+    detour,
+    recovered,
+    lookup,
+    invented,
+    routerMiss,
+  };
+}
 
 /** The three verdicts. The transcript stays in the run file. */
 function verdictsOf(trial: TrialRecord): object {
@@ -72,12 +76,9 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
       change,
     })),
     notRun: header.notRun,
-    trials: trials.map((trial) => ({
-      ...Object.fromEntries(TRIAL_KEYS.map((key) => [key, trial[key]])),
-      ...verdictsOf(trial),
-      ...entryOf(trial),
-      origin: origins.get(trial.case),
-    })),
+    trials: trials.map((trial) =>
+      Object.assign(resultOf(trial), verdictsOf(trial), entryOf(trial), { origin: origins.get(trial.case) }),
+    ),
   };
 }
 

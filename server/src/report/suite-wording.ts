@@ -6,7 +6,7 @@ import { SUITE_WEIGHTS } from '../summary/suite-weights';
 
 /** Stands where a kind would, for a trial that failed without one. */
 export const QUIRK = 'official quirk';
-export const QUIRK_MEANING = 'Right by our rules, and failed by the official ones';
+export const QUIRK_MEANING = 'Wrong only by the official rules';
 export const STRICT_MEANING = 'Strict counts a pass only if Toolgauge finds no fault in it either.';
 export const POOLED = 'This pools the cases of all categories, and is not an official score.';
 

@@ -8,7 +8,7 @@ import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
 import type { CaseGroup } from '../summary/compare';
 import type { HeatCell, SafetySummary, ScenarioSummary } from '../summary/conversations';
-import { POOLED } from './suite-wording';
+import { POOLED, runTitle } from './suite-wording';
 
 export const KIND_MEANINGS: Record<FailureKind, string> = {
   'unwanted-call': 'A call where none is right',
@@ -167,9 +167,10 @@ export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[]
   ];
 }
 
-function explainCases(gate: AccuracyGate, { settings, toolset, cases }: RunHeader): string[] {
+function explainCases(gate: AccuracyGate, header: RunHeader): string[] {
+  const { settings, toolset, cases, suite } = header;
   const { rate, drop } = settings.thresholds.accuracy;
-  const sentences = [explainRate(gate, 'baseline', rate)];
+  const sentences = [explainRate(gate, suite ? runTitle(header) : 'baseline', rate)];
   if (gate.n === 0) return sentences;
   if (gate.withoutCall > 0)
     sentences.push(

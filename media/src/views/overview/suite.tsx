@@ -191,14 +191,19 @@ export function Failures({ suite, go }: Props): VNode {
       )}
       {lenient > 0 && (
         <Section title="Lenient passes">
-          <Count
-            name={<span>Passed with a fault</span>}
-            count={lenient}
-            outOf={passed}
-            meaning="The official checker overlooks it"
-            filter={{ differs: 'lenient', status: 'passed' }}
-            go={go}
-          />
+          <ul class="rows">
+            <li>
+              {' '}
+              <Count
+                name={<span>Passed with a fault</span>}
+                count={lenient}
+                outOf={passed}
+                meaning="The official checker overlooks it"
+                filter={{ differs: 'lenient', status: 'passed' }}
+                go={go}
+              />
+            </li>
+          </ul>
         </Section>
       )}
       {officialErrors.length > 0 && (

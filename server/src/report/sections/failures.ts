@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, takeInTurn } from '../../base/collections';
 import { figure } from '../../base/text';
 import type { TrialRecord } from '../../run/record';
 import { failsByQuirk, TOOL_PROBES } from '../../summary/scores';
@@ -83,15 +83,6 @@ export function requestOf({ messages }: TrialRecord): string | undefined {
   return typeof content === 'string' ? content : undefined;
 }
 
-/** The first of each kind, then the second of each: a suite's first failures would all be of one category. */
-function takingTurns<T extends { trial: TrialRecord }>(failures: readonly T[]): T[] {
-  return [...groupBy(failures, ({ trial }) => trial.kind).values()]
-    .sort((a, b) => b.length - a.length)
-    .flatMap((same) => same.map((failure, turn) => ({ failure, turn })))
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ failure }) => failure);
-}
-
 /** One entry for all the repeats of a case. Those that broke since the baseline run come first. */
 export function failedCalls({ trials, baseline, suite }: RunReport): Section {
   const broken = new Set(baseline?.broken);
@@ -103,7 +94,8 @@ export function failedCalls({ trials, baseline, suite }: RunReport): Section {
     const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} ${suite ? 'trials' : 'repeats'}`] : [];
     return failed[0] ? { trial: failed[0], share } : [];
   });
-  const failures = (suite ? takingTurns(all) : all).sort(
+  // A suite's first failures would all be of one category, and mostly of one kind.
+  const failures = (suite ? [...takeInTurn(all, ({ trial }) => trial.kind, all.length)] : all).sort(
     (a, b) => Number(broken.has(b.trial.case)) - Number(broken.has(a.trial.case)),
   );
   const items = failures.slice(0, MAX_CALLS).map(({ trial, share }) => {

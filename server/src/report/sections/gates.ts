@@ -40,7 +40,7 @@ export function explainGates(report: RunReport): ExplainedGate[] {
 export function gateSections(report: RunReport): Section[] {
   // A suite is run for its scores, so a gate with nothing to judge is no news there.
   const gates = explainGates(report).filter(
-    ({ name, status }) => !(report.suite && name === 'accuracy' && status === 'not-run'),
+    ({ name, status }) => !(report.suite && name !== 'regression' && status === 'not-run'),
   );
   return gates.map(({ name, status, lines }) => ({
     title: [
