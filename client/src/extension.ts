@@ -15,6 +15,7 @@ import { Preflight } from './run/preflight';
 import { attempt } from './run/refusal';
 import { RunFiles } from './run/run-files';
 import { ShownRun } from './run/shown-run';
+import { Suites } from './run/suites';
 import { selectionOf } from './selection';
 import { Server } from './server';
 import { showModelStatus } from './status';
@@ -35,6 +36,7 @@ export function activate(context: ExtensionContext): void {
   const preflight = new Preflight(lsp, models, definitions);
   const shown = new ShownRun(context.workspaceState, lsp, panel, log);
   const benchmark = new Benchmark(lsp, preflight, panel, shown, log);
+  const suites = new Suites(context.globalState, lsp, benchmark);
   const cases = new Cases(lsp, preflight, panel, shown, log);
   const improver = new Improver(lsp, preflight, panel, shown, log);
   const runFiles = new RunFiles(lsp, models, panel, shown, log);
@@ -42,7 +44,12 @@ export function activate(context: ExtensionContext): void {
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
-    'toolgauge.runAgain': () => benchmark.start(selectionOf(shown.selection), { afresh: true }),
+    'toolgauge.runSuite': () => attempt(log, () => suites.run()),
+    'toolgauge.runAgain': async () => {
+      await shown.restore();
+      const { suite, selection } = shown;
+      return suite ? suites.runAgain(suite) : benchmark.start(selectionOf(selection), { afresh: true });
+    },
     [COMMANDS.showCalls]: (argument) => {
       const { file, filter } = argument as { file: string; filter: TrialFilter };
       return attempt(log, () => shown.present(file, { page: 'calls', filter }));

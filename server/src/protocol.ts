@@ -2,6 +2,7 @@ import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './benchmark/estimate';
 import type { RunEvent } from './benchmark/events';
+import type { SuiteJob } from './benchmark/suite';
 import type { Case, ExpectedCall } from './cases/case';
 import type { Candidate, ImproveEstimate, Improvement } from './improve/result';
 import type { Severity } from './lint/rule';
@@ -22,7 +23,8 @@ export { EDITOR } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';
 export { reasonsFor, VERDICTS } from './summary/verdicts';
 export { printable } from './report/terminal';
-export type { Conversion, Estimate, Improvement, RunEvent, TrialFilter };
+export { FORMAT_SENSITIVITY } from './suites/bfcl/categories';
+export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
 export const COMMANDS = {
@@ -50,6 +52,13 @@ export interface Selection {
   sample?: number;
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
   server?: string;
+}
+
+/** What a run asks: a toolset's cases, or a public suite's. */
+export type Runnable = Selection | SuiteJob;
+
+export function isSuite(runnable: Runnable): runnable is SuiteJob {
+  return 'folder' in runnable;
 }
 
 /** An MCP server that the workspace declares. */
@@ -168,9 +177,9 @@ export interface Requests {
   /** The text of a server's document, or null until it is listed. */
   'toolgauge/serverText': { params: { uri: string }; result: string | null };
   /** Sends nothing. Without a model, it knows of no cost and no cached reply. */
-  'toolgauge/estimate': { params: Selection & Partial<Asking>; result: Answer<Estimate> };
+  'toolgauge/estimate': { params: Runnable & Partial<Asking>; result: Answer<Estimate> };
   /** Drafts cases if there are none, then runs. Sends `toolgauge/runEvent` meanwhile. */
-  'toolgauge/run': { params: { runId: string; selection: Selection } & Asking; result: RunEnd };
+  'toolgauge/run': { params: { runId: string; selection: Runnable } & Asking; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** The panel as one offline page, compared with the run file `baseline` if there is one. */

@@ -9,7 +9,15 @@ import {
 } from 'vscode';
 import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
 import { plural } from '../../../server/src/base/text';
-import type { Asking, Refusal, RunEnd, RunEvent, Selection } from '../../../server/src/protocol';
+import {
+  isSuite,
+  type Asking,
+  type Refusal,
+  type RunEnd,
+  type RunEvent,
+  type Runnable,
+  type Selection,
+} from '../../../server/src/protocol';
 import { providerOf } from '../model/endpoint';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
@@ -24,8 +32,8 @@ import { agreeOnSize, sizeOf } from './sizing';
 import { watch } from './watch';
 
 /** What happens in a run, however it was started. `ended` comes last, and always. */
-export interface BenchmarkEvent {
-  selection: Selection;
+export interface BenchmarkEvent<T extends Runnable = Selection> {
+  selection: T;
   event: RunEvent | { type: 'ended'; end: RunEnd };
 }
 
@@ -38,12 +46,12 @@ interface StartOptions {
 
 /** Takes a benchmark from the click to its end, one at a time. */
 export class Benchmark {
-  private readonly events = new EventEmitter<BenchmarkEvent>();
+  private readonly events = new EventEmitter<BenchmarkEvent<Runnable>>();
   readonly onEvent = this.events.event;
   /** Of the latest click. A further click replaces one that is still asking its questions. */
   private click?: CancellationTokenSource;
   /** The latest run, which a remedy tries again. */
-  private latest?: { selection: Selection; afresh: boolean };
+  private latest?: { selection: Runnable; afresh: boolean };
 
   constructor(
     private readonly server: Server,
@@ -54,7 +62,7 @@ export class Benchmark {
   ) {}
 
   /** Undefined if no run was started. */
-  async start(wanted: Selection | undefined, options: StartOptions = {}): Promise<RunEnd | undefined> {
+  async start(wanted: Runnable | undefined, options: StartOptions = {}): Promise<RunEnd | undefined> {
     const { afresh = false, token: callers } = options;
     if (this.saysBusy()) return undefined;
     if (!wanted) {
@@ -133,7 +141,8 @@ export class Benchmark {
       await this.start(latest.selection, latest);
   }
 
-  private saysBusy(): boolean {
+  /** True, once the user has been told so, if another long job is going. */
+  saysBusy(): boolean {
     const busy = busyWith(this.panel.state);
     if (busy === undefined) return false;
     void this.panel.show();
@@ -142,15 +151,12 @@ export class Benchmark {
   }
 
   private async run(
-    selection: Selection,
+    selection: Runnable,
     asking: Asking,
     token: CancellationToken,
     listen: (event: RunEvent) => void,
   ): Promise<RunEnd> {
-    const { caseIds, tool = 'the tools', uri } = selection;
-    this.log.info(
-      `Benchmarking ${caseIds ? plural(caseIds.length, 'case') : tool} of ${uri} on ${asking.model.model}.`,
-    );
+    this.log.info(`Benchmarking ${describe(selection)} on ${asking.model.model}.`);
     try {
       const send = (runId: string): Promise<RunEnd> =>
         this.server.request('toolgauge/run', { runId, selection, ...asking }, token);
@@ -172,6 +178,12 @@ export class Benchmark {
     const items = remedies.map((remedy) => ({ remedy, title: REMEDY_LABELS[remedy] }));
     void window.showErrorMessage(plain(refusal.message), ...items).then((item) => item && this.remedy(item.remedy));
   }
+}
+
+function describe(selection: Runnable): string {
+  if (isSuite(selection)) return `the suite ${selection.name} in ${selection.folder}`;
+  const { caseIds, tool = 'the tools', uri } = selection;
+  return `${caseIds ? plural(caseIds.length, 'case') : tool} of ${uri}`;
 }
 
 async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {

@@ -30,7 +30,8 @@ export class Cases {
   ) {}
 
   async try(user: string): Promise<void> {
-    const wanted = this.panel.state.run ? this.shown.source : (selectionOf(undefined) ?? this.shown.selection);
+    const wanted =
+      this.panel.state.run && !this.shown.suite ? this.shown.source : (selectionOf(undefined) ?? this.shown.selection);
     if (!wanted) throw new Refused(NO_TOOLSET);
     this.cancel();
     const { token } = (this.asking = new CancellationTokenSource());

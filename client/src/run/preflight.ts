@@ -1,4 +1,4 @@
-import type { Asking, Selection } from '../../../server/src/protocol';
+import { isSuite, type Asking, type Runnable, type Selection } from '../../../server/src/protocol';
 import type { Models } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
 import type { Remedy } from '../../../media/src/messages';
@@ -6,8 +6,8 @@ import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import type { Definitions } from './definitions';
 
-export interface Cleared {
-  selection: Selection;
+export interface Cleared<T extends Runnable> {
+  selection: T | Selection;
   asking: Asking;
 }
 
@@ -20,10 +20,10 @@ export class Preflight {
   ) {}
 
   /** Undefined if the user backs out, or once `isReplaced`. */
-  async clear(wanted: Selection, isReplaced = (): boolean => false): Promise<Cleared | undefined> {
+  async clear<T extends Runnable>(wanted: T, isReplaced = (): boolean => false): Promise<Cleared<T> | undefined> {
     if (!(await untilTrusted('calls a model')) || isReplaced()) return undefined;
     const model = this.models.current ?? (await selectModel(this.models, this.server));
-    const selection = model && (await this.definitions.settle(wanted));
+    const selection = model && (isSuite(wanted) ? wanted : await this.definitions.settle(wanted));
     if (!model || !selection) return undefined;
     const asking = await this.models.asking(model);
     return isReplaced() ? undefined : { selection, asking };

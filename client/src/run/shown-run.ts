@@ -2,16 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LogOutputChannel, Memento } from 'vscode';
 import type { Route } from '../../../media/src/messages';
 import { messageOf } from '../../../server/src/base/errors';
-import type { CaseEdit, Selection } from '../../../server/src/protocol';
+import { isSuite, type CaseEdit, type Runnable, type Selection, type SuiteJob } from '../../../server/src/protocol';
 import type { Run, RunHeader } from '../../../server/src/run/record';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { RUNNING, Refused, valueOf } from './refusal';
 
+/** What a suite's run asks, wherever the data is. */
+export type SuitePart = Omit<SuiteJob, 'folder'>;
+
 /** All that it takes to fill the panel again after a reload. */
 interface Remembered {
   /** Absent for a run file whose toolset is not in this workspace. */
   selection?: Selection;
+  /** In place of `selection`, for a suite that has no run to show yet. */
+  suite?: SuitePart;
   file?: string;
   /** Finds the file of a run that a reload cut short. */
   startedAt?: string;
@@ -46,9 +51,20 @@ export class ShownRun {
     return selection && { ...selection, caseIds: undefined, probes: selection.caseIds ? undefined : selection.probes };
   }
 
+  /** What to run again, if the panel is about a public suite. */
+  get suite(): SuitePart | undefined {
+    const header = this.panel.state.run?.header;
+    if (!header?.suite) return this.remembered.suite;
+    const { name, prompted, categories, language, sample } = header.suite;
+    const { seed, repeat } = header.settings;
+    return { name, prompted, categories, language, sample, seed, repeat };
+  }
+
   /** For what cannot be done without the run's toolset. */
   get source(): Selection {
     if (this.selection) return this.selection;
+    if (this.suite)
+      throw new Refused('The tools and cases of this run belong to a public suite, not to this workspace.');
     throw new Refused(
       this.panel.state.run
         ? 'The toolset of this run is not in this workspace. Open the folder that holds it.'
@@ -110,17 +126,18 @@ export class ShownRun {
   }
 
   /** A rerun leaves the old run on show until it has started. */
-  begin(selection: Selection): void {
+  begin(selection: Runnable): void {
     this.turn++;
-    if (selection.caseIds) return;
-    this.remember({ selection });
+    if (!isSuite(selection) && selection.caseIds) return;
+    this.remember(isSuite(selection) ? { suite: selection } : { selection });
     this.panel.set({ run: null, file: null, baseline: null, caseEdits: [] });
   }
 
-  started(selection: Selection, header: RunHeader): void {
+  started(runnable: Runnable, header: RunHeader): void {
+    const selection = isSuite(runnable) ? undefined : runnable;
     const { file, full = file, caseEdits = [] } = this.remembered;
     const { run } = this.panel.state;
-    const isRerun = selection.caseIds !== undefined && (!run || isSameToolset(run.header, header));
+    const isRerun = selection?.caseIds !== undefined && (!run || isSameToolset(run.header, header));
     const { startedAt } = header;
     this.remember({ selection, startedAt, ...(isRerun && { full, caseEdits }) });
     this.panel.set({

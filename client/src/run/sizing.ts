@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import type { Asking, Estimate, Selection } from '../../../server/src/protocol';
+import type { Asking, Estimate, Runnable } from '../../../server/src/protocol';
 import { plain } from '../notify';
 import type { Server } from '../server';
 import { describeCost, isLarge, sampleSize } from './size';
@@ -7,7 +7,7 @@ import { describeCost, isLarge, sampleSize } from './size';
 /** Undefined, once the user has been told why, if there can be no such run. */
 export async function sizeOf(
   server: Server,
-  selection: Selection,
+  selection: Runnable,
   asking: Partial<Asking>,
 ): Promise<Estimate | undefined> {
   const answer = await server.request('toolgauge/estimate', { ...selection, ...asking });
@@ -17,16 +17,13 @@ export async function sizeOf(
 }
 
 /** Asks before a large run, and offers a sample of it. */
-export async function agreeOnSize(
-  server: Server,
-  selection: Selection,
-  asking: Asking,
-): Promise<Selection | undefined> {
+export async function agreeOnSize(server: Server, selection: Runnable, asking: Asking): Promise<Runnable | undefined> {
   const all = await sizeOf(server, selection, asking);
   if (!all) return undefined;
   if (!isLarge(all)) return selection;
 
-  const items = [{ label: '$(run-all) Run every case', detail: describeCost(all), selection }];
+  const whole = selection.sample === undefined ? 'every case' : `the whole sample of ${all.cases}`;
+  const items = [{ label: `$(run-all) Run ${whole}`, detail: describeCost(all), selection }];
   const sample = sampleSize(all);
   if (sample !== undefined) {
     const sampled = { ...selection, sample };

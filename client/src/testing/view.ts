@@ -1,6 +1,6 @@
 import { Disposable, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
 import { messageOf } from '../../../server/src/base/errors';
-import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike } from '../../../server/src/protocol';
+import { COMPANION_KINDS, COMPANIONS, companionKindOf, isSuite, looksLike } from '../../../server/src/protocol';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
 import type { Server } from '../server';
 import { TestRunner } from './runner';
@@ -38,7 +38,7 @@ export class TestingView implements Disposable {
         companionKindOf(uri.path) ? search() : this.inTurn(() => this.parts?.tree.searchAgain()),
       ),
       server.onChange(() => this.inTurn(() => this.parts?.tree.update())),
-      benchmark.onEvent((event) => this.show(event)),
+      benchmark.onEvent(({ selection, event }) => isSuite(selection) || this.show({ selection, event })),
     ];
     void search();
   }

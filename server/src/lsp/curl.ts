@@ -22,6 +22,8 @@ export async function curlFor(
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
   const run = readRun(file);
+  if (run.header.suite)
+    throw new InputError("A suite's run file does not hold all that was sent. Only a case can be copied as curl.");
   const { provider, name } = parseSpec(model.model);
   if (provider === LOCAL || provider === EDITOR) {
     const place = provider === LOCAL ? 'inside Toolgauge' : 'through the editor';

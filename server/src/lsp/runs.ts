@@ -1,13 +1,24 @@
+import { InputError } from '../base/errors';
 import { withSafetyRequests, withScenarios } from '../benchmark/dialogues';
 import { draftInto } from '../benchmark/drafting';
-import { estimateRun } from '../benchmark/estimate';
+import { estimateRun, estimateTrials } from '../benchmark/estimate';
 import { withModels, type Connection } from '../benchmark/models';
-import { isCancellation, runBenchmark } from '../benchmark/run';
+import { isCancellation, runBenchmark, startRun, type RunResult } from '../benchmark/run';
 import { draftJobFor, type Scope } from '../benchmark/scope';
 import { openSubject, type Subject } from '../benchmark/subject';
+import { findProject, type Project } from '../config/project';
 import type { DraftJob } from '../draft/draft';
 import { checkProbeIds } from '../probes/plan';
-import type { Asking, Estimate, RunEnd, Selection } from '../protocol';
+import {
+  isSuite,
+  type Asking,
+  type Estimate,
+  type RunEnd,
+  type Runnable,
+  type Selection,
+  type SuiteJob,
+} from '../protocol';
+import { asking as askingOf } from '../run/player';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { valueOrThrow } from '../syntax/typed';
 import { withParsers } from '../toolset/code/read';
@@ -50,21 +61,42 @@ async function prepare(workspace: Workspace, selection: Selection): Promise<Prep
 /** The ways to the user, which a request brings along. */
 export type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
 
-function connectionOf({ project }: Subject, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
+/** A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder. */
+function projectForSuites({ folders, read }: Workspace): Project {
+  const folder = folders.at(-1);
+  if (folder === undefined) throw new InputError('Open a folder first: the run is kept in it.');
+  return findProject(folder, folder, read);
+}
+
+function connectionOf(project: Project, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
   // Keeping the replies to named cases would retry only failures, and so flatter every later run.
   if (caseIds) return { ...line, project, cache: 'off' };
   return { ...line, project, cache: afresh ? 'refresh' : 'use' };
 }
 
-export async function estimate(
+async function estimateSuite(
   workspace: Workspace,
-  selection: Selection,
+  job: SuiteJob,
   asking: Partial<Asking>,
   line: Line,
 ): Promise<Estimate> {
+  const connection = connectionOf(projectForSuites(workspace), {}, asking, line);
+  const { trials } = await (await import('../benchmark/suite')).planSuite(job);
+  return withModels(connection, async (dispatcherFor) =>
+    estimateTrials(trials, asking.model ? [await dispatcherFor(asking.model)] : []),
+  );
+}
+
+export async function estimate(
+  workspace: Workspace,
+  selection: Runnable,
+  asking: Partial<Asking>,
+  line: Line,
+): Promise<Estimate> {
+  if (isSuite(selection)) return estimateSuite(workspace, selection, asking, line);
   const { subject, scope, drafting } = await prepare(workspace, selection);
   const { model, draftModel = model } = asking;
-  return withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) =>
+  return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) =>
     estimateRun(subject, scope, {
       drafting,
       models: model && [await dispatcherFor(model)],
@@ -73,17 +105,33 @@ export async function estimate(
   );
 }
 
-export async function run(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunEnd> {
+async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: Line): Promise<RunResult> {
+  const project = projectForSuites(workspace);
+  const { planSuite, prepareSuite } = await import('../benchmark/suite');
+  const plan = await planSuite(job);
+  return withModels(connectionOf(project, {}, asking, line), async (dispatcherFor) => {
+    const dispatcher = await dispatcherFor(asking.model);
+    return startRun(prepareSuite(plan, project, dispatcher.model), project, askingOf(dispatcher), line.listen);
+  });
+}
+
+async function runToolset(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunResult> {
   const { model, draftModel = model } = asking;
+  const { subject, scope, drafting } = await prepare(workspace, selection);
+  return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) => {
+    const dispatcher = await dispatcherFor(model);
+    const standIn = await dispatcherFor(draftModel);
+    const drafted = drafting ? await draftInto(subject, drafting, standIn, line.listen) : subject;
+    const ready = await withSafetyRequests(drafted, scope, standIn, line.listen);
+    return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
+  });
+}
+
+export async function run(workspace: Workspace, selection: Runnable, asking: Asking, line: Line): Promise<RunEnd> {
   try {
-    const { subject, scope, drafting } = await prepare(workspace, selection);
-    const { file, stopped } = await withModels(connectionOf(subject, scope, asking, line), async (dispatcherFor) => {
-      const dispatcher = await dispatcherFor(model);
-      const standIn = await dispatcherFor(draftModel);
-      const drafted = drafting ? await draftInto(subject, drafting, standIn, line.listen) : subject;
-      const ready = await withSafetyRequests(drafted, scope, standIn, line.listen);
-      return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
-    });
+    const { file, stopped } = await (isSuite(selection)
+      ? runSuite(workspace, selection, asking, line)
+      : runToolset(workspace, selection, asking, line));
     return { file, stopped: stopped instanceof Error ? refusalOf(stopped) : stopped };
   } catch (error) {
     return { stopped: isCancellation(error) ? 'cancelled' : refusalOf(error) };

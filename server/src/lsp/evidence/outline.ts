@@ -10,6 +10,8 @@ import { RUN_FILE_VERSION } from '../../run/record';
 export interface Outline {
   startedAt: string;
   toolset: { name: string; files: string[] };
+  /** A public suite's run is about no toolset, whatever its name. */
+  isSuite: boolean;
   caseFile: string;
   caseIds: string[];
   /** By tool, the ids of the cases that expect it. */
@@ -20,6 +22,7 @@ const shape = z.object({
   version: z.number().max(RUN_FILE_VERSION),
   startedAt: z.string(),
   toolset: z.object({ name: z.string(), files: z.array(z.string()) }),
+  suite: z.object({}).optional(),
   caseFile: z.string(),
   cases: z.array(z.object({ id: z.string(), expect: z.array(z.object({ tool: z.string() })) })),
 });
@@ -38,10 +41,10 @@ async function firstLine(file: string): Promise<string> {
 export async function readOutline(file: string): Promise<Outline | undefined> {
   const { data } = shape.safeParse(tryParseJson(await firstLine(file).catch(() => '')));
   if (!data) return undefined;
-  const { startedAt, toolset, caseFile, cases } = data;
+  const { startedAt, toolset, suite, caseFile, cases } = data;
   const uses = cases.flatMap(({ id, expect }) => expect.map(({ tool }) => ({ id, tool })));
   const planned = new Map(
     [...groupBy(uses, ({ tool }) => tool)].map(([tool, own]) => [tool, [...new Set(own.map(({ id }) => id))]]),
   );
-  return { startedAt, toolset, caseFile, caseIds: cases.map(({ id }) => id), planned };
+  return { startedAt, toolset, isSuite: suite !== undefined, caseFile, caseIds: cases.map(({ id }) => id), planned };
 }

@@ -44,7 +44,8 @@ export function subjectOf(workspace: Workspace, files: readonly ToolFile[]): Run
   };
 }
 
-export function isAbout({ toolset }: Outline, { files, pairedName }: RunSubject): boolean {
+export function isAbout({ toolset, isSuite }: Outline, { files, pairedName }: RunSubject): boolean {
+  if (isSuite) return false;
   return toolset.name === pairedName || toolset.files.some((file) => files.includes(portableName(file)));
 }
 
