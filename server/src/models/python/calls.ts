@@ -4,13 +4,16 @@ import { type Node, unparse } from './syntax';
 import { dictOf, type PythonCall, type PythonValue, Tuple } from './value';
 
 /**
- * The whole text as a list, tuple or set of calls, read as BFCL and ACEBench read it. A call on its own passes only
- * with `mayStandAlone`: BFCL's decoder takes one, ACEBench's does not. Nothing is evaluated, so arithmetic is refused.
+ * The suites' decoders differ twice. BFCL's takes a call that stands in no list, and ACEBench's does not. A nested call
+ * without keywords is its source text to BFCL, and `{name: {}}` to ACEBench.
  */
-export function parseCalls(text: string, { mayStandAlone = false } = {}): PythonCall[] | undefined {
+export type Decoder = 'acebench' | 'bfcl';
+
+/** The whole text as a list, tuple or set of calls. Nothing is evaluated, so arithmetic in a value is refused. */
+export function parseCalls(text: string, decoder: Decoder = 'acebench'): PythonCall[] | undefined {
   return parsed(text, (node) => {
-    if ('items' in node) return node.items.map(callOf);
-    return mayStandAlone ? [callOf(node)] : refuse();
+    if ('items' in node) return node.items.map((item) => callOf(item, decoder));
+    return decoder === 'bfcl' ? [callOf(node, decoder)] : refuse();
   });
 }
 
@@ -32,7 +35,7 @@ function parsed<T>(text: string, resolve: (node: Node) => T): T | undefined {
 }
 
 /** Positional arguments are dropped, and the name is the dotted names that stand right before the arguments. */
-function callOf(node: Node): PythonCall {
+function callOf(node: Node, decoder: Decoder): PythonCall {
   const last = node.type === 'chain' ? node.trailers.at(-1) : undefined;
   if (node.type !== 'chain' || !last || !('keywords' in last)) return refuse();
   const steps = [
@@ -41,23 +44,23 @@ function callOf(node: Node): PythonCall {
   ];
   return {
     name: steps.slice(steps.lastIndexOf(undefined) + 1).join('.'),
-    args: new Map(last.keywords.map(([name, value]) => [name, argumentOf(value)])),
+    args: new Map(last.keywords.map(([name, value]) => [name, argumentOf(value, decoder)])),
   };
 }
 
-function argumentOf(node: Node): PythonValue {
+function argumentOf(node: Node, decoder: Decoder): PythonValue {
   if (node.type === 'name') return node.name;
   if (node.type === 'unary') {
     // The suites take every unary operator for a minus.
     const value = node.operand.type === 'constant' ? node.operand.value : null;
     return negative(typeof value === 'boolean' ? BigInt(value) : value);
   }
-  if (node.type !== 'chain') return dataOf(node, argumentOf);
+  if (node.type !== 'chain') return dataOf(node, (each) => argumentOf(each, decoder));
   const last = node.trailers.at(-1);
   if (!last || 'attribute' in last) return refuse();
   if ('index' in last) return `${unparse({ ...node, trailers: node.trailers.slice(0, -1) })}[${unparse(last.index)}]`;
-  if (last.keywords.length === 0) return unparse(node);
-  const { name, args } = callOf(node);
+  if (last.keywords.length === 0 && decoder === 'bfcl') return unparse(node);
+  const { name, args } = callOf(node, decoder);
   return new Map([[name, args]]);
 }
 

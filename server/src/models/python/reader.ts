@@ -55,7 +55,7 @@ export class Reader extends Scanner {
   /** The rest of the text, as one expression. */
   whole(): Node {
     const node = this.row(() => this.expression());
-    if (!this.take(/(?:\n[ \t\f]*(?:#[^\n]*|(?=\n))|\n)*$/y)) this.fail('the end');
+    if (!this.take(/(?:\n[ \t\f]*(?:#[^\n]*|(?=\n)))*\n?$/y)) this.fail('the end');
     return node;
   }
 
@@ -85,7 +85,7 @@ export class Reader extends Scanner {
       }
       this.at = start;
       if (this.isStrict || isUnpacked || (found.keywords.length > 0 && !this.peek(/\*/y))) this.fail('name=value');
-      const item = this.item();
+      const item = this.skip('*') ? other('*', this.expression()) : this.item();
       const generator = found.positional.length === 0 && this.comprehension('(', item, ')');
       if (generator && !this.peek(/\)/y)) this.fail('")"');
       found.positional.push(generator || item);

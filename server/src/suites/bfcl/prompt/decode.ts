@@ -21,7 +21,7 @@ export function decode(
     return functions === undefined ? undefined : decodeXml(functions, reply);
   }
   if (language !== 'python') return decodeSource(content.slice(1, -1), language);
-  return parseCalls(content.replace(/^'+|(?<!')'+$/g, ''), { mayStandAlone: true });
+  return parseCalls(content.replace(/^'+|(?<!')'+$/g, ''), 'bfcl');
 }
 
 function contentOf(tag: string, text: string): string | undefined {

@@ -5,6 +5,8 @@ type Language = 'java' | 'javascript';
 
 /** BFCL files an unnamed variable under Python's `None`, which no function takes. */
 const UNNAMED = 'None';
+const PREFIXES = new Set(['-', '+', '!', '~', '...']);
+const PAIRS = new Set(['&&', '||', '<<', '>>', '**', '??', '?.', '+=', '-=']);
 const JOINING_WORDS = new Set(['new', 'typeof', 'instanceof', 'in', 'await', 'async', 'function', 'void']);
 
 /**
@@ -51,16 +53,22 @@ function isSound(tokens: Token[], language: Language, bracket?: Token['kind']): 
         hasQuestion ||= token.text === '?';
         if (token.text === ':' && !hasQuestion && (isJava || bracket !== '{')) return false;
         if (token.text === ';') return bracket === undefined;
-        if (token.text !== ',') return after !== undefined && after.text !== ',';
-        return followsValue && (after !== undefined || !isJava || bracket === '{');
+        if (!after) return token.text === ',' && (!isJava || bracket === '{');
+        if (before && before.kind !== 'symbol') return true;
+        return PREFIXES.has(token.text) || PAIRS.has(`${before?.text ?? ''}${token.text}`);
       case '{':
         // The body of a function or class holds statements, which no verdict looks into.
-        if (before && ['(', '=>', '->'].includes(before.text)) return true;
+        if (before?.kind === '(') return !isJava || tokens[index - 2]?.kind === 'new';
+        if (before?.text === '=>' || before?.text === '->') return true;
         if (isJava ? before?.kind !== '[' && bracket !== '{' : followsValue) return false;
+        if (!isJava && split(token.inner).some((run) => run.length === 1 && run[0]?.kind !== 'word')) return false;
         return isSound(token.inner, language, token.kind);
       case '[':
+        // BFCL cannot print a Java array that is given a size instead of items.
+        if (isJava && (!followsValue || (before.kind === 'new' && token.inner.length > 0))) return false;
+        return isSound(token.inner, language, token.kind);
       case '(':
-        return (followsValue || !isJava || token.kind === '(') && isSound(token.inner, language, token.kind);
+        return isSound(token.inner, language, token.kind);
       default:
         return !followsValue || JOINING_WORDS.has(token.text) || (isJava && before.kind === '(');
     }

@@ -12,29 +12,32 @@ export interface Token {
 }
 
 const WORD = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
-const NUMBER = String.raw`0[xX][\da-fA-F_]+[lLn]?|(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[lLfFdDn]?`;
+const NUMBER = String.raw`(?:0[xX][\da-fA-F_]+|(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)`;
+const BLANK = String.raw`\s+|//.*|/\*[^]*?(?:\*/|$)`;
+const SYMBOL = String.raw`[=!]==?|[<>]=|\.\.\.|[-+*/%&|^~!?:<>=.,;()[\]{}]`;
 const quoted = (quote: string): string => String.raw`${quote}(?:[^${quote}\\\n]|\\[^])*${quote}`;
-const pattern = (creation: string, literal: string): RegExp =>
-  new RegExp(
-    String.raw`(\s+|//.*|/\*[^]*?(?:\*/|$))|(${creation})|(${WORD})|(${quoted('"')}|${quoted("'")}|${NUMBER}${literal})|[=!]==?|[-=]>|[<>]=|::|\.\.\.|[-+*/%&|^~!?:<>=.,;()[\]{}]`,
-    'uy',
-  );
+const STRING = `${quoted('"')}|${quoted("'")}`;
+const TEMPLATE = String.raw`\x60(?:[^\x60\\]|\\[^])*\x60`;
+const REGEX = String.raw`(?<=[=(,:[] ?)${quoted('/')}[a-z]*`;
+/** One token, since the type may hold commas. */
+const CREATION = String.raw`new\s+[\w$.]+(?:\s*<[\w\s$.,?<>[\]]{0,200}>)?`;
 
-/** In Java, `new` and the type after it are one token, since the type may hold commas. */
 const PATTERNS = {
-  java: pattern(String.raw`new\s+[\w$.]+(?:\s*<[\w\s$.,?<>[\]]*>)?`, ''),
-  javascript: pattern('(?!)', String.raw`|\x60(?:[^\x60\\]|\\[^])*\x60|(?=/)(?<=[=(,:[] ?)${quoted('/')}[a-z]*`),
+  java: `(?<blank>${BLANK})|(?<creation>${CREATION})|(?<word>${WORD})|(?<literal>(?!'')(?:${STRING})|${NUMBER}[lLfFdD]?)|->|::|${SYMBOL}`,
+  javascript: `(?<blank>${BLANK})|(?<word>${WORD})|(?<literal>${STRING}|${NUMBER}n?|${TEMPLATE}|${REGEX})|=>|${SYMBOL}`,
 };
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 /** Undefined if a string or a bracket is left open, or a character belongs to no token. */
 export function tokensOf(source: string, language: keyof typeof PATTERNS): Token[] | undefined {
+  const pattern = new RegExp(PATTERNS[language], 'uy');
   const tokens: Token[] = [];
   const open: Token[] = [];
   for (let start = 0; start < source.length;) {
-    const match = matchAt(PATTERNS[language], source, start);
+    const match = matchAt(pattern, source, start);
     if (!match || open.length > MAX_DEPTH) return undefined;
-    const [text, blank, creation, word, literal] = match;
+    const [text] = match;
+    const { blank, creation, word, literal } = match.groups ?? {};
     const end = start + text.length;
     if (text === ')' || text === ']' || text === '}') {
       const pair = open.pop();
