@@ -19,7 +19,7 @@ const WORDINGS = {
 };
 
 const XML_TYPES =
-  'A type is string, integer, float, boolean, array, tuple or dict. Write the last three as Python literals, and escape the rest as XML requires.';
+  'A type is string, integer, float, boolean, array, tuple or dict. Write the last three as Python literals, and escape every value as XML requires.';
 const REPLIES: Record<Configuration['reply'], { shape: string; note?: string }> = {
   python: { shape: '[first_function(argument="text", other_argument=2), second_function()]' },
   json: {
