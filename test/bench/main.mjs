@@ -5,9 +5,13 @@ import { editing } from './editing.mjs';
 import { lint } from './lint.mjs';
 import { run } from './run.mjs';
 import { scenarios } from './scenarios.mjs';
+import { suites } from './suites.mjs';
 
-/** Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}` or `{label, mb, mostMb}`. */
-const TOPICS = { lint, editing, run, scenarios };
+/**
+ * Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}`,
+ * `{label, mb, mostMb}`, or `{label, lacks}` without the data that it needs.
+ */
+const TOPICS = { lint, editing, run, scenarios, suites };
 
 function judged({ ms, against, againstMs, ratio, floorMs = 0, mb, mostMb }) {
   if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };
@@ -27,7 +31,11 @@ if (!chosen.every((name) => Object.hasOwn(TOPICS, name))) {
 const folder = mkdtempSync(join(tmpdir(), 'toolgauge-bench-'));
 try {
   for (const name of chosen) {
-    for await (const { label, ...figures } of TOPICS[name](folder)) {
+    for await (const { label, lacks, ...figures } of TOPICS[name](folder)) {
+      if (lacks) {
+        console.log(`skip  ${label}: it needs ${lacks}`);
+        continue;
+      }
       const { isMet, measured, target } = judged(figures);
       console.log(`${isMet ? 'ok  ' : 'MISS'}  ${label}: ${measured}; target ${target}`);
       if (!isMet) process.exitCode = 1;

@@ -1,0 +1,237 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { BIKE_SHOP, shopAssistant, TRIALS } from '../editor/support/bike-shop';
+import { lockerSuite } from '../support/locker-suite';
+import { makeProject, serveModel } from '../support/project';
+import { call, fault, type Asked, type Scripted } from '../support/scripted-server';
+
+const JSON_FORMAT = ['--format', 'json'];
+const MODEL = ['--model', 'openai:scripted'];
+
+/** Opens the right locker, but sends every third as text. */
+function lockerAttendant({ user }: Asked): Scripted {
+  const locker = Number(/\d+/.exec(user)?.[0]);
+  return call('open_locker', { locker: locker % 3 === 0 ? String(locker) : locker });
+}
+
+const SUBJECTS = [
+  { name: 'a run', files: BIKE_SHOP, command: ['run', 'tools.json'], script: shopAssistant },
+  {
+    name: 'a suite',
+    files: lockerSuite('data', 14),
+    command: ['suite', 'bfcl', 'data', '--sample', '10', '--repeat', '2'],
+    script: lockerAttendant,
+  },
+];
+
+/** A report without what a clock decides. */
+function timeless({ startedAt, usage: { latencyMs, ...usage }, ...report }) {
+  return { ...report, usage };
+}
+
+const rowsOf = (text: string) =>
+  text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+const linesOf = (rows: object[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+/** Does what a batch engine does, and writes its rows in reverse. */
+async function engine(url: string, input: string) {
+  const rows = [];
+  for (const { custom_id, method, url: path, body } of rowsOf(input)) {
+    const response = await fetch(new URL(path, url), { method, body: JSON.stringify(body) });
+    rows.unshift({ custom_id, response: { status_code: response.status, body: await response.json() }, error: null });
+  }
+  return rows;
+}
+
+describe.each(SUBJECTS)('$name', ({ files, command, script }) => {
+  test('gives the same report in four shards as in one piece', async () => {
+    const project = makeProject(files);
+    const model = await serveModel(script);
+    const direct = await project.cli(...command, ...model.flags, '--no-cache', ...JSON_FORMAT);
+    const sent = model.requests.length;
+    for (const index of [1, 2, 3, 4]) {
+      const own = await serveModel(script);
+      const shard = await project.cli(...command, ...own.flags, '--shard', `${index}/4`, '--out', `${index}.jsonl`);
+      expect(shard.code, shard.stderr).toBe(0);
+      expect(own.requests.length).toBeLessThan(sent / 2);
+    }
+    const shards = ['3.jsonl', '1.jsonl', '4.jsonl', '2.jsonl'];
+    const merged = await project.cli('report', ...shards, '--out', 'all.jsonl', ...JSON_FORMAT);
+    expect(merged.code, merged.stderr).toBe(0);
+    expect(timeless(merged.json())).toEqual(timeless(direct.json()));
+    expect((await project.cli('report', 'all.jsonl', ...JSON_FORMAT)).json()).toEqual(merged.json());
+  });
+
+  test('gives the same report through batches as directly', async () => {
+    const project = makeProject(files);
+    const model = await serveModel(script);
+    const direct = await project.cli(...command, ...model.flags, '--no-cache', ...JSON_FORMAT);
+    const bodies = model.requests.splice(0).map(({ body }) => JSON.stringify(body));
+    const outputs: string[] = [];
+    for (;;) {
+      const result = await project.cli(...command, ...MODEL, ...outputs, '--batch-out', 'in.jsonl', ...JSON_FORMAT);
+      expect(result.code, result.stderr).toBe(0);
+      if (project.read('in.jsonl') === '') {
+        expect(timeless(result.json())).toEqual(timeless(direct.json()));
+        break;
+      }
+      const name = `out-${outputs.length}.jsonl`;
+      project.write(name, linesOf(await engine(model.url, project.read('in.jsonl'))));
+      outputs.push('--batch-in', name);
+    }
+    expect(model.requests.map(({ body }) => JSON.stringify(body)).sort()).toEqual(bodies.sort());
+  });
+
+  test('is finished by --resume, shard by shard', async () => {
+    const project = makeProject(files);
+    const model = await serveModel(script);
+    const shard = [...command, ...model.flags, '--no-cache', '--shard', '2/2', ...JSON_FORMAT];
+    const whole = await project.cli(...shard);
+    expect((await project.cli(...shard, '--max-requests', '3', '--out', 'run.jsonl')).code).toBe(3);
+    const finished = await project.cli(...shard, '--resume', 'run.jsonl');
+    expect(finished.code, finished.stderr).toBe(0);
+    expect(timeless(finished.json())).toEqual(timeless(whole.json()));
+    expect((await project.cli(...shard, '--shard', '1/2', '--resume', 'run.jsonl')).stderr).toContain('shard changed');
+  });
+});
+
+describe('shards', () => {
+  test('are refused where they do not belong together, and incomplete where one is missing', async () => {
+    const project = makeProject(BIKE_SHOP);
+    const model = await serveModel(shopAssistant, { models: ['scripted', 'other'] });
+    const shard = (part: string, out: string, ...flags: string[]) =>
+      project.cli('run', 'tools.json', '--base-url', model.url, '--shard', part, '--out', out, ...flags);
+    await Promise.all([
+      shard('1/2', 'first', ...MODEL),
+      shard('2/2', 'seed', ...MODEL, '--seed', '7'),
+      shard('2/3', 'third', ...MODEL),
+      shard('2/2', 'model', '--model', 'openai:other'),
+    ]);
+    project.write('tools.json', BIKE_SHOP['tools.json'].replace('"description": "', '"description": "New. '));
+    await shard('2/2', 'edited', ...MODEL);
+
+    for (const [other, cause] of [
+      ['seed', 'differ in the seed'],
+      ['third', 'number of shards'],
+      ['model', 'different models'],
+      ['edited', 'differ in the definitions'],
+      ['first', 'both shard 1 of 2'],
+    ]) {
+      expect(await project.cli('report', 'first', other)).toMatchObject({
+        code: 2,
+        stdout: '',
+        stderr: expect.stringContaining(cause),
+      });
+    }
+    const alone = await project.cli('report', 'first', '--gate', ...JSON_FORMAT);
+    expect(alone).toMatchObject({ code: 3, stderr: expect.stringContaining('without shard 2') });
+    expect(alone.json()).toMatchObject({ complete: false, planned: TRIALS });
+  });
+
+  test('may outnumber the cases', async () => {
+    const project = makeProject(lockerSuite('data', 1));
+    const model = await serveModel(lockerAttendant);
+    for (const index of ['1', '2']) {
+      const shard = await project.cli('suite', 'bfcl', 'data', ...model.flags, '--shard', `${index}/2`, '--out', index);
+      expect(shard.code, shard.stderr).toBe(0);
+    }
+    const merged = await project.cli('report', '1', '2', ...JSON_FORMAT);
+    expect(merged.json()).toMatchObject({ complete: true, counts: { passed: 0, failed: 1, errored: 0 } });
+  });
+
+  test.each(['0/4', '5/4', '2', 'a/b'])('refuse %s', async (part) => {
+    const result = await makeProject(BIKE_SHOP).cli('run', 'tools.json', '--shard', part, '--dry-run');
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Give i/n') });
+  });
+
+  test('draft no cases, since each would get its own', async () => {
+    const project = makeProject({ 'tools.json': BIKE_SHOP['tools.json'] });
+    const model = await serveModel(shopAssistant);
+    const result = await project.cli('run', 'tools.json', ...model.flags, '--shard', '1/2');
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('toolgauge cases') });
+    expect(model.requests).toEqual([]);
+  });
+});
+
+describe('a batch', () => {
+  const SUITE = ['suite', 'bfcl', 'data', '--model', 'vllm:scripted'];
+  async function answered(script = lockerAttendant) {
+    const project = makeProject(lockerSuite('data', 6));
+    const model = await serveModel(script);
+    await project.cli(...SUITE, '--batch-out', 'in.jsonl');
+    return { project, model, rows: await engine(model.url, project.read('in.jsonl')) };
+  }
+
+  test('counts failed and missing rows as errored, and is finished by a second one', async () => {
+    const { project, model, rows } = await answered();
+    const [missing, expired, overloaded, refused, ...good] = rows;
+    const failures = [
+      { ...expired, response: null, error: { code: 'batch_expired', message: 'Not run in time.' } },
+      { ...overloaded, response: { status_code: 500, body: { error: { message: 'Overloaded.' } } } },
+      { ...refused, response: { status_code: 400, body: null }, error: { error: { message: 'Out of room.' } } },
+    ];
+    project.write('out.jsonl', `\uFEFF${linesOf([...failures, ...good]).replaceAll('\n', '\r\n')}`);
+    const first = await project.cli(...SUITE, '--batch-in', 'out.jsonl', '--out', 'run.jsonl', ...JSON_FORMAT);
+    expect(first.code).toBe(3);
+    expect(first.json().counts).toEqual({ passed: 1, failed: 1, errored: 4 });
+    for (const words of ['Not run in time', 'Overloaded', 'Out of room', 'no row'])
+      expect(first.stdout).toContain(words);
+
+    await project.cli(...SUITE, '--resume', 'run.jsonl', '--batch-out', 'in.jsonl');
+    const again = await engine(model.url, project.read('in.jsonl'));
+    expect(again.map((row) => row.custom_id)).toEqual([missing, ...failures].map((row) => row.custom_id));
+    project.write('more.jsonl', linesOf(again));
+    const second = await project.cli(...SUITE, '--resume', 'run.jsonl', '--batch-in', 'more.jsonl', ...JSON_FORMAT);
+    expect(second.code, second.stderr).toBe(0);
+    expect(second.json().counts).toEqual({ passed: 4, failed: 2, errored: 0 });
+  });
+
+  test('holds a request again without the setting that the engine refused', async () => {
+    const { project, model, rows } = await answered((asked) =>
+      'temperature' in asked.body ? fault(400, "Unsupported parameter: 'temperature'") : lockerAttendant(asked),
+    );
+    project.write('out.jsonl', linesOf(rows));
+    const first = await project.cli(...SUITE, '--batch-in', 'out.jsonl', '--batch-out', 'in.jsonl');
+    expect(first).toMatchObject({ code: 3, stdout: expect.stringContaining('Unsupported parameter') });
+    project.write('more.jsonl', linesOf(await engine(model.url, project.read('in.jsonl'))));
+    const second = await project.cli(...SUITE, '--batch-in', 'out.jsonl', '--batch-in', 'more.jsonl', ...JSON_FORMAT);
+    expect(second.json()).toMatchObject({ complete: true, forced: [expect.stringContaining('temperature')] });
+  });
+
+  test('judges a detour by its first reply, and says so', async () => {
+    const project = makeProject(BIKE_SHOP);
+    const model = await serveModel(shopAssistant);
+    const direct = await project.cli('run', 'tools.json', ...model.flags, ...JSON_FORMAT);
+    await project.cli('run', 'tools.json', ...MODEL, '--batch-out', 'in.jsonl');
+    expect(rowsOf(project.read('in.jsonl'))).toHaveLength(TRIALS);
+    project.write('out.jsonl', linesOf(await engine(model.url, project.read('in.jsonl'))));
+    const result = await project.cli('run', 'tools.json', ...MODEL, '--batch-in', 'out.jsonl', ...JSON_FORMAT);
+    expect(result).toMatchObject({ code: 0, stderr: expect.stringContaining('began with a detour') });
+    const verdicts = ({ trials, gates, tools }) => [trials.map(({ status, kind }) => [status, kind]), gates, tools];
+    expect(verdicts(result.json())).toEqual(verdicts(direct.json()));
+  });
+
+  test('takes no output of another run, and overwrites none', async () => {
+    const { project, rows } = await answered();
+    project.write('out.jsonl', linesOf(rows));
+    const refusal = async (...flags: string[]) => {
+      const { code, stderr } = await project.cli('suite', 'bfcl', 'data', '--model', 'vllm:other', ...flags);
+      expect(code).toBe(2);
+      return stderr;
+    };
+    expect(await refusal('--batch-in', 'out.jsonl')).toContain('No row of that output');
+    expect(await refusal('--batch-in', 'in.jsonl')).toContain('in.jsonl:1: This row has neither');
+    expect(await refusal('--batch-out', 'out.jsonl')).toContain('left alone');
+    expect(readFileSync(project.path('out.jsonl'), 'utf8')).toBe(linesOf(rows));
+    expect(existsSync(project.path('.toolgauge'))).toBe(false);
+  });
+
+  test('holds no conversation', async () => {
+    const flags = [...MODEL, '--probes', 'safety', '--batch-out', 'in.jsonl'];
+    const result = await makeProject(BIKE_SHOP).cli('run', 'tools.json', ...flags);
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('no conversations') });
+  });
+});
