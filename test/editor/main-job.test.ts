@@ -210,7 +210,7 @@ it("probes one tool with the others still offered, showing errors apart and a mo
   script = ({ user }) => (user.includes('helmets') ? { text: 'We have', finish: 'length' } : { text: MARKUP });
   await editor.emptyCache();
   await editor.goToLine(1);
-  await editor.lensAbove('search_products', 'Probe this tool').click();
+  await editor.clickLens(editor.lensAbove('search_products', 'Probe this tool'), () => gateway.requests.length > 0);
   await editor.finished(10);
   expect(new Set(gateway.requests.map(({ user }) => user)).size).toBe(2);
   // Three when the right tool is taken away.
@@ -239,14 +239,34 @@ it('cancels a run and keeps the trials that had ended', async () => {
   await editor.screenshot('cancelled');
 });
 
-it('stops at a wrong key with one message, and runs once the key is set', async () => {
+it('stops at a wrong key with one message', async () => {
   demand.authorization = 'Bearer sk-new-key';
   await editor.panel.getByRole('button', { name: 'Run Again' }).click();
   await expectText(editor.panel.getByRole('alert')).toContain('401');
   expect(await editor.panel.locator('.row').count()).toBe(0);
   expect(await editor.notification('401').count()).toBe(0);
   await editor.screenshot('wrong key');
+});
 
+it('leaves that run alone when the key is set under Try it', async () => {
+  const user = 'Show me three saddles, for a try.';
+  await editor.button('Try it').click();
+  await editor.panel.getByRole('textbox', { name: 'Request' }).fill(user);
+  await editor.button('Send').click();
+  await editor.panel.locator('.call-note').getByRole('button', { name: 'Set Key' }).click();
+  await editor.answer('API key', 'sk-new-key');
+  await editor.answer('Headers: x-gateway-token', '');
+  // Nothing shows when the key has been stored.
+  const sendUntilAnswered = async () => {
+    if (await editor.panel.locator('.call-note[role=alert]').isVisible()) await editor.button('Send').click();
+    return editor.region('Answer').isVisible();
+  };
+  await expect.poll(sendUntilAnswered, { timeout: 30_000, interval: 1000 }).toBe(true);
+  await editor.button('Overview').click();
+  await expectText(editor.panel.getByRole('alert')).toContain('401');
+});
+
+it('runs once the key is set from that message', async () => {
   await editor.panel.getByRole('button', { name: 'Set Key' }).click();
   await editor.answer('API key', 'sk-new-key');
   await editor.answer('Headers: x-gateway-token', '');
@@ -290,6 +310,16 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
   await expectText(editor.page.locator('.editor-instance .view-lines')).toContain('origin: drafted');
 });
 
+it('leads from the earlier try to the toolset that was tried, not to the one on show', async () => {
+  const activeTab = editor.page.locator('.tab.active');
+  await editor.button('Try it').click();
+  await editor.button('Open Cases').click();
+  await expectText(activeTab).toContain('tools.cases.yaml');
+  await editor.button('Go to search_products.limit').click();
+  await expectText(activeTab).toContain('tools.json');
+  await editor.button('Overview').click();
+});
+
 it('takes a typed model name, and offers another model when that one is unknown', async () => {
   await editor.openFile('tools.json');
   await editor.command('Toolgauge: Select Model');
@@ -298,11 +328,7 @@ it('takes a typed model name, and offers another model when that one is unknown'
   await editor.pick('missing:7b');
   await expect.poll(() => editor.host.machineSettings(), { timeout: 30_000 }).toContain('ollama:missing:7b');
   // The setting is on disk a moment before the extension is told of it.
-  const runUntilOllamaIsAsked = async () => {
-    if (ollama.requests.length === 0) await editor.lens('Benchmark toolset').click();
-    return ollama.requests.length;
-  };
-  await expect.poll(runUntilOllamaIsAsked, { timeout: 60_000, interval: 5000 }).toBeGreaterThan(0);
+  await editor.clickLens(editor.lens('Benchmark toolset'), () => ollama.requests.length > 0);
   await expectText(editor.panel.getByRole('alert')).toContain('ollama pull missing:7b');
 
   await editor.panel.getByRole('button', { name: 'Select Model' }).click();
@@ -320,7 +346,7 @@ it('switches a provider to prompt mode', async () => {
   await editor.pick('Prompt mode');
   await expectText(editor.quickInput).toMatch(/Model of ollama.*Change the API.*Prompt mode/);
   await editor.pick('scripted');
-  await editor.lens('Benchmark toolset').click();
+  await editor.clickLens(editor.lens('Benchmark toolset'), () => ollama.requests.length > 0);
   await expect.poll(() => ollama.requests[0]?.body.messages[0]?.content, { timeout: 30_000 }).toContain('<tools>');
   expect(ollama.requests[0]?.tools).toEqual([]);
 });

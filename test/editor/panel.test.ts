@@ -13,6 +13,7 @@ import { summarize } from '../../server/src/summary/summary';
 import { makeProject, ROOT } from '../support/project';
 import { played, RECKLESS, scenarioRun, unasked, WRONG } from '../unit/summary/conversation-runs';
 import { fileOf, fullRun } from '../unit/summary/runs';
+import { category, suiteRun } from '../unit/summary/suite-runs';
 import { generatedRun } from './panel-runs';
 import { THEMES, themeVariables, type Theme } from './panel-themes';
 
@@ -341,4 +342,30 @@ it.each(['light', 'dark'] as const)('writes one offline file, in %s, with no edi
   expect(faults).toEqual([]);
   expect(await page.locator('img, blink').count()).toBe(0);
   expect(events).toEqual([url]);
+});
+
+it('a public suite leads from its scores to its calls, and offers nothing that needs a toolset', async () => {
+  const trials = ['irrelevance', 'live_irrelevance', 'multiple'].flatMap((name) => category(name, '+-qle'));
+  const { page, sent, region } = await openPanel({ run: suiteRun({ name: 'bfcl' }, trials), file: 'run.jsonl' });
+  const faults = await faultsOf(page, 'suite');
+  expect(await page.getByRole('button', { name: /Try it|Improve/ }).count()).toBe(0);
+
+  await region('Official scores')
+    .getByRole('button', { name: /^Irrelevance/ })
+    .click();
+  await expect.poll(() => page.locator('.call-row').count()).toBe(4);
+  await page.getByLabel('Category').selectOption('live_irrelevance');
+  await expect.poll(() => page.locator('.call-row').count()).toBe(2);
+  faults.push(...(await faultsOf(page, 'suite-calls')));
+
+  await page.click('#call-0');
+  const call = page.getByRole('article');
+  expect(await call.getByRole('button').allTextContents()).not.toContainEqual(
+    expect.stringMatching(/Go to|Rerun|Accept|Improve/),
+  );
+  await page.getByRole('button', { name: 'Next call' }).click();
+  await expect.poll(() => call.textContent()).toMatch(/wants 1\.0 for 1.*Official error: type_error/);
+  faults.push(...(await faultsOf(page, 'suite-call')));
+  expect(faults).toEqual([]);
+  expect(await sent()).toEqual([{ type: 'ready' }]);
 });

@@ -28,6 +28,13 @@ test('a suite is estimated without a request, and keeps to the budget of the wor
   expect(model.requests).toHaveLength(3);
 });
 
+test("a model in prompt mode gets the suite's own prompt", async () => {
+  const { server, choice, job } = await editor();
+  const model = { ...choice, api: 'prompt' };
+  const { file } = await server.request('toolgauge/run', { runId: '1', selection: job, model });
+  expect((await server.request('toolgauge/readRun', { file })).value.header.suite.prompted).toBe(true);
+});
+
 test("a suite's run is in the workspace's history, and is no toolset's, even one of the same name", async () => {
   const { project, server, choice, run } = await editor(refundFiles(2));
   const { file } = await run();

@@ -1,10 +1,10 @@
 import { ProgressLocation, Uri, window, workspace, type Memento, type QuickPickItem } from 'vscode';
 import { figure, plural } from '../../../server/src/base/text';
 import { FORMAT_SENSITIVITY, type SuiteJob } from '../../../server/src/protocol';
+import { plain } from '../notify';
 import type { Server } from '../server';
 import type { Benchmark } from './benchmark';
 import type { SuitePart } from './shown-run';
-import { sizeOf } from './sizing';
 
 const TITLE = 'Run Public Suite';
 const QUICK_SAMPLE = 50;
@@ -70,13 +70,17 @@ export class Suites {
     const folder = await askForFolder(NAMES[part.name], this.memory.get<string>(key));
     if (folder === undefined) return undefined;
     const job = { ...part, folder };
-    const size = await window.withProgress(
+    const answer = await window.withProgress(
       { location: ProgressLocation.Window, title: `Toolgauge: Reading ${NAMES[part.name]}` },
-      () => sizeOf(this.server, job, {}),
+      () => this.server.request('toolgauge/estimate', job),
     );
-    if (!size) return undefined;
+    if ('refusal' in answer) {
+      // The button also unfolds the message, whose end says how to get the data.
+      const again = await window.showErrorMessage(plain(answer.refusal.message), 'Choose a Folder');
+      return again && this.locate(part);
+    }
     await this.memory.update(key, folder);
-    return { job, cases: size.cases };
+    return { job, cases: answer.value.cases };
   }
 }
 

@@ -68,6 +68,11 @@ function projectForSuites({ folders, read }: Workspace): Project {
   return findProject(folder, folder, read);
 }
 
+/** A model that is set to prompt mode has no native calling, so the suite's own prompt holds the tools. */
+function suitedTo(job: SuiteJob, { model }: Partial<Asking>): SuiteJob {
+  return { ...job, prompted: job.prompted || model?.api === 'prompt' };
+}
+
 function connectionOf(project: Project, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
   // Keeping the replies to named cases would retry only failures, and so flatter every later run.
   if (caseIds) return { ...line, project, cache: 'off' };
@@ -81,7 +86,7 @@ async function estimateSuite(
   line: Line,
 ): Promise<Estimate> {
   const connection = connectionOf(projectForSuites(workspace), {}, asking, line);
-  const { trials } = await (await import('../benchmark/suite')).planSuite(job);
+  const { trials } = await (await import('../benchmark/suite')).planSuite(suitedTo(job, asking));
   return withModels(connection, async (dispatcherFor) =>
     estimateTrials(trials, asking.model ? [await dispatcherFor(asking.model)] : []),
   );
@@ -108,7 +113,7 @@ export async function estimate(
 async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: Line): Promise<RunResult> {
   const project = projectForSuites(workspace);
   const { planSuite, prepareSuite } = await import('../benchmark/suite');
-  const plan = await planSuite(job);
+  const plan = await planSuite(suitedTo(job, asking));
   return withModels(connectionOf(project, {}, asking, line), async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(asking.model);
     return startRun(prepareSuite(plan, project, dispatcher.model), project, askingOf(dispatcher), line.listen);

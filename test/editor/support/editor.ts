@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promi
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
-import { afterEach, expect } from 'vitest';
+import { afterEach, expect, vi } from 'vitest';
 import { launchHost, type Host, type HostOptions } from './host';
 
 const THEME_CLASSES = {
@@ -175,6 +175,18 @@ export class Editor {
     return this.page
       .locator(`.codelens-decoration a:text("${title}"):above(.view-line:has-text("${line}"), 30)`)
       .first();
+  }
+
+  /** A click is lost if the lenses are drawn again under it, as they are a moment after each run. */
+  async clickLens(lens: Locator, hasWorked: () => boolean) {
+    const click = async () => {
+      if (!hasWorked()) await lens.click();
+      return vi.waitUntil(hasWorked, 5000).then(
+        () => true,
+        () => false,
+      );
+    };
+    await expect.poll(click, { timeout: 60_000 }).toBe(true);
   }
 
   squiggles(severity?: 'error' | 'warning'): Locator {
