@@ -79,7 +79,7 @@ export const MATCHERS: Record<string, Matcher> = {
 };
 
 export function isMatcher(expected: Json): boolean {
-  return entriesOf(expected).some(([key]) => key.startsWith('$'));
+  return isObject(expected) && Object.keys(expected).some((key) => key.startsWith('$'));
 }
 
 /** What a lone `$oneOf` offers, or else the one thing expected. */
@@ -94,6 +94,7 @@ export function matches(expected: Json, actual: Json | undefined): boolean {
 
 /** The innermost places at which `actual` is not what was expected. */
 export function mismatches(expected: Json, actual: Json | undefined, path: Path = []): Mismatch[] {
+  if (expected === actual && typeof expected !== 'object') return [];
   const unless = (isMet: boolean): Mismatch[] => (isMet ? [] : [{ path, expected, actual }]);
   if (isMatcher(expected)) {
     if (entriesOf(expected).every(([name, operand]) => MATCHERS[name]?.accepts(operand, actual))) return [];

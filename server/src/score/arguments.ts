@@ -1,3 +1,4 @@
+import { memoize } from '../base/collections';
 import {
   entriesOf,
   isObject,
@@ -12,6 +13,7 @@ import {
 } from '../base/json';
 import { code, didYouMean, listOf, literal } from '../base/text';
 import { isMatcher, mismatches, optionsOf, type Mismatch } from '../cases/matchers';
+import type { ToolCall } from '../models/model';
 import { demandOf, typedValue } from '../toolset/breach-words';
 import {
   admitsName,
@@ -30,6 +32,8 @@ export type ArgumentProblem = Omit<Problem, 'tool' | 'call'>;
 type Facets = ReturnType<typeof facetsOf>;
 
 const MAX_ARGUMENT_NESTING = 100;
+const MAX_SHARED_START = 60;
+const CONTEXT_LENGTH = 20;
 
 /** A call's arguments, or undefined if they are no JSON object. Providers write "no arguments" as `""` or null. */
 export function parseArguments(text: string): JsonObject | undefined {
@@ -37,6 +41,9 @@ export function parseArguments(text: string): JsonObject | undefined {
   if (parsed === null || parsed === '') return {};
   return isObject(parsed) && !nestsDeeper(parsed, MAX_ARGUMENT_NESTING) ? parsed : undefined;
 }
+
+/** Shared among all who judge one call, so it must not be changed. */
+export const argumentsOf = memoize((call: ToolCall) => parseArguments(call.arguments));
 
 /** What is wrong with a call's arguments, in order of precedence and with one problem for each place. */
 export function argumentProblems(schema: JsonObject, args: JsonObject, expected: JsonObject = {}): ArgumentProblem[] {
@@ -98,7 +105,7 @@ function breachProblem(root: JsonObject, breach: Breach): ArgumentProblem {
   }
   const itemTypes = (): string[] => argumentFacets(root, [...path, 0]).flatMap(({ schema }) => typesOf(schema));
   const isCoercion =
-    (keyword === 'type' && convertsToType(value, demand as string[], itemTypes())) ||
+    (keyword === 'type' && convertsToType(value, demand as string[], itemTypes)) ||
     (keyword === 'enum' && convertsToOneOf(value, itemsOf(demand)));
   const sent = keyword === 'type' || isCoercion ? typedValue(value) : literal(value);
   return {
@@ -110,13 +117,15 @@ function breachProblem(root: JsonObject, breach: Breach): ArgumentProblem {
 }
 
 function valueProblem({ path, expected, actual }: Mismatch): ArgumentProblem {
-  const options = optionsOf(expected).map((option) =>
-    valueAt(option, ['$absent']) ? 'left out' : isMatcher(option) ? undefined : literal(option),
+  const mayBeAbsent = optionsOf(expected).some((option) => valueAt(option, ['$absent']));
+  const options = optionsOf(expected).filter(
+    (option) => !mayBeAbsent || !(valueAt(option, ['$absent']) || option === null || option === ''),
   );
-  const wanted = options.every((option) => option !== undefined)
-    ? `be ${listOf(options, 'or')}`
-    : `match ${literal(expected)}`;
-  const sent = actual === undefined ? 'was left out' : `${literal(actual)} was sent`;
+  const shown = contrasting([...options, actual ?? null]);
+  const wanted = options.some(isMatcher)
+    ? `match ${literal(expected)}`
+    : `be ${listOf([...options.map(shown), ...(mayBeAbsent ? ['left out'] : [])], 'or')}`;
+  const sent = actual === undefined ? 'was left out' : `${shown(actual)} was sent`;
   return {
     kind: 'wrong-value',
     parameter: toPointer(path),
@@ -124,4 +133,14 @@ function valueProblem({ path, expected, actual }: Mismatch): ArgumentProblem {
     expected,
     actual,
   };
+}
+
+/** A message cuts long values short, so those that begin alike are shown from just before they part. */
+function contrasting(values: Json[]): (value: Json) => string {
+  const [first = '', ...others] = values.map((value) => JSON.stringify(value));
+  let shared = 0;
+  while (others.length > 0 && shared < first.length && others.every((other) => other[shared] === first[shared]))
+    shared++;
+  if (shared <= MAX_SHARED_START) return literal;
+  return (value) => code(`…${JSON.stringify(value).slice(shared - CONTEXT_LENGTH)}`);
 }

@@ -6,7 +6,7 @@ import type { ExpectedCall } from '../cases/case';
 import type { Reply, ToolCall } from '../models/model';
 import type { ToolDefinition } from '../toolset/definition';
 import { declares } from '../toolset/schema';
-import { argumentProblems, parseArguments } from './arguments';
+import { argumentProblems, argumentsOf } from './arguments';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from './verdict';
 
 export type Answer = Pick<Reply, 'calls' | 'unparsable'>;
@@ -78,7 +78,7 @@ function pairProblems({ tool, args }: ExpectedCall, call: ToolCall, index: numbe
       },
     ];
   }
-  const actual = parseArguments(call.arguments);
+  const actual = argumentsOf(call);
   if (!actual)
     return [{ kind: 'malformed', ...at, message: `The arguments are not a JSON object: ${code(call.arguments)}.` }];
   return argumentProblems(definition.parameters, actual, args).map((problem) => ({ ...problem, ...at }));
@@ -126,7 +126,7 @@ function unaskedArguments(
 ): NonNullable<Verdict['unasked']> {
   const definition = call && wanted?.tool === call.name && offered.get(call.name);
   if (!definition) return [];
-  return entriesOf(parseArguments(call.arguments))
+  return entriesOf(argumentsOf(call))
     .filter(
       ([name, value]) =>
         value !== null && declares(definition.parameters, name) && member(wanted.args, name) === undefined,

@@ -1,37 +1,53 @@
+import { isDeepStrictEqual } from 'node:util';
 import { entriesOf, isObject, member, type Json, type JsonObject } from '../base/json';
-import { isMatcher, matches } from '../cases/matchers';
+import { isMatcher, matches, optionsOf } from '../cases/matchers';
 import { requiredNames } from '../toolset/schema';
+
+/** What each call of the reply holds at one place. */
+type Sent = (Json | undefined)[];
 
 export const ABSENT = { $absent: true };
 
 /**
  * A case lists the members that matter, and an official answer all that are right. So a member that was `sent` and is
- * not listed must be left out, unless the doc requires it or it holds its default.
+ * not listed must be left out, unless the doc requires it. To leave a member out and to send its default are the same.
  */
-export function closedMembers(expected: JsonObject, sent: Json[], schema: Json | undefined): Record<string, Json> {
-  const propertyOf = (key: string): Json | undefined => member(member(schema, 'properties'), key);
-  const members = new Map(
-    entriesOf(expected).map(([key, value]) => [key, closed(value, membersAt(sent, key), propertyOf(key))]),
-  );
+export function closedMembers(expected: JsonObject, sent: Sent, schema: Json | undefined): Record<string, Json> {
   const required = isObject(schema) ? requiredNames(schema) : [];
-  for (const [key, value] of sent.flatMap(entriesOf)) {
-    if (members.has(key) || required.includes(key) || key.startsWith('$')) continue;
-    const preset = member(propertyOf(key), 'default') ?? null;
-    const harmless = preset === null ? ABSENT : { $oneOf: [ABSENT, preset] };
-    if (!matches(harmless, value)) members.set(key, harmless);
-  }
-  return Object.fromEntries(members);
+  const members = new Map(entriesOf(expected));
+  for (const [key] of sent.flatMap(entriesOf))
+    if (!members.has(key) && !required.includes(key) && !key.startsWith('$')) members.set(key, ABSENT);
+  return Object.fromEntries(
+    Array.from(members, ([key, value]) => {
+      const property = member(member(schema, 'properties'), key);
+      const given = sent.map((each) => member(each, key));
+      return [key, withDefault(closed(value, given, property), member(property, 'default'), given)];
+    }),
+  );
 }
 
-export function closed(expected: Json, sent: Json[], schema: Json | undefined): Json {
+function withDefault(wanted: Json, preset: Json | undefined, sent: Sent): Json {
+  if (preset === undefined || preset === null) return wanted;
+  const options = optionsOf(wanted);
+  if (!options.includes(ABSENT))
+    return sent.includes(undefined) && matches(wanted, preset) ? { $oneOf: [...options, ABSENT] } : wanted;
+  const isSent = sent.some((value) => isDeepStrictEqual(value, preset));
+  return isSent && !matches(wanted, preset) ? { $oneOf: [preset, ...options] } : wanted;
+}
+
+export function closed(expected: Json, sent: Sent, schema: Json | undefined): Json {
   if (Array.isArray(expected))
-    return expected.map((item, index) => closed(item, membersAt(sent, index), member(schema, 'items')));
+    return expected.map((item, index) =>
+      closed(
+        item,
+        sent.map((each) => member(each, index)),
+        member(schema, 'items'),
+      ),
+    );
   if (!isObject(expected)) return expected;
   if (!isMatcher(expected)) return closedMembers(expected, sent, schema);
   const { $oneOf } = expected;
-  return Array.isArray($oneOf) ? { $oneOf: $oneOf.map((option) => closed(option, sent, schema)) } : expected;
-}
-
-function membersAt(values: Json[], key: string | number): Json[] {
-  return values.map((value) => member(value, key)).filter((value) => value !== undefined);
+  return Array.isArray($oneOf) && $oneOf.some((option) => option !== ABSENT && typeof option === 'object')
+    ? { $oneOf: $oneOf.map((option) => closed(option, sent, schema)) }
+    : expected;
 }

@@ -27,6 +27,8 @@ export interface Marked {
 export interface SuiteCall extends ExpectedCall {
   /** Where arguments are source text: what is left of a problem once that text is read. */
   reread?: (problem: Problem) => Problem | undefined;
+  /** Why no reply can pass officially, if the answer is faulty. */
+  flaw?: string;
 }
 
 /** One row of a suite's data, in one way of asking. Members that cost time are worked out on first use. */

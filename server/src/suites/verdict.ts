@@ -1,48 +1,70 @@
+import { fromPointer } from '../base/json';
 import { code, listOf } from '../base/text';
 import type { ExpectedCall } from '../cases/case';
 import type { Reply } from '../models/model';
 import { parseWrittenCalls } from '../models/prompted/parse';
-import { parseArguments } from '../score/arguments';
+import { argumentsOf } from '../score/arguments';
 import { judge, outcomeOf, type Answer } from '../score/judge';
 import type { FailureKind, Problem, Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
+import { requiredNames } from '../toolset/schema';
 import { closedMembers } from './close';
-import { leniencyNote, quirkNote } from './notes';
+import { leniencyNote, quirkNote, type Allowance } from './notes';
 import type { Question } from './suite';
 import { widened } from './widen';
 
 type Tools = readonly ToolDefinition[];
 type Answers = NonNullable<Question['answers']>;
-type Own = Verdict & { docsDisagree?: boolean };
 
 const BY_SCHEMA: FailureKind[] = ['unknown-parameter', 'missing-required', 'type-coercion', 'schema-violation'];
+
+const isBySchema = ({ kind }: Problem): boolean => BY_SCHEMA.includes(kind);
 
 /** The official verdict on a reply, with our own kind beside it. */
 export function suiteVerdict(question: Question, sent: Reply): Verdict & { reply: Reply } {
   const { official, reply, byWords } = question.mark(sent);
   const { tools, answers } = question;
   const answer = withAttempt(reply, tools);
-  const { docsDisagree, ...own } = answers ? judgeByAnswers(answer, answers, tools) : judgeAnyCall(answer, tools);
+  const own = answers ? judgeByAnswers(answer, answers, tools) : judgeAnyCall(answer, tools);
   const [problem] = own.problems;
   const note =
     official === null
-      ? problem && leniencyNote(problem, own.expected)
-      : !problem && quirkNote(official, { ...own, byWords, docsDisagree });
+      ? problem && leniencyNote(problem)
+      : !problem && quirkNote(official, question, byWords ? 'words' : answers && allowanceFor(answer, answers, tools));
   return { ...own, status: official === null ? 'passed' : 'failed', official, ...(note && { note }), reply };
 }
 
-function judgeByAnswers(answer: Answer, answers: Answers, tools: Tools): Own {
-  const close = ({ tool, args = {} }: ExpectedCall): ExpectedCall => {
-    const sent = answer.calls.flatMap((call) => (call.name === tool && parseArguments(call.arguments)) || []);
-    return { tool, args: closedMembers(args, sent, tools.find(({ name }) => name === tool)?.parameters) };
-  };
-  const closed = answers.map((calls) => calls.map(close)) as Answers;
+function judgeByAnswers(answer: Answer, answers: Answers, tools: Tools): Verdict {
+  const closed = closedAnswers(answer, answers, tools);
   const byDocs = judge(answer, closed, tools);
   const reread = answers[0][0]?.reread;
   if (reread) return { ...byDocs, ...outcomeOf(byDocs.problems.flatMap((problem) => reread(problem) ?? [])) };
-  if (!byDocs.problems.some(({ kind }) => BY_SCHEMA.includes(kind))) return byDocs;
-  const lenient = judge(answer, closed, admitting(answers.flat(), tools));
-  return { ...lenient, docsDisagree: lenient.kind === null };
+  const wider = byDocs.problems.some(isBySchema) ? admitting(answers.flat(), tools) : tools;
+  return wider.every((tool, index) => tool.parameters === tools[index]?.parameters)
+    ? byDocs
+    : judge(answer, closed, wider);
+}
+
+/** What we let pass in a reply that we find right, and that a literal reading of the suite would not. */
+function allowanceFor(answer: Answer, answers: Answers, tools: Tools): Allowance | undefined {
+  const { problems } = judge(answer, closedAnswers(answer, answers, []), tools);
+  if (problems.length === 0) return undefined;
+  if (answers[0][0]?.reread) return 'source';
+  return problems.some((problem) => problem.kind === 'wrong-value' && isOptional(problem, tools)) ? 'default' : 'docs';
+}
+
+function isOptional({ tool, parameter = '' }: Problem, tools: Tools): boolean {
+  const [name = '', inner] = fromPointer(parameter);
+  const parameters = tools.find((each) => each.name === tool)?.parameters ?? {};
+  return inner !== undefined || !requiredNames(parameters).includes(name);
+}
+
+function closedAnswers({ calls }: Answer, answers: Answers, tools: Tools): Answers {
+  const close = ({ tool, args = {} }: ExpectedCall): ExpectedCall => {
+    const sent = calls.filter(({ name }) => name === tool).map((call) => argumentsOf(call) ?? {});
+    return { tool, args: closedMembers(args, sent, tools.find(({ name }) => name === tool)?.parameters) };
+  };
+  return answers.map((expected) => expected.map(close)) as Answers;
 }
 
 /** A call that stands in the text, and that the suite did not decode, is a broken attempt rather than no call. */
@@ -51,13 +73,16 @@ function withAttempt(reply: Reply, tools: Tools): Answer {
   for (const format of ['json', 'python', 'xml'] as const) {
     const names = parseWrittenCalls(reply.text, tools, format).calls.map(({ name }) => code(name));
     if (names.length > 0)
-      return { calls: [], unparsable: `The suite did not decode the text in which ${listOf(names)} is called.` };
+      return {
+        calls: [],
+        unparsable: `It is a well-formed call to ${listOf(names)}, but in plain text that the suite does not decode.`,
+      };
   }
   const format = /^\W*[\w.]+\(/.test(reply.text) ? 'python' : 'json';
   return { calls: [], unparsable: parseWrittenCalls(reply.text, tools, format).unparsable };
 }
 
-function judgeAnyCall(answer: Answer, tools: Tools): Own {
+function judgeAnyCall(answer: Answer, tools: Tools): Verdict {
   if (answer.calls.length > 0) return judge(answer, [answer.calls.map(({ name }) => ({ tool: name }))], tools);
   const problem: Problem =
     answer.unparsable === undefined

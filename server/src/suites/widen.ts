@@ -3,7 +3,10 @@ import { isMatcher, matches } from '../cases/matchers';
 import { hasType, propertyNames, requiredNames, typesOf } from '../toolset/schema';
 import { validatorFor } from '../toolset/validator';
 
-/** A schema that also admits what an official answer holds: the two disagree in places, and the model is not to blame. */
+/**
+ * A schema that also admits what an official answer holds, for where the two disagree the model is not to blame.
+ * It is the same object if they agree.
+ */
 export function widened(schema: JsonObject, expected: Json): JsonObject {
   if (isMatcher(expected)) return itemsOf(member(expected, '$oneOf')).reduce(widened, schema);
   const types = typesOf(schema);
@@ -11,7 +14,9 @@ export function widened(schema: JsonObject, expected: Json): JsonObject {
     types.length === 0 || hasType(expected, types) ? schema : { ...schema, type: [...types, jsonType(expected)] };
   if (isObject(expected)) return withMembers(typed, expected);
   if (!Array.isArray(expected)) return withValue(typed, expected);
-  return isObject(typed.items) ? { ...typed, items: expected.reduce(widened, typed.items) } : typed;
+  if (!isObject(typed.items)) return typed;
+  const items = expected.reduce(widened, typed.items);
+  return items === typed.items ? typed : { ...typed, items };
 }
 
 function withMembers(schema: JsonObject, expected: JsonObject): JsonObject {
@@ -19,17 +24,21 @@ function withMembers(schema: JsonObject, expected: JsonObject): JsonObject {
     const value = member(expected, name);
     return value !== undefined && !matches(value, undefined);
   });
-  if (propertyNames(schema).length === 0) return { ...schema, required };
-  const listed = entriesOf(expected).map(([name, value]): [string, Json] => {
+  const listed = propertyNames(schema).length === 0 ? [] : entriesOf(expected);
+  const changed = listed.flatMap(([name, value]): [string, Json][] => {
     const property = member(schema.properties, name);
-    return [name, widened(isObject(property) ? property : {}, value)];
+    const wider = isObject(property) ? widened(property, value) : {};
+    return wider === property ? [] : [[name, wider]];
   });
-  return { ...schema, required, properties: Object.fromEntries([...entriesOf(schema.properties), ...listed]) };
+  if (changed.length === 0 && required.length === requiredNames(schema).length) return schema;
+  return { ...schema, required, properties: Object.fromEntries([...entriesOf(schema.properties), ...changed]) };
 }
 
 function withValue(schema: JsonObject, value: Json): JsonObject {
+  const breaches = validatorFor(schema).breaches(value);
+  if (breaches.length === 0) return schema;
   const wider = { ...schema };
-  for (const { keyword, demand } of validatorFor(schema).breaches(value)) {
+  for (const { keyword, demand } of breaches) {
     if (keyword === 'enum') wider.enum = [...itemsOf(demand), value];
     else Reflect.deleteProperty(wider, keyword);
   }

@@ -1,4 +1,5 @@
 import { entriesOf, isObject, itemsOf, member, valueAt, type Json } from '../../base/json';
+import { code } from '../../base/text';
 import type { ToolDefinition } from '../../toolset/definition';
 import { ABSENT } from '../close';
 import type { Question, SuiteCall } from '../suite';
@@ -20,8 +21,14 @@ export function answersOf(groundTruth: Json, category: string, tools: readonly T
         tool,
         args: membersOf(allowed, tools.find(({ name }) => name === tool)?.parameters),
         reread: REREADERS.get(category),
+        flaw: flawOf(allowed),
       })),
   ];
+}
+
+function flawOf(allowed: Json): string | undefined {
+  const [name] = entriesOf(allowed).find(([, options]) => Array.isArray(options) && options.length === 0) ?? [];
+  return name && `The official answer allows no value at all for ${code(name)}.`;
 }
 
 /** `allowed` lists the alternatives for each key. */
@@ -37,7 +44,7 @@ function membersOf(allowed: Json, schema: Json | undefined): Record<string, Json
 /** The alternative `""` lets an argument be left out, or be empty where its doc allows that. */
 function choiceOf(alternatives: Json[], schema: Json | undefined): Json {
   const options = alternatives.filter((each) => each !== '').map((each) => valueOf(each, schema));
-  if (options.length < alternatives.length) {
+  if (options.length < alternatives.length || options.length === 0) {
     const type = member(schema, 'type') ?? 'string';
     if (type === 'string' && member(schema, 'enum') === undefined) options.push('');
     if (type === 'array' && !options.some((each) => Array.isArray(each) && each.length === 0)) options.push([]);

@@ -26,6 +26,8 @@ const READINGS = {
 /** A problem with an argument that is source text, once that text is read. Undefined if it spells a right value. */
 export function reread(problem: Problem, language: keyof typeof READINGS): Problem | undefined {
   const { kind, expected, actual, parameter = '' } = problem;
+  // The right list or map, sent as itself rather than as source text.
+  if (kind === 'schema-violation' && expected === undefined && actual) return { ...problem, kind: 'type-coercion' };
   if (kind !== 'wrong-value' || expected === undefined || typeof actual !== 'string') return problem;
   const isRight = (value: Json): boolean => matches(closed(expected, [value], undefined), value);
   const readings = READINGS[language](actual).map(toJson);
