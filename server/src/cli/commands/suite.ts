@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../../base/errors';
 import { displayPath, withFile } from '../../base/files';
@@ -60,11 +60,14 @@ function filesAt(path: string): string[] {
   return files;
 }
 
+/** The last two names of the path, one of which is usually the model's. */
+const labelOf = ([first = '']: readonly string[]): string => resolve(first).split(sep).slice(-2).join('/');
+
 async function judgeSaved(
   job: SuiteJob,
   paths: readonly string[],
   project: Project,
-  { model: [model = 'saved replies', ...others] = [], out, dryRun, format }: SuiteOptions,
+  { model: [model = labelOf(paths), ...others] = [], out, dryRun, format }: SuiteOptions,
   show: Show,
 ): Promise<number> {
   if (others.length > 0) throw new InputError('With --replies, --model only names their model. Give it once.');

@@ -4,12 +4,12 @@ import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
+import { readLines, type Line } from '../../base/lines';
 import { code } from '../../base/text';
 import { stringOf } from '../../models/content';
 import { loadJson } from '../../models/python/json';
 import type { Dict, PythonValue } from '../../models/python/value';
 import type { SuiteEntry } from '../../probes/trial';
-import { readLines, type Line } from '../lines';
 import { CATEGORIES, isMultiTurn, isSpecial, LANGUAGES, type Language } from './categories';
 
 export type Doc = JsonObject & { name: string };

@@ -13,7 +13,6 @@ interface Wording {
   time: string;
   profile: string;
   functions: string;
-  transcript: string;
 }
 
 const WORDING: Record<Language, Wording> = {
@@ -33,7 +32,6 @@ const WORDING: Record<Language, Wording> = {
     time: 'Count dates and times from this:',
     profile: 'What is known of the user. Take from it the values that the conversation leaves open:',
     functions: 'The functions:',
-    transcript: 'The conversation so far:',
   },
   zh: {
     task: [
@@ -51,7 +49,6 @@ const WORDING: Record<Language, Wording> = {
     time: '日期和时间以此为准：',
     profile: '以下是用户的资料。对话中没有说明的取值，请从中获取：',
     functions: '可用的函数：',
-    transcript: '到目前为止的对话：',
   },
 };
 
@@ -69,7 +66,7 @@ export function requestFor(row: Row): ModelRequest {
   return {
     messages: [
       { role: 'system', content: system },
-      { role: 'user', content: `${wording.transcript}\n${row.transcript}` },
+      { role: 'user', content: row.transcript },
     ],
     tools: [],
     prompted: false,

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
+import { readLines, type Line } from '../../base/lines';
 import { code, plural } from '../../base/text';
 import { loadJson } from '../../models/python/json';
 import type { Dict } from '../../models/python/value';
-import { readLines, type Line } from '../lines';
 import type { Question, SavedReplies, SavedReply, SuiteChoice } from '../suite';
 import { CATEGORIES, LANGUAGES, type Language } from './categories';
 import { chosenCategories, chosenLanguage, isAgent, languageNamed } from './choice';

@@ -1,9 +1,9 @@
 import { memoize } from '../../base/collections';
 import { itemsOf, valueAt } from '../../base/json';
+import type { Line } from '../../base/lines';
 import { stringOf } from '../../models/content';
 import { loadJson } from '../../models/python/json';
 import type { Dict, PythonCall, PythonValue } from '../../models/python/value';
-import type { Line } from '../lines';
 import { languageOf } from './categories';
 import type { Row } from './data';
 import { OMITTED, typed } from './types';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath, readText } from '../../base/files';
 import { entriesOf, isObject, itemsOf, member, tryParseJson, type Json, type JsonObject } from '../../base/json';
+import { readLines, type Line } from '../../base/lines';
 import { code } from '../../base/text';
 import type { ChatMessage } from '../../cases/case';
-import { readLines, type Line } from '../lines';
 import { CATEGORIES, FORMAT_SENSITIVITY, hasAnswers, isCategory, type Category } from './categories';
 
 export interface Doc extends JsonObject {

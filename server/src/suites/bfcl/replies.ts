@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
+import { readLines, type Line } from '../../base/lines';
 import { code, listOf, plural } from '../../base/text';
-import { readLines, type Line } from '../lines';
 import type { SavedReplies, SavedReply, SuiteChoice } from '../suite';
 import { FORMAT_SENSITIVITY, isCategory, isMultiTurnOrAgentic } from './categories';
 import { questionsOf } from './choice';

@@ -1,8 +1,8 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
+import type { Line } from '../../base/lines';
 import type { Reply, ToolCall } from '../../models/model';
 import { loadJson } from '../../models/python/json';
 import { toJsonText, type Dict, type PythonValue } from '../../models/python/value';
-import type { Line } from '../lines';
 import type { SavedReply } from '../suite';
 
 /** A row of BFCL's own result files, rather than one with `calls` or `text`. */

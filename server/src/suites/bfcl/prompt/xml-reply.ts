@@ -1,6 +1,6 @@
+import { parseXml, XmlElement, XmlText } from '@rgrove/parse-xml';
 import { parseLiteral } from '../../../models/python/calls';
 import type { PythonCall, PythonValue } from '../../../models/python/value';
-import { type Element, parseElements } from './xml';
 
 const DIGITS = String.raw`\d(?:_?\d)*`;
 const INTEGER = new RegExp(`^[+-]?${DIGITS}$`);
@@ -11,18 +11,19 @@ const FLOAT = new RegExp(
 
 /** Reads what stands inside `<functions>`. A value is of the type that the reply gives it, whatever the doc says. */
 export function decodeXml(content: string, format: 'verbose-xml' | 'concise-xml'): PythonCall[] | undefined {
-  const elements = parseElements(content);
-  if (!elements) return undefined;
+  const functions = parsed(content);
+  if (!functions) return undefined;
   const isVerbose = format === 'verbose-xml';
   const calls: PythonCall[] = [];
-  for (const call of tagged('function', elements)) {
-    const name = call.attributes.get('name');
+  for (const call of tagged('function', functions)) {
+    const name = call.attributes.name;
     if (name === undefined) return undefined;
-    const [holder = call] = isVerbose ? tagged('params', call.children) : [];
+    const [holder = call] = isVerbose ? tagged('params', call) : [];
     const args = new Map<string, PythonValue>();
-    for (const { attributes, text } of tagged('param', holder.children)) {
-      const key = attributes.get('name') ?? (isVerbose ? 'None' : undefined);
-      const value = typed(isVerbose ? (attributes.get('value') ?? '') : text.trim(), attributes.get('type'));
+    for (const { attributes, children } of tagged('param', holder)) {
+      const text = children[0] instanceof XmlText ? children[0].text : '';
+      const key = attributes.name ?? (isVerbose ? 'None' : undefined);
+      const value = typed(isVerbose ? (attributes.value ?? '') : text.trim(), attributes.type);
       if (key === undefined || value === undefined) return undefined;
       args.set(key, value);
     }
@@ -31,8 +32,17 @@ export function decodeXml(content: string, format: 'verbose-xml' | 'concise-xml'
   return calls;
 }
 
-function tagged(tag: string, elements: Element[]): Element[] {
-  return elements.filter((element) => element.tag === tag);
+/** BFCL's parser forgives nothing, not even a bare `&`. */
+function parsed(content: string): XmlElement | null {
+  try {
+    return parseXml(`<functions>${content}</functions>`).root;
+  } catch {
+    return null;
+  }
+}
+
+function tagged(tag: string, { children }: XmlElement): XmlElement[] {
+  return children.filter((child) => child instanceof XmlElement).filter(({ name }) => name === tag);
 }
 
 function typed(text: string, type = 'string'): PythonValue | undefined {
