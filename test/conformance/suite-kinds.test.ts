@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { readLines } from '../../server/src/base/lines';
 import { acebench } from '../../server/src/suites/acebench';
 import { bfcl } from '../../server/src/suites/bfcl';
-import { readLines } from '../../server/src/suites/lines';
 import { suiteVerdict } from '../../server/src/suites/verdict';
 import { data } from './shared';
 

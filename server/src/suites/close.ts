@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { entriesOf, isObject, member, type Json, type JsonObject } from '../base/json';
+import { isObject, member, type Json, type JsonObject } from '../base/json';
 import { isMatcher, matches, optionsOf } from '../cases/matchers';
 import { requiredNames } from '../toolset/schema';
 
@@ -14,16 +14,17 @@ export const ABSENT = { $absent: true };
  */
 export function closedMembers(expected: JsonObject, sent: Sent, schema: Json | undefined): Record<string, Json> {
   const required = isObject(schema) ? requiredNames(schema) : [];
-  const members = new Map(entriesOf(expected));
-  for (const [key] of sent.flatMap(entriesOf))
-    if (!members.has(key) && !required.includes(key) && !key.startsWith('$')) members.set(key, ABSENT);
-  return Object.fromEntries(
-    Array.from(members, ([key, value]) => {
-      const property = member(member(schema, 'properties'), key);
-      const given = sent.map((each) => member(each, key));
-      return [key, withDefault(closed(value, given, property), member(property, 'default'), given)];
-    }),
-  );
+  const properties = member(schema, 'properties');
+  const members = { ...expected } as Record<string, Json>;
+  for (const each of sent)
+    for (const key of isObject(each) ? Object.keys(each) : [])
+      if (!(key in members) && !required.includes(key) && !key.startsWith('$')) members[key] = ABSENT;
+  for (const key in members) {
+    const property = member(properties, key);
+    const given = sent.map((each) => member(each, key));
+    members[key] = withDefault(closed(members[key] ?? null, given, property), member(property, 'default'), given);
+  }
+  return members;
 }
 
 function withDefault(wanted: Json, preset: Json | undefined, sent: Sent): Json {

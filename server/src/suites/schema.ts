@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject } from '../base/json';
+import { isObject, type Json, type JsonObject } from '../base/json';
 import { hasType, JSON_TYPES } from '../toolset/schema';
 
 /** The names that Python, Java and JavaScript docs give to JSON's types, in lower case. */
@@ -21,40 +21,36 @@ const TYPE_NAMES = new Map([
 
 /** A suite's parameter doc as valid JSON Schema. A type that JSON has no name for, such as `any`, allows every value. */
 export function plainSchema(parameters: JsonObject): JsonObject {
-  const schema: JsonObject = {};
-  for (const keyword in parameters) {
-    const value = plainValue(keyword, parameters[keyword]);
-    if (value !== undefined) schema[keyword] = value;
+  const schema = { ...parameters };
+  const { type, properties, patternProperties, additionalProperties, items, required, enum: options } = parameters;
+  if (typeof type === 'string') {
+    const name = TYPE_NAMES.get(type) ?? TYPE_NAMES.get(type.toLowerCase());
+    if (name) schema.type = name;
+    else delete schema.type;
   }
-  if (Array.isArray(schema.enum)) placeEnum(schema, schema.enum);
+  if ('optional' in schema) delete schema.optional;
+  if (isObject(properties)) schema.properties = plainProperties(properties);
+  if (isObject(items)) schema.items = plainSchema(items);
+  if (isObject(patternProperties)) schema.patternProperties = plainProperties(patternProperties);
+  if (isObject(additionalProperties)) schema.additionalProperties = plainSchema(additionalProperties);
+  if (Array.isArray(required)) schema.required = [...new Set(required)];
+  if (Array.isArray(options)) placeEnum(schema, [...new Set(options)]);
   return schema;
 }
 
-function plainValue(keyword: string, value: Json | undefined): Json | undefined {
-  switch (keyword) {
-    case 'type':
-      return typeof value === 'string' ? TYPE_NAMES.get(value.toLowerCase()) : value;
-    case 'properties':
-    case 'patternProperties':
-      return Object.fromEntries(
-        entriesOf(value).flatMap(([name, each]) => (isObject(each) ? [[name, plainSchema(each)]] : [])),
-      );
-    case 'items':
-    case 'additionalProperties':
-      return isObject(value) ? plainSchema(value) : value;
-    case 'required':
-    case 'enum':
-      return Array.isArray(value) ? [...new Set(value)] : undefined;
-    case 'optional':
-      return undefined;
-    default:
-      return value;
+function plainProperties(written: JsonObject): JsonObject {
+  const properties = { ...written };
+  for (const name in properties) {
+    const property = properties[name];
+    properties[name] = isObject(property) ? plainSchema(property) : {};
   }
+  return properties;
 }
 
 /** Docs put the options of a list's items on the list, and give options that their own type rules out. */
 function placeEnum(schema: JsonObject, options: Json[]): void {
   const { type, items } = schema;
+  schema.enum = options;
   if (options.some((option) => typeof type !== 'string' || hasType(option, [type]))) return;
   delete schema.enum;
   if (type === 'array') schema.items = plainSchema({ enum: options, ...(isObject(items) && items) });

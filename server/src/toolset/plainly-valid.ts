@@ -1,4 +1,6 @@
+import { fullFormats, type FormatName } from 'ajv-formats/dist/formats.js';
 import { isObject, itemsOf, member, type Json, type JsonObject, type Path } from '../base/json';
+import { compilePattern, patternFault } from '../base/pattern';
 import { hasType, JSON_TYPES, propertyNames, requiredNames, typesOf, walkSchema } from './schema';
 
 // ajv takes milliseconds to compile a schema, and a tenth of a second for a meta-schema. These tests settle the
@@ -16,26 +18,35 @@ export interface Breach {
 
 const ANNOTATIONS = new Set(['title', 'description', 'default', 'examples', 'example', 'deprecated', 'nullable']);
 
-const asNumber = (value: Json): number | undefined => (typeof value === 'number' ? value : undefined);
-const characters = (value: Json): number | undefined =>
-  typeof value === 'string' ? Array.from(value).length : undefined;
-const itemCount = (value: Json): number | undefined => (Array.isArray(value) ? value.length : undefined);
+const length = (value: Json): number | undefined => (typeof value === 'string' ? Array.from(value).length : undefined);
 
-/** What each bound measures, if it applies to the value, and whether that is within it. In the order of ajv's errors. */
-const BOUNDS = new Map<string, [(value: Json) => number | undefined, (size: number, limit: number) => boolean]>([
-  ['maximum', [asNumber, (size, limit) => size <= limit]],
-  ['minimum', [asNumber, (size, limit) => size >= limit]],
-  ['exclusiveMinimum', [asNumber, (size, limit) => size > limit]],
-  ['maxLength', [characters, (size, limit) => size <= limit]],
-  ['minLength', [characters, (size, limit) => size >= limit]],
-  ['maxItems', [itemCount, (size, limit) => size <= limit]],
-  ['minItems', [itemCount, (size, limit) => size >= limit]],
-]);
+/** Keywords that limit a value of one type, in the order of ajv's errors. */
+const LIMITS: Record<string, (value: Json, demand: never) => boolean> = {
+  maximum: (value, limit: number) => typeof value !== 'number' || value <= limit,
+  minimum: (value, limit: number) => typeof value !== 'number' || value >= limit,
+  exclusiveMinimum: (value, limit: number) => typeof value !== 'number' || value > limit,
+  maxLength: (value, limit: number) => (length(value) ?? limit) <= limit,
+  minLength: (value, limit: number) => (length(value) ?? limit) >= limit,
+  // A pattern that runs away cannot convict a value.
+  pattern: (value, source: string) => typeof value !== 'string' || compilePattern(source).test(value) !== false,
+  format: hasFormat,
+  maxItems: (value, limit: number) => !Array.isArray(value) || value.length <= limit,
+  minItems: (value, limit: number) => !Array.isArray(value) || value.length >= limit,
+};
 
-const CHECKED = new Set([
-  ...['type', 'const', 'enum', 'anyOf', 'items', 'properties', 'required', 'additionalProperties'],
-  ...BOUNDS.keys(),
-]);
+const STRUCTURE = ['type', 'const', 'enum', 'anyOf', 'items', 'properties', 'required', 'additionalProperties'];
+const CHECKED = new Set([...STRUCTURE, ...Object.keys(LIMITS)]);
+
+type FormatTest = RegExp | boolean | ((value: Json) => boolean);
+
+function hasFormat(value: Json, name: string): boolean {
+  if (!Object.hasOwn(fullFormats, name)) return true;
+  const format = fullFormats[name as FormatName] as FormatTest | { type?: string; validate: FormatTest };
+  const { type = 'string', validate } =
+    typeof format === 'object' && 'validate' in format ? format : { validate: format };
+  if (typeof value !== type || typeof validate === 'boolean') return true;
+  return validate instanceof RegExp ? validate.test(value as string) : validate(value);
+}
 
 /** Leaving its subschemas aside. */
 function isOrdinary(schema: Json | undefined): schema is JsonObject {
@@ -43,7 +54,7 @@ function isOrdinary(schema: Json | undefined): schema is JsonObject {
   if (typeof schema.const === 'object' && schema.const !== null) return false;
   for (const keyword in schema)
     if (!ANNOTATIONS.has(keyword) && !(CHECKED.has(keyword) && isWellFormed(keyword, schema[keyword]))) return false;
-  return true;
+  return typeof schema.pattern !== 'string' || !patternFault(schema.pattern);
 }
 
 function isOrdinaryThroughout(schema: Json | undefined): boolean {
@@ -73,12 +84,11 @@ function collect(schema: Json | undefined, value: Json, path: Path, breaches: Br
     breaches.push({ keyword: 'enum', path, value, demand: [schema.const] });
   if (Array.isArray(schema.enum) && !schema.enum.includes(value))
     breaches.push({ keyword: 'enum', path, value, demand: schema.enum });
-  BOUNDS.forEach(([measure, isWithin], keyword) => {
-    const demand = schema[keyword];
-    if (typeof demand !== 'number') return;
-    const size = measure(value);
-    if (size !== undefined && !isWithin(size, demand)) breaches.push({ keyword, path, value, demand });
-  });
+  if (Object.keys(schema).some((keyword) => keyword in LIMITS))
+    for (const [keyword, holds] of Object.entries(LIMITS)) {
+      const demand = schema[keyword];
+      if (demand !== undefined && !holds(value, demand as never)) breaches.push({ keyword, path, value, demand });
+    }
 
   if (isObject(value)) return collectMembers(schema, value, path, breaches);
   return (

@@ -6,7 +6,7 @@ import { validatorFor } from '../../../server/src/toolset/validator';
 
 const KEYWORDS =
   'type description $ref const properties $defs required enum examples items additionalProperties anyOf minimum exclusiveMinimum maximum minLength maxLength minItems';
-const scalar = fc.constantFrom('string', 'integer', 'float', '', '😀', -1, 0, 2, 1.5, true, null);
+const scalar = fc.constantFrom('string', 'integer', 'float', '', '😀', '2026-02-28', -1, 0, 2, 1.5, true, null);
 const { schema } = fc.letrec((tie) => ({
   schema: fc.dictionary(fc.constantFrom(...KEYWORDS.split(' ')), tie('value'), { maxKeys: 2 }),
   value: fc.oneof({ maxDepth: 2 }, scalar, scalar, fc.array(tie('value'), { maxLength: 2 }), tie('schema')),
@@ -38,6 +38,8 @@ const ordinary = (depth) =>
       type: fc.oneof(type, fc.uniqueArray(type, { minLength: 1, maxLength: 2 })),
       nullable: fc.boolean(),
       description: fc.constant('Text.'),
+      pattern: fc.constantFrom('^s', '\\d'),
+      format: fc.constantFrom('date', 'email', 'uri', 'int32', 'password', 'unheard-of'),
       const: scalar,
       enum: fc.uniqueArray(scalar, { minLength: 1, maxLength: 6 }),
       required: fc.uniqueArray(name, { maxLength: 2 }),
@@ -73,7 +75,7 @@ test("an ordinary schema's breaches are ajv's", () => {
     }),
     { numRuns: 150 },
   );
-  expect(keywords.size).toBe(11);
+  expect(keywords.size).toBe(13);
 });
 
 test('a property that needs ajv is not overlooked when the value lacks it', () => {
