@@ -93,8 +93,10 @@ it('reruns the case, and leads back to the full run', async () => {
   const outcome = editor.notification('The rerun passed 0 of 1 trial');
   await outcome.waitFor();
   await editor.screenshot('loop 5 rerun');
+  await expectText(editor.panel.locator('h1')).toBe('All calls');
   await outcome.getByRole('button', { name: 'Back to the Full Run' }).click();
-  // The list is still moving into place, so a click could land on a neighbour.
+  // The run arrives before its filter does, and until then a row may turn into another call's.
+  await expectText(editor.panel.locator('h1')).toBe('Failed calls');
   await editor.row('3307').press('Enter');
 });
 
