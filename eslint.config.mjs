@@ -76,6 +76,19 @@ export default defineConfig(
     },
   },
   layerRules,
+  {
+    files: ['server/src/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportExpression[source.value=/^(?!\\.|node:|node-llama-cpp$)/]',
+          message:
+            'In the split bundle, import() of a CommonJS package loses its names. Load a module of ours instead.',
+        },
+      ],
+    },
+  },
   forbid(
     ['client/src/**'],
     [

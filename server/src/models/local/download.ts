@@ -3,7 +3,7 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Response } from 'undici';
+import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import type { z } from 'zod';
 import { tryParseJson } from '../../base/json';
 import { convert } from './convert';
@@ -26,7 +26,6 @@ export async function convertedModel(repository: string, { hub, folder, signal, 
   if (existsSync(path)) return path;
 
   const finished = new AbortController();
-  const { EnvHttpProxyAgent, fetch } = await import('undici');
   const dispatcher = new EnvHttpProxyAgent();
   const get = async (file: string): Promise<Response> => {
     const response = await fetch(`${hub}/${repository}/resolve/main/${file}`, {
