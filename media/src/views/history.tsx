@@ -113,7 +113,7 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
                 <RateSample of={item.accuracy} />
               </span>
               <span class="facts">
-                {hasOtherToolsets && <span>{item.toolset}</span>}
+                {(hasOtherToolsets || item.isSuite) && <span>{item.toolset}</span>}
                 {item.isSuite && <span title={POOLED}>All cases pooled</span>}
                 {!item.complete && <span>Incomplete</span>}
                 {item.complete && !item.isSuite && <span>{GATE_WORDS[item.lapses ? 'failed' : item.gate]}</span>}
