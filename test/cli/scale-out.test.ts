@@ -25,8 +25,8 @@ const SUBJECTS = [
 ];
 
 /** A report without what a clock decides. */
-function timeless({ startedAt, usage: { latencyMs, ...usage }, ...report }) {
-  return { ...report, usage };
+function timeless(report) {
+  return { ...report, startedAt: undefined, usage: { ...report.usage, latencyMs: undefined } };
 }
 
 const rowsOf = (text: string) =>
@@ -129,6 +129,25 @@ describe('shards', () => {
     const alone = await project.cli('report', 'first', '--gate', ...JSON_FORMAT);
     expect(alone).toMatchObject({ code: 3, stderr: expect.stringContaining('without shard 2') });
     expect(alone.json()).toMatchObject({ complete: false, planned: TRIALS });
+  });
+
+  test("of a suite are refused if they judge other data or another model's replies", async () => {
+    const replies = (text: string) => [0, 1].map((n) => JSON.stringify({ id: `simple_python_${n}`, text })).join('\n');
+    const project = makeProject({ ...lockerSuite('data', 2), ours: replies('No.'), theirs: replies('Never.') });
+    const shard = (part: string, out: string, file: string) =>
+      project.cli('suite', 'bfcl', 'data', '--replies', file, '--model', 'm', '--shard', part, '--out', out);
+    await Promise.all([shard('1/2', 'first', 'ours'), shard('2/2', 'second', 'ours'), shard('2/2', 'other', 'theirs')]);
+    const questions = 'data/BFCL_v4_simple_python.json';
+    project.write(questions, project.read(questions).replaceAll('Please', 'Kindly'));
+    await shard('2/2', 'edited', 'ours');
+
+    expect((await project.cli('report', 'first', 'second')).code).toBe(0);
+    for (const other of ['other', 'edited']) {
+      expect(await project.cli('report', 'first', other)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("suite's data or saved replies"),
+      });
+    }
   });
 
   test('may outnumber the cases', async () => {
@@ -234,4 +253,12 @@ describe('a batch', () => {
     const result = await makeProject(BIKE_SHOP).cli('run', 'tools.json', ...flags);
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('no conversations') });
   });
+});
+
+test('saved replies to one case are its repeats, and a note says so if they come from several files', async () => {
+  const row = JSON.stringify({ id: 'simple_python_0', text: 'No.' });
+  const project = makeProject({ ...lockerSuite('data', 1), one: row, other: row });
+  const judged = await project.cli('suite', 'bfcl', 'data', '--replies', 'one', '--replies', 'other', ...JSON_FORMAT);
+  expect(judged.json().trials).toMatchObject([{ repeat: 0 }, { repeat: 1 }]);
+  expect(judged.stderr).toContain('one model at a time');
 });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
@@ -30,6 +31,8 @@ export interface SuitePlan {
   trials: Trial[];
   /** Those of the other shards too. */
   everyTrial: Trial[];
+  /** All that a verdict rests on and a header does not hold. */
+  material(trial: Trial): unknown;
 }
 
 function sampled<T extends Pick<Question, 'entry'>>(items: T[], { sample, seed = DEFAULT_SEED }: SuiteJob): T[] {
@@ -40,7 +43,13 @@ function planOf(job: SuiteJob, questions: readonly Question[], everyTrial: Trial
   const { name, categories, language, sample, shard } = job;
   const prompted = !replies && questions.every(({ request }) => request.prompted === false);
   const suite = { name, prompted, categories: categories?.toSorted(), language, sample, replies };
-  return { job, suite: { ...suite, sizes: sizesOf(questions) }, trials: trialsOfShard(everyTrial, shard), everyTrial };
+  return {
+    job,
+    suite: { ...suite, sizes: sizesOf(questions) },
+    trials: trialsOfShard(everyTrial, shard),
+    everyTrial,
+    material: (trial) => [trial.next([])?.messages, trial.expected],
+  };
 }
 
 export async function planSuite(job: SuiteJob): Promise<SuitePlan> {
@@ -57,27 +66,40 @@ export interface RepliesPlan extends SuitePlan {
   playerAt(price: Price | undefined): Player;
 }
 
+const POOLED_FILES =
+  'Some cases have several replies, which are pooled as repeats. If the files are of different models, judge one model at a time.';
+
 /** One trial for each saved reply. Further replies to the same question are its repeats. */
 export async function planReplies(job: SuiteJob, files: readonly string[]): Promise<RepliesPlan> {
   const { saved, questions, notes } = (await SUITES[job.name]()).readReplies(job.folder, files, job);
   if (saved.length === 0) throw new InputError(['The files hold no reply to judge.', ...notes].join(' '));
-  const seen = new Map<Question, number>();
+  const seen = new Map<string, number>();
   const replies = new Map<Playable, SavedReply>();
   const trials = saved.map((each, row) => {
-    const repeat = seen.get(each.question) ?? 0;
+    const { entry, variant } = each.question;
+    const asked = [entry.language, entry.id, variant].join(' ');
+    const repeat = seen.get(asked) ?? 0;
     const trial = trialOf(each.question, repeat, row);
-    seen.set(each.question, repeat + 1);
+    seen.set(asked, repeat + 1);
     replies.set(trial, each);
     return trial;
   });
+  const plan = planOf(job, questions, sampled(trials, job), true);
   return {
-    ...planOf(job, questions, sampled(trials, job), true),
-    notes,
+    ...plan,
+    material: (trial) => [plan.material(trial), replies.get(trial)?.reply],
+    notes: files.length > 1 && seen.size < saved.length ? [...notes, POOLED_FILES] : notes,
     playerAt: (price) =>
       replaying((trial, offer) =>
         runTrial(trial, offer, { price, ask: () => Promise.resolve(replies.get(trial) as SavedReply) }),
       ),
   };
+}
+
+function digestOf(plan: SuitePlan): string {
+  const hash = createHash('sha256');
+  for (const trial of plan.everyTrial) hash.update(JSON.stringify(plan.material(trial)));
+  return hash.digest('hex').slice(0, 16);
 }
 
 /** Saved replies bring only the name of their model. */
@@ -93,7 +115,7 @@ export function prepareSuite(plan: SuitePlan, project: Project, model: Model | s
     agent: {},
     cases: [],
     suite,
-    shard: job.shard && { ...job.shard, total: everyTrial.length },
+    shard: job.shard && { ...job.shard, total: everyTrial.length, digest: digestOf(plan) },
     settings: {
       probes: [...groupBy(everyTrial, ({ key }) => key.probe).keys()],
       seed: job.seed ?? DEFAULT_SEED,

@@ -61,7 +61,7 @@ export class Batch {
         } catch (fault) {
           if (!(fault instanceof ModelFault)) throw fault;
           if (last) this.wanted.set(last.id, last.line);
-          return fault;
+          return last?.received && last.received.status >= 300 ? failedRow(fault, last.received) : fault;
         }
       },
     };
@@ -75,4 +75,9 @@ function unanswered(refusal: Received | undefined): ModelFault {
       ? `The engine refused the request (${readComplaint(refusal.body).quote}). The next batch holds it in another form.`
       : "The batch's output has no row for this request.",
   );
+}
+
+/** The fault's own advice is about an endpoint, and a batch has none. */
+function failedRow({ cause }: ModelFault, { body }: Received): ModelFault {
+  return new ModelFault(cause, `The engine failed this request (${readComplaint(body).quote}).`);
 }

@@ -33,6 +33,7 @@ const SHARED: Record<string, (header: RunHeader) => unknown> = {
   cases: ({ agent, cases, paraphrases }) => [agent, cases, paraphrases],
   scenarios: ({ scenarioFile, scenarios }) => [scenarioFile?.digest, scenarios],
   definitions: ({ toolset, changedTools, offers }) => [toolset.tools, toolset.risks, changedTools, offers],
+  "suite's data or saved replies": ({ shard }) => shard?.digest,
 };
 
 /** One run for the shards of each model, in the place of its first. Other runs stay as they are. */

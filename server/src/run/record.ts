@@ -58,8 +58,8 @@ export interface RunHeader {
   scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
   safetyRequests?: SafetyRequest[];
   suite?: SuiteRun;
-  /** `planned` then counts this part's trials, and `total` those of all parts. */
-  shard?: Shard & { total: number };
+  /** `planned` then counts this part's trials, and `total` those of all parts. `digest` stands for a suite's data. */
+  shard?: Shard & { total: number; digest?: string };
   settings: {
     probes: string[];
     seed: number;

@@ -38,7 +38,7 @@ export type Allowance = keyof typeof ALLOWANCES;
 
 /** Why the official checker fails a reply in which we find nothing wrong. */
 export function quirkNote(official: string, { answers, entry }: Question, allowance: Allowance | undefined): string {
-  if (/decoder|output_format/.test(official))
+  if (/decoder|output_format|:wrong_count$/.test(official))
     return 'The calls are right, and the official decoder cannot read the way in which they are written.';
   const flaw = answers?.[0].find((call) => call.flaw)?.flaw;
   if (flaw) return flaw;

@@ -8,6 +8,7 @@ import { hasAnswers, languageOf } from './categories';
 import type { Decoded } from './check';
 import type { Row } from './data';
 import { decode, type Configuration } from './prompt';
+import { uncutJsonCalls } from './prompt/json-reply';
 import { underscored } from './tools';
 
 /** A way in which the model is given the tools, and writes its calls. */
@@ -46,7 +47,8 @@ export function promptedForm(configuration: Configuration): Form {
       const isAttempt = (): boolean =>
         row.docs.some(({ name }) => [`${name}(`, `"${name}"`, `'${name}'`].some((mark) => text.includes(mark))) ||
         (hasAnswers(row.category) && /^[\s`]*(?:\[|<TOOLCALL>|<function)/.test(text));
-      return { decoded: calls ?? 'decoder_failed', reply: withCalls(reply, calls ?? [], !calls && isAttempt()) };
+      const written = configuration.reply === 'json' && calls?.length === 0 ? uncutJsonCalls(text) : calls;
+      return { decoded: calls ?? 'decoder_failed', reply: withCalls(reply, written ?? [], !calls && isAttempt()) };
     },
   };
 }

@@ -27,6 +27,9 @@ function resultIn(line: Line): Reply {
   const raw = { result };
   if (result === null || typeof result === 'string') return { text: result ?? '', calls: [], raw };
   if (!Array.isArray(result)) throw line.errorAt('`result` must be text, or a list of `{"tool": "<JSON arguments>"}`.');
+  // BFCL saves a text reply of Claude's as the list of its blocks.
+  if (result.some(Boolean) && result.every((block) => typeof block === 'string'))
+    return { text: result.join('\n'), calls: [], raw };
   const written = result.map((call) => entriesOf(call)[0]);
   if (!written.every((call) => call !== undefined))
     return { text: JSON.stringify(result), calls: [], unparsable: 'It names no tool.', raw };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bfcl } from '../../../../server/src/suites/bfcl';
+import { suiteVerdict } from '../../../../server/src/suites/verdict';
 import { jsonLines, makeData } from './made-up';
 
 const id = 'simple_python_0';
@@ -80,4 +81,19 @@ test.each([
   [{ accuracy: 1 }, 'This row has no `id`. This is a score file'],
 ])('refuses %j with its line', (row, message) => {
   expect(() => read([{ id, text: '' }, row])).toThrow(`replies.json:2: ${message}`);
+});
+
+test('a result that is a list of text blocks is text, and no broken call', () => {
+  const [{ question, reply }] = read([{ id, result: ['For how long?'] }]).saved;
+  expect(suiteVerdict(question, reply)).toMatchObject({ official: FAILED, kind: 'no-call' });
+});
+
+test('a JSON reply that the official decoder cuts short is still shown as its call', () => {
+  const configuration = 'ret_fmt=json&tool_call_tag=False&func_doc_fmt=json&prompt_fmt=plaintext&style=classic';
+  const result = '[{"function": "oven.bake", "parameters": {"minutes": [{"at": 5}]}}]';
+  const [{ question, reply }] = read([{ id: `format_sensitivity_0:${configuration}:${id}`, result }]).saved;
+  expect(suiteVerdict(question, reply)).toMatchObject({
+    official: 'simple_function_checker:wrong_count',
+    reply: { calls: [{ name: 'oven.bake' }] },
+  });
 });
