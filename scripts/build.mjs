@@ -1,15 +1,16 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
 
-const shared = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
+const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+const COPIED = ['.js', '.wasm', '-typescript.wasm', '-tsx.wasm', '-python.wasm'].map((end) => `tree-sitter${end}`);
+
+const shared = { bundle: true, minify: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 // The UMD build of jsonc-parser hides its requires from a bundler.
 const node = { ...shared, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 await rm('dist', { recursive: true, force: true });
-await Promise.all([
-  ...['.js', '.wasm', '-typescript.wasm', '-tsx.wasm', '-python.wasm'].map((ending) =>
-    cp(`node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${ending}`, `dist/tree-sitter/tree-sitter${ending}`),
-  ),
+const bundles = await Promise.all([
   // Split, so that linting loads neither a model client nor the runner.
   build({
     ...node,
@@ -26,3 +27,12 @@ await Promise.all([
   build({ ...node, entryPoints: { extension: 'client/src/extension.ts' }, format: 'cjs', external: ['vscode'] }),
   build({ ...shared, entryPoints: { panel: 'media/src/main.tsx' }, format: 'iife', target: 'es2022' }),
 ]);
+await Promise.all(COPIED.map((name) => cp(`${TREE_SITTER}/${name}`, `dist/tree-sitter/${name}`)));
+
+const bundled = bundles
+  .flatMap(({ metafile }) => Object.values(metafile.outputs))
+  .flatMap(({ inputs }) => Object.keys(inputs));
+await writeFile(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  noticesFor([...bundled, ...COPIED.map((name) => `${TREE_SITTER}/${name}`)]),
+);
