@@ -6,7 +6,7 @@ import { withoutSuffix } from '../../server/src/suites/acebench/normal';
 import { questionOf } from '../../server/src/suites/acebench/question';
 import { writeCalls } from '../../server/src/suites/acebench/write';
 import type { Dict } from '../../server/src/models/python/value';
-import { readLines } from '../../server/src/suites/lines';
+import { readLines } from '../../server/src/base/lines';
 import { suiteVerdict } from '../../server/src/suites/verdict';
 import { data } from './shared';
 
