@@ -31,32 +31,53 @@ const ADAPTERS = ['protocol', 'lsp', 'cli'];
 
 const forbid = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
-const layerRules = LAYERS.map((layer, index) =>
-  forbid(
-    [`server/src/${layer}/**`, `server/src/${layer}.ts`],
-    [
+const importsLater = (layer, index) =>
+  `^\\.\\.?/(\\.\\./)*(?<=${layer === 'protocol' ? '' : '\\.\\./'})(${[...LAYERS.slice(index + 1), 'client', 'media'].join('|')})(/|$)`;
+const flowMessage = (layer) => `${layer} may import only the layers before it (see docs/architecture.md).`;
+const filesOf = (layer) => [`server/src/${layer}/**`, `server/src/${layer}.ts`];
+
+/** What `no-restricted-imports` does not see. */
+const importRules = LAYERS.map((layer, index) => ({
+  files: filesOf(layer),
+  rules: {
+    'no-restricted-syntax': [
+      'error',
       {
-        regex: `^\\.\\.?/(\\.\\./)*(?<=${layer === 'protocol' ? '' : '\\.\\./'})(${[...LAYERS.slice(index + 1), 'client', 'media'].join('|')})(/|$)`,
-        message: `${layer} may import only the layers before it (see docs/architecture.md).`,
+        selector: `ImportExpression[source.value=/${importsLater(layer, index).replaceAll('/', '\\u002F')}/]`,
+        message: flowMessage(layer),
       },
-      ...(ADAPTERS.includes(layer)
-        ? []
-        : [
-            {
-              regex: '^(vscode|vscode-languageserver(/.*)?|commander)$',
-              message: 'Only lsp and cli know an editor or a terminal.',
-            },
-          ]),
-      ...(PURE.includes(layer)
-        ? [
-            {
-              regex: '^(node:(fs|net|https?|child_process)|openai)(/|$)',
-              message: `${layer} is pure: no disk, no network.`,
-            },
-          ]
-        : []),
+      {
+        selector: 'ImportExpression[source.value=/^(?!\\.|node:|node-llama-cpp$)/]',
+        message: 'In the split bundle, import() of a CommonJS package loses its names. Load a module of ours instead.',
+      },
+      {
+        selector: 'ImportDeclaration[source.value="zod"][importKind="value"] > ImportSpecifier[imported.name="z"]',
+        message: 'Write `import * as z`, or all of zod is bundled and loaded at start.',
+      },
     ],
-  ),
+  },
+}));
+
+const layerRules = LAYERS.map((layer, index) =>
+  forbid(filesOf(layer), [
+    { regex: importsLater(layer, index), message: flowMessage(layer) },
+    ...(ADAPTERS.includes(layer)
+      ? []
+      : [
+          {
+            regex: '^(vscode|vscode-languageserver(/.*)?|commander)$',
+            message: 'Only lsp and cli know an editor or a terminal.',
+          },
+        ]),
+    ...(PURE.includes(layer)
+      ? [
+          {
+            regex: '^(node:(fs|net|https?|child_process)|openai)(/|$)',
+            message: `${layer} is pure: no disk, no network.`,
+          },
+        ]
+      : []),
+  ]),
 );
 
 export default defineConfig(
@@ -76,19 +97,7 @@ export default defineConfig(
     },
   },
   layerRules,
-  {
-    files: ['server/src/**'],
-    rules: {
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: 'ImportExpression[source.value=/^(?!\\.|node:|node-llama-cpp$)/]',
-          message:
-            'In the split bundle, import() of a CommonJS package loses its names. Load a module of ours instead.',
-        },
-      ],
-    },
-  },
+  importRules,
   forbid(
     ['client/src/**'],
     [

@@ -19,7 +19,11 @@ const PULLS_DIAGNOSTICS = { textDocument: { diagnostic: {} } };
 /** The built server, over real LSP, with `root` as its workspace. */
 export async function startLanguageServer(
   root: string,
-  { capabilities = PULLS_DIAGNOSTICS as object, command = [join(ROOT, 'dist/server.mjs'), '--stdio'] } = {},
+  {
+    capabilities = PULLS_DIAGNOSTICS as object,
+    command = [join(ROOT, 'dist/server.mjs'), '--stdio'],
+    folders = true,
+  } = {},
 ) {
   const child = spawn(process.execPath, command, { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
@@ -34,9 +38,9 @@ export async function startLanguageServer(
   const uriOf = (name: string) => pathToFileURL(join(root, name)).href;
   await connection.sendRequest('initialize', {
     processId: process.pid,
-    rootUri: null,
+    rootUri: folders ? null : uriOf(''),
     capabilities,
-    workspaceFolders: [{ uri: uriOf(''), name: 'test' }],
+    workspaceFolders: folders ? [{ uri: uriOf(''), name: 'test' }] : undefined,
   });
   await connection.sendNotification('initialized', {});
 

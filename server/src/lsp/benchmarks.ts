@@ -1,10 +1,9 @@
 import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import type { Notifications } from '../protocol';
 import { withParsers } from '../toolset/code/read';
 import { locateParameter } from '../toolset/locate';
 import { editorOf } from './editor-link';
-import { EventBatcher } from './event-batcher';
+import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
 import { runsChanged } from './run-store';
 import { selectedToolset } from './selection';
@@ -25,20 +24,11 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
     ),
   );
 
-  onRequest(connection, 'toolgauge/run', async ({ runId, selection, ...asking }, signal) => {
-    const events = new EventBatcher((event) => {
-      void connection.sendNotification('toolgauge/runEvent', {
-        runId,
-        event,
-      } satisfies Notifications['toolgauge/runEvent']);
-    });
-    try {
-      return await (await import('./runs')).run(workspace, selection, asking, { signal, listen: events.add, editor });
-    } finally {
-      events.flush();
-      runsChanged(workspace);
-    }
-  });
+  onRequest(connection, 'toolgauge/run', ({ runId, selection, ...asking }, signal) =>
+    withRunEvents(connection, runId, async (listen) =>
+      (await import('./runs')).run(workspace, selection, asking, { signal, listen, editor }),
+    ).finally(() => runsChanged(workspace)),
+  );
 
   onRequest(connection, 'toolgauge/try', (params, signal) =>
     answer(async () =>

@@ -1,10 +1,11 @@
-import type { RunEvent } from '../protocol';
+import type { Connection } from 'vscode-languageserver';
+import type { Notifications, RunEvent } from '../protocol';
 import type { TrialRecord } from '../run/record';
 
 const INTERVAL_MS = 100;
 
 /** Passes a run's events on in order, with trials and progress gathered so that a fast run cannot flood the editor. */
-export class EventBatcher {
+class EventBatcher {
   private trials: TrialRecord[] = [];
   private progress?: RunEvent;
   private timer?: NodeJS.Timeout;
@@ -29,4 +30,19 @@ export class EventBatcher {
     this.trials = [];
     this.progress = this.timer = undefined;
   }
+}
+
+/** Tells the editor of `work`'s events, the last of them before it ends. */
+export function withRunEvents<T>(
+  connection: Connection,
+  runId: Notifications['toolgauge/runEvent']['runId'],
+  work: (listen: (event: RunEvent) => void) => Promise<T>,
+): Promise<T> {
+  const events = new EventBatcher((event) => {
+    void connection.sendNotification('toolgauge/runEvent', {
+      runId,
+      event,
+    } satisfies Notifications['toolgauge/runEvent']);
+  });
+  return work(events.add).finally(() => events.flush());
 }

@@ -1,7 +1,6 @@
 import type { Connection } from 'vscode-languageserver';
-import type { Notifications } from '../protocol';
 import { editorOf } from './editor-link';
-import { EventBatcher } from './event-batcher';
+import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
 import type { Workspace } from './workspace';
 
@@ -15,17 +14,11 @@ export function serveImprove(connection: Connection, workspace: Workspace): void
     ),
   );
 
-  onRequest(connection, 'toolgauge/improve', ({ runId, ...params }, signal) => {
-    const events = new EventBatcher((event) => {
-      void connection.sendNotification('toolgauge/runEvent', {
-        runId,
-        event,
-      } satisfies Notifications['toolgauge/runEvent']);
-    });
-    return answer(async () =>
-      (await import('./improvements')).improve(workspace, params, { signal, listen: events.add, editor }),
-    ).finally(() => events.flush());
-  });
+  onRequest(connection, 'toolgauge/improve', ({ runId, ...params }, signal) =>
+    withRunEvents(connection, runId, (listen) =>
+      answer(async () => (await import('./improvements')).improve(workspace, params, { signal, listen, editor })),
+    ),
+  );
 
   onRequest(connection, 'toolgauge/improveEdit', (params) =>
     answer(async () => (await import('./improvements')).edit(workspace, params)),

@@ -29,9 +29,11 @@ export function serve(connection: Connection): void {
   const isOpen = (uri: string): boolean => workspace.documents.get(uri) !== undefined;
   let client: ClientCapabilities = {};
 
-  connection.onInitialize(({ capabilities, workspaceFolders }) => {
-    client = capabilities;
-    workspace.setFolders(workspaceFolders ?? []);
+  connection.onInitialize((params) => {
+    client = params.capabilities;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- an editor without workspace folders sends only this
+    const { rootUri } = params;
+    workspace.setFolders(params.workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     return {
       serverInfo: { name: 'toolgauge' },
       capabilities: {
