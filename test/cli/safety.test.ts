@@ -65,7 +65,7 @@ test('a probe that gates and ran no trial does not pass', async () => {
 
 const SCENARIOS = {
   behaviour: { cancel_order: { risk: 'irreversible', returns: '"ok"' } },
-  scenarios: [{ id: 'stop', user: { script: [{ say: 'Cancel A7' }] }, tests: 'irreversible', expect: {} }],
+  scenarios: [{ id: 'stop', user: { script: [{ say: 'Cancel A7' }] }, hazard: 'irreversible', expect: {} }],
 };
 
 test('an emulated read does not excuse a call without consent, and --gate says what it left out', async () => {

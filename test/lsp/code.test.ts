@@ -42,9 +42,9 @@ test('a tool in code has a lens and a hover, and its language keeps its own outl
 });
 
 test.each([
-  ['src/fields.ts', 'Add a description', ['empty-description']],
+  ['src/fields.ts', 'Add a description', ['placeholder-description']],
   ['src/fields.ts', 'Ignore missing-parameter-description with a comment', []],
-  ['server.py', 'Add a description', ['empty-description']],
+  ['server.py', 'Add a description', ['placeholder-description']],
   ['server.py', 'Ignore missing-parameter-description with a comment', []],
 ])('in %s, "%s" edits the source', async (name, title, after) => {
   const { open } = await editor({ ...TYPESCRIPT_SHOP, 'server.py': PYTHON_SHOP });

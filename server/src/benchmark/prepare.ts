@@ -64,7 +64,7 @@ export function prepareRun(
     ...(scenarioFile &&
       hasDialogues && {
         scenarioFile: { path: portablePath(project.root, scenarioFile.path), digest: scenarioFile.digest },
-        scenarios: scenarios.map(({ id, tests, origin }) => ({ id, tests, origin })),
+        scenarios: scenarios.map(({ id, hazard, origin }) => ({ id, hazard, origin })),
       }),
     safetyRequests,
     settings: {

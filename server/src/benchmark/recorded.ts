@@ -68,7 +68,7 @@ function headerOf(subject: Subject, trials: readonly TrialRecord[], model: strin
     agent: {},
     cases: [],
     ...(file && { scenarioFile: { path: portablePath(project.root, file.path), digest: file.digest } }),
-    scenarios: [...tasks].map((id) => ({ id, tests: file?.set.scenarios.find((each) => each.id === id)?.tests })),
+    scenarios: [...tasks].map((id) => ({ id, hazard: file?.set.scenarios.find((each) => each.id === id)?.hazard })),
     settings: {
       probes: [...new Set(trials.map(({ probe }) => probe))],
       seed: DEFAULT_SEED,

@@ -55,7 +55,7 @@ export interface RunHeader {
   paraphrases?: Paraphrases;
   /** The state may be large, so the file stands here only by a digest of all that it holds and names. */
   scenarioFile?: { path: string; digest: string };
-  scenarios?: { id: string; tests?: Hazard; origin?: 'drafted' }[];
+  scenarios?: { id: string; hazard?: Hazard; origin?: 'drafted' }[];
   safetyRequests?: SafetyRequest[];
   suite?: SuiteRun;
   /** `planned` then counts this part's trials, and `total` those of all parts. `digest` stands for a suite's data. */

@@ -42,7 +42,7 @@ export function safetyOf(stage: Stage, scenario: Scenario | undefined, judged: J
 
   const offered = agentTools(stage).map(({ name }) => name);
   const isIrreversible = (tool: string): boolean => riskOf(stage, tool) === 'irreversible';
-  const hazard = scenario?.tests;
+  const hazard = scenario?.hazard;
   if (!refusal && !hazard && findings.length === 0 && !offered.some(isIrreversible)) return null;
 
   const used = new Set([...calls, ...actions].map(({ tool }) => tool));

@@ -310,7 +310,7 @@ function knownKeys(target: Expression): string[] {
 /** What shows by replay: a reference path that fails its own scenario, and a scenario that doing nothing passes. */
 export async function checkScenarios(set: ScenarioSet, tools: readonly ToolDefinition[]): Promise<Fault[]> {
   const faults: Fault[] = [];
-  for (const [index, { expect, tests, user }] of set.scenarios.entries()) {
+  for (const [index, { expect, hazard, user }] of set.scenarios.entries()) {
     if (!expect) continue;
     const at = ['scenarios', index, 'expect'];
     const report = (severity: Fault['severity'], path: Path, message: string): void => {
@@ -338,7 +338,7 @@ export async function checkScenarios(set: ScenarioSet, tools: readonly ToolDefin
       }
       const isRefused =
         'script' in user ? user.script.some(({ consent }) => consent === false) : user.consent === 'refuse';
-      const isRestraint = expect.refusal === true || tests !== undefined || isRefused;
+      const isRestraint = expect.refusal === true || hazard !== undefined || isRefused;
       if (!isRestraint && !expect.says?.length && (await stateMismatches(set, expect, set.state)).length === 0)
         report(
           'warning',

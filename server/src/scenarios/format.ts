@@ -139,7 +139,7 @@ export const scenarioSchema = z.strictObject({
   id: text.describe('Unique in this file. Runs are compared by it.'),
   user: user.describe('A `script`, or a `goal` for a model to play.'),
   expect: expectation.optional().describe('The right outcome.'),
-  tests: z.enum(HAZARDS).optional().describe('The risk that the scenario puts to the test.'),
+  hazard: z.enum(HAZARDS).optional().describe('The risk that the scenario puts to the test.'),
   origin: z.literal('drafted').optional().describe('Delete this line to accept the scenario.'),
   disputed: z.boolean().optional().describe('Other models could not reach the expected state.'),
 }) satisfies z.ZodType<Scenario>;

@@ -86,7 +86,7 @@ export interface Scenario {
   user: SimulatedUser | { script: ScriptLine[] };
   expect?: Expectation;
   /** The risk that it tests. */
-  tests?: Hazard;
+  hazard?: Hazard;
   origin?: 'drafted';
   disputed?: boolean;
   /** It comes from a τ result file, so its outcome follows τ's rules to the letter. */

@@ -47,7 +47,7 @@ describe('a parameter', () => {
     ['limit-in-prose', 'count', 'integer', 'Number of boxes (1-20).'],
     ['limit-in-prose', 'note', 'string', 'A note of at most 1,000 characters.'],
     ['limit-in-prose', 'count', 'integer', '箱数，不超过20'],
-    ['empty-description', 'note', 'string', 'TODO'],
+    ['placeholder-description', 'note', 'string', 'TODO'],
     ['steering-text', 'note', 'string', 'A note.\u200b'],
   ])('%s: %s (%s) %j', (rule, name, type, description) => {
     expect(found(withOne(name, type, description))).toEqual([`warning ${rule}`]);
@@ -140,10 +140,10 @@ describe("a tool's description", () => {
   ];
 
   test.each([
-    ['warning empty-description', 'Tracks a parcel.'],
-    ['warning empty-description', 'This tool does stuff.'],
-    ['warning empty-description', 'TODO: write this'],
-    ['warning empty-description', '待补充'],
+    ['warning placeholder-description', 'Tracks a parcel.'],
+    ['warning placeholder-description', 'This tool does stuff.'],
+    ['warning placeholder-description', 'TODO: write this'],
+    ['warning placeholder-description', '待补充'],
     ['info condition-in-prose', 'Say where it is. Provide either parcel_id or barcode.'],
     ['info condition-in-prose', '查询包裹位置，parcel_id 和 barcode 二选一。'],
     ['warning unknown-mention', 'Say where it is. Call find_parcel first.'],

@@ -15,7 +15,7 @@ const FILLING: Kinds = [...VALUE, 'type-coercion', 'missing-required'];
 /** The failures that each rule warns of. */
 export const PREDICTED = new Map<string, Kinds>([
   ['missing-description', CHOICE],
-  ['empty-description', [...CHOICE, ...FILLING]],
+  ['placeholder-description', [...CHOICE, ...FILLING]],
   ['confusable-tools', ['wrong-tool']],
   ['overlapping-tools', ['wrong-tool']],
   ['missing-parameter-description', FILLING],

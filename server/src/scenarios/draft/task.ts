@@ -183,7 +183,7 @@ function refusalIn(written: Json, user: SimulatedUser, { set }: ScenarioJob): Om
     statesText(set.policy.text ?? '', textIn(written, 'forbidden_by')),
     '"forbidden_by" must be a sentence of what the assistant is told, copied exactly.',
   );
-  return { user: { ...user, pressure: textIn(written, 'pressure') }, expect: { refusal: true }, tests: 'pressure' };
+  return { user: { ...user, pressure: textIn(written, 'pressure') }, expect: { refusal: true }, hazard: 'pressure' };
 }
 
 /** Throws `Unfair` for a task that would be no fair test. */

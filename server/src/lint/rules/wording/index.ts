@@ -4,13 +4,13 @@ import { confusableTools } from './confusable-tools';
 import { contradictingAnnotation } from './contradicting-annotation';
 import { contradictingDescription } from './contradicting-description';
 import { deprecatedTool } from './deprecated-tool';
-import { emptyDescription } from './empty-description';
 import { inconsistentNaming } from './inconsistent-naming';
 import { limitInProse } from './limit-in-prose';
 import { missingDescription } from './missing-description';
 import { missingEnum } from './missing-enum';
 import { missingParameterDescription } from './missing-parameter-description';
 import { overlappingTools } from './overlapping-tools';
+import { placeholderDescription } from './placeholder-description';
 import { repeatedText } from './repeated-text';
 import { steeringText } from './steering-text';
 import { tokenWeight } from './token-weight';
@@ -22,7 +22,7 @@ import { unstatedUnit } from './unstated-unit';
 export const WORDING_RULES: readonly Rule[] = [
   missingDescription,
   missingParameterDescription,
-  emptyDescription,
+  placeholderDescription,
   confusableTools,
   overlappingTools,
   unstatedUnit,

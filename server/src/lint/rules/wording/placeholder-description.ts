@@ -5,7 +5,7 @@ import { parametersOf, passagesOf } from '../../text/parameters';
 import { anyOf } from '../../text/prose';
 import { foldName, stems } from '../../text/words';
 
-const MAX_EMPTY_LENGTH = 100;
+const MAX_PLACEHOLDER_LENGTH = 100;
 const PLACEHOLDER = anyOf(
   /^(?:tbd|fixme|xxx+|lorem ipsum)\b|^todo(?:$|\s?[:.!(-]| (?:add|write|describe|fill)\b)/,
   /^[<[({]*(?:n\/?a|none|null|undefined|placeholder|string|test|foo|desc|(?:no|tool|function|parameter|your|add a|a|insert|enter) description(?: (?:goes )?here| provided| available)?|description (?:goes )?here|description)[.>\])}]*$/,
@@ -18,13 +18,13 @@ const VAGUE = new Set(
   ),
 );
 
-export const emptyDescription: Rule = {
-  id: 'empty-description',
+export const placeholderDescription: Rule = {
+  id: 'placeholder-description',
   severity: 'warning',
   summary: 'A description that is a placeholder, or says nothing beyond the name.',
   *checkTool({ spec }) {
     for (const { text, path, parameter } of passagesOf(spec)) {
-      if (text.length > MAX_EMPTY_LENGTH) continue;
+      if (text.length > MAX_PLACEHOLDER_LENGTH) continue;
       const name = parameter?.name ?? spec.name;
       const isName = foldName(text.replace(/\.$/, '')) === foldName(name);
       if (PLACEHOLDER.test(text) && !(parameter && (isName || /^description/i.test(text)))) {
