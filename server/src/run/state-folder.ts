@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { withFile } from '../base/files';
 import type { RunHeader } from './record';
 
 const STATE_FOLDER = '.toolgauge';
-type Part = 'runs' | 'cache';
+type Part = 'runs' | 'cache' | 'drafts';
 
 export function stateFolder(root: string, part: Part): string {
   return join(root, STATE_FOLDER, part);
@@ -21,9 +21,26 @@ export function makeStateFolder(root: string, part: Part): string {
   return folder;
 }
 
+/** Makes the folder of a run file, wherever that is to be. */
+export function makeFolderOfRun(path: string): void {
+  const folder = dirname(path);
+  if (basename(dirname(folder)) === STATE_FOLDER && basename(folder) === 'runs')
+    makeStateFolder(dirname(dirname(folder)), 'runs');
+  else withFile('write', path, () => mkdirSync(folder, { recursive: true }));
+}
+
+function newName(at: string, toolset: string): string {
+  const time = at.slice(0, 19).replaceAll(':', '-');
+  const name = toolset.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
+  return `${time}-${name}-${randomBytes(2).toString('hex')}`;
+}
+
 /** A new path in the project's runs folder, which sorts by time. */
 export function newRunPath(root: string, { startedAt, toolset }: RunHeader): string {
-  const time = startedAt.slice(0, 19).replaceAll(':', '-');
-  const name = toolset.name.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
-  return join(makeStateFolder(root, 'runs'), `${time}-${name}-${randomBytes(2).toString('hex')}.jsonl`);
+  return join(makeStateFolder(root, 'runs'), `${newName(startedAt, toolset.name)}.jsonl`);
+}
+
+/** A new path for drafts that their own file could not take. */
+export function newDraftsPath(root: string, toolset: string): string {
+  return join(makeStateFolder(root, 'drafts'), `${newName(new Date().toISOString(), toolset)}.yaml`);
 }
