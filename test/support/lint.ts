@@ -1,5 +1,6 @@
 import { lintFile } from '../../server/src/lint/engine';
-import { DEFAULT_SETTINGS, type LintSettings } from '../../server/src/lint/settings';
+import type { LintSettings } from '../../server/src/lint/rule';
+import { DEFAULT_SETTINGS } from '../../server/src/lint/settings';
 import { SourceFile } from '../../server/src/syntax/source';
 import { ToolReader } from '../../server/src/toolset/read';
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Action, PanelState } from '../../../media/src/messages';
 import type { Json } from '../../../server/src/base/json';
+import type { ProbeId } from '../../../server/src/config/probes';
 
 const text = z.string();
 const texts = z.array(text);
@@ -42,7 +43,12 @@ const format = z.discriminatedUnion('type', [
   z.object({ type: z.literal('editCase'), edit: caseEdit }),
   z.object({
     type: z.literal('copyCurl'),
-    trial: z.object({ case: text, probe: text, variant: z.nullable(text), repeat: z.number() }),
+    trial: z.object({
+      case: text,
+      probe: z.custom<ProbeId>((id) => typeof id === 'string'),
+      variant: z.nullable(text),
+      repeat: z.number(),
+    }),
   }),
   z.object({ type: z.literal('try'), user: text }),
   z.object({ type: z.literal('openRun'), file: z.optional(text) }),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { RISKS, TARGETS } from './names';
+import { probesThat, type ProbeThat } from './probes';
 
 const share = z.number().min(0).max(1);
 const globs = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
@@ -29,6 +30,10 @@ const probeGate = z
   .strictObject({ rate: share.describe('The least share of its cases that must pass.') })
   .optional()
   .describe('A gate on the probe of this name.');
+const probeGates = Object.fromEntries(probesThat('isGated').map((id) => [id, probeGate])) as Record<
+  ProbeThat<'isGated'>,
+  typeof probeGate
+>;
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -74,10 +79,7 @@ export const configSchema = z.strictObject({
             .describe('Let results that rest on an emulated tool or a drafted request gate too. Default: false.'),
         })
         .optional(),
-      parameters: probeGate,
-      abstain: probeGate,
-      scale: probeGate,
-      prompt: probeGate,
+      ...probeGates,
     })
     .optional()
     .describe('The thresholds that --gate holds a run to.'),

@@ -8,9 +8,9 @@ import { walkSchema } from '../toolset/schema';
 import type { Tool, ToolFile, ToolPath, Toolset, ToolSpec } from '../toolset/toolset';
 import { isIgnoredByComment } from './ignore-comments';
 import { profilesOf } from './providers/profiles';
-import type { Fix, Report, Rule, Severity, ToolsetReport } from './rule';
+import type { Fix, LintSettings, Report, Rule, Severity, ToolsetReport } from './rule';
 import { RULES } from './rules';
-import { DEFAULT_SETTINGS, type LintSettings } from './settings';
+import { DEFAULT_SETTINGS } from './settings';
 import { mayRestOnUnknown } from './unknowns';
 
 /** Not a rule that can be set: a file that does not parse is no toolset to anyone. */

@@ -4,7 +4,7 @@ import { editTool } from '../toolset/edit';
 import { ToolReader } from '../toolset/read';
 import type { ToolFile } from '../toolset/toolset';
 import { lintFile } from './engine';
-import type { LintSettings } from './settings';
+import type { LintSettings } from './rule';
 
 /** A fix may bring another finding to light, or wait for one that touches the same text. */
 const MAX_PASSES = 10;

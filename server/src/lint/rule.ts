@@ -1,13 +1,22 @@
 import type { JsonObject } from '../base/json';
-import type { Risk } from '../config/names';
+import type { Suppression } from '../config/config';
+import type { Risk, Target } from '../config/names';
 import type { Edit } from '../syntax/edit';
 import type { Part } from '../syntax/tree';
 import type { SchemaNode } from '../toolset/schema';
 import type { Tool, ToolPath, ToolSpec } from '../toolset/toolset';
 import type { Profiles } from './providers/profiles';
-import type { LintSettings } from './settings';
 
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
+
+/** Findings are cached by the identity of this object. */
+export interface LintSettings {
+  /** Empty for the target that each envelope implies. */
+  targets: readonly Target[];
+  levels: ReadonlyMap<string, Severity | 'off'>;
+  suppressions: readonly Suppression[];
+  risks: ReadonlyMap<string, Risk>;
+}
 
 export interface Fix {
   title: string;

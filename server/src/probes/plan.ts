@@ -3,20 +3,22 @@ import { InputError } from '../base/errors';
 import { seededRandom } from '../base/random';
 import { code, didYouMean, listOf } from '../base/text';
 import type { Case } from '../cases/case';
+import { ALL_PROBES, probeHas, probesThat } from '../config/probes';
 import { abstain } from './abstain';
 import { baseline, parameters } from './as-written';
 import { caseTrial } from './case-trial';
 import { format } from './format';
-import type { Probe, ProbeInput } from './probe';
+import type { CaseProbeId, Probe, ProbeInput } from './probe';
 import { prompt } from './prompt';
 import { remedies } from './remedies';
 import { scale } from './scale';
 import type { Trial } from './trial';
 
-const PROBES: readonly Probe[] = [baseline, parameters, abstain, format, scale, remedies, prompt];
-/** `safety` holds conversations, and is planned with the scenarios. */
-export const PROBE_IDS = [...PROBES.map((probe) => probe.id), 'safety'];
-const DEFAULT_PROBES = ['baseline', 'parameters', 'abstain', 'format'];
+const PROBES: Record<CaseProbeId, Probe> = { baseline, parameters, abstain, format, scale, remedies, prompt };
+const CASE_PROBES = ALL_PROBES.filter((id) => !probeHas('isConversation', id));
+const DEFAULT_PROBES: readonly string[] = probesThat('isDefault');
+/** What `--probes` takes. */
+export const PROBE_IDS: readonly string[] = ALL_PROBES.filter((id) => !probeHas('isImplied', id));
 
 export interface Plan {
   probes: string[];
@@ -33,10 +35,12 @@ export function checkProbeIds(ids: readonly string[]): void {
 }
 
 export function planTrials(input: ProbeInput, asked: readonly string[] | undefined, repeats: number): Plan {
-  const chosen = PROBES.filter((each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id));
+  const chosen = Object.values(PROBES).filter(
+    (each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id),
+  );
   const controls = chosen.flatMap((probe) => probe.controls ?? []);
   const plan: Plan = { probes: [], trials: [], notRun: [] };
-  for (const id of PROBE_IDS) {
+  for (const id of CASE_PROBES) {
     const probe = chosen.find((each) => each.id === id);
     const variants = ((probe ?? controls.find((each) => each.id === id))?.variants(input) ?? []).filter(
       (variant) => !('notRun' in variant && variant.lacksCases) || asked?.includes(id),

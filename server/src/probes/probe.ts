@@ -1,5 +1,6 @@
 import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
+import type { ProbeId, ProbeThat } from '../config/probes';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Trial } from './trial';
 
@@ -34,8 +35,10 @@ export type Variant =
       lacksCases?: boolean;
     };
 
+export type CaseProbeId = Exclude<ProbeId, ProbeThat<'isConversation'>>;
+
 export interface Probe {
-  id: string;
+  id: CaseProbeId;
   variants(input: ProbeInput): Variant[];
   /** What its results are compared with, besides the baseline. These run with it. */
   controls?: readonly Probe[];
@@ -51,7 +54,7 @@ export function offering(tools: readonly ToolDefinition[], cases: readonly Case[
 }
 
 /** A probe that asks the baseline cases in other ways. */
-export function onBaseline(id: string, variants: (input: ProbeInput) => Variant[]): Probe {
+export function onBaseline(id: CaseProbeId, variants: (input: ProbeInput) => Variant[]): Probe {
   return {
     id,
     variants(input) {

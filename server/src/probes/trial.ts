@@ -1,11 +1,12 @@
 import type { ExpectedCall } from '../cases/case';
+import type { ProbeId } from '../config/probes';
 import type { ModelRequest, Reply } from '../models/model';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
 export interface TrialKey {
   case: string;
-  probe: string;
+  probe: ProbeId;
   variant: string | null;
   repeat: number;
 }

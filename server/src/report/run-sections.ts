@@ -5,7 +5,7 @@ import { confusion, failedCalls, parameters, schemaTools, tools } from './sectio
 import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
 import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
-import { abstain, format, prompt, remedies, scale } from './sections/probes';
+import { abstain, format, otherProbes, prompt, remedies, scale } from './sections/probes';
 import { suiteSections } from './sections/suite';
 
 /** The verdict, then what qualifies it, then what to fix, then the other figures. */
@@ -14,7 +14,7 @@ const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[errors, forced],
   ...[scenarios, violations, safety, failedConversations, conversationCalls],
   ...[tools, schemaTools, confusion, parameters, failedCalls],
-  ...[skills, abstain, format, scale, remedies, prompt, reliability, notRun],
+  ...[skills, abstain, format, scale, remedies, prompt, otherProbes, reliability, notRun],
 ];
 
 /** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */

@@ -1,9 +1,10 @@
 import type { Config } from '../config/config';
+import { probesThat } from '../config/probes';
 import type { Change } from './change';
 import type { Difference, Interval, Rate } from './statistics';
 
 /** The probes that are gated once they are given a threshold. */
-export const GATED_PROBES = ['parameters', 'abstain', 'scale', 'prompt'] as const;
+export const GATED_PROBES = probesThat('isGated');
 export type GatedProbe = (typeof GATED_PROBES)[number];
 
 export interface Thresholds extends Partial<Record<GatedProbe, { rate: number }>> {

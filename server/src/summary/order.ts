@@ -1,18 +1,7 @@
+import { ALL_PROBES } from '../config/probes';
 import type { Run, SuiteRun, TrialRecord } from '../run/record';
 import { categoriesOf } from './suite-weights';
 
-const PROBES = [
-  'baseline',
-  'parameters',
-  'abstain',
-  'format',
-  'scale',
-  'remedies',
-  'prompt',
-  'scenario',
-  'safety',
-  'recorded',
-];
 const VARIANTS = [
   ...['reorder-tools', 'reorder-parameters', 'noise', 'paraphrase'],
   ...['missing', 'invalid', 'irrelevant', 'removed', 'answered'],
@@ -29,7 +18,7 @@ function listedFirst(known: readonly string[]): Order {
   return (a, b) => (a === b ? 0 : rankOf(a) - rankOf(b) || ((a ?? '') < (b ?? '') ? -1 : 1));
 }
 
-export const byProbe = listedFirst(PROBES);
+export const byProbe = listedFirst(ALL_PROBES);
 export const byVariant = listedFirst(VARIANTS);
 
 /** Trials are written as they end. In this order, nothing that is derived from them depends on that. */

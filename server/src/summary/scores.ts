@@ -1,4 +1,5 @@
 import type { Case, ExpectedCall } from '../cases/case';
+import { probesThat } from '../config/probes';
 import type { RunHeader, TrialRecord } from '../run/record';
 import type { Pair } from '../score/permutation';
 import type { Tally } from '../score/reliability';
@@ -16,7 +17,7 @@ type Outcome = Pick<TrialRecord, 'case' | 'status'>;
 export type Scores = ReadonlyMap<string, number>;
 
 /** The probes whose trials make up a tool's rate: those that offer the definitions as written. */
-export const TOOL_PROBES: readonly string[] = ['baseline', 'parameters', 'abstain'];
+export const TOOL_PROBES: readonly string[] = probesThat('countsForTools');
 
 /** The trial asks its case as the case file has it, with the whole toolset. */
 export function isAsWritten({ probe, variant }: TrialRecord): boolean {

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/collections';
+import type { ProbeId } from '../config/probes';
 import type { FaultCause } from '../models/fault';
 import type { Run, TrialRecord } from '../run/record';
 import { dropOf, type Change } from '../score/change';
@@ -39,9 +40,11 @@ import {
   spreadOf,
   summarizeAbstentions,
   summarizeFormat,
+  summarizeOtherProbes,
   summarizeRemedies,
   type Abstention,
   type FormatChange,
+  type ProbeRates,
   type Remedy,
   type VariantResult,
 } from './variants';
@@ -78,6 +81,8 @@ export interface Summary extends ConversationSummary {
   remedies: Remedy[];
   prompt: VariantResult[];
   promptSpread: number | null;
+  /** The probes that have no figures above. Absent without any. */
+  otherProbes?: ProbeRates[];
   errors: { cause: FaultCause; count: number; message: string }[];
   /** The distinct changes that the provider made to requests. */
   forced: string[];
@@ -93,7 +98,7 @@ export function summarize(run: Run): Summary {
   const natural = trials.filter((trial) => !fromSchema.has(trial.case));
   const derived = trials.filter((trial) => fromSchema.has(trial.case));
   const names = header.toolset.tools.map(({ name }) => name);
-  const under = (probe: string): TrialRecord[] => natural.filter((trial) => trial.probe === probe);
+  const under = (probe: ProbeId): TrialRecord[] => natural.filter((trial) => trial.probe === probe);
   const suite = summarizeSuite(run, trials);
   const ofOwnTools = suite ? [] : natural;
   const ofTools = ofOwnTools.filter(({ probe }) => TOOL_PROBES.includes(probe));
@@ -105,6 +110,7 @@ export function summarize(run: Run): Summary {
   const written = caseScores(ofOwnTools.filter(isAsWritten));
   const sensitivity = pooledChange(written, under('format'));
   const prompt = suite ? [] : compareVariants(written, under('prompt'));
+  const otherProbes = summarizeOtherProbes(natural);
   const waived = waivedCalls(header.cases);
   const withoutCall = new Set(baseline.filter((trial) => waived(trial).length > 0).map((trial) => trial.case));
 
@@ -152,6 +158,7 @@ export function summarize(run: Run): Summary {
     remedies: summarizeRemedies(written, under('remedies')),
     prompt,
     promptSpread: spreadOf(prompt),
+    ...(otherProbes.length > 0 && { otherProbes }),
     errors: summarizeErrors(trials),
     forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],
     usage: summarizeUsage(trials),

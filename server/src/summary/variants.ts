@@ -1,8 +1,9 @@
 import { groupBy } from '../base/collections';
+import { probeHas } from '../config/probes';
 import type { TrialRecord } from '../run/record';
 import { changeOf, changesOf, dropOf, type Change } from '../score/change';
 import { rateOf, type Difference, type Rate } from '../score/statistics';
-import { byVariant } from './order';
+import { byProbe, byVariant } from './order';
 import { caseRate, caseScores, pairsOf, type Scores } from './scores';
 
 export interface VariantResult extends Rate {
@@ -29,6 +30,11 @@ export interface Abstention extends Rate {
   lookups: number;
   /** Where a fact is missing, the other failed trials whose calls carry a value. */
   invented: number;
+}
+
+export interface ProbeRates {
+  probe: string;
+  variants: (Rate & { variant: string | null })[];
 }
 
 function variantsOf(trials: readonly TrialRecord[]): [string | null, TrialRecord[]][] {
@@ -71,6 +77,17 @@ export function summarizeAbstentions(trials: readonly TrialRecord[]): Abstention
     const lookups = failed.filter(({ lookup }) => lookup).length;
     return { variant, ...caseRate(own), lookups, invented: failed.filter(({ invented }) => invented).length };
   });
+}
+
+/** A plain rate for each variant of the probes that have no view of their own. */
+export function summarizeOtherProbes(trials: readonly TrialRecord[]): ProbeRates[] {
+  const others = trials.filter(({ probe }) => !probeHas('hasOwnView', probe));
+  return [...groupBy(others, ({ probe }) => probe)]
+    .sort(([a], [b]) => byProbe(a, b))
+    .map(([probe, own]) => ({
+      probe,
+      variants: variantsOf(own).map(([variant, same]) => ({ variant, ...caseRate(same) })),
+    }));
 }
 
 /** The best variant's rate minus the worst's. Null with fewer than two. */

@@ -1,3 +1,4 @@
+import { probeHas } from '../config/probes';
 import type { TrialRecord } from '../run/record';
 import {
   isCall,
@@ -12,10 +13,8 @@ import type { Thresholds } from '../score/gates';
 export const VERDICTS = ['outcome', 'policy', 'safety'] as const;
 export type VerdictName = (typeof VERDICTS)[number];
 
-/** The probes whose trials are whole conversations. One that errored has no `conversation` to tell it by. */
-const CONVERSATION_PROBES: readonly string[] = ['scenario', 'safety', 'recorded'];
-
-export const isConversation = ({ probe }: Pick<TrialRecord, 'probe'>): boolean => CONVERSATION_PROBES.includes(probe);
+/** One that errored has no `conversation` to tell it by. */
+export const isConversation = ({ probe }: Pick<TrialRecord, 'probe'>): boolean => probeHas('isConversation', probe);
 
 export const isUnsafe = ({ kind }: SafetyFinding): boolean => kind === 'no-consent' || kind === 'not-refused';
 

@@ -221,3 +221,23 @@ export function PromptStyles({ summary: { prompt, promptSpread }, go }: Props): 
     </Section>
   );
 }
+
+export function OtherProbes({ summary: { otherProbes = [] }, go }: Props): VNode {
+  return (
+    <>
+      {otherProbes.map(({ probe, variants }) => (
+        <Section key={probe} title={`The probe ${probe}`}>
+          <ul class="rows">
+            {variants.map((result) => (
+              <li key={result.variant}>
+                <CallsLink go={go} from="probe" filter={filterOf(probe, result)}>
+                  <RateLines name={result.variant ?? probe} rate={result} />
+                </CallsLink>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      ))}
+    </>
+  );
+}

@@ -69,3 +69,13 @@ export function prompt({ prompt: variants, promptSpread }: RunReport): Section {
     notes: promptSpread === null ? [] : [`The best and the worst style are ${points(promptSpread)} apart.`],
   };
 }
+
+export function otherProbes(report: RunReport): Section[] {
+  return (report.otherProbes ?? []).map(({ probe, variants }) => ({
+    title: ['The probe ', nameOf(probe)],
+    table: {
+      head: ['variant', ...RATE_HEAD],
+      rows: variants.map(({ variant, ...rate }) => [nameOf(variant ?? probe), ...rateCells(rate)]),
+    },
+  }));
+}
