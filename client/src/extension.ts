@@ -48,7 +48,7 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.runAgain': async () => {
       await shown.restore();
       const { suite, selection } = shown;
-      return suite ? suites.runAgain(suite) : benchmark.start(selectionOf(selection), { afresh: true });
+      return suite ? suites.runAgain(suite) : benchmark.start(selectionOf(selection), benchmark.again);
     },
     [COMMANDS.showCalls]: (argument) => {
       const { file, filter } = argument as { file: string; filter: TrialFilter };
@@ -64,7 +64,7 @@ export function activate(context: ExtensionContext): void {
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
     'toolgauge.refresh': () => {
       definitions.forgetChoices();
-      return toolsets.refresh();
+      return toolsets.refresh({ afresh: true });
     },
     'toolgauge.cancel': () => [benchmark, improver, cases].forEach((job) => job.cancel()),
     'toolgauge.selectModel': () => selectModel(models, lsp),

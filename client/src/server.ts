@@ -7,16 +7,19 @@ import {
   type LogOutputChannel,
   type TextDocument,
 } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
 import { messageOf } from '../../server/src/base/errors';
-import { ASK_EDITOR_MODEL, type Notifications, type Requests } from '../../server/src/protocol';
+import { ASK_EDITOR_MODEL, SAVE_EDIT, type Notifications, type Requests } from '../../server/src/protocol';
 import { DOCUMENTS, needsServer } from './documents';
 import { askEditorModel } from './model/editor-models';
 import { editorUri } from './rule-docs';
+import { saveEdit } from './run/edits';
+import { ServerStopped } from './run/refusal';
 
 const NEVER_CANCELLED = new CancellationTokenSource().token;
 /** A document that is being edited is searched for tools only in a pause this long. */
 const TYPING_PAUSE_MS = 300;
+const KEEPS_STOPPING = "Toolgauge's language server keeps stopping. It starts again with your next Toolgauge command.";
 
 /** VS Code's proxy settings, for the server's process. The user's own only: a workspace must not reroute requests. */
 function proxyVariables(): Record<string, string> {
@@ -34,6 +37,8 @@ export class Server {
   /** The workspace's toolsets may have changed. */
   readonly onChange = this.changes.event;
   private client?: Promise<LanguageClient>;
+  /** The client no longer restarts a server that has crashed too often. Typing does not either, but a request does. */
+  private hasGivenUp = false;
 
   constructor(
     private readonly module: string,
@@ -70,7 +75,14 @@ export class Server {
     params: Requests[M]['params'],
     token: CancellationToken = NEVER_CANCELLED,
   ): Promise<Requests[M]['result']> {
-    return (await this.started()).sendRequest(method, params, token);
+    const client = await this.started();
+    try {
+      return await client.sendRequest(method, params, token);
+    } catch (error) {
+      const { ErrorCodes, ResponseError } = await import('vscode-languageclient/node');
+      const lost = [ErrorCodes.PendingResponseRejected, ErrorCodes.ConnectionInactive, ErrorCodes.MessageWriteError];
+      throw error instanceof ResponseError && lost.some((code) => code === error.code) ? new ServerStopped() : error;
+    }
   }
 
   async stop(): Promise<void> {
@@ -80,18 +92,30 @@ export class Server {
   /** Starts a new client too, so that it reads the proxy settings again and recovers from a failed start. */
   async restart(): Promise<void> {
     this.log.info('Restarting the language server.');
+    this.hasGivenUp = false;
     const stopped = this.stop().catch((error: unknown) => this.log.warn(messageOf(error)));
     await (this.client = stopped.then(() => this.start()));
     this.changes.fire();
   }
 
   private started(): Promise<LanguageClient> {
+    if (this.hasGivenUp) this.client = undefined;
     return (this.client ??= this.start());
   }
 
   private async start(): Promise<LanguageClient> {
+    this.hasGivenUp = false;
     // The extension wakes for every source file, and few of them hold tools.
-    const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
+    const { CloseAction, LanguageClient, TransportKind } = await import('vscode-languageclient/node');
+    const errorHandler: ErrorHandler = {
+      error: (...report) => usualHandler.error(...report),
+      closed: async () => {
+        const result = await usualHandler.closed();
+        this.hasGivenUp = result.action === CloseAction.DoNotRestart;
+        // Whoever was waiting for an answer says that the server stopped.
+        return this.hasGivenUp ? { ...result, message: KEEPS_STOPPING } : { ...result, handled: true };
+      },
+    };
     const client = new LanguageClient(
       'toolgauge',
       'Toolgauge',
@@ -99,16 +123,19 @@ export class Server {
       {
         documentSelector: DOCUMENTS,
         uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: editorUri },
+        errorHandler,
         outputChannel: this.log,
         // A trace of the messages would write the user's key to the log.
         traceOutputChannel: { ...this.log, trace: () => undefined },
       },
     );
+    const usualHandler = client.createDefaultErrorHandler();
     client.onNotification('toolgauge/runEvent', (params: Notifications['toolgauge/runEvent']) =>
       this.runEvents.fire(params),
     );
     client.onNotification('toolgauge/changed', () => this.changes.fire());
     client.onRequest(ASK_EDITOR_MODEL, askEditorModel);
+    client.onRequest(SAVE_EDIT, saveEdit);
     await client.start();
     return client;
   }

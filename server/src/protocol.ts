@@ -36,8 +36,14 @@ export const COMMANDS = {
   improve: 'toolgauge.improve',
 } as const;
 
-/** The server's one request to the client: an `EditorRequest`, to be met with an `EditorAnswer`. It may be cancelled. */
+/** A request to the client: an `EditorRequest`, to be met with an `EditorAnswer`. It may be cancelled. */
 export const ASK_EDITOR_MODEL = 'toolgauge/askEditorModel';
+
+/**
+ * A request to the client: a `WorkspaceEdit` of open documents, to apply and save. It is met with an `Answer<boolean>`,
+ * which is false if a document has changed since.
+ */
+export const SAVE_EDIT = 'toolgauge/saveEdit';
 
 export interface Selection {
   /** The document that holds the toolset. */
@@ -166,8 +172,8 @@ export interface ImproveParams extends Asking {
 
 /** Client to server. All take a cancellation token. */
 export interface Requests {
-  /** Searches the workspace. It starts no server. */
-  'toolgauge/toolsets': { params: object; result: ToolsetItem[] };
+  /** Searches the workspace. It starts no server. With `afresh` it reads the disk, whatever the watcher has told. */
+  'toolgauge/toolsets': { params: { afresh?: boolean }; result: ToolsetItem[] };
   'toolgauge/sources': { params: Selection; result: Answer<Sources> };
   /** Reaches a server, lists its tools and ends it. Refused unless `shown`, as the user saw it, is still true. */
   'toolgauge/listServer': {

@@ -241,6 +241,7 @@ it('cancels a run and keeps the trials that had ended', async () => {
 
 it('stops at a wrong key with one message', async () => {
   demand.authorization = 'Bearer sk-new-key';
+  await editor.emptyCache();
   await editor.panel.getByRole('button', { name: 'Run Again' }).click();
   await expectText(editor.panel.getByRole('alert')).toContain('401');
   expect(await editor.panel.locator('.row').count()).toBe(0);

@@ -1,5 +1,7 @@
 import { Position, Range, Uri, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
 import type * as lsp from 'vscode-languageserver';
+import { messageOf } from '../../../server/src/base/errors';
+import type { Answer } from '../../../server/src/protocol';
 import { rangeOf } from '../documents';
 import { Refused } from './refusal';
 
@@ -10,11 +12,28 @@ export interface Written {
   after: string;
 }
 
+class Outdated extends Refused {
+  constructor({ uri }: TextDocument) {
+    super(`${workspace.asRelativePath(uri)} changed just now. Try again.`);
+  }
+}
+
+/** Meets the server's `SAVE_EDIT`. */
+export async function saveEdit(edit: lsp.WorkspaceEdit): Promise<Answer<boolean>> {
+  try {
+    await applyAndSave(edit);
+    return { value: true };
+  } catch (error) {
+    return error instanceof Outdated ? { value: false } : { refusal: { cause: 'input', message: messageOf(error) } };
+  }
+}
+
 /** Applies the server's edit as one step of the editor's undo, and saves. */
 export async function applyAndSave({ documentChanges = [] }: lsp.WorkspaceEdit): Promise<Written[]> {
   const edit = new WorkspaceEdit();
   const created = new Set<string>();
   const touched: Omit<Written, 'after'>[] = [];
+  const versions = new Map<TextDocument, number>();
   for (const change of documentChanges) {
     if ('kind' in change) {
       if (change.kind !== 'create') continue;
@@ -26,12 +45,19 @@ export async function applyAndSave({ documentChanges = [] }: lsp.WorkspaceEdit):
     const uri = Uri.parse(textDocument.uri);
     const document = created.has(textDocument.uri) ? undefined : await workspace.openTextDocument(uri);
     if (document && (textDocument.version === null ? document.isDirty : textDocument.version !== document.version))
-      throw new Refused(`${workspace.asRelativePath(uri)} changed just now. Try again.`);
+      throw new Outdated(document);
+    if (document) versions.set(document, document.version);
     for (const { range, newText } of edits as lsp.TextEdit[])
       edit.replace(uri, rangeOf({ uri: textDocument.uri, range }), newText);
     if (edits.length > 0) touched.push({ uri, before: document?.getText() ?? '' });
   }
-  if (touched.length > 0) await apply(edit);
+  if (touched.length > 0) {
+    await apply(edit).catch((error: unknown) => {
+      // The editor also turns an edit down if the user types while it is on its way.
+      const [changed] = [...versions].find(([document, version]) => document.version !== version) ?? [];
+      throw changed ? new Outdated(changed) : error;
+    });
+  }
   // Read after saving, which may format the file.
   return Promise.all(touched.map(async (each) => ({ ...each, after: (await save(each.uri)).getText() })));
 }

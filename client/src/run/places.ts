@@ -21,11 +21,13 @@ export async function revealTool(
   const location = await server.request('toolgauge/locate', { uri, server: selection.server, tool, parameter });
   if (location) await show(Uri.parse(location.uri), rangeOf(location), focus);
   else if (focus) {
-    throw new Refused(
-      isServerDocument(uri)
-        ? `${tool} is not among the tools listed in this window. Choose List Tools in the Toolsets view.`
-        : `The toolset has no tool named ${tool} now.`,
-    );
+    if (isServerDocument(uri))
+      throw new Refused(
+        `${tool} is not among the tools listed in this window. Choose List Tools in the Toolsets view.`,
+      );
+    // Refused if the whole toolset is gone.
+    valueOf(await server.request('toolgauge/sources', selection));
+    throw new Refused(`The toolset has no tool named ${tool} now.`);
   }
 }
 

@@ -23,8 +23,17 @@ export function valueOf<T>(answer: Answer<T>): T {
   return answer.value;
 }
 
-export function serverFailure(error: unknown): Refusal {
-  return { cause: 'input', message: `The language server failed: ${messageOf(error)}` };
+/** The language server was killed or restarted before it answered. */
+export class ServerStopped extends Error {
+  constructor() {
+    super('The language server stopped. Try again.');
+  }
+}
+
+/** `ifStopped` is the message for a job that leaves something behind. */
+export function serverFailure(error: unknown, ifStopped = messageOf(error)): Refusal {
+  const message = error instanceof ServerStopped ? ifStopped : `The language server failed: ${messageOf(error)}`;
+  return { cause: 'input', message };
 }
 
 /** Does what a click asks for, and tells the user if it fails. */

@@ -18,7 +18,7 @@ interface Remembered {
   /** In place of `selection`, for a suite that has no run to show yet. */
   suite?: SuitePart;
   file?: string;
-  /** Finds the file of a run that a reload cut short. */
+  /** Finds the file of a run that a reload or the server's end cut short. */
   startedAt?: string;
   baseline?: string;
   /** The run that was on show before a few of its cases were run again. */
@@ -151,7 +151,10 @@ export class ShownRun {
   async ended(file: string | undefined): Promise<void> {
     const { run } = this.panel.state;
     const { full } = this.remembered;
-    if (run && file !== undefined) {
+    if (run && file === undefined && this.panel.state.file === null && (await this.cutShort()) !== undefined) {
+      // The server stopped before it could name the file, which may hold more trials than it had sent.
+      await this.readBack();
+    } else if (run && file !== undefined) {
       this.remember({ ...this.remembered, file });
       this.panel.set({ file });
       await this.quietly('The run was not compared with the one before.', () => this.pickBaseline(run.header));
@@ -205,14 +208,19 @@ export class ShownRun {
     if (isCompared && full === undefined) await this.noteImprovement(undefined);
   }
 
+  /** The file of the run that was started last, for one whose end never came. */
+  private async cutShort(): Promise<string | undefined> {
+    const { selection, startedAt } = this.remembered;
+    if (startedAt === undefined) return undefined;
+    const history = await this.server.request('toolgauge/history', { selection });
+    return history.find((run) => run.startedAt === startedAt)?.file;
+  }
+
   private async readBack(): Promise<void> {
     const { turn } = this;
-    const { selection, startedAt, baseline, full, caseEdits = [] } = this.remembered;
-    const cutShort = async (): Promise<string | undefined> =>
-      startedAt &&
-      (await this.server.request('toolgauge/history', { selection })).find((run) => run.startedAt === startedAt)?.file;
+    const { baseline, full, caseEdits = [] } = this.remembered;
     await this.quietly('The last run was not restored.', async () => {
-      const file = this.remembered.file ?? (await cutShort()) ?? full;
+      const file = this.remembered.file ?? (await this.cutShort()) ?? full;
       if (file === undefined) return;
       const run = await this.read(file);
       if (turn !== this.turn) return;

@@ -61,7 +61,7 @@ export class Suites {
   async runAgain(part: SuitePart): Promise<void> {
     const folder = this.memory.get<string>(folderKey(part.name));
     const job = folder === undefined ? (await this.locate(part))?.job : { ...part, folder };
-    if (job) await this.benchmark.start(job, { afresh: true });
+    if (job) await this.benchmark.start(job, this.benchmark.again);
   }
 
   /** Only a folder that holds the data is remembered. */

@@ -1,9 +1,9 @@
 import { TestRunRequest, type CancellationToken, type TestController, type TestRun } from 'vscode';
 import { groupBy } from '../../../server/src/base/collections';
-import { messageOf } from '../../../server/src/base/errors';
 import type { RunEnd } from '../../../server/src/protocol';
 import type { RunHeader } from '../../../server/src/run/record';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
+import { serverFailure } from '../run/refusal';
 import { Report } from './report';
 import type { CaseTest, TestTree } from './tree';
 
@@ -78,7 +78,7 @@ export class TestRunner {
     try {
       return await this.benchmark.start(first && { uri: first.toolset, caseIds, probes }, { token });
     } catch (error) {
-      return { stopped: { cause: 'input', message: `The language server failed: ${messageOf(error)}` } };
+      return { stopped: serverFailure(error) };
     } finally {
       this.asked.delete(caseIds);
     }

@@ -49,10 +49,15 @@ export class TestTree {
   /** Searches the workspace for toolsets that have cases or scenarios. */
   async search(): Promise<void> {
     this.isWanted = true;
-    const found = await this.server.request('toolgauge/toolsets', {});
-    // One that is no longer found may only be half typed. It goes with its case file.
-    const lost = [...this.toolsets.values()].filter(({ uri }) => !found.some((each) => each.uri === uri));
-    for (const toolset of lost) await this.load(toolset, toolset.kind);
+    const found = await this.server.request('toolgauge/toolsets', { afresh: true });
+    // One that is no longer found may only be half typed. It goes with its own file or its case file.
+    const lost = [...this.toolsets].filter(([, { uri }]) => !found.some((each) => each.uri === uri));
+    for (const [id, toolset] of lost) {
+      if (await isGone(Uri.parse(toolset.uri))) {
+        this.toolsets.delete(id);
+        this.controller.items.get(id)?.children.replace([]);
+      } else await this.load(toolset, toolset.kind);
+    }
     for (const toolset of found) await this.loadAll(toolset);
     for (const [id, root] of this.controller.items) root.error = this.toolsets.has(id) ? undefined : NO_TOOLS;
   }
@@ -66,9 +71,15 @@ export class TestTree {
     for (const toolset of [...this.toolsets.values()]) await this.load(toolset, toolset.kind);
   }
 
-  forget(caseFile: Uri): void {
-    this.toolsets.delete(caseFile.toString());
-    this.controller.items.delete(caseFile.toString());
+  /** Drops the files at or below a place that has gone. True if a toolset was there. */
+  forget(place: Uri): boolean {
+    const isThere = (uri: string): boolean => `${uri}/`.startsWith(`${place.toString()}/`);
+    const heldToolset = [...this.toolsets.values()].some(({ uri }) => isThere(uri));
+    for (const { id } of itemsOf(this.controller.items).filter(({ id }) => isThere(id))) {
+      this.toolsets.delete(id);
+      this.controller.items.delete(id);
+    }
+    return heldToolset;
   }
 
   /** The cases and scenarios of a toolset as they are now, even of one outside the workspace. */
@@ -156,6 +167,14 @@ export class TestTree {
     else items.add(item);
     return item;
   }
+}
+
+async function isGone(toolset: Uri): Promise<boolean> {
+  if (toolset.scheme !== 'file') return false;
+  return workspace.fs.stat(toolset).then(
+    () => false,
+    () => true,
+  );
 }
 
 function itemsOf(items: TestItemCollection): TestItem[] {

@@ -1,4 +1,4 @@
-import { Disposable, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
+import { Disposable, FileType, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
 import { messageOf } from '../../../server/src/base/errors';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, isSuite, looksLike } from '../../../server/src/protocol';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
@@ -10,6 +10,7 @@ const CASE_FILES = '**/*.{cases,scenarios}.yaml';
 const CONFIGS = '**/toolgauge.json';
 const NAMED_OTHERWISE = /"(cases|scenarios)"\s*:\s*"(?![^"]*\.\1\.yaml")/;
 const DEPENDENCIES = '**/node_modules/**';
+const NEVER_HOLDS_CASES = /\/(?:\.git|\.toolgauge|node_modules|__pycache__)(?:\/|$)/;
 
 /** Puts cases and scenarios in the Testing view. A workspace without any gets no controller, and so no Testing icon from us. */
 export class TestingView implements Disposable {
@@ -17,30 +18,39 @@ export class TestingView implements Disposable {
   private parts?: { tree: TestTree; runner: TestRunner };
   /** Changes to the tree and a run's events are taken in order, so that an old answer never undoes a newer one. */
   private queue = Promise.resolve();
+  private isSearchQueued = false;
 
   constructor(
     private readonly server: Server,
     private readonly benchmark: Benchmark,
     private readonly log: LogOutputChannel,
   ) {
-    const caseFiles = workspace.createFileSystemWatcher(CASE_FILES, false, true);
+    const caseFiles = workspace.createFileSystemWatcher(CASE_FILES, false, true, true);
+    // A folder that is moved or deleted is reported without its files.
+    const places = workspace.createFileSystemWatcher('**/*', false, true);
     const configs = workspace.createFileSystemWatcher(CONFIGS);
-    const search = (): Promise<void> => this.inTurn(() => this.searchIfAny());
+    const search = (): void => this.queueSearch();
     this.registrations = [
       caseFiles,
+      places,
       configs,
       caseFiles.onDidCreate(search),
-      caseFiles.onDidDelete((file) => this.inTurn(() => this.parts?.tree.forget(file))),
+      places.onDidCreate((place) => this.noticeFolder(place)),
+      places.onDidDelete((place) => this.forget(place)),
       configs.onDidCreate(search),
       configs.onDidChange(search),
-      workspace.onDidChangeWorkspaceFolders(search),
-      workspace.onDidSaveTextDocument(({ uri }) =>
-        companionKindOf(uri.path) ? search() : this.inTurn(() => this.parts?.tree.searchAgain()),
-      ),
+      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+        for (const { uri } of removed) this.forget(uri);
+        search();
+      }),
+      workspace.onDidSaveTextDocument(({ uri }) => {
+        if (companionKindOf(uri.path)) search();
+        else void this.inTurn(() => this.parts?.tree.searchAgain());
+      }),
       server.onChange(() => this.inTurn(() => this.parts?.tree.update())),
       benchmark.onEvent(({ selection, event }) => isSuite(selection) || this.show({ selection, event })),
     ];
-    void search();
+    search();
   }
 
   dispose(): void {
@@ -50,6 +60,28 @@ export class TestingView implements Disposable {
   private show(event: BenchmarkEvent): void {
     if (event.event.type === 'progress' || this.parts?.runner.takes(event)) return;
     void this.inTurn(() => (event.event.type === 'started' ? this.open() : this.parts)?.runner.watch(event));
+  }
+
+  private forget(place: Uri): void {
+    void this.inTurn(() => {
+      if (this.parts?.tree.forget(place)) this.queueSearch();
+    });
+  }
+
+  private async noticeFolder(place: Uri): Promise<void> {
+    if (!this.parts || NEVER_HOLDS_CASES.test(place.path)) return;
+    const stat = await workspace.fs.stat(place).then(undefined, () => undefined);
+    if (stat?.type === FileType.Directory) this.queueSearch();
+  }
+
+  /** One search serves all the changes that come while it waits. */
+  private queueSearch(): void {
+    if (this.isSearchQueued) return;
+    this.isSearchQueued = true;
+    void this.inTurn(() => {
+      this.isSearchQueued = false;
+      return this.searchIfAny();
+    });
   }
 
   private async searchIfAny(): Promise<void> {

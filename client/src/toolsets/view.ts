@@ -52,9 +52,9 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
   }
 
   /** While VS Code reloads a tree, clicks on its rows go astray. So it is told only of a change that is ready. */
-  async refresh(): Promise<void> {
+  async refresh(how: { afresh?: boolean } = {}): Promise<void> {
     if (!this.view.visible || !this.rows) return;
-    const rows = await this.search();
+    const rows = await this.search(how);
     if (isDeepStrictEqual(rows, this.rows)) return;
     this.rows = rows;
     this.changes.fire(undefined);
@@ -81,8 +81,8 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     this.registrations.dispose();
   }
 
-  private async search(): Promise<Row[]> {
-    const rows = (await this.server.request('toolgauge/toolsets', {})).map(toolsetRow);
+  private async search(how: { afresh?: boolean } = {}): Promise<Row[]> {
+    const rows = (await this.server.request('toolgauge/toolsets', how)).map(toolsetRow);
     this.startsFolded ??= rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
     void commands.executeCommand('setContext', 'toolgauge.searched', true);
     return rows;

@@ -25,9 +25,11 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
   );
 
   onRequest(connection, 'toolgauge/run', ({ runId, selection, ...asking }, signal) =>
-    withRunEvents(connection, runId, async (listen) =>
-      (await import('./runs')).run(workspace, selection, asking, { signal, listen, editor }),
-    ).finally(() => runsChanged(workspace)),
+    withRunEvents(connection, runId, async (listen) => {
+      const [{ run }, { caseAdderOf }] = await Promise.all([import('./runs'), import('./open-cases')]);
+      const line = { signal, listen, editor, addCases: caseAdderOf(connection, workspace) };
+      return run(workspace, selection, asking, line);
+    }).finally(() => runsChanged(workspace)),
   );
 
   onRequest(connection, 'toolgauge/try', (params, signal) =>

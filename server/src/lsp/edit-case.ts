@@ -69,7 +69,7 @@ function editsFor(edit: Exclude<CaseEdit, { type: 'add' }>, found: Case, at: Pat
   }
 }
 
-function changedLines(before: string, after: string): TextEdit[] {
+export function changedLines(before: string, after: string): TextEdit[] {
   let offset = 0;
   return diffLines(before, after).flatMap(({ value, added, removed }) => {
     const edit = added ? { offset, length: 0, text: value } : { offset, length: value.length, text: '' };

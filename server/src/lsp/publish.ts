@@ -4,23 +4,17 @@ import {
   DocumentDiagnosticReportKind,
   type ClientCapabilities,
   type Connection,
-  type FileEvent,
 } from 'vscode-languageserver';
 import { messageOf } from '../base/errors';
 import { withParsers } from '../toolset/code/read';
 import { diagnosticsOf } from './diagnostics';
+import { bearsOnRuns, bearsOnTools } from './disk-events';
 import { measurementsOf } from './evidence/measurements';
 import { runsChanged } from './run-store';
 import type { Workspace } from './workspace';
 
 const REFRESH_DELAY_MS = 200;
 const EVIDENCE_WAIT_MS = 250;
-/** A run's lock is among them: it goes when the run ends. */
-export const WATCHED_RUNS = '**/.toolgauge/runs/*';
-
-const isRun = ({ uri }: FileEvent): boolean => uri.includes('/.toolgauge/runs/');
-/** Which cases exist, and which have been accepted, bears on the evidence. */
-const isCases = ({ uri }: FileEvent): boolean => uri.endsWith('.cases.yaml');
 
 /** Runs are read in the background. An editor that cannot be told to ask again gets a moment's wait for them. */
 export async function withRuns<T>(workspace: Workspace, refreshes: boolean | undefined, work: () => T): Promise<T> {
@@ -31,8 +25,12 @@ export async function withRuns<T>(workspace: Workspace, refreshes: boolean | und
   return withParsers(work);
 }
 
-/** Answers an editor that pulls diagnostics, and sends them to one that cannot. */
-export function serveDiagnostics(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
+/** Answers an editor that pulls diagnostics, and sends them to one that cannot. Gives the way to update them. */
+export function serveDiagnostics(
+  connection: Connection,
+  workspace: Workspace,
+  client: () => ClientCapabilities,
+): () => void {
   const { documents } = workspace;
   const pulls = (): boolean => client().textDocument?.diagnostic !== undefined;
 
@@ -76,12 +74,12 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
   });
   let settling: NodeJS.Timeout | undefined;
   connection.onDidChangeWatchedFiles(({ changes }) => {
-    if (changes.some((change) => isRun(change) || isCases(change))) {
+    if (changes.some(bearsOnRuns)) {
       // A run grows by a line with each trial.
       clearTimeout(settling);
       settling = setTimeout(() => runsChanged(workspace), REFRESH_DELAY_MS);
     }
-    if (changes.length > 0 && changes.every(isRun)) return;
+    if (changes.length > 0 && !changes.some(bearsOnTools)) return;
     workspace.files.forgetDisk();
     update();
   });
@@ -89,4 +87,5 @@ export function serveDiagnostics(connection: Connection, workspace: Workspace, c
   const measurements = measurementsOf(workspace);
   measurements.onError = (error) => connection.console.error(messageOf(error));
   measurements.onChange = update;
+  return update;
 }

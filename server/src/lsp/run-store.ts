@@ -2,6 +2,7 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import { memoize } from '../base/collections';
+import { isLocked } from '../run/lock';
 import { stateFolder } from '../run/state-folder';
 import type { Digest } from './evidence/digest';
 import { readOutline, type Outline } from './evidence/outline';
@@ -9,7 +10,7 @@ import type { Workspace } from './workspace';
 
 /** A larger run takes too much memory to read unasked. It can still be opened in the panel. */
 const MAX_RUN_BYTES = 128 * 1024 * 1024;
-/** A run that was killed leaves its lock behind. */
+/** A run that was killed leaves its lock behind, and another process may come to have its id. */
 const MAX_SILENCE_MS = 5 * 60_000;
 
 export interface StoredRun extends Outline {
@@ -67,7 +68,7 @@ export class RunStore {
       const entry = known?.stamp === stamp ? known : { stamp, outline: readOutline(file) };
       entries.set(name, entry);
       const outline = await entry.outline;
-      const isBeingWritten = names.has(`${name}.lock`) && Date.now() - stats.mtimeMs < MAX_SILENCE_MS;
+      const isBeingWritten = names.has(`${name}.lock`) && Date.now() - stats.mtimeMs < MAX_SILENCE_MS && isLocked(file);
       if (outline)
         runs.push({ ...outline, file, isBeingWritten, digest: () => (entry.digest ??= digestAt(file, stats.size)) });
     }

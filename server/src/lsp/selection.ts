@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import type { Project } from '../config/project';
@@ -12,6 +14,11 @@ import { isListingUri, pathOf, type Workspace } from './workspace';
 type Picked = Pick<Selection, 'uri' | 'server'>;
 
 function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; project: Project; name?: string } {
+  const path = pathOf(uri);
+  if (isOnDisk(path) && !workspace.isOpen(path) && !existsSync(path))
+    throw new InputError(
+      `${basename(path)} has been moved or deleted. If it was moved, open it and benchmark it there.`,
+    );
   const own = workspace.toolFile(uri);
   const file = own.tools.length > 0 ? own : (importersOf(workspace, own)[0] ?? own);
   if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');

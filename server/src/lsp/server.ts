@@ -6,28 +6,26 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { COMPANION_KINDS } from '../config/companions';
-import { FILE_EXTENSIONS } from '../syntax/source';
 import { withParsers } from '../toolset/code/read';
 import { serveBenchmarks } from './benchmarks';
 import { caseList } from './case-list';
 import { codeActionsOf, FIX_ALL } from './code-actions';
+import { WATCHERS } from './disk-events';
 import { editingCapabilities, serveEditing } from './editing/serve';
 import { serveHistory } from './evidence/history';
 import { serveImprove } from './improve';
 import { lensesOf } from './lenses';
 import { editFor } from './plain-edit';
-import { serveDiagnostics, WATCHED_RUNS, withRuns } from './publish';
+import { serveDiagnostics, withRuns } from './publish';
 import { answer, onRequest } from './requests';
 import { serveSources } from './sources';
 import { Workspace } from './workspace';
-
-/** The config, and all that may hold tools. */
-const WATCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
 
 export function serve(connection: Connection): void {
   const workspace = new Workspace(connection);
   const isOpen = (uri: string): boolean => workspace.documents.get(uri) !== undefined;
   let client: ClientCapabilities = {};
+  const update = serveDiagnostics(connection, workspace, () => client);
 
   connection.onInitialize((params) => {
     client = params.capabilities;
@@ -50,17 +48,18 @@ export function serve(connection: Connection): void {
   connection.onInitialized(() => {
     if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
       workspace.files.isWatched = true;
-      void connection.client.register(DidChangeWatchedFilesNotification.type, {
-        watchers: [{ globPattern: WATCHED }, { globPattern: WATCHED_RUNS }],
-      });
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS });
     }
     if (!client.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(() => {
-      void connection.workspace.getWorkspaceFolders().then((folders) => workspace.setFolders(folders ?? []));
+      void connection.workspace.getWorkspaceFolders().then((folders) => {
+        workspace.setFolders(folders ?? []);
+        workspace.files.forgetDisk();
+        update();
+      });
     });
   });
 
-  serveDiagnostics(connection, workspace, () => client);
   connection.onCodeAction((params) =>
     withParsers(() =>
       (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []).map((action) => ({

@@ -8,7 +8,10 @@ import { pathOf, type Workspace } from './workspace';
 
 /** The requests about where tools come from. */
 export function serveSources(connection: Connection, workspace: Workspace): void {
-  onRequest(connection, 'toolgauge/toolsets', () => withParsers(() => toolsetItems(workspace)));
+  onRequest(connection, 'toolgauge/toolsets', ({ afresh }) => {
+    if (afresh) workspace.files.forgetDisk();
+    return withParsers(() => toolsetItems(workspace));
+  });
   onRequest(connection, 'toolgauge/sources', (selection) =>
     answer(() => withParsers(() => sourcesOf(workspace, selection))),
   );

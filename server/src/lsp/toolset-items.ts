@@ -1,6 +1,6 @@
 import type { Location } from 'vscode-languageserver';
 import { groupBy } from '../base/collections';
-import { portablePath } from '../base/files';
+import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
@@ -35,6 +35,11 @@ function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 
   };
 }
 
+/** Toolsets of several roots may have the same name and path. */
+function inRoot(workspace: Workspace, folder: string | undefined, detail: string): string {
+  return folder !== undefined && workspace.folders.length > 1 ? `${workspace.folderName(folder)} · ${detail}` : detail;
+}
+
 /** Every toolset of the workspace. A server that the config pairs with files is part of their toolset. */
 export function toolsetItems(workspace: Workspace): ToolsetItem[] {
   const paired = new Set<string>();
@@ -49,7 +54,7 @@ export function toolsetItems(workspace: Workspace): ToolsetItem[] {
         {
           name: toolsetOf(files, name).name,
           uri: uriOf(path),
-          detail: server ? `${place} and its server` : place,
+          detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
           ...contentsOf(workspace, files),
         },
       ];
@@ -58,11 +63,12 @@ export function toolsetItems(workspace: Workspace): ToolsetItem[] {
   const onServers = serversOf(workspace)
     .filter(({ uri }) => !paired.has(uri))
     .map((server): ToolsetItem => {
+      const folder = workspace.folders.find((each) => isInside(each, server.project.root));
       const listing = workspace.listings.get(pathOf(server.uri));
       return {
         name: server.declared.name,
         uri: server.uri,
-        detail: 'MCP server',
+        detail: inRoot(workspace, folder, 'MCP server'),
         server: itemOf(workspace, server),
         ...contentsOf(workspace, listing ? [listing] : []),
       };

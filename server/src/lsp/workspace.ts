@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from 'node:path';
-import { TextDocuments, type Connection, type WorkspaceEdit, type WorkspaceFolder } from 'vscode-languageserver';
+import { basename, dirname, join, resolve } from 'node:path';
+import { TextDocuments, type Connection, type WorkspaceEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { InputError } from '../base/errors';
@@ -56,6 +56,7 @@ export class Workspace {
   );
   /** The deepest first. */
   folders: readonly string[] = [];
+  private folderNames = new Map<string, string | undefined>();
   private readonly open = new Map<string, { document: TextDocument; stamp: string }>();
   private readonly roots = new Set<string>();
   private changes = 0;
@@ -71,12 +72,20 @@ export class Workspace {
     this.documents.listen(connection);
   }
 
-  setFolders(folders: readonly Pick<WorkspaceFolder, 'uri'>[]): void {
-    this.folders = folders
-      .map(({ uri }) => pathOf(uri))
-      .filter(isOnDisk)
-      .map((path) => resolve(path))
-      .sort((a, b) => b.length - a.length);
+  setFolders(folders: readonly { uri: string; name?: string }[]): void {
+    this.folderNames = new Map(
+      folders.flatMap(({ uri, name }) => (isOnDisk(pathOf(uri)) ? [[resolve(pathOf(uri)), name]] : [])),
+    );
+    this.folders = [...this.folderNames.keys()].sort((a, b) => b.length - a.length);
+  }
+
+  /** As the editor shows it. */
+  folderName(folder: string): string {
+    return this.folderNames.get(folder) ?? basename(folder);
+  }
+
+  isOpen(path: string): boolean {
+    return this.open.has(path);
   }
 
   readonly read: SourceReader = (path) => {

@@ -2,12 +2,35 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 
+const held = new Set<string>();
+
+function release(lock: string): void {
+  held.delete(lock);
+  if (held.size === 0) process.off('exit', releaseAll);
+  rmSync(lock, { force: true });
+}
+
+/** An editor that closes ends its server in the middle of a run. */
+function releaseAll(): void {
+  held.forEach(release);
+}
+
 function isRunning(pid: number): boolean {
   try {
     // In a container, a process that was killed often had the id that this one has now.
     return pid > 0 && pid !== process.pid && process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** False for the lock of a process that was killed. */
+export function isLocked(path: string): boolean {
+  const lock = `${path}.lock`;
+  try {
+    return held.has(lock) || isRunning(Number(readFileSync(lock, 'utf8')));
+  } catch {
+    return false;
   }
 }
 
@@ -30,5 +53,7 @@ export function lockRun(path: string): () => void {
     rmSync(lock, { force: true });
     return lockRun(path);
   }
-  return () => rmSync(lock, { force: true });
+  if (held.size === 0) process.on('exit', releaseAll);
+  held.add(lock);
+  return () => release(lock);
 }

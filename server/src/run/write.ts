@@ -3,24 +3,28 @@ import {
   existsSync,
   fstatSync,
   ftruncateSync,
-  mkdirSync,
   openSync,
   readFileSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
 import { InputError } from '../base/errors';
 import { displayPath, replaceText, withFile } from '../base/files';
 import { member, tryParseJson } from '../base/json';
 import { lockRun } from './lock';
-import type { Run, TrialRecord } from './record';
+import { RUN_FILE_VERSION, type Run, type TrialRecord } from './record';
+import { makeFolderOfRun } from './state-folder';
 
-function mayReplace(path: string): boolean {
-  if (!statSync(path).isFile()) return false;
-  const text = readFileSync(path, 'utf8');
-  return text === '' || member(tryParseJson(text.trimStart().split('\n', 1)[0] ?? ''), 'planned') !== undefined;
+function checkReplaceable(path: string): void {
+  const text = statSync(path).isFile() ? readFileSync(path, 'utf8') : undefined;
+  if (text === '') return;
+  const header = tryParseJson(text?.trimStart().split('\n', 1)[0] ?? '');
+  if (member(header, 'planned') === undefined)
+    throw new InputError(`${displayPath(path)} exists and is not a run file, so it is left alone.`);
+  const version = member(header, 'version');
+  if (typeof version === 'number' && version > RUN_FILE_VERSION)
+    throw new InputError(`${displayPath(path)} is a run file of a newer Toolgauge, so it is left alone.`);
 }
 
 const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
@@ -28,7 +32,7 @@ const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
 /**
  * Writes the run so far in one step, then appends each trial as it ends, so that the file opens whenever the process
  * dies. A run in which no trial ends leaves no file, and one in which none is judged replaces none, unless it is a
- * shard that has none to run.
+ * shard that has none to run. A file that is deleted meanwhile is written again at the end.
  */
 export class RunWriter {
   private readonly unlock: () => void;
@@ -36,18 +40,17 @@ export class RunWriter {
   private descriptor?: number;
   private length = 0;
   private hasAppended = false;
-  private readonly unwritten: TrialRecord[];
+  private readonly trials: TrialRecord[];
 
   constructor(
     readonly path: string,
     private readonly soFar: Run,
   ) {
-    this.unwritten = [...soFar.trials];
+    this.trials = [...soFar.trials];
     this.isNew = !existsSync(path);
     this.unlock = withFile('write', path, () => {
-      if (!this.isNew && !mayReplace(path))
-        throw new InputError(`${displayPath(path)} exists and is not a run file, so it is left alone.`);
-      mkdirSync(dirname(path), { recursive: true });
+      if (!this.isNew) checkReplaceable(path);
+      makeFolderOfRun(path);
       return lockRun(path);
     });
     try {
@@ -60,7 +63,7 @@ export class RunWriter {
 
   append(trial: TrialRecord): void {
     if (this.descriptor === undefined && trial.status === 'errored') {
-      this.unwritten.push(trial);
+      this.trials.push(trial);
       return;
     }
     const descriptor = this.descriptor ?? this.open();
@@ -75,17 +78,28 @@ export class RunWriter {
       }
     });
     this.length += line.length;
+    this.trials.push(trial);
     this.hasAppended = true;
   }
 
   close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    if (this.isNew && !this.hasAppended && this.soFar.header.planned > 0) rmSync(this.path, { force: true });
-    this.unlock();
+    try {
+      if (this.descriptor === undefined) return;
+      closeSync(this.descriptor);
+      if (this.isNew && !this.hasAppended && this.soFar.header.planned > 0) rmSync(this.path, { force: true });
+      else if (!existsSync(this.path)) this.writeAll();
+    } finally {
+      this.unlock();
+    }
+  }
+
+  private writeAll(): void {
+    makeFolderOfRun(this.path);
+    replaceText(this.path, [this.soFar.header, ...this.trials].map(lineOf).join(''));
   }
 
   private open(): number {
-    replaceText(this.path, [this.soFar.header, ...this.unwritten].map(lineOf).join(''));
+    this.writeAll();
     this.descriptor = withFile('write', this.path, () => openSync(this.path, 'a'));
     this.length = fstatSync(this.descriptor).size;
     return this.descriptor;

@@ -1,0 +1,34 @@
+import { extname } from 'node:path';
+import { FileChangeType, WatchKind, type FileEvent, type FileSystemWatcher } from 'vscode-languageserver';
+import { FILE_EXTENSIONS } from '../syntax/source';
+import { isFolder } from '../toolset/discover';
+import { pathOf } from './workspace';
+
+export const WATCHERS: FileSystemWatcher[] = [
+  // The config, and all that may hold tools.
+  { globPattern: `**/*.{${FILE_EXTENSIONS.join()}}` },
+  // A run's lock is among them: it goes when the run ends.
+  { globPattern: '**/.toolgauge/runs/*' },
+  // A folder that is moved or deleted is reported without its files, and no pattern matches only folders.
+  { globPattern: '**/*', kind: (WatchKind.Create | WatchKind.Delete) as WatchKind },
+];
+
+/** What is deleted cannot be looked at, so it may have been a folder. */
+function mayBeFolder({ uri, type }: FileEvent): boolean {
+  if (/\/(?:\.git|node_modules|__pycache__)\//.test(uri)) return false;
+  try {
+    return type === FileChangeType.Deleted || isFolder(pathOf(uri));
+  } catch {
+    return false;
+  }
+}
+
+export function bearsOnTools(event: FileEvent): boolean {
+  if (event.uri.includes('/.toolgauge/')) return false;
+  return FILE_EXTENSIONS.includes(extname(event.uri).slice(1)) || mayBeFolder(event);
+}
+
+/** Which cases exist, and which have been accepted, bears on the evidence too. */
+export function bearsOnRuns(event: FileEvent): boolean {
+  return event.uri.includes('/.toolgauge/runs/') || event.uri.endsWith('.cases.yaml') || mayBeFolder(event);
+}
