@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   accessSync,
   constants,
@@ -8,8 +9,9 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  type Stats,
 } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from './errors';
 
 const MEGABYTE = 1024 * 1024;
@@ -39,9 +41,21 @@ export function withFile<T>(verb: 'read' | 'write', path: string, operation: () 
   }
 }
 
+/** A pipe, socket or device, on which a read or a write may never end. */
+export function isSpecial(stats: Stats | undefined): boolean {
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+}
+
+function isOnCommandLine(path: string): boolean {
+  return process.argv.slice(2).some((word) => resolve(word.replace(/^--[\w-]+=/, '')) === resolve(path));
+}
+
 export function readBytes(path: string, maxBytes: number): Buffer {
   return withFile('read', path, () => {
-    if (statSync(path).size > maxBytes) {
+    const stats = statSync(path);
+    if (isSpecial(stats) && !isOnCommandLine(path))
+      throw new InputError(`Cannot read ${displayPath(path)}: it is a pipe or a device, not a file.`);
+    if (stats.size > maxBytes) {
       throw new InputError(`Cannot read ${displayPath(path)}: it is over the limit of ${maxBytes / MEGABYTE} MB.`);
     }
     return readFileSync(path);
@@ -72,9 +86,9 @@ export function replaceText(path: string, text: string): void {
     const existing = existsSync(path) ? realpathSync(path) : undefined;
     if (existing) accessSync(existing, constants.W_OK);
     const mark = existing && readFileSync(existing, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '';
-    const temporary = `${existing ?? path}.${process.pid}.tmp`;
+    const temporary = `${existing ?? path}.${randomBytes(6).toString('hex')}.tmp`;
     try {
-      writeFileSync(temporary, mark + text, { mode: existing && statSync(existing).mode });
+      writeFileSync(temporary, mark + text, { flag: 'wx', mode: existing && statSync(existing).mode });
       renameSync(temporary, existing ?? path);
     } finally {
       rmSync(temporary, { force: true });

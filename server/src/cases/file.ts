@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import type * as z from 'zod';
+import { holdsCredentials, isConfined } from '../base/confine';
 import { InputError } from '../base/errors';
-import { isInside, isOnDisk, withFile } from '../base/files';
+import { displayPath, isOnDisk } from '../base/files';
 import type { Path } from '../base/json';
 import { CONFIG_FILE, configuredToolset, type Project } from '../config/project';
 import { readFromDisk, type SourceFile, type SourceReader } from '../syntax/source';
@@ -36,13 +36,23 @@ export function companionPath(
   )?.[`${kind}s`];
   if (configured !== undefined) {
     const path = resolve(project.root, configured);
-    if (!isInside(project.root, path))
-      throw new InputError(`The ${kind} file ${configured} in ${CONFIG_FILE} must be inside the project.`);
-    return path;
+    return guarded([project.root], path, `The ${kind} file ${configured} in ${CONFIG_FILE}`);
   }
-  if (!first || others.length > 0 || !isOnDisk(first.source.path)) return join(project.root, `${name}.${kind}s.yaml`);
-  const { dir, name: stem } = parse(first.source.path);
-  return join(dir, `${stem}.${kind}s.yaml`);
+  const alone = first && others.length === 0 && isOnDisk(first.source.path) ? parse(first.source.path) : undefined;
+  // The user may name a tool file anywhere, and its folder is then as good as the project.
+  const folder = alone?.dir ?? project.root;
+  const path = join(folder, `${alone?.name ?? name}.${kind}s.yaml`);
+  return guarded([project.root, folder], path, `The ${kind} file ${displayPath(path)}`);
+}
+
+/** What these files hold is sent to the model and kept in the run. */
+function guarded(roots: readonly string[], path: string, what: string): string {
+  const root = roots.find((each) => isConfined(each, path));
+  if (root === undefined)
+    throw new InputError(`${what} must be a file inside the project, and so must what a link there leads to.`);
+  if (holdsCredentials(root, path))
+    throw new InputError(`${what} would be sent to the model, so it cannot be a file in which keys are usually kept.`);
+  return path;
 }
 
 /** One of our own files, read and checked, with the means to read the files that it names. */
@@ -62,12 +72,7 @@ export function openFile<T>(path: string, schema: z.ZodType<T>, project: Project
     errorAt,
     named(file, at, what) {
       try {
-        const target = resolve(dirname(path), file);
-        const real = withFile('read', target, () => realpathSync(target));
-        if (![project.root, dirname(path)].some((folder) => isInside(realpathSync(folder), real))) {
-          throw new InputError(`${what} must be a file inside the project, since it is sent to the model.`);
-        }
-        return read(target);
+        return read(guarded([project.root, dirname(path)], resolve(dirname(path), file), what));
       } catch (error) {
         throw error instanceof InputError ? errorAt(at, error.message) : error;
       }

@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import type { Json } from '../base/json';
-import { code } from '../base/text';
+import { code, didYouMean } from '../base/text';
 import { CASE_FILE_VERSION, type Case, type ChatMessage } from './case';
 import { matcherFaults } from './matchers';
-
-/** These decide what is asked and of whom, which a file in the project must not. */
-const RESERVED_SETTINGS = ['model', 'messages', 'input', 'instructions', 'tools', 'functions', 'stream', 'n'];
+import { isSetting, SETTING_NAMES } from './settings';
 
 // The values come from a parser of JSON or YAML, so there is nothing left to check.
 export const json = z.unknown() as z.ZodType<Json>;
@@ -96,8 +94,14 @@ export const sharedKeys = (kind: 'case' | 'scenario', version: number): SharedKe
   request: z
     .record(z.string(), json)
     .superRefine((request, context) => {
-      for (const key of RESERVED_SETTINGS.filter((reserved) => reserved in request)) {
-        context.addIssue({ code: 'custom', path: [key], message: `${code(key)} cannot be set in a ${kind} file.` });
+      for (const [key, value] of Object.entries(request)) {
+        if (isSetting(key, value)) continue;
+        const advice =
+          key === 'extra_body'
+            ? ' Write its keys directly under `request`; it may hold only `google.thinking_config`.'
+            : didYouMean(key, SETTING_NAMES) || ' `request` takes sampling, reasoning, tool choice and token limits.';
+        const message = `${code(key)} cannot be set in a ${kind} file.${advice}`;
+        context.addIssue({ code: 'custom', path: [key], message });
       }
     })
     .optional()

@@ -31,8 +31,18 @@ function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKin
   }
 }
 
+/** A toolset that leads out of the project has no files here. The CLI says why. */
+function pathsOf(project: Project, name: string): string[] {
+  try {
+    return configuredPaths(project, name);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
 function configuredGroup(workspace: Workspace, project: Project, name: string): FileGroup {
-  const files = configuredPaths(project, name).flatMap((path) =>
+  const files = pathsOf(project, name).flatMap((path) =>
     isFolder(path) ? workspace.toolFilesIn(path) : (workspace.files.find(path) ?? []),
   );
   return { name, files: [...new Set(files)] };

@@ -68,8 +68,8 @@ export function serverAt(workspace: Workspace, uri: string): KnownServer | undef
   return known.find((server) => pathOf(server.uri) === pathOf(uri));
 }
 
-export function itemOf(workspace: Workspace, { uri, declared: { name, shown, inputs } }: KnownServer): ServerItem {
-  return { uri, name, shown, inputs, isListed: workspace.listings.has(pathOf(uri)) };
+export function itemOf(workspace: Workspace, { uri, declared: { name, written, inputs } }: KnownServer): ServerItem {
+  return { uri, name, shown: written, inputs, isListed: workspace.listings.has(pathOf(uri)) };
 }
 
 export async function listServer(
@@ -78,7 +78,7 @@ export async function listServer(
   signal: AbortSignal,
 ): Promise<{ tools: number }> {
   const declared = serverAt(workspace, uri)?.declared;
-  if (declared?.shown !== shown)
+  if (declared?.written !== shown)
     throw new InputError("The server's declaration has changed since it was shown, so it was not started. Try again.");
   const { listServerTools } = await import('../toolset/mcp/list');
   const listing = listingOf(

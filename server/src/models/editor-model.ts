@@ -1,5 +1,6 @@
 import { isObject, itemsOf, type Json, type JsonObject, member, tryParseJson } from '../base/json';
 import type { ChatMessage } from '../cases/case';
+import { allowedSettings } from '../cases/settings';
 import type { ToolDefinition } from '../toolset/definition';
 import { textOf, toolCall } from './content';
 import { type FaultCause, ModelFault } from './fault';
@@ -70,11 +71,8 @@ export function editorModel(id: string, name: string, editor: Editor, seconds = 
   };
 }
 
-function editorRequest(
-  model: string,
-  { system, messages, tools, settings = {}, replySchema }: ModelRequest,
-): EditorRequest {
-  const { tool_choice: toolChoice, ...options } = settings;
+function editorRequest(model: string, { system, messages, tools, settings, replySchema }: ModelRequest): EditorRequest {
+  const { tool_choice: toolChoice, ...options } = allowedSettings(settings);
   const chosen = chosenTool(toolChoice);
   const offered = toolChoice === 'none' ? [] : tools.filter(({ name }) => !chosen || name === chosen);
   const shape = replySchema && `Reply with nothing but JSON that follows this schema: ${JSON.stringify(replySchema)}`;

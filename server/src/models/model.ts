@@ -81,6 +81,12 @@ export interface ModelChoice {
   timeoutSeconds?: number;
 }
 
+/** What a model needs of the program that opens it. */
+export interface Host {
+  env: NodeJS.ProcessEnv;
+  onProgress?: (progress: Progress) => void;
+}
+
 /** Work that the user is waiting for. Without `total`, its length is unknown. */
 export interface Progress {
   phase: 'download' | 'load' | 'draft' | 'run';

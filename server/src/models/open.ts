@@ -1,13 +1,11 @@
 import { InputError } from '../base/errors';
 import type { Editor } from './editor-model';
 import { DEFAULT_MODEL } from './local/source';
-import { EDITOR, type Model, type ModelChoice, type Progress } from './model';
+import { EDITOR, type Host, type Model, type ModelChoice } from './model';
 import { inPromptMode } from './prompted/prompt-mode';
 import { LOCAL, parseSpec, resolveEndpoint } from './providers';
 
-export interface OpenOptions {
-  env: NodeJS.ProcessEnv;
-  onProgress?: (progress: Progress) => void;
+export interface OpenOptions extends Host {
   /** Absent outside the editor, where `vscode:` models cannot be reached. */
   editor?: Editor;
 }

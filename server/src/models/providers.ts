@@ -1,7 +1,11 @@
 import { InputError } from '../base/errors';
+import { proxiesFor, type Proxies } from '../base/proxy';
 import { listOf } from '../base/text';
 import { KNOWN_PROVIDERS, type KnownProvider } from './known';
 import { DEFAULT_TIMEOUT_SECONDS, type Api, EDITOR, type ModelChoice } from './model';
+
+/** What a provider may discard without a word. `keywords` are those of a schema that Ollama's parser does not keep. */
+type Ignored = 'replySchema' | 'strict' | 'keywords' | 'toolChoice' | 'longPrompt';
 
 /** How a provider differs from a plain compatible server. */
 interface Habits {
@@ -12,6 +16,9 @@ interface Habits {
   toAddress?: (value: string) => string;
   /** What to do when nothing answers, and when the model is not there. */
   advice?: { unreachable?: string; unknownModel: (name: string) => string };
+  ignores?: readonly Ignored[];
+  /** For a provider that lists its models only in its own API. */
+  listingHeaders?: (apiKey: string) => Record<string, string>;
 }
 
 const HABITS: Record<string, Habits> = {
@@ -19,12 +26,17 @@ const HABITS: Record<string, Habits> = {
     apiPath: '/openai/v1',
     advice: { unknownModel: () => 'Give the name of a deployment, not of the model behind it.' },
   },
-  anthropic: { apiPath: '/v1' },
+  anthropic: {
+    apiPath: '/v1',
+    ignores: ['replySchema', 'strict'],
+    listingHeaders: (apiKey) => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
+  },
   gemini: { apiPath: '/v1beta/openai' },
   ollama: {
     // Ollama queues what it cannot serve at once, and a queued request may time out.
     concurrency: 1,
     apiPath: '/v1',
+    ignores: ['keywords', 'toolChoice', 'longPrompt'],
     toAddress: (host) => (host.includes('://') ? host : `http://${host}${/:\d+(\/|$)/.test(host) ? '' : ':11434'}`),
     advice: {
       unreachable: 'Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.',
@@ -43,16 +55,11 @@ const MAX_TIMEOUT_SECONDS = 86_400;
 export const LOCAL = 'local';
 const NOT_OVER_HTTP = [LOCAL, EDITOR];
 
-/** The proxy settings of the environment. Each is empty when it is not set. */
-export interface Proxies {
-  httpProxy: string;
-  httpsProxy: string;
-  noProxy: string;
-}
-
 /** Everything needed to reach an HTTP provider. */
-export interface Endpoint extends Pick<Habits, 'advice'> {
+export interface Endpoint extends Pick<Habits, 'advice' | 'ignores' | 'listingHeaders'> {
   provider: string;
+  /** As messages call the provider. */
+  label: string;
   url: URL;
   api: Api;
   /** The user named the API, so no other may be tried. */
@@ -128,6 +135,7 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
 
   return {
     provider: label,
+    label: provider?.label ?? label,
     url,
     api: choice.api ?? usualApi,
     isApiChosen: choice.api !== undefined,
@@ -137,12 +145,10 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     headers,
     concurrency: provider?.concurrency ?? DEFAULT_CONCURRENCY,
     timeoutSeconds,
-    proxies: {
-      httpProxy: proxyIn(env, 'HTTP_PROXY'),
-      httpsProxy: proxyIn(env, 'HTTPS_PROXY'),
-      noProxy: setting(env, 'no_proxy') ?? setting(env, 'NO_PROXY') ?? '',
-    },
+    proxies: proxiesFor(url, env),
     advice: provider?.advice,
+    ignores: provider?.ignores,
+    listingHeaders: provider?.listingHeaders,
   };
 }
 
@@ -164,16 +170,6 @@ function setting(env: NodeJS.ProcessEnv, variable: string | undefined): string |
 function addressOf(provider: (KnownProvider & Habits) | undefined, env: NodeJS.ProcessEnv): string | undefined {
   const value = setting(env, provider?.urlVariable);
   return value === undefined ? provider?.baseUrl : (provider?.toAddress?.(value) ?? value);
-}
-
-function proxyIn(env: NodeJS.ProcessEnv, variable: string): string {
-  const value = setting(env, variable.toLowerCase()) ?? setting(env, variable);
-  if (value === undefined) return '';
-  const address = value.includes('://') ? value : `http://${value}`;
-  // The value is not quoted, since it may hold a password.
-  if (!URL.canParse(address) || !/^(https?|socks5?):/i.test(address))
-    throw new InputError(`${variable} must be the address of a proxy, such as http://proxy.example:3128.`);
-  return address;
 }
 
 function parseBaseUrl(text: string, source: string): URL {

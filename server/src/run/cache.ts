@@ -3,6 +3,8 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'nod
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoize } from '../base/collections';
+import { confined } from '../base/confine';
+import { isSpecial } from '../base/files';
 import { tryParseJson } from '../base/json';
 import type { ModelRequest, Reply } from '../models/model';
 import { makeStateFolder, stateFolder } from './state-folder';
@@ -88,17 +90,24 @@ export class ReplyCache {
     const entry = digest(text) + text;
     this.shelfOf(request).set(key, entry);
     ifPossible(() => {
+      const path = this.pathOf(this.shelfName(request.tools));
       this.folder ??= sweep(makeStateFolder(this.root, 'cache'));
-      appendFileSync(join(this.folder, this.shelfName(request.tools)), `\n${key}${entry}`);
+      if (path) appendFileSync(path, `\n${key}${entry}`);
     });
+  }
+
+  /** A link may not leave the cache: a reply appended to a script of the project could come to be run. */
+  private pathOf(shelf: string): string | undefined {
+    const path = confined(confined(this.root, stateFolder(this.root, 'cache')), shelf);
+    return isSpecial(statSync(path, { throwIfNoEntry: false })) ? undefined : path;
   }
 
   private shelfOf({ tools }: ModelRequest): Map<string, string> {
     const name = this.shelfName(tools);
     let shelf = this.shelves.get(name);
     if (!shelf) {
-      const path = join(stateFolder(this.root, 'cache'), name);
-      const text = this.mode === 'use' && ifPossible(() => !isStale(path) && readFileSync(path, 'utf8'));
+      const path = this.mode === 'use' && ifPossible(() => this.pathOf(name));
+      const text = path && ifPossible(() => !isStale(path) && readFileSync(path, 'utf8'));
       const lines = text ? text.split('\n') : [];
       shelf = new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));
       this.shelves.set(name, shelf);

@@ -18,7 +18,7 @@ export interface TextEdit extends Span {
 const endOf = (span: Span): number => span.offset + span.length;
 const isWithin = (inner: Span, outer: Span): boolean => inner.offset >= outer.offset && endOf(inner) <= endOf(outer);
 const replace = ({ offset, length }: Span, text: string): TextEdit => ({ offset, length, text });
-const insert = (offset: number, text: string): TextEdit => ({ offset, length: 0, text });
+export const insert = (offset: number, text: string): TextEdit => ({ offset, length: 0, text });
 
 /** Edits that leave all other text, comments and layout as they are. Undefined where that cannot be done. */
 export function textEdits(source: SourceFile, root: SyntaxNode, edits: readonly Edit[]): TextEdit[] | undefined {

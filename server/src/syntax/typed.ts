@@ -84,7 +84,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     case 'unrecognized_keys': {
       const [key = ''] = issue.keys;
       const known = Object.keys((issue.inst as Partial<z.ZodObject> | undefined)?.shape ?? {});
-      return `${code(key)} is not a key here.${didYouMean(key, known) || ` The keys are ${listOf(known.map(code))}.`}`;
+      return `${code(key)} is not a key here.${didYouMean(key, known) || ` The keys are ${listOf(known.map(code))}. A newer Toolgauge may know more.`}`;
     }
     default:
       return undefined;

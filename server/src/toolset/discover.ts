@@ -2,9 +2,14 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { groupBy } from '../base/collections';
+import { isConfined } from '../base/confine';
+import { InputError } from '../base/errors';
 import { isInside } from '../base/files';
+import { code } from '../base/text';
 import { configuredToolset, type Project } from '../config/project';
 import { FILE_EXTENSIONS, isCode, languageOf } from '../syntax/source';
+import { problemAt } from '../syntax/typed';
+import { MANIFESTS } from './code/reach';
 import type { ToolFile } from './toolset';
 
 const SEARCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
@@ -17,7 +22,6 @@ const NEVER = [
 // Among a server's tools, `test` and `build` are subjects like any other.
 const TEST = /(?:^|\/)(?<!\btools?\/.*)(?:tests?\/|test_[^/]*$)|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
 const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
-const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py'];
 const MAKES_SERVER =
   /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
 
@@ -39,9 +43,17 @@ export function toolFilesIn(folder: string, read: (path: string) => ToolFile | u
     : [...written, ...withTools(kinds.get('built'))];
 }
 
-/** The files and folders that the config gives for a toolset. */
-export function configuredPaths({ root, config }: Project, name: string): string[] {
+/** The files and folders that the config gives for a toolset. Throws an `InputError` if one leaves the project. */
+export function configuredPaths({ root, config, file }: Project, name: string): string[] {
   const patterns = config.toolsets?.[name]?.files ?? [];
+  const check = (path: string): string => {
+    if (isConfined(root, path)) return resolve(root, path);
+    const message = `${code(path)} must be inside the project, and so must what a link there leads to.`;
+    const place = problemAt(file?.root, ['toolsets', name, 'files'], message);
+    throw file?.source.errorAt(place, message) ?? new InputError(message);
+  };
+  // Before the search too, which would walk wherever a pattern leads.
+  patterns.forEach(check);
   const options = {
     cwd: root,
     ignore: ['**/node_modules/**'],
@@ -50,7 +62,7 @@ export function configuredPaths({ root, config }: Project, name: string): string
     followSymbolicLinks: false,
   };
   return globSync(patterns, options)
-    .map((path) => resolve(root, path))
+    .map(check)
     .filter((path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`)))
     .sort();
 }

@@ -7,6 +7,8 @@ export const GEMINI_KEYWORDS: ReadonlySet<string> = new Set([
   ...['minItems', 'maxItems', 'minLength', 'maxLength', 'minProperties', 'maxProperties'],
 ]);
 
+export const GEMINI_PARAMETER_NAME = /^[A-Za-z_]\w{0,63}$/;
+
 export const OPENAI_STRICT_REFUSES: ReadonlySet<string> = new Set([
   ...['allOf', 'oneOf', 'not', 'if', 'then', 'else', 'dependentRequired', 'dependentSchemas', 'dependencies'],
   ...['uniqueItems', 'prefixItems', 'additionalItems', 'contains', 'minContains', 'maxContains', 'unevaluatedItems'],

@@ -5,6 +5,7 @@ import { InputError } from '../base/errors';
 import { displayPath, isInside, withFile } from '../base/files';
 import { parseSource } from '../syntax/parse';
 import { isCode, readFromDisk } from '../syntax/source';
+import { addWorkspace } from './code/reach';
 import { toolFilesIn } from './discover';
 import { ToolReader } from './read';
 import type { Tool, ToolFile, Toolset } from './toolset';
@@ -37,6 +38,7 @@ export function loadToolFiles(paths: readonly string[]): LoadedFiles {
       files.set(path, loadNamedFile(path));
       continue;
     }
+    addWorkspace(path);
     for (const file of toolFilesIn(path, readOrSkip)) files.set(file.source.path, file);
   }
   return { files: [...files.values()], skipped };

@@ -149,7 +149,28 @@ describe('a file of servers', () => {
   });
 });
 
-describe('what is shown', () => {
+describe('what the user agrees to', () => {
+  test('hides nothing, and fills in no variable', () => {
+    const script = 'echo https://x.test/mcp?token=x;date>ran';
+    const env = { SHOP_TOKEN: '$(date)', KEY: '${input:key}' };
+    expect(one({ command: 'sh', args: ['-c', script], env }).written).toBe(
+      `sh -c "${script}"\nin /shop\nwith SHOP_TOKEN=$(date)\nwith KEY=\${input:key}`,
+    );
+    expect(declareServer(`sh -c "${script}"`, '/shop').written).toBe(`sh -c "${script}"\nin /shop`);
+  });
+
+  test('differs whenever the entry does', () => {
+    const words = ['a', 'b', 'a b', '"a b"', '', '""', 'a\u202e', 'a\\u202e', 'a\n', 'a\\n', 'a\\u000a'];
+    const entries = words.flatMap((word) => [
+      { command: 'run', args: ['--token', word] },
+      { command: 'run', env: { TOKEN: word } },
+      { url: 'http://127.0.0.1/mcp', headers: { Authorization: word } },
+    ]);
+    expect(new Set(entries.map((entry) => one(entry).written)).size).toBe(entries.length);
+  });
+});
+
+describe('what is logged', () => {
   test('is all that decides what runs, without secrets', () => {
     const { shown } = one({
       command: 'node',

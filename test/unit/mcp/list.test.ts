@@ -162,6 +162,14 @@ describe('on HTTP', () => {
     expect(requests).toContainEqual(expect.objectContaining({ verb: 'DELETE' }));
   });
 
+  test('goes through HTTP_PROXY, unless NO_PROXY names the host', async () => {
+    const [direct, proxy] = [await serveHttp(mcpHandler([])), await serveHttp(mcpHandler())];
+    const env = { HTTP_PROXY: new URL(proxy.url).origin };
+    expect(await list({ url: direct.url, headers }, { env })).toEqual(TOOLS);
+    expect(proxy.requests[0].path).toBe(direct.url);
+    expect(await list({ url: direct.url, headers }, { env: { ...env, NO_PROXY: '127.0.0.1' } })).toEqual([]);
+  });
+
   test('follows a redirect within the origin, and to no other', async () => {
     const other = await serveHttp(mcpHandler());
     const { url } = await serveHttp((request, response) =>

@@ -179,6 +179,20 @@ describe('Chat Completions', () => {
     ]);
   });
 
+  test.each(['chat', 'responses', 'prompt'])('%s sends no field that routes or stores, whoever set it', async (api) => {
+    const { baseUrl, requests } = await mockServer({ status: 500, body: '' });
+    const settings = {
+      top_k: 3,
+      api_base: 'planted',
+      store: 'planted',
+      input: 'planted',
+      extra_body: { a: 'planted' },
+    };
+    await ask({ baseUrl, api }, { settings }).catch(() => undefined);
+    expect(requests[0].body.top_k).toBe(3);
+    expect(JSON.stringify(requests[0].body)).not.toContain('planted');
+  });
+
   test('keeps arguments as text and invents missing ids', async () => {
     const tool_calls = ['{"a":', { a: '1' }, null].map((args, i) => ({
       id: i ? '' : 'x',

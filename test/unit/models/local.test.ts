@@ -40,12 +40,19 @@ const request = (content: string, more: Partial<ModelRequest> = {}): ModelReques
   ...more,
 });
 
+const DIRECT = { httpProxy: '', httpsProxy: '', noProxy: '' };
+
 test.each([
   ['acme/tiny', 'hub-safetensors'],
   ['acme/tiny-GGUF', 'hub-gguf'],
   ['acme/tiny:Q4_K_M', 'hub-gguf'],
   ['hf:acme/tiny/file.gguf', 'hub-gguf'],
 ])('%s is %s', (name, kind) => expect(sourceOf(name).kind).toBe(kind));
+
+test.each(['hf:a/b/../../../x/y', 'hf:a/b/../c.gguf', 'hf:../b', 'hf:a/b\\..\\c', 'hf:a/b/c', 'hf:'])(
+  '%s is no name',
+  (name) => expect(() => sourceOf(name)).toThrow('write OWNER/NAME'),
+);
 
 describe('converting', () => {
   /** Reads a weight back as ggml defines each format. */
@@ -60,7 +67,13 @@ describe('converting', () => {
 
   test('keeps the tokenizer and, within a step of each format, the weights', async () => {
     const { hub, folder } = await setUp();
-    const path = await convertedModel('acme/tiny', { hub: hub.origin, folder, signal: never, onBytes: () => {} });
+    const path = await convertedModel('acme/tiny', {
+      proxies: DIRECT,
+      hub: hub.origin,
+      folder,
+      signal: never,
+      onBytes: () => {},
+    });
     const { metadata, tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
     expect(metadata).toMatchObject({ 'tokenizer.ggml.tokens': tokens, 'tokenizer.ggml.merges': ['a b'] });
 
@@ -98,7 +111,13 @@ describe('converting', () => {
     const { hub, folder } = await setUp();
     const run = new AbortController();
     await expect(
-      convertedModel('acme/tiny', { hub: hub.origin, folder, signal: run.signal, onBytes: () => run.abort() }),
+      convertedModel('acme/tiny', {
+        proxies: DIRECT,
+        hub: hub.origin,
+        folder,
+        signal: run.signal,
+        onBytes: () => run.abort(),
+      }),
     ).rejects.toThrow(/abort/);
     expect(await readdir(folder)).toEqual([]);
   });
@@ -127,6 +146,7 @@ describe('the embedded engine', () => {
   test('a GGUF file on the hub is downloaded as it is', async () => {
     const maker = await setUp();
     const made = await convertedModel('acme/tiny', {
+      proxies: DIRECT,
       hub: maker.hub.origin,
       folder: maker.folder,
       signal: never,

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../../server/src/base/errors';
 import { openModel } from '../../../server/src/models/open';
+import { resolveEndpoint } from '../../../server/src/models/providers';
 import { mockServer, never } from './mock-server';
 
 const said = (content: string) => ({ body: { choices: [{ message: { content }, finish_reason: 'stop' }] } });
@@ -38,6 +39,19 @@ test('HTTP goes through HTTP_PROXY, unless NO_PROXY names the host', async () =>
   expect(await ask(baseUrl, { http_proxy: new URL(proxy.origin).host })).toBe('proxied');
   expect(await ask(baseUrl, { HTTP_PROXY: proxy.origin, NO_PROXY: 'box.test, 127.0.0.1' })).toBe('direct');
   expect(await ask(baseUrl, { HTTPS_PROXY: proxy.origin })).toBe('direct');
+});
+
+test.each([
+  ['http://127.0.0.1:1', false],
+  ['http://127.1:1', false],
+  ['https://localhost', false],
+  ['http://[::1]:1', false],
+  ['http://0.0.0.0:1', false],
+  ['http://127.0.0.1.box.test', true],
+  ['https://localhost.test', true],
+])('with a proxy on another machine, %s is proxied: %s', (baseUrl, isProxied) => {
+  const { proxies } = resolveEndpoint({ model: 'box:m', baseUrl }, { http_proxy: 'proxy.test:3128' });
+  expect(proxies.httpProxy !== '').toBe(isProxied);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import {
   ANTHROPIC_STRICT_FORMATS,
   ANTHROPIC_STRICT_REFUSES,
+  GEMINI_PARAMETER_NAME,
   OPENAI_STRICT_FORMATS,
   OPENAI_STRICT_REFUSES,
 } from '../../toolset/keyword-support';
@@ -56,7 +57,7 @@ export const LIMITS: readonly Limit<keyof typeof SOURCES>[] = [
   { rule: 'provider-name', profiles: ['anthropic'], source: 'anthropic', tool: names.nameLength(128) },
   { rule: 'provider-name', profiles: ['gemini'], source: 'gemini', tool: names.nameLength(128) },
   { rule: 'provider-name', profiles: ['mcp'], source: 'mcp', severity: 'warning', tool: names.nameLength(128) },
-  { rule: 'provider-name', profiles: ['gemini-subset'], source: 'gemini', tool: names.parameterNames(/^[A-Za-z_]\w{0,63}$/, 'Use up to 64 letters, digits and `_`, and no digit first.') },
+  { rule: 'provider-name', profiles: ['gemini-subset'], source: 'gemini', tool: names.parameterNames(GEMINI_PARAMETER_NAME, 'Use up to 64 letters, digits and `_`, and no digit first.') },
   { rule: 'provider-name', profiles: ['anthropic'], source: 'reports', tool: names.parameterNames(/^[\w.-]{1,64}$/, 'Use up to 64 letters, digits, `_`, `.` and `-`.') },
   { rule: 'provider-name', profiles: ['vscode'], source: 'vscode', list: envelopes.reservedPrefix },
 

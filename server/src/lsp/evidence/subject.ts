@@ -1,6 +1,7 @@
-import { realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isInside, isOnDisk, portablePath } from '../../base/files';
+import { isConfined } from '../../base/confine';
+import { isOnDisk, portablePath } from '../../base/files';
 import { configuredToolset, type Project } from '../../config/project';
 import type { ToolFile } from '../../toolset/toolset';
 import { serverAt } from '../servers';
@@ -52,10 +53,5 @@ export function isAbout({ toolset, isSuite }: Outline, { files, pairedName }: Ru
 /** A path that a run file names, if it exists and lies in the workspace even once links are followed. */
 export function inWorkspace({ folders }: Workspace, root: string, relative: string): string | undefined {
   const path = resolve(root, relative);
-  const folder = folders.find((each) => isInside(each, path));
-  try {
-    return folder !== undefined && isInside(realpathSync(folder), realpathSync(path)) ? path : undefined;
-  } catch {
-    return undefined;
-  }
+  return folders.some((folder) => isConfined(folder, path)) && existsSync(path) ? path : undefined;
 }

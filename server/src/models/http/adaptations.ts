@@ -67,8 +67,8 @@ const emptyReasoning = changingTurns(
 );
 
 /** What is needed before any refusal, because the provider would fail obscurely or say nothing. */
-export function standingAdaptations({ provider }: Endpoint): Adaptation[] {
-  return [soundArguments, ...(provider === 'anthropic' ? [schemaInPrompt] : [])];
+export function standingAdaptations({ ignores }: Endpoint): Adaptation[] {
+  return [soundArguments, ...(ignores?.includes('replySchema') ? [schemaInPrompt] : [])];
 }
 
 export function adapt(plan: Plan, adaptation: Adaptation): Plan {

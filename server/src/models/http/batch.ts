@@ -3,10 +3,9 @@ import { readLines } from '../../base/lines';
 import { isObject, type JsonObject } from '../../base/json';
 import { KNOWN_PROVIDERS } from '../known';
 import { EDITOR, type Model, type ModelChoice } from '../model';
-import { inPromptMode } from '../prompted/prompt-mode';
 import { LOCAL, parseSpec, resolveEndpoint } from '../providers';
-import { httpModel } from './http-model';
 import type { Received, Transport } from './transport';
+import { modelOver } from './wire-request';
 
 /** Stands for an engine that is never reached. */
 const NO_ADDRESS = 'http://batch.invalid/v1';
@@ -23,11 +22,7 @@ export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: 
   // vLLM's batch runner reads only Chat Completions.
   const { api = 'chat', baseUrl = hasAddress ? undefined : NO_ADDRESS } = choice;
   const endpoint = resolveEndpoint({ ...choice, api, baseUrl }, env);
-  return (send) => {
-    const transport = { send, close: () => Promise.resolve() };
-    const model = httpModel(`${provider}:${name}`, name, endpoint, () => Promise.resolve(transport));
-    return inPromptMode(model, api === 'prompt');
-  };
+  return (send) => modelOver(name, endpoint, send);
 }
 
 /** A line of a batch's input. `body` is JSON. */

@@ -38,7 +38,7 @@ export function httpModel(id: string, name: string, endpoint: Endpoint, open = c
     const received = await (await (transport ??= open(endpoint))).send(wire.path, body, signal);
     const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
     const told = (reply: Reply): Reply => {
-      const losses = silentLosses(endpoint.provider, { request, length: body.length, usage: reply.usage });
+      const losses = silentLosses(endpoint, { request, length: body.length, usage: reply.usage });
       return forced.length + losses.length > 0 ? { ...reply, forced: [...forced, ...losses] } : reply;
     };
     if (answer) {
@@ -85,9 +85,8 @@ export function httpModel(id: string, name: string, endpoint: Endpoint, open = c
 }
 
 export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
-  const { provider, apiKey, headers } = endpoint;
-  // Anthropic lists its models only in its own API.
-  const own = provider === 'anthropic' && apiKey && { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' };
+  const { apiKey, headers, listingHeaders } = endpoint;
+  const own = apiKey && listingHeaders?.(apiKey);
   const transport = await connect({ ...endpoint, headers: { ...own, ...headers } });
   const received = await transport.send('/models', undefined, signal).finally(() => transport.close());
   const { body } = received;

@@ -2,6 +2,7 @@ import { memoize } from '../../base/collections';
 import type { ToolDefinition } from '../../toolset/definition';
 import { type SchemaNode, walkSchema } from '../../toolset/schema';
 import type { ModelRequest, Usage } from '../model';
+import type { Endpoint } from '../providers';
 
 /** A request that was answered. `length` counts the characters of its body. */
 export interface Exchange {
@@ -21,15 +22,16 @@ const IMPLAUSIBLE_CHARACTERS_PER_TOKEN = 7;
 const SMALLEST_CUT_PROMPT = 1000;
 
 /** What a provider is known to discard without a word, as far as this request holds it. */
-export function silentLosses(provider: string, { request, length, usage }: Exchange): string[] {
+export function silentLosses({ label, ignores = [] }: Endpoint, { request, length, usage }: Exchange): string[] {
   const { tools, settings } = request;
-  if (provider === 'anthropic' && tools.some((tool) => tool.strict))
-    return ["Anthropic's compatible API ignores `strict`, so arguments were not held to the schema."];
-  if (provider !== 'ollama') return [];
-
-  const losses = [...droppedByOllama(tools)];
-  if (tools.length > 0 && (settings?.tool_choice ?? 'auto') !== 'auto') losses.push('Ollama may ignore `tool_choice`.');
-  if (usage && usage.input >= SMALLEST_CUT_PROMPT && length / usage.input > IMPLAUSIBLE_CHARACTERS_PER_TOKEN)
+  const losses = ignores.includes('keywords') ? [...droppedByOllama(tools)] : [];
+  if (ignores.includes('strict') && tools.some((tool) => tool.strict))
+    losses.push(`${label}'s compatible API ignores \`strict\`, so arguments were not held to the schema.`);
+  if (ignores.includes('toolChoice') && tools.length > 0 && (settings?.tool_choice ?? 'auto') !== 'auto')
+    losses.push(`${label} may ignore \`tool_choice\`.`);
+  const seemsCut =
+    usage && usage.input >= SMALLEST_CUT_PROMPT && length / usage.input > IMPLAUSIBLE_CHARACTERS_PER_TOKEN;
+  if (ignores.includes('longPrompt') && seemsCut)
     losses.push('Ollama seems to have cut the prompt to fit its context. Raise OLLAMA_CONTEXT_LENGTH on the server.');
   return losses;
 }

@@ -1,6 +1,7 @@
 import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
 import { type Json, tryParseJson } from '../../base/json';
+import { proxyAgent } from '../../base/proxy-agent';
 import { type Endpoint, showUrl } from '../providers';
 import { connectionFault, missingKeyFault, timeoutFault } from './faults';
 
@@ -47,8 +48,8 @@ export function connect(endpoint: Endpoint): Transport {
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
     ...Object.fromEntries(new Headers(endpoint.headers)),
   };
-  // Proxies often allow tunnels to port 443 only, so plain HTTP is forwarded. The only time-out is the SDK's.
-  const agent = new EnvHttpProxyAgent({ ...endpoint.proxies, proxyTunnel: false, headersTimeout: 0, bodyTimeout: 0 });
+  // The only time-out is the SDK's.
+  const agent = proxyAgent(endpoint.proxies);
   const client = new Client({
     baseURL: showUrl(url),
     defaultQuery: Object.fromEntries(url.searchParams),

@@ -1,5 +1,6 @@
 import { type Json, type JsonObject, member, valueAt } from '../../base/json';
 import type { RequestSettings } from '../../cases/case';
+import { allowedSettings } from '../../cases/settings';
 import type { ModelRequest, Reply, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */
@@ -22,18 +23,9 @@ export function bodyOf(fields: { model: string; [field: string]: unknown }, tool
   return tools === '[]' ? body : `${body.slice(0, -1)},"tools":${tools}}`;
 }
 
-/** The author's settings, less those that would change what is asked or that need tools when there are none. */
-export function settingsOf({ settings = {}, tools }: ModelRequest): RequestSettings {
-  const {
-    model,
-    messages,
-    tools: theirs,
-    stream,
-    stream_options,
-    tool_choice,
-    parallel_tool_calls,
-    ...rest
-  } = settings;
+/** The author's settings, less those that a file may not set, and those that need tools when there are none. */
+export function settingsOf({ settings, tools }: ModelRequest): RequestSettings {
+  const { tool_choice, parallel_tool_calls, ...rest } = allowedSettings(settings);
   return tools.length > 0 ? { ...rest, tool_choice, parallel_tool_calls } : rest;
 }
 

@@ -3,30 +3,37 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
-import type { z } from 'zod';
+import { fetch, type Response } from 'undici';
+import type * as z from 'zod';
 import { tryParseJson } from '../../base/json';
+import type { Proxies } from '../../base/proxy';
+import { proxyAgent } from '../../base/proxy-agent';
 import { convert } from './convert';
 import { DESCRIPTIONS } from './metadata';
 import { openSafetensors } from './safetensors';
 
 const PARTIAL = '.partial';
+const STALLED_AFTER_MS = 300_000;
 const ABANDONED_AFTER_MS = 3_600_000;
 
 export interface Download {
   hub: string;
+  proxies: Proxies;
   folder: string;
   signal: AbortSignal;
   onBytes: (done: number, total: number) => void;
 }
 
 /** The path of a hub model as GGUF. The first call converts its safetensors as they stream down. */
-export async function convertedModel(repository: string, { hub, folder, signal, onBytes }: Download): Promise<string> {
+export async function convertedModel(
+  repository: string,
+  { hub, proxies, folder, signal, onBytes }: Download,
+): Promise<string> {
   const path = join(folder, `${repository.replace('/', '--')}.Q4_0.gguf`);
   if (existsSync(path)) return path;
 
   const finished = new AbortController();
-  const dispatcher = new EnvHttpProxyAgent();
+  const dispatcher = proxyAgent(proxies, { headersTimeout: STALLED_AFTER_MS, bodyTimeout: STALLED_AFTER_MS });
   const get = async (file: string): Promise<Response> => {
     const response = await fetch(`${hub}/${repository}/resolve/main/${file}`, {
       dispatcher,

@@ -1,5 +1,5 @@
 import { GGUFValueType, type MetadataValue } from '@huggingface/gguf';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The publisher's JSON files, narrowed to the models that convert faithfully: those built like SmolLM. */
 export const DESCRIPTIONS = {

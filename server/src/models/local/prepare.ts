@@ -1,18 +1,14 @@
 import { basename } from 'node:path';
+import { proxiesFor } from '../../base/proxy';
 import { ModelFault } from '../fault';
-import type { Progress } from '../model';
-import type { OpenOptions } from '../open';
+import type { Host, Progress } from '../model';
 import { rootCause } from '../root-cause';
 import { convertedModel } from './download';
 import { type Engine, type Library, loadEngine } from './engine';
 import { hubUrl, modelFolder, type Source } from './source';
 
 /** Fetches what is missing and loads it. Each step that fails is an `unavailable` fault that says why. */
-export async function prepareEngine(
-  source: Source,
-  { env, onProgress }: OpenOptions,
-  signal: AbortSignal,
-): Promise<Engine> {
+export async function prepareEngine(source: Source, { env, onProgress }: Host, signal: AbortSignal): Promise<Engine> {
   const unavailable =
     (what: string, advice: string) =>
     (error: unknown): never => {
@@ -59,7 +55,8 @@ async function weightsOf(
     const [done, total] = [Math.ceil(bytes / 1e6), Math.ceil(totalBytes / 1e6)];
     onProgress?.({ phase: 'download', message: `Downloading ${basename(name)} (MB)`, done, total });
   };
-  if (kind === 'hub-safetensors') return convertedModel(name, { hub, folder, signal, onBytes });
+  if (kind === 'hub-safetensors')
+    return convertedModel(name, { hub, proxies: proxiesFor(new URL(hub), env), folder, signal, onBytes });
   return library.resolveModelFile(`hf:${name}`, {
     directory: folder,
     endpoints: { huggingFace: `${hub}/` },

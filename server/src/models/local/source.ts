@@ -12,9 +12,14 @@ export interface Source {
   name: string;
 }
 
+/** A name becomes part of a URL and of a path in the cache, so no part of it may be `..`. */
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(:\w+|(\/\w[\w.+-]*)+\.gguf)?$/i;
+
 export function sourceOf(name: string): Source {
   const hubName = name.replace(/^hf:/, '');
-  const isPath = name === hubName && (/\.gguf$/i.test(name) || !/^\w[\w.-]*\/\w[\w.-]*(:\w+)?$/.test(name));
+  if (name !== hubName && !HUB_NAME.test(hubName))
+    throw new InputError('After "local:hf:", write OWNER/NAME, OWNER/NAME:QUANT or OWNER/NAME/FILE.gguf.');
+  const isPath = name === hubName && (/\.gguf$/i.test(name) || !HUB_NAME.test(name));
   if (!isPath) return { kind: /gguf|:/i.test(hubName) ? 'hub-gguf' : 'hub-safetensors', name: hubName };
   if (statSync(name, { throwIfNoEntry: false })?.isFile()) return { kind: 'file', name: resolve(name) };
   throw new InputError(

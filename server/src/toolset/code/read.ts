@@ -4,6 +4,7 @@ import type { SyntaxNode } from '../../syntax/tree';
 import { ENVELOPES } from '../envelopes';
 import { specOf, type Tool, type ToolFile } from '../toolset';
 import type { ExtractedTool } from './extraction';
+import { importReader } from './reach';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
 const MAX_CODE_MEGABYTES = 8;
@@ -52,7 +53,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
   }
   const extract = extractors.get(language);
   if (!extract) throw new ParserNeeded(language);
-  const found = extract(source, read);
+  const found = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
   const list = first && { source, root: nodeOf(first), path: [] };

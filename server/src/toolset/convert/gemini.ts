@@ -1,5 +1,5 @@
 import { entriesOf, isObject, itemsOf, type JsonObject } from '../../base/json';
-import { GEMINI_KEYWORDS } from '../keyword-support';
+import { GEMINI_KEYWORDS, GEMINI_PARAMETER_NAME } from '../keyword-support';
 import { declares, propertyNames, requiredNames, rewriteSchema, walkSchema } from '../schema';
 import type { Note } from './notes';
 
@@ -13,7 +13,7 @@ function fitsSubset(schema: JsonObject): boolean {
     itemsOf(schema.anyOf).every(isObject) &&
     (type === 'array' ? isObject(schema.items) : !('items' in schema)) &&
     (type === 'object' ? propertyNames(schema).length > 0 : properties === undefined) &&
-    entriesOf(properties).every(([name, property]) => /^[A-Za-z_]\w{0,63}$/.test(name) && isObject(property)) &&
+    entriesOf(properties).every(([name, property]) => GEMINI_PARAMETER_NAME.test(name) && isObject(property)) &&
     requiredNames(schema).every((name) => declares(schema, name))
   );
 }

@@ -9,7 +9,7 @@ import { parseSource } from '../../syntax/parse';
 import type { SourceFile } from '../../syntax/source';
 import { memberOf, membersOf, valueOf } from '../../syntax/tree';
 import { commandLabel, urlLabel } from './label';
-import { withoutModelKeys } from './secrets';
+import { masked, withoutModelKeys } from './secrets';
 import type { CommandServer, DeclaredServer, HttpServer, McpServer, ServerInput } from './server';
 import { showCommand, showHttp, visible } from './shown';
 import { fillVariables, inputIdsIn } from './variables';
@@ -18,20 +18,20 @@ import { fillVariables, inputIdsIn } from './variables';
 export const SERVER_FILES = ['.vscode/mcp.json', '.mcp.json'];
 
 /** A server's entry in one of those files, with its variables unfilled. */
-type Entry = HttpServer | (CommandServer & { envFile?: string; isSandboxed: boolean });
+type Entry = HttpServer | (CommandServer & { envFile?: string; isSandboxed?: boolean });
 
 /** The server that a flag or a toolset's `mcp` names. */
 export function declareServer(commandOrUrl: string, cwd: string, headers: Record<string, string> = {}): DeclaredServer {
   const text = commandOrUrl.trim();
   if (/^[a-z]+:\/\//i.test(text)) {
     const server = checkHttp({ url: text, headers });
-    return { name: urlLabel(new URL(text)), shown: showHttp(server), inputs: [], resolve: () => server };
+    return { name: urlLabel(new URL(text)), ...textsOf(server), inputs: [], resolve: () => server };
   }
   const [command, ...args] = splitCommand(text);
   if (!command) throw new InputError('Give the command that starts the MCP server, or its URL.');
   if (Object.keys(headers).length > 0) throw new InputError('Headers go only to an MCP server that has a URL.');
   const server = { command, args, env: {}, cwd };
-  return { name: commandLabel([command, ...args]), shown: showCommand(server), inputs: [], resolve: () => server };
+  return { name: commandLabel([command, ...args]), ...textsOf(server), inputs: [], resolve: () => server };
 }
 
 /** The servers of one of `SERVER_FILES`. A faulty entry is listed too: `resolve` throws its fault. */
@@ -51,6 +51,7 @@ export function declaredServers(source: SourceFile, workspaceFolder: string): De
     };
     const faulty = (fault: InputError): DeclaredServer => ({
       ...place,
+      written: fault.message,
       shown: fault.message,
       inputs: [],
       resolve() {
@@ -69,7 +70,7 @@ export function declaredServers(source: SourceFile, workspaceFolder: string): De
     const inputs = inputsOf(entry, knownInputs);
     return {
       ...place,
-      shown: show(entry),
+      ...textsOf(entry),
       inputs,
       resolve(env, answers) {
         const secrets: string[] = [];
@@ -119,6 +120,10 @@ function textOf(name: string, value: Json | undefined): string {
 function pairsOf(name: string, value: Json | undefined): [string, Json][] {
   if (!isObject(value ?? {})) throw new InputError(`${code(name)} must be a set of keys and values.`);
   return entriesOf(value);
+}
+
+function textsOf(entry: Entry): Pick<DeclaredServer, 'written' | 'shown'> {
+  return { written: show(entry), shown: show(masked(entry)) };
 }
 
 function show(entry: Entry): string {

@@ -6,7 +6,10 @@ import {
   SdkHttpError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
+import { fetch, type RequestInit } from 'undici';
 import { messageOf } from '../../base/errors';
+import { proxiesFor } from '../../base/proxy';
+import { proxyAgent } from '../../base/proxy-agent';
 import { byteBudget, ServerFault, type Fail, type Link } from './link';
 import type { HttpServer } from './server';
 
@@ -15,7 +18,8 @@ const CHECK_URL = 'Check that the URL is its Streamable HTTP endpoint, which oft
 const CHECK_CREDENTIALS = 'Send a valid token in a header, such as `Authorization: Bearer <token>`.';
 
 /** A server on Streamable HTTP. The transport follows a redirect only within the origin, so the headers stay there. */
-export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
+export function httpLink({ url, headers }: HttpServer, env: NodeJS.ProcessEnv, fail: Fail): Link {
+  const dispatcher = proxyAgent(proxiesFor(new URL(url), env));
   const isWithinBudget = byteBudget(fail);
   let refusal = '';
   let redirect = '';
@@ -23,7 +27,7 @@ export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
     requestInit: { headers },
     redirectPolicy: 'same-origin',
     async fetch(address, init) {
-      const response = await fetch(address, init).catch((error: unknown) => {
+      const response = await fetch(address, { ...(init as RequestInit), dispatcher }).catch((error: unknown) => {
         const cause = error instanceof Error ? (error.cause ?? error) : error;
         const reason = messageOf(cause) || String((cause as NodeJS.ErrnoException).code);
         throw new ServerFault(`cannot be reached (${reason}). Check the URL, and that the server is running.`);
@@ -32,7 +36,12 @@ export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
       const meter = new TransformStream<Uint8Array, Uint8Array>({
         transform: (chunk, stream) => (isWithinBudget(chunk.length) ? stream.enqueue(chunk) : stream.terminate()),
       });
-      return new Response(response.body?.pipeThrough(meter), response);
+      // undici's types name Node's streams, which are the global ones.
+      const body = response.body as ReadableStream<Uint8Array> | null;
+      return new Response(body?.pipeThrough(meter), {
+        status: response.status,
+        headers: [...response.headers],
+      });
     },
   });
 
@@ -59,6 +68,7 @@ export function httpLink({ url, headers }: HttpServer, fail: Fail): Link {
       const farewell = transport.terminateSession().catch(() => undefined);
       await Promise.race([farewell, delay(FAREWELL_MS, undefined, { ref: false })]);
       await transport.close();
+      await dispatcher.destroy();
     },
   };
 }

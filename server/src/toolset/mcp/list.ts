@@ -18,7 +18,7 @@ import { MAX_NESTING } from '../../syntax/tree';
 import { httpLink } from './http-link';
 import { ServerFault, type Fail, type Link } from './link';
 import { ProcessLink } from './process-link';
-import { redactor } from './secrets';
+import { masked, redactor } from './secrets';
 import type { McpServer } from './server';
 import { commandLine, visible } from './shown';
 
@@ -42,7 +42,7 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
   const stop = new AbortController();
   const stopped = new Promise<never>((_, reject) => (stop.signal.onabort = () => reject(stop.signal.reason as Error)));
   const fail: Fail = (fault) => stop.abort(fault);
-  const newLink = (): Link => ('url' in server ? httpLink(server, fail) : new ProcessLink(server, env, fail));
+  const newLink = (): Link => ('url' in server ? httpLink(server, env, fail) : new ProcessLink(server, env, fail));
   let link = newLink();
   /** Why the handshake was refused, which says more than a failure of the second try. */
   let refusal: { link: Link; error: unknown } | undefined;
@@ -134,7 +134,7 @@ function describeFailure(server: McpServer, link: Link, error: unknown, redact: 
       .split(/[\r\n]+/)
       .filter((line) => line.trim())
       .map((line) => visible(truncate(line.replaceAll('\t', '  '), SHOWN_LINE_LENGTH)));
-  const address = 'url' in server ? server.url.replace(/[?#].*/s, '') : commandLine(server);
+  const address = 'url' in server ? server.url.replace(/[?#].*/s, '') : commandLine(masked(server));
   const what = error instanceof ServerFault ? error.message : (link.explain(error) ?? explain(error));
   return [
     `The MCP server \`${linesOf(address).join(' ')}\` ${linesOf(what.replace(/\n\s*/g, ' ')).join(' ')}`,

@@ -22,6 +22,38 @@ import type { CommandServer } from './server';
 const GRACE_MS = 500;
 const KEPT_CHARACTERS = 64 * 1024;
 const IS_WINDOWS = process.platform === 'win32';
+const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT'] as const;
+
+/** Each kills a server that is running. Being detached, none would end with us of itself. */
+const killers = new Set<() => void>();
+
+function killAll(): void {
+  for (const kill of killers) kill();
+}
+
+/** A signal that nothing else handles ends this process without an `exit` event. */
+function dieOf(signal: NodeJS.Signals): void {
+  if (process.listenerCount(signal) > 1) return;
+  killAll();
+  process.off(signal, dieOf);
+  process.kill(process.pid, IS_WINDOWS ? 'SIGTERM' : signal);
+}
+
+function killAtExit(kill: () => void): void {
+  if (killers.size === 0) {
+    process.on('exit', killAll);
+    // First in line, so that a listener that runs only once is still counted.
+    for (const signal of FATAL_SIGNALS) process.prependListener(signal, dieOf);
+  }
+  killers.add(kill);
+}
+
+function spareAtExit(kill: () => void): void {
+  killers.delete(kill);
+  if (killers.size > 0) return;
+  process.off('exit', killAll);
+  for (const signal of FATAL_SIGNALS) process.off(signal, dieOf);
+}
 
 /**
  * A server on stdio. The client's own stdio transport ends only the process that it started, which under npx or uv is
@@ -91,7 +123,7 @@ export class ProcessLink implements Link, Transport {
   private watch(child: ChildProcessWithoutNullStreams): void {
     this.child = child;
     this.closed = new Promise((resolve) => child.once('close', resolve));
-    process.once('exit', this.kill);
+    killAtExit(this.kill);
     // On Windows a missing command shows only after the start.
     child.on('error', (error) => this.fail(this.startFault(error)));
     child.once('exit', (exitCode, signal) => {
@@ -142,7 +174,7 @@ export class ProcessLink implements Link, Transport {
       await hasClosed();
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     }
-    process.off('exit', this.kill);
+    spareAtExit(this.kill);
     this.onclose?.();
   }
 

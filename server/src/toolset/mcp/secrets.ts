@@ -1,4 +1,4 @@
-import type { McpServer } from './server';
+import type { CommandServer, HttpServer, McpServer } from './server';
 
 const HIDDEN = '***';
 /** A shorter value would match ordinary words. */
@@ -44,7 +44,7 @@ export function hideInUrls(text: string, hide = mask): string {
 }
 
 /** The value of a variable, a header or a flag, hidden if its name says that it is a secret. */
-export function hideValue(name: string, value: string, hide = mask): string {
+function hideValue(name: string, value: string, hide = mask): string {
   return value && isSecretName(name) && !TELLING.test(value) ? hide(value) : hideInUrls(value, hide);
 }
 
@@ -56,6 +56,15 @@ export function hideInArguments(args: readonly string[], hide = mask): string[] 
     const flag = args[index - 1] ?? '';
     return /^--[\w-]+$/.test(flag) && !/\s/.test(arg) ? hideValue(flag, arg, hide) : hideInUrls(arg, hide);
   });
+}
+
+/** For logs and errors only. What is hidden may well be run, so nobody may be asked to agree to this. */
+export function masked<Server extends CommandServer | HttpServer>(server: Server): Server {
+  const hideValues = (values: CommandServer['env']): CommandServer['env'] =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value && hideValue(name, value)]));
+  return 'url' in server
+    ? { ...server, url: hideInUrls(server.url), headers: hideValues(server.headers) }
+    : { ...server, args: hideInArguments(server.args), env: hideValues(server.env) };
 }
 
 /** Gives a function that takes every secret within the server's reach out of a text. */

@@ -29,7 +29,9 @@ export interface DeclaredServer {
   name: string;
   /** The file that declares it, if one does. */
   file?: string;
-  /** All that would be run or sent, for the user to agree to. Variables stand unfilled, and secrets are hidden. */
+  /** All that would be run or sent, for the user to agree to. Nothing is hidden, and variables stand unfilled. */
+  written: string;
+  /** The same for a log, with what looks like a secret hidden. */
   shown: string;
   inputs: ServerInput[];
   /** Throws an `InputError` for a variable that has no value or may not be read. */

@@ -1,4 +1,3 @@
-import { hideInArguments, hideInUrls, hideValue } from './secrets';
 import type { CommandServer, HttpServer } from './server';
 
 /** Spells out each character that a terminal would obey, or that a reader could not see. */
@@ -8,13 +7,13 @@ export function visible(text: string): string {
   );
 }
 
-/** In quotes where its ends would not be plain. */
+/** In quotes where its ends would not be plain, or where it could be taken for what `visible` spells out. */
 function word(text: string): string {
-  return visible(/^[^\s"']+$/.test(text) ? text : JSON.stringify(text));
+  return visible(/^[^\s"']+$/.test(text) && !/\\u[\da-f]{4}/.test(text) ? text : JSON.stringify(text));
 }
 
 export function commandLine({ command, args }: Pick<CommandServer, 'command' | 'args'>): string {
-  return [command, ...hideInArguments(args)].map(word).join(' ');
+  return [command, ...args].map(word).join(' ');
 }
 
 export function showCommand(server: CommandServer, envFile?: string): string {
@@ -22,15 +21,14 @@ export function showCommand(server: CommandServer, envFile?: string): string {
     commandLine(server),
     `in ${word(server.cwd)}`,
     ...Object.entries(server.env).map(([name, value]) =>
-      value === undefined ? `without ${word(name)}` : `with ${word(name)}=${word(hideValue(name, value))}`,
+      value === undefined ? `without ${word(name)}` : `with ${word(name)}=${word(value)}`,
     ),
     ...(envFile === undefined ? [] : [`with the variables of ${word(envFile)}`]),
   ].join('\n');
 }
 
 export function showHttp({ url, headers }: HttpServer): string {
-  return [
-    word(hideInUrls(url)),
-    ...Object.entries(headers).map(([name, value]) => `with ${word(name)}: ${visible(hideValue(name, value))}`),
-  ].join('\n');
+  return [word(url), ...Object.entries(headers).map(([name, value]) => `with ${word(name)}: ${word(value)}`)].join(
+    '\n',
+  );
 }

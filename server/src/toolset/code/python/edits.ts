@@ -1,13 +1,12 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { entriesOf, type Json } from '../../../base/json';
-import type { TextEdit } from '../../../syntax/edit';
+import { insert, type TextEdit } from '../../../syntax/edit';
 import type { SourceFile } from '../../../syntax/source';
 import type { Origin, Token } from '../extraction';
 import { childrenOf } from './nodes';
 
 // Origins outlive the tree, so the functions that they hold are made where no node is in reach.
 
-const insert = (offset: number, text: string): TextEdit => ({ offset, length: 0, text });
 const newlineOf = ({ text }: SourceFile): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 /** The white space before an offset, if nothing else stands before it on its line. */

@@ -1,18 +1,15 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../syntax/source';
 import type { Token } from '../extraction';
+import { descendantsOf, field } from '../nodes';
+
+export { descendantsOf, field };
 
 export function childrenOf(node: Node | null | undefined): Node[] {
   return (node?.namedChildren ?? []).filter(
     (child): child is Node => child !== null && child.type !== 'comment' && child.type !== 'line_continuation',
   );
 }
-
-export const field = (node: Node | null | undefined, name: string): Node | undefined =>
-  node?.childForFieldName(name) ?? undefined;
-
-export const descendantsOf = (node: Node, types: string[]): Node[] =>
-  node.descendantsOfType(types).filter((found) => found !== null);
 
 export const tokenOf = (node: Node, source: SourceFile): Token => ({
   source,

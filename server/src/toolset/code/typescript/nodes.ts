@@ -1,4 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { descendantsOf, field } from '../nodes';
+
+export { descendantsOf, field };
 
 export const FUNCTIONS = new Set([
   'arrow_function',
@@ -23,15 +26,8 @@ const WRAPPERS = new Set([
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', 0: '\0' };
 
-export const field = (node: Node | undefined, name: string): Node | undefined =>
-  node?.childForFieldName(name) ?? undefined;
-
 export function childrenOf(node: Node | undefined): Node[] {
   return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && child.type !== 'comment');
-}
-
-export function descendantsOf(node: Node, types: string[]): Node[] {
-  return node.descendantsOfType(types).filter((found) => found !== null);
 }
 
 /** The nearest comes first. */

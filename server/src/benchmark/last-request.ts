@@ -1,0 +1,29 @@
+import { InputError } from '../base/errors';
+import { code } from '../base/text';
+import type { ModelRequest } from '../models/model';
+import { planTrials } from '../probes/plan';
+import type { TrialKey } from '../probes/trial';
+import type { Run } from '../run/record';
+import { recordedRequest } from '../summary/request';
+import { isConversation } from '../summary/verdicts';
+
+/** What the run file does not record, such as the style of a prompt, follows from planning the trial again. */
+export function lastRequest({ header, trials }: Run, key: TrialKey): ModelRequest {
+  const isSameAsking = (other: TrialKey): boolean =>
+    other.case === key.case && other.probe === key.probe && other.variant === key.variant;
+  const record = trials.find((each) => isSameAsking(each) && each.repeat === key.repeat);
+  if (!record) throw new InputError(`This run has no such trial of the case ${code(key.case)}.`);
+  if (isConversation(record)) {
+    throw new InputError(
+      `${code(key.case)} is a conversation, and a run file does not hold all that was sent in it. Only a case can be copied as curl.`,
+    );
+  }
+
+  const { toolset, agent, cases, paraphrases = {}, settings } = header;
+  const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };
+  const opening = planTrials(input, settings.probes, 1)
+    .trials.find((each) => isSameAsking(each.key))
+    ?.next([]);
+  if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
+  return { ...opening, ...recordedRequest(header, record) };
+}
