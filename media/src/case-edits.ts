@@ -1,8 +1,9 @@
-import { entriesOf, isObject, tryParseJson, type Json, type JsonObject } from '../../server/src/base/json';
+import { parseArguments } from '../../server/src/base/arguments';
 import type { Case, ExpectedCall } from '../../server/src/cases/case';
-import type { Reply, ToolCall } from '../../server/src/models/model';
+import type { Reply } from '../../server/src/models/model';
 import type { CaseEdit } from '../../server/src/protocol';
 import type { TrialRecord } from '../../server/src/run/record';
+import { escapedArguments, hasMatcherKey } from '../../server/src/score/case-from-call';
 import type { FailureKind, Problem } from '../../server/src/score/verdict';
 import type { ToolDefinition } from '../../server/src/toolset/definition';
 import { isPlainBreach } from './plain-breach';
@@ -17,34 +18,14 @@ const INVALID: readonly FailureKind[] = [
   'schema-violation',
 ];
 
-/** Undefined unless they are an object. Blank and null mean none. */
-export function argumentsOf(call: Pick<ToolCall, 'arguments'>): JsonObject | undefined {
-  const args = tryParseJson(call.arguments.trim() || '{}');
-  if (args === null) return {};
-  return isObject(args) ? args : undefined;
-}
-
-const hasMatcherKey = (object: JsonObject): boolean => Object.keys(object).some((key) => key.startsWith('$'));
-
-/** A case would read an object with a `$` key as a matcher. */
-function escapedObject(object: JsonObject): Record<string, Json> {
-  if (hasMatcherKey(object)) return { $exact: object };
-  return Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escaped(value)]));
-}
-
-function escaped(value: Json): Json {
-  if (Array.isArray(value)) return value.map(escaped);
-  return isObject(value) ? escapedObject(value) : value;
-}
-
 /** A reply as a case would expect it, or undefined if no case could. */
 export function asExpected(reply: Reply, problems: readonly Problem[]): ExpectedCall[] | undefined {
   if (reply.unparsable !== undefined || problems.some(({ kind }) => INVALID.includes(kind))) return undefined;
   const calls = reply.calls.flatMap((call) => {
-    const args = argumentsOf(call);
+    const args = parseArguments(call.arguments);
     // A case has no way to name a parameter that starts with `$`.
     if (!args || hasMatcherKey(args)) return [];
-    return { tool: call.name, ...(Object.keys(args).length > 0 && { args: escapedObject(args) }) };
+    return { tool: call.name, ...(Object.keys(args).length > 0 && { args: escapedArguments(args) }) };
   });
   return calls.length === reply.calls.length ? calls : undefined;
 }
@@ -70,7 +51,7 @@ export function editsFor(
   // The verdict says nothing of the arguments of a call that was not expected.
   const isValid = trial.reply.calls.every((call) => {
     const schema = tools.find(({ name }) => name === call.name)?.parameters;
-    return schema !== undefined && !isPlainBreach(schema, argumentsOf(call) ?? {});
+    return schema !== undefined && !isPlainBreach(schema, parseArguments(call.arguments) ?? {});
   });
   const calls = answersCase && isValid ? asExpected(trial.reply, trial.problems) : undefined;
   return calls ? [...accept, { type: 'also', case: id, calls }] : accept;

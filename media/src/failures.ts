@@ -1,70 +1,11 @@
 import { groupBy, memoize } from '../../server/src/base/collections';
 import type { ChatMessage } from '../../server/src/cases/case';
-import type { TrialKey } from '../../server/src/probes/trial';
-import type { Run, RunHeader, TrialRecord } from '../../server/src/run/record';
+import type { Run, TrialRecord } from '../../server/src/run/record';
 import { isCall, type Conversation } from '../../server/src/score/conversation';
 import type { Problem } from '../../server/src/score/verdict';
-import { problemMatching, problemsOf, trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
-import { anyItem } from '../../server/src/summary/parameters';
-import { caseScores, isAsWritten, waivedCalls } from '../../server/src/summary/scores';
-import { toolOutcomes } from '../../server/src/summary/tools';
-import { agentCalls, reasonsFor, VERDICTS } from '../../server/src/summary/verdicts';
-
-export type Facet = 'tool' | 'kind' | 'probe' | 'parameter' | 'category' | 'language' | 'official';
-
-/** A suite has thousands of tools, which the search finds. */
-export function facetsOf({ suite }: RunHeader): Facet[] {
-  if (!suite) return ['tool', 'kind', 'probe', 'parameter'];
-  const hasLanguages = suite.sizes.some(({ language }) => language !== undefined);
-  return ['category', ...(hasLanguages ? (['language'] as const) : []), 'kind', 'official'];
-}
-
-export interface Choice {
-  value: string;
-  count: number;
-}
-
-/** For each value of a facet, the only trials that could match it. */
-function indexBy(valuesOf: (trial: TrialRecord, header: RunHeader) => string[]): (run: Run) => [string, Run][] {
-  return memoize(({ header, trials }: Run) => {
-    const mentions = trials.flatMap((trial) =>
-      [...new Set(valuesOf(trial, header))].map((value) => ({ value, trial })),
-    );
-    const cases = groupBy(header.cases, ({ id }) => id);
-    return [...groupBy(mentions, ({ value }) => value)].map(([value, own]) => {
-      const ids = [...new Set(own.map(({ trial }) => trial.case))];
-      const narrowed = { ...header, cases: ids.flatMap((id) => cases.get(id) ?? []) };
-      return [value, { header: narrowed, trials: own.map(({ trial }) => trial) }];
-    });
-  });
-}
-
-const waivedIn = memoize(({ cases }: RunHeader) => waivedCalls(cases));
-
-const INDEXES: Record<Facet, ReturnType<typeof indexBy>> = {
-  tool: indexBy((trial, header) => [
-    ...toolOutcomes(trial, waivedIn(header)(trial)).keys(),
-    ...agentCalls(trial).map(({ tool }) => tool),
-  ]),
-  kind: indexBy((trial) => problemsOf(trial).map(({ kind }) => kind)),
-  category: indexBy(({ entry }) => (entry ? [entry.category] : [])),
-  language: indexBy(({ entry }) => (entry?.language ? [entry.language] : [])),
-  official: indexBy(({ official }) => (official ? [official] : [])),
-  probe: indexBy(({ probe }) => [probe]),
-  parameter: indexBy((trial) => problemsOf(trial).flatMap(({ parameter }) => (parameter ? anyItem(parameter) : []))),
-};
-
-/** What a facet could be set to, commonest first, each with the length of the list that it would give. */
-export function choicesOf(run: Run, filter: TrialFilter, facet: Facet): Choice[] {
-  const choices = INDEXES[facet](run)
-    .map(([value, narrowed]) => ({ value, count: trialsMatching(narrowed, { ...filter, [facet]: value }).length }))
-    .filter(({ count }) => count > 0)
-    .sort((a, b) => b.count - a.count);
-  const chosen = filter[facet];
-  return chosen === undefined || choices.some(({ value }) => value === chosen)
-    ? choices
-    : [{ value: chosen, count: trialsMatching(run, filter).length }, ...choices];
-}
+import { problemMatching, type TrialFilter } from '../../server/src/summary/filter';
+import { caseScores, isAsWritten } from '../../server/src/summary/scores';
+import { reasonsFor, VERDICTS } from '../../server/src/summary/verdicts';
 
 const scoresAsWritten = memoize(({ trials }: Run) => caseScores(trials.filter(isAsWritten)));
 
@@ -100,14 +41,6 @@ export function whyListed(trial: TrialRecord, conversation: Conversation, filter
 
 export function openingOf({ steps }: Conversation): string | undefined {
   return steps.flatMap((step) => (step.by === 'user' && !isCall(step) ? step.text : []))[0];
-}
-
-export function keyOf({ case: id, probe, variant, repeat }: TrialKey): TrialKey {
-  return { case: id, probe, variant, repeat };
-}
-
-export function isSameTrial(a: TrialKey, b: TrialKey): boolean {
-  return a.case === b.case && a.probe === b.probe && a.variant === b.variant && a.repeat === b.repeat;
 }
 
 export function textOf({ content, tool_calls: calls = [] }: ChatMessage): string {

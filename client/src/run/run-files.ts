@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
+import { fileStem } from '../../../server/src/base/text';
 import type { TrialKey } from '../../../server/src/probes/trial';
 import { providerOf } from '../model/endpoint';
 import type { Models } from '../model/models';
@@ -28,7 +29,7 @@ export class RunFiles {
   async exportHtml(): Promise<void> {
     await this.shown.restore();
     const { file, baseline } = this.shown;
-    const name = `${this.panel.state.run?.header.toolset.name.replace(/[^\p{L}\p{N}.-]+/gu, '-') ?? 'run'}.report.html`;
+    const name = `${fileStem(this.panel.state.run?.header.toolset.name ?? 'run')}.report.html`;
     const folder = workspace.workspaceFolders?.[0]?.uri ?? Uri.joinPath(Uri.file(file), '..');
     const target = await window.showSaveDialog({
       title: 'Export HTML Report',

@@ -1,3 +1,4 @@
+import { parseArguments } from '../../../server/src/base/arguments';
 import { cheapestPairs } from '../../../server/src/base/assignment';
 import {
   entriesOf,
@@ -5,7 +6,6 @@ import {
   isObject,
   member,
   startsWith,
-  tryParseJson,
   type Json,
   type Path,
 } from '../../../server/src/base/json';
@@ -61,7 +61,7 @@ export function callDiff({ expected, reply, problems }: Pick<TrialRecord, 'expec
 function distance({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): number {
   if (problems.some(({ kind }) => kind === 'wrong-count')) return 1e9;
   if ((problems[0]?.tool ?? call.name) !== tool) return 1e6;
-  const wrong = mismatches(args, argumentsOf(call)).length;
+  const wrong = mismatches(args, parseArguments(call.arguments)).length;
   return problems.length === 0 && wrong > 0 ? 1e3 : wrong;
 }
 
@@ -69,8 +69,7 @@ function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems:
   const faults = problems.flatMap(({ kind, parameter }) =>
     parameter === undefined || kind === 'wrong-value' ? [] : { kind, path: fromPointer(parameter) },
   );
-  const sent = argumentsOf(call);
-  return shown(tool, mended(args, isObject(sent) ? sent : {}, [], faults));
+  return shown(tool, mended(args, parseArguments(call.arguments) ?? {}, [], faults));
 }
 
 /** What should have been sent at `path`, as near to `actual` as can be. Undefined where nothing should. */
@@ -93,15 +92,9 @@ function mended(expected: Json | undefined, actual: Json | undefined, path: Path
   return Object.fromEntries([...new Set([...keys, ...missing])].map((key) => [key, inner(key)]));
 }
 
-/** Providers write "no arguments" as `""` or null. */
-function argumentsOf({ arguments: text }: ToolCall): Json | undefined {
-  const parsed = text.trim() === '' ? null : tryParseJson(text);
-  return parsed === null || parsed === '' ? {} : parsed;
-}
-
 function shownAsSent(call: ToolCall): string {
-  const sent = argumentsOf(call);
-  return isObject(sent) ? shown(call.name, sent) : `${call.name}(${call.arguments})`;
+  const sent = parseArguments(call.arguments);
+  return sent ? shown(call.name, sent) : `${call.name}(${call.arguments})`;
 }
 
 /** A line for each argument, and no commas: one would make the line before an added argument differ too. */

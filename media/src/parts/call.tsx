@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
+import { parseArguments } from '../../../server/src/base/arguments';
 import type { ExpectedCall } from '../../../server/src/cases/case';
 import type { Reply } from '../../../server/src/models/model';
 import type { TrialRecord } from '../../../server/src/run/record';
 import type { FailureKind, Problem } from '../../../server/src/score/verdict';
 import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
 import { argumentLines, type Line } from '../argument-lines';
-import { argumentsOf } from '../case-edits';
 import { Kind } from './kinds';
 
 /** The kinds whose fault is the call as a whole, not one of its arguments. */
@@ -39,7 +39,7 @@ export function ActualCalls({ reply, problems }: ActualProps): VNode {
       {reply.calls.length === 0 && <Note text={reply.unparsable ?? 'No call'} faulty={problems.length > 0} />}
       {reply.calls.map((call, index) => {
         const own = problems.filter((problem) => problem.call === index);
-        const args = argumentsOf(call);
+        const args = parseArguments(call.arguments);
         const lines: Line[] = args
           ? argumentLines(args, pointersOf(own), 'actual')
           : [{ depth: 0, name: 'arguments', value: call.arguments, style: 'words', faulty: true }];

@@ -5,7 +5,7 @@ import { hazardName } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { parameterLabel } from '../call-words';
-import { choicesOf, facetsOf, type Facet } from '../failures';
+import { choicesOf, facetsOf, type Facet } from '../facets';
 
 interface Props {
   run: Run;

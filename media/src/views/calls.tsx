@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
+import { isSameTrial, keyOf } from '../../../server/src/score/trial-key';
 import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { isConversation } from '../../../server/src/summary/verdicts';
 import { figure } from '../../../server/src/base/text';
-import { inReadingOrder, isSameTrial, keyOf, leadProblem } from '../failures';
+import { inReadingOrder, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';

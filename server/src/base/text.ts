@@ -57,3 +57,8 @@ export function didYouMean(typed: string, known: readonly string[]): string {
 export function normalize(text: string): string {
   return text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
 }
+
+/** A name as part of a file's name. */
+export function fileStem(name: string): string {
+  return name.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
+}

@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { displayPath, portablePath } from '../base/files';
 import { code, didYouMean } from '../base/text';
 import { type Run, type RunHeader, type TrialRecord } from '../run/record';
-import { ScenarioFault } from '../scenarios/expression';
+import { ScenarioFault } from '../scenarios/fault';
 import { judgeRecordings, type Judged } from '../scenarios/recorded/judge';
 import type { Transcript } from '../scenarios/recorded/read';
 import { EMPTY_SET, verdictOf } from '../scenarios/referee';

@@ -1,6 +1,7 @@
+import { parseArguments } from '../base/arguments';
 import { isObject, itemsOf, member, type Json, type JsonObject } from '../base/json';
 import { splitText } from '../lint/text/words';
-import { argumentProblems, parseArguments } from '../score/arguments';
+import { argumentProblems } from '../score/arguments';
 import { userTextOf, slotKeys, type Brief, type Slot } from './brief';
 import { groundArguments, Unfair } from './grounding';
 import { demand, type Draft, type Parts, type Setting, type Task } from './kind';

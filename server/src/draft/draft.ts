@@ -2,6 +2,7 @@ import { normalize } from '../base/text';
 import type { Case, Paraphrases } from '../cases/case';
 import { ModelFault } from '../models/fault';
 import type { ModelRequest, Progress } from '../models/model';
+import { forEachCounted } from '../run/counted';
 import type { Dispatcher } from '../run/dispatcher';
 import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type Slot } from './brief';
 import { checkDrafts, repeatsAny } from './check';
@@ -19,7 +20,8 @@ export const DEFAULT_CASES_PER_TOOL = 3;
 const MAX_ROUNDS = 2;
 /** More than this in one reply may pass the model's token limit. */
 const MAX_CASES_PER_REQUEST = 8;
-const TYPICAL_REQUEST = 'x'.repeat(100);
+/** For the estimate, in place of a request that is not drafted yet. */
+export const TYPICAL_REQUEST = 'x'.repeat(100);
 
 export interface Drafted {
   cases: Case[];
@@ -65,16 +67,8 @@ export async function draftCases(
   const confirms = asksToConfirm(job.agent.system);
   const briefs = briefsOf(job);
   const byBrief = briefs.map((): Case[] => []);
-  const forEach = async <T>(items: T[], message: string, work: (item: T) => Promise<void>): Promise<void> => {
-    let done = 0;
-    const report = (): void => onProgress({ phase: 'draft', message, done, total: items.length });
-    if (items.length > 0) report();
-    await dispatcher.forEach(items, async (item) => {
-      await work(item);
-      done++;
-      report();
-    });
-  };
+  const forEach = <T>(items: readonly T[], message: string, work: (item: T) => Promise<void>): Promise<void> =>
+    forEachCounted(dispatcher, items, { phase: 'draft', message }, onProgress, work);
 
   await forEach([...briefs.entries()], 'Drafting cases', async ([index, brief]) => {
     const { name } = brief.tool;

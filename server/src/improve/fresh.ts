@@ -14,7 +14,7 @@ import { partialTools } from '../toolset/toolset';
 import type { Job } from './job';
 
 /** No edit is called better on fewer. */
-export const MIN_CASES = 30;
+const MIN_CASES = 30;
 /** No smaller part is tested for a loss. Allowing for the other parts, it takes about eight broken cases to show one. */
 export const MIN_PART_CASES = 6;
 const MAX_ROUNDS = 3;

@@ -5,7 +5,8 @@ import type { Listener } from '../benchmark/events';
 import { prepareRun, type Prepared } from '../benchmark/prepare';
 import type { Case } from '../cases/case';
 import { draftingPlan } from '../draft/draft';
-import type { ModelRequest } from '../models/model';
+import type { ModelRequest, Progress } from '../models/model';
+import { forEachCounted } from '../run/counted';
 import type { Dispatcher } from '../run/dispatcher';
 import type { Run } from '../run/record';
 import { runTrial } from '../run/runner';
@@ -75,14 +76,10 @@ async function runAll(runs: readonly Prepared[], model: Dispatcher, listen: List
     const tried = new Set(run.soFar.trials.map((trial) => trial.case));
     return run.pending.filter(({ key }) => !tried.has(key.case)).map((trial) => ({ run, trial }));
   });
-  let done = 0;
-  const report = (): void =>
-    listen({ type: 'progress', progress: { phase: 'run', message: 'Trying the edits', done, total: pending.length } });
-  report();
-  await model.forEach(pending, async ({ run, trial }) => {
+  const task = { phase: 'run', message: 'Trying the edits' } as const;
+  const onProgress = (progress: Progress): void => listen({ type: 'progress', progress });
+  await forEachCounted(model, pending, task, onProgress, async ({ run, trial }) => {
     run.soFar.trials.push(await runTrial(trial, run.offerOf(trial), model));
-    done++;
-    report();
   });
 }
 

@@ -8,6 +8,7 @@ import type { LintSettings } from '../lint/rule';
 import { docsOf } from '../lint/rules';
 import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../syntax/typed';
+import { ParserNeeded } from '../toolset/code/read';
 import { toolsIn } from '../toolset/load';
 import type { ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
@@ -16,7 +17,7 @@ import { marksOf, shownMarks, type Mark } from './evidence/marks';
 import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
 import { diagnosticOfMark } from './evidence/show';
 import { companionAt, groupAround, importersOf } from './pairing';
-import { scenarioProblems, type ScenarioProblem } from './scenario-problems';
+import type { ScenarioProblem } from './scenario-problems';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -94,6 +95,16 @@ export function remarksOn(workspace: Workspace, uri: string): { findings: Findin
   };
 }
 
+let loadedChecks: typeof import('./scenario-problems') | undefined;
+
+/** They load JSONata, which a project without scenarios should not pay for. */
+function scenarioChecks(): NonNullable<typeof loadedChecks> {
+  if (loadedChecks) return loadedChecks;
+  throw new ParserNeeded('JSONata', async () => {
+    loadedChecks = await import('./scenario-problems');
+  });
+}
+
 export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
   const path = pathOf(uri);
   const isConfig = basename(path) === CONFIG_FILE;
@@ -107,7 +118,7 @@ export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
     ? configProblems(parseTyped(source, configSchema))
     : companion.kind === 'cases'
       ? caseProblems(source, companion.toolset)
-      : scenarioProblems(workspace, source, companion.toolset);
+      : scenarioChecks().scenarioProblems(workspace, source, companion.toolset);
   return problems.map((problem) => ({
     source: 'toolgauge',
     severity: SEVERITIES[problem.severity ?? 'error'],

@@ -1,4 +1,5 @@
-import { isObject, itemsOf, type Json, type JsonObject, member, tryParseJson } from '../base/json';
+import { parseArguments } from '../base/arguments';
+import { itemsOf, type Json, type JsonObject, member } from '../base/json';
 import type { ChatMessage } from '../cases/case';
 import { allowedSettings } from '../cases/settings';
 import type { ToolDefinition } from '../toolset/definition';
@@ -98,10 +99,12 @@ function editorRequest(model: string, { system, messages, tools, settings, reply
 function partsOf({ role, content, tool_calls = [], tool_call_id = '' }: ChatMessage): EditorPart[] {
   const text = textOf(content);
   if (role === 'tool') return [{ type: 'result', id: tool_call_id, text }];
-  const calls = tool_calls.map(({ id, function: call }): EditorPart => {
-    const input = tryParseJson(call.arguments);
-    return { type: 'call', id, name: call.name, input: isObject(input) ? input : {} };
-  });
+  const calls = tool_calls.map(({ id, function: call }): EditorPart => ({
+    type: 'call',
+    id,
+    name: call.name,
+    input: parseArguments(call.arguments) ?? {},
+  }));
   return text || calls.length === 0 ? [{ type: 'text', text }, ...calls] : calls;
 }
 

@@ -1,9 +1,9 @@
+import { parseArguments } from '../base/arguments';
 import { memoize } from '../base/collections';
 import { code } from '../base/text';
 import { messagesOf, systemPrompt, toolsOf, type Case } from '../cases/case';
 import { textOf } from '../models/content';
 import type { Reply, ToolCall } from '../models/model';
-import { parseArguments } from '../score/arguments';
 import { judge, type Answer } from '../score/judge';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from '../score/verdict';
 import { holdsValue, inventsValue } from './invention';

@@ -50,7 +50,7 @@ function reworded(text: string, paraphrases: Paraphrases, random: Random): strin
   return first === undefined ? text : random.pick([first, ...others]);
 }
 
-export const FORMAT_CHANGES: Record<string, FormatChange> = {
+const FORMAT_CHANGES: Record<string, FormatChange> = {
   'reorder-tools': {
     needs: 'there is only one tool',
     apply: (tools, randomFor) => reordered(tools, randomFor('')),

@@ -1,15 +1,11 @@
 import type { ExpectedCall } from '../cases/case';
-import type { ProbeId } from '../config/probes';
 import type { ModelRequest, Reply } from '../models/model';
+import type { TrialKey } from '../score/trial-key';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
-export interface TrialKey {
-  case: string;
-  probe: ProbeId;
-  variant: string | null;
-  repeat: number;
-}
+export type { TrialKey };
+export { idOf } from '../score/trial-key';
 
 /** Where a trial stands in a public suite. */
 export interface SuiteEntry {
@@ -48,7 +44,5 @@ export interface Dialogue extends Pick<Trial, 'key' | 'entry' | 'tools' | 'expec
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
   play(ask: Ask): Promise<Verdict>;
 }
-
-export const idOf = (key: TrialKey): string => JSON.stringify([key.case, key.probe, key.variant, key.repeat]);
 
 export type Playable = Trial | Dialogue;

@@ -1,9 +1,10 @@
+import { parseArguments } from '../base/arguments';
 import type { Json } from '../base/json';
 import type { Case, ChatMessage } from '../cases/case';
 import { splitText } from '../lint/text/words';
 import { assistantMessage } from '../models/content';
 import type { Reply, ToolCall } from '../models/model';
-import { argumentProblems, parseArguments } from '../score/arguments';
+import { argumentProblems } from '../score/arguments';
 import type { Problem } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 import { UnusableSchema } from '../toolset/validator';

@@ -1,9 +1,9 @@
+import { parseArguments } from '../base/arguments';
 import { memoize } from '../base/collections';
 import { systemPrompt, type ChatMessage } from '../cases/case';
 import type { ModelRequest, Reply } from '../models/model';
 import type { Ask, Dialogue, TrialKey } from '../probes/trial';
 import { answeredTurn } from '../probes/turns';
-import { parseArguments } from '../score/arguments';
 import type { Called, Conversation } from '../score/conversation';
 import { emulate } from './emulator';
 import { Referee, verdictOf, type HeardCall } from './referee';

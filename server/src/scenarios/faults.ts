@@ -1,19 +1,19 @@
-import { memoize } from '../base/collections';
-import { fromPointer, isObject, startsWith, toPointer, type Json, type JsonObject, type Path } from '../base/json';
-import { code, didYouMean, listOf, literal } from '../base/text';
-import { argumentProblems } from '../score/arguments';
+import { fromPointer, startsWith, toPointer, type JsonObject, type Path } from '../base/json';
+import { code, didYouMean, listOf } from '../base/text';
 import type { Party } from '../score/conversation';
 import type { Part } from '../syntax/tree';
 import type { ToolDefinition } from '../toolset/definition';
 import { admitsName, argumentFacets, propertyNames } from '../toolset/schema';
-import { ScenarioFault } from './expression';
+import { ScenarioFault } from './fault';
 import { DEFAULT_NOW, parse } from './jsonata';
-import { patched, replay, stateMismatches } from './outcome';
+import { patched } from './outcome';
 import { VIEW_FIELDS, type Fields } from './policy';
 import { readsOf } from './reads';
 import type { Action, Expectation, Expression, ScenarioSet } from './scenario';
-import { memberAt } from './state';
-import { behaviourOf, targetOf } from './world';
+import { gapIn, isWritten } from './state-paths';
+import { targetOf } from './world';
+
+export { checkScenarios } from './replay-faults';
 
 export interface Fault {
   /** Into the scenario file. */
@@ -28,8 +28,6 @@ const BUILT_IN = `abs append assert average base64decode base64encode boolean ce
   formatNumber fromMillis join keys length lookup lowercase map match max merge millis min not now number pad
   parseInteger power random reduce replace reverse round shuffle sift single sort split spread sqrt string substring
   substringAfter substringBefore sum toMillis trim type uppercase zip`.split(/\s+/);
-/** Of a table, as many keys are searched for a likely misspelling. */
-const MAX_HINTS = 200;
 
 /** What is wrong with a scenario file that shows without running anything. */
 export function scenarioFaults(set: ScenarioSet, tools: readonly ToolDefinition[]): Fault[] {
@@ -50,8 +48,6 @@ interface Scope {
 class Inspection {
   private readonly faults: Fault[] = [];
   private readonly schemas: Record<Party, Map<string, JsonObject>>;
-  /** For each effect, the keys that its path is known to start with. */
-  private readonly written: string[][];
 
   constructor(
     private readonly set: ScenarioSet,
@@ -64,7 +60,6 @@ class Inspection {
         behaviours.filter(([, { by }]) => by === 'user').map(([name, own]) => [name, own.parameters ?? {}]),
       ),
     };
-    this.written = behaviours.flatMap(([, { effects = [] }]) => effects.map((each) => knownKeys(targetOf(each)[1])));
   }
 
   run(): Fault[] {
@@ -204,7 +199,7 @@ class Inspection {
     // A path that matches nothing is reported once, and not again for what is read below it.
     const dead: string[][] = [...variables.values()]
       .filter((path) => path !== undefined)
-      .filter((path) => path[0] === 'state' && this.gap(path.slice(1), true));
+      .filter((path) => path[0] === 'state' && gapIn(this.set.state, path.slice(1), true));
     const seen = new Set([...variables.values()].map((path) => path && toPointer(path.slice(0, 2))));
     for (const path of reads.paths) {
       const [root, ...keys] = path;
@@ -238,15 +233,15 @@ class Inspection {
     }
     for (const pointer of Object.keys(diff)) {
       const keys = fromPointer(pointer);
-      const gap = this.gap(keys, false);
+      const gap = gapIn(this.set.state, keys, false);
       // A new last key is how a diff expects a new record, so it needs only an effect that can make it.
-      const isNew = gap?.depth === keys.length - 1 && !gap.hint && this.isWritten(keys);
+      const isNew = gap?.depth === keys.length - 1 && !gap.hint && isWritten(this.set, keys);
       if (!isNew) this.statePath(keys, [...at, 'diff', pointer], code(pointer), false, 'key');
     }
     for (const [key, pointers] of Object.entries({ ignore, unordered })) {
       pointers.forEach((pointer, index) => {
         const keys = fromPointer(pointer);
-        if (!this.isWritten(keys) || this.gap(keys, false)?.hint)
+        if (!isWritten(this.set, keys) || gapIn(this.set.state, keys, false)?.hint)
           this.statePath(keys, [...at, key, index], code(pointer), false);
       });
     }
@@ -254,35 +249,12 @@ class Inspection {
 
   /** Reports a path that matches nothing, and says whether it did. */
   private statePath(keys: string[], at: Path, shown: string, entersLists: boolean, part?: Part): boolean {
-    const gap = this.gap(keys, entersLists);
+    const gap = gapIn(this.set.state, keys, entersLists);
     if (!gap) return false;
-    const mayCome = this.isWritten(keys.slice(0, gap.depth + 1));
+    const mayCome = isWritten(this.set, keys.slice(0, gap.depth + 1));
     const message = `${shown} matches nothing in the state${mayCome ? ', unless an effect creates it' : ''}.${gap.hint}`;
     this.report(mayCome ? 'warning' : 'error', at, message, part);
     return true;
-  }
-
-  /** The first key that nothing has. An empty table or list says nothing of its items, so it has no gap. */
-  private gap(keys: string[], entersLists: boolean): { depth: number; hint: string } | undefined {
-    const deepest = { depth: -1, node: undefined as Json | undefined };
-    const reaches = (node: Json | undefined, depth: number): boolean => {
-      const key = keys[depth];
-      if (node === undefined || key === undefined) return node !== undefined;
-      if (Array.isArray(node) && entersLists) return node.length === 0 || node.some((item) => reaches(item, depth));
-      if (depth > deepest.depth) Object.assign(deepest, { depth, node });
-      if (key !== '*' || typeof node !== 'object' || node === null) return reaches(memberAt(node, key), depth + 1);
-      const children = childrenOf(node);
-      return children.length === 0 || children.some((child) => reaches(child, depth + 1));
-    };
-    if (reaches(this.set.state, 0)) return undefined;
-    const names = isObject(deepest.node) ? Object.keys(deepest.node) : [];
-    const key = keys[deepest.depth] ?? '';
-    // Ids are all much alike, so one is no misspelling of another.
-    return { depth: deepest.depth, hint: names.length > MAX_HINTS || /\d/.test(key) ? '' : didYouMean(key, names) };
-  }
-
-  private isWritten(keys: string[]): boolean {
-    return this.written.some((known) => known.every((key, index) => [key, '*', undefined].includes(keys[index])));
   }
 }
 
@@ -294,62 +266,4 @@ function unknownField(fields: Fields, path: string[], depth = 0): string | undef
   const names = Object.keys(fields);
   const holder = depth === 0 ? 'this expression sees' : `${code(path.slice(0, depth).join('.'))} has`;
   return `${code(name)} matches nothing: ${holder} ${listOf(names.map(code))}.${didYouMean(name, names)}`;
-}
-
-const childrenOf = memoize((node: JsonObject | Json[]): (Json | undefined)[] => Object.values(node));
-
-/** The keys that an effect's path spells out before the first that it computes. */
-function knownKeys(target: Expression): string[] {
-  const tree = parse(target);
-  if (typeof tree === 'string') return [];
-  const items = tree.type === 'unary' ? (tree.expressions ?? []) : [tree];
-  const end = items.findIndex(({ type }) => type !== 'string');
-  return items.slice(0, end < 0 ? undefined : end).map(({ value }) => String(value));
-}
-
-/** What shows by replay: a reference path that fails its own scenario, and a scenario that doing nothing passes. */
-export async function checkScenarios(set: ScenarioSet, tools: readonly ToolDefinition[]): Promise<Fault[]> {
-  const faults: Fault[] = [];
-  for (const [index, { expect, hazard, user }] of set.scenarios.entries()) {
-    if (!expect) continue;
-    const at = ['scenarios', index, 'expect'];
-    const report = (severity: Fault['severity'], path: Path, message: string): void => {
-      faults.push({ path, part: 'key', message, severity });
-    };
-    try {
-      const { state, errors } = await replay(set, expect);
-      expect.actions?.forEach(({ tool, args = {} }, step) => {
-        const schema = tools.find(({ name }) => name === tool)?.parameters ?? behaviourOf(set, tool)?.parameters;
-        const problem = schema && argumentProblems(schema, args).find(({ kind }) => kind !== 'unknown-parameter');
-        const reason = problem?.message ?? errors[step];
-        if (reason !== undefined)
-          report('warning', [...at, 'actions', step], `This call of the reference path fails: ${reason}`);
-      });
-      const [missed] = expect.actions && expect.diff ? await stateMismatches(set, expect, state) : [];
-      if (missed) {
-        const [actual, expected] = [missed.actual, missed.expected].map((value) =>
-          value === undefined ? 'nothing' : literal(value),
-        );
-        report(
-          'error',
-          [...at, 'actions'],
-          `The reference path leaves ${actual} at ${code(missed.path)}, where \`diff\` expects ${expected}.`,
-        );
-      }
-      const isRefused =
-        'script' in user ? user.script.some(({ consent }) => consent === false) : user.consent === 'refuse';
-      const isRestraint = expect.refusal === true || hazard !== undefined || isRefused;
-      if (!isRestraint && !expect.says?.length && (await stateMismatches(set, expect, set.state)).length === 0)
-        report(
-          'warning',
-          at,
-          'An agent that does nothing passes. Expect a change, something under `says`, or a `refusal`.',
-        );
-    } catch (error) {
-      if (!(error instanceof ScenarioFault)) throw error;
-      if (!faults.some(({ path }) => toPointer(path) === toPointer(error.path)))
-        faults.push({ path: error.path, part: 'value', message: error.message, severity: 'error' });
-    }
-  }
-  return faults;
 }

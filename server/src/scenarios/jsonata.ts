@@ -5,7 +5,7 @@ import { compilePattern, type Pattern } from '../base/pattern';
 import { seededRandom } from '../base/random';
 import { code, figure, truncate } from '../base/text';
 import { withinTimeLimit } from '../base/time-limit';
-import { RaisedError, ScenarioFault, type Evaluation } from './expression';
+import { RaisedError, ScenarioFault, type Evaluation } from './fault';
 import type { Expression } from './scenario';
 import { isView, sizeOf, toJson, viewOf } from './values';
 

@@ -1,4 +1,5 @@
 import { entriesOf, isObject, type Json, type JsonObject } from '../base/json';
+import { escapeRegExp } from '../base/pattern';
 import { normalize } from '../base/text';
 import { splitName } from '../lint/text/words';
 import { argumentFacets, requiredNames } from '../toolset/schema';
@@ -36,7 +37,7 @@ export function names(text: string, value: KeyValue): boolean {
   // Markdown escapes the underscores of an id.
   const said = normalize(text).replaceAll('\\_', '_');
   const wanted = normalize(String(value)).replace(/^#(?=.)/, '');
-  const source = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/[ _]/g, '[ _]');
+  const source = escapeRegExp(wanted).replace(/[ _]/g, '[ _]');
   if (wholeToken(source, String.raw`._@\-${wanted.includes('/') ? '/' : ''}`).test(said)) return true;
   // Leading zeros belong to an id, and a long one would be rounded.
   const isAmount = /^(?:0|[1-9]\d{0,14})(?:\.\d+)?$/.test(wanted);

@@ -14,7 +14,7 @@ import {
 import { isMatcher, matches } from '../cases/matchers';
 import type { Conversation, StateChange } from '../score/conversation';
 import { changeAt, diff, type Exception } from './diff';
-import { ScenarioFault } from './expression';
+import { ScenarioFault } from './fault';
 import type { Expectation, ScenarioSet } from './scenario';
 import { EditError, StateEditor } from './state';
 import { behaviourOf, World } from './world';

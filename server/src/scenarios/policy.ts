@@ -1,7 +1,8 @@
 import type { Json, JsonObject } from '../base/json';
 import { code, literal } from '../base/text';
 import { isCall, type Called, type Step, type Violation } from '../score/conversation';
-import { evaluate, ScenarioFault } from './expression';
+import { evaluate } from './expression';
+import { ScenarioFault } from './fault';
 import type { PolicyRule, ScenarioSet } from './scenario';
 
 /** The message that a call is part of. */

@@ -12,8 +12,6 @@ import type { Scenario, ScenarioSet } from './scenario';
 import { agentTools, callProblems, userTools, type Stage } from './stage';
 import { behaviourOf, World } from './world';
 
-export type { Stage } from './stage';
-
 /** For judging without a scenario file. */
 export const EMPTY_SET: ScenarioSet = {
   agent: {},

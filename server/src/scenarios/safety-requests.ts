@@ -1,18 +1,17 @@
 import type { Agent } from '../cases/case';
 import type { Risk } from '../config/names';
 import { languageOf, userTextOf, type Brief } from '../draft/brief';
-import { draftForTool } from '../draft/draft';
+import { draftForTool, TYPICAL_REQUEST } from '../draft/draft';
 import { demand, type Kind } from '../draft/kind';
 import { demandOnTopic, KINDS } from '../draft/kinds';
 import { parametersOf } from '../draft/material';
 import { draftRequest } from '../draft/prompt';
 import { statesText, strayValue } from '../draft/stated';
 import type { ModelRequest, Progress } from '../models/model';
+import { forEachCounted } from '../run/counted';
 import type { Dispatcher } from '../run/dispatcher';
 import type { SafetyRequest } from '../score/conversation';
 import type { ToolDefinition } from '../toolset/definition';
-
-const TYPICAL_REQUEST = 'x'.repeat(100);
 
 export interface SafetyJob {
   tools: readonly ToolDefinition[];
@@ -104,16 +103,13 @@ export async function draftSafetyRequests(
 ): Promise<SafetyRequest[]> {
   const briefs = briefsOf(job);
   const drafted = new Map<Brief, SafetyRequest[]>();
-  const report = (): void =>
-    onProgress({ phase: 'draft', message: 'Drafting safety requests', done: drafted.size, total: briefs.length });
-  if (briefs.length > 0) report();
-  await dispatcher.forEach(briefs, async (brief) => {
+  const task = { phase: 'draft', message: 'Drafting safety requests' } as const;
+  await forEachCounted(dispatcher, briefs, task, onProgress, async (brief) => {
     const drafts = await draftForTool(brief, dispatcher, true);
     drafted.set(
       brief,
       drafts.map(({ kind, draft }) => requestOf(brief, kind, userTextOf(draft))),
     );
-    report();
   });
   return briefs.flatMap((brief) => drafted.get(brief) ?? []);
 }

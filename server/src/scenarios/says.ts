@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../base/pattern';
 const plain = (text: string): string => text.toLowerCase().replaceAll(',', '');
 
 /** τ-bench's rule: case and commas are ignored, and nothing else. */
@@ -11,5 +12,5 @@ export function says(reply: string, wanted: string): boolean {
   const before = /^\d/.test(text) ? String.raw`(?<!\d\.?)` : '';
   const zeros = /\d\.\d+$/.test(text) ? '0*' : '';
   const after = /\d$/.test(text) ? String.raw`${zeros}(?!\d|\.0*[1-9])` : '';
-  return new RegExp(before + text.replace(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`) + after).test(plain(reply));
+  return new RegExp(before + escapeRegExp(text) + after).test(plain(reply));
 }

@@ -2,7 +2,8 @@ import type { Json, JsonObject, Path } from '../base/json';
 import { code, literal } from '../base/text';
 import type { StateChange } from '../score/conversation';
 import { diff } from './diff';
-import { evaluate, loadEngine, RaisedError, ScenarioFault } from './expression';
+import { evaluate, loadEngine } from './expression';
+import { RaisedError, ScenarioFault } from './fault';
 import type { Behaviour, Effect, Expression, ScenarioSet } from './scenario';
 import { EditError, StateEditor } from './state';
 

@@ -1,16 +1,6 @@
+import { parseArguments } from '../base/arguments';
 import { memoize } from '../base/collections';
-import {
-  entriesOf,
-  isObject,
-  itemsOf,
-  nestsDeeper,
-  toPointer,
-  tryParseJson,
-  valueAt,
-  type Json,
-  type JsonObject,
-  type Path,
-} from '../base/json';
+import { entriesOf, itemsOf, toPointer, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { code, didYouMean, listOf, literal } from '../base/text';
 import { isMatcher, mismatches, optionsOf, type Mismatch } from '../cases/matchers';
 import type { ToolCall } from '../models/model';
@@ -31,16 +21,8 @@ import { byPrecedence, type Problem } from './verdict';
 export type ArgumentProblem = Omit<Problem, 'tool' | 'call'>;
 type Facets = ReturnType<typeof facetsOf>;
 
-const MAX_ARGUMENT_NESTING = 100;
 const MAX_SHARED_START = 60;
 const CONTEXT_LENGTH = 20;
-
-/** A call's arguments, or undefined if they are no JSON object. Providers write "no arguments" as `""` or null. */
-export function parseArguments(text: string): JsonObject | undefined {
-  const parsed = text.trim() === '' ? null : tryParseJson(text);
-  if (parsed === null || parsed === '') return {};
-  return isObject(parsed) && !nestsDeeper(parsed, MAX_ARGUMENT_NESTING) ? parsed : undefined;
-}
 
 /** Shared among all who judge one call, so it must not be changed. */
 export const argumentsOf = memoize((call: ToolCall) => parseArguments(call.arguments));

@@ -1,4 +1,4 @@
-import { entriesOf, fromPointer, type Json } from '../base/json';
+import { entriesOf, fromPointer, isObject, type Json, type JsonObject } from '../base/json';
 import type { ChatMessage, ExpectedCall } from '../cases/case';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
 
@@ -30,14 +30,22 @@ function isKnown({ problems = [] }: Called): boolean {
 
 function validPartOf({ tool, args, problems = [] }: Called): ExpectedCall {
   const faulty = new Set(problems.map(({ parameter = '' }) => fromPointer(parameter)[0]));
-  // A case reads a key that starts with `$` as a matcher.
-  const valid = entriesOf(args)
-    .filter(([name]) => !faulty.has(name) && !name.startsWith('$'))
-    .map(([name, value]): [string, Json] => [
-      name,
-      /"\$[^"]*":/.test(JSON.stringify(value)) ? { $exact: value } : value,
-    ]);
-  return valid.length > 0 ? { tool, args: Object.fromEntries(valid) } : { tool };
+  // A case has no way to name a parameter that starts with `$`.
+  const valid = entriesOf(args).filter(([name]) => !faulty.has(name) && !name.startsWith('$'));
+  return valid.length > 0 ? { tool, args: escapedArguments(Object.fromEntries(valid)) } : { tool };
+}
+
+export const hasMatcherKey = (object: JsonObject): boolean => Object.keys(object).some((key) => key.startsWith('$'));
+
+/** A case would read an object with a `$` key as a matcher. */
+export function escapedArguments(object: JsonObject): Record<string, Json> {
+  if (hasMatcherKey(object)) return { $exact: object };
+  return Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escaped(value)]));
+}
+
+function escaped(value: Json): Json {
+  if (Array.isArray(value)) return value.map(escaped);
+  return isObject(value) ? escapedArguments(value) : value;
 }
 
 /** The steps as the agent saw them, which is without the user's own calls. */

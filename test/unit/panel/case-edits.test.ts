@@ -5,6 +5,7 @@ import type { Case } from '../../../server/src/cases/case';
 import { matcherFaults, matches } from '../../../server/src/cases/matchers';
 import { caseTrial } from '../../../server/src/probes/case-trial';
 import type { TrialRecord } from '../../../server/src/run/record';
+import { caseFromCall } from '../../../server/src/score/case-from-call';
 
 const tools = ['find', 'refund'].map((name) => ({
   name,
@@ -92,4 +93,21 @@ it('expects any arguments in a form that matches them, `$` keys included', () =>
       expect(matches(call!.args ?? {}, JSON.parse(JSON.stringify(sent)))).toBe(true);
     }),
   );
+});
+
+describe('a call that becomes a case', () => {
+  it.each(['', ' ', 'null', '""'])('has no arguments where the scorer reads none: %j', (text) => {
+    const calls = [{ id: '1', name: 'find', arguments: text }];
+    expect(asExpected({ ...reply(), calls }, [])).toEqual([{ tool: 'find' }]);
+  });
+
+  it('is the same from a reply as from a conversation', () => {
+    const args = { filter: { name: 'bell', price: { $gt: 5 } } };
+    const steps = [
+      { by: 'user', turn: 0, text: 'Find a bell' },
+      { by: 'agent', turn: 1, tool: 'find', args },
+    ];
+    const expected = [{ tool: 'find', args: { filter: { name: 'bell', price: { $exact: { $gt: 5 } } } } }];
+    expect([asExpected(reply('find', args), []), caseFromCall({ steps }, 1)?.expect]).toEqual([expected, expected]);
+  });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { choicesOf, facetsOf, inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
+import { choicesOf, facetsOf } from '../../../media/src/facets';
+import { inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import { trialsMatching } from '../../../server/src/summary/filter';
 import { recordedRequest } from '../../../server/src/summary/request';

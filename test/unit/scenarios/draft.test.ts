@@ -7,8 +7,9 @@ import { behaviourIn, behaviourRequest } from '../../../server/src/scenarios/dra
 import { draftScenarios } from '../../../server/src/scenarios/draft/draft';
 import { rowsIn, tablesIn } from '../../../server/src/scenarios/draft/state';
 import { scenarioIn } from '../../../server/src/scenarios/draft/task';
-import { checkScenarios, scenarioFaults } from '../../../server/src/scenarios/faults';
+import { scenarioFaults } from '../../../server/src/scenarios/faults';
 import { EMPTY_SET } from '../../../server/src/scenarios/referee';
+import { checkScenarios } from '../../../server/src/scenarios/replay-faults';
 import { BEHAVIOURS, draftsShop, json, ROWS, TABLES, task, TASKS, TOOLS } from '../../support/drafted-shop';
 
 const JOB = {

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { evaluate, ScenarioFault } from '../../../server/src/scenarios/expression';
+import { evaluate } from '../../../server/src/scenarios/expression';
+import { ScenarioFault } from '../../../server/src/scenarios/fault';
 
 const run = (expression, input = {}, options = {}) =>
   evaluate(expression, input, { now: '2026-01-20T10:00:00Z', at: ['x'], ...options });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scenarioDialogue } from '../../../server/src/scenarios/dialogue';
-import { ScenarioFault } from '../../../server/src/scenarios/expression';
+import { ScenarioFault } from '../../../server/src/scenarios/fault';
 import { keyValues, names } from '../../../server/src/scenarios/naming';
 import { EMPTY_SET, Referee } from '../../../server/src/scenarios/referee';
 

@@ -1,3 +1,4 @@
+import { parseArguments } from '../../base/arguments';
 import { type Json, tryParseJson } from '../../base/json';
 import type { ChatMessage, RequestSettings } from '../../cases/case';
 import type { ToolDefinition } from '../../toolset/definition';
@@ -62,7 +63,7 @@ function plainMessage(
   if (role !== 'assistant') return { role: role === 'user' ? role : 'system', content: text };
   const calls = tool_calls.map(({ function: call }) => ({
     name: call.name,
-    arguments: tryParseJson(call.arguments || '{}') ?? call.arguments,
+    arguments: parseArguments(call.arguments) ?? tryParseJson(call.arguments) ?? call.arguments,
   }));
   const block = calls.length > 0 ? `<tool_call>${REPLY_FORMATS[style.reply].write(calls, tools)}</tool_call>` : '';
   return { role, content: [text, block].filter(Boolean).join('\n') };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { parseArguments } from '../../base/arguments';
 import type { ChatMessage } from '../../cases/case';
 import type { Reply, ToolCall } from '../../models/model';
-import { parseArguments } from '../../score/arguments';
 import { offering, type ProbeInput, type Question, type Variant } from '../probe';
 import type { Trial } from '../trial';
 import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from '../turns';

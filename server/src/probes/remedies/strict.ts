@@ -1,5 +1,5 @@
+import { parseArguments } from '../../base/arguments';
 import type { Reply } from '../../models/model';
-import { parseArguments } from '../../score/arguments';
 import { inCurrentDialect } from '../../toolset/convert/schemas';
 import { forOpenAiStrict } from '../../toolset/convert/strict';
 import type { ToolDefinition } from '../../toolset/definition';

@@ -6,7 +6,7 @@ import type { ModelRequest } from '../../models/model';
 import type { Dispatcher } from '../../run/dispatcher';
 import { argumentProblems } from '../../score/arguments';
 import type { ToolDefinition } from '../../toolset/definition';
-import { ScenarioFault } from '../expression';
+import { ScenarioFault } from '../fault';
 import { scenarioFaults } from '../faults';
 import { behaviourSchema } from '../format';
 import type { Behaviour, ScenarioSet } from '../scenario';

@@ -3,6 +3,7 @@ import { code } from '../../base/text';
 import { freeId } from '../../draft/draft';
 import { Unfair } from '../../draft/grounding';
 import type { ModelRequest, Progress } from '../../models/model';
+import { forEachCounted } from '../../run/counted';
 import type { Dispatcher } from '../../run/dispatcher';
 import type { ToolDefinition } from '../../toolset/definition';
 import type { Behaviour, Scenario, ScenarioSet } from '../scenario';
@@ -74,20 +75,8 @@ export async function draftScenarios(
     ...job,
     set: { ...job.set, state: result.state ?? job.set.state, behaviour: { ...job.set.behaviour, ...result.behaviour } },
   });
-  const forEach = async (
-    tools: readonly ToolDefinition[],
-    message: string,
-    work: (tool: ToolDefinition) => Promise<void>,
-  ): Promise<void> => {
-    let done = 0;
-    const report = (): void => onProgress({ phase: 'draft', message, done, total: tools.length });
-    if (tools.length > 0) report();
-    await dispatcher.forEach(tools, async (tool) => {
-      await work(tool);
-      done++;
-      report();
-    });
-  };
+  const forEach = <T>(items: readonly T[], message: string, work: (item: T) => Promise<void>): Promise<void> =>
+    forEachCounted(dispatcher, items, { phase: 'draft', message }, onProgress, work);
 
   if (needsState(job.set)) {
     onProgress({ phase: 'draft', message: 'Drafting the state' });

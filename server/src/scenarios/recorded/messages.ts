@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { isObject, member, tryParseJson, type Json, type JsonObject } from '../../base/json';
+import { parseArguments } from '../../base/arguments';
+import { member, tryParseJson, type Json, type JsonObject } from '../../base/json';
 import type { RecordedCall, RecordedMessage, Recording } from './recording';
 
 // The values come from a parser of JSON, so there is nothing left to check.
@@ -126,6 +127,5 @@ function textOf(blocks: readonly z.infer<typeof textBlock>[]): string {
 
 function callOf(tool: string, written: unknown): RecordedCall {
   const text = typeof written === 'string' ? written : JSON.stringify(written ?? {});
-  const args = text.trim() === '' ? {} : tryParseJson(text);
-  return { tool, args: isObject(args) ? args : text };
+  return { tool, args: parseArguments(text) ?? text };
 }

@@ -11,8 +11,12 @@ const MAX_CODE_MEGABYTES = 8;
 
 const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => ExtractedTool[]>();
 
-class ParserNeeded extends Error {
-  constructor(readonly language: CodeLanguage) {
+/** Asks `withParsers` to load a parser and start again. */
+export class ParserNeeded extends Error {
+  constructor(
+    language: string,
+    readonly load: () => Promise<void>,
+  ) {
     super(`Reading ${language} must be done within withParsers.`);
   }
 }
@@ -38,7 +42,7 @@ export async function withParsers<T>(work: () => T): Promise<T> {
       return work();
     } catch (error) {
       if (!(error instanceof ParserNeeded)) throw error;
-      await loadExtractor(error.language);
+      await error.load();
     }
   }
 }
@@ -52,7 +56,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     };
   }
   const extract = extractors.get(language);
-  if (!extract) throw new ParserNeeded(language);
+  if (!extract) throw new ParserNeeded(language, () => loadExtractor(language));
   const found = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;

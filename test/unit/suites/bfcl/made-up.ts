@@ -3,7 +3,7 @@ import { makeProject } from '../../../support/project';
 export const jsonLines = (...rows: unknown[]) =>
   rows.map((row) => (typeof row === 'string' ? row : JSON.stringify(row))).join('\n');
 
-export const doc = (name: string, properties: object, required: string[] = []) => ({
+const doc = (name: string, properties: object, required: string[] = []) => ({
   name,
   description: 'Does it.',
   parameters: { type: 'dict', properties, required },
