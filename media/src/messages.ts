@@ -48,6 +48,8 @@ export interface PanelState {
   improving: Improving | null;
   /** What has been done to the run's cases since, so that the panel does not offer it again. */
   caseEdits: CaseEdit[];
+  /** About the scenarios of the run that began at `startedAt`. A run file does not hold them. */
+  doubts?: { startedAt: string; messages: string[] };
 }
 
 /** Host to panel. */

@@ -53,7 +53,7 @@ server.registerTool('find_order', { description: 'Finds an order.', inputSchema:
     expect(stderr).toMatch(/exited with code 3.*the database is not there/s);
   });
 
-  test.each(['SIGINT', 'SIGTERM'])('ends the server on %s', async (signal) => {
+  test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('ends the server on %s', async (signal) => {
     const { start, env, methods, running } = serverProject();
     const { child, ended } = start(['lint', '--mcp', command('hang,wrapped,stubborn')], env);
     await vi.waitUntil(() => methods().length > 0, 10_000);
@@ -68,6 +68,22 @@ server.registerTool('find_order', { description: 'Finds an order.', inputSchema:
     });
     await start(['lint', '.'], env).ended;
     expect(starts()).toEqual([]);
-    expect(namesIn((await start(['tools', 'shop'], env).ended).json())).toEqual(namesIn(TOOLS));
+    const { json, stderr } = await start(['tools', 'shop'], env).ended;
+    expect(namesIn(json())).toEqual(namesIn(TOOLS));
+    expect(stderr).toMatch(/^Using the server that toolgauge\.json names: .*served\.json/);
+  });
+
+  test('lint starts no configured server, and no command starts one for a path', async () => {
+    const [bare, filed] = [{ mcp: command() }, { mcp: command(), files: ['served.json'] }];
+    const { start, env, starts } = serverProject(TOOLS, {
+      'toolgauge.json': { toolsets: { shop: bare, 'gone.json': bare, filed } },
+    });
+    const cli = (...args: string[]) => start(args, env).ended;
+    const refused = (text: string) => ({ code: 2, stderr: expect.stringContaining(text) });
+    expect(await cli('lint', 'shop')).toMatchObject(refused('with --mcp'));
+    expect(await cli('lint', 'gone.json')).toMatchObject(refused('with --mcp'));
+    expect(await cli('tools', 'gone.json')).toMatchObject(refused('reads as a path'));
+    expect((await cli('lint', 'filed', '--format', 'json')).json().files).toMatchObject([{ path: 'served.json' }]);
+    expect(starts()).toEqual([]);
   });
 });

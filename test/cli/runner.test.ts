@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -74,7 +75,15 @@ describe('the cache', () => {
     expect(again.json().trials.map((trial) => trial.case)).toEqual(['refund-0', 'refund-3']);
     expect((await run('--case', 'refund-1')).sent).toBe(1);
     expect((await run()).json().counts).toEqual({ passed: 4, failed: 2, errored: 0 });
-    expect(await run('--failed', 'second.jsonl')).toMatchObject({ code: 0, sent: 0 });
+    const nothing = await run('--failed', 'second.jsonl');
+    expect(nothing).toMatchObject({ code: 0, sent: 0 });
+    expect(nothing.json()).toMatchObject({ planned: 0, complete: true, trials: [] });
+    expect((await run('--failed', 'second.jsonl', '--dry-run')).json()).toMatchObject({ requests: 0 });
+    for (const format of ['junit', 'markdown', 'html']) {
+      const gated = await run('--failed', 'second.jsonl', '--gate', '--format', format);
+      expect(gated).toMatchObject({ code: 1, stdout: expect.stringMatching(/\w/) });
+    }
+    expect(await run('--failed', 'first.jsonl', '--case', 'refund-33')).toMatchObject({ code: 2, sent: 0 });
   });
 });
 
@@ -137,6 +146,38 @@ describe('a run that dies', () => {
     expect((await run('--resume', 'run.jsonl')).json().counts).toEqual({ passed: 20, failed: 10, errored: 0 });
     expect([casesIn('run.jsonl').length, new Set(casesIn('run.jsonl')).size]).toEqual([30, 30]);
     expect(readdirSync(project.root).filter((name) => name.startsWith('run.'))).toEqual(['run.jsonl']);
+  });
+
+  test('is finished by the same command, and not by one that chooses other cases', async () => {
+    const { project, run } = await setUp(7);
+    await run('--out', 'first.jsonl');
+    project.write('more.cases.yaml', refundFiles(8)['tools.cases.yaml']);
+    const choices = [
+      ['--case', 'refund-1', '--case', 'refund-2'],
+      ['--sample', '4', '--seed', '5'],
+      ['--failed', 'first.jsonl'],
+      ['--tool', 'refund_order'],
+      ['--cases', 'more.cases.yaml'],
+    ];
+    for (const [index, same] of choices.entries()) {
+      await run(...same, '--no-cache', '--max-requests', '1', '--out', 'run.jsonl');
+      const other = choices.at(index - 1)!.slice(0, 2);
+      expect(await run(...other, '--resume', 'run.jsonl')).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(/began with other cases|The cases changed/),
+      });
+      expect(await run(...same, '--resume', 'run.jsonl')).toMatchObject({ code: 0 });
+    }
+    const inPlace = ['--failed', 'first.jsonl', '--out', 'first.jsonl'];
+    await run(...inPlace, '--max-requests', '1');
+    expect(await run(...inPlace, '--resume', 'first.jsonl')).toMatchObject({ code: 0, sent: 2 });
+  }, 120_000);
+
+  test('goes on when the reader of its messages has left', async () => {
+    const { project, args } = await setUp(3);
+    const child = spawn(process.execPath, [CLI, ...args], { cwd: project.root, stdio: ['ignore', 'ignore', 'pipe'] });
+    child.stderr.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
   });
 
   test('is finished as it began, or not at all', async () => {

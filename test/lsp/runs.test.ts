@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
 import { startLanguageServer } from '../support/lsp';
 import { makeProject, serveModel } from '../support/project';
+import { hastyClerk, REFUND_DESK } from '../support/refund-scenarios';
 import { drafts } from '../support/scripted-server';
 import { PLANTED, PLANTED_FILES, refundFiles, refundsRightly, SHOP_TOOLS } from '../support/shop';
 
@@ -61,6 +62,25 @@ test('probing one tool drafts for it alone, and offers all', async () => {
   expect(new Set(model.requests.flatMap((asked) => asked.draftingFor ?? []))).toEqual(new Set(['refund_order']));
   expect(events.find((event) => event.type === 'drafted')).toMatchObject({ cases: 3, fromSchema: [] });
   expect(model.requests.find(({ tools }) => tools.length > 0)?.tools).toHaveLength(2);
+});
+
+test('a run tells its doubts about the scenarios that it plays, before it starts', async () => {
+  const scenarios = REFUND_DESK['tools.scenarios.yaml'].replace(', says: [paid]', '');
+  const { events, run } = await editor({ ...REFUND_DESK, 'tools.scenarios.yaml': scenarios }, hastyClerk);
+  await run({ caseIds: ['money-back'] });
+  expect(events.splice(0).map(({ type }) => type)).not.toContain('doubts');
+  await run();
+  expect(events[0]).toEqual({
+    type: 'doubts',
+    doubts: [expect.stringMatching(/tools\.scenarios\.yaml:\d+.*An agent that does nothing passes/)],
+  });
+});
+
+test('the requests that draft for the safety probe are priced at the draft model', async () => {
+  const prices = { 'gateway:scripted': { input: 0, output: 0 }, 'gateway:dear': { input: 10, output: 10 } };
+  const { model, estimate } = await editor({ ...REFUND_DESK, 'toolgauge.json': { prices } }, hastyClerk);
+  const draftModel = { model: 'gateway:dear', baseUrl: model.url };
+  expect((await estimate({ probes: ['safety'], draftModel })).cost).toBeGreaterThan(0);
 });
 
 test('diagnostics are answered during a run, and cancelling keeps its trials', async () => {

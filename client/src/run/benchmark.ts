@@ -37,6 +37,9 @@ export interface BenchmarkEvent<T extends Runnable = Selection> {
   event: RunEvent | { type: 'ended'; end: RunEnd };
 }
 
+const SERVER_STOPPED =
+  'The language server stopped. The trials that had ended are kept, and Run Again goes on from them.';
+
 interface StartOptions {
   /** Asks even for the replies that the cache holds. */
   afresh?: boolean;
@@ -60,6 +63,13 @@ export class Benchmark {
     private readonly shown: ShownRun,
     private readonly log: LogOutputChannel,
   ) {}
+
+  /** For Run Again. An incomplete run goes on from the cache, and one that came to nothing is asked as it was. */
+  get again(): StartOptions {
+    const { run, activity } = this.panel.state;
+    if (this.latest && activity.type !== 'idle' && !run?.trials.length) return { afresh: this.latest.afresh };
+    return { afresh: !run || run.trials.length >= run.header.planned };
+  }
 
   /** Undefined if no run was started. */
   async start(wanted: Runnable | undefined, options: StartOptions = {}): Promise<RunEnd | undefined> {
@@ -87,11 +97,17 @@ export class Benchmark {
     this.panel.set({ activity: { type: 'running', model } });
     this.shown.begin(selection);
     if (!callers) void this.panel.show();
+    let doubts: string[] = [];
     const end = await this.run(agreed, asking, click.token, (event) => {
       if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
       else if (event.type === 'drafted') void announceCases(event);
-      else if (event.type === 'started') this.shown.started(selection, event.header);
-      else this.panel.update(event);
+      else if (event.type === 'doubts') {
+        doubts = event.doubts;
+        for (const doubt of doubts) this.log.warn(doubt);
+      } else if (event.type === 'started') {
+        this.shown.started(selection, event.header);
+        this.panel.set({ doubts: { startedAt: event.header.startedAt, messages: doubts } });
+      } else this.panel.update(event);
       this.events.fire({ selection: agreed, event });
     });
     await attempt(this.log, () => this.shown.ended(end.file));
@@ -165,7 +181,7 @@ export class Benchmark {
       if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
       return end;
     } catch (error) {
-      return { stopped: token.isCancellationRequested ? 'cancelled' : serverFailure(error) };
+      return { stopped: token.isCancellationRequested ? 'cancelled' : serverFailure(error, SERVER_STOPPED) };
     }
   }
 

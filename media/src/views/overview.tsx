@@ -28,6 +28,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
 
   const { header } = run;
   const { suite } = summary;
+  const doubts = state.doubts?.startedAt === header.startedAt ? state.doubts.messages : [];
   const shared = { summary, header, running, go };
   return (
     <>
@@ -68,7 +69,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
             <div>
               <Gates {...shared} />
               {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
-              <Caveats {...shared} />
+              <Caveats {...shared} doubts={doubts} />
               {!running && <FixFirst run={run} host={host} go={go} />}
             </div>
             <div>

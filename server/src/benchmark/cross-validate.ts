@@ -10,7 +10,8 @@ import type { Listener } from './events';
 import { checkJudgeable, type Subject } from './subject';
 
 /** A case without `origin` is the user's word, and one that is disputed already waits for theirs. */
-export const isUnchecked = ({ origin, disputed }: Case): boolean => origin === 'drafted' && disputed === undefined;
+export const isUnchecked = ({ origin, disputed }: Pick<Case, 'origin' | 'disputed'>): boolean =>
+  origin === 'drafted' && disputed === undefined;
 
 export function validationTrials(cases: readonly Case[], subject: Subject): Trial[] {
   return cases.map((testCase) =>

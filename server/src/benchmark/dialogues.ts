@@ -9,7 +9,8 @@ import { scenarioDialogue } from '../scenarios/dialogue';
 import { ScenarioFault } from '../scenarios/expression';
 import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
-import { draftSafetyRequests, safetyDialogue, safetyPlan } from '../scenarios/safety-probe';
+import { safetyDialogue } from '../scenarios/safety-probe';
+import { draftSafetyRequests, safetyPlan, type SafetyJob } from '../scenarios/safety-requests';
 import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
 import { riskOf, type Stage } from '../scenarios/stage';
 import { readFromDisk, type SourceReader } from '../syntax/source';
@@ -104,7 +105,7 @@ export function asksForSafety({ probes }: Scope): boolean {
   return probes?.includes(SAFETY_PROBE) ?? false;
 }
 
-function safetyJobOf(subject: Subject, scope: Scope): Parameters<typeof safetyPlan>[0] | undefined {
+function safetyJobOf(subject: Subject, scope: Scope): SafetyJob | undefined {
   if (!asksForSafety(scope) || subject.safetyRequests) return undefined;
   const { tools } = subject;
   const stage = stageOf(subject);

@@ -4,7 +4,8 @@ import type { Playable } from '../probes/trial';
 import { costOf, expectedUsage } from '../run/cost';
 import type { Dispatcher } from '../run/dispatcher';
 import { safetyDrafting } from './dialogues';
-import { planRun, type Scope } from './scope';
+import { planRun } from './plan';
+import type { Scope } from './scope';
 import type { Subject } from './subject';
 
 export interface Estimate {

@@ -5,6 +5,8 @@ export type RunEvent =
   | { type: 'progress'; progress: Progress }
   /** A case file was written. `fromSchema` names the tools that got no usable draft. */
   | { type: 'drafted'; file: string; cases: number; fromSchema: string[] }
+  /** What may make a scenario's verdict worthless, each with its place. */
+  | { type: 'doubts'; doubts: string[] }
   | { type: 'started'; header: RunHeader; caseFile: string }
   | { type: 'trials'; trials: TrialRecord[] };
 

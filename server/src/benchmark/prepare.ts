@@ -9,7 +9,8 @@ import { collectOffers } from '../run/offers';
 import { RUN_FILE_VERSION, type Run, type RunHeader } from '../run/record';
 import { thresholdsOf } from '../score/gates';
 import { partialTools } from '../toolset/toolset';
-import { DEFAULT_SEED, planRun, type Scope } from './scope';
+import { planRun } from './plan';
+import { DEFAULT_SEED, type Scope } from './scope';
 import { checkJudgeable, isLeftOut, type Subject } from './subject';
 
 /** A run as far as it has come, and the trials that would finish it. */

@@ -1,15 +1,17 @@
-import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
+import { canonical } from '../base/json';
 import { idOf, type Playable } from '../probes/trial';
 import { collectOffers } from '../run/offers';
 import type { Run, RunHeader } from '../run/record';
 import { trialsOfShard } from '../run/shard';
+import { scenariosInScope } from './dialogues';
+import { planAll } from './plan';
 import type { Prepared } from './prepare';
-import { planAll, type Scope } from './scope';
+import { casesInScope, type Scope } from './scope';
 import type { Subject } from './subject';
 
-const asStored = (value: object): unknown => JSON.parse(JSON.stringify(value));
-const isSame = (a: object, b: object): boolean => isDeepStrictEqual(asStored(a), asStored(b));
+const isSame = (a: object, b: object): boolean => canonical(a) === canonical(b);
+const isSameSet = (a: string[], b: string[]): boolean => isSame([...new Set(a)].sort(), [...new Set(b)].sort());
 
 /** Plans the run again from its header and its scenario file. */
 export function prepareResume(run: Run, scenarioFile?: Subject['scenarioFile']): Prepared {
@@ -47,8 +49,7 @@ export function leftOf({ header, trials }: Run, everyTrial: readonly Playable[])
 /** The first way in which what is asked for now is not what the run began with. */
 export function departureFrom(header: RunHeader, scope: Scope, subject: Subject | undefined): string | undefined {
   const { probes, seed, repeat } = header.settings;
-  if (scope.probes && !isDeepStrictEqual(new Set(['baseline', ...scope.probes]), new Set(['baseline', ...probes])))
-    return 'probes';
+  if (scope.probes && !isSameSet(['baseline', ...scope.probes], ['baseline', ...probes])) return 'probes';
   if ((scope.seed ?? seed) !== seed) return 'seed';
   if ((scope.repeat ?? repeat) !== repeat) return 'number of repeats';
   if (scope.shard && !isSame({ ...header.shard, ...scope.shard }, header.shard ?? {})) return 'shard';
@@ -57,6 +58,17 @@ export function departureFrom(header: RunHeader, scope: Scope, subject: Subject 
   const now = new Map(subject.cases.map((each) => [each.id, each]));
   const cases = header.cases.map(({ id }) => now.get(id));
   return isSame([subject.agent, cases], [header.agent, header.cases]) ? undefined : 'cases';
+}
+
+/** Whether `scope` picks just the cases and scenarios that the run began with. */
+export function selectsAsThen(header: RunHeader, scope: Scope, subject: Subject): boolean {
+  const seeded = { ...scope, seed: header.settings.seed };
+  // A run that began as a batch has left the scenarios out.
+  const scenarios = (header.scenarioFile ?? scope.caseIds) ? scenariosInScope(subject, seeded) : [];
+  return isSameSet(
+    [...casesInScope(subject.cases, seeded), ...scenarios].map(({ id }) => id),
+    [...header.cases, ...(header.scenarios ?? [])].map(({ id }) => id),
+  );
 }
 
 /** The cases that did not pass and still exist, under the probes, seed and repeats with which they did not. */

@@ -4,7 +4,7 @@ let cancel: AbortController | undefined;
 export function interruption(): AbortSignal {
   if (!cancel) {
     const own = (cancel = new AbortController());
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => own.abort());
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => own.abort());
   }
   return cancel.signal;
 }

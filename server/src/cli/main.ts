@@ -21,10 +21,12 @@ function exitCodeOf(error: unknown): number {
     : EXIT.incomplete;
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+// A reader such as `head` may close the pipe early, and a terminal may hang up.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && !(error.code === 'EIO' && stream.isTTY)) throw error;
+  });
+}
 
 try {
   await createProgram().parseAsync();

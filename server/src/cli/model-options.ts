@@ -1,11 +1,11 @@
 import { InputError } from '../base/errors';
-import { dollars, figure, plural } from '../base/text';
+import { code, dollars, figure, plural } from '../base/text';
 import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import type { Api, ModelChoice } from '../models/model';
-import { routeFor } from '../models/providers';
+import { filled, LOCAL, parseSpec, routeFor } from '../models/providers';
 import type { CacheMode } from '../run/cache';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
@@ -26,23 +26,62 @@ export interface ModelOptions {
   dryRun?: boolean;
 }
 
-function choiceOf(model: string | undefined, options: ModelOptions, config: Config): ModelChoice {
+const providerOf = (spec: string): string => parseSpec(spec).provider;
+
+/**
+ * A provider's key goes wherever its models go, and a config or a run file may be anyone's. So a model that a file
+ * names gets --base-url and --header only if it is `openai`'s, or of a provider that a flag names too.
+ */
+function mayTakeRoute(spec: string, { model = [], draftModel }: ModelOptions): boolean {
+  const provider = providerOf(spec);
+  return provider === 'openai' || [...model, draftModel].some((flagged) => flagged && providerOf(flagged) === provider);
+}
+
+/** `beside` are the other models that the command asks, and `flag` would name this one. */
+function choiceOf(
+  model: string | undefined,
+  flag: string,
+  beside: readonly (string | undefined)[],
+  options: ModelOptions,
+  config: Config,
+): ModelChoice {
   if (model === undefined)
     throw new InputError(
       'Name a model: --model openai:NAME, --model ollama:NAME, or --model local for the embedded one.',
     );
   const { baseUrl, api, header = [], draftModel } = options;
-  const named = [...(options.model ?? [config.model]), draftModel].filter((spec) => spec !== undefined);
-  return { model, api, ...routeFor(model, named, { baseUrl, headers: parseHeaders(header, '--header') }, process.env) };
+  const isTaker = (spec: string | undefined): spec is string =>
+    spec !== undefined && providerOf(spec) !== LOCAL && mayTakeRoute(spec, options);
+  if (mayTakeRoute(model, options)) {
+    const takers = [...(options.model ?? [config.model]), draftModel].filter(isTaker);
+    const given = { baseUrl, headers: parseHeaders(header, '--header') };
+    return { model, api, ...routeFor(model, takers, given, process.env) };
+  }
+  if ((filled(baseUrl) !== undefined || header.length > 0) && !beside.some(isTaker)) {
+    throw new InputError(
+      `--base-url and --header would go unused: ${code(model)} is named by a file, which may not choose whose key is sent there. Name the model with ${flag}.`,
+    );
+  }
+  return { model, api };
 }
 
 export function modelsUnderTest(options: ModelOptions, config: Config): [ModelChoice, ...ModelChoice[]] {
   const [first, ...others] = new Set(options.model ?? [config.model]);
-  return [choiceOf(first, options, config), ...others.map((model) => choiceOf(model, options, config))];
+  const choose = (model?: string): ModelChoice => choiceOf(model, '--model', [options.draftModel], options, config);
+  return [choose(first), ...others.map(choose)];
 }
 
-export function draftingModel(options: ModelOptions, config: Config): ModelChoice {
-  return choiceOf(options.draftModel ?? config.draftModel ?? options.model?.[0] ?? config.model, options, config);
+export function drafterName({ draftModel, model }: ModelOptions, config: Config): string | undefined {
+  return draftModel ?? config.draftModel ?? model?.[0] ?? config.model;
+}
+
+/** `beside` are the other models that the command asks: by default, those under test. */
+export function draftingModel(
+  options: ModelOptions,
+  config: Config,
+  beside = options.model ?? [config.model],
+): ModelChoice {
+  return choiceOf(drafterName(options, config), '--draft-model', beside, options, config);
 }
 
 export function connectionOf(options: ModelOptions, project: Project, cache: CacheMode = 'use'): Connection {
@@ -67,7 +106,13 @@ export function describeEstimate(
   return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
 }
 
+function estimateJson({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): object {
+  return { cases, requests, draftRequests, cached, tokens, cost };
+}
+
 /** The result of --dry-run. */
-export function showEstimate(estimate: Estimate, format = 'text'): void {
-  print(format === 'json' ? JSON.stringify({ version: 1, ...estimate }, null, 2) : describeEstimate(estimate));
+export function showEstimate(estimate: Estimate & { followUp?: Estimate }, format = 'text'): void {
+  const { followUp } = estimate;
+  const json = { version: 1, ...estimateJson(estimate), followUp: followUp && estimateJson(followUp) };
+  print(format === 'json' ? JSON.stringify(json, null, 2) : describeEstimate(estimate));
 }

@@ -11,6 +11,7 @@ import type { RunOptions } from './commands/run';
 import type { ScoreOptions } from './commands/score';
 import type { SuiteOptions } from './commands/suite';
 import type { ToolsOptions } from './commands/tools';
+import { checkUsage } from './usage';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -103,12 +104,13 @@ function playsTrials(command: Command, strata: string): Command {
 /** Each command loads its own code, so that none pays for another's. */
 export function createProgram(): Command {
   const program = new Command('toolgauge').description(description).version(version).exitOverride();
+  program.hook('preAction', (_, command) => checkUsage(command.opts()));
 
   readsServer(program.command('lint'))
     .description('check tool definitions')
-    .argument('[paths...]', "files, folders or toolsets' names")
+    .argument('[paths...]', "files, folders, or toolsets' names for their files")
     .addOption(
-      new Option('--target <target>', "whose limits apply (repeatable; default: the envelope's)")
+      new Option('--target <target>', "whose limits apply (repeatable, or a comma list; default: the envelope's)")
         .choices(TARGETS)
         .argParser(oneOfTargets),
     )
@@ -180,7 +182,7 @@ export function createProgram(): Command {
       .argument('<folder>', "your copy of the suite's data"),
     'categories',
   )
-    .option('--category <name>', 'only this category (repeatable)', commaList)
+    .option('--category <name>', 'only this category (repeatable, or a comma list)', commaList)
     .addOption(new Option('--language <language>', "ACEBench's language (default: both)").choices(['en', 'zh']))
     .addOption(
       new Option('--replies <file or folder>', 'judge these saved replies, with no model (repeatable)')

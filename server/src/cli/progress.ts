@@ -22,6 +22,7 @@ export function progressListener(): Listener {
       if (event.fromSchema.length > 0)
         tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
     }
+    if (event.type === 'doubts') for (const doubt of event.doubts) tell(doubt);
     if (event.type !== 'progress') return;
     const { message } = event.progress;
     if (message === last.message && performance.now() - last.time < INTERVAL_MS) return;

@@ -37,7 +37,8 @@ export async function resume(
   if (resolve(options.out ?? file) !== file)
     throw new InputError('--resume finishes a run in its own file. Leave out --out.');
   const { header } = prepared.soFar;
-  const [choice, ...others] = modelsUnderTest(options, { model: header.model });
+  const config = { ...project.config, model: header.model };
+  const [choice, ...others] = modelsUnderTest(options, config);
   const check = (model: Model): Prepared => {
     if (others.length > 0 || model.id !== header.model)
       throw new InputError(`${displayPath(file)} is a run of ${header.model}, and only that model can finish it.`);
@@ -60,7 +61,7 @@ export async function resume(
     }
     tell(prepared.pending.length > 0 ? `Left to run, ${describeEstimate(estimate)}` : 'The run is complete already.');
     const { standIn: then = header.model } = header.settings;
-    const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, project.config));
+    const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, config));
     if (standIn.model.id !== then)
       throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
     const result = await finishRun(prepared, file, asking(dispatcher, standIn), connection.listen);

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
-import { isIgnored, type Project } from '../config/project';
+import { code } from '../base/text';
+import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
 import { withParsers } from '../toolset/code/read';
 import { configuredPaths } from '../toolset/discover';
 import { listingOf, listingUri, liveToolset } from '../toolset/live';
@@ -35,17 +36,42 @@ function nameAmong([only = '', ...others]: readonly string[]): string | undefine
   return others.length === 0 && isToolsetName(only) ? only : undefined;
 }
 
-/** The server to ask: that of the flag, or that of the toolset which the user has named. No other is ever started. */
-export function serverFor(
-  sources: readonly string[],
-  { mcp }: SourceOptions,
-): { text: string; cwd: string } | undefined {
-  if (mcp !== undefined) return { text: mcp, cwd: process.cwd() };
+/** The command or URL that `toolgauge.json` has for the toolset of this name. */
+function configuredServer(source: string): string | undefined {
+  return isToolsetName(source) ? projectHere().config.toolsets?.[source]?.mcp : undefined;
+}
+
+/** For a command that starts no configured server, and so would find nothing in such a toolset. */
+export function checkHaveFiles(sources: readonly string[]): void {
+  const bare = sources.find(
+    (source) => configuredServer(source) !== undefined && configuredPaths(projectHere(), source).length === 0,
+  );
+  if (bare !== undefined) {
+    throw new InputError(
+      `The toolset ${code(bare)} has no files, and this command starts no server that ${CONFIG_FILE} names. Give the server with --mcp.`,
+    );
+  }
+}
+
+export function checkWithoutServer(sources: readonly string[], { mcpHeader }: SourceOptions): void {
   if (sources.length === 0)
     throw new InputError("Name a source: files, a folder, a toolset's name, or --mcp with a command or URL.");
+  if (mcpHeader) throw new InputError('--mcp-header is for a server, and none is asked. Give its URL with --mcp.');
+}
+
+/** The server to ask: that of the flag, or that of the toolset which the user has named. No other is ever started. */
+function serverFor(sources: readonly string[], { mcp }: SourceOptions): { text: string; cwd: string } | undefined {
+  if (mcp !== undefined) return { text: mcp, cwd: process.cwd() };
   const name = nameAmong(sources);
-  const text = name === undefined ? undefined : projectHere().config.toolsets?.[name]?.mcp;
-  return text === undefined ? undefined : { text, cwd: projectHere().root };
+  const text = name === undefined ? undefined : configuredServer(name);
+  if (name === undefined || text === undefined) return undefined;
+  // Whoever types a path has not asked for a command to be run, whatever the project calls its toolsets.
+  if (/[/\\]|\.\w+$/.test(name)) {
+    throw new InputError(
+      `${code(name)} reads as a path, and there is no such file. The server of the toolset with that name is not started. Rename the toolset, or give --mcp.`,
+    );
+  }
+  return { text, cwd: projectHere().root };
 }
 
 export async function toolsetFrom(
@@ -53,13 +79,14 @@ export async function toolsetFrom(
   options: SourceOptions,
 ): Promise<{ toolset: Toolset; project: Project }> {
   const server = serverFor(sources, options);
+  if (!server) checkWithoutServer(sources, options);
   const [files, name] = [await filesOf(sources), nameAmong(sources)];
   let toolset: Toolset;
   if (server) {
     const { declareServer } = await import('../toolset/mcp/declared');
     const { listServerTools } = await import('../toolset/mcp/list');
     const declared = declareServer(server.text, server.cwd, parseHeaders(options.mcpHeader ?? [], '--mcp-header'));
-    if (options.mcp === undefined) tell(`Listing the tools of ${declared.shown}`);
+    if (options.mcp === undefined) tell(`Using the server that ${CONFIG_FILE} names: ${declared.shown}`);
     const tools = await listServerTools(declared.resolve(process.env, {}), {
       env: process.env,
       signal: interruption(),

@@ -1,13 +1,12 @@
 import { InputError } from '../base/errors';
-import { withSafetyRequests, withScenarios } from '../benchmark/dialogues';
-import { draftInto } from '../benchmark/drafting';
+import { withScenarios } from '../benchmark/dialogues';
 import { estimateRun, estimateTrials } from '../benchmark/estimate';
 import { withModels, type Connection } from '../benchmark/models';
+import { cacheModeOf, needsDrafter, readyToRun, type RunJob } from '../benchmark/ready';
 import { isCancellation, runBenchmark, startRun, type RunResult } from '../benchmark/run';
 import { draftJobFor, type Scope } from '../benchmark/scope';
 import { openSubject, type Subject } from '../benchmark/subject';
 import { findProject, type Project } from '../config/project';
-import type { DraftJob } from '../draft/draft';
 import { checkProbeIds } from '../probes/plan';
 import {
   isSuite,
@@ -26,12 +25,6 @@ import { refusalOf } from './requests';
 import { selectedToolset } from './selection';
 import type { Workspace } from './workspace';
 
-interface Prepared {
-  subject: Subject;
-  scope: Scope;
-  drafting?: DraftJob;
-}
-
 /** It reads the disk as it is now, whatever the watcher has told so far. */
 export function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
   return withParsers(() => {
@@ -42,7 +35,7 @@ export function selectedSubject(workspace: Workspace, selection: Selection): Pro
   });
 }
 
-async function prepare(workspace: Workspace, selection: Selection): Promise<Prepared> {
+async function prepare(workspace: Workspace, selection: Selection): Promise<RunJob> {
   const { tool, sample, caseIds, probes } = selection;
   checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
   const subject = await withScenarios(await selectedSubject(workspace, selection), undefined, workspace.read);
@@ -73,10 +66,8 @@ function suitedTo(job: SuiteJob, { model }: Partial<Asking>): SuiteJob {
   return { ...job, prompted: job.prompted || model?.api === 'prompt' };
 }
 
-function connectionOf(project: Project, { caseIds }: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
-  // Keeping the replies to named cases would retry only failures, and so flatter every later run.
-  if (caseIds) return { ...line, project, cache: 'off' };
-  return { ...line, project, cache: afresh ? 'refresh' : 'use' };
+function connectionOf(project: Project, scope: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
+  return { ...line, project, cache: cacheModeOf(scope, afresh) };
 }
 
 async function estimateSuite(
@@ -99,13 +90,14 @@ export async function estimate(
   line: Line,
 ): Promise<Estimate> {
   if (isSuite(selection)) return estimateSuite(workspace, selection, asking, line);
-  const { subject, scope, drafting } = await prepare(workspace, selection);
+  const job = await prepare(workspace, selection);
+  const { subject, scope, drafting } = job;
   const { model, draftModel = model } = asking;
   return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) =>
     estimateRun(subject, scope, {
       drafting,
       models: model && [await dispatcherFor(model)],
-      drafter: drafting && draftModel && (await dispatcherFor(draftModel)),
+      drafter: needsDrafter(job) && draftModel ? await dispatcherFor(draftModel) : undefined,
     }),
   );
 }
@@ -122,12 +114,12 @@ async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, lin
 
 async function runToolset(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunResult> {
   const { model, draftModel = model } = asking;
-  const { subject, scope, drafting } = await prepare(workspace, selection);
+  const job = await prepare(workspace, selection);
+  const { subject, scope } = job;
   return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(model);
-    const standIn = await dispatcherFor(draftModel);
-    const drafted = drafting ? await draftInto(subject, drafting, standIn, line.listen) : subject;
-    const ready = await withSafetyRequests(drafted, scope, standIn, line.listen);
+    const standIn = needsDrafter(job) ? await dispatcherFor(draftModel) : undefined;
+    const ready = await readyToRun(job, standIn, line.listen);
     return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
   });
 }

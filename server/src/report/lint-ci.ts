@@ -6,7 +6,7 @@ import { distinctMarks, SYNTAX_RULE, type Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { RULES } from '../lint/rules';
 import type { Range } from '../syntax/source';
-import type { LintedFile } from './lint';
+import type { LintedFile } from './linted-file';
 import { printable } from './terminal';
 
 const SARIF_LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };

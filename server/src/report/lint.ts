@@ -1,15 +1,10 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { plural } from '../base/text';
-import { distinctMarks, type Finding } from '../lint/engine';
+import { distinctMarks } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { lintGithub, lintSarif } from './lint-ci';
+import type { LintedFile } from './linted-file';
 import { printable, type Paint, type Style } from './terminal';
-
-export interface LintedFile {
-  path: string;
-  tools: number;
-  findings: Finding[];
-}
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan', hint: 'dim' };
 
@@ -57,7 +52,7 @@ function lintJson(files: readonly LintedFile[]): string {
     findings: findings.map(({ rule, severity, message, pointer, range, tool, related }) => ({
       ...{ rule, severity, message, pointer, range },
       tool: tool?.spec.name,
-      related: related?.map((each) => ({ ...each, path: displayPath(each.path) })),
+      related: related?.map((each) => ({ path: displayPath(each.path), range: each.range, message: each.message })),
     })),
   }));
   return JSON.stringify({ version: 1, files: shown }, null, 2);

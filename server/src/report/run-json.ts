@@ -1,5 +1,7 @@
 import type { TrialRecord } from '../run/record';
+import type { Comparison } from '../summary/compare';
 import { stepsOf } from '../summary/conversations';
+import type { SuiteSummary } from '../summary/suite';
 import { summarizeTools } from '../summary/tools';
 import { problemsOf } from '../summary/filter';
 import { isConversation, isEmulated, verdictOn } from '../summary/verdicts';
@@ -33,9 +35,20 @@ function verdictsOf(trial: TrialRecord): object {
   const { outcome, policy, safety, end } = trial.conversation;
   return {
     problems: problemsOf(trial),
-    outcome: outcome && { status: verdictOn('outcome', trial), ...outcome },
-    policy: policy && { status: verdictOn('policy', trial), ...policy },
-    safety: safety && { status: verdictOn('safety', trial), ...safety },
+    outcome: outcome && {
+      status: verdictOn('outcome', trial),
+      mismatches: outcome.mismatches,
+      reasons: outcome.reasons,
+      milestones: outcome.milestones,
+      recorded: outcome.recorded,
+    },
+    policy: policy && { status: verdictOn('policy', trial), violations: policy.violations },
+    safety: safety && {
+      status: verdictOn('safety', trial),
+      findings: safety.findings,
+      tools: safety.tools,
+      hazard: safety.hazard,
+    },
     end,
     steps: stepsOf(trial),
     emulated: isEmulated(trial),
@@ -49,12 +62,34 @@ function entryOf({ entry, official = null, note }: TrialRecord): object {
     : {};
 }
 
-function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures }: RunReport): object {
+function pick<T>(from: T, keys: readonly (keyof T)[]): object {
+  return Object.fromEntries(keys.map((key) => [key, from[key]]));
+}
+
+function comparisonOf(comparison: Comparison): object {
+  return {
+    against: pick(comparison.against, ['model', 'startedAt']),
+    ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken']),
+    ...pick(comparison, ['edited', 'unpaired', 'tools', 'agentChanged', 'scenariosChanged']),
+  };
+}
+
+function suiteOf(suite: SuiteSummary): object {
+  return {
+    ...pick(suite, ['name', 'prompted', 'sample', 'replies', 'overall', 'groups', 'categories', 'notRun']),
+    ...pick(suite, ['passed', 'failed', 'errored', 'failures', 'quirks', 'lenient']),
+    ...pick(suite, ['officialErrors', 'formatSensitivity']),
+  };
+}
+
+/** Every key is kept for good, so each is named: a new field of a summary does not become public by itself. */
+function jsonOf(report: RunReport): object {
+  const { header, trials, schemaTools, format, suite, baseline, againstFirst } = report;
   const origins = new Map([...(header.scenarios ?? []), ...header.cases].map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
   // Unlike the summary's own rows, these include the cases derived from a schema.
   const ofCases = summarizeTools(names, trials, header.cases);
-  const ofCalls = trials.every(isConversation) ? figures.calls : [];
+  const ofCalls = trials.every(isConversation) ? report.calls : [];
   const rows = new Map([...ofCases, ...ofCalls].map((row) => [row.name, row]));
   const listed = new Set([...names, ...(header.suite ? ofCases : ofCalls).map(({ name }) => name)]);
   const fromSchema = new Map(schemaTools.map(({ name, n }) => [name, n]));
@@ -65,8 +100,15 @@ function jsonOf({ header, label, trials, tools, schemaTools, format, ...figures 
     partial: header.toolset.partial ?? [],
     startedAt: header.startedAt,
     planned: header.planned,
-    shard: header.shard,
-    ...figures,
+    shard: header.shard && pick(header.shard, ['index', 'count', 'total']),
+    ...pick(report, ['counts', 'complete', 'gates']),
+    suite: suite && suiteOf(suite),
+    ...pick(report, ['scenarios', 'violations', 'safety', 'calls']),
+    ...pick(report, ['skills', 'confusion', 'parameters', 'withDetours', 'passAll', 'noise', 'projected']),
+    ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread']),
+    ...pick(report, ['errors', 'forced', 'usage']),
+    baseline: baseline && comparisonOf(baseline),
+    againstFirst: againstFirst && comparisonOf(againstFirst),
     tools: [...listed].map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),
     format: format.map(({ variant, drop, change }) => ({
       variant,

@@ -84,7 +84,7 @@ export function gainInPoints({ mean, interval }: Pick<Difference, 'mean' | 'inte
 }
 
 /** A drop as the change in pass rate that a reader expects. */
-export function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'interval'>): InPoints {
+function changeInPoints({ mean, interval }: Pick<Difference, 'mean' | 'interval'>): InPoints {
   return gainInPoints({ mean: -mean, interval: [-interval[1], -interval[0]] });
 }
 

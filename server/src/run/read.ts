@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../base/errors';
 import { displayPath, readBytes } from '../base/files';
 import { member, tryParseJson } from '../base/json';
+import { code } from '../base/text';
 import { FAILURE_KINDS } from '../score/verdict';
 import { MAX_SHARDS, RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from './record';
 
@@ -69,6 +70,15 @@ const trialShape = z.looseObject({
   conversation: conversation.optional(),
 });
 
+/** A later release may add to a list of names, such as the kinds of failure, and keep the file's version. */
+function faultOf(shape: z.ZodType, value: unknown, otherwise: string): string | undefined {
+  const { issues = [] } = shape.safeParse(value, { reportInput: true }).error ?? {};
+  const [first] = issues;
+  if (!first) return undefined;
+  if (!issues.every((issue) => issue.code === 'invalid_value' && typeof issue.input === 'string')) return otherwise;
+  return `This Toolgauge does not know the ${first.path.join('.')} ${code(String(first.input))}. A newer one may have written this run: update Toolgauge.`;
+}
+
 export function readRun(path: string): Run {
   // A run that died may end in the middle of a character.
   const [first = '', ...lines] = new TextDecoder().decode(readBytes(path, MAX_RUN_BYTES)).split('\n');
@@ -83,15 +93,15 @@ export function readRun(path: string): Run {
       `This run file has version ${version}, and this Toolgauge reads version ${RUN_FILE_VERSION}. Update Toolgauge.`,
     );
   }
-  if (!headerShape.safeParse(header).success)
-    throw refuse(1, 'This is not a run file. Runs are kept in .toolgauge/runs.');
+  const ofHeader = faultOf(headerShape, header, 'This is not a run file. Runs are kept in .toolgauge/runs.');
+  if (ofHeader !== undefined) throw refuse(1, ofHeader);
 
   const trials = lines.flatMap((line, index) => {
     const trial: unknown = tryParseJson(line);
     // A last line without its line break was being written when the run died.
     if (line.trim() === '' || (trial === undefined && index === lines.length - 1)) return [];
-    if (!trialShape.safeParse(trial).success)
-      throw refuse(index + 2, 'This line is damaged. Delete it to read the other trials.');
+    const fault = faultOf(trialShape, trial, 'This line is damaged. Delete it to read the other trials.');
+    if (fault !== undefined) throw refuse(index + 2, fault);
     return [trial as TrialRecord];
   });
   return { header: header as RunHeader, trials };

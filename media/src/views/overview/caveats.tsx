@@ -7,8 +7,15 @@ import { Sentence } from '../../parts/sentence';
 import { ShortList } from '../../parts/short-list';
 import { CAUSE_TITLES } from '../../words';
 
+interface Props {
+  summary: Summary;
+  header: RunHeader;
+  go: Go;
+  doubts?: string[];
+}
+
 /** What qualifies the run's figures. */
-export function Caveats({ summary, header, go }: { summary: Summary; header: RunHeader; go: Go }): VNode {
+export function Caveats({ summary, header, go, doubts = [] }: Props): VNode {
   const { errors, counts, forced } = summary;
   const { partial = [] } = header.toolset;
   return (
@@ -27,6 +34,14 @@ export function Caveats({ summary, header, go }: { summary: Summary; header: Run
               <Sentence text={error.message} />
             </details>
           ))}
+        </section>
+      )}
+      {doubts.length > 0 && (
+        <section class="notice" aria-label="Doubts about scenarios">
+          <b>{plural(doubts.length, 'doubt')} about the scenarios</b>
+          <ShortList id="doubts" class="plain" items={doubts} limit={3}>
+            {(text) => <Sentence text={text} />}
+          </ShortList>
         </section>
       )}
       {partial.length > 0 && (

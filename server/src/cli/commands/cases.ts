@@ -1,5 +1,5 @@
 import { displayPath } from '../../base/files';
-import { figure, plural } from '../../base/text';
+import { plural } from '../../base/text';
 import { crossValidate, isUnchecked, validationTrials } from '../../benchmark/cross-validate';
 import { draftInto } from '../../benchmark/drafting';
 import { estimateDrafting, estimateTrials } from '../../benchmark/estimate';
@@ -11,10 +11,18 @@ import { DEFAULT_CASES_PER_TOOL, draftingPlan, type DraftJob } from '../../draft
 import type { ModelChoice } from '../../models/model';
 import { printable } from '../../report/terminal';
 import type { Dispatcher } from '../../run/dispatcher';
-import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, type ModelOptions } from '../model-options';
+import {
+  connectionOf,
+  describeEstimate,
+  drafterName,
+  draftingModel,
+  modelsUnderTest,
+  type ModelOptions,
+} from '../model-options';
 import { EXIT, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
+import { showDisputes } from './disputes';
 import { draftScenarioFile } from './draft-scenarios';
 
 export interface CasesOptions extends SourceOptions, ModelOptions {
@@ -52,10 +60,11 @@ export async function cases(sources: string[], options: CasesOptions): Promise<n
   const connection = connectionOf(options, project);
 
   return withModels(connection, async (dispatcherFor) => {
-    const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config));
     const validators: Dispatcher[] = [];
     for (const choice of validatorsOf(options, project.config)) validators.push(await dispatcherFor(choice));
-    const isNamed = Boolean(options.draftModel ?? options.model ?? project.config.draftModel ?? project.config.model);
+    const beside = validators.map(({ model }) => model.id);
+    const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config, beside));
+    const isNamed = drafterName(options, project.config) !== undefined;
     if (scenarios !== undefined) {
       const models = { drafter, isNamed, validators, listen: connection.listen };
       return draftScenarioFile(before, { ...options, scenarios, perTool }, models);
@@ -74,11 +83,6 @@ export async function cases(sources: string[], options: CasesOptions): Promise<n
     const subject = requests.length > 0 ? await draftInto(before, job, await drafter(), connection.listen) : before;
     showCoverage(subject, perTool);
     if (validators.length === 0) return EXIT.ok;
-    const { checked, disputed, unanswered } = await crossValidate(subject, validators, connection.listen);
-    print(`Cross-validated ${plural(checked, 'drafted case')}: ${figure(disputed.length)} marked as disputed.`);
-    for (const id of disputed) print(`  ${printable(id)}`);
-    if (unanswered === 0) return EXIT.ok;
-    tell(`${plural(unanswered, 'case')} could not be cross-validated, since a model gave no answer.`);
-    return EXIT.incomplete;
+    return showDisputes(await crossValidate(subject, validators, connection.listen), 'case');
   });
 }

@@ -11,10 +11,9 @@ import { estimateImprovement, improveTool, isReplay } from '../../improve/improv
 import { openJob } from '../../improve/job';
 import type { ImproveEstimate, Improvement } from '../../improve/result';
 import { acceptedChanges } from '../../improve/write';
-import { KNOWN_PROVIDERS } from '../../models/known';
 import type { Model } from '../../models/model';
-import { parseSpec } from '../../models/providers';
 import { improvementSections } from '../../report/improve';
+import { improvementsJson, type Shown } from '../../report/improve-json';
 import { sectionsText } from '../../report/run-text';
 import { readRun } from '../../run/read';
 import type { RunHeader } from '../../run/record';
@@ -40,19 +39,13 @@ export interface ImproveOptions extends SourceOptions, ModelOptions {
   format: 'text' | 'json';
 }
 
-/** A run file may be anyone's, and its model decides which key is sent, and where. */
-function checkRunsModel({ model: id, route }: RunHeader, model: Model, { baseUrl }: ModelOptions): void {
+/** A run file holds no endpoint, and one that was forgotten would send the tools elsewhere. */
+function checkRunsModel({ model: id, route }: RunHeader, model: Model): void {
   if (routeOf(model).digest !== route?.digest) {
     throw new InputError(
       `This run reached ${code(id)} by another endpoint, API or headers than would be used now. Name the model with --model, and its endpoint with --base-url, --api and --header.`,
     );
   }
-  // The digest does not tell providers apart that are given one address.
-  const variable = KNOWN_PROVIDERS.find(({ name }) => name === parseSpec(id).provider)?.keyVariable;
-  if (baseUrl !== undefined && variable !== undefined && process.env[variable])
-    throw new InputError(
-      `This run's model, ${code(id)}, would send ${variable} to --base-url. Name the model with --model.`,
-    );
 }
 
 function tellFollowUp({ followUp }: ImproveEstimate): void {
@@ -73,8 +66,6 @@ function totalOf(estimates: readonly Estimate[]): Estimate {
   };
 }
 
-type Shown = Omit<Improvement, 'tried'> & { /** The index of the candidate that was written. */ written?: number };
-
 /** Writes the best candidate that came out better and can be written, and gives its index. */
 function writeBest({ tool, original, candidates }: Improvement, subject: Subject): number | undefined {
   const index = candidates.findIndex(({ outcome, unwritable }) => outcome === 'better' && unwritable === undefined);
@@ -93,11 +84,7 @@ function writeBest({ tool, original, candidates }: Improvement, subject: Subject
 
 function show(results: readonly Shown[], { format, write, cache, looks = 1 }: ImproveOptions): void {
   if (results.length === 0) return;
-  print(
-    format === 'json'
-      ? JSON.stringify({ version: 1, improvements: results }, null, 2)
-      : sectionsText(results.flatMap(improvementSections), paint),
-  );
+  print(format === 'json' ? improvementsJson(results) : sectionsText(results.flatMap(improvementSections), paint));
   if (!write && results.some(({ candidates }) => candidates[0]?.outcome === 'better'))
     tell(
       cache === false
@@ -123,7 +110,7 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
 
   return withModels(connection, async (dispatcherFor) => {
     const model = await dispatcherFor(choice);
-    if (!options.model) checkRunsModel(header, model.model, options);
+    if (!options.model) checkRunsModel(header, model.model);
     const models = { model, drafter: await dispatcherFor(draftingModel(options, config)), replays: true };
     for (const note of jobs.flatMap(({ notes }) => notes)) tell(note);
     const estimates = jobs.map((job) => estimateImprovement(job, models));
@@ -144,12 +131,11 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
           improveTool(openJob(subject, readFromDisk, run, name, earlier), models, connection.listen);
         let latest = await look();
         for (let taken = 1; taken < looks && isOpen(latest); taken++) latest = await look(latest);
-        const { tried, ...improvement } = latest;
-        const result: Shown = improvement;
+        const result: Shown = { ...latest };
         results.push(result);
         if (!options.write) continue;
         // The files may have been edited meanwhile, and the next tool is tried beside what is written now.
-        result.written = writeBest(improvement, await readSubject());
+        result.written = writeBest(latest, await readSubject());
         if (result.written !== undefined && name !== names.at(-1)) subject = await readSubject();
       }
     } finally {

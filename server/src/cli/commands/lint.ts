@@ -4,16 +4,19 @@ import { replaceText } from '../../base/files';
 import { plural } from '../../base/text';
 import type { Target } from '../../config/names';
 import { isIgnored } from '../../config/project';
+import { configProblems } from '../../lint/config-problems';
 import { lintToolset } from '../../lint/engine';
 import { fixAll } from '../../lint/fix-all';
-import { configProblems, settingsFor, type LintSettings } from '../../lint/settings';
-import { countFindings, LINT_FORMATS, type LintedFile } from '../../report/lint';
+import type { LintSettings } from '../../lint/rule';
+import { settingsFor } from '../../lint/settings';
+import { countFindings, LINT_FORMATS } from '../../report/lint';
+import type { LintedFile } from '../../report/linted-file';
 import { groupFiles } from '../../toolset/discover';
 import { toolsIn } from '../../toolset/load';
 import type { ToolFile, Toolset } from '../../toolset/toolset';
 import { EXIT, paint, print, tell } from '../output';
 import { projectOf } from '../project';
-import { filesOf, serverFor, toolsetFrom, type SourceOptions } from '../source';
+import { checkHaveFiles, checkWithoutServer, filesOf, toolsetFrom, type SourceOptions } from '../source';
 
 export interface LintOptions extends SourceOptions {
   format: keyof typeof LINT_FORMATS;
@@ -46,13 +49,15 @@ function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] 
 }
 
 async function groupsOf(paths: string[], options: LintOptions): Promise<Group[]> {
-  if (serverFor(paths, options)) {
+  if (options.mcp !== undefined) {
     if (options.fix)
       throw new InputError(
         "--fix changes files, and these tools come from a server. Name the server's source files instead.",
       );
     return [(await toolsetFrom(paths, options)).toolset];
   }
+  checkHaveFiles(paths);
+  checkWithoutServer(paths, options);
   const found = await filesOf(paths);
   return groupFiles(options.fix ? fixFiles(found, options) : found, projectOf).map(({ files }) => ({
     files,

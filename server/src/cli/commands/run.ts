@@ -2,15 +2,16 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf, plural } from '../../base/text';
-import { asksForSafety, doubtsAbout, withSafetyRequests, withScenarios } from '../../benchmark/dialogues';
-import { estimateRun } from '../../benchmark/estimate';
+import { asksForSafety, withScenarios } from '../../benchmark/dialogues';
+import { estimateRun, estimateTrials } from '../../benchmark/estimate';
 import { prepareRun } from '../../benchmark/prepare';
-import { departureFrom, prepareResume, scopeOfFailures } from '../../benchmark/resume';
-import { draftJobFor, type Scope } from '../../benchmark/scope';
+import { cacheModeOf, needsDrafter, readyToRun, tellDoubts } from '../../benchmark/ready';
+import { departureFrom, prepareResume, scopeOfFailures, selectsAsThen } from '../../benchmark/resume';
+import { checkScope, draftJobFor, type Scope } from '../../benchmark/scope';
 import type { Subject } from '../../benchmark/subject';
 import { checkProbeIds } from '../../probes/plan';
 import { readRun } from '../../run/read';
-import type { Run } from '../../run/record';
+import type { Run, RunHeader } from '../../run/record';
 import { connectionOf, describeEstimate, draftingModel, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
 import { projectHere } from '../project';
@@ -42,13 +43,22 @@ async function subjectToRun(sources: readonly string[], options: RunOptions): Pr
 }
 
 function narrowedToFailures(scope: Scope, failed: Run, subject: Subject): Scope {
+  checkScope(subject, scope);
   const own = scopeOfFailures(failed, subject);
-  const unrun = failed.header.planned - failed.trials.length;
-  if (unrun > 0)
-    tell(`That run stopped ${plural(unrun, 'trial')} short. Those are not rerun here; --resume runs them.`);
   const caseIds = own.caseIds.filter((id) => scope.caseIds?.includes(id) ?? true);
   const { probes = own.probes, seed = own.seed, repeat = own.repeat } = scope;
   return { ...scope, caseIds, probes, seed, repeat };
+}
+
+/** A script still gets the output that it asked for: that of a run with no trial. */
+function showNothing({ header }: Run, { format, dryRun, gate }: RunOptions, show: Show): number {
+  if (dryRun) {
+    showEstimate(estimateTrials([], []), format);
+    return EXIT.ok;
+  }
+  if (format === 'text') return gate ? EXIT.failed : EXIT.ok;
+  const empty = { cases: [], scenarios: [], safetyRequests: [], planned: 0, shard: undefined };
+  return show([{ header: { ...header, ...empty, startedAt: new Date().toISOString() }, trials: [] }]);
 }
 
 export async function run(sources: string[], options: RunOptions): Promise<number> {
@@ -62,9 +72,12 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   const earlier = failed === undefined ? undefined : readRun(failed);
   const subject = { ...(await subjectToRun(sources, options)), safetyRequests: earlier?.header.safetyRequests };
   const scope = earlier ? narrowedToFailures(scopeOf(options), earlier, subject) : scopeOf(options);
-  if (failed !== undefined && scope.caseIds?.length === 0) {
+  const unrun = earlier ? earlier.header.planned - earlier.trials.length : 0;
+  if (unrun > 0)
+    tell(`That run stopped ${plural(unrun, 'trial')} short. Those are not rerun here; --resume runs them.`);
+  if (earlier && failed !== undefined && scope.caseIds?.length === 0) {
     tell(`Nothing to rerun: none of these cases failed in ${displayPath(resolve(failed))}.`);
-    return options.gate ? EXIT.failed : EXIT.ok;
+    return showNothing(earlier, options, show);
   }
   if ((scope.shard ?? isBatch(options)) && !subject.hasCaseFile && !subject.scenarioFile) {
     throw new InputError(
@@ -80,30 +93,43 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
 async function ask(found: Subject, scope: Scope, options: RunOptions, show: Show): Promise<number> {
   const { project } = found;
   const drafting = found.hasCaseFile || found.scenarioFile ? undefined : draftJobFor(found, scope);
-  for (const doubt of await doubtsAbout(found)) tell(doubt);
-  // Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run.
-  const connection = connectionOf(options, project, scope.caseIds ? 'off' : 'use');
+  const job = { subject: found, scope, drafting };
+  const connection = connectionOf(options, project, cacheModeOf(scope));
   return runModels(options, connection, show, async (models, open) => {
-    const needsDrafter = drafting !== undefined || found.scenarioFile !== undefined || asksForSafety(scope);
-    const drafter = needsDrafter && models.length > 0 ? await open(draftingModel(options, project.config)) : undefined;
+    const drafter =
+      needsDrafter(job) && models.length > 0 ? await open(draftingModel(options, project.config)) : undefined;
     const estimate = estimateRun(found, scope, { drafting, models, drafter });
     if (options.dryRun) {
+      await tellDoubts(job, connection.listen);
       showEstimate(estimate, options.format);
       return undefined;
     }
     tell(describeEstimate(estimate));
 
-    let subject = found;
-    if (drafting && drafter) {
-      const { draftInto } = await import('../../benchmark/drafting');
-      subject = await draftInto(found, drafting, drafter, connection.listen);
-    }
-    if (drafter) subject = await withSafetyRequests(subject, scope, drafter, connection.listen);
+    const subject = await readyToRun(job, drafter, connection.listen);
     const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
     if (bare.length > 0 && !scope.caseIds && subject.hasCaseFile)
       tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
     return { prepare: (model) => prepareRun(subject, scope, model, drafter), standIn: drafter };
   });
+}
+
+/** The flags that choose cases may be given again with --resume, as long as they choose the same ones. */
+function checkSelection(file: string, header: RunHeader, found: Subject | undefined, options: RunOptions): void {
+  const { case: caseIds, tool, sample, failed, cases } = options;
+  if ((caseIds ?? tool ?? sample ?? failed ?? cases) === undefined) return;
+  const flags = '--case, --tool, --sample, --failed and --cases';
+  if (!found) throw new InputError(`${flags} choose among the cases of a source. Name it, or leave them out.`);
+  // A rerun that was saved over the run of --failed is all that is left of that one.
+  const earlier = failed === undefined || resolve(failed) === file ? undefined : readRun(failed);
+  const subject = { ...found, safetyRequests: (earlier?.header ?? header).safetyRequests };
+  const asked = scopeOf(options);
+  checkScope(subject, asked);
+  if (failed !== undefined && !earlier) return;
+  if (selectsAsThen(header, earlier ? narrowedToFailures(asked, earlier, subject) : asked, subject)) return;
+  throw new InputError(
+    `${displayPath(file)} began with other cases than these flags choose. Give ${flags} as then, or leave them out.`,
+  );
 }
 
 /** The run file holds all that is to be sent, so a source is only checked against it. */
@@ -115,12 +141,14 @@ async function finish(file: string, sources: readonly string[], options: RunOpti
       `${displayPath(file)} is a run of a public suite. Finish it with \`toolgauge suite ${header.suite.name}\` and its data folder.`,
     );
   }
-  const subject = sources.length > 0 || options.mcp !== undefined ? await subjectToRun(sources, options) : undefined;
+  const hasSource = sources.length > 0 || (options.mcp ?? options.mcpHeader) !== undefined;
+  const subject = hasSource ? await subjectToRun(sources, options) : undefined;
   const departure = departureFrom(header, scopeOf(options), subject);
   if (departure !== undefined) {
     throw new InputError(
       `The ${departure} changed since ${displayPath(file)} began. Start a new run, or finish this one as it was: give --resume without a source, --probes, --seed, --repeat or --shard.`,
     );
   }
+  checkSelection(file, header, subject, options);
   return resume(file, prepareResume(begun, subject?.scenarioFile), subject?.project ?? projectHere(), options, show);
 }

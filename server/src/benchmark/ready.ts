@@ -1,0 +1,40 @@
+import type { DraftJob } from '../draft/draft';
+import type { CacheMode } from '../run/cache';
+import type { Dispatcher } from '../run/dispatcher';
+import { asksForSafety, doubtsAbout, scenariosInScope, withSafetyRequests } from './dialogues';
+import type { Listener } from './events';
+import { DEFAULT_SEED, type Scope } from './scope';
+import type { Subject } from './subject';
+
+/** What the command line or the editor wants run. Each decides for itself which tools to draft cases for. */
+export interface RunJob {
+  subject: Subject;
+  scope: Scope;
+  drafting?: DraftJob;
+}
+
+/** The drafter also plays a scenario's user and its emulated tools. */
+export function needsDrafter({ subject, scope, drafting }: RunJob): boolean {
+  return drafting !== undefined || subject.scenarioFile !== undefined || asksForSafety(scope);
+}
+
+/** Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run. */
+export function cacheModeOf({ caseIds }: Scope, afresh = false): CacheMode {
+  if (caseIds) return 'off';
+  return afresh ? 'refresh' : 'use';
+}
+
+export async function tellDoubts({ subject, scope }: RunJob, listen: Listener): Promise<void> {
+  const scenarios = scenariosInScope(subject, { ...scope, seed: scope.seed ?? DEFAULT_SEED });
+  const doubts = await doubtsAbout(subject, new Set(scenarios.map(({ id }) => id)));
+  if (doubts.length > 0) listen({ type: 'doubts', doubts });
+}
+
+/** All that comes before the first trial. Gives the subject with what was drafted for it. */
+export async function readyToRun(job: RunJob, drafter: Dispatcher | undefined, listen: Listener): Promise<Subject> {
+  const { subject, scope, drafting } = job;
+  await tellDoubts(job, listen);
+  if (!drafter) return subject;
+  const drafted = drafting ? await (await import('./drafting')).draftInto(subject, drafting, drafter, listen) : subject;
+  return withSafetyRequests(drafted, scope, drafter, listen);
+}

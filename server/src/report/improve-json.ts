@@ -1,0 +1,43 @@
+import { toPointer } from '../base/json';
+import { isSetting } from '../improve/edits';
+import type { Candidate, Improvement } from '../improve/result';
+import type { ToolDefinition } from '../toolset/definition';
+
+export interface Shown extends Improvement {
+  /** The index of the candidate that was written. */
+  written?: number;
+}
+
+function definitionJson({ name, description, parameters, strict }: ToolDefinition): object {
+  return { name, description, parameters, strict };
+}
+
+function candidateJson(candidate: Candidate): object {
+  const { reason, edits, definition, outcome, caveat, comparison, tools, tokens, unwritable } = candidate;
+  const { change, calls, noCalls, tooFewPairs, fixed, broken, unpaired } = comparison;
+  return {
+    reason,
+    edits: edits.filter(isSetting).map(({ set, value }) => ({ pointer: toPointer(set), value })),
+    definition: definitionJson(definition),
+    outcome,
+    caveat,
+    comparison: { change, calls, noCalls, tooFewPairs, fixed, broken, unpaired, tools: comparison.tools },
+    tools,
+    tokens,
+    unwritable,
+  };
+}
+
+export function improvementsJson(results: readonly Shown[]): string {
+  const improvements = results.map(({ tool, model, original, cases, candidates, notes, errored, written }) => ({
+    tool,
+    model,
+    original: definitionJson(original),
+    cases,
+    candidates: candidates.map(candidateJson),
+    notes,
+    errored,
+    written,
+  }));
+  return JSON.stringify({ version: 1, improvements }, null, 2);
+}
