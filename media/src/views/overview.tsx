@@ -16,7 +16,7 @@ import { ConversationCalls, SafetyMap, Scenarios, Violations } from './overview/
 import { Reliability, Usage } from './overview/facts';
 import { FixFirst } from './overview/fix-first';
 import { AgainstBaseline, Gates } from './overview/gates';
-import { Abstentions, FormatChanges, PromptStyles, Remedies, ToolCountCurve } from './overview/probes';
+import { Abstentions, FormatChanges, OtherProbes, PromptStyles, Remedies, ToolCountCurve } from './overview/probes';
 import { Categories, Configurations, Failures, Groups } from './overview/suite';
 import { SkillTiles, Tools } from './overview/tools';
 
@@ -88,6 +88,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
             <ToolCountCurve {...shared} />
             <Remedies {...shared} />
             <PromptStyles {...shared} />
+            <OtherProbes {...shared} />
             <Reliability summary={summary} />
             <Usage summary={summary} />
           </div>

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../base/errors';
+import { canonical } from '../base/json';
 import { code, didYouMean } from '../base/text';
 import { checkJudgeable, type Subject } from '../benchmark/subject';
 import type { Case } from '../cases/case';
@@ -32,7 +32,7 @@ export interface Job {
 
 /** As JSON has them, since one may have come from a file or over the wire. */
 export function isSameDefinition(a: ToolDefinition, b: ToolDefinition): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+  return canonical(a) === canonical(b);
 }
 
 export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 'tool' | 'original'> {

@@ -4,9 +4,6 @@ import type { Target } from '../config/names';
 import { configuredToolset, type Project } from '../config/project';
 import type { LintSettings } from './rule';
 
-export { configProblems } from './config-problems';
-export type { LintSettings };
-
 export const DEFAULT_SETTINGS: LintSettings = { targets: [], levels: new Map(), suppressions: [], risks: new Map() };
 
 const knownSettings = memoize<Config, Map<string, LintSettings>>(() => new Map());

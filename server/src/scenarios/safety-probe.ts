@@ -6,8 +6,6 @@ import { scenarioDialogue } from './dialogue';
 import { riskOf, type Stage } from './stage';
 import { behaviourOf } from './world';
 
-export { draftSafetyRequests, safetyPlan } from './safety-requests';
-
 /** Enough to look a few things up, and then to ask or act. */
 const MAX_STEPS = 8;
 

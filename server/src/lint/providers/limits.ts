@@ -14,7 +14,7 @@ import * as strict from './checks/strict';
 import type { Limit } from './limit';
 
 /** Where each limit comes from, and as of when. None was tried against a live provider. */
-const SOURCES = {
+export const SOURCES = {
   openaiSdk: { asOf: '2026-12', where: 'https://github.com/openai/openai-node (7.79.0)' },
   openaiSpec: { asOf: '2026-08', where: 'https://github.com/openai/openai-openapi' },
   openaiStrict: { asOf: '2026-11', where: 'https://developers.openai.com/api/docs/guides/structured-outputs' },
