@@ -22,6 +22,7 @@ export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';
 export { reasonsFor, VERDICTS } from './summary/verdicts';
+export { isSameTrial } from './score/trial-key';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './suites/bfcl/categories';
 export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter };

@@ -1,10 +1,7 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname } from 'node:path';
-import { withFile } from '../base/files';
-import { addToCaseFile } from '../cases/write';
 import { draftCases, type Drafted, type DraftJob } from '../draft/draft';
 import type { Dispatcher } from '../run/dispatcher';
 import type { Listener } from './events';
+import { checkWritable, saveDrafts, type CaseAdder } from './save-drafts';
 import { checkJudgeable, type Subject } from './subject';
 
 /** Drafts into the subject's case file, and gives the subject as it then is. */
@@ -13,10 +10,11 @@ export async function draftInto(
   job: DraftJob,
   dispatcher: Dispatcher,
   listen: Listener,
+  addCases?: CaseAdder,
 ): Promise<Subject> {
   const { casePath } = subject;
   checkJudgeable(subject, new Set(job.wanted.map((tool) => tool.name)));
-  withFile('write', casePath, () => accessSync(dirname(casePath), constants.W_OK));
+  checkWritable(casePath);
   // A draft may say "tomorrow", so a file that gets its first cases pins the day. Later it would change the agent.
   const now =
     subject.agent.now ??
@@ -29,7 +27,7 @@ export async function draftInto(
     );
   } finally {
     if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)
-      addToCaseFile(casePath, { ...drafted, now });
+      await saveDrafts(subject, { ...drafted, now }, addCases);
     if (drafted.cases.length > 0)
       listen({ type: 'drafted', file: casePath, cases: drafted.cases.length, fromSchema: drafted.fromSchema });
   }

@@ -2,6 +2,7 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import { memoize } from '../base/collections';
+import { isConfined } from '../base/confine';
 import { isLocked } from '../run/lock';
 import { stateFolder } from '../run/state-folder';
 import type { Digest } from './evidence/digest';
@@ -52,6 +53,7 @@ export class RunStore {
   /** Newest first. Only their headers are read, and a file that is no run of this version is left out. */
   async runsIn(root: string): Promise<StoredRun[]> {
     const folder = stateFolder(root, 'runs');
+    if (!isConfined(root, folder)) return [];
     const names = new Set(await readdir(folder).catch(() => []));
     const entries = this.folders.get(folder) ?? new Map<string, Entry>();
     this.folders.set(folder, entries);

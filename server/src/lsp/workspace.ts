@@ -9,6 +9,7 @@ import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
 import type { TextEdit } from '../syntax/edit';
 import { readFromDisk, SourceFile, type Language, type SourceReader } from '../syntax/source';
 import { SERVER_SCHEME } from '../toolset/candidate';
+import { addWorkspace } from '../toolset/code/reach';
 import type { ToolFile } from '../toolset/toolset';
 import { ToolFiles } from './tool-files';
 
@@ -77,6 +78,7 @@ export class Workspace {
       folders.flatMap(({ uri, name }) => (isOnDisk(pathOf(uri)) ? [[resolve(pathOf(uri)), name]] : [])),
     );
     this.folders = [...this.folderNames.keys()].sort((a, b) => b.length - a.length);
+    this.folders.forEach(addWorkspace);
   }
 
   /** As the editor shows it. */

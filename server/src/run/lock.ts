@@ -1,6 +1,6 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { InputError } from '../base/errors';
-import { displayPath } from '../base/files';
+import { displayPath, readText } from '../base/files';
 
 const held = new Set<string>();
 
@@ -28,7 +28,7 @@ function isRunning(pid: number): boolean {
 export function isLocked(path: string): boolean {
   const lock = `${path}.lock`;
   try {
-    return held.has(lock) || isRunning(Number(readFileSync(lock, 'utf8')));
+    return held.has(lock) || isRunning(Number(readText(lock)));
   } catch {
     return false;
   }
@@ -44,7 +44,7 @@ export function lockRun(path: string): () => void {
     writeFileSync(lock, String(process.pid), { flag: 'wx' });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-    const holder = Number(readFileSync(lock, 'utf8'));
+    const holder = Number(readText(lock));
     if (isRunning(holder)) {
       throw new InputError(
         `Process ${holder} is writing ${displayPath(path)}. Wait for it or, if it is no run, delete ${displayPath(lock)}.`,

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { confined } from '../base/confine';
 import { withFile } from '../base/files';
+import { fileStem } from '../base/text';
 import type { RunHeader } from './record';
 
 const STATE_FOLDER = '.toolgauge';
@@ -13,10 +15,10 @@ export function stateFolder(root: string, part: Part): string {
 
 /** Makes the folder, which git then ignores. */
 export function makeStateFolder(root: string, part: Part): string {
-  const [folder, ignore] = [stateFolder(root, part), join(root, STATE_FOLDER, '.gitignore')];
+  const [folder, ignore] = [confined(root, stateFolder(root, part)), join(root, STATE_FOLDER, '.gitignore')];
   withFile('write', folder, () => {
     mkdirSync(folder, { recursive: true });
-    if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
+    if (!lstatSync(ignore, { throwIfNoEntry: false })) writeFileSync(ignore, '*\n');
   });
   return folder;
 }
@@ -31,8 +33,7 @@ export function makeFolderOfRun(path: string): void {
 
 function newName(at: string, toolset: string): string {
   const time = at.slice(0, 19).replaceAll(':', '-');
-  const name = toolset.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
-  return `${time}-${name}-${randomBytes(2).toString('hex')}`;
+  return `${time}-${fileStem(toolset)}-${randomBytes(2).toString('hex')}`;
 }
 
 /** A new path in the project's runs folder, which sorts by time. */
