@@ -6,7 +6,7 @@ import { code } from '../base/text';
 import type { Dialogue } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
 import { scenarioDialogue } from '../scenarios/dialogue';
-import { ScenarioFault } from '../scenarios/expression';
+import { ScenarioFault } from '../scenarios/fault';
 import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
 import { safetyDialogue } from '../scenarios/safety-probe';
@@ -54,7 +54,7 @@ export async function doubtsAbout(
   ids?: ReadonlySet<string>,
 ): Promise<string[]> {
   if (!file) return [];
-  const { checkScenarios } = await import('../scenarios/faults');
+  const { checkScenarios } = await import('../scenarios/replay-faults');
   const faults = [...file.warnings, ...(await checkScenarios(file.set, tools))];
   const matters = ([key, index]: Path): boolean =>
     !ids || key !== 'scenarios' || ids.has(file.set.scenarios[Number(index)]?.id ?? '');

@@ -3,6 +3,7 @@ import type { CacheMode } from '../run/cache';
 import type { Dispatcher } from '../run/dispatcher';
 import { asksForSafety, doubtsAbout, scenariosInScope, withSafetyRequests } from './dialogues';
 import type { Listener } from './events';
+import type { CaseAdder } from './save-drafts';
 import { DEFAULT_SEED, type Scope } from './scope';
 import type { Subject } from './subject';
 
@@ -11,6 +12,7 @@ export interface RunJob {
   subject: Subject;
   scope: Scope;
   drafting?: DraftJob;
+  addCases?: CaseAdder;
 }
 
 /** The drafter also plays a scenario's user and its emulated tools. */
@@ -35,6 +37,8 @@ export async function readyToRun(job: RunJob, drafter: Dispatcher | undefined, l
   const { subject, scope, drafting } = job;
   await tellDoubts(job, listen);
   if (!drafter) return subject;
-  const drafted = drafting ? await (await import('./drafting')).draftInto(subject, drafting, drafter, listen) : subject;
+  const drafted = drafting
+    ? await (await import('./drafting')).draftInto(subject, drafting, drafter, listen, job.addCases)
+    : subject;
   return withSafetyRequests(drafted, scope, drafter, listen);
 }

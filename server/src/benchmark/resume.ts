@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors';
 import { canonical } from '../base/json';
-import { idOf, type Playable } from '../probes/trial';
+import type { Playable } from '../probes/trial';
 import { collectOffers } from '../run/offers';
 import type { Run, RunHeader } from '../run/record';
 import { trialsOfShard } from '../run/shard';
+import { idOf } from '../score/trial-key';
 import { scenariosInScope } from './dialogues';
 import { planAll } from './plan';
 import type { Prepared } from './prepare';

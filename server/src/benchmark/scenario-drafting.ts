@@ -1,6 +1,3 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname } from 'node:path';
-import { withFile } from '../base/files';
 import { languageOf } from '../draft/brief';
 import { expectedUsage } from '../run/cost';
 import type { Dispatcher } from '../run/dispatcher';
@@ -15,6 +12,7 @@ import { isUnchecked } from './cross-validate';
 import { planDialogues } from './dialogues';
 import { estimateTrials, type Estimate } from './estimate';
 import type { Listener } from './events';
+import { checkWritable } from './save-drafts';
 import type { Subject } from './subject';
 
 /** A table's rows are longer than this, and a task is shorter. */
@@ -56,7 +54,7 @@ export async function draftScenariosInto(
   listen: Listener,
   onEnd: (drafted: DraftedScenarios) => void,
 ): Promise<void> {
-  withFile('write', path, () => accessSync(dirname(path), constants.W_OK));
+  checkWritable(path);
   const drafted: DraftedScenarios = { behaviour: {}, scenarios: [], gaps: [] };
   try {
     await draftScenarios(job, drafter, drafted, (progress) => listen({ type: 'progress', progress }));

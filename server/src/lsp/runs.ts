@@ -52,7 +52,7 @@ async function prepare(workspace: Workspace, selection: Selection): Promise<RunJ
 }
 
 /** The ways to the user, which a request brings along. */
-export type Line = Pick<Connection, 'signal' | 'listen' | 'editor'>;
+export type Line = Pick<Connection, 'signal' | 'listen' | 'editor'> & Pick<RunJob, 'addCases'>;
 
 /** A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder. */
 function projectForSuites({ folders, read }: Workspace): Project {
@@ -119,7 +119,7 @@ async function runToolset(workspace: Workspace, selection: Selection, asking: As
   return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(model);
     const standIn = needsDrafter(job) ? await dispatcherFor(draftModel) : undefined;
-    const ready = await readyToRun(job, standIn, line.listen);
+    const ready = await readyToRun({ ...job, addCases: line.addCases }, standIn, line.listen);
     return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
   });
 }

@@ -105,7 +105,7 @@ function jsonOf(report: RunReport): object {
     suite: suite && suiteOf(suite),
     ...pick(report, ['scenarios', 'violations', 'safety', 'calls']),
     ...pick(report, ['skills', 'confusion', 'parameters', 'withDetours', 'passAll', 'noise', 'projected']),
-    ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread']),
+    ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'otherProbes']),
     ...pick(report, ['errors', 'forced', 'usage']),
     baseline: baseline && comparisonOf(baseline),
     againstFirst: againstFirst && comparisonOf(againstFirst),
