@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
 import { fileStem } from '../../../server/src/base/text';
 import type { TrialKey } from '../../../server/src/probes/trial';
+import { isSameTrial } from '../../../server/src/protocol';
 import { providerOf } from '../model/endpoint';
 import type { Models } from '../model/models';
 import { plain } from '../notify';
@@ -57,10 +57,7 @@ export class RunFiles {
     const name = run?.header.model ?? '';
     const model = await this.models.connection(providerOf(name)).choose(name);
     await env.clipboard.writeText(valueOf(await this.server.request('toolgauge/curl', { file, trial, model })));
-    const isForced = run?.trials.some(
-      ({ case: id, probe, variant, repeat, reply }) =>
-        reply?.forced && isDeepStrictEqual({ case: id, probe, variant, repeat }, trial),
-    );
+    const isForced = run?.trials.some((each) => each.reply?.forced && isSameTrial(each, trial));
     const caveat = isForced ? ' It may lack the changes that the provider forced on this call.' : '';
     void window.showInformationMessage(`Copied as curl. Keys and headers are $VARIABLES.${caveat}`);
   }

@@ -5,7 +5,6 @@ import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 
 export type { TrialKey };
-export { idOf } from '../score/trial-key';
 
 /** Where a trial stands in a public suite. */
 export interface SuiteEntry {

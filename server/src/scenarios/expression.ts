@@ -2,8 +2,6 @@ import type { Json } from '../base/json';
 import type { Evaluation } from './fault';
 import type { Expression } from './scenario';
 
-export { ScenarioFault } from './fault';
-
 let engine: Promise<typeof import('./jsonata')> | undefined;
 
 /** JSONata loads at the first expression, so that whatever has none does not pay for it. */

@@ -13,8 +13,6 @@ import type { Action, Expectation, Expression, ScenarioSet } from './scenario';
 import { gapIn, isWritten } from './state-paths';
 import { targetOf } from './world';
 
-export { checkScenarios } from './replay-faults';
-
 export interface Fault {
   /** Into the scenario file. */
   path: Path;
