@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { isInside, isOnDisk } from '../../base/files';
 import { code, listOf } from '../../base/text';
 import { openSubject, type Subject } from '../../benchmark/subject';
-import { caseFilePath } from '../../cases/file';
 import type { RunHeader } from '../../run/record';
 import { stateFolder } from '../../run/state-folder';
 import { projectHere, projectOf } from '../project';
@@ -23,8 +23,7 @@ function rootsFor(file: string, here: string): string[] {
 
 /** A run file may be anyone's, so no path of it may lead out of the project, even through a link. */
 function inProject(root: string, named: string): string {
-  const path = resolve(root, named);
-  if (isInside(root, path) && (!existsSync(path) || isInside(realpathSync(root), realpathSync(path)))) return path;
+  if (isConfined(root, named)) return resolve(root, named);
   throw new InputError(`This run names ${code(named)}, which is outside the project. Run the toolset again here.`);
 }
 
@@ -36,7 +35,9 @@ export async function subjectOfRun(file: string, header: RunHeader, options: Sou
     throw new InputError('The tools of this run came from a server. Give its command or URL with --mcp.');
   const here = projectHere().root;
   const found = rootsFor(resolve(file), here).find((folder) =>
-    (files.length > 0 ? files : [caseFile]).every((path) => existsSync(resolve(folder, path))),
+    (files.length > 0 ? files : [caseFile]).every(
+      (path) => !isConfined(folder, path) || existsSync(resolve(folder, path)),
+    ),
   );
   if (found === undefined && files.length > 0)
     throw new InputError(`This run is of ${listOf(files)}, which is not here. Give the command in that project.`);
@@ -47,8 +48,5 @@ export async function subjectOfRun(file: string, header: RunHeader, options: Sou
     options,
   );
   const named = { ...current, name: toolset.name };
-  if (existsSync(casePath)) return openSubject(named, project, casePath);
-  // The usual case file goes by the toolset's name, which is the run file's word too.
-  inProject(project.root, caseFilePath(named, project));
-  return openSubject(named, project);
+  return openSubject(named, project, existsSync(casePath) ? casePath : undefined);
 }
