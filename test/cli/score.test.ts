@@ -248,7 +248,7 @@ test('a saved case does not take the `$` keys of a call for matchers', () => {
     { by: 'agent' as const, turn: 1, tool: 'find', args, changes: [] },
   ];
   expect(caseFromCall({ steps }, 1)!.expect).toEqual([
-    { tool: 'find', args: { where: { $exact: args.where }, price: '$5' } },
+    { tool: 'find', args: { where: { total: { $exact: args.where.total } }, price: '$5' } },
   ]);
 });
 
