@@ -114,7 +114,7 @@ async function launchCodeServer(program: string, options: HostOptions): Promise<
     });
     const browser = await chromium.launch({ executablePath });
     const page = await browser.newPage({ viewport: VIEWPORT, locale: 'en-US' });
-    await page.goto(`http://localhost:${port}/?folder=${encodeURIComponent(options.workspace)}`);
+    await page.goto(`http://localhost:${port}/?folder=${encodeURIComponent(options.workspace)}`, { timeout: 90_000 });
     return {
       page,
       machineSettings: () => readFile(join(options.profile, 'data/Machine/settings.json'), 'utf8'),
