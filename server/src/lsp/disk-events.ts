@@ -10,7 +10,7 @@ export const WATCHERS: FileSystemWatcher[] = [
   // A run's lock is among them: it goes when the run ends.
   { globPattern: '**/.toolgauge/runs/*' },
   // A folder that is moved or deleted is reported without its files, and no pattern matches only folders.
-  { globPattern: '**/*', kind: (WatchKind.Create | WatchKind.Delete) as WatchKind },
+  { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
 ];
 
 /** What is deleted cannot be looked at, so it may have been a folder. */
