@@ -1,11 +1,16 @@
 import type { VNode } from 'preact';
 import type { ViewProps } from '../view';
 
-/** Only for a tool that failed as written, since the proposer reads those failures. */
+/** Only for a tool that failed as written, since the proposer reads those failures. It cannot change a name. */
 export function ImproveButton({ tool, summary, host }: ViewProps & { tool: string }): VNode | null {
-  if (!summary?.tools.some(({ name, failed }) => name === tool && failed > 0)) return null;
+  const own = summary?.tools.find(({ name }) => name === tool);
+  const misnamed = own?.failures['unknown-tool'] ?? 0;
+  if (!own || own.failed <= misnamed) return null;
   return (
-    <button class="primary" onClick={() => host.send({ type: 'improve', tool })}>
+    <button
+      class={misnamed * 2 >= own.failed ? 'secondary' : 'primary'}
+      onClick={() => host.send({ type: 'improve', tool })}
+    >
       Improve {tool}
     </button>
   );

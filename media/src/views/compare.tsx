@@ -1,6 +1,12 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
-import { describeChange, explainComparison, gainInPoints, modelLabel } from '../../../server/src/report/wording';
+import {
+  describeChange,
+  describeShortfall,
+  explainComparison,
+  gainInPoints,
+  modelLabel,
+} from '../../../server/src/report/wording';
 import type { RunHeader } from '../../../server/src/run/record';
 import type { Noise } from '../../../server/src/score/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/summary/compare';
@@ -64,6 +70,7 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
 
 function PairedVerdict({ comparison, noise }: { comparison: Comparison; noise: Noise | null }): VNode {
   const { change, tooFewPairs } = comparison;
+  const shortfall = describeShortfall(comparison);
   if (!change || tooFewPairs)
     return (
       <section class="notice" aria-label="Verdict">
@@ -79,6 +86,7 @@ function PairedVerdict({ comparison, noise }: { comparison: Comparison; noise: N
       </div>
       <ChangePlot of={change} label="no change" />
       <p class="muted">{explainComparison(change, noise, change.on).join(' ')}</p>
+      {shortfall && <p class="muted">No change could be significant on {shortfall}.</p>}
       {CASE_GROUPS.map((group) => {
         const own = group === change.on ? null : comparison[group];
         return (
@@ -151,15 +159,33 @@ function Definitions({
   after: RunHeader;
 }): VNode {
   const { changed, added, removed } = comparison.tools;
+  const { renamed } = comparison;
   const pairs = changed.flatMap((name) => {
-    const [old, now] = [before, after].map(({ toolset }) => toolset.tools.find((tool) => tool.name === name));
+    const oldName = renamed.find(({ tool, to }) => tool === null && to === name)?.from ?? name;
+    const old = before.toolset.tools.find((tool) => tool.name === oldName);
+    const now = after.toolset.tools.find((tool) => tool.name === name);
     return old && now ? { old, now } : [];
   });
   return (
     <Section title="Definitions">
-      {changed.length + added.length + removed.length === 0 && <p class="muted">They are the same in both runs.</p>}
+      {changed.length + added.length + removed.length + renamed.length === 0 && (
+        <p class="muted">They are the same in both runs.</p>
+      )}
       {comparison.agentChanged && <p>The system prompt, date or request settings changed.</p>}
       {comparison.scenariosChanged && <p>The scenario file changed.</p>}
+      <ShortList id="renamed" class="plain" items={renamed} limit={5}>
+        {({ tool, from, to }) => (
+          <p>
+            Renamed <code>{from}</code> → <code>{to}</code>
+            {tool !== null && (
+              <>
+                {' '}
+                in <code>{tool}</code>
+              </>
+            )}
+          </p>
+        )}
+      </ShortList>
       {Object.entries({ Added: added, Removed: removed })
         .filter(([, names]) => names.length > 0)
         .map(([label, names]) => (

@@ -67,7 +67,7 @@ export async function throughBatch(
     : finishRun(prepared, resolve(resume), player, quiet));
   tell(file ? `Saved the run as ${displayPath(file)}` : 'No trial was judged, so the older run file is kept.');
   tellGaps(batch, output.size - batch.used.size, batchOut !== undefined);
-  return show([run]);
+  return show([run], [file]);
 }
 
 /** A slip of the flag must not cost a batch's output, which was paid for, nor any other file. */

@@ -67,6 +67,6 @@ export async function resume(
     const result = await finishRun(prepared, file, asking(dispatcher, standIn), connection.listen);
     if (result.stopped instanceof AuthoringError) throw result.stopped;
     tellEnd(result);
-    return show([result.run]);
+    return show([result.run], [result.file]);
   });
 }

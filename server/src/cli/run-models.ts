@@ -14,7 +14,8 @@ import { modelsUnderTest } from './model-options';
 import { EXIT, tell } from './output';
 import { tellEnd, type PlayOptions } from './run-options';
 
-export type Show = (runs: readonly Run[]) => number;
+/** `files` has, for each run, where it was saved. */
+export type Show = (runs: readonly Run[], files?: readonly (string | undefined)[]) => number;
 
 /** What each model is to be asked. */
 export interface Work {
@@ -43,6 +44,7 @@ export async function runModels(
     throw new InputError('A run file holds one model, so --out takes one --model.');
 
   const runs: Run[] = [];
+  const files: (string | undefined)[] = [];
   await withModels(connection, async (open) => {
     const models = [];
     for (const choice of choices) models.push(await open(choice));
@@ -52,6 +54,7 @@ export async function runModels(
       const result = await startRun(work.prepare(model), project, asking(model, work.standIn), listen, out);
       if (result.stopped instanceof AuthoringError) throw result.stopped;
       runs.push(result.run);
+      files.push(result.file);
       tellEnd(result);
       const { stopped } = result;
       if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
@@ -61,8 +64,8 @@ export async function runModels(
     }
   }).catch((error: unknown) => {
     // A model that cannot start does not take the results of those before it along.
-    if (runs.length > 0) show(runs);
+    if (runs.length > 0) show(runs, files);
     throw error;
   });
-  return options.dryRun ? EXIT.ok : show(runs);
+  return options.dryRun ? EXIT.ok : show(runs, files);
 }

@@ -6,12 +6,15 @@ import { runJson } from '../report/run-json';
 import { runJunit } from '../report/run-junit';
 import { runMarkdown } from '../report/run-markdown';
 import { reportsOf, type RunReport } from '../report/run-report';
-import { runText } from '../report/run-text';
+import { runText, sectionsText } from '../report/run-text';
+import { hasContent, nameOf } from '../report/section';
+import { describeShortfall } from '../report/wording';
 import { readRun } from '../run/read';
 import type { Run } from '../run/record';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { gatesThat } from '../score/gates';
 import { canGate, emulatedTools, verdictOn, VERDICTS } from '../summary/verdicts';
+import { fixFirst, type RouteOptions, type Whereabouts } from './next-steps';
 import { EXIT, paint, print, tell } from './output';
 
 const FORMATS = { text: runText, json: runJson, junit: runJunit, markdown: runMarkdown };
@@ -33,15 +36,32 @@ export function openBaseline({ baseline: path }: Pick<ShowOptions, 'baseline'>):
 }
 
 /** Prints the runs, and gives the exit code that they call for. */
-export function showRuns(runs: readonly Run[], options: ShowOptions, baseline = openBaseline(options)): number {
+export function showRuns(
+  runs: readonly Run[],
+  options: ShowOptions & RouteOptions,
+  baseline = openBaseline(options),
+  whereabouts: readonly Whereabouts[] = [],
+): number {
   const reports = reportsOf(runs, baseline);
   print(options.format === 'html' ? runHtml(runs, baseline) : FORMATS[options.format](reports, paint));
+  const advice = (options.format === 'text' ? runs : [])
+    .map((run, index) => {
+      const title = runs.length > 1 ? ['Fix first, for ', nameOf(reports[index]?.label ?? '')] : 'Fix first';
+      return fixFirst(run, title, whereabouts[index] ?? {}, options);
+    })
+    .filter(hasContent);
+  if (advice.length > 0) print(`\n${sectionsText(advice, paint)}`);
   if (reports.some(({ complete }) => !complete)) return EXIT.incomplete;
   if (!options.gate) return EXIT.ok;
-  for (const note of new Set(reports.flatMap(leftOutOfGates))) tell(note);
+  for (const note of new Set([...reports.flatMap(leftOutOfGates), ...reports.flatMap(unableToFail)])) tell(note);
   const obstacles = new Set(reports.flatMap(obstaclesTo));
   for (const obstacle of obstacles) tell(obstacle);
   return obstacles.size > 0 ? EXIT.failed : EXIT.ok;
+}
+
+function unableToFail({ baseline, gates }: RunReport): string[] {
+  const shortfall = gates.regression?.status === 'passed' && baseline && describeShortfall(baseline);
+  return shortfall ? [`The regression gate cannot fail on ${shortfall}.`] : [];
 }
 
 /** The scenarios that a green build says nothing of, and how to make them count. */

@@ -15,8 +15,11 @@ import { ignoreComment } from '../lint/ignore-comments';
 import { settingsFor } from '../lint/settings';
 import { textEdits, type Edit } from '../syntax/edit';
 import { editTool } from '../toolset/edit';
+import { caseProblems } from './case-problems';
 import { diagnosticOf, measuredAt, remarksOn } from './diagnostics';
+import { replacementsAt } from './editing/stale-names';
 import { evidenceActions } from './evidence/actions';
+import { companionAt } from './pairing';
 import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
@@ -43,6 +46,7 @@ export function codeActionsOf(
   const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
   const measured = wants(CodeActionKind.QuickFix) ? measuredAt(workspace, uri) : [];
   return [
+    ...(wants(CodeActionKind.QuickFix) ? staleNameActions(workspace, uri, range) : []),
     ...here.flatMap((finding) => fixActions(workspace, finding)),
     ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
     ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
@@ -50,6 +54,20 @@ export function codeActionsOf(
     ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),
     ...(wants(FIX_ALL) ? fixAllAction(workspace, uri, project, FIX_ALL) : []),
   ];
+}
+
+function staleNameActions(workspace: Workspace, uri: string, range: Range): CodeAction[] {
+  const { kind, toolset } = companionAt(workspace, pathOf(uri)) ?? {};
+  if (kind !== 'cases' || !toolset) return [];
+  const source = workspace.read(pathOf(uri));
+  const problem = caseProblems(source, toolset).find((each) => touches(source.rangeOf(each), range));
+  if (!problem) return [];
+  return replacementsAt(source, toolset.tools, problem).map(({ from, to, edits }) => ({
+    title: `Replace ${from} with ${to} throughout this file`,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [{ source: 'toolgauge', message: problem.message, range: source.rangeOf(problem) }],
+    edit: workspace.edit(edits),
+  }));
 }
 
 function fixActions(workspace: Workspace, finding: Finding): CodeAction[] {

@@ -70,7 +70,7 @@ function comparisonOf(comparison: Comparison): object {
   return {
     against: pick(comparison.against, ['model', 'startedAt']),
     ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken']),
-    ...pick(comparison, ['edited', 'unpaired', 'tools', 'agentChanged', 'scenariosChanged']),
+    ...pick(comparison, ['edited', 'unpaired', 'renamed', 'tools', 'agentChanged', 'scenariosChanged']),
   };
 }
 

@@ -6,7 +6,7 @@ import type { AccuracyGate, ConductGate, Emulation, RateGate } from '../score/ga
 import type { Noise } from '../score/reliability';
 import type { Difference, Interval } from '../score/statistics';
 import type { FailureKind } from '../score/verdict';
-import type { CaseGroup } from '../summary/compare';
+import { shortfallOf, type CaseGroup, type Comparison } from '../summary/compare';
 import type { HeatCell, SafetySummary, ScenarioSummary } from '../summary/conversations';
 import { POOLED, runTitle } from './suite-wording';
 
@@ -114,6 +114,15 @@ export function explainComparison(change: Change, noise: Noise | null, which?: C
       ? [`With nothing changed, a rerun moves accuracy by up to ${points(noise.range)}.`]
       : []),
   ];
+}
+
+/** "5 cases; it takes at least 6", where no outcome on so few could be significant. */
+export function describeShortfall(comparison: Comparison): string | undefined {
+  const shortfall = shortfallOf(comparison);
+  if (!shortfall) return undefined;
+  const { pairs, needed, groups } = shortfall;
+  const noun = groups === 1 && comparison.scenarios ? 'scenario' : 'case';
+  return `${plural(pairs, noun)}; it takes at least ${needed}${groups > 1 ? ' in one group' : ''}`;
 }
 
 /** Names the intervals that leave a gate open. */

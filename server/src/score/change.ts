@@ -33,6 +33,11 @@ export function couldBeSignificant(pairs: number, among: number): boolean {
   return 2 * 0.5 ** pairs * among <= SIGNIFICANCE;
 }
 
+/** The fewest pairs that `couldBeSignificant`. */
+export function fewestPairs(among: number): number {
+  return Math.ceil(Math.log2((2 * among) / SIGNIFICANCE));
+}
+
 export function holm(pValues: readonly number[]): number[] {
   const ascending = pValues.toSorted((a, b) => a - b);
   const scaled = ascending.map((p, rank) => p * (ascending.length - rank));

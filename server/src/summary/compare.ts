@@ -1,10 +1,12 @@
 import { canonical } from '../base/json';
 import { messagesOf, type Case } from '../cases/case';
 import type { Run, RunHeader, TrialRecord } from '../run/record';
-import { changesOf, couldBeSignificant, type Change } from '../score/change';
-import { mean } from '../score/statistics';
+import { changesOf, couldBeSignificant, fewestPairs, type Change } from '../score/change';
+import { mean, sum } from '../score/statistics';
 import type { ToolDefinition } from '../toolset/definition';
 import { orderedTrials } from './order';
+import { renamedAgent, renamedCase, type Names } from './rename-cases';
+import { namesBetween, renamesIn, type Rename } from './renames';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, type Scores } from './scores';
 import { wantsNoCall } from './suite-weights';
 import { canGate, judgedOn } from './verdicts';
@@ -32,6 +34,9 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   edited: string[];
   /** Left out: judged in one of the runs only. */
   unpaired: string[];
+  /** The earlier run's cases are read under these new names. */
+  renamed: Rename[];
+  /** A renamed tool is neither added nor removed, and is changed only if more than its name is. */
   tools: { changed: string[]; added: string[]; removed: string[] };
   /** The system prompt, the date or the request settings differ. */
   agentChanged: boolean;
@@ -44,8 +49,9 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
  * `before`, the test allows for that, so that the best of them does not win by luck.
  */
 export function compareRuns(before: Run, after: Run, candidates = 1): Comparison {
-  const originals = new Map(before.header.cases.map((each) => [each.id, each]));
-  const current = new Map(after.header.cases.map((each) => [each.id, each]));
+  const names = namesBetween(before.header, after.header);
+  const originals = new Map(before.header.cases.map((each) => [each.id, renamedCase(each, names)]));
+  const current = new Map(after.header.cases.map((each) => [each.id, renamedCase(each, new Map())]));
   const edited = [...current.values()]
     .filter((each) => isEdited(originals.get(each.id) ?? each, each))
     .map(({ id }) => id);
@@ -108,11 +114,25 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     broken: cameTo(false),
     edited,
     unpaired,
-    tools: toolDifferences(before.header.toolset.tools, after.header.toolset.tools),
-    agentChanged: canonical(before.header.agent) !== canonical(after.header.agent),
+    renamed: renamesIn(names),
+    tools: toolDifferences(underNewNames(before.header.toolset.tools, names), after.header.toolset.tools),
+    agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),
     scenariosChanged:
       ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
   };
+}
+
+/** Where no outcome of a comparison of two runs could be significant: how many pairs it has, and how many it takes. */
+export function shortfallOf(comparison: Comparison): { pairs: number; needed: number; groups: number } | undefined {
+  const sizes = CASE_GROUPS.flatMap((group) => comparison[group]?.n ?? []);
+  const needed = fewestPairs(sizes.length);
+  return sizes.length > 0 && Math.max(...sizes) < needed
+    ? { pairs: sum(sizes), needed, groups: sizes.length }
+    : undefined;
+}
+
+function underNewNames(tools: readonly ToolDefinition[], names: Names): ToolDefinition[] {
+  return tools.map((tool) => ({ ...tool, name: names.get(tool.name)?.to ?? tool.name }));
 }
 
 function inOneOnly(earlier: Scores, later: Scores): string[] {

@@ -23,7 +23,7 @@ const TYPE_WORDS: Record<JsonType, string> = {
 const ADVICE: Record<FailureKind, string> = {
   'unwanted-call': 'Say in its description when not to call it, and what must be known first.',
   'no-call': "Say in its description when to call it, in a user's words.",
-  'unknown-tool': 'Consider the name that the model reached for.',
+  'unknown-tool': 'Consider renaming it to the name that the model reached for.',
   'wrong-count': 'Say in its description how much one call covers.',
   'wrong-tool': 'Say in both descriptions what sets them apart.',
   malformed: 'A flatter schema is easier to fill.',

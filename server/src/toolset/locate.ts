@@ -1,3 +1,4 @@
+import { displayPath } from '../base/files';
 import { fromPointer, toPointer, type Path } from '../base/json';
 import type { SourceFile, Span } from '../syntax/source';
 import { findSpan, type Part } from '../syntax/tree';
@@ -34,6 +35,11 @@ export function locate(tool: Tool, path: ToolPath, part: Part = 'value'): Place 
     span: isWholeTool ? findSpan(tool.node, entryPath(tool.spec, ['name']), 'value').span : span,
     pointer: toPointer([...tool.path, ...steps.slice(0, depth)]),
   };
+}
+
+/** `tools.json:12`, which a terminal makes a link. */
+export function placeName({ source, span }: Pick<Place, 'source' | 'span'>): string {
+  return `${displayPath(source.path)}:${source.rangeOf(span).start.line + 1}`;
 }
 
 /** The list that a tool stands in. Code has no such thing, so there it is the tool's name. */

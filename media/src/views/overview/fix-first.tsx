@@ -24,7 +24,9 @@ export function FixFirst({ run, host, go }: { run: Run; host: Host; go: Go }): V
 }
 
 function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go }): VNode {
-  const { tool, parameter, text, advice, onDrafts, filter, count } = finding;
+  const { tool, kind, parameter, text, advice, onDrafts, filter, count } = finding;
+  // Improve cannot change a name.
+  const needsRename = kind === 'unknown-tool';
   return (
     <>
       <p>
@@ -37,6 +39,7 @@ function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go 
       </p>
       <p class="muted">
         {advice}
+        {needsRename && !host.isStandalone && ' Go to its definition and press F2, which renames it in the cases too.'}
         {onDrafts && ' This rests on drafted cases that nobody has accepted.'}
       </p>
       <div class="links">
@@ -53,9 +56,11 @@ function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go 
             >
               Go to definition
             </button>
-            <button class="link" aria-label={`Improve ${tool}`} onClick={() => host.send({ type: 'improve', tool })}>
-              Improve
-            </button>
+            {!needsRename && (
+              <button class="link" aria-label={`Improve ${tool}`} onClick={() => host.send({ type: 'improve', tool })}>
+                Improve
+              </button>
+            )}
           </>
         )}
       </div>

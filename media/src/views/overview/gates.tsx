@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
 import {
+  describeShortfall,
   explainAccuracy,
   explainConduct,
   explainRateGate,
@@ -99,6 +100,8 @@ function Gate({ name, filter, gate, needed, summary, running, go, children }: Ga
         </CallsLink>
         {running ? (
           <span class="badge">So far</span>
+        ) : !summary.complete && gate.status === 'passed' ? (
+          <span class="badge">Run incomplete, met so far</span>
         ) : (
           <VerdictBadge of={gate.status} remark={!summary.complete && gate.n > 0 ? 'run incomplete' : undefined} />
         )}
@@ -126,7 +129,9 @@ export function AgainstBaseline({
   header: RunHeader;
   go: Go;
 }): VNode {
-  const { change, tooFewPairs, fixed, broken, against } = comparison;
+  const { change, tooFewPairs, fixed, broken, renamed, against } = comparison;
+  const [rename] = renamed;
+  const shortfall = tooFewPairs ? undefined : describeShortfall(comparison);
   const judged = tooFewPairs ? null : change;
   return (
     <section class="gate" aria-label="Against the baseline">
@@ -138,6 +143,9 @@ export function AgainstBaseline({
         Against the run of {when(against.startedAt)}
         {modelLabel(against) !== modelLabel(header) && ` on ${modelLabel(against)}`}: {plural(fixed.length, 'case')}{' '}
         fixed, {figure(broken.length)}&nbsp;broken.
+        {rename &&
+          ` Renamed ${rename.from} → ${rename.to}${renamed.length > 1 ? `, and ${figure(renamed.length - 1)} more` : ''}.`}
+        {shortfall && ` No change could be significant on ${shortfall}.`}
       </p>
       <div class="spread">
         <button id="comparison" class="link" onClick={() => go({ page: 'compare' })}>

@@ -25,6 +25,13 @@ export function report(paths: string[], options: ReportOptions): number {
     writeRun(resolve(options.out), only);
     tell(`Saved the run as ${displayPath(resolve(options.out))}`);
   }
-  const code = showRuns(runs, options, baseline);
+  // Shards have no one file, unless --out has just made it.
+  const files = options.out === undefined ? (runs.length === paths.length ? paths : []) : [options.out];
+  const code = showRuns(
+    runs,
+    options,
+    baseline,
+    files.map((file) => ({ file: resolve(file) })),
+  );
   return missing.length > 0 ? EXIT.incomplete : code;
 }

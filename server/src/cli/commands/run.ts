@@ -30,6 +30,9 @@ export interface RunOptions extends SourceOptions, PlayOptions, Pick<Scope, 'pro
   failed?: string;
 }
 
+/** With its subject, a report can say where each definition is. */
+type ShowFor = (subject: Subject | undefined) => Show;
+
 function scopeOf({ tool, case: caseIds, probes, sample, repeat, seed, shard }: RunOptions): Scope {
   return { tools: tool, caseIds, probes, sample, repeat, seed, shard };
 }
@@ -65,12 +68,21 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   checkProbeIds(options.probes ?? []);
   // Read first: a bad baseline then costs no request, and --out may replace it.
   const baseline = openBaseline(options);
-  const show: Show = (runs) => showRuns(runs, options, baseline);
-  if (options.resume !== undefined) return finish(resolve(options.resume), sources, options, show);
+  const showFor: ShowFor =
+    (subject) =>
+    (runs, files = []) =>
+      showRuns(
+        runs,
+        options,
+        baseline,
+        files.map((file) => ({ file, toolset: subject?.toolset })),
+      );
+  if (options.resume !== undefined) return finish(resolve(options.resume), sources, options, showFor);
 
   const { failed } = options;
   const earlier = failed === undefined ? undefined : readRun(failed);
   const subject = { ...(await subjectToRun(sources, options)), safetyRequests: earlier?.header.safetyRequests };
+  const show = showFor(subject);
   const scope = earlier ? narrowedToFailures(scopeOf(options), earlier, subject) : scopeOf(options);
   const unrun = earlier ? earlier.header.planned - earlier.trials.length : 0;
   if (unrun > 0)
@@ -133,7 +145,12 @@ function checkSelection(file: string, header: RunHeader, found: Subject | undefi
 }
 
 /** The run file holds all that is to be sent, so a source is only checked against it. */
-async function finish(file: string, sources: readonly string[], options: RunOptions, show: Show): Promise<number> {
+async function finish(
+  file: string,
+  sources: readonly string[],
+  options: RunOptions,
+  showFor: ShowFor,
+): Promise<number> {
   const begun = readRun(file);
   const { header } = begun;
   if (header.suite) {
@@ -150,5 +167,11 @@ async function finish(file: string, sources: readonly string[], options: RunOpti
     );
   }
   checkSelection(file, header, subject, options);
-  return resume(file, prepareResume(begun, subject?.scenarioFile), subject?.project ?? projectHere(), options, show);
+  return resume(
+    file,
+    prepareResume(begun, subject?.scenarioFile),
+    subject?.project ?? projectHere(),
+    options,
+    showFor(subject),
+  );
 }

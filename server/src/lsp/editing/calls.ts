@@ -20,6 +20,7 @@ export function callsIn(root: SyntaxNode | undefined): Call[] {
       name: nodeAt(call, 'tool'),
       args: nodeAt(call, 'args'),
     })),
+    ...itemsAt(each, 'via').map((name) => ({ name })),
     ...itemsAt(each, 'messages').flatMap((message) => [
       ...itemsAt(message, 'tool_calls').map((call) => ({
         name: nodeAt(call, 'function', 'name'),
@@ -43,18 +44,21 @@ export function argumentPath(path: Path): Path {
   });
 }
 
-/** Every key in arguments or expected values, with the facets of the object that it is a key of. */
-export function argumentKeys(
-  schema: JsonObject,
-  facets: Facets,
-  value: SyntaxNode | undefined,
-): { key: SyntaxNode; owner: Facets }[] {
-  const keys: { key: SyntaxNode; owner: Facets }[] = [];
+export interface ArgumentKey {
+  key: SyntaxNode;
+  /** The object that it is a key of, and that object's facets. */
+  object: SyntaxNode;
+  owner: Facets;
+}
+
+/** Every key in arguments or expected values. */
+export function argumentKeys(schema: JsonObject, facets: Facets, value: SyntaxNode | undefined): ArgumentKey[] {
+  const keys: ArgumentKey[] = [];
   const visit = (node: SyntaxNode | undefined, path: Path): void => {
     if (!node?.children) return;
     const owner = argumentPath(path).reduce((outer, step) => memberFacets(schema, outer, step), facets);
     for (const member of membersOf(node)) {
-      if (member.key) keys.push({ key: member.key, owner });
+      if (member.key) keys.push({ key: member.key, object: node, owner });
       visit(member.value, [...path, member.name]);
     }
   };

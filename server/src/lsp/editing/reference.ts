@@ -72,7 +72,7 @@ function inCode(tools: readonly Tool[], path: string, offset: number): Reference
         token: { type: 'string' as const, offset: found.offset, length: found.length },
         tool,
       };
-      if (pointer === '/name') return reference;
+      if (pointer === '/name') return { ...reference, token: { ...reference.token, value: tool.spec.name } };
       const target = pointer.startsWith('/parameters/')
         ? schemaNodeAt(schemaOf(tool), fromPointer(pointer).slice(1))
         : undefined;

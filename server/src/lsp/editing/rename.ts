@@ -5,8 +5,10 @@ import { code } from '../../base/text';
 import { COMPANION_KINDS } from '../../config/companions';
 import { configuredToolset, type Project } from '../../config/project';
 import { parseSource } from '../../syntax/parse';
-import type { SourceFile } from '../../syntax/source';
+import { isCode, type SourceFile } from '../../syntax/source';
 import { memberOf, membersOf, type SyntaxNode, type SyntaxProblem } from '../../syntax/tree';
+import { editTool } from '../../toolset/edit';
+import { locate } from '../../toolset/locate';
 import { walkSchema, type SchemaNode } from '../../toolset/schema';
 import type { Tool } from '../../toolset/toolset';
 import { pairsOfTools } from '../pairing';
@@ -14,6 +16,7 @@ import { uriOf, type Workspace } from '../workspace';
 import { callsIn } from './calls';
 import { itemsAt, nodeAt } from './nodes';
 import { memberIn, schemaOf, type Reference } from './reference';
+import { checkRenamableInCode, renameInDescriptions, renameInHandlers } from './rename-in-code';
 import { renameArgument, renameToolInFormulas } from './rename-in-scenarios';
 import { ParameterRename } from './rename-parameter';
 import { Respelling } from './respelling';
@@ -26,10 +29,13 @@ interface ParsedFile {
   root: SyntaxNode | undefined;
 }
 
-export function prepareRename({ source, token, isRef, tool }: Reference): { range: Range; placeholder: string } | null {
-  // A name in code is also a variable or a key of its handler, which only that language's own rename can follow.
-  if (isRef || tool.code || token.value === '') return null;
-  const quote = Number(`"'`.includes(source.text.charAt(token.offset)));
+/** Throws an `InputError` for a name in code that cannot be renamed from here. */
+export function prepareRename(reference: Reference): { range: Range; placeholder: string } | null {
+  const { source, token, isRef, tool, target } = reference;
+  const quote = Number('"\'`'.includes(source.text.charAt(token.offset)));
+  // A parameter or an identifier in code is left to that language's own rename.
+  if (isRef || token.value === '' || (isCode(source.language) && (target ?? !quote))) return null;
+  if (tool.code) checkRenamableInCode(reference);
   return {
     range: source.rangeOf({ offset: token.offset + quote, length: token.length - 2 * quote }),
     placeholder: token.value as string,
@@ -62,6 +68,12 @@ export function rename(workspace: Workspace, reference: Reference, to: string): 
     const isOffered = ({ list }: Tool): boolean =>
       list.source.path !== file.source.path || list.path.join() === tool.list.path.join();
     renameTool(respelling, tool, files.flatMap((each) => each.tools).filter(isOffered), companions, project);
+    const sources = [locate(tool, ['name']).source, ...files.map(({ source }) => source)];
+    if (tool.code)
+      renameInHandlers(
+        respelling,
+        sources.filter(({ language }) => isCode(language)),
+      );
   }
   for (const cases of companions) followInParaphrases(respelling, cases);
   return workspace.edit(respelling.edits);
@@ -80,13 +92,16 @@ function renameTool(
 ): void {
   const { from, to } = respelling;
   if (siblings.some(({ spec }) => spec.name === to)) throw new InputError(`Another tool is named ${code(to)}.`);
-  respelling.token(tool.list.source, memberIn(tool, ['name'])?.value);
+  const inCode = tool.code && editTool(tool, [{ set: ['name'], value: to }]);
+  if (inCode) for (const edit of inCode[1]) respelling.add(inCode[0], edit);
+  else respelling.token(tool.list.source, memberIn(tool, ['name'])?.value);
   // The cases and mentions of a name that two tools share stay with the other.
   if (siblings.filter(({ spec }) => spec.name === from).length > 1) return;
 
   for (const sibling of siblings) {
     const nodes = walkSchema(schemaOf(sibling));
     const name = { kind: 'tool', text: from, isShadowed: nodes.some((node) => node.name === from) } as const;
+    renameInDescriptions(respelling, sibling, name);
     for (const path of [['description'], ...nodes.map((node) => ['parameters', ...node.path, 'description'])])
       respelling.prose(sibling.list.source, memberIn(sibling, path)?.value, name);
   }

@@ -52,7 +52,7 @@ export class Respelling {
     this.add(source, { offset: node.offset, length: node.length, text });
   }
 
-  changes(source: SourceFile, node: SyntaxNode): boolean {
+  changes(source: SourceFile, node: Pick<SyntaxNode, 'offset'>): boolean {
     return this.files.get(source.path)?.edits.has(node.offset) ?? false;
   }
 
@@ -70,7 +70,7 @@ export class Respelling {
     return { offset, length: this.from.length, text: this.to };
   }
 
-  private add(source: SourceFile, edit: TextEdit): void {
+  add(source: SourceFile, edit: TextEdit): void {
     const file = this.files.get(source.path) ?? { source, edits: new Map<number, TextEdit>() };
     file.edits.set(edit.offset, edit);
     this.files.set(source.path, file);

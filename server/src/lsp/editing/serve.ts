@@ -55,14 +55,17 @@ export function serveEditing(connection: Connection, workspace: Workspace, clien
       ? []
       : withParsers(() => completionsAt(workspace, uri, offset, takesSnippets));
   });
-  connection.onPrepareRename((params) => atReference(params, prepareRename));
-  connection.onRenameRequest(async (params) => {
-    try {
-      const edit = await atReference(params, (reference) => rename(workspace, reference, params.newName));
+  connection.onPrepareRename((params) => atReference(params, prepareRename).catch(refusal));
+  connection.onRenameRequest((params) =>
+    atReference(params, (reference) => {
+      const edit = rename(workspace, reference, params.newName);
       return edit && editFor(client(), edit);
-    } catch (error) {
-      if (error instanceof InputError) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
-      throw error;
-    }
-  });
+    }).catch(refusal),
+  );
+}
+
+/** The editor shows its message where the new name would be typed. */
+function refusal(error: unknown): ResponseError {
+  if (error instanceof InputError) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+  throw error;
 }

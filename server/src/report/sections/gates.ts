@@ -1,9 +1,10 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
 import { CASE_GROUPS, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
-import { nameOf, namesOf, type Section, type Text } from '../section';
+import { moreThan, nameOf, namesOf, type Section, type Text } from '../section';
 import {
   describeChange,
+  describeShortfall,
   explainAccuracy,
   explainComparison,
   explainConduct,
@@ -11,6 +12,8 @@ import {
   modelLabel,
 } from '../wording';
 import { verdictSpan } from './cells';
+
+const MAX_RENAMES = 8;
 
 export interface ExplainedGate {
   name: string;
@@ -43,13 +46,17 @@ export function gateSections(report: RunReport): Section[] {
     ({ name, status }) => !(report.suite && name !== 'regression' && status === 'not-run'),
   );
   return gates.map(({ name, status, lines }) => ({
-    title: [
-      `${name.charAt(0).toUpperCase()}${name.slice(1)} gate: `,
-      verdictSpan(status),
-      report.complete ? '' : ', on an incomplete run',
-    ],
+    title: [`${name.charAt(0).toUpperCase()}${name.slice(1)} gate: `, gateVerdict(name, status, report)],
     lines,
   }));
+}
+
+/** "Passed" is kept for a gate that could have failed, on a whole run. */
+export function gateVerdict(name: string, status: GateStatus, { complete, baseline }: RunReport): Text {
+  if (status !== 'passed') return [verdictSpan(status), complete ? '' : ', on an incomplete run'];
+  if (!complete) return [{ text: 'undecided', style: 'yellow' }, ', on an incomplete run (met so far)'];
+  const shortfall = name === 'regression' && baseline && describeShortfall(baseline);
+  return shortfall ? [{ text: 'cannot fail', style: 'yellow' }, ` on ${shortfall}`] : verdictSpan(status);
 }
 
 function baselineLines(comparison: Comparison, report: RunReport): Text[] {
@@ -68,7 +75,7 @@ function baselineLines(comparison: Comparison, report: RunReport): Text[] {
 }
 
 export function comparisonLines(comparison: Comparison, { noise }: RunReport, [lost, won]: [string, string]): Text[] {
-  const { change, broken, fixed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
+  const { change, broken, fixed, renamed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
   const lists: [string, string[]][] = [
     [lost, broken],
     [won, fixed],
@@ -87,6 +94,17 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
   return [
     ...(change ? explainComparison(change, noise, change.on) : []),
     ...others,
+    ...renamed
+      .slice(0, MAX_RENAMES)
+      .map(({ tool, from, to }) => [
+        'Renamed ',
+        nameOf(from),
+        ' → ',
+        nameOf(to),
+        tool === null ? '' : [' in ', nameOf(tool)],
+        '.',
+      ]),
+    ...moreThan(MAX_RENAMES, renamed),
     ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
     ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
     ...(scenariosChanged

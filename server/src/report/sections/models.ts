@@ -1,26 +1,27 @@
 import { dollars, figure } from '../../base/text';
+import type { Gates } from '../../score/gates';
 import type { Rate } from '../../score/statistics';
 import { SKILLS } from '../../summary/skills';
 import type { Shortfall } from '../../summary/suite-categories';
 import type { RunReport } from '../run-report';
-import { nameOf, type Section, type Text } from '../section';
+import { nameOf, spansOf, type Section, type Text } from '../section';
 import { describePartial, score } from '../suite-wording';
 import { duration, gainInPoints, percentRange } from '../wording';
 import { rateText, verdictSpan } from './cells';
-import { comparisonLines } from './gates';
+import { comparisonLines, gateVerdict } from './gates';
 
 type Measure = [name: Text, cell: (report: RunReport) => Text | false | null | undefined];
 
 const MEASURES: Measure[] = [
   ['accuracy', ({ gates, suite }) => !suite && rateText(gates.accuracy)],
   ['all cases pooled (unofficial)', ({ gates, suite }) => suite && rateText(gates.accuracy)],
-  ['accuracy gate', ({ gates }) => verdictSpan(gates.accuracy.status)],
+  ['accuracy gate', (report) => gateCell('accuracy', report)],
   ['scenarios', ({ scenarios }) => scenarios && rateText(scenarios)],
   ...(['policy', 'safety'] as const).map((name): Measure => [
     `${name} gate`,
-    ({ gates }) => gates[name].n > 0 && verdictSpan(gates[name].status),
+    (report) => report.gates[name].n > 0 && gateCell(name, report),
   ]),
-  ['regression gate', ({ gates }) => gates.regression && verdictSpan(gates.regression.status)],
+  ['regression gate', (report) => gateCell('regression', report)],
   ['with detours', ({ withDetours }) => withDetours && rateText(withDetours)],
   ...SKILLS.map((skill): Measure => [skill, ({ skills }) => skills[skill].n > 0 && rateText(skills[skill])]),
   [
@@ -38,6 +39,12 @@ const MEASURES: Measure[] = [
   ['tokens', ({ usage: { input, output } }) => input + output > 0 && figure(input + output)],
   ['cost', ({ usage: { cost } }) => cost !== undefined && dollars(cost)],
 ];
+
+/** The verdict without its reason, which the run's own heading gives. */
+function gateCell(name: keyof Gates, report: RunReport): Text | undefined {
+  const gate = report.gates[name];
+  return gate && spansOf(gateVerdict(name, gate.status, report))[0];
+}
 
 function suiteScores({ suite }: RunReport): [name: string, cell: string][] {
   if (!suite) return [];

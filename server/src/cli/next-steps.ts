@@ -1,0 +1,59 @@
+import { displayPath, isOnDisk } from '../base/files';
+import { code, listOf } from '../base/text';
+import { nameOf, quote, sentenceOf, type Section, type Text } from '../report/section';
+import type { Run } from '../run/record';
+import { evidenceOf, type Evidence } from '../summary/evidence';
+import { locateParameter, placeName } from '../toolset/locate';
+import type { Toolset } from '../toolset/toolset';
+
+const MAX_FINDINGS = 3;
+/** A run file holds none of these, and their values may be secret, so they are only named. */
+const ROUTE_FLAGS = {
+  baseUrl: '--base-url',
+  api: '--api',
+  header: '--header',
+  mcp: '--mcp',
+  mcpHeader: '--mcp-header',
+};
+export type RouteOptions = Partial<Record<keyof typeof ROUTE_FLAGS, unknown>>;
+
+/** What is at hand of a run, beside its content. */
+export interface Whereabouts {
+  file?: string;
+  toolset?: Toolset;
+}
+
+/** The end of a text report: the strongest findings, where each is defined, and the command to give next. */
+export function fixFirst(run: Run, title: Text, { file, toolset }: Whereabouts, options: RouteOptions): Section {
+  const findings = evidenceOf(run);
+  const items = findings.slice(0, MAX_FINDINGS).map(({ tool, parameter, text, advice }) => {
+    const defined = toolset?.tools.find(({ spec }) => spec.name === tool);
+    const place = defined && locateParameter(defined, parameter?.replaceAll('/*', '/0'));
+    const where = place && isOnDisk(place.source.path) ? [quote(placeName(place), Infinity), '  '] : '';
+    const owner = tool === undefined || text.includes(code(tool)) ? '' : ['In ', nameOf(tool), ', '];
+    return { text: [where, owner, sentenceOf(`${text}.`)], details: [advice] };
+  });
+  return { title, items, notes: file === undefined ? [] : commandsFor(findings, displayPath(file), options) };
+}
+
+function commandsFor(findings: readonly Evidence[], file: string, options: RouteOptions): Text[] {
+  const notes: Text[] = [];
+  if (findings[0]?.kind === 'unknown-tool')
+    notes.push(['Rename the tool and its cases, then verify that: run again with --baseline ', shellWord(file)]);
+  // Improve cannot change a name.
+  const tool = findings.find((each) => each.tool !== undefined && each.kind !== 'unknown-tool')?.tool;
+  if (tool === undefined) return notes;
+  const flags = Object.entries(ROUTE_FLAGS).flatMap(([key, flag]) =>
+    [options[key as keyof RouteOptions] ?? []].flat().length > 0 ? flag : [],
+  );
+  const route = flags.length > 0 ? `, adding this run's ${listOf(['--model', ...flags])}` : '';
+  return [
+    ...notes,
+    `To have edits proposed and tested${route}:`,
+    ['  toolgauge improve ', shellWord(file), ' --tool ', shellWord(tool)],
+  ];
+}
+
+function shellWord(text: string): Text {
+  return quote(/^[\w./:\\-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`, Infinity);
+}

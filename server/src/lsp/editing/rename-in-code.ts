@@ -1,0 +1,59 @@
+import { InputError } from '../../base/errors';
+import { displayPath } from '../../base/files';
+import { fromPointer, valueAt } from '../../base/json';
+import { code } from '../../base/text';
+import type { SourceFile } from '../../syntax/source';
+import { editTool } from '../../toolset/edit';
+import { locate, placeName } from '../../toolset/locate';
+import type { Tool } from '../../toolset/toolset';
+import type { Name } from './mentions';
+import type { Reference } from './reference';
+import type { Respelling } from './respelling';
+
+const THEN_CASES = 'Rename it in the code, and a quick fix in the case file then updates the cases.';
+/** How a handler picks its tool: `case "a":` or `name == "a"`. */
+const DISPATCH = /(?:\bcase|name\s*[!=]==?)\s*$/i;
+
+/** Only a name that is one string can change: any other is also a variable, which its own language has to follow. */
+export function checkRenamableInCode({ tool, target }: Reference): void {
+  const { name } = tool.spec;
+  if (target) {
+    throw new InputError(
+      `${code(target.name ?? '')} is declared in ${displayPath(tool.list.source.path)}, where its handler uses it too. ${THEN_CASES}`,
+    );
+  }
+  const place = locate(tool, ['name']);
+  const written = place.source.text.slice(place.span.offset, place.span.offset + place.span.length);
+  const isLiteral = ['"', "'", '`'].some((quote) => written === quote + name + quote);
+  if (!isLiteral || !editTool(tool, [{ set: ['name'], value: name }]))
+    throw new InputError(`The name ${code(name)} is not written as one string, at ${placeName(place)}. ${THEN_CASES}`);
+}
+
+/** In those of a tool's descriptions that are plain text in its code. */
+export function renameInDescriptions(respelling: Respelling, { code: written, spec }: Tool, name: Name): void {
+  const fields = { description: spec.description ?? null, parameters: spec.parameters ?? null };
+  for (const [pointer, origin] of written?.origins ?? []) {
+    const value = pointer.endsWith('/description') && origin.set ? valueAt(fields, fromPointer(pointer)) : undefined;
+    const { source, offset, length } = origin.value;
+    if (typeof value === 'string') respelling.prose(source, { type: 'string', offset, length, value }, name);
+  }
+}
+
+/** A handler that still waits for the old name would break the tool, and any other use of the string may be one. */
+export function renameInHandlers(respelling: Respelling, sources: readonly SourceFile[]): void {
+  const { from } = respelling;
+  for (const source of sources) {
+    for (const quoted of [`"${from}"`, `'${from}'`]) {
+      for (let offset = source.text.indexOf(quoted); offset >= 0; offset = source.text.indexOf(quoted, offset + 1)) {
+        const span = { offset, length: quoted.length };
+        if (respelling.changes(source, span) || respelling.changes(source, { offset: offset + 1 })) continue;
+        if (!DISPATCH.test(source.text.slice(Math.max(0, offset - 40), offset))) {
+          throw new InputError(
+            `${code(from)} is also written at ${placeName({ source, span })}, and may or may not mean the tool there. ${THEN_CASES}`,
+          );
+        }
+        respelling.token(source, { type: 'string', ...span, value: from });
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { likelyMeant } from '../../base/text';
+import { parseJson } from '../../syntax/json';
+import { parseSource } from '../../syntax/parse';
+import type { SourceFile, Span } from '../../syntax/source';
+import { memberOf, type SyntaxNode } from '../../syntax/tree';
+import { admitsName, argumentFacets, propertyNames } from '../../toolset/schema';
+import type { Tool } from '../../toolset/toolset';
+import { argumentKeys, callsIn, type ArgumentKey, type Call } from './calls';
+import { schemaOf } from './reference';
+import { Respelling } from './respelling';
+
+const MAX_GUESSES = 3;
+
+/** The ways to replace, throughout a case file, the unknown tool or parameter that a problem marks. */
+export function replacementsAt(source: SourceFile, tools: readonly Tool[], { offset }: Span): Respelling[] {
+  const calls = callsIn(parseSource(source).root);
+  const isMarked = (node: SyntaxNode | undefined): boolean => node?.offset === offset;
+  for (const { name, args } of calls) {
+    if (typeof name?.value !== 'string') continue;
+    const tool = tools.find(({ spec }) => spec.name === name.value);
+    if (!tool && isMarked(name)) return forTool(source, calls, tools, name.value);
+    const marked = tool && unknownKeys(tool, args).find(({ key }) => isMarked(key));
+    if (tool && marked) return forParameter(source, calls, tool, marked);
+  }
+  return [];
+}
+
+/** A rename may look nothing like the old name. Then it is among those that the file does not use yet. */
+function guesses(from: string, known: readonly string[], isUsed: (name: string) => boolean): string[] {
+  const meant = likelyMeant(from, known);
+  const unused = [...new Set(known)].filter((name) => !isUsed(name));
+  return [...new Set([...(meant === undefined ? [] : [meant]), ...(unused.length <= MAX_GUESSES ? unused : [])])];
+}
+
+function forTool(source: SourceFile, calls: readonly Call[], tools: readonly Tool[], from: string): Respelling[] {
+  const known = tools.map(({ spec }) => spec.name);
+  return guesses(from, known, (tool) => calls.some(({ name }) => name?.value === tool)).map((to) => {
+    const respelling = new Respelling(from, to);
+    for (const { name } of calls) respelling.token(source, name);
+    return respelling;
+  });
+}
+
+function unknownKeys(tool: Tool, args: SyntaxNode | undefined): ArgumentKey[] {
+  const schema = schemaOf(tool);
+  return argumentKeys(schema, argumentFacets(schema, []), args).filter(
+    ({ key, owner }) => !admitsName(owner, String(key.value)),
+  );
+}
+
+function forParameter(source: SourceFile, calls: readonly Call[], tool: Tool, marked: ArgumentKey): Respelling[] {
+  const from = String(marked.key.value);
+  const known = marked.owner.flatMap(({ schema }) => propertyNames(schema));
+  const has = ({ object }: ArgumentKey, name: string): boolean => memberOf(object, name) !== undefined;
+  const isSameOwner = ({ owner }: ArgumentKey): boolean => owner[0]?.path.join() === marked.owner[0]?.path.join();
+  return guesses(from, known, (name) => has(marked, name))
+    .filter((to) => !has(marked, to))
+    .map((to) => {
+      const respelling = new Respelling(from, to);
+      const keysIn = (args: SyntaxNode | undefined): SyntaxNode[] =>
+        unknownKeys(tool, args)
+          .filter((each) => each.key.value === from && isSameOwner(each) && !has(each, to))
+          .map(({ key }) => key);
+      for (const { args } of calls.filter(({ name }) => name?.value === tool.spec.name)) {
+        if (typeof args?.value === 'string') {
+          const offsets = keysIn(parseJson(args.value).root).map((key) => key.offset + 1);
+          respelling.inside(source, args, offsets);
+        } else for (const key of keysIn(args)) respelling.token(source, key);
+      }
+      return respelling;
+    });
+}
