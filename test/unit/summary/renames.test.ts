@@ -65,7 +65,9 @@ const drawn = fc.record({
   edit: fc.constantFrom('none', 'none', 'value', 'request', 'tool'),
 });
 
-function runFrom(cases: any[], side: 0 | 1, renamed: string[], described: boolean): Run {
+type Drawn = typeof drawn extends fc.Arbitrary<infer T> ? T : never;
+
+function runFrom(cases: Drawn[], side: 0 | 1, renamed: string[], described: boolean): Run {
   const n = (name: string) => (renamed.includes(name) ? `new_${name}` : name);
   const caseOf = ({ tool: own, values: [from, to, limit], shape, edit }): Partial<Case> => {
     const isEdited = (what: string) => side === 1 && edit === what;

@@ -44,12 +44,12 @@ function forTool(source: SourceFile, calls: readonly Call[], tools: readonly Too
 function unknownKeys(tool: Tool, args: SyntaxNode | undefined): ArgumentKey[] {
   const schema = schemaOf(tool);
   return argumentKeys(schema, argumentFacets(schema, []), args).filter(
-    ({ key, owner }) => !admitsName(owner, String(key.value)),
+    ({ key, owner }) => !admitsName(owner, key.value as string),
   );
 }
 
 function forParameter(source: SourceFile, calls: readonly Call[], tool: Tool, marked: ArgumentKey): Respelling[] {
-  const from = String(marked.key.value);
+  const from = marked.key.value as string;
   const known = marked.owner.flatMap(({ schema }) => propertyNames(schema));
   const has = ({ object }: ArgumentKey, name: string): boolean => memberOf(object, name) !== undefined;
   const isSameOwner = ({ owner }: ArgumentKey): boolean => owner[0]?.path.join() === marked.owner[0]?.path.join();
