@@ -12,14 +12,20 @@ import type {
 import type { Run, TrialRecord } from '../../server/src/run/record';
 
 /** What the user can do about a refusal without leaving the message. */
-export type Remedy = 'setKey' | 'selectModel';
+export type Remedy = 'setKey' | 'selectModel' | 'usePromptMode';
 
-export const REMEDY_LABELS: Record<Remedy, string> = { setKey: 'Set Key', selectModel: 'Select Model' };
+export const REMEDY_LABELS: Record<Remedy, string> = {
+  setKey: 'Set Key',
+  selectModel: 'Select Model',
+  usePromptMode: 'Use Prompt Mode',
+};
 
 export type Activity =
   | { type: 'idle' }
-  | { type: 'running'; model: string; progress?: Progress }
-  | { type: 'cancelled' }
+  /** `since` is in milliseconds since the epoch. */
+  | { type: 'running'; model: string; since: number; progress?: Progress }
+  /** `drafts` says what was drafted and saved by then. */
+  | { type: 'cancelled'; drafts?: string }
   | { type: 'refused'; refusal: Refusal; remedies: Remedy[] };
 
 export type Trying =

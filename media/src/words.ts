@@ -7,6 +7,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   'unknown-model': 'Unknown model',
   unavailable: 'The model is unavailable',
   'rejected-definition': 'A definition was rejected',
+  'no-tool-calling': 'The model has no tool calling',
   quota: 'Out of quota',
   budget: 'The budget is spent',
   'rate-limit': 'Rate limited',

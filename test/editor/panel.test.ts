@@ -274,7 +274,7 @@ it('opens where the reader was, and compares two runs with the older first', asy
 it('follows a run as it streams in, and judges it only at its end', async () => {
   const { header, trials } = STATE.run!;
   const { page, post, region } = await openPanel({}, { saved: { page: 'history' } });
-  await post({ type: 'set', state: { activity: { type: 'running', model: header.model } } });
+  await post({ type: 'set', state: { activity: { type: 'running', model: header.model, since: Date.now() } } });
   await post({ type: 'set', state: { run: { header, trials: [] } } });
   await post({ type: 'trials', trials: trials.slice(0, 100) });
   await page

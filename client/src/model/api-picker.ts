@@ -1,5 +1,7 @@
 import { window } from 'vscode';
 import type { Api } from '../../../server/src/models/model';
+import { plain } from '../notify';
+import { providerOf } from './endpoint';
 import type { Models } from './models';
 
 const APIS: { api: Api | undefined; label: string; detail: string }[] = [
@@ -21,4 +23,16 @@ export function apiLabel(api: Api | undefined): string | undefined {
 export async function pickApi(provider: string, models: Models): Promise<void> {
   const picked = await window.showQuickPick(APIS, { title: `API of ${provider}`, ignoreFocusOut: true });
   if (picked) await models.changeEndpoint(provider, { api: picked.api });
+}
+
+/** Sets prompt mode for the current model's provider. False if there is no such model. */
+export async function usePromptMode(models: Models): Promise<boolean> {
+  if (models.current === undefined) return false;
+  const provider = providerOf(models.current);
+  await models.changeEndpoint(provider, { api: 'prompt' });
+  // It outlasts this model, and would skew the figures of one that does have tool calling.
+  void window.showInformationMessage(
+    plain(`Prompt mode is on for all models of ${provider}. Select Model changes it back.`),
+  );
+  return true;
 }

@@ -3,7 +3,7 @@ import type { ModelChoice } from '../../../server/src/models/model';
 import { KNOWN_PROVIDERS } from '../../../server/src/protocol';
 
 /** An entry of `toolgauge.endpoints`. */
-export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers'>;
+export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers' | 'concurrency'>;
 
 /** What is kept out of the settings. */
 export type Credentials = Pick<ModelChoice, 'apiKey' | 'headers'>;
@@ -17,9 +17,12 @@ export function originOf(url: string): string | undefined {
   return /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
+const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
 /** A provider name for a new endpoint, after its host. */
 export function nameFor(baseUrl: string, taken: readonly string[]): string {
-  const host = new URL(baseUrl).hostname.replace(/[^\w.-]/g, '') || 'endpoint';
+  const { hostname } = new URL(baseUrl);
+  const host = LOOPBACK.test(hostname) ? 'localhost' : hostname.replace(/[^\w.-]/g, '') || 'endpoint';
   let name = host;
   for (let count = 2; taken.includes(name); count++) name = `${host}-${count}`;
   return name;
@@ -52,7 +55,12 @@ export class Connection {
     // Resolved here, so that the server cannot arrive at another address than the one the key was looked up for.
     const usual = known?.keyVariable && ((known.urlVariable && env[known.urlVariable]?.trim()) || known.baseUrl);
     const baseUrl = configured?.baseUrl || usual || undefined;
-    this.endpoint = { baseUrl, api: configured?.api, headers: configured?.headers };
+    this.endpoint = {
+      baseUrl,
+      api: configured?.api,
+      headers: configured?.headers,
+      concurrency: configured?.concurrency,
+    };
     this.origin = baseUrl && originOf(baseUrl);
     this.needsAddress = known !== undefined && !baseUrl && !known.baseUrl;
     this.needsKey = known?.keyVariable !== undefined && (!known.baseUrl || originOf(known.baseUrl) === this.origin);

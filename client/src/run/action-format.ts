@@ -3,6 +3,8 @@ import type { Action, PanelState } from '../../../media/src/messages';
 import type { Json } from '../../../server/src/base/json';
 import type { ProbeId } from '../../../server/src/config/probes';
 
+const REMEDIES = ['setKey', 'selectModel', 'usePromptMode'] as const;
+
 const text = z.string();
 const texts = z.array(text);
 const about = z.optional(z.enum(['try', 'improve']));
@@ -25,8 +27,7 @@ const format = z.discriminatedUnion('type', [
       'cancel',
       'openExample',
       'showLog',
-      'setKey',
-      'selectModel',
+      ...REMEDIES,
       'exportHtml',
       'startImprove',
       'retryImprove',
@@ -35,7 +36,7 @@ const format = z.discriminatedUnion('type', [
       'dismissImprove',
     ]),
   }),
-  z.object({ type: z.literal('mend'), remedy: z.enum(['setKey', 'selectModel']) }),
+  z.object({ type: z.literal('mend'), remedy: z.enum(REMEDIES) }),
   z.object({ type: z.enum(['runAgain', 'openCases']), about }),
   z.object({ type: z.literal('reveal'), tool: text, parameter: z.optional(text), focus: z.boolean(), about }),
   z.object({ type: z.literal('revealCase'), case: text }),

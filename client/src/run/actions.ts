@@ -43,6 +43,7 @@ export function act(action: Action, parts: Parts): unknown {
       return commands.executeCommand(`toolgauge.${action.type}`);
     case 'setKey':
     case 'selectModel':
+    case 'usePromptMode':
       return benchmark.remedy(action.type);
     case 'mend':
       return preflight.mend(action.remedy);

@@ -8,7 +8,7 @@ import {
   type LogOutputChannel,
 } from 'vscode';
 import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
-import { plural } from '../../../server/src/base/text';
+import { listOf, plural } from '../../../server/src/base/text';
 import {
   isSuite,
   type Asking,
@@ -94,25 +94,30 @@ export class Benchmark {
 
     const { model } = asking.model;
     this.latest = { selection, afresh };
-    this.panel.set({ activity: { type: 'running', model } });
+    const running = { type: 'running', model, since: Date.now() } as const;
+    this.panel.set({ activity: running });
     this.shown.begin(selection);
     if (!callers) void this.panel.show();
     let doubts: string[] = [];
+    let drafts: string | undefined;
     const end = await this.run(agreed, asking, click.token, (event) => {
-      if (event.type === 'progress') this.panel.set({ activity: { type: 'running', model, progress: event.progress } });
-      else if (event.type === 'drafted') void announceCases(event);
-      else if (event.type === 'doubts') {
+      if (event.type === 'progress') this.panel.set({ activity: { ...running, progress: event.progress } });
+      else if (event.type === 'drafted') {
+        drafts = describeDrafts(event);
+        this.log.info(drafts);
+        void announceCases(event);
+      } else if (event.type === 'doubts') {
         doubts = event.doubts;
         for (const doubt of doubts) this.log.warn(doubt);
       } else if (event.type === 'started') {
         this.shown.started(selection, event.header);
         this.panel.set({ doubts: { startedAt: event.header.startedAt, messages: doubts } });
-      } else this.panel.update(event);
+      } else if (event.type === 'trials') this.panel.update(event);
       this.events.fire({ selection: agreed, event });
     });
     await attempt(this.log, () => this.shown.ended(end.file));
     if (typeof end.stopped === 'object') this.refuse(end.stopped, model);
-    else this.panel.set({ activity: { type: end.stopped ?? 'idle' } });
+    else this.panel.set({ activity: end.stopped ? { type: end.stopped, drafts } : { type: 'idle' } });
     this.events.fire({ selection: agreed, event: { type: 'ended', end } });
     return end;
   }
@@ -176,7 +181,7 @@ export class Benchmark {
     try {
       const send = (runId: string): Promise<RunEnd> =>
         this.server.request('toolgauge/run', { runId, selection, ...asking }, token);
-      const end = await watch(this.server, send, listen);
+      const end = await watch(this.server, this.log, send, listen);
       if (end.stopped === 'cancelled') this.log.info('The run was cancelled.');
       if (end.file !== undefined) this.log.info(`The run is saved in ${end.file}.`);
       return end;
@@ -202,9 +207,17 @@ function describe(selection: Runnable): string {
   return `${caseIds ? plural(caseIds.length, 'case') : tool} of ${uri}`;
 }
 
-async function announceCases({ file, cases, fromSchema }: Extract<RunEvent, { type: 'drafted' }>): Promise<void> {
+type Drafted = Extract<RunEvent, { type: 'drafted' }>;
+
+function describeDrafts({ file, cases, unreached }: Drafted): string {
+  const saved = `Saved ${plural(cases, 'drafted case')} in ${workspace.asRelativePath(Uri.file(file))}.`;
+  return unreached.length > 0 ? `${saved} No case tests ${listOf(unreached)} yet.` : saved;
+}
+
+async function announceCases(drafted: Drafted): Promise<void> {
+  const { file, fromSchema } = drafted;
   const uri = Uri.file(file);
-  const saved = `Saved ${plural(cases, 'drafted case')} in ${workspace.asRelativePath(uri)}. Review and commit the file.`;
+  const saved = `${describeDrafts(drafted)} Review and commit the file.`;
   const derived =
     fromSchema.length > 0 ? ` Derived from the schema, for want of a usable draft: ${fromSchema.join(', ')}.` : '';
   if (await window.showInformationMessage(plain(saved + derived), 'Open Cases')) await window.showTextDocument(uri);

@@ -74,6 +74,7 @@ export class Improver {
     this.log.info(`Looking for a better definition of ${tool} with ${job.model.model}.`);
     const answer = await watch(
       this.server,
+      this.log,
       (runId) => this.server.request('toolgauge/improve', { ...job, runId }, token),
       (event) => {
         if (event.type === 'progress' && !token.isCancellationRequested)

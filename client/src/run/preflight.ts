@@ -1,10 +1,17 @@
 import { isSuite, type Asking, type Runnable, type Selection } from '../../../server/src/protocol';
+import { usePromptMode } from '../model/api-picker';
 import type { Models } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
 import type { Remedy } from '../../../media/src/messages';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import type { Definitions } from './definitions';
+
+const MENDERS: Record<Remedy, (models: Models, server: Server) => Promise<unknown>> = {
+  setKey: editCredentials,
+  selectModel,
+  usePromptMode,
+};
 
 export interface Cleared<T extends Runnable> {
   selection: T | Selection;
@@ -38,6 +45,6 @@ export class Preflight {
 
   /** False if the user backs out. */
   async mend(remedy: Remedy): Promise<boolean> {
-    return Boolean(await (remedy === 'setKey' ? editCredentials : selectModel)(this.models, this.server));
+    return Boolean(await MENDERS[remedy](this.models, this.server));
   }
 }

@@ -9,6 +9,7 @@ const REMEDIES: Partial<Record<Refusal['cause'], Remedy>> = {
   unreachable: 'selectModel',
   'unknown-model': 'selectModel',
   unavailable: 'selectModel',
+  'no-tool-calling': 'usePromptMode',
   quota: 'selectModel',
 };
 

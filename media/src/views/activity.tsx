@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/run/record';
 import { REMEDY_LABELS, type Activity, type Host } from '../messages';
+import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
 import { CAUSE_TITLES } from '../words';
 
@@ -62,13 +63,16 @@ export function ActivityBanner({
   );
 
   if (activity.type === 'running') {
-    const { message = 'Starting…', done, total } = activity.progress ?? {};
+    const { message = 'Starting…', detail, done, total } = activity.progress ?? {};
     return (
       <section class="running" aria-label="Progress">
         <div class="spread">
           <span>
-            {message}
+            {message} {detail}
             {!run?.trials.length && <span class="muted block">{activity.model}</span>}
+            <span class="muted block">
+              <Elapsed since={activity.since} />
+            </span>
           </span>
           <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
             Cancel
@@ -113,6 +117,7 @@ export function ActivityBanner({
         {run
           ? `after ${figure(run.trials.length)} of ${plural(run.header.planned, 'trial')}.`
           : 'before the first trial.'}
+        {activity.type === 'cancelled' && !run && activity.drafts && ` ${activity.drafts}`}
       </span>
       {runAgain}
     </section>

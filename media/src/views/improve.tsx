@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { dollars, figure, plural } from '../../../server/src/base/text';
+import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
 import type { ImproveEstimate, Improvement } from '../../../server/src/improve/result';
 import type { Host } from '../messages';
 import { Refused } from '../parts/refused';
@@ -113,8 +113,8 @@ function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate })
   const figures = [
     ['Fresh cases', figure(estimate.cases)],
     ['Requests', figure(estimate.requests)],
-    ['Tokens, about', figure(estimate.tokens)],
-    ['Cost, about', estimate.cost === undefined ? 'No price' : dollars(estimate.cost)],
+    ['Tokens, about', figure(roughly(estimate.tokens))],
+    ...(estimate.cost === undefined ? [] : [['Cost, about', dollars(roughly(estimate.cost))]]),
   ];
   return (
     <>

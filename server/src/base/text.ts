@@ -6,6 +6,11 @@ export function figure(count: number): string {
   return String(count).replace(/(?<=^-?\d+)(?=(\d{3})+$)/g, ',');
 }
 
+/** For an estimate, which more than two digits would pass off as exact. */
+export function roughly(amount: number): number {
+  return Number(amount.toPrecision(2));
+}
+
 export function plural(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -2,6 +2,7 @@ import { draftCases, type Drafted, type DraftJob } from '../draft/draft';
 import type { Dispatcher } from '../run/dispatcher';
 import type { Listener } from './events';
 import { checkWritable, saveDrafts, type CaseAdder } from './save-drafts';
+import { untestedAmong } from './scope';
 import { checkJudgeable, type Subject } from './subject';
 
 /** Drafts into the subject's case file, and gives the subject as it then is. */
@@ -28,8 +29,16 @@ export async function draftInto(
   } finally {
     if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)
       await saveDrafts(subject, { ...drafted, now }, addCases);
-    if (drafted.cases.length > 0)
-      listen({ type: 'drafted', file: casePath, cases: drafted.cases.length, fromSchema: drafted.fromSchema });
+    if (drafted.cases.length > 0) {
+      const unreached = untestedAmong(job.wanted, [...subject.cases, ...drafted.cases]).map(({ name }) => name);
+      listen({
+        type: 'drafted',
+        file: casePath,
+        cases: drafted.cases.length,
+        fromSchema: drafted.fromSchema,
+        unreached,
+      });
+    }
   }
   return {
     ...subject,

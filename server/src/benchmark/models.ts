@@ -52,6 +52,8 @@ export async function withModels<T>(
         budget,
         price,
         onWait: (message) => listen({ type: 'progress', progress: { phase: 'run', message } }),
+        onRetry: ({ message }) =>
+          listen({ type: 'retry', message: `Sending a request to ${model.id} again. ${message}` }),
         cache: cache === 'off' ? undefined : new ReplyCache(project.root, model.fingerprint, cache),
       });
       opened.set(choice.model, dispatcher);

@@ -52,11 +52,15 @@ export function casesInScope(cases: readonly Case[], { tools, caseIds, sample, s
   return sample === undefined ? chosen : sampleCases(chosen, sample, seed);
 }
 
+export function untestedAmong(tools: readonly ToolDefinition[], cases: readonly Case[]): ToolDefinition[] {
+  const covered = new Set(cases.flatMap((each) => each.expect.map((call) => call.tool)));
+  return tools.filter((tool) => !covered.has(tool.name));
+}
+
 /** Drafting for the tools in scope that have no case. A sample needs no more tools than cases. */
 export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
   const { tools, agent, cases } = subject;
-  const covered = new Set(cases.flatMap((each) => each.expect.map((call) => call.tool)));
-  const bare = toolsInScope(subject, scope).filter((tool) => !covered.has(tool.name));
+  const bare = untestedAmong(toolsInScope(subject, scope), cases);
   const needed =
     scope.sample === undefined ? bare.length : Math.max(0, scope.sample - casesInScope(cases, scope).length);
   const chosen = new Set(

@@ -6,7 +6,7 @@ import { EXIT, tell } from './output';
 import { createProgram } from './program';
 
 /** A fault in how the model was named or reached is the user's input; any other leaves the work incomplete. */
-const SETUP_FAULTS = ['auth', 'unreachable', 'unknown-model', 'rejected-definition'];
+const SETUP_FAULTS = ['auth', 'unreachable', 'unknown-model', 'rejected-definition', 'no-tool-calling'];
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;

@@ -1,11 +1,11 @@
 import { InputError } from '../base/errors';
-import { code, dollars, figure, plural } from '../base/text';
+import { code, dollars, figure, plural, roughly } from '../base/text';
 import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import type { Api, ModelChoice } from '../models/model';
-import { filled, LOCAL, parseSpec, routeFor } from '../models/providers';
+import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/providers';
 import type { CacheMode } from '../run/cache';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
@@ -71,6 +71,15 @@ export function modelsUnderTest(options: ModelOptions, config: Config): [ModelCh
   return [choose(first), ...others.map(choose)];
 }
 
+/** Without this, the label of a run's own endpoint would be refused as a mistyped provider. */
+export function checkRunIsReachable(runsModel: string, { model, baseUrl }: ModelOptions): void {
+  const isAsked = model?.includes(runsModel) ?? true;
+  if (!isAsked || !hasOwnLabel(runsModel) || filled(baseUrl) !== undefined) return;
+  throw new InputError(
+    `This run was made with ${code(runsModel)}, on an endpoint that a run file does not hold. Give its address with --base-url, and name the model with --model.`,
+  );
+}
+
 export function drafterName({ draftModel, model }: ModelOptions, config: Config): string | undefined {
   return draftModel ?? config.draftModel ?? model?.[0] ?? config.model;
 }
@@ -101,7 +110,7 @@ export function describeEstimate(
   noun = 'case',
 ): string {
   const drafting = draftRequests > 0 && draftRequests < requests ? ` (${draftRequests} for drafting)` : '';
-  const size = `, about ${plural(Number(tokens.toPrecision(2)), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
+  const size = `, about ${plural(roughly(tokens), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
   const kept = cached > 0 ? ` The cache answers ${figure(cached)}${requests > 0 ? ' more' : ''}.` : '';
   return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
 }

@@ -7,9 +7,14 @@ import { showStatus, tell } from './output';
 /** A terminal's line is redrawn; a log gets a line now and then. */
 const INTERVAL_MS = process.stderr.isTTY ? 100 : 10_000;
 
-function lineOf({ phase, message, done, total }: Progress): string {
+function lineOf({ phase, message, detail, done, total }: Progress): string {
+  if (detail !== undefined) return `${message} ${detail}`;
   if (done === undefined || !total) return message;
   return `${message}: ${phase === 'draft' || phase === 'run' ? `${done} of ${total}` : `${Math.floor((done / total) * 100)}%`}`;
+}
+
+export function tellUntested(tools: readonly string[]): void {
+  tell(`No case tests ${listOf(tools)}. Draft some with \`toolgauge cases\`.`);
 }
 
 export function progressListener(): Listener {
@@ -21,7 +26,9 @@ export function progressListener(): Listener {
       );
       if (event.fromSchema.length > 0)
         tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
+      if (event.unreached.length > 0) tellUntested(event.unreached);
     }
+    if (event.type === 'retry') tell(event.message);
     if (event.type === 'doubts') for (const doubt of event.doubts) tell(doubt);
     if (event.type !== 'progress') return;
     const { message } = event.progress;

@@ -10,7 +10,14 @@ import type { Project } from '../config/project';
 import type { Model } from '../models/model';
 import { asking } from '../run/player';
 import type { RunHeader } from '../run/record';
-import { connectionOf, describeEstimate, draftingModel, modelsUnderTest, showEstimate } from './model-options';
+import {
+  checkRunIsReachable,
+  connectionOf,
+  describeEstimate,
+  draftingModel,
+  modelsUnderTest,
+  showEstimate,
+} from './model-options';
 import { EXIT, tell } from './output';
 import type { Show } from './run-models';
 import { isBatch, tellEnd, type PlayOptions } from './run-options';
@@ -38,6 +45,7 @@ export async function resume(
     throw new InputError('--resume finishes a run in its own file. Leave out --out.');
   const { header } = prepared.soFar;
   const config = { ...project.config, model: header.model };
+  if (!isBatch(options)) checkRunIsReachable(header.model, options);
   const [choice, ...others] = modelsUnderTest(options, config);
   const check = (model: Model): Prepared => {
     if (others.length > 0 || model.id !== header.model)

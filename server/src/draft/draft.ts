@@ -1,4 +1,4 @@
-import { normalize } from '../base/text';
+import { normalize, plural } from '../base/text';
 import type { Case, Paraphrases } from '../cases/case';
 import { ModelFault } from '../models/fault';
 import type { ModelRequest, Progress } from '../models/model';
@@ -67,13 +67,23 @@ export async function draftCases(
   const confirms = asksToConfirm(job.agent.system);
   const briefs = briefsOf(job);
   const byBrief = briefs.map((): Case[] => []);
-  const forEach = <T>(items: readonly T[], message: string, work: (item: T) => Promise<void>): Promise<void> =>
-    forEachCounted(dispatcher, items, { phase: 'draft', message }, onProgress, work);
+  const roundByTool = new Map<string, number>();
+  let done = 0;
+  const report = (): void => {
+    const total = briefs.length;
+    const detail = describeUnderWay(roundByTool, done, total);
+    if (detail !== undefined || done === total)
+      onProgress({ phase: 'draft', message: 'Drafting cases', detail, done, total });
+  };
 
-  await forEach([...briefs.entries()], 'Drafting cases', async ([index, brief]) => {
+  await dispatcher.forEach([...briefs.entries()], async ([index, brief]) => {
     const { name } = brief.tool;
     const mayAsk = confirms && job.risks?.[name] !== 'read';
-    const cases = (await draftForTool(brief, dispatcher)).map(({ kind, draft }): Case => ({
+    const drafts = await draftForTool(brief, dispatcher, false, (round) => {
+      roundByTool.set(name, round);
+      report();
+    });
+    const cases = drafts.map(({ kind, draft }): Case => ({
       id: freeId(idStem(name, kind), ids),
       ...draft,
       ...(mayAsk && draft.expect.length > 0 && { also: [[]] }),
@@ -86,14 +96,26 @@ export async function draftCases(
     }
     byBrief[index] = cases;
     result.cases = withoutTwins(byBrief.flat());
+    roundByTool.delete(name);
+    done++;
+    report();
   });
 
   const batches = rewordingBatches(job);
   const byBatch = batches.map((): Paraphrases => ({}));
-  await forEach([...batches.entries()], 'Rewording descriptions', async ([index, batch]) => {
+  const rewording = { phase: 'draft', message: 'Rewording descriptions' } as const;
+  await forEachCounted(dispatcher, [...batches.entries()], rewording, onProgress, async ([index, batch]) => {
     byBatch[index] = await reword(batch, job, dispatcher);
     result.paraphrases = Object.fromEntries(byBatch.flatMap((each) => Object.entries(each)));
   });
+}
+
+/** Of the tools that are being drafted for, names the one that was begun first. */
+function describeUnderWay(roundByTool: ReadonlyMap<string, number>, done: number, total: number): string | undefined {
+  const [first] = roundByTool;
+  if (!first) return undefined;
+  const [name, round] = first;
+  return `for ${name} (${done + 1} of ${plural(total, 'tool')})${round > 0 ? ', second try' : ''}`;
 }
 
 /** Tools are drafted for side by side, so two may get the same request that needs no call. It counts once. */
@@ -112,6 +134,7 @@ export async function draftForTool(
   brief: Brief,
   dispatcher: Dispatcher,
   isCached = false,
+  onRound?: (round: number) => void,
 ): Promise<{ kind: Kind; draft: Draft }[]> {
   const kept: { kind: Kind; draft: Draft }[] = [];
   const spares: Draft[] = [];
@@ -120,6 +143,7 @@ export async function draftForTool(
   for (let slots of batchesOf(brief.slots)) {
     let faults: string[] = [];
     for (let round = 0; round < MAX_ROUNDS && slots.length > 0; round++) {
+      onRound?.(round);
       const asked = { ...brief, slots, taken: taken(), faults };
       const reply = await askForText(draftRequest(asked), dispatcher, isCached ? round : undefined);
       // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.

@@ -6,6 +6,8 @@ const RESPONSES = {
   /** The embedded model could not be downloaded or loaded. */
   unavailable: 'stop',
   'rejected-definition': 'stop',
+  /** The model, or its server, takes no tools at all. */
+  'no-tool-calling': 'stop',
   quota: 'stop',
   /** The user's own cap on requests or cost. */
   budget: 'stop',

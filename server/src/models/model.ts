@@ -77,6 +77,8 @@ export interface ModelChoice {
   api?: Api;
   headers?: Record<string, string>;
   apiKey?: string;
+  /** How many requests its server takes at once. */
+  concurrency?: number;
   /** How long to wait for one reply. */
   timeoutSeconds?: number;
 }
@@ -91,6 +93,8 @@ export interface Host {
 export interface Progress {
   phase: 'download' | 'load' | 'draft' | 'run';
   message: string;
+  /** Goes on from `message` with what is under way just now, and holds the count. */
+  detail?: string;
   done?: number;
   total?: number;
 }

@@ -50,6 +50,7 @@ const PROVIDERS = new Map<string, KnownProvider & Habits>(
 );
 
 const DEFAULT_CONCURRENCY = 4;
+const MAX_CONCURRENCY = 1000;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 export const LOCAL = 'local';
@@ -77,6 +78,12 @@ export interface Endpoint extends Pick<Habits, 'advice' | 'ignores' | 'listingHe
 export function parseSpec(spec: string): { provider: string; name: string } {
   const [provider = '', ...name] = spec.trim().split(':');
   return { provider, name: name.join(':') };
+}
+
+/** The provider is a label of the user's own, which only a base URL gives a meaning. */
+export function hasOwnLabel(spec: string): boolean {
+  const { provider } = parseSpec(spec);
+  return !PROVIDERS.has(provider) && !NOT_OVER_HTTP.includes(provider);
 }
 
 /**
@@ -128,10 +135,15 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
 
   const apiKey = filled(choice.apiKey) ?? setting(env, provider?.keyVariable);
   const { headers = {}, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = choice;
+  const { concurrency = provider?.concurrency ?? DEFAULT_CONCURRENCY } = choice;
   if (apiKey) checkHeader('authorization', apiKey, 'The API key');
   for (const [name, value] of Object.entries(headers)) checkHeader(name, value, 'A header');
   if (!(timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS))
     throw new InputError(`The time-out must be above 0 and at most ${MAX_TIMEOUT_SECONDS} seconds.`);
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MAX_CONCURRENCY)
+    throw new InputError(
+      `The concurrency of "${label}" in toolgauge.endpoints must be a whole number from 1 to ${MAX_CONCURRENCY}.`,
+    );
 
   return {
     provider: label,
@@ -143,7 +155,7 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     keyVariable: provider?.keyVariable,
     apiKey,
     headers,
-    concurrency: provider?.concurrency ?? DEFAULT_CONCURRENCY,
+    concurrency,
     timeoutSeconds,
     proxies: proxiesFor(url, env),
     advice: provider?.advice,

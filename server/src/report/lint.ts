@@ -42,7 +42,9 @@ function lintText(files: readonly LintedFile[], paint: Paint): string {
     tools === 0 && counts.length === 0
       ? 'No tool definitions were found.'
       : `${plural(tools, 'tool')} in ${plural(files.filter((file) => file.tools > 0).length, 'file')}: ${counts.join(', ') || 'no findings'}.`;
-  return [...lines, ...(lines.length > 0 ? [''] : []), summary].join('\n');
+  const partial = files.reduce((sum, file) => sum + (file.partial ?? 0), 0);
+  const unread = `${plural(partial, 'tool')} could be read only in part from the source. To lint the rest, add --mcp with the server's command or URL.`;
+  return [...lines, ...(lines.length > 0 ? [''] : []), summary, ...(partial > 0 ? [unread] : [])].join('\n');
 }
 
 function lintJson(files: readonly LintedFile[]): string {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelFault } from '../models/fault';
+import { ModelFault, type FaultCause } from '../models/fault';
 import type { Model, ModelRequest } from '../models/model';
 import { Budget } from './budget';
 import type { ReplyCache, Timed } from './cache';
@@ -23,6 +23,8 @@ export interface DispatchOptions {
   price?: Price;
   /** Told of each wait that is long enough to look like a hang. */
   onWait?: (message: string) => void;
+  /** Told when a request is to be sent again, once for each cause. */
+  onRetry?: (fault: ModelFault) => void;
 }
 
 /** The one way to a model, for drafts and trials alike: it schedules, retries, and stops on a fault that will not pass. */
@@ -33,6 +35,8 @@ export class Dispatcher {
   private readonly budget: Budget;
   private readonly throttle: Throttle;
   private readonly onWait: DispatchOptions['onWait'];
+  private readonly onRetry: DispatchOptions['onRetry'];
+  private readonly retriedCauses = new Set<FaultCause>();
   private readonly halt = new AbortController();
   private readonly signal: AbortSignal;
   private isAnswering = false;
@@ -42,11 +46,12 @@ export class Dispatcher {
   constructor(
     readonly model: Model,
     cancel: AbortSignal,
-    { concurrency = model.concurrency, budget = new Budget(), cache, price, onWait }: DispatchOptions = {},
+    { concurrency = model.concurrency, budget = new Budget(), cache, price, onWait, onRetry }: DispatchOptions = {},
   ) {
     this.cache = cache;
     this.price = price;
     this.onWait = onWait;
+    this.onRetry = onRetry;
     this.concurrency = concurrency;
     this.budget = budget;
     this.throttle = new Throttle(concurrency);
@@ -103,6 +108,8 @@ export class Dispatcher {
           throw new ModelFault(error.cause, `${error.message} ${wait}`);
         }
         if (attempt >= this.attemptsFor(error)) return this.giveUp(error);
+        if (!this.retriedCauses.has(error.cause)) this.onRetry?.(error);
+        this.retriedCauses.add(error.cause);
         if (delay >= MIN_TOLD_DELAY_MS) this.onWait?.(`Waiting to try ${this.model.id} again (${error.cause})`);
         await sleep(delay, undefined, { signal: this.signal });
       }

@@ -97,3 +97,12 @@ it('reads a header line', () => {
   expect(parseHeader('X-Key:')).toEqual(['x-key', '']);
   expect(['token', 'two words: x', 'a: ключ'].map(parseHeader)).toEqual([undefined, undefined, undefined]);
 });
+
+it.each(['http://127.0.0.1:8080/v1', 'http://[::1]:8000'])('names %s localhost', (url) => {
+  expect(nameFor(url, [])).toBe('localhost');
+});
+
+it("passes an endpoint's concurrency on", async () => {
+  const connection = keychain().connect('work', { baseUrl: 'https://a.test/v1', concurrency: 1 });
+  expect(await connection.choose('work:m')).toMatchObject({ concurrency: 1 });
+});

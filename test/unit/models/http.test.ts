@@ -45,6 +45,15 @@ describe('choosing an endpoint', () => {
   });
 
   test.each([
+    [{ model: 'ollama:m' }, 1],
+    [{ model: 'ollama:m', concurrency: 3 }, 3],
+    [{ model: 'mine:m', baseUrl: 'http://localhost:1/v1' }, 4],
+    [{ model: 'mine:m', baseUrl: 'http://localhost:1/v1', concurrency: 1 }, 1],
+  ])('%j takes %i at once', (choice, concurrency) => {
+    expect(resolveEndpoint(choice, {})).toMatchObject({ concurrency });
+  });
+
+  test.each([
     [{ model: 'gpt-4o' }, /provider:name/],
     [{ model: 'openai:' }, /does not name a model/],
     [{ model: 'constructor:m' }, /Unknown provider "constructor"/],
@@ -53,6 +62,7 @@ describe('choosing an endpoint', () => {
     [{ model: 'openai:m', apiKey: 'hunter2\nx' }, /API key/],
     [{ model: 'azure:m' }, /AZURE_OPENAI_ENDPOINT/],
     [{ model: 'openai:m', timeoutSeconds: 0 }, /time-out/],
+    [{ model: 'ollama:m', concurrency: 0 }, /concurrency/],
     [{ model: 'local:missing.gguf' }, /no file/],
   ])('refuses %j', async (choice, message) => {
     const failure = await openModel(choice, { env: {} }).catch((thrown) => thrown);
@@ -301,7 +311,7 @@ describe('faults', () => {
     ],
     ['rejected-definition', /"refund"/, error(400, "Invalid schema for function 'refund': property 'model' not found")],
     ['rejected-definition', /the tool definitions/, error(400, "Invalid 'tools': array too long")],
-    ['rejected-definition', /takes no tools.*--api prompt/, error(400, 'library/m does not support tools')],
+    ['no-tool-calling', /takes no tools.*--api prompt/, error(400, 'library/m does not support tools')],
     ['rejected-request', /too long/, error(400, 'Maximum context length exceeded by messages and tools')],
     ['rejected-request', /`request`/, error(400, "Unsupported value: 'temperature'")],
     ['rejected-request', /content filter/, said({ content: '' }, 'content_filter')],

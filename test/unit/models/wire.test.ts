@@ -316,7 +316,7 @@ describe('OpenRouter', () => {
     ['server', /did not finish/, { body: { choices: [{ message: { content: 'He' }, finish_reason: 'error' }] } }],
     ['rate-limit', /Busy upstream/, error(429, 'Provider returned error', { metadata: { raw: 'Busy upstream' } })],
     ['rejected-request', /filtered/, error(403, 'This model requires moderation. Your input was flagged.')],
-    ['rejected-definition', /--api prompt/, error(404, 'No endpoints found that support tool use.')],
+    ['no-tool-calling', /--api prompt/, error(404, 'No endpoints found that support tool use.')],
   ])('%s: %s', async (cause, message, canned) => {
     const { ask } = await provider('openrouter:a/b', canned);
     await expect(ask()).rejects.toMatchObject({ cause, message: expect.stringMatching(message) });

@@ -21,6 +21,7 @@ import { sum } from '../../score/statistics';
 import { applyTextEdits } from '../../syntax/edit';
 import { readFromDisk } from '../../syntax/source';
 import {
+  checkRunIsReachable,
   connectionOf,
   describeEstimate,
   draftingModel,
@@ -104,6 +105,7 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
   const names = [...new Set(options.tool ?? [worstTool(stillStanding(run, subject))])];
   const jobs = names.map((name) => openJob(subject, readFromDisk, run, name));
   const config = { ...subject.project.config, model: header.model };
+  checkRunIsReachable(header.model, options);
   const [choice, ...others] = modelsUnderTest(options, config);
   if (others.length > 0) throw new InputError('An edit is tried on one model. Give --model once.');
   const connection = connectionOf(options, subject.project);

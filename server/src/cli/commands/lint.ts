@@ -83,6 +83,7 @@ function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[
   return [...paths].map((path) => ({
     path,
     tools: toolsAt.get(path)?.length ?? 0,
+    partial: toolsAt.get(path)?.filter(({ spec }) => spec.unknown).length,
     findings: isIgnored(projectOf(path), path) ? [] : (findingsAt.get(path) ?? []),
   }));
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { listOf, plural } from '../../base/text';
+import { plural } from '../../base/text';
 import { asksForSafety, withScenarios } from '../../benchmark/dialogues';
 import { estimateRun, estimateTrials } from '../../benchmark/estimate';
 import { prepareRun } from '../../benchmark/prepare';
@@ -14,6 +14,7 @@ import { readRun } from '../../run/read';
 import type { Run, RunHeader } from '../../run/record';
 import { connectionOf, describeEstimate, draftingModel, showEstimate } from '../model-options';
 import { EXIT, tell } from '../output';
+import { tellUntested } from '../progress';
 import { projectHere } from '../project';
 import { resume } from '../resume';
 import { runModels, type Show } from '../run-models';
@@ -102,6 +103,11 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
   return throughBatch(options, subject.project, show, (model) => prepareRun(subject, scope, { model }));
 }
 
+function tellToolsWithoutCases(subject: Subject, { tools, caseIds }: Scope): void {
+  const bare = draftJobFor(subject, { tools }).wanted.map((tool) => tool.name);
+  if (bare.length > 0 && !caseIds && subject.hasCaseFile) tellUntested(bare);
+}
+
 async function ask(found: Subject, scope: Scope, options: RunOptions, show: Show): Promise<number> {
   const { project } = found;
   const drafting = found.hasCaseFile || found.scenarioFile ? undefined : draftJobFor(found, scope);
@@ -113,15 +119,14 @@ async function ask(found: Subject, scope: Scope, options: RunOptions, show: Show
     const estimate = estimateRun(found, scope, { drafting, models, drafter });
     if (options.dryRun) {
       await tellDoubts(job, connection.listen);
+      tellToolsWithoutCases(found, scope);
       showEstimate(estimate, options.format);
       return undefined;
     }
     tell(describeEstimate(estimate));
 
     const subject = await readyToRun(job, drafter, connection.listen);
-    const bare = draftJobFor(subject, { tools: scope.tools }).wanted.map((tool) => tool.name);
-    if (bare.length > 0 && !scope.caseIds && subject.hasCaseFile)
-      tell(`No case tests ${listOf(bare)}. Draft some with \`toolgauge cases\`.`);
+    tellToolsWithoutCases(subject, scope);
     return { prepare: (model) => prepareRun(subject, scope, model, drafter), standIn: drafter };
   });
 }

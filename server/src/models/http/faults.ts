@@ -78,9 +78,9 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
   }
   if (asked && NO_TOOL_SUPPORT.test(clues)) {
     return fault(
-      'rejected-definition',
+      'no-tool-calling',
       `takes no tools for "${asked.model}"`,
-      'Turn tool calling on in the server, or put the tools in the prompt with `--api prompt`.',
+      'Turn tool calling on in the server, or put the tools in the prompt: Use Prompt Mode in the editor, `--api prompt` on the command line.',
     );
   }
   if (asked && UNKNOWN_MODEL.test(clues) && !ABOUT_DEFINITIONS.test(clues)) {
