@@ -24,6 +24,8 @@ export function evidenceActions(
   const improvements = [...measured.tools].flatMap(([name, tool]) => {
     const own = marks.filter((mark) => mark.tool === tool && !mark.stale);
     if (own.length === 0 && !isHere(locateParameter(tool))) return [];
+    // Improve cannot change a name.
+    if (own.length > 0 && own.every(({ evidence }) => evidence.kind === 'unknown-tool')) return [];
     const run = own[0]?.run ?? measured.runs.get(name);
     if (!run || measured.hasChanged(name, run)) return [];
     const failed = marks.filter((mark) => mark.tool === tool).flatMap(({ evidence }) => evidence.cases);
