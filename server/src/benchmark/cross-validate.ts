@@ -1,6 +1,7 @@
 import { normalize } from '../base/text';
 import { toolsOf, type Case } from '../cases/case';
-import { markDisputed } from '../cases/write';
+import { markDisputed } from '../cases/disputed';
+import { caseFileSchema } from '../cases/format';
 import { caseTrial } from '../probes/case-trial';
 import type { Trial } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
@@ -47,6 +48,6 @@ export async function crossValidate(
   const result = await findDisputes(validationTrials(cases, subject), { validators }, dissentOf, (progress) =>
     listen({ type: 'progress', progress }),
   );
-  if (result.disputed.length > 0) markDisputed(subject.casePath, new Set(result.disputed));
+  markDisputed(subject.casePath, caseFileSchema, 'cases', result.disputed);
   return result;
 }

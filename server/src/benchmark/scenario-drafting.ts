@@ -1,3 +1,4 @@
+import { markDisputed } from '../cases/disputed';
 import { languageOf } from '../draft/brief';
 import { expectedUsage } from '../run/cost';
 import type { Dispatcher } from '../run/dispatcher';
@@ -5,7 +6,8 @@ import type { CrossValidation } from '../run/disputes';
 import type { ScenarioJob } from '../scenarios/draft/ask';
 import { crossValidateScenarios } from '../scenarios/draft/cross-validate';
 import { draftScenarios, scenarioPlan, type DraftedScenarios } from '../scenarios/draft/draft';
-import { addToScenarioFile, markDisputed } from '../scenarios/draft/write';
+import { addToScenarioFile } from '../scenarios/draft/write';
+import { scenarioFileSchema } from '../scenarios/format';
 import { EMPTY_SET } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
 import { isUnchecked } from './cross-validate';
@@ -93,6 +95,6 @@ export async function crossValidateScenarioFile(
   const result = await crossValidateScenarios(dialogues, validators, standIn, (progress) =>
     listen({ type: 'progress', progress }),
   );
-  markDisputed(path, new Set(result.disputed));
+  markDisputed(path, scenarioFileSchema, 'scenarios', result.disputed);
   return result;
 }

@@ -80,11 +80,3 @@ export function withCaseEdited(
 export function casesIn(source: SourceFile): Case[] {
   return valueOrThrow(parseTyped(source, caseFileSchema)).cases ?? [];
 }
-
-export function markDisputed(path: string, ids: ReadonlySet<string>): void {
-  const source = readFromDisk(path);
-  const edits = casesIn(source).flatMap(({ id, disputed }, index) =>
-    ids.has(id) && !disputed ? [{ set: ['cases', index, 'disputed'], value: true }] : [],
-  );
-  if (edits.length > 0) replaceText(path, checked(edited(source, edits), caseFileSchema).text);
-}

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors';
 import { displayPath, replaceText } from '../../base/files';
 import type { Json } from '../../base/json';
-import { checked, edited, extended } from '../../syntax/extend';
+import { checked, extended } from '../../syntax/extend';
 import { readFromDisk, SourceFile } from '../../syntax/source';
 import { parseTyped, valueOrThrow } from '../../syntax/typed';
 import { scenarioFileSchema } from '../format';
@@ -17,10 +17,6 @@ version: ${SCENARIO_FILE_VERSION}
 # policy: {text: ./policy.md}
 `;
 
-function save(source: SourceFile): void {
-  replaceText(source.path, checked(source, scenarioFileSchema).text);
-}
-
 /** Adds to the file as it is on disk now, or to a new one. All that the user wrote stays, byte for byte. */
 export function addToScenarioFile(path: string, { state, behaviour, scenarios }: DraftedScenarios, now?: string): void {
   const onDisk = existsSync(path) ? readFromDisk(path) : undefined;
@@ -34,14 +30,5 @@ export function addToScenarioFile(path: string, { state, behaviour, scenarios }:
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
   for (const [key, value] of Object.entries({ state, behaviour, scenarios }))
     if (Object.keys(value ?? {}).length > 0) source = extended(source, key, value as Json);
-  save(source);
-}
-
-export function markDisputed(path: string, ids: ReadonlySet<string>): void {
-  const source = readFromDisk(path);
-  const scenarios = valueOrThrow(parseTyped(source, scenarioFileSchema)).scenarios ?? [];
-  const edits = scenarios.flatMap(({ id, disputed }, index) =>
-    ids.has(id) && !disputed ? [{ set: ['scenarios', index, 'disputed'], value: true }] : [],
-  );
-  if (edits.length > 0) save(edited(source, edits));
+  replaceText(path, checked(source, scenarioFileSchema).text);
 }

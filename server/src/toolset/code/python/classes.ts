@@ -1,3 +1,4 @@
+import { ownValue } from './bindings';
 import type { Evaluator } from './evaluate';
 import { field } from './nodes';
 import { scalar, shortName, UNKNOWN, type Definition, type Value } from './values';
@@ -43,7 +44,7 @@ export function enumMembers(evaluator: Evaluator, type: Definition): Map<string,
   let last = 0;
   for (const [name, [binding]] of scope.bindings) {
     if (name.startsWith('_') || binding?.node.type !== 'assignment') continue;
-    let value = evaluator.own(name, scope);
+    let value = ownValue(evaluator, name, scope);
     if (!value) continue;
     if (value.kind === 'call' && shortName(value.callee) === 'auto') {
       const counted = descendsFrom(lineage, 'str') ? String(++last) : ++last;

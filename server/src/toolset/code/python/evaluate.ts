@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { lookup, ownValue, unpacked } from './bindings';
 import {
   asDict,
   callFunction,
@@ -13,9 +14,19 @@ import {
 import { enumMembers, lineageOf } from './classes';
 import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
 import type { Modules } from './modules';
-import { childrenOf, descendantsOf, enclosing, field, isDecorated, parametersOf, stringIn, tokenOf } from './nodes';
+import {
+  childrenOf,
+  descendantsOf,
+  enclosing,
+  field,
+  holds,
+  isDecorated,
+  parametersOf,
+  stringIn,
+  tokenOf,
+} from './nodes';
 import { modelSchema } from './schema';
-import { Scope, type Binding } from './scope';
+import { Scope } from './scope';
 import { cleandoc, decode } from './strings';
 import {
   dict,
@@ -43,7 +54,6 @@ const MAX_TOTAL_STEPS = 400_000;
 /** Arguments that nothing is known of. */
 const anyArguments = (): Arguments => ({ positional: list([], true), keywords: dict({}, true) });
 const instanceOf = (callee: Value): Value => ({ kind: 'call', callee, ...anyArguments() });
-const holds = (outer: Node, offset: number): boolean => outer.startIndex <= offset && offset < outer.endIndex;
 
 /** Works out what expressions stand for, without running them. Whatever it cannot follow is unknown. */
 export class Evaluator {
@@ -144,54 +154,12 @@ export class Evaluator {
     );
   }
 
-  /** What a name stands for at an offset. Undefined if nothing defines it. */
-  lookup(name: string, start: Scope, at = Infinity): Value | undefined {
-    let offset = at;
-    let inFunction = false;
-    for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
-      const found = scope.kind === 'class' && inFunction ? undefined : this.own(name, scope, offset, at);
-      if (found) return found;
-      if (scope.kind === 'function') [offset, inFunction] = [Infinity, true];
-    }
-    // Annotations may name what is defined further down.
-    return at === Infinity ? undefined : this.own(name, start.module, Infinity, at);
-  }
-
-  /** What a scope itself gives a name, by the last statement that ends before `before`. */
-  own(name: string, scope: Scope, before = Infinity, at = before): Value | undefined {
-    const bindings = (scope.bindings.get(name) ?? []).filter(
-      ({ node }) =>
-        (node.endIndex <= before || node.type === 'for_statement') &&
-        (node.type !== 'assignment' || field(node, 'right')),
-    );
-    const last = bindings.at(-1);
-    if (!last) return scope.given.get(name) ?? this.fromWildcards(name, scope);
-    const imported = bindings.find((binding) => binding.imported);
-    const isCertain = !last.branch || holds(last.branch, at) || (bindings.length === 1 && !scope.given.has(name));
-    const binding = isCertain ? last : imported;
-    if (!binding || scope.isReassigned(name)) return UNKNOWN;
-    if (!binding.value) {
-      // A cycle ends here.
-      binding.value = UNKNOWN;
-      binding.value = (scope.mutations.get(name) ?? []).reduce(
-        (value, { keys, onlyAdds }) =>
-          changed(
-            value,
-            keys.map((key) => (key.type === 'string' ? textOf(this.evaluate(key, scope)) : undefined)),
-            onlyAdds,
-          ),
-        this.bounded(UNKNOWN, () => this.bound(binding, scope)),
-      );
-    }
-    return binding.value;
-  }
-
   attribute(base: Value, name: string): Value {
     if (base.kind === 'external') return external(`${base.name}.${name}`);
     if (base.kind === 'module') {
       const submodule =
         base.scope.source.path.endsWith('__init__.py') && this.modules.find(`.${name}`, base.scope.source);
-      const own = this.own(name, base.scope);
+      const own = ownValue(this, name, base.scope);
       return own && own.kind !== 'unknown' ? own : submodule ? { kind: 'module', scope: submodule } : UNKNOWN;
     }
     if (base.kind === 'scalar' && base.member) {
@@ -244,7 +212,7 @@ export class Evaluator {
     if (node.isMissing || (node.hasError && !/^(?:dictionary|call)$/.test(node.type))) return UNKNOWN;
     switch (node.type) {
       case 'identifier':
-        return this.lookup(node.text, scope, node.startIndex) ?? external(node.text);
+        return lookup(this, node.text, scope, node.startIndex) ?? external(node.text);
       case 'true':
       case 'false':
       case 'none':
@@ -393,56 +361,12 @@ export class Evaluator {
     return open ? UNKNOWN : { kind: 'generic', base, items };
   }
 
-  private bound({ node, name, imported }: Binding, scope: Scope): Value {
-    if (imported) return this.imported(imported.module, imported.member, scope);
-    let right = field(node, 'right');
-    switch (node.type) {
-      case 'function_definition':
-      case 'class_definition':
-        return { kind: node.type === 'class_definition' ? 'class' : 'function', node, scope };
-      case 'type_alias_statement':
-        return this.evaluate(childrenOf(node).at(-1), scope);
-      case 'augmented_assignment': {
-        const before = this.lookup(name.text, scope, node.startIndex) ?? UNKNOWN;
-        return operate(field(node, 'operator')?.text.slice(0, -1) ?? '', before, this.evaluate(right, scope));
-      }
-      case 'assignment':
-        while (right?.type === 'assignment') right = field(right, 'right');
-        return node.hasError && right?.type !== 'dictionary'
-          ? UNKNOWN
-          : unpacked(field(node, 'left'), name, this.evaluate(right, scope));
-      default:
-        return UNKNOWN;
-    }
-  }
-
-  private imported(name: string, member: string | undefined, { source }: Scope): Value {
-    const path = member === undefined ? name : `${name}${name.endsWith('.') ? '' : '.'}${member}`;
-    const parent = member === undefined ? undefined : this.modules.find(name, source);
-    const own = parent && member !== undefined ? this.own(member, parent) : undefined;
-    if (own && own.kind !== 'unknown') return own;
-    const scope = this.modules.find(path, source);
-    return scope ? { kind: 'module', scope } : (own ?? external(path));
-  }
-
-  private fromWildcards(name: string, scope: Scope): Value | undefined {
-    // Taken out while they are searched, since modules may import each other.
-    const wildcards = scope.wildcards.splice(0);
-    let found: Value | undefined;
-    for (const wildcard of wildcards) {
-      const module = this.modules.find(wildcard, scope.source);
-      found = (module && this.own(name, module)) ?? found;
-    }
-    scope.wildcards.push(...wildcards);
-    return found;
-  }
-
   private classMember(base: Value, type: Definition, name: string): Value | undefined {
     const member = enumMembers(this, type)?.get(name);
     if (member) return member;
     const classes = lineageOf(this, type).classes.toReversed();
     if (base.kind === 'call') {
-      const initializer = classes.map((each) => this.own('__init__', this.scopeOf(each))).find(Boolean);
+      const initializer = classes.map((each) => ownValue(this, '__init__', this.scopeOf(each))).find(Boolean);
       if (initializer?.kind === 'function') {
         const assigned = descendantsOf(enclosing(initializer.node, 'class_definition') ?? initializer.node, [
           'assignment',
@@ -452,7 +376,7 @@ export class Evaluator {
         if (only) return this.evaluate(field(only, 'right'), this.entered({ ...initializer, self: base }, base));
       } else if (base.keywords.entries.has(name)) return memberOf(base.keywords, name);
     }
-    const found = classes.map((each) => this.own(name, this.scopeOf(each))).find(Boolean);
+    const found = classes.map((each) => ownValue(this, name, this.scopeOf(each))).find(Boolean);
     if (found?.kind !== 'function') {
       // The fields of a model or dataclass may have been given other values.
       const isField = classes.some((each) => field(this.scopeOf(each).bindings.get(name)?.[0]?.node, 'type'));
@@ -506,24 +430,4 @@ export class Evaluator {
       ? { ...value, origin: { value: value.origin.value } }
       : value;
   }
-}
-
-/** The part of a value that goes to one name of a target such as `a, (b, c)`. */
-function unpacked(target: Node | undefined, name: Node, value: Value): Value {
-  if (target?.id === name.id) return value;
-  const parts = childrenOf(target);
-  if (value.kind !== 'list' || value.open || parts.length !== value.items.length) return UNKNOWN;
-  const index = parts.findIndex((part) => holds(part, name.startIndex));
-  return unpacked(parts[index], name, value.items[index] ?? UNKNOWN);
-}
-
-/** What is still known of a list or dict after code has changed it at these keys. */
-function changed(value: Value, keys: (string | undefined)[], onlyAdds: boolean): Value {
-  if (value.kind !== 'list' && value.kind !== 'dict') return value;
-  const [key, ...rest] = keys;
-  if (key === undefined || value.kind === 'list')
-    return onlyAdds && keys.length === 0 ? { ...value, open: true } : UNKNOWN;
-  const entry = value.entries.get(key);
-  const member = entry && (rest.length > 0 || onlyAdds) ? changed(entry.value, rest, onlyAdds) : UNKNOWN;
-  return { ...value, entries: new Map(value.entries).set(key, { ...entry, value: member }) };
 }

@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Origin } from '../extraction';
+import { lookup } from './bindings';
 import { descendsFrom, type Lineage } from './classes';
 import { annotationAdder, importEdits, slotIn } from './edits';
 import type { Evaluator } from './evaluate';
@@ -75,7 +76,7 @@ export function describer(evaluator: Evaluator, member: Member, notes: Value[]):
     ['pydantic', 'Field'],
   ] as const) {
     if (name === 'Annotated' && brackets) continue;
-    const found = evaluator.lookup(name, scope, node.startIndex);
+    const found = lookup(evaluator, name, scope, node.startIndex);
     if (!found) lines.push(`from ${module} import ${name}`);
     else if (found.kind !== 'external' || !found.name.startsWith(module) || shortName(found) !== name) return undefined;
   }

@@ -62,3 +62,5 @@ export function enclosing(node: Node, type: string): Node | undefined {
   while (outer && outer.type !== type) outer = outer.parent;
   return outer ?? undefined;
 }
+
+export const holds = (outer: Node, offset: number): boolean => outer.startIndex <= offset && offset < outer.endIndex;

@@ -1,3 +1,4 @@
+import { ownValue } from './bindings';
 import { asDict } from './builtins';
 import type { Lineage } from './classes';
 import type { Evaluator } from './evaluate';
@@ -95,8 +96,8 @@ export function configOf(evaluator: Evaluator, { classes }: Lineage): Dict {
   return merge(
     ...classes.flatMap((each) => {
       const scope = evaluator.scopeOf(each);
-      const config = evaluator.own('model_config', scope);
-      const inner = evaluator.own('Config', scope);
+      const config = ownValue(evaluator, 'model_config', scope);
+      const inner = ownValue(evaluator, 'Config', scope);
       const names = inner?.kind === 'class' ? [...evaluator.scopeOf(inner).bindings.keys()] : [];
       return [
         dict(Object.fromEntries(names.map((name) => [name, evaluator.attribute(inner ?? UNKNOWN, name)]))),
