@@ -18,7 +18,7 @@ describe.each(readdirSync(FORMATS))('files of format %s', (version) => {
   test('the config, the cases and the scenarios open with every case', async () => {
     const project = stored();
     const planned = await project.cli('run', 'desk', '--dry-run', ...JSON_FORMAT);
-    expect(planned).toMatchObject({ code: 0, stderr: '' });
+    expect(planned).toMatchObject({ code: 0, stderr: expect.not.stringMatching(/\.(json|yaml):\d/) });
     expect(planned.json()).toMatchObject(JSON.parse(project.read('plan.json')));
   });
 

@@ -1,3 +1,4 @@
+import { memoize } from '../base/collections';
 import { zAbove } from './normal';
 import { permutationTest, type Pair } from './permutation';
 import { mean, pairedDifference, sum, type Difference } from './statistics';
@@ -21,11 +22,21 @@ export function changeOf(pairs: readonly Pair[], among = 1): Change | null {
   return describe(pairs, Math.min(1, permutationTest(pairs) * among), among);
 }
 
-/** The changes of one family, with Holm's correction. `among` is how many such families are tried. */
+/**
+ * The changes of one family, with Holm's correction. `among` is how many such families are tried. A member too small
+ * ever to be significant can raise no false alarm, so the others are not corrected for it (Tarone).
+ */
 export function changesOf(family: readonly (readonly Pair[])[], among = 1): (Change | null)[] {
   const tested = family.filter((pairs) => pairs.length > 0);
-  const corrected = holm(tested.map(permutationTest)).map((p) => Math.min(1, p * among));
-  return family.map((pairs) => describe(pairs, corrected[tested.indexOf(pairs)] ?? 1, tested.length * among));
+  const capable = tested.filter(
+    (pairs) => couldBeSignificant(pairs.length, 1) || pairs.some(({ after }) => after.length > 1),
+  );
+  const pOf = memoize(permutationTest);
+  return family.map((pairs) => {
+    const peers = capable.includes(pairs) ? capable : tested;
+    const p = holm(peers.map(pOf))[peers.indexOf(pairs)] ?? 1;
+    return describe(pairs, Math.min(1, p * among), peers.length * among);
+  });
 }
 
 /** Whether so many pairs would be significant if all moved the same way, as one of `among` tests. */

@@ -109,7 +109,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     calls,
     noCalls,
     scenarios,
-    tooFewPairs: lost > pairs.length && !tested.some(({ n }) => couldBeSignificant(n, tested.length * candidates)),
+    tooFewPairs: lost > pairs.length && !tested.some(({ n }) => n >= pairsNeeded(tested, candidates)),
     fixed: cameTo(true),
     broken: cameTo(false),
     edited,
@@ -124,11 +124,17 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
 
 /** Where no outcome of a comparison of two runs could be significant: how many pairs it has, and how many it takes. */
 export function shortfallOf(comparison: Comparison): { pairs: number; needed: number; groups: number } | undefined {
-  const sizes = CASE_GROUPS.flatMap((group) => comparison[group]?.n ?? []);
-  const needed = fewestPairs(sizes.length);
+  const tested = CASE_GROUPS.flatMap((group) => comparison[group] ?? []);
+  const sizes = tested.map(({ n }) => n);
+  const needed = pairsNeeded(tested, 1);
   return sizes.length > 0 && Math.max(...sizes) < needed
     ? { pairs: sum(sizes), needed, groups: sizes.length }
     : undefined;
+}
+
+/** In one group, for it to be significant. Groups that never could be are not corrected for. */
+function pairsNeeded(groups: readonly Change[], candidates: number): number {
+  return fewestPairs(Math.max(1, groups.filter(({ n }) => couldBeSignificant(n, 1)).length) * candidates);
 }
 
 function underNewNames(tools: readonly ToolDefinition[], names: Names): ToolDefinition[] {

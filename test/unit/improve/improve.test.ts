@@ -52,9 +52,10 @@ describe('improving a tool', () => {
     expect(server.requests.filter(isProposing)).toEqual([]);
     expect(second.tried!.cases.slice(0, first.cases)).toEqual(first.tried!.cases);
     expect(new Set(second.tried!.cases.map(({ id }) => id)).size).toBe(second.cases);
-    // Every case of the tool is fixed. Holm doubles p for the two groups, and the looks get 1/2 and 1/6.
-    expect(first.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 24)).toBeCloseTo(2 * 2);
-    expect(second.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 48)).toBeCloseTo(2 * 6);
+    // Every case of the tool is fixed, and the looks get 1/2 and 1/6. The other group is too small to count for Holm.
+    expect(second.candidates[0]!.comparison.noCalls!.n).toBeLessThan(6);
+    expect(first.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 24)).toBeCloseTo(2);
+    expect(second.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 48)).toBeCloseTo(6);
   });
 
   it('stays within its level over any number of looks', () => {

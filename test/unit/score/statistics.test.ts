@@ -95,7 +95,9 @@ test("Holm's correction", () => {
   expect(holm([0.04, 0.01, 0.03, 0.005])).toEqual([0.06, 0.03, 0.06, 0.02]);
   expect(holm([0.02, 0.02, 0.9])).toEqual([0.06, 0.06, 0.9]);
   expect(changesOf([moved(6, 0), []]).map((change) => change?.outcome)).toEqual(['worse', undefined]);
-  expect(changesOf([moved(6, 0), moved(1, 1)])[0]?.outcome).toBe('inconclusive');
+  expect(changesOf([moved(6, 0), moved(3, 3)])[0]?.outcome).toBe('inconclusive');
+  // Five pairs can never be significant, so they take nothing from the others.
+  expect(changesOf([moved(6, 0), moved(5, 0)]).map((change) => change?.outcome)).toEqual(['worse', 'inconclusive']);
 });
 
 test('a win that would do for one candidate does not for the best of five', () => {
