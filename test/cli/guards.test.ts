@@ -110,6 +110,12 @@ new McpServer({}).registerTool('ping', { description: TEXT }, () => {});`;
     expect(readIn(path('repo/server'))).not.toContain('Found it.');
   });
 
+  test('reach all of a package that is the home folder, as on some build machines', async () => {
+    const project = makeProject({ 'package.json': {}, 'text.ts': TEXT, 'src/a.ts': importing('../text') });
+    const { stdout } = await project.start(['tools', 'src/a.ts'], { HOME: project.root }).ended;
+    expect(stdout).toContain('Found it.');
+  });
+
   test.skipIf(process.platform === 'win32')('do not follow a link to a file with keys', () => {
     const { path, root } = makeProject({ '.env': TEXT, 'a.ts': importing('./text') });
     symlinkSync('.env', path('text.ts'));

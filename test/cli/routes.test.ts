@@ -29,6 +29,8 @@ describe('a model that a file names', () => {
   test.each([
     [{ model: 'openai:m', draftModel: 'openai:big' }, []],
     [{ draftModel: 'anthropic:big' }, ['--model', 'anthropic:m']],
+    [{ model: 'gateway:m', draftModel: 'gateway:big' }, []],
+    [{ model: 'ollama:m', draftModel: 'ollama:big' }, []],
   ])('gets --base-url with %j and %j', async (config, flags) => {
     const { cli, reached } = await setUp(config);
     expect(await cli(...RUN, ...flags)).toMatchObject({ code: 0 });

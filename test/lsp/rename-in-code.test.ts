@@ -53,8 +53,14 @@ test.each([
   await expect((await cursorOn(files, 'server.cases.yaml', word)).here('prepareRename')).rejects.toThrow(reason);
 });
 
-test('a rename is refused where the same string may mean something else', async () => {
-  const { here } = await cursorOn({ 'server.ts': `${TYPESCRIPT}rpc('get-forecast');` }, 'server.ts', 'get-forecast');
+test.each([
+  "rpc('search');",
+  "switch (page) { case 'search': break; }",
+  "if (hostname === 'search') leave();",
+  'const handlers = { search: () => 1 };',
+])('a rename is refused where the name may or may not mean the tool: %s', async (line) => {
+  const text = TYPESCRIPT.replaceAll('get-forecast', 'search') + line;
+  const { here } = await cursorOn({ 'server.ts': text }, 'server.ts', 'search');
   await expect(here('rename', { newName: 'x' })).rejects.toThrow(/also written at .*server\.ts:7/);
 });
 

@@ -75,6 +75,7 @@ describe('`request`', () => {
   test("takes each provider's spelling", () => {
     const request = {
       repetition_penalty: 1.1,
+      store: false,
       thinking: { type: 'enabled' },
       chat_template_kwargs: { enable_thinking: false },
       extra_body: { google: { thinking_config: { thinking_budget: 0 } } },

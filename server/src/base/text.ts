@@ -67,3 +67,8 @@ export function normalize(text: string): string {
 export function fileStem(name: string): string {
   return name.replace(/[^\p{L}\p{N}.-]+/gu, '-').slice(0, 60);
 }
+
+/** As one word of a POSIX shell. */
+export function shellQuoted(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

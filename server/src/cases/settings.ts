@@ -2,7 +2,7 @@ import { entriesOf, isObject, member, type Json } from '../base/json';
 import type { RequestSettings } from './case';
 
 const SAMPLING = [
-  ...['temperature', 'top_p', 'top_k', 'min_p', 'top_a', 'typical_p', 'seed', 'stop', 'logit_bias'],
+  ...['temperature', 'top_p', 'top_k', 'min_p', 'top_a', 'typical_p', 'seed', 'stop', 'stop_sequences', 'logit_bias'],
   ...['frequency_penalty', 'presence_penalty', 'repetition_penalty', 'logprobs', 'top_logprobs', 'random_seed'],
   // vLLM
   ...['length_penalty', 'use_beam_search', 'stop_token_ids', 'include_stop_str_in_output', 'ignore_eos'],
@@ -22,9 +22,10 @@ const TOKEN_LIMITS = [
   ...['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'min_tokens', 'truncate_prompt_tokens'],
   ...['num_predict', 'num_ctx', 'n_predict'],
 ];
+const SERVING = ['truncation', 'safety_settings', 'prompt_cache_key', 'cache_prompt', 'keep_alive'];
 
 /** Only these, since gateways read other fields as where a request goes, who pays for it and what is kept of it. */
-export const SETTING_NAMES: readonly string[] = [...SAMPLING, ...REASONING, ...REPLY, ...TOKEN_LIMITS];
+export const SETTING_NAMES: readonly string[] = [...SAMPLING, ...REASONING, ...REPLY, ...TOKEN_LIMITS, ...SERVING];
 
 const hasOnly = (value: Json | undefined, key: string): boolean =>
   isObject(value) && Object.keys(value).every((each) => each === key);
@@ -33,7 +34,7 @@ const hasOnly = (value: Json | undefined, key: string): boolean =>
 export function isSetting(name: string, value: Json): boolean {
   // Gemini's spelling of thinking. A gateway would lay any other `extra_body` over the whole request.
   if (name === 'extra_body') return hasOnly(value, 'google') && hasOnly(member(value, 'google'), 'thinking_config');
-  return SETTING_NAMES.includes(name);
+  return name === 'store' ? value === false : SETTING_NAMES.includes(name);
 }
 
 /** For whatever writes a request: settings also come from run files, which no format has checked. */

@@ -4,6 +4,7 @@ import type { Estimate } from '../benchmark/estimate';
 import type { Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
+import { KNOWN_PROVIDERS } from '../models/known';
 import type { Api, ModelChoice } from '../models/model';
 import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/providers';
 import type { CacheMode } from '../run/cache';
@@ -30,11 +31,13 @@ const providerOf = (spec: string): string => parseSpec(spec).provider;
 
 /**
  * A provider's key goes wherever its models go, and a config or a run file may be anyone's. So a model that a file
- * names gets --base-url and --header only if it is `openai`'s, or of a provider that a flag names too.
+ * names gets --base-url and --header only if it is `openai`'s, has a label with no key, or is of a provider that a
+ * flag names too.
  */
 function mayTakeRoute(spec: string, { model = [], draftModel }: ModelOptions): boolean {
   const provider = providerOf(spec);
-  return provider === 'openai' || [...model, draftModel].some((flagged) => flagged && providerOf(flagged) === provider);
+  if (provider === 'openai' || hasOwnLabel(spec)) return true;
+  return [...model, draftModel].some((flagged) => flagged && providerOf(flagged) === provider);
 }
 
 /** `beside` are the other models that the command asks, and `flag` would name this one. */
@@ -52,12 +55,14 @@ function choiceOf(
   const { baseUrl, api, header = [], draftModel } = options;
   const isTaker = (spec: string | undefined): spec is string =>
     spec !== undefined && providerOf(spec) !== LOCAL && mayTakeRoute(spec, options);
+  const given = { baseUrl, headers: parseHeaders(header, '--header') };
   if (mayTakeRoute(model, options)) {
     const takers = [...(options.model ?? [config.model]), draftModel].filter(isTaker);
-    const given = { baseUrl, headers: parseHeaders(header, '--header') };
     return { model, api, ...routeFor(model, takers, given, process.env) };
   }
   if ((filled(baseUrl) !== undefined || header.length > 0) && !beside.some(isTaker)) {
+    if (KNOWN_PROVIDERS.some(({ name, keyVariable }) => name === providerOf(model) && !keyVariable))
+      return { model, api, ...given };
     throw new InputError(
       `--base-url and --header would go unused: ${code(model)} is named by a file, which may not choose whose key is sent there. Name the model with ${flag}.`,
     );
@@ -76,7 +81,7 @@ export function checkRunIsReachable(runsModel: string, { model, baseUrl }: Model
   const isAsked = model?.includes(runsModel) ?? true;
   if (!isAsked || !hasOwnLabel(runsModel) || filled(baseUrl) !== undefined) return;
   throw new InputError(
-    `This run was made with ${code(runsModel)}, on an endpoint that a run file does not hold. Give its address with --base-url, and name the model with --model.`,
+    `This run was made with ${code(runsModel)}, on an endpoint that a run file does not hold. Give its address with --base-url.`,
   );
 }
 

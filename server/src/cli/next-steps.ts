@@ -1,5 +1,5 @@
 import { displayPath, isOnDisk } from '../base/files';
-import { code, listOf } from '../base/text';
+import { code, listOf, shellQuoted } from '../base/text';
 import { nameOf, quote, sentenceOf, type Section, type Text } from '../report/section';
 import type { Run } from '../run/record';
 import { evidenceOf, type Evidence } from '../summary/evidence';
@@ -33,7 +33,9 @@ export function fixFirst(run: Run, title: Text, { file, toolset }: Whereabouts, 
     const owner = tool === undefined || text.includes(code(tool)) ? '' : ['In ', nameOf(tool), ', '];
     return { text: [where, owner, sentenceOf(`${text}.`)], details: [advice] };
   });
-  return { title, items, notes: file === undefined ? [] : commandsFor(findings, displayPath(file), options) };
+  // Improve starts no server that only the config names.
+  const route = run.header.toolset.files.some(isOnDisk) ? options : { ...options, mcp: true };
+  return { title, items, notes: file === undefined ? [] : commandsFor(findings, displayPath(file), route) };
 }
 
 function commandsFor(findings: readonly Evidence[], file: string, options: RouteOptions): Text[] {
@@ -55,5 +57,5 @@ function commandsFor(findings: readonly Evidence[], file: string, options: Route
 }
 
 function shellWord(text: string): Text {
-  return quote(/^[\w./:\\-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`, Infinity);
+  return quote(/^[\w./:\\-]+$/.test(text) ? text : shellQuoted(text), Infinity);
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { code } from '../base/text';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
+import { FILE_EXTENSIONS } from '../syntax/source';
 import { withParsers } from '../toolset/code/read';
 import { configuredPaths } from '../toolset/discover';
 import { listingOf, listingUri, liveToolset } from '../toolset/live';
@@ -66,7 +67,7 @@ function serverFor(sources: readonly string[], { mcp }: SourceOptions): { text: 
   const text = name === undefined ? undefined : configuredServer(name);
   if (name === undefined || text === undefined) return undefined;
   // Whoever types a path has not asked for a command to be run, whatever the project calls its toolsets.
-  if (/[/\\]|\.\w+$/.test(name)) {
+  if (/[/\\]/.test(name) || FILE_EXTENSIONS.some((extension) => name.toLowerCase().endsWith(`.${extension}`))) {
     throw new InputError(
       `${code(name)} reads as a path, and there is no such file. The server of the toolset with that name is not started. Rename the toolset, or give --mcp.`,
     );

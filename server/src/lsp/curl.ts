@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors';
+import { shellQuoted } from '../base/text';
 import { lastRequest } from '../benchmark/last-request';
 import { routeOf } from '../benchmark/prepare';
 import { wireRequest } from '../models/http/wire-request';
@@ -42,23 +43,22 @@ async function routeTaken(
   );
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 /** The prefix keeps a header such as `user` from sending the shell's own `$USER`. */
 const variable = (name: string): string => `"$TOOLGAUGE_${name.toUpperCase().replace(/\W/g, '_')}"`;
 
 /** Any header or query parameter may be secret, so each value is left to a shell variable. */
 function command({ url, headers, apiKey, needsKey, keyVariable }: Endpoint, path: string, body: string): string {
   const query = [...url.searchParams.keys()].map(
-    (name, index) => quoted(`${index === 0 ? '?' : '&'}${encodeURIComponent(name)}=`) + variable(name),
+    (name, index) => shellQuoted(`${index === 0 ? '?' : '&'}${encodeURIComponent(name)}=`) + variable(name),
   );
   const names = [...new Headers(headers).keys()];
   const sendsKey = (apiKey !== undefined || needsKey) && !names.includes('authorization');
   const key = keyVariable === undefined ? variable('API_KEY') : `"$${keyVariable}"`;
   return [
-    `curl ${quoted(showUrl(url) + path)}${query.join('')}`,
+    `curl ${shellQuoted(showUrl(url) + path)}${query.join('')}`,
     ...(names.includes('content-type') ? [] : [`-H 'content-type: application/json'`]),
     ...(sendsKey ? [`-H 'authorization: Bearer '${key}`] : []),
-    ...names.map((name) => `-H ${quoted(`${name}: `)}${variable(name)}`),
-    `--data-raw ${quoted(body)}`,
+    ...names.map((name) => `-H ${shellQuoted(`${name}: `)}${variable(name)}`),
+    `--data-raw ${shellQuoted(body)}`,
   ].join(' \\\n  ');
 }

@@ -48,7 +48,7 @@ export function configuredPaths({ root, config, file }: Project, name: string): 
   const patterns = config.toolsets?.[name]?.files ?? [];
   const check = (path: string): string => {
     if (isConfined(root, path)) return resolve(root, path);
-    const message = `${code(path)} must be inside the project, and so must what a link there leads to.`;
+    const message = `${code(path)} must be inside the project, and so must what a link there leads to. To reach a sibling package, move this file up to a folder that holds both.`;
     const place = problemAt(file?.root, ['toolsets', name, 'files'], message);
     throw file?.source.errorAt(place, message) ?? new InputError(message);
   };

@@ -24,7 +24,9 @@ function rootsFor(file: string, here: string): string[] {
 /** A run file may be anyone's, so no path of it may lead out of the project, even through a link. */
 function inProject(root: string, named: string): string {
   if (isConfined(root, named)) return resolve(root, named);
-  throw new InputError(`This run names ${code(named)}, which is outside the project. Run the toolset again here.`);
+  throw new InputError(
+    `This run names ${code(named)}, which is outside the project. Run the toolset again from its own folder, naming it by a relative path.`,
+  );
 }
 
 /** The toolset and the cases that a run was of, as they are now. */

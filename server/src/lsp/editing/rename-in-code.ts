@@ -1,8 +1,9 @@
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { fromPointer, valueAt } from '../../base/json';
+import { escapeRegExp } from '../../base/pattern';
 import { code } from '../../base/text';
-import type { SourceFile } from '../../syntax/source';
+import type { SourceFile, Span } from '../../syntax/source';
 import { editTool } from '../../toolset/edit';
 import { locate, placeName } from '../../toolset/locate';
 import type { Tool } from '../../toolset/toolset';
@@ -11,8 +12,7 @@ import type { Reference } from './reference';
 import type { Respelling } from './respelling';
 
 const THEN_CASES = 'Rename it in the code, and a quick fix in the case file then updates the cases.';
-/** How a handler picks its tool: `case "a":` or `name == "a"`. */
-const DISPATCH = /(?:\bcase|name\s*[!=]==?)\s*$/i;
+const TOOL_NAME = /(?:\b|\btool_?)name\s*\)?\s*$/i;
 
 /** Only a name that is one string can change: any other is also a variable, which its own language has to follow. */
 export function checkRenamableInCode({ tool, target }: Reference): void {
@@ -39,19 +39,33 @@ export function renameInDescriptions(respelling: Respelling, { code: written, sp
   }
 }
 
+/** Whether a string after this text is how a handler picks its tool: `name == "a"`, or a `case "a"` of a name. */
+function isDispatch(before: string): boolean {
+  const [, compared] = /(.{0,40}?)[!=]==?\s*$/s.exec(before.slice(-60)) ?? [];
+  if (compared !== undefined) return TOOL_NAME.test(compared);
+  if (!/\bcase\s*$/.test(before.slice(-60))) return false;
+  const subject = [...before.matchAll(/\bswitch\s*\(([^\n{]{0,200})\{|^[ \t]*match\s([^\n]{0,200}):/gm)].at(-1);
+  return TOOL_NAME.test(subject?.[1] ?? subject?.[2] ?? '');
+}
+
 /** A handler that still waits for the old name would break the tool, and any other use of the string may be one. */
 export function renameInHandlers(respelling: Respelling, sources: readonly SourceFile[]): void {
   const { from } = respelling;
+  const unclear = (source: SourceFile, span: Span): InputError =>
+    new InputError(
+      `${code(from)} is also written at ${placeName({ source, span })}, and may or may not mean the tool there. ${THEN_CASES}`,
+    );
+  const asKey = new RegExp(`(?<=[{,]\\s{0,80})${escapeRegExp(from)}(?=\\s*[:(,}])`);
   for (const source of sources) {
+    // A table of handlers, as in `{ search: … }`.
+    const key = source.path.endsWith('.py') ? null : asKey.exec(source.text);
+    if (key && !respelling.changes(source, { offset: key.index }))
+      throw unclear(source, { offset: key.index, length: from.length });
     for (const quoted of [`"${from}"`, `'${from}'`]) {
       for (let offset = source.text.indexOf(quoted); offset >= 0; offset = source.text.indexOf(quoted, offset + 1)) {
         const span = { offset, length: quoted.length };
         if (respelling.changes(source, span) || respelling.changes(source, { offset: offset + 1 })) continue;
-        if (!DISPATCH.test(source.text.slice(Math.max(0, offset - 40), offset))) {
-          throw new InputError(
-            `${code(from)} is also written at ${placeName({ source, span })}, and may or may not mean the tool there. ${THEN_CASES}`,
-          );
-        }
+        if (!isDispatch(source.text.slice(0, offset))) throw unclear(source, span);
         respelling.token(source, { type: 'string', ...span, value: from });
       }
     }

@@ -17,16 +17,20 @@ export function addWorkspace(folder: string): void {
   workspaces.add(folder);
 }
 
-/** The nearest first. The home folder and those above it are nobody's project, whatever they hold. */
+function has(names: string[]): (folder: string) => boolean {
+  return (folder) => names.some((name) => existsSync(join(folder, name)));
+}
+
+/** The nearest first. The home folder is a project only where it is an open package, as on some build machines. */
 function foldersAround(path: string): string[] {
   const folder = dirname(path);
+  if (folder === homedir() && workspaces.has(folder) && has(MANIFESTS)(folder)) return [folder];
   return dirname(folder) === folder || isInside(folder, homedir()) ? [] : [folder, ...foldersAround(folder)];
 }
 
 /** The wider of a file's workspace and its repository. Without a repository, its outermost package stands in. */
 function reachOf(path: string): string {
   const folders = foldersAround(path);
-  const has = (names: string[]) => (folder: string) => names.some((name) => existsSync(join(folder, name)));
   const project = folders.find(has(['.git'])) ?? folders.findLast(has(PROJECT_SIGNS));
   return folders.findLast((folder) => folder === project || workspaces.has(folder)) ?? dirname(path);
 }
