@@ -87,17 +87,27 @@ export class Editor {
     await this.page.keyboard.press('Enter');
   }
 
-  /** Answers the file dialog with this title. It ignores the answer while it lists a folder. */
+  /** Answers the file dialog with this title. Enter while it lists a folder can leave it deaf to any further one. */
   async choosePath(title: string, path: string) {
     const heading = this.quickInput.locator('.quick-input-title', { hasText: title });
-    await this.quickInput.locator('.monaco-list-row', { hasText: '..' }).first().waitFor();
-    const isAnswered = async () => {
-      if (!(await heading.isVisible())) return true;
-      await this.answer(title, path);
-      return false;
+    const input = this.quickInput.locator('.quick-input-box input');
+    let shown: string | undefined;
+    const isSettled = async () => {
+      if ((await input.inputValue()) !== path) {
+        shown = undefined;
+        await input.fill(path);
+        return false;
+      }
+      const before = shown;
+      shown = await this.quickInput.locator('.quick-input-list').innerText();
+      return shown === before && (await this.quickInput.locator('.monaco-progress-container.active').count()) === 0;
     };
     await heading.waitFor();
-    await expect.poll(isAnswered, { timeout: 30_000, interval: 2000 }).toBe(true);
+    await this.quickInput.locator('.monaco-list-row', { hasText: '..' }).first().waitFor();
+    // The dialog shows that it is busy only after 800 ms.
+    await expect.poll(isSettled, { timeout: 30_000, interval: 1000 }).toBe(true);
+    await input.press('Enter');
+    await heading.waitFor({ state: 'hidden' });
   }
 
   private async quickOpen(text: string, label: string) {
