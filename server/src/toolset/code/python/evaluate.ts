@@ -1,17 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { lookup, ownValue, unpacked } from './bindings';
-import {
-  asDict,
-  callFunction,
-  callMethod,
-  concatenated,
-  isTruthy,
-  iterated,
-  joined,
-  operate,
-  printed,
-} from './builtins';
-import { enumMembers, lineageOf } from './classes';
+import { attribute } from './attributes';
+import { lookup, unpacked } from './bindings';
+import { asDict, concatenated, isTruthy, joined, operate, printed } from './builtins';
+import { anyArguments, call, enter, instanceOf, iterate } from './calls';
 import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
 import type { Modules } from './modules';
 import {
@@ -25,7 +16,6 @@ import {
   stringIn,
   tokenOf,
 } from './nodes';
-import { modelSchema } from './schema';
 import { Scope } from './scope';
 import { cleandoc, decode } from './strings';
 import {
@@ -36,7 +26,6 @@ import {
   merge,
   primitiveOf,
   scalar,
-  shortName,
   textOf,
   UNKNOWN,
   type Arguments,
@@ -50,10 +39,6 @@ const MAX_DEPTH = 120;
 /** For one tool, so that a tangled one does not cost the others theirs, and for all of a file. */
 const MAX_STEPS = 50_000;
 const MAX_TOTAL_STEPS = 400_000;
-
-/** Arguments that nothing is known of. */
-const anyArguments = (): Arguments => ({ positional: list([], true), keywords: dict({}, true) });
-const instanceOf = (callee: Value): Value => ({ kind: 'call', callee, ...anyArguments() });
 
 /** Works out what expressions stand for, without running them. Whatever it cannot follow is unknown. */
 export class Evaluator {
@@ -114,7 +99,7 @@ export class Evaluator {
     const known = this.inner.get(scope) ?? new Map<number, Scope>();
     this.inner.set(scope, known);
     let inner = known.get(node.id);
-    if (!inner) known.set(node.id, (inner = this.enter(definition)));
+    if (!inner) known.set(node.id, (inner = enter(definition)));
     else return inner;
     if (kind === 'class') return inner;
     const owner = enclosing(node, 'class_definition');
@@ -154,27 +139,6 @@ export class Evaluator {
     );
   }
 
-  attribute(base: Value, name: string): Value {
-    if (base.kind === 'external') return external(`${base.name}.${name}`);
-    if (base.kind === 'module') {
-      const submodule =
-        base.scope.source.path.endsWith('__init__.py') && this.modules.find(`.${name}`, base.scope.source);
-      const own = ownValue(this, name, base.scope);
-      return own && own.kind !== 'unknown' ? own : submodule ? { kind: 'module', scope: submodule } : UNKNOWN;
-    }
-    if (base.kind === 'scalar' && base.member) {
-      if (name === 'value' || name === 'name')
-        return name === 'name' ? scalar(base.member.name) : scalar(base.value, base.origin);
-    }
-    if (base.kind === 'class' || base.kind === 'function') {
-      if (name === '__name__') return scalar(field(base.node, 'name')?.text ?? '');
-      if (name === '__doc__') return this.docstringOf(base) ?? scalar(null);
-    }
-    const type = base.kind === 'call' ? base.callee : base;
-    const found = type.kind === 'class' ? this.bounded(UNKNOWN, () => this.classMember(base, type, name)) : undefined;
-    return found ?? { kind: 'attribute', base, name };
-  }
-
   argumentsOf(node: Node | undefined, scope: Scope): Arguments {
     if (!node || node.hasError) return anyArguments();
     if (node.type === 'generator_expression')
@@ -188,21 +152,6 @@ export class Evaluator {
       ),
       keywords: this.mapping(children.filter(isKeyword), scope),
     };
-  }
-
-  call(callee: Value, given: Arguments): Value {
-    if (callee.kind === 'function') return this.run(callee, given);
-    if (callee.kind === 'attribute') {
-      const { base, name } = callee;
-      if (base.kind === 'scalar' || base.kind === 'list' || base.kind === 'dict') return callMethod(base, name, given);
-      if (base.kind === 'class' && (name === 'model_json_schema' || name === 'schema')) return modelSchema(this, base);
-    }
-    const [first] = given.positional.items;
-    if (callee.kind === 'external' && first?.kind === 'class' && /^(?:list|tuple)$/.test(callee.name))
-      return this.iterate(first);
-    return (
-      (callee.kind === 'external' ? callFunction(callee.name, given) : undefined) ?? { kind: 'call', callee, ...given }
-    );
   }
 
   private compute(node: Node, scope: Scope): Value {
@@ -252,9 +201,9 @@ export class Evaluator {
       case 'generator_expression':
         return this.comprehension(children, scope);
       case 'attribute':
-        return this.attribute(of('object'), field(node, 'attribute')?.text ?? '');
+        return attribute(this, of('object'), field(node, 'attribute')?.text ?? '');
       case 'member_type':
-        return this.attribute(this.evaluate(children[0], scope), children[1]?.text ?? '');
+        return attribute(this, this.evaluate(children[0], scope), children[1]?.text ?? '');
       case 'subscript':
       case 'generic_type':
         return this.subscript(
@@ -279,7 +228,7 @@ export class Evaluator {
         return { kind: 'function', node, scope };
       case 'call': {
         const brackets = field(node, 'arguments');
-        const value = this.call(of('function'), this.argumentsOf(brackets, scope));
+        const value = call(this, of('function'), this.argumentsOf(brackets, scope));
         if (value.kind !== 'call' || value.origin || brackets?.type !== 'argument_list' || node.hasError) return value;
         return {
           ...value,
@@ -326,13 +275,8 @@ export class Evaluator {
     );
   }
 
-  private iterate(value: Value): List {
-    const members = value.kind === 'class' ? enumMembers(this, value) : undefined;
-    return members ? list([...members.values()]) : iterated(value);
-  }
-
   private itemsOf(node: Node | undefined, scope: Scope): List {
-    return this.iterate(this.evaluate(node, scope));
+    return iterate(this, this.evaluate(node, scope));
   }
 
   private comprehension([body, loop, ...rest]: Node[], scope: Scope): Value {
@@ -359,75 +303,5 @@ export class Evaluator {
     if (base.kind === 'list')
       return (typeof key === 'number' && !base.open ? base.items.at(key) : undefined) ?? UNKNOWN;
     return open ? UNKNOWN : { kind: 'generic', base, items };
-  }
-
-  private classMember(base: Value, type: Definition, name: string): Value | undefined {
-    const member = enumMembers(this, type)?.get(name);
-    if (member) return member;
-    const classes = lineageOf(this, type).classes.toReversed();
-    if (base.kind === 'call') {
-      const initializer = classes.map((each) => ownValue(this, '__init__', this.scopeOf(each))).find(Boolean);
-      if (initializer?.kind === 'function') {
-        const assigned = descendantsOf(enclosing(initializer.node, 'class_definition') ?? initializer.node, [
-          'assignment',
-        ]).filter((node) => field(node, 'left')?.text === `self.${name}`);
-        const [only] = assigned;
-        if (only && (assigned.length > 1 || !holds(initializer.node, only.startIndex))) return UNKNOWN;
-        if (only) return this.evaluate(field(only, 'right'), this.entered({ ...initializer, self: base }, base));
-      } else if (base.keywords.entries.has(name)) return memberOf(base.keywords, name);
-    }
-    const found = classes.map((each) => ownValue(this, name, this.scopeOf(each))).find(Boolean);
-    if (found?.kind !== 'function') {
-      // The fields of a model or dataclass may have been given other values.
-      const isField = classes.some((each) => field(this.scopeOf(each).bindings.get(name)?.[0]?.node, 'type'));
-      return base.kind === 'call' && isField ? UNKNOWN : found;
-    }
-    if (isDecorated(found.node, 'property'))
-      return this.run({ ...found, self: base }, { positional: list([]), keywords: dict() });
-    const isBound =
-      base.kind === 'call' ? !isDecorated(found.node, 'staticmethod') : isDecorated(found.node, 'classmethod');
-    return isBound ? { ...found, self: base } : found;
-  }
-
-  private enter({ kind, node, scope }: Definition): Scope {
-    const body = field(node, 'body');
-    return new Scope(kind, scope.source, body?.type === 'block' ? [body] : [], scope);
-  }
-
-  /** The names within a function that is called with these arguments. */
-  entered(callee: Definition, { positional, keywords }: Arguments): Scope {
-    const scope = this.enter(callee);
-    const items = callee.self ? [callee.self, ...positional.items] : positional.items;
-    const parameters = parametersOf(callee.node);
-    const rest = new Map(keywords.entries);
-    for (const [index, { name, type, default: preset }] of parameters.entries()) {
-      const otherwise = (): Value =>
-        positional.open || keywords.open
-          ? instanceOf(this.evaluate(type, callee.scope))
-          : this.evaluate(preset, callee.scope);
-      scope.given.set(name.text, rest.get(name.text)?.value ?? items[index] ?? otherwise());
-      rest.delete(name.text);
-    }
-    for (const node of childrenOf(field(callee.node, 'parameters'))) {
-      const [, stars, name] = /^(\*+)\s*(\w+)/.exec(node.text) ?? [];
-      if (name) scope.given.set(name, stars === '**' ? { ...keywords, entries: rest } : UNKNOWN);
-    }
-    return scope;
-  }
-
-  /** The result of a function that has one way out. */
-  private run(callee: Definition, given: Arguments): Value {
-    const body = field(callee.node, 'body');
-    if (callee.node.type === 'lambda') return this.evaluate(body, this.entered(callee, given));
-    const exits = descendantsOf(callee.node, ['return_statement', 'yield']).filter(
-      (exit) => enclosing(exit, 'function_definition')?.id === callee.node.id,
-    );
-    const [exit] = exits;
-    if (exits.length !== 1 || exit?.parent?.id !== body?.id) return UNKNOWN;
-    const value = this.evaluate(childrenOf(exit)[0], this.entered(callee, given));
-    // What a helper builds is shared by its callers, so it is not the place to describe one of them.
-    return value.kind === 'call' && shortName(value.callee) === 'Field' && value.origin
-      ? { ...value, origin: { value: value.origin.value } }
-      : value;
   }
 }

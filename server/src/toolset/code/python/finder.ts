@@ -1,5 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { CodeContext } from '../extraction';
+import { attribute } from './attributes';
+import { entered } from './calls';
 import { descendsFrom, lineageOf } from './classes';
 import { declaredTool, SCHEMA_KEYS, type Declared } from './declared-tool';
 import { keywordAdder, slotIn } from './edits';
@@ -148,7 +150,7 @@ export class Finder {
       return maker && this.made(target, maker, decorator);
     }
     if (decorator.kind !== 'function') return undefined;
-    const scope = evaluator.entered(decorator, { positional: list([target]), keywords: dict() });
+    const scope = entered(evaluator, decorator, { positional: list([target]), keywords: dict() });
     for (const call of descendantsOf(decorator.node, ['call'])) {
       const isOwn = isRegistration(call) && enclosing(call, 'function_definition')?.id === decorator.node.id;
       const tool = isOwn ? evaluator.bounded(undefined, () => this.registered(call, scope)) : undefined;
@@ -214,7 +216,7 @@ export class Finder {
     if (frameworkOf(evaluator, type) !== framework || !descendsFrom(lineageOf(evaluator, type), 'BaseTool'))
       return undefined;
     const member = (name: string): Value | undefined => {
-      const value = evaluator.attribute(type, name);
+      const value = attribute(evaluator, type, name);
       return value.kind === 'attribute' ? undefined : value;
     };
     const keywords = dict({

@@ -1,3 +1,4 @@
+import { attribute } from './attributes';
 import { ownValue } from './bindings';
 import { asDict } from './builtins';
 import type { Lineage } from './classes';
@@ -100,7 +101,7 @@ export function configOf(evaluator: Evaluator, { classes }: Lineage): Dict {
       const inner = ownValue(evaluator, 'Config', scope);
       const names = inner?.kind === 'class' ? [...evaluator.scopeOf(inner).bindings.keys()] : [];
       return [
-        dict(Object.fromEntries(names.map((name) => [name, evaluator.attribute(inner ?? UNKNOWN, name)]))),
+        dict(Object.fromEntries(names.map((name) => [name, attribute(evaluator, inner ?? UNKNOWN, name)]))),
         config?.kind === 'call' ? config.keywords : config ? asDict(config) : dict(),
         evaluator.argumentsOf(field(each.node, 'superclasses'), each.scope).keywords,
       ];
