@@ -1,4 +1,5 @@
 import type { SecretStorage } from 'vscode';
+import { isLoopback } from '../../../server/src/base/proxy';
 import type { ModelChoice } from '../../../server/src/models/model';
 import { KNOWN_PROVIDERS } from '../../../server/src/protocol';
 
@@ -17,12 +18,10 @@ export function originOf(url: string): string | undefined {
   return /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
-const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-
 /** A provider name for a new endpoint, after its host. */
 export function nameFor(baseUrl: string, taken: readonly string[]): string {
-  const { hostname } = new URL(baseUrl);
-  const host = LOOPBACK.test(hostname) ? 'localhost' : hostname.replace(/[^\w.-]/g, '') || 'endpoint';
+  const url = new URL(baseUrl);
+  const host = isLoopback(url) ? 'localhost' : url.hostname.replace(/[^\w.-]/g, '') || 'endpoint';
   let name = host;
   for (let count = 2; taken.includes(name); count++) name = `${host}-${count}`;
   return name;
