@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
 import type { ImproveEstimate, Improvement } from '../../../server/src/improve/result';
+import { describeWait } from '../../../server/src/report/wording';
 import type { Host } from '../messages';
 import { Refused } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
@@ -110,6 +111,7 @@ function ToolChoice({ summary, host }: ViewProps): VNode {
 
 function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate }): VNode {
   const { followUp } = estimate;
+  const wait = describeWait(estimate.trialsMs);
   const figures = [
     ['Fresh cases', figure(estimate.cases)],
     ['Requests', figure(estimate.requests)],
@@ -131,6 +133,7 @@ function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate })
           </div>
         ))}
       </dl>
+      {wait && <p>{wait}</p>}
       <p class="muted">
         With {model}. {estimate.cached > 0 && `The cache answers ${plural(estimate.cached, 'further request')}. `}
         Retries and detours come on top.

@@ -64,8 +64,11 @@ export function estimateImprovement(job: Job, { model, drafter }: Models): Impro
     );
   };
   const others = subject.tools.filter((tool) => tool !== original).map(({ name }) => name);
+  const first = estimate(quotasOf(job), earlierCases(job), earlier ? [] : [proposalRequest(job)]);
+  const trialMs = job.pace.model === model.model.id ? job.pace.trialMs : undefined;
   return {
-    ...estimate(quotasOf(job), earlierCases(job), earlier ? [] : [proposalRequest(job)]),
+    ...first,
+    trialsMs: trialMs && Math.ceil((first.requests - first.draftRequests) / model.concurrency) * trialMs,
     followUp: estimate(followUpQuotas([undefined, ...others]), [], []),
   };
 }

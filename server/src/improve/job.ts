@@ -6,6 +6,7 @@ import { checkJudgeable, type Subject } from '../benchmark/subject';
 import type { Case } from '../cases/case';
 import { nearestSibling } from '../draft/material';
 import type { Run } from '../run/record';
+import { summarizeUsage } from '../summary/usage';
 import type { SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Tool } from '../toolset/toolset';
@@ -26,6 +27,8 @@ export interface Job {
   /** The cases of the run and of the case file. No fresh case may copy one. */
   known: Case[];
   notes: string[];
+  /** The median time of a trial in the run, on the run's model. */
+  pace: { model: string; trialMs?: number };
   /** The result whose candidates get a further look. */
   earlier?: Improvement;
 }
@@ -88,5 +91,7 @@ export function openJob(current: Subject, read: SourceReader, run: Run, name: st
           `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,
         ];
   const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
-  return { subject, read, tool, original, failures, rivals, known, notes, earlier };
+  const ofCases = run.trials.filter(({ conversation }) => !conversation);
+  const pace = { model: header.model, trialMs: summarizeUsage(ofCases).latencyMs?.median };
+  return { subject, read, tool, original, failures, rivals, known, notes, pace, earlier };
 }

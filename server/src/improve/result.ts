@@ -8,6 +8,8 @@ import type { ToolDefinition } from '../toolset/definition';
 export interface ImproveEstimate extends Estimate {
   /** The most that is added if an edit takes calls from elsewhere. */
   followUp?: Estimate;
+  /** Of the trials alone, at the pace of the run. Absent if another model made the run. */
+  trialsMs?: number;
 }
 
 /** One proposed edit, and how it did beside the original on the same fresh cases. */

@@ -1,4 +1,4 @@
-import { dollars, figure, plural } from '../base/text';
+import { dollars, figure, plural, roughly } from '../base/text';
 import type { RunHeader } from '../run/record';
 import type { Change } from '../score/change';
 import type { Hazard, SafetyFinding } from '../score/conversation';
@@ -37,6 +37,14 @@ function countOfGroup(n: number, group?: CaseGroup): string {
 
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** Says nothing of a wait of under a minute. */
+export function describeWait(trialsMs = 0): string | undefined {
+  if (trialsMs < 60_000) return undefined;
+  const minutes = trialsMs / 60_000;
+  const wait = minutes < 120 ? plural(roughly(Math.round(minutes)), 'minute') : plural(roughly(minutes / 60), 'hour');
+  return `At the pace of the run, the trials take about ${wait}. Drafting comes on top.`;
 }
 
 /** Never rounds to all or none. */

@@ -31,7 +31,7 @@ export interface DispatchOptions {
 export class Dispatcher {
   readonly cache?: ReplyCache;
   readonly price?: Price;
-  private readonly concurrency: number;
+  readonly concurrency: number;
   private readonly budget: Budget;
   private readonly throttle: Throttle;
   private readonly onWait: DispatchOptions['onWait'];

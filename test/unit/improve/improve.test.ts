@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { worstTool } from '../../../server/src/improve/failures';
 import { openJob } from '../../../server/src/improve/job';
 import { testsAllowedFor } from '../../../server/src/improve/verdict';
+import { describeWait } from '../../../server/src/report/wording';
 import { readFromDisk } from '../../../server/src/syntax/source';
 import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
 import { call, drafts, fault, type Asked } from '../../support/scripted-server';
@@ -56,6 +57,25 @@ describe('improving a tool', () => {
     expect(second.candidates[0]!.comparison.noCalls!.n).toBeLessThan(6);
     expect(first.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 24)).toBeCloseTo(2);
     expect(second.candidates[0]!.comparison.calls!.p / (2 * 0.5 ** 48)).toBeCloseTo(6);
+  });
+
+  it("tells the time of its trials from the run's pace, on the run's model alone", async () => {
+    const { run, estimate } = await afterRun(improvableShop('helpful').script);
+    run.trials.forEach((trial, index) => (trial.latencyMs = index === 0 ? 900_000 : 20_000));
+    const { requests, draftRequests, trialsMs } = await estimate();
+    expect(trialsMs).toBe(Math.ceil((requests - draftRequests) / 4) * 20_000);
+    run.header.model = 'openai:another';
+    expect((await estimate()).trialsMs).toBeUndefined();
+  });
+
+  it.each([
+    [undefined, undefined],
+    [59_000, undefined],
+    [61_000, '1 minute.'],
+    [55.4 * 60_000, '55 minutes.'],
+    [200 * 60_000, '3.3 hours.'],
+  ])('words a wait of %s ms', (trialsMs, words) => {
+    expect(describeWait(trialsMs)).toEqual(words && expect.stringContaining(`about ${words}`));
   });
 
   it('stays within its level over any number of looks', () => {

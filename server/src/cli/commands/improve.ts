@@ -15,6 +15,7 @@ import type { Model } from '../../models/model';
 import { improvementSections } from '../../report/improve';
 import { improvementsJson, type Shown } from '../../report/improve-json';
 import { sectionsText } from '../../report/run-text';
+import { describeWait } from '../../report/wording';
 import { readRun } from '../../run/read';
 import type { RunHeader } from '../../run/record';
 import { sum } from '../../score/statistics';
@@ -121,6 +122,8 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
     const heading = `Improving ${listOf(names.map(code))} with ${code(model.model.id)}${drafting}`;
     tell(options.dryRun ? `${heading} would take:` : `${heading} on ${describeEstimate(estimate)}`);
     if (options.dryRun) showEstimate(estimate, options.format);
+    const wait = describeWait(sum(estimates.map(({ trialsMs = 0 }) => trialsMs)));
+    if (wait) tell(wait);
     tellFollowUp(estimate);
     if (looks > 1) tell('Each further look takes about as much again.');
     if (jobs.some((job) => isReplay(job, models))) tell('This was asked before: what the cache replays costs nothing.');
