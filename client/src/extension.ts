@@ -12,6 +12,7 @@ import { Cases } from './run/cases';
 import { Definitions } from './run/definitions';
 import { Improver } from './run/improver';
 import { Preflight } from './run/preflight';
+import { pickProbes } from './run/probe-picker';
 import { attempt } from './run/refusal';
 import { RunFiles } from './run/run-files';
 import { ShownRun } from './run/shown-run';
@@ -44,6 +45,13 @@ export function activate(context: ExtensionContext): void {
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
+    'toolgauge.benchmarkWithProbes': async (argument) => {
+      await shown.restore();
+      const selection = selectionOf(argument) ?? shown.selection;
+      if (!selection) return benchmark.start(undefined);
+      const probes = !benchmark.saysBusy() && (await pickProbes(context.workspaceState));
+      return probes && benchmark.start({ ...selection, probes });
+    },
     'toolgauge.runSuite': () => attempt(log, () => suites.run()),
     'toolgauge.runAgain': async () => {
       await shown.restore();

@@ -69,7 +69,7 @@ type About = 'try' | 'improve';
 
 /** Panel to host. */
 export type Action =
-  | { type: 'ready' | 'benchmark' | 'cancel' | 'openExample' | 'showLog' }
+  | { type: 'ready' | 'benchmark' | 'chooseProbes' | 'cancel' | 'openExample' | 'showLog' }
   /** Also tries the refused benchmark again, which `mend` does not. */
   | { type: Remedy }
   | { type: 'mend'; remedy: Remedy }

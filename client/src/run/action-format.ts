@@ -24,6 +24,7 @@ const format = z.discriminatedUnion('type', [
     type: z.enum([
       'ready',
       'benchmark',
+      'chooseProbes',
       'cancel',
       'openExample',
       'showLog',

@@ -37,6 +37,8 @@ export function act(action: Action, parts: Parts): unknown {
       return benchmark.start(selectionOf(undefined) ?? shown.selection);
     case 'runAgain':
       return own ? benchmark.start(own, { afresh: true }) : commands.executeCommand('toolgauge.runAgain');
+    case 'chooseProbes':
+      return commands.executeCommand('toolgauge.benchmarkWithProbes', shown.source);
     case 'cancel':
     case 'openExample':
     case 'showLog':

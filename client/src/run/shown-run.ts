@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LogOutputChannel, Memento } from 'vscode';
 import type { Route } from '../../../media/src/messages';
 import { messageOf } from '../../../server/src/base/errors';
+import { PROBE_CHOICES, probeHas } from '../../../server/src/config/probes';
 import { isSuite, type CaseEdit, type Runnable, type Selection, type SuiteJob } from '../../../server/src/protocol';
 import type { Run, RunHeader } from '../../../server/src/run/record';
 import type { Panel } from '../panel';
@@ -15,6 +16,8 @@ export type SuitePart = Omit<SuiteJob, 'folder'>;
 interface Remembered {
   /** Absent for a run file whose toolset is not in this workspace. */
   selection?: Selection;
+  /** Those of the whole run, which a rerun of a few cases does not change. Absent for the default ones. */
+  probes?: string[];
   /** In place of `selection`, for a suite that has no run to show yet. */
   suite?: SuitePart;
   file?: string;
@@ -32,6 +35,12 @@ const BEFORE_IMPROVEMENT = 'beforeImprovement';
 const isSameToolset = ({ toolset: a }: RunHeader, { toolset: b }: RunHeader): boolean =>
   a.name === b.name && isDeepStrictEqual(a.files, b.files);
 
+/** A run lists only the probes that had material, so one with none but default probes is taken to have asked for all. */
+function chosenProbes({ settings }: RunHeader): string[] | undefined {
+  const chosen = PROBE_CHOICES.map(({ id }) => id).filter((id) => settings.probes.includes(id));
+  return chosen.every((id) => probeHas('isDefault', id)) ? undefined : chosen;
+}
+
 /** Which run the panel shows, what it is compared with, and which toolset it is about. */
 export class ShownRun {
   /** Counts the runs that were put on show, so that a slow read cannot replace a later one. */
@@ -47,8 +56,8 @@ export class ShownRun {
 
   /** What to run again: after a rerun of a few cases, all of them. */
   get selection(): Selection | undefined {
-    const { selection } = this.remembered;
-    return selection && { ...selection, caseIds: undefined, probes: selection.caseIds ? undefined : selection.probes };
+    const { selection, probes } = this.remembered;
+    return selection && { ...selection, caseIds: undefined, probes };
   }
 
   /** What to run again, if the panel is about a public suite. */
@@ -111,8 +120,8 @@ export class ShownRun {
       this.server.request('toolgauge/runSource', { file }),
     ]);
     if (turn !== this.turn) return;
-    const caseEdits = file === remembered.full ? (remembered.caseEdits ?? []) : [];
-    this.remember({ selection: selection ?? undefined, file, baseline, caseEdits });
+    const { caseEdits = [], probes } = file === remembered.full ? remembered : { probes: chosenProbes(run.header) };
+    this.remember({ selection: selection ?? undefined, probes, file, baseline, caseEdits });
     this.panel.set({ run, file, baseline: before, caseEdits, activity: { type: 'idle' } });
     this.log.info(`Opened the run ${file}.`);
     await this.refreshHistory();
@@ -129,17 +138,18 @@ export class ShownRun {
   begin(selection: Runnable): void {
     this.turn++;
     if (!isSuite(selection) && selection.caseIds) return;
-    this.remember(isSuite(selection) ? { suite: selection } : { selection });
+    this.remember(isSuite(selection) ? { suite: selection } : { selection, probes: selection.probes });
     this.panel.set({ run: null, file: null, baseline: null, caseEdits: [] });
   }
 
   started(runnable: Runnable, header: RunHeader): void {
     const selection = isSuite(runnable) ? undefined : runnable;
-    const { file, full = file, caseEdits = [] } = this.remembered;
+    const { file, full = file, probes, caseEdits = [] } = this.remembered;
     const { run } = this.panel.state;
     const isRerun = selection?.caseIds !== undefined && (!run || isSameToolset(run.header, header));
     const { startedAt } = header;
-    this.remember({ selection, startedAt, ...(isRerun && { full, caseEdits }) });
+    const own = selection?.caseIds ? undefined : selection?.probes;
+    this.remember({ selection, startedAt, ...(isRerun ? { probes, full, caseEdits } : { probes: own }) });
     this.panel.set({
       run: { header, trials: [] },
       file: null,
@@ -160,7 +170,8 @@ export class ShownRun {
       await this.quietly('The run was not compared with the one before.', () => this.pickBaseline(run.header));
     } else if (full !== undefined && this.panel.state.file === null) {
       // The rerun came to nothing.
-      this.remember({ selection: this.selection, file: full, caseEdits: this.remembered.caseEdits });
+      const { probes, caseEdits } = this.remembered;
+      this.remember({ selection: this.selection, probes, file: full, caseEdits });
       await this.readBack();
     }
     await this.refreshHistory();

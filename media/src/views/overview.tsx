@@ -139,6 +139,11 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
       )}
       {!host.isStandalone && !running && (
         <div class="actions">
+          {ofCases > 0 && !header.suite && (
+            <button class="secondary" onClick={() => host.send({ type: 'chooseProbes' })}>
+              Run Other Probes…
+            </button>
+          )}
           <button class="secondary" onClick={() => host.send({ type: 'exportHtml' })}>
             Export as HTML
           </button>

@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { seededRandom } from '../base/random';
 import { code, didYouMean, listOf } from '../base/text';
 import type { Case } from '../cases/case';
-import { ALL_PROBES, probeHas, probesThat } from '../config/probes';
+import { ALL_PROBES, PROBE_CHOICES, probeHas, probesThat } from '../config/probes';
 import { abstain } from './abstain';
 import { baseline, parameters } from './as-written';
 import { caseTrial } from './case-trial';
@@ -18,7 +18,7 @@ const PROBES: Record<CaseProbeId, Probe> = { baseline, parameters, abstain, form
 const CASE_PROBES = ALL_PROBES.filter((id) => !probeHas('isConversation', id));
 const DEFAULT_PROBES: readonly string[] = probesThat('isDefault');
 /** What `--probes` takes. */
-export const PROBE_IDS: readonly string[] = ALL_PROBES.filter((id) => !probeHas('isImplied', id));
+export const PROBE_IDS: readonly string[] = PROBE_CHOICES.map(({ id }) => id);
 
 export interface Plan {
   probes: string[];
