@@ -14,7 +14,7 @@ export async function pickProbes(memory: Memento): Promise<string[] | undefined>
     })),
     {
       title: 'Benchmark with Probes',
-      placeHolder: 'What else should be asked of the model? The baseline cases always run.',
+      placeHolder: 'What should run beside the baseline cases?',
       canPickMany: true,
       matchOnDescription: true,
     },
