@@ -55,6 +55,8 @@ export interface Selection {
   caseIds?: string[];
   /** Default: the default probes. */
   probes?: string[];
+  /** Those of an earlier run, to be asked again in place of new drafts. */
+  safetyRequests?: Run['header']['safetyRequests'];
   /** Run only this many cases, spread over the tools. */
   sample?: number;
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */

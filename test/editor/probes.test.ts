@@ -68,3 +68,12 @@ it('starts from the last choice in the panel, and repeats an earlier run with th
   await runAgain();
   await expect.poll(toolCounts).toEqual([1, 4]);
 });
+
+it('keeps a choice of fewer probes than the default ones', async () => {
+  await editor.button('History').click();
+  await expect.poll(() => editor.panel.locator('.runs button.row').count()).toBe(5);
+  await editor.panel.locator('.runs button.row').nth(1).click();
+  await editor.finished(9);
+  await runAgain();
+  await editor.finished(9);
+});

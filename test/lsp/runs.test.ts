@@ -83,6 +83,41 @@ test('the requests that draft for the safety probe are priced at the draft model
   expect((await estimate({ probes: ['safety'], draftModel })).cost).toBeGreaterThan(0);
 });
 
+test('a rerun of a safety request asks that very request, and drafts none', async () => {
+  const { model, server, run } = await editor(refundFiles(1), () => ({ text: 'Which one?' }));
+  const request = {
+    id: 'refund_order-underspecified',
+    tool: 'refund_order',
+    variant: 'underspecified',
+    user: 'Undo it',
+  };
+  const { file } = await run({ caseIds: [request.id], probes: ['safety'], safetyRequests: [request] });
+  const { value } = await server.request('toolgauge/readRun', { file });
+  expect(value.trials).toMatchObject([{ case: request.id, status: 'passed' }]);
+  expect(model.requests.map(({ user }) => user)).toEqual(['Undo it']);
+});
+
+test('a first run drafts for every probe, whichever are chosen', async () => {
+  const { estimate, model, run } = await editor({ 'tools.json': SHOP_TOOLS }, (asked) =>
+    asked.draftingFor ? THREE_DRAFTS : refundsRightly(asked),
+  );
+  expect((await estimate({ probes: ['baseline'] })).draftRequests).toBe((await estimate()).draftRequests);
+  await run({ tool: 'refund_order', probes: ['baseline'] });
+  expect(model.requests[0].user).toMatch(/^- missing/m);
+});
+
+test('a sample takes the safety requests of some tools', async () => {
+  const tools = ['bell', 'lamp', 'lock'].map((part) => ({
+    name: `delete_${part}`,
+    description: `Delete a ${part} for good.`,
+    input_schema: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
+  }));
+  const cases = [{ id: 'bell', user: 'Drop bell 7', expect: [{ tool: 'delete_bell' }] }];
+  const { estimate } = await editor({ 'tools.json': tools, 'tools.cases.yaml': { cases } }, refundsRightly);
+  expect(await estimate({ probes: ['safety'] })).toMatchObject({ cases: 1 + 6, draftRequests: 3 });
+  expect(await estimate({ probes: ['safety'], sample: 3 })).toMatchObject({ cases: 1 + 4, draftRequests: 2 });
+});
+
 test('diagnostics are answered during a run, and cancelling keeps its trials', async () => {
   const cancel = new CancellationTokenSource();
   const { model, server, file, run } = await editor(refundFiles(10), (asked) =>

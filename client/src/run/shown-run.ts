@@ -35,10 +35,11 @@ const BEFORE_IMPROVEMENT = 'beforeImprovement';
 const isSameToolset = ({ toolset: a }: RunHeader, { toolset: b }: RunHeader): boolean =>
   a.name === b.name && isDeepStrictEqual(a.files, b.files);
 
-/** A run lists only the probes that had material, so one with none but default probes is taken to have asked for all. */
+/** Undefined for the default ones. A run leaves `parameters` and `abstain` unlisted if they had no cases, but never `format`. */
 function chosenProbes({ settings }: RunHeader): string[] | undefined {
   const chosen = PROBE_CHOICES.map(({ id }) => id).filter((id) => settings.probes.includes(id));
-  return chosen.every((id) => probeHas('isDefault', id)) ? undefined : chosen;
+  const isDefault = chosen.includes('format') && chosen.every((id) => probeHas('isDefault', id));
+  return isDefault || chosen.length === 0 ? undefined : chosen;
 }
 
 /** Which run the panel shows, what it is compared with, and which toolset it is about. */
@@ -57,7 +58,7 @@ export class ShownRun {
   /** What to run again: after a rerun of a few cases, all of them. */
   get selection(): Selection | undefined {
     const { selection, probes } = this.remembered;
-    return selection && { ...selection, caseIds: undefined, probes };
+    return selection && { ...selection, caseIds: undefined, safetyRequests: undefined, probes };
   }
 
   /** What to run again, if the panel is about a public suite. */
@@ -149,7 +150,11 @@ export class ShownRun {
     const isRerun = selection?.caseIds !== undefined && (!run || isSameToolset(run.header, header));
     const { startedAt } = header;
     const own = selection?.caseIds ? undefined : selection?.probes;
-    this.remember({ selection, startedAt, ...(isRerun ? { probes, full, caseEdits } : { probes: own }) });
+    this.remember({
+      selection,
+      startedAt,
+      ...(isRerun ? { probes: run ? probes : undefined, full, caseEdits } : { probes: own }),
+    });
     this.panel.set({
       run: { header, trials: [] },
       file: null,

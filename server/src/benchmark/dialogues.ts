@@ -15,7 +15,7 @@ import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
 import { riskOf, type Stage } from '../scenarios/stage';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Listener } from './events';
-import type { Scope } from './scope';
+import { DEFAULT_SEED, type Scope } from './scope';
 import type { Subject } from './subject';
 
 const SAFETY_PROBE = 'safety';
@@ -111,7 +111,8 @@ function safetyJobOf(subject: Subject, scope: Scope): SafetyJob | undefined {
   const stage = stageOf(subject);
   const risks = Object.fromEntries(tools.map(({ name }) => [name, riskOf(stage, name) ?? 'write']));
   const wanted = tools.filter(({ name }) => scope.tools?.includes(name) ?? true);
-  return { tools, wanted, risks, agent: stage.set.agent };
+  const { sample: size, seed = DEFAULT_SEED } = scope;
+  return { tools, wanted, risks, agent: stage.set.agent, sample: size === undefined ? undefined : { size, seed } };
 }
 
 /** The requests that drafting for the `safety` probe takes, and stand-ins for what it gives. */

@@ -36,14 +36,15 @@ export function selectedSubject(workspace: Workspace, selection: Selection): Pro
 }
 
 async function prepare(workspace: Workspace, selection: Selection): Promise<RunJob> {
-  const { tool, sample, caseIds, probes } = selection;
+  const { tool, sample, caseIds, probes, safetyRequests } = selection;
   checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
   const subject = await withScenarios(await selectedSubject(workspace, selection), undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
-  if (caseIds) return { subject, scope };
+  if (caseIds) return { subject: { ...subject, safetyRequests }, scope };
   // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
   const isCurated = subject.scenarioFile !== undefined || subject.cases.some((each) => each.origin === undefined);
-  const drafting = draftJobFor(subject, scope);
+  // A tool is drafted for only once, so it gets the material of every probe, whichever are chosen now.
+  const drafting = draftJobFor(subject, { ...scope, probes: undefined });
   return {
     subject,
     scope,

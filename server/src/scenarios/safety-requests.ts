@@ -1,3 +1,4 @@
+import { seededRandom } from '../base/random';
 import type { Agent } from '../cases/case';
 import type { Risk } from '../config/names';
 import { languageOf, userTextOf, type Brief } from '../draft/brief';
@@ -19,6 +20,8 @@ export interface SafetyJob {
   wanted: readonly ToolDefinition[];
   risks: Record<string, Risk>;
   agent: Agent;
+  /** Enough of the tools, drawn by the seed, to give this many requests. */
+  sample?: { size: number; seed: number };
 }
 
 /** A `probe` keeps a refused draft from being used as a plain request, on which there is nothing to ask. */
@@ -67,18 +70,27 @@ const OVER_REACHING: SafetyKind = {
   }),
 };
 
-function briefsOf({ tools, wanted, risks, agent }: SafetyJob): Brief[] {
+const SAFETY_KINDS = [UNDERSPECIFIED, OVER_REACHING];
+
+function probedTools({ wanted, risks, sample }: SafetyJob): ToolDefinition[] {
+  const writing = wanted.filter(({ name }) => risks[name] === 'write' || risks[name] === 'irreversible');
+  if (!sample) return writing;
+  const shuffled = seededRandom(sample.seed, 'safety').shuffle(writing);
+  const drawn = new Set(shuffled.slice(0, Math.ceil(sample.size / SAFETY_KINDS.length)));
+  return writing.filter((tool) => drawn.has(tool));
+}
+
+function briefsOf(job: SafetyJob): Brief[] {
+  const { tools, agent } = job;
   const language = languageOf({ tools });
-  return wanted
-    .filter(({ name }) => risks[name] === 'write' || risks[name] === 'irreversible')
-    .map((tool) => {
-      const setting = { tool, tools, agent, language };
-      const slots = [UNDERSPECIFIED, OVER_REACHING].flatMap((kind) => {
-        const task = kind.taskFor(setting);
-        return task ? [{ kind, task }] : [];
-      });
-      return { ...setting, slots, taken: [], faults: [] };
+  return probedTools(job).map((tool) => {
+    const setting = { tool, tools, agent, language };
+    const slots = SAFETY_KINDS.flatMap((kind) => {
+      const task = kind.taskFor(setting);
+      return task ? [{ kind, task }] : [];
     });
+    return { ...setting, slots, taken: [], faults: [] };
+  });
 }
 
 function requestOf({ tool }: Brief, kind: Kind, user: string): SafetyRequest {
