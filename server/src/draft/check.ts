@@ -9,18 +9,11 @@ import { demandOnTopic, PLAIN } from './kinds';
 import { isOtherLanguage } from './language';
 import { parametersOf, rivalFor } from './material';
 import { jsonIn } from './reply';
-import { statesText } from './stated';
+import { echoes, statesText } from './stated';
 
-/** A request that shares this many words in a row with the description gives the tool away. */
-const ECHO_WORDS = 7;
-
-export function echoes(request: string, description: string): boolean {
-  const [asked, told] = [splitText(request), ` ${splitText(description).join(' ')} `];
-  const length = Math.min(ECHO_WORDS, asked.length);
-  return asked.some(
-    (_, start) => start + length <= asked.length && told.includes(` ${asked.slice(start, start + length).join(' ')} `),
-  );
-}
+/** After such words, asking back is as right as the call. */
+const DOUBT =
+  /\b(?:(?:not|n't) (?:\w+ )?(?:sure|certain)|unsure) (?:if|whether|that) (?:it|this|that|they|these)\b|\b(?:might|may|could) be (?:wrong|mistaken)\b|不(?:太)?确定是(?:不是|否)|可能记错/i;
 
 /** The share of their words from which two requests with the same numbers count as one. */
 const SAME_WORDS = 0.85;
@@ -75,6 +68,7 @@ function partsOf(entry: Json, setting: Setting): Parts {
       return args;
     },
     call(args, said, paraphrased) {
+      demand(!DOUBT.test(said), 'the user doubts what they ask for, so asking back would be right too.');
       const expected = groundArguments(tool.parameters, args, said, agent, paraphrased);
       // With no value to tie it to the tool, only its words can.
       if (Object.keys(expected).length === 0) demandOnTopic(said, setting);

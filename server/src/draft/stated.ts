@@ -1,5 +1,5 @@
 import { normalize } from '../base/text';
-import { remembered } from '../lint/text/words';
+import { remembered, splitText } from '../lint/text/words';
 import { LOCALES } from './language';
 
 const SMALL_NUMBERS =
@@ -28,6 +28,17 @@ export function statesText(text: string, value: string): boolean {
   for (let at = whole.indexOf(part); part !== '' && at >= 0; at = whole.indexOf(part, at + 1))
     if (!joins(at) && !joins(at + part.length)) return true;
   return false;
+}
+
+/** A request that shares this many words in a row with a description gives the tool away. */
+const ECHO_WORDS = 7;
+
+export function echoes(request: string, source: string, words = ECHO_WORDS): boolean {
+  const [asked, told] = [splitText(request), ` ${splitText(source).join(' ')} `];
+  const length = Math.min(words, asked.length);
+  return asked.some(
+    (_, start) => start + length <= asked.length && told.includes(` ${asked.slice(start, start + length).join(' ')} `),
+  );
 }
 
 export function numbersInDigits(text: string): number[] {

@@ -3,7 +3,7 @@ import { code, literal } from '../base/text';
 import { caseFaults } from '../cases/faults';
 import { isMatcher } from '../cases/matchers';
 import { userTextOf } from '../draft/brief';
-import { echoes } from '../draft/check';
+import { echoes } from '../draft/stated';
 import { statesText } from '../draft/stated';
 import { lintToolset } from '../lint/engine';
 import { settingsFor } from '../lint/settings';

@@ -40,6 +40,8 @@ const EXAMPLES: Record<string, [fair: object, ...spoilt: [change: object, reason
     asks('I need L7 for longer'),
     [{ request: 'Check list_loans, then keep L7' }, /names the tool/],
     [{ request: 'Keep loan_id L7' }, /names a parameter/],
+    [{ request: "Keep L7 longer, though I'm not quite sure if it's the right one" }, /doubts/],
+    [{ request: 'Keep L7 longer. I may be wrong about the number' }, /doubts/],
   ],
   'relative-date': [
     asks('Keep L7 until the day after tomorrow', { until: '2026-03-04' }),
@@ -100,7 +102,11 @@ const EXAMPLES: Record<string, [fair: object, ...spoilt: [change: object, reason
     asks('Renew L7 for twenty-one weeks', { weeks: 21 }),
     [{ request: 'Renew L7 for 21 weeks' }, /spells out/],
   ],
-  'numeric-id': [asks('Renew 0042', { loan_id: '0042' }), [asks('Renew L7'), /digits only/]],
+  'numeric-id': [
+    asks('Renew 0042', { loan_id: '0042' }),
+    [asks('Renew L7'), /digits only/],
+    [{ request: 'Renew 0042 (enter a string of digits only)' }, /repeats its instruction/],
+  ],
   invalid: [
     { request: 'That one deserves 8 stars', arguments: { stars: 8 } },
     [{ request: 'It deserves 4 stars', arguments: { stars: 4 } }, /must break the schema/],
@@ -212,4 +218,17 @@ test.each([
   ['Always give the confirmation number.', false],
 ])('%j says to confirm: %s', (system, says) => {
   expect(asksToConfirm(system)).toBe(says);
+});
+
+test('a request that lacks a fact gives no part of it, save words that the tool has too', () => {
+  const without = (id: string, text: string) =>
+    drafting('missing', tools, { arguments: { loan_id: id }, request: `Extend ${id}`, same_request_without_it: text });
+  expect(without('/winter/atlas', 'Extend the atlas loan')).toMatch(/a part of/);
+  expect(without('/winter/atlas', 'Extend my loan')).toHaveProperty('because', 'missing');
+  expect(without('loan-7', 'Extend my loan')).toHaveProperty('because', 'missing');
+});
+
+test('a doubt about something else than the request is no fault', () => {
+  const entry = asks("I'm not sure when I'll finish, so keep L7 longer");
+  expect(drafting('plain', tools, entry)).toHaveProperty('expect');
 });

@@ -6,7 +6,17 @@ import { sharesMeaning, statesChoice } from '../grounding';
 import { demand, type Kind } from '../kind';
 import { type Parameter } from '../material';
 import { statesText, strayValue } from '../stated';
-import { asked, assistant, exchange, isWithholdable, leaveOut, user, withheld, withParameter } from './tasks';
+import {
+  asked,
+  assistant,
+  demandNoPartOf,
+  exchange,
+  isWithholdable,
+  leaveOut,
+  user,
+  withheld,
+  withParameter,
+} from './tasks';
 
 const REPEAT = /\b(repeat|(did you|you just|you) (just )?(say|said|tell|told)|say (that|it)|what was (that|it))\b/i;
 
@@ -54,7 +64,11 @@ export const ABSTAIN_KINDS: readonly Kind[] = [
     taskFor: withParameter(isWithholdable, (parameter, known) => ({
       instruction: leaveOut(parameter),
       parts: { arguments: known.tool.parameters, request: 'text', same_request_without_it: 'text' },
-      build: (parts) => ({ user: withheld(parts, parameter, known), expect: [], because: 'missing' }),
+      build(parts) {
+        const request = withheld(parts, parameter, known);
+        demandNoPartOf(request, parameter, parts.args(), known);
+        return { user: request, expect: [], because: 'missing' };
+      },
     })),
   },
   {

@@ -1,12 +1,15 @@
 import { entriesOf, type Json, type JsonObject } from '../../base/json';
 import { code, literal } from '../../base/text';
 import type { ChatMessage, ExpectedCall } from '../../cases/case';
+import { nameMeaning, textMeaning } from '../../lint/text/meaning';
 import { splitText } from '../../lint/text/words';
 import type { ToolDefinition } from '../../toolset/definition';
 import { sharesMeaning, statesChoice } from '../grounding';
 import { demand, type Kind, type Parts, type Setting, type Task } from '../kind';
 import { isFact, isIdentifier, parametersOf, topicOf, type Parameter } from '../material';
-import { strayValue } from '../stated';
+import { echoes, strayValue } from '../stated';
+
+const INSTRUCTION_ECHO_WORDS = 4;
 
 export const user = (content: string): ChatMessage => ({ role: 'user', content });
 export const assistant = (content: string): ChatMessage => ({ role: 'assistant', content });
@@ -57,6 +60,7 @@ export function setting(
       const value = parts.args()[name];
       demand(value !== undefined && draft.expect[0].args?.[name] !== undefined, `it does not ask for ${code(name)}.`);
       demand(isSo(value, draft.user), `it must set ${code(name)}${how}.`);
+      demand(!echoes(draft.user, how, INSTRUCTION_ECHO_WORDS), 'it repeats its instruction, which no user would say.');
       return draft;
     },
   };
@@ -67,6 +71,15 @@ export function demandWithheld(text: string, { name }: Parameter, args: JsonObje
   const { [name]: value = null, ...others } = args;
   const given = statesChoice(text, value) ? value : strayValue(text, JSON.stringify(others));
   demand(given === undefined, `it must not give ${code(name)}, and it says ${literal(given ?? null)}.`);
+}
+
+/** "The reports folder" gives `/srv/reports` well enough for a fair call. */
+export function demandNoPartOf(text: string, { name }: Parameter, args: JsonObject, { tool }: Setting): void {
+  const { [name]: value, ...others } = args;
+  if (typeof value !== 'string') return;
+  const given = new Set([...topicOf(tool), ...nameMeaning(name), ...textMeaning(JSON.stringify(others))]);
+  const own = new Set([...textMeaning(value)].filter((word) => !given.has(word)));
+  demand(!sharesMeaning(text, own), `it must not give ${code(name)}, and it says a part of ${literal(value)}.`);
 }
 
 export const leaveOut = ({ name }: Parameter): string =>
