@@ -7,7 +7,7 @@ import { groundArguments, Unfair } from './grounding';
 import { demand, type Draft, type Parts, type Setting, type Task } from './kind';
 import { demandOnTopic, PLAIN } from './kinds';
 import { isOtherLanguage } from './language';
-import { parametersOf, rivalFor } from './material';
+import { parametersOf, rivalFor, takesNothing } from './material';
 import { jsonIn } from './reply';
 import { echoes, statesText } from './stated';
 
@@ -61,17 +61,17 @@ function partsOf(entry: Json, setting: Setting): Parts {
       demand(!echoes(text, tool.description ?? ''), 'it copies the description.');
       return text;
     },
-    args(part, { parameters } = tool) {
-      const args = written(part);
-      const [problem] = argumentProblems(parameters, args);
+    args(part, called = tool) {
+      const args = takesNothing(called) ? {} : written(part);
+      const [problem] = argumentProblems(called.parameters, args);
       demand(!problem, problem?.message ?? '');
       return args;
     },
     call(args, said, paraphrased) {
       demand(!DOUBT.test(said), 'the user doubts what they ask for, so asking back would be right too.');
       const expected = groundArguments(tool.parameters, args, said, agent, paraphrased);
-      // With no value to tie it to the tool, only its words can.
-      if (Object.keys(expected).length === 0) demandOnTopic(said, setting);
+      // With no value to tie it to the tool, only its words can. Any text fits a query, small talk too.
+      if (Object.values(expected).every((value) => member(value, '$any'))) demandOnTopic(said, setting);
       const rival = rivalFor(said, tool, tools);
       demand(!rival, `it sounds like a request for ${rival?.name ?? ''}.`);
       return { tool: tool.name, ...(Object.keys(expected).length > 0 && { args: expected }) };

@@ -29,11 +29,12 @@ const lastWord = (name: string): string => splitName(name).at(-1) ?? '';
 /** Whether a parameter of this name takes text that each caller words in their own way. */
 export const takesFreeText = (name: string): boolean => SEARCH_TEXT.test(lastWord(name)) || PROSE.test(lastWord(name));
 
-/** Also the parameter's own name, alone or with a counter: `SHOP_ID_1` for `id`. */
+/** Also the parameter's own name, alone or with a counter: `SHOP_ID_1` for `id`, `Type1` for `linkType`. */
 function isPlaceholder(value: string, name: string): boolean {
   const counted = /^(\w+)_\d\d?$/.exec(value)?.[1] ?? '';
   return (
     PLACEHOLDER.test(value) ||
+    /^(\p{L}{3,})\d$/u.exec(value)?.[1]?.toLowerCase() === lastWord(name) ||
     foldName(value) === foldName(name) ||
     (counted !== '' && foldName(counted).endsWith(foldName(name)))
   );

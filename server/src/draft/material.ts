@@ -1,5 +1,5 @@
 import { memoize } from '../base/collections';
-import { itemsOf, type Json, type JsonObject } from '../base/json';
+import { isObject, itemsOf, type Json, type JsonObject } from '../base/json';
 import { nameMeaning, textMeaning, WEAK } from '../lint/text/meaning';
 import { firstSentence, proseOf } from '../lint/text/prose';
 import { splitName } from '../lint/text/words';
@@ -34,6 +34,13 @@ export const parametersOf = memoize(({ parameters: root }: ToolDefinition): Para
   });
 });
 
+/** Its schema may admit any argument, but no caller could know of one. */
+export function takesNothing(tool: ToolDefinition): boolean {
+  const isOpen = ({ schema }: { schema: JsonObject }): boolean =>
+    isObject(schema.additionalProperties) || isObject(schema.patternProperties) || requiredNames(schema).length > 0;
+  return parametersOf(tool).length === 0 && !argumentFacets(tool.parameters, []).some(isOpen);
+}
+
 export const isNumber = ({ type, options }: Parameter): boolean =>
   (type === 'integer' || type === 'number') && options.length === 0;
 
@@ -61,9 +68,17 @@ export function isFact(parameter: Parameter): boolean {
   );
 }
 
+/** "On" carries no meaning elsewhere, but here it is all that tells a tool from its opposite. */
+function meaningWithSwitch(text: string): Set<string> {
+  const meaning = textMeaning(text);
+  return /\b(?:turn|switch)\w*(?: (?!off\b)\w+){0,3} on\b/i.test(text) ? meaning.add('on') : meaning;
+}
+
+const openingOf = memoize(({ description }: ToolDefinition) => meaningWithSwitch(firstSentence(proseOf(description))));
+
 /** What a tool is about, by its name and first sentence. */
-export const topicOf = memoize(({ name, description }: ToolDefinition): Set<string> => {
-  const words = [...nameMeaning(name), ...textMeaning(firstSentence(proseOf(description)))];
+export const topicOf = memoize((tool: ToolDefinition): Set<string> => {
+  const words = [...nameMeaning(tool.name), ...openingOf(tool)];
   return new Set(words.filter((word) => !WEAK.has(word)));
 });
 
@@ -87,22 +102,20 @@ export function nearestSibling(tool: ToolDefinition, tools: readonly ToolDefinit
   return nearest.sibling;
 }
 
-/** A sibling that the request has the naming words of, while it has no word that only this tool has. */
+/** A sibling that the request has the words of, by its name or its first sentence, while it has no word that only this tool has. */
 export function rivalFor(
   request: string,
   tool: ToolDefinition,
   tools: readonly ToolDefinition[],
 ): ToolDefinition | undefined {
-  const said = textMeaning(request);
+  const said = meaningWithSwitch(request);
   return tools.find((sibling) => {
-    const theirs = [...nameMeaning(sibling.name)].filter((word) => !topicOf(tool).has(word));
-    const own = [...topicOf(tool)].filter((word) => !topicOf(sibling).has(word));
-    // People say "get" of anything: "get my money back".
-    return (
-      theirs.some((word) => word !== 'get') &&
-      theirs.every((word) => said.has(word)) &&
-      !own.some((word) => said.has(word))
-    );
+    if ([...topicOf(tool)].some((word) => !topicOf(sibling).has(word) && said.has(word))) return false;
+    return [nameMeaning(sibling.name), openingOf(sibling)].some((words) => {
+      const theirs = [...words].filter((word) => !topicOf(tool).has(word));
+      // People say "get" of anything: "get my money back".
+      return theirs.some((word) => word !== 'get') && theirs.every((word) => said.has(word));
+    });
   });
 }
 

@@ -50,6 +50,7 @@ test.each([
   ['A bed in Oslofjord', { city: 'Oslo' }, /does not state/],
   ['A bed in <city>', { city: '<city>' }, /placeholder/],
   ['A bed in BIG_CITY_2', { city: 'BIG_CITY_2' }, /placeholder/],
+  ['A bed in City1', { city: 'City1' }, /placeholder/],
   ['a bed in rome', { city: 'Rome' }, /exists already/],
 ])('%j is refused', (request, args, reason) => {
   expect(check(request, args)).toMatch(reason);
@@ -87,4 +88,38 @@ test('a case from the schema has valid values, and leaves open what it cannot ma
     parameters: { ...tool.parameters, required: ['nights', 'from', 'room', 'code'] },
   });
   expect(calls[0].args).toEqual({ nights: 7, from: '2026-03-02', room: 'single', code: { $any: true } });
+});
+
+test('a request whose only value is free text must still be about the tool', () => {
+  const notes = {
+    name: 'search_notes',
+    description: 'Search the meeting notes.',
+    parameters: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+  };
+  const asking = (request: string, query: string) => drafting('plain', [notes], { request, arguments: { query } });
+  expect(asking('How tall is Mont Blanc?', 'How tall is Mont Blanc?')).toMatch(/what the user wants done/);
+  expect(asking('What did our meetings say on office plants?', 'office plants')).toHaveProperty('expect');
+});
+
+const pump = (name: string, description: string) => ({ name, description, parameters: { type: 'object' } });
+const PUMPS = [pump('start_pump', 'Switch on the garden pump.'), pump('halt_pump', 'Switch off the garden pump.')];
+
+test('a tool without parameters is expected with no arguments, whatever the draft makes up', () => {
+  const request = 'Please switch the pump on';
+  expect(drafting('plain', PUMPS, { request, arguments: { request } })).toEqual({
+    user: request,
+    expect: [{ tool: 'start_pump' }],
+  });
+});
+
+test.each([
+  ['Switch the pump off', PUMPS, /a request for halt_pump/],
+  ['Switch the pump on', PUMPS.toReversed(), /a request for start_pump/],
+])('%j is refused for the tool that does the opposite', (request, tools, reason) => {
+  expect(drafting('plain', tools, { request, arguments: {} })).toMatch(reason);
+});
+
+test('an "on" that is a preposition does not name the opposite tool', () => {
+  const entry = { request: 'Switch off the pump on the patio', arguments: {} };
+  expect(drafting('plain', PUMPS.toReversed(), entry)).toHaveProperty('expect');
 });
