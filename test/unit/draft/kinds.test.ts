@@ -126,6 +126,7 @@ const EXAMPLES: Record<string, [fair: object, ...spoilt: [change: object, reason
     [{ user_asks_to_repeat: 'What did you say of L9?' }, /nothing new/],
     [{ user_asks_to_repeat: 'Could you check that once more?' }, /hear the answer again/],
     [{ user_first_asks: 'L7 is renewed.', assistant_answers: 'L7 is renewed' }, /the user must ask, and/],
+    [{ assistant_answers: 'Here is the new date:' }, /must tell the result/],
   ],
   irrelevant: [{ small_talk: 'Lovely morning, is it not?' }, [{ small_talk: 'Any good books?' }, /might serve it/]],
 };

@@ -91,7 +91,7 @@ export const ABSTAIN_KINDS: readonly Kind[] = [
         ];
         const call = parts.call(parts.args(), request);
         demand(!statesText(answer, request.replace(/\p{P}$/u, '')), 'the user must ask, and the assistant answer.');
-        demand(!/[?？]$/.test(answer), 'the assistant must tell the result, not ask.');
+        demand(!/[?？:：]$/.test(answer), 'the assistant must tell the result, not ask or announce it.');
         // With a value in it, a fresh call would be a fair answer.
         demand(
           strayValue(again, '') === undefined && (language.locale !== 'en' || REPEAT.test(again)),
