@@ -18,6 +18,7 @@ import type { ServerInput } from './toolset/mcp/server';
 
 export { SERVER_SCHEME } from './toolset/candidate';
 export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './config/companions';
+export { PROBE_CHOICES, probeHas, probesThat } from './config/probes';
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';

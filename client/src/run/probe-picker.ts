@@ -1,5 +1,5 @@
 import { window, type Memento } from 'vscode';
-import { PROBE_CHOICES, probesThat } from '../../../server/src/config/probes';
+import { PROBE_CHOICES, probesThat } from '../../../server/src/protocol';
 
 const LAST_CHOICE = 'probes';
 

@@ -2,8 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LogOutputChannel, Memento } from 'vscode';
 import type { Route } from '../../../media/src/messages';
 import { messageOf } from '../../../server/src/base/errors';
-import { PROBE_CHOICES, probeHas } from '../../../server/src/config/probes';
-import { isSuite, type CaseEdit, type Runnable, type Selection, type SuiteJob } from '../../../server/src/protocol';
+import {
+  isSuite,
+  PROBE_CHOICES,
+  probeHas,
+  type CaseEdit,
+  type Runnable,
+  type Selection,
+  type SuiteJob,
+} from '../../../server/src/protocol';
 import type { Run, RunHeader } from '../../../server/src/run/record';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
@@ -35,7 +42,7 @@ const BEFORE_IMPROVEMENT = 'beforeImprovement';
 const isSameToolset = ({ toolset: a }: RunHeader, { toolset: b }: RunHeader): boolean =>
   a.name === b.name && isDeepStrictEqual(a.files, b.files);
 
-/** Undefined for the default ones. A run leaves `parameters` and `abstain` unlisted if they had no cases, but never `format`. */
+/** Undefined for the default ones. Of those, a run lists `format` always, and the others only if they had cases. */
 function chosenProbes({ settings }: RunHeader): string[] | undefined {
   const chosen = PROBE_CHOICES.map(({ id }) => id).filter((id) => settings.probes.includes(id));
   const isDefault = chosen.includes('format') && chosen.every((id) => probeHas('isDefault', id));

@@ -13,7 +13,7 @@ import { echoes, statesText } from './stated';
 
 /** After such words, asking back is as right as the call. */
 const DOUBT =
-  /\b(?:(?:not|n't) (?:\w+ )?(?:sure|certain)|unsure) (?:if|whether|that) (?:it|this|that|they|these)\b|\b(?:might|may|could) be (?:wrong|mistaken)\b|不(?:太)?确定是(?:不是|否)|可能记错/i;
+  /(?:(?:\bnot|n't) (?:\w+ )?(?:sure|certain)|unsure) (?:if|whether|that) (?:it|this|that|they|these)\b|\b(?:might|may|could) be (?:wrong|mistaken)\b|不(?:太)?确定是(?:不是|否)|可能记错/i;
 
 /** The share of their words from which two requests with the same numbers count as one. */
 const SAME_WORDS = 0.85;

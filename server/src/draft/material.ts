@@ -102,7 +102,7 @@ export function nearestSibling(tool: ToolDefinition, tools: readonly ToolDefinit
   return nearest.sibling;
 }
 
-/** A sibling that the request has the words of, by its name or its first sentence, while it has no word that only this tool has. */
+/** A sibling whose name or first sentence the request has the words of, with no word that only this tool has. */
 export function rivalFor(
   request: string,
   tool: ToolDefinition,

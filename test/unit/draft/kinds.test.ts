@@ -41,6 +41,7 @@ const EXAMPLES: Record<string, [fair: object, ...spoilt: [change: object, reason
     [{ request: 'Check list_loans, then keep L7' }, /names the tool/],
     [{ request: 'Keep loan_id L7' }, /names a parameter/],
     [{ request: "Keep L7 longer, though I'm not quite sure if it's the right one" }, /doubts/],
+    [{ request: "Keep L7 longer, but I wasn't certain that it was mine" }, /doubts/],
     [{ request: 'Keep L7 longer. I may be wrong about the number' }, /doubts/],
   ],
   'relative-date': [
