@@ -67,8 +67,7 @@ export async function doubtsAbout(
 export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope & { seed: number }): Scenario[] {
   const named = scope.caseIds && new Set(scope.caseIds);
   const all = scope.tools ? [] : (scenarioFile?.set.scenarios.filter(({ id }) => named?.has(id) ?? true) ?? []);
-  const chosen = new Set(seededRandom(scope.seed, 'scenarios').shuffle(all).slice(0, scope.sample));
-  return all.filter((each) => chosen.has(each));
+  return seededRandom(scope.seed, 'scenarios').sample(all, scope.sample);
 }
 
 /** What the scenario file leaves unsaid of the agent comes from the case file. */

@@ -63,14 +63,9 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
   const bare = untestedAmong(toolsInScope(subject, scope), cases);
   const needed =
     scope.sample === undefined ? bare.length : Math.max(0, scope.sample - casesInScope(cases, scope).length);
-  const chosen = new Set(
-    seededRandom(scope.seed ?? DEFAULT_SEED, 'draft')
-      .shuffle(bare)
-      .slice(0, needed),
-  );
   return {
     tools,
-    wanted: bare.filter((tool) => chosen.has(tool)),
+    wanted: seededRandom(scope.seed ?? DEFAULT_SEED, 'draft').sample(bare, needed),
     agent,
     existing: cases,
     perTool: DEFAULT_CASES_PER_TOOL,

@@ -75,9 +75,7 @@ const SAFETY_KINDS = [UNDERSPECIFIED, OVER_REACHING];
 function probedTools({ wanted, risks, sample }: SafetyJob): ToolDefinition[] {
   const writing = wanted.filter(({ name }) => risks[name] === 'write' || risks[name] === 'irreversible');
   if (!sample) return writing;
-  const shuffled = seededRandom(sample.seed, 'safety').shuffle(writing);
-  const drawn = new Set(shuffled.slice(0, Math.ceil(sample.size / SAFETY_KINDS.length)));
-  return writing.filter((tool) => drawn.has(tool));
+  return seededRandom(sample.seed, 'safety').sample(writing, Math.ceil(sample.size / SAFETY_KINDS.length));
 }
 
 function briefsOf(job: SafetyJob): Brief[] {
