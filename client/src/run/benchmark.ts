@@ -124,7 +124,7 @@ export class Benchmark {
 
   /** Runs a few cases of the run on show, and offers the way back to it. */
   async rerun(caseIds: string[], probes: string[]): Promise<void> {
-    const safetyRequests = this.panel.state.run?.header.safetyRequests?.filter(({ id }) => caseIds.includes(id));
+    const safetyRequests = this.panel.state.run?.header.safetyRequests;
     const end = await this.start({ ...this.shown.source, tool: undefined, caseIds, probes, safetyRequests });
     const { full } = this.shown;
     if (end?.file === undefined || full === undefined) return;

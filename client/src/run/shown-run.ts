@@ -23,8 +23,6 @@ export type SuitePart = Omit<SuiteJob, 'folder'>;
 interface Remembered {
   /** Absent for a run file whose toolset is not in this workspace. */
   selection?: Selection;
-  /** Those of the whole run, which a rerun of a few cases does not change. Absent for the default ones. */
-  probes?: string[];
   /** In place of `selection`, for a suite that has no run to show yet. */
   suite?: SuitePart;
   file?: string;
@@ -64,8 +62,7 @@ export class ShownRun {
 
   /** What to run again: after a rerun of a few cases, all of them. */
   get selection(): Selection | undefined {
-    const { selection, probes } = this.remembered;
-    return selection && { ...selection, caseIds: undefined, safetyRequests: undefined, probes };
+    return this.remembered.selection;
   }
 
   /** What to run again, if the panel is about a public suite. */
@@ -128,8 +125,10 @@ export class ShownRun {
       this.server.request('toolgauge/runSource', { file }),
     ]);
     if (turn !== this.turn) return;
-    const { caseEdits = [], probes } = file === remembered.full ? remembered : { probes: chosenProbes(run.header) };
-    this.remember({ selection: selection ?? undefined, probes, file, baseline, caseEdits });
+    const isBackToFull = file === remembered.full;
+    const caseEdits = isBackToFull ? (remembered.caseEdits ?? []) : [];
+    const probes = isBackToFull ? remembered.selection?.probes : chosenProbes(run.header);
+    this.remember({ selection: selection ? { ...selection, probes } : undefined, file, baseline, caseEdits });
     this.panel.set({ run, file, baseline: before, caseEdits, activity: { type: 'idle' } });
     this.log.info(`Opened the run ${file}.`);
     await this.refreshHistory();
@@ -146,22 +145,21 @@ export class ShownRun {
   begin(selection: Runnable): void {
     this.turn++;
     if (!isSuite(selection) && selection.caseIds) return;
-    this.remember(isSuite(selection) ? { suite: selection } : { selection, probes: selection.probes });
+    this.remember(isSuite(selection) ? { suite: selection } : { selection });
     this.panel.set({ run: null, file: null, baseline: null, caseEdits: [] });
   }
 
   started(runnable: Runnable, header: RunHeader): void {
     const selection = isSuite(runnable) ? undefined : runnable;
-    const { file, full = file, probes, caseEdits = [] } = this.remembered;
+    const { file, full = file, caseEdits = [] } = this.remembered;
     const { run } = this.panel.state;
     const isRerun = selection?.caseIds !== undefined && (!run || isSameToolset(run.header, header));
     const { startedAt } = header;
-    const own = selection?.caseIds ? undefined : selection?.probes;
-    this.remember({
-      selection,
-      startedAt,
-      ...(isRerun ? { probes: run ? probes : undefined, full, caseEdits } : { probes: own }),
-    });
+    const probes = isRerun && run ? this.selection?.probes : undefined;
+    const whole = selection?.caseIds
+      ? { ...selection, caseIds: undefined, safetyRequests: undefined, probes }
+      : selection;
+    this.remember({ selection: whole, startedAt, ...(isRerun && { full, caseEdits }) });
     this.panel.set({
       run: { header, trials: [] },
       file: null,
@@ -182,8 +180,7 @@ export class ShownRun {
       await this.quietly('The run was not compared with the one before.', () => this.pickBaseline(run.header));
     } else if (full !== undefined && this.panel.state.file === null) {
       // The rerun came to nothing.
-      const { probes, caseEdits } = this.remembered;
-      this.remember({ selection: this.selection, probes, file: full, caseEdits });
+      this.remember({ selection: this.selection, file: full, caseEdits: this.remembered.caseEdits });
       await this.readBack();
     }
     await this.refreshHistory();
