@@ -250,6 +250,14 @@ it('leads from a cell of the heat map to as many calls as it counts', async () =
   expect(await page.locator('.call-pager').textContent()).toContain(`1 of ${count}`);
 });
 
+it("says how long Improve's trials will take on a slow model", async () => {
+  const estimate = { cases: 51, requests: 212, draftRequests: 8, cached: 0, tokens: 86_000, trialsMs: 12 * 60_000 };
+  const improving = { type: 'estimated', tool: 'find', model: 'ollama:slow', estimate } as const;
+  const { page } = await openPanel({ run: fullRun(), improving }, { saved: { page: 'improve' } });
+  expect(await page.locator('main').textContent()).toContain('the trials take about 12 minutes');
+  expect(await faultsOf(page, 'slow-estimate')).toEqual([]);
+});
+
 it('offers the definition and Improve for what to fix first', async () => {
   const { region, sent } = await openPanel({ run: fullRun() });
   const finding = region('Fix first').getByRole('listitem').first();

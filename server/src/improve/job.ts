@@ -7,6 +7,7 @@ import type { Case } from '../cases/case';
 import { nearestSibling } from '../draft/material';
 import type { Run } from '../run/record';
 import { summarizeUsage } from '../summary/usage';
+import { isConversation } from '../summary/verdicts';
 import type { SourceReader } from '../syntax/source';
 import type { ToolDefinition } from '../toolset/definition';
 import type { Tool } from '../toolset/toolset';
@@ -91,7 +92,7 @@ export function openJob(current: Subject, read: SourceReader, run: Run, name: st
           `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,
         ];
   const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
-  const ofCases = run.trials.filter(({ conversation }) => !conversation);
+  const ofCases = run.trials.filter((trial) => !isConversation(trial));
   const pace = { model: header.model, trialMs: summarizeUsage(ofCases).latencyMs?.median };
   return { subject, read, tool, original, failures, rivals, known, notes, pace, earlier };
 }
