@@ -39,7 +39,7 @@ export function activate(context: ExtensionContext): void {
   const benchmark = new Benchmark(lsp, preflight, panel, shown, log);
   const suites = new Suites(context.globalState, lsp, benchmark);
   const cases = new Cases(lsp, preflight, panel, shown, log);
-  const improver = new Improver(lsp, preflight, panel, shown, log);
+  const improver = new Improver(context.workspaceState, lsp, preflight, panel, shown, log);
   const runFiles = new RunFiles(lsp, models, panel, shown, log);
 
   const handlers: Record<string, (argument: unknown) => unknown> = {

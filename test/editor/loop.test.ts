@@ -124,6 +124,12 @@ it('tells a helpful edit from a useless one, and from one that steals calls', as
   await editor.screenshot('loop 7 verdicts');
 });
 
+it('keeps that result across a reload', async () => {
+  await editor.reload();
+  await expectText(editOf('helpful').locator('h2')).toContain('Better');
+  await editor.screenshot('loop 7 verdicts after a reload');
+});
+
 it('writes the edit once accepted, and undoes it unless the text has changed', async () => {
   await editor.button('Accept').click();
   await onDisk('tools.json').toContain(EDITS.helpful);
@@ -214,7 +220,8 @@ it('opens a run that a reload cut short as incomplete', async () => {
 
 it('logs what happened, and no key', async () => {
   const logs = await glob('**/Toolgauge.log', { cwd: join(editor.workspace, '..'), absolute: true });
-  const text = (await Promise.all(logs.map((file) => readFile(file, 'utf8')))).join('');
+  // Each reload begins a file, and each file begins with a time.
+  const text = (await Promise.all(logs.map((file) => readFile(file, 'utf8')))).sort().join('');
   expect(text).toMatch(/Accepted the case parcel-arrival.*Wrote the edit of track_order.*Undid the edit/s);
   expect(text).not.toMatch(/\[warning\].*what-is-in-order-77/);
   expect(text).not.toContain(KEY);

@@ -1,7 +1,7 @@
-import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
+import { CancellationTokenSource, type LogOutputChannel, type Memento } from 'vscode';
 import type { Improving } from '../../../media/src/messages';
 import { plural } from '../../../server/src/base/text';
-import type { Answer, Improvement, ImproveParams, Selection } from '../../../server/src/protocol';
+import type { Answer, Asking, Improvement, ImproveParams, Selection } from '../../../server/src/protocol';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
@@ -14,21 +14,35 @@ import { watch } from './watch';
 
 type Target = Pick<ImproveParams, 'file' | 'selection' | 'tool' | 'more'>;
 
+/** A result that awaits the user's decision. It holds nothing of the model's connection, so no key. */
+type Undecided = Pick<Target, 'file' | 'selection'> & { improvement: Improvement };
+
+const UNDECIDED = 'undecidedImprovement';
+
 /** Takes an improvement from its estimate to the edit, and back. */
 export class Improver {
-  /** What the panel's estimate or result is of. */
-  private job?: ImproveParams;
+  /** What the panel's estimate or result is of. A result from before a reload has no `asking`. */
+  private job?: Target & { asking?: Asking };
+  private undecided?: Improvement;
   private running?: CancellationTokenSource;
   private written?: Written[];
   private isWriting = false;
 
   constructor(
+    private readonly memory: Memento,
     private readonly server: Server,
     private readonly preflight: Preflight,
     private readonly panel: Panel,
     private readonly shown: ShownRun,
     private readonly log: LogOutputChannel,
-  ) {}
+  ) {
+    const kept = memory.get<Undecided>(UNDECIDED);
+    if (!kept) return;
+    const { file, selection, improvement } = kept;
+    this.job = { file, selection, tool: improvement.tool };
+    this.undecided = improvement;
+    this.set({ tool: improvement.tool, type: 'done', improvement });
+  }
 
   private get state(): Improving | null {
     return this.panel.state.improving;
@@ -66,16 +80,17 @@ export class Improver {
   async start(): Promise<void> {
     if (!(await untilTrusted('calls a model'))) return;
     const { job, state: offered } = this;
-    if (!job || offered?.type !== 'estimated') return;
+    if (!job?.asking || offered?.type !== 'estimated') return;
     this.checkIdle();
-    const { tool } = job;
+    const { asking, ...target } = job;
+    const { tool } = target;
     const { token } = (this.running = new CancellationTokenSource());
     this.set({ tool, type: 'running' });
-    this.log.info(`Looking for a better definition of ${tool} with ${job.model.model}.`);
+    this.log.info(`Looking for a better definition of ${tool} with ${asking.model.model}.`);
     const answer = await watch(
       this.server,
       this.log,
-      (runId) => this.server.request('toolgauge/improve', { ...job, runId }, token),
+      (runId) => this.server.request('toolgauge/improve', { ...asking, ...target, runId }, token),
       (event) => {
         if (event.type === 'progress' && !token.isCancellationRequested)
           this.set({ tool, type: 'running', progress: event.progress });
@@ -147,13 +162,14 @@ export class Improver {
   private async estimate({ file, selection, tool, more }: Target): Promise<boolean> {
     const cleared = await this.preflight.clear(selection);
     if (!cleared) return false;
-    const job = { ...cleared.asking, selection: cleared.selection, file, tool, more };
-    const answer = await this.server.request('toolgauge/estimateImprove', job);
+    const { asking } = cleared;
+    const target = { selection: cleared.selection, file, tool, more };
+    const answer = await this.server.request('toolgauge/estimateImprove', { ...asking, ...target });
     this.checkIdle();
-    this.job = job;
+    this.job = { ...target, asking };
     this.set(
       'value' in answer
-        ? { tool, type: 'estimated', model: job.model.model, estimate: answer.value }
+        ? { tool, type: 'estimated', model: asking.model.model, estimate: answer.value }
         : { tool, type: 'refused', ...answer },
     );
     return true;
@@ -173,5 +189,16 @@ export class Improver {
 
   private set(improving: Improving | null): void {
     this.panel.set({ improving });
+    if (improving?.type !== 'done') this.keep(this.job?.more);
+    else this.keep(improving.applied === undefined ? improving.improvement : undefined);
+  }
+
+  /** A result has been paid for, so it outlasts the window. */
+  private keep(improvement: Improvement | undefined): void {
+    if (improvement === this.undecided) return;
+    this.undecided = improvement;
+    const { job } = this;
+    const kept: Undecided | undefined = job && improvement && { file: job.file, selection: job.selection, improvement };
+    void this.memory.update(UNDECIDED, kept);
   }
 }
