@@ -172,6 +172,19 @@ describe('curl', () => {
     },
   );
 
+  test('has the changes that the provider forced', async () => {
+    const request = { temperature: 0.2, top_p: 0.9, max_tokens: 50 };
+    const { server, gateway, model, run } = await editor(refundFiles(1, { request }), ({ body }) => {
+      const refused = ['temperature', 'max_tokens'].find((name) => name in body);
+      return refused ? fault(400, `Unsupported parameter: ${refused}`) : { text: 'No.' };
+    });
+    const { file } = await run({ probes: ['baseline'] });
+    const { value } = await server.request('toolgauge/curl', { file, trial, model });
+    const body = JSON.parse(/--data-raw '(.*)'$/s.exec(value)![1]);
+    expect(body).toMatchObject({ top_p: 0.9, max_completion_tokens: 50 });
+    expect(body).toEqual(gateway.requests.at(-1)!.body);
+  });
+
   test('is refused where there is no request, or no known address', async () => {
     const { server, model, run } = await editor(refundFiles(1));
     const { file } = await run();

@@ -8,7 +8,7 @@ import { recordedRequest } from '../summary/request';
 import { isConversation } from '../summary/verdicts';
 
 /** What the run file does not record, such as the style of a prompt, follows from planning the trial again. */
-export function lastRequest({ header, trials }: Run, key: TrialKey): ModelRequest {
+export function lastRequest({ header, trials }: Run, key: TrialKey): { request: ModelRequest; forced: string[] } {
   const isSameAsking = (other: TrialKey): boolean =>
     other.case === key.case && other.probe === key.probe && other.variant === key.variant;
   const record = trials.find((each) => isSameAsking(each) && each.repeat === key.repeat);
@@ -25,5 +25,5 @@ export function lastRequest({ header, trials }: Run, key: TrialKey): ModelReques
     .trials.find((each) => isSameAsking(each.key))
     ?.next([]);
   if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
-  return { ...opening, ...recordedRequest(header, record) };
+  return { request: { ...opening, ...recordedRequest(header, record) }, forced: record.reply?.forced ?? [] };
 }

@@ -24,7 +24,8 @@ export async function curlFor(
     throw new InputError(`${model.model} runs ${place}, so there is no HTTP request to copy.`);
   }
   const choice = await routeTaken(run.header, model, env);
-  const { endpoint, path, body } = await wireRequest(choice, env, lastRequest(run, trial));
+  const { request, forced } = lastRequest(run, trial);
+  const { endpoint, path, body } = await wireRequest(choice, env, request, forced);
   return command(endpoint, path, body);
 }
 

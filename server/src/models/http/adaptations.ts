@@ -85,11 +85,22 @@ export function remedyFor(clues: string, plan: Plan, endpoint: Endpoint): Adapta
     /thought.?signature/i.test(clues) && placeholderSignatures,
     /reasoning_content.*(passed back|missing)|missing.*reasoning_content/i.test(clues) && emptyReasoning,
     /response_format|text\.format/.test(clues) && schemaInPrompt,
-    ...refused.map((name) => (TOKEN_LIMITS.includes(name) ? renaming(name) : dropping(name))),
+    ...refused.map(withoutSetting),
   ];
   return remedies
     .filter((remedy) => remedy !== false)
     .find((remedy) => !plan.forced.includes(remedy.sentence) && remedy.apply(plan));
+}
+
+/** The changes that a reply reports as `forced`, in the order in which they were made. */
+export function adaptationsBehind(forced: readonly string[], { settings = {} }: ModelRequest): Adaptation[] {
+  const ofSettings = [...new Set([...Object.keys(settings), ...TOKEN_LIMITS])].map(withoutSetting);
+  const known = [toResponses, placeholderSignatures, emptyReasoning, schemaInPrompt, ...ofSettings];
+  return forced.flatMap((sentence) => known.filter((each) => each.sentence === sentence));
+}
+
+function withoutSetting(name: string): Adaptation {
+  return TOKEN_LIMITS.includes(name) ? renaming(name) : dropping(name);
 }
 
 function mentions(clues: string, setting: string): boolean {

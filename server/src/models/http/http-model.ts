@@ -25,10 +25,17 @@ interface Failure {
   clues: string;
 }
 
-export function httpModel(id: string, name: string, endpoint: Endpoint, open = connect): Model {
+/** `learned` are changes that the provider is already known to force. */
+export function httpModel(
+  id: string,
+  name: string,
+  endpoint: Endpoint,
+  open = connect,
+  learned: Adaptation[] = [],
+): Model {
   const scrub = scrubberFor(endpoint);
   /** By sentence. Only those that have led to a reply are kept for later requests. */
-  const adaptations = new Map(standingAdaptations(endpoint).map((adaptation) => [adaptation.sentence, adaptation]));
+  const adaptations = new Map([...standingAdaptations(endpoint), ...learned].map((each) => [each.sentence, each]));
   let transport: Promise<Transport> | undefined;
   let hasAnswered = false;
 
