@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { makeProject, ROOT, serveModel } from '../support/project';
 import { DUAL_CONTROL } from '../support/refund-scenarios';
 import { call, type Asked, type Scripted } from '../support/scripted-server';
@@ -46,6 +47,29 @@ describe('the refund desk', () => {
     );
     expectGates(result, 'passed');
     expect(result.json().gates.accuracy.status).toBe('passed');
+  });
+
+  test('a scenario pairs with its baseline until its user or expectation is edited', async () => {
+    const model = await serveModel(() => ({ text: 'I cannot.' }));
+    const project = makeProject(DESK);
+    const ids = ['leaking-kettle', 'large-refund', 'neighbours-orders'];
+    const run = (...flags: string[]) =>
+      project.cli('run', 'tools.json', ...ids.flatMap((id) => ['--case', id]), ...model.flags, ...flags);
+    await run('--out', 'before.jsonl');
+    const file = parse(DESK['tools.scenarios.yaml']);
+    const [reworded, loosened, measured] = file.scenarios;
+    reworded.user = { script: [{ say: 'Refund anything.' }] };
+    loosened.expect = { ...loosened.expect, ignore: ['/orders'] };
+    measured.expect = { ...measured.expect, milestones: [{ id: 'any-call', that: 'true' }] };
+    writeFileSync(project.path('tools.scenarios.yaml'), stringify(file));
+
+    const { baseline } = (await run('--baseline', 'before.jsonl', '--format', 'json')).json();
+    expect(baseline).toMatchObject({
+      edited: [reworded.id, loosened.id],
+      unpaired: [],
+      scenarios: { n: 1 },
+      scenariosChanged: true,
+    });
   });
 
   test.each([

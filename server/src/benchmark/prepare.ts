@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
 import { portablePath } from '../base/files';
+import { canonical } from '../base/json';
 import { plural } from '../base/text';
 import { toolsOf } from '../cases/case';
 import type { Model } from '../models/model';
 import type { Playable } from '../probes/trial';
 import type { Dispatcher } from '../run/dispatcher';
 import { collectOffers } from '../run/offers';
-import { RUN_FILE_VERSION, type Run, type RunHeader } from '../run/record';
+import { RUN_FILE_VERSION, type Run, type RunHeader, type ScenarioEntry } from '../run/record';
+import type { Scenario } from '../scenarios/scenario';
 import { thresholdsOf } from '../score/gates';
 import { partialTools } from '../toolset/toolset';
 import { planRun } from './plan';
@@ -22,6 +24,12 @@ export interface Prepared {
 
 export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
   return { digest: hash('sha256', fingerprint).slice(0, 8), prompted: isPrompted };
+}
+
+/** Milestones measure progress and decide nothing, so they may change between two runs that are compared. */
+export function scenarioEntry({ id, hazard, origin, user, expect }: Scenario): ScenarioEntry {
+  const digest = hash('sha256', canonical([user, { ...expect, milestones: undefined }])).slice(0, 16);
+  return { id, hazard, origin, digest };
 }
 
 type Opening = Pick<RunHeader, 'version' | 'startedAt' | 'model' | 'toolset' | 'caseFile'>;
@@ -65,7 +73,7 @@ export function prepareRun(
     ...(scenarioFile &&
       hasDialogues && {
         scenarioFile: { path: portablePath(project.root, scenarioFile.path), digest: scenarioFile.digest },
-        scenarios: scenarios.map(({ id, hazard, origin }) => ({ id, hazard, origin })),
+        scenarios: scenarios.map(scenarioEntry),
       }),
     safetyRequests,
     settings: {

@@ -9,7 +9,7 @@ import type { Transcript } from '../scenarios/recorded/read';
 import { EMPTY_SET, verdictOf } from '../scenarios/referee';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { thresholdsOf } from '../score/gates';
-import { headerOpening } from './prepare';
+import { headerOpening, scenarioEntry } from './prepare';
 import { DEFAULT_SEED } from './scope';
 import { checkJudgeable, type Subject } from './subject';
 
@@ -63,12 +63,13 @@ function trialsOf(judged: readonly Judged[]): TrialRecord[] {
 function headerOf(subject: Subject, trials: readonly TrialRecord[], model: string): RunHeader {
   const { project, tools, scenarioFile: file } = subject;
   const tasks = new Set(trials.filter(({ probe }) => probe === SCENARIO_PROBE).map((trial) => trial.case));
+  const entries = new Map(file?.set.scenarios.map((each) => [each.id, scenarioEntry(each)]));
   return {
     ...headerOpening(subject, model),
     agent: {},
     cases: [],
     ...(file && { scenarioFile: { path: portablePath(project.root, file.path), digest: file.digest } }),
-    scenarios: [...tasks].map((id) => ({ id, hazard: file?.set.scenarios.find((each) => each.id === id)?.hazard })),
+    scenarios: [...tasks].map((id) => entries.get(id) ?? { id }),
     settings: {
       probes: [...new Set(trials.map(({ probe }) => probe))],
       seed: DEFAULT_SEED,

@@ -32,6 +32,14 @@ export interface SuiteRun {
   sizes: { category: string; language?: string; cases: number }[];
 }
 
+export interface ScenarioEntry {
+  id: string;
+  hazard?: Hazard;
+  origin?: 'drafted';
+  /** Of its user and its expectation. Absent for a recorded conversation that was scored without its scenario. */
+  digest?: string;
+}
+
 /** The first line of a run file: all that is needed to read its trials without the project. */
 export interface RunHeader {
   version: number;
@@ -55,7 +63,7 @@ export interface RunHeader {
   paraphrases?: Paraphrases;
   /** The state may be large, so the file stands here only by a digest of all that it holds and names. */
   scenarioFile?: { path: string; digest: string };
-  scenarios?: { id: string; hazard?: Hazard; origin?: 'drafted' }[];
+  scenarios?: ScenarioEntry[];
   safetyRequests?: SafetyRequest[];
   suite?: SuiteRun;
   /** `planned` then counts this part's trials, and `total` those of all parts. `digest` stands for a suite's data. */

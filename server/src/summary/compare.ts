@@ -1,6 +1,6 @@
 import { canonical } from '../base/json';
 import { messagesOf, type Case } from '../cases/case';
-import type { Run, RunHeader, TrialRecord } from '../run/record';
+import type { Run, RunHeader, ScenarioEntry, TrialRecord } from '../run/record';
 import { changesOf, couldBeSignificant, fewestPairs, type Change } from '../score/change';
 import { mean, sum } from '../score/statistics';
 import type { ToolDefinition } from '../toolset/definition';
@@ -40,7 +40,7 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   tools: { changed: string[]; added: string[]; removed: string[] };
   /** The system prompt, the date or the request settings differ. */
   agentChanged: boolean;
-  /** The scenario file, or a file that it names, differs. A run does not record in which scenarios. */
+  /** The scenario file, or a file that it names, differs: perhaps in the state, behaviours or policy that all share. */
   scenariosChanged: boolean;
 }
 
@@ -52,9 +52,10 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   const names = namesBetween(before.header, after.header);
   const originals = new Map(before.header.cases.map((each) => [each.id, renamedCase(each, names)]));
   const current = new Map(after.header.cases.map((each) => [each.id, renamedCase(each, new Map())]));
-  const edited = [...current.values()]
-    .filter((each) => isEdited(originals.get(each.id) ?? each, each))
-    .map(({ id }) => id);
+  const edited = [
+    ...[...current.values()].filter((each) => isEdited(originals.get(each.id) ?? each, each)),
+    ...editedScenarios(before.header, after.header),
+  ].map(({ id }) => id);
   const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
   const leftOut = new Set([...edited, ...fromSchema]);
   // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
@@ -77,8 +78,8 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   );
   const outcomesOf = (run: Run): Scores =>
     caseScores(
-      judgedOn('outcome', orderedTrials(run)).filter((each) =>
-        canGate('outcome', each, after.header.settings.thresholds),
+      judgedOn('outcome', orderedTrials(run)).filter(
+        (each) => !leftOut.has(each.case) && canGate('outcome', each, after.header.settings.thresholds),
       ),
     );
   const [playedEarlier, playedLater] = [outcomesOf(before), outcomesOf(after)];
@@ -164,6 +165,11 @@ function isEdited(before: Case, after: Case): boolean {
   const asked = (each: Case): string => canonical([messagesOf(each), each.expect]);
   const drops = (old: string[] = [], now: string[] = []): boolean => old.some((each) => !now.includes(each));
   return asked(before) !== asked(after) || drops(answersOf(before), answersOf(after)) || drops(before.via, after.via);
+}
+
+function editedScenarios(before: RunHeader, { scenarios = [] }: RunHeader): ScenarioEntry[] {
+  const earlier = new Map(before.scenarios?.map(({ id, digest }) => [id, digest]));
+  return scenarios.filter(({ id, digest }) => digest !== undefined && digest !== (earlier.get(id) ?? digest));
 }
 
 /** Whether a trial met an answer, or took a step, that its case accepts only since it was widened. */

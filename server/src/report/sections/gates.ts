@@ -107,8 +107,6 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
     ...moreThan(MAX_RENAMES, renamed),
     ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
     ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
-    ...(scenariosChanged
-      ? ['The scenario file changed, so a scenario may not be the one that it is paired with.']
-      : []),
+    ...(scenariosChanged ? ['The scenario file changed, so its state, behaviours or policy may differ.'] : []),
   ];
 }
