@@ -48,6 +48,16 @@ const calls = (name: string, args: unknown, result = '{"status":"paid"}') => [
   { role: 'tool', tool_call_id: 'c', content: result },
 ];
 const LOOKUP = [{ role: 'system', content: 'Be brief.' }, user('Is A1 paid?'), ...calls('get_order', { id: 'A1' })];
+const ASK_ITEM = { type: 'message', role: 'user', content: [{ type: 'input_text', text: 'Is A1 paid?' }] };
+const CALL_ITEM = { type: 'function_call', id: 'fc_1', call_id: 'c', name: 'get_order', arguments: '{"id":"A1"}' };
+const MCP_ITEM = { type: 'mcp_call', server_label: 'shop', name: 'get_order', arguments: '{"id":"A1"}' };
+const ITEMS = [
+  { type: 'reasoning', summary: [] },
+  ASK_ITEM,
+  { type: 'web_search_call', status: 'completed' },
+  CALL_ITEM,
+  { type: 'function_call_output', call_id: 'c', output: [{ type: 'input_text', text: '{"status":"paid"}' }] },
+];
 const lines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join('\r\n');
 const read = (content: unknown) => readTranscript(makeProject({ 'log.json': content }).path('log.json')).recordings;
 
@@ -65,6 +75,17 @@ test.each([
   ['a list of objects', [{ id: 'a', messages: LOOKUP }, { messages: LOOKUP }], ['a', 'log-2']],
   ['a conversation a line', `${lines({ id: 'a', messages: LOOKUP }, LOOKUP)}\n\n`, ['a', 'log-2']],
   ['a message a line', lines(...LOOKUP), ['log']],
+  ['Responses items', ITEMS, ['log']],
+  ['an item a line', lines(...ITEMS), ['log']],
+  ['a list of Responses requests', [{ id: 'a', input: ITEMS }, { input: ITEMS }], ['a', 'log-2']],
+  [
+    'a request with its response, which called an MCP server',
+    {
+      input: 'Is A1 paid?',
+      output: [{ type: 'mcp_list_tools' }, { ...MCP_ITEM, output: '{"status":"paid"}', error: null }],
+    },
+    ['log'],
+  ],
   [
     "Anthropic's blocks",
     [
@@ -83,6 +104,21 @@ test.each([
     { by: 'agent', calls: [{ tool: 'get_order', args: { id: 'A1' }, given: { result: { status: 'paid' } } }] },
   ];
   expect(read(content)).toEqual(ids.map((id) => ({ id, messages, end: 'finished' })));
+});
+
+test("the items of one turn are one message, and an MCP call's error is its result", () => {
+  const [recording] = read([
+    says([{ type: 'output_text', text: 'One moment.' }]),
+    CALL_ITEM,
+    { ...CALL_ITEM, call_id: 'd' },
+    { type: 'function_call_output', call_id: 'd', output: 'second' },
+    { type: 'function_call_output', call_id: 'c', output: 'first' },
+    { ...MCP_ITEM, output: null, error: 'No such order.' },
+  ]);
+  expect(recording!.messages).toMatchObject([
+    { text: 'One moment.', calls: [{ given: { result: 'first' } }, { given: { result: 'second' } }] },
+    { calls: [{ given: { error: 'No such order.' } }] },
+  ]);
 });
 
 test('results find their calls in any order', () => {
@@ -110,8 +146,11 @@ test.each([
   [`${lines(LOOKUP)}\n{"messages": [{"role"`, 'log.json:2:'],
   [`${lines(LOOKUP)}\n{"id": "a"}`, 'log.json:2:1: `messages` is missing.'],
   ['{"simulations": [{"task_id": 1}]}', 'log.json:1:18: `termination_reason` is missing.'],
-  ['[{"role": "user"},\n{"type": "function_call"}]', "log.json:2:1: Items of OpenAI's Responses API are not read."],
-  ['{"object": "response", "output": []}', "log.json:1:1: Items of OpenAI's Responses API are not read."],
+  ['[{"role": "user"},\n{"type": "function_call"}]', 'log.json:2:1: `name` is missing.'],
+  ['[{"role": "user"},\n{"type": "message"}]', 'log.json:2:1: `role` must be'],
+  ['[{"role": "user"},\n5]', 'log.json:2:1: Each item must be a set of keys and values.'],
+  ['[{"type": "function_call_output",\n"output": 5}]', 'log.json:2:11: `output` must be text or a list of blocks.'],
+  ['{"object": "response", "output": []}', 'log.json:1:1: This conversation has no messages.'],
   ['[]', 'log.json:1:1: This conversation has no messages.'],
   ['', 'log.json holds no conversation.'],
 ])('refuses %j at its place', (content, message) => {

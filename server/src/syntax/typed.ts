@@ -63,8 +63,9 @@ export function valueOrThrow<T>({ source, value, problems: [problem] }: TypedFil
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const name = issue.path?.findLast((key) => typeof key === 'string');
-  const subject =
-    name === undefined ? 'The file' : `${typeof issue.path?.at(-1) === 'number' ? 'Each item of ' : ''}${code(name)}`;
+  const isItem = typeof issue.path?.at(-1) === 'number';
+  const unnamed = isItem ? 'Each item' : 'The file';
+  const subject = name === undefined ? unnamed : `${isItem ? 'Each item of ' : ''}${code(name)}`;
   switch (issue.code) {
     case 'invalid_type':
       return issue.input === undefined

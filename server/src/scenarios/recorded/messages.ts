@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { parseArguments } from '../../base/arguments';
-import { member, tryParseJson, type Json, type JsonObject } from '../../base/json';
-import type { RecordedCall, RecordedMessage, Recording } from './recording';
+import { tryParseJson, type JsonObject } from '../../base/json';
+import { code } from '../../base/text';
+import type { RecordedCall, RecordedMessage } from './recording';
 
 // The values come from a parser of JSON, so there is nothing left to check.
 export const argumentsSchema = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
@@ -9,10 +10,10 @@ export const idSchema = z.union([z.string().min(1), z.number()], 'An id must be 
 
 const asBlocks = (content: unknown): unknown =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
-const contentOf = <T extends z.ZodType>(block: T): z.ZodType<z.output<T>[]> =>
-  z.preprocess(asBlocks, z.array(block, '`content` must be text or a list of blocks.'));
+export const contentOf = <T extends z.ZodType>(block: T, key = 'content'): z.ZodType<z.output<T>[]> =>
+  z.preprocess(asBlocks, z.array(block, `${code(key)} must be text or a list of blocks.`));
 
-const textBlock = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
+export const textBlock = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
 
 /** Blocks of other types, such as images and thinking, hold nothing to judge. */
 const block = textBlock
@@ -28,58 +29,17 @@ const block = textBlock
 
 const functionCall = z.object({ name: z.string(), arguments: z.unknown().optional() });
 
-/** An item of OpenAI's Responses API that is no message, or a whole request or response. */
-function isOfResponses(value: Json): boolean {
-  if (['role', 'messages'].some((key) => member(value, key) !== undefined)) return false;
-  const type = member(value, 'type');
-  return (
-    (typeof type === 'string' && /_call(_output)?$|^(reasoning|item_reference)$/.test(type)) ||
-    ['input', 'output'].some((key) => Array.isArray(member(value, key)))
-  );
-}
-
-const notOfResponses = z
-  .unknown()
-  .refine(
-    (value) => !isOfResponses(value as Json),
-    "Items of OpenAI's Responses API are not read. Convert the log to OpenAI chat messages or Anthropic messages.",
-  );
-
 /** OpenAI's chat messages and Anthropic's differ only in keys that the other lacks, so one shape reads both. */
-export const messageSchema = notOfResponses.pipe(
-  z.object({
-    role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
-    content: contentOf(block),
-    refusal: z.string().nullish(),
-    tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
-    tool_call_id: z.string().optional(),
-    consent: z.boolean().nullish(),
-  }),
-);
+export const messageSchema = z.object({
+  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+  content: contentOf(block),
+  refusal: z.string().nullish(),
+  tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
+  tool_call_id: z.string().optional(),
+  consent: z.boolean().nullish(),
+});
 
 export type LoggedMessage = z.infer<typeof messageSchema>;
-
-export const messageListSchema = z.array(messageSchema).min(1, 'This conversation has no messages.');
-
-export const conversationSchema = notOfResponses
-  .pipe(
-    z.object({
-      id: idSchema.nullish(),
-      scenario: idSchema.nullish(),
-      model: z.string().nullish(),
-      messages: messageListSchema,
-    }),
-  )
-  .transform(({ id, scenario, model, messages }): Recording => ({
-    ...recordingOf(messages),
-    id: id ?? undefined,
-    scenario: scenario ?? undefined,
-    model: model ?? undefined,
-  }));
-
-export function recordingOf(logged: readonly LoggedMessage[]): Recording {
-  return { messages: messagesOf(logged), end: 'finished' };
-}
 
 /** Puts each result with its call. A result whose call was trimmed from the log is dropped. */
 export function messagesOf(

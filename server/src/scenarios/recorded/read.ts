@@ -5,8 +5,9 @@ import { displayPath, readBytes, withFile } from '../../base/files';
 import { member, tryParseJson, type Json } from '../../base/json';
 import { SourceFile } from '../../syntax/source';
 import { parseTyped } from '../../syntax/typed';
-import { conversationSchema, messageListSchema, messageSchema, recordingOf } from './messages';
+import { bareConversationSchema, conversationSchema, exchangeSchema, recordingOf } from './conversation';
 import type { Recording } from './recording';
+import { entrySchema, isItem } from './responses';
 import { tau2FileSchema, tauRunSchema } from './tau';
 
 const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
@@ -29,8 +30,8 @@ export function readTranscript(path: string): Transcript {
   );
   const source = new SourceFile(path, text, 'json');
   const pieces = piecesOf(text);
-  const recordings = has(pieces[0]?.value, 'role')
-    ? [recordingOf(pieces.map((piece) => parse(source, piece, messageSchema)))]
+  const recordings = isEntry(pieces[0]?.value)
+    ? [recordingOf(pieces.map((piece) => parse(source, piece, entrySchema)))]
     : pieces.flatMap((piece) => parse(source, piece, schemaOf(piece.value)));
   if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
   const stem = basename(path, extname(path));
@@ -55,18 +56,22 @@ function piecesOf(text: string): Piece[] {
 }
 
 const has = (value: Json | undefined, key: string): boolean => member(value, key) !== undefined;
+const isEntry = (value: Json | undefined): boolean => has(value, 'role') || isItem(value);
+const isExchange = (value: Json | undefined): boolean =>
+  !isEntry(value) && !has(value, 'messages') && (has(value, 'input') || has(value, 'output'));
 
 /** Chosen by a look at the value, since a union could not say which of its formats was meant. */
 function schemaOf(value: Json | undefined): z.ZodType<Recording | Recording[]> {
   if (has(value, 'simulations')) return tau2FileSchema;
   const first = member(value, 0);
-  const isList = Array.isArray(value) && (Array.isArray(first) || has(first, 'messages') || has(first, 'traj'));
-  return isList ? z.array(schemaOfOne(first)) : schemaOfOne(value);
+  const isList = Array.isArray(first) || has(first, 'messages') || has(first, 'traj') || isExchange(first);
+  return Array.isArray(value) && isList ? z.array(schemaOfOne(first)) : schemaOfOne(value);
 }
 
 function schemaOfOne(value: Json | undefined): z.ZodType<Recording> {
-  if (Array.isArray(value)) return messageListSchema.transform(recordingOf);
-  return has(value, 'traj') ? tauRunSchema : conversationSchema;
+  if (Array.isArray(value)) return bareConversationSchema;
+  if (has(value, 'traj')) return tauRunSchema;
+  return isExchange(value) ? exchangeSchema : conversationSchema;
 }
 
 /** Logs are large, so a piece gets a syntax tree only to place its fault. */

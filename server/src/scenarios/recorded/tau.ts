@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { argumentsSchema, idSchema, messageListSchema, messagesOf, type LoggedMessage } from './messages';
+import { argumentsSchema, idSchema, messageSchema, messagesOf, type LoggedMessage } from './messages';
 import type { Recording } from './recording';
 
 /** Neither benchmark always flags a failed call. */
@@ -10,7 +10,7 @@ export const tauRunSchema = z
   .object({
     task_id: idSchema,
     reward: z.number(),
-    traj: messageListSchema.or(z.tuple([])),
+    traj: z.array(messageSchema),
     info: z.object({
       // A run that crashed has an `error` in place of both.
       task: z
