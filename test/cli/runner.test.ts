@@ -108,6 +108,14 @@ describe('caps', () => {
     expect(result.json().usage.cost).toBeCloseTo(result.sent * 0.1);
   });
 
+  test('an estimate says when a cap would stop the run', async () => {
+    const { run } = await setUp(12, refundsRightly, { 'toolgauge.json': { prices, budget: { requests: 11 } } });
+    const warningsOf = async (...flags: string[]) => (await run('--dry-run', ...flags)).stderr.match(/The cap of \S+/g);
+    expect(await warningsOf()).toEqual(['The cap of 11']);
+    expect(await warningsOf('--max-requests', '12')).toBeNull();
+    expect(await warningsOf('--max-requests', '12', '--max-cost', '0.01')).toEqual(['The cap of $0.01']);
+  });
+
   test('a cap on cost is refused without a price', async () => {
     const { run } = await setUp(1);
     expect(await run('--max-cost', '1')).toMatchObject({ code: 2, sent: 0, stderr: expect.stringMatching(/"prices"/) });

@@ -24,13 +24,19 @@ export function priceOf({ config: { prices = {} } }: Project, model: Model, choi
   return prices[model.id] ?? prices[choice.model];
 }
 
+export function budgetOf({ project, budget }: Connection): NonNullable<Config['budget']> {
+  const { budget: configured } = project.config;
+  const { requests = configured?.requests, cost = configured?.cost, timeout = configured?.timeout } = budget ?? {};
+  return { requests, cost, timeout };
+}
+
 /** Opens each model on first use and once, and closes them all when `work` ends. Opening one sends nothing. */
 export async function withModels<T>(
-  { project, signal, listen, concurrency, cache = 'use', budget: given, editor }: Connection,
+  connection: Connection,
   work: (dispatcherFor: (choice: ModelChoice) => Promise<Dispatcher>) => Promise<T>,
 ): Promise<T> {
-  const { budget: configured } = project.config;
-  const { requests = configured?.requests, cost = configured?.cost, timeout = configured?.timeout } = given ?? {};
+  const { project, signal, listen, concurrency, cache = 'use', editor } = connection;
+  const { requests, cost, timeout } = budgetOf(connection);
   const budget = new Budget({ requests, cost });
   const opened = new Map<string, Dispatcher>();
   try {

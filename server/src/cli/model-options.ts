@@ -1,16 +1,17 @@
 import { InputError } from '../base/errors';
 import { code, dollars, figure, plural, roughly } from '../base/text';
 import type { Estimate } from '../benchmark/estimate';
-import type { Connection } from '../benchmark/models';
+import { budgetOf, type Connection } from '../benchmark/models';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import { KNOWN_PROVIDERS } from '../models/known';
 import type { Api, ModelChoice } from '../models/model';
 import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/providers';
 import type { CacheMode } from '../run/cache';
+import { sum } from '../score/statistics';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
-import { print } from './output';
+import { print, tell } from './output';
 import { progressListener } from './progress';
 
 export interface ModelOptions {
@@ -120,6 +121,14 @@ export function describeEstimate(
   return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
 }
 
+/** Of the estimates of all that a command is to send. */
+export function tellOverCap(connection: Connection, ...estimates: Estimate[]): void {
+  const { requests = Infinity, cost = Infinity } = budgetOf(connection);
+  const total = (key: 'requests' | 'cost'): number => sum(estimates.map((estimate) => estimate[key] ?? 0));
+  if (total('requests') > requests) tell(`The cap of ${plural(requests, 'request')} is likely to stop this early.`);
+  if (total('cost') > cost) tell(`The cap of $${cost} is likely to stop this early.`);
+}
+
 function estimateJson({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): object {
   return { cases, requests, draftRequests, cached, tokens, cost };
 }
@@ -129,4 +138,16 @@ export function showEstimate(estimate: Estimate & { followUp?: Estimate }, forma
   const { followUp } = estimate;
   const json = { version: 1, ...estimateJson(estimate), followUp: followUp && estimateJson(followUp) };
   print(format === 'json' ? JSON.stringify(json, null, 2) : describeEstimate(estimate));
+}
+
+/** The result of `cases --dry-run`. */
+export function showDraftingEstimate(
+  connection: Connection,
+  noun: string,
+  drafting: Estimate,
+  validation: Estimate | undefined,
+): void {
+  print(describeEstimate(drafting, noun));
+  if (validation) print(`Then cross-validation of ${describeEstimate(validation, noun)}`);
+  tellOverCap(connection, drafting, ...(validation ? [validation] : []));
 }

@@ -17,6 +17,7 @@ import {
   draftingModel,
   modelsUnderTest,
   showEstimate,
+  tellOverCap,
 } from './model-options';
 import { EXIT, tell } from './output';
 import type { Show } from './run-models';
@@ -63,11 +64,11 @@ export async function resume(
     const dispatcher = await dispatcherFor(choice);
     check(dispatcher.model);
     const estimate = estimateTrials(prepared.pending, [dispatcher]);
-    if (options.dryRun) {
-      showEstimate(estimate, options.format);
-      return EXIT.ok;
-    }
-    tell(prepared.pending.length > 0 ? `Left to run, ${describeEstimate(estimate)}` : 'The run is complete already.');
+    if (options.dryRun) showEstimate(estimate, options.format);
+    else
+      tell(prepared.pending.length > 0 ? `Left to run, ${describeEstimate(estimate)}` : 'The run is complete already.');
+    tellOverCap(connection, estimate);
+    if (options.dryRun) return EXIT.ok;
     const { standIn: then = header.model } = header.settings;
     const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, config));
     if (standIn.model.id !== then)

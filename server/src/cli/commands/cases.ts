@@ -13,10 +13,10 @@ import { printable } from '../../report/terminal';
 import type { Dispatcher } from '../../run/dispatcher';
 import {
   connectionOf,
-  describeEstimate,
   drafterName,
   draftingModel,
   modelsUnderTest,
+  showDraftingEstimate,
   type ModelOptions,
 } from '../model-options';
 import { EXIT, print, tell } from '../output';
@@ -66,17 +66,17 @@ export async function cases(sources: string[], options: CasesOptions): Promise<n
     const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config, beside));
     const isNamed = drafterName(options, project.config) !== undefined;
     if (scenarios !== undefined) {
-      const models = { drafter, isNamed, validators, listen: connection.listen };
+      const models = { drafter, isNamed, validators, connection };
       return draftScenarioFile(before, { ...options, scenarios, perTool }, models);
     }
 
     const { requests, standIns } = draftingPlan(job);
     if (options.dryRun) {
-      print(describeEstimate(estimateDrafting(job, isNamed ? await drafter() : undefined)));
-      if (validators.length > 0) {
-        const trials = validationTrials([...before.cases.filter(isUnchecked), ...standIns], before);
-        print(`Then cross-validation of ${describeEstimate(estimateTrials(trials, validators))}`);
-      }
+      const drafting = estimateDrafting(job, isNamed ? await drafter() : undefined);
+      const unchecked = [...before.cases.filter(isUnchecked), ...standIns];
+      const validation =
+        validators.length > 0 ? estimateTrials(validationTrials(unchecked, before), validators) : undefined;
+      showDraftingEstimate(connection, 'case', drafting, validation);
       return EXIT.ok;
     }
 

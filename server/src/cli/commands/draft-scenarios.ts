@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf, plural } from '../../base/text';
 import { withScenarios } from '../../benchmark/dialogues';
-import type { Listener } from '../../benchmark/events';
+import type { Connection } from '../../benchmark/models';
 import {
   crossValidateScenarioFile,
   draftScenariosInto,
@@ -18,7 +18,7 @@ import { printable } from '../../report/terminal';
 import type { Dispatcher } from '../../run/dispatcher';
 import type { ScenarioJob } from '../../scenarios/draft/ask';
 import { scenarioPlan, scenariosOf, writingTools, type DraftedScenarios } from '../../scenarios/draft/draft';
-import { describeEstimate } from '../model-options';
+import { showDraftingEstimate } from '../model-options';
 import { EXIT, print } from '../output';
 import { showDisputes } from './disputes';
 
@@ -32,7 +32,7 @@ export interface Drafters {
   /** A dry run needs no model, and has a price only with one. */
   isNamed: boolean;
   validators: readonly Dispatcher[];
-  listen: Listener;
+  connection: Connection;
 }
 
 function showDrafted(path: string, { state = {}, behaviour, scenarios, gaps }: DraftedScenarios): void {
@@ -54,7 +54,7 @@ function showCoverage(path: string, job: ScenarioJob): void {
 
 /** `toolgauge cases --scenarios`. */
 export async function draftScenarioFile(subject: Subject, options: Options, models: Drafters): Promise<number> {
-  const { drafter, isNamed, validators, listen } = models;
+  const { drafter, isNamed, validators, connection } = models;
   const path = resolve(options.scenarios);
   if (!/\.(ya?ml|json)$/i.test(path))
     throw new InputError(`${displayPath(path)} cannot hold scenarios. Name a file that ends in .scenarios.yaml.`);
@@ -69,19 +69,20 @@ export async function draftScenarioFile(subject: Subject, options: Options, mode
   checkJudgeable(subject, new Set(job.tools.map(({ name }) => name)));
 
   if (options.dryRun) {
-    print(describeEstimate(estimateScenarioDrafting(job, isNamed ? await drafter() : undefined), 'scenario'));
-    if (validators.length > 0) {
-      const estimate = estimateScenarioValidation(before, job, validators);
-      print(`Then cross-validation of ${describeEstimate(estimate, 'scenario')}`);
-    }
+    const drafting = estimateScenarioDrafting(job, isNamed ? await drafter() : undefined);
+    const validation = validators.length > 0 ? estimateScenarioValidation(before, job, validators) : undefined;
+    showDraftingEstimate(connection, 'scenario', drafting, validation);
     return EXIT.ok;
   }
 
   if (scenarioPlan(job).requests.length > 0)
-    await draftScenariosInto(path, job, await drafter(), listen, (drafted) => showDrafted(path, drafted));
+    await draftScenariosInto(path, job, await drafter(), connection.listen, (drafted) => showDrafted(path, drafted));
   const after = await open();
   if (after.scenarioFile) showCoverage(path, scenarioJobOf(after, options));
   if (!after.scenarioFile?.set.scenarios.length) return EXIT.incomplete;
   if (validators.length === 0) return EXIT.ok;
-  return showDisputes(await crossValidateScenarioFile(path, after, validators, await drafter(), listen), 'scenario');
+  return showDisputes(
+    await crossValidateScenarioFile(path, after, validators, await drafter(), connection.listen),
+    'scenario',
+  );
 }

@@ -28,6 +28,7 @@ import {
   draftingModel,
   modelsUnderTest,
   showEstimate,
+  tellOverCap,
   type ModelOptions,
 } from '../model-options';
 import { EXIT, paint, print, tell } from '../output';
@@ -122,6 +123,7 @@ export async function improve(file: string, options: ImproveOptions): Promise<nu
     const heading = `Improving ${listOf(names.map(code))} with ${code(model.model.id)}${drafting}`;
     tell(options.dryRun ? `${heading} would take:` : `${heading} on ${describeEstimate(estimate)}`);
     if (options.dryRun) showEstimate(estimate, options.format);
+    tellOverCap(connection, estimate);
     const wait = describeWait(sum(estimates.map(({ trialsMs = 0 }) => trialsMs)));
     if (wait) tell(wait);
     tellFollowUp(estimate);

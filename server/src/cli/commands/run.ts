@@ -12,7 +12,7 @@ import type { Subject } from '../../benchmark/subject';
 import { checkProbeIds } from '../../probes/plan';
 import { readRun } from '../../run/read';
 import type { Run, RunHeader } from '../../run/record';
-import { connectionOf, describeEstimate, draftingModel, showEstimate } from '../model-options';
+import { connectionOf, describeEstimate, draftingModel, showEstimate, tellOverCap } from '../model-options';
 import { EXIT, tell } from '../output';
 import { tellUntested } from '../progress';
 import { projectHere } from '../project';
@@ -121,9 +121,11 @@ async function ask(found: Subject, scope: Scope, options: RunOptions, show: Show
       await tellDoubts(job, connection.listen);
       tellToolsWithoutCases(found, scope);
       showEstimate(estimate, options.format);
+      tellOverCap(connection, estimate);
       return undefined;
     }
     tell(describeEstimate(estimate));
+    tellOverCap(connection, estimate);
 
     const subject = await readyToRun(job, drafter, connection.listen);
     tellToolsWithoutCases(subject, scope);

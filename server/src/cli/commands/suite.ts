@@ -16,7 +16,7 @@ import {
 } from '../../benchmark/suite';
 import type { Project } from '../../config/project';
 import { readRun } from '../../run/read';
-import { connectionOf, describeEstimate, showEstimate } from '../model-options';
+import { connectionOf, describeEstimate, showEstimate, tellOverCap } from '../model-options';
 import { EXIT, tell } from '../output';
 import { projectHere } from '../project';
 import { runModels, type Show } from '../run-models';
@@ -44,10 +44,12 @@ export async function suite(name: SuiteJob['name'], folder: string, options: Sui
     const { throughBatch } = await import('../batch');
     return throughBatch(options, project, show, (model) => prepareSuite(plan, project, model));
   }
-  return runModels(options, connectionOf(options, project), show, (models) => {
+  const connection = connectionOf(options, project);
+  return runModels(options, connection, show, (models) => {
     const estimate = estimateTrials(plan.trials, models);
     if (options.dryRun) showEstimate(estimate, options.format);
     else tell(describeEstimate(estimate));
+    tellOverCap(connection, estimate);
     return options.dryRun ? undefined : { prepare: ({ model, cache }) => prepareSuite(plan, project, model, !cache) };
   });
 }
