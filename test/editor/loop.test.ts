@@ -124,7 +124,10 @@ it('tells a helpful edit from a useless one, and from one that steals calls', as
   await editor.screenshot('loop 7 verdicts');
 });
 
-it('keeps that result across a reload', async () => {
+it('keeps that result past a declined estimate, and across a reload', async () => {
+  await editor.button('Draft More Cases').click();
+  await editor.button('Not Now').click();
+  await expectText(editOf('helpful').locator('h2')).toContain('Better');
   await editor.reload();
   await expectText(editOf('helpful').locator('h2')).toContain('Better');
   await editor.screenshot('loop 7 verdicts after a reload');

@@ -14,7 +14,7 @@ import { watch } from './watch';
 
 type Target = Pick<ImproveParams, 'file' | 'selection' | 'tool' | 'more'>;
 
-/** A result that awaits the user's decision. It holds nothing of the model's connection, so no key. */
+/** A result that was paid for and awaits a decision. It outlasts the window, so it holds no key or endpoint. */
 type Undecided = Pick<Target, 'file' | 'selection'> & { improvement: Improvement };
 
 const UNDECIDED = 'undecidedImprovement';
@@ -23,7 +23,6 @@ const UNDECIDED = 'undecidedImprovement';
 export class Improver {
   /** What the panel's estimate or result is of. A result from before a reload has no `asking`. */
   private job?: Target & { asking?: Asking };
-  private undecided?: Improvement;
   private running?: CancellationTokenSource;
   private written?: Written[];
   private isWriting = false;
@@ -36,12 +35,7 @@ export class Improver {
     private readonly shown: ShownRun,
     private readonly log: LogOutputChannel,
   ) {
-    const kept = memory.get<Undecided>(UNDECIDED);
-    if (!kept) return;
-    const { file, selection, improvement } = kept;
-    this.job = { file, selection, tool: improvement.tool };
-    this.undecided = improvement;
-    this.set({ tool: improvement.tool, type: 'done', improvement });
+    this.showUndecided();
   }
 
   private get state(): Improving | null {
@@ -115,13 +109,11 @@ export class Improver {
     this.running?.cancel();
   }
 
-  /** Declining more cases leads back to the result that was paid for. */
+  /** Declining an estimate leads back to the result that was paid for. */
   dismiss(): void {
-    const { job, state } = this;
     this.cancel();
-    const earlier = state?.type === 'done' ? undefined : job?.more;
-    this.job = job && earlier && { ...job, more: undefined };
-    this.set(earlier ? { tool: earlier.tool, type: 'done', improvement: earlier } : null);
+    if (this.state?.type === 'done') this.keep(undefined);
+    this.showUndecided();
   }
 
   async accept(index: number): Promise<void> {
@@ -187,18 +179,21 @@ export class Improver {
     if (busy !== undefined) throw new Refused(busy);
   }
 
-  private set(improving: Improving | null): void {
-    this.panel.set({ improving });
-    if (improving?.type !== 'done') this.keep(this.job?.more);
-    else this.keep(improving.applied === undefined ? improving.improvement : undefined);
+  private showUndecided(): void {
+    const kept = this.memory.get<Undecided>(UNDECIDED);
+    this.job = kept && { file: kept.file, selection: kept.selection, tool: kept.improvement.tool };
+    this.set(kept ? { tool: kept.improvement.tool, type: 'done', improvement: kept.improvement } : null);
   }
 
-  /** A result has been paid for, so it outlasts the window. */
-  private keep(improvement: Improvement | undefined): void {
-    if (improvement === this.undecided) return;
-    this.undecided = improvement;
+  private set(improving: Improving | null): void {
     const { job } = this;
-    const kept: Undecided | undefined = job && improvement && { file: job.file, selection: job.selection, improvement };
-    void this.memory.update(UNDECIDED, kept);
+    this.panel.set({ improving });
+    if (!job || improving?.type !== 'done') return;
+    const { improvement, applied } = improving;
+    this.keep(applied === undefined ? { file: job.file, selection: job.selection, improvement } : undefined);
+  }
+
+  private keep(undecided: Undecided | undefined): void {
+    void this.memory.update(UNDECIDED, undecided);
   }
 }

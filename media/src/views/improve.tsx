@@ -26,7 +26,7 @@ export function ImproveView(props: ViewProps): VNode {
       class="secondary"
       onClick={() => {
         host.send({ type: 'dismissImprove' });
-        // From an estimate for more cases, the host leads back to the earlier result.
+        // From an estimate, the host leads back to any earlier result.
         if (improving?.type === 'done') go({ page: 'overview' });
       }}
     >
