@@ -172,17 +172,19 @@ describe('curl', () => {
     },
   );
 
-  test('has the changes that the provider forced', async () => {
+  test.each(['refund-0', 'refund-1'])('has the changes that the provider forced, answered or not: %s', async (id) => {
     const request = { temperature: 0.2, top_p: 0.9, max_tokens: 50 };
-    const { server, gateway, model, run } = await editor(refundFiles(1, { request }), ({ body }) => {
+    const { server, gateway, model, run } = await editor(refundFiles(2, { request }), ({ body, user }) => {
       const refused = ['temperature', 'max_tokens'].find((name) => name in body);
-      return refused ? fault(400, `Unsupported parameter: ${refused}`) : { text: 'No.' };
+      if (refused) return fault(400, `Unsupported parameter: ${refused}`);
+      return user === 'Refund order 0' ? { text: 'No.' } : fault(400, 'Out of order');
     });
     const { file } = await run({ probes: ['baseline'] });
-    const { value } = await server.request('toolgauge/curl', { file, trial, model });
+    const { value } = await server.request('toolgauge/curl', { file, trial: { ...trial, case: id }, model });
     const body = JSON.parse(/--data-raw '(.*)'$/s.exec(value)![1]);
     expect(body).toMatchObject({ top_p: 0.9, max_completion_tokens: 50 });
-    expect(body).toEqual(gateway.requests.at(-1)!.body);
+    expect(body).not.toHaveProperty('temperature');
+    expect(gateway.requests.map((each) => each.body)).toContainEqual(body);
   });
 
   test('is refused where there is no request, or no known address', async () => {

@@ -25,5 +25,7 @@ export function lastRequest({ header, trials }: Run, key: TrialKey): { request: 
     .trials.find((each) => isSameAsking(each.key))
     ?.next([]);
   if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
-  return { request: { ...opening, ...recordedRequest(header, record) }, forced: record.reply?.forced ?? [] };
+  // A trial that errored has no reply to tell what was forced, so the others do.
+  const forced = new Set((record.reply ? [record] : trials).flatMap(({ reply }) => reply?.forced ?? []));
+  return { request: { ...opening, ...recordedRequest(header, record) }, forced: [...forced] };
 }
