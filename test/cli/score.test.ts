@@ -75,9 +75,18 @@ test.each([
   ['a list of objects', [{ id: 'a', messages: LOOKUP }, { messages: LOOKUP }], ['a', 'log-2']],
   ['a conversation a line', `${lines({ id: 'a', messages: LOOKUP }, LOOKUP)}\n\n`, ['a', 'log-2']],
   ['a message a line', lines(...LOOKUP), ['log']],
+  [
+    'an object with a type of its own',
+    lines({ type: 'llm_call', messages: LOOKUP }, { type: 'mcp_call', messages: LOOKUP }),
+    ['log-1', 'log-2'],
+  ],
   ['Responses items', ITEMS, ['log']],
   ['an item a line', lines(...ITEMS), ['log']],
-  ['a list of Responses requests', [{ id: 'a', input: ITEMS }, { input: ITEMS }], ['a', 'log-2']],
+  [
+    'a list of Responses requests',
+    [{ id: 'a', type: 'llm_call', input: ITEMS, output: null, previous_response_id: null }, { input: ITEMS }],
+    ['a', 'log-2'],
+  ],
   [
     'a request with its response, which called an MCP server',
     {
@@ -121,6 +130,23 @@ test("the items of one turn are one message, and an MCP call's error is its resu
   ]);
 });
 
+test('a result finds its call past a later message, unless that one took its id', () => {
+  const output = (call_id: string) => ({ type: 'function_call_output', call_id, output: call_id });
+  const [recording] = read([
+    CALL_ITEM,
+    { ...CALL_ITEM, call_id: 'd' },
+    says('And another.'),
+    CALL_ITEM,
+    output('c'),
+    output('d'),
+  ]);
+  expect(recording!.messages.flatMap(({ calls }) => calls.map(({ given }) => given?.result))).toEqual([
+    undefined,
+    'd',
+    'c',
+  ]);
+});
+
 test('results find their calls in any order', () => {
   const project = makeProject();
   const ids = ['a', 'b', 'c', 'd'];
@@ -151,6 +177,8 @@ test.each([
   ['[{"role": "user"},\n5]', 'log.json:2:1: Each item must be a set of keys and values.'],
   ['[{"type": "function_call_output",\n"output": 5}]', 'log.json:2:11: `output` must be text or a list of blocks.'],
   ['{"object": "response", "output": []}', 'log.json:1:1: This conversation has no messages.'],
+  ['[{"role": "user"},\n{"type": "tool_call"}]', 'log.json:2:10: `tool_call` is no known type of Responses item'],
+  ['{"input": "Yes",\n"previous_response_id": "r"}', 'log.json:2:25: This continues an earlier response'],
   ['[]', 'log.json:1:1: This conversation has no messages.'],
   ['', 'log.json holds no conversation.'],
 ])('refuses %j at its place', (content, message) => {

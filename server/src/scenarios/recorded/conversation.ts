@@ -4,6 +4,7 @@ import type { Recording } from './recording';
 import { asMessages, entrySchema, type Entry } from './responses';
 
 const EMPTY = 'This conversation has no messages.';
+const FRAGMENT = 'This continues an earlier response, and cannot be judged without it. Log all its items in one list.';
 
 export function recordingOf(entries: readonly Entry[]): Recording {
   return { messages: messagesOf(asMessages(entries)), end: 'finished' };
@@ -27,7 +28,8 @@ const asInput = (input: unknown): unknown =>
 export const exchangeSchema = labels
   .extend({
     input: z.preprocess(asInput, z.array(entrySchema, '`input` must be text or a list of items.')),
-    output: z.array(entrySchema).default([]),
+    output: z.preprocess((output) => output ?? [], z.array(entrySchema)),
+    previous_response_id: z.null(FRAGMENT).optional(),
   })
   .refine(({ input, output }) => input.length + output.length > 0, EMPTY)
   .transform((log) => labelled([...log.input, ...log.output], log));

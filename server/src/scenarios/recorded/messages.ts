@@ -46,10 +46,10 @@ export function messagesOf(
   logged: readonly LoggedMessage[],
   readsAsError: (text: string) => boolean = () => false,
 ): RecordedMessage[] {
-  let waiting: { id?: string; call: RecordedCall }[] = [];
+  // Some providers give every call the same id, or none. An id then means the latest message's calls, in order.
+  const waiting = new Map<string | undefined, RecordedCall[]>();
   const answer = (id: string | undefined, text: string, isError: boolean): void => {
-    // Some providers give every call the same id, or none.
-    const call = waiting.find((each) => each.id === id && !each.call.given)?.call;
+    const call = waiting.get(id)?.shift();
     if (!call) return;
     const value = tryParseJson(text);
     call.given = isError || readsAsError(text) ? { error: text } : { result: typeof value === 'object' ? value : text };
@@ -68,8 +68,9 @@ export function messagesOf(
         .filter(({ type }) => type === 'tool_use')
         .map(({ id, name = '', input }) => ({ id, call: callOf(name, input) })),
     ];
-    if (made.length > 0) waiting = made;
-    else if (text === '' && typeof consent !== 'boolean') return [];
+    for (const { id } of made) waiting.set(id, []);
+    for (const { id, call } of made) waiting.get(id)?.push(call);
+    if (made.length === 0 && text === '' && typeof consent !== 'boolean') return [];
     return [
       {
         by: role === 'user' ? 'user' : 'agent',

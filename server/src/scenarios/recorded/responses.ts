@@ -1,21 +1,46 @@
 import * as z from 'zod';
 import { isObject, member, type Json } from '../../base/json';
+import { code } from '../../base/text';
 import { contentOf, messageSchema, textBlock, type LoggedMessage } from './messages';
 
-const ITEM_TYPE = /_call(_output)?$|^(reasoning|item_reference|compaction|mcp_\w+)$/;
 const READ_TYPES = ['function_call', 'function_call_output', 'mcp_call'];
+
+/** They hold no call of a tool whose schema is the author's. An unknown type may, so it is refused. */
+const SKIPPED_TYPES = [
+  ...[
+    'reasoning',
+    'item_reference',
+    'compaction',
+    'compaction_trigger',
+    'additional_tools',
+    'program',
+    'program_output',
+  ],
+  ...['mcp_list_tools', 'mcp_approval_request', 'mcp_approval_response', 'tool_search_output'],
+  ...['web_search', 'file_search', 'tool_search', 'code_interpreter', 'image_generation'].map((tool) => `${tool}_call`),
+  ...['computer', 'shell', 'local_shell', 'apply_patch', 'custom_tool'].flatMap((tool) => [
+    `${tool}_call`,
+    `${tool}_call_output`,
+  ]),
+];
 
 /** An item of OpenAI's Responses API that is no message. Its messages have the shape of any other. */
 export function isItem(value: Json | undefined): boolean {
   const type = member(value, 'type');
-  return member(value, 'role') === undefined && typeof type === 'string' && ITEM_TYPE.test(type);
+  const isKnown = typeof type === 'string' && (READ_TYPES.includes(type) || SKIPPED_TYPES.includes(type));
+  return isKnown && member(value, 'messages') === undefined;
 }
 
 function withKind(value: unknown): unknown {
   if (!isObject(value)) return value;
-  return { ...value, kind: isItem(value) ? (READ_TYPES.find((type) => type === value.type) ?? 'other') : 'message' };
+  const { role, type } = value;
+  if (role !== undefined || typeof type !== 'string' || type === 'message') return { ...value, kind: 'message' };
+  return { ...value, kind: READ_TYPES.includes(type) ? type : 'skipped' };
 }
 
+const skippedType = z.enum(SKIPPED_TYPES, {
+  error: ({ input }) => `${code(String(input))} is no known type of Responses item, and a message needs a \`role\`.`,
+});
 const call = z.object({ name: z.string(), arguments: z.unknown().optional() });
 const output = contentOf(textBlock, 'output');
 
@@ -27,8 +52,7 @@ export const entrySchema = z.preprocess(
     call.extend({ kind: z.literal('function_call'), call_id: z.string().optional() }),
     z.object({ kind: z.literal('function_call_output'), call_id: z.string().optional(), output }),
     call.extend({ kind: z.literal('mcp_call'), output: z.string().nullish(), error: z.unknown().optional() }),
-    // Reasoning, and calls of tools that have no schema of the author's.
-    z.object({ kind: z.literal('other') }),
+    z.object({ kind: z.literal('skipped'), type: skippedType }),
   ]),
 );
 
