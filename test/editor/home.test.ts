@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -128,7 +128,7 @@ it('follows an edit, and runs nothing on save', async () => {
   await testRow('search-under-price-cap').waitFor();
   expect(await testRow('search-under-price').count()).toBe(0);
   await editor.command('File: Save All');
-  await expect.poll(() => readFile(join(editor.workspace, 'tools.cases.yaml'), 'utf8')).toContain('price-cap');
+  await expect.poll(() => editor.read('tools.cases.yaml'), { timeout: 30_000 }).toContain('price-cap');
   expect(model.requests).toHaveLength(before);
 });
 

@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { entriesIn } from '../support/mcp-server.mjs';
 import { call, startScriptedServer, type ScriptedServer } from '../support/scripted-server';
 import { Editor, expectText, photographFailures } from './support/editor';
 
@@ -117,7 +118,7 @@ async function extensionLog(): Promise<string | undefined> {
 /** An entry for each time that the MCP server was started. */
 async function starts(): Promise<{ pid: number; env: Record<string, string> }[]> {
   const log = await readFile(join(editor.workspace, '../mcp.log'), 'utf8').catch(() => '');
-  return log.split('\n').flatMap((line) => (line.includes('"pid"') ? JSON.parse(line) : []));
+  return entriesIn(log, 'pid');
 }
 
 async function expectFailureAt(tool: string, file: string, line: number) {

@@ -47,6 +47,12 @@ export function answer({ id, method, params }, tools, behaviours = []) {
   return give({ tools: tools.slice(page, page + 1), ...(page + 1 < tools.length && { nextCursor: '+'.repeat(page) }) });
 }
 
+/** The entries of a log that have `key`. A server may be writing to it, so only a line with its line end counts. */
+export function entriesIn(log, key) {
+  const wholeLines = log.split('\n').slice(0, -1);
+  return wholeLines.map((line) => JSON.parse(line)).filter((entry) => key in entry);
+}
+
 function serve(file, behaviours) {
   const has = (behaviour) => behaviours.includes(behaviour);
   const { MCP_SERVER_LOG } = process.env;

@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { answer } from '../../support/mcp-server.mjs';
+import { answer, entriesIn } from '../../support/mcp-server.mjs';
 import { makeProject, ROOT } from '../../support/project';
 
 export const SCRIPT = join(ROOT, 'test/support/mcp-server.mjs');
@@ -24,11 +23,8 @@ function isRunning(pid: number) {
 
 /** A project for the scripted server, and what that server's processes logged in it. */
 export function serverProject(tools: unknown[] = TOOLS, files = {}) {
-  const project = makeProject({ 'served.json': tools, ...files });
-  const logged = (key: string) =>
-    (existsSync(project.path('log')) ? project.read('log').trim().split('\n') : [])
-      .map((line) => JSON.parse(line))
-      .filter((entry) => key in entry);
+  const project = makeProject({ 'served.json': tools, log: '', ...files });
+  const logged = (key: string) => entriesIn(project.read('log'), key);
   return {
     ...project,
     env: { MCP_SERVER_LOG: project.path('log') },
