@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { BIKE_SHOP, lineOf } from './support/bike-shop';
 import { Editor, expectText, photographFailures } from './support/editor';
@@ -57,9 +55,7 @@ it('fixes one finding, and ignores another in toolgauge.json', async () => {
   await editor.quickFix('Ignore missing-parameter-description');
   await editor.openFile('bell.yaml');
   await expect.poll(() => editor.squiggles('warning').count(), { timeout: 30_000 }).toBe(0);
-  await expect
-    .poll(() => readFile(join(editor.workspace, 'toolgauge.json'), 'utf8').catch(() => ''), { timeout: 30_000 })
-    .toContain('"loud"');
+  await expect.poll(() => editor.read('toolgauge.json').catch(() => ''), { timeout: 30_000 }).toContain('"loud"');
 });
 
 it('completes a keyword and a whole tool', async () => {

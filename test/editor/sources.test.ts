@@ -117,7 +117,7 @@ async function extensionLog(): Promise<string | undefined> {
 
 /** An entry for each time that the MCP server was started. */
 async function starts(): Promise<{ pid: number; env: Record<string, string> }[]> {
-  const log = await readFile(join(editor.workspace, '../mcp.log'), 'utf8').catch(() => '');
+  const log = await editor.read('../mcp.log').catch(() => '');
   return entriesIn(log, 'pid');
 }
 
