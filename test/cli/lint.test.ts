@@ -44,7 +44,7 @@ test('a byte order mark, CRLF, comments and trailing commas change nothing', asy
 test.each([
   ['missing', {}, /Cannot read tools\.json: there is no such file/],
   ['not JSON', { 'tools.json': '{"a": ]' }, /^tools\.json:1:7: A value is expected/],
-  ['UTF-16', { 'tools.json': Buffer.from(`\uFEFF${FAULTY}`, 'utf16le') }, /Save it as UTF-8/],
+  ['Latin-1', { 'tools.json': Buffer.from(FAULTY.replace('host', 'hôte'), 'latin1') }, /Save it as UTF-8/],
   [
     'nested without end',
     { 'tools.json': `{"inputSchema": ${'['.repeat(10_000)}${']'.repeat(10_000)}}` },

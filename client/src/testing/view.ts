@@ -1,5 +1,6 @@
 import { Disposable, FileType, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
 import { messageOf } from '../../../server/src/base/errors';
+import { decodeLoosely } from '../../../server/src/base/files';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, isSuite, looksLike } from '../../../server/src/protocol';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
 import type { Server } from '../server';
@@ -125,7 +126,7 @@ export class TestingView implements Disposable {
 async function filesWith(glob: string, fits: (text: string) => boolean): Promise<Uri[]> {
   const files: Uri[] = [];
   for (const file of await workspace.findFiles(glob, DEPENDENCIES)) {
-    if (fits(new TextDecoder().decode(await workspace.fs.readFile(file)))) files.push(file);
+    if (fits(decodeLoosely(await workspace.fs.readFile(file)))) files.push(file);
   }
   return files;
 }

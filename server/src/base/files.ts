@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import {
   accessSync,
+  chmodSync,
   constants,
   existsSync,
   readFileSync,
@@ -11,7 +12,8 @@ import {
   writeFileSync,
   type Stats,
 } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from './errors';
 
 const MEGABYTE = 1024 * 1024;
@@ -27,8 +29,30 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file may grow no larger',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
 };
+
+/** The nearest folder of a path that exists, if nothing can be made in it. */
+function readOnlyFolderOf(path: string): string | undefined {
+  let folder = dirname(resolve(path));
+  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  try {
+    accessSync(folder, constants.W_OK);
+    return undefined;
+  } catch {
+    return folder;
+  }
+}
+
+function causeOf(error: unknown, verb: 'read' | 'write', path: string): string {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  // Node reports a folder that it could not make on a read-only disk as missing.
+  const folder = verb === 'write' && ['ENOENT', 'EACCES', 'EROFS'].includes(code) && readOnlyFolderOf(path);
+  return folder ? `the folder ${displayPath(folder)} is read-only` : plainCause(error);
+}
+
+export function plainCause(error: unknown): string {
+  return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+}
 
 /** Runs a file operation, and turns its failure into a message that names the file and the cause. */
 export function withFile<T>(verb: 'read' | 'write', path: string, operation: () => T): T {
@@ -36,8 +60,7 @@ export function withFile<T>(verb: 'read' | 'write', path: string, operation: () 
     return operation();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new InputError(`Cannot ${verb} ${displayPath(path)}: ${cause}.`);
+    throw new InputError(`Cannot ${verb} ${displayPath(path)}: ${causeOf(error, verb, path)}.`);
   }
 }
 
@@ -62,8 +85,28 @@ export function readBytes(path: string, maxBytes: number): Buffer {
   });
 }
 
+/** UTF-8, or UTF-16 with a byte order mark. What is not valid becomes U+FFFD. */
+export function decodeLoosely(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+/** The bytes of a text, in the encoding of `model` and with its byte order mark. */
+function encodeLike(model: Uint8Array, text: string): Buffer {
+  const encoding = getBOMEncoding(model);
+  const bytes = Buffer.from(encoding ? `\uFEFF${text}` : text, encoding?.startsWith('utf-16') ? 'utf16le' : 'utf8');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
+/** Refuses a file whose text would not give its bytes back, since it would be misread, and damaged by a write. */
 export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
-  return withFile('read', path, () => new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, maxBytes)));
+  const bytes = readBytes(path, maxBytes);
+  const text = withFile('read', path, () => decodeLoosely(bytes));
+  const isLossy = text.includes('\uFFFD') && !encodeLike(bytes, text).equals(bytes);
+  if (!isLossy && !text.slice(0, 2).includes('\0')) return text;
+  const line = isLossy ? text.slice(0, text.indexOf('\uFFFD')).split('\n').length : 1;
+  throw new InputError(
+    `Cannot read ${displayPath(path)}: line ${line} is not UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8.`,
+  );
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -80,15 +123,17 @@ export function displayPath(path: string): string {
   return isAbsolute(path) && isInside(process.cwd(), path) ? portablePath(process.cwd(), path) || '.' : path;
 }
 
-/** Replaces a file in one step, so that a crash leaves the old text or the new. Its mode and byte order mark stay. */
+/** Replaces a file in one step, so that a crash leaves the old text or the new. Its mode and encoding stay. */
 export function replaceText(path: string, text: string): void {
   withFile('write', path, () => {
     const existing = existsSync(path) ? realpathSync(path) : undefined;
     if (existing) accessSync(existing, constants.W_OK);
-    const mark = existing && readFileSync(existing, 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '';
+    const mode = existing === undefined ? undefined : statSync(existing).mode;
     const temporary = `${existing ?? path}.${randomBytes(6).toString('hex')}.tmp`;
     try {
-      writeFileSync(temporary, mark + text, { flag: 'wx', mode: existing && statSync(existing).mode });
+      writeFileSync(temporary, existing ? encodeLike(readFileSync(existing), text) : text, { flag: 'wx', mode });
+      // The umask has taken bits from the mode. A disk that has no modes may refuse to set one.
+      if (mode !== undefined && statSync(temporary).mode !== mode) chmodSync(temporary, mode);
       renameSync(temporary, existing ?? path);
     } finally {
       rmSync(temporary, { force: true });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../base/errors';
-import { displayPath, readBytes } from '../base/files';
+import { decodeLoosely, displayPath, readBytes } from '../base/files';
 import { member, tryParseJson } from '../base/json';
 import { code } from '../base/text';
 import { FAILURE_KINDS } from '../score/verdict';
@@ -81,7 +81,7 @@ function faultOf(shape: z.ZodType, value: unknown, otherwise: string): string | 
 
 export function readRun(path: string): Run {
   // A run that died may end in the middle of a character.
-  const [first = '', ...lines] = new TextDecoder().decode(readBytes(path, MAX_RUN_BYTES)).split('\n');
+  const [first = '', ...lines] = decodeLoosely(readBytes(path, MAX_RUN_BYTES)).split('\n');
   const refuse = (line: number, message: string): InputError =>
     new InputError(`${displayPath(path)}:${line}: ${message}`);
 

@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../base/errors';
-import { displayPath, readBytes, withFile } from '../../base/files';
+import { displayPath, readText } from '../../base/files';
 import { member, tryParseJson, type Json } from '../../base/json';
 import { SourceFile } from '../../syntax/source';
 import { parseTyped } from '../../syntax/typed';
@@ -25,9 +25,7 @@ interface Piece {
 }
 
 export function readTranscript(path: string): Transcript {
-  const text = withFile('read', path, () =>
-    new TextDecoder('utf-8', { fatal: true }).decode(readBytes(path, MAX_TRANSCRIPT_BYTES)),
-  );
+  const text = readText(path, MAX_TRANSCRIPT_BYTES);
   const source = new SourceFile(path, text, 'json');
   const pieces = piecesOf(text);
   const recordings = isEntry(pieces[0]?.value)
