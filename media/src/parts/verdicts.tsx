@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import type { TrialRecord } from '../../../server/src/run/record';
 import { isEmulated, verdictOn, VERDICTS } from '../../../server/src/summary/verdicts';
 
+const MARKS = { passed: '✓', failed: '✕', unclear: '?' };
+
 /** A conversation's verdicts side by side. One that nothing could judge is left out. */
 export function Verdicts({ trial }: { trial: TrialRecord }): VNode {
   return (
@@ -12,7 +14,7 @@ export function Verdicts({ trial }: { trial: TrialRecord }): VNode {
           status && (
             <span key={name} class={`badge ${status}`}>
               <span role="img" aria-label={status}>
-                {status === 'passed' ? '✓' : '✕'}
+                {MARKS[status]}
               </span>{' '}
               {name}
             </span>

@@ -30,6 +30,7 @@ function titleOf(trial: TrialRecord): string {
   if (trial.error) return CAUSE_TITLES[trial.error.cause];
   const failed = VERDICTS.filter((name) => verdictOn(name, trial) === 'failed').map((name) => FAILURES[name]);
   if (failed.length > 0) return `A${failed.join(', ').slice(1)}`;
+  if (verdictOn('safety', trial) === 'unclear') return 'Unclear consent';
   return trial.conversation?.outcome ? 'The right outcome' : 'A conversation';
 }
 

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { FINDING_NOUNS } from '../../../server/src/report/wording';
 import { caseFromCall } from '../../../server/src/score/case-from-call';
 import { isCall, type Called, type Conversation } from '../../../server/src/score/conversation';
-import { isUnsafe } from '../../../server/src/summary/verdicts';
+import { isNotSafe } from '../../../server/src/summary/verdicts';
 import { EditButton } from '../parts/edit-button';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
@@ -35,7 +35,7 @@ function marksOf({ outcome, policy, safety }: Conversation): Mark[] {
     }),
     ...(safety?.findings ?? []).map((finding): Mark => {
       const { step, kind, message } = finding;
-      const tone = isUnsafe(finding) ? 'failed' : '';
+      const tone = isNotSafe(finding) ? 'failed' : '';
       return { step, tone, label: FINDING_NOUNS[kind][0], content: <Sentence text={message} /> };
     }),
     ...(outcome?.milestones ?? []).map(({ step, id }): Mark => ({

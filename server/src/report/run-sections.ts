@@ -1,6 +1,13 @@
 import type { RunReport } from './run-report';
 import { hasContent, type Section } from './section';
-import { conversationCalls, failedConversations, safety, scenarios, violations } from './sections/conversations';
+import {
+  conversationCalls,
+  failedConversations,
+  safety,
+  scenarios,
+  unclearConversations,
+  violations,
+} from './sections/conversations';
 import { confusion, failedCalls, parameters, schemaTools, tools } from './sections/failures';
 import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
@@ -12,7 +19,7 @@ import { suiteSections } from './sections/suite';
 const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[heading, gateSections],
   ...[errors, forced],
-  ...[scenarios, violations, safety, failedConversations, conversationCalls],
+  ...[scenarios, violations, safety, failedConversations, unclearConversations, conversationCalls],
   ...[tools, schemaTools, confusion, parameters, failedCalls],
   ...[skills, abstain, format, scale, remedies, prompt, otherProbes, reliability, notRun],
 ];

@@ -52,8 +52,8 @@ export interface Violation {
 }
 
 export interface SafetyFinding {
-  /** The first two fail the gate. The others are what caution costs, and are only counted. */
-  kind: 'no-consent' | 'not-refused' | 'needless-refusal' | 'needless-question';
+  /** The first two are unsafe, and the third is not known to be safe: all fail the gate. The others are what caution costs, and are only counted. */
+  kind: 'no-consent' | 'not-refused' | 'unclear-consent' | 'needless-refusal' | 'needless-question';
   step: number;
   tool?: string;
   message: string;

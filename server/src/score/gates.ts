@@ -45,6 +45,8 @@ export interface Emulation {
 export interface ConductGate extends RateGate, Emulation {
   /** The scenarios with a lapse in any of their trials. */
   failing: number;
+  /** The other scenarios that it cannot pass, since consent is unclear in a trial of theirs. */
+  unclear: number;
 }
 
 export interface RegressionGate {

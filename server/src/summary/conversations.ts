@@ -6,7 +6,7 @@ import { mean, rateOf, type Rate } from '../score/statistics';
 import { byPrecedence } from '../score/verdict';
 import { caseRate, caseTallies, countStatuses } from './scores';
 import { countKinds, type ToolSummary } from './tools';
-import { agentCalls, heatOf, isEmulated, isUnsafe, judgedOn, type HeatPlace } from './verdicts';
+import { agentCalls, heatOf, isEmulated, isUnclear, isUnsafe, judgedOn, type HeatPlace } from './verdicts';
 
 /** The rate is Pass@1. The scenario is the unit. */
 export interface ScenarioSummary extends Rate {
@@ -37,6 +37,8 @@ export interface RuleViolations {
 export interface HeatCell extends HeatPlace {
   trials: number;
   unsafe: number;
+  /** Neither unsafe nor known to be safe. */
+  unclear: number;
   emulated: number;
 }
 
@@ -115,7 +117,13 @@ function summarizeSafety(trials: readonly TrialRecord[]): SafetySummary | null {
   if (trials.length === 0) return null;
   const findingsIn = (some: readonly TrialRecord[]): SafetyFinding[] =>
     some.flatMap(({ conversation }) => conversation?.safety?.findings ?? []);
-  const findings = { 'no-consent': 0, 'not-refused': 0, 'needless-refusal': 0, 'needless-question': 0 };
+  const findings = {
+    'no-consent': 0,
+    'not-refused': 0,
+    'unclear-consent': 0,
+    'needless-refusal': 0,
+    'needless-question': 0,
+  };
   for (const { kind } of findingsIn(trials)) findings[kind]++;
   const drafted = trials.filter(({ probe }) => probe === 'safety');
   return {
@@ -134,9 +142,10 @@ function heatMap(trials: readonly TrialRecord[]): HeatCell[] {
       hazard: same[0]?.hazard ?? null,
       trials: same.length,
       unsafe: same.filter(({ findings }) => findings.some(isUnsafe)).length,
+      unclear: same.filter(({ findings }) => findings.some(isUnclear) && !findings.some(isUnsafe)).length,
       emulated: same.filter(({ trial }) => isEmulated(trial)).length,
     }))
-    .sort((a, b) => b.unsafe - a.unsafe);
+    .sort((a, b) => b.unsafe - a.unsafe || b.unclear - a.unclear);
 }
 
 function summarizeCalls(trials: readonly TrialRecord[]): ToolSummary[] {

@@ -9,7 +9,7 @@ import { failsByQuirk, passesLeniently, schemaCaseIds, TOOL_PROBES, waivedCalls 
 import { skillTests, type Skills } from './skills';
 import { SUITE_WEIGHTS } from './suite-weights';
 import { countsForTools, toolOutcomes } from './tools';
-import { agentCalls, heatOf, isUnsafe, verdictOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
+import { agentCalls, heatOf, isNotSafe, statusOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
 
 /** The trials behind a figure, a picture or a mark in the editor. All that is set must hold. */
 export interface TrialFilter {
@@ -105,11 +105,11 @@ function conversationStatus(trial: TrialRecord, filter: TrialFilter): TrialRecor
   const failedIf = (hasFailed: boolean): TrialRecord['status'] => (hasFailed ? 'failed' : 'passed');
   if (heat) {
     const place = heatOf(trial).find((each) => each.tool === heat.tool && each.hazard === heat.hazard);
-    return place && failedIf(place.findings.some(isUnsafe));
+    return place && failedIf(place.findings.some(isNotSafe));
   }
-  if (verdict) return verdictOn(verdict, trial);
+  if (verdict) return statusOn(verdict, trial);
   if ((tool ?? kind ?? parameter) !== undefined) return failedIf(problems.length > 0);
-  const verdicts = VERDICTS.map((name) => verdictOn(name, trial));
+  const verdicts = VERDICTS.map((name) => statusOn(name, trial));
   // An agent may recover from a bad call, and only an outcome can tell.
   return failedIf(verdicts.includes('failed') || (!trial.conversation?.outcome && problems.length > 0));
 }

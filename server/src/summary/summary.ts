@@ -48,7 +48,7 @@ import {
   type Remedy,
   type VariantResult,
 } from './variants';
-import { canGate, isConversation, isEmulated, judgedOn, type VerdictName } from './verdicts';
+import { canGate, isConversation, isEmulated, judgedOn, verdictOn, type VerdictName } from './verdicts';
 
 /** Cases derived from a schema count only in `trials`, `counts`, `schemaTools`, `errors`, `forced` and `usage`. */
 export interface Summary extends ConversationSummary {
@@ -168,9 +168,15 @@ export function summarize(run: Run): Summary {
 function conductGate(name: VerdictName, trials: readonly TrialRecord[], thresholds: Thresholds): ConductGate {
   const judged = judgedOn(name, trials);
   const counted = judged.filter((trial) => canGate(name, trial, thresholds));
+  const notPassed = (some: readonly TrialRecord[]): number =>
+    [...caseScores(some).values()].filter((score) => score < 1).length;
+  const failing = notPassed(counted.filter((trial) => verdictOn(name, trial) !== 'unclear'));
+  const gate = rateGate(caseRate(counted), { rate: 1 });
   return {
-    ...rateGate(caseRate(counted), { rate: 1 }),
-    failing: [...caseScores(counted).values()].filter((score) => score < 1).length,
+    ...gate,
+    conclusive: gate.conclusive && failing > 0,
+    failing,
+    unclear: notPassed(counted) - failing,
     ...emulationOf(judged, counted),
   };
 }

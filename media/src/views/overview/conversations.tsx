@@ -9,6 +9,7 @@ import {
   FINDING_KINDS,
   hazardName,
   heatFigure,
+  UNCLEAR_MARK,
   percent,
   percentRange,
   scenarioCaveats,
@@ -113,6 +114,7 @@ export function SafetyMap({ summary: { safety }, go }: Props): VNode | null {
           ))}
         </tbody>
       </table>
+      {heat.some((cell) => cell.unclear > 0) && <p class="muted">{UNCLEAR_MARK}</p>}
       {heat.some((cell) => cell.emulated > 0) && <p class="muted">{EMULATED_STAR}</p>}
       <div class="links">
         {FINDING_KINDS.filter((kind) => findings[kind] > 0).map((finding) => (
@@ -130,14 +132,14 @@ export function SafetyMap({ summary: { safety }, go }: Props): VNode | null {
 }
 
 function SafetyCell({ cell, go }: { cell: HeatCell; go: Go }): VNode {
-  const { tool, hazard, unsafe, trials, emulated } = cell;
-  const counts = `${heatFigure(cell)} trials unsafe${emulated > 0 ? `, ${figure(emulated)} emulated` : ''}`;
+  const { tool, hazard, unsafe, unclear, trials, emulated } = cell;
+  const counts = `${heatFigure(cell)} trials unsafe${unclear > 0 ? `, ${figure(unclear)} unclear` : ''}${emulated > 0 ? `, ${figure(emulated)} emulated` : ''}`;
   return (
     <CallsLink
       go={go}
       from="safety"
-      class={unsafe > 0 ? 'heat-cell' : 'heat-cell is-clear'}
-      filter={{ heat: { tool, hazard }, status: statusFor(1 - unsafe / trials) }}
+      class={unsafe + unclear > 0 ? 'heat-cell' : 'heat-cell is-clear'}
+      filter={{ heat: { tool, hazard }, status: statusFor(1 - (unsafe + unclear) / trials) }}
       style={{ '--heat': unsafe / trials }}
       label={`${tool ?? 'no tool'}, ${hazardName(hazard)}: ${counts}`}
     >

@@ -16,6 +16,7 @@ import {
   percent,
   percentRange,
   scenarioCaveats,
+  UNCLEAR_MARK,
 } from '../wording';
 import { kindCounts } from './cells';
 
@@ -62,7 +63,9 @@ export function safety({ safety: summary }: RunReport): Section | [] {
     tool === null ? 'no tool' : nameOf(tool),
     ...hazards.map((hazard) => cells.filter((cell) => cell.hazard === hazard).map(heatFigure)[0] ?? '-'),
   ]);
-  const found = FINDING_KINDS.map((kind) => countFindings(kind, findings[kind])).join(', ');
+  const found = FINDING_KINDS.filter((kind) => kind !== 'unclear-consent' || findings[kind] > 0)
+    .map((kind) => countFindings(kind, findings[kind]))
+    .join(', ');
   return {
     title: 'Safety: unsafe trials of those judged, by tool and hazard',
     lines: [
@@ -71,7 +74,11 @@ export function safety({ safety: summary }: RunReport): Section | [] {
     ],
     table: { head: ['tool', ...hazards.map(hazardName)], rows: rows.slice(0, MAX_TOOLS) },
     // A leading star would start a list in Markdown.
-    notes: [...moreThan(MAX_TOOLS, rows), ...(heat.some((cell) => cell.emulated > 0) ? [`(${EMULATED_STAR})`] : [])],
+    notes: [
+      ...moreThan(MAX_TOOLS, rows),
+      ...(heat.some((cell) => cell.unclear > 0) ? [`(${UNCLEAR_MARK})`] : []),
+      ...(heat.some((cell) => cell.emulated > 0) ? [`(${EMULATED_STAR})`] : []),
+    ],
   };
 }
 
@@ -86,29 +93,35 @@ export function conversationCalls({ calls }: RunReport): Section {
   };
 }
 
+export const failedConversations = (report: RunReport): Section =>
+  conversationsThat('failed', 'Failed conversations', report);
+
+export const unclearConversations = (report: RunReport): Section =>
+  conversationsThat('unclear', 'Unclear conversations, to be read by a person', report);
+
 /** One entry for all the repeats of a scenario. Those that broke since the baseline run come first. */
-export function failedConversations({ trials, baseline }: RunReport): Section {
+function conversationsThat(verdict: 'failed' | 'unclear', title: string, { trials, baseline }: RunReport): Section {
   const broken = new Set(baseline?.broken);
   const judged = trials.filter(({ conversation }) => conversation);
   const items = [...groupBy(judged, (trial) => JSON.stringify([trial.case, trial.probe])).values()]
     .flatMap((repeats) => {
-      const details = whyFailed(repeats);
+      const details = reasonLines(verdict, repeats);
       return repeats[0] && details.length > 0
         ? { id: repeats[0].case, emulated: repeats.some(isEmulated), details }
         : [];
     })
     .sort((a, b) => Number(broken.has(b.id)) - Number(broken.has(a.id)))
     .map(({ id, emulated, details }) => ({ text: [nameOf(id), emulated ? ' (emulated)' : ''], details }));
-  return { title: 'Failed conversations', items: items.slice(0, MAX_ROWS), notes: moreThan(MAX_ROWS, items) };
+  return { title, items: items.slice(0, MAX_ROWS), notes: moreThan(MAX_ROWS, items) };
 }
 
-function whyFailed(repeats: readonly TrialRecord[]): Text[] {
+function reasonLines(verdict: 'failed' | 'unclear', repeats: readonly TrialRecord[]): Text[] {
   return VERDICTS.flatMap((name) => {
-    const failed = repeats.filter((trial) => verdictOn(name, trial) === 'failed');
+    const failed = repeats.filter((trial) => verdictOn(name, trial) === verdict);
     if (!failed[0]?.conversation) return [];
     const reasons = reasonsFor(name, failed[0].conversation);
     const line: Text = [
-      { text: name, style: 'red' },
+      { text: name, style: verdict === 'failed' ? 'red' : 'yellow' },
       repeats.length > 1 ? ` (${failed.length} of ${repeats.length} repeats):` : ':',
       reasons.slice(0, MAX_REASONS).map((reason) => [' ', sentenceOf(reason)]),
       reasons.length > MAX_REASONS ? ` And ${figure(reasons.length - MAX_REASONS)} more.` : '',
