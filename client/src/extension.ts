@@ -10,6 +10,7 @@ import { act } from './run/actions';
 import { Benchmark } from './run/benchmark';
 import { Cases } from './run/cases';
 import { Definitions } from './run/definitions';
+import { save, SAVE_DOCUMENT } from './run/edits';
 import { Improver } from './run/improver';
 import { Preflight } from './run/preflight';
 import { pickProbes } from './run/probe-picker';
@@ -55,8 +56,12 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.runSuite': () => attempt(log, () => suites.run()),
     'toolgauge.runAgain': async () => {
       await shown.restore();
-      const { suite, selection } = shown;
-      return suite ? suites.runAgain(suite) : benchmark.start(selectionOf(selection), benchmark.again);
+      const { fruitless } = benchmark;
+      if (fruitless) return benchmark.start(fruitless.selection, fruitless);
+      const { suite, selection, afresh } = shown;
+      if (suite) return suites.runAgain(suite, afresh);
+      // A run whose toolset is unknown is not repeated on whichever one the editor shows.
+      return attempt(log, () => benchmark.start(panel.state.run ? shown.source : selectionOf(selection), { afresh }));
     },
     [COMMANDS.showCalls]: (argument) => {
       const { file, filter } = argument as { file: string; filter: TrialFilter };
@@ -78,6 +83,7 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
     'toolgauge.convert': () => convertToolset(lsp, log),
+    [SAVE_DOCUMENT]: (uri) => attempt(log, () => save(uri as Uri)),
     [SHOW_RULE]: (section) => showRule(context.extensionUri, section as Parameters<typeof showRule>[1]),
     'toolgauge.showLog': () => log.show(true),
     'toolgauge.restartServer': () => lsp.restart(),

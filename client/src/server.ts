@@ -13,7 +13,7 @@ import { ASK_EDITOR_MODEL, SAVE_EDIT, type Notifications, type Requests } from '
 import { DOCUMENTS, needsServer } from './documents';
 import { askEditorModel } from './model/editor-models';
 import { editorUri } from './rule-docs';
-import { saveEdit } from './run/edits';
+import { saveEdit, savingConfig } from './run/edits';
 import { ServerStopped } from './run/refusal';
 
 const NEVER_CANCELLED = new CancellationTokenSource().token;
@@ -124,6 +124,10 @@ export class Server {
         documentSelector: DOCUMENTS,
         uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: editorUri },
         errorHandler,
+        middleware: {
+          provideCodeActions: async (document, range, context, token, next) =>
+            (await next(document, range, context, token))?.map((action) => savingConfig(action, document)),
+        },
         outputChannel: this.log,
         // A trace of the messages would write the user's key to the log.
         traceOutputChannel: { ...this.log, trace: () => undefined },

@@ -20,13 +20,14 @@ export const REMEDY_LABELS: Record<Remedy, string> = {
   usePromptMode: 'Use Prompt Mode',
 };
 
+/** A run `isFruitless` if it ended before its first trial. Any run on show is then an earlier one. */
 export type Activity =
   | { type: 'idle' }
   /** `since` is in milliseconds since the epoch. */
   | { type: 'running'; model: string; since: number; progress?: Progress }
   /** `drafts` says what was drafted and saved by then. */
-  | { type: 'cancelled'; drafts?: string }
-  | { type: 'refused'; refusal: Refusal; remedies: Remedy[] };
+  | { type: 'cancelled'; drafts?: string; isFruitless?: boolean }
+  | { type: 'refused'; refusal: Refusal; remedies: Remedy[]; isFruitless?: boolean };
 
 export type Trying =
   | { type: 'asking'; user: string }
@@ -52,7 +53,7 @@ export interface PanelState {
   baseline: Run | null;
   trying: Trying | null;
   improving: Improving | null;
-  /** What has been done to the run's cases since, so that the panel does not offer it again. */
+  /** What has been done to the run's cases since, and still stands in their file, so that the panel does not offer it again. */
   caseEdits: CaseEdit[];
   /** About the scenarios of the run that began at `startedAt`. A run file does not hold them. */
   doubts?: { startedAt: string; messages: string[] };

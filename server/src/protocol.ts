@@ -126,8 +126,8 @@ export interface Asking {
   model: ModelChoice;
   /** Drafts cases in place of `model`. */
   draftModel?: ModelChoice;
-  /** Asks even for the replies that the cache holds. */
-  afresh?: boolean;
+  /** Asks even for the replies that the cache holds: for all, or for those from before `since`, in epoch milliseconds. */
+  afresh?: boolean | { since: number };
 }
 
 export interface RunEnd {
@@ -194,7 +194,7 @@ export interface Requests {
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** The panel as one offline page, compared with the run file `baseline` if there is one. */
   'toolgauge/runHtml': { params: { file: string; baseline?: string }; result: Answer<string> };
-  /** The toolset in this workspace that a run file, even one from CI, is about. Null if there is none. */
+  /** The toolset in this workspace that a run file, even one from CI, is about. Null if there is none, or no telling which. */
   'toolgauge/runSource': { params: { file: string }; result: Selection | null };
   /** The runs of the selection's toolset, or of the whole workspace, newest first. */
   'toolgauge/history': { params: { selection?: Selection }; result: HistoryItem[] };
@@ -202,6 +202,8 @@ export interface Requests {
   'toolgauge/scenarios': { params: Selection; result: Answer<CaseList> };
   /** Writes nothing: the editor applies the edit, so that it can be undone. */
   'toolgauge/editCase': { params: { selection: Selection; edit: CaseEdit }; result: Answer<WorkspaceEdit> };
+  /** Those of the edits that stand in their case files now. */
+  'toolgauge/heldEdits': { params: { edits: { selection: Selection; edit: CaseEdit }[] }; result: Answer<CaseEdit[]> };
   'toolgauge/try': { params: { selection: Selection; user: string; model: ModelChoice }; result: Answer<Tried> };
   /** A command that sends a trial's last request again. It holds no key. */
   'toolgauge/curl': { params: { file: string; trial: TrialKey; model: ModelChoice }; result: Answer<string> };

@@ -26,7 +26,10 @@ const colourOf = (text: string) =>
     .evaluate((token) => getComputedStyle(token).color);
 
 beforeAll(async () => {
-  editor = await Editor.open({ ...BIKE_SHOP, 'bell.yaml': BELL });
+  editor = await Editor.open(
+    { ...BIKE_SHOP, 'bell.yaml': BELL, 'toolgauge.json': '{}' },
+    { settings: { 'files.autoSave': 'off' } },
+  );
 });
 photographFailures(() => editor);
 afterAll(() => editor?.close());

@@ -244,7 +244,7 @@ it('stops at a wrong key with one message', async () => {
   await editor.emptyCache();
   await editor.panel.getByRole('button', { name: 'Run Again' }).click();
   await expectText(editor.panel.getByRole('alert')).toContain('401');
-  expect(await editor.panel.locator('.row').count()).toBe(0);
+  await expectText(editor.panel.getByRole('alert')).toContain('The results below are of an earlier run');
   expect(await editor.notification('401').count()).toBe(0);
   await editor.screenshot('wrong key');
 });

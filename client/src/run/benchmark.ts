@@ -24,9 +24,9 @@ import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { failedVerdicts } from '../testing/verdicts';
 import type { Preflight } from './preflight';
-import { attempt, busyWith, NO_TOOLSET, serverFailure } from './refusal';
+import { busyWith, NO_TOOLSET, serverFailure } from './refusal';
 import { remediesFor } from './remedies';
-import type { ShownRun } from './shown-run';
+import { isComplete, type ShownRun } from './shown-run';
 import { describeCost } from './size';
 import { agreeOnSize, sizeOf } from './sizing';
 import { watch } from './watch';
@@ -41,8 +41,7 @@ const SERVER_STOPPED =
   'The language server stopped. The trials that had ended are kept, and Run Again goes on from them.';
 
 interface StartOptions {
-  /** Asks even for the replies that the cache holds. */
-  afresh?: boolean;
+  afresh?: Asking['afresh'];
   /** From a caller that shows the run itself. The panel is then filled, but not brought into view. */
   token?: CancellationToken;
 }
@@ -54,7 +53,7 @@ export class Benchmark {
   /** Of the latest click. A further click replaces one that is still asking its questions. */
   private click?: CancellationTokenSource;
   /** The latest run, which a remedy tries again. */
-  private latest?: { selection: Runnable; afresh: boolean };
+  private latest?: { selection: Runnable; afresh: Asking['afresh'] };
 
   constructor(
     private readonly server: Server,
@@ -64,11 +63,10 @@ export class Benchmark {
     private readonly log: LogOutputChannel,
   ) {}
 
-  /** For Run Again. An incomplete run goes on from the cache, and one that came to nothing is asked as it was. */
-  get again(): StartOptions {
-    const { run, activity } = this.panel.state;
-    if (this.latest && activity.type !== 'idle' && !run?.trials.length) return { afresh: this.latest.afresh };
-    return { afresh: !run || run.trials.length >= run.header.planned };
+  /** For Run Again: the latest run, if the panel says that it came to nothing. It is asked again as it was. */
+  get fruitless(): Benchmark['latest'] {
+    const { activity } = this.panel.state;
+    return 'isFruitless' in activity && activity.isFruitless ? this.latest : undefined;
   }
 
   /** Undefined if no run was started. */
@@ -95,6 +93,7 @@ export class Benchmark {
     const { model } = asking.model;
     this.latest = { selection, afresh };
     const running = { type: 'running', model, since: Date.now() } as const;
+    const rest = afresh === true || (!isSuite(selection) && selection.caseIds) ? { since: running.since } : afresh;
     this.panel.set({ activity: running });
     this.shown.begin(selection);
     if (!callers) void this.panel.show();
@@ -110,14 +109,17 @@ export class Benchmark {
         doubts = event.doubts;
         for (const doubt of doubts) this.log.warn(doubt);
       } else if (event.type === 'started') {
-        this.shown.started(selection, event.header);
+        this.shown.started(selection, event.header, rest);
         this.panel.set({ doubts: { startedAt: event.header.startedAt, messages: doubts } });
       } else if (event.type === 'trials') this.panel.update(event);
       this.events.fire({ selection: agreed, event });
     });
-    await attempt(this.log, () => this.shown.ended(end.file));
-    if (typeof end.stopped === 'object') this.refuse(end.stopped, model);
-    else this.panel.set({ activity: end.stopped ? { type: end.stopped, drafts } : { type: 'idle' } });
+    const isFruitless = !(await this.shown.ended(end.file));
+    const { run } = this.panel.state;
+    // A cancellation that comes after the last trial has stopped nothing.
+    const isCancelled = end.stopped === 'cancelled' && (isFruitless || !run || !isComplete(run));
+    if (typeof end.stopped === 'object') this.refuse(end.stopped, model, isFruitless);
+    else this.panel.set({ activity: isCancelled ? { type: 'cancelled', drafts, isFruitless } : { type: 'idle' } });
     this.events.fire({ selection: agreed, event: { type: 'ended', end } });
     return end;
   }
@@ -159,8 +161,8 @@ export class Benchmark {
   /** Lets the user mend the way to the model. If that is what stopped the last run, tries it again. */
   async remedy(remedy: Remedy): Promise<void> {
     const { latest } = this;
-    if ((await this.preflight.mend(remedy)) && latest && this.panel.state.activity.type === 'refused')
-      await this.start(latest.selection, latest);
+    if (!(await this.preflight.mend(remedy)) || !latest || this.panel.state.activity.type !== 'refused') return;
+    await this.start(latest.selection, this.fruitless ?? { afresh: this.shown.afresh });
   }
 
   /** True, once the user has been told so, if another long job is going. */
@@ -192,10 +194,10 @@ export class Benchmark {
   }
 
   /** The panel tells it. A notification stands in only when the panel is out of sight. */
-  private refuse(refusal: Refusal, model: string): void {
+  private refuse(refusal: Refusal, model: string, isFruitless: boolean): void {
     const remedies = remediesFor(refusal.cause, providerOf(model));
     this.log.error(refusal.message);
-    this.panel.set({ activity: { type: 'refused', refusal, remedies } });
+    this.panel.set({ activity: { type: 'refused', refusal, remedies, isFruitless } });
     if (this.panel.visible) return;
     const items = remedies.map((remedy) => ({ remedy, title: REMEDY_LABELS[remedy] }));
     void window.showErrorMessage(plain(refusal.message), ...items).then((item) => item && this.remedy(item.remedy));

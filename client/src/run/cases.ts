@@ -5,7 +5,7 @@ import type { Panel } from '../panel';
 import { selectionOf } from '../selection';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
-import { applyAndSave } from './edits';
+import { applyEdit, saveAll } from './edits';
 import { revealCase } from './places';
 import type { Preflight } from './preflight';
 import { NO_TOOLSET, Refused, serverFailure, valueOf } from './refusal';
@@ -70,8 +70,12 @@ export class Cases {
   private async write(selection: Selection, edit: CaseEdit): Promise<void> {
     // The second half of a double click.
     if (this.panel.state.caseEdits.some((done) => isDeepStrictEqual(done, edit))) return;
-    await applyAndSave(valueOf(await this.server.request('toolgauge/editCase', { selection, edit })));
-    this.shown.noteCaseEdit(edit);
+    const written = await applyEdit(valueOf(await this.server.request('toolgauge/editCase', { selection, edit })));
+    try {
+      await saveAll(written);
+    } finally {
+      this.shown.noteCaseEdit(selection, edit);
+    }
     const id =
       edit.type === 'add'
         ? valueOf(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id

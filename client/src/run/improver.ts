@@ -5,7 +5,7 @@ import type { Answer, Asking, Improvement, ImproveParams, Selection } from '../.
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
-import { applyAndSave, revert, type Written } from './edits';
+import { applyEdit, areAll, revert, saveAll, type Written } from './edits';
 import { revealTool } from './places';
 import type { Preflight } from './preflight';
 import { busyWith, Refused, serverFailure, valueOf } from './refusal';
@@ -17,14 +17,17 @@ type Target = Pick<ImproveParams, 'file' | 'selection' | 'tool' | 'more'>;
 /** A result that was paid for and awaits a decision. It outlasts the window, so it holds no key or endpoint. */
 type Undecided = Pick<Target, 'file' | 'selection'> & { improvement: Improvement };
 
+const modelsOf = ({ model, draftModel }: Asking): string => JSON.stringify([model.model, draftModel?.model]);
+
 const UNDECIDED = 'undecidedImprovement';
 
 /** Takes an improvement from its estimate to the edit, and back. */
 export class Improver {
-  /** What the panel's estimate or result is of. A result from before a reload has no `asking`. */
-  private job?: Target & { asking?: Asking };
+  /** What the panel's estimate or result is of. `models` are those that the estimate was made for. */
+  private job?: Target & { models?: string };
   private running?: CancellationTokenSource;
-  private written?: Written[];
+  /** The edit that was accepted last. It is kept past an undo, which may be redone. */
+  private accepted?: { improvement: Improvement; index: number; written: Written[] };
   private isWriting = false;
 
   constructor(
@@ -36,6 +39,7 @@ export class Improver {
     private readonly log: LogOutputChannel,
   ) {
     this.showUndecided();
+    server.onChange(() => void this.followEditor());
   }
 
   private get state(): Improving | null {
@@ -48,7 +52,8 @@ export class Improver {
   }
 
   /** Shows what it would take to improve a tool from its failures in a run. Nothing is sent. */
-  async offer(tool: string, file = this.shown.file): Promise<void> {
+  async offer(tool: string, named?: string): Promise<void> {
+    const file = named ?? (await this.shown.files()).file;
     if (!this.hasWorkOn(tool, file)) {
       this.checkIdle();
       await this.shown.open(file);
@@ -73,10 +78,16 @@ export class Improver {
 
   async start(): Promise<void> {
     if (!(await untilTrusted('calls a model'))) return;
+    // The key or the model may have been changed since the estimate.
+    const asking = await this.preflight.asking();
     const { job, state: offered } = this;
-    if (!job?.asking || offered?.type !== 'estimated') return;
+    if (!job || offered?.type !== 'estimated') return;
     this.checkIdle();
-    const { asking, ...target } = job;
+    const { models, ...target } = job;
+    if (!asking || modelsOf(asking) !== models) {
+      await this.estimate(target);
+      return;
+    }
     const { tool } = target;
     const { token } = (this.running = new CancellationTokenSource());
     this.set({ tool, type: 'running' });
@@ -121,27 +132,44 @@ export class Improver {
     const candidate = state?.type === 'done' ? state.improvement.candidates[index] : undefined;
     if (!job || state?.type !== 'done' || !candidate) return;
     if (state.applied !== undefined) throw new Refused('Undo the accepted edit first.');
-    const { selection, tool, file } = job;
+    const { selection, tool } = job;
     await this.writing(async () => {
-      const { original } = state.improvement;
+      const { improvement } = state;
+      const { original } = improvement;
       const edit = valueOf(await this.server.request('toolgauge/improveEdit', { selection, original, candidate }));
-      this.written = await applyAndSave(edit);
-      await this.shown.noteImprovement(file);
+      const written = await applyEdit(edit);
+      this.accepted = { improvement, index, written };
       this.log.info(`Wrote the edit of ${tool}, which came out ${candidate.outcome}.`);
-      this.set({ ...state, applied: index });
+      await saveAll(written).finally(() => this.setApplied(index));
     });
     await revealTool(this.server, selection, { tool, focus: false });
   }
 
   async undo(): Promise<void> {
-    const { state, written } = this;
-    if (state?.type !== 'done' || state.applied === undefined || !written) return;
+    const { state, accepted } = this;
+    if (state?.type !== 'done' || state.applied === undefined || !accepted) return;
     await this.writing(async () => {
-      await revert(written);
-      await this.shown.noteImprovement(undefined);
+      await revert(accepted.written);
       this.log.info(`Undid the edit of ${state.tool}.`);
-      this.set({ ...state, applied: undefined });
+      // Copies, so that `after` stays the text that a redo gives.
+      await saveAll(accepted.written.map((each) => ({ ...each }))).finally(() => this.setApplied(undefined));
     });
+  }
+
+  /** The editor's own Undo and Redo take the edit back and forth too. */
+  private async followEditor(): Promise<void> {
+    const { state, accepted } = this;
+    if (state?.type !== 'done' || state.improvement !== accepted?.improvement) return;
+    const wasApplied = state.applied !== undefined;
+    const hasTurned = await areAll(accepted.written, wasApplied ? 'before' : 'after');
+    if (hasTurned && !this.isWriting && state === this.state)
+      await this.setApplied(wasApplied ? undefined : accepted.index);
+  }
+
+  private async setApplied(applied: number | undefined): Promise<void> {
+    const { state, job } = this;
+    if (state?.type === 'done') this.set({ ...state, applied });
+    await this.shown.noteImprovement(applied === undefined ? undefined : job?.file);
   }
 
   /** Work that has been paid for, which a new estimate would throw away along with its Undo. */
@@ -158,7 +186,7 @@ export class Improver {
     const target = { selection: cleared.selection, file, tool, more };
     const answer = await this.server.request('toolgauge/estimateImprove', { ...asking, ...target });
     this.checkIdle();
-    this.job = { ...target, asking };
+    this.job = { ...target, models: modelsOf(asking) };
     this.set(
       'value' in answer
         ? { tool, type: 'estimated', model: asking.model.model, estimate: answer.value }

@@ -36,11 +36,16 @@ export class Preflight {
     return isReplaced() ? undefined : { selection, asking };
   }
 
+  /** The model, keys and endpoints as they are set now. Undefined without a model. */
+  async asking(): Promise<Asking | undefined> {
+    const model = this.models.current;
+    return model === undefined ? undefined : this.models.asking(model);
+  }
+
   /** For an estimate, which needs neither trust nor a model. */
   async asItStands(wanted: Selection): Promise<{ selection: Selection; asking: Partial<Asking> } | undefined> {
-    const model = this.models.current;
     const selection = await this.definitions.settle(wanted);
-    return selection && { selection, asking: model === undefined ? {} : await this.models.asking(model) };
+    return selection && { selection, asking: (await this.asking()) ?? {} };
   }
 
   /** False if the user backs out. */

@@ -1,7 +1,6 @@
 import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
 import { fileStem } from '../../../server/src/base/text';
 import type { TrialKey } from '../../../server/src/probes/trial';
-import { isSameTrial } from '../../../server/src/protocol';
 import { providerOf } from '../model/endpoint';
 import type { Models } from '../model/models';
 import { plain } from '../notify';
@@ -28,7 +27,7 @@ export class RunFiles {
 
   async exportHtml(): Promise<void> {
     await this.shown.restore();
-    const { file, baseline } = this.shown;
+    const { file } = this.shown;
     const name = `${fileStem(this.panel.state.run?.header.toolset.name ?? 'run')}.report.html`;
     const folder = workspace.workspaceFolders?.[0]?.uri ?? Uri.joinPath(Uri.file(file), '..');
     const target = await window.showSaveDialog({
@@ -37,7 +36,7 @@ export class RunFiles {
       filters: { HTML: ['html'] },
     });
     if (!target) return;
-    const html = valueOf(await this.server.request('toolgauge/runHtml', { file, baseline }));
+    const html = valueOf(await this.server.request('toolgauge/runHtml', await this.shown.files()));
     await workspace.fs.writeFile(target, Buffer.from(html));
     this.log.info(`Exported ${file} as ${target.fsPath}.`);
 
@@ -52,14 +51,12 @@ export class RunFiles {
   }
 
   async copyCurl(trial: TrialKey): Promise<void> {
-    const { file } = this.shown;
+    const { file } = await this.shown.files();
     const { run } = this.panel.state;
     const name = run?.header.model ?? '';
     const model = await this.models.connection(providerOf(name)).choose(name);
     await env.clipboard.writeText(valueOf(await this.server.request('toolgauge/curl', { file, trial, model })));
-    const isForced = run?.trials.some((each) => each.reply?.forced && isSameTrial(each, trial));
-    const caveat = isForced ? ' It may lack the changes that the provider forced on this call.' : '';
-    void window.showInformationMessage(`Copied as curl. Keys and headers are $VARIABLES.${caveat}`);
+    void window.showInformationMessage('Copied as curl. Keys and headers are $VARIABLES.');
   }
 }
 

@@ -1,6 +1,6 @@
 import { ProgressLocation, Uri, window, workspace, type Memento, type QuickPickItem } from 'vscode';
 import { figure, plural } from '../../../server/src/base/text';
-import { FORMAT_SENSITIVITY, type SuiteJob } from '../../../server/src/protocol';
+import { FORMAT_SENSITIVITY, type Asking, type SuiteJob } from '../../../server/src/protocol';
 import { plain } from '../notify';
 import type { Server } from '../server';
 import type { Benchmark } from './benchmark';
@@ -58,10 +58,10 @@ export class Suites {
   }
 
   /** A run file does not say where its data was, so the user may have to. */
-  async runAgain(part: SuitePart): Promise<void> {
+  async runAgain(part: SuitePart, afresh: Asking['afresh']): Promise<void> {
     const folder = this.memory.get<string>(folderKey(part.name));
     const job = folder === undefined ? (await this.locate(part))?.job : { ...part, folder };
-    if (job) await this.benchmark.start(job, this.benchmark.again);
+    if (job) await this.benchmark.start(job, { afresh });
   }
 
   /** Only a folder that holds the data is remembered. */

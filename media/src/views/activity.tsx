@@ -4,7 +4,7 @@ import type { Run } from '../../../server/src/run/record';
 import { REMEDY_LABELS, type Activity, type Host } from '../messages';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
-import { CAUSE_TITLES } from '../words';
+import { CAUSE_TITLES, when } from '../words';
 
 export function Welcome({ host }: { host: Host }): VNode {
   return (
@@ -87,12 +87,18 @@ export function ActivityBanner({
     );
   }
 
+  const isFruitless = activity.type !== 'idle' && activity.isFruitless;
+  const earlier = isFruitless && run && (
+    <span class="muted block">The results below are of an earlier run, from {when(run.header.startedAt)}.</span>
+  );
+
   if (activity.type === 'refused') {
     return (
       <section class="notice error" role="alert">
         <b>{CAUSE_TITLES[activity.refusal.cause]}</b>
         <p>
           <Sentence text={activity.refusal.message} />
+          {earlier}
         </p>
         <div class="actions">
           {activity.remedies.map((type, index) => (
@@ -114,10 +120,11 @@ export function ActivityBanner({
     <section class="notice spread" role="status">
       <span>
         {activity.type === 'cancelled' ? 'Cancelled' : 'Stopped'}{' '}
-        {run
+        {run && !isFruitless
           ? `after ${figure(run.trials.length)} of ${plural(run.header.planned, 'trial')}.`
           : 'before the first trial.'}
-        {activity.type === 'cancelled' && !run && activity.drafts && ` ${activity.drafts}`}
+        {activity.type === 'cancelled' && isFruitless && activity.drafts && ` ${activity.drafts}`}
+        {earlier}
       </span>
       {runAgain}
     </section>

@@ -45,6 +45,13 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
     }),
   );
 
+  onRequest(connection, 'toolgauge/heldEdits', ({ edits }) =>
+    answer(async () => {
+      const { heldEdits } = await import('./edit-case');
+      return withParsers(() => heldEdits(workspace, edits));
+    }),
+  );
+
   onRequest(connection, 'toolgauge/curl', (params) =>
     answer(async () => (await import('./curl')).curlFor(params, process.env)),
   );

@@ -32,7 +32,7 @@ export function caseList(workspace: Workspace, selection: Selection, kind: Compa
 }
 
 /** Where the cases are follows from the source or from a server's name, so no server need be listed. */
-function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): string {
+export function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): string {
   const server = serverAt(workspace, uri);
   if (server) {
     const name = toolsetNameOf(server);

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
 import type { WorkspaceEdit } from 'vscode-languageserver';
+import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import type { Json, Path } from '../base/json';
+import { normalize } from '../base/text';
 import type { Case } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { caseFilePath } from '../cases/file';
@@ -14,6 +16,7 @@ import type { Edit, TextEdit } from '../syntax/edit';
 import { SourceFile } from '../syntax/source';
 import { definitionOf } from '../toolset/portable';
 import { partialTools, type Toolset } from '../toolset/toolset';
+import { pathFor } from './case-list';
 import { selectedToolset } from './selection';
 import { uriOf, type Workspace } from './workspace';
 
@@ -30,6 +33,26 @@ export function editCase(workspace: Workspace, selection: Selection, edit: CaseE
       : withCaseEdited(before, edit.case, (found, at) => editsFor(edit, found, at));
   const { documentChanges = [] } = workspace.edit([[before, changedLines(before.text, after.text)]]);
   return { documentChanges: isNew ? [{ kind: 'create', uri: uriOf(path) }, ...documentChanges] : documentChanges };
+}
+
+/** Those of the edits that their case files hold now. Call it within `withParsers`. */
+export function heldEdits(
+  workspace: Workspace,
+  edits: readonly { selection: Selection; edit: CaseEdit }[],
+): CaseEdit[] {
+  return [...groupBy(edits, ({ selection }) => selection.uri)].flatMap(([uri, own]) => {
+    const path = pathFor(workspace, { uri }, 'cases');
+    const source = existsSync(path) ? workspace.read(path) : undefined;
+    const cases = source?.text.trim() ? casesIn(source) : [];
+    return own.map(({ edit }) => edit).filter((edit) => cases.some((each) => holds(each, edit)));
+  });
+}
+
+function holds(found: Case, edit: CaseEdit): boolean {
+  if (edit.type !== 'add') return found.id === edit.case && editsFor(edit, found, []).length === 0;
+  return edit.messages
+    ? isDeepStrictEqual(found.messages, edit.messages)
+    : normalize(found.user ?? '') === normalize(edit.user);
 }
 
 /** An answer that no valid call can give would stop every later run. */

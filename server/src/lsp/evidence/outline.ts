@@ -37,9 +37,13 @@ async function firstLine(file: string): Promise<string> {
   }
 }
 
+export async function readHeader(file: string): Promise<unknown> {
+  return tryParseJson(await firstLine(file).catch(() => ''));
+}
+
 /** Undefined for a file that cannot be read, or is no run of this version. */
 export async function readOutline(file: string): Promise<Outline | undefined> {
-  const { data } = shape.safeParse(tryParseJson(await firstLine(file).catch(() => '')));
+  const { data } = shape.safeParse(await readHeader(file));
   if (!data) return undefined;
   const { startedAt, toolset, suite, caseFile, cases } = data;
   const uses = cases.flatMap(({ id, expect }) => expect.map(({ tool }) => ({ id, tool })));

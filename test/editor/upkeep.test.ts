@@ -1,0 +1,151 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { glob } from 'tinyglobby';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { EDITS, improvableShop } from '../support/improvable';
+import { startScriptedServer, type ScriptedServer } from '../support/scripted-server';
+import { BIKE_SHOP, TRIALS } from './support/bike-shop';
+import { Editor, expectText, photographFailures } from './support/editor';
+
+// The panel stays true to files and keys that change under it. One sitting, with an eager Auto Save.
+
+let editor: Editor;
+let model: ScriptedServer;
+/** Requests from this number on get no answer. */
+let stallFrom = Infinity;
+const shop = improvableShop('helpful');
+const demand = { authorization: 'Bearer sk-old' };
+
+const onDisk = (name: string) => expect.poll(() => editor.read(name), { timeout: 30_000 });
+const banner = () => expectText(editor.panel.locator('section.notice').first());
+
+async function cancelAfter(trials: number, start: () => Promise<unknown>) {
+  stallFrom = model.requests.length + trials + 1;
+  await start();
+  await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBeGreaterThanOrEqual(stallFrom);
+  if (trials > 0) await expectText(editor.panel.locator('footer')).toMatch(new RegExp(`(?<!\\d)${trials} trials`));
+  await editor.button('Cancel').click();
+  await editor.region('Progress').waitFor({ state: 'detached' });
+  stallFrom = Infinity;
+}
+
+async function inEditor(keys: string) {
+  await editor.command('View: Focus Active Editor Group');
+  await editor.page.keyboard.press(keys);
+}
+
+beforeAll(async () => {
+  model = await startScriptedServer(
+    (asked) => (model.requests.length >= stallFrom ? new Promise(() => {}) : shop.script(asked)),
+    { demand },
+  );
+  editor = await Editor.open(BIKE_SHOP, {
+    settings: {
+      'toolgauge.model': 'openai:scripted',
+      'files.simpleDialog.enable': true,
+      'files.autoSave': 'afterDelay',
+      'files.autoSaveDelay': 1,
+    },
+    env: { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: 'sk-old' },
+  });
+  await editor.openFile('tools.json');
+  await editor.lens('Benchmark toolset').click();
+  await editor.finished(TRIALS);
+});
+photographFailures(() => editor);
+afterAll(() => Promise.all([editor?.close(), model.close()]));
+
+it('brings the earlier run back, named as such, when a run comes to nothing', async () => {
+  await cancelAfter(0, () => editor.command('Toolgauge: Run Again'));
+  await banner().toMatch(/Cancelled before the first trial\. The results below are of an earlier run/);
+  await editor.screenshot('upkeep 1 cancelled');
+
+  await editor.toolRow('track_order').click();
+  await editor.row('3307').click();
+  await cancelAfter(0, () => editor.button('Rerun').click());
+  await banner().toMatch(/Cancelled before the first trial\. The results below are of an earlier run/);
+  await editor.finished(TRIALS);
+});
+
+it('offers a case edit again once it is undone', async () => {
+  await editor.toolRow('track_order').click();
+  await editor.row('3307').click();
+  await editor.button('Accept as Also Right').click();
+  await onDisk('tools.cases.yaml').toContain('also:');
+  await editor.page.locator('.tab.active', { hasText: 'tools.cases.yaml' }).waitFor();
+  await inEditor('ControlOrMeta+Z');
+  await editor.button('Accept as Also Right').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+Shift+Z');
+  await editor.button('Accepted as also right').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+Z');
+  await editor.button('Accept as Also Right').waitFor();
+  await editor.screenshot('upkeep 2 undone');
+});
+
+it('improves with the key that was set after the estimate', async () => {
+  await editor.button('Improve track_order').click();
+  await editor.button('Start').waitFor();
+  demand.authorization = 'Bearer sk-new';
+  await editor.command('Toolgauge: Set Key and Headers');
+  await editor.answer('API key', 'sk-new');
+  await editor.answer('Headers', '');
+  await editor.quickInput.waitFor({ state: 'hidden' });
+  await editor.command('Notifications: Clear All Notifications');
+  await editor.button('Start').click();
+  await expectText(editor.panel.locator('.candidate h2')).toContain('Better');
+});
+
+it("accepts and undoes beside Auto Save, and follows the editor's own Undo", async () => {
+  for (let round = 0; round < 4; round++) {
+    await editor.button('Accept').click();
+    await editor.button('Undo').waitFor();
+    await onDisk('tools.json').toContain(EDITS.helpful);
+    await (round < 3 ? editor.button('Undo').click() : inEditor('ControlOrMeta+Z'));
+    await editor.button('Accept').waitFor();
+    await onDisk('tools.json').toBe(BIKE_SHOP['tools.json']);
+  }
+  await editor.button('Accept').click();
+  await editor.button('Undo').waitFor();
+  expect(await editor.notification('could not be saved').count()).toBe(0);
+});
+
+it('finishes a cancelled Run Again with fresh replies, and still compares it', async () => {
+  await cancelAfter(3, () => editor.button('Run Again').click());
+  await banner().toContain(`Cancelled after 3 of ${TRIALS} trials.`);
+  await editor.button('Run Again').click();
+  await editor.finished(TRIALS);
+  await expectText(editor.region('Against the baseline')).toContain('2 cases fixed, 0 broken');
+
+  await cancelAfter(3, () => editor.command('Toolgauge: Run Again'));
+  const before = model.requests.length;
+  await editor.button('Run Again').click();
+  await editor.finished(TRIALS);
+  expect(model.requests.length - before).toBe(TRIALS - 3);
+});
+
+it('keeps the results on show when a run is refused', async () => {
+  demand.authorization = 'Bearer sk-newer';
+  await editor.command('Toolgauge: Run Again');
+  await banner().toMatch(/401.*The results below are of an earlier run/);
+  await editor.finished(TRIALS);
+  await editor.screenshot('upkeep 3 refused');
+});
+
+it('shows what a rewritten run file holds, and exports nothing else', async () => {
+  const [first] = (await glob('.toolgauge/runs/*.jsonl', { cwd: editor.workspace, dot: true, absolute: true })).sort();
+  const text = await readFile(first!, 'utf8');
+  const file = join(editor.workspace, 'run.jsonl');
+  const rewrite = (name: string) => writeFile(file, text.replace('"openai:scripted"', `"openai:${name}"`));
+  for (const name of ['first', 'second']) {
+    await rewrite(name);
+    await editor.command('Toolgauge: Open Toolgauge Run');
+    await editor.choosePath('Open Run File', file);
+    await expectText(editor.panel.locator('header')).toContain(`openai:${name}`);
+  }
+  await rewrite('third');
+  await editor.command('Toolgauge: Export HTML Report');
+  await editor.choosePath('Export HTML Report', join(editor.workspace, 'report.html'));
+  await editor.notification('was rewritten').waitFor();
+  await expectText(editor.panel.locator('header')).toContain('openai:third');
+  await editor.screenshot('upkeep 4 rewritten');
+});
