@@ -62,6 +62,15 @@ server.registerTool('find_order', { description: 'Finds an order.', inputSchema:
     expect(running()).toEqual([]);
   });
 
+  test.skipIf(process.platform === 'win32')('ends the server and its children on SIGKILL too', async () => {
+    const { start, env, methods, running } = serverProject();
+    const { child } = start(['lint', '--mcp', command('hang,wrapped,stubborn')], env);
+    await vi.waitUntil(() => methods().length > 0, 10_000);
+    expect(running()).toHaveLength(2);
+    child.kill('SIGKILL');
+    await expect.poll(running, { timeout: 10_000 }).toEqual([]);
+  });
+
   test("starts a toolset's server only when the toolset is named", async () => {
     const { start, env, starts } = serverProject(TOOLS, {
       'toolgauge.json': { toolsets: { shop: { mcp: command() } } },

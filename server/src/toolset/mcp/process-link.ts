@@ -17,6 +17,7 @@ import { code } from '../../base/text';
 import { byteBudget, ServerFault, type Fail, type Link } from './link';
 import { withoutModelKeys } from './secrets';
 import type { CommandServer } from './server';
+import { startWatchdog, type Watchdog } from './watchdog';
 
 /** How long a server has to end, after the end of its input and again after each signal. */
 const GRACE_MS = 500;
@@ -66,6 +67,7 @@ export class ProcessLink implements Link, Transport {
   onclose?: Transport['onclose'];
 
   private child?: ChildProcessWithoutNullStreams;
+  private watchdog?: Watchdog;
   private closed?: Promise<unknown>;
   private ending?: Promise<void>;
   /** How the process ended, if it did so unasked. */
@@ -85,10 +87,13 @@ export class ProcessLink implements Link, Transport {
     try {
       // Detached, it leads a process group, so that one signal reaches all of its children.
       const options = { cwd, env: { ...withoutModelKeys(this.env), ...env }, detached: !IS_WINDOWS, windowsHide: true };
+      if (!IS_WINDOWS) this.watchdog = startWatchdog();
       const child = spawn(command, args, options);
+      if (child.pid !== undefined) this.watchdog?.guard(child.pid);
       this.watch(child);
       await once(child, 'spawn');
     } catch (error) {
+      this.watchdog?.dismiss();
       throw this.startFault(error);
     }
   }
@@ -174,6 +179,7 @@ export class ProcessLink implements Link, Transport {
       await hasClosed();
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     }
+    this.watchdog?.dismiss();
     spareAtExit(this.kill);
     this.onclose?.();
   }
