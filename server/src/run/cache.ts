@@ -5,8 +5,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoize } from '../base/collections';
 import { confined } from '../base/confine';
 import { isSpecial } from '../base/files';
-import { tryParseJson } from '../base/json';
 import type { ModelRequest, Reply } from '../models/model';
+import { SEAL_LENGTH, sealerFor } from './cache-seal';
 import { makeStateFolder, stateFolder } from './state-folder';
 
 /** `refresh` asks the model afresh, and keeps its replies in place of the older ones. */
@@ -16,10 +16,12 @@ export interface Timed {
   reply: Reply;
   latencyMs: number;
   cached?: true;
+  /** An earlier command got this reply, so the model may have changed since. */
+  reused?: boolean;
 }
 
-/** Changes with the shape of a reply or the way a request is written, so that no older entry is found. */
-const CACHE_VERSION = 1;
+/** Changes with the shape of a reply, the way a request is written or what counts as a reply, so that no older entry is found. */
+const CACHE_VERSION = 2;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const MAX_SHELF_BYTES = 200 * 1024 * 1024;
 const DIGEST_LENGTH = 32;
@@ -36,8 +38,8 @@ function ifPossible<T>(operation: () => T): T | undefined {
 }
 
 /**
- * One model's replies, in a file (a shelf) for each list of tools. A line is the request's digest, the reply's digest
- * and the reply. Lines are only appended, so runs can share a shelf, and a torn or altered line is a miss.
+ * One model's replies, in a file (a shelf) for each list of tools. A line is the request's digest, a seal
+ * and the reply. Lines are only appended, so runs can share a shelf, and a torn, altered or foreign line is a miss.
  */
 export class ReplyCache {
   private readonly shelves = new Map<string, Map<string, string>>();
@@ -45,16 +47,20 @@ export class ReplyCache {
     digest(JSON.stringify([CACHE_VERSION, this.fingerprint, tools])),
   );
   private readonly underWay = new Map<string, Promise<unknown>>();
+  private readonly askedNow = new Set<string>();
+  private readonly seal: (text: string) => string;
   private folder?: string;
 
   constructor(
     private readonly root: string,
     private readonly fingerprint: string,
     private readonly mode: Exclude<CacheMode, 'off'>,
-  ) {}
+  ) {
+    this.seal = sealerFor(root);
+  }
 
   has(request: ModelRequest, repeat: number): boolean {
-    return this.shelfOf(request).has(keyOf(request, repeat));
+    return this.sealedText(request, keyOf(request, repeat)) !== undefined;
   }
 
   /** The kept reply, or else what `send` gives. Equal requests that are under way together are sent once. */
@@ -68,9 +74,10 @@ export class ReplyCache {
     // Waiting a turn also keeps a run of hits from shutting out Ctrl+C and the editor's other requests.
     await nextTurn();
     await this.underWay.get(id);
-    const kept = this.get(request, key);
-    if (kept) return { ...kept, cached: true };
+    const kept = this.sealedText(request, key);
+    if (kept) return { ...(JSON.parse(kept) as Timed), cached: true, reused: !this.askedNow.has(id) };
 
+    this.askedNow.add(id);
     const sending = send().then((answer) => {
       if (!(answer instanceof Error)) this.set(request, key, answer);
       return answer;
@@ -79,15 +86,20 @@ export class ReplyCache {
     return sending.finally(() => this.underWay.delete(id));
   }
 
-  private get(request: ModelRequest, key: string): Timed | undefined {
-    const entry = this.shelfOf(request).get(key) ?? '';
-    const text = entry.slice(DIGEST_LENGTH);
-    return entry.startsWith(digest(text)) ? (tryParseJson(text) as Timed | undefined) : undefined;
+  private sealedText(request: ModelRequest, key: string): string | undefined {
+    const entry = this.shelfOf(request).get(key);
+    const text = entry?.slice(SEAL_LENGTH) ?? '';
+    return entry?.startsWith(this.sealOf(request, key, text)) ? text : undefined;
+  }
+
+  /** It covers the request too, so that a true reply cannot be moved under another. */
+  private sealOf({ tools }: ModelRequest, key: string, text: string): string {
+    return this.seal(this.shelfName(tools) + key + text);
   }
 
   private set(request: ModelRequest, key: string, timed: Timed): void {
     const text = JSON.stringify(timed);
-    const entry = digest(text) + text;
+    const entry = this.sealOf(request, key, text) + text;
     this.shelfOf(request).set(key, entry);
     ifPossible(() => {
       const path = this.pathOf(this.shelfName(request.tools));

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../base/errors';
+import { userFolder } from '../../base/user-folder';
 import { filled } from '../providers';
 
 export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
@@ -32,11 +32,5 @@ export function hubUrl(env: NodeJS.ProcessEnv): string {
 }
 
 export function modelFolder(env: NodeJS.ProcessEnv): string {
-  return resolve(filled(env.TOOLGAUGE_CACHE) ?? join(userCache(env), 'toolgauge'), 'models');
-}
-
-function userCache(env: NodeJS.ProcessEnv): string {
-  if (process.platform === 'win32') return filled(env.LOCALAPPDATA) ?? join(homedir(), 'AppData', 'Local');
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches');
-  return filled(env.XDG_CACHE_HOME) ?? join(homedir(), '.cache');
+  return join(userFolder(env), 'models');
 }
