@@ -13,6 +13,7 @@ import {
 import { messageOf } from '../../../server/src/base/errors';
 import type { JsonObject } from '../../../server/src/base/json';
 import type { EditorAnswer, EditorPart, EditorRequest } from '../../../server/src/models/editor-model';
+import { MAX_REPLY_BYTES } from '../../../server/src/models/model';
 
 const JUSTIFICATION = 'Toolgauge tests how well this model calls your tools. Each trial is one request.';
 
@@ -46,7 +47,10 @@ export async function askEditorModel(request: EditorRequest, token: Cancellation
     );
     let text = '';
     const calls: EditorPart[] = [];
+    let size = 0;
     for await (const part of stream) {
+      size += Buffer.byteLength(part instanceof LanguageModelTextPart ? part.value : JSON.stringify(part));
+      if (size > MAX_REPLY_BYTES) return { tooLarge: true };
       if (part instanceof LanguageModelTextPart) text += part.value;
       else if (part instanceof LanguageModelToolCallPart)
         calls.push({ type: 'call', id: part.callId, name: part.name, input: part.input as JsonObject });

@@ -4,7 +4,7 @@ import type { ChatMessage } from '../cases/case';
 import { allowedSettings } from '../cases/settings';
 import type { ToolDefinition } from '../toolset/definition';
 import { textOf, toolCall } from './content';
-import { type FaultCause, ModelFault } from './fault';
+import { type FaultCause, ModelFault, tooLargeFault } from './fault';
 import { DEFAULT_TIMEOUT_SECONDS, type Model, type ModelRequest, type Reply } from './model';
 import { chosenTool } from './tool-choice';
 
@@ -30,7 +30,7 @@ export interface EditorError {
   message: string;
 }
 
-export type EditorAnswer = { parts: EditorPart[] } | { error: EditorError };
+export type EditorAnswer = { parts: EditorPart[] } | { error: EditorError } | { tooLarge: true };
 
 /** The way to the editor's own models. It rejects with the signal's reason once that is aborted. */
 export type Editor = (request: EditorRequest, signal: AbortSignal) => Promise<EditorAnswer>;
@@ -125,8 +125,12 @@ function forcedOn({ system, messages, tools, settings }: ModelRequest, sent: Edi
 }
 
 function replyOf(answer: EditorAnswer, id: string): Reply {
+  if ('tooLarge' in answer) throw tooLargeFault(id);
   if ('parts' in answer) {
     const { parts } = answer;
+    // The editor never says why a reply ended, so an empty one cannot be told from one that broke off.
+    if (parts.every((part) => part.type === 'text' && part.text.trim() === ''))
+      throw new ModelFault('bad-reply', `The editor gave an empty reply for ${id}. Try again later.`);
     return {
       text: parts.map((part) => (part.type === 'text' ? part.text : '')).join(''),
       calls: parts

@@ -1,3 +1,5 @@
+import { MAX_REPLY_BYTES } from './model';
+
 /** What the runner does about each cause: end the run, try the request again, or give up on this trial. */
 const RESPONSES = {
   auth: 'stop',
@@ -39,4 +41,11 @@ export class ModelFault extends Error {
   get response(): 'stop' | 'retry' | 'skip' {
     return RESPONSES[this.cause];
   }
+}
+
+export function tooLargeFault(sender: string): ModelFault {
+  return new ModelFault(
+    'cut-off',
+    `${sender} sent a reply of more than ${MAX_REPLY_BYTES / 1024 / 1024} MB, which is the limit. Check the server, or set max_completion_tokens under \`request\` in the case file.`,
+  );
 }

@@ -7,6 +7,9 @@ export const EDITOR = 'vscode';
 
 export const DEFAULT_TIMEOUT_SECONDS = 300;
 
+/** Far above the longest reply that a model writes. */
+export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+
 export interface ModelRequest {
   system?: string;
   messages: readonly ChatMessage[];

@@ -43,7 +43,7 @@ test.each([
   ['required', 2, false],
   [{ type: 'function', function: { name: 'book' } }, 1, true],
 ])('tool_choice %j offers %i tools', async (tool_choice, offered, mustCall) => {
-  const { reply, sent } = await ask({ parts: [] }, { settings: { tool_choice } });
+  const { reply, sent } = await ask({ parts: [{ type: 'text', text: 'No.' }] }, { settings: { tool_choice } });
   expect([sent.tools.length, sent.mustCall]).toEqual([offered, mustCall]);
   expect(reply.forced?.[1]).toContain('tool_choice');
 });
@@ -59,6 +59,14 @@ test.each([
   [{ name: 'Error', message: 'Something else' }, 'server'],
 ])('%j is a fault of %s', async (error, cause) => {
   await expect(ask({ error })).rejects.toMatchObject({ name: 'ModelFault', cause });
+});
+
+test.each([
+  [{ parts: [] }, 'bad-reply'],
+  [{ parts: [{ type: 'text', text: '\n' }] }, 'bad-reply'],
+  [{ tooLarge: true }, 'cut-off'],
+])('%j is no reply', async (answer, cause) => {
+  await expect(ask(answer)).rejects.toMatchObject({ cause });
 });
 
 test("unparsable arguments are the model's failure", async () => {

@@ -262,13 +262,15 @@ describe('Ollama', () => {
     ]);
   });
 
-  test('a prompt that was cut is reported', async () => {
+  test('a prompt that was cut gives no reply', async () => {
     const { ask } = await provider(
       'ollama:m',
       said({ content: '' }, { usage: { prompt_tokens: 4096, completion_tokens: 1 } }),
     );
     expect((await ask({ system: 'word '.repeat(4000) })).forced).toBeUndefined();
-    expect((await ask({ system: 'word '.repeat(9000) })).forced).toEqual([expect.stringContaining('cut the prompt')]);
+    await expect(ask({ system: 'word '.repeat(9000) })).rejects.toThrow('cut the prompt');
+    const picture = { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(90_000)}` } };
+    expect((await ask({ messages: [{ role: 'user', content: [picture] }] })).text).toBe('');
   });
 
   test('a call that lands in the content stays text, as the author’s agent would see it', async () => {

@@ -35,16 +35,15 @@ export const chat: Wire = {
   read(body, earlierCalls) {
     const choice = valueAt(body, ['choices', 0]);
     const message = member(choice, 'message');
-    const ending = [member(choice, 'finish_reason'), member(choice, 'native_finish_reason')]
+    const endings = [member(choice, 'finish_reason'), member(choice, 'native_finish_reason')]
       .map(stringOf)
-      .join(' ')
-      .trim();
+      .filter(Boolean);
     // A provider that filtered the reply, or could not parse it, may send only the reason.
-    if (!isObject(message) && !/filter|malformed|length|error/i.test(ending)) return undefined;
+    if (!isObject(message) && !/filter|malformed|length|error/i.test(endings.join())) return undefined;
     const text = textOf(member(message, 'content')) || stringOf(member(message, 'refusal'));
     const sent = itemsOf(member(message, 'tool_calls'));
-    // A hollow message is the model's silence only if the provider says that the model ended it.
-    if (member(message, 'content') === undefined && !text && sent.length === 0 && !ending) return undefined;
+    if (member(message, 'content') === undefined && !text && sent.length === 0 && endings.length === 0)
+      return undefined;
 
     const calls = sent.map((call, index) =>
       toolCall(
@@ -55,7 +54,7 @@ export const chat: Wire = {
       ),
     );
     const usage = usageOf(member(body, 'usage'), 'prompt', 'completion');
-    return { text, calls, usage, echo: echoOf(message, calls), ending };
+    return { text, calls, usage, echo: echoOf(message, calls), endings };
   },
 };
 

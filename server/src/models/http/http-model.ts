@@ -1,23 +1,20 @@
-import { type Json, member, valueAt } from '../../base/json';
+import { member, valueAt } from '../../base/json';
 import { stringOf } from '../content';
-import { ModelFault } from '../fault';
+import type { ModelFault } from '../fault';
 import type { Api, Model, ModelRequest, Reply } from '../model';
 import { type Endpoint, showUrl } from '../providers';
 import { adapt, type Adaptation, type Plan, remedyFor, standingAdaptations } from './adaptations';
 import { chat } from './chat';
 import { errorIn, readComplaint } from './complaint';
+import { finishedReply, UNPARSABLE_OUTPUT } from './ending';
 import { junkFault, type Refusal, refusalFault } from './faults';
-import { silentLosses } from './losses';
+import { checkPromptIsWhole, silentLosses } from './losses';
 import { responses } from './responses';
 import { digestOfExtras, scrubberFor } from './secrets';
 import type { Received, Transport } from './transport';
-import type { Answer, Wire } from './wire';
+import type { Wire } from './wire';
 
 const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
-
-/** How Groq, Gemini, Ollama, llama.cpp and Bedrock say that the model wrote a call which they could not read. */
-const UNPARSABLE_OUTPUT =
-  /tool_use_failed|output_parse_failed|malformed.function.call|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)/i;
 
 /** A request that came to nothing, and the provider's words on why. */
 interface Failure {
@@ -45,12 +42,13 @@ export function httpModel(
     const received = await (await (transport ??= open(endpoint))).send(wire.path, body, signal);
     const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
     const told = (reply: Reply): Reply => {
-      const losses = silentLosses(endpoint, { request, length: body.length, usage: reply.usage });
+      const losses = silentLosses(endpoint, request);
       return forced.length + losses.length > 0 ? { ...reply, forced: [...forced, ...losses] } : reply;
     };
     if (answer) {
       hasAnswered = true;
-      return told(replyOf(answer, scrub.raw(received.body), endpoint));
+      checkPromptIsWhole(endpoint, body, answer.usage);
+      return told(finishedReply(answer, scrub.raw(received.body), showUrl(endpoint.url)));
     }
 
     const raw = scrub.error(received.body);
@@ -124,22 +122,4 @@ function faultOf(received: Received, endpoint: Endpoint, asked?: Refusal['asked'
   return isRefusal(received) || complaint.isWebPage
     ? refusalFault({ ...received, complaint, asked }, endpoint)
     : junkFault(complaint, endpoint);
-}
-
-function replyOf({ ending, ...reply }: Answer, raw: Json, endpoint: Endpoint): Reply {
-  if (UNPARSABLE_OUTPUT.test(ending))
-    return { ...reply, unparsable: `The provider could not read the call (${ending}).`, raw };
-  if (/\b(length|max_(output_)?tokens)\b/.test(ending)) {
-    throw new ModelFault(
-      'cut-off',
-      'The reply was cut off by the token limit. Raise max_completion_tokens under `request` in the case file, or the context size of the server.',
-    );
-  }
-  if (/\bcontent_filter\b/.test(ending)) {
-    throw new ModelFault('rejected-request', "The provider's content filter withheld the reply. Reword the case.");
-  }
-  if (/\b(error|failed|cancelled|abort|incomplete|in_progress|queued)\b/.test(ending)) {
-    throw new ModelFault('server', `${showUrl(endpoint.url)} did not finish the reply (${ending}). Try again later.`);
-  }
-  return { ...reply, raw };
 }

@@ -1,15 +1,9 @@
 import { memoize } from '../../base/collections';
 import type { ToolDefinition } from '../../toolset/definition';
 import { type SchemaNode, walkSchema } from '../../toolset/schema';
+import { ModelFault } from '../fault';
 import type { ModelRequest, Usage } from '../model';
 import type { Endpoint } from '../providers';
-
-/** A request that was answered. `length` counts the characters of its body. */
-export interface Exchange {
-  request: ModelRequest;
-  length: number;
-  usage?: Usage;
-}
 
 const OLLAMA_DROPS: [what: string, keyword: RegExp][] = [
   ['bounds, such as `minimum` and `maxLength`,', /^(m(in|ax)(imum|Length|Items)|exclusiveM(in|ax)imum|multipleOf)$/],
@@ -22,18 +16,24 @@ const IMPLAUSIBLE_CHARACTERS_PER_TOKEN = 7;
 const SMALLEST_CUT_PROMPT = 1000;
 
 /** What a provider is known to discard without a word, as far as this request holds it. */
-export function silentLosses({ label, ignores = [] }: Endpoint, { request, length, usage }: Exchange): string[] {
-  const { tools, settings } = request;
+export function silentLosses({ label, ignores = [] }: Endpoint, { tools, settings }: ModelRequest): string[] {
   const losses = ignores.includes('keywords') ? [...droppedByOllama(tools)] : [];
   if (ignores.includes('strict') && tools.some((tool) => tool.strict))
     losses.push(`${label}'s compatible API ignores \`strict\`, so arguments were not held to the schema.`);
   if (ignores.includes('toolChoice') && tools.length > 0 && (settings?.tool_choice ?? 'auto') !== 'auto')
     losses.push(`${label} may ignore \`tool_choice\`.`);
-  const seemsCut =
-    usage && usage.input >= SMALLEST_CUT_PROMPT && length / usage.input > IMPLAUSIBLE_CHARACTERS_PER_TOKEN;
-  if (ignores.includes('longPrompt') && seemsCut)
-    losses.push('Ollama seems to have cut the prompt to fit its context. Raise OLLAMA_CONTEXT_LENGTH on the server.');
   return losses;
+}
+
+/** A model that saw only the end of the prompt may never have seen the tools, so its reply says nothing of them. */
+export function checkPromptIsWhole({ ignores = [] }: Endpoint, body: string, usage: Usage | undefined): void {
+  if (!ignores.includes('longPrompt') || !usage || usage.input < SMALLEST_CUT_PROMPT) return;
+  // The tokens of a picture do not follow from its size.
+  if (body.replace(/;base64,[^"]*/g, '').length / usage.input <= IMPLAUSIBLE_CHARACTERS_PER_TOKEN) return;
+  throw new ModelFault(
+    'rejected-request',
+    `Ollama cut the prompt to fit its context: it read only ${usage.input} tokens. Raise OLLAMA_CONTEXT_LENGTH on the server.`,
+  );
 }
 
 const droppedByOllama = memoize((tools: readonly ToolDefinition[]): string[] => {

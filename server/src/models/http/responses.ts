@@ -43,8 +43,16 @@ export const responses: Wire = {
 
   read(body, earlierCalls) {
     const output = member(body, 'output');
-    const ending = stringOf(valueAt(body, ['incomplete_details', 'reason']) ?? member(body, 'status'));
-    if (!Array.isArray(output) || (output.length === 0 && !ending)) return undefined;
+    const endings = [
+      valueAt(body, ['incomplete_details', 'reason']),
+      member(body, 'status'),
+      itemsOf(output)
+        .map((item) => member(item, 'status'))
+        .find((status) => status === 'incomplete'),
+    ]
+      .map(stringOf)
+      .filter(Boolean);
+    if (!Array.isArray(output) || (output.length === 0 && endings.length === 0)) return undefined;
     const items = (type: string): Json[] => output.filter((item) => member(item, 'type') === type);
     // Nothing is stored, so an item can be taken up again only if it carries its own content.
     const reasoning = items('reasoning')
@@ -60,7 +68,7 @@ export const responses: Wire = {
       ),
       usage: usageOf(member(body, 'usage'), 'input', 'output'),
       ...(reasoning.length > 0 && { echo: { reasoning_items: reasoning } }),
-      ending,
+      endings,
     };
   },
 };

@@ -2,6 +2,8 @@ import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
 import type { Dispatcher } from 'undici';
 import { type Json, tryParseJson } from '../../base/json';
 import { proxyAgent } from '../../base/proxy-agent';
+import { tooLargeFault } from '../fault';
+import { MAX_REPLY_BYTES } from '../model';
 import { type Endpoint, showUrl } from '../providers';
 import { connectionFault, missingKeyFault, timeoutFault } from './faults';
 
@@ -26,6 +28,8 @@ class FetchFailure extends Error {
     super('fetch failed');
   }
 }
+
+class TooLarge extends Error {}
 
 class Client extends OpenAI {
   /** The SDK keeps only a body's `error` member, and many servers explain themselves elsewhere. */
@@ -90,7 +94,8 @@ export function connect(endpoint: Endpoint): Transport {
         if (error instanceof APIConnectionTimeoutError) throw timeoutFault(endpoint);
         if (isStatusError(error)) return { status: error.status, headers: error.headers, body: error.error.body };
         const cause = error instanceof Error ? error.cause : undefined;
-        throw connectionFault(cause instanceof FetchFailure ? cause.failure : error, endpoint);
+        const failure = cause instanceof FetchFailure ? cause.failure : error;
+        throw failure instanceof TooLarge ? tooLargeFault(showUrl(url)) : connectionFault(failure, endpoint);
       } finally {
         signal.removeEventListener('abort', abort);
       }
@@ -113,13 +118,25 @@ function fetchWhole(
     agent
       .request(options)
       .then(async ({ statusCode: status, headers, body }) => {
-        const text = await body.text();
+        const text = await textWithinLimit(body);
         const read = READ_HEADERS.filter((name) => name in headers).map((name) => [name, String(headers[name])]);
         const response = new Response(null, { status, headers: read as [string, string][] });
         resolve(Object.assign(response, { text: () => Promise.resolve(text) }));
       })
       .catch((failure: unknown) => reject(new FetchFailure(failure)));
   });
+}
+
+/** Leaving the loop closes the connection. No compression is asked for and none is undone, so these are all the bytes. */
+async function textWithinLimit(body: AsyncIterable<Buffer>): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > MAX_REPLY_BYTES) throw new TooLarge();
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 function isStatusError(error: unknown): error is APIError<number, Headers, { body: Json }> {

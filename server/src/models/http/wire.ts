@@ -5,7 +5,8 @@ import type { ModelRequest, Reply, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */
 export interface Answer extends Pick<Reply, 'text' | 'calls' | 'usage' | 'echo'> {
-  ending: string;
+  /** Each reason that it gives, which may be none. */
+  endings: string[];
 }
 
 /** One API's form of a request and of its answer. */

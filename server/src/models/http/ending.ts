@@ -1,0 +1,35 @@
+import type { Json } from '../../base/json';
+import { ModelFault } from '../fault';
+import type { Reply } from '../model';
+import type { Answer } from './wire';
+
+/** How Groq, Gemini, Ollama, llama.cpp and Bedrock say that the model wrote a call which they could not read. */
+export const UNPARSABLE_OUTPUT =
+  /tool_use_failed|output_parse_failed|malformed.function.call|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)/i;
+
+/** The ways to say that the model itself ended its turn. After any other, what came may be only a part, or nothing. */
+const NORMAL = /^(stop(_sequence)?|end_turn|eos(_token)?|completed?|tool_(calls?|use)|function_call)$/i;
+const CUT_OFF = /length|max_(\w+_)?tokens|context/i;
+const FILTERED = /filter|safety|refusal|recitation|prohibited|blocklist|guardrail|sensitive/i;
+const MAX_QUOTED = 100;
+
+/** The reply, if the model ended it. Throws a `ModelFault` otherwise, whatever text or calls came before the end. */
+export function finishedReply({ endings, ...reply }: Answer, raw: Json, server: string): Reply {
+  const abnormal = endings.filter((ending) => !NORMAL.test(ending)).join(' ');
+  const quoted = abnormal.slice(0, MAX_QUOTED);
+  if (UNPARSABLE_OUTPUT.test(abnormal))
+    return { ...reply, unparsable: `The provider could not read the call (${quoted}).`, raw };
+  if (CUT_OFF.test(abnormal)) {
+    throw new ModelFault(
+      'cut-off',
+      'The reply was cut off by the token limit. Raise max_completion_tokens under `request` in the case file, or the context size of the server.',
+    );
+  }
+  if (FILTERED.test(abnormal))
+    throw new ModelFault('rejected-request', "The provider's content filter withheld the reply. Reword the case.");
+  if (abnormal) throw new ModelFault('server', `${server} did not finish the reply (${quoted}). Try again later.`);
+  // Some servers never give a reason. Silence is the model's only if the provider says so.
+  if (endings.length === 0 && reply.calls.length === 0 && reply.text.trim() === '')
+    throw new ModelFault('bad-reply', `${server} sent an empty reply, and did not say why it ended. Look at its log.`);
+  return { ...reply, raw };
+}
