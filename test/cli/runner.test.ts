@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CLI, makeProject, serveModel } from '../support/project';
@@ -99,6 +99,23 @@ describe('caps', () => {
     expect(await run('--resume', 'run.jsonl', '--no-cache')).toMatchObject({ code: 0, sent: 5 });
   });
 
+  test('a run that is cut short is saved beside the baseline, and replaces it once it is finished', async () => {
+    const { project, run } = await setUp(5);
+    await run('--out', 'base.jsonl');
+    const before = project.read('base.jsonl');
+    const again = ['--no-cache', '--out', 'base.jsonl'];
+    expect((await run(...again, '--max-requests', '2')).stderr).toMatch(/base.jsonl is kept.*as base.partial-1.jsonl/s);
+    expect((await project.cli('report', 'base.partial-1.jsonl', '--out', 'base.jsonl')).stderr).toContain('partial-2');
+    expect(project.read('base.jsonl')).toBe(before);
+
+    expect(await run(...again, '--resume', 'base.partial-1.jsonl')).toMatchObject({ code: 0, sent: 3 });
+    expect(project.read('base.jsonl')).not.toBe(before);
+    expect(readdirSync(project.root).filter((name) => name.startsWith('base'))).toEqual([
+      'base.jsonl',
+      'base.partial-2.jsonl',
+    ]);
+  });
+
   test('a cap on cost is not passed, however many requests are under way', async () => {
     const { run } = await setUp(40, refundsRightly, { 'toolgauge.json': { prices, budget: { cost: 2 } } });
     const result = await run('--concurrency', '16');
@@ -168,6 +185,7 @@ describe('a run that dies', () => {
       ['--cases', 'more.cases.yaml'],
     ];
     for (const [index, same] of choices.entries()) {
+      rmSync(project.path('run.jsonl'), { force: true });
       await run(...same, '--no-cache', '--max-requests', '1', '--out', 'run.jsonl');
       const other = choices.at(index - 1)!.slice(0, 2);
       expect(await run(...other, '--resume', 'run.jsonl')).toMatchObject({
@@ -178,7 +196,7 @@ describe('a run that dies', () => {
     }
     const inPlace = ['--failed', 'first.jsonl', '--out', 'first.jsonl'];
     await run(...inPlace, '--max-requests', '1');
-    expect(await run(...inPlace, '--resume', 'first.jsonl')).toMatchObject({ code: 0, sent: 2 });
+    expect(await run(...inPlace, '--resume', 'first.partial-1.jsonl')).toMatchObject({ code: 0, sent: 2 });
   }, 120_000);
 
   test('goes on when the reader of its messages has left', async () => {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import type { Project } from '../config/project';
@@ -7,16 +6,14 @@ import type { Dispatcher } from '../run/dispatcher';
 import { asking, type Player } from '../run/player';
 import type { Run } from '../run/record';
 import { newRunPath } from '../run/state-folder';
-import { RunWriter } from '../run/write';
+import { RunWriter, type Saved } from '../run/write';
 import type { Listener } from './events';
 import { prepareRun, type Prepared } from './prepare';
 import type { Scope } from './scope';
 import type { Subject } from './subject';
 
-export interface RunResult {
+export interface RunResult extends Saved {
   run: Run;
-  /** Absent when no trial was judged, and so the older run at that path was kept. */
-  file?: string;
   /** What ended the run early. The trials before it are kept. */
   stopped?: ModelFault | InputError | 'cancelled';
 }
@@ -49,28 +46,24 @@ export function startRun(
   return finishRun(prepared, file, player, listen);
 }
 
-/** Rejects if the run ends without any trial, and then leaves `file` as it was. */
+/** Rejects if the run ends without any trial, and then leaves `file` as it was. A resumed run may go on to `out`. */
 export async function finishRun(
   prepared: Prepared,
   file: string,
   player: Player,
   listen: Listener,
+  out = file,
 ): Promise<RunResult> {
   const { soFar, pending } = prepared;
   const { header } = soFar;
   const trials = [...soFar.trials];
-  const replaces = soFar.trials.length === 0 && pending.length > 0 && existsSync(file);
-  const result = (stopped?: RunResult['stopped']): RunResult => ({
-    run: { header, trials },
-    file: replaces && trials.every(({ status }) => status === 'errored') ? undefined : file,
-    stopped,
-  });
   const report = (): void =>
     listen({
       type: 'progress',
       progress: { phase: 'run', message: 'Running trials', done: trials.length, total: header.planned },
     });
-  const writer = new RunWriter(file, soFar);
+  const writer = new RunWriter(out, soFar, file);
+  const end = (stopped?: RunResult['stopped']): RunResult => ({ run: { header, trials }, ...writer.close(), stopped });
   try {
     report();
     await player.forEach(pending, async (trial) => {
@@ -80,12 +73,11 @@ export async function finishRun(
       listen({ type: 'trials', trials: [record] });
       report();
     });
-    return result();
   } catch (error) {
-    if (trials.length > 0 && isCancellation(error)) return result('cancelled');
-    if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return result(error);
-    throw error;
-  } finally {
+    if (trials.length > 0 && isCancellation(error)) return end('cancelled');
+    if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return end(error);
     writer.close();
+    throw error;
   }
+  return end();
 }

@@ -19,7 +19,7 @@ import type { TrialRecord } from '../run/record';
 import { modelsUnderTest, showEstimate } from './model-options';
 import { EXIT, tell } from './output';
 import type { Show } from './run-models';
-import type { PlayOptions } from './run-options';
+import { tellSaved, type PlayOptions } from './run-options';
 
 /** What OpenAI takes in one file. */
 const LIMITS = { requests: 50_000, megabytes: 200 };
@@ -62,12 +62,12 @@ export async function throughBatch(
 
   const player = replaying((trial) => Promise.resolve(records.get(trial) as TrialRecord));
   const quiet = (): void => undefined;
-  const { run, file } = await (resume === undefined
+  const { run, ...saved } = await (resume === undefined
     ? startRun(prepared, project, player, quiet, out && resolve(out))
-    : finishRun(prepared, resolve(resume), player, quiet));
-  tell(file ? `Saved the run as ${displayPath(file)}` : 'No trial was judged, so the older run file is kept.');
+    : finishRun(prepared, resolve(resume), player, quiet, out && resolve(out)));
+  tellSaved(saved);
   tellGaps(batch, output.size - batch.used.size, batchOut !== undefined);
-  return show([run], [file]);
+  return show([run], [saved.file]);
 }
 
 /** A slip of the flag must not cost a batch's output, which was paid for, nor any other file. */

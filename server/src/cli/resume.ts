@@ -42,8 +42,6 @@ export async function resume(
   options: PlayOptions,
   show: Show,
 ): Promise<number> {
-  if (resolve(options.out ?? file) !== file)
-    throw new InputError('--resume finishes a run in its own file. Leave out --out.');
   const { header } = prepared.soFar;
   const config = { ...project.config, model: header.model };
   if (!isBatch(options)) checkRunIsReachable(header.model, options);
@@ -73,7 +71,13 @@ export async function resume(
     const standIn = then === header.model ? dispatcher : await dispatcherFor(draftingModel(options, config));
     if (standIn.model.id !== then)
       throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
-    const result = await finishRun(prepared, file, asking(dispatcher, standIn), connection.listen);
+    const result = await finishRun(
+      prepared,
+      file,
+      asking(dispatcher, standIn),
+      connection.listen,
+      options.out && resolve(options.out),
+    );
     if (result.stopped instanceof AuthoringError) throw result.stopped;
     tellEnd(result);
     return show([result.run], [result.file]);

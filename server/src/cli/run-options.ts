@@ -1,6 +1,7 @@
 import { displayPath } from '../base/files';
 import type { RunResult } from '../benchmark/run';
 import type { Scope } from '../benchmark/scope';
+import type { Saved } from '../run/write';
 import type { ModelOptions } from './model-options';
 import { tell } from './output';
 import type { ShowOptions } from './show-runs';
@@ -17,13 +18,17 @@ export function isBatch({ batchOut, batchIn }: PlayOptions): boolean {
   return batchOut !== undefined || batchIn !== undefined;
 }
 
-export function tellEnd({ run, file, stopped }: RunResult): void {
+export function tellSaved({ file, kept }: Saved): void {
+  if (kept !== undefined) {
+    const why = file === undefined ? 'No trial was judged' : 'This run is incomplete';
+    tell(`${why}, so the older run in ${displayPath(kept)} is kept.`);
+  }
+  if (file !== undefined) tell(`Saved the run as ${displayPath(file)}`);
+}
+
+export function tellEnd({ run, file, kept, stopped }: RunResult): void {
   if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
-  tell(
-    file === undefined
-      ? 'No trial was judged, so the older run file is kept.'
-      : `Saved the run as ${displayPath(file)}`,
-  );
+  tellSaved({ file, kept });
   if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored')))
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
 }

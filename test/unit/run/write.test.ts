@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isLocked } from '../../../server/src/run/lock';
 import { RUN_FILE_VERSION, type RunHeader, type TrialRecord } from '../../../server/src/run/record';
@@ -37,4 +37,29 @@ test('a run is locked only while its process lives', () => {
   expect(locked()).toEqual(['own', 'live']);
   writer.close();
   expect(locked()).toEqual(['live']);
+});
+
+const errored = { case: 'b', status: 'errored' } as TrialRecord;
+
+test.each([
+  ['a complete run', [header, ...trials], [trials[0]!]],
+  ['a complete run, though every trial was tried', [header, ...trials], [trials[0]!, errored]],
+  ['a smaller complete run', [{ ...header, planned: 1 }, trials[1]!], [trials[0]!]],
+  ['one that came further', [{ ...header, planned: 3 }, ...trials], [trials[0]!]],
+])('an incomplete run is saved beside %s', (_, older, some) => {
+  const project = makeProject({ 'out.jsonl': linesOf(...older) });
+  const [kept, file] = [project.path('out.jsonl'), project.path('out.partial-1.jsonl')];
+  expect(writeRun(kept, { header, trials: some })).toEqual({ file, kept });
+  expect(project.read('out.jsonl')).toBe(linesOf(...older));
+  expect(project.read('out.partial-1.jsonl')).toBe(linesOf(header, ...some));
+});
+
+test('the older run stays whole until the new one has ended, so a kill cannot cost it', () => {
+  const older = linesOf(header, ...trials.toReversed());
+  const project = makeProject({ 'out.jsonl': older });
+  const writer = new RunWriter(project.path('out.jsonl'), { header, trials: [] });
+  for (const trial of trials) writer.append(trial);
+  expect(project.read('out.jsonl')).toBe(older);
+  expect(writer.close()).toEqual({ file: project.path('out.jsonl') });
+  expect([project.read('out.jsonl'), readdirSync(project.root)]).toEqual([linesOf(header, ...trials), ['out.jsonl']]);
 });

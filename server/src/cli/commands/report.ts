@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
-import { displayPath } from '../../base/files';
 import { listOf } from '../../base/text';
 import { mergeShards } from '../../run/merge';
 import { readRun } from '../../run/read';
 import { writeRun } from '../../run/write';
 import { EXIT, tell } from '../output';
+import { tellSaved } from '../run-options';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 
 export interface ReportOptions extends ShowOptions {
@@ -19,19 +19,20 @@ export function report(paths: string[], options: ReportOptions): number {
   if (missing.length > 0)
     tell(`The run is incomplete without ${missing.length > 1 ? 'shards' : 'shard'} ${listOf(missing)}.`);
   const runs = merged.map(({ header, trials }) => ({ header, trials }));
+  // Shards have no one file, unless --out makes it.
+  let files: (string | undefined)[] = runs.length === paths.length ? paths : [];
   if (options.out !== undefined) {
     const [only, ...others] = runs;
     if (!only || others.length > 0) throw new InputError('A run file holds one run, so --out takes the shards of one.');
-    writeRun(resolve(options.out), only);
-    tell(`Saved the run as ${displayPath(resolve(options.out))}`);
+    const saved = writeRun(resolve(options.out), only);
+    tellSaved(saved);
+    files = [saved.file];
   }
-  // Shards have no one file, unless --out has just made it.
-  const files = options.out === undefined ? (runs.length === paths.length ? paths : []) : [options.out];
   const code = showRuns(
     runs,
     options,
     baseline,
-    files.map((file) => ({ file: resolve(file) })),
+    files.map((file) => ({ file: file && resolve(file) })),
   );
   return missing.length > 0 ? EXIT.incomplete : code;
 }
