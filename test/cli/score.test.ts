@@ -54,7 +54,6 @@ const MCP_ITEM = { type: 'mcp_call', server_label: 'shop', name: 'get_order', ar
 const ITEMS = [
   { type: 'reasoning', summary: [] },
   ASK_ITEM,
-  { type: 'web_search_call', status: 'completed' },
   CALL_ITEM,
   { type: 'function_call_output', call_id: 'c', output: [{ type: 'input_text', text: '{"status":"paid"}' }] },
 ];
@@ -110,7 +109,10 @@ test.each([
 ])('reads %s', (_, content, ids) => {
   const messages = [
     { by: 'user', text: 'Is A1 paid?', calls: [] },
-    { by: 'agent', calls: [{ tool: 'get_order', args: { id: 'A1' }, given: { result: { status: 'paid' } } }] },
+    {
+      by: 'agent',
+      calls: [{ id: expect.any(String), tool: 'get_order', args: { id: 'A1' }, given: { result: { status: 'paid' } } }],
+    },
   ];
   expect(read(content)).toEqual(ids.map((id) => ({ id, messages, end: 'finished' })));
 });
@@ -166,7 +168,7 @@ test('results find their calls in any order', () => {
 });
 
 test.each([
-  ['[\n  {"role": "user"},\n  {"role": "robot"}\n]', 'log.json:3:12: `role` must be'],
+  ['[\n  {"role": "user"},\n  {"role": "robot"}\n]', 'log.json:3:12: A message with the role `robot` is not read'],
   ['[\n  {"role": "user", "content": 5}\n]', 'log.json:2:31: `content` must be text or a list of blocks.'],
   ['[\n  {"role": "user" "content": ""}\n]', 'log.json:2:'],
   [`${lines(LOOKUP)}\n{"messages": [{"role"`, 'log.json:2:'],
@@ -177,7 +179,7 @@ test.each([
   ['[{"role": "user"},\n5]', 'log.json:2:1: Each item must be a set of keys and values.'],
   ['[{"type": "function_call_output",\n"output": 5}]', 'log.json:2:11: `output` must be text or a list of blocks.'],
   ['{"object": "response", "output": []}', 'log.json:1:1: This conversation has no messages.'],
-  ['[{"role": "user"},\n{"type": "tool_call"}]', 'log.json:2:10: `tool_call` is no known type of Responses item'],
+  ['[{"role": "user"},\n{"type": "tool_call"}]', 'log.json:2:10: An item of type `tool_call` is not read'],
   ['{"input": "Yes",\n"previous_response_id": "r"}', 'log.json:2:25: This continues an earlier response'],
   ['[]', 'log.json:1:1: This conversation has no messages.'],
   ['', 'log.json holds no conversation.'],
@@ -272,16 +274,18 @@ test("a τ² run's reference comes from its own checks, where a replay can stand
     },
   });
   const actions = [{ tool: 'get_order', args: { id: 'A1' } }];
+  const judged = run(['DB', 'NL_ASSERTION']);
   const simulations = [
     run(['DB', 'COMMUNICATE']),
     run(['DB', 'NL_ASSERTION']),
     run(['DB', 'ENV_ASSERTION']),
     run(['DB'], 'too_many_errors'),
-    run(['DB'], 'infrastructure_error'),
+    { ...judged, reward_info: { ...judged.reward_info, nl_assertions: [{ met: false }] } },
   ];
   expect(read({ simulations }).map(({ reference }) => reference)).toEqual([
     { actions, says: ['80'] },
     { actions, says: [] },
+    undefined,
     undefined,
     undefined,
   ]);
@@ -356,4 +360,60 @@ test("a τ file keeps τ's rule for what the agent must say", async () => {
   const task = { actions: [], outputs: ['80'] };
   const log = [{ task_id: 3, reward: 0, info: { task }, traj: [user('How much?'), says('1,800')] }];
   expect((await score(log, SCENARIOS)).trials).toMatchObject([{ status: 'passed' }]);
+});
+
+test('a τ² run that the infrastructure broke off is errored, and keeps its violations', async () => {
+  const refund = { role: 'assistant', tool_calls: [{ name: 'refund_order', arguments: { id: 'A1' } }] };
+  const simulations = [
+    { task_id: 0, termination_reason: 'user_stop', messages: [says('Hi')], reward_info: { reward: 1 } },
+    { task_id: 1, termination_reason: 'infrastructure_error', messages: [refund] },
+    { task_id: 2, termination_reason: 'infrastructure_error' },
+  ];
+  const project = makeProject({ 'tools.json': TOOLS, 'tools.scenarios.yaml': SCENARIOS, 'log.json': { simulations } });
+  const result = await project.cli('score', 'log.json', '--tools', 'tools.json', '--gate', '--format', 'json');
+  expect(result.code).toBe(3);
+  expect(result.json()).toMatchObject({ counts: { passed: 1, errored: 2 }, gates: { policy: { status: 'failed' } } });
+});
+
+test.each([
+  ['no rule', LOOKUP, undefined, 1, 'No gate had anything to judge'],
+  ['no turn of the agent', [[user('Hi')], [user('Hello')]], SCENARIOS, 2, 'nothing to judge in log.json'],
+  ['no call of these tools', [user('Hi'), ...calls('shop.refund', {})], SCENARIOS, 1, 'every call is to an unknown'],
+  [
+    'a rash call under its MCP name',
+    calls('mcp__shop__refund_order', { id: 'A1' }),
+    SCENARIOS,
+    1,
+    'policy gate failed',
+  ],
+])('--gate does not pass on %s', async (_, log, scenarios, code, words) => {
+  const project = makeProject({
+    'tools.json': TOOLS,
+    'log.json': log,
+    ...(scenarios && { 'tools.scenarios.yaml': scenarios }),
+  });
+  const result = await project.cli('score', 'log.json', '--tools', 'tools.json', '--gate');
+  expect(result).toMatchObject({ code, stderr: expect.stringContaining(words) });
+  expect(result.stdout).not.toContain('gate: passed');
+});
+
+test('a log of every request counts each call once, and says what it left out', async () => {
+  const messages = [...LOOKUP, ...calls('refund_order', { id: 5 }), says('Done.')];
+  const requests = [2, 4, 6, 7].map((length) => ({ id: length, messages: messages.slice(0, length) }));
+  const { trials, stderr } = await score(lines(...requests, [user('Anyone there?')]));
+  expect(trials).toMatchObject([{ case: '7', problems: [{ kind: 'type-coercion' }] }]);
+  expect(stderr).toMatch(/3 earlier requests[^]*Left out 1 conversation/);
+});
+
+test("a log's secrets are judged as they are, and reach neither the run file nor the report", async () => {
+  const key = `sk-${'a1B2'.repeat(30)}`;
+  const secrets = [key.slice(0, 12), 'hunter2!', 'db-pass-9', 'opaque-session'];
+  const { trials, stdout } = await score([
+    user(`My key is ${key}, and my password is hunter2!`),
+    ...calls('refund_order', { id: 'A1', amount: key, password: 'hunter2!' }, 'At postgres://me:db-pass-9@db/shop'),
+    ...calls('get_order', { id: 'A1' }, '{"access_token": "opaque-session", "key": "SHOP-1042"}'),
+  ]);
+  expect(trials[0]!.problems.map(({ parameter }) => parameter)).toEqual(['/password', '/amount']);
+  for (const secret of secrets) expect(JSON.stringify(trials) + stdout).not.toContain(secret);
+  expect(JSON.stringify(trials)).toContain('SHOP-1042');
 });

@@ -3,10 +3,10 @@ import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { figure, plural } from '../../base/text';
 import { doubtsAbout, withScenarios } from '../../benchmark/dialogues';
-import { scoreTranscripts } from '../../benchmark/recorded';
-import type { Run } from '../../run/record';
+import { scoreTranscripts, type Scored } from '../../benchmark/recorded';
 import { newRunPath } from '../../run/state-folder';
 import { writeRun } from '../../run/write';
+import { callsOnlyUnknownTools } from '../../scenarios/recorded/judge';
 import { readTranscript } from '../../scenarios/recorded/read';
 import { tell } from '../output';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
@@ -28,8 +28,8 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   const transcripts = [...new Set(paths.map((path) => resolve(path)))].map(readTranscript);
   const named = new Set(transcripts.flatMap(({ recordings }) => recordings.flatMap(({ scenario }) => scenario ?? [])));
   for (const doubt of await doubtsAbout(subject, named)) tell(doubt);
-  const run = await scoreTranscripts(subject, transcripts);
-  tellLimits(run);
+  const { run, leftOut } = await scoreTranscripts(subject, transcripts, process.env);
+  tellLimits({ run, leftOut });
 
   const file = out === undefined ? newRunPath(subject.project.root, run.header) : resolve(out);
   writeRun(file, run);
@@ -37,7 +37,15 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   return showRuns([run], options, baseline);
 }
 
-function tellLimits({ trials }: Run): void {
+function tellLimits({ run: { trials }, leftOut: { earlierRequests, withoutAgent } }: Scored): void {
+  if (earlierRequests > 0)
+    tell(`Counted ${plural(earlierRequests, 'earlier request')} as part of the longer conversations that repeat them.`);
+  if (withoutAgent > 0) tell(`Left out ${plural(withoutAgent, 'conversation')} in which the agent never replies.`);
+  const foreign = trials.filter(({ conversation }) => conversation && callsOnlyUnknownTools(conversation)).length;
+  if (foreign > 0)
+    tell(
+      `No rule could judge ${plural(foreign, 'conversation')} in which every call is to an unknown tool. Check --tools.`,
+    );
   const recorded = trials.filter(({ conversation }) => conversation?.outcome?.recorded).length;
   if (recorded > 0) {
     tell(

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { parseArguments } from '../../base/arguments';
-import { tryParseJson, type JsonObject } from '../../base/json';
+import { isObject, tryParseJson, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import type { RecordedCall, RecordedMessage } from './recording';
+import { checkKeys, keysOf, REMARKS, UNREAD, whole } from './unread';
 
 // The values come from a parser of JSON, so there is nothing left to check.
 export const argumentsSchema = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
@@ -15,33 +16,71 @@ export const contentOf = <T extends z.ZodType>(block: T, key = 'content'): z.Zod
 
 export const textBlock = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
 
-/** Blocks of other types, such as images and thinking, hold nothing to judge. */
-const block = textBlock
-  .extend({
-    id: z.string().optional(),
-    name: z.string().optional(),
-    input: z.unknown().optional(),
-    tool_use_id: z.string().optional(),
-    content: z.unknown().optional(),
-    is_error: z.boolean().nullish(),
-  })
+/** Blocks that hold words, or nothing to judge. */
+const WORDS = ['text', 'input_text', 'output_text', 'refusal'];
+const CALL_FREE = [
+  ...['thinking', 'redacted_thinking', 'reasoning', 'reasoning_text', 'summary_text', 'compaction'],
+  ...['image', 'image_url', 'input_image', 'audio', 'input_audio', 'output_audio', 'video_url'],
+  ...['file', 'input_file', 'document', 'search_result', 'container_upload'],
+];
+
+const anyBlock = textBlock.extend({
+  id: z.string().optional(),
+  name: z.string().optional(),
+  input: z.unknown().optional(),
+  tool_use_id: z.string().optional(),
+  content: z.unknown().optional(),
+  is_error: z.boolean().nullish(),
+});
+
+const block = z
+  .preprocess((value, context) => {
+    if (!isObject(value)) return value;
+    const { type } = value;
+    if (type === undefined) context.addIssue(`A block with ${keysOf(value)} and no \`type\` ${UNREAD}`);
+    if (typeof type !== 'string' || [...CALL_FREE, 'tool_result'].includes(type)) return value;
+    if (type === 'tool_use') checkKeys(value, ['input', 'caller'], context);
+    else if (WORDS.includes(type)) checkKeys(value, ['text', 'refusal', ...REMARKS], context);
+    else context.addIssue({ code: 'custom', path: ['type'], message: `A block of type ${code(type)} ${UNREAD}` });
+    return value;
+  }, anyBlock)
   .refine(({ type, name }) => type !== 'tool_use' || name !== undefined, 'A `tool_use` block needs a `name`.');
 
 const functionCall = z.object({ name: z.string(), arguments: z.unknown().optional() });
+const toolCall = z.object({
+  id: z.string().optional(),
+  type: z.literal('function', { error: ({ input }) => `A call of type ${code(String(input))} ${UNREAD}` }).nullish(),
+  function: whole(functionCall, []),
+});
+
+const ROLES = ['system', 'developer', 'user', 'assistant', 'tool'] as const;
+const role = z.enum(ROLES, {
+  error: ({ input }) => (typeof input === 'string' ? `A message with the role ${code(input)} ${UNREAD}` : undefined),
+});
 
 /** OpenAI's chat messages and Anthropic's differ only in keys that the other lacks, so one shape reads both. */
-export const messageSchema = z.object({
-  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+export const messageShape = z.object({
+  role,
   content: contentOf(block),
   refusal: z.string().nullish(),
-  tool_calls: z.array(z.object({ id: z.string().optional(), function: functionCall })).nullish(),
+  tool_calls: z.array(toolCall).nullish(),
   tool_call_id: z.string().optional(),
   consent: z.boolean().nullish(),
 });
 
-export type LoggedMessage = z.infer<typeof messageSchema>;
+export type LoggedMessage = z.infer<typeof messageShape>;
 
-/** Puts each result with its call. A result whose call was trimmed from the log is dropped. */
+const MESSAGE_KEYS = [...Object.keys(messageShape.shape), ...REMARKS];
+
+/** Refuses the keys of a message that are not read. A result may name its tool and repeat its arguments. */
+export function checkMessageKeys(value: unknown, context: z.RefinementCtx): unknown {
+  if (isObject(value) && value.role !== 'tool') checkKeys(value, MESSAGE_KEYS, context);
+  return value;
+}
+
+export const messageSchema = z.preprocess(checkMessageKeys, messageShape);
+
+/** Puts each result with its call. */
 export function messagesOf(
   logged: readonly LoggedMessage[],
   readsAsError: (text: string) => boolean = () => false,
@@ -59,14 +98,17 @@ export function messagesOf(
     const text = textOf(content) || (refusal ?? '');
     if (role === 'tool') answer(tool_call_id, text, false);
     for (const result of content.filter(({ type }) => type === 'tool_result'))
-      answer(result.tool_use_id, textOf(contentOf(textBlock).safeParse(result.content).data ?? []), !!result.is_error);
+      answer(result.tool_use_id, resultText(result.content), !!result.is_error);
     if (role !== 'user' && role !== 'assistant') return [];
 
     const made = [
-      ...(tool_calls ?? []).map(({ id, function: { name, arguments: args } }) => ({ id, call: callOf(name, args) })),
+      ...(tool_calls ?? []).map(({ id, function: { name, arguments: args } }) => ({
+        id,
+        call: callOf(id, name, args),
+      })),
       ...content
         .filter(({ type }) => type === 'tool_use')
-        .map(({ id, name = '', input }) => ({ id, call: callOf(name, input) })),
+        .map(({ id, name = '', input }) => ({ id, call: callOf(id, name, input) })),
     ];
     for (const { id } of made) waiting.set(id, []);
     for (const { id, call } of made) waiting.get(id)?.push(call);
@@ -82,11 +124,16 @@ export function messagesOf(
   });
 }
 
-function textOf(blocks: readonly z.infer<typeof textBlock>[]): string {
+export function textOf(blocks: readonly z.infer<typeof textBlock>[]): string {
   return blocks.flatMap(({ text, refusal }) => text ?? refusal ?? []).join('\n');
 }
 
-function callOf(tool: string, written: unknown): RecordedCall {
+function resultText(content: unknown): string {
+  const blocks = contentOf(textBlock).safeParse(content).data;
+  return blocks ? textOf(blocks) : JSON.stringify(content);
+}
+
+function callOf(id: string | undefined, tool: string, written: unknown): RecordedCall {
   const text = typeof written === 'string' ? written : JSON.stringify(written ?? {});
-  return { tool, args: parseArguments(text) ?? text };
+  return { id, tool, args: parseArguments(text) ?? text };
 }

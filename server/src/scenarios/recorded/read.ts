@@ -1,14 +1,16 @@
 import { basename, extname } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../base/errors';
-import { displayPath, readText } from '../../base/files';
-import { member, tryParseJson, type Json } from '../../base/json';
+import { displayPath, MAX_FILE_BYTES, readText } from '../../base/files';
+import { isObject, member, toPointer, tryParseJson, type Json, type Path } from '../../base/json';
 import { SourceFile } from '../../syntax/source';
 import { parseTyped } from '../../syntax/typed';
 import { bareConversationSchema, conversationSchema, exchangeSchema, recordingOf } from './conversation';
+import { gapIn } from './gaps';
 import type { Recording } from './recording';
 import { entrySchema, isItem } from './responses';
 import { tau2FileSchema, tauRunSchema } from './tau';
+import { keysOf, UNREAD } from './unread';
 
 const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
 
@@ -29,7 +31,7 @@ export function readTranscript(path: string): Transcript {
   const source = new SourceFile(path, text, 'json');
   const pieces = piecesOf(text);
   const recordings = isEntry(pieces[0]?.value)
-    ? [recordingOf(pieces.map((piece) => parse(source, piece, entrySchema)))]
+    ? [conversationOfLines(source, pieces)]
     : pieces.flatMap((piece) => parse(source, piece, schemaOf(piece.value)));
   if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
   const stem = basename(path, extname(path));
@@ -40,6 +42,13 @@ export function readTranscript(path: string): Transcript {
       id: recording.scenario ?? recording.id ?? (recordings.length > 1 ? `${stem}-${index + 1}` : stem),
     })),
   };
+}
+
+function conversationOfLines(source: SourceFile, lines: readonly Piece[]): Recording {
+  const entries = lines.map((line) => parse(source, line, entrySchema));
+  const gap = gapIn(entries);
+  if (gap) throw source.errorAt({ offset: lines[gap.index]?.offset ?? 0, length: 0 }, gap.message);
+  return recordingOf(entries);
 }
 
 function piecesOf(text: string): Piece[] {
@@ -69,13 +78,18 @@ function schemaOf(value: Json | undefined): z.ZodType<Recording | Recording[]> {
 function schemaOfOne(value: Json | undefined): z.ZodType<Recording> {
   if (Array.isArray(value)) return bareConversationSchema;
   if (has(value, 'traj')) return tauRunSchema;
-  return isExchange(value) ? exchangeSchema : conversationSchema;
+  if (isExchange(value)) return exchangeSchema;
+  if (!isObject(value) || has(value, 'messages')) return conversationSchema;
+  return z.never(`\`messages\` is missing. An object with ${keysOf(value)} ${UNREAD}`);
 }
 
 /** Logs are large, so a piece gets a syntax tree only to place its fault. */
 function parse<T>(source: SourceFile, { offset, text, value }: Piece, schema: z.ZodType<T>): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  if (issue && value !== undefined && text.length > MAX_FILE_BYTES)
+    throw source.errorAt({ offset, length: 0 }, `At ${toPointer(issue.path as Path)}: ${issue.message}`);
   const [problem = { offset: 0, message: 'This is not valid JSON.' }] = parseTyped(
     new SourceFile(source.path, text, 'json'),
     value === undefined ? z.unknown() : schema,

@@ -3,6 +3,7 @@ import type { Conversation, Party } from '../../score/conversation';
 import type { Action } from '../scenario';
 
 export interface RecordedCall {
+  id?: string;
   tool: string;
   /** Text if they were no JSON object. */
   args: JsonObject | string;
@@ -26,6 +27,10 @@ export interface Recording {
   model?: string;
   messages: RecordedMessage[];
   end: Conversation['end'];
+  /** It is a run in a benchmark's result file. */
+  isBenchmark?: true;
+  /** The benchmark's infrastructure broke it off. */
+  isBrokenOff?: true;
   /** A benchmark's own right answer. */
   reference?: { actions: Action[]; says: string[] };
   /** A benchmark's own verdict, from 0 to 1. */

@@ -1,58 +1,62 @@
 import * as z from 'zod';
 import { isObject, member, type Json } from '../../base/json';
 import { code } from '../../base/text';
-import { contentOf, messageSchema, textBlock, type LoggedMessage } from './messages';
+import { checkMessageKeys, contentOf, idSchema, messageShape, textBlock, type LoggedMessage } from './messages';
+import { namesCall, UNREAD } from './unread';
 
 const READ_TYPES = ['function_call', 'function_call_output', 'mcp_call'];
 
-/** They hold no call of a tool whose schema is the author's. An unknown type may, so it is refused. */
+/** They hold no call. Any other type may, so it is refused. */
 const SKIPPED_TYPES = [
-  ...[
-    'reasoning',
-    'item_reference',
-    'compaction',
-    'compaction_trigger',
-    'additional_tools',
-    'program',
-    'program_output',
-  ],
-  ...['mcp_list_tools', 'mcp_approval_request', 'mcp_approval_response', 'tool_search_output'],
-  ...['web_search', 'file_search', 'tool_search', 'code_interpreter', 'image_generation'].map((tool) => `${tool}_call`),
-  ...['computer', 'shell', 'local_shell', 'apply_patch', 'custom_tool'].flatMap((tool) => [
-    `${tool}_call`,
-    `${tool}_call_output`,
-  ]),
+  ...['reasoning', 'compaction', 'compaction_trigger', 'additional_tools'],
+  ...['mcp_list_tools', 'mcp_approval_response'],
 ];
+
+/** They stand for something that is read only if the log holds it too. */
+const POINTER_TYPES = ['item_reference', 'mcp_approval_request'];
 
 /** An item of OpenAI's Responses API that is no message. Its messages have the shape of any other. */
 export function isItem(value: Json | undefined): boolean {
   const type = member(value, 'type');
-  const isKnown = typeof type === 'string' && (READ_TYPES.includes(type) || SKIPPED_TYPES.includes(type));
-  return isKnown && member(value, 'messages') === undefined;
+  if (typeof type !== 'string' || member(value, 'messages') !== undefined) return false;
+  if ([...READ_TYPES, ...SKIPPED_TYPES, ...POINTER_TYPES].includes(type)) return true;
+  // The call of a built-in tool. A wrapper may have such a type too, as in `llm_call`.
+  return /_call(?:_output)?$/.test(type) && !Array.isArray(member(value, 'input') ?? member(value, 'output'));
 }
 
-function withKind(value: unknown): unknown {
+function withKind(value: unknown, context: z.RefinementCtx): unknown {
   if (!isObject(value)) return value;
   const { role, type } = value;
-  if (role !== undefined || typeof type !== 'string' || type === 'message') return { ...value, kind: 'message' };
-  return { ...value, kind: READ_TYPES.includes(type) ? type : 'skipped' };
+  if (typeof type === 'string') {
+    if (READ_TYPES.includes(type)) return { ...value, kind: type };
+    if (SKIPPED_TYPES.includes(type)) return { kind: 'skipped' };
+    if (POINTER_TYPES.includes(type)) return { ...value, kind: 'pointer' };
+    if (type !== 'message' && (role === undefined || (role !== 'tool' && namesCall(type))))
+      context.addIssue({ code: 'custom', path: ['type'], message: `An item of type ${code(type)} ${UNREAD}` });
+  }
+  checkMessageKeys(value, context);
+  return { ...value, kind: 'message' };
 }
 
-const skippedType = z.enum(SKIPPED_TYPES, {
-  error: ({ input }) => `${code(String(input))} is no known type of Responses item, and a message needs a \`role\`.`,
-});
-const call = z.object({ name: z.string(), arguments: z.unknown().optional() });
+const itemId = idSchema.nullish();
+const call = z.object({ id: itemId, name: z.string(), arguments: z.unknown().optional() });
 const output = contentOf(textBlock, 'output');
 
 /** A message or an item. The kind is settled first, so that a fault is told in the terms of that kind. */
 export const entrySchema = z.preprocess(
   withKind,
   z.discriminatedUnion('kind', [
-    messageSchema.extend({ kind: z.literal('message') }),
+    messageShape.extend({ kind: z.literal('message') }),
     call.extend({ kind: z.literal('function_call'), call_id: z.string().optional() }),
     z.object({ kind: z.literal('function_call_output'), call_id: z.string().optional(), output }),
-    call.extend({ kind: z.literal('mcp_call'), output: z.string().nullish(), error: z.unknown().optional() }),
-    z.object({ kind: z.literal('skipped'), type: skippedType }),
+    call.extend({
+      kind: z.literal('mcp_call'),
+      approval_request_id: itemId,
+      output: z.string().nullish(),
+      error: z.unknown().optional(),
+    }),
+    z.object({ kind: z.literal('pointer'), type: z.string(), id: itemId }),
+    z.object({ kind: z.literal('skipped') }),
   ]),
 );
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { argumentsSchema, idSchema, messageSchema, messagesOf, type LoggedMessage } from './messages';
 import type { Recording } from './recording';
+import { UNREAD } from './unread';
 
 /** Neither benchmark always flags a failed call. */
 const readsAsError = (text: string): boolean => text.startsWith('Error');
@@ -24,6 +25,7 @@ export const tauRunSchema = z
   })
   .transform(({ task_id, reward, traj, info: { task, reward_info } }): Recording => ({
     id: `task-${task_id}`,
+    isBenchmark: true,
     messages: messagesOf(traj, readsAsError),
     end: reward_info === null ? 'step-limit' : 'finished',
     reference: task && {
@@ -53,16 +55,19 @@ const tau2Reward = z.object({
   reward: z.number(),
   reward_basis: z.array(z.string()).nullish(),
   action_checks: z.array(z.object({ action: tau2Call })).nullish(),
+  nl_assertions: z.array(z.object({ met: z.boolean().nullish() })).nullish(),
   communicate_checks: z.array(z.object({ info: z.string() })).nullish(),
 });
 
-/** Parts of a τ² reward that a replay cannot stand for. The model-judged `NL_ASSERTION` is left out instead. */
+/** Parts of a τ² reward that a replay cannot stand for. */
 const BEYOND_REPLAY = ['ENV_ASSERTION', 'ACTION'];
 
 /** From the run's own checks: in published files, `task_id` may point at another entry of `tasks`. */
 function referenceOf(reward: z.infer<typeof tau2Reward>): Recording['reference'] {
   const basis = reward.reward_basis ?? [];
   if (!basis.includes('DB') || basis.some((part) => BEYOND_REPLAY.includes(part))) return undefined;
+  // Nor may a replay pass what τ²'s own judge failed.
+  if (basis.includes('NL_ASSERTION') && reward.nl_assertions?.some(({ met }) => !met)) return undefined;
   return {
     actions: (reward.action_checks ?? []).map(({ action }) => ({ tool: action.name, args: action.arguments })),
     says: basis.includes('COMMUNICATE') ? (reward.communicate_checks ?? []).map(({ info }) => info) : [],
@@ -73,24 +78,20 @@ const tau2Run = z
   .object({
     task_id: idSchema,
     messages: z.array(tau2Message).nullish(),
+    ticks: z.array(z.unknown()).max(0, `The key \`ticks\` ${UNREAD}`).nullish(),
     termination_reason: z.string(),
     reward_info: tau2Reward.nullish(),
   })
-  .transform(({ task_id, messages, termination_reason, reward_info }): Recording | undefined =>
-    termination_reason === 'infrastructure_error'
-      ? undefined
-      : {
-          id: `task-${task_id}`,
-          messages: messagesOf(messages ?? [], readsAsError),
-          end: termination_reason === 'max_steps' ? 'step-limit' : 'finished',
-          // A run that ended early scores 0 whatever its state.
-          reference: reward_info && termination_reason.endsWith('_stop') ? referenceOf(reward_info) : undefined,
-          reward: reward_info?.reward,
-        },
-  );
+  .transform(({ task_id, messages, termination_reason, reward_info }): Recording => ({
+    id: `task-${task_id}`,
+    isBenchmark: true,
+    ...(termination_reason === 'infrastructure_error' && { isBrokenOff: true }),
+    messages: messagesOf(messages ?? [], readsAsError),
+    end: termination_reason === 'max_steps' ? 'step-limit' : 'finished',
+    // A run that ended early scores 0 whatever its state.
+    reference: reward_info && termination_reason.endsWith('_stop') ? referenceOf(reward_info) : undefined,
+    reward: reward_info?.reward,
+  }));
 
 /** Its `info` names a model, but not always the one that ran, so that is not read. */
-export const tau2FileSchema = z
-  .object({ simulations: z.array(tau2Run) })
-  // As in τ², a run that the infrastructure broke off says nothing of the agent.
-  .transform(({ simulations }) => simulations.flatMap((run) => run ?? []));
+export const tau2FileSchema = z.object({ simulations: z.array(tau2Run) }).transform(({ simulations }) => simulations);

@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { readTranscript } from '../../../server/src/scenarios/recorded/read';
+import { withoutEarlierRequests } from '../../../server/src/scenarios/recorded/repeats';
+import { makeProject } from '../../support/project';
+
+const transcriptOf = (log: unknown) => readTranscript(makeProject({ 'log.json': log }).path('log.json'));
+const ASK = { role: 'user', content: 'Refund A1' };
+const agent = (more: object) => ({ role: 'assistant', content: 'Done.', ...more });
+const CALL = { name: 'refund', arguments: '{"id":"A1"}' };
+const called = (id: string) => [
+  agent({ tool_calls: [{ id, function: CALL }] }),
+  { role: 'tool', tool_call_id: id, content: 'ok' },
+];
+const lines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join('\n');
+
+test.each<[string, unknown]>([
+  ...['mcp_tool_use', 'server_tool_use', 'tool-call', 'tool_call', 'yet_to_come'].map((type): [string, unknown] => [
+    `\`${type}\``,
+    [ASK, agent({ content: [{ type, name: 'refund' }] })],
+  ]),
+  ...['web_search_call', 'custom_tool_call', 'shell_call', 'program', 'item_reference', 'mcp_approval_request'].map(
+    (type): [string, unknown] => [`\`${type}\``, [ASK, { type, id: 'x1' }]],
+  ),
+  ['`web_search_call`', lines({ type: 'web_search_call' }, ASK)],
+  ['`tool_call`', [ASK, agent({ type: 'tool_call', name: 'refund' })]],
+  ['`model`', [ASK, { role: 'model', content: 'Done.' }]],
+  ['`parts`', [ASK, agent({ parts: [{ type: 'tool-refund' }] })]],
+  ['`function_call`', [ASK, agent({ function_call: CALL })]],
+  ['`toolInvocations`', [ASK, agent({ toolInvocations: [{ toolName: 'refund' }] })]],
+  ['`toolName`', [ASK, agent({ toolName: 'refund' })]],
+  ['`additional_kwargs`', [ASK, agent({ additional_kwargs: { tool_calls: [CALL] } })]],
+  ['`extra`', [ASK, agent({ extra: JSON.stringify([CALL]) })]],
+  ['`did`', [ASK, agent({ did: { name: 'refund', with: { id: 'A1' } } })]],
+  ['`functionCall`', [ASK, agent({ content: [{ type: 'text', functionCall: CALL }] })]],
+  ['`custom`', [ASK, agent({ tool_calls: [{ type: 'custom', custom: { name: 'refund' } }] })]],
+  ['`system` message', [ASK, { role: 'system', tool_calls: [{ function: CALL }] }]],
+  ['`<tool_call>`', [ASK, agent({ content: `<tool_call>\n${JSON.stringify(CALL)}\n</tool_call>` })]],
+  ['`tool_use`', [ASK, agent({ content: '[{"type": "tool_use", "name": "refund"}]' })]],
+  ['the call `c`', [ASK, called('c')[1]]],
+  ['the call `c`', lines(ASK, called('c')[1])],
+  ['the call `c`', { input: 'Hi', output: [{ type: 'function_call_output', call_id: 'c', output: 'ok' }] }],
+  ['`response`', { messages: [ASK], response: { choices: [{ message: called('c')[0] }] } }],
+  ['`output`', { messages: [ASK], output: agent({}) }],
+  ['`metadata`', { messages: [ASK], metadata: { trace: { steps: [CALL] } } }],
+  ['`observations`', { input: [ASK], output: [agent({})], observations: ['obs-1'] }],
+  ['earlier response', { input: [ASK], conversation: 'conv_1' }],
+  ['`ticks`', { simulations: [{ task_id: 1, termination_reason: 'user_stop', ticks: [{}] }] }],
+])('refuses %s by name and place', (named, log) => {
+  expect(() => transcriptOf(log)).toThrow(new RegExp(`log.json:\\d+:\\d+: .*${named}`));
+});
+
+test('labels, settings and media are no reason to refuse', () => {
+  const log = {
+    tools: [{ type: 'function', function: { name: 'refund', parameters: { type: 'object' } } }],
+    tool_choice: 'auto',
+    parallel_tool_calls: true,
+    usage: { server_tool_use: { web_search_requests: 0 } },
+    tags: ['prod'],
+    metadata: { user: { name: 'Ana', plan: 'pro' }, flags: ['beta'], tool_calls: 1, transaction: 'T1' },
+    messages: [
+      { ...ASK, name: 'ana', content: [{ type: 'image_url', image_url: { url: 'a.png' } }] },
+      agent({ function_call: null, annotations: [{ type: 'url_citation' }], additional_kwargs: { refusal: null } }),
+      agent({ content: [{ type: 'text', text: 'I use `<tool_call>` tags.', cache_control: { type: 'ephemeral' } }] }),
+      ...called('c'),
+      { type: 'item_reference', id: 'rs_1' },
+      { type: 'mcp_approval_request', id: 'p' },
+      { type: 'mcp_call', approval_request_id: 'p', ...CALL },
+    ],
+  };
+  expect(transcriptOf(log).recordings[0]!.messages.flatMap(({ calls }) => calls)).toHaveLength(2);
+});
+
+const kept = (...logs: unknown[]) => withoutEarlierRequests([transcriptOf(lines(...logs))]).map(({ id }) => id);
+
+test('of requests in any order, only those that nothing continues are kept', () => {
+  const whole = [ASK, ...called('a'), ...called('b')];
+  const other = [ASK, ...called('c')];
+  expect(kept(whole.slice(0, 2), whole, [ASK], other, whole.slice(0, 4), other)).toEqual(['log-2', 'log-4', 'log-6']);
+});
+
+test('an attempt at a scenario is never dropped for a longer one', () => {
+  const attempt = (...messages: unknown[]) => ({ scenario: 's', messages: [ASK, ...messages] });
+  expect(kept(attempt(agent({})), attempt(agent({}), ASK, ...called('a')))).toHaveLength(2);
+  expect(() => kept(attempt(...called('a')), attempt(...called('a'), agent({})))).toThrow('Conversation 1 names a');
+});
+
+test('requests with a trimmed history are refused, since their calls would count twice', () => {
+  const [first, second] = ['call_5hT0aQ9xLm2VbN7cR4sKd1Ze', 'call_8uY3pW6eJf1GhB0nM9tXq2Lo'].map(called);
+  expect(() => kept([ASK, ...first!], [...first!, ...second!])).toThrow('Conversation 2 repeats the call');
+});
