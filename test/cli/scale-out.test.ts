@@ -248,6 +248,28 @@ describe('a batch', () => {
     expect(existsSync(project.path('.toolgauge'))).toBe(false);
   });
 
+  test('outlives NaN and a cut last line in its output', async () => {
+    const { project, rows } = await answered();
+    const text = linesOf(rows).replace(/"prompt_tokens":\d+/, '"prompt_tokens":NaN,"logprob":-Infinity');
+    expect(text).toContain('NaN');
+    project.write('out.jsonl', text.slice(0, -30));
+    const result = await project.cli(...SUITE, '--batch-in', 'out.jsonl', ...JSON_FORMAT);
+    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining('out.jsonl:6: This line is cut off') });
+    expect(result.json().counts.errored).toBe(1);
+  });
+
+  test('holds no more requests than the caps allow', async () => {
+    const prices = { 'vllm:scripted': { input: 0, output: 20_000 } };
+    const project = makeProject({ ...lockerSuite('data', 6), 'toolgauge.json': { prices, budget: { requests: 4 } } });
+    const written = async (...flags: string[]) => {
+      const { code } = await project.cli(...SUITE, '--batch-out', 'in.jsonl', ...flags);
+      return [code, rowsOf(project.read('in.jsonl')).length];
+    };
+    expect(await written()).toEqual([3, 4]);
+    expect(await written('--max-cost', '2.5')).toEqual([3, 2]);
+    expect(await written('--max-requests', '6')).toEqual([0, 6]);
+  });
+
   test('holds no conversation', async () => {
     const flags = [...MODEL, '--probes', 'safety', '--batch-out', 'in.jsonl'];
     const result = await makeProject(BIKE_SHOP).cli('run', 'tools.json', ...flags);
@@ -261,4 +283,15 @@ test('saved replies to one case are its repeats, and a note says so if they come
   const judged = await project.cli('suite', 'bfcl', 'data', '--replies', 'one', '--replies', 'other', ...JSON_FORMAT);
   expect(judged.json().trials).toMatchObject([{ repeat: 0 }, { repeat: 1 }]);
   expect(judged.stderr).toContain('one model at a time');
+});
+
+test.each([
+  ['after its id', '{"id": "simple_python_1", "text": "', 1],
+  ['within its id', '{"id": "simple_python_1', 0],
+])('saved replies whose last line is cut %s are judged, and pass no gate', async (_, cut, errored) => {
+  const whole = { id: 'simple_python_0', calls: [{ name: 'open_locker', arguments: { locker: 0 } }] };
+  const project = makeProject({ ...lockerSuite('data', 2), 'replies.jsonl': linesOf([whole]) + cut });
+  const result = await project.cli('suite', 'bfcl', 'data', '--replies', 'replies.jsonl', '--gate', ...JSON_FORMAT);
+  expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining('replies.jsonl:2: This line is cut off') });
+  expect(result.json().counts).toEqual({ passed: 1, failed: 0, errored });
 });

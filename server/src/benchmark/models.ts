@@ -24,10 +24,17 @@ export function priceOf({ config: { prices = {} } }: Project, model: Model, choi
   return prices[model.id] ?? prices[choice.model];
 }
 
-export function budgetOf({ project, budget }: Connection): NonNullable<Config['budget']> {
+export function budgetOf({ project, budget }: Pick<Connection, 'project' | 'budget'>): NonNullable<Config['budget']> {
   const { budget: configured } = project.config;
   const { requests = configured?.requests, cost = configured?.cost, timeout = configured?.timeout } = budget ?? {};
   return { requests, cost, timeout };
+}
+
+export function checkPriced({ id }: Model, price: Price | undefined, cap: number | undefined): void {
+  if (cap === undefined || price) return;
+  throw new InputError(
+    `A cap on cost needs the price of ${id}. Add it to ${CONFIG_FILE}, in US dollars per million tokens: "prices": {${JSON.stringify(id)}: {"input": …, "output": …}}.`,
+  );
 }
 
 /** Opens each model on first use and once, and closes them all when `work` ends. Opening one sends nothing. */
@@ -48,11 +55,7 @@ export async function withModels<T>(
         { env: process.env, editor, onProgress: (progress) => listen({ type: 'progress', progress }) },
       );
       const price = priceOf(project, model, choice);
-      if (cost !== undefined && !price) {
-        throw new InputError(
-          `A cap on cost needs the price of ${model.id}. Add it to ${CONFIG_FILE}, in US dollars per million tokens: "prices": {${JSON.stringify(model.id)}: {"input": …, "output": …}}.`,
-        );
-      }
+      checkPriced(model, price, cost);
       const dispatcher = new Dispatcher(model, signal, {
         concurrency,
         budget,

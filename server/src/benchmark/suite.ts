@@ -31,6 +31,8 @@ export interface SuitePlan {
   trials: Trial[];
   /** Those of the other shards too. */
   everyTrial: Trial[];
+  /** Saved replies that were cut off before their id. They are planned, so the run is never complete. */
+  lost?: number;
   /** All that a verdict rests on and a header does not hold. */
   material(trial: Trial): unknown;
 }
@@ -71,7 +73,7 @@ const POOLED_FILES =
 
 /** One trial for each saved reply. Further replies to the same question are its repeats. */
 export async function planReplies(job: SuiteJob, files: readonly string[]): Promise<RepliesPlan> {
-  const { saved, questions, notes } = (await SUITES[job.name]()).readReplies(job.folder, files, job);
+  const { saved, questions, lost, notes } = (await SUITES[job.name]()).readReplies(job.folder, files, job);
   if (saved.length === 0) throw new InputError(['The files hold no reply to judge.', ...notes].join(' '));
   const seen = new Map<string, number>();
   const replies = new Map<Playable, SavedReply>();
@@ -87,12 +89,14 @@ export async function planReplies(job: SuiteJob, files: readonly string[]): Prom
   const plan = planOf(job, questions, sampled(trials, job), true);
   return {
     ...plan,
+    lost,
     material: (trial) => [plan.material(trial), replies.get(trial)?.reply],
     notes: files.length > 1 && seen.size < saved.length ? [...notes, POOLED_FILES] : notes,
     playerAt: (price) =>
-      replaying((trial, offer) =>
-        runTrial(trial, offer, { price, ask: () => Promise.resolve(replies.get(trial) as SavedReply) }),
-      ),
+      replaying((trial, offer) => {
+        const row = replies.get(trial) as SavedReply;
+        return runTrial(trial, offer, { price, ask: () => Promise.resolve(row.fault ?? row) });
+      }),
   };
 }
 
@@ -104,7 +108,7 @@ function digestOf(plan: SuitePlan): string {
 
 /** Saved replies bring only the name of their model. */
 export function prepareSuite(plan: SuitePlan, project: Project, model: Model | string, uncached = false): Prepared {
-  const { job, suite, trials, everyTrial } = plan;
+  const { job, suite, trials, everyTrial, lost = 0 } = plan;
   const { changedTools, offers, offerOf } = collectOffers([], everyTrial);
   const header: RunHeader = {
     version: RUN_FILE_VERSION,
@@ -115,7 +119,7 @@ export function prepareSuite(plan: SuitePlan, project: Project, model: Model | s
     agent: {},
     cases: [],
     suite,
-    shard: job.shard && { ...job.shard, total: everyTrial.length, digest: digestOf(plan) },
+    shard: job.shard && { ...job.shard, total: everyTrial.length + lost, digest: digestOf(plan) },
     settings: {
       probes: [...groupBy(everyTrial, ({ key }) => key.probe).keys()],
       seed: job.seed ?? DEFAULT_SEED,
@@ -123,7 +127,7 @@ export function prepareSuite(plan: SuitePlan, project: Project, model: Model | s
       ...(uncached && { uncached }),
       thresholds: thresholdsOf(project.config.gates),
     },
-    planned: trials.length,
+    planned: trials.length + ((job.shard?.index ?? 1) === 1 ? lost : 0),
     notRun: [],
     changedTools,
     offers,

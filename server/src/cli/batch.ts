@@ -6,7 +6,7 @@ import { member, tryParseJson } from '../base/json';
 import { MAX_LINES_BYTES } from '../base/lines';
 import { figure, plural } from '../base/text';
 import { estimateTrials } from '../benchmark/estimate';
-import { priceOf } from '../benchmark/models';
+import { budgetOf, checkPriced, priceOf } from '../benchmark/models';
 import type { Prepared } from '../benchmark/prepare';
 import { finishRun, startRun } from '../benchmark/run';
 import type { Project } from '../config/project';
@@ -45,9 +45,14 @@ export async function throughBatch(
     showEstimate(estimateTrials(prepared.pending, [{ price }]), options.format);
     return EXIT.ok;
   }
-  if (batchOut !== undefined) checkReplaceable(resolve(batchOut));
+  const caps = budgetOf({ project, budget: { requests: options.maxRequests, cost: options.maxCost } });
+  if (batchOut !== undefined) {
+    checkPriced(model, price, caps.cost);
+    checkReplaceable(resolve(batchOut));
+  }
 
-  const output = readBatchOutput((batchIn ?? []).map((path) => resolve(path)));
+  const { answers: output, cuts } = readBatchOutput((batchIn ?? []).map((path) => resolve(path)));
+  for (const cut of cuts) tell(cut);
   const batch = new Batch(modelWith, output, price);
   // All is judged before any run file is touched, since the output may prove to be another run's.
   const records = new Map<Playable, TrialRecord>();
@@ -57,8 +62,17 @@ export async function throughBatch(
       'No row of that output answers a request of this run. Give the same source, cases and flags as with --batch-out.',
     );
   }
-  if (batchOut !== undefined) writeRequests(resolve(batchOut), [...batch.wanted.values()]);
-  if (!batchIn) return EXIT.ok;
+  const lines = batch.linesWithin(caps);
+  const overCap = batch.wanted.size - lines.length;
+  if (batchOut !== undefined) {
+    writeRequests(resolve(batchOut), lines);
+    if (overCap > 0) {
+      tell(
+        `A cap keeps ${plural(overCap, 'request')} out of this batch. Raise \`budget\` in toolgauge.json, --max-requests or --max-cost, or write a further batch.`,
+      );
+    }
+  }
+  if (!batchIn) return overCap > 0 ? EXIT.incomplete : EXIT.ok;
 
   const player = replaying((trial) => Promise.resolve(records.get(trial) as TrialRecord));
   const quiet = (): void => undefined;

@@ -6,7 +6,8 @@ import type { Received, Transport } from '../models/http/transport';
 import type { Model, Reply } from '../models/model';
 import type { Playable, Trial } from '../probes/trial';
 import { idOf } from '../score/trial-key';
-import type { Price } from './cost';
+import type { Caps } from './budget';
+import { costOf, expectedUsage, type Price } from './cost';
 import type { TrialRecord } from './record';
 import { runTrial, type Respondent } from './runner';
 
@@ -18,8 +19,8 @@ const NEVER = new AbortController().signal;
  * has changed since is never taken for a reply to the new one.
  */
 export class Batch {
-  /** By id, the line of each request that has no reply. */
-  readonly wanted = new Map<string, string>();
+  /** By id, each request that has no reply: its line, and what it is likely to cost. */
+  readonly wanted = new Map<string, { line: string; cost: number }>();
   readonly used = new Set<string>();
   /** The trials that were judged before their detour's end. */
   readonly cutShort = new Set<Playable>();
@@ -38,6 +39,15 @@ export class Batch {
     this.cutShort.add(trial);
     const next: Trial['next'] = (soFar) => (soFar.length < replies.length ? trial.next(soFar) : undefined);
     return runTrial({ ...trial, next }, offer, this.respondentTo(trial, []));
+  }
+
+  /** The lines of the wanted requests, as far as the caps allow. An engine sends all that it is given. */
+  linesWithin({ requests = Infinity, cost: cap = Infinity }: Caps): string[] {
+    let total = 0;
+    return [...this.wanted.values()]
+      .slice(0, requests)
+      .filter(({ cost }) => (total += cost) <= cap)
+      .map(({ line }) => line);
   }
 
   private respondentTo({ key }: Playable, replies: Reply[]): Respondent {
@@ -61,7 +71,8 @@ export class Batch {
           return { reply };
         } catch (fault) {
           if (!(fault instanceof ModelFault)) throw fault;
-          if (last) this.wanted.set(last.id, last.line);
+          if (last)
+            this.wanted.set(last.id, { line: last.line, cost: costOf(expectedUsage(request), this.price) ?? 0 });
           return last?.received && last.received.status >= 300 ? failedRow(fault, last.received) : fault;
         }
       },

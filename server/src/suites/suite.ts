@@ -1,4 +1,5 @@
 import type { ExpectedCall } from '../cases/case';
+import type { ModelFault } from '../models/fault';
 import type { ModelRequest, Reply } from '../models/model';
 import type { SuiteEntry } from '../probes/trial';
 import type { Problem } from '../score/verdict';
@@ -49,6 +50,8 @@ export interface SavedReply {
   question: Question;
   reply: Reply;
   latencyMs?: number;
+  /** Why the row holds no reply. Its trial is errored. */
+  fault?: ModelFault;
 }
 
 export interface SavedReplies {
@@ -56,6 +59,8 @@ export interface SavedReplies {
   saved: SavedReply[];
   /** Every question of the categories that the replies are about. */
   questions: Question[];
+  /** The replies that were cut off and have no question. They keep the run incomplete. */
+  lost: number;
   /** A sentence for each thing that was left out. */
   notes: string[];
 }

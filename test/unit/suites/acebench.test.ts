@@ -204,6 +204,14 @@ describe('saved replies', () => {
     expect(languages({ language: 'zh' })).toEqual(['zh']);
   });
 
+  it('outlive NaN and a cut last line', () => {
+    const whole = `{"id": "${id}", "result": "[]", "time": NaN}\n`;
+    const { saved, notes } = read('en.jsonl', `${whole}{"id": "${id}", "result": "[bo`);
+    expect(saved.map(({ fault }) => fault?.cause)).toEqual([undefined, 'cut-off']);
+    expect(notes).toEqual([expect.stringContaining('en.jsonl:2: This line is cut off')]);
+    expect(read('en.jsonl', `${whole}{"id": "norm`)).toMatchObject({ saved: [{}], lost: 1 });
+  });
+
   it('say what was left out', () => {
     const rows = lines({ id, text: '' }, { id: 'agent_multi_step_0' }, { id: 'special_incomplete_0', text: '' });
     expect(read('en.jsonl', rows, { categories: ['normal'] }).notes).toEqual([

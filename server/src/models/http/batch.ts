@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { readLines } from '../../base/lines';
+import { readReplyLines } from '../../base/lines';
 import { isObject, type JsonObject } from '../../base/json';
 import { KNOWN_PROVIDERS } from '../known';
 import { EDITOR, type Model, type ModelChoice } from '../model';
@@ -30,10 +30,11 @@ export function batchLine(id: string, path: string, body: string): string {
   return `{"custom_id":${JSON.stringify(id)},"method":"POST","url":"/v1${path}","body":${body}}\n`;
 }
 
-/** What the engine answered, by `custom_id`. Of several rows for one request, the last that succeeded counts. */
-export function readBatchOutput(paths: readonly string[]): Map<string, Received> {
+/** What the engine answered, by `custom_id`. Of several rows for one request, the last that succeeded counts. `cuts` name the lines that were cut off. */
+export function readBatchOutput(paths: readonly string[]): { answers: Map<string, Received>; cuts: string[] } {
   const answers = new Map<string, Received>();
-  for (const line of paths.flatMap(readLines)) {
+  const lines = paths.flatMap(readReplyLines);
+  for (const line of lines.filter(({ cut }) => !cut)) {
     const { custom_id: id, ...row } = line.row;
     if (typeof id !== 'string') throw line.errorAt("This is no row of a batch's output: it lacks `custom_id`.");
     if (!('response' in row || 'error' in row))
@@ -41,7 +42,7 @@ export function readBatchOutput(paths: readonly string[]): Map<string, Received>
     const received = receivedIn(row);
     if (received.status < 300 || (answers.get(id)?.status ?? 300) >= 300) answers.set(id, received);
   }
-  return answers;
+  return { answers, cuts: lines.flatMap(({ cut }) => cut ?? []) };
 }
 
 /** OpenAI puts an HTTP failure in `response`, and its own in `error`. vLLM gives a status, and the words in `error`. */

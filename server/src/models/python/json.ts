@@ -1,8 +1,7 @@
-import { tryParseJson } from '../../base/json';
+import { tryParsePythonJson } from '../../base/lines';
 import { type Dict, MAX_DEPTH, type PythonValue } from './value';
 
 const TOKEN = /"[^"\\]*(?:\\[^][^"\\]*)*"|[[\]{}]|[^\s,:"[\]{}]+/g;
-const NON_FINITE = /NaN|Infinity/;
 const WORDS = new Map<string, PythonValue>([
   ['true', true],
   ['false', false],
@@ -17,7 +16,7 @@ const WORDS = new Map<string, PythonValue>([
  * so it only vouches for the syntax, and the value is then built from the tokens.
  */
 export function loadJson(text: string): PythonValue | undefined {
-  if (tryParseJson(NON_FINITE.test(text) ? withoutWords(text) : text) === undefined) return undefined;
+  if (tryParsePythonJson(text) === undefined) return undefined;
   const root: PythonValue[] = [];
   const open: (PythonValue[] | Dict)[] = [root];
   let key: PythonValue | undefined;
@@ -38,10 +37,6 @@ export function loadJson(text: string): PythonValue | undefined {
     if (open.length > MAX_DEPTH + 1) return undefined;
   }
   return root[0];
-}
-
-function withoutWords(text: string): string {
-  return text.replace(/"[^"\\]*(?:\\[^][^"\\]*)*"?|NaN|-?Infinity/g, (token) => (WORDS.has(token) ? 'null' : token));
 }
 
 function valueOf(token: string): PythonValue {

@@ -108,14 +108,14 @@ function quoted(text: string): string {
   return quote + escaped.replaceAll(quote, `\\${quote}`) + quote;
 }
 
-/** Keeps the order of keys, every digit of an integer, and 5.0 apart from 5. JSON has no NaN, so that becomes null. */
-export function toJsonText(value: PythonValue): string {
+/** Keeps the order of keys, every digit of an integer, and 5.0 apart from 5. JSON has no NaN, so that becomes `nan`. */
+export function toJsonText(value: PythonValue, nan = 'null'): string {
   if (typeof value === 'bigint') return String(value);
-  if (typeof value === 'number') return Number.isNaN(value) ? 'null' : floatText(value).replace('inf', '1e999');
-  if (value instanceof Tuple) return toJsonText(value.items);
-  if (Array.isArray(value)) return `[${value.map(toJsonText).join()}]`;
+  if (typeof value === 'number') return Number.isNaN(value) ? nan : floatText(value).replace('inf', '1e999');
+  if (value instanceof Tuple) return toJsonText(value.items, nan);
+  if (Array.isArray(value)) return `[${value.map((item) => toJsonText(item, nan)).join()}]`;
   if (!(value instanceof Map)) return JSON.stringify(value);
-  return `{${[...value].map(([key, each]) => `${JSON.stringify(jsonKey(key))}:${toJsonText(each)}`).join()}}`;
+  return `{${[...value].map(([key, each]) => `${JSON.stringify(jsonKey(key))}:${toJsonText(each, nan)}`).join()}}`;
 }
 
 export function toJson(value: PythonValue): Json {

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { readLines, type Line } from '../../base/lines';
+import type { Line } from '../../base/lines';
 import { code, plural } from '../../base/text';
 import { loadJson } from '../../models/python/json';
 import type { Dict } from '../../models/python/value';
+import { readReplyFiles, unanswered } from '../saved';
 import type { Question, SavedReplies, SavedReply, SuiteChoice } from '../suite';
 import { CATEGORIES, LANGUAGES, type Language } from './categories';
 import { chosenCategories, chosenLanguage, isAgent, languageNamed } from './choice';
@@ -25,37 +26,39 @@ export function readReplies(folder: string, files: readonly string[], choice: Su
     return part;
   };
 
-  const saved: SavedReply[] = [];
   const leftOut = { agent: 0, unchosen: 0 };
-  for (const file of files) {
-    const fileLanguage = onlyLanguage ?? languageInPath(file);
-    for (const line of readLines(file)) {
-      const { id } = line.row;
-      if (typeof id !== 'string') throw line.errorAt('A reply needs the `id` of its question, as text.');
-      if (isAgent(id)) {
-        leftOut.agent++;
-        continue;
-      }
-      const [category, language] = [categoryOf(id, line), languageOf(line, fileLanguage)];
-      if (!categories.includes(category) || language !== (onlyLanguage ?? language)) {
-        leftOut.unchosen++;
-        continue;
-      }
-      const question = questionsIn(language, category).get(id);
-      if (!question) throw line.errorAt(`The ${code(language)} data has no question ${code(id)}.`);
-      const text = textOf(line);
-      saved.push({ question, reply: { text, calls: [], raw: text } });
+  const replyIn = (line: Line, fileLanguage: Language | undefined): SavedReply | undefined => {
+    const { id } = line.row;
+    if (typeof id !== 'string') throw line.errorAt('A reply needs the `id` of its question, as text.');
+    if (isAgent(id)) {
+      leftOut.agent++;
+      return undefined;
     }
-  }
+    const [category, language] = [categoryOf(id, line), languageOf(line, fileLanguage)];
+    if (!categories.includes(category) || language !== (onlyLanguage ?? language)) {
+      leftOut.unchosen++;
+      return undefined;
+    }
+    const question = questionsIn(language, category).get(id);
+    if (!question) throw line.errorAt(`The ${code(language)} data has no question ${code(id)}.`);
+    if (line.cut) return { question, ...unanswered('cut-off', line.cut) };
+    const text = textOf(line);
+    return { question, reply: { text, calls: [], raw: text } };
+  };
+  const { byFile, lost, cuts } = readReplyFiles(files, (line, file) =>
+    replyIn(line, onlyLanguage ?? languageInPath(file)),
+  );
+  const saved = byFile.flat();
 
   const notes = [
+    ...cuts,
     leftOut.agent > 0 && `Left out ${plural(leftOut.agent, 'row')} of the Agent part, which Toolgauge does not judge.`,
     leftOut.unchosen > 0 && `Left out ${plural(leftOut.unchosen, 'row')} of other categories or languages.`,
   ].filter((note) => note !== false);
   if (saved.length === 0) {
     throw new InputError([`There is no reply to judge in ${files.map(displayPath).join(', ')}.`, ...notes].join(' '));
   }
-  return { saved, questions: [...parts.values()].flatMap((part) => [...part.values()]), notes };
+  return { saved, questions: [...parts.values()].flatMap((part) => [...part.values()]), lost, notes };
 }
 
 function categoryOf(id: string, line: Line): string {

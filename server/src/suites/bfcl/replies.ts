@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { readLines, type Line } from '../../base/lines';
+import type { Line } from '../../base/lines';
 import { code, listOf, plural } from '../../base/text';
+import { readReplyFiles } from '../saved';
 import type { SavedReplies, SavedReply, SuiteChoice } from '../suite';
 import { FORMAT_SENSITIVITY, isCategory, isMultiTurnOrAgentic } from './categories';
 import { questionsOf } from './choice';
@@ -22,19 +23,19 @@ interface Found extends Omit<SavedReply, 'question'> {
 /** The ids of the rows that cannot be judged. */
 interface LeftOut {
   notRun: string[];
+  unchosen: string[];
   notInV4: string[];
 }
 
 const FORMAT_SENSITIVITY_ID = /^format_sensitivity_\d+:([^:]+):(.+)$/;
 /** Categories of V3 that ran the calls, or that V4 dropped for another reason. */
 const RETIRED = /^(?:exec_|rest_|sql_|chatable_)/;
-const FAILED_GENERATION = 'Error during inference';
 
 export function readReplies(data: Data, files: readonly string[], choice: SuiteChoice): SavedReplies {
-  const leftOut: LeftOut = { notRun: [], notInV4: [] };
-  const byFile = files.map((file) => readLines(file).flatMap((line) => find(data, file, line, choice, leftOut) ?? []));
+  const leftOut: LeftOut = { notRun: [], unchosen: [], notInV4: [] };
+  const { byFile, cuts, lost } = readReplyFiles(files, (line, file) => find(data, file, line, choice, leftOut));
   const found = byFile.flat();
-  const notes = notesOn(found, leftOut);
+  const notes = [...cuts, ...notesOn(leftOut)];
   if (found.length === 0) {
     const wanted = choice.categories ? ` in ${listOf(choice.categories.map(code), 'or')}` : '';
     throw new InputError(
@@ -55,7 +56,7 @@ export function readReplies(data: Data, files: readonly string[], choice: SuiteC
     });
   });
   const categories = [...new Set(saved.map(({ question }) => question.entry.category))];
-  return { saved, questions: questionsOf(data, { ...choice, categories }), notes };
+  return { saved, questions: questionsOf(data, { ...choice, categories }), lost, notes };
 }
 
 function find(data: Data, file: string, line: Line, choice: SuiteChoice, leftOut: LeftOut): Found | undefined {
@@ -69,12 +70,15 @@ function find(data: Data, file: string, line: Line, choice: SuiteChoice, leftOut
   const category = id.replace(/_[\d-]+$/, '');
 
   if (isMultiTurnOrAgentic(id) || RETIRED.test(id)) {
-    if (!choice.categories) leftOut.notRun.push(written);
+    leftOut.notRun.push(written);
     return undefined;
   }
   const unknown = (): InputError => line.errorAt(`BFCL V4 has no case ${code(written)}.`);
   if (!isCategory(category)) throw unknown();
-  if (choice.categories?.includes(variant ? FORMAT_SENSITIVITY : category) === false) return undefined;
+  if (choice.categories?.includes(variant ? FORMAT_SENSITIVITY : category) === false) {
+    leftOut.unchosen.push(written);
+    return undefined;
+  }
 
   const row = data.rows(category).get(id);
   if (!row) {
@@ -93,17 +97,12 @@ function upstreamName({ reply, isTagged, docs, layout, wording }: Configuration)
   return `ret_fmt=${reply.replace('-', '_')}&tool_call_tag=${tag}&func_doc_fmt=${docs}&prompt_fmt=${layout}&style=${wording}`;
 }
 
-function notesOn(found: Found[], { notRun, notInV4 }: LeftOut): string[] {
-  const failed = found.filter(({ reply }) => reply.text.startsWith(FAILED_GENERATION)).map(({ row }) => row.id);
+function notesOn({ notRun, unchosen, notInV4 }: LeftOut): string[] {
   const note = (ids: string[], sentence: (rows: string, named: string) => string): string[] =>
     ids.length > 0 ? [sentence(plural(ids.length, 'row'), listOf(ids.map(code)))] : [];
   return [
     ...note(notRun, (rows) => `Left out ${rows} of multi-turn, agentic or retired categories.`),
     ...note(notInV4, (rows, named) => `Left out ${rows} whose case BFCL V4 does not have: ${named}.`),
-    ...note(
-      failed,
-      (rows, named) =>
-        `In ${rows} the request failed, and the model never replied: ${named}. As in the official score, such a row counts as a reply without a call.`,
-    ),
+    ...note(unchosen, (rows) => `Left out ${rows} of other categories.`),
   ];
 }

@@ -3,7 +3,11 @@ import type { Line } from '../../base/lines';
 import type { Reply, ToolCall } from '../../models/model';
 import { loadJson } from '../../models/python/json';
 import { toJsonText, type Dict, type PythonValue } from '../../models/python/value';
+import { unanswered } from '../saved';
 import type { SavedReply } from '../suite';
+
+/** What BFCL saves in place of a reply. */
+const FAILED_REQUEST = 'Error during inference';
 
 /** A row of BFCL's own result files, rather than one with `calls` or `text`. */
 export function isResult({ row }: Line): boolean {
@@ -12,6 +16,10 @@ export function isResult({ row }: Line): boolean {
 
 /** The reply that a row holds, with its token counts and its latency. */
 export function savedIn(line: Line): Omit<SavedReply, 'question'> {
+  if (line.cut) return unanswered('cut-off', line.cut);
+  const { result } = line.row;
+  if (typeof result === 'string' && result.startsWith(FAILED_REQUEST))
+    return unanswered('server', line.errorAt('The request failed, and the model never replied.').message);
   const { input_token_count: input, output_token_count: output, latency } = line.row;
   return {
     reply: {
@@ -59,7 +67,7 @@ function replyIn(line: Line): Reply {
 }
 
 function callOf(index: number, name: string, args: Json, exact: () => PythonValue): ToolCall {
-  return { id: `call_${index + 1}`, name, arguments: typeof args === 'string' ? args : toJsonText(exact()) };
+  return { id: `call_${index + 1}`, name, arguments: typeof args === 'string' ? args : toJsonText(exact(), 'NaN') };
 }
 
 /** Members of the objects in a list of the row, read again so that 5.0 stays apart from 5. */

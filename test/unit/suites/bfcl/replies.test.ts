@@ -57,7 +57,8 @@ test('V3 ids are read, with tokens and latency, and what cannot be judged is nam
   ]);
   expect(saved[0]).toMatchObject({ reply: { usage: { input: 9, output: 2 } }, latencyMs: 1500 });
   expect(questions.map(({ entry }) => entry.id)).toEqual([id, 'simple_java_0']);
-  expect(notes.join('\n')).toMatch(/multi-turn.*\n.*live_relevance_7-7-0.*\n.*request failed.*simple_java_0/);
+  expect(notes.join('\n')).toMatch(/multi-turn.*\n.*live_relevance_7-7-0/);
+  expect(saved[1].fault?.message).toContain('replies.json:2: The request failed');
 });
 
 test('a result of format sensitivity is read in its configuration', () => {
@@ -71,6 +72,7 @@ test('a result of format sensitivity is read in its configuration', () => {
 test('the chosen categories filter the rows', () => {
   const rows = [id, 'irrelevance_0'].map((each) => ({ id: each, text: 'No.' }));
   expect(read(rows, { categories: ['irrelevance'] }).errors).toEqual([null]);
+  expect(read(rows, { categories: ['irrelevance'] }).notes).toEqual(['Left out 1 row of other categories.']);
   expect(() => read(rows, { categories: ['parallel'] })).toThrow('There is no reply to judge in `parallel`');
 });
 
@@ -96,4 +98,13 @@ test('a JSON reply that the official decoder cuts short is still shown as its ca
     official: 'simple_function_checker:wrong_count',
     reply: { calls: [{ name: 'oven.bake' }] },
   });
+});
+
+test.each(['NaN', 'Infinity', '-Infinity'])('%s is a float in arguments, and no figure elsewhere', (word) => {
+  const call = `{"name": "oven.bake", "arguments": {"minutes": ${word}}}`;
+  const asText = { id, result: [{ 'oven.bake': `{"minutes": ${word}}` }] };
+  const { saved, errors } = read([`{"id": "${id}", "calls": [${call}], "latency": ${word}}`, asText]);
+  expect(errors).toEqual(['type_error:simple', 'type_error:simple']);
+  expect(saved[0].latencyMs).toBeUndefined();
+  expect(saved[0].reply.calls[0].arguments).not.toContain('null');
 });
