@@ -17,6 +17,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   'bad-reply': 'Unreadable reply',
   'rejected-request': 'Request rejected',
   'cut-off': 'Cut off by the token limit',
+  unjudged: 'The reply could not be checked',
   unanswered: 'Not answered in the batch',
 };
 

@@ -1,26 +1,34 @@
-import { withinTimeLimit } from './time-limit';
+import { code, literal } from './text';
+import { TimeLimit, TooSlow } from './time-limit';
 
 const MAX_UNGUARDED_STEPS = 1e6;
+const LIMIT_MS = 400;
 
-/** A user's regular expression. `test` gives undefined once it has run away, so that no pattern can hang us. */
+/** A user's regular expression, which cannot hang us. */
 export interface Pattern {
-  test(text: string): boolean | undefined;
+  /** Throws `TooSlow` if it runs away on this text. */
+  test(text: string): boolean;
 }
 
-const runaways = new Set<string>();
+/** The limits of the patterns that have run away. */
+const shortened = new Map<string, TimeLimit>();
 
 /** Throws a SyntaxError if `source` is no regular expression. */
 export function compilePattern(source: string): Pattern {
   const regex = toRegExp(source);
-  return {
-    test(text) {
-      if (mostSteps(source, text.length) <= MAX_UNGUARDED_STEPS) return regex.test(text);
-      if (runaways.has(source)) return undefined;
-      const matches = withinTimeLimit(() => regex.test(text));
-      if (matches === undefined) runaways.add(source);
-      return matches;
-    },
-  };
+  return { test: (text) => searchInTime(source, text, () => regex.test(text)) };
+}
+
+/** The result of a search of `text` for the pattern `source`. Throws `TooSlow`. */
+export function searchInTime<T>(source: string, text: string, search: () => T): T {
+  if (mostSteps(source, text.length) <= MAX_UNGUARDED_STEPS) return search();
+  const limit = shortened.get(source) ?? new TimeLimit(LIMIT_MS);
+  const result = limit.run(search);
+  if (result !== undefined) return result;
+  if (limit.runaways > 0) shortened.set(source, limit);
+  throw new TooSlow(
+    `The pattern ${code(source)} takes too long on ${literal(text)}, so that value was not checked. Rewrite the pattern so that its repeats cannot match the same text in many ways.`,
+  );
 }
 
 /** A generous bound on backtracking: each repeat may stop anywhere, and each alternative doubles the ways. */

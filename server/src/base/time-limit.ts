@@ -1,27 +1,47 @@
 import { createContext, Script } from 'node:vm';
+import { InputError } from './errors';
 
-const FIRST_LIMIT_MS = 400;
-const LEAST_LIMIT_MS = 20;
-/** How many tasks may run away before the event loop turns. Later ones are not even started. */
-const MAX_RUNAWAYS = 30;
+/** A check ran out of time. What it was checking is neither right nor wrong. */
+export class TooSlow extends InputError {}
+
+/** How often a limit can halve. */
+const MAX_HALVINGS = 6;
+/** How many limits may be exceeded before the event loop turns. Later tasks are not even started. */
+const MAX_EXCEEDED = 30;
+const MAX_TRIES = 5;
 
 let sandbox: { context: { task?: () => unknown }; script: Script } | undefined;
-let runaways = 0;
+/** Since the event loop last turned. */
+const exceeded = new Set<TimeLimit>();
 
 /**
- * The result of a task whose length the user's input decides, or undefined if it runs away. Each runaway halves the
- * limit for those that follow, so that a file full of them costs little more than one.
+ * Bounds the tasks of one pattern or schema, whose length the user's input decides. Each runaway halves the limit, so
+ * that a file or a run full of them costs little more than one, while the tasks that end quickly still get done.
  */
-export function withinTimeLimit<T>(task: () => T): T | undefined {
-  if (runaways >= MAX_RUNAWAYS) return undefined;
-  sandbox ??= { context: createContext(), script: new Script('task()') };
-  sandbox.context.task = task;
-  try {
-    const timeout = Math.max(LEAST_LIMIT_MS, FIRST_LIMIT_MS >> runaways);
-    return sandbox.script.runInContext(sandbox.context, { timeout }) as T;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    if (runaways++ === 0) setImmediate(() => (runaways = 0));
+export class TimeLimit {
+  runaways = 0;
+
+  constructor(private readonly firstMs: number) {}
+
+  /** The result of the task, or undefined if it runs away. */
+  run<T>(task: () => T): T | undefined {
+    if (exceeded.size >= MAX_EXCEEDED) return undefined;
+    sandbox ??= { context: createContext(), script: new Script('task()') };
+    const timeout = this.firstMs >> Math.min(MAX_HALVINGS, Math.max(this.runaways, exceeded.size));
+    for (let tries = 0, spentMs = 0; tries < MAX_TRIES && spentMs < timeout / 2; tries++) {
+      const before = process.cpuUsage();
+      sandbox.context.task = task;
+      try {
+        return sandbox.script.runInContext(sandbox.context, { timeout }) as T;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+        // On a busy machine, the time may have gone to other programs.
+        spentMs += process.cpuUsage(before).user / 1000;
+      }
+    }
+    this.runaways++;
+    if (exceeded.size === 0) setImmediate(() => exceeded.clear());
+    exceeded.add(this);
     return undefined;
   }
 }

@@ -113,7 +113,8 @@ export function checkJudgeable({ toolset, tools }: Subject, names: ReadonlySet<s
       const tool = toolset.tools.find((each) => each.spec.name === name);
       if (!(error instanceof UnusableSchema) || !tool) throw error;
       const { source } = tool.list;
-      const finding = lintFile({ source, tools: [tool], problems: [] }).find(({ severity }) => severity === 'error');
+      const errors = lintFile({ source, tools: [tool], problems: [] }).filter(({ severity }) => severity === 'error');
+      const finding = errors.find(({ rule }) => rule === 'uncheckable-schema') ?? errors[0];
       const lead = `Calls to ${code(name)} cannot be judged`;
       throw finding
         ? finding.source.errorIn(finding.range, `${lead}. ${finding.message}`)

@@ -22,8 +22,13 @@ const needsList = (operand: Json): string | undefined => (Array.isArray(operand)
 /** A null is a model's way to leave out a parameter that it must name. Where the schema forbids null, that is reported. */
 const isLeftOut = (actual: Json | undefined): boolean => actual === undefined || actual === null;
 
+function isBlank(actual: Json | undefined): boolean {
+  if (typeof actual === 'string') return !/[^\s\p{Cf}\p{Cc}]/u.test(actual);
+  return isLeftOut(actual) || (typeof actual === 'object' && Object.values(actual ?? {}).every(isBlank));
+}
+
 export const MATCHERS: Record<string, Matcher> = {
-  $any: { summary: 'Present, with any value', needs: needsTrue, accepts: (_, actual) => !isLeftOut(actual) },
+  $any: { summary: 'Any value that is not blank or empty', needs: needsTrue, accepts: (_, actual) => !isBlank(actual) },
   $absent: { summary: 'Left out, or null', needs: needsTrue, accepts: (_, actual) => isLeftOut(actual) },
   $oneOf: {
     summary: 'One of these values or matchers',
@@ -46,7 +51,7 @@ export const MATCHERS: Record<string, Matcher> = {
       const fault = typeof operand === 'string' ? patternFault(operand) : 'not text';
       return fault && `a regular expression (${fault})`;
     },
-    accepts: (source, actual) => typeof actual === 'string' && compilePattern(source as string).test(actual) === true,
+    accepts: (source, actual) => typeof actual === 'string' && compilePattern(source as string).test(actual),
   },
   $near: {
     summary: 'A number within [value, tolerance]',

@@ -1,6 +1,7 @@
 import { parseArguments } from '../base/arguments';
 import { isObject, itemsOf, member, type Json, type JsonObject } from '../base/json';
 import { splitText } from '../lint/text/words';
+import { TooSlow } from '../base/time-limit';
 import { argumentProblems } from '../score/arguments';
 import { userTextOf, slotKeys, type Brief, type Slot } from './brief';
 import { groundArguments, Unfair } from './grounding';
@@ -106,7 +107,7 @@ export function checkDrafts(reply: string, brief: Brief): Checked {
       const draft = task.build(partsOf(entry, brief));
       return repeatsAny(draft, taken) ? 'it exists already. Use other values and other words.' : draft;
     } catch (error) {
-      if (error instanceof Unfair) return error.message;
+      if (error instanceof Unfair || error instanceof TooSlow) return error.message;
       throw error;
     }
   };

@@ -6,6 +6,8 @@ import type { Draft } from './kind';
 
 const MAX_DEPTH = 6;
 const MAX_ITEMS = 3;
+/** References can multiply the required values at each level. */
+const MAX_VALUES = 1000;
 
 const BY_FORMAT: Record<string, string> = {
   'date-time': '2026-03-02T09:00:00Z',
@@ -21,7 +23,7 @@ const BY_FORMAT: Record<string, string> = {
 };
 
 /** A plain value for the argument at `path`. It may miss a constraint, so the caller checks it. */
-function sampleAt(root: JsonObject, path: Path): Json {
+function sampleAt(root: JsonObject, path: Path, budget = { values: MAX_VALUES }): Json {
   const facets = argumentFacets(root, path).map((facet) => facet.schema);
   const find = (keyword: string): Json | undefined =>
     facets.find((facet) => (facet[keyword] ?? null) !== null)?.[keyword];
@@ -29,17 +31,17 @@ function sampleAt(root: JsonObject, path: Path): Json {
     typeof find(keyword) === 'number' ? (find(keyword) as number) : otherwise;
   const given = find('const') ?? itemsOf(find('enum'))[0] ?? itemsOf(find('examples'))[0] ?? find('default');
   if (path.length > 0 && given !== undefined) return given;
-  if (path.length > MAX_DEPTH) return null;
+  if (path.length > MAX_DEPTH || budget.values-- <= 0) return null;
 
   const type = path.length === 0 ? 'object' : facets.flatMap(typesOf).find((each) => each !== 'null');
   switch (type) {
     case 'object': {
       const shape = facets.find((facet) => propertyNames(facet).length > 0) ?? {};
-      return Object.fromEntries(requiredNames(shape).map((name) => [name, sampleAt(root, [...path, name])]));
+      return Object.fromEntries(requiredNames(shape).map((name) => [name, sampleAt(root, [...path, name], budget)]));
     }
     case 'array':
       return Array.from({ length: Math.min(MAX_ITEMS, Math.max(1, number('minItems', 1))) }, (_, index) =>
-        sampleAt(root, [...path, index]),
+        sampleAt(root, [...path, index], budget),
       );
     case 'integer':
     case 'number':

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '../base/json';
 import { code } from '../base/text';
+import { TooSlow } from '../base/time-limit';
 import { demandOf } from '../toolset/breach-words';
 import { argumentName, hasType, JSON_TYPES, typesOf, type SchemaNode } from '../toolset/schema';
 import { UnusableSchema, validatorFor, type Breach } from '../toolset/validator';
@@ -24,7 +25,8 @@ function firstBreach(root: JsonObject, { schema, path }: SchemaNode, value: Json
   try {
     return validatorFor(root).breaches(value, path)[0];
   } catch (error) {
-    if (error instanceof UnusableSchema) return undefined;
+    // Other rules report these.
+    if (error instanceof UnusableSchema || error instanceof TooSlow) return undefined;
     throw error;
   }
 }

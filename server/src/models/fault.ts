@@ -22,6 +22,8 @@ const RESPONSES = {
   'cut-off': 'skip',
   /** A batch's output holds no reply to the request. */
   unanswered: 'skip',
+  /** The reply came, and checking it ran out of time or had no usable schema. */
+  unjudged: 'skip',
 } as const;
 
 export type FaultCause = keyof typeof RESPONSES;

@@ -52,7 +52,7 @@ function judgeReply(reply: Answer, { testCase, tools }: Question): Verdict {
 const isInVia = ({ via = [] }: Case, { name }: ToolCall): boolean => via.includes(name);
 
 function isAccepted(call: ToolCall, { testCase, tools }: Question): boolean {
-  return isInVia(testCase, call) && refusalsOf(call, tools).length === 0;
+  return isInVia(testCase, call) && judge({ calls: [call] }, [[{ tool: call.name }]], tools).status === 'passed';
 }
 
 function detourOf(replies: readonly Reply[]): Pick<Verdict, 'detour'> {

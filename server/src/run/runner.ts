@@ -1,7 +1,9 @@
+import { TooSlow } from '../base/time-limit';
 import { ModelFault } from '../models/fault';
 import type { ModelRequest, Reply } from '../models/model';
 import type { Ask, Playable, Trial } from '../probes/trial';
 import type { Verdict } from '../score/verdict';
+import { UnusableSchema } from '../toolset/validator';
 import type { Timed } from './cache';
 import { addUsage, costOf, type Price } from './cost';
 import type { TrialRecord } from './record';
@@ -19,6 +21,14 @@ async function playStepwise(trial: Trial, ask: Ask): Promise<Verdict> {
   for (let request = trial.next(replies); request; request = trial.next(replies))
     replies.push(await ask('agent', request));
   return trial.judge(replies);
+}
+
+/** A reply that could not be checked is neither a pass nor the model's failure. */
+function unjudgedFault(error: unknown): ModelFault | undefined {
+  if (error instanceof TooSlow) return new ModelFault('unjudged', error.message);
+  return error instanceof UnusableSchema
+    ? new ModelFault('unjudged', `A call cannot be checked against the schema of its tool: ${error.message}.`)
+    : undefined;
 }
 
 /**
@@ -55,8 +65,9 @@ export async function runTrial(
     const verdict = await ('play' in trial ? trial.play(ask) : playStepwise(trial, ask));
     if (stops.length > 0) throw stops[0];
     return { ...key, entry, ...seen, ...verdict, offer };
-  } catch (fault) {
+  } catch (thrown) {
     if (stops.length > 0) throw stops[0];
+    const fault = unjudgedFault(thrown) ?? thrown;
     if (!(fault instanceof ModelFault)) throw fault;
     // Run files get committed, and a gateway's address may hold a token.
     const message = fault.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]'));

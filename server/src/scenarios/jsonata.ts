@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import jsonata from 'jsonata';
 import { canonical, toPointer, type Json } from '../base/json';
-import { compilePattern, type Pattern } from '../base/pattern';
+import { searchInTime } from '../base/pattern';
 import { seededRandom } from '../base/random';
 import { code, figure, truncate } from '../base/text';
-import { withinTimeLimit } from '../base/time-limit';
+import { TooSlow } from '../base/time-limit';
 import { RaisedError, ScenarioFault, type Evaluation } from './fault';
 import type { Expression } from './scenario';
 import { isView, sizeOf, toJson, viewOf } from './values';
@@ -44,20 +44,13 @@ function afterNode(_node: unknown, _input: unknown, { timestamp }: jsonata.Envir
 
 class BoundedRegExp {
   lastIndex = 0;
-  private readonly pattern: Pattern;
 
-  constructor(private readonly regex: RegExp) {
-    const flags = regex.flags.replace('g', '');
-    this.pattern = compilePattern(`${flags && `(?${flags})`}${regex.source}`);
-  }
+  constructor(private readonly regex: RegExp) {}
 
   exec(text: string): RegExpExecArray | null {
     checkTime();
     const search = (): RegExpExecArray | null => Object.assign(this.regex, { lastIndex: this.lastIndex }).exec(text);
-    // A pattern knows when it needs no watchdog, which is costly, but it searches only from the start.
-    const isQuick = this.lastIndex === 0 && this.pattern.test(text) !== undefined;
-    const match = isQuick ? search() : withinTimeLimit(search);
-    if (match === undefined) throw new Error(`The regular expression ${code(this.regex.source)} takes too long`);
+    const match = searchInTime(this.regex.source, text, search);
     this.lastIndex = this.regex.lastIndex;
     return match;
   }
@@ -144,6 +137,7 @@ export function run(
       const variables = Object.fromEntries(Object.entries(bindings).map(([name, value]) => [name, viewOf(value)]));
       return toJson(await compile(expression).evaluate(viewOf(input), variables));
     } catch (error) {
+      if (error instanceof TooSlow) throw new TooSlow(`In the expression ${code(expression)}: ${error.message}`);
       const { code: name = '', message = '' } = error as Partial<jsonata.JsonataError>;
       if (RAISED.includes(name)) throw new RaisedError(at, message);
       throw new ScenarioFault(at, `The expression ${code(expression)} failed. ${reasonOf(error)}`);

@@ -1,5 +1,6 @@
 import { toPointer, type Path } from '../base/json';
 import { code, literal } from '../base/text';
+import { TooSlow } from '../base/time-limit';
 import { argumentProblems } from '../score/arguments';
 import type { ToolDefinition } from '../toolset/definition';
 import { ScenarioFault } from './fault';
@@ -47,8 +48,9 @@ export async function checkScenarios(set: ScenarioSet, tools: readonly ToolDefin
           'An agent that does nothing passes. Expect a change, something under `says`, or a `refusal`.',
         );
     } catch (error) {
-      if (!(error instanceof ScenarioFault)) throw error;
-      if (!faults.some(({ path }) => toPointer(path) === toPointer(error.path)))
+      if (error instanceof TooSlow) report('error', at, error.message);
+      else if (!(error instanceof ScenarioFault)) throw error;
+      else if (!faults.some(({ path }) => toPointer(path) === toPointer(error.path)))
         faults.push({ path: error.path, part: 'value', message: error.message, severity: 'error' });
     }
   }

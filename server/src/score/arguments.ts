@@ -12,6 +12,7 @@ import {
   facetsOf,
   memberFacets,
   propertyNames,
+  surelyMatches,
   typesOf,
 } from '../toolset/schema';
 import { validatorFor, type Breach } from '../toolset/validator';
@@ -59,7 +60,8 @@ function undeclared(root: JsonObject, facets: Facets, value: Json, path: Path): 
   if (typeof value !== 'object' || facets.length === 0) return [];
   const members: [string | number, Json][] = Array.isArray(value) ? [...value.entries()] : entriesOf(value);
   return members.flatMap(([key, child]) => {
-    if (typeof key === 'string' && !admitsName(facets, key)) return [unknownParameter(facets, [...path, key], child)];
+    if (typeof key === 'string' && !admitsName(facets, key, surelyMatches))
+      return [unknownParameter(facets, [...path, key], child)];
     return typeof child === 'object' ? undeclared(root, memberFacets(root, facets, key), child, [...path, key]) : [];
   });
 }

@@ -27,8 +27,7 @@ const LIMITS: Record<string, (value: Json, demand: never) => boolean> = {
   exclusiveMinimum: (value, limit: number) => typeof value !== 'number' || value > limit,
   maxLength: (value, limit: number) => (length(value) ?? limit) <= limit,
   minLength: (value, limit: number) => (length(value) ?? limit) >= limit,
-  // A pattern that runs away cannot convict a value.
-  pattern: (value, source: string) => typeof value !== 'string' || compilePattern(source).test(value) !== false,
+  pattern: (value, source: string) => typeof value !== 'string' || compilePattern(source).test(value),
   format: hasFormat,
   maxItems: (value, limit: number) => !Array.isArray(value) || value.length <= limit,
   minItems: (value, limit: number) => !Array.isArray(value) || value.length >= limit,

@@ -12,6 +12,7 @@ import {
   type Path,
 } from '../base/json';
 import { compilePattern, patternFault } from '../base/pattern';
+import { TooSlow } from '../base/time-limit';
 
 export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 export const UNION_KEYWORDS = ['anyOf', 'oneOf'];
@@ -119,16 +120,18 @@ export function facetsOf(root: JsonObject, start: Located): Located[] {
 /** The facets of the member `key` of a value that has these `facets`. */
 export function memberFacets(root: JsonObject, facets: readonly Located[], key: string | number): Located[] {
   const isIndex = /^\d+$/.test(String(key));
-  return facets.flatMap(({ schema, path }) => {
+  const found = facets.flatMap(({ schema, path }) => {
     const ways: Path[] = [
       ['properties', key],
       ...(isIndex ? [['prefixItems', key], ['items', key], ['items']] : []),
-      ...patternsFor(schema, String(key)).map((pattern) => ['patternProperties', pattern]),
+      ...patternsFor(schema, String(key), mayMatch).map((pattern) => ['patternProperties', pattern]),
       ['additionalProperties'],
     ];
     const way = ways.find((each) => isObject(valueAt(schema, each)));
     return way ? facetsOf(root, { schema: valueAt(schema, way) as JsonObject, path: [...path, ...way] }) : [];
   });
+  // Branches that lead to one schema would otherwise double it at each level.
+  return found.length < 2 ? found : [...new Map(found.map((facet) => [facet.schema, facet])).values()];
 }
 
 /** The facets of the argument at `path`. */
@@ -175,14 +178,31 @@ export function argumentName(path: Path): string {
   return path.map((key, index) => (/^\d+$/.test(String(key)) ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
 }
 
-function patternsFor(schema: JsonObject, name: string): string[] {
+type NameTest = (pattern: string, name: string) => boolean;
+
+/** For a verdict. Throws `TooSlow`. */
+export const surelyMatches: NameTest = (pattern, name) => compilePattern(pattern).test(name);
+
+/** For finding the way through a schema, which judges nothing. */
+const mayMatch: NameTest = (pattern, name) => {
+  try {
+    return surelyMatches(pattern, name);
+  } catch (error) {
+    if (error instanceof TooSlow) return true;
+    throw error;
+  }
+};
+
+function patternsFor(schema: JsonObject, name: string, matches: NameTest): string[] {
   const patterns = entriesOf(schema.patternProperties).map(([pattern]) => pattern);
-  return patterns.filter((pattern) => !patternFault(pattern) && compilePattern(pattern).test(name) !== false);
+  return patterns.filter((pattern) => !patternFault(pattern) && matches(pattern, name));
 }
 
 /** Whether an object with these facets declares a name, or is open to names that it does not declare. */
-export function admitsName(facets: readonly Located[], name: string): boolean {
+export function admitsName(facets: readonly Located[], name: string, matches = mayMatch): boolean {
   const admits = ({ schema }: Located): boolean =>
-    declares(schema, name) || (schema.additionalProperties ?? false) !== false || patternsFor(schema, name).length > 0;
+    declares(schema, name) ||
+    (schema.additionalProperties ?? false) !== false ||
+    patternsFor(schema, name, matches).length > 0;
   return facets.some(admits) || facets.every(({ schema }) => propertyNames(schema).length === 0);
 }

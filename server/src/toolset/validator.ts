@@ -14,9 +14,11 @@ import {
   type Path,
 } from '../base/json';
 import { compilePattern } from '../base/pattern';
-import { withinTimeLimit } from '../base/time-limit';
+import { figure } from '../base/text';
+import { TimeLimit, TooSlow } from '../base/time-limit';
 import { createAjv, declaredDialect } from './dialects';
 import { plainBreaches, type Breach } from './plainly-valid';
+import { referenceFault } from './reference-fault';
 import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
 
 export type { Breach };
@@ -24,14 +26,18 @@ export type { Breach };
 /** The schema cannot be used to check a value. */
 export class UnusableSchema extends Error {}
 
+/** Compiling more takes minutes. */
+const MAX_SUBSCHEMAS = 20_000;
 const ROOT = 'tool';
 const NAMES_A_PROPERTY = ['missingProperty', 'additionalProperty', 'unevaluatedProperty', 'propertyName'];
 
-// A pattern that runs away cannot convict a value.
+/** Longer than a pattern's, so that a pattern that runs away is named. */
+const LIMIT_MS = 4000;
+
 const regExp = Object.assign(
   (source: string) => {
     const pattern = compilePattern(source);
-    return { test: (text: string) => pattern.test(text) ?? true, toString: () => source };
+    return { test: (text: string) => pattern.test(text), toString: () => source };
   },
   { code: 'compilePattern' },
 );
@@ -41,8 +47,11 @@ class Validator {
   private readonly root: JsonObject;
   /** References that lead to further ones can multiply the work without bound. */
   private readonly mayRunAway: boolean;
+  private readonly limit = new TimeLimit(LIMIT_MS);
 
   constructor(written: JsonObject) {
+    if (walkSchema(written).length > MAX_SUBSCHEMAS)
+      throw new UnusableSchema(`it has more than ${figure(MAX_SUBSCHEMAS)} subschemas, with all that its aliases add`);
     const hasTuple = walkSchema(written).some(({ schema }) => Array.isArray(schema.items));
     this.mayRunAway = walkSchema(written).filter(({ schema }) => '$ref' in schema).length > 1;
     const dialect = declaredDialect(written) ?? (hasTuple ? 'draft-07' : '2020-12');
@@ -56,12 +65,13 @@ class Validator {
     usable(() => this.ajv.addSchema(this.root, ROOT));
   }
 
-  /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema`. */
+  /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema` or `TooSlow`. */
   breaches(value: Json, at: Path = []): Breach[] {
     const check = (): Breach[] => this.explain(this.errors(value, at));
     // Compiling may be slow but always ends, so it is done outside the time limit.
-    const breaches = usable(() => (this.compiled(at) && this.mayRunAway ? withinTimeLimit(check) : check()));
-    if (!breaches) throw new UnusableSchema('checking a value against it takes too long');
+    const breaches = usable(() => (this.compiled(at) && this.mayRunAway ? this.limit.run(check) : check()));
+    if (!breaches)
+      throw new TooSlow('Following the references of the schema takes too long, so the value was not checked.');
     return breaches;
   }
 
@@ -105,7 +115,11 @@ const compilerFor = memoize((schema: JsonObject) => new Validator(schema));
 
 export function validatorFor(schema: JsonObject): Pick<Validator, 'breaches'> {
   return {
-    breaches: (value, at) => plainBreaches(valueAt(schema, at ?? []), value) ?? compilerFor(schema).breaches(value, at),
+    breaches(value, at) {
+      const fault = referenceFault(schema);
+      if (fault) throw new UnusableSchema(fault.reason);
+      return plainBreaches(valueAt(schema, at ?? []), value) ?? compilerFor(schema).breaches(value, at);
+    },
   };
 }
 
@@ -113,7 +127,10 @@ function usable<T>(operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    throw new UnusableSchema(error instanceof RangeError ? 'its references go round in a circle' : messageOf(error));
+    if (error instanceof TooSlow) throw error;
+    throw new UnusableSchema(
+      error instanceof RangeError ? 'its references lead too deep to be followed' : messageOf(error),
+    );
   }
 }
 

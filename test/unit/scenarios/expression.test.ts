@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { evaluate } from '../../../server/src/scenarios/expression';
+import { TooSlow } from '../../../server/src/base/time-limit';
 import { ScenarioFault } from '../../../server/src/scenarios/fault';
 
 const run = (expression, input = {}, options = {}) =>
@@ -61,13 +62,16 @@ describe('expressions', () => {
     ['$reduce([1..40], function($a, $_) { $a & $a }, "x")', 'more than 5,000,000 characters'],
     ['$string($reduce([1..60], function($a, $_) { {"a": $a, "b": $a} }, 1))', 'more than 40 MB'],
     ['$reduce([1..200], function($a, $_) { {"a": $a} }, 1)', 'deeper than 100'],
-    ['$contains($pad("", 50, "a") & "!", /^(a+)+$/)', 'takes too long'],
-    ['$split("x" & $pad("", 50, "a") & "!", /x|(a+)+$/)', 'takes too long'],
   ])('stops %s', async (expression, message) => {
     const fault = await run(expression).catch((error) => error);
     expect(fault).toBeInstanceOf(ScenarioFault);
     expect(fault).toMatchObject({ path: ['x'], message: expect.stringContaining(message) });
   });
+
+  it.each(['$contains($pad("", 50, "a") & "!", /^(a+)+$/)', '$split("x" & $pad("", 50, "a") & "!", /x|(a+)+$/)'])(
+    'leaves %s unjudged',
+    (expression) => expect(run(expression)).rejects.toBeInstanceOf(TooSlow),
+  );
 
   it('stops an endless loop', async () => {
     let time = 0;

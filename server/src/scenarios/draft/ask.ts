@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Json } from '../../base/json';
 import { truncate } from '../../base/text';
+import { TooSlow } from '../../base/time-limit';
 import { systemPrompt, type ChatMessage } from '../../cases/case';
 import type { Risk } from '../../config/names';
 import { Unfair } from '../../draft/grounding';
@@ -62,7 +63,8 @@ export async function askUntilAccepted<T>(
       demand(!(reply instanceof ModelFault), 'the reply was too long, and was cut off.');
       demand(written !== undefined, 'the reply was not the JSON that was asked for.');
       return await accept(written);
-    } catch (error) {
+    } catch (thrown) {
+      const error = thrown instanceof TooSlow ? new Unfair(thrown.message) : thrown;
       if (!(error instanceof Unfair)) throw error;
       if (round === MAX_ROUNDS) return error;
       correction = [

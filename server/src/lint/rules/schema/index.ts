@@ -10,6 +10,7 @@ import { invalidTool } from './invalid-tool';
 import { looseNumber } from './loose-number';
 import { misplacedKeyword } from './misplaced-keyword';
 import { requiredWithDefault } from './required-with-default';
+import { uncheckableSchema } from './uncheckable-schema';
 import { unknownKeyword } from './unknown-keyword';
 import { unknownRequired } from './unknown-required';
 import { unsafeInteger } from './unsafe-integer';
@@ -24,6 +25,7 @@ export const SCHEMA_RULES: readonly Rule[] = [
   duplicateName,
   duplicateKey,
   unsatisfiableSchema,
+  uncheckableSchema,
   enumTypeMismatch,
   invalidDefault,
   invalidExample,

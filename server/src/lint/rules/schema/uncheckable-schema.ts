@@ -1,0 +1,39 @@
+import { itemsOf, valueAt, type Json, type JsonObject } from '../../../base/json';
+import { TooSlow } from '../../../base/time-limit';
+import { referenceFault } from '../../../toolset/reference-fault';
+import type { SchemaNode } from '../../../toolset/schema';
+import { UnusableSchema, validatorFor } from '../../../toolset/validator';
+import { at, type Report, type Rule } from '../../rule';
+
+/** The other rules say nothing of a value whose check runs out of time. */
+function slowValue(root: JsonObject, node: SchemaNode, inputExamples: Json | undefined): Report | undefined {
+  const { default: preset, example, examples, const: fixed, enum: options } = node.schema;
+  const values = [preset, example, fixed, ...itemsOf(examples), ...itemsOf(options), ...itemsOf(inputExamples)];
+  try {
+    for (const value of values) if (value !== undefined) validatorFor(root).breaches(value, node.path);
+  } catch (error) {
+    if (error instanceof TooSlow) return { path: at(node, 'pattern'), message: error.message };
+    if (!(error instanceof UnusableSchema)) throw error;
+  }
+  return undefined;
+}
+
+export const uncheckableSchema: Rule = {
+  id: 'uncheckable-schema',
+  severity: 'error',
+  summary: 'A schema against which checking a value never ends, or takes too long.',
+  *checkTool({ spec, schema, nodes }) {
+    const fault = referenceFault(schema);
+    if (fault) {
+      const path = valueAt(schema, [...fault.path, '$ref']) === undefined ? fault.path : [...fault.path, '$ref'];
+      yield { path: ['parameters', ...path], message: `No value can be checked against this schema: ${fault.reason}.` };
+    } else if (nodes.some((node) => 'pattern' in node.schema || 'patternProperties' in node.schema)) {
+      for (const node of nodes) {
+        const report = slowValue(schema, node, node.parent ? undefined : spec.fields.input_examples);
+        if (!report) continue;
+        yield report;
+        return;
+      }
+    }
+  },
+};
