@@ -36,7 +36,10 @@ async function inEditor(keys: string) {
 
 beforeAll(async () => {
   model = await startScriptedServer(
-    (asked) => (model.requests.length >= stallFrom ? new Promise(() => {}) : shop.script(asked)),
+    (asked) => {
+      if (model.requests.length >= stallFrom) return new Promise(() => {});
+      return asked.user === 'Show me three saddles.' ? { text: 'We have none.' } : shop.script(asked);
+    },
     { demand },
   );
   editor = await Editor.open(BIKE_SHOP, {
@@ -68,8 +71,8 @@ it('brings the earlier run back, named as such, when a run comes to nothing', as
 });
 
 it('offers a case edit again once it is undone', async () => {
-  await editor.toolRow('track_order').click();
-  await editor.row('3307').click();
+  await editor.toolRow('search_products').click();
+  await editor.row('three saddles').click();
   await editor.button('Accept as Also Right').click();
   await onDisk('tools.cases.yaml').toContain('also:');
   await editor.page.locator('.tab.active', { hasText: 'tools.cases.yaml' }).waitFor();
@@ -83,6 +86,8 @@ it('offers a case edit again once it is undone', async () => {
 });
 
 it('improves with the key that was set after the estimate', async () => {
+  await editor.button('Overview').click();
+  await editor.toolRow('track_order').click();
   await editor.button('Improve track_order').click();
   await editor.button('Start').waitFor();
   demand.authorization = 'Bearer sk-new';

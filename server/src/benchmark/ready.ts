@@ -23,6 +23,7 @@ export function needsDrafter({ subject, scope, drafting }: RunJob): boolean {
 /** Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run. */
 export function cacheModeOf({ caseIds }: Scope, afresh: boolean | { since: number } = false): CacheMode {
   if (caseIds) return 'off';
+  if (typeof afresh === 'object') return afresh;
   return afresh ? 'refresh' : 'use';
 }
 

@@ -9,8 +9,11 @@ import type { ModelRequest, Reply } from '../models/model';
 import { SEAL_LENGTH, sealerFor } from './cache-seal';
 import { makeStateFolder, stateFolder } from './state-folder';
 
-/** `refresh` asks the model afresh, and keeps its replies in place of the older ones. */
-export type CacheMode = 'use' | 'refresh' | 'off';
+/**
+ * `refresh` asks the model afresh, and keeps its replies in place of the older ones. `since` does so only for those
+ * from before that time, so that a fresh run which stopped early can be finished.
+ */
+export type CacheMode = 'use' | 'refresh' | 'off' | { since: number };
 
 export interface Timed {
   reply: Reply;
@@ -60,7 +63,7 @@ export class ReplyCache {
   }
 
   has(request: ModelRequest, repeat: number): boolean {
-    return this.sealedText(request, keyOf(request, repeat)) !== undefined;
+    return this.get(request, keyOf(request, repeat)) !== undefined;
   }
 
   /** The kept reply, or else what `send` gives. Equal requests that are under way together are sent once. */
@@ -74,8 +77,8 @@ export class ReplyCache {
     // Waiting a turn also keeps a run of hits from shutting out Ctrl+C and the editor's other requests.
     await nextTurn();
     await this.underWay.get(id);
-    const kept = this.sealedText(request, key);
-    if (kept) return { ...(JSON.parse(kept) as Timed), cached: true, reused: !this.askedNow.has(id) };
+    const kept = this.get(request, key);
+    if (kept) return { ...kept, cached: true, reused: !this.askedNow.has(id) };
 
     this.askedNow.add(id);
     const sending = send().then((answer) => {
@@ -84,6 +87,13 @@ export class ReplyCache {
     });
     this.underWay.set(id, sending);
     return sending.finally(() => this.underWay.delete(id));
+  }
+
+  private get(request: ModelRequest, key: string): Timed | undefined {
+    const text = this.sealedText(request, key);
+    if (text === undefined) return undefined;
+    const { at = 0, ...timed } = JSON.parse(text) as Timed & { at?: number };
+    return typeof this.mode === 'object' && at < this.mode.since ? undefined : timed;
   }
 
   private sealedText(request: ModelRequest, key: string): string | undefined {
@@ -98,7 +108,7 @@ export class ReplyCache {
   }
 
   private set(request: ModelRequest, key: string, timed: Timed): void {
-    const text = JSON.stringify(timed);
+    const text = JSON.stringify({ ...timed, at: Date.now() });
     const entry = this.sealOf(request, key, text) + text;
     this.shelfOf(request).set(key, entry);
     ifPossible(() => {
@@ -118,7 +128,7 @@ export class ReplyCache {
     const name = this.shelfName(tools);
     let shelf = this.shelves.get(name);
     if (!shelf) {
-      const path = this.mode === 'use' && ifPossible(() => this.pathOf(name));
+      const path = this.mode !== 'refresh' && ifPossible(() => this.pathOf(name));
       const text = path && ifPossible(() => !isStale(path) && readFileSync(path, 'utf8'));
       const lines = text ? text.split('\n') : [];
       shelf = new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));

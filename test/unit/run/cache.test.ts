@@ -43,3 +43,18 @@ test('where no secret can be kept, the model is asked', async () => {
   await ask(cacheIn(project.root), 'a');
   expect(await ask(cacheIn(project.root), 'a')).not.toHaveProperty('cached');
 });
+
+test('a fresh run that stopped early goes on from its own replies, and from no older one', async () => {
+  const { root } = makeProject();
+  const clock = vi.spyOn(Date, 'now');
+  const since = Date.now();
+  clock.mockReturnValue(since - 1);
+  for (const content of ['a', 'b']) await ask(cacheIn(root), content);
+  clock.mockRestore();
+  await ask(new ReplyCache(root, 'model', 'refresh'), 'a');
+
+  const rest = new ReplyCache(root, 'model', { since });
+  expect(['a', 'b'].map((content) => rest.has(request(content), 0))).toEqual([true, false]);
+  expect(await ask(rest, 'a')).toMatchObject({ cached: true });
+  expect(await ask(rest, 'b')).not.toHaveProperty('cached');
+});
