@@ -9,9 +9,10 @@ import {
   type Json,
   type Path,
 } from '../../../server/src/base/json';
+import { TooSlow } from '../../../server/src/base/time-limit';
 import type { ExpectedCall } from '../../../server/src/cases/case';
 import type { ToolCall } from '../../../server/src/models/model';
-import { isMatcher, matches, mismatches } from '../../../server/src/protocol';
+import { isMatcher, mismatches } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/run/record';
 import type { Problem } from '../../../server/src/score/verdict';
 
@@ -61,8 +62,18 @@ export function callDiff({ expected, reply, problems }: Pick<TrialRecord, 'expec
 function distance({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): number {
   if (problems.some(({ kind }) => kind === 'wrong-count')) return 1e9;
   if ((problems[0]?.tool ?? call.name) !== tool) return 1e6;
-  const wrong = mismatches(args, parseArguments(call.arguments)).length;
+  const wrong = countMismatches(args, parseArguments(call.arguments));
   return problems.length === 0 && wrong > 0 ? 1e3 : wrong;
+}
+
+/** The arguments of a call to the wrong tool were never judged, so a pattern may run away on them only here. */
+function countMismatches(expected: Json, actual: Json | undefined): number {
+  try {
+    return mismatches(expected, actual).length;
+  } catch (error) {
+    if (error instanceof TooSlow) return 1;
+    throw error;
+  }
 }
 
 function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): string {
@@ -76,7 +87,7 @@ function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems:
 function mended(expected: Json | undefined, actual: Json | undefined, path: Path, all: Fault[]): Json | undefined {
   const faults = all.filter((fault) => startsWith(fault.path, path));
   const here = faults.find((fault) => fault.path.length === path.length);
-  const isMet = expected === undefined || matches(expected, actual);
+  const isMet = expected === undefined || countMismatches(expected, actual) === 0;
   if (isMet && faults.length === 0) return actual;
   if (isMet && here) return here.kind === 'unknown-parameter' ? undefined : VALID;
   if (!isMet && isMatcher(expected)) return member(expected, '$absent') ? undefined : expected;
