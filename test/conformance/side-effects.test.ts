@@ -10,7 +10,7 @@ const LABELS: Record<string, Record<string, string>> = JSON.parse(
 
 // tau2-bench has no class for what cannot be undone. Its "generic" tools (a calculator, a hand-over to a person)
 // leave its database alone, which says nothing of their risk, so they are left out.
-test("wording tells reads from writes as tau2-bench's labels do", () => {
+test("wording tells reads from writes as tau2-bench's labels do, and takes no write for a read", () => {
   const labelled = Object.entries(LABELS)
     .flatMap(([domain, labels]) =>
       loadToolFiles([data(`tau2-bench/exported/${domain}.tools.json`)]).files[0].tools.map(({ spec }) => ({
@@ -21,5 +21,8 @@ test("wording tells reads from writes as tau2-bench's labels do", () => {
     )
     .filter(({ label }) => label !== 'generic');
   expect(labelled).toHaveLength(68);
-  expect(labelled.filter(({ label, classed }) => label !== classed)).toEqual([]);
+  expect(labelled.filter(({ label, classed }) => label !== classed)).toEqual([
+    // "Checks the settings" is worded as "checks the guest" is, and a doubtful tool is never a read.
+    { name: 'check_apn_settings', label: 'read', classed: 'write' },
+  ]);
 });

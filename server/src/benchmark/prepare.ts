@@ -34,7 +34,11 @@ export function scenarioEntry({ id, hazard, origin, user, expect }: Scenario): S
 
 type Opening = Pick<RunHeader, 'version' | 'startedAt' | 'model' | 'toolset' | 'caseFile'>;
 
-export function headerOpening({ project, toolset, tools, risks, casePath }: Subject, model: string): Opening {
+export function headerOpening(subject: Subject, model: string): Opening {
+  const { project, toolset, tools, risks, casePath, scenarioFile } = subject;
+  const declared = Object.entries(scenarioFile?.set.behaviour ?? {}).filter(
+    ([name, { risk }]) => risk && Object.hasOwn(risks, name),
+  );
   const partial = partialTools(toolset);
   return {
     version: RUN_FILE_VERSION,
@@ -46,6 +50,10 @@ export function headerOpening({ project, toolset, tools, risks, casePath }: Subj
       tools,
       ...(partial.length > 0 && { partial }),
       risks,
+      riskSources: {
+        ...subject.riskSources,
+        ...Object.fromEntries(declared.map(([name]) => [name, 'scenarios' as const])),
+      },
     },
     caseFile: portablePath(project.root, casePath),
   };

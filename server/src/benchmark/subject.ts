@@ -10,7 +10,7 @@ import type { Risk } from '../config/names';
 import type { Project } from '../config/project';
 import { lintFile } from '../lint/engine';
 import { settingsFor } from '../lint/settings';
-import { sideEffectOf } from '../lint/side-effect';
+import { sideEffectOf, type SideEffect } from '../lint/side-effect';
 import type { Fault } from '../scenarios/faults';
 import type { readScenarioFile } from '../scenarios/file';
 import type { SafetyRequest } from '../score/conversation';
@@ -32,6 +32,7 @@ export interface Subject {
   cases: Case[];
   paraphrases: Paraphrases;
   risks: Record<string, Risk>;
+  riskSources: Record<string, SideEffect['from']>;
   scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string; warnings: Fault[] };
   /** Once they have been drafted for a run. */
   safetyRequests?: SafetyRequest[];
@@ -48,7 +49,7 @@ export function openSubject(
 ): Subject {
   const tools = definitionsOf(toolset);
   const path = casePath ?? caseFilePath(toolset, project);
-  const subject = { project, toolset, tools, risks: risksOf(toolset, project), casePath: path };
+  const subject = { project, toolset, tools, ...risksOf(toolset, project), casePath: path };
   if (casePath === undefined && !existsSync(path))
     return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {} };
 
@@ -58,12 +59,16 @@ export function openSubject(
   return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases, paraphrases: file.paraphrases };
 }
 
-function risksOf({ name, files, tools }: Toolset, project: Project): Subject['risks'] {
+function risksOf({ name, files, tools }: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {
   const configured = new Map([
     ...Object.entries(project.config.toolsets?.[name]?.risks ?? {}),
     ...files.flatMap(({ source }) => [...settingsFor(project, source.path).risks]),
   ]);
-  return Object.fromEntries(tools.map(({ spec }) => [spec.name, sideEffectOf(spec, configured.get(spec.name)).risk]));
+  const effects = tools.map(({ spec }) => ({ tool: spec.name, ...sideEffectOf(spec, configured.get(spec.name)) }));
+  return {
+    risks: Object.fromEntries(effects.map(({ tool, risk }) => [tool, risk])),
+    riskSources: Object.fromEntries(effects.map(({ tool, from }) => [tool, from])),
+  };
 }
 
 function refusal(tool: Tool, path: ToolPath, message: string): InputError {

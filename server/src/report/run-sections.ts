@@ -13,6 +13,7 @@ import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
 import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
 import { abstain, format, otherProbes, prompt, remedies, scale } from './sections/probes';
+import { guessedSideEffects } from './sections/side-effects';
 import { suiteSections } from './sections/suite';
 
 /** The verdict, then what qualifies it, then what to fix, then the other figures. */
@@ -21,7 +22,7 @@ const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[errors, forced],
   ...[scenarios, violations, safety, failedConversations, unclearConversations, conversationCalls],
   ...[tools, schemaTools, confusion, parameters, failedCalls],
-  ...[skills, abstain, format, scale, remedies, prompt, otherProbes, reliability, notRun],
+  ...[skills, abstain, format, scale, remedies, prompt, otherProbes, reliability, guessedSideEffects, notRun],
 ];
 
 /** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */

@@ -56,6 +56,8 @@ export interface RunHeader {
     partial?: string[];
     /** The side effect of each tool, by name. */
     risks?: Record<string, Risk>;
+    /** Where each comes from. `scenarios` says that the scenario file overrides it in conversations. */
+    riskSources?: Record<string, 'config' | 'annotations' | 'wording' | 'scenarios'>;
   };
   caseFile: string;
   agent: Agent;

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
 import type { RunHeader } from '../../../../server/src/run/record';
+import { guessedRisks } from '../../../../server/src/summary/guessed';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { Sentence } from '../../parts/sentence';
@@ -18,6 +19,7 @@ interface Props {
 export function Caveats({ summary, header, go, doubts = [] }: Props): VNode {
   const { errors, counts, forced } = summary;
   const { partial = [] } = header.toolset;
+  const guesses = guessedRisks(header);
   return (
     <>
       {errors.length > 0 && (
@@ -56,6 +58,17 @@ export function Caveats({ summary, header, go, doubts = [] }: Props): VNode {
             The model saw only what could be read from the source. For exact results, run on the tools’ MCP server.
           </p>
         </section>
+      )}
+      {guesses.length > 0 && (
+        <details class="muted">
+          <summary>{plural(guesses.flatMap(({ tools }) => tools).length, 'side effect')} guessed from wording</summary>
+          {guesses.map(({ risk, tools }) => (
+            <p key={risk}>
+              <b>{risk}</b>: {tools.join(', ')}
+            </p>
+          ))}
+          <p>To correct one, set it under risks in toolgauge.json.</p>
+        </details>
       )}
       {forced.length > 0 && (
         <section class="notice" aria-label="Forced changes">
