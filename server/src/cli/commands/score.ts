@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
-import { displayPath } from '../../base/files';
 import { figure, plural } from '../../base/text';
 import { doubtsAbout, withScenarios } from '../../benchmark/dialogues';
 import { scoreTranscripts, type Scored } from '../../benchmark/recorded';
@@ -9,6 +8,7 @@ import { writeRun } from '../../run/write';
 import { callsOnlyUnknownTools } from '../../scenarios/recorded/judge';
 import { readTranscript } from '../../scenarios/recorded/read';
 import { tell } from '../output';
+import { tellSaved } from '../run-options';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
@@ -32,8 +32,7 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   tellLimits({ run, leftOut });
 
   const file = out === undefined ? newRunPath(subject.project.root, run.header) : resolve(out);
-  writeRun(file, run);
-  tell(`Saved the run as ${displayPath(file)}`);
+  tellSaved(writeRun(file, run));
   return showRuns([run], options, baseline);
 }
 
