@@ -51,3 +51,33 @@ test('a scenario is disputed when the other models agree on another state', asyn
   expect((await draft('--per-tool', '2', ...others)).stdout).toContain('2 drafted scenarios: 1 marked as disputed.');
   expect(parse(project.read(FILE)).scenarios.map(({ disputed }) => disputed)).toEqual([undefined, true]);
 });
+
+/** Drafts one scenario, while the user changes the file during the last request. */
+async function draftWhile(change: (text: string) => string, first: string[] = []) {
+  let edit = () => undefined as unknown;
+  const { project, draft } = await shop((asked) => {
+    if (briefOf(asked).includes('Write a task')) edit();
+    return draftsShop(asked);
+  });
+  if (first.length > 0) await draft(...first);
+  const text = change(first.length > 0 ? project.read(FILE) : '');
+  edit = () => project.write(FILE, text);
+  return { project, text, result: await draft('--per-tool', first.length > 0 ? '2' : '1') };
+}
+
+test('drafts join a file that was edited meanwhile, under ids that are still free', async () => {
+  const mine = '  - {id: cancel_order-task-2, user: {goal: Mine}}\n';
+  const { project, text, result } = await draftWhile((before) => before + mine, ['--per-tool', '1']);
+  expect([result.code, project.read(FILE).startsWith(text)]).toEqual([0, true]);
+  expect(parse(project.read(FILE)).scenarios.map(({ id }) => id.at(-1))).toEqual(['1', '2', '3']);
+});
+
+test.each(['scenarios: [{id: ', 'state: {orders: {}}\n', 'behaviour: {cancel_order: {returns: "1"}}\n'])(
+  'drafts are rescued from a file that has become %j',
+  async (mine) => {
+    const { project, result } = await draftWhile(() => mine);
+    const [, rescue] = /The drafts are kept in (\S+)\. Copy/.exec(result.stderr)!;
+    expect([result.code, project.read(FILE)]).toEqual([2, mine]);
+    expect(parse(project.read(rescue))).toMatchObject({ behaviour: { cancel_order: {} }, scenarios: [{}] });
+  },
+);

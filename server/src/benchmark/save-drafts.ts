@@ -18,24 +18,35 @@ export function checkWritable(path: string): void {
   });
 }
 
-/** Drafts have been paid for, so those that the case file cannot take are kept in a file that the error names. */
-export async function saveDrafts(
-  { casePath, project, toolset }: Subject,
-  additions: Additions,
-  add: CaseAdder = addToCaseFile,
+/** Drafts have been paid for, so those that the file at `path` cannot take are kept in one that the error names. */
+export async function saveOrRescue(
+  { project, toolset }: Subject,
+  path: string,
+  save: () => Promise<void> | void,
+  alone: (blank: SourceFile) => SourceFile,
 ): Promise<void> {
   try {
-    await add(casePath, additions);
+    await save();
   } catch (error) {
-    let path: string;
+    let rescue: string;
     try {
-      path = newDraftsPath(project.root, toolset.name);
-      replaceText(path, withAdditions(new SourceFile(path, ''), additions).text);
+      rescue = newDraftsPath(project.root, toolset.name);
+      replaceText(rescue, alone(new SourceFile(rescue, '')).text);
     } catch (further) {
       throw new InputError(`${messageOf(error)}\nThe drafts are lost. ${messageOf(further)}`);
     }
     throw new InputError(
-      `${messageOf(error)}\nThe drafts are kept in ${displayPath(path)}. Copy them into ${displayPath(casePath)}.`,
+      `${messageOf(error)}\nThe drafts are kept in ${displayPath(rescue)}. Copy them into ${displayPath(path)}.`,
     );
   }
+}
+
+export function saveDrafts(subject: Subject, additions: Additions, add: CaseAdder = addToCaseFile): Promise<void> {
+  const { casePath } = subject;
+  return saveOrRescue(
+    subject,
+    casePath,
+    () => add(casePath, additions),
+    (blank) => withAdditions(blank, additions),
+  );
 }

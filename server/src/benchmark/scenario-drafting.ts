@@ -6,7 +6,7 @@ import type { CrossValidation } from '../run/disputes';
 import type { ScenarioJob } from '../scenarios/draft/ask';
 import { crossValidateScenarios } from '../scenarios/draft/cross-validate';
 import { draftScenarios, scenarioPlan, type DraftedScenarios } from '../scenarios/draft/draft';
-import { addToScenarioFile } from '../scenarios/draft/write';
+import { addToScenarioFile, withDrafts } from '../scenarios/draft/write';
 import { scenarioFileSchema } from '../scenarios/format';
 import { EMPTY_SET } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
@@ -14,7 +14,7 @@ import { isUnchecked } from './cross-validate';
 import { planDialogues } from './dialogues';
 import { estimateTrials, type Estimate } from './estimate';
 import type { Listener } from './events';
-import { checkWritable } from './save-drafts';
+import { checkWritable, saveOrRescue } from './save-drafts';
 import type { Subject } from './subject';
 
 /** A table's rows are longer than this, and a task is shorter. */
@@ -51,6 +51,7 @@ export function estimateScenarioDrafting(job: ScenarioJob, drafter?: Dispatcher)
 /** What was drafted is saved, and given to `onEnd`, even if a later request fails. */
 export async function draftScenariosInto(
   path: string,
+  subject: Subject,
   job: ScenarioJob,
   drafter: Dispatcher,
   listen: Listener,
@@ -62,8 +63,14 @@ export async function draftScenariosInto(
     await draftScenarios(job, drafter, drafted, (progress) => listen({ type: 'progress', progress }));
   } finally {
     const { state = {}, behaviour, scenarios } = drafted;
+    const now = job.set.scenarios.length === 0 ? job.set.agent.now : undefined;
     if ([state, behaviour, scenarios].some((items) => Object.keys(items).length > 0))
-      addToScenarioFile(path, drafted, job.set.scenarios.length === 0 ? job.set.agent.now : undefined);
+      await saveOrRescue(
+        subject,
+        path,
+        () => addToScenarioFile(path, drafted, now),
+        (blank) => withDrafts(blank, drafted, now),
+      );
     onEnd(drafted);
   }
 }

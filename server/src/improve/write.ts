@@ -2,18 +2,17 @@ import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import { code } from '../base/text';
 import type { Subject } from '../benchmark/subject';
-import { applyTextEdits, type Edit, type TextEdit } from '../syntax/edit';
-import { SourceFile, type SourceReader } from '../syntax/source';
+import type { Edit, TextEdit } from '../syntax/edit';
+import type { SourceFile, SourceReader } from '../syntax/source';
 import { editTool } from '../toolset/edit';
 import { definitionOf } from '../toolset/portable';
 import { ToolReader } from '../toolset/read';
-import type { Tool } from '../toolset/toolset';
+import { sharedConstant } from '../toolset/shared-constant';
+import type { Tool, ToolFile } from '../toolset/toolset';
+import { changed, objectionTo, reread, type FileChange } from '../toolset/write';
 import { editedSpec, isSetting, type Setting } from './edits';
 import { checkUnchanged, isSameDefinition, toolNamed, type Job } from './job';
 import type { Candidate, Improvement } from './result';
-import { sharedConstant } from './shared-constant';
-
-export type FileChange = [SourceFile, TextEdit[]];
 
 /** The one stretch of a text that differs in another. It splits no line, and so no character or line break either. */
 function changeBetween(before: string, after: string): TextEdit {
@@ -43,34 +42,25 @@ export function sourceChanges(
   const paths = new Set([tool.list, ...subject.toolset.files].map(({ source }) => source.path).filter(isOnDisk));
   const edited = new Map<string, SourceFile>();
   const readEdited: SourceReader = (path) => edited.get(path) ?? read(path);
-  const readTools = (): Tool[] =>
-    [...paths].flatMap((path) => new ToolReader().read(readEdited(path), readEdited).tools);
-  const isOwn = ({ spec }: Tool): boolean => spec.name === tool.spec.name;
+  const ownIn = (files: readonly ToolFile[]): Tool | undefined =>
+    files.flatMap(({ tools }) => tools).find(({ spec }) => spec.name === tool.spec.name);
 
   const settings = edits.filter(isSetting);
-  const before = readTools();
+  const before = [...paths].map((path) => new ToolReader().read(read(path), read));
   let after = before;
   let shared: string | undefined;
   // One at a time, since two edits may fall in one docstring.
   for (const edit of settings) {
-    const own = after.find(isOwn);
-    const [source, changes] = (own && editTool(own, [edit])) ?? [];
-    if (!source || !changes) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
-    shared ??= own && sharedConstant(own, edit, readEdited);
-    edited.set(source.path, new SourceFile(source.path, applyTextEdits(source.text, changes), source.language));
-    after = readTools();
+    const own = ownIn(after);
+    const change = own && editTool(own, [edit]);
+    if (!own || !change) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
+    shared ??= sharedConstant(own, edit.set, readEdited);
+    edited.set(change[0].path, changed(change));
+    after = reread(before, [...edited.values()], read);
   }
 
-  const astray = before.find((each, index) => {
-    const wanted = isOwn(each) ? editedSpec(each.spec, settings) : each.spec;
-    const found = after[index];
-    return !found || found.broken === true || !isSameDefinition(definitionOf(wanted), definitionOf(found.spec));
-  });
-  if (astray) {
-    return isOwn(astray)
-      ? 'The edited source would not read back as the definition that was tried. Make the edit by hand.'
-      : `The edit would also change ${code(astray.spec.name)}, which shares its text. Make the edit by hand.`;
-  }
+  const objection = objectionTo([{ tool: ownIn(before) ?? tool, edits: settings }], before, after);
+  if (objection !== undefined) return `${objection} Make the edit by hand.`;
   if (shared !== undefined) return `The edit would rewrite ${shared}. Make the edit by hand.`;
   return [...edited].map(([path, { text }]) => {
     const source = read(path);

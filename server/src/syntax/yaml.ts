@@ -41,7 +41,7 @@ function documentsOf(text: string): Document.Parsed[] {
   return documents;
 }
 
-/** An alias shares the nodes of its anchor, so a finding lands where the text can be changed. */
+/** An alias gets nodes of its own at the places of its anchor, so a finding lands where the text can be changed. */
 class Converter {
   private readonly anchors = new Map<string, { node: SyntaxNode; size: number; height: number }>();
   private nodes = 0;
@@ -159,7 +159,7 @@ class Converter {
       );
     }
     this.reach(depth + anchor.height);
-    return anchor.node;
+    return structuredClone(anchor.node);
   }
 
   private unresolved(name: string, span: { offset: number; length: number }): SyntaxNode {

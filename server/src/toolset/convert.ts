@@ -1,5 +1,6 @@
 import { entriesOf, isObject, toPointer, type Json, type JsonObject } from '../base/json';
-import { code } from '../base/text';
+import { code, plural } from '../base/text';
+import { besideTools } from './convert/beside';
 import { geminiParameters } from './convert/gemini';
 import { CONVERSIONS, type Conversion } from './convert/names';
 import { Notes, type Note } from './convert/notes';
@@ -7,9 +8,14 @@ import { forOpenAi, inCurrentDialect, withPlainRoot } from './convert/schemas';
 import { forOpenAiStrict } from './convert/strict';
 import { ENVELOPES, type Envelope } from './envelopes';
 import { definitionOf } from './portable';
-import type { ToolSpec } from './toolset';
+import type { Toolset, ToolSpec } from './toolset';
 
 export { CONVERSIONS, type Conversion };
+
+export interface Converted {
+  value: Json;
+  notes: string[];
+}
 
 interface Writer {
   envelope: Envelope;
@@ -86,7 +92,7 @@ function fieldsFor({ envelope, takes = {} }: Writer, spec: ToolSpec, note: Note)
 }
 
 /** The tools in another envelope, and what was lost or changed on the way. Names stay: the author's code uses them. */
-export function convertTools(specs: readonly ToolSpec[], as: Conversion): { value: Json; notes: string[] } {
+export function convertTools(specs: readonly ToolSpec[], as: Conversion): Converted {
   const writer = WRITERS[as];
   const notes = new Notes();
   const entries = specs.map((spec) => {
@@ -101,4 +107,26 @@ export function convertTools(specs: readonly ToolSpec[], as: Conversion): { valu
     return writer.entry(fields, parameters, note);
   });
   return { value: writer.list?.(entries) ?? entries, notes: notes.lines() };
+}
+
+/** All the tools of all its files. A built-in tool is kept for its own provider, and named for any other. */
+export function convertToolset({ files, tools, unnamed = 0 }: Toolset, as: Conversion): Converted {
+  for (const { source, problems } of files) if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
+  const { value, notes } = convertTools(
+    tools.map(({ spec }) => spec),
+    as,
+  );
+  const target = WRITERS[as].envelope;
+  const others = new Notes();
+  for (const { name, envelope, entry } of besideTools(tools)) {
+    const note = others.about(name);
+    if (!entry) note('Left out the namespace, and kept its tools');
+    else if (envelope === target && Array.isArray(value)) value.push(entry);
+    else
+      note(
+        `Left out what is no function tool, such as a built-in tool, since it does not carry over to ${target.label}`,
+      );
+  }
+  const nameless = unnamed > 0 ? [`Left out ${plural(unnamed, 'tool')} with a computed name.`] : [];
+  return { value, notes: [...nameless, ...others.lines(), ...notes] };
 }

@@ -3,7 +3,15 @@ import { textEdits, type Edit, type TextEdit } from '../syntax/edit';
 import type { SourceFile } from '../syntax/source';
 import { editCode } from './code/places';
 import { entryPath } from './locate';
-import type { Tool, ToolPath } from './toolset';
+import type { Tool, ToolPath, ToolSpec } from './toolset';
+
+/** An edit whose paths are `ToolPath`s, in the keys of the tool's envelope. The entry lies at `prefix`. */
+export function inEntry(spec: ToolSpec, edit: Edit, prefix: Path = []): Edit {
+  const at = (path: ToolPath): Path => [...prefix, ...(path.length === 0 ? spec.envelope.body : entryPath(spec, path))];
+  if ('set' in edit) return { ...edit, set: at(edit.set) };
+  if ('append' in edit) return { ...edit, append: at(edit.append) };
+  return 'rename' in edit ? { ...edit, rename: at(edit.rename) } : { ...edit, removeFrom: at(edit.removeFrom) };
+}
 
 /** The changes to a tool's file for edits whose paths are `ToolPath`s. Undefined where they cannot be made safely. */
 export function editTool(
@@ -11,17 +19,10 @@ export function editTool(
   edits: readonly Edit[],
 ): [SourceFile, TextEdit[]] | undefined {
   if (code) return editCode(code, edits);
-  const inEntry = (path: ToolPath): Path => (path.length === 0 ? spec.envelope.body : entryPath(spec, path));
   const changes = textEdits(
     list.source,
     node,
-    edits.map((edit): Edit => {
-      if ('set' in edit) return { ...edit, set: inEntry(edit.set) };
-      if ('append' in edit) return { ...edit, append: inEntry(edit.append) };
-      return 'rename' in edit
-        ? { ...edit, rename: inEntry(edit.rename) }
-        : { ...edit, removeFrom: inEntry(edit.removeFrom) };
-    }),
+    edits.map((edit) => inEntry(spec, edit)),
   );
   return changes && [list.source, changes];
 }

@@ -76,7 +76,9 @@ export async function draftScenarioFile(subject: Subject, options: Options, mode
   }
 
   if (scenarioPlan(job).requests.length > 0)
-    await draftScenariosInto(path, job, await drafter(), connection.listen, (drafted) => showDrafted(path, drafted));
+    await draftScenariosInto(path, subject, job, await drafter(), connection.listen, (drafted) =>
+      showDrafted(path, drafted),
+    );
   const after = await open();
   if (after.scenarioFile) showCoverage(path, scenarioJobOf(after, options));
   if (!after.scenarioFile?.set.scenarios.length) return EXIT.incomplete;

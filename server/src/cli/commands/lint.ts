@@ -11,6 +11,7 @@ import type { LintSettings } from '../../lint/rule';
 import { settingsFor } from '../../lint/settings';
 import { countFindings, LINT_FORMATS } from '../../report/lint';
 import type { LintedFile } from '../../report/linted-file';
+import { isCode, readFromDisk } from '../../syntax/source';
 import { groupFiles } from '../../toolset/discover';
 import { toolsIn } from '../../toolset/load';
 import type { ToolFile, Toolset } from '../../toolset/toolset';
@@ -36,10 +37,21 @@ function settingsOf({ source: { path } }: ToolFile, { target }: LintOptions): Li
 
 function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] {
   let total = 0;
+  const importers = ({ source }: ToolFile): ToolFile[] =>
+    files.filter(({ tools }) =>
+      tools.some(({ code }) =>
+        [...(code?.origins.values() ?? [])].some(({ value }) => value.source.path === source.path),
+      ),
+    );
   const fixed = files.map((found) => {
     const { path } = found.source;
     if (isIgnored(projectOf(path), path)) return found;
-    const { file, count } = fixAll(found, settingsOf(found, options));
+    const others = isCode(found.source.language) ? importers(found) : [];
+    const { file, count, withheld } = fixAll(found, settingsOf(found, options), readFromDisk, others);
+    for (const { finding, reason } of withheld)
+      tell(
+        finding.source.errorIn(finding.range, `Did not fix ${finding.rule}. ${reason} Make the edit by hand.`).message,
+      );
     if (count > 0) replaceText(path, file.source.text);
     total += count;
     return file;

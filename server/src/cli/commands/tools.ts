@@ -2,7 +2,7 @@ import type { Target } from '../../config/names';
 import { lintFile } from '../../lint/engine';
 import { DEFAULT_SETTINGS } from '../../lint/settings';
 import { SourceFile } from '../../syntax/source';
-import { convertTools, type Conversion } from '../../toolset/convert';
+import { convertToolset, type Conversion } from '../../toolset/convert';
 import { ToolReader } from '../../toolset/read';
 import { EXIT, print, tell } from '../output';
 import { toolsetFrom, type SourceOptions } from '../source';
@@ -24,12 +24,7 @@ function errorsLeft(json: string, target: Target): string[] {
 
 export async function tools(sources: string[], { as, ...options }: ToolsOptions): Promise<number> {
   const { toolset } = await toolsetFrom(sources, options);
-  for (const { source, problems } of toolset.files)
-    if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
-  const { value, notes } = convertTools(
-    toolset.tools.map(({ spec }) => spec),
-    as,
-  );
+  const { value, notes } = convertToolset(toolset, as);
   print(JSON.stringify(value, null, 2));
   for (const note of [...notes, ...errorsLeft(JSON.stringify(value), as === 'responses' ? 'openai' : as)]) tell(note);
   return EXIT.ok;

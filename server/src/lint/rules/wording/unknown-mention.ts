@@ -1,9 +1,11 @@
 import { memoize } from '../../../base/collections';
 import { code, didYouMean } from '../../../base/text';
-import { propertyNames } from '../../../toolset/schema';
+import { jsonSchemaOf } from '../../../toolset/portable';
+import { admitsName, argumentFacets, propertyNames } from '../../../toolset/schema';
 import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
-import type { Rule } from '../../rule';
+import type { Rule, ToolsetReport } from '../../rule';
 import { isVerb } from '../../side-effect';
+import { argumentsIn } from '../../text/calls';
 import { parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
 import { around } from '../../text/prose';
 import { foldName, splitName } from '../../text/words';
@@ -100,11 +102,41 @@ const aliasesOf = memoize(({ name }: ToolSpec): string[] => {
 
 const unprefixed = (name: string): string => foldName(name.split('__').at(-1) ?? name);
 
+const callsOf = memoize((spec: ToolSpec) =>
+  passagesOf(spec).flatMap(({ text, path }) =>
+    argumentsIn(text)
+      .filter(({ within, isKeyword, name }) => within.length === 0 && (isKeyword || name.includes('_')))
+      .map((argument) => ({ ...argument, path })),
+  ),
+);
+
+function noParameter(spec: ToolSpec, name: string): string {
+  const names = parametersOf(spec).map((each) => each.name);
+  return `${code(spec.name)} has no parameter ${code(name)}.${didYouMean(name, names)}`;
+}
+
+/** Arguments that a description passes to a tool of the list, which does not take them. */
+function* unknownArguments(tools: readonly Tool[]): Iterable<ToolsetReport> {
+  let byName: Map<string, ToolSpec> | undefined;
+  for (const tool of tools) {
+    const said = new Set<string>();
+    for (const { callee, name, path, isKeyword } of callsOf(tool.spec)) {
+      const spec = (byName ??= new Map(tools.map((each) => [each.spec.name, each.spec]))).get(callee);
+      if (!spec || mayHaveMoreParameters(spec) || admitsName(argumentFacets(jsonSchemaOf(spec) ?? {}, []), name))
+        continue;
+      const message = noParameter(spec, name);
+      if (!said.has(message)) yield { tool, path, message, ...(!isKeyword && { severity: 'info' }) };
+      said.add(message);
+    }
+  }
+}
+
 export const unknownMention: Rule = {
   id: 'unknown-mention',
   severity: 'warning',
   summary: 'A description that names a parameter or tool that does not exist.',
   *checkToolset(tools: readonly Tool[]) {
+    yield* unknownArguments(tools);
     let aliases: Set<string> | undefined;
     const isTool = (name: string): boolean => {
       if (!aliases) {
@@ -123,10 +155,7 @@ export const unknownMention: Rule = {
         const message =
           kind === 'tool'
             ? `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`
-            : `${code(tool.spec.name)} has no parameter ${code(name)}.${didYouMean(
-                name,
-                parametersOf(tool.spec).map((each) => each.name),
-              )}`;
+            : noParameter(tool.spec, name);
         yield { tool, path, message, ...(isDoubtful && { severity: 'info' }) };
       }
     }

@@ -2,10 +2,9 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { code } from '../base/text';
 import type { SourceReader } from '../syntax/source';
 import { toPointer } from '../base/json';
-import type { Token } from '../toolset/code/extraction';
-import { withCode } from '../toolset/code/parser';
-import type { Tool } from '../toolset/toolset';
-import type { Setting } from './edits';
+import type { Token } from './code/extraction';
+import { withCode } from './code/parser';
+import type { Tool, ToolPath } from './toolset';
 
 /** The syntax that only holds a value, in TypeScript and in Python. */
 const HOLDERS =
@@ -28,8 +27,8 @@ const holds = (outer: Token, inner: Token | undefined): boolean =>
   inner.offset >= outer.offset &&
   inner.offset + inner.length <= outer.offset + outer.length;
 
-/** If the edit would rewrite a constant that other code may use: which, and why. */
-export function sharedConstant({ code: places }: Tool, { set }: Setting, read: SourceReader): string | undefined {
+/** If setting this place would rewrite a constant that other code may use: which, and why. */
+export function sharedConstant({ code: places }: Tool, set: ToolPath, read: SourceReader): string | undefined {
   const value = places?.origins.get(toPointer(set))?.value;
   if (!places || !value || holds(places.whole, value)) return undefined;
   const { source, offset, length } = value;
