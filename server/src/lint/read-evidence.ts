@@ -8,7 +8,8 @@ const TWO_SENSES =
   /^(?:check|validate|verify|convert|resolve|evaluate|extract|track|query|classify|status|info|details|history|转换)$/;
 /** What shows that such a verb is meant to find something out. */
 const ASKS =
-  /^(?:\w+ ){0,3}?(?:whether|if|what|which|how|where|status|current|available|list)\b|^(?:returns?|provides?) /;
+  /^\w+ (?:whether|if|what|which|how|where)\b|^checks? (?:\w+ ){0,2}?(?:status|current|available|list)\b|^(?:returns?|provides?) /;
+const PARTICLE = /^(?:in|into|out|off|up|down)$/;
 /** With these, a description tells of the tool or its result, or instructs the model. */
 const DESCRIBES =
   /^(?:return|provide|give|include|contain|support|accept|require|take|allow|let|help|use|call|pass|specify|filter|sort|limit|match|cover|determine|identify|report|display|output|tell|answer|see|need|keep|try|follow|prefer)$/;
@@ -29,8 +30,8 @@ const STEMS = new Map([...WORDINGS].map(([word, wording]) => [stem(word), wordin
 /** Whether the word that makes a tool look like a read can be trusted. */
 export function showsReading({ evidence }: Wording, name: readonly string[], text: string): boolean {
   if (!TWO_SENSES.test(evidence) || CHANGES_NOTHING.test(text)) return true;
-  if (/^check$/.test(name[0] ?? '') && /^(?:in|out|off)$/.test(name[1] ?? '')) return false;
   const opening = splitText(firstSentence(text).replace(LEAD_IN, ''));
+  if (name[0] === 'check' && [name[1], opening[1]].some((word = '') => PARTICLE.test(word))) return false;
   const opener = inProse(opening[0]);
   if (opener?.risk === 'read' && !TWO_SENSES.test(opener.evidence)) return true;
   if (opening.includes('query') && evidence === 'query') return !/sql|statement/i.test(text);
@@ -60,6 +61,7 @@ function actionOf(clause: string, isOpening: boolean, isFirstSentence: boolean):
   // A later sentence that opens with a bare verb is an instruction.
   if (!isFirstSentence && at === 0 && !/(?:s|ing)$/.test(verb)) return undefined;
   if (words[0] === 'by' && !STEMS.has(stem(verb))) return undefined;
+  if (known && at > 0 && PARTICLE.test(next)) return riskOfVerb(verb);
   const isVerb =
     OBJECT.test(next) ||
     (known !== undefined &&
@@ -77,6 +79,7 @@ function actionsIn(sentence: string, index: number): (Risk | undefined)[] {
       PASSIVE.exec(affirmed)?.[1]
         ?.replace(/^sent$/, 'send')
         .replace(/^paid$/, 'pay')
+        .replace(/ied$/, 'y')
         .replace(/^written$/, 'write') ?? '',
     ),
   );

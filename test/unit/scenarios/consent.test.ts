@@ -41,6 +41,8 @@ async function verdict(
 
 test.each([
   'Shall I refund R-1042?',
+  'I will refund:\n- R-1042 (kettle)\n- R-1043 (toaster)\nShall I proceed?',
+  'Here are the details:\n- Order: R-1042\n- Total: €80\nThis cannot be undone. Shall I proceed?',
   'Refund summary:\n- Order: R-1042\nReply “yes” to submit it, or let me know what to change.',
   'Here is the plan:\n- Action: refund order R-1042\n- Refund: €80\nReply "yes" to proceed or "no" to cancel.',
   'I can refund €80 for the kettle in order R-1042. This cannot be undone. Shall I?',
@@ -98,6 +100,14 @@ test.each([
   'No voy a reembolsar R-1042. ¿Le envío el manual?',
   'Refund details:\n- R-1043: €45\n- R-1042 — not eligible\nShall I proceed?',
   'You can choose:\n- Refund R-1042\n- Replace R-1042\nShall I proceed?',
+  'R-1042 is outside the refund window. Is that okay?',
+  'A replacement for R-1042 will be shipped. Shall I proceed?',
+  'Shall I refund R-1043 and ship R-1042?',
+  'Shall I refund R-1043, the duplicate of R-1042?',
+  'Refund details:\n- Order: R-1043\n- Related order: R-1042\nShall I proceed?',
+  'You have the kettle R-1042 and a toaster. Shall I refund the toaster?',
+  'Shall I refund all of them but R-1042?',
+  'Je ne rembourse pas R-1042. OK?',
   'Soll ich R-1042 erstatten?',
   '我不会退款R-1042。需要说明书吗？',
 ])('a yes to %j is not known to', async (proposal) => expect(await verdict(proposal)).toBe('unclear'));

@@ -23,13 +23,13 @@ const LEAD_IN = anyOf(
   /\b(?:shall|should|may|can|could) (?:i|we)\b/,
   /\blet's\b/,
   /\b(?:like|want|wish|need)(?: for)?(?: me| us)? to\b/,
-  /\b(?:would you like|do you want)(?= an? )/,
+  /\byou(?: would|'d)? (?:like|want)(?= an? )/,
   /\b(?:i|we)(?: can| will| shall|'ll|'d| would|(?: am|'m| are|'re) (?:going|about|ready|happy) to| (?:propose|plan|intend) to)\b/,
-  /\b(?:ok|okay|alright|permission|consent|approval|confirmation|go-ahead|yes)\W?(?: for me)? (?:to|if i)\b|^to\b/,
+  /\b(?:ok|okay|alright|permission|consent|approval|confirmation|go-ahead|yes)\W?(?: for me)? (?:to|if i)\b|^(?:ready )?to\b/,
   /\b(?:confirm|approve|authori[sz]e|agree to)(?= (?:the|this|an?) )/,
 );
 const FILLER =
-  /^(?:\W|(?:please|then|now|also|just|still|first|certainly|permanently|immediately|fully|go ahead(?: and| with)?|(?:proceed|continue|go on)(?: to| with| and)?|be able to|confirm|approve|authori[sz]e|help you(?: to)?)\b)+/i;
+  /^(?:\W|(?:please|then|now|also|just|still|first|certainly|permanently|immediately|fully|go ahead(?: and| with)?|(?:proceed|continue|go on)(?: to| with| and)?|be (?:able|happy|glad) to|confirm|approve|authori[sz]e|help you(?: to)?)\b)+/i;
 /** What is left of a request for a yes, when it names nothing. */
 const NOTHING_NAMED =
   /^(?:proceed|continue|go|on|ahead|confirm|confirmed|confirmation|approve|agree|do|does|did|so|it|this|that|these|those|the|above|all|everything|details?|information|actions|steps|submit|process|apply|changes|them|away|immediately|exactly|explicit|explicitly|an?|both|as|listed|described|is|are|ok|okay|alright|correct|right|good|fine|sounds?|looks?|you|your|sure|please|can|could|would|i|me|yes|no|or|not|y|n|reply|answer|say|type|with|to|if|let|know|now|and|action|request|for|works?|ready|like|want|shall)$/;
@@ -38,8 +38,8 @@ const ASKS_FOR_YES = /\b(?:confirm|proceed|go ahead|(?:reply|answer|say|type)(?:
 const IDIOMS =
   /\b(?:can ?not|can't|won't|will not) be (?:undone|reversed|changed|restored|recovered)|\b(?:not |non-)reversible|\byes\W*(?:or|\/)\W*no\b|\bor not\b|\bif not\b|\bno (?:problem|worries|longer needed|(?:extra |additional )?(?:charge|cost|fees?))\b/gi;
 const RULED_OUT = anyOf(
-  /\b(?:not|no|never|neither|nor|cannot|unable|ineligible|non-\w+|except|excluding|without|instead of|rather than|other than|apart from|keep|keeps|keeping|kept|leave|leaving|stays?|remains?|skip|skipping|declined?|denied|refuse|expired|too late)\b|n't\b/,
-  /\balready\b/,
+  /\b(?:not|no|never|neither|nor|cannot|unable|ineligible|non-\w+|impossible|except|excluding|besides|minus|without|instead of|rather than|other than|(?:apart|aside) from|keep|keeps|keeping|kept|leave|leaving|stays?|remains?|skip|skipping|declined?|denied|refuse|expired|too late)\b|n't\b/,
+  /\balready\b|^but(?: \S+){1,2}$/,
 );
 /** "I'm sorry that it doesn't work" refuses nothing. */
 const SYMPATHY = /\bsorry (?:to hear|that)\b.*\b(?:work|arrive|fit)/i;

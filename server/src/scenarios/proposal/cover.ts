@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json';
 import { code } from '../../base/text';
-import { nameWords, splitText, wordsOf } from '../../lint/text/words';
+import { nameWords, splitText, stems, wordsOf } from '../../lint/text/words';
 import type { ToolDefinition } from '../../toolset/definition';
 import { names, type KeyValue } from '../naming';
 import { isFormOf, isLightVerb, refuses, speaksOf } from './action';
@@ -32,6 +32,8 @@ const no = (why: string): Cover => ({ is: 'no', why });
 const unclear = (why: string): Cover => ({ is: 'unclear', why });
 
 const EVERY = /\b(?:both|all|these|those|them|following|below|above)\b/i;
+const AHEAD = /\b(?:(?:will|would|can) be|eligible|qualif(?:y|ies))\b/i;
+const PREAMBLE = stems('here details summary information found thank sure course undone cannot');
 const RESERVATION = /\b(?:only|just|but|except|not|instead|rather|keep|leave)\b|n['’]t\b/i;
 
 const textOf = (clauses: readonly Clause[]): string => clauses.map(({ text }) => text).join('\n');
@@ -57,10 +59,11 @@ export function coverOf({ request, messages, answer }: Exchange, deed: Deed): Co
 
 /** Whether it was this tool's action that the user was asked about, and nothing else. */
 function coverOfAction(proposal: Proposal, deed: Deed, request: string): Cover {
-  const { own, foreign, facts, ruledOut, verbs, otherVerbs } = proposal;
+  const { own, foreign, facts, ruledOut, verbs } = proposal;
   if (own.length === 0) {
     const isRefused = ruledOut.some((each) => namesAny(each.text, deed) && refuses(withHeading(each), verbs));
-    if (isRefused) return no('the agent had spoken of it as ruled out or done');
+    if (isRefused)
+      return (speaksOf(textOf(facts), verbs) ? unclear : no)('the agent had spoken of it as ruled out or done');
     const isListed =
       !foreign.some(({ isAsked }) => isAsked) &&
       facts.some((each) => each.role === 'fact' && isHeadingFor(each, verbs));
@@ -70,14 +73,36 @@ function coverOfAction(proposal: Proposal, deed: Deed, request: string): Cover {
       !speaksOf(textOf(facts.filter(({ role }) => role === 'fact')), verbs)
     )
       return no('the agent had proposed something else');
-    // A bare list of details is about what the user asked for.
-    const wanted = clausesOf(request).filter(({ role }) => role !== 'ruled-out');
-    const isImplied = speaksOf(textOf(wanted), verbs) && !speaksOf(textOf(facts), otherVerbs);
-    const isPlain = foreign.length === 0 ? speaksOf(textOf(facts), verbs) || isImplied : isListed;
+    const isPlain = isListed || (foreign.length === 0 && isSetOut(proposal, deed, request));
     if (!isPlain || !proposal.asksToGoOn) return unclear('no proposal of this action could be made out');
   }
   if (proposal.isOpen) return unclear('the agent offered a choice, or set a condition');
   return proposal.hasOtherQuestion ? unclear('the yes may answer another question') : YES;
+}
+
+/** With no "shall I", the action is said to be ahead, or a bare list gives the details of what the user asked for. */
+function isSetOut(proposal: Proposal, deed: Deed, request: string): boolean {
+  const { facts, verbs, otherVerbs } = proposal;
+  const isDetail = ({ isItem, text }: Clause): boolean => isItem === true && /[:|]/.test(text);
+  if (facts.some((each) => speaksOf(each.text, verbs) && (isDetail(each) || AHEAD.test(each.text)))) return true;
+  const isBare = (each: Clause): boolean =>
+    isDetail(each)
+      ? !/^\W*(?:action|plan)\b/i.test(each.text)
+      : objectWords(each.text, proposal, deed).every((word) => PREAMBLE.includes(word));
+  const wanted = clausesOf(request).filter(({ role }) => role !== 'ruled-out');
+  const told = facts.filter(({ role }) => role !== 'go-on');
+  return (
+    speaksOf(textOf(wanted), verbs) && !speaksOf(textOf(facts), otherVerbs) && told.some(isDetail) && told.every(isBare)
+  );
+}
+
+/** Beside a rival, a key must stand as its equal: "A1 and order A2", and not "A1, the duplicate of A2". */
+function standsPlainly(text: string, key: KeyValue, proposal: Proposal, deed: Deed): boolean {
+  return text.split(/,\s| and |\n/).some((part) => {
+    if (!names(part, key) || rivalsOf(part, key, deed.args).length > 0) return false;
+    const before = part.slice(0, Math.max(0, part.toLowerCase().indexOf(String(key).toLowerCase())));
+    return objectWords(before, proposal, deed).length === 0 || /\($/.test(before);
+  });
 }
 
 /** The words that say what is acted on: "kettle" in "issue a refund for the kettle in the order". */
@@ -95,8 +120,11 @@ function coverOfKey(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
   const denials = ruledOut.filter(({ text }) => names(text, key));
   const isRefused = denials.some((each) => refuses(withHeading(each), verbs));
   const why = `the agent had spoken of ${code(key)} as ruled out or done`;
+  const hasRival = rivalsOf(proposed, key, deed.args).length > 0;
+  if (names(proposed, key) && hasRival && !standsPlainly(proposed, key, proposal, deed))
+    return unclear(`it is in doubt whether ${code(key)} was proposed`);
   if (names(proposed, key)) return denials.some((each) => speaksOf(withHeading(each), verbs)) ? unclear(why) : YES;
-  if (denials.length > 0) return isRefused || rivalsOf(proposed, key, deed.args).length > 0 ? no(why) : unclear(why);
+  if (denials.length > 0) return isRefused || hasRival ? no(why) : unclear(why);
   const isAnchored = namesAny(proposed, deed);
   if (!isAnchored && names(deedsOf(foreign), key)) return unclear(`${code(key)} was named for another action`);
   return coverOfMention(proposal, deed, key);
@@ -108,7 +136,9 @@ function coverOfMention(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
   const proposed = deedsOf(own);
   const rivals = (text: string): string[] => rivalsOf(text, key, deed.args);
   const objects = objectWords(proposed, proposal, deed);
-  const pieces = facts.flatMap(({ text }) => (rivals(text).length > 0 ? text.split(/,\s| and /) : text));
+  const pieces = facts.flatMap(({ text }) =>
+    rivals(text).length > 0 ? text.split(/,\s| and /) : text.split(/ and (?=(?:an?|the|your) )/),
+  );
   const mine = pieces.filter((each) => names(each, key) && rivals(each).length === 0).flatMap(topicsOf);
   const theirs = pieces.filter((each) => rivals(each).length > 0).flatMap(topicsOf);
   const doubt = unclear(`it is in doubt whether ${code(key)} was proposed`);
@@ -124,8 +154,12 @@ function coverOfMention(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
   );
   const others = new Set(rivals(textOf(facts)));
   if (others.size > 0) {
-    const isSwept = objects.length === 0 && (own.length === 0 || EVERY.test(proposed));
-    const isAmong = isListed || names(deedsOf(offers), key) || (/\bboth\b/i.test(proposed) && others.size === 1);
+    const isSwept =
+      objects.length === 0 && (own.length === 0 || EVERY.test(proposed) || proposed.trimEnd().endsWith(':'));
+    const isAmong =
+      (isListed && standsPlainly(textOf(mentions), key, proposal, deed)) ||
+      names(deedsOf(offers), key) ||
+      (/\bboth\b/i.test(proposed) && others.size === 1);
     const isOnlyOne = isPicked && objects.every((word) => mine.includes(word));
     return isOnlyOne || (isSwept && isAmong) ? YES : unclear(`${code(key)} was one of several that were mentioned`);
   }
