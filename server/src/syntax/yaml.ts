@@ -14,6 +14,8 @@ import { splitEntries, type YamlEntry } from './yaml-entries';
 
 /** How many nodes aliases may add to those that the text spells out. */
 const MAX_ALIASED_NODES = 500_000;
+/** A text counts as one more node for each so many characters, since its copies take memory too. */
+const CHARACTERS_PER_NODE = 64;
 /** The YAML parser needs seconds and hundreds of megabytes for each megabyte that it is given at once. */
 const MAX_PIECE_MB = 2;
 
@@ -104,6 +106,7 @@ class Converter {
       node = { type: 'array', ...span, children: yaml.items.map((item) => this.convertItem(item, depth + 1, offset)) };
     if (isScalar(yaml) && yaml.value !== null) {
       const { value } = yaml;
+      if (typeof value === 'string') this.nodes += Math.floor(value.length / CHARACTERS_PER_NODE);
       const isPlain = typeof value === 'boolean' || typeof value === 'string' || Number.isFinite(value);
       node = isPlain
         ? { type: typeof value as 'string', value: value as string, ...span }
@@ -155,7 +158,7 @@ class Converter {
     this.aliased += anchor.size;
     if (this.aliased > MAX_ALIASED_NODES) {
       throw new Refusal(
-        `The aliases in this file expand to more than ${figure(MAX_ALIASED_NODES)} values, which is the limit.`,
+        `The aliases in this file expand to more than ${figure(MAX_ALIASED_NODES)} values or 32 MB of text, which is the limit.`,
       );
     }
     this.reach(depth + anchor.height);

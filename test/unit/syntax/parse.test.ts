@@ -31,6 +31,14 @@ test.each([
     ['a0: &a0 [x, x]', ...Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)].join('\n'),
     /aliases/,
   ],
+  [
+    'a long text that aliases double',
+    [
+      `a0: &a0 ${'x'.repeat(1e5)}`,
+      ...Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`),
+    ].join('\n'),
+    /aliases/,
+  ],
   ['an alias inside its own anchor', 'a: &a [*a]', /No anchor/],
   ['endless nesting', `${'['.repeat(10_000)}${']'.repeat(10_000)}`, /levels deep/],
 ])('%s is refused', (_, text, message) => {
