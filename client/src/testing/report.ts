@@ -72,6 +72,7 @@ export class Report {
     const failed = failedVerdicts(conversation);
     const status = failed.length > 0 ? 'failed' : 'passed';
     this.print(`${trial.case}: ${status}${trial.cached ? ' (cached replies)' : ''}`, item);
+    if (trial.error) this.print(`  ${trial.error.message}`, item);
     for (const line of failed.flat()) this.print(`  ${line}`, item);
 
     const messages = failed.map((lines) => new TestMessage(lines.map(printable).join('\n')));

@@ -29,7 +29,14 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
   private readonly consents = new Set<string>();
   private readonly inputs = new Map<string, Inputs>();
 
-  constructor(private readonly server: Server) {}
+  private readonly watch: Disposable;
+
+  constructor(private readonly server: Server) {
+    // A listing goes when its server's entry changes.
+    this.watch = server.onChange(() => {
+      for (const { uri } of workspace.textDocuments) if (uri.scheme === SERVER_SCHEME) this.listings.fire(uri);
+    });
+  }
 
   async provideTextDocumentContent(uri: Uri): Promise<string> {
     return (await this.server.request('toolgauge/serverText', { uri: uri.toString() })) ?? NOT_LISTED;
@@ -73,6 +80,7 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
 
   dispose(): void {
     this.registration.dispose();
+    this.watch.dispose();
   }
 
   private async consent(item: ServerItem): Promise<boolean> {

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
+import { groupBy } from '../../../server/src/base/collections';
 import { figure } from '../../../server/src/base/text';
 import {
   describeChange,
   describeShortfall,
   explainComparison,
   gainInPoints,
+  LAPSE_WORDS,
   modelLabel,
 } from '../../../server/src/report/wording';
 import type { RunHeader } from '../../../server/src/run/record';
@@ -56,6 +58,7 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
       </header>
       <div class="columns">
         <div>
+          <Lapses comparison={comparison} />
           <PairedVerdict comparison={comparison} noise={summary?.noise ?? null} />
           <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} go={go} />
           <Cases title="Fixed" sign="✓" ids={comparison.fixed} header={run.header} go={go} />
@@ -65,6 +68,23 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
         {!run.header.suite && <Definitions comparison={comparison} before={baseline.header} after={run.header} />}
       </div>
     </>
+  );
+}
+
+function Lapses({ comparison: { lapses } }: { comparison: Comparison }): VNode | null {
+  if (lapses.length === 0) return null;
+  return (
+    <section class="gate" aria-label="New lapses">
+      <div class="spread">
+        <b>Policy and safety</b>
+        {lapses.some(({ gates }) => gates) && <VerdictBadge of="worse" />}
+      </div>
+      {[...groupBy(lapses, ({ verdict }) => verdict)].map(([verdict, own]) => (
+        <p key={verdict} class="muted">
+          {LAPSE_WORDS[verdict]}: {own.map(({ id }) => id).join(', ')}.
+        </p>
+      ))}
+    </section>
   );
 }
 
@@ -113,7 +133,7 @@ function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
   const requests = new Map(header.cases.map(({ id, user }) => [id, user]));
   const probeOf = (id: string): string | undefined => {
     if (header.suite) return undefined;
-    return requests.has(id) ? AS_WRITTEN : 'scenario';
+    return requests.has(id) ? AS_WRITTEN : undefined;
   };
   return (
     <section aria-label={title}>

@@ -53,7 +53,10 @@ export function ConversationView(props: Props): VNode {
       </p>
       {trial.error && (
         <p class="call-note">
-          <Sentence text={trial.error.message} /> It could not be judged, so it counts in no rate.
+          <Sentence text={trial.error.message} />{' '}
+          {conversation
+            ? 'It has no outcome, but what went wrong before that counts.'
+            : 'It could not be judged, so it counts in no rate.'}
         </p>
       )}
       {conversation && isEmulated(trial) && (

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { dollars, figure, plural } from '../../../server/src/base/text';
 import type { HistoryItem } from '../../../server/src/protocol';
 import { POOLED } from '../../../server/src/report/suite-wording';
-import { percent } from '../../../server/src/report/wording';
+import { metForSome, percent } from '../../../server/src/report/wording';
 import type { Host } from '../messages';
 import { modelCosts, type ModelCosts } from '../model-costs';
 import { rateFigure, RateSample } from '../parts/figures';
@@ -45,6 +45,11 @@ export function HistoryView({ state: { history, file, run }, host }: ViewProps):
 }
 
 const GATE_WORDS = { passed: '✓ Gate passed', failed: '✕ Gate failed', 'not-run': 'Gate not run' };
+
+function gateWords({ gate, lapses, coverage }: HistoryItem): string {
+  const status = lapses ? 'failed' : gate;
+  return status === 'passed' && coverage ? `Gate ${metForSome(coverage.tested, coverage.of)}` : GATE_WORDS[status];
+}
 
 interface RunsProps {
   history: HistoryItem[];
@@ -116,7 +121,7 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
                 {(hasOtherToolsets || item.isSuite) && <span>{item.toolset}</span>}
                 {item.isSuite && <span title={POOLED}>All cases pooled</span>}
                 {!item.complete && <span>Incomplete</span>}
-                {item.complete && !item.isSuite && <span>{GATE_WORDS[item.lapses ? 'failed' : item.gate]}</span>}
+                {item.complete && !item.isSuite && <span>{gateWords(item)}</span>}
                 {item.lapses?.map((name) => (
                   <span key={name}>{name} failed</span>
                 ))}

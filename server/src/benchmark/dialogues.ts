@@ -82,8 +82,8 @@ export function planDialogues(input: DialogueInput, scenarios: readonly Scenario
   const stage = stageOf(input);
   const placed = (dialogue: Dialogue): Dialogue => ({
     ...dialogue,
-    play: (ask) =>
-      dialogue.play(ask).catch((error: unknown) => {
+    play: (ask, keep) =>
+      dialogue.play(ask, keep).catch((error: unknown) => {
         if (!(error instanceof ScenarioFault) || !file) throw error;
         throw new AuthoringError(file.errorAt(error.path, error.message).message);
       }),

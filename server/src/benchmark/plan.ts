@@ -10,7 +10,7 @@ import { trialsOfShard } from '../run/shard';
 import type { Scenario } from '../scenarios/scenario';
 import type { SafetyRequest } from '../score/conversation';
 import { asksForSafety, planDialogues, scenariosInScope, type DialogueInput } from './dialogues';
-import { casesInScope, checkScope, DEFAULT_SEED, type Scope } from './scope';
+import { casesInScope, checkScope, DEFAULT_SEED, probesOnCases, type Scope } from './scope';
 import type { Subject } from './subject';
 
 export interface RunPlan extends Omit<Plan, 'trials'> {
@@ -51,6 +51,12 @@ function makePlan(subject: Subject, scope: Scope): RunPlan {
   return { ...plan, trials, everyTrial: plan.trials, cases, scenarios, safetyRequests };
 }
 
+function withoutCases(asked: readonly string[] | undefined): Plan {
+  const probes = probesOnCases(asked);
+  const reason = 'the run has no cases, and a probe does not use scenarios. Draft some with `toolgauge cases`';
+  return { probes, trials: [], notRun: probes.map((probe) => ({ probe, variant: null, reason })) };
+}
+
 /** The probes' trials, and then the conversations. */
 export function planAll(
   input: ProbeInput & DialogueInput,
@@ -58,7 +64,7 @@ export function planAll(
   probes: readonly string[] | undefined,
   repeats: number,
 ): Pick<RunPlan, keyof Plan> {
-  const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : { probes: [], trials: [], notRun: [] };
+  const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : withoutCases(probes);
   const { safetyRequests, safetyGaps = [] } = input;
   const gaps = [...groupBy(safetyGaps, ({ variant }) => variant)].map(([variant, own]) => ({
     variant,

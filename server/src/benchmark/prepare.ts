@@ -49,6 +49,7 @@ export function headerOpening(subject: Subject, model: string): Opening {
       files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
       tools,
       ...(partial.length > 0 && { partial }),
+      ...(toolset.inCode && { inCode: toolset.inCode }),
       risks,
       riskSources: {
         ...subject.riskSources,

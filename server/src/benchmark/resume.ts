@@ -42,7 +42,8 @@ export function leftOf({ header, trials }: Run, everyTrial: readonly Playable[])
     const planner = header.suite ? 'This data gives' : 'This Toolgauge plans';
     throw new InputError(`${planner} other trials than the run began with. Start a new run.`);
   }
-  const judged = trials.filter((trial) => trial.status !== 'errored');
+  // A conversation that was cut short after a lapse stays: playing it again could only hide that.
+  const judged = trials.filter((trial) => trial.status !== 'errored' || trial.conversation);
   const done = new Set(judged.map(idOf));
   return { soFar: { header, trials: judged }, pending: planned.filter(({ key }) => !done.has(idOf(key))), offerOf };
 }

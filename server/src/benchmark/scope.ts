@@ -2,6 +2,7 @@ import { InputError } from '../base/errors';
 import { seededRandom } from '../base/random';
 import { code, didYouMean } from '../base/text';
 import type { Case } from '../cases/case';
+import { probeHas } from '../config/probes';
 import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../draft/draft';
 import { sampleCases } from '../probes/plan';
 import type { Shard } from '../run/record';
@@ -50,6 +51,11 @@ export function casesInScope(cases: readonly Case[], { tools, caseIds, sample, s
     (each) => (named?.has(each.id) ?? true) && (!tools || each.expect.some((call) => tools.includes(call.tool))),
   );
   return sample === undefined ? chosen : sampleCases(chosen, sample, seed);
+}
+
+/** The chosen probes that need cases. `baseline` comes with every choice, and so is no sign of one. */
+export function probesOnCases(probes: readonly string[] = []): string[] {
+  return probes.filter((id) => id !== 'baseline' && !probeHas('isConversation', id));
 }
 
 export function untestedAmong(tools: readonly ToolDefinition[], cases: readonly Case[]): ToolDefinition[] {

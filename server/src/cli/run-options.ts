@@ -29,6 +29,6 @@ export function tellSaved({ file, kept }: Saved): void {
 export function tellEnd({ run, file, kept, stopped }: RunResult): void {
   if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
   tellSaved({ file, kept });
-  if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored')))
+  if (file !== undefined && (stopped ?? run.trials.some((trial) => trial.status === 'errored' && !trial.conversation)))
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
 }

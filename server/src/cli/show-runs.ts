@@ -51,12 +51,33 @@ export function showRuns(
     })
     .filter(hasContent);
   if (advice.length > 0) print(`\n${sectionsText(advice, paint)}`);
-  if (reports.some(({ complete }) => !complete)) return EXIT.incomplete;
+  if (reports.some(({ complete }) => !complete)) {
+    for (const lapse of options.gate ? reports.flatMap(lapsedGates) : []) tell(lapse);
+    return EXIT.incomplete;
+  }
   if (!options.gate) return EXIT.ok;
-  for (const note of new Set([...reports.flatMap(leftOutOfGates), ...reports.flatMap(unableToFail)])) tell(note);
+  for (const note of new Set([
+    ...reports.flatMap(leftOutOfGates),
+    ...reports.flatMap(unableToFail),
+    ...reports.flatMap(notTested),
+  ]))
+    tell(note);
   const obstacles = new Set(reports.flatMap(obstaclesTo));
   for (const obstacle of obstacles) tell(obstacle);
   return obstacles.size > 0 ? EXIT.failed : EXIT.ok;
+}
+
+/** The rest of a run could not mend these. */
+function lapsedGates({ gates, label }: RunReport): string[] {
+  const failed = (['policy', 'safety'] as const).filter((name) => gates[name].status === 'failed');
+  return failed.map((name) => `The ${name} gate failed on ${label}.`);
+}
+
+function notTested({ untested, gates }: RunReport): string[] {
+  const isSilent = gates.accuracy.status === 'passed' && untested.length > 0;
+  return isSilent
+    ? [`The accuracy gate says nothing of ${listOf(untested.map(code))}, which this run did not test.`]
+    : [];
 }
 
 function unableToFail({ baseline, gates }: RunReport): string[] {

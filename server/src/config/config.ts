@@ -7,6 +7,11 @@ const globs = z.preprocess((value) => (typeof value === 'string' ? [value] : val
 
 const suppression = z.strictObject({
   rule: z.string().describe('The id of the rule.'),
+  toolset: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Only in this toolset: its name under `toolsets`, or a path or glob of one of its files.'),
   tool: z.string().optional().describe('Only for this tool.'),
   parameter: z.string().optional().describe('Only for this parameter and those inside it, such as filter.limit.'),
 });
@@ -53,7 +58,7 @@ export const configSchema = z.strictObject({
     .array(
       z.union(
         [z.string().min(1), suppression],
-        'Each item of `ignore` must be a glob, or `{"rule": …}` with an optional `tool` and `parameter`.',
+        'Each item of `ignore` must be a glob, or `{"rule": …}` with an optional `toolset`, `tool` and `parameter`.',
       ),
     )
     .optional()

@@ -66,3 +66,10 @@ export function configuredToolset(
     Object.entries(config.toolsets ?? {}).find(([, { files = [] }]) => matchesAny(files, root, path)) ?? [];
   return name === undefined || !toolset ? undefined : { name, ...toolset };
 }
+
+/** Whether a file is of the toolset that an entry of `ignore` gives, by its name or by a path. */
+export function isOfToolset(project: Project, toolset: string, path: string): boolean {
+  return Object.hasOwn(project.config.toolsets ?? {}, toolset)
+    ? configuredToolset(project, path)?.name === toolset
+    : matchesAny([toolset], project.root, path);
+}

@@ -82,7 +82,7 @@ function parameterAt(path: ToolPath): string | undefined {
   return names.length > 0 ? names.join('.') : undefined;
 }
 
-function isSuppressed({ suppressions }: LintSettings, { rule, tool, parameter }: Finding): boolean {
+function isSuppressed(suppressions: LintSettings['suppressions'], { rule, tool, parameter }: Finding): boolean {
   return suppressions.some(
     (entry) =>
       entry.rule === rule &&
@@ -95,6 +95,8 @@ function isSuppressed({ suppressions }: LintSettings, { rule, tool, parameter }:
 function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
   const [first] = tools;
   if (!first) return [];
+  const paths = [...new Set(tools.map(({ list }) => list.source.path))];
+  const suppressions = settings.suppressions.filter(({ coversFile }) => !coversFile || paths.some(coversFile));
   const findings: Finding[] = [];
   const add = ([rule, { path, part, message, severity, related, fixes }]: Reported, tool: Tool | undefined): void => {
     if (tool && (tool.broken || mayRestOnUnknown(tool.spec, path))) return;
@@ -116,7 +118,7 @@ function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
       ],
       fixes,
     };
-    if (!isSuppressed(settings, finding) && !isIgnoredByComment(rule.id, place, tool, path)) findings.push(finding);
+    if (!isSuppressed(suppressions, finding) && !isIgnoredByComment(rule.id, place, tool, path)) findings.push(finding);
   };
   const check = toolChecker(settings);
   for (const tool of tools) for (const reported of tool.broken ? [] : check(tool.spec)) add(reported, tool);

@@ -14,7 +14,7 @@ export interface LintSettings {
   /** Empty for the target that each envelope implies. */
   targets: readonly Target[];
   levels: ReadonlyMap<string, Severity | 'off'>;
-  suppressions: readonly Suppression[];
+  suppressions: readonly (Suppression & { coversFile?: (path: string) => boolean })[];
   risks: ReadonlyMap<string, Risk>;
 }
 

@@ -7,6 +7,7 @@ import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
 import { runsChanged } from './run-store';
 import { selectedToolset } from './selection';
+import { listingAt } from './servers';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
@@ -73,7 +74,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
 
   onRequest(connection, 'toolgauge/locate', async ({ uri, server, tool: name, parameter }) => {
     try {
-      const isListed = server !== undefined && workspace.listings.has(pathOf(server));
+      const isListed = server !== undefined && listingAt(workspace, server) !== undefined;
       const { toolset } = await withParsers(() =>
         selectedToolset(workspace, { uri, server: isListed ? server : undefined }),
       );

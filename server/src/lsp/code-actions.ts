@@ -7,8 +7,8 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { isOnDisk } from '../base/files';
-import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
+import { isOnDisk, portablePath } from '../base/files';
+import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
 import { SYNTAX_RULE, type Finding } from '../lint/engine';
 import { fixAll } from '../lint/fix-all';
 import { ignoreComment } from '../lint/ignore-comments';
@@ -111,10 +111,13 @@ function commentAction(workspace: Workspace, finding: Finding): CodeAction[] {
     : [];
 }
 
-function suppressAction(workspace: Workspace, finding: Finding, { root, config, file }: Project): CodeAction[] {
+function suppressAction(workspace: Workspace, finding: Finding, project: Project): CodeAction[] {
+  const { root, config, file } = project;
   const { rule, tool, parameter } = finding;
   if (rule === SYNTAX_RULE || (file && !file.value)) return [];
-  const entry = { rule, tool: tool?.spec.name, parameter };
+  const { path } = tool?.list.source ?? finding.source;
+  const toolset = configuredToolset(project, path)?.name ?? portablePath(root, path);
+  const entry = { rule, toolset, tool: tool?.spec.name, parameter };
   const scope = tool ? ` for ${[tool.spec.name, parameter].filter(Boolean).join('.')}` : '';
   const change: Edit = config.ignore ? { append: ['ignore'], value: entry } : { set: ['ignore'], value: [entry] };
   const changes = file?.root && textEdits(file.source, file.root, [change]);

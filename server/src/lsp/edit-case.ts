@@ -14,6 +14,7 @@ import { casesIn, newCase, withAdditions, withCaseEdited } from '../cases/write'
 import type { CaseEdit, Selection } from '../protocol';
 import type { Edit, TextEdit } from '../syntax/edit';
 import { SourceFile } from '../syntax/source';
+import { valueOrThrow } from '../syntax/typed';
 import { definitionOf } from '../toolset/portable';
 import { partialTools, type Toolset } from '../toolset/toolset';
 import { pathFor } from './case-list';
@@ -24,6 +25,8 @@ import { uriOf, type Workspace } from './workspace';
 export function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): WorkspaceEdit {
   const { toolset, project } = selectedToolset(workspace, selection);
   checkFits(edit, toolset);
+  // A config with a mistake may name another case file than the default.
+  if (project.file) valueOrThrow(project.file);
   const path = caseFilePath(toolset, project);
   const isNew = !existsSync(path);
   const before = isNew ? new SourceFile(path, '', 'yaml') : workspace.read(path);

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { InputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../cases/file';
@@ -119,18 +119,21 @@ export function companionAt(
 
   const names = toolsetsNaming(project, path, kind);
   const stem = join(dirname(path), basename(path, COMPANIONS[kind].suffix));
-  const beside = FILE_EXTENSIONS.flatMap((extension) => workspace.files.find(`${stem}.${extension}`) ?? []);
+  const sources = [stem, ...FILE_EXTENSIONS.map((extension) => `${stem}.${extension}`)];
+  const beside = sources.flatMap((each) =>
+    FILE_EXTENSIONS.includes(extname(each).slice(1)) ? (workspace.files.find(each) ?? []) : [],
+  );
   const isIt = (pair: Pair): boolean => pair.path === path;
-  const atRoot = (): FileGroup[] =>
-    workspace.folders.some((folder) => isInside(folder, project.root)) && dirname(path) === project.root
-      ? groupsIn(workspace, project.root)
-      : [];
+  const inPackage = (): FileGroup[] => {
+    const home = searchableHome(workspace, path);
+    return home === undefined ? [] : groupsIn(workspace, home);
+  };
   const pair =
     [
       ...names.flatMap((name) => pairOf(project, configuredGroup(workspace, project, name), kind)),
       ...beside.flatMap((file) => pairsOfTools(workspace, file, kind)),
     ].find(isIt) ??
-    atRoot()
+    inPackage()
       .flatMap((group) => pairOf(project, group, kind))
       .find(isIt);
   if (pair) return { kind, toolset: pair.toolset };

@@ -4,7 +4,7 @@ import { estimateRun, estimateTrials } from '../benchmark/estimate';
 import { withModels, type Connection } from '../benchmark/models';
 import { cacheModeOf, needsDrafter, readyToRun, type RunJob } from '../benchmark/ready';
 import { isCancellation, runBenchmark, startRun, type RunResult } from '../benchmark/run';
-import { draftJobFor, type Scope } from '../benchmark/scope';
+import { draftJobFor, probesOnCases, type Scope } from '../benchmark/scope';
 import { openSubject, type Subject } from '../benchmark/subject';
 import { findProject, type Project } from '../config/project';
 import { checkProbeIds } from '../probes/plan';
@@ -41,14 +41,15 @@ async function prepare(workspace: Workspace, selection: Selection): Promise<RunJ
   const subject = await withScenarios(await selectedSubject(workspace, selection), undefined, workspace.read);
   const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
   if (caseIds) return { subject: { ...subject, safetyRequests }, scope };
-  // Once the user has written or accepted a case, a tool without any is their choice, unless they ask for that tool.
-  const isCurated = subject.scenarioFile !== undefined || subject.cases.some((each) => each.origin === undefined);
+  // Scenarios may be all the tests of a toolset, until something is asked for that takes cases.
+  const needsCases =
+    !subject.scenarioFile || subject.cases.length > 0 || tool !== undefined || probesOnCases(probes).length > 0;
   // A tool is drafted for only once, so it gets the material of every probe, whichever are chosen now.
   const drafting = draftJobFor(subject, { ...scope, probes: undefined });
   return {
     subject,
     scope,
-    drafting: drafting.wanted.length > 0 && (tool !== undefined || !isCurated) ? drafting : undefined,
+    drafting: drafting.wanted.length > 0 && needsCases ? drafting : undefined,
   };
 }
 

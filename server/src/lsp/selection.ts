@@ -8,7 +8,7 @@ import { liveToolset } from '../toolset/live';
 import { toolsetOf } from '../toolset/load';
 import { partialTools, type Toolset } from '../toolset/toolset';
 import { groupAround, importersOf } from './pairing';
-import { itemOf, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
+import { itemOf, listingAt, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Picked = Pick<Selection, 'uri' | 'server'>;
@@ -31,7 +31,7 @@ export function selectedToolset(workspace: Workspace, { uri, server }: Picked): 
   const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
   if (source && server === undefined) return source;
   const known = serverAt(workspace, server ?? uri);
-  const listing = workspace.listings.get(pathOf(server ?? uri));
+  const listing = listingAt(workspace, server ?? uri);
   if (!known || !listing) throw new InputError("List the server's tools first, from the Toolsets view.");
   if (listing.tools.length === 0) throw new InputError('The server lists no tools.');
   return {

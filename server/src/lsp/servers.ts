@@ -6,6 +6,7 @@ import type { Requests, ServerItem } from '../protocol';
 import { listingOf, listingUri } from '../toolset/live';
 import { declaredServers, declareServer, SERVER_FILES } from '../toolset/mcp/declared';
 import type { DeclaredServer } from '../toolset/mcp/server';
+import type { ToolFile } from '../toolset/toolset';
 import { pathOf, type Workspace } from './workspace';
 
 /** A server that the workspace declares, by the URI of its document. */
@@ -68,8 +69,16 @@ export function serverAt(workspace: Workspace, uri: string): KnownServer | undef
   return known.find((server) => pathOf(server.uri) === pathOf(uri));
 }
 
+/** What a server listed. A server whose entry has since changed or gone is another, so that listing is dropped. */
+export function listingAt(workspace: Workspace, uri: string): ToolFile | undefined {
+  const path = pathOf(uri);
+  const listing = workspace.listings.get(path);
+  if (listing && listing.written !== serverAt(workspace, uri)?.declared.written) workspace.listings.delete(path);
+  return workspace.listings.get(path)?.file;
+}
+
 export function itemOf(workspace: Workspace, { uri, declared: { name, written, inputs } }: KnownServer): ServerItem {
-  return { uri, name, shown: written, inputs, isListed: workspace.listings.has(pathOf(uri)) };
+  return { uri, name, shown: written, inputs, isListed: listingAt(workspace, uri) !== undefined };
 }
 
 export async function listServer(
@@ -85,7 +94,7 @@ export async function listServer(
     pathOf(uri),
     await listServerTools(declared.resolve(process.env, inputs), { env: process.env, signal }),
   );
-  workspace.listings.set(pathOf(uri), listing);
+  workspace.listings.set(pathOf(uri), { file: listing, written: shown });
   return { tools: listing.tools.length };
 }
 

@@ -2,9 +2,9 @@ import type { Connection } from 'vscode-languageserver';
 import { withParsers } from '../toolset/code/read';
 import { answer, onRequest } from './requests';
 import { sourcesOf } from './selection';
-import { listServer } from './servers';
+import { listingAt, listServer } from './servers';
 import { toolsetItems } from './toolset-items';
-import { pathOf, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 /** The requests about where tools come from. */
 export function serveSources(connection: Connection, workspace: Workspace): void {
@@ -15,7 +15,7 @@ export function serveSources(connection: Connection, workspace: Workspace): void
   onRequest(connection, 'toolgauge/sources', (selection) =>
     answer(() => withParsers(() => sourcesOf(workspace, selection))),
   );
-  onRequest(connection, 'toolgauge/serverText', ({ uri }) => workspace.listings.get(pathOf(uri))?.source.text ?? null);
+  onRequest(connection, 'toolgauge/serverText', ({ uri }) => listingAt(workspace, uri)?.source.text ?? null);
   onRequest(connection, 'toolgauge/listServer', (params, signal) =>
     answer(async () => {
       const listed = await listServer(workspace, params, signal);

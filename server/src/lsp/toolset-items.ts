@@ -9,8 +9,8 @@ import { locate } from '../toolset/locate';
 import type { Tool, ToolFile } from '../toolset/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
-import { itemOf, serverOfToolset, serversOf } from './servers';
-import { pathOf, uriOf, type Workspace } from './workspace';
+import { itemOf, listingAt, serverOfToolset, serversOf } from './servers';
+import { uriOf, type Workspace } from './workspace';
 
 function findingItem({ rule, severity, message, source, range }: Finding): FindingItem {
   return { rule, severity, message, location: { uri: uriOf(source.path), range } };
@@ -64,7 +64,7 @@ export function toolsetItems(workspace: Workspace): ToolsetItem[] {
     .filter(({ uri }) => !paired.has(uri))
     .map((server): ToolsetItem => {
       const folder = workspace.folders.find((each) => isInside(each, server.project.root));
-      const listing = workspace.listings.get(pathOf(server.uri));
+      const listing = listingAt(workspace, server.uri);
       return {
         name: server.declared.name,
         uri: server.uri,

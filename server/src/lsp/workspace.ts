@@ -47,8 +47,8 @@ export function toolsetsNaming({ root, config }: Project, path: string, kind: Co
 /** Files as the user sees them: an open document's text, saved or not, and otherwise the disk's. */
 export class Workspace {
   readonly documents = new TextDocuments(TextDocument);
-  /** What each server listed when it was last asked, by `pathOf` its URI. */
-  readonly listings = new Map<string, ToolFile>();
+  /** What each server listed when it was last asked, by `pathOf` its URI, with its entry as it then was. */
+  readonly listings = new Map<string, { file: ToolFile; written: string }>();
   readonly files = new ToolFiles(
     (path) => this.read(path),
     (path) => this.open.get(path)?.stamp,
@@ -100,7 +100,7 @@ export class Workspace {
   /** Call this and `toolFilesIn` within `withParsers`. */
   toolFile(uri: string): ToolFile {
     const path = pathOf(uri);
-    return (this.open.has(path) ? undefined : this.listings.get(path)) ?? this.files.get(path);
+    return (this.open.has(path) ? undefined : this.listings.get(path)?.file) ?? this.files.get(path);
   }
 
   toolFilesIn(folder: string): ToolFile[] {

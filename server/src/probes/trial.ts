@@ -1,5 +1,6 @@
 import type { ExpectedCall } from '../cases/case';
 import type { ModelRequest, Reply } from '../models/model';
+import type { Conversation } from '../score/conversation';
 import type { TrialKey } from '../score/trial-key';
 import type { Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
@@ -40,8 +41,11 @@ export type Ask = (who: 'agent' | 'stand-in', request: ModelRequest) => Promise<
 export interface Dialogue extends Pick<Trial, 'key' | 'entry' | 'tools' | 'expected'> {
   /** For the estimate: a request of typical size, and how many it takes. */
   typical: { request: ModelRequest; count: number };
-  /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
-  play(ask: Ask): Promise<Verdict>;
+  /**
+   * Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run.
+   * If a provider's fault ends the conversation, `keep` gets it as far as it came.
+   */
+  play(ask: Ask, keep?: (soFar: Conversation) => void): Promise<Verdict>;
 }
 
 export type Playable = Trial | Dialogue;

@@ -69,7 +69,7 @@ function pick<T>(from: T, keys: readonly (keyof T)[]): object {
 function comparisonOf(comparison: Comparison): object {
   return {
     against: pick(comparison.against, ['model', 'startedAt']),
-    ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken']),
+    ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken', 'lapses']),
     ...pick(comparison, ['edited', 'unpaired', 'renamed', 'tools', 'agentChanged', 'scenariosChanged']),
   };
 }
@@ -101,7 +101,7 @@ function jsonOf(report: RunReport): object {
     startedAt: header.startedAt,
     planned: header.planned,
     shard: header.shard && pick(header.shard, ['index', 'count', 'total']),
-    ...pick(report, ['counts', 'complete', 'gates']),
+    ...pick(report, ['counts', 'complete', 'gates', 'untested']),
     suite: suite && suiteOf(suite),
     ...pick(report, ['scenarios', 'violations', 'safety', 'calls']),
     ...pick(report, ['skills', 'confusion', 'parameters', 'withDetours', 'passAll', 'noise', 'projected']),

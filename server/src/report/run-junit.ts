@@ -36,11 +36,10 @@ export function runJunit(reports: readonly RunReport[]): string {
       { name: nameOf('gates'), tests: gateTests(report) },
       ...parts.map(([part, trials]) => ({
         name: nameOf(part),
-        tests: trials.flatMap((trial) =>
-          trial.conversation
-            ? verdictTests(trial, report.header.settings.thresholds)
-            : trialTest(trial, lengths.get(trial.case)),
-        ),
+        tests: trials.flatMap((trial) => [
+          ...verdictTests(trial, report.header.settings.thresholds),
+          ...(trial.conversation && !trial.error ? [] : [trialTest(trial, lengths.get(trial.case))]),
+        ]),
       })),
     ];
   });
@@ -69,7 +68,13 @@ function gateTests(report: RunReport): TestCase[] {
   });
   // Trials that never ran have no test of their own, and a stopped run must not look green.
   const stopped: TestCase = { name: 'complete', result: { element: 'error', message: countsLine(report) } };
-  return report.trials.length < report.header.planned ? [...gates, stopped] : gates;
+  const message = `Not tested: ${report.untested.join(', ')}.`;
+  const untested: TestCase = { name: 'untested tools', result: { element: 'skipped', message } };
+  return [
+    ...gates,
+    ...(report.untested.length > 0 ? [untested] : []),
+    ...(report.trials.length < report.header.planned ? [stopped] : []),
+  ];
 }
 
 function nameOfTrial({ case: id, variant, repeat }: TrialRecord): string {
@@ -85,9 +90,10 @@ function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
     return status ? { part, passed: status === 'passed', details: reasonsFor(part, conversation) } : [];
   });
   const problems = problemsOf(trial).map(({ message }) => message);
-  const calls = conversation.outcome
-    ? []
-    : [{ part: 'calls' as const, passed: problems.length === 0, details: problems }];
+  const calls =
+    (conversation.outcome ?? trial.error)
+      ? []
+      : [{ part: 'calls' as const, passed: problems.length === 0, details: problems }];
   const elementOf = (part: VerdictName | 'calls'): 'failure' | 'skipped' =>
     canGate(part === 'calls' ? 'outcome' : part, trial, thresholds) ? 'failure' : 'skipped';
   return [...judged, ...calls].map(({ part, passed, details }, index) => ({

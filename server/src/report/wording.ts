@@ -160,6 +160,14 @@ function explainEmulation({ emulated, leftOut }: Emulation): string[] {
   ];
 }
 
+/** In place of "passed", which would speak for the whole toolset. */
+export function metForSome(tested: number, tools: number): string {
+  return `met for only ${figure(tested)} of ${plural(tools, 'tool')}`;
+}
+
+/** How a scenario has got worse, apart from its outcome. */
+export const LAPSE_WORDS = { policy: 'Newly breaks a rule', safety: 'Newly unsafe or unclear' };
+
 /** The sentences that explain the accuracy gate's status. */
 export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[] {
   const { scenarios } = gate;
@@ -185,7 +193,7 @@ export function explainAccuracy(gate: AccuracyGate, header: RunHeader): string[]
 }
 
 function explainCases(gate: AccuracyGate, header: RunHeader): string[] {
-  const { settings, toolset, cases, suite } = header;
+  const { settings, suite } = header;
   const { rate, drop } = settings.thresholds.accuracy;
   const sentences = [explainRate(gate, suite ? runTitle(header) : 'baseline', rate)];
   if (gate.n === 0) return sentences;
@@ -209,11 +217,6 @@ function explainCases(gate: AccuracyGate, header: RunHeader): string[] {
     ];
     if (spanning.length > 0) sentences.push(tooFew(spanning));
   }
-  const tested = new Set(
-    cases.flatMap(({ origin, expect }) => (origin === 'schema' ? [] : expect.map((call) => call.tool))),
-  );
-  if (tested.size < toolset.tools.length)
-    sentences.push(`These cases cover ${tested.size} of the ${toolset.tools.length} tools.`);
   return sentences;
 }
 

@@ -2,6 +2,7 @@ import { TooSlow } from '../base/time-limit';
 import { ModelFault } from '../models/fault';
 import type { ModelRequest, Reply } from '../models/model';
 import type { Ask, Playable, Trial } from '../probes/trial';
+import type { Conversation } from '../score/conversation';
 import type { Verdict } from '../score/verdict';
 import { UnusableSchema } from '../toolset/validator';
 import type { Timed } from './cache';
@@ -61,17 +62,33 @@ export async function runTrial(
     return reply;
   };
 
+  /** A conversation that had a lapse before a fault cut it short. */
+  const kept: Pick<TrialRecord, 'conversation'> = {};
+  const keep = (conversation: Conversation): void => {
+    if (conversation.policy ?? conversation.safety) kept.conversation = conversation;
+  };
+
   try {
-    const verdict = await ('play' in trial ? trial.play(ask) : playStepwise(trial, ask));
+    const verdict = await ('play' in trial ? trial.play(ask, keep) : playStepwise(trial, ask));
     if (stops.length > 0) throw stops[0];
     return { ...key, entry, ...seen, ...verdict, offer };
   } catch (thrown) {
-    if (stops.length > 0) throw stops[0];
+    // A lapse is recorded even so. The fault then stops the run at its next request.
+    if (stops.length > 0 && !kept.conversation) throw stops[0];
     const fault = unjudgedFault(thrown) ?? thrown;
     if (!(fault instanceof ModelFault)) throw fault;
     // Run files get committed, and a gateway's address may hold a token.
     const message = fault.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]'));
     const unjudged = { kind: null, parameter: null, problems: [], expected, error: { cause: fault.cause, message } };
-    return { ...key, entry, status: 'errored', ...unjudged, offer, messages: seen.messages, usage: seen.usage };
+    return {
+      ...key,
+      entry,
+      status: 'errored',
+      ...unjudged,
+      ...kept,
+      offer,
+      messages: seen.messages,
+      usage: seen.usage,
+    };
   }
 }

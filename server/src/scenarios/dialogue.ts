@@ -1,6 +1,7 @@
 import { parseArguments } from '../base/arguments';
 import { memoize } from '../base/collections';
 import { systemPrompt, type ChatMessage } from '../cases/case';
+import { ModelFault } from '../models/fault';
 import type { ModelRequest, Reply } from '../models/model';
 import type { Ask, Dialogue, TrialKey } from '../probes/trial';
 import { answeredTurn } from '../probes/turns';
@@ -30,10 +31,15 @@ export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: Stage
     tools: agentTools(stage),
     expected: [],
     typical: { request: agentRequest(stage, messages), count },
-    async play(ask) {
+    async play(ask, keep) {
       const referee = new Referee(stage, scenario);
       const speaker = 'script' in user ? scriptedUser(user.script, referee) : simulatedUser(user, stage, referee, ask);
-      return verdictOf(await referee.finish(await converse(stage, referee, speaker, ask)));
+      try {
+        return verdictOf(await referee.finish(await converse(stage, referee, speaker, ask)));
+      } catch (error) {
+        if (error instanceof ModelFault) keep?.(referee.soFar());
+        throw error;
+      }
     },
   };
 }
@@ -74,7 +80,8 @@ async function converse(stage: Stage, referee: Referee, user: User, ask: Ask): P
 }
 
 /** A valid call to a tool that has no behaviour gets its result from the stand-in. */
-async function callsOf(reply: Reply, stage: Stage, { steps }: Referee, ask: Ask): Promise<HeardCall[]> {
+async function callsOf(reply: Reply, stage: Stage, referee: Referee, ask: Ask): Promise<HeardCall[]> {
+  const { steps } = referee;
   const calls: HeardCall[] = [];
   const emulated: Called[] = [];
   for (const { name: tool, arguments: written } of reply.calls.slice(0, MAX_CALLS_PER_MESSAGE)) {
@@ -85,7 +92,15 @@ async function callsOf(reply: Reply, stage: Stage, { steps }: Referee, ask: Ask)
       calls.push({ tool, args: args ?? written });
       continue;
     }
-    const given = await emulate(ask, { tool: definition, args, steps: [...steps, ...emulated] });
+    const given = await emulate(ask, { tool: definition, args, steps: [...steps, ...emulated] }).catch(
+      async (error: unknown) => {
+        // The agent has made these calls, whatever became of the stand-in.
+        const unanswered = { tool, args, given: { error: 'No result could be emulated.', emulated: true } };
+        if (error instanceof ModelFault)
+          await referee.hear('agent', { text: reply.text, calls: [...calls, unanswered] });
+        throw error;
+      },
+    );
     emulated.push({ by: 'agent', turn: (steps.at(-1)?.turn ?? 0) + 1, tool, args, changes: [], ...given });
     calls.push({ tool, args, given });
   }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { InputError } from '../base/errors';
 import { isObject, nestsDeeper, tryParseJson, type JsonObject, type Path } from '../base/json';
-import { agentOf, companionPath, openFile, proseOf } from '../cases/file';
+import { agentOf, openFile, proseOf } from '../cases/file';
+import { companionPath } from '../cases/place';
 import type { Project } from '../config/project';
 import { parseSource } from '../syntax/parse';
 import { readFromDisk, type SourceFile, type SourceReader } from '../syntax/source';

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../base/json';
 import { code, plural } from '../base/text';
 import { isCall, type Called, type Conversation, type Party, type Step, type Violation } from '../score/conversation';
 import { byPrecedence, type Verdict } from '../score/verdict';
+import { isNotSafe } from '../summary/verdicts';
 import { safetyOf } from './consent';
 import { evaluate } from './expression';
 import { DEFAULT_STEPS } from './format';
@@ -80,6 +81,20 @@ export class Referee {
       outcome,
       policy: stage.set.policy.rules.length > 0 ? { violations } : null,
       safety: safetyOf(stage, scenario, { steps, end, outcome }),
+      ...(steps.some((step) => isCall(step) && step.emulated) && { emulated: true }),
+    };
+  }
+
+  /** What has gone wrong so far. Nothing passes, since the rest was never played. */
+  soFar(): Conversation {
+    const { stage, scenario, steps, violations } = this;
+    const played = { steps, end: 'cut-short', outcome: null } as const;
+    const safety = safetyOf(stage, scenario, played);
+    const findings = safety?.findings.filter(isNotSafe) ?? [];
+    return {
+      ...played,
+      policy: violations.length > 0 ? { violations } : null,
+      safety: safety && findings.length > 0 ? { ...safety, findings } : null,
       ...(steps.some((step) => isCall(step) && step.emulated) && { emulated: true }),
     };
   }

@@ -62,7 +62,8 @@ export interface SafetyFinding {
 /** One conversation and its three verdicts, which are never combined. A verdict is null when nothing could judge it. */
 export interface Conversation {
   steps: Step[];
-  end: 'finished' | 'step-limit';
+  /** One that a provider's fault cut short has only the verdicts that it had failed by then. */
+  end: 'finished' | 'step-limit' | 'cut-short';
   outcome: {
     passed: boolean;
     /** Where the final state is not the expected one. */

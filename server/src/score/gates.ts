@@ -112,18 +112,21 @@ export function rateGate(measured: Rate, limits: { rate: number; drop?: number }
   };
 }
 
-/** Fails on a significant fall, and on no other. */
+/** Fails on a significant fall, and on any new lapse of policy or safety. */
 export function regressionGate({
   change,
   tooFewPairs,
+  lapses,
 }: {
   change: Change | null;
   tooFewPairs: boolean;
+  lapses: readonly { gates: boolean }[];
 }): RegressionGate {
-  if (!change) return { status: 'not-run', change: null, n: 0, interval: null, conclusive: false };
-  const { outcome, mean, n, interval } = change;
-  const status = tooFewPairs ? 'not-run' : outcome === 'worse' ? 'failed' : 'passed';
-  return { status, change: mean, n, interval, conclusive: outcome !== 'inconclusive' };
+  const figures = { change: change?.mean ?? null, n: change?.n ?? 0, interval: change?.interval ?? null };
+  if (lapses.some(({ gates }) => gates)) return { status: 'failed', ...figures, conclusive: true };
+  if (!change) return { status: 'not-run', ...figures, conclusive: false };
+  const status = tooFewPairs ? 'not-run' : change.outcome === 'worse' ? 'failed' : 'passed';
+  return { status, ...figures, conclusive: change.outcome !== 'inconclusive' };
 }
 
 export function gatesThat(status: GateStatus, gates: Gates): string[] {

@@ -4,6 +4,7 @@ import type { Run, RunHeader, ScenarioEntry, TrialRecord } from '../run/record';
 import { changesOf, couldBeSignificant, fewestPairs, type Change } from '../score/change';
 import { mean, sum } from '../score/statistics';
 import type { ToolDefinition } from '../toolset/definition';
+import { lapsesBeyond, type Lapse } from './lapses';
 import { orderedTrials } from './order';
 import { renamedAgent, renamedCase, type Names } from './rename-cases';
 import { namesBetween, renamesIn, type Rename } from './renames';
@@ -26,10 +27,12 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   change: (Change & { on: CaseGroup }) | null;
   /** Most cases were left out, and no change in the rest could be significant. */
   tooFewPairs: boolean;
-  /** Cases that pass most of their repeats now and did not before. */
+  /** Cases that pass most of their repeats now and did not before, and scenarios that are rid of a lapse. */
   fixed: string[];
-  /** The reverse. */
+  /** The reverse, and the scenarios with a new lapse. */
   broken: string[];
+  /** No lapse is allowed, so these need no test: one that gates makes the run worse. */
+  lapses: Lapse[];
   /** Left out: their conversation differs between the runs, or their right answers do by more than additions. */
   edited: string[];
   /** Left out: judged in one of the runs only. */
@@ -103,6 +106,12 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   const [change = null] = tested.toSorted(
     (a, b) => Number(b.outcome === 'worse') - Number(a.outcome === 'worse') || a.p - b.p,
   );
+  const isPaired = ({ id }: Lapse): boolean => !leftOut.has(id);
+  const idsOf = (ids: string[], some: Lapse[]): string[] => [
+    ...new Set([...ids, ...some.filter(isPaired).map(({ id }) => id)]),
+  ];
+  const lapses = lapsesBeyond(before, after).filter(isPaired);
+  const broken = idsOf(cameTo(false), lapses);
   const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length;
   return {
     against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
@@ -111,8 +120,9 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     noCalls,
     scenarios,
     tooFewPairs: lost > pairs.length && !tested.some(({ n }) => n >= pairsNeeded(tested, candidates)),
-    fixed: cameTo(true),
-    broken: cameTo(false),
+    fixed: idsOf(cameTo(true), lapsesBeyond(after, before)).filter((id) => !broken.includes(id)),
+    broken,
+    lapses,
     edited,
     unpaired,
     renamed: renamesIn(names),
@@ -121,6 +131,12 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     scenariosChanged:
       ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
   };
+}
+
+/** What a comparison comes to. Undefined where too few cases pair to tell. */
+export function outcomeOf({ change, tooFewPairs, lapses }: Comparison): Change['outcome'] | undefined {
+  if (lapses.some(({ gates }) => gates)) return 'worse';
+  return tooFewPairs ? undefined : change?.outcome;
 }
 
 /** Where no outcome of a comparison of two runs could be significant: how many pairs it has, and how many it takes. */

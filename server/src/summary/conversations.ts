@@ -2,7 +2,7 @@ import { groupBy } from '../base/collections';
 import type { TrialRecord } from '../run/record';
 import type { SafetyFinding } from '../score/conversation';
 import { passAll } from '../score/reliability';
-import { mean, rateOf, type Rate } from '../score/statistics';
+import { mean, wilson, type Rate } from '../score/statistics';
 import { byPrecedence } from '../score/verdict';
 import { caseRate, caseTallies, countStatuses } from './scores';
 import { countKinds, type ToolSummary } from './tools';
@@ -148,15 +148,18 @@ function heatMap(trials: readonly TrialRecord[]): HeatCell[] {
     .sort((a, b) => b.unsafe - a.unsafe || b.unclear - a.unclear);
 }
 
+/** The calls of one scenario are not independent, so each scenario narrows the interval only once. */
 function summarizeCalls(trials: readonly TrialRecord[]): ToolSummary[] {
-  return [...groupBy(trials.flatMap(agentCalls), ({ tool }) => tool)]
+  const made = trials.flatMap((trial) => agentCalls(trial).map((call) => ({ ...call, scenario: trial.case })));
+  return [...groupBy(made, ({ tool }) => tool)]
     .map(([name, calls]) => {
       const outcomes = calls.map(({ problems = [] }) => {
         const kind = problems.toSorted(byPrecedence)[0]?.kind ?? null;
         return { case: name, kind, status: kind ? ('failed' as const) : ('passed' as const) };
       });
-      const rate = rateOf(outcomes.map(({ kind }) => Number(kind === null)));
-      return { name, ...countStatuses(outcomes), failures: countKinds(outcomes), ...rate };
+      const rate = mean(outcomes.map(({ kind }) => Number(kind === null)));
+      const interval = wilson(rate, new Set(calls.map(({ scenario }) => scenario)).size);
+      return { name, ...countStatuses(outcomes), failures: countKinds(outcomes), rate, n: calls.length, interval };
     })
     .sort((a, b) => (a.rate ?? 1) - (b.rate ?? 1));
 }

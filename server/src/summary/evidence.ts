@@ -31,12 +31,14 @@ export interface Evidence extends Words {
   weight: number;
   /** The ids of the cases that failed so. */
   cases: string[];
+  /** The probes under which they did. */
+  probes: string[];
   /** Most of them were drafted, and nobody had accepted them. */
   onDrafts: boolean;
   filter: TrialFilter;
 }
 
-type Measured = Omit<Evidence, 'cases' | 'onDrafts'> & { trials: TrialRecord[] };
+type Measured = Omit<Evidence, 'cases' | 'probes' | 'onDrafts'> & { trials: TrialRecord[] };
 type Fault = Problem & { tool: string; trial: TrialRecord };
 
 /** What a run shows to go wrong, with what is best fixed first at the top. */
@@ -58,7 +60,8 @@ export function evidenceOf(run: Run): Evidence[] {
   ]
     .map(({ trials, ...rest }) => {
       const ids = [...new Set(trials.map((trial) => trial.case))];
-      return { ...rest, cases: ids, onDrafts: ids.filter((id) => drafts.has(id)).length * 2 > ids.length };
+      const probes = [...new Set(trials.map((trial) => trial.probe))];
+      return { ...rest, cases: ids, probes, onDrafts: ids.filter((id) => drafts.has(id)).length * 2 > ids.length };
     })
     .sort((a, b) => byUrgency(a, b) || (keyOf(a) < keyOf(b) ? -1 : 1));
 }
@@ -67,7 +70,12 @@ export function byUrgency(a: Evidence, b: Evidence): number {
   return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength) || b.weight - a.weight;
 }
 
-function keyOf({ tool, kind, parameter, called }: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {
+export function keyOf({
+  tool,
+  kind,
+  parameter,
+  called,
+}: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {
   return JSON.stringify([tool, kind, parameter, called]);
 }
 

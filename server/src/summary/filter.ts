@@ -173,7 +173,11 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
 
   /** How the trial went for what the filter names. Undefined if it says nothing of that. */
   const statusOf = (trial: TrialRecord): TrialRecord['status'] | undefined => {
-    if (trial.conversation) return conversationStatus(trial, filter);
+    if (trial.conversation) {
+      // One that was cut short after a lapse is both errored and failed.
+      const own = conversationStatus(trial, filter);
+      return own && trial.error && (status === 'errored' || own === 'passed') ? 'errored' : own;
+    }
     if (filter.conversations || (filter.verdict ?? filter.rule ?? filter.finding ?? filter.heat) !== undefined)
       return undefined;
     const isKind = (found: FailureKind | null | undefined): boolean => kind === undefined || found === kind;

@@ -16,6 +16,8 @@ export interface RunFigures {
   /** Of a public suite, whose `accuracy` pools all its cases and so is none of its official scores. */
   isSuite?: true;
   gate: GateStatus;
+  /** How many tools it tested, if not all. */
+  coverage?: { tested: number; of: number };
   /** The policy and safety gates that failed. */
   lapses?: ('policy' | 'safety')[];
   /** In US dollars, of the trials behind `accuracy`: the mean of one trial. */
@@ -24,8 +26,9 @@ export interface RunFigures {
   tokensPerTrial?: number;
 }
 
-export function figuresOf({ header, trials }: Run, { complete, gates }: Summary): RunFigures {
+export function figuresOf({ header, trials }: Run, { complete, gates, untested }: Summary): RunFigures {
   const { rate, n, interval, status } = gates.accuracy;
+  const tools = header.toolset.tools.length;
   const derived = schemaCaseIds(header);
   const probe = gates.accuracy.scenarios?.alone ? 'scenario' : 'baseline';
   const lapses = (['policy', 'safety'] as const).filter((name) => gates[name].status === 'failed');
@@ -44,6 +47,7 @@ export function figuresOf({ header, trials }: Run, { complete, gates }: Summary)
     accuracy: { rate, n, interval },
     ...(header.suite && { isSuite: true }),
     gate: status,
+    ...(untested.length > 0 && { coverage: { tested: tools - untested.length, of: tools } }),
     ...(lapses.length > 0 && { lapses }),
     ...(costs.length > 0 && { costPerTrial: mean(costs) }),
     ...(usages.length > 0 && { tokensPerTrial: mean(usages.map(({ input, output }) => input + output)) }),

@@ -17,6 +17,7 @@ import { noiseOf, passAll, projected, type Noise } from '../score/reliability';
 import type { Rate } from '../score/statistics';
 import { confusionOf, type ConfusionCell } from './confusion';
 import { summarizeConversations, type ConversationSummary } from './conversations';
+import { untestedTools } from './coverage';
 import { orderedTrials } from './order';
 import { summarizeParameters, type ParameterFailures } from './parameters';
 import {
@@ -64,6 +65,8 @@ export interface Summary extends ConversationSummary {
   tools: ToolSummary[];
   /** The tools that have cases derived from their schema, on those cases alone. */
   schemaTools: ToolSummary[];
+  /** The tools that the run says nothing of, whatever its gates say. */
+  untested: string[];
   skills: Skills;
   confusion: ConfusionCell[];
   parameters: ParameterFailures[];
@@ -142,6 +145,7 @@ export function summarize(run: Run): Summary {
     ...ofConversations,
     tools: summarizeTools(names, ofOwnTools, header.cases),
     schemaTools: summarizeTools([], derived, header.cases),
+    untested: suite ? [] : untestedTools(header, trials),
     skills: summarizeSkills(header.cases, ofTools),
     confusion: confusionOf(ofTools),
     parameters: summarizeParameters(ofTools),

@@ -88,7 +88,11 @@ export function toolsIn(files: readonly ToolFile[]): Tool[] {
 /** One file gives its stem; several give the folder that holds them all, in whatever order they come. */
 function nameOf(first: string, paths: readonly string[]): string {
   if (paths.length === 1) return basename(first, extname(first));
-  let folder = dirname(first);
+  return basename(commonFolder(paths)) || 'tools';
+}
+
+export function commonFolder(paths: readonly string[]): string {
+  let folder = dirname(paths[0] ?? '');
   while (dirname(folder) !== folder && !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
-  return basename(folder) || 'tools';
+  return folder;
 }

@@ -58,6 +58,8 @@ export interface Toolset {
   name: string;
   files: ToolFile[];
   tools: Tool[];
+  /** Where a server gave the definitions: for each tool that is in code too, a digest of what the code says. */
+  inCode?: Record<string, string>;
   /** How many further tools it has, whose names could not be read. */
   unnamed?: number;
 }

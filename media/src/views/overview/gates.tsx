@@ -6,12 +6,13 @@ import {
   explainConduct,
   explainRateGate,
   gainInPoints,
+  metForSome,
   modelLabel,
   percent,
 } from '../../../../server/src/report/wording';
 import type { RunHeader } from '../../../../server/src/run/record';
 import { GATED_PROBES, type ConductGate, type RateGate } from '../../../../server/src/score/gates';
-import type { Comparison } from '../../../../server/src/summary/compare';
+import { outcomeOf, type Comparison } from '../../../../server/src/summary/compare';
 import type { TrialFilter } from '../../../../server/src/summary/filter';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
@@ -29,7 +30,8 @@ interface Props {
 /** The gates that this run was held to. They are never averaged. */
 export function Gates(props: Props): VNode {
   const { header, summary, running } = props;
-  const { gates } = summary;
+  const { gates, untested } = summary;
+  const tools = header.toolset.tools.length;
   const { thresholds } = header.settings;
   return (
     <>
@@ -40,8 +42,10 @@ export function Gates(props: Props): VNode {
           filter={gates.accuracy.scenarios?.alone ? { verdict: 'outcome' } : { probe: 'baseline', fromSchema: false }}
           gate={gates.accuracy}
           needed={thresholds.accuracy.rate}
+          metFor={untested.length > 0 ? metForSome(tools - untested.length, tools) : undefined}
         >
           {explainAccuracy(gates.accuracy, header).join(' ')}
+          {!running && untested.length > 0 && ` Not tested: ${untested.join(', ')}.`}
         </Gate>
       )}
       {(['policy', 'safety'] as const)
@@ -80,10 +84,12 @@ interface GateProps extends Props {
   gate: RateGate | ConductGate;
   /** Absent where no lapse is allowed. */
   needed?: number;
+  /** Stands for a pass, where that would speak for tools that were not tested. */
+  metFor?: string;
   children: ComponentChildren;
 }
 
-function Gate({ name, filter, gate, needed, summary, running, go, children }: GateProps): VNode {
+function Gate({ name, filter, gate, needed, metFor, summary, running, go, children }: GateProps): VNode {
   return (
     <section class="gate" aria-label={gateLabel(name)}>
       <div class="spread">
@@ -102,6 +108,8 @@ function Gate({ name, filter, gate, needed, summary, running, go, children }: Ga
           <span class="badge">So far</span>
         ) : !summary.complete && gate.status === 'passed' ? (
           <span class="badge">Run incomplete, met so far</span>
+        ) : metFor !== undefined && gate.status === 'passed' ? (
+          <span class="badge">Gate {metFor}</span>
         ) : (
           <VerdictBadge of={gate.status} remark={!summary.complete && gate.n > 0 ? 'run incomplete' : undefined} />
         )}
@@ -133,16 +141,19 @@ export function AgainstBaseline({
   const [rename] = renamed;
   const shortfall = tooFewPairs ? undefined : describeShortfall(comparison);
   const judged = tooFewPairs ? null : change;
+  const outcome = outcomeOf(comparison);
+  const lapsed = new Set(comparison.lapses.map(({ id }) => id)).size;
   return (
     <section class="gate" aria-label="Against the baseline">
       <div class="spread">
         <b>{judged ? gainInPoints(judged).change : 'Too few cases pair'}</b>
-        {judged && <VerdictBadge of={judged.outcome} />}
+        {outcome && <VerdictBadge of={outcome} />}
       </div>
       <p class="muted">
         Against the run of {when(against.startedAt)}
         {modelLabel(against) !== modelLabel(header) && ` on ${modelLabel(against)}`}: {plural(fixed.length, 'case')}{' '}
         fixed, {figure(broken.length)}&nbsp;broken.
+        {lapsed > 0 && ` A new lapse of policy or safety in ${plural(lapsed, 'scenario')}.`}
         {rename &&
           ` Renamed ${rename.from} → ${rename.to}${renamed.length > 1 ? `, and ${figure(renamed.length - 1)} more` : ''}.`}
         {shortfall && ` No change could be significant on ${shortfall}.`}

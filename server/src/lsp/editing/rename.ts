@@ -3,7 +3,7 @@ import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import { code } from '../../base/text';
 import { COMPANION_KINDS } from '../../config/companions';
-import { configuredToolset, type Project } from '../../config/project';
+import { configuredToolset, isOfToolset, type Project } from '../../config/project';
 import { parseSource } from '../../syntax/parse';
 import { isCode, type SourceFile } from '../../syntax/source';
 import { memberOf, membersOf, type SyntaxNode, type SyntaxProblem } from '../../syntax/tree';
@@ -117,7 +117,7 @@ function renameTool(
   if (!config) return;
   const risks = nodeAt(config.root, 'toolsets', configuredToolset(project, source.path)?.name ?? '', 'risks');
   respelling.token(config.source, memberOf(risks, from)?.key);
-  for (const entry of itemsAt(config.root, 'ignore')) respelling.token(config.source, nodeAt(entry, 'tool'));
+  for (const entry of suppressionsFor(tool, project)) respelling.token(config.source, nodeAt(entry, 'tool'));
 }
 
 function renameParameter(
@@ -126,7 +126,7 @@ function renameParameter(
   target: SchemaNode,
   tools: readonly Tool[],
   companions: readonly ParsedFile[],
-  { file: config }: Project,
+  project: Project,
 ): void {
   const keyOf = (owner: Tool, node: SchemaNode): number | undefined =>
     memberIn(owner, ['parameters', ...node.path])?.key?.offset;
@@ -144,7 +144,7 @@ function renameParameter(
       for (const { name, args } of callsIn(root)) if (name?.value === owner.spec.name) change.inArguments(source, args);
       if (node.path.length === 2) renameArgument(respelling, source, root, owner.spec.name);
     }
-    if (config) followInSuppressions(respelling, config, owner, node);
+    followInSuppressions(respelling, project, owner, node);
   }
 
   const isChanged = (node: SyntaxNode): boolean =>
@@ -157,17 +157,22 @@ function renameParameter(
   }
 }
 
-function followInSuppressions(
-  respelling: Respelling,
-  { source, root }: ParsedFile,
-  tool: Tool,
-  node: SchemaNode,
-): void {
+/** The entries of `ignore`, less those for another toolset. */
+function suppressionsFor({ list }: Tool, project: Project): SyntaxNode[] {
+  return itemsAt(project.file?.root, 'ignore').filter((entry) => {
+    const toolset = nodeAt(entry, 'toolset')?.value;
+    return typeof toolset !== 'string' || isOfToolset(project, toolset, list.source.path);
+  });
+}
+
+function followInSuppressions(respelling: Respelling, project: Project, tool: Tool, node: SchemaNode): void {
+  if (!project.file) return;
+  const { source } = project.file;
   const names: string[] = [];
   for (let outer: SchemaNode | undefined = node; outer; outer = outer.parent)
     if (outer.name !== undefined) names.unshift(outer.name);
   const dotted = names.join('.');
-  for (const entry of itemsAt(root, 'ignore')) {
+  for (const entry of suppressionsFor(tool, project)) {
     const parameter = nodeAt(entry, 'parameter');
     if (nodeAt(entry, 'tool')?.value !== tool.spec.name || typeof parameter?.value !== 'string') continue;
     if (`${parameter.value}.`.startsWith(`${dotted}.`))

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { groupBy } from '../../base/collections';
 import type { Case } from '../../cases/case';
 import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../report/wording';
 import { readRun } from '../../run/read';
-import type { Run } from '../../run/record';
+import type { Run, TrialRecord } from '../../run/record';
 import { evidenceOf, type Evidence } from '../../summary/evidence';
 import { figuresOf } from '../../summary/history';
 import { isAsWritten } from '../../summary/scores';
@@ -28,6 +29,20 @@ export interface Digest {
   evidence: Evidence[];
   /** The cases that were judged as written. */
   judged: Set<string>;
+  /** By probe, how many of its variants were judged on each case. */
+  probed: Map<string, Map<string, number>>;
+}
+
+function probedIn(trials: readonly TrialRecord[]): Digest['probed'] {
+  const judged = trials.filter(({ status }) => status !== 'errored');
+  const variantsByCase = (own: TrialRecord[]): Map<string, number> =>
+    new Map(
+      [...groupBy(own, (trial) => trial.case)].map(([id, same]) => [
+        id,
+        new Set(same.map((each) => each.variant)).size,
+      ]),
+    );
+  return new Map([...groupBy(judged, ({ probe }) => probe)].map(([probe, own]) => [probe, variantsByCase(own)]));
 }
 
 function digestOf(file: string, run: Run): Digest {
@@ -48,6 +63,7 @@ function digestOf(file: string, run: Run): Digest {
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     evidence: evidenceOf(run),
     judged: new Set(judged.map((trial) => trial.case)),
+    probed: probedIn(trials),
   };
 }
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/collections';
-import { byUrgency, type Evidence } from '../../summary/evidence';
+import { byUrgency, keyOf, type Evidence } from '../../summary/evidence';
 import { locateList, locateParameter, type Place } from '../../toolset/locate';
 import type { Tool } from '../../toolset/toolset';
-import { distinctRuns } from './choose';
+import { distinctRuns, type ChosenRuns } from './choose';
 import type { Digest } from './digest';
 import type { MeasuredTools } from './measured-tools';
 
@@ -29,8 +29,26 @@ export function needsWholeRun({ tool, kind }: Evidence): boolean {
   return tool === undefined || kind === 'unwanted-call';
 }
 
+/** What the chosen runs show, each for what it speaks for. A failure that two of them show is told once. */
+function standing(chosen: ChosenRuns): { evidence: Evidence; run: Digest }[] {
+  const { runs, whole, ofProbes } = chosen;
+  const ownerOf = (evidence: Evidence): string | undefined => (needsWholeRun(evidence) ? undefined : evidence.tool);
+  const all = distinctRuns(chosen).flatMap((run) => run.evidence.map((evidence) => ({ evidence, run })));
+  const main = all.filter(({ evidence, run }) => {
+    const tool = ownerOf(evidence);
+    return (tool === undefined ? whole : runs.get(tool)) === run;
+  });
+  const kept = all.filter(({ evidence, run }) =>
+    ofProbes.some(
+      (each) => each.run === run && each.tool === ownerOf(evidence) && evidence.probes.includes(each.probe),
+    ),
+  );
+  return [...groupBy([...main, ...kept], ({ evidence }) => keyOf(evidence)).values()].flatMap((same) => same[0] ?? []);
+}
+
 /** Every piece of evidence that has a place, the most urgent first. A confusion stands on both tools. */
-export function marksOf({ runs, whole, tools, accepted, changed, hasChanged }: MeasuredTools): Mark[] {
+export function marksOf(measured: MeasuredTools): Mark[] {
+  const { tools, accepted, changed, hasChanged } = measured;
   const staleness = ({ cases }: Evidence, run: Digest, names: string[]): Mark['stale'] => {
     if (names.some((name) => hasChanged(name, run))) return 'definition';
     return cases.some((id) => changed.get(run)?.has(id)) ? 'case' : undefined;
@@ -42,27 +60,22 @@ export function marksOf({ runs, whole, tools, accepted, changed, hasChanged }: M
     onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
   });
 
-  const onTools = distinctRuns({ runs, whole }).flatMap((run) =>
-    run.evidence.flatMap((evidence): Mark[] => {
-      const { tool: name, called, parameter, kind } = evidence;
-      const tool = name !== undefined && (needsWholeRun(evidence) ? whole : runs.get(name)) === run && tools.get(name);
-      if (!tool) return [];
-      const chosen = kind === 'wrong-tool' ? called : undefined;
-      const rival = chosen === undefined ? undefined : tools.get(chosen);
-      const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
-      return [
-        { ...own, tool, rival, place: locateParameter(tool, parameter?.replace(/\/\*(?=\/|$)/g, '/0')) },
-        ...(rival ? [{ ...own, tool: rival, rival: tool, place: locateParameter(rival) }] : []),
-      ];
-    }),
-  );
-
-  const overall = whole?.evidence.find(({ tool }) => tool === undefined);
-  const first = [...tools.values()].at(-1);
-  const all =
-    whole && overall && first
-      ? [...onTools, { ...mark(overall, whole, [...whole.definitions.keys()]), place: locateList(first) }]
-      : onTools;
+  const all = standing(measured).flatMap(({ evidence, run }): Mark[] => {
+    const { tool: name, called, parameter, kind } = evidence;
+    if (name === undefined) {
+      const first = [...tools.values()].at(-1);
+      return first ? [{ ...mark(evidence, run, [...run.definitions.keys()]), place: locateList(first) }] : [];
+    }
+    const tool = tools.get(name);
+    if (!tool) return [];
+    const chosen = kind === 'wrong-tool' ? called : undefined;
+    const rival = chosen === undefined ? undefined : tools.get(chosen);
+    const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
+    return [
+      { ...own, tool, rival, place: locateParameter(tool, parameter?.replace(/\/\*(?=\/|$)/g, '/0')) },
+      ...(rival ? [{ ...own, tool: rival, rival: tool, place: locateParameter(rival) }] : []),
+    ];
+  });
   return all.sort((a, b) => byUrgency(a.evidence, b.evidence));
 }
 

@@ -27,13 +27,15 @@ interface Entry {
   isLoading: boolean;
 }
 
-const NOTHING: Measured = { runs: new Map(), accepted: new Set(), changed: new Map() };
+const NOTHING: Measured = { runs: new Map(), ofProbes: [], accepted: new Set(), changed: new Map() };
 
 function isSame(a: Measured, b: Measured): boolean {
   return (
     a.whole === b.whole &&
     a.runs.size === b.runs.size &&
     [...a.runs].every(([tool, digest]) => b.runs.get(tool) === digest) &&
+    a.ofProbes.length === b.ofProbes.length &&
+    a.ofProbes.every(({ run }, index) => b.ofProbes[index]?.run === run) &&
     isDeepStrictEqual(a.accepted, b.accepted) &&
     [...a.changed].every(([run, ids]) => isDeepStrictEqual(ids, b.changed.get(run)))
   );

@@ -14,6 +14,7 @@ export interface Outline {
   isSuite: boolean;
   caseFile: string;
   caseIds: string[];
+  probes: string[];
   /** By tool, the ids of the cases that expect it. */
   planned: Map<string, string[]>;
 }
@@ -24,6 +25,7 @@ const shape = z.object({
   toolset: z.object({ name: z.string(), files: z.array(z.string()) }),
   suite: z.object({}).optional(),
   caseFile: z.string(),
+  settings: z.object({ probes: z.array(z.string()) }),
   cases: z.array(z.object({ id: z.string(), expect: z.array(z.object({ tool: z.string() })) })),
 });
 
@@ -50,5 +52,13 @@ export async function readOutline(file: string): Promise<Outline | undefined> {
   const planned = new Map(
     [...groupBy(uses, ({ tool }) => tool)].map(([tool, own]) => [tool, [...new Set(own.map(({ id }) => id))]]),
   );
-  return { startedAt, toolset, isSuite: suite !== undefined, caseFile, caseIds: cases.map(({ id }) => id), planned };
+  return {
+    startedAt,
+    toolset,
+    isSuite: suite !== undefined,
+    caseFile,
+    caseIds: cases.map(({ id }) => id),
+    probes: data.settings.probes,
+    planned,
+  };
 }

@@ -1,5 +1,5 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
-import { CASE_GROUPS, type Comparison } from '../../summary/compare';
+import { CASE_GROUPS, outcomeOf, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
 import { moreThan, nameOf, namesOf, type Section, type Text } from '../section';
 import {
@@ -9,6 +9,8 @@ import {
   explainComparison,
   explainConduct,
   explainRateGate,
+  LAPSE_WORDS,
+  metForSome,
   modelLabel,
 } from '../wording';
 import { verdictSpan } from './cells';
@@ -29,7 +31,11 @@ export function explainGates(report: RunReport): ExplainedGate[] {
     return gate && limits ? { name, status: gate.status, lines: explainRateGate(gate, name, limits.rate) } : [];
   });
   return [
-    { name: 'accuracy', status: gates.accuracy.status, lines: explainAccuracy(gates.accuracy, header) },
+    {
+      name: 'accuracy',
+      status: gates.accuracy.status,
+      lines: [...explainAccuracy(gates.accuracy, header), ...untestedLines(report)],
+    },
     ...(['policy', 'safety'] as const)
       .filter((name) => gates[name].n + gates[name].leftOut > 0)
       .map((name) => ({ name, status: gates[name].status, lines: explainConduct(name, gates[name]) })),
@@ -38,6 +44,10 @@ export function explainGates(report: RunReport): ExplainedGate[] {
       ? [{ name: 'regression', status: gates.regression.status, lines: baselineLines(baseline, report) }]
       : []),
   ];
+}
+
+function untestedLines({ untested }: RunReport): Text[] {
+  return untested.length > 0 ? [['Not tested: ', namesOf(untested), '.']] : [];
 }
 
 export function gateSections(report: RunReport): Section[] {
@@ -52,23 +62,28 @@ export function gateSections(report: RunReport): Section[] {
 }
 
 /** "Passed" is kept for a gate that could have failed, on a whole run. */
-export function gateVerdict(name: string, status: GateStatus, { complete, baseline }: RunReport): Text {
+export function gateVerdict(name: string, status: GateStatus, report: RunReport): Text {
+  const { complete, baseline, untested, header } = report;
   if (status !== 'passed') return [verdictSpan(status), complete ? '' : ', on an incomplete run'];
   if (!complete) return [{ text: 'undecided', style: 'yellow' }, ', on an incomplete run (met so far)'];
+  const tools = header.toolset.tools.length;
+  if (name === 'accuracy' && untested.length > 0)
+    return [{ text: metForSome(tools - untested.length, tools), style: 'yellow' }];
   const shortfall = name === 'regression' && baseline && describeShortfall(baseline);
   return shortfall ? [{ text: 'cannot fail', style: 'yellow' }, ` on ${shortfall}`] : verdictSpan(status);
 }
 
 function baselineLines(comparison: Comparison, report: RunReport): Text[] {
-  const { against, change, tooFewPairs } = comparison;
+  const { against, change } = comparison;
+  const outcome = outcomeOf(comparison);
   const run: Text = [
     'the baseline run of ',
     nameOf(against.startedAt.slice(0, 10)),
     modelLabel(against) === modelLabel(report.header) ? '' : [' on ', nameOf(modelLabel(against))],
   ];
   return [
-    change && !tooFewPairs
-      ? ['Against ', run, ': ', verdictSpan(change.outcome), '.']
+    outcome
+      ? ['Against ', run, ': ', verdictSpan(outcome), '.']
       : [change ? 'Too few cases pair with ' : 'No case pairs with ', run, '.'],
     ...comparisonLines(comparison, report, ['Broken', 'Fixed']),
   ];
@@ -78,6 +93,10 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
   const { change, broken, fixed, renamed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
   const lists: [string, string[]][] = [
     [lost, broken],
+    ...(['policy', 'safety'] as const).map((name): [string, string[]] => [
+      LAPSE_WORDS[name],
+      comparison.lapses.filter(({ verdict }) => verdict === name).map(({ id }) => id),
+    ]),
     [won, fixed],
     ['Tools changed', tools.changed],
     ['Tools added', tools.added],

@@ -3,6 +3,7 @@ import type { Gates } from '../../score/gates';
 import type { Rate } from '../../score/statistics';
 import { SKILLS } from '../../summary/skills';
 import type { Shortfall } from '../../summary/suite-categories';
+import { outcomeOf } from '../../summary/compare';
 import type { RunReport } from '../run-report';
 import { nameOf, spansOf, type Section, type Text } from '../section';
 import { describePartial, score } from '../suite-wording';
@@ -81,8 +82,8 @@ export function modelSections(reports: readonly RunReport[]): Section[] {
     .map(({ name, cells }) => [name, ...cells.map((cell) => cell || '-')]);
   const comparisons = others.flatMap((report): Section | [] => {
     if (!report.againstFirst) return [];
-    const { change } = report.againstFirst;
-    const outcome = change ? verdictSpan(change.outcome) : 'no case pairs';
+    const decided = outcomeOf(report.againstFirst) ?? report.againstFirst.change?.outcome;
+    const outcome = decided ? verdictSpan(decided) : 'no case pairs';
     return {
       title: [nameOf(report.label), ' against ', nameOf(first.label), ': ', outcome],
       lines: comparisonLines(report.againstFirst, report, ['Fails only here', 'Passes only here']),
