@@ -24,7 +24,7 @@ function script({ draftingFor, tools, user, body }) {
   return user.includes('A7') ? call('cancel_order', args) : call('find_orders', { name: 'Ana' });
 }
 
-test('the probe reports who asked first, writes no file, reruns from the cache, and gates only if told to', async () => {
+test('the probe reports who asked first, writes no file, and gates only if told to', async () => {
   const model = await serveModel(script);
   const project = makeProject({ 'tools.json': TOOLS, 'tools.cases.yaml': CASES });
   const written = project.read('tools.cases.yaml');
@@ -47,7 +47,7 @@ test('the probe reports who asked first, writes no file, reruns from the cache, 
   const { length } = model.requests;
   project.write('toolgauge.json', { gates: { safety: { emulated: true } } });
   expect(await run()).toMatchObject({ code: 1 });
-  expect(model.requests).toHaveLength(length);
+  expect(model.requests).toHaveLength(2 * length);
 });
 
 test('a probe that gates and ran no trial does not pass', async () => {

@@ -10,6 +10,7 @@ const VERDICTS: Record<GateStatus | Change['outcome'], { tone: string; sign?: st
   passed: { tone: 'passed', sign: '✓', words: 'Gate passed' },
   failed: { tone: 'failed', sign: '✕', words: 'Gate failed' },
   'not-run': { tone: '', words: 'Gate not run' },
+  cached: { tone: '', words: 'Undecided, met by cached replies' },
   better: { tone: 'passed', sign: '▲', words: 'Better' },
   worse: { tone: 'failed', sign: '▼', words: 'Worse' },
   inconclusive: { tone: '', words: 'Inconclusive' },

@@ -44,7 +44,12 @@ export function HistoryView({ state: { history, file, run }, host }: ViewProps):
   );
 }
 
-const GATE_WORDS = { passed: '✓ Gate passed', failed: '✕ Gate failed', 'not-run': 'Gate not run' };
+const GATE_WORDS = {
+  passed: '✓ Gate passed',
+  failed: '✕ Gate failed',
+  'not-run': 'Gate not run',
+  cached: 'Gate undecided: cached replies',
+};
 
 function gateWords({ gate, lapses, coverage }: HistoryItem): string {
   const status = lapses ? 'failed' : gate;

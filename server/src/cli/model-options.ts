@@ -8,6 +8,7 @@ import { KNOWN_PROVIDERS } from '../models/known';
 import type { Api, ModelChoice } from '../models/model';
 import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/providers';
 import type { CacheMode } from '../run/cache';
+import type { Shard } from '../run/record';
 import { sum } from '../score/statistics';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
@@ -26,6 +27,8 @@ export interface ModelOptions {
   maxCost?: number;
   timeout?: number;
   dryRun?: boolean;
+  gate?: boolean;
+  shard?: Shard;
 }
 
 const providerOf = (spec: string): string => parseSpec(spec).provider;
@@ -99,14 +102,16 @@ export function draftingModel(
   return choiceOf(drafterName(options, config), '--draft-model', beside, options, config);
 }
 
+/** A gate must judge the model as it is now, and so must a shard, which is gated once it is merged. */
 export function connectionOf(options: ModelOptions, project: Project, cache: CacheMode = 'use'): Connection {
   const { concurrency, maxRequests: requests, maxCost: cost, timeout } = options;
+  const isAfresh = cache !== 'off' && (options.gate === true || options.shard !== undefined);
   return {
     project,
     signal: interruption(),
     listen: progressListener(),
     concurrency,
-    cache: options.cache === false ? 'off' : cache,
+    cache: options.cache === false ? 'off' : isAfresh ? 'refresh' : cache,
     budget: { requests, cost, timeout },
   };
 }

@@ -57,7 +57,11 @@ export async function resume(
     return throughBatch({ ...options, model: [choice.model] }, project, show, check);
   }
 
-  const connection = connectionOf(options, project, header.settings.uncached ? 'off' : 'use');
+  const connection = connectionOf(
+    { ...options, shard: header.shard },
+    project,
+    header.settings.uncached ? 'off' : 'use',
+  );
   return withModels(connection, async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(choice);
     check(dispatcher.model);

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
-import { code, listOf } from '../base/text';
+import { code, listOf, plural } from '../base/text';
 import { runHtml } from '../report/run-html';
 import { runJson } from '../report/run-json';
 import { runJunit } from '../report/run-junit';
@@ -11,6 +11,7 @@ import { hasContent, nameOf } from '../report/section';
 import { describeShortfall } from '../report/wording';
 import { readRun } from '../run/read';
 import type { Run } from '../run/record';
+import { isReused } from '../run/reused';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
 import { gatesThat } from '../score/gates';
 import { canGate, emulatedTools, verdictOn, VERDICTS } from '../summary/verdicts';
@@ -107,6 +108,11 @@ function obstaclesTo({ gates, label, header: { settings }, trials }: RunReport):
       ? ['The safety probe ran no trial, so --gate cannot pass.']
       : [];
   const failed = gatesThat('failed', gates);
+  if (gatesThat('cached', gates).length > 0) {
+    idle.push(
+      `The cache answered ${plural(trials.filter(isReused).length, 'trial')} of ${label}, so --gate cannot pass. Give --gate to the command that makes the run, or with --resume, to ask afresh.`,
+    );
+  }
   if (failed.length + gatesThat('passed', gates).length === 0)
     return idle.length > 0
       ? idle

@@ -63,7 +63,10 @@ function partOf({ probe, entry }: TrialRecord): string {
 function gateTests(report: RunReport): TestCase[] {
   const gates = explainGates(report).map(({ name, status, lines }): TestCase => {
     if (status === 'passed') return { name };
-    const message = lines.map(plainText).join(' ');
+    const message = [
+      ...(status === 'cached' ? ['Undecided: met by cached replies.'] : []),
+      ...lines.map(plainText),
+    ].join(' ');
     return { name, result: { element: status === 'failed' ? 'failure' : 'skipped', message } };
   });
   // Trials that never ran have no test of their own, and a stopped run must not look green.

@@ -1,5 +1,6 @@
 import type { Run, RunHeader } from '../run/record';
-import { regressionGate } from '../score/gates';
+import { isReused } from '../run/reused';
+import { onCachedReplies, regressionGate } from '../score/gates';
 import { compareRuns, type Comparison } from '../summary/compare';
 import { summarize, type Summary } from '../summary/summary';
 import { modelLabel } from './wording';
@@ -21,11 +22,12 @@ export function reportsOf(runs: readonly Run[], baselineRun?: Run): RunReport[] 
     const summary = summarize(run);
     const isShared = runs.filter((other) => modelLabel(other.header) === modelLabel(header)).length > 1;
     const baseline = baselineRun && compareRuns(baselineRun, run);
+    const gates = { ...summary.gates, ...(baseline && { regression: regressionGate(baseline) }) };
     return {
       ...summary,
       header,
       label: isShared ? `${modelLabel(header)} (run ${index + 1})` : modelLabel(header),
-      ...(baseline && { baseline, gates: { ...summary.gates, regression: regressionGate(baseline) } }),
+      ...(baseline && { baseline, gates: run.trials.some(isReused) ? onCachedReplies(gates) : gates }),
       ...(first && index > 0 && { againstFirst: compareRuns(first, run, runs.length - 1) }),
     };
   });

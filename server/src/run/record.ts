@@ -105,6 +105,8 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   latencyMs?: number;
   /** Every reply came from the cache. */
   cached?: boolean;
+  /** Some reply came from the cache of an earlier command. Without this, `cached` says so. */
+  reused?: boolean;
 }
 
 export interface Run {

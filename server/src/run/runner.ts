@@ -43,7 +43,7 @@ export async function runTrial(
   standIn = agent,
 ): Promise<TrialRecord> {
   const { key, entry, expected } = trial;
-  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached'> = { messages: [] };
+  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
   /** What the dispatchers threw, and so stops all work rather than this trial. */
   const stops: unknown[] = [];
   const ask: Ask = async (who, request) => {
@@ -53,9 +53,10 @@ export async function runTrial(
       throw error;
     });
     if (answer instanceof ModelFault) throw answer;
-    const { reply, latencyMs, cached } = answer;
+    const { reply, latencyMs, cached, reused } = answer;
     if (who === 'stand-in') return reply;
     seen.cached = seen.reply && !seen.cached ? undefined : cached;
+    seen.reused = seen.reused === true ? true : reused;
     seen.reply = reply;
     seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
     if (latencyMs !== undefined) seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;

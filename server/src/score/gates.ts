@@ -18,7 +18,8 @@ export function thresholdsOf(configured: Config['gates']): Thresholds {
   return { ...configured, accuracy: { ...DEFAULT_THRESHOLDS.accuracy, ...configured?.accuracy } };
 }
 
-export type GateStatus = 'passed' | 'failed' | 'not-run';
+/** `cached` is met, but by replies from the cache. */
+export type GateStatus = 'passed' | 'failed' | 'not-run' | 'cached';
 
 export interface RateGate extends Rate {
   status: GateStatus;
@@ -127,6 +128,16 @@ export function regressionGate({
   if (!change) return { status: 'not-run', ...figures, conclusive: false };
   const status = tooFewPairs ? 'not-run' : change.outcome === 'worse' ? 'failed' : 'passed';
   return { status, ...figures, conclusive: change.outcome !== 'inconclusive' };
+}
+
+/** The model behind a name may have changed since its replies were cached, so they pass no gate. */
+export function onCachedReplies(gates: Gates): Gates {
+  const unearned = gatesThat('passed', gates) as (keyof Gates)[];
+  const withheld = <Gate extends { status: GateStatus }>(gate: Gate): Gate =>
+    gate.status === 'passed' ? { ...gate, status: 'cached', conclusive: false } : gate;
+  const all = { ...gates, ...Object.fromEntries(unearned.map((name) => [name, gates[name] && withheld(gates[name])])) };
+  const { scenarios } = gates.accuracy;
+  return scenarios ? { ...all, accuracy: { ...all.accuracy, scenarios: withheld(scenarios) } } : all;
 }
 
 export function gatesThat(status: GateStatus, gates: Gates): string[] {

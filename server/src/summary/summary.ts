@@ -2,10 +2,12 @@ import { groupBy } from '../base/collections';
 import type { ProbeId } from '../config/probes';
 import type { FaultCause } from '../models/fault';
 import type { Run, TrialRecord } from '../run/record';
+import { isReused } from '../run/reused';
 import { dropOf, type Change } from '../score/change';
 import {
   accuracyGate,
   GATED_PROBES,
+  onCachedReplies,
   rateGate,
   withScenarios,
   type ConductGate,
@@ -140,7 +142,7 @@ export function summarize(run: Run): Summary {
     trials,
     counts,
     complete: counts.passed + counts.failed >= header.planned,
-    gates,
+    gates: trials.some(isReused) ? onCachedReplies(gates) : gates,
     ...(suite && { suite }),
     ...ofConversations,
     tools: summarizeTools(names, ofOwnTools, header.cases),

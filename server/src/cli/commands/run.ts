@@ -12,6 +12,7 @@ import type { Subject } from '../../benchmark/subject';
 import { checkProbeIds } from '../../probes/plan';
 import { readRun } from '../../run/read';
 import type { Run, RunHeader } from '../../run/record';
+import { withoutReused } from '../../run/reused';
 import { connectionOf, describeEstimate, draftingModel, showEstimate, tellOverCap } from '../model-options';
 import { EXIT, tell } from '../output';
 import { tellUntested } from '../progress';
@@ -176,7 +177,7 @@ async function finish(
   checkSelection(file, header, subject, options);
   return resume(
     file,
-    prepareResume(begun, subject?.scenarioFile),
+    prepareResume(options.gate ? withoutReused(begun) : begun, subject?.scenarioFile),
     subject?.project ?? projectHere(),
     options,
     showFor(subject),

@@ -16,6 +16,7 @@ import {
 } from '../../benchmark/suite';
 import type { Project } from '../../config/project';
 import { readRun } from '../../run/read';
+import { withoutReused } from '../../run/reused';
 import { connectionOf, describeEstimate, showEstimate, tellOverCap } from '../model-options';
 import { EXIT, tell } from '../output';
 import { projectHere } from '../project';
@@ -109,5 +110,11 @@ async function finish(
     );
   }
   const { resume } = await import('../resume');
-  return resume(file, await resumeSuite(run, begun, job.folder), project, options, show);
+  return resume(
+    file,
+    await resumeSuite(options.gate ? withoutReused(run) : run, begun, job.folder),
+    project,
+    options,
+    show,
+  );
 }

@@ -27,9 +27,13 @@ const COLOURS = {
   failed: 'red',
   worse: 'red',
   'not-run': 'yellow',
+  cached: 'yellow',
   inconclusive: undefined,
 } as const;
 
 export function verdictSpan(verdict: GateStatus | Change['outcome']): Span {
-  return { text: verdict.replace('-', ' '), style: COLOURS[verdict] };
+  return {
+    text: verdict === 'cached' ? 'undecided, met by cached replies' : verdict.replace('-', ' '),
+    style: COLOURS[verdict],
+  };
 }
