@@ -225,10 +225,10 @@ test.each([
     /toolgauge\.json:2:3: `baseUrl` is not a key/,
   ],
   [
-    'an id without quotes',
-    { 'tools.cases.yaml': 'cases:\n  - {id: a, user: hi, expect: [{tool: refund_order, args: {order_id: 7}}]}' },
+    'a list for an id',
+    { 'tools.cases.yaml': 'cases:\n  - {id: a, user: hi, expect: [{tool: refund_order, args: {order_id: [7]}}]}' },
     [],
-    /:2:70: `order_id` takes a string.*Put it in quotes/,
+    /:2:70: `order_id` takes a string/,
   ],
   [
     'a parameter that is gone',

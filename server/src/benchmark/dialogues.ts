@@ -36,7 +36,7 @@ export async function withScenarios(
 ): Promise<Subject> {
   const own = path ?? scenarioFilePath(subject.toolset, subject.project);
   if (path === undefined && !existsSync(own)) return subject;
-  const file = readScenarioFile(own, subject.project, read);
+  const file = readScenarioFile(own, subject.project, read, subject.tools);
   // This loads JSONata, which a run without scenarios need not wait for.
   const { scenarioFaults } = await import('../scenarios/faults');
   const faults = scenarioFaults(file.set, subject.tools);

@@ -9,7 +9,7 @@ import { caseFilePath, readCaseFile } from '../cases/file';
 import type { Risk } from '../config/names';
 import type { Project } from '../config/project';
 import { lintFile } from '../lint/engine';
-import { settingsFor } from '../lint/settings';
+import { configuredRisks, irreversibleTools } from '../lint/irreversible';
 import { sideEffectOf, type SideEffect } from '../lint/side-effect';
 import type { Fault } from '../scenarios/faults';
 import type { readScenarioFile } from '../scenarios/file';
@@ -53,18 +53,18 @@ export function openSubject(
   if (casePath === undefined && !existsSync(path))
     return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {} };
 
-  const file = readCaseFile(path, project, read);
-  const [fault] = caseFaults(file.cases, tools, partialTools(toolset));
+  const file = readCaseFile(path, project, read, tools);
+  const [fault] = caseFaults(file.cases, tools, partialTools(toolset), irreversibleTools(toolset, project));
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases, paraphrases: file.paraphrases };
 }
 
-function risksOf({ name, files, tools }: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {
-  const configured = new Map([
-    ...Object.entries(project.config.toolsets?.[name]?.risks ?? {}),
-    ...files.flatMap(({ source }) => [...settingsFor(project, source.path).risks]),
-  ]);
-  const effects = tools.map(({ spec }) => ({ tool: spec.name, ...sideEffectOf(spec, configured.get(spec.name)) }));
+function risksOf(toolset: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {
+  const configured = configuredRisks(toolset, project);
+  const effects = toolset.tools.map(({ spec }) => ({
+    tool: spec.name,
+    ...sideEffectOf(spec, configured.get(spec.name)),
+  }));
   return {
     risks: Object.fromEntries(effects.map(({ tool, risk }) => [tool, risk])),
     riskSources: Object.fromEntries(effects.map(({ tool, from }) => [tool, from])),

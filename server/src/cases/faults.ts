@@ -1,9 +1,19 @@
-import { entriesOf, isObject, itemsOf, member, type Json, type JsonObject, type Path } from '../base/json';
+import {
+  entriesOf,
+  isObject,
+  itemsOf,
+  member,
+  type Json,
+  type JsonObject,
+  type JsonType,
+  type Path,
+} from '../base/json';
 import { code, didYouMean, listOf, literal } from '../base/text';
 import type { Part } from '../syntax/tree';
 import { typedValue, typeList } from '../toolset/breach-words';
 import type { ToolDefinition } from '../toolset/definition';
 import { admitsName, argumentFacets, argumentName, hasType, propertyNames, typesOf } from '../toolset/schema';
+import { argumentPlace } from './as-written';
 import type { Case } from './case';
 import { isMatcher, matches } from './matchers';
 
@@ -19,6 +29,7 @@ export function caseFaults(
   cases: readonly Case[],
   tools: readonly ToolDefinition[],
   partial: readonly string[] = [],
+  irreversible: readonly string[] = [],
 ): CaseFault[] {
   // A partial definition may lack the very parameter that a case names.
   const schemas = new Map(tools.map((tool) => [tool.name, partial.includes(tool.name) ? {} : tool.parameters]));
@@ -27,6 +38,12 @@ export function caseFaults(
     part: 'value',
     message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
   });
+  const detourFaults = (tool: string, path: Path): CaseFault[] => {
+    if (!schemas.has(tool)) return [unknownTool(tool, path)];
+    if (!irreversible.includes(tool)) return [];
+    const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of \`via\` or, if it only reads, say so under \`risks\` in toolgauge.json.`;
+    return [{ path, part: 'value', message }];
+  };
   return cases.flatMap(({ expect, also = [], via = [] }, index) => [
     ...[expect, ...also].flatMap((calls, answer) =>
       calls.flatMap(({ tool, args = {} }, position): CaseFault[] => {
@@ -36,7 +53,7 @@ export function caseFaults(
         return memberFaults(schema, args, []).map((fault) => ({ ...fault, path: [...at, 'args', ...fault.path] }));
       }),
     ),
-    ...via.flatMap((tool, position) => (schemas.has(tool) ? [] : unknownTool(tool, ['cases', index, 'via', position]))),
+    ...via.flatMap((tool, position) => detourFaults(tool, ['cases', index, 'via', position])),
   ]);
 }
 
@@ -58,9 +75,33 @@ function memberFaults(root: JsonObject, expected: JsonObject, path: Path): CaseF
   });
 }
 
+/** The types of value that a matcher can pass, where it is not all of them. */
+const MATCHED_TYPES: Record<string, JsonType[]> = {
+  $contains: ['string', 'array'],
+  $regex: ['string'],
+  $near: ['number'],
+  $unordered: ['array'],
+};
+
+/** A matcher is at fault only if nothing valid passes it, so one sound option is enough. */
+function matcherMisfits(root: JsonObject, matcher: Json, path: Path): CaseFault[] {
+  const { types } = argumentPlace(root, path);
+  const messages = entriesOf(matcher).flatMap(([name, operand]): string[] => {
+    if (types.length > 0 && MATCHED_TYPES[name]?.some((type) => types.includes(type)) === false)
+      return [
+        `${code(argumentName(path))} takes ${typeList([...new Set(types)])}, so no valid call passes ${code(name)}.`,
+      ];
+    const faultsOf = (value: Json, at: Path): string[] => valueFaults(root, value, at).map(({ message }) => message);
+    if (name === '$unordered') return itemsOf(operand).flatMap((item, index) => faultsOf(item, [...path, index]));
+    const options = name === '$oneOf' ? itemsOf(operand).map((option) => faultsOf(option, path)) : [];
+    return options.every((faults) => faults.length > 0) ? (options[0] ?? []) : [];
+  });
+  return messages.slice(0, 1).map((message) => ({ path, part: 'value', message }));
+}
+
 function valueFaults(root: JsonObject, expected: Json, path: Path): CaseFault[] {
   const plain = isMatcher(expected) ? member(expected, '$exact') : expected;
-  if (plain === undefined) return [];
+  if (plain === undefined) return matcherMisfits(root, expected, path);
   const facets = argumentFacets(root, path).map(({ schema }) => schema);
   const fault = (demand: string, hint = ''): CaseFault[] => [
     {

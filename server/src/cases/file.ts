@@ -3,10 +3,13 @@ import type * as z from 'zod';
 import { InputError } from '../base/errors';
 import type { Path } from '../base/json';
 import type { Project } from '../config/project';
+import { rereadBareValues, type Places } from '../syntax/bare-values';
 import { readFromDisk, type SourceFile, type SourceReader } from '../syntax/source';
 import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
+import type { ToolDefinition } from '../toolset/definition';
 import type { Toolset } from '../toolset/toolset';
+import { casePlaces } from './as-written';
 import type { Agent, Case, Paraphrases } from './case';
 import { caseFileSchema, type CaseFileContent } from './format';
 import { companionPath, guarded } from './place';
@@ -26,6 +29,8 @@ export function caseFilePath(toolset: Toolset, project: Project): string {
 export interface OpenedFile<T> {
   content: T;
   errorAt: CaseFile['errorAt'];
+  /** Corrects the values of `content` that are written without quotes, or refuses one that cannot be told. */
+  reread: (places: Places) => void;
   /** Reads `file`, which is named at `at` and holds `what`. */
   named: (file: string, at: Path, what: string) => SourceFile;
 }
@@ -34,9 +39,14 @@ export function openFile<T>(path: string, schema: z.ZodType<T>, project: Project
   const parsed = parseTyped(read(path), schema);
   const errorAt = (at: Path, message: string, part?: Part): InputError =>
     parsed.source.errorAt(problemAt(parsed.root, at, message, part), message);
+  const content = valueOrThrow(parsed);
   return {
-    content: valueOrThrow(parsed),
+    content,
     errorAt,
+    reread(places) {
+      const [doubt] = rereadBareValues(parsed, content, places);
+      if (doubt) throw parsed.source.errorAt(doubt, doubt.message);
+    },
     named(file, at, what) {
       try {
         return read(guarded([project.root, dirname(path)], resolve(dirname(path), file), what));
@@ -62,8 +72,14 @@ export function agentOf({
   };
 }
 
-export function readCaseFile(path: string, project: Project, read: SourceReader = readFromDisk): CaseFile {
+export function readCaseFile(
+  path: string,
+  project: Project,
+  read: SourceReader = readFromDisk,
+  tools: readonly ToolDefinition[] = [],
+): CaseFile {
   const file = openFile(path, caseFileSchema, project, read);
+  file.reread(casePlaces(file.content, tools));
   const { cases, paraphrases = {} } = file.content;
   return { agent: agentOf(file), cases: cases ?? [], paraphrases, errorAt: file.errorAt };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { valueAt, type Json } from '../base/json';
 import { messagesOf } from '../cases/case';
 import { caseFileSchema, caseSchema } from '../cases/format';
 import type { CompanionKind } from '../config/companions';
@@ -6,6 +7,7 @@ import { textOf } from '../models/content';
 import type { CaseList, Selection } from '../protocol';
 import { scenarioFileSchema } from '../scenarios/format';
 import { SCENARIO_PROBE } from '../scenarios/scenario';
+import { PROSE, rereadBareValues } from '../syntax/bare-values';
 import type { SourceFile } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxNode } from '../syntax/tree';
 import { parseTyped } from '../syntax/typed';
@@ -42,20 +44,27 @@ export function pathFor(workspace: Workspace, { uri }: Selection, kind: Companio
   return COMPANION_PATHS[kind](toolset, project);
 }
 
+const REQUEST_KEYS = ['user', 'content', 'goal', 'say'];
+
 function listedIn(source: SourceFile, kind: CompanionKind): Listed {
   const { root } = parseTyped<unknown>(source, kind === 'cases' ? caseFileSchema : scenarioFileSchema);
   const cases = new Map<string, Listed[number]>();
-  for (const { value: node } of membersOf(memberOf(root, kind)?.value)) {
-    const listed = (kind === 'cases' ? listedCase : listedScenario)(source, node);
+  // A request is listed as it will be sent.
+  const content = root ? valueOf(root) : null;
+  rereadBareValues({ source, root }, content, (path) =>
+    REQUEST_KEYS.includes(String(path.at(-1))) ? PROSE : undefined,
+  );
+  for (const { name, value: node } of membersOf(memberOf(root, kind)?.value)) {
+    const listed = (kind === 'cases' ? listedCase : listedScenario)(source, node, valueAt(content, [kind, name]));
     if (listed && !cases.has(listed.id)) cases.set(listed.id, listed);
   }
   return [...cases.values()];
 }
 
 /** A case that is half typed is listed as long as it has its id, so that it keeps its place and its last result. */
-function listedCase(source: SourceFile, node: SyntaxNode): Listed[number] | undefined {
+function listedCase(source: SourceFile, node: SyntaxNode, entry: Json | undefined): Listed[number] | undefined {
   const id = memberOf(node, 'id')?.value.value;
-  const whole = caseSchema.safeParse(valueOf(node)).data;
+  const whole = caseSchema.safeParse(entry).data;
   const name = whole?.id ?? id;
   if (typeof name !== 'string' || name === '') return undefined;
   const tool = memberOf(memberOf(memberOf(node, 'expect')?.value, 0)?.value, 'tool')?.value.value;
@@ -69,10 +78,10 @@ function listedCase(source: SourceFile, node: SyntaxNode): Listed[number] | unde
   };
 }
 
-function listedScenario(source: SourceFile, node: SyntaxNode): Listed[number] | undefined {
+function listedScenario(source: SourceFile, node: SyntaxNode, entry: Json | undefined): Listed[number] | undefined {
   const id = nodeAt(node, 'id')?.value;
   if ((typeof id !== 'string' && typeof id !== 'number') || id === '') return undefined;
-  const request = (nodeAt(node, 'user', 'goal') ?? nodeAt(node, 'user', 'script', 0, 'say'))?.value;
+  const request = valueAt(entry, ['user', 'goal']) ?? valueAt(entry, ['user', 'script', 0, 'say']);
   return {
     id: String(id),
     request: typeof request === 'string' ? request : '',

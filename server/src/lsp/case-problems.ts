@@ -1,5 +1,9 @@
+import { casePlaces } from '../cases/as-written';
 import { caseFaults } from '../cases/faults';
 import { caseFileSchema, caseSchema } from '../cases/format';
+import type { Project } from '../config/project';
+import { irreversibleTools } from '../lint/irreversible';
+import { rereadBareValues } from '../syntax/bare-values';
 import type { SourceFile } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxProblem } from '../syntax/tree';
 import { parseTyped, problemAt } from '../syntax/typed';
@@ -7,7 +11,7 @@ import { definitionOf } from '../toolset/portable';
 import { partialTools, type Toolset } from '../toolset/toolset';
 
 /** What would stop a run of these cases: faults of their format, and what they expect that the toolset cannot give. */
-export function caseProblems(source: SourceFile, toolset: Toolset | undefined): SyntaxProblem[] {
+export function caseProblems(source: SourceFile, toolset: Toolset | undefined, project: Project): SyntaxProblem[] {
   const { root, value, problems } = parseTyped(source, caseFileSchema);
   // A tool that is half typed would make every case of it look stale.
   if (!toolset || toolset.files.some((file) => file.problems.length > 0)) return problems;
@@ -18,10 +22,12 @@ export function caseProblems(source: SourceFile, toolset: Toolset | undefined): 
       (each) => caseSchema.safeParse(valueOf(each.value)).data ?? { id: '', expect: [] },
     );
   const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
+  const content = { cases };
   return [
     ...problems,
-    ...caseFaults(cases, tools, partialTools(toolset)).map(({ path, message, part }) =>
-      problemAt(root, path, message, part),
+    ...rereadBareValues({ source, root }, content, casePlaces(content, tools)),
+    ...caseFaults(cases, tools, partialTools(toolset), irreversibleTools(toolset, project)).map(
+      ({ path, message, part }) => problemAt(root, path, message, part),
     ),
   ];
 }

@@ -60,7 +60,9 @@ function staleNameActions(workspace: Workspace, uri: string, range: Range): Code
   const { kind, toolset } = companionAt(workspace, pathOf(uri)) ?? {};
   if (kind !== 'cases' || !toolset) return [];
   const source = workspace.read(pathOf(uri));
-  const problem = caseProblems(source, toolset).find((each) => touches(source.rangeOf(each), range));
+  const problem = caseProblems(source, toolset, workspace.projectOf(source.path)).find((each) =>
+    touches(source.rangeOf(each), range),
+  );
   if (!problem) return [];
   return replacementsAt(source, toolset.tools, problem).map(({ from, to, edits }) => ({
     title: `Replace ${from} with ${to} throughout this file`,

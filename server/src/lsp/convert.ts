@@ -1,7 +1,10 @@
 import { InputError } from '../base/errors';
+import { code } from '../base/text';
 import type { Requests } from '../protocol';
 import { convertToolset, type Converted } from '../toolset/convert';
 import { toolsetOf } from '../toolset/load';
+import { definitionOf } from '../toolset/portable';
+import { referenceFault } from '../toolset/reference-fault';
 import { groupAround, importersOf } from './pairing';
 import type { Workspace } from './workspace';
 
@@ -13,5 +16,11 @@ export function convert(workspace: Workspace, { uri, as }: Requests['toolgauge/c
   if (!file) throw new InputError('No tool definitions were found in this document.');
   const { files, name } = groupAround(workspace, file);
   // A file that is too broken to show any tool must not be passed over.
-  return convertToolset({ ...toolsetOf(files, name), files }, as);
+  const toolset = { ...toolsetOf(files, name), files };
+  const converted = convertToolset(toolset, as);
+  const faults = toolset.tools.flatMap(({ spec }) => {
+    const fault = referenceFault(definitionOf(spec).parameters);
+    return fault ? `No value can be checked against the schema of ${code(spec.name)}: ${fault.reason}.` : [];
+  });
+  return { ...converted, notes: [...converted.notes, ...faults] };
 }

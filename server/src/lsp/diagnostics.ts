@@ -117,7 +117,7 @@ export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
   const problems: ScenarioProblem[] = !companion
     ? configProblems(parseTyped(source, configSchema))
     : companion.kind === 'cases'
-      ? caseProblems(source, companion.toolset)
+      ? caseProblems(source, companion.toolset, workspace.projectOf(path))
       : scenarioChecks().scenarioProblems(workspace, source, companion.toolset);
   return problems.map((problem) => ({
     source: 'toolgauge',

@@ -11,6 +11,8 @@ import { caseFaults } from '../cases/faults';
 import { caseFilePath } from '../cases/file';
 import { matcherFaults } from '../cases/matchers';
 import { casesIn, newCase, withAdditions, withCaseEdited } from '../cases/write';
+import type { Project } from '../config/project';
+import { irreversibleTools } from '../lint/irreversible';
 import type { CaseEdit, Selection } from '../protocol';
 import type { Edit, TextEdit } from '../syntax/edit';
 import { SourceFile } from '../syntax/source';
@@ -24,7 +26,7 @@ import { uriOf, type Workspace } from './workspace';
 /** Call it within `withParsers`. An edit that has been made already changes nothing. */
 export function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): WorkspaceEdit {
   const { toolset, project } = selectedToolset(workspace, selection);
-  checkFits(edit, toolset);
+  checkFits(edit, toolset, project);
   // A config with a mistake may name another case file than the default.
   if (project.file) valueOrThrow(project.file);
   const path = caseFilePath(toolset, project);
@@ -59,18 +61,14 @@ function holds(found: Case, edit: CaseEdit): boolean {
 }
 
 /** An answer that no valid call can give would stop every later run. */
-function checkFits(edit: CaseEdit, toolset: Toolset): void {
+function checkFits(edit: CaseEdit, toolset: Toolset, project: Project): void {
   if (edit.type === 'accept') return;
-  const expect =
-    edit.type === 'via'
-      ? edit.tools.map((tool) => ({ tool, args: {} }))
-      : edit.type === 'also'
-        ? edit.calls
-        : edit.expect;
+  const via = edit.type === 'via' ? edit.tools : [];
+  const expect = edit.type === 'via' ? [] : edit.type === 'also' ? edit.calls : edit.expect;
   const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
   const fault =
     expect.flatMap(({ args = {} }) => matcherFaults(args))[0] ??
-    caseFaults([{ id: '', expect }], tools, partialTools(toolset))[0];
+    caseFaults([{ id: '', expect, via }], tools, partialTools(toolset), irreversibleTools(toolset, project))[0];
   if (fault) throw new InputError(`This cannot be a right answer. ${fault.message}`);
 }
 

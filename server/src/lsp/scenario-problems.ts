@@ -1,6 +1,8 @@
 import type { Path } from '../base/json';
+import { scenarioPlaces } from '../scenarios/as-written';
 import { scenarioFaults, type Fault } from '../scenarios/faults';
 import { scenarioFileSchema, type ScenarioFileContent } from '../scenarios/format';
+import { rereadBareValues } from '../syntax/bare-values';
 import type { SourceFile } from '../syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../syntax/tree';
 import { parseTyped, problemAt } from '../syntax/typed';
@@ -31,6 +33,7 @@ export function scenarioProblems(workspace: Workspace, source: SourceFile, tools
   // A tool that is half typed would make every use of it look stale.
   const isWhole = toolset?.files.every((file) => file.problems.length === 0);
   const tools = toolset && isWhole ? toolset.tools.map(({ spec }) => definitionOf(spec)) : assumedTools(root, value);
+  const doubts = rereadBareValues({ source, root }, value, scenarioPlaces(value, state, tools));
   const rules = policy?.rules ?? [];
   const set = {
     agent: { now },
@@ -42,6 +45,7 @@ export function scenarioProblems(workspace: Workspace, source: SourceFile, tools
   };
   return [
     ...unread,
+    ...doubts,
     ...scenarioFaults(set, tools).map(({ path, message, part, severity }) => ({
       ...problemAt(root, path, message, part),
       severity,

@@ -4,10 +4,13 @@ import { isObject, nestsDeeper, tryParseJson, type JsonObject, type Path } from 
 import { agentOf, openFile, proseOf } from '../cases/file';
 import { companionPath } from '../cases/place';
 import type { Project } from '../config/project';
+import { rereadBareValues } from '../syntax/bare-values';
 import { parseSource } from '../syntax/parse';
 import { readFromDisk, type SourceFile, type SourceReader } from '../syntax/source';
 import { valueOf, type Part } from '../syntax/tree';
+import type { ToolDefinition } from '../toolset/definition';
 import type { Toolset } from '../toolset/toolset';
+import { scenarioPlaces } from './as-written';
 import { scenarioFileSchema } from './format';
 import type { ScenarioSet } from './scenario';
 import { MAX_NESTING } from './state';
@@ -26,12 +29,18 @@ export function scenarioFilePath(toolset: Toolset, project: Project): string {
   return companionPath('scenario', toolset, project);
 }
 
-export function readScenarioFile(path: string, project: Project, read: SourceReader = readFromDisk): ScenarioFile {
+export function readScenarioFile(
+  path: string,
+  project: Project,
+  read: SourceReader = readFromDisk,
+  tools: readonly ToolDefinition[] = [],
+): ScenarioFile {
   const file = openFile(path, scenarioFileSchema, project, read);
   const { content, named, errorAt } = file;
   const state =
     typeof content.state === 'string' ? stateIn(named(content.state, ['state'], 'The state')) : content.state;
   if (nestsDeeper(state, MAX_NESTING)) throw errorAt(['state'], `The state nests deeper than ${MAX_NESTING} levels.`);
+  file.reread(scenarioPlaces(content, state ?? {}, tools));
   const text = content.policy?.text;
   const set: ScenarioSet = {
     agent: agentOf(file),
@@ -52,8 +61,9 @@ function stateIn(source: SourceFile): JsonObject {
   let state = tryParseJson(source.text);
   if (state === undefined) {
     const { root, problems } = parseSource(source);
-    if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
     state = root && valueOf(root);
+    const problem = problems[0] ?? rereadBareValues({ source, root }, state, () => ({ types: [] }))[0];
+    if (problem) throw source.errorAt(problem, problem.message);
   }
   if (!isObject(state)) throw source.errorAt({ offset: 0, length: 0 }, 'The state must be a JSON object.');
   return state;

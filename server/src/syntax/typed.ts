@@ -68,6 +68,8 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const subject = name === undefined ? unnamed : `${isItem ? 'Each item of ' : ''}${code(name)}`;
   switch (issue.code) {
     case 'invalid_type':
+      if (issue.input === null && issue.expected === 'string')
+        return `${subject} must be text. Text that starts with \`#\` needs quotes.`;
       return issue.input === undefined
         ? `${subject} is missing.`
         : `${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;

@@ -3,6 +3,7 @@ import { memoize } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Case } from '../../cases/case';
 import { readCaseFile } from '../../cases/file';
+import { casesIn } from '../../cases/write';
 import { changedCases } from '../../improve/changed-cases';
 import { runStoreOf } from '../run-store';
 import type { Workspace } from '../workspace';
@@ -94,12 +95,16 @@ class Measurements {
     const all = await runStoreOf(this.workspace).runsIn(subject.project.root);
     const runs = all.filter((run) => !run.isBeingWritten && isAbout(run, subject));
     if (!runs[0]) return NOTHING;
-    const { caseFile } = runs[0];
-    const cases = this.casesAt(subject, caseFile);
+    const cases = this.casesAt(subject, runs[0].caseFile, (path) => casesIn(this.workspace.read(path)));
     const ids = cases && new Set(cases.map(({ id }) => id));
     const chosen = await chooseRuns(runs, (id) => ids?.has(id) ?? true);
+    // To be compared with a run's cases, they must be read as it read them: by its tools.
+    const asRun = new Map<string, Case[] | undefined>();
     const changesIn = (run: Digest): [Digest, Set<string>] => {
-      const current = run.caseFile === caseFile ? cases : this.casesAt(subject, run.caseFile);
+      const read = (path: string): Case[] =>
+        readCaseFile(path, subject.project, this.workspace.read, [...run.definitions.values()]).cases;
+      const current = asRun.get(run.caseFile) ?? this.casesAt(subject, run.caseFile, read);
+      asRun.set(run.caseFile, current);
       return [run, changedCases(run.cases, current ?? run.cases)];
     };
     return {
@@ -109,10 +114,10 @@ class Measurements {
     };
   }
 
-  private casesAt({ project }: RunSubject, caseFile: string): Case[] | undefined {
+  private casesAt({ project }: RunSubject, caseFile: string, read: (path: string) => Case[]): Case[] | undefined {
     const path = inWorkspace(this.workspace, project.root, caseFile);
     try {
-      return path === undefined ? undefined : readCaseFile(path, project, this.workspace.read).cases;
+      return path === undefined ? undefined : read(path);
     } catch (error) {
       if (error instanceof InputError) return undefined;
       throw error;

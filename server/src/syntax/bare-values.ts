@@ -1,0 +1,99 @@
+import { valueAt, type Json, type JsonType, type Path } from '../base/json';
+import { code } from '../base/text';
+import type { SourceFile } from './source';
+import { membersOf, type SyntaxNode, type SyntaxProblem } from './tree';
+
+// YAML guesses what a value without quotes is: `007` becomes 7, and ` #1042` a comment. The place of a value often
+// says better what its author meant.
+
+/** What a place in a file takes. */
+export interface Place {
+  /** Empty if nothing says. */
+  types: readonly JsonType[];
+  /** The words that it is limited to, if it is. */
+  options?: readonly Json[];
+  /** Its value is only ever shown or searched for, so its spelling is what counts. */
+  isSpelt?: boolean;
+}
+
+/** Undefined for a place that holds neither free text nor data, where YAML's reading stands. */
+export type Places = (path: Path) => Place | undefined;
+
+export const PROSE: Place = { types: ['string'], isSpelt: true };
+
+type Reading = { text: string } | { doubt: string } | undefined;
+
+/** Corrects the bare values in `content`, which was read from `root`, and gives those that cannot be told. */
+export function rereadBareValues(
+  { source, root }: { source: SourceFile; root: SyntaxNode | undefined },
+  content: unknown,
+  placeAt: Places,
+): SyntaxProblem[] {
+  const problems = new Map<number, SyntaxProblem>();
+  const rest = /([ \t]*)(#.*)/y;
+  const visit = (node: SyntaxNode | undefined, parent: Path): void => {
+    for (const { name, value } of membersOf(node)) {
+      const path = [...parent, name];
+      if (value.children) {
+        visit(value, path);
+        continue;
+      }
+      const written = source.text.slice(value.offset, value.offset + value.length);
+      rest.lastIndex = value.offset + value.length;
+      const [, gap = '', comment] = rest.exec(source.text) ?? [];
+      if (/^["'|>]/.test(written) || (value.type === 'string' && comment === undefined)) continue;
+      const place = placeAt(path);
+      const reading =
+        place &&
+        ((comment && readHash(value, written, gap, comment.trimEnd(), place)) || readSpelling(value, written, place));
+      if (!reading) continue;
+      const holder = valueAt(content as Json, parent);
+      if ('doubt' in reading)
+        problems.set(value.offset, { offset: value.offset, length: value.length || 1, message: reading.doubt });
+      else if (typeof holder === 'object' && holder !== null) Reflect.set(holder, name, reading.text);
+    }
+  };
+  if (source.language === 'yaml') visit(root, []);
+  return [...problems.values()];
+}
+
+function readHash({ value }: SyntaxNode, written: string, gap: string, comment: string, place: Place): Reading {
+  const takesText =
+    place.types.includes('string') || (place.types.length === 0 && (typeof value === 'string' || written === ''));
+  if (!takesText || place.options) return undefined;
+  const goesOn = written === '' || (gap === ' ' && !/[.?!。？！]$/.test(written));
+  // "Order #1042" goes on to the end of its line, or to a comment that is set apart.
+  const words = comment.replace(/\s\s#\s.*/, '').trimEnd();
+  if (goesOn && place.isSpelt && typeof value === 'string' && /^#\p{L}*-?\d/u.test(words) && !/\s#(\s|$)/.test(words))
+    return { text: `${value} ${words}` };
+  const mayBeText =
+    /^#\d/.test(comment) ||
+    (/^#[^\s#]/.test(comment) && (gap === ' ' || written === '')) ||
+    (goesOn && written !== '' && /^# (?:\d|of\b|.*[?？]$)/.test(comment));
+  if (!mayBeText) return undefined;
+  return {
+    doubt: `YAML takes ${code(comment)} for a comment. If it is part of the text, put all the text in quotes. If it is a comment, put the text before it in quotes.`,
+  };
+}
+
+function readSpelling({ type, value }: SyntaxNode, written: string, { types, options, isSpelt }: Place): Reading {
+  if (type === 'string' || written === '') return undefined;
+  const mayBeItself = types.length === 0 || types.includes(type as JsonType);
+  // Null is how to say "no value", unless the word is one of the options.
+  if (type === 'null') return !mayBeItself && options?.includes(written) ? { text: written } : undefined;
+  const isRespelt = written !== JSON.stringify(value);
+  if (isSpelt) return isRespelt ? { text: written } : undefined;
+  if (!mayBeItself) return types.includes('string') ? { text: written } : undefined;
+  const number = JSON.stringify(value);
+  const lead = `YAML reads ${code(written)} as the number ${number}.`;
+  const losesDigits = isRespelt && /^-?[1-9]\d{15,}$/.test(written);
+  if (types.length === 0 || types.includes('string'))
+    return losesDigits || (isRespelt && /^0\d/.test(written))
+      ? { doubt: `${lead} Put it in quotes if it is text, or else write ${number}.` }
+      : undefined;
+  return losesDigits
+    ? {
+        doubt: `${lead} Its last digits cannot be checked. Make it a string in the tool, or write ${number} to let them go.`,
+      }
+    : undefined;
+}
