@@ -170,7 +170,7 @@ export class ShownRun {
     const now = [await this.read(file), file, baseline === undefined ? null : await this.read(baseline)];
     if (isDeepStrictEqual(now, onShow)) return { file, baseline };
     await this.open(file, baseline);
-    throw new Refused('The run file was rewritten, and the panel now shows what it holds. Try again.');
+    throw new Refused('Try again: the run file was rewritten. The panel now shows what it holds.');
   }
 
   /** Opens a run, and brings the reader to a page of it. */

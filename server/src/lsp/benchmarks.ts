@@ -8,7 +8,7 @@ import { answer, onRequest } from './requests';
 import { runsChanged } from './run-store';
 import { selectedToolset } from './selection';
 import { listingAt } from './servers';
-import { pathOf, uriOf, type Workspace } from './workspace';
+import { uriOf, type Workspace } from './workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
 export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
