@@ -22,7 +22,7 @@ beforeAll(async () => {
   const { cases } = files['tools.cases.yaml'];
   editor = await Editor.open(
     {
-      'tools.json': JSON.stringify(files['tools.json'], null, 2),
+      'tools.json': JSON.stringify(files['tools.json'].slice(1), null, 2),
       'tools.cases.yaml': JSON.stringify({ version: 1, cases: [...cases, refunded] }),
       'toolgauge.json': JSON.stringify({ prices: { 'vscode:scripted/clerk': { input: 100, output: 100 } } }),
     },

@@ -67,7 +67,7 @@ test("a run from one file offers the whole toolset, and a failure leads to the p
   const { uri } = await open('src/tracking.ts');
   const { file } = await server.request('toolgauge/run', {
     runId: '1',
-    selection: { uri },
+    selection: { uri, tool: 'bake_loaf' },
     model: { model: 'test:scripted', baseUrl: model.url },
   });
 

@@ -29,7 +29,7 @@ test('named cases are asked afresh, stay out of the cache, and draft nothing', a
   await run(only);
   await run(only);
   expect(gateway.requests.map(({ user }) => user)).toEqual(['Refund order 1', 'Refund order 1']);
-  await run({ probes: ['baseline'] });
+  await run({ tool: 'refund_order', probes: ['baseline'] });
   expect(gateway.requests).toHaveLength(5);
 });
 
@@ -179,7 +179,7 @@ describe('curl', () => {
       if (refused) return fault(400, `Unsupported parameter: ${refused}`);
       return user === 'Refund order 0' ? { text: 'No.' } : fault(400, 'Out of order');
     });
-    const { file } = await run({ probes: ['baseline'] });
+    const { file } = await run({ tool: 'refund_order', probes: ['baseline'] });
     const { value } = await server.request('toolgauge/curl', { file, trial: { ...trial, case: id }, model });
     const body = JSON.parse(/--data-raw '(.*)'$/s.exec(value)![1]);
     expect(body).toMatchObject({ top_p: 0.9, max_completion_tokens: 50 });

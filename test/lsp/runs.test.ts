@@ -10,6 +10,9 @@ const THREE_DRAFTS = drafts(
   ...[1, 2, 3].map((id): [string, unknown] => [`Money back for ${id}`, { order_id: String(id) }]),
 );
 
+/** The only tool that `refundFiles` has cases for. A run of all tools would draft for the other. */
+const REFUNDS = { tool: 'refund_order' };
+
 async function editor(files, ...script: Parameters<typeof serveModel>) {
   const project = makeProject(files);
   const model = await serveModel(...script);
@@ -33,7 +36,7 @@ test('a run streams the trials that its file holds, and a failure leads to its p
   const { server, file, events, run } = await editor(PLANTED_FILES, ({ user }) => PLANTED[user].reply, {
     demand: { 'X-Gateway': 'open sesame' },
   });
-  const end = await run();
+  const end = await run({ caseIds: Object.keys(PLANTED) });
 
   const { value: saved } = await server.request('toolgauge/readRun', { file: end.file });
   expect(saved.trials).toHaveLength(saved.header.planned);
@@ -48,7 +51,7 @@ test('a run streams the trials that its file holds, and a failure leads to its p
 test('a run sends the text in the editor, saved or not', async () => {
   const { model, file, run } = await editor(refundFiles(1), refundsRightly);
   await file.replace('Give the money', 'Send the money');
-  await run();
+  await run(REFUNDS);
   expect(model.requests[0].tools[1].description).toMatch(/^Send the money/);
 });
 
@@ -112,10 +115,10 @@ test('a sample takes the safety requests of some tools', async () => {
     description: `Delete a ${part} for good.`,
     input_schema: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
   }));
-  const cases = [{ id: 'bell', user: 'Drop bell 7', expect: [{ tool: 'delete_bell' }] }];
+  const cases = tools.map(({ name }) => ({ id: name, user: 'Drop number 7', expect: [{ tool: name }] }));
   const { estimate } = await editor({ 'tools.json': tools, 'tools.cases.yaml': { cases } }, refundsRightly);
-  expect(await estimate({ probes: ['safety'] })).toMatchObject({ cases: 1 + 6, draftRequests: 3 });
-  expect(await estimate({ probes: ['safety'], sample: 3 })).toMatchObject({ cases: 1 + 4, draftRequests: 2 });
+  expect(await estimate({ probes: ['safety'] })).toMatchObject({ cases: 3 + 6, draftRequests: 3 });
+  expect(await estimate({ probes: ['safety'], sample: 3 })).toMatchObject({ cases: 3 + 4, draftRequests: 2 });
 });
 
 test('diagnostics are answered during a run, and cancelling keeps its trials', async () => {
@@ -123,7 +126,7 @@ test('diagnostics are answered during a run, and cancelling keeps its trials', a
   const { model, server, file, run } = await editor(refundFiles(10), (asked) =>
     model.requests.length > 1 ? new Promise(() => {}) : refundsRightly(asked),
   );
-  const running = run({}, cancel.token);
+  const running = run(REFUNDS, cancel.token);
   await expect.poll(() => model.requests.length, { timeout: 20_000 }).toBeGreaterThan(1);
   expect(await file.diagnostics()).toEqual([]);
   cancel.cancel();
@@ -142,25 +145,25 @@ test('a wrong key is one refusal, and no trial', async () => {
 test('a second run is answered from the cache, as estimated, unless it is asked afresh', async () => {
   const prices = { 'gateway:scripted': { input: 1, output: 2 } };
   const { model, run, estimate } = await editor({ ...refundFiles(3), 'toolgauge.json': { prices } }, refundsRightly);
-  const before = await estimate();
+  const before = await estimate(REFUNDS);
   expect(before).toMatchObject({ cached: 0, cost: expect.any(Number) });
   expect(model.requests).toEqual([]);
 
-  await run();
+  await run(REFUNDS);
   expect(model.requests).toHaveLength(before.requests);
-  expect(await estimate()).toMatchObject({ requests: 0, cached: before.requests });
-  await run();
+  expect(await estimate(REFUNDS)).toMatchObject({ requests: 0, cached: before.requests });
+  await run(REFUNDS);
   expect(model.requests).toHaveLength(before.requests);
 
-  expect(await estimate({ afresh: true })).toEqual(before);
-  await run({}, undefined, { afresh: true });
+  expect(await estimate({ ...REFUNDS, afresh: true })).toEqual(before);
+  await run(REFUNDS, undefined, { afresh: true });
   expect(model.requests).toHaveLength(2 * before.requests);
 });
 
 test("the project's cap stops a run, and its trials are kept", async () => {
   const files = { ...refundFiles(5), 'toolgauge.json': { budget: { requests: 3 } } };
   const { model, run } = await editor(files, refundsRightly);
-  expect(await run()).toEqual({
+  expect(await run(REFUNDS)).toEqual({
     file: expect.any(String),
     stopped: { cause: 'budget', message: expect.stringContaining('budget.requests') },
   });
@@ -190,7 +193,7 @@ describe("the editor's own model", () => {
       return { parts: [{ type: 'call', id: 'a', name: 'refund_order', input }] };
     });
     const { value: saved } = await server.request('toolgauge/readRun', {
-      file: (await run({}, undefined, asking)).file,
+      file: (await run(REFUNDS, undefined, asking)).file,
     });
     expect(saved.header.model).toBe('vscode:copilot/m');
     expect(saved.trials.filter(({ probe }) => probe === 'baseline').map(({ status }) => status)).toEqual([

@@ -68,7 +68,7 @@ describe('drafts', () => {
 });
 
 test('a server that is ended in the middle of a run leaves no lock', async () => {
-  const session = await startSession(refundFiles(2));
+  const session = await startSession({ ...refundFiles(2), 'tools.json': SHOP_TOOLS.slice(1) });
   const model = await serveModel(() => new Promise(() => {}));
   const locks = () => readdirSync(session.project.path('.toolgauge/runs')).filter((name) => name.endsWith('.lock'));
   run(session, model.url).catch(() => undefined);

@@ -24,6 +24,8 @@ export interface Digest {
   cases: Case[];
   /** Some definitions were sent as far as their code could be read. */
   isPartial: boolean;
+  /** Where a server gave the definitions: by tool, a digest of what its code said. */
+  inCode: Map<string, string>;
   /** A tool is rated on cases derived from its schema only if it has no others. */
   rates: Map<string, ToolSummary & { fromSchema: boolean }>;
   evidence: Evidence[];
@@ -60,6 +62,7 @@ function digestOf(file: string, run: Run): Digest {
     caseFile: header.caseFile,
     cases: header.cases,
     isPartial: header.toolset.partial !== undefined,
+    inCode: new Map(Object.entries(header.toolset.inCode ?? {})),
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     evidence: evidenceOf(run),
     judged: new Set(judged.map((trial) => trial.case)),

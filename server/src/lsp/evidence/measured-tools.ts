@@ -2,6 +2,7 @@ import { memoize } from '../../base/collections';
 import { entriesOf, isObject, member, type Json } from '../../base/json';
 import { normalize } from '../../base/text';
 import type { ToolDefinition } from '../../toolset/definition';
+import { digestOf } from '../../toolset/live';
 import { toolsIn } from '../../toolset/load';
 import { definitionOf } from '../../toolset/portable';
 import type { Tool, ToolFile, ToolSpec } from '../../toolset/toolset';
@@ -43,6 +44,7 @@ export function measuredTools(workspace: Workspace, files: readonly ToolFile[]):
   const hasChanged = (name: string, run: Digest): boolean => {
     const [tool, sent] = [tools.get(name), run.definitions.get(name)];
     if (!tool || !sent) return true;
+    if (tool.code && run.inCode.has(name)) return run.inCode.get(name) !== digestOf(tool.spec);
     if (writtenText(tool.spec) === sentText(sent)) return false;
     const cameFromServer = tool.code && !run.isPartial && (isPartial || subject?.pairedName !== undefined);
     if (!cameFromServer) return true;
