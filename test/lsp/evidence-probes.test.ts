@@ -13,12 +13,11 @@ test("a run without a probe leaves that probe's marks, and one with it replaces 
   ];
   const session = await startSession({ ...files, 'tools.cases.yaml': { cases } });
   let isMended = false;
-  const asWritten = (tools) => JSON.stringify(tools.map(({ name, description }) => [name, description]));
   const model = await serveModel((asked) => {
     if (isMended) return asked.user === 'Hello' || asked.tools.length < 2 ? { text: 'Hi.' } : refundsRightly(asked);
     if (asked.user === 'Hello') return call('search_orders', { query: 'hello' });
     if (asked.user.startsWith('Odd')) return call('refund_order', { order_id: 7 });
-    return asWritten(asked.tools) === asWritten(SHOP_TOOLS) ? refundsRightly(asked) : { text: 'No.' };
+    return JSON.stringify(asked.body.tools) === JSON.stringify(SHOP_TOOLS) ? refundsRightly(asked) : { text: 'No.' };
   });
   const file = await session.open('tools.json', session.project.read('tools.json'));
   const run = (...flags) => session.project.cli('run', 'tools.json', '--no-cache', ...model.flags, ...flags);

@@ -89,7 +89,7 @@ test("a server's listing goes when its entry changes", async () => {
   const entry = (file: string) => ({
     servers: { shop: { command: process.execPath, args: [join(ROOT, 'test/support/mcp-server.mjs'), file] } },
   });
-  const listed = SHOP_TOOLS.map(({ name }) => ({ name, inputSchema: { type: 'object' } }));
+  const listed = SHOP_TOOLS.map(({ function: { name } }) => ({ name, inputSchema: { type: 'object' } }));
   const session = await startSession({ '.mcp.json': entry('one.txt'), 'one.txt': listed });
   const [{ uri, server: item }] = await session.request('toolgauge/toolsets', {});
   await session.request('toolgauge/listServer', { uri, shown: item.shown, inputs: {} });

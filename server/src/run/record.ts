@@ -54,6 +54,8 @@ export interface RunHeader {
     tools: ToolDefinition[];
     /** The tools that could not be read whole from their code. */
     partial?: string[];
+    /** Where a server gave the definitions: by tool, a digest of what its code said. */
+    inCode?: Record<string, string>;
     /** The side effect of each tool, by name. */
     risks?: Record<string, Risk>;
     /** Where each comes from. `scenarios` says that the scenario file overrides it in conversations. */

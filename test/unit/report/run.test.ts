@@ -48,7 +48,7 @@ test('a plain run has no empty section', () => {
     .map((section) => section.split('\n')[0]);
   expect(titles).toEqual([
     'shop on openai:scripted',
-    'Accuracy gate: passed',
+    'Accuracy gate: met for only 1 of 2 tools',
     'Tools, worst first',
     'Skills',
     'Reliability',
@@ -118,7 +118,7 @@ test('JUnit is well-formed for any text, and tells errors from failures', async 
       const xml = runJunit(reportsOf([runSaying(text)]));
       expect(xml).toMatch(/^[\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]*$/u);
       const { testsuites } = await parseStringPromise(xml);
-      expect(testsuites.$).toMatchObject({ tests: '4', failures: '2', errors: '1' });
+      expect(testsuites.$).toMatchObject({ tests: '5', failures: '2', errors: '1' });
       expect(testsuites.testsuite[1].testcase).toMatchObject([
         { failure: [{ $: { type: 'wrong-tool' } }] },
         { error: [{ $: { type: 'network' } }] },
