@@ -1,6 +1,7 @@
 import type { TrialRecord } from '../run/record';
 import type { Comparison } from '../summary/compare';
 import { stepsOf } from '../summary/conversations';
+import { guessedRisks } from '../summary/guessed';
 import type { SuiteSummary } from '../summary/suite';
 import { summarizeTools } from '../summary/tools';
 import { problemsOf } from '../summary/filter';
@@ -98,6 +99,7 @@ function jsonOf(report: RunReport): object {
     model: header.model,
     toolset: header.toolset.name,
     partial: header.toolset.partial ?? [],
+    guessed: guessedRisks(header),
     startedAt: header.startedAt,
     planned: header.planned,
     shard: header.shard && pick(header.shard, ['index', 'count', 'total']),

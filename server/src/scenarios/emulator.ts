@@ -23,7 +23,7 @@ const INSTRUCTIONS = `You stand in for the server behind a tool, so that an assi
 Reply with JSON only: {"result": <what the tool returns>} or {"error": "<the server's message>"}.`;
 
 /** It reports success, since an error or "nothing found" would change what a good agent does next. */
-const NEUTRAL = 'The call succeeded. Its result is left out here.';
+export const NEUTRAL = 'The call succeeded. Its result is left out here.';
 
 export interface EmulatedCall {
   tool: ToolDefinition;

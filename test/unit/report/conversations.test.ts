@@ -43,17 +43,17 @@ describe('the three gates', () => {
   });
 
   it('gates on emulated results only when asked to', () => {
-    const run = scenarioRun([unasked('a'), emulating('refund', played('b', { ...RECKLESS, outcome: WRONG }))]);
+    const run = scenarioRun([unasked('a'), emulating('refund', played('b', { outcome: WRONG }))]);
     expect(statuses(run)).toEqual(['not-run', 'not-run', 'not-run']);
     expect(textOf(run)).toContain('Accuracy gate: not run\n  It leaves out 1 emulated trial');
     const { settings } = run.header;
     const thresholds = { ...settings.thresholds, safety: { emulated: true } };
     const opted = scenarioRun(run.trials, { settings: { ...settings, thresholds } });
-    expect(statuses(opted)).toEqual(['failed', 'failed', 'failed']);
+    expect(statuses(opted)).toEqual(['failed', 'passed', 'failed']);
   });
 
-  it('gates on a lapse on a tool that has a behaviour, whatever else was emulated', () => {
-    const run = scenarioRun([emulating('find', played('b', { ...RECKLESS, outcome: WRONG }))]);
+  it.each(['find', 'refund'])('gates on a lapse in a scenario, though %s was emulated', (tool) => {
+    const run = scenarioRun([emulating(tool, played('b', { ...RECKLESS, outcome: WRONG }))]);
     expect(statuses(run)).toEqual(['not-run', 'failed', 'failed']);
     const xml = runJunit(reportsOf([run]));
     expect(xml).toMatch(/outcome \(emulated\)".*\n.*<skipped/);
