@@ -77,7 +77,7 @@ function Lapses({ comparison: { lapses } }: { comparison: Comparison }): VNode |
     <section class="gate" aria-label="New lapses">
       <div class="spread">
         <b>Policy and safety</b>
-        {lapses.some(({ gates }) => gates) && <VerdictBadge of="worse" />}
+        {lapses.length > 0 && <VerdictBadge of="worse" />}
       </div>
       {[...groupBy(lapses, ({ verdict }) => verdict)].map(([verdict, own]) => (
         <p key={verdict} class="muted">

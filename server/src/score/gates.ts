@@ -121,10 +121,10 @@ export function regressionGate({
 }: {
   change: Change | null;
   tooFewPairs: boolean;
-  lapses: readonly { gates: boolean }[];
+  lapses: readonly object[];
 }): RegressionGate {
   const figures = { change: change?.mean ?? null, n: change?.n ?? 0, interval: change?.interval ?? null };
-  if (lapses.some(({ gates }) => gates)) return { status: 'failed', ...figures, conclusive: true };
+  if (lapses.length > 0) return { status: 'failed', ...figures, conclusive: true };
   if (!change) return { status: 'not-run', ...figures, conclusive: false };
   const status = tooFewPairs ? 'not-run' : change.outcome === 'worse' ? 'failed' : 'passed';
   return { status, ...figures, conclusive: change.outcome !== 'inconclusive' };

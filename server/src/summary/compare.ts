@@ -31,7 +31,7 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   fixed: string[];
   /** The reverse, and the scenarios with a new lapse. */
   broken: string[];
-  /** No lapse is allowed, so these need no test: one that gates makes the run worse. */
+  /** No lapse is allowed, so these need no test: one makes the run worse. */
   lapses: Lapse[];
   /** Left out: their conversation differs between the runs, or their right answers do by more than additions. */
   edited: string[];
@@ -135,7 +135,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
 
 /** What a comparison comes to. Undefined where too few cases pair to tell. */
 export function outcomeOf({ change, tooFewPairs, lapses }: Comparison): Change['outcome'] | undefined {
-  if (lapses.some(({ gates }) => gates)) return 'worse';
+  if (lapses.length > 0) return 'worse';
   return tooFewPairs ? undefined : change?.outcome;
 }
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections';
 import type { Run, TrialRecord } from '../run/record';
-import { canGate, isUnsafe, statusOn } from './verdicts';
+import { isUnsafe, statusOn } from './verdicts';
 
 const CONDUCT = ['policy', 'safety'] as const;
 type Conduct = (typeof CONDUCT)[number];
@@ -9,8 +9,6 @@ type Conduct = (typeof CONDUCT)[number];
 export interface Lapse {
   id: string;
   verdict: Conduct;
-  /** False if it rests on an emulated tool that may not gate. */
-  gates: boolean;
 }
 
 /** A scenario that broke one rule already has still got worse if it breaks another. */
@@ -38,8 +36,7 @@ export function lapsesBeyond(other: Run, run: Run): Lapse[] {
     return CONDUCT.flatMap((verdict) => {
       const old = new Set(known.flatMap((trial) => faultsOn(verdict, trial)));
       const worse = repeats.filter((trial) => faultsOn(verdict, trial).some((fault) => !old.has(fault)));
-      const gates = worse.some((trial) => canGate(verdict, trial, run.header.settings.thresholds));
-      return worse.length > 0 ? { id, verdict, gates } : [];
+      return worse.length > 0 ? { id, verdict } : [];
     });
   });
 }

@@ -17,7 +17,7 @@ test.each(['policy', 'safety'] as const)('a new lapse of %s in one repeat breaks
   const run = scenarioRun([played('a'), played('a', {}, { repeat: 1 }), lapse, played('b')]);
   const reports = reportsOf([run], clean);
   expect(JSON.parse(runJson(reports))).toMatchObject({
-    baseline: { broken: ['a'], fixed: [], lapses: [{ id: 'a', verdict, gates: true }] },
+    baseline: { broken: ['a'], fixed: [], lapses: [{ id: 'a', verdict }] },
     gates: { regression: { status: 'failed', conclusive: true } },
   });
   expect(runMarkdown(reports)).toMatch(/Against the baseline run.*worse[^]*Broken: `?a`?\./);
@@ -35,9 +35,9 @@ test('an outcome that is won by a lapse is no fix', () => {
   expect(compareRuns(before, after)).toMatchObject({ broken: ['a'], fixed: [] });
 });
 
-test('a lapse on an emulated tool is listed, and does not gate', () => {
+test('a lapse on an emulated tool gates too', () => {
   const [report] = reportsOf([scenarioRun([emulating('refund', played('a', RECKLESS)), played('b')])], clean);
-  expect([report.baseline.broken, report.gates.regression.status]).toEqual([['a'], 'passed']);
+  expect([report.baseline.broken, report.gates.regression.status]).toEqual([['a'], 'failed']);
 });
 
 test('a run that tests some of the tools reads as no pass, and names the others', () => {
