@@ -78,12 +78,13 @@ test('a nested parameter is renamed, and its namesake is not', async () => {
   );
 });
 
-test('a parameter that an alias shares is renamed for every tool, also in an editor without documentChanges', async () => {
+test('a parameter is renamed in a list that has an alias, also in an editor without documentChanges', async () => {
   const edit = await expectRename(
     {
-      'tools.yaml': `- {name: a, input_schema: {properties: &shared {«order_id»: {}}, required: [«order_‸id»]}}
-- {name: b, description: Takes «order_id»., input_schema: {properties: *shared, required: [«order_id»]}}
-- {name: c, description: Takes order_id., input_schema: {properties: {order_id: {}}}}`,
+      'tools.yaml': `tools: &all
+  - {name: a, description: Takes «order_id»., input_schema: {properties: {«order_id»: {}}, required: [«order_‸id»]}}
+  - {name: c, description: Takes order_id., input_schema: {properties: {order_id: {}}}}
+other: {tools: *all}`,
     },
     'id',
     {},

@@ -10,16 +10,17 @@ import {
 import { isOnDisk, portablePath } from '../base/files';
 import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
 import { SYNTAX_RULE, type Finding } from '../lint/engine';
-import { fixAll } from '../lint/fix-all';
+import { fixAll, fixOne } from '../lint/fix-all';
 import { ignoreComment } from '../lint/ignore-comments';
 import { settingsFor } from '../lint/settings';
 import { textEdits, type Edit } from '../syntax/edit';
-import { editTool } from '../toolset/edit';
+import { placeName } from '../toolset/locate';
+import type { ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
 import { diagnosticOf, measuredAt, remarksOn } from './diagnostics';
 import { replacementsAt } from './editing/stale-names';
 import { evidenceActions } from './evidence/actions';
-import { companionAt } from './pairing';
+import { companionAt, groupAround, importersOf } from './pairing';
 import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
@@ -47,7 +48,7 @@ export function codeActionsOf(
   const measured = wants(CodeActionKind.QuickFix) ? measuredAt(workspace, uri) : [];
   return [
     ...(wants(CodeActionKind.QuickFix) ? staleNameActions(workspace, uri, range) : []),
-    ...here.flatMap((finding) => fixActions(workspace, finding)),
+    ...here.flatMap((finding) => fixActions(workspace, finding, all)),
     ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
     ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
     ...here.flatMap((finding) => commentAction(workspace, finding)),
@@ -64,26 +65,41 @@ function staleNameActions(workspace: Workspace, uri: string, range: Range): Code
     touches(source.rangeOf(each), range),
   );
   if (!problem) return [];
-  return replacementsAt(source, toolset.tools, problem).map(({ from, to, edits }) => ({
-    title: `Replace ${from} with ${to} throughout this file`,
-    kind: CodeActionKind.QuickFix,
-    diagnostics: [{ source: 'toolgauge', message: problem.message, range: source.rangeOf(problem) }],
-    edit: workspace.edit(edits),
-  }));
+  return replacementsAt(source, toolset.tools, problem).map(({ respelling: { from, to, edits }, stray }) => {
+    const title = `Replace ${from} with ${to} throughout this file`;
+    return {
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [{ source: 'toolgauge', message: problem.message, range: source.rangeOf(problem) }],
+      ...(stray
+        ? withheld(title, `The edit would also change ${placeName(stray)}, which shares its text.`)
+        : { title, edit: workspace.edit(edits) }),
+    };
+  });
 }
 
-function fixActions(workspace: Workspace, finding: Finding): CodeAction[] {
+/** The reason is in the title, since VS Code hides a quick fix that is marked as disabled. */
+const withheld = (title: string, reason: string): { title: string } => ({ title: `Withheld: ${title}. ${reason}` });
+
+/** The files whose tools may share text with those of this one, which comes first. */
+function filesAround(workspace: Workspace, file: ToolFile): ToolFile[] {
+  if (!file.tools[0]?.code) return [file];
+  return [...new Set([file, ...groupAround(workspace, file).files, ...importersOf(workspace, file)])];
+}
+
+function fixActions(workspace: Workspace, finding: Finding, all: readonly Finding[]): CodeAction[] {
   const { tool, fixes = [] } = finding;
-  return fixes.flatMap(({ title, edits, keepsMeaning }) => {
-    const changes = tool && editTool(tool, edits);
-    if (!changes) return [];
-    const edit = workspace.edit([changes]);
+  if (!tool || fixes.length === 0) return [];
+  const files = filesAround(workspace, workspace.toolFile(uriOf(tool.list.source.path)));
+  return fixes.flatMap((fix) => {
+    const { title, keepsMeaning } = fix;
+    const change = fixOne(finding, fix, all, files, workspace.read);
+    if (change === undefined) return [];
     return {
-      title,
       kind: CodeActionKind.QuickFix,
-      isPreferred: keepsMeaning,
       diagnostics: [diagnosticOf(finding)],
-      edit,
+      ...(typeof change === 'string'
+        ? withheld(title, change)
+        : { title, isPreferred: keepsMeaning, edit: workspace.edit([change]) }),
     };
   });
 }
@@ -92,7 +108,12 @@ function fixAllAction(workspace: Workspace, uri: string, project: Project, kind:
   const original = workspace.toolFile(uri);
   const { source } = original;
   if (isIgnored(project, source.path)) return [];
-  const { file, count } = fixAll(original, settingsFor(project, source.path), workspace.read);
+  const { file, count } = fixAll(
+    original,
+    settingsFor(project, source.path),
+    workspace.read,
+    filesAround(workspace, original),
+  );
   if (count === 0) return [];
   const edit = workspace.edit([[source, [{ offset: 0, length: source.text.length, text: file.source.text }]]]);
   return [{ title: 'Fix all that can be fixed without changing the meaning', kind, edit }];

@@ -1,13 +1,12 @@
 import { InputError } from '../../base/errors';
-import { displayPath } from '../../base/files';
-import { fromPointer, valueAt } from '../../base/json';
+import { displayPath, isInside } from '../../base/files';
 import { escapeRegExp } from '../../base/pattern';
 import { code } from '../../base/text';
-import type { SourceFile, Span } from '../../syntax/source';
+import { isCode, languageOf, type SourceFile, type Span } from '../../syntax/source';
+import { packageOf, toolFilesIn } from '../../toolset/discover';
 import { editTool } from '../../toolset/edit';
 import { locate, placeName } from '../../toolset/locate';
-import type { Tool } from '../../toolset/toolset';
-import type { Name } from './mentions';
+import type { Workspace } from '../workspace';
 import type { Reference } from './reference';
 import type { Respelling } from './respelling';
 
@@ -27,16 +26,6 @@ export function checkRenamableInCode({ tool, target }: Reference): void {
   const isLiteral = ['"', "'", '`'].some((quote) => written === quote + name + quote);
   if (!isLiteral || !editTool(tool, [{ set: ['name'], value: name }]))
     throw new InputError(`The name ${code(name)} is not written as one string, at ${placeName(place)}. ${THEN_CASES}`);
-}
-
-/** In those of a tool's descriptions that are plain text in its code. */
-export function renameInDescriptions(respelling: Respelling, { code: written, spec }: Tool, name: Name): void {
-  const fields = { description: spec.description ?? null, parameters: spec.parameters ?? null };
-  for (const [pointer, origin] of written?.origins ?? []) {
-    const value = pointer.endsWith('/description') && origin.set ? valueAt(fields, fromPointer(pointer)) : undefined;
-    const { source, offset, length } = origin.value;
-    if (typeof value === 'string') respelling.prose(source, { type: 'string', offset, length, value }, name);
-  }
 }
 
 /** Whether a string after this text is how a handler picks its tool: `name == "a"`, or a `case "a"` of a name. */
@@ -68,6 +57,44 @@ export function renameInHandlers(respelling: Respelling, sources: readonly Sourc
         if (!isDispatch(source.text.slice(0, offset))) throw unclear(source, span);
         respelling.token(source, { type: 'string', ...span, value: from });
       }
+    }
+  }
+}
+
+/** The package's code that has no tools of its own may still hold the handler. */
+export function renameInOtherCode(
+  respelling: Respelling,
+  workspace: Workspace,
+  path: string,
+  done: readonly SourceFile[],
+): void {
+  const { from } = respelling;
+  const home = packageOf(path, workspace.projectOf(path));
+  if (!workspace.folders.some((folder) => isInside(folder, home))) return;
+  const paths: string[] = [];
+  toolFilesIn(home, (each) => {
+    const file = workspace.files.find(each);
+    if (!file && isCode(languageOf(each)) && !done.some((source) => source.path === each)) paths.push(each);
+    return file;
+  });
+  const name = escapeRegExp(from);
+  const uses = new RegExp(`(["'])${name}\\1|(?<=[{,]\\s{0,80})${name}(?=\\s*[:(,}])`, 'g');
+  for (const each of paths) {
+    let source: SourceFile;
+    try {
+      source = workspace.read(each);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      respelling.doubts.add(displayPath(each));
+      continue;
+    }
+    for (const { 0: text, 1: quote, index: offset } of source.text.includes(from) ? source.text.matchAll(uses) : []) {
+      const span = { offset, length: text.length };
+      // Away from the tools, an ordinary word may well be the name of something else.
+      if (quote && /[_-]|[a-z][A-Z]/.test(from) && isDispatch(source.text.slice(0, offset)))
+        respelling.token(source, { type: 'string', ...span, value: from });
+      else if (!respelling.changes(source, span) && !respelling.changes(source, { offset: offset + 1 }))
+        respelling.doubts.add(placeName({ source, span }));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { toPointer, type JsonObject } from '../../base/json';
+import { isObject, toPointer, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import { parseJson } from '../../syntax/json';
 import type { SourceFile } from '../../syntax/source';
@@ -18,10 +18,12 @@ import type { Tool } from '../../toolset/toolset';
 import { argumentKeys, type Facets } from './calls';
 import type { Name } from './mentions';
 import { itemsAt, nodeAt } from './nodes';
+import { renameInDescriptions } from './descriptions';
 import { facetsAround, memberIn, schemaOf } from './reference';
 import type { Respelling } from './respelling';
 
 const KEYED_BY_NAME = ['properties', 'dependentRequired', 'dependentSchemas', 'dependencies'];
+const OUTPUT_KEYS = ['outputSchema', 'output_schema', 'response', 'responseJsonSchema', 'response_json_schema'];
 
 /** The rename of one parameter of one tool. */
 export class ParameterRename {
@@ -44,10 +46,21 @@ export class ParameterRename {
     }
   }
 
-  inTool(): void {
+  /** In its own tool, and in what the other tools that are `offered` with it say of it. */
+  inTools(offered: readonly Tool[]): void {
+    const name = { ...this.asMentioned(), tools: new Set(offered.map(({ spec }) => spec.name)) };
+    this.inTool(name);
+    for (const sibling of offered.filter((each) => each !== this.tool))
+      renameInDescriptions(this.respelling, sibling, {
+        ...name,
+        isInSibling: true,
+        isShadowed: this.isShadowed(this.nodes[0]),
+      });
+  }
+
+  private inTool(name: Name): void {
     const { tool, respelling } = this;
     const { source } = tool.list;
-    const name = this.asMentioned();
     const describe = (text: SyntaxNode | undefined, scope: SchemaNode | undefined): void =>
       respelling.prose(source, text, { ...name, isShadowed: this.isShadowed(scope) });
 
@@ -122,6 +135,10 @@ export class ParameterRename {
     return {
       kind: 'parameter',
       text: respelling.from,
+      tool: this.tool.spec.name,
+      isAlsoOutput: OUTPUT_KEYS.map((key) => this.tool.spec.fields[key]).some(
+        (output) => isObject(output) && walkSchema(output).some((node) => node.name === respelling.from),
+      ),
       parents: this.nodes.filter(holdsIt).map((node) => node.name ?? this.tool.spec.name),
       children: [...own, ...memberFacets(schema, own, 0)].flatMap((facet) => propertyNames(facet.schema)),
     };

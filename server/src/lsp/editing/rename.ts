@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
-import { code } from '../../base/text';
+import type { Json, Path } from '../../base/json';
+import { code, listOf } from '../../base/text';
 import { COMPANION_KINDS } from '../../config/companions';
 import { configuredToolset, isOfToolset, type Project } from '../../config/project';
 import { parseSource } from '../../syntax/parse';
@@ -10,19 +11,22 @@ import { memberOf, membersOf, type SyntaxNode, type SyntaxProblem } from '../../
 import { editTool } from '../../toolset/edit';
 import { locate } from '../../toolset/locate';
 import { walkSchema, type SchemaNode } from '../../toolset/schema';
-import type { Tool } from '../../toolset/toolset';
+import type { Tool, ToolFile } from '../../toolset/toolset';
+import { changed, contentOf, isSameTool, plannedContent, reread, strayChange } from '../../toolset/write';
 import { pairsOfTools } from '../pairing';
 import { uriOf, type Workspace } from '../workspace';
 import { callsIn } from './calls';
+import { renameInDescriptions } from './descriptions';
 import { itemsAt, nodeAt } from './nodes';
 import { memberIn, schemaOf, type Reference } from './reference';
-import { checkRenamableInCode, renameInDescriptions, renameInHandlers } from './rename-in-code';
+import { checkRenamableInCode, renameInHandlers, renameInOtherCode } from './rename-in-code';
 import { renameArgument, renameToolInFormulas } from './rename-in-scenarios';
 import { ParameterRename } from './rename-parameter';
 import { Respelling } from './respelling';
 
 /** Such a name needs no escape in any string that mentions it. */
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u;
+const MAX_DOUBTS_SHOWN = 20;
 
 interface ParsedFile {
   source: SourceFile;
@@ -42,8 +46,12 @@ export function prepareRename(reference: Reference): { range: Range; placeholder
   };
 }
 
-/** Throws an `InputError` where the rename would clash, or could not be complete. */
-export function rename(workspace: Workspace, reference: Reference, to: string): WorkspaceEdit | null {
+/** Throws an `InputError` where the rename would clash, could not be complete, or would change anything else. */
+export function rename(
+  workspace: Workspace,
+  reference: Reference,
+  to: string,
+): { edit: WorkspaceEdit; warning?: string } | null {
   const { token, tool, target } = reference;
   if (!prepareRename(reference) || token.value === to) return null;
   if (!NAME.test(to)) throw new InputError('A name takes letters, digits and _, and after the first also - and a dot.');
@@ -63,20 +71,63 @@ export function rename(workspace: Workspace, reference: Reference, to: string): 
 
   const respelling = new Respelling(token.value as string, to);
   const project = workspace.projectOf(file.source.path);
-  if (target) renameParameter(respelling, tool, target, file.tools, companions, project);
-  else {
+  // A list that has an alias holds the tool once more.
+  for (const own of file.tools.filter((each) => isSameTool(each, tool))) {
     const isOffered = ({ list }: Tool): boolean =>
-      list.source.path !== file.source.path || list.path.join() === tool.list.path.join();
-    renameTool(respelling, tool, files.flatMap((each) => each.tools).filter(isOffered), companions, project);
+      list.source.path !== file.source.path || list.path.join() === own.list.path.join();
+    const offered = files.flatMap((each) => each.tools).filter(isOffered);
+    if (target) renameParameter(respelling, own, target, offered, companions, project);
+    else renameTool(respelling, own, offered, companions, project);
+  }
+  if (tool.code) {
     const sources = [locate(tool, ['name']).source, ...files.map(({ source }) => source)];
-    if (tool.code)
-      renameInHandlers(
-        respelling,
-        sources.filter(({ language }) => isCode(language)),
-      );
+    renameInHandlers(
+      respelling,
+      sources.filter(({ language }) => isCode(language)),
+    );
+    renameInOtherCode(respelling, workspace, file.source.path, sources);
   }
   for (const cases of companions) followInParaphrases(respelling, cases);
-  return workspace.edit(respelling.edits);
+  refuseStray(respelling, tool, files, [...companions, ...(project.file ? [project.file] : [])], workspace);
+  return { edit: workspace.edit(respelling.edits), warning: warningOf(respelling) };
+}
+
+function warningOf({ from, doubts }: Respelling): string | undefined {
+  if (doubts.size === 0) return undefined;
+  const places = [...doubts].slice(0, MAX_DOUBTS_SHOWN);
+  if (doubts.size > places.length) places.push(`${doubts.size - places.length} more`);
+  return `${code(from)} was left as it is at ${listOf(places)}, where it may mean something else. Check it by hand.`;
+}
+
+function refuseStray(
+  respelling: Respelling,
+  tool: Tool,
+  files: readonly ToolFile[],
+  others: readonly ParsedFile[],
+  { read }: Workspace,
+): void {
+  const { from, to } = respelling;
+  const wantedOf = (file: ToolFile): Json => {
+    const root = file.tools[0]?.list.root;
+    if (root && !isCode(file.source.language)) return respelling.wanted(root);
+    return tool.code ? plannedContent(file, [{ tool, edits: [{ set: ['name'], value: to }] }]) : contentOf(file);
+  };
+  // Code may build a description from the name, or from text that mentions it.
+  const followsInCode = (file: ToolFile, path: Path, wanted?: Json, found?: Json): boolean =>
+    isCode(file.source.language) &&
+    /description$/i.test(String(path.at(-1))) &&
+    typeof wanted === 'string' &&
+    typeof found === 'string' &&
+    wanted.replaceAll(to, from) === found.replaceAll(to, from);
+  const stray =
+    strayChange(files, reread(files, respelling.edits.map(changed), read), wantedOf, followsInCode) ??
+    others.flatMap(({ source, root }) => respelling.strayIn(source, root) ?? [])[0];
+  if (!stray) return;
+  const [way, cure] = isCode(stray.source.language) ? ['a constant', 'constant'] : ['a YAML alias', 'alias'];
+  throw stray.source.errorAt(
+    stray.span,
+    `Renaming ${code(from)} would also change ${stray.tool ? code(stray.tool.spec.name) : 'this'}, which shares its text through ${way}. Write the ${cure} out first.`,
+  );
 }
 
 function refuseBroken(source: SourceFile, [problem]: readonly SyntaxProblem[]): void {
@@ -102,8 +153,6 @@ function renameTool(
     const nodes = walkSchema(schemaOf(sibling));
     const name = { kind: 'tool', text: from, isShadowed: nodes.some((node) => node.name === from) } as const;
     renameInDescriptions(respelling, sibling, name);
-    for (const path of [['description'], ...nodes.map((node) => ['parameters', ...node.path, 'description'])])
-      respelling.prose(sibling.list.source, memberIn(sibling, path)?.value, name);
   }
   const { source, root, path } = tool.list;
   const choice = nodeAt(root, ...path.slice(0, -1), 'tool_choice');
@@ -124,36 +173,23 @@ function renameParameter(
   respelling: Respelling,
   tool: Tool,
   target: SchemaNode,
-  tools: readonly Tool[],
+  offered: readonly Tool[],
   companions: readonly ParsedFile[],
   project: Project,
 ): void {
-  const keyOf = (owner: Tool, node: SchemaNode): number | undefined =>
-    memberIn(owner, ['parameters', ...node.path])?.key?.offset;
-  const declared = keyOf(tool, target);
-  // Through a YAML alias, one key declares the parameter for several tools.
-  const uses = tools.flatMap((owner) =>
-    walkSchema(schemaOf(owner))
-      .filter((node) => node.name === respelling.from && keyOf(owner, node) === declared)
-      .map((node) => ({ owner, node })),
+  const keyOf = (node: SchemaNode): number | undefined => memberIn(tool, ['parameters', ...node.path])?.key?.offset;
+  // Through a YAML alias, as through a `$ref`, one key may declare it in several places of its tool.
+  const uses = walkSchema(schemaOf(tool)).filter(
+    (node) => node.name === respelling.from && keyOf(node) === keyOf(target),
   );
-  for (const { owner, node } of uses) {
-    const change = new ParameterRename(owner, node, respelling);
-    change.inTool();
+  for (const node of uses) {
+    const change = new ParameterRename(tool, node, respelling);
+    change.inTools(offered);
     for (const { source, root } of companions) {
-      for (const { name, args } of callsIn(root)) if (name?.value === owner.spec.name) change.inArguments(source, args);
-      if (node.path.length === 2) renameArgument(respelling, source, root, owner.spec.name);
+      for (const { name, args } of callsIn(root)) if (name?.value === tool.spec.name) change.inArguments(source, args);
+      if (node.path.length === 2) renameArgument(respelling, source, root, tool.spec.name);
     }
-    followInSuppressions(respelling, project, owner, node);
-  }
-
-  const isChanged = (node: SyntaxNode): boolean =>
-    node.children?.some(isChanged) ?? (node.value === respelling.from && respelling.changes(tool.list.source, node));
-  const bystander = tools.find((other) => !uses.some(({ owner }) => owner === other) && isChanged(other.node));
-  if (bystander) {
-    throw new InputError(
-      `${code(bystander.spec.name)} shares a use of ${code(respelling.from)} through a YAML alias, and has a parameter of its own by that name. Write the alias out first.`,
-    );
+    followInSuppressions(respelling, project, tool, node);
   }
 }
 

@@ -1,6 +1,8 @@
 import {
   LSPErrorCodes,
+  MessageType,
   ResponseError,
+  ShowMessageNotification,
   type ClientCapabilities,
   type Connection,
   type ServerCapabilities,
@@ -58,8 +60,12 @@ export function serveEditing(connection: Connection, workspace: Workspace, clien
   connection.onPrepareRename((params) => atReference(params, prepareRename).catch(refusal));
   connection.onRenameRequest((params) =>
     atReference(params, (reference) => {
-      const edit = rename(workspace, reference, params.newName);
-      return edit && editFor(client(), edit);
+      const renamed = rename(workspace, reference, params.newName);
+      // A notification renders Markdown links, and a name must stay words.
+      const message = renamed?.warning?.replaceAll('](', '] (');
+      if (message)
+        void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+      return renamed && editFor(client(), renamed.edit);
     }).catch(refusal),
   );
 }

@@ -5,6 +5,7 @@ import type { SourceFile, Span } from '../../syntax/source';
 import { memberOf, type SyntaxNode } from '../../syntax/tree';
 import { admitsName, argumentFacets, propertyNames } from '../../toolset/schema';
 import type { Tool } from '../../toolset/toolset';
+import type { Stray } from '../../toolset/write';
 import { argumentKeys, callsIn, type ArgumentKey, type Call } from './calls';
 import { schemaOf } from './reference';
 import { Respelling } from './respelling';
@@ -12,8 +13,24 @@ import { Respelling } from './respelling';
 const MAX_GUESSES = 3;
 
 /** The ways to replace, throughout a case file, the unknown tool or parameter that a problem marks. */
-export function replacementsAt(source: SourceFile, tools: readonly Tool[], { offset }: Span): Respelling[] {
-  const calls = callsIn(parseSource(source).root);
+export function replacementsAt(
+  source: SourceFile,
+  tools: readonly Tool[],
+  { offset }: Span,
+): { respelling: Respelling; stray?: Stray }[] {
+  const { root } = parseSource(source);
+  return respellingsAt(source, callsIn(root), tools, offset).map((respelling) => ({
+    respelling,
+    stray: respelling.strayIn(source, root),
+  }));
+}
+
+function respellingsAt(
+  source: SourceFile,
+  calls: readonly Call[],
+  tools: readonly Tool[],
+  offset: number,
+): Respelling[] {
   const isMarked = (node: SyntaxNode | undefined): boolean => node?.offset === offset;
   for (const { name, args } of calls) {
     if (typeof name?.value !== 'string') continue;
