@@ -50,6 +50,7 @@ function causeOf(error: unknown, verb: 'read' | 'write', path: string): string {
   return folder ? `the folder ${displayPath(folder)} is read-only` : plainCause(error);
 }
 
+/** Why a call of the system failed, in the user's words. */
 export function plainCause(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }

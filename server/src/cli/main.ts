@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { InputError, messageOf } from '../base/errors';
+import { plainCause } from '../base/files';
 import { ModelFault } from '../models/fault';
 import { EXIT, tell } from './output';
 import { createProgram } from './program';
@@ -21,12 +22,18 @@ function exitCodeOf(error: unknown): number {
     : EXIT.incomplete;
 }
 
-// A reader such as `head` may close the pipe early, and a terminal may hang up.
+let hasLostOutput = false;
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && !(error.code === 'EIO' && stream.isTTY)) throw error;
+    // A reader such as `head` may close the pipe early, and a terminal may hang up.
+    if (hasLostOutput || error.code === 'EPIPE' || (error.code === 'EIO' && stream.isTTY)) return;
+    hasLostOutput = true;
+    if (stream === process.stdout) tell(`Cannot write the output: ${plainCause(error)}.`);
   });
 }
+process.on('exit', () => {
+  if (hasLostOutput) process.exitCode = EXIT.usage;
+});
 
 try {
   await createProgram().parseAsync();

@@ -1,4 +1,4 @@
-import { painter, printable } from '../report/terminal';
+import { inertInCi, painter, printable, type OutputKind } from '../report/terminal';
 
 /** Where several apply, `usage` wins over `incomplete`, and that over `failed`. */
 export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const;
@@ -8,15 +8,17 @@ export const paint = painter(process.stdout.isTTY && process.stdout.hasColors())
 const CLEAR_LINE = '\r\x1b[K';
 
 /** A result. */
-export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+export function print(text: string, kind?: OutputKind): void {
+  process.stdout.write(inertInCi(text, kind));
+  // A write that fills the disk is cut short without an error. Only the next one fails.
+  process.stdout.write('\n');
 }
 
 /** A message. It replaces the progress line, if there is one. */
 export function tell(message: string): void {
   // Further lines may quote another program, and must not pass for messages or CI commands of our own.
   const text = message.split('\n').map(printable).join('\n| ');
-  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${text}\n`);
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${inertInCi(text)}\n`);
 }
 
 /** A line that the next one replaces. Only for a terminal. */

@@ -1,6 +1,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { TARGETS } from '../config/names';
+import { inertInCi } from '../report/terminal';
 import { MAX_SHARDS, type Shard, type SuiteRun } from '../run/record';
 import { CONVERSIONS } from '../toolset/convert/names';
 import type { CasesOptions } from './commands/cases';
@@ -11,6 +12,7 @@ import type { RunOptions } from './commands/run';
 import type { ScoreOptions } from './commands/score';
 import type { SuiteOptions } from './commands/suite';
 import type { ToolsOptions } from './commands/tools';
+import { expandGlobs } from './paths';
 import { checkUsage } from './usage';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -104,7 +106,9 @@ function playsTrials(command: Command, strata: string): Command {
 /** Each command loads its own code, so that none pays for another's. */
 export function createProgram(): Command {
   const program = new Command('toolgauge').description(description).version(version).exitOverride();
+  program.configureOutput({ outputError: (message, write) => write(inertInCi(message)) });
   program.hook('preAction', (_, command) => checkUsage(command.opts()));
+  program.hook('preAction', (_, command) => expandGlobs(command));
 
   readsServer(program.command('lint'))
     .description('check tool definitions')

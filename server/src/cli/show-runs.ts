@@ -44,7 +44,10 @@ export function showRuns(
   whereabouts: readonly Whereabouts[] = [],
 ): number {
   const reports = reportsOf(runs, baseline);
-  print(options.format === 'html' ? runHtml(runs, baseline) : FORMATS[options.format](reports, paint));
+  print(
+    options.format === 'html' ? runHtml(runs, baseline) : FORMATS[options.format](reports, paint),
+    options.format === 'junit' || options.format === 'markdown' ? 'markup' : 'text',
+  );
   const advice = (options.format === 'text' ? runs : [])
     .map((run, index) => {
       const title = runs.length > 1 ? ['Fix first, for ', nameOf(reports[index]?.label ?? '')] : 'Fix first';

@@ -103,7 +103,7 @@ function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[
 export async function lint(paths: string[], options: LintOptions): Promise<number> {
   const { format, maxWarnings = Infinity } = options;
   const linted = lintGroups(await groupsOf(paths, options), options);
-  print(LINT_FORMATS[format](linted, paint));
+  print(LINT_FORMATS[format](linted, paint), format === 'github' ? 'commands' : 'text');
   const warnings = countFindings(linted, 'warning');
   if (warnings > maxWarnings) tell(`${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`);
   return countFindings(linted, 'error') > 0 || warnings > maxWarnings ? EXIT.failed : EXIT.ok;
