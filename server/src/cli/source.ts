@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
 import { code } from '../base/text';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
 import { FILE_EXTENSIONS } from '../syntax/source';
@@ -9,6 +10,7 @@ import { configuredPaths } from '../toolset/discover';
 import { listingOf, listingUri, liveToolset } from '../toolset/live';
 import { loadToolFiles, toolsetOf } from '../toolset/load';
 import type { ToolFile, Toolset } from '../toolset/toolset';
+import { checkAllRead } from '../toolset/unread';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { tell } from './output';
@@ -27,8 +29,9 @@ function isToolsetName(source: string): boolean {
 /** A source is a file, a folder or a toolset's name. `ignore` applies to the files that were not named one by one. */
 export async function filesOf(sources: readonly string[]): Promise<ToolFile[]> {
   const paths = sources.flatMap((source) => (isToolsetName(source) ? configuredPaths(projectHere(), source) : source));
-  const { files, skipped } = await withParsers(() => loadToolFiles(paths));
-  for (const reason of skipped) tell(`Skipped: ${reason}`);
+  const { files, links } = await withParsers(() => loadToolFiles(paths));
+  for (const link of links.filter((path) => !isIgnored(projectOf(path), path)))
+    tell(`Skipped ${displayPath(link)}: it is a link that leaves the folder. Name it to have it read.`);
   const named = new Set(sources.map((source) => resolve(source)));
   return files.filter(({ source: { path } }) => named.has(path) || !isIgnored(projectOf(path), path));
 }
@@ -99,6 +102,9 @@ export async function toolsetFrom(
       name ?? declared.name,
       files.some((file) => file.tools.length > 0) ? toolsetOf(files, name) : undefined,
     );
-  } else toolset = toolsetOf(files, name);
+  } else {
+    checkAllRead(files);
+    toolset = toolsetOf(files, name);
+  }
   return { toolset, project: projectOf(toolset.files[0]?.source.path ?? '') };
 }

@@ -2,7 +2,7 @@ import { code, didYouMean } from '../base/text';
 import type { Config } from '../config/config';
 import type { SyntaxProblem } from '../syntax/tree';
 import { problemAt, type TypedFile } from '../syntax/typed';
-import { SYNTAX_RULE } from './engine';
+import { COMPUTED_NAME_RULE, SYNTAX_RULE } from './engine';
 import { RULES } from './rules';
 
 /** What is wrong with a config, rule ids that do not exist included. */
@@ -21,6 +21,7 @@ export function configProblems({ root, value, problems }: TypedFile<Config>): Sy
 }
 
 function refusalOf(id: string, ids: readonly string[]): string {
+  if (id === COMPUTED_NAME_RULE) return `${code(id)} says which tools were not checked, and cannot be turned off.`;
   return id === SYNTAX_RULE
     ? `${code(id)} is always an error and cannot be turned off. To skip a file, list it under \`ignore\`.`
     : `There is no rule ${code(id)}.${didYouMean(id, ids)}`;

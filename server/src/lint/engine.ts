@@ -1,7 +1,7 @@
 import { groupBy, memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { toPointer } from '../base/json';
-import type { Range, SourceFile } from '../syntax/source';
+import type { Range, SourceFile, Span } from '../syntax/source';
 import { locate, locateList } from '../toolset/locate';
 import { jsonSchemaOf } from '../toolset/portable';
 import { walkSchema } from '../toolset/schema';
@@ -15,6 +15,8 @@ import { mayRestOnUnknown } from './unknowns';
 
 /** Not a rule that can be set: a file that does not parse is no toolset to anyone. */
 export const SYNTAX_RULE = 'syntax';
+/** Nor is this one: it says which tools no rule has seen. */
+export const COMPUTED_NAME_RULE = 'computed-name';
 
 export interface Finding {
   rule: string;
@@ -127,16 +129,23 @@ function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
   return findings;
 }
 
-function syntaxFindings({ source, problems }: ToolFile): Finding[] {
-  return problems.map((problem) => ({
-    rule: SYNTAX_RULE,
-    severity: 'error',
-    message: problem.message,
+/** What could not be read. */
+function readingFindings({ source, problems, unnamed = [] }: ToolFile): Finding[] {
+  const at = (span: Span, rule: string, severity: Severity, message: string): Finding => ({
+    rule,
+    severity,
+    message,
     source,
     pointer: '',
-    range: source.rangeOf(problem),
+    range: source.rangeOf(span),
     toolPath: [],
-  }));
+  });
+  const leftOut =
+    'This tool is left out, since its name is known only when the code runs. To check it, take the tools from the running server.';
+  return [
+    ...problems.map((problem) => at(problem, SYNTAX_RULE, 'error', problem.message)),
+    ...unnamed.map((span) => at(span, COMPUTED_NAME_RULE, 'info', leftOut)),
+  ];
 }
 
 /** Lints files whose tools are offered together. Only the lists of a lone file are apart, as in a log of requests. */
@@ -146,7 +155,7 @@ export function lintToolset(
 ): Finding[] {
   const isLone = files.length === 1 && tools.every((tool) => !tool.code && tool.list.source === files[0]?.source);
   const lists = isLone ? [...groupBy(tools, (tool) => tool.list).values()] : [tools];
-  const findings = [...files.flatMap(syntaxFindings), ...lists.flatMap((list) => lintList(list, settings))];
+  const findings = [...files.flatMap(readingFindings), ...lists.flatMap((list) => lintList(list, settings))];
   return findings.sort(
     (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,
   );

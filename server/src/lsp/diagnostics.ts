@@ -10,7 +10,7 @@ import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../syntax/typed';
 import { ParserNeeded } from '../toolset/code/read';
 import { toolsIn } from '../toolset/load';
-import type { ToolFile } from '../toolset/toolset';
+import { isToolFile, type ToolFile } from '../toolset/toolset';
 import { caseProblems } from './case-problems';
 import { withEvidence } from './evidence/borne-out';
 import { marksOf, shownMarks, type Mark } from './evidence/marks';
@@ -69,7 +69,7 @@ function groupsAt(workspace: Workspace, uri: string): ToolFile[][] {
   const path = pathOf(uri);
   const file = workspace.toolFile(uri);
   const importers = importersOf(workspace, file);
-  const owners = file.tools.length + file.problems.length > 0 ? [file, ...importers] : importers;
+  const owners = isToolFile(file) ? [file, ...importers] : importers;
   if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
   const groups: ToolFile[][] = [];
   for (const owner of owners)

@@ -7,6 +7,7 @@ import type { Selection, Sources } from '../protocol';
 import { liveToolset } from '../toolset/live';
 import { toolsetOf } from '../toolset/load';
 import { partialTools, type Toolset } from '../toolset/toolset';
+import { checkAllRead } from '../toolset/unread';
 import { groupAround, importersOf } from './pairing';
 import { itemOf, listingAt, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
@@ -23,6 +24,7 @@ function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; projec
   const file = own.tools.length > 0 ? own : (importersOf(workspace, own)[0] ?? own);
   if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
   const { files, name } = groupAround(workspace, file);
+  checkAllRead(files);
   return { toolset: toolsetOf(files, name), project: workspace.projectOf(file.source.path), name };
 }
 

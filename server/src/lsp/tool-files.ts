@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
 import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import type { SourceReader } from '../syntax/source';
 import { toolFilesIn } from '../toolset/discover';
 import { ToolReader } from '../toolset/read';
-import type { ToolFile } from '../toolset/toolset';
+import { isToolFile, type ToolFile } from '../toolset/toolset';
+import { unreadToolFile } from '../toolset/unread';
 
 /** How long the disk is trusted not to have changed, for an editor that does not watch it for us. */
 const DISK_TRUST_MS = 2000;
@@ -48,8 +49,8 @@ export class ToolFiles {
     const reader = known?.reader ?? new ToolReader();
     const found = reader.read(read(path), read);
     // A scenario's state may hold anything, even what looks like tools.
-    const file = found.tools.length > 0 && this.isScenarioFile(path) ? { ...found, tools: [], problems: [] } : found;
-    if (file.tools.length > 0 || stamps.size > 1 || this.versionOf(path) !== undefined)
+    const file = isToolFile(found) && this.isScenarioFile(path) ? { ...found, tools: [], problems: [] } : found;
+    if (isToolFile(file) || stamps.size > 1 || this.versionOf(path) !== undefined)
       this.entries.set(path, { reader, file, stamps });
     else {
       this.entries.delete(path);
@@ -58,14 +59,17 @@ export class ToolFiles {
     return file;
   }
 
-  /** Undefined for a file that has no tools or cannot be read. */
+  /** Undefined for a file that has no tools, not even unreadable ones. */
   readonly find = (path: string): ToolFile | undefined => {
     try {
       const file = this.barren.get(path) === this.stampOf(path) ? undefined : this.get(path);
-      return file?.tools.length ? file : undefined;
+      return file && isToolFile(file) ? file : undefined;
     } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      const [file, stamp] = [unreadToolFile(path, error), this.stampOf(path)];
+      if (file) this.entries.set(path, { reader: new ToolReader(), file, stamps: new Map([[path, stamp]]) });
+      else this.barren.set(path, stamp);
+      return file;
     }
   };
 
@@ -101,15 +105,15 @@ export class ToolFiles {
   stampOf(path: string): string {
     let stamp = this.versionOf(path) ?? this.disk.stamps.get(path);
     if (stamp === undefined) {
-      const { mtimeMs, size } = (isOnDisk(path) && statOf(path)) || {};
-      this.disk.stamps.set(path, (stamp = `${mtimeMs ?? ''} ${size ?? ''}`));
+      const { mtimeMs, size, mode } = (isOnDisk(path) && statOf(path)) || {};
+      this.disk.stamps.set(path, (stamp = `${mtimeMs ?? ''} ${size ?? ''} ${mode ?? ''}`));
     }
     return stamp;
   }
 }
 
 /** An import may name a path that runs through a file, or one that we may not look at. */
-function statOf(path: string): { mtimeMs: number; size: number } | undefined {
+function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import type { Location } from 'vscode-languageserver';
 import { groupBy } from '../base/collections';
 import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
-import { toolsetOf } from '../toolset/load';
+import { toolsetOf, toolsIn } from '../toolset/load';
 import { locate } from '../toolset/locate';
 import type { Tool, ToolFile } from '../toolset/toolset';
 import { findingsOfGroup } from './diagnostics';
@@ -22,10 +23,9 @@ function nameLocation(tool: Tool): Location {
 }
 
 function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 'tools' | 'findings'> {
-  if (!files.some((file) => file.tools.length > 0)) return { tools: [], findings: [] };
   const byTool = groupBy(findingsOfGroup(workspace, files), (finding) => finding.tool);
   return {
-    tools: toolsetOf(files).tools.map((tool) => ({
+    tools: toolsIn(files).map((tool) => ({
       name: tool.spec.name,
       location: nameLocation(tool),
       isPartial: tool.spec.unknown !== undefined,
@@ -45,14 +45,15 @@ export function toolsetItems(workspace: Workspace): ToolsetItem[] {
   const paired = new Set<string>();
   const inFiles = workspace.folders.flatMap((folder) =>
     groupsIn(workspace, folder).flatMap(({ files, name }): ToolsetItem[] => {
-      const path = files[0]?.source.path;
-      if (path === undefined) return [];
+      const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
+      if (!first) return [];
+      const { path } = first.source;
       const [server] = name === undefined ? [] : serverOfToolset(workspace.projectOf(path), name);
       if (server) paired.add(server.uri);
       const place = files.length === 1 ? portablePath(folder, path) : plural(files.length, 'file');
       return [
         {
-          name: toolsetOf(files, name).name,
+          name: first.tools.length > 0 ? toolsetOf(files, name).name : (name ?? basename(path)),
           uri: uriOf(path),
           detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
           ...contentsOf(workspace, files),

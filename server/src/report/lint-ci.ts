@@ -1,8 +1,9 @@
-import { isAbsolute } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { displayPath } from '../base/files';
-import { distinctMarks, SYNTAX_RULE, type Finding } from '../lint/engine';
+import { displayPath, isInside, portablePath } from '../base/files';
+import { COMPUTED_NAME_RULE, distinctMarks, SYNTAX_RULE, type Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { RULES } from '../lint/rules';
 import type { Range } from '../syntax/source';
@@ -21,8 +22,15 @@ function shownFindings(files: readonly LintedFile[]): (Finding & { path: string 
   );
 }
 
+/** CI services look for a file from the root of the repository, wherever the command ran. */
+function repositoryPath(path: string): string {
+  for (let root = process.cwd(); dirname(root) !== root; root = dirname(root))
+    if (existsSync(join(root, '.git'))) return isInside(root, path) ? portablePath(root, path) : path;
+  return displayPath(path);
+}
+
 function physicalLocation(path: string, { start, end }: Range): object {
-  const shown = displayPath(path);
+  const shown = repositoryPath(path);
   return {
     artifactLocation: {
       uri: isAbsolute(shown) ? pathToFileURL(shown).href : shown.split('/').map(encodeURIComponent).join('/'),
@@ -40,7 +48,11 @@ function physicalLocation(path: string, { start, end }: Range): object {
 const sarifMessage = (text: string): object => ({ text: text.replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](') });
 
 export function lintSarif(files: readonly LintedFile[]): string {
-  const rules = [{ id: SYNTAX_RULE, severity: 'error' as const, summary: 'The file does not parse.' }, ...RULES];
+  const rules = [
+    { id: SYNTAX_RULE, severity: 'error' as const, summary: 'The file does not parse.' },
+    { id: COMPUTED_NAME_RULE, severity: 'info' as const, summary: 'A tool is left out, since its name is computed.' },
+    ...RULES,
+  ];
   const driver = {
     name: 'Toolgauge',
     semanticVersion: version,
@@ -77,7 +89,7 @@ export function lintGithub(files: readonly LintedFile[]): string {
   return shownFindings(files)
     .map(({ path, rule, severity, message, range: { start, end } }) => {
       const properties = {
-        file: displayPath(path),
+        file: repositoryPath(path),
         line: start.line + 1,
         endLine: end.line + 1,
         // GitHub takes columns only within one line.

@@ -1,6 +1,6 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { plural } from '../base/text';
-import { distinctMarks } from '../lint/engine';
+import { COMPUTED_NAME_RULE, distinctMarks } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { lintGithub, lintSarif } from './lint-ci';
 import type { LintedFile } from './linted-file';
@@ -38,19 +38,25 @@ function lintText(files: readonly LintedFile[], paint: Paint): string {
   const counts = (['error', 'warning', 'info', 'hint'] as const)
     .filter((severity) => countFindings(files, severity) > 0)
     .map((severity) => plural(countFindings(files, severity), severity));
+  const leftOut = files.flatMap(({ findings }) => findings).filter(({ rule }) => rule === COMPUTED_NAME_RULE).length;
   const summary =
     tools === 0 && counts.length === 0
       ? 'No tool definitions were found.'
       : `${plural(tools, 'tool')} in ${plural(files.filter((file) => file.tools > 0).length, 'file')}: ${counts.join(', ') || 'no findings'}.`;
   const partial = files.reduce((sum, file) => sum + (file.partial ?? 0), 0);
   const unread = `${plural(partial, 'tool')} could be read only in part from the source. To lint the rest, add --mcp with the server's command or URL.`;
-  return [...lines, ...(lines.length > 0 ? [''] : []), summary, ...(partial > 0 ? [unread] : [])].join('\n');
+  const notes = [
+    ...(partial > 0 ? [unread] : []),
+    ...(leftOut > 0 ? [`Left out: ${plural(leftOut, 'tool')} with a computed name.`] : []),
+  ];
+  return [...lines, ...(lines.length > 0 ? [''] : []), summary, ...notes].join('\n');
 }
 
 function lintJson(files: readonly LintedFile[]): string {
-  const shown = files.map(({ path, tools, findings }) => ({
+  const shown = files.map(({ path, tools, partial, findings }) => ({
     path: displayPath(path),
     tools,
+    partial: partial === 0 ? undefined : partial,
     findings: findings.map(({ rule, severity, message, pointer, range, tool, related }) => ({
       ...{ rule, severity, message, pointer, range },
       tool: tool?.spec.name,

@@ -1,5 +1,5 @@
 import { entriesOf, isObject, toPointer, type Json, type JsonObject } from '../base/json';
-import { code, plural } from '../base/text';
+import { code } from '../base/text';
 import { besideTools } from './convert/beside';
 import { geminiParameters } from './convert/gemini';
 import { CONVERSIONS, type Conversion } from './convert/names';
@@ -110,7 +110,7 @@ export function convertTools(specs: readonly ToolSpec[], as: Conversion): Conver
 }
 
 /** All the tools of all its files. A built-in tool is kept for its own provider, and named for any other. */
-export function convertToolset({ files, tools, unnamed = 0 }: Toolset, as: Conversion): Converted {
+export function convertToolset({ files, tools, unnamed = [] }: Toolset, as: Conversion): Converted {
   for (const { source, problems } of files) if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
   const { value, notes } = convertTools(
     tools.map(({ spec }) => spec),
@@ -127,6 +127,6 @@ export function convertToolset({ files, tools, unnamed = 0 }: Toolset, as: Conve
         `Left out what is no function tool, such as a built-in tool, since it does not carry over to ${target.label}`,
       );
   }
-  const nameless = unnamed > 0 ? [`Left out ${plural(unnamed, 'tool')} with a computed name.`] : [];
+  const nameless = unnamed.map((at) => at.source.errorAt(at, 'Left out a tool with a computed name.').message);
   return { value, notes: [...nameless, ...others.lines(), ...notes] };
 }

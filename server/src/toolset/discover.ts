@@ -1,16 +1,18 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import { groupBy } from '../base/collections';
 import { isConfined } from '../base/confine';
 import { InputError } from '../base/errors';
-import { isInside } from '../base/files';
+import { isInside, withFile } from '../base/files';
 import { code } from '../base/text';
 import { configuredToolset, type Project } from '../config/project';
 import { FILE_EXTENSIONS, isCode, languageOf } from '../syntax/source';
 import { problemAt } from '../syntax/typed';
 import { MANIFESTS } from './code/reach';
-import type { ToolFile } from './toolset';
+import { isToolFile, type ToolFile } from './toolset';
+import { unreadFile } from './unread';
 
 const SEARCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
 const NEVER = [
@@ -29,18 +31,39 @@ const MAKES_SERVER =
  * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
  * no other code has tools, as in a package from a registry.
  */
-export function toolFilesIn(folder: string, read: (path: string) => ToolFile | undefined): ToolFile[] {
-  const found = globSync(SEARCHED, { cwd: folder, ignore: NEVER, followSymbolicLinks: false }).sort();
+export function toolFilesIn(
+  folder: string,
+  read: (path: string) => ToolFile | undefined,
+  onLink?: (path: string) => void,
+): ToolFile[] {
+  const closed: ToolFile[] = [];
+  // The search itself passes over links, and folders that it may not list, without a word.
+  const list = (path: string): Dirent[] => {
+    try {
+      const entries = withFile('read', path, () => readdirSync(path, { withFileTypes: true }));
+      for (const entry of entries) if (entry.isSymbolicLink()) onLink?.(resolve(path, entry.name));
+      return entries;
+    } catch (error) {
+      if (error instanceof InputError && existsSync(path)) closed.push(unreadFile(resolve(path), error));
+      return [];
+    }
+  };
+  const found = globSync(SEARCHED, {
+    cwd: folder,
+    ignore: NEVER,
+    followSymbolicLinks: false,
+    caseSensitiveMatch: false,
+    fs: { readdirSync: list as unknown as typeof readdirSync },
+  }).sort();
   const kinds = groupBy(found, (path) => {
     if (!isCode(languageOf(path))) return 'written';
     return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
   });
   const withTools = (paths: string[] = []): ToolFile[] =>
-    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter((file) => file.tools.length > 0 || file.unnamed);
+    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter(isToolFile);
   const written = withTools(kinds.get('written'));
-  return written.some((file) => isCode(file.source.language))
-    ? written
-    : [...written, ...withTools(kinds.get('built'))];
+  const built = written.some((file) => isCode(file.source.language)) ? [] : withTools(kinds.get('built'));
+  return [...written, ...built, ...closed];
 }
 
 /** The files and folders that the config gives for a toolset. Throws an `InputError` if one leaves the project. */
@@ -63,8 +86,17 @@ export function configuredPaths({ root, config, file }: Project, name: string): 
   };
   return globSync(patterns, options)
     .map(check)
-    .filter((path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`)))
+    .filter(
+      (path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(`.${extension}`)),
+    )
     .sort();
+}
+
+/** Whether a search would look at what a link leads to, if it followed links. */
+export function mayLeadToTools(link: string): boolean {
+  const name = basename(link);
+  if (name.startsWith('.') || picomatch.isMatch(name, NEVER) || !existsSync(link)) return false;
+  return isFolder(link) || picomatch.isMatch(name, SEARCHED, { nocase: true });
 }
 
 export function isFolder(path: string): boolean {

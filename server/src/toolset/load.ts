@@ -1,47 +1,49 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { groupBy } from '../base/collections';
+import { isConfined } from '../base/confine';
 import { InputError } from '../base/errors';
 import { displayPath, isInside, withFile } from '../base/files';
 import { parseSource } from '../syntax/parse';
 import { isCode, readFromDisk } from '../syntax/source';
 import { addWorkspace } from './code/reach';
-import { toolFilesIn } from './discover';
+import { mayLeadToTools, toolFilesIn } from './discover';
 import { ToolReader } from './read';
 import type { Tool, ToolFile, Toolset } from './toolset';
+import { unreadToolFile } from './unread';
 
 export interface LoadedFiles {
   /** Every file that was named, and those with tools in the folders that were named. */
   files: ToolFile[];
-  /** Why files in those folders could not be read. */
-  skipped: string[];
+  /** The links that may lead to tools outside those folders. They are not followed. */
+  links: string[];
 }
 
 /** Where code may be among them, call it within `withParsers`. */
 export function loadToolFiles(paths: readonly string[]): LoadedFiles {
   const files = new Map<string, ToolFile>();
-  const skipped: string[] = [];
-  const readOrSkip = (path: string): ToolFile | undefined => {
-    try {
-      const file = new ToolReader().read(readFromDisk(path));
-      const [problem] = file.problems;
-      if (problem && file.tools.length === 0) throw file.source.errorAt(problem, problem.message);
-      return file;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      skipped.push(error.message);
-      return undefined;
-    }
-  };
+  const links: string[] = [];
   for (const path of paths.map((each) => resolve(each))) {
     if (!withFile('read', path, () => statSync(path)).isDirectory()) {
       files.set(path, loadNamedFile(path));
       continue;
     }
     addWorkspace(path);
-    for (const file of toolFilesIn(path, readOrSkip)) files.set(file.source.path, file);
+    const onLink = (link: string): void => {
+      if (mayLeadToTools(link) && !isConfined(path, link)) links.push(link);
+    };
+    for (const file of toolFilesIn(path, loadFoundFile, onLink)) files.set(file.source.path, file);
   }
-  return { files: [...files.values()], skipped };
+  return { files: [...files.values()], links };
+}
+
+function loadFoundFile(path: string): ToolFile | undefined {
+  try {
+    return new ToolReader().read(readFromDisk(path));
+  } catch (error) {
+    if (error instanceof InputError) return unreadToolFile(path, error);
+    throw error;
+  }
 }
 
 /** A named file that is too broken to show any tool must not pass for one that has none. */
@@ -57,6 +59,12 @@ function loadNamedFile(path: string): ToolFile {
 export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
   const withTools = files.filter((file) => file.tools.length > 0);
   const [first] = withTools;
+  const unnamed = files.flatMap((file) => file.unnamed ?? []);
+  if (!first && unnamed[0])
+    throw unnamed[0].source.errorAt(
+      unnamed[0],
+      'Every tool here has a name that is known only when the code runs. Take the tools from the running server.',
+    );
   if (!first) {
     const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
     const hint = files.some(({ source }) => isCode(source.language))
@@ -69,7 +77,7 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
     name: name ?? nameOf(first.source.path, paths),
     files: withTools,
     tools: toolsIn(withTools),
-    unnamed: files.reduce((sum, file) => sum + (file.unnamed ?? 0), 0),
+    unnamed,
   };
 }
 

@@ -2,7 +2,7 @@ import { isObject, tryParseJson, type Json, type Path } from '../base/json';
 import { parseSource } from '../syntax/parse';
 import { isCode, readFromDisk, type SourceFile, type SourceReader, type Span } from '../syntax/source';
 import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../syntax/tree';
-import { mayHoldTools, SERVER_SCHEME } from './candidate';
+import { looksLikeToolFile, mayHoldTools, SERVER_SCHEME } from './candidate';
 import { readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from './envelopes';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from './toolset';
@@ -49,7 +49,12 @@ export class ToolReader {
     if (!isListing(source) && !mayHoldTools(source.text, source.language)) return { source, tools: [], problems: [] };
     if (isCode(source.language)) return readCode(source, source.language, read);
     const { root, problems } = parseSource(source, LISTS);
-    if (!root) return { source, tools: [], problems };
+    const withoutTools = (): ToolFile => ({
+      source,
+      tools: [],
+      problems: problems.length > 0 && (isListing(source) || looksLikeToolFile(source.text)) ? problems : [],
+    });
+    if (!root) return withoutTools();
     [this.previous, this.current] = [this.current, new Map<string, Reading>()];
     const atRoot = this.toolsIn({ source, root, path: [] }, root, undefined);
     const tools = atRoot.length > 0 ? atRoot : this.search(source, root, root, []);
@@ -59,7 +64,7 @@ export class ToolReader {
       const holds = ({ offset }: Span): boolean => offset >= node.offset && offset < node.offset + node.length - 1;
       if (node.broken || node === root || problems.some(holds)) tool.broken = true;
     }
-    return { source, tools, problems: tools.length > 0 ? problems : [] };
+    return tools.length > 0 ? { source, tools, problems } : withoutTools();
   }
 
   private search(source: SourceFile, root: SyntaxNode, node: SyntaxNode, path: Path): Tool[] {

@@ -1,8 +1,9 @@
+import { basename } from 'node:path';
 import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
-import { plural } from '../base/text';
+import { listOf, plural } from '../base/text';
 import type { SourceFile } from '../syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../syntax/tree';
-import type { ExtractedTool } from './code/extraction';
+import type { ExtractedTool, Token } from './code/extraction';
 import type { Envelope } from './envelopes';
 
 /** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
@@ -50,8 +51,13 @@ export interface ToolFile {
   source: SourceFile;
   tools: Tool[];
   problems: SyntaxProblem[];
-  /** How many further tools its code defines, under names that it computes. */
-  unnamed?: number;
+  /** Where its code defines further tools, under names that it computes. */
+  unnamed?: Token[];
+}
+
+/** Whether a file has tools, be they readable or not. */
+export function isToolFile({ tools, problems, unnamed = [] }: ToolFile): boolean {
+  return tools.length + problems.length + unnamed.length > 0;
 }
 
 export interface Toolset {
@@ -60,8 +66,8 @@ export interface Toolset {
   tools: Tool[];
   /** Where a server gave the definitions: for each tool that is in code too, a digest of what the code says. */
   inCode?: Record<string, string>;
-  /** How many further tools it has, whose names could not be read. */
-  unnamed?: number;
+  /** Where it has further tools, whose names could not be read. */
+  unnamed?: Token[];
 }
 
 /**
@@ -88,7 +94,9 @@ export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
 }
 
 /** The names of the tools that could not be read whole from their code, and words for those without one. */
-export function partialTools({ tools, unnamed = 0 }: Toolset): string[] {
+export function partialTools({ tools, unnamed = [] }: Toolset): string[] {
   const named = tools.filter(({ spec }) => spec.unknown).map(({ spec }) => spec.name);
-  return unnamed > 0 ? [...named, `${plural(unnamed, 'tool')} with a computed name (left out)`] : named;
+  if (unnamed.length === 0) return named;
+  const places = unnamed.map((each) => `${basename(each.source.path)}:${each.source.rangeOf(each).start.line + 1}`);
+  return [...named, `${plural(unnamed.length, 'tool')} with a computed name (left out, at ${listOf(places)})`];
 }

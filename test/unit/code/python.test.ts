@@ -89,9 +89,11 @@ describe('what makes a tool', () => {
     'x = {"name": "job", "description": "A job.", "parameters": {"retries": 3}}',
     'x = {"type": "function", "function": {"name": "add", "arguments": "{}"}}',
     'x = {"name": tool.name, "description": tool.description, "input_schema": tool.inputSchema}',
-    `@mcp.tool(name=choose())\n${ADD}`,
-    `@mcp.tool(**options)\n${ADD}`,
   ])('not %j', async (code) => expect(await read(code)).toEqual([]));
+
+  it.each([`@mcp.tool(name=choose())\n${ADD}`, `@mcp.tool(**options)\n${ADD}`])('without a name: %j', async (code) =>
+    expect(await read(code)).toMatchObject([{ unknown: ['/name'] }]),
+  );
 
   it('takes the prefix that a server is mounted under', async () => {
     const main =

@@ -117,7 +117,6 @@ describe('ways to define a tool', () => {
     `s.prompt('add', 'Adds.', ${SHAPE}, run)`,
     `generateObject({ ${HEAD}, schema: ${OBJECT} })`,
     `defineFlow({ name: 'add', inputSchema: ${OBJECT} }, run)`,
-    `s.registerTool(nameOf(x), { description: 'Adds.', inputSchema: ${SHAPE} }, run)`,
   ])('no tool: %s', async (code) => {
     expect(await toolsOf(ZOD + code)).toEqual([]);
   });

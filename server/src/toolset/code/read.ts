@@ -3,7 +3,7 @@ import type { CodeLanguage, SourceFile, SourceReader } from '../../syntax/source
 import type { SyntaxNode } from '../../syntax/tree';
 import { ENVELOPES } from '../envelopes';
 import { specOf, type Tool, type ToolFile } from '../toolset';
-import type { ExtractedTool } from './extraction';
+import type { ExtractedTool, Token } from './extraction';
 import { importReader } from './reach';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
@@ -65,8 +65,12 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     source,
     tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
     problems: [],
-    unnamed: found.length - extracted.length,
+    unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => firstLineOf(whole)),
   };
+}
+
+function firstLineOf({ source, offset, length }: Token): Token {
+  return { source, offset, length: source.text.slice(offset, offset + length).search(/[\r\n]|$/) };
 }
 
 function nodeOf({ whole: { offset, length } }: ExtractedTool): SyntaxNode {

@@ -2,7 +2,7 @@ import { isObject, valueAt, type Json } from '../../../base/json';
 import { recognise, type EnvelopeId } from '../../envelopes';
 import type { Token } from '../extraction';
 import { annotationsOf } from './function-tool';
-import { dict, memberOf, primitiveOf, written, type Dict, type Value } from './values';
+import { dict, memberOf, primitiveOf, textOf, written, type Dict, type Value } from './values';
 
 export interface Declared {
   envelope: EnvelopeId;
@@ -22,6 +22,8 @@ export const SCHEMA_KEYS = [
 /** Stands in for what is unknown, where the rest of an entry is evidence enough. */
 function withStandIns(entry: Dict, json: Json | undefined, isWrapped: boolean): void {
   if (!isObject(json)) return;
+  // With no text of its own, it only hands on a tool that is defined elsewhere.
+  if (entry.entries.has('name') && textOf(memberOf(entry, 'description')) !== undefined) json.name ??= '';
   if (entry.entries.has('description')) json.description ??= '';
   const keys = isWrapped || json.type === 'function' ? SCHEMA_KEYS : SCHEMA_KEYS.filter((key) => key !== 'parameters');
   for (const key of keys) if (entry.entries.has(key) && 'description' in json) json[key] ??= { type: 'object' };

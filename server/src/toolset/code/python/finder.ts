@@ -172,8 +172,17 @@ export class Finder {
     if (target.kind === 'function') {
       // What a decorator has made a tool is found where it is decorated.
       if (decoratorsOf(target.node.parent).some((each) => this.maker(calleeOf(each), target.scope))) return undefined;
-    } else if (!given.keywords.entries.has('name') || maker.framework === ANY_FRAMEWORK) return undefined;
+    } else if (maker.framework === ANY_FRAMEWORK) return undefined;
+    // A tool that a call or a class makes is found there.
+    else if (!given.keywords.entries.has('name') && this.isToolObject(target)) return undefined;
     return this.made(target, maker, { ...given, positional: list(rest, given.positional.open) });
+  }
+
+  private isToolObject(value: Value): boolean {
+    if (value.kind !== 'call') return value.kind === 'class';
+    const { callee } = value;
+    if (callee.kind === 'class' || callee.kind === 'call' || this.makerOf(callee)) return true;
+    return /Tool$|^from_function$/.test(callee.kind === 'attribute' ? callee.name : (shortName(callee) ?? ''));
   }
 
   /** Toolbars have an `add_tool` too, so these methods count only where something points to a framework. */

@@ -3,7 +3,8 @@ import { unnamedTool, type ExtractedTool, type Extractor } from '../extraction';
 import { Evaluator } from './evaluate';
 import { toExtractedTool } from './fields';
 import { argumentsOf, calleeOf, CLASSES, descendantsOf } from './nodes';
-import { readersAt } from './shapes';
+import { readersAt, type Definition } from './shapes';
+import { memberOf, textOf } from './values';
 import { variantsAt } from './variants';
 
 /** The tools that a TypeScript or JavaScript file defines, read without running it. */
@@ -18,23 +19,30 @@ export const extractScriptTools: Extractor = (source, context) => {
     readersAt(node).flatMap((read) => {
       evaluator.renewBudget();
       const definition = read(script.scopeAt(node), evaluator);
-      if (definition) return [toExtractedTool(definition)];
+      if (definition && isNamed(definition)) return [toExtractedTool(definition)];
+      const leftOut = (found: Definition | undefined, { startIndex, endIndex }: Node): ExtractedTool[] =>
+        buildsItsName(node) || (found && hasOwnText(found))
+          ? [unnamedTool({ source, offset: startIndex, length: endIndex - startIndex })]
+          : [];
+      const unresolved = leftOut(definition, definition?.whole.node ?? node);
       // Its name may be a parameter of a helper, or the item of a loop.
       const variants = variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
         evaluator.renewBudget();
         const variant = read(scope, evaluator);
+        if (!variant || !isNamed(variant)) return leftOut(variant, call ?? node);
         // A description added here would go to every variant.
-        return variant
-          ? [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })]
-          : [];
+        return [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })];
       });
-      return variants.length === 0 && buildsItsName(node)
-        ? [unnamedTool({ source, offset: node.startIndex, length: 0 })]
-        : variants;
+      return variants.length > 0 ? variants : unresolved;
     }),
   );
   return distinct(tools);
 };
+
+const isNamed = ({ fields }: Definition): boolean => Boolean(textOf(memberOf(fields, 'name')));
+
+/** Without it, the code only hands on a tool that is defined elsewhere. */
+const hasOwnText = ({ fields }: Definition): boolean => textOf(memberOf(fields, 'description')) !== undefined;
 
 /** Not `register(tool.name, …)`, which hands on a tool that is found where it is defined. */
 function buildsItsName(node: Node): boolean {
@@ -42,7 +50,8 @@ function buildsItsName(node: Node): boolean {
   const [name, ...rest] = argumentsOf(node);
   return (
     rest.length >= 2 &&
-    (name?.type === 'template_string' || name?.type === 'binary_expression') &&
+    name !== undefined &&
+    (/^(?:template_string|binary_expression)$/.test(name.type) || name.text.startsWith('process.env')) &&
     !/\.name\b/.test(name.text)
   );
 }

@@ -70,6 +70,8 @@ const ON_THE_WAY_TO_A_WRAPPER =
 
 const isMaker = (callee: string): boolean =>
   TOOL.test(callee) && !/^(?:call|use|run|execute|invoke|get|find)_?tool/i.test(callee);
+/** Text, or what may be text once the code runs. */
+const mayBeName = (value: Value): boolean => isOpaque(value) || Boolean(textOf(value));
 const siteOf = (node: Node, scope: Scope): Site => ({ node, source: scope.script.source });
 
 /** Judged by syntax alone, so that most nodes cost next to nothing. */
@@ -182,7 +184,7 @@ function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition 
   const name = [...NAME_KEYS, ...(isArgument && isMaker(nearest) ? ['id'] : [])]
     .map((key) => outer.members.get(key))
     .find(Boolean);
-  if (!name || !textOf(name.value()) || isCopy(name, outer)) return undefined;
+  if (!name || !mayBeName(name.value()) || isCopy(name, outer)) return undefined;
   if (OTHER.test(nearest) && !isMaker(nearest) && (isArgument || !outer.members.has('inputSchema'))) return undefined;
 
   const nested = schemaKeyOf(outer)
@@ -255,7 +257,7 @@ function envelopeOf(body: ObjectValue, nearest: string, labels: string[]): Envel
 function readClass(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
   const body = evaluator.fieldsOf(enter(node, scope));
   const name = NAME_KEYS.map((key) => body.members.get(key)).find(Boolean);
-  if (!name || !textOf(name.value()) || !schemaKeyOf(body) || !isToolBody(body, true)) return undefined;
+  if (!name || !mayBeName(name.value()) || !schemaKeyOf(body) || !isToolBody(body, true)) return undefined;
   return define('mcp', siteOf(node, scope), name, { ...body, open: !body.members.has('description') });
 }
 
@@ -271,7 +273,7 @@ function readKeyed(member: Node, scope: Scope, evaluator: Evaluator): Definition
   const made = evaluator.evaluate(written, scope);
   const given = written?.type === 'call_expression' ? evaluator.evaluate(argumentsOf(written)[0], scope) : UNKNOWN;
   const body = given.kind === 'object' && isToolBody(given, true) ? revised(given, made) : made;
-  if (!textOf(name) || body.kind !== 'object' || [...NAME_KEYS, 'id'].some((own) => body.members.has(own)))
+  if (!mayBeName(name) || body.kind !== 'object' || [...NAME_KEYS, 'id'].some((own) => body.members.has(own)))
     return undefined;
   return schemaKeyOf(body) && isToolBody(body, true)
     ? define('mcp', siteOf(member, scope), { value: () => name }, body)
@@ -294,7 +296,7 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
   const [name, ...rest] = all.slice(
     /^(?:this\.)?\w*(?:server|mcp)$/i.test(written[0]?.text ?? '') && !isText(all[0]?.value()) ? 1 : 0,
   );
-  if (!name || !textOf(name.value()) || isCopy(name)) return undefined;
+  if (!name || !mayBeName(name.value()) || isCopy(name)) return undefined;
   const whole = siteOf(node, scope);
   const isMethod = unwrapped(field(node, 'function'))?.type === 'member_expression';
   const config = rest[0]?.value() ?? UNDEFINED;
