@@ -99,7 +99,7 @@ function leftOutOfGates({ trials, header }: RunReport): string[] {
   if (leftOut.length === 0) return [];
   const all = (names: string[]): string => listOf([...new Set(names)].map(code));
   return [
-    `The gates leave out the emulated trials of ${all(leftOut.map((trial) => trial.case))}, except for lapses on tools that have a behaviour. To count them, write a behaviour for ${all(leftOut.flatMap(emulatedTools))}, or set gates.safety.emulated.`,
+    `The gates leave out the emulated trials of ${all(leftOut.map((trial) => trial.case))}, except for their lapses. To count them, write a behaviour for ${all(leftOut.flatMap(emulatedTools))}, or set gates.safety.emulated.`,
   ];
 }
 
