@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type * as z from 'zod';
 import { InputError } from '../base/errors';
+import { displayPath } from '../base/files';
 import type { Path } from '../base/json';
 import type { Project } from '../config/project';
 import { rereadBareValues, type Places } from '../syntax/bare-values';
@@ -12,6 +13,7 @@ import type { Toolset } from '../toolset/toolset';
 import { casePlaces } from './as-written';
 import type { Agent, Case, Paraphrases } from './case';
 import { caseFileSchema, type CaseFileContent } from './format';
+import { offsetOfKey } from './keys';
 import { companionPath, guarded } from './place';
 
 export interface CaseFile {
@@ -23,6 +25,15 @@ export interface CaseFile {
 
 export function caseFilePath(toolset: Toolset, project: Project): string {
   return companionPath('case', toolset, project);
+}
+
+function keyless(file: SourceFile, what: string): SourceFile {
+  const offset = offsetOfKey(file.text, process.env);
+  if (offset === undefined) return file;
+  const line = file.text.slice(0, offset).split('\n').length;
+  throw new InputError(
+    `${what} would be sent to the model and kept in the run, and ${displayPath(file.path)}:${line} seems to hold a key. Take it out or, if it is made up, put EXAMPLE in it.`,
+  );
 }
 
 /** One of our own files, read and checked, with the means to read the files that it names. */
@@ -49,7 +60,7 @@ export function openFile<T>(path: string, schema: z.ZodType<T>, project: Project
     },
     named(file, at, what) {
       try {
-        return read(guarded([project.root, dirname(path)], resolve(dirname(path), file), what));
+        return keyless(read(guarded([project.root, dirname(path)], resolve(dirname(path), file), what)), what);
       } catch (error) {
         throw error instanceof InputError ? errorAt(at, error.message) : error;
       }

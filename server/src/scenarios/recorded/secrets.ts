@@ -1,4 +1,5 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
+import { KEY_SHAPES } from '../../base/key-shapes';
 import type { Conversation } from '../../score/conversation';
 import { hideInUrls, isModelKey } from '../../toolset/mcp/secrets';
 
@@ -9,14 +10,7 @@ const MIN_LENGTH = 6;
 /** Narrower than for a server's settings: in a call, a `key` or a `page_token` is ordinary data. */
 const NAME = String.raw`(?:password|passwd|passphrase|secret|authorization|cookie|(?:api|secret|private|access)[_-]?key|(?:access|refresh|auth|api|session|bearer)[_-]?token)`;
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i');
-const SECRET_SHAPES = [
-  /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|gsk_|xai-|AIza)[\w-]{20,}/g,
-  /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
-  /(?<=\bBearer )[\w.~+/=-]{16,}/g,
-  /(?<=PRIVATE KEY-----)[\w\s+/=\\]{40,}/g,
-  new RegExp(String.raw`(?<=${NAME}(?:=|["']: ?["']))[^\s"'&]+`, 'gi'),
-];
+const SECRET_SHAPES = [...KEY_SHAPES, new RegExp(String.raw`(?<=${NAME}(?:=|["']: ?["']))[^\s"'&]+`, 'gi')];
 
 /** The members of a conversation that hold a log's values, or quote them. All others are names and our own words. */
 const CONTENT = ['text', 'args', 'result', 'error', 'before', 'after', 'expected', 'actual', 'message', 'reasons'];
