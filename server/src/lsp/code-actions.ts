@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { isOnDisk, portablePath } from '../base/files';
 import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
-import { SYNTAX_RULE, type Finding } from '../lint/engine';
+import { COMPUTED_NAME_RULE, SYNTAX_RULE, type Finding } from '../lint/engine';
 import { fixAll, fixOne } from '../lint/fix-all';
 import { ignoreComment } from '../lint/ignore-comments';
 import { settingsFor } from '../lint/settings';
@@ -137,7 +137,7 @@ function commentAction(workspace: Workspace, finding: Finding): CodeAction[] {
 function suppressAction(workspace: Workspace, finding: Finding, project: Project): CodeAction[] {
   const { root, config, file } = project;
   const { rule, tool, parameter } = finding;
-  if (rule === SYNTAX_RULE || (file && !file.value)) return [];
+  if (rule === SYNTAX_RULE || rule === COMPUTED_NAME_RULE || (file && !file.value)) return [];
   const { path } = tool?.list.source ?? finding.source;
   const toolset = configuredToolset(project, path)?.name ?? portablePath(root, path);
   const entry = { rule, toolset, tool: tool?.spec.name, parameter };
