@@ -26,10 +26,7 @@ const colourOf = (text: string) =>
     .evaluate((token) => getComputedStyle(token).color);
 
 beforeAll(async () => {
-  editor = await Editor.open(
-    { ...BIKE_SHOP, 'bell.yaml': BELL, 'toolgauge.json': '{}' },
-    { settings: { 'files.autoSave': 'off' } },
-  );
+  editor = await Editor.open({ ...BIKE_SHOP, 'bell.yaml': BELL }, { settings: { 'files.autoSave': 'off' } });
 });
 photographFailures(() => editor);
 afterAll(() => editor?.close());

@@ -335,6 +335,8 @@ it('takes a typed model name, and offers another model when that one is unknown'
   await editor.panel.getByRole('button', { name: 'Select Model' }).click();
   await editor.pick('Ollama');
   await editor.pick('scripted');
+  // Until the new run starts, the earlier one is on show.
+  await expectText(editor.panel.locator('header')).toContain('ollama:scripted');
   await editor.finished(TRIALS);
   expect(ollama.requests.filter(({ headers }) => 'x-gateway-token' in headers)).toEqual([]);
 });
