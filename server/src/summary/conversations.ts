@@ -161,5 +161,5 @@ function summarizeCalls(trials: readonly TrialRecord[]): ToolSummary[] {
       const interval = wilson(rate, new Set(calls.map(({ scenario }) => scenario)).size);
       return { name, ...countStatuses(outcomes), failures: countKinds(outcomes), rate, n: calls.length, interval };
     })
-    .sort((a, b) => (a.rate ?? 1) - (b.rate ?? 1));
+    .sort((a, b) => a.rate - b.rate);
 }
