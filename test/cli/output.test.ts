@@ -34,7 +34,7 @@ test('names from files and the command line never reach a log as commands', asyn
     '::t.json': [{ name, description: 'Do it.', input_schema: { type: 'object', required: ['##vso[z]'] } }],
     '::t.cases.yaml': { cases: [{ id: name, user: 'Go.', expect: [{ tool: name }] }] },
   });
-  const { flags } = await serveModel();
+  const { flags } = await serveModel(() => ({ text: 'I cannot.' }));
   const run = await project.cli('run', '::t.json', ...flags, '--out', 'run.jsonl');
   expect(run.stdout).toContain('error::x');
   const others = await Promise.all([
