@@ -20,7 +20,7 @@ export { SERVER_SCHEME } from './toolset/candidate';
 export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './config/companions';
 export { PROBE_CHOICES, probeHas, probesThat } from './config/probes';
 export { KNOWN_PROVIDERS } from './models/known';
-export { EDITOR } from './models/model';
+export { EDITOR, MAX_REPLY_BYTES } from './models/model';
 export { isMatcher, matches, mismatches } from './cases/matchers';
 export { reasonsFor, VERDICTS } from './summary/verdicts';
 export { isSameTrial } from './score/trial-key';

@@ -13,7 +13,7 @@ import {
 import { messageOf } from '../../../server/src/base/errors';
 import type { JsonObject } from '../../../server/src/base/json';
 import type { EditorAnswer, EditorPart, EditorRequest } from '../../../server/src/models/editor-model';
-import { MAX_REPLY_BYTES } from '../../../server/src/models/model';
+import { MAX_REPLY_BYTES } from '../../../server/src/protocol';
 
 const JUSTIFICATION = 'Toolgauge tests how well this model calls your tools. Each trial is one request.';
 

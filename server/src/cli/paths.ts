@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { globSync } from 'tinyglobby';
 import { InputError } from '../base/errors';
 import { code, plural } from '../base/text';
 
@@ -9,7 +10,7 @@ const PATH_OPTIONS = ['tools', 'replies', 'batchIn', 'cases', 'scenarios', 'base
 /** What a shell would have made of a word. A file or a toolset of that very name comes first. */
 async function matchesOf(word: string): Promise<string[]> {
   if (!/[*?[{]/.test(word) || existsSync(word)) return [word];
-  const [{ globSync }, { projectHere }] = await Promise.all([import('tinyglobby'), import('./project')]);
+  const { projectHere } = await import('./project');
   if (Object.hasOwn(projectHere().config.toolsets ?? {}, word)) return [word];
   const pattern = process.platform === 'win32' ? word.replaceAll('\\', '/') : word;
   const isDeep = pattern.includes('**');

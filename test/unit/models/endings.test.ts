@@ -47,6 +47,16 @@ describe.each<Api>(['chat', 'prompt'])('by %s', (api) => {
   });
 });
 
+test.each(['tool_calls', 'function_call', 'tool_use'])('%s without a call is no abstention', async (ending) => {
+  for (const content of [null, 'Let me look.'])
+    await expect(read(chat({ content }, ending))).rejects.toMatchObject({ cause: 'bad-reply' });
+});
+
+test('a lone `function_call` is a call', async () => {
+  const message = { content: null, function_call: { name: 'find', arguments: '{"q":1}' } };
+  expect((await read(chat(message, 'function_call'))).calls).toMatchObject([{ name: 'find', arguments: '{"q":1}' }]);
+});
+
 test.each([
   { status: 'incomplete', incomplete_details: { reason: 'never_heard_of' }, output: [] },
   { status: 'expired', output: [] },

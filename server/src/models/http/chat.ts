@@ -41,7 +41,10 @@ export const chat: Wire = {
     // A provider that filtered the reply, or could not parse it, may send only the reason.
     if (!isObject(message) && !/filter|malformed|length|error/i.test(endings.join())) return undefined;
     const text = textOf(member(message, 'content')) || stringOf(member(message, 'refusal'));
-    const sent = itemsOf(member(message, 'tool_calls'));
+    const listed = itemsOf(member(message, 'tool_calls'));
+    // Some servers still answer in the API's first form, which holds one call.
+    const single = member(message, 'function_call');
+    const sent = listed.length === 0 && stringOf(member(single, 'name')) ? [{ function: single ?? null }] : listed;
     if (member(message, 'content') === undefined && !text && sent.length === 0 && endings.length === 0)
       return undefined;
 

@@ -8,14 +8,15 @@ export const UNPARSABLE_OUTPUT =
   /tool_use_failed|output_parse_failed|malformed.function.call|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)/i;
 
 /** The ways to say that the model itself ended its turn. After any other, what came may be only a part, or nothing. */
-const NORMAL = /^(stop(_sequence)?|end_turn|eos(_token)?|completed?|tool_(calls?|use)|function_call)$/i;
+const NORMAL = /^(stop(_sequence)?|end_turn|eos(_token)?|completed?)$/i;
+const CALLED = /^(tool_(calls?|use)|function_call)$/i;
 const CUT_OFF = /length|max_(\w+_)?tokens|context/i;
 const FILTERED = /filter|safety|refusal|recitation|prohibited|blocklist|guardrail|sensitive/i;
 const MAX_QUOTED = 100;
 
 /** The reply, if the model ended it. Throws a `ModelFault` otherwise, whatever text or calls came before the end. */
 export function finishedReply({ endings, ...reply }: Answer, raw: Json, server: string): Reply {
-  const abnormal = endings.filter((ending) => !NORMAL.test(ending)).join(' ');
+  const abnormal = endings.filter((ending) => !NORMAL.test(ending) && !CALLED.test(ending)).join(' ');
   const quoted = abnormal.slice(0, MAX_QUOTED);
   if (UNPARSABLE_OUTPUT.test(abnormal))
     return { ...reply, unparsable: `The provider could not read the call (${quoted}).`, raw };
@@ -28,6 +29,11 @@ export function finishedReply({ endings, ...reply }: Answer, raw: Json, server: 
   if (FILTERED.test(abnormal))
     throw new ModelFault('rejected-request', "The provider's content filter withheld the reply. Reword the case.");
   if (abnormal) throw new ModelFault('server', `${server} did not finish the reply (${quoted}). Try again later.`);
+  if (reply.calls.length === 0 && endings.some((ending) => CALLED.test(ending)))
+    throw new ModelFault(
+      'bad-reply',
+      `${server} says that the model called a tool, and sent no call. Look at its log.`,
+    );
   // Some servers never give a reason. Silence is the model's only if the provider says so.
   if (endings.length === 0 && reply.calls.length === 0 && reply.text.trim() === '')
     throw new ModelFault('bad-reply', `${server} sent an empty reply, and did not say why it ended. Look at its log.`);
