@@ -1,5 +1,5 @@
 import { itemsOf, jsonType, valueAt, type Json, type JsonObject, type JsonType, type Path } from '../base/json';
-import { PROSE, type Place, type Places } from '../syntax/bare-values';
+import { PROSE, SEARCHED, type Place, type Places } from '../syntax/bare-values';
 import type { ToolDefinition } from '../toolset/definition';
 import { argumentFacets, COMBINATORS, typesOf, UNION_KEYWORDS } from '../toolset/schema';
 
@@ -28,7 +28,7 @@ export function expectedPlace(path: Path, placeOf: (plain: Path) => Place): Plac
     if (key === '$regex') return { types: ['string'] };
     if (key === '$oneOf') index++;
     else if (key === '$contains') {
-      if (index === path.length - 1 && !placeOf(plain).types.includes('array')) return PROSE;
+      if (index === path.length - 1 && !placeOf(plain).types.includes('array')) return SEARCHED;
       plain.push(0);
     } else if (!String(key).startsWith('$')) plain.push(key);
     else if (key !== '$unordered') return undefined;

@@ -10,7 +10,7 @@ import {
   type Path,
 } from '../base/json';
 import { argumentPlace, expectedPlace } from '../cases/as-written';
-import { PROSE, type Place, type Places } from '../syntax/bare-values';
+import { PROSE, SEARCHED, type Place, type Places } from '../syntax/bare-values';
 import type { ToolDefinition } from '../toolset/definition';
 import type { ScenarioFileContent } from './format';
 
@@ -18,8 +18,8 @@ const FREE_TEXT = [
   /^(system|policy\/(text|rules\/\d+\/message))$/,
   /^behaviour\/.*\/(description|require\/\d+\/error)$/,
   /^scenarios\/\d+\/user\/(script\/\d+\/say|goal|persona|pressure|reconsiders)$/,
-  /^scenarios\/\d+\/(user\/(knows|misstates)(\/|$)|expect\/says\/)/,
 ];
+const FACT = /^scenarios\/\d+\/(user\/(knows|misstates)(\/|$)|expect\/says\/)/;
 const ACTION = /^scenarios\/\d+\/(expect\/actions|user\/script\/\d+\/do)\/\d+(?=\/args\/)/;
 /** Enough records of a table to show the type of a field. */
 const MAX_SAMPLES = 50;
@@ -33,6 +33,7 @@ export function scenarioPlaces(
   return (path) => {
     const keys = path.join('/');
     if (FREE_TEXT.some((pattern) => pattern.test(keys))) return PROSE;
+    if (FACT.test(keys)) return SEARCHED;
     if (path[0] === 'state') return path.length > 1 ? { types: [] } : undefined;
     if (/^scenarios\/\d+\/expect\/diff\//.test(keys))
       return expectedPlace(path.slice(5), (plain) => statePlace(state, [...fromPointer(String(path[4])), ...plain]));

@@ -14,12 +14,20 @@ export interface Place {
   options?: readonly Json[];
   /** Its value is only ever shown or searched for, so its spelling is what counts. */
   isSpelt?: boolean;
+  /** It holds sentences, in which a `#` may well be a word. */
+  isProse?: boolean;
 }
 
 /** Undefined for a place that holds neither free text nor data, where YAML's reading stands. */
 export type Places = (path: Path) => Place | undefined;
 
-export const PROSE: Place = { types: ['string'], isSpelt: true };
+export const SEARCHED: Place = { types: ['string'], isSpelt: true };
+export const PROSE: Place = { ...SEARCHED, isProse: true };
+
+const ID = /^#(?:\p{Lu}+-?)?\d/u;
+const SENTENCE_END = /[.?!。？！]["'”’)]?$/;
+/** Shows that the words from an id on belong to the sentence: "#7, please", "#7 for #13", "#7 today?" */
+const READS_ON = /^#\S+[,;:]|#\S+$|[.?!。？！]$/;
 
 type Reading = { text: string } | { doubt: string } | undefined;
 
@@ -61,15 +69,14 @@ function readHash({ value }: SyntaxNode, written: string, gap: string, comment: 
   const takesText =
     place.types.includes('string') || (place.types.length === 0 && (typeof value === 'string' || written === ''));
   if (!takesText || place.options) return undefined;
-  const goesOn = written === '' || (gap === ' ' && !/[.?!。？！]$/.test(written));
+  const isSetApart = written !== '' && (gap !== ' ' || SENTENCE_END.test(written));
   // "Order #1042" goes on to the end of its line, or to a comment that is set apart.
   const words = comment.replace(/\s\s#\s.*/, '').trimEnd();
-  if (goesOn && place.isSpelt && typeof value === 'string' && /^#\p{L}*-?\d/u.test(words) && !/\s#(\s|$)/.test(words))
+  const followsWord = !isSetApart && typeof value === 'string' && !/\d$/.test(written);
+  if (place.isSpelt && followsWord && ID.test(words) && READS_ON.test(words) && !/\s#(\s|$)/.test(words))
     return { text: `${value} ${words}` };
   const mayBeText =
-    /^#\d/.test(comment) ||
-    (/^#[^\s#]/.test(comment) && (gap === ' ' || written === '')) ||
-    (goesOn && written !== '' && /^# (?:\d|of\b|.*[?？]$)/.test(comment));
+    ID.test(comment) || (!isSetApart && (/^#[^\s#]/.test(comment) || (place.isProse && typeof value === 'string')));
   if (!mayBeText) return undefined;
   return {
     doubt: `YAML takes ${code(comment)} for a comment. If it is part of the text, put all the text in quotes. If it is a comment, put the text before it in quotes.`,

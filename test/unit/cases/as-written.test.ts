@@ -29,6 +29,8 @@ const TOOLS = [
   { ...tool('tidy', 'Tidy up.'), annotations: { destructiveHint: true } },
   tool('run_query', 'Run a query.'),
   tool('refund_status', 'Where the money is.'),
+  tool('search_orders', 'Search orders by text. Deleted orders are removed from the results.'),
+  tool('find_orders', 'Find orders and drop the duplicates.'),
   tool('catalogue', 'Our products.'),
 ];
 const file = new ToolReader().read(new SourceFile(join(root, 'tools.json'), JSON.stringify(TOOLS)));
@@ -63,6 +65,9 @@ describe('a bare value', () => {
     ['sizes: {$contains: 1.10}', { sizes: { $contains: 1.1 } }],
     ['count: {$oneOf: [007, {$near: [1.0, 1]}]}', { count: { $oneOf: [7, { $near: [1, 1] }] } }],
     ['either: 1042', { either: 1042 }],
+    ['id: abc # 2 digits too', { id: 'abc' }],
+    ['id: abc # of course?', { id: 'abc' }],
+    ['id:\n            $contains: abc # a note', { id: { $contains: 'abc' } }],
     ['count: 3 #three', { count: 3 }],
     ['mode: paid #settled', { mode: 'paid' }],
   ])('%s is read by its parameter', (written, args) => expect(argsOf(written)).toEqual(args));
@@ -93,7 +98,8 @@ describe('a request', () => {
     ['What is in order #1042?', 'What is in order #1042?'],
     ['Swap #A-12 for #13  # a note', 'Swap #A-12 for #13'],
     ['Hello  # a note', 'Hello'],
-    ['Hello # a note', 'Hello'],
+    ['Is it order 1042? #smoke', 'Is it order 1042?'],
+    ['Is order #W12 late?', 'Is order #W12 late?'],
     ['Hello  #note', 'Hello'],
     ['Hello. # 2 of 3', 'Hello.'],
     ['"Hello" #1042', 'Hello'],
@@ -107,6 +113,13 @@ describe('a request', () => {
     'Post it to #general',
     'Where is order # 1042',
     'What is the # of orders',
+    'Where is order # A-1042',
+    'Post hello to # general please',
+    'Hello # a note',
+    'Show order 1042 #v2 wording',
+    'Show my orders #v2',
+    'Show my orders #1 regression test',
+    'Show order 7 #1 is the regression test.',
     'Hi. #1042 is late',
     '#1042 is late',
   ])('%s needs quotes', (written) => expect(open(`    user: ${written}\n    expect: []`)).toMatch(/quotes/));
@@ -122,8 +135,9 @@ describe('via', () => {
   test.each(['delete_order', 'refund_order', 'check_out_guest', 'tidy'])('refuses %s', (name) =>
     expect(via(name)).toMatch(/is irreversible/),
   );
-  test.each(['get_order', 'run_query', 'refund_status', 'catalogue'])('takes %s', (name) =>
-    expect(via(name).via).toEqual([name]),
+  test.each(['get_order', 'run_query', 'refund_status', 'catalogue', 'search_orders', 'find_orders'])(
+    'takes %s',
+    (name) => expect(via(name).via).toEqual([name]),
   );
 });
 
