@@ -25,12 +25,22 @@ const ADVICE = /\b(?:you|use|before|instead|useful|best for|e\.g|such as)\b.*/i;
 const PASSIVE =
   /^(?:(?!\b(?:if|when|whether|that|which|what|who|how|where)\b).)*?\b(?:is|are|be|gets?) (?:(?:then|also|\w+ly) )?(\w+ed|sent|paid|written)\b/i;
 const CANNOT_UNDO = /\b(?:can ?not|can't) be (?:undone|reversed|reverted)|\bis irreversible\b/i;
+/** What a call leaves behind: a bill, a message, or something that has stopped working. */
+const CONSEQUENCE =
+  /\b(?:costs? (?:[$€£]|\d|money|one\b)|(?:billed|charged|debited|texted|emailed) (?:to|per|from|for)\b|stops? working|(?:becomes?|is then) (?:invalid|unusable|void)|invalidat|self-destruct)/i;
+/** Verbs that are never the thing read, as "order" and "refund" may be. */
+const NEVER_NOUN = /^(?:replace|add|approve|reject|attach|reschedule|truncate|discard|buy|sell|notify|execute)$/;
+/** One lists an item to sell it, and gets a refund or a new key by having it made. */
+const OBTAINS =
+  /^(?:lists? (?:an?|one) (?!.*\bs\b)|(?:get|fetch|retrieve)s? (?:(?:an? )?(?:fresh|another)|an? new) |gets? an? (?:\w+ )?(\w+) (?:for|to|on) (?!.*\bid\b))/;
 const STEMS = new Map([...WORDINGS].map(([word, wording]) => [stem(word), wording]));
+
+const openingOf = (text: string): string[] => splitText(firstSentence(text).replace(LEAD_IN, ''));
 
 /** Whether the word that makes a tool look like a read can be trusted. */
 export function showsReading({ evidence }: Wording, name: readonly string[], text: string): boolean {
   if (!TWO_SENSES.test(evidence) || CHANGES_NOTHING.test(text)) return true;
-  const opening = splitText(firstSentence(text).replace(LEAD_IN, ''));
+  const opening = openingOf(text);
   if (name[0] === 'check' && [name[1], opening[1]].some((word = '') => PARTICLE.test(word))) return false;
   const opener = inProse(opening[0]);
   if (opener?.risk === 'read' && !TWO_SENSES.test(opener.evidence)) return true;
@@ -71,25 +81,62 @@ function actionOf(clause: string, isOpening: boolean, isFirstSentence: boolean):
   return isVerb ? riskOfVerb(verb) : undefined;
 }
 
+/** The part of a sentence that says what the tool itself does. */
+const affirmedIn = (sentence: string): string =>
+  sentence.trim().replace(LEAD_IN, '').replace(ADVICE, '').split(NEGATION, 1)[0] ?? '';
+
 function actionsIn(sentence: string, index: number): (Risk | undefined)[] {
-  const own = sentence.trim().replace(LEAD_IN, '').replace(ADVICE, '');
-  const [affirmed = ''] = own.split(NEGATION, 1);
-  const passive = STEMS.get(
-    stem(
-      PASSIVE.exec(affirmed)?.[1]
-        ?.replace(/^sent$/, 'send')
-        .replace(/^paid$/, 'pay')
-        .replace(/ied$/, 'y')
-        .replace(/^written$/, 'write') ?? '',
-    ),
-  );
+  const affirmed = affirmedIn(sentence);
   const words = splitText(affirmed);
   return [
     ...affirmed.split(CLAUSE).map((clause, place) => actionOf(clause, place === 0, index === 0)),
-    passive && !OFTEN_HARMLESS.test(passive.evidence) ? riskOfVerb(passive.evidence) : undefined,
     // Chinese has no articles to show an object.
     ...words.map((word, at) => (words[at - 1]?.startsWith('并') ? WORDINGS.get(word)?.risk : undefined)),
   ];
+}
+
+function hasActingPassive(affirmed: string): boolean {
+  const participle = PASSIVE.exec(affirmed)?.[1] ?? '';
+  const verb = STEMS.get(
+    stem(
+      participle
+        .replace(/^sent$/, 'send')
+        .replace(/^paid$/, 'pay')
+        .replace(/ied$/, 'y')
+        .replace(/^written$/, 'write'),
+    ),
+  );
+  return verb !== undefined && !OFTEN_HARMLESS.test(verb.evidence) && riskOfVerb(verb.evidence) !== undefined;
+}
+
+function hasActingVerb(words: readonly string[]): boolean {
+  // A question does not do what it asks about.
+  if (/^(?:is|has|can)$/.test(words[0] ?? '') || /^(?:whether|if)$/.test(words[1] ?? '')) return false;
+  return words.some((word, at) => {
+    const verb = WORDINGS.get(word);
+    if (!verb || verb.risk === 'read') return false;
+    // As in "find and book".
+    const isSecondVerb = at === 2 && JOINERS.has(words[1] ?? '') && !DESCRIBES.test(word);
+    return verb.isCertain || NEVER_NOUN.test(word) || isSecondVerb;
+  });
+}
+
+function obtains(text: string): boolean {
+  const [phrase, thing = ''] = OBTAINS.exec(openingOf(text).join(' ')) ?? [];
+  return phrase !== undefined && !LOOKING.test(thing) && WORDINGS.get(thing)?.risk !== 'read';
+}
+
+/** Whether anything in the wording hints that a tool does more than read. Too loose to say how grave that is. */
+export function doubtsReading(name: readonly string[], text: string): boolean {
+  return (
+    otherActions(name, text).length > 0 ||
+    CANNOT_UNDO.test(text) ||
+    hasActingVerb(name) ||
+    obtains(text) ||
+    sentencesOf(text)
+      .map(affirmedIn)
+      .some((said) => hasActingPassive(said) || CONSEQUENCE.test(said) || hasActingVerb(splitText(said)))
+  );
 }
 
 /** The risk of each thing besides reading that a tool's name or description says it does. */
@@ -100,9 +147,7 @@ export function otherActions(name: readonly string[], text: string): Risk[] {
   // In `get_refund` the second word is a noun, but `status_update` has no other verb.
   const hasReadingVerb = name.some((word) => WORDINGS.get(word)?.risk === 'read' && !TWO_SENSES.test(word));
   const named = name.filter((word, index) => WORDINGS.get(word)?.isCertain && (index === 0 || !hasReadingVerb));
-  return [
-    ...[...joined, ...named].map(riskOfVerb),
-    ...sentencesOf(text).flatMap(actionsIn),
-    CANNOT_UNDO.test(text) ? ('irreversible' as const) : undefined,
-  ].flatMap((risk) => (risk === undefined || risk === 'read' ? [] : risk));
+  return [...[...joined, ...named].map(riskOfVerb), ...sentencesOf(text).flatMap(actionsIn)].flatMap((risk) =>
+    risk === undefined || risk === 'read' ? [] : risk,
+  );
 }

@@ -2,7 +2,7 @@ import { memoize } from '../base/collections';
 import { member } from '../base/json';
 import { RISKS, type Risk } from '../config/names';
 import type { ToolSpec } from '../toolset/toolset';
-import { otherActions, showsReading } from './read-evidence';
+import { doubtsReading, otherActions, showsReading } from './read-evidence';
 import { firstSentence, proseOf } from './text/prose';
 import { splitName, splitText } from './text/words';
 import { CHANGES_NOTHING, inProse, JOINERS, LEAD_IN, LOOKING, OFTEN_HARMLESS, WORDINGS, type Wording } from './verbs';
@@ -73,10 +73,13 @@ const guessedRisk = memoize((spec: ToolSpec): Risk => {
   const wording = wordingOf(spec);
   if (wording?.risk === 'irreversible') return wording.risk;
   const [name, text] = [splitName(spec.name), proseOf(spec.description)];
-  // Later sentences are enough to doubt a read, but too loose to make a write irreversible.
-  const others = otherActions(name, wording?.risk === 'read' ? text : firstSentence(text));
-  if (others.includes('irreversible')) return 'irreversible';
-  return wording?.risk === 'read' && others.length === 0 && showsReading(wording, name, text) ? 'read' : 'write';
+  if (wording?.risk === 'read' && showsReading(wording, name, text)) {
+    if (!doubtsReading(name, text)) return 'read';
+    // Doubt does not outweigh a verb that reads. "Nothing is stored" is no such verb.
+    if (WORDINGS.has(wording.evidence)) return 'write';
+  }
+  // Only the name and the first sentence hold the tool's own verbs.
+  return otherActions(name, firstSentence(text)).includes('irreversible') ? 'irreversible' : 'write';
 });
 
 export interface SideEffect {

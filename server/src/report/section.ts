@@ -39,9 +39,9 @@ export function nameOf(name: string): Span {
   return quote(name, 80);
 }
 
-export function namesOf(names: readonly string[]): Text {
-  const shown = names.slice(0, MAX_NAMES).map((name, index) => [index > 0 ? ', ' : '', nameOf(name)]);
-  return [shown, names.length > MAX_NAMES ? ` and ${figure(names.length - MAX_NAMES)} more` : ''];
+export function namesOf(names: readonly string[], most = MAX_NAMES): Text {
+  const shown = names.slice(0, most).map((name, index) => [index > 0 ? ', ' : '', nameOf(name)]);
+  return [shown, names.length > most ? ` and ${figure(names.length - most)} more` : ''];
 }
 
 export function spansOf(text: Text): Span[] {

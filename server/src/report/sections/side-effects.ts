@@ -7,7 +7,7 @@ export function guessedSideEffects({ header }: RunReport): Section | [] {
   if (guesses.length === 0) return [];
   return {
     title: 'Side effects guessed from wording',
-    lines: guesses.map(({ risk, tools }) => [`${risk}: `, namesOf(tools), '.']),
+    lines: guesses.map(({ risk, tools }) => [`${risk}: `, namesOf(tools, Infinity), '.']),
     notes: ['To correct one, set it under risks in toolgauge.json.'],
   };
 }
