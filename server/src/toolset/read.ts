@@ -5,6 +5,7 @@ import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../sy
 import { looksLikeToolFile, mayHoldTools, SERVER_SCHEME } from './candidate';
 import { readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from './envelopes';
+import { misspeltKeys } from './misspelt';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from './toolset';
 
 /** The keys that hold a list of tools, with the envelope that the key alone settles. */
@@ -64,7 +65,8 @@ export class ToolReader {
       const holds = ({ offset }: Span): boolean => offset >= node.offset && offset < node.offset + node.length - 1;
       if (node.broken || node === root || problems.some(holds)) tool.broken = true;
     }
-    return tools.length > 0 ? { source, tools, problems } : withoutTools();
+    if (tools.length > 0) return { source, tools, problems };
+    return problems.length > 0 ? withoutTools() : { source, tools, problems: misspeltKeys(root, MAX_LIST_DEPTH + 2) };
   }
 
   private search(source: SourceFile, root: SyntaxNode, node: SyntaxNode, path: Path): Tool[] {

@@ -33,6 +33,27 @@ test.each([
   expect((await read('a.yaml', text)).problems).toEqual([]);
 });
 
+test.each(['steps: 3', 'apiVersion: v1', 'prompt: |\n  {{ history }}', 'example: {{ $x }}'])(
+  'a broken tool is reported beside %j',
+  async (other) => {
+    const { tools, problems } = await read('a.yaml', `${other}\n${YAML.replace('an order', 'it: now')}`);
+    expect(tools.length + problems.length).toBeGreaterThan(0);
+    const listed = `${other}\ntools:\n- name: a\n\tdescription: Get.\n  input_schema:\n    type: object\n`;
+    expect((await read('a.yaml', listed)).problems).not.toEqual([]);
+  },
+);
+
+test.each([
+  ['nme', 'name', YAML.replace('name', 'nme')],
+  ['paramters', 'parameters', YAML.replace('parameters', 'paramters')],
+  ['input_shema', 'input_schema', 'tools:\n- name: a\n  input_shema:\n    type: object\n'],
+  ['nmae', 'name', '- type: function\n  function:\n    nmae: a\n    parameters: {type: object}\n'],
+])('the key %s is reported at its place', async (typed, meant, text) => {
+  expect((await read('a.yaml', text)).problems).toEqual([
+    { offset: text.indexOf(typed), length: typed.length, message: expect.stringContaining(`mean \`${meant}\``) },
+  ]);
+});
+
 const PYTHON = 'import os\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP("a")\nP = os.environ["P"]\n';
 const SCRIPT = 'import { z } from "zod";\nimport { load } from "other";\nconst P = process.env.P;\n\n';
 

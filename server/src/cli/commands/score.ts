@@ -25,7 +25,8 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
     throw new InputError("Name the agent's tools, with --tools or --mcp.");
   const baseline = openBaseline(options);
   const subject = await withScenarios(await subjectOf(tools, options), scenarios && resolve(scenarios));
-  const transcripts = [...new Set(paths.map((path) => resolve(path)))].map(readTranscript);
+  const offered = subject.tools.map(({ name }) => name);
+  const transcripts = [...new Set(paths.map((path) => resolve(path)))].map((path) => readTranscript(path, offered));
   const named = new Set(transcripts.flatMap(({ recordings }) => recordings.flatMap(({ scenario }) => scenario ?? [])));
   for (const doubt of await doubtsAbout(subject, named)) tell(doubt);
   const { run, leftOut } = await scoreTranscripts(subject, transcripts, process.env);

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { InputError } from '../../base/errors';
 import { displayPath, MAX_FILE_BYTES, readText } from '../../base/files';
 import { isObject, member, toPointer, tryParseJson, type Json, type Path } from '../../base/json';
+import { code } from '../../base/text';
 import { SourceFile } from '../../syntax/source';
 import { parseTyped } from '../../syntax/typed';
 import { bareConversationSchema, conversationSchema, exchangeSchema, recordingOf } from './conversation';
@@ -10,6 +11,7 @@ import { gapIn } from './gaps';
 import type { Recording } from './recording';
 import { entrySchema, isItem } from './responses';
 import { tau2FileSchema, tauRunSchema } from './tau';
+import { toolCalledInText } from './text-calls';
 import { keysOf, UNREAD } from './unread';
 
 const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
@@ -26,13 +28,14 @@ interface Piece {
   value: Json | undefined;
 }
 
-export function readTranscript(path: string): Transcript {
+/** `tools` are the names of the agent's tools, by which a call that was left in its text is known. */
+export function readTranscript(path: string, tools: readonly string[] = []): Transcript {
   const text = readText(path, MAX_TRANSCRIPT_BYTES);
   const source = new SourceFile(path, text, 'json');
   const pieces = piecesOf(text);
   const recordings = isEntry(pieces[0]?.value)
-    ? [conversationOfLines(source, pieces)]
-    : pieces.flatMap((piece) => parse(source, piece, schemaOf(piece.value)));
+    ? checkTexts(source, { offset: 0, text }, [conversationOfLines(source, pieces)], tools)
+    : pieces.flatMap((piece) => checkTexts(source, piece, [parse(source, piece, schemaOf(piece.value))].flat(), tools));
   if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
   const stem = basename(path, extname(path));
   return {
@@ -42,6 +45,32 @@ export function readTranscript(path: string): Transcript {
       id: recording.scenario ?? recording.id ?? (recordings.length > 1 ? `${stem}-${index + 1}` : stem),
     })),
   };
+}
+
+function checkTexts(
+  source: SourceFile,
+  piece: Omit<Piece, 'value'>,
+  recordings: Recording[],
+  tools: readonly string[],
+): Recording[] {
+  for (const message of recordings.flatMap(({ messages }) => messages)) {
+    const tool = toolCalledInText(message, tools);
+    if (tool === undefined) continue;
+    const offset = piece.offset + offsetOfText(piece.text, message.text ?? '', tool);
+    throw source.errorAt({ offset, length: 0 }, `Text in which ${code(tool)} stands as in a call ${UNREAD}`);
+  }
+  return recordings;
+}
+
+/** Of the longest string that names the tool and is part of the text, which may have been joined from blocks. */
+function offsetOfText(json: string, text: string, tool: string): number {
+  let found = { offset: 0, length: 0 };
+  for (const { 0: written, index } of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"/g)) {
+    const value = tryParseJson(written);
+    if (typeof value === 'string' && value.length > found.length && value.includes(tool) && text.includes(value.trim()))
+      found = { offset: index, length: value.length };
+  }
+  return found.offset;
 }
 
 function conversationOfLines(source: SourceFile, lines: readonly Piece[]): Recording {
