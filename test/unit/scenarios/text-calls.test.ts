@@ -41,3 +41,8 @@ test('text may repeat the calls of its message, but add none', () => {
   expect(read(lines('refund_order(id=1)', made)).recordings).toHaveLength(1);
   expect(() => read(lines('refund_order(id=1) refund_order(id=2)', made))).toThrow('`refund_order`');
 });
+
+test('τ² hands text to the user, so it holds no call', () => {
+  const messages = [ASK, { role: 'assistant', content: '{"action": "refund_order"}' }];
+  expect(read({ simulations: [{ task_id: 1, termination_reason: 'user_stop', messages }] }).recordings).toHaveLength(1);
+});

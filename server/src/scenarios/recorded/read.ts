@@ -35,7 +35,12 @@ export function readTranscript(path: string, tools: readonly string[] = []): Tra
   const pieces = piecesOf(text);
   const recordings = isEntry(pieces[0]?.value)
     ? checkTexts(source, { offset: 0, text }, [conversationOfLines(source, pieces)], tools)
-    : pieces.flatMap((piece) => checkTexts(source, piece, [parse(source, piece, schemaOf(piece.value))].flat(), tools));
+    : pieces.flatMap((piece) => {
+        const schema = schemaOf(piece.value);
+        const found = [parse(source, piece, schema)].flat();
+        // τ² runs no text as a call: it hands all of it to the user.
+        return schema === tau2FileSchema ? found : checkTexts(source, piece, found, tools);
+      });
   if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
   const stem = basename(path, extname(path));
   return {
