@@ -127,6 +127,8 @@ export function convertToolset({ files, tools, unnamed = [] }: Toolset, as: Conv
         `Left out what is no function tool, such as a built-in tool, since it does not carry over to ${target.label}`,
       );
   }
+  for (const name of new Set(files.flatMap(({ builtIn = [] }) => builtIn)))
+    others.about(name)('Left out a built-in tool that is declared in code');
   const nameless = unnamed.map((at) => at.source.errorAt(at, 'Left out a tool with a computed name.').message);
   return { value, notes: [...nameless, ...others.lines(), ...notes] };
 }

@@ -53,6 +53,8 @@ export interface ToolFile {
   problems: SyntaxProblem[];
   /** Where its code defines further tools, under names that it computes. */
   unnamed?: Token[];
+  /** The names of the built-in tools that code lists beside its own. */
+  builtIn?: string[];
 }
 
 /** Whether a file has tools, be they readable or not. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../../server/src/syntax/source';
+import { withParsers } from '../../../server/src/toolset/code/read';
 import { convertToolset } from '../../../server/src/toolset/convert';
 import { toolsetOf } from '../../../server/src/toolset/load';
 import { ToolReader } from '../../../server/src/toolset/read';
@@ -19,6 +20,18 @@ test.each([
   const { value, notes } = converted(content, 'mcp');
   expect(value.tools).toHaveLength(1);
   expect(notes).toEqual([expect.stringMatching(new RegExp(`^Left out .*built-in.*\`${name}\``))]);
+});
+
+test.each([
+  ['a.ts', 'const all'],
+  ['a.py', 'ALL'],
+])('a built-in tool in a list of %s is named', async (name, variable) => {
+  const list = [{ name: 'plan', description: 'Plan.', input_schema: parameters }, SEARCH, { googleSearch: {} }];
+  const text = `${variable} = ${JSON.stringify(list)}\nblocks = [{"type": "text"}]\n`;
+  const file = await withParsers(() => new ToolReader().read(new SourceFile(`/none/${name}`, text)));
+  expect(convertToolset(toolsetOf([file]), 'mcp').notes).toEqual([
+    'Left out a built-in tool that is declared in code: `web_search` and `googleSearch`.',
+  ]);
 });
 
 test('a namespace that is opened is named', () => {

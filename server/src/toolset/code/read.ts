@@ -3,13 +3,19 @@ import type { CodeLanguage, SourceFile, SourceReader } from '../../syntax/source
 import type { SyntaxNode } from '../../syntax/tree';
 import { ENVELOPES } from '../envelopes';
 import { specOf, type Tool, type ToolFile } from '../toolset';
+import { builtInTools } from './built-in';
 import type { ExtractedTool, Token } from './extraction';
 import { importReader } from './reach';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
 const MAX_CODE_MEGABYTES = 8;
 
-const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => ExtractedTool[]>();
+interface Extracted {
+  found: ExtractedTool[];
+  builtIn: string[];
+}
+
+const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => Extracted>();
 
 /** Asks `withParsers` to load a parser and start again. */
 export class ParserNeeded extends Error {
@@ -29,7 +35,13 @@ async function loadExtractor(language: CodeLanguage): Promise<void> {
       : (await import('./typescript/extract')).extractScriptTools;
   // A TypeScript file may import a JavaScript one, and the other way round.
   for (const each of language === 'python' ? [language] : (['typescript', 'tsx'] as const)) await loadParser(each);
-  extractors.set(language, (source, read) => withCode(read, (context) => extract(source, context)));
+  extractors.set(language, (source, read) =>
+    withCode(read, (context) => {
+      const found = extract(source, context);
+      const wholes = found.map(({ whole }) => whole);
+      return { found, builtIn: found.length > 0 ? builtInTools(context.parse(source), source.text, wholes) : [] };
+    }),
+  );
 }
 
 /**
@@ -57,7 +69,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
   }
   const extract = extractors.get(language);
   if (!extract) throw new ParserNeeded(language, () => loadExtractor(language));
-  const found = extract(source, importReader(source.path, read));
+  const { found, builtIn } = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
   const list = first && { source, root: nodeOf(first), path: [] };
@@ -65,6 +77,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     source,
     tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
     problems: [],
+    ...(builtIn.length > 0 && { builtIn }),
     unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => firstLineOf(whole)),
   };
 }
