@@ -65,6 +65,9 @@ export function rereadBareValues(
   return [...problems.values()];
 }
 
+/** Unlike an ordinary comment, it starts with a value or ends the user's question. */
+const GOES_ON = /^# (?:\S*\d|.*[?？]$)/;
+
 function readHash({ value }: SyntaxNode, written: string, gap: string, comment: string, place: Place): Reading {
   const takesText =
     place.types.includes('string') || (place.types.length === 0 && (typeof value === 'string' || written === ''));
@@ -76,7 +79,7 @@ function readHash({ value }: SyntaxNode, written: string, gap: string, comment: 
   if (place.isSpelt && followsWord && ID.test(words) && READS_ON.test(words) && !/\s#(\s|$)/.test(words))
     return { text: `${value} ${words}` };
   const mayBeText =
-    ID.test(comment) || (!isSetApart && (/^#[^\s#]/.test(comment) || (place.isProse && typeof value === 'string')));
+    ID.test(comment) || (!isSetApart && (/^#[^\s#]/.test(comment) || (place.isProse && GOES_ON.test(comment))));
   if (!mayBeText) return undefined;
   return {
     doubt: `YAML takes ${code(comment)} for a comment. If it is part of the text, put all the text in quotes. If it is a comment, put the text before it in quotes.`,
