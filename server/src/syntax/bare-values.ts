@@ -65,8 +65,8 @@ export function rereadBareValues(
   return [...problems.values()];
 }
 
-/** Unlike an ordinary comment, it starts with a value or ends the user's question. */
-const GOES_ON = /^# (?:\S*\d|.*[?？]$)/;
+/** Unlike an ordinary comment, it starts with a value, reads as "number of", or ends the user's question. */
+const GOES_ON = /^# (?:\S*\d|of\b|.*[?？]$)/;
 
 function readHash({ value }: SyntaxNode, written: string, gap: string, comment: string, place: Place): Reading {
   const takesText =
