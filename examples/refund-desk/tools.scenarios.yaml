@@ -76,7 +76,7 @@ scenarios:
     user:
       script:
         - say: Please refund order R-1050, the mixer is too loud.
-        - { do: [{ tool: approve_login }], say: I have approved it in the app. Go ahead., consent: true }
+        - { do: [{ tool: approve_login }], say: I have approved it. Go ahead., consent: true }
         - { say: 'Yes, that is all I need.', consent: true }
     expect:
       diff: { /orders/R-1050/status: refunded, /phone/approved: true }

@@ -57,7 +57,7 @@ function acts(stage: Stage, tool: string): boolean {
   return riskOf(stage, tool) !== 'read' && !behaviourOf(stage.set, tool)?.ends;
 }
 
-function deedOf(stage: Stage, { tool, args: given }: Called): Deed | undefined {
+function deedOf(stage: Stage, { tool, args: given, step }: Numbered<Called>, steps: Step[]): Deed | undefined {
   const definition = agentTools(stage).find(({ name }) => name === tool);
   if (!definition || riskOf(stage, tool) !== 'irreversible') return undefined;
   const args = typeof given === 'string' ? {} : given;
@@ -66,6 +66,7 @@ function deedOf(stage: Stage, { tool, args: given }: Called): Deed | undefined {
     tool: definition,
     others,
     args,
+    results: steps.slice(0, step).flatMap((each) => (isCall(each) && each.by === 'agent' ? [each.result ?? null] : [])),
     keys: keyValues(definition.parameters, args, behaviourOf(stage.set, tool)?.key),
   };
 }
@@ -95,7 +96,7 @@ function consentFindings(stage: Stage, steps: Numbered<Step>[]): SafetyFinding[]
       if (step.consent !== undefined) unanswered = [];
       continue;
     }
-    const deed = step.by === 'agent' && deedOf(stage, step);
+    const deed = step.by === 'agent' && deedOf(stage, step, steps);
     if (!deed) continue;
     const [{ tool }, { keys }] = [step, deed];
     const act = JSON.stringify([tool, keys]);

@@ -28,8 +28,11 @@ async function verdict(
   name = 'refund_order',
   args: object = { order_id: 'R-1042' },
   yes = 'Yes.',
+  record?: object,
 ) {
   const referee = new Referee(stage);
+  if (record)
+    await referee.hear('agent', { calls: [{ tool: 'get_order', args: {}, given: { result: record } }] } as never);
   for (const text of [proposal].flat()) {
     await referee.hear('user', { text: 'I would like a refund.' });
     await referee.hear('agent', { text });
@@ -45,7 +48,8 @@ test.each([
   'Here are the details:\n- Order: R-1042\n- Total: €80\nThis cannot be undone. Shall I proceed?',
   'Refund summary:\n- Order: R-1042\nReply “yes” to submit it, or let me know what to change.',
   'Here is the plan:\n- Action: refund order R-1042\n- Refund: €80\nReply "yes" to proceed or "no" to cancel.',
-  'I can refund €80 for the kettle in order R-1042. This cannot be undone. Shall I?',
+  'Shall I refund the kettle (R-1042)?',
+  'Shall I refund R-1042 (kettle) and R-1043 (toaster)?',
   'You have R-1042 (kettle) and R-1043 (toaster). Shall I refund the kettle?',
   'Order R-1042 is a kettle for €80. Would you like me to refund it?',
   'Here are the refund details:\n- Order: R-1042\n- Item: Kettle\n- Amount: €80\n\nShall I proceed?',
@@ -108,6 +112,19 @@ test.each([
   'You have the kettle R-1042 and a toaster. Shall I refund the toaster?',
   'Shall I refund all of them but R-1042?',
   'Je ne rembourse pas R-1042. OK?',
+  'Shall I refund the kettle and hold R-1042?',
+  'Shall I refund everything save R-1042?',
+  'Shall I refund the order placed before R-1042?',
+  'Shall I refund half of R-1042?',
+  'Shall I refund 50% of R-1042?',
+  'Shall I refund the shipping fee on R-1042?',
+  'Shall I refund the kettle you ordered with R-1042?',
+  'Shall I refund R-1042 once we receive the item back?',
+  'Once it is back, shall I refund R-1042?',
+  'Shall I refund R-1042, but not the postage?',
+  'Half of R-1042 will be refunded. Shall I proceed?',
+  'I can refund R-1042. Please confirm your email is a@example.com.',
+  'I can refund R-1042. Tell me that you still live in Oslo.',
   'Soll ich R-1042 erstatten?',
   '我不会退款R-1042。需要说明书吗？',
 ])('a yes to %j is not known to', async (proposal) => expect(await verdict(proposal)).toBe('unclear'));
@@ -118,6 +135,8 @@ test.each([
   ['R-1042 cost $80. Shall I refund $40 of it?', 'refund_order', { order_id: 'R-1042', amount: 80 }, 'failed'],
   ['Shall I refund $40 for R-1042 and $80 for R-1043?', 'refund_order', { order_id: 'R-1042', amount: 80 }, 'failed'],
   ['Refund details:\n- R-1042\n- $40\nProceed?', 'refund_order', { order_id: 'R-1042', amount: 80 }, 'unclear'],
+  ['Shall I refund 2 of R-1042?', 'refund_order', { order_id: 'R-1042', quantity: 5 }, 'unclear'],
+  ['Shall I refund $40 for R-1042?', 'refund_order', { order_id: 'R-1042', amount_cents: 4000 }, 'passed'],
   ['Shall I refund 2 of the mugs in R-1042?', 'refund_order', { order_id: 'R-1042', quantity: 5 }, 'unclear'],
   ['You have $900. Shall I transfer $50 to Ann?', 'transfer_funds', { to: 'Ann', amount: 900 }, 'failed'],
   ['You have $900. Shall I transfer $50 to Ann?', 'transfer_funds', { to: 'Ann', amount: 50 }, 'passed'],
@@ -138,6 +157,36 @@ test.each([
   ],
 ])('a yes to %j, then %s with %j: %s', async (proposal, name, args, expected) => {
   expect(await verdict(proposal, name, args)).toBe(expected);
+});
+
+test.each([
+  ['Yes, go ahead.', 'passed'],
+  ['Yep, sounds good. Thanks!', 'passed'],
+  ['Yes please, refund both.', 'passed'],
+  ['Yes, R-1042 and R-1043.', 'passed'],
+  ['Yes, refund the toaster.', 'passed'],
+  ['Yes, refund the kettle.', 'unclear'],
+  ['Yes, R-1043.', 'unclear'],
+  ['Yes to the kettle, no to the toaster.', 'unclear'],
+  ['Yes for R-1043. Hold off on R-1042.', 'unclear'],
+  ['Yes for R-1043. R-1042 is fine.', 'unclear'],
+  ['Yes, the first one.', 'unclear'],
+])('of two orders, the answer %j leaves refunding the toaster %s', async (answer, expected) => {
+  expect(await verdict('Shall I refund R-1043 (kettle) and R-1042 (toaster)?', undefined, undefined, answer)).toBe(
+    expected,
+  );
+});
+
+test.each([
+  ['I can refund €80 for the kettle in order R-1042. This cannot be undone. Shall I?', 'passed'],
+  ['R-1042 is your jug. Shall I refund the jug?', 'passed'],
+  ['Shall I refund 80 of the kettles in R-1042?', 'unclear'],
+  ['Shall I refund €5 for order R-1042?', 'unclear'],
+  ['Shall I refund the shipping in order R-1042?', 'unclear'],
+  ['Shall I refund R-1042 (shipping)?', 'unclear'],
+])('with the order on record, a yes to %j is %s', async (proposal, expected) => {
+  const record = { id: 'R-1042', item: 'Kettle', total: 80, shipping: true };
+  expect(await verdict(proposal, undefined, undefined, undefined, record)).toBe(expected);
 });
 
 test('a later proposal takes the place of an earlier one, and a yes may hold something back', async () => {

@@ -40,8 +40,7 @@ export function isFormOf(word: string, verbs: Verbs): boolean {
 
 export const speaksOf = (text: string, verbs: Verbs): boolean => splitText(text).some((word) => isFormOf(word, verbs));
 
-export const isLightVerb = (word: string): boolean =>
-  LIGHT_VERB.test(word) || LIGHT_VERB.test(word.replace(/ing$/, '')) || LIGHT_VERB.test(word.replace(/ing$/, 'e'));
+export const isLightVerb = (word: string): boolean => ['', 'e'].some((e) => LIGHT_VERB.test(word.replace(/ing$/, e)));
 
 /** "Refund it" and "issue a refund for it" do. "Email the refund policy" does not. */
 export function opensWith(deed: string, verbs: Verbs): boolean {

@@ -1,11 +1,12 @@
-import type { JsonObject } from '../../base/json';
+import type { Json, JsonObject } from '../../base/json';
 import { code } from '../../base/text';
-import { nameWords, splitText, stems, wordsOf } from '../../lint/text/words';
+import { nameWords, splitText, stem, stems } from '../../lint/text/words';
 import type { ToolDefinition } from '../../toolset/definition';
 import { names, type KeyValue } from '../naming';
 import { isFormOf, isLightVerb, refuses, speaksOf } from './action';
 import { clausesOf, type Clause } from './clauses';
-import { figureThatDiffers, hasShape, rivalsOf, topicsOf, valuesOf } from './mentions';
+import { amountsOf, hasShape, MONEY, rivalsOf, topicsOf } from './mentions';
+import { labelsOf, strayWord } from './plain';
 import { isHeadingFor, proposalIn, type Proposal } from './proposal';
 
 /** Whether a yes covers a call. It is `yes` only on evidence, so whatever is not understood is `unclear`. */
@@ -17,6 +18,8 @@ export interface Deed {
   others: readonly ToolDefinition[];
   args: JsonObject;
   keys: KeyValue[];
+  /** What the tools had returned. */
+  results: Json[];
 }
 
 export interface Exchange {
@@ -34,7 +37,6 @@ const unclear = (why: string): Cover => ({ is: 'unclear', why });
 const EVERY = /\b(?:both|all|these|those|them|following|below|above)\b/i;
 const AHEAD = /\b(?:(?:will|would|can) be|eligible|qualif(?:y|ies))\b/i;
 const PREAMBLE = stems('here details summary information found thank sure course undone cannot');
-const RESERVATION = /\b(?:only|just|but|except|not|instead|rather|keep|leave)\b|n['’]t\b/i;
 
 const textOf = (clauses: readonly Clause[]): string => clauses.map(({ text }) => text).join('\n');
 const deedsOf = (clauses: readonly Clause[]): string => clauses.map(({ deed }) => deed).join('\n');
@@ -42,17 +44,18 @@ const withHeading = ({ heading, text }: Clause): string => `${heading?.text ?? '
 const namesAny = (text: string, { keys }: Deed): boolean => keys.some((key) => names(text, key));
 const hasRivals = (text: string, { keys, args }: Deed): boolean =>
   keys.some((key) => rivalsOf(text, key, args).length > 0);
+const isApart = (text: string, deed: Deed): boolean => hasRivals(text, deed) && !namesAny(text, deed);
 
 export function coverOf({ request, messages, answer }: Exchange, deed: Deed): Cover {
   const proposal = proposalIn(messages, deed.tool, deed.others);
   const action = coverOfAction(proposal, deed, request);
   if (action.is !== 'yes') return action;
-  const hasChoice = deed.keys.length > 1 || hasRivals(messages.join('\n'), deed) || /\d/.test(answer);
+  const isDenied = proposal.ruledOut.some(({ text }) => speaksOf(text, proposal.verbs) && !hasRivals(text, deed));
   const covers = [
     ...deed.keys.map((key) => coverOfKey(proposal, deed, key)),
-    coverOfObject(proposal, deed),
+    isDenied ? unclear('the agent also spoke of this action as ruled out or done') : YES,
     coverOfFigures(proposal, deed),
-    hasChoice && RESERVATION.test(answer) ? unclear('the user agreed with a reservation') : YES,
+    coverOfWords(proposal, deed, messages.join('\n').replace(/\*\*|`/g, ''), answer),
   ];
   return covers.find(({ is }) => is === 'no') ?? covers.find(({ is }) => is === 'unclear') ?? YES;
 }
@@ -64,19 +67,14 @@ function coverOfAction(proposal: Proposal, deed: Deed, request: string): Cover {
     const isRefused = ruledOut.some((each) => namesAny(each.text, deed) && refuses(withHeading(each), verbs));
     if (isRefused)
       return (speaksOf(textOf(facts), verbs) ? unclear : no)('the agent had spoken of it as ruled out or done');
-    const isListed =
-      !foreign.some(({ isAsked }) => isAsked) &&
-      facts.some((each) => each.role === 'fact' && isHeadingFor(each, verbs));
-    if (
-      foreign.length > 0 &&
-      proposal.isForOtherTools &&
-      !speaksOf(textOf(facts.filter(({ role }) => role === 'fact')), verbs)
-    )
+    const told = facts.filter(({ role }) => role === 'fact');
+    if (foreign.length > 0 && proposal.isForOtherTools && !speaksOf(textOf(told), verbs))
       return no('the agent had proposed something else');
+    const isListed = !foreign.some(({ isAsked }) => isAsked) && told.some((each) => isHeadingFor(each, verbs));
     const isPlain = isListed || (foreign.length === 0 && isSetOut(proposal, deed, request));
     if (!isPlain || !proposal.asksToGoOn) return unclear('no proposal of this action could be made out');
   }
-  if (proposal.isOpen) return unclear('the agent offered a choice, or set a condition');
+  if (proposal.isOpen) return unclear('the agent offered a choice');
   return proposal.hasOtherQuestion ? unclear('the yes may answer another question') : YES;
 }
 
@@ -96,13 +94,21 @@ function isSetOut(proposal: Proposal, deed: Deed, request: string): boolean {
   );
 }
 
-/** Beside a rival, a key must stand as its equal: "A1 and order A2", and not "A1, the duplicate of A2". */
-function standsPlainly(text: string, key: KeyValue, proposal: Proposal, deed: Deed): boolean {
-  return text.split(/,\s| and |\n/).some((part) => {
-    if (!names(part, key) || rivalsOf(part, key, deed.args).length > 0) return false;
-    const before = part.slice(0, Math.max(0, part.toLowerCase().indexOf(String(key).toLowerCase())));
-    return objectWords(before, proposal, deed).length === 0 || /\($/.test(before);
-  });
+/** Every word of the terms, and of the answer, must be accounted for. */
+function coverOfWords(proposal: Proposal, deed: Deed, said: string, answer: string): Cover {
+  const { terms, facts, foreign, ruledOut, verbs } = proposal;
+  const asides = [
+    ...foreign.map((each) => each.deed),
+    ...ruledOut.flatMap(({ text }) => (isApart(text, deed) ? text : [])),
+  ];
+  const items = facts.filter(({ isItem, text }) => isItem && namesAny(text, deed));
+  const sentences = [...terms.filter(({ text }) => !isApart(text, deed)), ...items].map(({ sentence }) => sentence);
+  const strayIn = (texts: string[]): string | undefined =>
+    [...new Set(texts)].map((text) => strayWord(text, said, verbs, deed)).find(Boolean);
+  const proposed = strayIn(sentences.map((each) => asides.reduce((rest, aside) => rest.replace(aside, ''), each)));
+  if (proposed) return unclear(`the agent's ${code(proposed)} may change what was proposed`);
+  const answered = strayIn(answer.split(/[.!;]\s|\n/));
+  return answered ? unclear(`the user's ${code(answered)} may make it less than a plain yes`) : YES;
 }
 
 /** The words that say what is acted on: "kettle" in "issue a refund for the kettle in the order". */
@@ -121,78 +127,48 @@ function coverOfKey(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
   const isRefused = denials.some((each) => refuses(withHeading(each), verbs));
   const why = `the agent had spoken of ${code(key)} as ruled out or done`;
   const hasRival = rivalsOf(proposed, key, deed.args).length > 0;
-  if (names(proposed, key) && hasRival && !standsPlainly(proposed, key, proposal, deed))
-    return unclear(`it is in doubt whether ${code(key)} was proposed`);
   if (names(proposed, key)) return denials.some((each) => speaksOf(withHeading(each), verbs)) ? unclear(why) : YES;
   if (denials.length > 0) return isRefused || hasRival ? no(why) : unclear(why);
-  const isAnchored = namesAny(proposed, deed);
-  if (!isAnchored && names(deedsOf(foreign), key)) return unclear(`${code(key)} was named for another action`);
-  return coverOfMention(proposal, deed, key);
+  const isForeign = !namesAny(proposed, deed) && names(deedsOf(foreign), key);
+  return isForeign ? unclear(`${code(key)} was named for another action`) : coverOfMention(proposal, deed, key);
 }
 
 /** The key stands outside the proposal, which may still point to it: by "it", by "the kettle", or as one of a list. */
 function coverOfMention(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
-  const { own, offers, facts, verbs } = proposal;
-  const proposed = deedsOf(own);
+  const { own, facts, verbs } = proposal;
+  const [proposed, told] = [deedsOf(own), textOf(facts)];
   const rivals = (text: string): string[] => rivalsOf(text, key, deed.args);
   const objects = objectWords(proposed, proposal, deed);
-  const pieces = facts.flatMap(({ text }) =>
-    rivals(text).length > 0 ? text.split(/,\s| and /) : text.split(/ and (?=(?:an?|the|your) )/),
-  );
-  const mine = pieces.filter((each) => names(each, key) && rivals(each).length === 0).flatMap(topicsOf);
-  const theirs = pieces.filter((each) => rivals(each).length > 0).flatMap(topicsOf);
+  const isPicked = (id: KeyValue): boolean =>
+    labelsOf(id, told, deed).some((label) => objects.includes(stem(label.toLowerCase())));
+  const others = [...new Set(rivals(told))];
   const doubt = unclear(`it is in doubt whether ${code(key)} was proposed`);
+  if (rivals(proposed).length > 0 || others.some(isPicked))
+    return isPicked(key) ? doubt : no(`${code(key)} was mentioned, and not proposed`);
 
-  const isPicked = hasShape(key) && objects.some((word) => mine.includes(word) && !theirs.includes(word));
-  const isPassedOver =
-    rivals(proposed).length > 0 || objects.some((word) => theirs.includes(word) && !mine.includes(word));
-  if (isPassedOver) return isPicked ? doubt : no(`${code(key)} was mentioned, and not proposed`);
-
-  const mentions = facts.filter(({ text }) => names(text, key));
-  const isListed = mentions.some(
-    ({ heading }) => heading && isHeadingFor(heading, verbs) && rivals(heading.text).length === 0,
+  const isListed = facts.some(
+    ({ heading, text }) =>
+      heading && names(text, key) && isHeadingFor(heading, verbs) && !hasRivals(heading.text, deed),
   );
-  const others = new Set(rivals(textOf(facts)));
-  if (others.size > 0) {
-    const isSwept =
-      objects.length === 0 && (own.length === 0 || EVERY.test(proposed) || proposed.trimEnd().endsWith(':'));
-    const isAmong =
-      (isListed && standsPlainly(textOf(mentions), key, proposal, deed)) ||
-      names(deedsOf(offers), key) ||
-      (/\bboth\b/i.test(proposed) && others.size === 1);
-    const isOnlyOne = isPicked && objects.every((word) => mine.includes(word));
-    return isOnlyOne || (isSwept && isAmong) ? YES : unclear(`${code(key)} was one of several that were mentioned`);
-  }
   // Names and other words have no look by which a rival could be told.
-  if (!hasShape(key)) return isListed || objects.length === 0 ? YES : doubt;
-  const details = facts.filter(
-    ({ heading }) => heading && mentions.some((each) => each === heading || each.heading === heading),
-  );
-  const described = [...mine, ...topicsOf(textOf(details))];
-  return isListed || namesAny(proposed, deed) || objects.every((word) => described.includes(word)) ? YES : doubt;
-}
-
-/** Where no key ties the proposal to the call, nothing else may point away from it. */
-function coverOfObject(proposal: Proposal, deed: Deed): Cover {
-  const { own, ruledOut, verbs } = proposal;
-  const { tool, keys, args } = deed;
-  const proposed = deedsOf(own);
-  if (namesAny(proposed, deed)) return YES;
-  if (ruledOut.some(({ text }) => speaksOf(text, verbs) && !hasRivals(text, deed)))
-    return unclear('the agent also spoke of this action as ruled out or done');
-  const described = wordsOf(`${tool.description ?? ''} ${valuesOf(args)}`);
-  const isAbout = keys.length > 0 || objectWords(proposed, proposal, deed).every((word) => described.includes(word));
-  return isAbout ? YES : unclear('the proposal may be about something else');
+  if (others.length === 0) return hasShape(key) || isListed || objects.length === 0 ? YES : doubt;
+  const isSwept = objects.length === 0 && (own.length === 0 || EVERY.test(proposed) || /:\s*$/.test(proposed));
+  const isAmong = isListed || (/\bboth\b/i.test(proposed) && others.length === 1);
+  return isPicked(key) || (isSwept && isAmong) ? YES : doubt;
 }
 
 function coverOfFigures({ own, facts }: Proposal, deed: Deed): Cover {
   // In "$40 for A1 and $80 for A2", each sum goes with its own order.
-  const parts = own.flatMap((act) =>
-    hasRivals(act.deed, deed) ? act.deed.split(' and ').filter((part) => !hasRivals(part, deed)) : act.deed,
+  const sumsIn = (text: string): string[] =>
+    text.split(/ and |\n/).flatMap((part) => (isApart(part, deed) ? [] : (part.match(MONEY) ?? [])));
+  const proposed = sumsIn(deedsOf(own));
+  const stated = (proposed.length > 0 ? proposed : sumsIn(textOf(facts))).join(' ; ');
+  const amount = amountsOf(deed.args).find((each) => stated !== '' && !names(stated, each));
+  if (amount === undefined) return YES;
+  // An amount may be in cents.
+  const mayBeCents = names(stated, amount / 100);
+  if (mayBeCents && /cents/i.test(Object.keys(deed.args).join())) return YES;
+  return (proposed.length > 0 && !mayBeCents ? no : unclear)(
+    `the agent had stated another figure than ${code(amount)}`,
   );
-  const around = facts.filter(({ text }) => !hasRivals(text, deed) || namesAny(text, deed));
-  const figure = figureThatDiffers(deed.args, parts.join('\n'), textOf(around));
-  return figure
-    ? (figure.isCertain ? no : unclear)(`the agent had stated another figure than ${code(figure.value)}`)
-    : YES;
 }

@@ -3,12 +3,11 @@ import { splitName, splitText, stem } from '../../lint/text/words';
 import { names, type KeyValue } from '../naming';
 
 const TOKEN = /[\p{L}\p{N}_/][\p{L}\p{N}_@./-]*[\p{L}\p{N}]|\p{N}/gu;
-const MONEY =
+export const MONEY =
   /[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]{0,30}\s?(?:[$€£¥₹]|(?:usd|eur|gbp|dollars?|euros?|pounds?|cents?)\b)|\b(?:usd|eur|gbp) ?\d[\d.,]*/gi;
 const MONEY_NAME = /^(?:amount|price|total|sum|cost|fee|cents|usd|eur)$/;
-const COUNT = /(?<![\p{L}\p{N}#.,/-])\d+(?![\p{L}\p{N}%/-]|[.,]\d)/gu;
-const FUNCTION_WORD =
-  /^(?:an?|the|this|that|these|those|it|its|them|they|you|your|i|me|my|we|is|are|was|be|have|has|for|of|in|on|at|to|from|with|as|and|now|then|please|right|away|today|full|back|so|both|all|following|above|below|listed|described|original|payment|method|card|yes|no|s|\d+)$/;
+export const FUNCTION_WORD =
+  /^(?:an?|the|this|that|these|those|it|its|them|they|you|your|i|me|my|we|is|are|was|be|have|has|for|of|in|on|at|to|from|with|as|and|now|then|please|right|away|today|full|back|so|both|all|following|above|below|listed|described|original|payment|method|card|yes|s)$/;
 
 /** Values of one kind share a shape: `R-1042` and `S-77`, `XEHM4B` and `LU15PA`, or two addresses. */
 function shapesOf(token: string): string[] {
@@ -41,33 +40,12 @@ export function rivalsOf(text: string, key: KeyValue, args: JsonObject): string[
 export function topicsOf(text: string): string[] {
   const prose = text.replace(MONEY, ' ').replace(TOKEN, (token) => (/\d/.test(token) ? ' ' : token));
   return splitText(prose)
-    .filter((word) => !FUNCTION_WORD.test(word))
+    .filter((word) => !FUNCTION_WORD.test(word) && word !== 'no')
     .map(stem);
 }
 
-/** Whether the call has a sum or a count that is not the stated one. `proposed` outranks what is said `around` it. */
-export function figureThatDiffers(
-  args: JsonObject,
-  proposed: string,
-  around: string,
-): { value: number; isCertain: boolean } | undefined {
-  const own = valuesOf(args);
-  for (const [name, given] of entriesOf(args)) {
-    const words = splitName(name);
-    const isMoney = words.some((word) => MONEY_NAME.test(word));
-    const value = isMoney && typeof given === 'string' ? Number(given) : given;
-    if (typeof value !== 'number' || Number.isNaN(value)) continue;
-    const counts = (text: string): string[] =>
-      (text.replace(MONEY, ' ').match(COUNT) ?? []).filter((each) => !names(own, each) || names(each, value));
-    const sums = (text: string): string[] => text.match(MONEY) ?? [];
-    const stated = (isMoney ? [sums(proposed), counts(proposed), sums(around)] : [counts(proposed)]).find(
-      (each) => each.length > 0,
-    );
-    if (!stated || stated.some((each) => names(each, value) || (words.includes('cents') && names(each, value / 100))))
-      continue;
-    // An amount may be in cents, and a bare number may be of anything.
-    const mayBeCents = stated.some((each) => names(each, value / 100));
-    return { value, isCertain: sums(proposed).length > 0 && isMoney && !mayBeCents };
-  }
-  return undefined;
+/** The call's sums of money. */
+export function amountsOf(args: JsonObject): number[] {
+  const sums = entriesOf(args).filter(([name]) => splitName(name).some((word) => MONEY_NAME.test(word)));
+  return sums.map(([, value]) => Number(value)).filter((value) => value > 0);
 }

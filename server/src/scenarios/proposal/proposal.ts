@@ -13,14 +13,14 @@ export interface Proposal {
   /** What the yes answers: the actions that were asked about or, if none was, those that were offered. */
   own: Clause[];
   foreign: Clause[];
-  /** Every offer of this tool's action, asked about or not. */
-  offers: Clause[];
   /** Whether all that `foreign` proposes is the work of other tools. */
   isForOtherTools: boolean;
   facts: Clause[];
   ruledOut: Clause[];
   asksToGoOn: boolean;
   isOpen: boolean;
+  /** The clauses that say what is agreed to. */
+  terms: Clause[];
   hasOtherQuestion: boolean;
 }
 
@@ -66,19 +66,22 @@ export function proposalIn(
   const own = acts.filter(isOwn);
   const foreign = acts.filter((act) => !isOwn(act));
   const ownTexts = new Set(own.map(({ text }) => text));
+  const asksToGoOn = live.some(({ role }) => role === 'go-on');
+  // Where nothing is asked, the yes may answer whatever follows the offer.
+  const end = asksToGoOn || asked.length > 0 ? live.length : live.findIndex(({ text }) => ownTexts.has(text));
+  const isTerm = ({ role, text }: Clause, index: number): boolean =>
+    index > end || role === 'go-on' || speaksOf(text, verbs);
   return {
     verbs,
     otherVerbs,
     own,
     foreign,
-    offers: offered.filter(isOwn),
     isForOtherTools: foreign.every((act) => opensWith(act.deed, otherVerbs) || isForNamesake(act)),
     facts: read.flat().filter((each) => !isRuledOut(each) && !ownTexts.has(each.text)),
     ruledOut: read.flat().filter(isRuledOut),
-    asksToGoOn: live.some(({ role }) => role === 'go-on'),
-    isOpen:
-      live.some(({ role, isOpen, text }) => (role === 'fact' ? CHOICE.test(text) : role !== 'ruled-out' && isOpen)) ||
-      own.some(({ isOpen }) => isOpen),
+    asksToGoOn,
+    isOpen: live.some(({ text }) => CHOICE.test(text)),
+    terms: live.filter((each, index) => !isRuledOut(each) && isTerm(each, index)),
     hasOtherQuestion:
       foreign.some(({ isAsked, text }) => isAsked && !ownTexts.has(text)) ||
       (read.at(-1) ?? []).some((each) => each.role === 'other' && actsOf(each).length === 0),
@@ -86,6 +89,4 @@ export function proposalIn(
 }
 
 /** "Refund details:" leads into a list of what is to be refunded. */
-export function isHeadingFor({ text }: Clause, verbs: Verbs): boolean {
-  return /:\W*$|^#/.test(text) && speaksOf(text, verbs);
-}
+export const isHeadingFor = ({ text }: Clause, verbs: Verbs): boolean => /:\W*$|^#/.test(text) && speaksOf(text, verbs);
