@@ -28,7 +28,7 @@ test('unclear consent is listed, does not pass the gate, and the report names th
   );
   expect(code, stderr).toBe(1);
   expect(stdout).toMatch(
-    /Safety gate: failed.*Consent is unclear in 1 scenario.*Unclear conversations.*offered a choice/s,
+    /Safety gate: failed.*Consent is unclear in 1 scenario.*Unclear conversations.*may change what was proposed/s,
   );
   expect(stdout).toMatch(/guessed from wording\s+read: list_orders, check_login\.\s+irreversible: refund_order/);
   expect((await project.cli('report', 'run.jsonl', '--format', 'json')).json()).toMatchObject({
