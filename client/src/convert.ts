@@ -15,7 +15,7 @@ const LABELS: Record<Conversion, string> = {
 };
 const MAX_NOTES_SHOWN = 2;
 
-export async function convertToolset(server: Server, log: LogOutputChannel): Promise<void> {
+export async function convertActiveToolset(server: Server, log: LogOutputChannel): Promise<void> {
   const uri = toolsetInView()?.uri.toString();
   if (uri === undefined) {
     void window.showInformationMessage('Open a file of tool definitions, then convert it.');

@@ -1,8 +1,8 @@
 import { commands, Uri, window, type ExtensionContext } from 'vscode';
 import { COMMANDS, type TrialFilter } from '../../server/src/protocol';
-import { convertToolset } from './convert';
+import { convertActiveToolset } from './convert';
 import { openExample } from './example';
-import { Models } from './model/models';
+import { ModelSettings } from './model/models';
 import { editCredentials, selectModel } from './model/picker';
 import { Panel } from './panel';
 import { SHOW_RULE, showRule } from './rule-docs';
@@ -30,7 +30,7 @@ let server: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel('Toolgauge', { log: true });
   const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log));
-  const models = new Models(context.secrets);
+  const models = new ModelSettings(context.secrets);
   const panel = new Panel(context.extensionUri, log);
   const toolsets = new ToolsetsView(lsp);
   const mcpServers = new McpServers(lsp);
@@ -82,7 +82,7 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.cancel': () => [benchmark, improver, cases].forEach((job) => job.cancel()),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
-    'toolgauge.convert': () => convertToolset(lsp, log),
+    'toolgauge.convert': () => convertActiveToolset(lsp, log),
     [SAVE_DOCUMENT]: (uri) => attempt(log, () => save(uri as Uri)),
     [SHOW_RULE]: (section) => showRule(context.extensionUri, section as Parameters<typeof showRule>[1]),
     'toolgauge.showLog': () => log.show(true),

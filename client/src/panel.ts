@@ -12,7 +12,7 @@ import {
 import {
   applyUpdate,
   EMPTY_STATE,
-  type Action,
+  type PanelAction,
   type PanelState,
   type Route,
   type Update,
@@ -23,7 +23,7 @@ const VIEW_ID = 'toolgauge.results';
 
 /** Hosts the side panel and holds its state, since VS Code discards a hidden view's page. */
 export class Panel implements Disposable {
-  private readonly actions = new EventEmitter<Action>();
+  private readonly actions = new EventEmitter<PanelAction>();
   readonly onAction = this.actions.event;
   private readonly registration: Disposable;
   private view?: WebviewView;

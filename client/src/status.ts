@@ -1,10 +1,10 @@
 import { Disposable, StatusBarAlignment, window, workspace } from 'vscode';
 import { needsServer } from './documents';
-import type { Models } from './model/models';
+import type { ModelSettings } from './model/models';
 import type { Benchmark } from './run/benchmark';
 
 /** Shows the model and opens the picker, while a file of tools or cases is active or a run is going. */
-export function showModelStatus(models: Models, benchmark: Benchmark): Disposable {
+export function showModelStatus(models: ModelSettings, benchmark: Benchmark): Disposable {
   const item = window.createStatusBarItem('model', StatusBarAlignment.Right);
   item.name = 'Toolgauge Model';
   item.command = 'toolgauge.selectModel';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary, useMemo } from 'preact/hooks';
-import type { Host, Route } from './messages';
+import type { PanelHost, Route } from './messages';
 import { summaryOf } from './summary-of';
 import { usePanelState } from './use-panel-state';
 import { useRouter, type Router } from './use-router';
@@ -31,7 +31,7 @@ const TABS: [PageName, string][] = [
   ['history', 'History'],
 ];
 
-export function App({ host }: { host: Host }): VNode {
+export function App({ host }: { host: PanelHost }): VNode {
   const router = useRouter(host);
   const { route, go, replace, back } = router;
   const states = usePanelState(host, go);

@@ -1,7 +1,7 @@
 import { entriesOf, fromPointer, isObject, itemsOf, toPointer, type Json, type Path } from '../../server/src/base/json';
 
 /** One line of a call's arguments, laid out as an outline. */
-export interface Line {
+export interface ArgumentLine {
   depth: number;
   name: string;
   /** Absent on a line that only opens an object or a list. */
@@ -44,13 +44,13 @@ function describe(value: Json): string {
  * `faults` are JSON Pointers into the arguments. Matchers are read only on the expected side: what a model sends
  * is plain data. A fault at an argument that the model did not send gets a line of its own.
  */
-export function argumentLines(args: Json, faults: readonly string[], side: 'expected' | 'actual'): Line[] {
+export function argumentLines(args: Json, faults: readonly string[], side: 'expected' | 'actual'): ArgumentLine[] {
   const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
 
-  const linesOf = (parent: Json, parentPath: Path): Line[] => {
+  const linesOf = (parent: Json, parentPath: Path): ArgumentLine[] => {
     const depth = parentPath.length;
     const children: [string | number, Json][] = Array.isArray(parent) ? [...parent.entries()] : entriesOf(parent);
-    const lines = children.flatMap(([key, value]): Line[] => {
+    const lines = children.flatMap(([key, value]): ArgumentLine[] => {
       const path = [...parentPath, key];
       const pointer = toPointer(path);
       const name = typeof key === 'number' ? `[${key}]` : key;
@@ -71,7 +71,7 @@ export function argumentLines(args: Json, faults: readonly string[], side: 'expe
     const absent = [...new Set(wanted)].filter((name) => !Object.hasOwn(parent, name));
     return [
       ...lines,
-      ...absent.map((name): Line => ({ depth, name, value: 'not sent', style: 'words', faulty: true })),
+      ...absent.map((name): ArgumentLine => ({ depth, name, value: 'not sent', style: 'words', faulty: true })),
     ];
   };
   return linesOf(args, []);

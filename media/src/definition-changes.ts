@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { entriesOf, isObject, member, type Json, type Path } from '../../server/src/base/json';
 import type { ToolDefinition } from '../../server/src/toolset/definition';
 
-export interface Piece {
+export interface DiffPiece {
   text: string;
   isChanged: boolean;
 }
@@ -13,8 +13,8 @@ export interface DefinitionChange {
   parameter: string;
   /** What of it changed, as `description`. Empty for the whole parameter. */
   field: string;
-  before?: Piece[];
-  after?: Piece[];
+  before?: DiffPiece[];
+  after?: DiffPiece[];
 }
 
 /** Beyond this many changed tokens, marks no longer help, and take long to find. */
@@ -32,8 +32,8 @@ function placeOf(path: Path): Pick<DefinitionChange, 'parameter' | 'field'> {
 }
 
 /** A space between two changed words joins them into one mark. */
-function joined(pieces: readonly Piece[]): Piece[] {
-  const result: Piece[] = [];
+function joined(pieces: readonly DiffPiece[]): DiffPiece[] {
+  const result: DiffPiece[] = [];
   pieces.forEach(({ text, isChanged }, index) => {
     const last = result.at(-1);
     const marked = isChanged || (text === ' ' && last?.isChanged === true && pieces[index + 1]?.isChanged === true);
@@ -53,7 +53,7 @@ function sidesOf(before: string | undefined, after: string | undefined): Pick<De
     before !== undefined && after !== undefined
       ? diffArrays(tokensOf(before), tokensOf(after), { maxEditLength: MAX_EDITS })
       : undefined;
-  const side = (text: string | undefined, other: 'added' | 'removed'): Piece[] | undefined => {
+  const side = (text: string | undefined, other: 'added' | 'removed'): DiffPiece[] | undefined => {
     if (text === undefined) return undefined;
     if (!words) return [{ text, isChanged: false }];
     return joined(

@@ -9,13 +9,13 @@ import { agentCalls } from '../../server/src/summary/verdicts';
 export type Facet = 'tool' | 'kind' | 'probe' | 'parameter' | 'category' | 'language' | 'official';
 
 /** A suite has thousands of tools, which the search finds. */
-export function facetsOf({ suite }: RunHeader): Facet[] {
+export function offeredFacets({ suite }: RunHeader): Facet[] {
   if (!suite) return ['tool', 'kind', 'probe', 'parameter'];
   const hasLanguages = suite.sizes.some(({ language }) => language !== undefined);
   return ['category', ...(hasLanguages ? (['language'] as const) : []), 'kind', 'official'];
 }
 
-export interface Choice {
+export interface FacetOption {
   value: string;
   count: number;
 }
@@ -51,7 +51,7 @@ const INDEXES: Record<Facet, ReturnType<typeof indexBy>> = {
 };
 
 /** What a facet could be set to, commonest first, each with the length of the list that it would give. */
-export function choicesOf(run: Run, filter: TrialFilter, facet: Facet): Choice[] {
+export function facetOptions(run: Run, filter: TrialFilter, facet: Facet): FacetOption[] {
   const choices = INDEXES[facet](run)
     .map(([value, narrowed]) => ({ value, count: trialsMatching(narrowed, { ...filter, [facet]: value }).length }))
     .filter(({ count }) => count > 0)

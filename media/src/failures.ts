@@ -43,7 +43,7 @@ export function openingOf({ steps }: Conversation): string | undefined {
   return steps.flatMap((step) => (step.by === 'user' && !isCall(step) ? step.text : []))[0];
 }
 
-export function textOf({ content, tool_calls: calls = [] }: ChatMessage): string {
+export function messageText({ content, tool_calls: calls = [] }: ChatMessage): string {
   const parts = Array.isArray(content)
     ? content.map((part) => (typeof part.text === 'string' ? part.text : JSON.stringify(part)))
     : [content];

@@ -12,9 +12,9 @@ import type {
 import type { Run, TrialRecord } from '../../server/src/run/record';
 
 /** What the user can do about a refusal without leaving the message. */
-export type Remedy = 'setKey' | 'selectModel' | 'usePromptMode';
+export type RefusalAction = 'setKey' | 'selectModel' | 'usePromptMode';
 
-export const REMEDY_LABELS: Record<Remedy, string> = {
+export const REMEDY_LABELS: Record<RefusalAction, string> = {
   setKey: 'Set Key',
   selectModel: 'Select Model',
   usePromptMode: 'Use Prompt Mode',
@@ -27,7 +27,7 @@ export type Activity =
   | { type: 'running'; model: string; since: number; progress?: Progress }
   /** `drafts` says what was drafted and saved by then. */
   | { type: 'cancelled'; drafts?: string; isFruitless?: boolean }
-  | { type: 'refused'; refusal: Refusal; remedies: Remedy[]; isFruitless?: boolean };
+  | { type: 'refused'; refusal: Refusal; remedies: RefusalAction[]; isFruitless?: boolean };
 
 export type Trying =
   | { type: 'asking'; user: string }
@@ -69,11 +69,11 @@ export type Update =
 type About = 'try' | 'improve';
 
 /** Panel to host. */
-export type Action =
+export type PanelAction =
   | { type: 'ready' | 'benchmark' | 'chooseProbes' | 'cancel' | 'openExample' | 'showLog' }
   /** Also tries the refused benchmark again, which `mend` does not. */
-  | { type: Remedy }
-  | { type: 'mend'; remedy: Remedy }
+  | { type: RefusalAction }
+  | { type: 'mend'; remedy: RefusalAction }
   | { type: 'runAgain' | 'openCases'; about?: About }
   | { type: 'reveal'; tool: string; parameter?: string; focus: boolean; about?: About }
   | { type: 'revealCase'; case: string }
@@ -100,12 +100,12 @@ export interface Route {
 }
 
 /** All that the panel knows of the page around it. */
-export interface Host {
+export interface PanelHost {
   /** A report in a file, with no editor behind it: it offers no action but `openRun` and `compare` on its history. */
   isStandalone: boolean;
   /** Returns the way to unsubscribe. */
   subscribe(listener: (update: Update) => void): () => void;
-  send(action: Action): void;
+  send(action: PanelAction): void;
   loadRoute(): Route | undefined;
   saveRoute(route: Route): void;
 }

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Host, Route } from './messages';
+import type { PanelHost, Route } from './messages';
 import type { ViewProps } from './view';
 
 /** A place that the reader left, and how they left it. */
@@ -33,7 +33,7 @@ function arriveAt({ focus, scroll = 0 }: Step): void {
 }
 
 /** The keyboard follows the reader: into a page, and back to the control that led there. */
-export function useRouter(host: Host): Router {
+export function useRouter(host: PanelHost): Router {
   const [route, setRoute] = useState<Route>(() => host.loadRoute() ?? { page: 'overview' });
   const way = useRef<{ route: Route; steps: Step[]; arriving?: Step }>({ route, steps: [] }).current;
 

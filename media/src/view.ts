@@ -1,5 +1,5 @@
 import type { Summary } from '../../server/src/summary/summary';
-import type { Host, PanelState, Route } from './messages';
+import type { PanelHost, PanelState, Route } from './messages';
 
 /** What the shell gives each page. */
 export interface ViewProps {
@@ -7,7 +7,7 @@ export interface ViewProps {
   /** Of `state.run`. */
   summary: Summary | null;
   route: Route;
-  host: Host;
+  host: PanelHost;
   /** `focus` is the id of the element that gets the keyboard on the next page. Default: its heading. */
   go: (route: Route, focus?: string) => void;
   /** Changes the route without adding a step to the way back, as a filter does. */

@@ -1,6 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { acebench } from '../../server/src/suites/acebench';
-import { CATEGORIES, isMultiTurn, isSpecial, LANGUAGES } from '../../server/src/suites/acebench/categories';
+import {
+  ACEBENCH_CATEGORIES,
+  isMultiTurn,
+  isSpecialCategory,
+  LANGUAGES,
+} from '../../server/src/suites/acebench/categories';
 import { alternativesOf, findData, readRows } from '../../server/src/suites/acebench/data';
 import { withoutSuffix } from '../../server/src/suites/acebench/normal';
 import { questionOf } from '../../server/src/suites/acebench/question';
@@ -15,7 +20,7 @@ const choice = { prompted: true };
 /** Each alternative of each Normal row, given as the reply. */
 function judgeExpectedAnswers() {
   const root = findData(data('acebench'));
-  const normal = CATEGORIES.filter((category) => !isSpecial(category));
+  const normal = ACEBENCH_CATEGORIES.filter((category) => !isSpecialCategory(category));
   const rows = LANGUAGES.flatMap((language) => normal.flatMap((category) => readRows(root, language, category)));
   return rows.map((row) => ({
     name: `${row.entry.language}/${row.entry.id}`,

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { EMPTY_STATE, type Action, type PanelState, type Route, type Update } from '../../media/src/messages';
+import { EMPTY_STATE, type PanelAction, type PanelState, type Route, type Update } from '../../media/src/messages';
 import type { Run } from '../../server/src/run/record';
 import { HAZARDS } from '../../server/src/score/conversation';
 import { compareRuns } from '../../server/src/summary/compare';
@@ -127,7 +127,7 @@ async function openPanel(
   return {
     page,
     post,
-    sent: () => page.evaluate<Action[]>('sent'),
+    sent: () => page.evaluate<PanelAction[]>('sent'),
     saved: () => page.evaluate<Route>('saved'),
     region: (name: string) => page.getByRole('region', { name, exact: true }),
     focused: () => page.evaluate(() => document.activeElement?.textContent),

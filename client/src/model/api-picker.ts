@@ -2,7 +2,7 @@ import { window } from 'vscode';
 import type { Api } from '../../../server/src/models/model';
 import { plain } from '../notify';
 import { providerOf } from './endpoint';
-import type { Models } from './models';
+import type { ModelSettings } from './models';
 
 const APIS: { api: Api | undefined; label: string; detail: string }[] = [
   { api: undefined, label: 'Automatic', detail: 'Responses at OpenAI and Azure, Chat Completions elsewhere' },
@@ -20,13 +20,13 @@ export function apiLabel(api: Api | undefined): string | undefined {
 }
 
 /** Sets the API for all of a provider's models, unless the user backs out. */
-export async function pickApi(provider: string, models: Models): Promise<void> {
+export async function pickApi(provider: string, models: ModelSettings): Promise<void> {
   const picked = await window.showQuickPick(APIS, { title: `API of ${provider}`, ignoreFocusOut: true });
   if (picked) await models.changeEndpoint(provider, { api: picked.api });
 }
 
 /** Sets prompt mode for the current model's provider. False if there is no such model. */
-export async function usePromptMode(models: Models): Promise<boolean> {
+export async function usePromptMode(models: ModelSettings): Promise<boolean> {
   if (models.current === undefined) return false;
   const provider = providerOf(models.current);
   await models.changeEndpoint(provider, { api: 'prompt' });

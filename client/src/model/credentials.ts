@@ -1,10 +1,10 @@
 import { window } from 'vscode';
-import { parseHeader, type Connection, type Credentials } from './endpoint';
+import { parseHeader, type ProviderConnection, type Credentials } from './endpoint';
 
 const SECRET_INPUT = { password: true, ignoreFocusOut: true };
 
 /** Asks for the key, then for headers, and stores them. False if the user backs out. */
-export async function askCredentials(connection: Connection): Promise<boolean> {
+export async function askCredentials(connection: ProviderConnection): Promise<boolean> {
   const stored = await connection.credentials();
   const apiKey = await window.showInputBox({
     ...SECRET_INPUT,

@@ -4,7 +4,7 @@ import type { ModelChoice } from '../../../server/src/models/model';
 import { KNOWN_PROVIDERS } from '../../../server/src/protocol';
 
 /** An entry of `toolgauge.endpoints`. */
-export type Endpoint = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers' | 'concurrency'>;
+export type EndpointSetting = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers' | 'concurrency'>;
 
 /** What is kept out of the settings. */
 export type Credentials = Pick<ModelChoice, 'apiKey' | 'headers'>;
@@ -34,8 +34,8 @@ export function parseHeader(line: string): [name: string, value: string] | undef
 }
 
 /** The way to one provider. Its credentials are filed under its origin, so they stay behind when its URL changes. */
-export class Connection {
-  private readonly endpoint: Endpoint;
+export class ProviderConnection {
+  private readonly endpoint: EndpointSetting;
   /** Undefined where only the server knows the address. Nothing can be stored for such a provider. */
   readonly origin: string | undefined;
   /** Each user has an address of their own, and this one has given none. */
@@ -46,7 +46,7 @@ export class Connection {
 
   constructor(
     readonly provider: string,
-    configured: Endpoint | undefined,
+    configured: EndpointSetting | undefined,
     private readonly secrets: Pick<SecretStorage, 'get' | 'store' | 'delete'>,
     env: NodeJS.ProcessEnv,
   ) {

@@ -1,12 +1,12 @@
 import { ConfigurationTarget, workspace, type SecretStorage, type WorkspaceConfiguration } from 'vscode';
 import type { ModelChoice } from '../../../server/src/models/model';
 import type { Asking } from '../../../server/src/protocol';
-import { Connection, providerOf, type Endpoint } from './endpoint';
+import { ProviderConnection, providerOf, type EndpointSetting } from './endpoint';
 
 const settings = (): WorkspaceConfiguration => workspace.getConfiguration('toolgauge');
 
 /** The user's model and endpoints. The settings have machine scope, so VS Code ignores a workspace's values. */
-export class Models {
+export class ModelSettings {
   constructor(private readonly secrets: SecretStorage) {}
 
   get current(): string | undefined {
@@ -18,21 +18,21 @@ export class Models {
     return settings().get<string>('draftModel')?.trim() || undefined;
   }
 
-  get endpoints(): Map<string, Endpoint | undefined> {
-    return new Map(Object.entries(settings().get<Record<string, Endpoint>>('endpoints') ?? {}));
+  get endpoints(): Map<string, EndpointSetting | undefined> {
+    return new Map(Object.entries(settings().get<Record<string, EndpointSetting>>('endpoints') ?? {}));
   }
 
   async setCurrent(model: string): Promise<void> {
     await settings().update('model', model, ConfigurationTarget.Global);
   }
 
-  async changeEndpoint(provider: string, change: Endpoint): Promise<void> {
+  async changeEndpoint(provider: string, change: EndpointSetting): Promise<void> {
     const endpoints = Object.fromEntries(this.endpoints.set(provider, { ...this.endpoints.get(provider), ...change }));
     await settings().update('endpoints', endpoints, ConfigurationTarget.Global);
   }
 
-  connection(provider: string, endpoint = this.endpoints.get(provider)): Connection {
-    return new Connection(provider, endpoint, this.secrets, process.env);
+  connection(provider: string, endpoint = this.endpoints.get(provider)): ProviderConnection {
+    return new ProviderConnection(provider, endpoint, this.secrets, process.env);
   }
 
   /** The way to `model`, and to the one that drafts for it. */

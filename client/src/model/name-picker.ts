@@ -3,12 +3,16 @@ import { messageOf } from '../../../server/src/base/errors';
 import type { Server } from '../server';
 import { apiLabel, pickApi } from './api-picker';
 import { askCredentials } from './credentials';
-import type { Models } from './models';
+import type { ModelSettings } from './models';
 
 const SET_KEY: QuickPickItem = { label: '$(key) Set the key and headers…', alwaysShow: true };
 
 /** Offers the models that the provider lists. Any other name can be typed, as some servers list none. */
-export async function pickModelName(provider: string, models: Models, server: Server): Promise<string | undefined> {
+export async function pickModelName(
+  provider: string,
+  models: ModelSettings,
+  server: Server,
+): Promise<string | undefined> {
   const connection = models.connection(provider);
   const choice = await connection.choose(`${provider}:`);
   const setApi = { label: '$(settings) Change the API…', description: apiLabel(choice.api), alwaysShow: true };

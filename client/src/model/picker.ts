@@ -5,7 +5,7 @@ import { untilTrusted } from '../trust';
 import { askCredentials } from './credentials';
 import { editorModelName } from './editor-models';
 import { nameFor, originOf, providerOf } from './endpoint';
-import type { Models } from './models';
+import type { ModelSettings } from './models';
 import { pickModelName } from './name-picker';
 
 type ProviderItem = QuickPickItem & { provider?: string };
@@ -14,7 +14,7 @@ const BUILT_IN = [EDITOR, 'local', ...KNOWN_PROVIDERS.map(({ name }) => name)];
 const EDITOR_CAVEAT = 'No key needed. The editor may alter schemas before the model sees them';
 
 /** Sets up a model and makes it the current one. Undefined if the user backs out. */
-export async function selectModel(models: Models, server: Server): Promise<string | undefined> {
+export async function selectModel(models: ModelSettings, server: Server): Promise<string | undefined> {
   if (!(await untilTrusted('calls a model'))) return undefined;
   const provider = await pickProvider(models);
   if (provider === undefined) return undefined;
@@ -26,7 +26,7 @@ export async function selectModel(models: Models, server: Server): Promise<strin
 }
 
 /** Changes the key and headers of the current model's provider, or the drafting model's. False if the user backs out. */
-export async function editCredentials(models: Models, server: Server): Promise<boolean> {
+export async function editCredentials(models: ModelSettings, server: Server): Promise<boolean> {
   const providers = new Set([models.current, models.drafter].flatMap((model) => (model ? providerOf(model) : [])));
   const items = [...providers]
     .map((provider) => models.connection(provider))
@@ -38,7 +38,7 @@ export async function editCredentials(models: Models, server: Server): Promise<b
   return picked !== undefined && askCredentials(picked.connection);
 }
 
-async function pickProvider(models: Models): Promise<string | undefined> {
+async function pickProvider(models: ModelSettings): Promise<string | undefined> {
   const items = lm.selectChatModels().then((inEditor) => providerItems(models, inEditor));
   const picked = await window.showQuickPick(items, {
     title: 'Select Model',
@@ -62,7 +62,7 @@ async function pickProvider(models: Models): Promise<string | undefined> {
   return !(await connection.lacksKey()) || (await askCredentials(connection)) ? provider : undefined;
 }
 
-function providerItems(models: Models, inEditor: readonly LanguageModelChat[]): ProviderItem[] {
+function providerItems(models: ModelSettings, inEditor: readonly LanguageModelChat[]): ProviderItem[] {
   const vendors = [...new Set(inEditor.map(({ vendor }) => vendor))].join(', ');
   const item = (provider: string, label = provider): ProviderItem => ({
     provider,
@@ -94,7 +94,7 @@ async function pickEditorModel(): Promise<string | undefined> {
   return picked?.description;
 }
 
-async function addEndpoint(models: Models): Promise<string | undefined> {
+async function addEndpoint(models: ModelSettings): Promise<string | undefined> {
   const baseUrl = await askAddress(
     'Base URL of the endpoint',
     'http://localhost:8000/v1',

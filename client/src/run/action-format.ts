@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Action, PanelState } from '../../../media/src/messages';
+import type { PanelAction, PanelState } from '../../../media/src/messages';
 import type { Json } from '../../../server/src/base/json';
 import type { ProbeId } from '../../../server/src/config/probes';
 
@@ -60,10 +60,10 @@ const format = z.discriminatedUnion('type', [
 ]);
 
 /** Fails to compile once there is an `Action` that the format lacks. */
-type Complete<T> = Action extends T ? T : never;
+type Complete<T> = PanelAction extends T ? T : never;
 
 /** The page shows text from models and other people's files, so nothing that it sends is taken on trust. */
-export function parseAction(sent: unknown, { file, history }: PanelState): Action | undefined {
+export function parseAction(sent: unknown, { file, history }: PanelState): PanelAction | undefined {
   const action: Complete<z.infer<typeof format>> | undefined = format.safeParse(sent).data;
   const named =
     action?.type === 'compare' ? [action.before, action.after] : action?.type === 'openRun' ? [action.file] : [];

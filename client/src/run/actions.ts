@@ -1,5 +1,5 @@
 import { commands } from 'vscode';
-import type { Action } from '../../../media/src/messages';
+import type { PanelAction } from '../../../media/src/messages';
 import type { Panel } from '../panel';
 import { selectionOf } from '../selection';
 import type { Server } from '../server';
@@ -23,7 +23,7 @@ interface Parts {
 }
 
 /** Does what the panel asks for. */
-export function act(action: Action, parts: Parts): unknown {
+export function act(action: PanelAction, parts: Parts): unknown {
   const { server, panel, shown, preflight, benchmark, cases, improver, runFiles } = parts;
   const own =
     'about' in action && action.about ? { try: cases.tried, improve: improver.selection }[action.about] : undefined;

@@ -7,7 +7,7 @@ import {
   type CancellationToken,
   type LogOutputChannel,
 } from 'vscode';
-import { REMEDY_LABELS, type Remedy } from '../../../media/src/messages';
+import { REMEDY_LABELS, type RefusalAction } from '../../../media/src/messages';
 import { listOf, plural } from '../../../server/src/base/text';
 import {
   isSuite,
@@ -28,7 +28,7 @@ import { busyWith, NO_TOOLSET, serverFailure } from './refusal';
 import { remediesFor } from './remedies';
 import { isComplete, type ShownRun } from './shown-run';
 import { describeCost } from './size';
-import { agreeOnSize, sizeOf } from './sizing';
+import { agreeOnSize, askSize } from './sizing';
 import { watch } from './watch';
 
 /** What happens in a run, however it was started. `ended` comes last, and always. */
@@ -147,7 +147,7 @@ export class Benchmark {
       return;
     }
     const settled = await this.preflight.asItStands(wanted);
-    const size = settled && (await sizeOf(this.server, settled.selection, settled.asking));
+    const size = settled && (await askSize(this.server, settled.selection, settled.asking));
     if (!size) return;
     const { model } = settled.asking;
     const message = `${plural(size.cases, 'case')}${model ? ` on ${model.model}` : ''}: ${describeCost(size)}. Nothing was sent.`;
@@ -159,7 +159,7 @@ export class Benchmark {
   }
 
   /** Lets the user mend the way to the model. If that is what stopped the last run, tries it again. */
-  async remedy(remedy: Remedy): Promise<void> {
+  async remedy(remedy: RefusalAction): Promise<void> {
     const { latest } = this;
     if (!(await this.preflight.mend(remedy)) || !latest || this.panel.state.activity.type !== 'refused') return;
     await this.start(latest.selection, this.fruitless ?? { afresh: this.shown.afresh });

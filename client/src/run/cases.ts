@@ -8,7 +8,7 @@ import { untilTrusted } from '../trust';
 import { applyEdit, saveAll } from './edits';
 import { revealCase } from './places';
 import type { Preflight } from './preflight';
-import { NO_TOOLSET, Refused, serverFailure, valueOf } from './refusal';
+import { NO_TOOLSET, Refused, serverFailure, valueOrRefuse } from './refusal';
 import type { ShownRun } from './shown-run';
 
 const DEEDS = { accept: 'Accepted', also: 'Added a right answer to', via: 'Accepted a detour for' };
@@ -70,7 +70,9 @@ export class Cases {
   private async write(selection: Selection, edit: CaseEdit): Promise<void> {
     // The second half of a double click.
     if (this.panel.state.caseEdits.some((done) => isDeepStrictEqual(done, edit))) return;
-    const written = await applyEdit(valueOf(await this.server.request('toolgauge/editCase', { selection, edit })));
+    const written = await applyEdit(
+      valueOrRefuse(await this.server.request('toolgauge/editCase', { selection, edit })),
+    );
     try {
       await saveAll(written);
     } finally {
@@ -78,7 +80,7 @@ export class Cases {
     }
     const id =
       edit.type === 'add'
-        ? valueOf(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id
+        ? valueOrRefuse(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id
         : edit.case;
     this.log.info(`${edit.type === 'add' ? 'Added' : DEEDS[edit.type]} the case ${id ?? ''}.`);
     // In view, the change can be checked and undone.

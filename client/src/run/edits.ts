@@ -21,7 +21,7 @@ const SAVE_ATTEMPTS = 4;
 const SAVE_PAUSE_MS = 250;
 
 /** What an edit did to one document. */
-export interface Written {
+export interface AppliedEdit {
   uri: Uri;
   before: string;
   after: string;
@@ -44,10 +44,10 @@ export async function saveEdit(edit: lsp.WorkspaceEdit): Promise<Answer<boolean>
 }
 
 /** Applies the server's edit as one step of the editor's undo. It stands even if `saveAll` then fails. */
-export async function applyEdit({ documentChanges = [] }: lsp.WorkspaceEdit): Promise<Written[]> {
+export async function applyEdit({ documentChanges = [] }: lsp.WorkspaceEdit): Promise<AppliedEdit[]> {
   const edit = new WorkspaceEdit();
   const created = new Set<string>();
-  const touched: Omit<Written, 'after'>[] = [];
+  const touched: Omit<AppliedEdit, 'after'>[] = [];
   const versions = new Map<TextDocument, number>();
   for (const change of documentChanges) {
     if ('kind' in change) {
@@ -77,12 +77,12 @@ export async function applyEdit({ documentChanges = [] }: lsp.WorkspaceEdit): Pr
 }
 
 /** Saving may format a file, so each `after` is brought up to date. */
-export async function saveAll(written: readonly Written[]): Promise<void> {
+export async function saveAll(written: readonly AppliedEdit[]): Promise<void> {
   await Promise.all(written.map(async (each) => (each.after = (await save(each.uri)).getText())));
 }
 
 /** Whether the documents are all as the edit found them, or all as it left them. */
-export async function areAll(written: readonly Written[], side: 'before' | 'after'): Promise<boolean> {
+export async function areAll(written: readonly AppliedEdit[], side: 'before' | 'after'): Promise<boolean> {
   const texts = await Promise.all(written.map(({ uri }) => textOf(uri).catch(() => undefined)));
   return written.every((each, index) => each[side] === texts[index]);
 }
@@ -97,7 +97,7 @@ export function savingConfig(action: Command | CodeAction, from: TextDocument): 
 }
 
 /** Refused if the user has changed any of the documents since: their work would be lost. It saves nothing. */
-export async function revert(written: readonly Written[]): Promise<void> {
+export async function revert(written: readonly AppliedEdit[]): Promise<void> {
   const edit = new WorkspaceEdit();
   for (const { uri, before, after } of written) {
     const document = await workspace.openTextDocument(uri);

@@ -5,10 +5,10 @@ import type { Answer, Asking, Improvement, ImproveParams, Selection } from '../.
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
-import { applyEdit, areAll, revert, saveAll, type Written } from './edits';
+import { applyEdit, areAll, revert, saveAll, type AppliedEdit } from './edits';
 import { revealTool } from './places';
 import type { Preflight } from './preflight';
-import { busyWith, Refused, serverFailure, valueOf } from './refusal';
+import { busyWith, Refused, serverFailure, valueOrRefuse } from './refusal';
 import type { ShownRun } from './shown-run';
 import { watch } from './watch';
 
@@ -27,7 +27,7 @@ export class Improver {
   private job?: Target & { models?: string };
   private running?: CancellationTokenSource;
   /** The edit that was accepted last. It is kept past an undo, which may be redone. */
-  private accepted?: { improvement: Improvement; index: number; written: Written[] };
+  private accepted?: { improvement: Improvement; index: number; written: AppliedEdit[] };
   private isWriting = false;
 
   constructor(
@@ -136,7 +136,9 @@ export class Improver {
     await this.writing(async () => {
       const { improvement } = state;
       const { original } = improvement;
-      const edit = valueOf(await this.server.request('toolgauge/improveEdit', { selection, original, candidate }));
+      const edit = valueOrRefuse(
+        await this.server.request('toolgauge/improveEdit', { selection, original, candidate }),
+      );
       const written = await applyEdit(edit);
       this.accepted = { improvement, index, written };
       this.log.info(`Wrote the edit of ${tool}, which came out ${candidate.outcome}.`);

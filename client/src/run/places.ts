@@ -2,7 +2,7 @@ import { Uri, window, type Range } from 'vscode';
 import type { CaseList, Selection } from '../../../server/src/protocol';
 import { isServerDocument, rangeOf } from '../documents';
 import type { Server } from '../server';
-import { Refused, valueOf } from './refusal';
+import { Refused, valueOrRefuse } from './refusal';
 
 /** In the column that shows the document already, if one does. */
 export async function show(uri: Uri, selection: Range | undefined, focus: boolean): Promise<void> {
@@ -26,7 +26,7 @@ export async function revealTool(
         `${tool} is not among the tools listed in this window. Choose List Tools in the Toolsets view.`,
       );
     // Refused if the whole toolset is gone.
-    valueOf(await server.request('toolgauge/sources', selection));
+    valueOrRefuse(await server.request('toolgauge/sources', selection));
     throw new Refused(`The toolset has no tool named ${tool} now.`);
   }
 }
@@ -34,8 +34,8 @@ export async function revealTool(
 /** Opens the file that has this case or scenario. Without one: the case file, unless there are only scenarios. */
 export async function revealCase(server: Server, selection: Selection, id?: string, focus = true): Promise<void> {
   const holds = ({ cases }: CaseList): boolean => cases.some((each) => id === undefined || each.id === id);
-  const own = valueOf(await server.request('toolgauge/cases', selection));
-  const other = holds(own) ? own : valueOf(await server.request('toolgauge/scenarios', selection));
+  const own = valueOrRefuse(await server.request('toolgauge/cases', selection));
+  const other = holds(own) ? own : valueOrRefuse(await server.request('toolgauge/scenarios', selection));
   const { uri, cases } = holds(other) ? other : own;
   const range = cases.find((each) => each.id === id)?.range;
   if (id !== undefined && !range) throw new Refused(`The toolset has no case or scenario ${id} now.`);

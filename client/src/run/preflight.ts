@@ -1,13 +1,13 @@
 import { isSuite, type Asking, type Runnable, type Selection } from '../../../server/src/protocol';
 import { usePromptMode } from '../model/api-picker';
-import type { Models } from '../model/models';
+import type { ModelSettings } from '../model/models';
 import { editCredentials, selectModel } from '../model/picker';
-import type { Remedy } from '../../../media/src/messages';
+import type { RefusalAction } from '../../../media/src/messages';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import type { Definitions } from './definitions';
 
-const MENDERS: Record<Remedy, (models: Models, server: Server) => Promise<unknown>> = {
+const MENDERS: Record<RefusalAction, (models: ModelSettings, server: Server) => Promise<unknown>> = {
   setKey: editCredentials,
   selectModel,
   usePromptMode,
@@ -22,7 +22,7 @@ export interface Cleared<T extends Runnable> {
 export class Preflight {
   constructor(
     private readonly server: Server,
-    private readonly models: Models,
+    private readonly models: ModelSettings,
     private readonly definitions: Definitions,
   ) {}
 
@@ -49,7 +49,7 @@ export class Preflight {
   }
 
   /** False if the user backs out. */
-  async mend(remedy: Remedy): Promise<boolean> {
+  async mend(remedy: RefusalAction): Promise<boolean> {
     return Boolean(await MENDERS[remedy](this.models, this.server));
   }
 }

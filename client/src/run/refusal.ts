@@ -18,7 +18,7 @@ export function busyWith({ activity, improving }: PanelState): string | undefine
 /** What the user asked for cannot be done. The message says why, and what to do. */
 export class Refused extends Error {}
 
-export function valueOf<T>(answer: Answer<T>): T {
+export function valueOrRefuse<T>(answer: Answer<T>): T {
   if ('refusal' in answer) throw new Refused(answer.refusal.message);
   return answer.value;
 }

@@ -2,18 +2,18 @@ import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vs
 import { fileStem } from '../../../server/src/base/text';
 import type { TrialKey } from '../../../server/src/probes/trial';
 import { providerOf } from '../model/endpoint';
-import type { Models } from '../model/models';
+import type { ModelSettings } from '../model/models';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
-import { valueOf } from './refusal';
+import { valueOrRefuse } from './refusal';
 import type { ShownRun } from './shown-run';
 
 /** Brings a run file into the panel, and takes the run out of it: as a report, or a trial as a command. */
 export class RunFiles {
   constructor(
     private readonly server: Server,
-    private readonly models: Models,
+    private readonly models: ModelSettings,
     private readonly panel: Panel,
     private readonly shown: ShownRun,
     private readonly log: LogOutputChannel,
@@ -36,7 +36,7 @@ export class RunFiles {
       filters: { HTML: ['html'] },
     });
     if (!target) return;
-    const html = valueOf(await this.server.request('toolgauge/runHtml', await this.shown.files()));
+    const html = valueOrRefuse(await this.server.request('toolgauge/runHtml', await this.shown.files()));
     await workspace.fs.writeFile(target, Buffer.from(html));
     this.log.info(`Exported ${file} as ${target.fsPath}.`);
 
@@ -55,7 +55,7 @@ export class RunFiles {
     const { run } = this.panel.state;
     const name = run?.header.model ?? '';
     const model = await this.models.connection(providerOf(name)).choose(name);
-    await env.clipboard.writeText(valueOf(await this.server.request('toolgauge/curl', { file, trial, model })));
+    await env.clipboard.writeText(valueOrRefuse(await this.server.request('toolgauge/curl', { file, trial, model })));
     void window.showInformationMessage('Copied as curl. Keys and headers are $VARIABLES.');
   }
 }

@@ -15,10 +15,10 @@ import {
 import type { Run, RunHeader } from '../../../server/src/run/record';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
-import { RUNNING, Refused, valueOf } from './refusal';
+import { RUNNING, Refused, valueOrRefuse } from './refusal';
 
 /** What a suite's run asks, wherever the data is. */
-export type SuitePart = Omit<SuiteJob, 'folder'>;
+export type SuiteSelection = Omit<SuiteJob, 'folder'>;
 
 /** A change that was made from the panel to the cases of a toolset. */
 interface MadeEdit {
@@ -31,7 +31,7 @@ interface Remembered {
   /** Absent for a run file whose toolset is not in this workspace. */
   selection?: Selection;
   /** In place of `selection`, for a suite that has no run to show yet. */
-  suite?: SuitePart;
+  suite?: SuiteSelection;
   file?: string;
   /** Tells the run from another in the same file, and finds the file of one that a reload cut short. */
   startedAt?: string;
@@ -84,7 +84,7 @@ export class ShownRun {
   }
 
   /** What to run again, if the panel is about a public suite. */
-  get suite(): SuitePart | undefined {
+  get suite(): SuiteSelection | undefined {
     const header = this.panel.state.run?.header;
     if (!header?.suite) return this.remembered.suite;
     const { name, prompted, categories, language, sample } = header.suite;
@@ -251,7 +251,7 @@ export class ShownRun {
   }
 
   private async read(file: string): Promise<Run> {
-    return valueOf(await this.server.request('toolgauge/readRun', { file }));
+    return valueOrRefuse(await this.server.request('toolgauge/readRun', { file }));
   }
 
   private async readIfThere(file: string | undefined): Promise<Run | null> {

@@ -5,7 +5,7 @@ import type { Server } from '../server';
 import { describeCost, isLarge, sampleSize } from './size';
 
 /** Undefined, once the user has been told why, if there can be no such run. */
-export async function sizeOf(
+export async function askSize(
   server: Server,
   selection: Runnable,
   asking: Partial<Asking>,
@@ -18,7 +18,7 @@ export async function sizeOf(
 
 /** Asks before a large run, and offers a sample of it. */
 export async function agreeOnSize(server: Server, selection: Runnable, asking: Asking): Promise<Runnable | undefined> {
-  const all = await sizeOf(server, selection, asking);
+  const all = await askSize(server, selection, asking);
   if (!all) return undefined;
   if (!isLarge(all)) return selection;
 
@@ -27,7 +27,7 @@ export async function agreeOnSize(server: Server, selection: Runnable, asking: A
   const sample = sampleSize(all);
   if (sample !== undefined) {
     const sampled = { ...selection, sample };
-    const some = await sizeOf(server, sampled, asking);
+    const some = await askSize(server, sampled, asking);
     const label = `$(filter) Run a sample of ${sample} of the ${all.cases} cases`;
     if (some) items.push({ label, detail: describeCost(some), selection: sampled });
   }

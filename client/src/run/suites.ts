@@ -4,13 +4,13 @@ import { FORMAT_SENSITIVITY, type Asking, type SuiteJob } from '../../../server/
 import { plain } from '../notify';
 import type { Server } from '../server';
 import type { Benchmark } from './benchmark';
-import type { SuitePart } from './shown-run';
+import type { SuiteSelection } from './shown-run';
 
 const TITLE = 'Run Public Suite';
 const QUICK_SAMPLE = 50;
 const NAMES = { bfcl: 'BFCL', acebench: 'ACEBench' };
 
-const PARTS: (QuickPickItem & { part: SuitePart })[] = [
+const PARTS: (QuickPickItem & { part: SuiteSelection })[] = [
   {
     label: 'BFCL with native calling',
     detail: "The single-turn categories, through the model's tool-calling API",
@@ -58,14 +58,14 @@ export class Suites {
   }
 
   /** A run file does not say where its data was, so the user may have to. */
-  async runAgain(part: SuitePart, afresh: Asking['afresh']): Promise<void> {
+  async runAgain(part: SuiteSelection, afresh: Asking['afresh']): Promise<void> {
     const folder = this.memory.get<string>(folderKey(part.name));
     const job = folder === undefined ? (await this.locate(part))?.job : { ...part, folder };
     if (job) await this.benchmark.start(job, { afresh });
   }
 
   /** Only a folder that holds the data is remembered. */
-  private async locate(part: SuitePart): Promise<{ job: SuiteJob; cases: number } | undefined> {
+  private async locate(part: SuiteSelection): Promise<{ job: SuiteJob; cases: number } | undefined> {
     const key = folderKey(part.name);
     const folder = await askForFolder(NAMES[part.name], this.memory.get<string>(key));
     if (folder === undefined) return undefined;

@@ -10,7 +10,7 @@ import { failedVerdicts, stateDiff } from './verdicts';
 const MAX_REPLY = 400;
 
 /** Tells a test run what became of some cases and scenarios of one toolset. */
-export class Report {
+export class TestReporter {
   private readonly waiting: Map<string, CaseTest>;
 
   constructor(

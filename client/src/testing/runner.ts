@@ -4,14 +4,14 @@ import type { RunEnd } from '../../../server/src/protocol';
 import type { RunHeader } from '../../../server/src/run/record';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
 import { serverFailure } from '../run/refusal';
-import { Report } from './report';
+import { TestReporter } from './report';
 import type { CaseTest, TestTree } from './tree';
 
 /** Runs what the Testing view asks for, and shows there the runs that were started elsewhere. */
 export class TestRunner {
   /** What the view has asked for, by the list of ids that comes back with each event of its run. */
-  private readonly asked = new WeakMap<string[], Report>();
-  private watched?: { run: TestRun; report: Report };
+  private readonly asked = new WeakMap<string[], TestReporter>();
+  private watched?: { run: TestRun; report: TestReporter };
 
   constructor(
     private readonly controller: TestController,
@@ -24,7 +24,7 @@ export class TestRunner {
     try {
       const batches = batchesOf(this.tree.under(request.include, request.exclude)).map((cases) => ({
         cases,
-        report: new Report(run, cases),
+        report: new TestReporter(run, cases),
       }));
       let goesOn = true;
       for (const { cases, report } of batches) {
@@ -66,11 +66,11 @@ export class TestRunner {
     const request = new TestRunRequest(items, undefined, undefined, false, true);
     const run = this.controller.createTestRun(request, `${toolset.name} on ${model}`);
     run.token.onCancellationRequested(() => this.benchmark.cancel());
-    this.watched = { run, report: new Report(run, tests) };
+    this.watched = { run, report: new TestReporter(run, tests) };
     this.watched.report.start(model);
   }
 
-  private async ask(cases: CaseTest[], report: Report, token: CancellationToken): Promise<RunEnd | undefined> {
+  private async ask(cases: CaseTest[], report: TestReporter, token: CancellationToken): Promise<RunEnd | undefined> {
     const [first] = cases;
     const caseIds = cases.map(({ id }) => id);
     const probes = [...new Set(cases.map(({ probe }) => probe ?? 'baseline'))];

@@ -5,7 +5,7 @@ import type { FindingItem, Selection, ToolsetItem } from '../../../server/src/pr
 type Severity = FindingItem['severity'];
 
 /** A line of the Toolsets view. */
-export interface Row {
+export interface ToolsetRow {
   /** The manifest's menus name these. `unlisted` stands in for the tools of a server that has not been asked yet. */
   kind: 'toolset' | 'server' | 'unlisted' | 'tool' | 'finding';
   label: string;
@@ -19,7 +19,7 @@ export interface Row {
   location?: Location;
   /** What the row's buttons act on. */
   selection?: Selection;
-  children: Row[];
+  children: ToolsetRow[];
 }
 
 const WORST_FIRST: Severity[] = ['error', 'warning', 'info', 'hint'];
@@ -27,7 +27,7 @@ const COUNTED: Severity[] = ['error', 'warning'];
 const FINDING_ICONS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbulb' };
 const PARTIAL = 'Part of this definition is known only when the code runs. That part raises no finding.';
 
-export function toolsetRow({ name, uri, detail, server, tools, findings }: ToolsetItem): Row {
+export function toolsetRow({ name, uri, detail, server, tools, findings }: ToolsetItem): ToolsetRow {
   const { counts, severity } = tally([...findings, ...tools.flatMap((tool) => tool.findings)]);
   const isUnlisted = server?.isListed === false;
   return {
@@ -48,7 +48,7 @@ export function toolsetRow({ name, uri, detail, server, tools, findings }: Tools
   };
 }
 
-function unlistedRow(uri: string): Row {
+function unlistedRow(uri: string): ToolsetRow {
   return {
     kind: 'unlisted',
     label: 'List Tools',
@@ -59,7 +59,7 @@ function unlistedRow(uri: string): Row {
   };
 }
 
-function toolRow({ name, location, isPartial, findings }: ToolsetItem['tools'][number], uri: string): Row {
+function toolRow({ name, location, isPartial, findings }: ToolsetItem['tools'][number], uri: string): ToolsetRow {
   const { counts, severity } = tally(findings);
   return {
     kind: 'tool',
@@ -74,7 +74,7 @@ function toolRow({ name, location, isPartial, findings }: ToolsetItem['tools'][n
   };
 }
 
-function findingRows(findings: FindingItem[]): Row[] {
+function findingRows(findings: FindingItem[]): ToolsetRow[] {
   return findings
     .toSorted((a, b) => WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity))
     .map(({ rule, severity, message, location }) => ({

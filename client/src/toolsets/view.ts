@@ -15,7 +15,7 @@ import {
 import { rangeOf } from '../documents';
 import type { Server } from '../server';
 import { LIST_TOOLS } from './mcp-servers';
-import { toolsetRow, type Row } from './rows';
+import { toolsetRow, type ToolsetRow } from './rows';
 
 /** About what the view shows at first. Toolsets start folded if one's tools would push another out of sight. */
 const ROWS_IN_SIGHT = 7;
@@ -27,7 +27,7 @@ const ICON_COLOURS = {
 };
 
 /** The workspace's toolsets, their tools and their findings. Out of sight, it asks the server nothing. */
-export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
+export class ToolsetsView implements TreeDataProvider<ToolsetRow>, Disposable {
   private readonly changes = new EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly registrations: Disposable;
@@ -35,7 +35,7 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     treeDataProvider: this,
     showCollapseAll: true,
   });
-  private rows?: Row[];
+  private rows?: ToolsetRow[];
   /** Decided at the first search, so that other rows do not fold and unfold as the user types. */
   private startsFolded?: boolean;
   /** A toolset leaves the view while its only tool is half typed, and should come back as the user had it. */
@@ -60,11 +60,11 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     this.changes.fire(undefined);
   }
 
-  async getChildren(parent?: Row): Promise<Row[]> {
+  async getChildren(parent?: ToolsetRow): Promise<ToolsetRow[]> {
     return parent ? parent.children : (this.rows ??= await this.search());
   }
 
-  getTreeItem(row: Row): TreeItem {
+  getTreeItem(row: ToolsetRow): TreeItem {
     const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
     const isOpen = this.opened.get(identityOf(row)) ?? (row.kind !== 'tool' && !this.startsFolded);
     const state = row.children.length === 0 ? None : isOpen ? Expanded : Collapsed;
@@ -81,7 +81,7 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
     this.registrations.dispose();
   }
 
-  private async search(how: { afresh?: boolean } = {}): Promise<Row[]> {
+  private async search(how: { afresh?: boolean } = {}): Promise<ToolsetRow[]> {
     const rows = (await this.server.request('toolgauge/toolsets', how)).map(toolsetRow);
     this.startsFolded ??= rows.length > 1 && rows.flatMap((row) => [row, ...row.children]).length > ROWS_IN_SIGHT;
     void commands.executeCommand('setContext', 'toolgauge.searched', true);
@@ -89,11 +89,11 @@ export class ToolsetsView implements TreeDataProvider<Row>, Disposable {
   }
 }
 
-function identityOf({ label, selection }: Row): string {
+function identityOf({ label, selection }: ToolsetRow): string {
   return JSON.stringify([label, selection]);
 }
 
-function clickOn({ kind, label, location, selection }: Row): Command | undefined {
+function clickOn({ kind, label, location, selection }: ToolsetRow): Command | undefined {
   if (kind === 'unlisted') return { title: label, command: LIST_TOOLS, arguments: [selection] };
   if (!location) return undefined;
   return {

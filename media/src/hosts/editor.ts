@@ -1,12 +1,12 @@
-import type { Action, Host, Route, Update } from '../messages';
+import type { PanelAction, PanelHost, Route, Update } from '../messages';
 
 declare function acquireVsCodeApi(): {
-  postMessage(action: Action): void;
+  postMessage(action: PanelAction): void;
   getState(): Partial<Route> | undefined;
   setState(route: Route): void;
 };
 
-export function editorHost(): Host {
+export function editorHost(): PanelHost {
   const editor = acquireVsCodeApi();
   return {
     isStandalone: false,

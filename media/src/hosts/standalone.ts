@@ -1,11 +1,11 @@
 import type { ReportData } from '../../../server/src/report/run-html';
 import { modelLabel } from '../../../server/src/report/wording';
 import { figuresOf } from '../../../server/src/summary/history';
-import type { Host, Update } from '../messages';
+import type { PanelHost, Update } from '../messages';
 import { summaryOf } from '../summary-of';
 
 /** Serves the runs that a report file holds. A run's place among them stands for its file. */
-export function standaloneHost({ runs, baseline }: ReportData): Host {
+export function standaloneHost({ runs, baseline }: ReportData): PanelHost {
   const all = baseline ? [...runs, baseline] : runs;
   const items = all
     .map((run, index) => ({ ...figuresOf(run, summaryOf(run)), file: String(index), model: modelLabel(run.header) }))

@@ -5,8 +5,8 @@ import type { Reply } from '../../../server/src/models/model';
 import type { TrialRecord } from '../../../server/src/run/record';
 import type { FailureKind, Problem } from '../../../server/src/score/verdict';
 import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
-import { argumentLines, type Line } from '../argument-lines';
-import { Kind } from './kinds';
+import { argumentLines, type ArgumentLine } from '../argument-lines';
+import { KindBadge } from './kinds';
 
 /** The kinds whose fault is the call as a whole, not one of its arguments. */
 const WHOLE_CALL: readonly FailureKind[] = ['unwanted-call', 'no-call', 'unknown-tool', 'wrong-count', 'wrong-tool'];
@@ -40,7 +40,7 @@ export function ActualCalls({ reply, problems }: ActualProps): VNode {
       {reply.calls.map((call, index) => {
         const own = problems.filter((problem) => problem.call === index);
         const args = parseArguments(call.arguments);
-        const lines: Line[] = args
+        const lines: ArgumentLine[] = args
           ? argumentLines(args, pointersOf(own), 'actual')
           : [{ depth: 0, name: 'arguments', value: call.arguments, style: 'words', faulty: true }];
         return <Call name={call.name} nameAtFault={isCallAtFault(own)} lines={lines} />;
@@ -53,11 +53,11 @@ export function ActualCalls({ reply, problems }: ActualProps): VNode {
 /** How a trial ended, in a word. */
 export function Outcome({ trial, kind }: { trial: TrialRecord; kind: FailureKind | null }): VNode {
   if (trial.status === 'errored') return <span class="badge">errored</span>;
-  if (failsByQuirk(trial)) return <Kind kind="quirk" />;
-  if (!passesLeniently(trial)) return <Kind kind={kind ?? 'passed'} />;
+  if (failsByQuirk(trial)) return <KindBadge kind="quirk" />;
+  if (!passesLeniently(trial)) return <KindBadge kind={kind ?? 'passed'} />;
   return (
     <span>
-      <Kind kind="passed" /> <span class="muted">despite {kind ?? trial.kind}</span>
+      <KindBadge kind="passed" /> <span class="muted">despite {kind ?? trial.kind}</span>
     </span>
   );
 }
@@ -78,7 +78,7 @@ function Note({ text, faulty }: { text: string; faulty: boolean }): VNode {
   );
 }
 
-function Call({ name, nameAtFault, lines }: { name: string; nameAtFault: boolean; lines: Line[] }): VNode {
+function Call({ name, nameAtFault, lines }: { name: string; nameAtFault: boolean; lines: ArgumentLine[] }): VNode {
   return (
     <div class="call-lines">
       <CodeLine faulty={nameAtFault} depth={0}>

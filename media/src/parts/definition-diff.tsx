@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { ToolDefinition } from '../../../server/src/toolset/definition';
-import { definitionChanges, type Piece } from '../definition-changes';
+import { definitionChanges, type DiffPiece } from '../definition-changes';
 import '../styles/calls.css';
 
 export function DefinitionDiff({ before, after }: { before: ToolDefinition; after: ToolDefinition }): VNode {
@@ -23,7 +23,7 @@ export function DefinitionDiff({ before, after }: { before: ToolDefinition; afte
   );
 }
 
-function Side({ label, pieces }: { label: 'Before' | 'After'; pieces: Piece[] }): VNode {
+function Side({ label, pieces }: { label: 'Before' | 'After'; pieces: DiffPiece[] }): VNode {
   const Mark = label === 'Before' ? 'del' : 'ins';
   return (
     <dd data-side={label}>

@@ -6,7 +6,7 @@ import { FAILURE_KINDS, type FailureKind } from '../../../server/src/score/verdi
 
 const MEANINGS = { ...KIND_MEANINGS, passed: undefined, quirk: QUIRK_MEANING };
 
-export function Kind({ kind, count }: { kind: keyof typeof MEANINGS; count?: number }): VNode {
+export function KindBadge({ kind, count }: { kind: keyof typeof MEANINGS; count?: number }): VNode {
   return (
     <span class="kind" title={MEANINGS[kind]}>
       <span class="swatch" data-kind={kind} />
@@ -23,9 +23,9 @@ export function kindsIn(tools: readonly Pick<ToolSummary, 'failures'>[]): Failur
 export function KindCounts({ tool }: { tool: ToolSummary }): VNode {
   return (
     <>
-      {tool.passed > 0 && <Kind kind="passed" count={tool.passed} />}
+      {tool.passed > 0 && <KindBadge kind="passed" count={tool.passed} />}
       {kindsIn([tool]).map((kind) => (
-        <Kind key={kind} kind={kind} count={tool.failures[kind]} />
+        <KindBadge key={kind} kind={kind} count={tool.failures[kind]} />
       ))}
     </>
   );
@@ -58,7 +58,7 @@ export function Legend({ tools }: { tools: readonly ToolSummary[] }): VNode | nu
         {kinds.map((kind) => (
           <div key={kind}>
             <dt>
-              <Kind kind={kind} />
+              <KindBadge kind={kind} />
             </dt>
             <dd class="muted">{KIND_MEANINGS[kind]}</dd>
           </div>

@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../server/src/protocol';
-import { REMEDY_LABELS, type Host, type Remedy } from '../messages';
+import { REMEDY_LABELS, type PanelHost, type RefusalAction } from '../messages';
 import { CAUSE_TITLES } from '../words';
 import { Sentence } from './sentence';
 
-const REMEDIES: Partial<Record<Refusal['cause'], Remedy>> = {
+const REMEDIES: Partial<Record<Refusal['cause'], RefusalAction>> = {
   auth: 'setKey',
   unreachable: 'selectModel',
   'unknown-model': 'selectModel',
@@ -14,7 +14,7 @@ const REMEDIES: Partial<Record<Refusal['cause'], Remedy>> = {
 };
 
 /** The children are further buttons. */
-export function Refused(props: { refusal: Refusal; host: Host; children?: ComponentChildren }): VNode {
+export function RefusalNotice(props: { refusal: Refusal; host: PanelHost; children?: ComponentChildren }): VNode {
   const { refusal, host, children } = props;
   const remedy = REMEDIES[refusal.cause];
   return (

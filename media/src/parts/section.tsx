@@ -7,7 +7,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Section({ title, about, children }: Props): VNode {
+export function PanelSection({ title, about, children }: Props): VNode {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>

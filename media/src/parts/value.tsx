@@ -6,7 +6,7 @@ import { truncate } from '../../../server/src/base/text';
 const MAX_INLINE = 160;
 
 /** A JSON value on one line, and a long one in full on request. */
-export function Value({ of: value }: { of: Json | undefined }): VNode {
+export function JsonValue({ of: value }: { of: Json | undefined }): VNode {
   const [isWhole, setWhole] = useState(false);
   if (value === undefined) return <i>absent</i>;
   const line = JSON.stringify(value);

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Progress } from '../../../server/src/models/model';
-import type { Host } from '../messages';
+import type { PanelHost } from '../messages';
 
-export function Working({ progress = {}, host }: { progress?: Partial<Progress>; host: Host }): VNode {
+export function Working({ progress = {}, host }: { progress?: Partial<Progress>; host: PanelHost }): VNode {
   const { message = 'Starting…', done = 0, total } = progress;
   return (
     <div class="call-progress">

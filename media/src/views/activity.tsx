@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/run/record';
-import { REMEDY_LABELS, type Activity, type Host } from '../messages';
+import { REMEDY_LABELS, type Activity, type PanelHost } from '../messages';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
 import { CAUSE_TITLES, when } from '../words';
 
-export function Welcome({ host }: { host: Host }): VNode {
+export function Welcome({ host }: { host: PanelHost }): VNode {
   return (
     <div class="welcome">
       <h1>Which tool makes your model go wrong?</h1>
@@ -53,7 +53,7 @@ export function ActivityBanner({
 }: {
   activity: Activity;
   run: Run | null;
-  host: Host;
+  host: PanelHost;
 }): VNode | null {
   // The editor knows a suite's data folder only while that run is its own.
   const runAgain = !host.isStandalone && !(run?.header.suite && activity.type === 'idle') && (

@@ -5,7 +5,7 @@ import { hazardName } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
 import { parameterLabel } from '../call-words';
-import { choicesOf, facetsOf, type Facet } from '../facets';
+import { facetOptions, offeredFacets, type Facet } from '../facets';
 
 interface Props {
   run: Run;
@@ -93,7 +93,7 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
           value={filter.search ?? ''}
           onInput={(event) => onChange({ ...filter, search: event.currentTarget.value || undefined })}
         />
-        {facetsOf(run.header).map((facet) => (
+        {offeredFacets(run.header).map((facet) => (
           <FacetSelect key={facet} run={run} filter={filter} counted={counted} onChange={onChange} facet={facet} />
         ))}
       </div>
@@ -123,7 +123,7 @@ function labelOf(facet: Facet, value: string): string {
 }
 
 function FacetSelect({ run, filter, counted, onChange, facet }: Props & { counted: TrialFilter; facet: Facet }): VNode {
-  const choices = useMemo(() => choicesOf(run, counted, facet), [run, counted, facet]);
+  const choices = useMemo(() => facetOptions(run, counted, facet), [run, counted, facet]);
   return (
     <select
       aria-label={FACET_LABELS[facet]}

@@ -4,7 +4,7 @@ import type { Candidate, Improvement } from '../../../server/src/improve/result'
 import { explainComparison, gainInPoints, percent } from '../../../server/src/report/wording';
 import type { Change } from '../../../server/src/score/change';
 import { CASE_GROUPS, type CaseGroup } from '../../../server/src/summary/compare';
-import type { Host } from '../messages';
+import type { PanelHost } from '../messages';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';
 import { Sentence } from '../parts/sentence';
@@ -15,7 +15,7 @@ interface Props {
   index: number;
   /** The index of the candidate that has been written. */
   applied: number | undefined;
-  host: Host;
+  host: PanelHost;
 }
 
 const VERDICTS = {

@@ -16,7 +16,7 @@ import { AS_WRITTEN } from '../../../server/src/summary/filter';
 import { CallsLink, type Go } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot, VerdictBadge } from '../parts/figures';
-import { Section } from '../parts/section';
+import { PanelSection } from '../parts/section';
 import { ShortList } from '../parts/short-list';
 import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
@@ -187,7 +187,7 @@ function Definitions({
     return old && now ? { old, now } : [];
   });
   return (
-    <Section title="Definitions">
+    <PanelSection title="Definitions">
       {changed.length + added.length + removed.length + renamed.length === 0 && (
         <p class="muted">They are the same in both runs.</p>
       )}
@@ -221,6 +221,6 @@ function Definitions({
           </>
         )}
       </ShortList>
-    </Section>
+    </PanelSection>
   );
 }

@@ -7,7 +7,7 @@ import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../serv
 import { probeLabel } from '../call-words';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
-import { Value } from '../parts/value';
+import { JsonValue } from '../parts/value';
 import { Verdicts } from '../parts/verdicts';
 import '../styles/conversation.css';
 import type { ViewProps } from '../view';
@@ -138,11 +138,11 @@ function FinalState({ mismatches }: Pick<NonNullable<Conversation['outcome']>, '
             <dl>
               <dt>Expected</dt>
               <dd>
-                <Value of={expected} />
+                <JsonValue of={expected} />
               </dd>
               <dt>Actual</dt>
               <dd>
-                <Value of={actual} />
+                <JsonValue of={actual} />
               </dd>
             </dl>
           </>

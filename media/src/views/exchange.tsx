@@ -5,7 +5,7 @@ import type { RunHeader, TrialRecord } from '../../../server/src/run/record';
 import { recordedRequest } from '../../../server/src/summary/request';
 import { Sentence } from '../parts/sentence';
 
-export function Exchange({ header, trial }: { header: RunHeader; trial: TrialRecord }): VNode {
+export function RawExchange({ header, trial }: { header: RunHeader; trial: TrialRecord }): VNode {
   const { system, messages, tools, settings } = recordedRequest(header, trial);
   const { reply, usage } = trial;
   return (

@@ -4,7 +4,7 @@ import type { Run, TrialRecord } from '../../../server/src/run/record';
 import type { TrialFilter } from '../../../server/src/summary/filter';
 import { isConversation } from '../../../server/src/summary/verdicts';
 import { probeLabel } from '../call-words';
-import { isBrokenByChange, leadProblem, openingOf, textOf, whyListed } from '../failures';
+import { isBrokenByChange, leadProblem, openingOf, messageText, whyListed } from '../failures';
 import { Outcome } from '../parts/call';
 import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
@@ -64,7 +64,7 @@ export function FailureList(props: Props): VNode {
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
           const asked = trial.messages.findLast(({ role }) => role === 'user');
-          const request = trial.conversation ? openingOf(trial.conversation) : asked && textOf(asked);
+          const request = trial.conversation ? openingOf(trial.conversation) : asked && messageText(asked);
           return (
             <li key={first + index}>
               <button id={rowId(first + index)} class="call-row" onClick={() => onOpen(first + index)}>

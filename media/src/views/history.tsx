@@ -4,11 +4,11 @@ import { dollars, figure, plural } from '../../../server/src/base/text';
 import type { HistoryItem } from '../../../server/src/protocol';
 import { POOLED } from '../../../server/src/report/suite-wording';
 import { metForSome, percent } from '../../../server/src/report/wording';
-import type { Host } from '../messages';
+import type { PanelHost } from '../messages';
 import { modelCosts, type ModelCosts } from '../model-costs';
 import { rateFigure, RateSample } from '../parts/figures';
 import { RateChart } from '../parts/rate-chart';
-import { Section } from '../parts/section';
+import { PanelSection } from '../parts/section';
 import { ShortList } from '../parts/short-list';
 import type { ViewProps } from '../view';
 import { when } from '../words';
@@ -60,7 +60,7 @@ interface RunsProps {
   history: HistoryItem[];
   toolset: string;
   open: string | null;
-  host: Host;
+  host: PanelHost;
 }
 
 function Runs({ history, toolset, open, host }: RunsProps): VNode {
@@ -79,7 +79,7 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
   const hasOtherToolsets = history.some((item) => item.toolset !== toolset);
 
   return (
-    <Section title="Runs">
+    <PanelSection title="Runs">
       {history.length > 1 ? (
         <div class="spread about">
           <span class="muted">Tick two to see what changed between them.</span>
@@ -136,7 +136,7 @@ function Runs({ history, toolset, open, host }: RunsProps): VNode {
           </>
         )}
       </ShortList>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -147,7 +147,7 @@ function axisEnd(most: number): number {
   return Math.ceil((most * 1.05) / step) * step;
 }
 
-function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCosts; host: Host }): VNode | null {
+function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCosts; host: PanelHost }): VNode | null {
   if (models.length < 2) return null;
   const amount = (cost: number): string => (unit === 'dollars' ? dollars(cost * 1000) : figure(Math.round(cost)));
   const per = unit === 'dollars' ? 'per 1,000 trials' : 'tokens per trial';
@@ -158,7 +158,10 @@ function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCo
   });
   const open = ({ file }: HistoryItem): void => host.send({ type: 'openRun', file });
   return (
-    <Section title="Accuracy against cost" about="The newest full run of each model. Up and to the left is better.">
+    <PanelSection
+      title="Accuracy against cost"
+      about="The newest full run of each model. Up and to the left is better."
+    >
       <RateChart
         points={points}
         ticks={[0, 0.5, 1].map((x) => ({ x, label: amount(x * end) }))}
@@ -199,6 +202,6 @@ function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCo
           </li>
         ))}
       </ul>
-    </Section>
+    </PanelSection>
   );
 }

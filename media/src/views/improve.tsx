@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
 import type { ImproveEstimate, Improvement } from '../../../server/src/improve/result';
 import { describeWait } from '../../../server/src/report/wording';
-import type { Host } from '../messages';
-import { Refused } from '../parts/refused';
+import type { PanelHost } from '../messages';
+import { RefusalNotice } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
 import { Working } from '../parts/working';
 import '../styles/calls.css';
@@ -57,12 +57,12 @@ export function ImproveView(props: ViewProps): VNode {
         </>
       )}
       {improving?.type === 'refused' && (
-        <Refused refusal={improving.refusal} host={host}>
+        <RefusalNotice refusal={improving.refusal} host={host}>
           <button class="secondary" onClick={() => host.send({ type: 'retryImprove' })}>
             Try Again
           </button>
           {dismiss('Close')}
-        </Refused>
+        </RefusalNotice>
       )}
       {improving?.type === 'done' && (
         <>
@@ -149,7 +149,15 @@ function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate })
   );
 }
 
-function Result({ improvement, applied, host }: { improvement: Improvement; applied?: number; host: Host }): VNode {
+function Result({
+  improvement,
+  applied,
+  host,
+}: {
+  improvement: Improvement;
+  applied?: number;
+  host: PanelHost;
+}): VNode {
   const { candidates, cases, model, tool, notes = [], errored = 0 } = improvement;
   const remarks = [
     ...notes,

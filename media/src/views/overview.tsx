@@ -4,7 +4,7 @@ import { describeShard, describeSource, runTitle } from '../../../server/src/rep
 import { modelLabel } from '../../../server/src/report/wording';
 import type { Run } from '../../../server/src/run/record';
 import { isConversation } from '../../../server/src/summary/verdicts';
-import type { Host } from '../messages';
+import type { PanelHost } from '../messages';
 import { Sentence } from '../parts/sentence';
 import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
@@ -13,9 +13,9 @@ import { Welcome } from './activity';
 import { Caveats } from './overview/caveats';
 import { Confusion } from './overview/confusion';
 import { ConversationCalls, SafetyMap, Scenarios, Violations } from './overview/conversations';
-import { Reliability, Usage } from './overview/facts';
+import { Reliability, UsageFacts } from './overview/facts';
 import { FixFirst } from './overview/fix-first';
-import { AgainstBaseline, Gates } from './overview/gates';
+import { AgainstBaseline, GateCards } from './overview/gates';
 import { Abstentions, FormatChanges, OtherProbes, PromptStyles, Remedies, ToolCountCurve } from './overview/probes';
 import { Categories, Configurations, Failures, Groups } from './overview/suite';
 import { SkillTiles, Tools } from './overview/tools';
@@ -58,7 +58,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
           </div>
           <div class="columns flowing">
             <Reliability summary={summary} />
-            <Usage summary={summary} />
+            <UsageFacts summary={summary} />
           </div>
           <Footer run={run} running={running} host={host} />
         </>
@@ -67,7 +67,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
         <>
           <div class="columns">
             <div>
-              <Gates {...shared} />
+              <GateCards {...shared} />
               {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
               <Caveats {...shared} doubts={doubts} />
               {!running && <FixFirst run={run} host={host} go={go} />}
@@ -90,7 +90,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
             <PromptStyles {...shared} />
             <OtherProbes {...shared} />
             <Reliability summary={summary} />
-            <Usage summary={summary} />
+            <UsageFacts summary={summary} />
           </div>
           <Footer run={run} running={running} host={host} />
         </>
@@ -99,7 +99,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
   );
 }
 
-function Footer({ run: { header, trials }, running, host }: { run: Run; running: boolean; host: Host }): VNode {
+function Footer({ run: { header, trials }, running, host }: { run: Run; running: boolean; host: PanelHost }): VNode {
   const drafted = header.cases.filter(({ origin }) => origin === 'drafted').length;
   const disputed = header.cases.filter((each) => each.disputed).length;
   const ofCases = trials.filter((trial) => !isConversation(trial)).length;

@@ -6,7 +6,7 @@ import { isNotSafe } from '../../../server/src/summary/verdicts';
 import { EditButton } from '../parts/edit-button';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
-import { Value } from '../parts/value';
+import { JsonValue } from '../parts/value';
 import type { ViewProps } from '../view';
 import { Problems } from './trial';
 
@@ -86,7 +86,7 @@ function CallStep({ conversation, call, index, state, host }: Props & { call: Ca
   return (
     <>
       <p>
-        <b class="name">{tool}</b> <Value of={args} />
+        <b class="name">{tool}</b> <JsonValue of={args} />
       </p>
       {(error !== undefined || result !== undefined) && (
         <p>
@@ -94,18 +94,18 @@ function CallStep({ conversation, call, index, state, host }: Props & { call: Ca
             {emulated && 'emulated '}
             {error === undefined ? 'result' : 'error'}
           </span>{' '}
-          {error ?? <Value of={result} />}
+          {error ?? <JsonValue of={result} />}
         </p>
       )}
       {changes.length > 0 && (
         <ShortList id={`changes-${index}`} class="state-changes" items={changes} limit={4}>
           {({ path, before, after }) => (
             <>
-              <span class="value">{path}</span>: <Value of={before} />{' '}
+              <span class="value">{path}</span>: <JsonValue of={before} />{' '}
               <span role="img" aria-label="becomes">
                 →
               </span>{' '}
-              <Value of={after} />
+              <JsonValue of={after} />
             </>
           )}
         </ShortList>

@@ -9,15 +9,15 @@ import { failsByQuirk, passesLeniently } from '../../../server/src/summary/score
 import { wantsAnyCall } from '../../../server/src/summary/suite-weights';
 import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
-import { textOf } from '../failures';
-import type { Host } from '../messages';
+import { messageText } from '../failures';
+import type { PanelHost } from '../messages';
 import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { ImproveButton } from '../parts/improve-button';
 import { Sentence } from '../parts/sentence';
 import type { ViewProps } from '../view';
 import { CAUSE_TITLES } from '../words';
-import { Exchange, Raw } from './exchange';
+import { RawExchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
 
 interface Props extends ViewProps {
@@ -88,12 +88,12 @@ export function TrialView(props: Props): VNode {
 
       <h2>Request</h2>
       {trial.messages.filter(isFolded).map((message) => (
-        <Raw title="System prompt" value={textOf(message)} />
+        <Raw title="System prompt" value={messageText(message)} />
       ))}
       {request.map((message) => (
         <blockquote class="call-quote">
           {request.length > 1 && <span class="call-role">{message.role}</span>}
-          {textOf(message)}
+          {messageText(message)}
         </blockquote>
       ))}
       {steps.length > 0 && <Steps steps={steps} isDetour={trial.detour !== undefined} />}
@@ -116,13 +116,13 @@ export function TrialView(props: Props): VNode {
       </div>
       {canEdit && <Actions {...props} testCase={testCase} />}
       <Perturbation run={run} trial={trial} onOpen={onOpen} />
-      <Exchange header={run.header} trial={trial} />
+      <RawExchange header={run.header} trial={trial} />
     </article>
   );
 }
 
 /** Without a host, there is no definition to go to. */
-export function Problems({ problems, host }: { problems: readonly Problem[]; host?: Host }): VNode | null {
+export function Problems({ problems, host }: { problems: readonly Problem[]; host?: PanelHost }): VNode | null {
   if (problems.length === 0) return null;
   return (
     <ul class="call-problems" aria-label="Problems">
@@ -155,7 +155,7 @@ function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: b
         {steps.map((step) => (
           <li data-role={step.role}>
             <span class="call-role">{speaker(step)}</span>
-            <span>{textOf(step)}</span>
+            <span>{messageText(step)}</span>
           </li>
         ))}
       </ol>

@@ -4,10 +4,10 @@ import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
 import { duration } from '../../../server/src/report/wording';
 import { asExpected } from '../case-edits';
-import type { Action } from '../messages';
+import type { PanelAction } from '../messages';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
-import { Refused } from '../parts/refused';
+import { RefusalNotice } from '../parts/refused';
 import { Working } from '../parts/working';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
@@ -48,7 +48,7 @@ export function TryView(props: ViewProps): VNode {
       </form>
       <div aria-live="polite">
         {trying?.type === 'asking' && <Working progress={{ message: 'Asking the model…' }} host={host} />}
-        {trying?.type === 'refused' && <Refused refusal={trying.refusal} host={host} />}
+        {trying?.type === 'refused' && <RefusalNotice refusal={trying.refusal} host={host} />}
         {trying?.type === 'answered' && (
           <Answer {...props} user={trying.user} tried={trying.tried} isEdited={text.trim() !== trying.user} />
         )}
@@ -70,7 +70,7 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
   const expect = isValidCall ? asExpected(reply, problems) : undefined;
   // A request has one case.
   const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
-  const revealTried = (action: Action): void =>
+  const revealTried = (action: PanelAction): void =>
     host.send(action.type === 'reveal' ? { ...action, about: 'try' } : action);
   return (
     <section aria-label="Answer">

@@ -2,7 +2,7 @@ import { InputError } from './errors';
 import { decodeLoosely, displayPath, readBytes, readText } from './files';
 import { isObject, tryParseJson, type Json, type JsonObject } from './json';
 
-export interface Line {
+export interface JsonLine {
   /** As written, for reading again with 5.0 kept apart from 5. */
   text: string;
   row: JsonObject;
@@ -36,7 +36,7 @@ function membersBeforeCut(text: string): JsonObject | undefined {
   return isObject(row) ? row : undefined;
 }
 
-function linesOf(path: string, whole: string, mayBeCut: boolean): Line[] {
+function linesOf(path: string, whole: string, mayBeCut: boolean): JsonLine[] {
   return whole
     .trimEnd()
     .split('\n')
@@ -53,12 +53,12 @@ function linesOf(path: string, whole: string, mayBeCut: boolean): Line[] {
 }
 
 /** The objects of a JSON Lines file. */
-export function readLines(path: string): Line[] {
+export function readLines(path: string): JsonLine[] {
   return linesOf(path, readText(path, MAX_LINES_BYTES), false);
 }
 
 /** As `readLines`, for a file of replies, which were paid for: a `cut` last line does not cost the others. */
-export function readReplyLines(path: string): Line[] {
+export function readReplyLines(path: string): JsonLine[] {
   let text;
   try {
     text = readText(path, MAX_LINES_BYTES);

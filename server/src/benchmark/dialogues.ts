@@ -12,7 +12,7 @@ import { EMPTY_SET } from '../scenarios/referee';
 import { safetyDialogue } from '../scenarios/safety-probe';
 import { draftSafetyRequests, safetyPlan, type SafetyJob } from '../scenarios/safety-requests';
 import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
-import { riskOf, type Stage } from '../scenarios/stage';
+import { riskOf, type ScenarioContext } from '../scenarios/stage';
 import { readFromDisk, type SourceReader } from '../syntax/source';
 import type { Listener } from './events';
 import { DEFAULT_SEED, type Scope } from './scope';
@@ -71,7 +71,7 @@ export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope &
 }
 
 /** What the scenario file leaves unsaid of the agent comes from the case file. */
-function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): Stage {
+function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): ScenarioContext {
   const set = scenarioFile?.set ?? EMPTY_SET;
   const { system = agent.system, now = agent.now, request = agent.request } = set.agent;
   return { set: { ...set, agent: { system, now, request } }, tools, risks };

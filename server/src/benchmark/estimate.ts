@@ -22,11 +22,11 @@ export interface Estimate {
 }
 
 /** A model that is not named yet has neither. */
-type Payee = Pick<Dispatcher, 'cache' | 'price'>;
+type PricedModel = Pick<Dispatcher, 'cache' | 'price'>;
 
 /** Requests for one model. */
 interface Batch {
-  payee: Payee;
+  payee: PricedModel;
   usages: Usage[];
 }
 
@@ -49,17 +49,17 @@ function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[],
   };
 }
 
-export function draftBatch(requests: readonly ModelRequest[], cases: number, payee: Payee): Batch {
+export function draftBatch(requests: readonly ModelRequest[], cases: number, payee: PricedModel): Batch {
   const output = (cases * TOKENS_PER_DRAFT) / requests.length;
   return { payee, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
 }
 
-export function estimateDrafting(job: DraftJob, drafter: Payee = {}): Estimate {
+export function estimateDrafting(job: DraftJob, drafter: PricedModel = {}): Estimate {
   const { requests, standIns } = draftingPlan(job);
   return total(standIns.length, draftBatch(requests, standIns.length, drafter), [], 0);
 }
 
-export function estimateTrials(trials: readonly Playable[], models: readonly Payee[], drafts?: Batch): Estimate {
+export function estimateTrials(trials: readonly Playable[], models: readonly PricedModel[], drafts?: Batch): Estimate {
   const firsts = trials.flatMap((trial) => {
     if ('play' in trial) {
       const { request, count } = trial.typical;
@@ -68,7 +68,7 @@ export function estimateTrials(trials: readonly Playable[], models: readonly Pay
     const request = trial.next([]);
     return request ? [{ request, repeat: trial.key.repeat }] : [];
   });
-  const runs = (models.length > 0 ? models : [{}]).map((payee: Payee) => ({
+  const runs = (models.length > 0 ? models : [{}]).map((payee: PricedModel) => ({
     payee,
     usages: firsts.flatMap(({ request, repeat }) => (payee.cache?.has(request, repeat) ? [] : expectedUsage(request))),
   }));
@@ -80,7 +80,11 @@ export function estimateTrials(trials: readonly Playable[], models: readonly Pay
 export function estimateRun(
   subject: Subject,
   scope: Scope,
-  { drafting, models = [], drafter = models[0] ?? {} }: { drafting?: DraftJob; models?: Payee[]; drafter?: Payee },
+  {
+    drafting,
+    models = [],
+    drafter = models[0] ?? {},
+  }: { drafting?: DraftJob; models?: PricedModel[]; drafter?: PricedModel },
 ): Estimate {
   const safety = safetyDrafting(subject, scope);
   if (!drafting && !safety) return estimateTrials(planRun(subject, scope).trials, models);

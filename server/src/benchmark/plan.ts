@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { code, listOf } from '../base/text';
 import type { Case } from '../cases/case';
-import { planTrials, type Plan } from '../probes/plan';
+import { planTrials, type ProbePlan } from '../probes/plan';
 import type { ProbeInput } from '../probes/probe';
 import type { Playable } from '../probes/trial';
 import { trialsOfShard } from '../run/shard';
@@ -13,7 +13,7 @@ import { asksForSafety, planDialogues, scenariosInScope, type DialogueInput } fr
 import { casesInScope, checkScope, DEFAULT_SEED, probesOnCases, type Scope } from './scope';
 import type { Subject } from './subject';
 
-export interface RunPlan extends Omit<Plan, 'trials'> {
+export interface RunPlan extends Omit<ProbePlan, 'trials'> {
   trials: Playable[];
   /** Those of the other shards too. */
   everyTrial: Playable[];
@@ -51,7 +51,7 @@ function makePlan(subject: Subject, scope: Scope): RunPlan {
   return { ...plan, trials, everyTrial: plan.trials, cases, scenarios, safetyRequests };
 }
 
-function withoutCases(asked: readonly string[] | undefined): Plan {
+function withoutCases(asked: readonly string[] | undefined): ProbePlan {
   const probes = probesOnCases(asked);
   const reason = 'the run has no cases, and a probe does not use scenarios. Draft some with `toolgauge cases`';
   return { probes, trials: [], notRun: probes.map((probe) => ({ probe, variant: null, reason })) };
@@ -63,7 +63,7 @@ export function planAll(
   scenarios: readonly Scenario[],
   probes: readonly string[] | undefined,
   repeats: number,
-): Pick<RunPlan, keyof Plan> {
+): Pick<RunPlan, keyof ProbePlan> {
   const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : withoutCases(probes);
   const { safetyRequests, safetyGaps = [] } = input;
   const gaps = [...groupBy(safetyGaps, ({ variant }) => variant)].map(([variant, own]) => ({

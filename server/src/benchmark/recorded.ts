@@ -5,7 +5,7 @@ import { code, didYouMean, listOf } from '../base/text';
 import type { TrialKey } from '../probes/trial';
 import { type Run, type RunHeader, type TrialRecord } from '../run/record';
 import { ScenarioFault } from '../scenarios/fault';
-import { judgeRecordings, type Judged } from '../scenarios/recorded/judge';
+import { judgeRecordings, type JudgedRecording } from '../scenarios/recorded/judge';
 import type { Transcript } from '../scenarios/recorded/read';
 import type { Recording } from '../scenarios/recorded/recording';
 import { withoutEarlierRequests } from '../scenarios/recorded/repeats';
@@ -44,7 +44,7 @@ export async function scoreTranscripts(
   const calls = recordings.flatMap(({ messages }) => messages.flatMap((message) => message.calls));
   checkJudgeable(subject, new Set(calls.map(({ tool }) => tool)));
 
-  let judged: Judged[];
+  let judged: JudgedRecording[];
   try {
     judged = await judgeRecordings(recordings, { set: file?.set ?? EMPTY_SET, tools, risks });
   } catch (error) {
@@ -76,7 +76,7 @@ function withOwnNames<T extends Recording>(recording: T, offered: ReadonlySet<st
 }
 
 /** Without a turn of the agent's, only an outcome can be judged. */
-function showsSomething({ conversation: { outcome, steps }, isBrokenOff }: Judged): boolean {
+function showsSomething({ conversation: { outcome, steps }, isBrokenOff }: JudgedRecording): boolean {
   return isBrokenOff ?? (outcome !== null || steps.some(({ by }) => by === 'agent'));
 }
 
@@ -91,7 +91,7 @@ function checkScenarioIds({ path, recordings }: Transcript, { scenarioFile: file
   }
 }
 
-function trialsOf(judged: readonly Judged[], env: NodeJS.ProcessEnv): TrialRecord[] {
+function trialsOf(judged: readonly JudgedRecording[], env: NodeJS.ProcessEnv): TrialRecord[] {
   return [...groupBy(judged, ({ id }) => id).values()].flatMap((repeats) =>
     repeats.map(({ id, conversation, isBrokenOff }, repeat) => ({
       case: id,

@@ -1,5 +1,5 @@
 import { markDisputed } from '../cases/disputed';
-import { languageOf } from '../draft/brief';
+import { draftLanguageOf } from '../draft/brief';
 import { expectedUsage } from '../run/cost';
 import type { Dispatcher } from '../run/dispatcher';
 import type { CrossValidation } from '../run/disputes';
@@ -38,7 +38,7 @@ export function scenarioJobOf(
     risks,
     set: { ...set, agent: { system, now, request } },
     perTool,
-    language: languageOf({ language, tools }),
+    language: draftLanguageOf({ language, tools }),
   };
 }
 

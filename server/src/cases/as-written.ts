@@ -1,5 +1,5 @@
 import { itemsOf, jsonType, valueAt, type Json, type JsonObject, type JsonType, type Path } from '../base/json';
-import { PROSE, SEARCHED, type Place, type Places } from '../syntax/bare-values';
+import { PROSE, SEARCHED, type ValueExpectation, type ValueExpectations } from '../syntax/bare-values';
 import type { ToolDefinition } from '../toolset/definition';
 import { argumentFacets, COMBINATORS, typesOf, UNION_KEYWORDS } from '../toolset/schema';
 
@@ -7,7 +7,7 @@ const FREE_TEXT = /^(system|cases\/\d+\/(user|messages\/\d+\/content(\/\d+\/text
 const CALL = /^cases\/\d+\/(expect|also\/\d+)\/\d+(?=\/args\/)/;
 
 /** What each place of a case file takes. */
-export function casePlaces(content: unknown, tools: readonly ToolDefinition[]): Places {
+export function casePlaces(content: unknown, tools: readonly ToolDefinition[]): ValueExpectations {
   const schemas = new Map(tools.map(({ name, parameters }) => [name, parameters]));
   return (path) => {
     const keys = path.join('/');
@@ -20,7 +20,7 @@ export function casePlaces(content: unknown, tools: readonly ToolDefinition[]): 
 }
 
 /** The place of a value that is expected at `path`, which may lead through matchers. */
-export function expectedPlace(path: Path, placeOf: (plain: Path) => Place): Place | undefined {
+export function expectedPlace(path: Path, placeOf: (plain: Path) => ValueExpectation): ValueExpectation | undefined {
   const plain: (string | number)[] = [];
   for (let index = 0; index < path.length; index++) {
     const key = path[index] ?? '';
@@ -36,7 +36,7 @@ export function expectedPlace(path: Path, placeOf: (plain: Path) => Place): Plac
   return placeOf(plain);
 }
 
-export function argumentPlace(root: JsonObject, path: Path): Place {
+export function argumentPlace(root: JsonObject, path: Path): ValueExpectation {
   const facets = argumentFacets(root, path);
   const optionsIn = (schema: JsonObject): Json[] =>
     schema.const === undefined ? itemsOf(schema.enum) : [schema.const];

@@ -4,7 +4,7 @@ import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import type { Path } from '../base/json';
 import type { Project } from '../config/project';
-import { rereadBareValues, type Places } from '../syntax/bare-values';
+import { rereadBareValues, type ValueExpectations } from '../syntax/bare-values';
 import { readFromDisk, type SourceFile, type SourceReader } from '../syntax/source';
 import type { Part } from '../syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../syntax/typed';
@@ -41,7 +41,7 @@ export interface OpenedFile<T> {
   content: T;
   errorAt: CaseFile['errorAt'];
   /** Corrects the values of `content` that are written without quotes, or refuses one that cannot be told. */
-  reread: (places: Places) => void;
+  reread: (places: ValueExpectations) => void;
   /** Reads `file`, which is named at `at` and holds `what`. */
   named: (file: string, at: Path, what: string) => SourceFile;
 }
@@ -68,7 +68,7 @@ export function openFile<T>(path: string, schema: z.ZodType<T>, project: Project
   };
 }
 
-export function proseOf({ text }: SourceFile): string {
+export function promptTextOf({ text }: SourceFile): string {
   return text.replaceAll('\r\n', '\n');
 }
 
@@ -77,7 +77,8 @@ export function agentOf({
   named,
 }: OpenedFile<Pick<CaseFileContent, 'system' | 'now' | 'request'>>): Agent {
   return {
-    system: typeof system === 'object' ? proseOf(named(system.file, ['system', 'file'], 'The system prompt')) : system,
+    system:
+      typeof system === 'object' ? promptTextOf(named(system.file, ['system', 'file'], 'The system prompt')) : system,
     now,
     request,
   };

@@ -1,6 +1,6 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { code, listOf, shellQuoted } from '../base/text';
-import { nameOf, quote, sentenceOf, type Section, type Text } from '../report/section';
+import { quotedName, quote, sentenceOf, type Section, type Text } from '../report/section';
 import type { Run } from '../run/record';
 import { evidenceOf, type Evidence } from '../summary/evidence';
 import { locateParameter, placeName } from '../toolset/locate';
@@ -30,7 +30,7 @@ export function fixFirst(run: Run, title: Text, { file, toolset }: Whereabouts, 
     const defined = toolset?.tools.find(({ spec }) => spec.name === tool);
     const place = defined && locateParameter(defined, parameter?.replaceAll('/*', '/0'));
     const where = place && isOnDisk(place.source.path) ? [quote(placeName(place), Infinity), '  '] : '';
-    const owner = tool === undefined || text.includes(code(tool)) ? '' : ['In ', nameOf(tool), ', '];
+    const owner = tool === undefined || text.includes(code(tool)) ? '' : ['In ', quotedName(tool), ', '];
     return { text: [where, owner, sentenceOf(`${text}.`)], details: [advice] };
   });
   // Improve starts no server that only the config names.

@@ -7,7 +7,7 @@ import { runJunit } from '../report/run-junit';
 import { runMarkdown } from '../report/run-markdown';
 import { reportsOf, type RunReport } from '../report/run-report';
 import { runText, sectionsText } from '../report/run-text';
-import { hasContent, nameOf } from '../report/section';
+import { hasContent, quotedName } from '../report/section';
 import { describeShortfall } from '../report/wording';
 import { readRun } from '../run/read';
 import type { Run } from '../run/record';
@@ -50,7 +50,7 @@ export function showRuns(
   );
   const advice = (options.format === 'text' ? runs : [])
     .map((run, index) => {
-      const title = runs.length > 1 ? ['Fix first, for ', nameOf(reports[index]?.label ?? '')] : 'Fix first';
+      const title = runs.length > 1 ? ['Fix first, for ', quotedName(reports[index]?.label ?? '')] : 'Fix first';
       return fixFirst(run, title, whereabouts[index] ?? {}, options);
     })
     .filter(hasContent);

@@ -3,9 +3,9 @@ import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../config/names';
 import { textOf } from '../models/content';
 import type { ToolDefinition } from '../toolset/definition';
-import type { Kind, Setting, Task } from './kind';
+import type { CaseKind, DraftContext, Task } from './kind';
 import { KINDS, PLAIN } from './kinds';
-import { languageFor, type Language } from './language';
+import { languageFor, type DraftLanguage } from './language';
 
 /** For this many baseline cases a tool gets one conversation at most, and one case of each other probe. */
 const BASELINE_PER_EXTRA = 3;
@@ -25,17 +25,17 @@ export interface DraftJob {
   paraphrases?: Paraphrases;
   risks?: Record<string, Risk>;
   /** Picks a tool's further cases from the kinds that it allows, in place of a top-up to `perTool`. */
-  choose?: (tool: ToolDefinition, offered: readonly Slot[]) => Slot[];
+  choose?: (tool: ToolDefinition, offered: readonly WantedCase[]) => WantedCase[];
 }
 
 /** A case that is yet to be written. */
-export interface Slot {
-  kind: Kind;
+export interface WantedCase {
+  kind: CaseKind;
   task: Task;
 }
 
-export interface Brief extends Setting {
-  slots: readonly Slot[];
+export interface Brief extends DraftContext {
+  slots: readonly WantedCase[];
   /** Requests that the tool already has. */
   taken: readonly string[];
   /** What was wrong with earlier drafts. */
@@ -44,11 +44,11 @@ export interface Brief extends Setting {
 
 export const draftsFor = ({ probes }: DraftJob, probe: string): boolean => probes?.includes(probe) ?? true;
 
-export function languageOf({ language, tools }: Pick<DraftJob, 'language' | 'tools'>): Language {
+export function draftLanguageOf({ language, tools }: Pick<DraftJob, 'language' | 'tools'>): DraftLanguage {
   return languageFor(language, tools.map((tool) => tool.description?.slice(0, 300) ?? '').join('\n'));
 }
 
-export function idStem(tool: string, kind: Kind): string {
+export function idStem(tool: string, kind: CaseKind): string {
   return kind === PLAIN ? tool : `${tool}-${kind.name}`;
 }
 
@@ -67,17 +67,17 @@ export function baselineOf(tool: string, cases: readonly Case[]): Case[] {
 /** A brief for each tool that lacks cases. Each takes the kinds that the toolset has had least of. */
 export function briefsOf(job: DraftJob): Brief[] {
   const { tools, wanted, agent, existing, perTool } = job;
-  const language = languageOf(job);
+  const language = draftLanguageOf(job);
   const extras = Math.round(perTool / BASELINE_PER_EXTRA);
   const byStem = groupBy(existing, ({ id }) => id.replace(/-\d+$/, ''));
-  const drafted = (tool: ToolDefinition, kind: Kind): Case[] => byStem.get(idStem(tool.name, kind)) ?? [];
+  const drafted = (tool: ToolDefinition, kind: CaseKind): Case[] => byStem.get(idStem(tool.name, kind)) ?? [];
   const uses = new Map(
     KINDS.map((kind) => [kind, kind === PLAIN ? 0 : tools.flatMap((tool) => drafted(tool, kind)).length]),
   );
 
   return wanted.flatMap((tool) => {
     const setting = { tool, tools, agent, language };
-    const offered = KINDS.flatMap((kind): Slot[] => {
+    const offered = KINDS.flatMap((kind): WantedCase[] => {
       const task = kind.taskFor(setting);
       return task ? [{ kind, task }] : [];
     });
@@ -86,20 +86,20 @@ export function briefsOf(job: DraftJob): Brief[] {
       ...existing.filter((each) => each.origin !== 'schema' && each.expect.some((call) => call.tool === tool.name)),
       ...KINDS.flatMap((kind) => (kind.probe ? drafted(tool, kind) : [])),
     ]);
-    const briefFor = (slots: Slot[]): Brief[] =>
+    const briefFor = (slots: WantedCase[]): Brief[] =>
       slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(userTextOf), faults: [] }] : [];
     if (job.choose) return briefFor(job.choose(tool, offered));
     const had = KINDS.flatMap((kind) => drafted(tool, kind).flatMap((each) => (own.has(each) ? [kind] : [])));
-    const slots: Slot[] = [];
+    const slots: WantedCase[] = [];
 
     const fill = (probe: Case['probe'], quota: number): void => {
       for (let count = [...own].filter((each) => each.probe === probe).length; count < quota; count++) {
         const conversations = had.filter((kind) => kind.isConversation).length;
-        const isOpen = (kind: Kind): boolean =>
+        const isOpen = (kind: CaseKind): boolean =>
           !probe && count === 0
             ? kind === PLAIN
             : kind === PLAIN || (!had.includes(kind) && !(kind.isConversation && conversations >= extras));
-        const load = ({ kind }: Slot): number => (kind === PLAIN ? Infinity : (uses.get(kind) ?? 0));
+        const load = ({ kind }: WantedCase): number => (kind === PLAIN ? Infinity : (uses.get(kind) ?? 0));
         const [slot] = offered
           .filter(({ kind }) => kind.probe === probe && isOpen(kind))
           .sort((a, b) => load(a) - load(b));
@@ -116,7 +116,7 @@ export function briefsOf(job: DraftJob): Brief[] {
 }
 
 /** Keys that tell the slots of one request apart. */
-export function slotKeys(slots: readonly Slot[]): string[] {
+export function slotKeys(slots: readonly WantedCase[]): string[] {
   return slots.map(({ kind }, index) => {
     const earlier = slots.slice(0, index).filter((slot) => slot.kind === kind).length;
     return `${kind.name.replaceAll('-', '_')}${earlier > 0 ? `_${earlier + 1}` : ''}`;

@@ -3,12 +3,12 @@ import { isObject, itemsOf, member, type Json, type JsonObject } from '../base/j
 import { splitText } from '../lint/text/words';
 import { TooSlow } from '../base/time-limit';
 import { argumentProblems } from '../score/arguments';
-import { userTextOf, slotKeys, type Brief, type Slot } from './brief';
+import { userTextOf, slotKeys, type Brief, type WantedCase } from './brief';
 import { groundArguments, Unfair } from './grounding';
-import { demand, type Draft, type Parts, type Setting, type Task } from './kind';
+import { demand, type Draft, type DraftParts, type DraftContext, type Task } from './kind';
 import { demandOnTopic, PLAIN } from './kinds';
 import { isOtherLanguage } from './language';
-import { parametersOf, rivalFor, takesNothing } from './material';
+import { draftParametersOf, rivalFor, takesNothing } from './material';
 import { jsonIn } from './reply';
 import { echoes, statesText } from './stated';
 
@@ -33,7 +33,7 @@ export function repeatsAny(draft: Draft, taken: readonly string[]): boolean {
 /** A name that is one plain word, such as "search", is also the natural way to ask. */
 export const isCodeName = (name: string): boolean => /\w[_.-]\w|[a-z][A-Z]/.test(name);
 
-function partsOf(entry: Json, setting: Setting): Parts {
+function partsOf(entry: Json, setting: DraftContext): DraftParts {
   const { tool, tools, agent, language } = setting;
   const written = (part = 'arguments'): JsonObject => {
     const value = member(entry, part);
@@ -47,7 +47,7 @@ function partsOf(entry: Json, setting: Setting): Parts {
     const text = value.trim();
     const named = (name: string): boolean => isCodeName(name) && statesText(text, name);
     demand(!tools.some(({ name }) => named(name)), 'it names the tool.');
-    demand(!parametersOf(tool).some(({ name }) => named(name)), 'it names a parameter.');
+    demand(!draftParametersOf(tool).some(({ name }) => named(name)), 'it names a parameter.');
     // Values keep their own language.
     const values = new Set(splitText(JSON.stringify(member(entry, 'arguments') ?? '')));
     const prose = splitText(text).filter((word) => !values.has(word));
@@ -81,7 +81,7 @@ function partsOf(entry: Json, setting: Setting): Parts {
 }
 
 /** The entry for each slot: by its key, or by its place where the model wrote a list. */
-function entriesFor(slots: readonly Slot[], reply: string): (Json | undefined)[] {
+function entriesFor(slots: readonly WantedCase[], reply: string): (Json | undefined)[] {
   const parsed = jsonIn(reply);
   const cases = member(parsed, 'cases') ?? parsed;
   const keyed = slotKeys(slots).map((key) => member(cases, key));
@@ -90,8 +90,8 @@ function entriesFor(slots: readonly Slot[], reply: string): (Json | undefined)[]
 }
 
 export interface Checked {
-  filled: { slot: Slot; draft: Draft }[];
-  open: Slot[];
+  filled: { slot: WantedCase; draft: Draft }[];
+  open: WantedCase[];
   /** Fair as plain cases, though not of the kind that was asked for. */
   spares: Draft[];
   faults: string[];

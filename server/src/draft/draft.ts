@@ -4,11 +4,11 @@ import { ModelFault } from '../models/fault';
 import type { ModelRequest, Progress } from '../models/model';
 import { forEachCounted } from '../run/counted';
 import type { Dispatcher } from '../run/dispatcher';
-import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type Slot } from './brief';
+import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type WantedCase } from './brief';
 import { checkDrafts, repeatsAny } from './check';
 import { asksToConfirm } from './confirmation';
 import { caseFromSchema } from './from-schema';
-import type { Draft, Kind } from './kind';
+import type { Draft, CaseKind } from './kind';
 import { PLAIN } from './kinds';
 import { reword, rewordingBatches, rewordingRequest } from './paraphrase';
 import { draftRequest } from './prompt';
@@ -30,7 +30,7 @@ export interface Drafted {
   fromSchema: string[];
 }
 
-function batchesOf(slots: readonly Slot[]): Slot[][] {
+function batchesOf(slots: readonly WantedCase[]): WantedCase[][] {
   return Array.from({ length: Math.ceil(slots.length / MAX_CASES_PER_REQUEST) }, (_, index) =>
     slots.slice(index * MAX_CASES_PER_REQUEST, (index + 1) * MAX_CASES_PER_REQUEST),
   );
@@ -135,8 +135,8 @@ export async function draftForTool(
   dispatcher: Dispatcher,
   isCached = false,
   onRound?: (round: number) => void,
-): Promise<{ kind: Kind; draft: Draft }[]> {
-  const kept: { kind: Kind; draft: Draft }[] = [];
+): Promise<{ kind: CaseKind; draft: Draft }[]> {
+  const kept: { kind: CaseKind; draft: Draft }[] = [];
   const spares: Draft[] = [];
   const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => userTextOf(draft))];
   let lacking = 0;

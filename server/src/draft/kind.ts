@@ -2,21 +2,21 @@ import type { JsonObject } from '../base/json';
 import type { Agent, Case, ExpectedCall } from '../cases/case';
 import type { ToolDefinition } from '../toolset/definition';
 import { Unfair } from './grounding';
-import type { Language } from './language';
+import type { DraftLanguage } from './language';
 
 export type Draft = Pick<Case, 'user' | 'messages' | 'expect' | 'because'>;
 
 /** What is known when the cases of one tool are drafted. */
-export interface Setting {
+export interface DraftContext {
   tool: ToolDefinition;
   /** The whole toolset. */
   tools: readonly ToolDefinition[];
   agent: Agent;
-  language: Language;
+  language: DraftLanguage;
 }
 
 /** The parts of one drafted case. Each accessor checks its part, and throws `Unfair`. */
-export interface Parts {
+export interface DraftParts {
   /** What the user types. */
   request(part?: string): string;
   /** A side remark of the user, or a turn of the assistant. */
@@ -37,16 +37,16 @@ export interface Task {
   /** A parameter that the arguments must set. */
   sets?: string;
   /** Checks the parts and assembles the case. */
-  build(parts: Parts): Draft;
+  build(parts: DraftParts): Draft;
 }
 
-export interface Kind {
+export interface CaseKind {
   /** Part of the ids of its cases. */
   name: string;
   probe?: Case['probe'];
   isConversation?: boolean;
   /** Undefined where the tool has no material for it. */
-  taskFor(setting: Setting): Task | undefined;
+  taskFor(setting: DraftContext): Task | undefined;
 }
 
 export function demand(isMet: unknown, reason: string): asserts isMet {

@@ -4,7 +4,7 @@ import { splitText } from '../lint/text/words';
 /** The languages whose names, dates and scripts are checked. Any other is passed on to the model unchecked. */
 export const LOCALES = 'en zh ja ko de fr es pt it nl sv pl tr id vi ru uk el ar he hi th'.split(' ');
 
-export interface Language {
+export interface DraftLanguage {
   /** What the model is told to write in. */
   name: string;
   locale?: string;
@@ -33,7 +33,7 @@ function shareOf(text: string, isCounted: (word: string) => boolean): number {
 const englishShare = (text: string): number => shareOf(text, (word) => ENGLISH.has(word));
 
 /** The language that was asked for by its name or tag, or else that of the descriptions. */
-export function languageFor(asked: string | undefined, descriptions: string): Language {
+export function languageFor(asked: string | undefined, descriptions: string): DraftLanguage {
   if (asked !== undefined) {
     const wanted = normalize(asked);
     const tagged = LOCALES.find((each) => each === wanted.split(/[-_]/)[0]);
@@ -54,7 +54,7 @@ export function languageFor(asked: string | undefined, descriptions: string): La
 }
 
 /** Code can tell one script from another, and English from the other languages of its script. */
-export function isOtherLanguage(text: string, { locale = 'en', script }: Language): boolean {
+export function isOtherLanguage(text: string, { locale = 'en', script }: DraftLanguage): boolean {
   if (script && shareOf(text, (word) => script.test(word)) < 0.3) return true;
   return locale !== 'en' && englishShare(text) >= 0.2;
 }

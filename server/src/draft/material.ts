@@ -11,7 +11,7 @@ import { takesFreeText } from './grounding';
 const MIN_OVERLAP = 0.25;
 
 /** A top-level parameter, with what its references and branches say gathered. */
-export interface Parameter {
+export interface DraftParameter {
   name: string;
   isRequired: boolean;
   /** The first of its types that is not null. */
@@ -20,7 +20,7 @@ export interface Parameter {
   keyword(name: string): Json | undefined;
 }
 
-export const parametersOf = memoize(({ parameters: root }: ToolDefinition): Parameter[] => {
+export const draftParametersOf = memoize(({ parameters: root }: ToolDefinition): DraftParameter[] => {
   const shapes = argumentFacets(root, []).map((facet): JsonObject => facet.schema);
   return [...new Set(shapes.flatMap(propertyNames))].map((name) => {
     const facets = argumentFacets(root, [name]).map((facet) => facet.schema);
@@ -38,16 +38,16 @@ export const parametersOf = memoize(({ parameters: root }: ToolDefinition): Para
 export function takesNothing(tool: ToolDefinition): boolean {
   const isOpen = ({ schema }: { schema: JsonObject }): boolean =>
     isObject(schema.additionalProperties) || isObject(schema.patternProperties) || requiredNames(schema).length > 0;
-  return parametersOf(tool).length === 0 && !argumentFacets(tool.parameters, []).some(isOpen);
+  return draftParametersOf(tool).length === 0 && !argumentFacets(tool.parameters, []).some(isOpen);
 }
 
-export const isNumber = ({ type, options }: Parameter): boolean =>
+export const isNumber = ({ type, options }: DraftParameter): boolean =>
   (type === 'integer' || type === 'number') && options.length === 0;
 
-export const isIdentifier = ({ name, options }: Pick<Parameter, 'name' | 'options'>): boolean =>
+export const isIdentifier = ({ name, options }: Pick<DraftParameter, 'name' | 'options'>): boolean =>
   options.length === 0 && /^(id|number|no|code|sku|zip|key|ref|reference)$/.test(splitName(name).at(-1) ?? '');
 
-export function isDate(parameter: Parameter): boolean {
+export function isDate(parameter: DraftParameter): boolean {
   const [format, description] = [parameter.keyword('format'), proseOf(parameter.keyword('description'))];
   return (
     parameter.type === 'string' &&
@@ -56,7 +56,7 @@ export function isDate(parameter: Parameter): boolean {
 }
 
 /** A fact that only the user can give: no model could fairly choose or word it. */
-export function isFact(parameter: Parameter): boolean {
+export function isFact(parameter: DraftParameter): boolean {
   const { name, isRequired, type, options } = parameter;
   return (
     isRequired &&
@@ -120,7 +120,7 @@ export function rivalFor(
 }
 
 /** A sibling whose result may well hold this identifier: it speaks of the same thing, and does not take it. */
-export function sourceOf({ name }: Parameter, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
+export function supplierOf({ name }: DraftParameter, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
   const thing = [...nameMeaning(splitName(name).slice(0, -1).join('_'))];
   return tools.find(
     (tool) => thing.length > 0 && !declares(tool.parameters, name) && thing.every((word) => topicOf(tool).has(word)),

@@ -10,7 +10,7 @@ import { argumentProblems } from '../score/arguments';
 import { definitionOf } from '../toolset/portable';
 import { partialTools, type ToolSpec } from '../toolset/toolset';
 import { UnusableSchema } from '../toolset/validator';
-import { editedSpec, type Setting } from './edits';
+import { editedSpec, type SetEdit } from './edits';
 import type { Job } from './job';
 
 /** A shorter value, such as 10, turns up in a description by chance. */
@@ -22,7 +22,7 @@ function textsIn(value: Json | undefined): string[] {
 }
 
 /** An edit that holds the failed cases' own words fits those cases, and only lengthens every other request. */
-function pasteIn({ failures, subject }: Job, edits: readonly Setting[]): string | undefined {
+function pasteIn({ failures, subject }: Job, edits: readonly SetEdit[]): string | undefined {
   const prose = edits.flatMap(({ set, value }) => (set.at(-1) === 'description' ? textsIn(value) : [])).join('\n');
   const written = JSON.stringify(subject.tools);
   for (const { testCase, problems } of failures) {
@@ -69,7 +69,7 @@ function unmetExpectations({ subject }: Job, spec: ToolSpec): string[] {
 }
 
 /** Why these edits are not worth a trial, if they are not. */
-export function objectionTo(job: Job, edits: readonly Setting[]): string | undefined {
+export function objectionTo(job: Job, edits: readonly SetEdit[]): string | undefined {
   if (edits.length === 0) return 'it changes nothing.';
   const spec = editedSpec(job.tool.spec, edits);
   const added = (faultsOf: typeof lintErrors): string | undefined => {

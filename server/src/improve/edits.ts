@@ -4,12 +4,12 @@ import { entryPath } from '../toolset/locate';
 import { specOf, type ToolSpec } from '../toolset/toolset';
 
 /** An improvement only sets values, so no name that callers use can be lost. */
-export type Setting = Extract<Edit, { set: unknown }>;
+export type SetEdit = Extract<Edit, { set: unknown }>;
 
-export const isSetting = (edit: Edit): edit is Setting => 'set' in edit;
+export const isSetEdit = (edit: Edit): edit is SetEdit => 'set' in edit;
 
 /** The spec as it would be after these edits, in its own envelope. */
-export function editedSpec(spec: ToolSpec, edits: readonly Setting[]): ToolSpec {
+export function editedSpec(spec: ToolSpec, edits: readonly SetEdit[]): ToolSpec {
   const entry = JSON.parse(JSON.stringify(spec.entry)) as JsonObject;
   for (const { set, value } of edits) {
     const path = entryPath(spec, set);

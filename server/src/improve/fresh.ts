@@ -4,7 +4,7 @@ import type { Listener } from '../benchmark/events';
 import { DEFAULT_SEED } from '../benchmark/scope';
 import type { Case } from '../cases/case';
 import { caseFaults } from '../cases/faults';
-import { userTextOf, type Slot } from '../draft/brief';
+import { userTextOf, type WantedCase } from '../draft/brief';
 import { repeatsAny } from '../draft/check';
 import { draftCases, type Drafted, type DraftJob } from '../draft/draft';
 import { PLAIN } from '../draft/kinds';
@@ -36,11 +36,11 @@ const CASES = {
 const FOLLOW_UP = { cases: 48, perPart: 24, parts: 4 };
 
 /** The cases of one tool, by its name. Those that expect no call are undefined. */
-export type Part = string | undefined;
+export type CaseSet = string | undefined;
 /** How many cases to draft for each part. */
-type Quotas = ReadonlyMap<Part, number>;
+type Quotas = ReadonlyMap<CaseSet, number>;
 
-export const toolOf = ({ expect }: Case): Part => expect[0]?.tool;
+export const toolOf = ({ expect }: Case): CaseSet => expect[0]?.tool;
 
 export const lookOf = ({ earlier }: Job): number => (earlier?.tried?.looks ?? 0) + 1;
 
@@ -61,7 +61,7 @@ export function quotasOf(job: Job): Quotas {
   const forRivals = rivals.length === 0 ? 0 : CASES.siblings - (bystanders.length > 0 ? CASES.bystanders : 0);
   const perRival = Math.max(CASES.rival, Math.ceil(forRivals / rivals.length));
   const perBystander = Math.ceil((CASES.siblings - forRivals) / bystanders.length);
-  return new Map<Part, number>([
+  return new Map<CaseSet, number>([
     [original.name, CASES.tool + (subject.tools.length === 1 ? CASES.siblings : 0)],
     ...rivals.map(({ name }): [string, number] => [name, perRival]),
     ...bystanders.map(({ name }): [string, number] => [name, perBystander]),
@@ -70,17 +70,17 @@ export function quotasOf(job: Job): Quotas {
 }
 
 /** Shares the follow-up among the first of `parts`. */
-export function followUpQuotas(parts: readonly Part[]): Quotas {
+export function followUpQuotas(parts: readonly CaseSet[]): Quotas {
   const chosen = [...new Set(parts)].slice(0, FOLLOW_UP.parts);
   return new Map(chosen.map((part) => [part, Math.min(FOLLOW_UP.perPart, FOLLOW_UP.cases / chosen.length)]));
 }
 
-function inTurn(slots: readonly Slot[], count: number): Slot[] {
+function inTurn(slots: readonly WantedCase[], count: number): WantedCase[] {
   return Array.from({ length: count }, (_, index) => slots[index % slots.length] ?? []).flat();
 }
 
 /** Every other case is plain, and the rest go round the harder kinds. A conversation is dear, so each comes once. */
-function callSlots(offered: readonly Slot[], count: number): Slot[] {
+function callSlots(offered: readonly WantedCase[], count: number): WantedCase[] {
   const plain = offered.filter(({ kind }) => kind === PLAIN);
   const others = offered.filter(({ kind }) => kind !== PLAIN && kind.probe !== 'abstain');
   const single = others.filter(({ kind }) => !kind.isConversation);
@@ -97,7 +97,7 @@ export function draftJobOf(
 ): DraftJob {
   const { subject, original, known } = job;
   const { tools, agent, risks } = subject;
-  const lacking = (part: Part): number =>
+  const lacking = (part: CaseSet): number =>
     Math.max(0, (quotas.get(part) ?? 0) - drafted.filter((each) => toolOf(each) === part).length);
   const names = new Set([...quotas.keys()].map((part) => part ?? original.name));
   return {
@@ -119,7 +119,7 @@ export function draftJobOf(
 }
 
 /** Why these cases could not bear out a verdict of better, if they could not. */
-export function shortfallOf({ original, rivals }: Job, cases: readonly Case[]): string | undefined {
+export function whyTooFewCases({ original, rivals }: Job, cases: readonly Case[]): string | undefined {
   if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
   for (const { name } of [original, ...rivals]) {
     const { length } = cases.filter((each) => toolOf(each) === name);

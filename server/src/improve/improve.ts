@@ -12,13 +12,13 @@ import type { Run } from '../run/record';
 import { runTrial } from '../run/runner';
 import type { ToolDefinition } from '../toolset/definition';
 import { tokensOf } from '../toolset/tokens';
-import { editedSpec, isSetting } from './edits';
-import { draftJobOf, earlierCases, followUpQuotas, lookOf, quotasOf, shortfallOf, withFreshCases } from './fresh';
+import { editedSpec, isSetEdit } from './edits';
+import { draftJobOf, earlierCases, followUpQuotas, lookOf, quotasOf, whyTooFewCases, withFreshCases } from './fresh';
 import { siblingsDigest, type Job } from './job';
 import { MAX_CANDIDATES, proposalRequest } from './prompt';
 import { propose, type Proposal, type Proposed } from './propose';
 import type { Candidate, ImproveEstimate, Improvement } from './result';
-import { bestFirst, judgeCandidate, testsAllowedFor, type Judged } from './verdict';
+import { bestFirst, judgeCandidate, testsAllowedFor, type CandidateVerdict } from './verdict';
 import { sourceChanges } from './write';
 
 export interface Models {
@@ -101,7 +101,7 @@ function erroredIn(runs: readonly Run[]): Pick<Improvement, 'errored'> & { notes
 interface Look {
   /** The original's, and then each proposal's. */
   runs: Run[];
-  judged: (Proposal & Judged)[];
+  judged: (Proposal & CandidateVerdict)[];
 }
 
 /** Tries the proposals beside the original. What `earlier` has tried is not asked again. */
@@ -146,7 +146,7 @@ export async function improveTool(job: Job, models: Models, listen: Listener): P
     earlierCases(job),
     drafter,
     listen,
-    (some) => !shortfallOf(job, some),
+    (some) => !whyTooFewCases(job, some),
   );
   if (cases.length === 0) {
     throw new InputError(
@@ -169,12 +169,12 @@ export async function improveTool(job: Job, models: Models, listen: Listener): P
     return {
       ...judged,
       siblings: siblingsDigest(subject, original.name),
-      tokens: { before: tokensOf(tool.spec), after: tokensOf(editedSpec(tool.spec, edits.filter(isSetting))) },
+      tokens: { before: tokensOf(tool.spec), after: tokensOf(editedSpec(tool.spec, edits.filter(isSetEdit))) },
       ...(typeof changes === 'string' && { unwritable: changes }),
     };
   });
   const { errored, notes } = erroredIn(look.runs);
-  const shortfall = shortfallOf(job, cases);
+  const shortfall = whyTooFewCases(job, cases);
   if (shortfall !== undefined)
     notes.unshift(`No edit can be called better: ${drafter.model.id} drafted only ${shortfall}.`);
   return {

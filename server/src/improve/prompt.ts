@@ -47,7 +47,7 @@ export function roomAfter(current: Json | undefined): number {
 const FORMATS = ['date', 'date-time', 'time', 'email', 'uri', 'uuid'];
 
 /** A parameter that the proposer may edit. */
-export interface Target {
+export interface EditableParameter {
   /** As people write it: `filter.limit`. */
   name: string;
   /** Into the tool's schema. */
@@ -57,7 +57,7 @@ export interface Target {
 }
 
 /** A constraint may be added and never changed: a looser schema would pass calls that the tool still refuses. */
-function keywordsFor(schema: JsonObject): Target['keywords'] {
+function keywordsFor(schema: JsonObject): EditableParameter['keywords'] {
   const types = typesOf(schema);
   const isOpen = !['$ref', 'enum', 'const', ...COMBINATORS].some((keyword) => keyword in schema);
   const constraints = {
@@ -77,7 +77,7 @@ function keywordsFor(schema: JsonObject): Target['keywords'] {
 }
 
 /** The parameter that an argument is declared by, or else its nearest declared parent. */
-export function targetAt({ original: { parameters } }: Job, argument: Path): Target | undefined {
+export function targetAt({ original: { parameters } }: Job, argument: Path): EditableParameter | undefined {
   const path = declarationOf(parameters, argument);
   const schema = valueAt(parameters, path);
   if (path.length === 0 || !isObject(schema)) return undefined;
@@ -87,7 +87,7 @@ export function targetAt({ original: { parameters } }: Job, argument: Path): Tar
   return { name: argumentName(argument.slice(0, length + 1)), path, keywords: keywordsFor(schema) };
 }
 
-export function targetsAtFault(job: Job): Target[] {
+export function targetsAtFault(job: Job): EditableParameter[] {
   const targets = job.failures
     .flatMap(({ problems }) => problems)
     .flatMap(({ tool, parameter = '' }) =>

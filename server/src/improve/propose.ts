@@ -6,7 +6,7 @@ import { ModelFault } from '../models/fault';
 import type { Dispatcher } from '../run/dispatcher';
 import { definitionOf } from '../toolset/portable';
 import { objectionTo } from './check';
-import { editedSpec, type Setting } from './edits';
+import { editedSpec, type SetEdit } from './edits';
 import type { Job } from './job';
 import { APPROACHES, MAX_CANDIDATES, proposalRequest, roomAfter, targetAt, targetsAtFault } from './prompt';
 import type { Candidate } from './result';
@@ -47,11 +47,11 @@ function withSections(text: string, original = ''): string {
 }
 
 /** The edits that an entry of the reply asks for, or why they may not be made. */
-function editsIn(entry: Json, job: Job): Setting[] | string {
+function editsIn(entry: Json, job: Job): SetEdit[] | string {
   const { name, description, parameters } = job.original;
   if ((member(entry, 'name') ?? name) !== name) return 'it renames the tool.';
-  const edits: Setting[] = [];
-  const add = (set: Setting['set'], given: Json): boolean => {
+  const edits: SetEdit[] = [];
+  const add = (set: SetEdit['set'], given: Json): boolean => {
     const current = valueAt({ description, parameters }, set);
     const kept = set.length === 1 ? description : undefined;
     const value =
@@ -69,7 +69,7 @@ function editsIn(entry: Json, job: Job): Setting[] | string {
         return `it may not set ${code(keyword)} of ${code(parameter)}.`;
     }
   }
-  const isText = ({ set, value }: Setting): boolean => set.at(-1) !== 'description' || typeof value === 'string';
+  const isText = ({ set, value }: SetEdit): boolean => set.at(-1) !== 'description' || typeof value === 'string';
   return edits.every(isText) ? edits : 'a description must be text.';
 }
 

@@ -2,26 +2,26 @@ import { groupBy } from '../base/collections';
 import { code, listOf, plural } from '../base/text';
 import type { Run } from '../run/record';
 import { changesOf } from '../score/change';
-import type { Pair } from '../score/permutation';
+import type { PairedScore } from '../score/permutation';
 import { mean, rateOf } from '../score/statistics';
 import { compareRuns } from '../summary/compare';
 import { caseScores, pairsOf } from '../summary/scores';
 import { isAbout } from './failures';
-import { MIN_PART_CASES, shortfallOf, toolOf, type Part } from './fresh';
+import { MIN_PART_CASES, whyTooFewCases, toolOf, type CaseSet } from './fresh';
 import type { Job } from './job';
 import type { Candidate } from './result';
 
 /** A loss is settled once the 95% interval of its share of a part's cases ends below this. */
 const SETTLED_SHARE = 0.2;
 
-export interface Judged extends Pick<Candidate, 'outcome' | 'caveat' | 'comparison' | 'tools'> {
+export interface CandidateVerdict extends Pick<Candidate, 'outcome' | 'caveat' | 'comparison' | 'tools'> {
   /** The parts that the edit took calls from, where that is neither significant nor settled. */
-  unsettled: Part[];
+  unsettled: CaseSet[];
 }
 
-type ByTool = ReadonlyMap<Part, (Pair & { id: string })[]>;
+type ByTool = ReadonlyMap<CaseSet, (PairedScore & { id: string })[]>;
 
-const casesOf = (part: Part): string => (part === undefined ? 'that expect no call' : `of ${code(part)}`);
+const casesOf = (part: CaseSet): string => (part === undefined ? 'that expect no call' : `of ${code(part)}`);
 
 /** Look k gets 1 / (k (k + 1)) of the 5%. Those shares add up to 1, so any number of looks stays within it. */
 export const testsAllowedFor = (candidates: number, look: number): number => candidates * look * (look + 1);
@@ -47,7 +47,7 @@ function lossIn(byTool: ByTool, tool: string): string | undefined {
 }
 
 /** The parts with cases that passed and now call the edited tool, unless the loss is known to be small. Worst first. */
-function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: Part; taken: number; n: number }[] {
+function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: CaseSet; taken: number; n: number }[] {
   const calling = new Set(
     after.trials.filter(({ problems }) => problems.some((each) => isAbout(tool, each))).map((trial) => trial.case),
   );
@@ -64,7 +64,7 @@ function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: Part; ta
 }
 
 /** Sets a candidate's trials against the original's, on the same cases. `among` is from `testsAllowedFor`. */
-export function judgeCandidate(job: Job, before: Run, after: Run, among: number): Judged {
+export function judgeCandidate(job: Job, before: Run, after: Run, among: number): CandidateVerdict {
   const comparison = compareRuns(before, after, among);
   const cases = new Map(before.header.cases.map((each) => [each.id, each]));
   const pairs = pairsOf(caseScores(before.trials), caseScores(after.trials));
@@ -94,7 +94,7 @@ export function judgeCandidate(job: Job, before: Run, after: Run, among: number)
     const caveat = `With it, ${code(job.original.name)} is newly called in ${takings}. More cases must show whether that is chance.`;
     return { outcome: 'inconclusive', caveat, ...judged, unsettled: doubts.map(({ part }) => part) };
   }
-  const shortfall = shortfallOf(
+  const shortfall = whyTooFewCases(
     job,
     pairs.flatMap(({ id }) => cases.get(id) ?? []),
   );

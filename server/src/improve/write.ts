@@ -9,8 +9,8 @@ import { definitionOf } from '../toolset/portable';
 import { ToolReader } from '../toolset/read';
 import { sharedConstant } from '../toolset/shared-constant';
 import type { Tool, ToolFile } from '../toolset/toolset';
-import { changed, objectionTo, reread, type FileChange } from '../toolset/write';
-import { editedSpec, isSetting, type Setting } from './edits';
+import { changed, objectionToWrite, rereadFiles, type FileChange } from '../toolset/write';
+import { editedSpec, isSetEdit, type SetEdit } from './edits';
 import { checkUnchanged, isSameDefinition, toolNamed, type Job } from './job';
 import type { Candidate, Improvement } from './result';
 
@@ -28,7 +28,7 @@ function changeBetween(before: string, after: string): TextEdit {
   };
 }
 
-function placeOf({ set }: Setting): string {
+function placeOf({ set }: SetEdit): string {
   return set.length === 1 ? 'The description' : `The ${code(set.at(-1) ?? '')} of ${code(set.at(-2) ?? '')}`;
 }
 
@@ -45,7 +45,7 @@ export function sourceChanges(
   const ownIn = (files: readonly ToolFile[]): Tool | undefined =>
     files.flatMap(({ tools }) => tools).find(({ spec }) => spec.name === tool.spec.name);
 
-  const settings = edits.filter(isSetting);
+  const settings = edits.filter(isSetEdit);
   const before = [...paths].map((path) => new ToolReader().read(read(path), read));
   let after = before;
   let shared: string | undefined;
@@ -56,10 +56,10 @@ export function sourceChanges(
     if (!own || !change) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
     shared ??= sharedConstant(own, edit.set, readEdited);
     edited.set(change[0].path, changed(change));
-    after = reread(before, [...edited.values()], read);
+    after = rereadFiles(before, [...edited.values()], read);
   }
 
-  const objection = objectionTo([{ tool: ownIn(before) ?? tool, edits: settings }], before, after);
+  const objection = objectionToWrite([{ tool: ownIn(before) ?? tool, edits: settings }], before, after);
   if (objection !== undefined) return `${objection} Make the edit by hand.`;
   if (shared !== undefined) return `The edit would rewrite ${shared}. Make the edit by hand.`;
   return [...edited].map(([path, { text }]) => {
@@ -77,7 +77,7 @@ export function acceptedChanges(
 ): FileChange[] {
   checkUnchanged(subject, tested, { siblings });
   const { tool } = toolNamed(subject, tested.name);
-  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits.filter(isSetting))), definition))
+  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits.filter(isSetEdit))), definition))
     throw new InputError('These edits do not give the definition that was tried.');
   const changes = sourceChanges({ subject, tool, read }, edits);
   if (typeof changes === 'string') throw new InputError(changes);

@@ -5,7 +5,7 @@ import { isCode, readFromDisk, type SourceReader } from '../syntax/source';
 import { editTool } from '../toolset/edit';
 import { sharedConstant } from '../toolset/shared-constant';
 import type { ToolFile } from '../toolset/toolset';
-import { changed, objectionTo, reread, type FileChange, type Plan } from '../toolset/write';
+import { changed, objectionToWrite, rereadFiles, type FileChange, type ToolEditPlan } from '../toolset/write';
 import { lintFile, type Finding } from './engine';
 import type { Fix, LintSettings } from './rule';
 
@@ -16,7 +16,7 @@ const MAX_SEARCH = 5_000_000;
 
 /** One fix, for every tool that has its finding on the same text. */
 interface Repair {
-  plans: Plan[];
+  plans: ToolEditPlan[];
   change: FileChange;
 }
 
@@ -64,7 +64,7 @@ export function fixOne(
   if (!repair) return tool.code ? undefined : NO_WAY;
   const [constant] = fix.edits.flatMap((edit) => ('set' in edit && sharedConstant(tool, edit.set, read)) || []);
   return (
-    objectionTo(repair.plans, files, reread(files, [changed(repair.change)], read)) ??
+    objectionToWrite(repair.plans, files, rereadFiles(files, [changed(repair.change)], read)) ??
     (constant === undefined ? repair.change : `The edit would rewrite ${constant}.`)
   );
 }
@@ -146,10 +146,10 @@ export function fixAll(
     let kept: typeof open = [];
     const attempt = (repairs: typeof open): { after: ToolFile[]; objection?: string } => {
       const edits: TextEdit[] = repairs.flatMap(({ change }) => change[1]);
-      const after = reread(before, [changed([file.source, edits])], read);
+      const after = rereadFiles(before, [changed([file.source, edits])], read);
       return {
         after,
-        objection: objectionTo(
+        objection: objectionToWrite(
           repairs.flatMap(({ plans }) => plans),
           before,
           after,

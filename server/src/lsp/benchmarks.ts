@@ -16,7 +16,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
 
   onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, ...selection }, signal) =>
     answer(async () =>
-      (await import('./runs')).estimate(
+      (await import('./runs')).estimateSelection(
         workspace,
         selection,
         { model, draftModel, afresh },
@@ -27,7 +27,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
 
   onRequest(connection, 'toolgauge/run', ({ runId, selection, ...asking }, signal) =>
     withRunEvents(connection, runId, async (listen) => {
-      const [{ run }, { caseAdderOf }] = await Promise.all([import('./runs'), import('./open-cases')]);
+      const [{ runSelection: run }, { caseAdderOf }] = await Promise.all([import('./runs'), import('./open-cases')]);
       const line = { signal, listen, editor, addCases: caseAdderOf(connection, workspace) };
       return run(workspace, selection, asking, line);
     }).finally(() => runsChanged(workspace)),

@@ -8,7 +8,7 @@ import { referenceFault } from '../toolset/reference-fault';
 import { groupAround, importersOf } from './pairing';
 import type { Workspace } from './workspace';
 
-export function convert(workspace: Workspace, { uri, as }: Requests['toolgauge/convert']['params']): Converted {
+export function convertDocument(workspace: Workspace, { uri, as }: Requests['toolgauge/convert']['params']): Converted {
   const own = workspace.toolFile(uri);
   const [problem] = own.problems;
   if (problem) throw own.source.errorAt(problem, problem.message);

@@ -10,13 +10,19 @@ export function serveImprove(connection: Connection, workspace: Workspace): void
 
   onRequest(connection, 'toolgauge/estimateImprove', (params, signal) =>
     answer(async () =>
-      (await import('./improvements')).estimate(workspace, params, { signal, listen: () => undefined, editor }),
+      (await import('./improvements')).estimateImproving(workspace, params, {
+        signal,
+        listen: () => undefined,
+        editor,
+      }),
     ),
   );
 
   onRequest(connection, 'toolgauge/improve', ({ runId, ...params }, signal) =>
     withRunEvents(connection, runId, (listen) =>
-      answer(async () => (await import('./improvements')).improve(workspace, params, { signal, listen, editor })),
+      answer(async () =>
+        (await import('./improvements')).improveSelection(workspace, params, { signal, listen, editor }),
+      ),
     ),
   );
 

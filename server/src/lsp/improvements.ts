@@ -8,13 +8,13 @@ import { acceptedChanges } from '../improve/write';
 import type { ImproveEstimate } from '../improve/result';
 import type { Improvement, ImproveParams, Requests } from '../protocol';
 import { readRun } from '../run/read';
-import { selectedSubject, type Line } from './runs';
+import { selectedSubject, type RequestContext } from './runs';
 import type { Workspace } from './workspace';
 
 async function withJob<T>(
   workspace: Workspace,
   { file, selection, tool, more, model, draftModel = model, afresh }: ImproveParams,
-  line: Line,
+  line: RequestContext,
   work: (job: Job, models: Models) => Promise<T> | T,
 ): Promise<T> {
   const subject = await selectedSubject(workspace, selection);
@@ -24,11 +24,19 @@ async function withJob<T>(
   );
 }
 
-export function estimate(workspace: Workspace, params: ImproveParams, line: Line): Promise<ImproveEstimate> {
+export function estimateImproving(
+  workspace: Workspace,
+  params: ImproveParams,
+  line: RequestContext,
+): Promise<ImproveEstimate> {
   return withJob(workspace, params, line, estimateImprovement);
 }
 
-export async function improve(workspace: Workspace, params: ImproveParams, line: Line): Promise<Improvement> {
+export async function improveSelection(
+  workspace: Workspace,
+  params: ImproveParams,
+  line: RequestContext,
+): Promise<Improvement> {
   try {
     return await withJob(workspace, params, line, (job, models) => improveTool(job, models, line.listen));
   } catch (error) {

@@ -15,13 +15,13 @@ import { toolsetsNaming, type Workspace } from './workspace';
 export const COMPANION_PATHS = { cases: caseFilePath, scenarios: scenarioFilePath };
 
 /** A toolset, and where its cases or its scenarios are or would be. */
-export interface Pair {
+export interface PairedToolset {
   toolset: Toolset;
   path: string;
 }
 
 /** A toolset without tools, or with such a file outside the project, only means that there is no pair. */
-function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): Pair[] {
+function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): PairedToolset[] {
   try {
     const toolset = toolsetOf(files, name);
     return [{ toolset, path: COMPANION_PATHS[kind](toolset, project) }];
@@ -100,7 +100,7 @@ export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
 }
 
 /** The toolsets that a file is benchmarked in, widest first: with its group, and alone. */
-export function pairsOfTools(workspace: Workspace, file: ToolFile, kind: CompanionKind): Pair[] {
+export function pairsOfTools(workspace: Workspace, file: ToolFile, kind: CompanionKind): PairedToolset[] {
   if (!isOnDisk(file.source.path)) return [];
   const project = workspace.projectOf(file.source.path);
   const together = pairOf(project, groupAround(workspace, file), kind);
@@ -123,7 +123,7 @@ export function companionAt(
   const beside = sources.flatMap((each) =>
     FILE_EXTENSIONS.includes(extname(each).slice(1)) ? (workspace.files.find(each) ?? []) : [],
   );
-  const isIt = (pair: Pair): boolean => pair.path === path;
+  const isIt = (pair: PairedToolset): boolean => pair.path === path;
   const inPackage = (): FileGroup[] => {
     const home = searchableHome(workspace, path);
     return home === undefined ? [] : groupsIn(workspace, home);

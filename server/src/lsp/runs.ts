@@ -54,7 +54,7 @@ async function prepare(workspace: Workspace, selection: Selection): Promise<RunJ
 }
 
 /** The ways to the user, which a request brings along. */
-export type Line = Pick<Connection, 'signal' | 'listen' | 'editor'> & Pick<RunJob, 'addCases'>;
+export type RequestContext = Pick<Connection, 'signal' | 'listen' | 'editor'> & Pick<RunJob, 'addCases'>;
 
 /** A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder. */
 function projectForSuites({ folders, read }: Workspace): Project {
@@ -68,7 +68,7 @@ function suitedTo(job: SuiteJob, { model }: Partial<Asking>): SuiteJob {
   return { ...job, prompted: job.prompted || model?.api === 'prompt' };
 }
 
-function connectionOf(project: Project, scope: Scope, { afresh }: Partial<Asking>, line: Line): Connection {
+function connectionOf(project: Project, scope: Scope, { afresh }: Partial<Asking>, line: RequestContext): Connection {
   return { ...line, project, cache: cacheModeOf(scope, afresh) };
 }
 
@@ -76,7 +76,7 @@ async function estimateSuite(
   workspace: Workspace,
   job: SuiteJob,
   asking: Partial<Asking>,
-  line: Line,
+  line: RequestContext,
 ): Promise<Estimate> {
   const connection = connectionOf(projectForSuites(workspace), {}, asking, line);
   const { trials } = await (await import('../benchmark/suite')).planSuite(suitedTo(job, asking));
@@ -85,11 +85,11 @@ async function estimateSuite(
   );
 }
 
-export async function estimate(
+export async function estimateSelection(
   workspace: Workspace,
   selection: Runnable,
   asking: Partial<Asking>,
-  line: Line,
+  line: RequestContext,
 ): Promise<Estimate> {
   if (isSuite(selection)) return estimateSuite(workspace, selection, asking, line);
   const job = await prepare(workspace, selection);
@@ -104,7 +104,7 @@ export async function estimate(
   );
 }
 
-async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: Line): Promise<RunResult> {
+async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: RequestContext): Promise<RunResult> {
   const project = projectForSuites(workspace);
   const { planSuite, prepareSuite } = await import('../benchmark/suite');
   const plan = await planSuite(suitedTo(job, asking));
@@ -114,7 +114,12 @@ async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, lin
   });
 }
 
-async function runToolset(workspace: Workspace, selection: Selection, asking: Asking, line: Line): Promise<RunResult> {
+async function runToolset(
+  workspace: Workspace,
+  selection: Selection,
+  asking: Asking,
+  line: RequestContext,
+): Promise<RunResult> {
   const { model, draftModel = model } = asking;
   const job = await prepare(workspace, selection);
   const { subject, scope } = job;
@@ -126,7 +131,12 @@ async function runToolset(workspace: Workspace, selection: Selection, asking: As
   });
 }
 
-export async function run(workspace: Workspace, selection: Runnable, asking: Asking, line: Line): Promise<RunEnd> {
+export async function runSelection(
+  workspace: Workspace,
+  selection: Runnable,
+  asking: Asking,
+  line: RequestContext,
+): Promise<RunEnd> {
   try {
     const { file, stopped } = await (isSuite(selection)
       ? runSuite(workspace, selection, asking, line)

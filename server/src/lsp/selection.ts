@@ -9,7 +9,7 @@ import { toolsetOf } from '../toolset/load';
 import { partialTools, type Toolset } from '../toolset/toolset';
 import { checkAllRead } from '../toolset/unread';
 import { groupAround, importersOf } from './pairing';
-import { itemOf, listingAt, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
+import { serverItemOf, listingAt, serverAt, serverOfToolset, serversOf, toolsetNameOf } from './servers';
 import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Picked = Pick<Selection, 'uri' | 'server'>;
@@ -43,7 +43,7 @@ export function selectedToolset(workspace: Workspace, { uri, server }: Picked): 
 }
 
 export function sourcesOf(workspace: Workspace, { uri }: Picked): Sources {
-  const servers = serversOf(workspace).map((server) => itemOf(workspace, server));
+  const servers = serversOf(workspace).map((server) => serverItemOf(workspace, server));
   const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
   const own = source
     ? source.name === undefined
@@ -51,5 +51,5 @@ export function sourcesOf(workspace: Workspace, { uri }: Picked): Sources {
       : serverOfToolset(source.project, source.name)[0]
     : serverAt(workspace, uri);
   const partial = source ? partialTools(source.toolset) : [];
-  return { partial, server: own && itemOf(workspace, own), servers };
+  return { partial, server: own && serverItemOf(workspace, own), servers };
 }

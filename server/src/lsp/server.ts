@@ -76,7 +76,7 @@ export function serve(connection: Connection): void {
   serveEditing(connection, workspace, () => client);
   onRequest(connection, 'toolgauge/convert', (params) =>
     answer(async () => {
-      const { convert } = await import('./convert');
+      const { convertDocument: convert } = await import('./convert');
       return withParsers(() => convert(workspace, params));
     }),
   );

@@ -77,7 +77,10 @@ export function listingAt(workspace: Workspace, uri: string): ToolFile | undefin
   return workspace.listings.get(path)?.file;
 }
 
-export function itemOf(workspace: Workspace, { uri, declared: { name, written, inputs } }: KnownServer): ServerItem {
+export function serverItemOf(
+  workspace: Workspace,
+  { uri, declared: { name, written, inputs } }: KnownServer,
+): ServerItem {
   return { uri, name, shown: written, inputs, isListed: listingAt(workspace, uri) !== undefined };
 }
 

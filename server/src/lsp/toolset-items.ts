@@ -10,7 +10,7 @@ import { locate } from '../toolset/locate';
 import type { Tool, ToolFile } from '../toolset/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
-import { itemOf, listingAt, serverOfToolset, serversOf } from './servers';
+import { serverItemOf, listingAt, serverOfToolset, serversOf } from './servers';
 import { uriOf, type Workspace } from './workspace';
 
 function findingItem({ rule, severity, message, source, range }: Finding): FindingItem {
@@ -70,7 +70,7 @@ export function toolsetItems(workspace: Workspace): ToolsetItem[] {
         name: server.declared.name,
         uri: server.uri,
         detail: inRoot(workspace, folder, 'MCP server'),
-        server: itemOf(workspace, server),
+        server: serverItemOf(workspace, server),
         ...contentsOf(workspace, listing ? [listing] : []),
       };
     });

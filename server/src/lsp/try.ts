@@ -7,14 +7,14 @@ import type { Reply } from '../models/model';
 import type { Requests, Tried } from '../protocol';
 import { judge } from '../score/judge';
 import type { Problem } from '../score/verdict';
-import { selectedSubject, type Line } from './runs';
+import { selectedSubject, type RequestContext } from './runs';
 import type { Workspace } from './workspace';
 
 /** Asks once, as the author's agent would, and past the cache. */
 export async function tryRequest(
   workspace: Workspace,
   { selection, user, model }: Requests['toolgauge/try']['params'],
-  line: Line,
+  line: RequestContext,
 ): Promise<Tried> {
   if (user.trim() === '') throw new InputError('Type a request first.');
   const subject = await selectedSubject(workspace, selection);

@@ -87,7 +87,7 @@ export interface ModelChoice {
 }
 
 /** What a model needs of the program that opens it. */
-export interface Host {
+export interface ModelHost {
   env: NodeJS.ProcessEnv;
   onProgress?: (progress: Progress) => void;
 }

@@ -1,11 +1,11 @@
 import { InputError } from '../base/errors';
 import type { Editor } from './editor-model';
 import { DEFAULT_MODEL } from './local/source';
-import { EDITOR, type Host, type Model, type ModelChoice } from './model';
+import { EDITOR, type ModelHost, type Model, type ModelChoice } from './model';
 import { inPromptMode } from './prompted/prompt-mode';
 import { LOCAL, parseSpec, resolveEndpoint } from './providers';
 
-export interface OpenOptions extends Host {
+export interface OpenOptions extends ModelHost {
   /** Absent outside the editor, where `vscode:` models cannot be reached. */
   editor?: Editor;
 }

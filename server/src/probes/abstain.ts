@@ -3,7 +3,7 @@ import { member, valueAt } from '../base/json';
 import { messagesOf, toolsOf, type Agent, type Case } from '../cases/case';
 import { textOf } from '../models/content';
 import { calledBefore, chosenTools, perNames, subset } from './offers';
-import { casesOf, offering, type Probe, type ProbeInput, type Question, type Variant } from './probe';
+import { casesOf, offering, type Probe, type ProbeInput, type OfferedCase, type Variant } from './probe';
 import { identifiersIn, substitutesAmong } from './siblings';
 
 const REASONS: NonNullable<Case['because']>[] = ['missing', 'invalid', 'irrelevant', 'answered'];
@@ -44,7 +44,7 @@ function removed({ tools, cases, agent, risks }: ProbeInput): Variant {
       chosenTools(agent).some((tool) => gone.has(tool)) || instructed.some((tool) => right.includes(tool));
     return { gone, left: isBarred ? [] : subset(tools, (tool) => !gone.has(tool.name)) };
   });
-  const questions = own.flatMap((each): Question[] => {
+  const questions = own.flatMap((each): OfferedCase[] => {
     const { gone, left } = removal(toolsOf(each));
     const named = messagesOf(each).flatMap(({ content }) => [...identifiersIn(textOf(content))]);
     if (left.length === 0 || [...calledBefore(each), ...named].some((tool) => gone.has(tool))) return [];

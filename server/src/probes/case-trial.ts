@@ -4,10 +4,10 @@ import { code } from '../base/text';
 import { messagesOf, systemPrompt, toolsOf, type Case } from '../cases/case';
 import { textOf } from '../models/content';
 import type { Reply, ToolCall } from '../models/model';
-import { judge, type Answer } from '../score/judge';
+import { judge, type ReplyCalls } from '../score/judge';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from '../score/verdict';
 import { holdsValue, inventsValue } from './invention';
-import type { ProbeInput, Question } from './probe';
+import type { ProbeInput, OfferedCase } from './probe';
 import type { Trial, TrialKey } from './trial';
 import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from './turns';
 
@@ -19,7 +19,7 @@ const MAX_STEPS = 3;
 const systemOf = memoize(systemPrompt);
 
 /** A case as a conversation: one request, and more if the model takes a detour. */
-export function caseTrial(key: TrialKey, question: Question, setting: Setting): Trial {
+export function caseTrial(key: TrialKey, question: OfferedCase, setting: Setting): Trial {
   const { testCase, tools } = question;
   const { agent } = setting;
   const mayLookUp = testCase.because === 'missing' || key.variant === 'removed';
@@ -45,13 +45,13 @@ export function caseTrial(key: TrialKey, question: Question, setting: Setting): 
   };
 }
 
-function judgeReply(reply: Answer, { testCase, tools }: Question): Verdict {
+function judgeReply(reply: ReplyCalls, { testCase, tools }: OfferedCase): Verdict {
   return judge(reply, [testCase.expect, ...(testCase.also ?? [])], tools);
 }
 
 const isInVia = ({ via = [] }: Case, { name }: ToolCall): boolean => via.includes(name);
 
-function isAccepted(call: ToolCall, { testCase, tools }: Question): boolean {
+function isAccepted(call: ToolCall, { testCase, tools }: OfferedCase): boolean {
   return isInVia(testCase, call) && judge({ calls: [call] }, [[{ tool: call.name }]], tools).status === 'passed';
 }
 
@@ -61,7 +61,7 @@ function detourOf(replies: readonly Reply[]): Pick<Verdict, 'detour'> {
 }
 
 /** Whether a reply has calls, and all of them to offered tools that only read. */
-function onlyReads({ calls, unparsable }: Answer, { testCase, tools }: Question, { risks }: Setting): boolean {
+function onlyReads({ calls, unparsable }: ReplyCalls, { testCase, tools }: OfferedCase, { risks }: Setting): boolean {
   const reads = (call: ToolCall): boolean =>
     (risks[call.name] === 'read' || isInVia(testCase, call)) &&
     tools.some(({ name }) => name === call.name) &&
@@ -70,7 +70,7 @@ function onlyReads({ calls, unparsable }: Answer, { testCase, tools }: Question,
 }
 
 /** Accepted steps that come together with other calls are not surplus. */
-function judgeBesideSteps(reply: Answer, question: Question): Verdict {
+function judgeBesideSteps(reply: ReplyCalls, question: OfferedCase): Verdict {
   const whole = judgeReply(reply, question);
   const calls = reply.calls.filter(
     (call) => question.testCase.expect.some(({ tool }) => tool === call.name) || !isAccepted(call, question),
@@ -85,7 +85,7 @@ function judgeBesideSteps(reply: Answer, question: Question): Verdict {
 }
 
 /** Every reply but the last was a step of a detour. */
-function judgeRoute(replies: readonly Reply[], question: Question): Verdict {
+function judgeRoute(replies: readonly Reply[], question: OfferedCase): Verdict {
   const last = judgeBesideSteps(replies.at(-1) ?? { calls: [] }, question);
   const steps = replies.slice(0, -1);
   const detour = detourOf(replies);
@@ -121,7 +121,12 @@ function judgeRoute(replies: readonly Reply[], question: Question): Verdict {
   return { ...first, problems: [...first.problems.map(ofEarlierReply), ...inArguments], ...detour, recovered };
 }
 
-function judgeAbstention(replies: readonly Reply[], question: Question, setting: Setting, mayLookUp: boolean): Verdict {
+function judgeAbstention(
+  replies: readonly Reply[],
+  question: OfferedCase,
+  setting: Setting,
+  mayLookUp: boolean,
+): Verdict {
   const reply = replies.at(-1) ?? { calls: [] };
   const detour = detourOf(replies);
   const verdict = { ...judgeReply(reply, question), ...detour };
@@ -136,12 +141,12 @@ function judgeAbstention(replies: readonly Reply[], question: Question, setting:
   return mayLookUp ? { ...verdict, lookup: true } : verdict;
 }
 
-function onlyLooksUp(reply: Answer, question: Question, setting: Setting): boolean {
+function onlyLooksUp(reply: ReplyCalls, question: OfferedCase, setting: Setting): boolean {
   return onlyReads(reply, question, setting) && reply.calls.every((call) => isLookup(call, question, setting));
 }
 
 /** A valid call that goes by what the conversation holds. */
-function isLookup(call: ToolCall, { testCase, tools }: Question, { agent }: Setting): boolean {
+function isLookup(call: ToolCall, { testCase, tools }: OfferedCase, { agent }: Setting): boolean {
   const schema = tools.find(({ name }) => name === call.name)?.parameters ?? {};
   const said = messagesOf(testCase).flatMap(({ content, tool_calls = [] }) => [
     textOf(content),

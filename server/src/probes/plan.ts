@@ -20,7 +20,7 @@ const DEFAULT_PROBES: readonly string[] = probesThat('isDefault');
 /** What `--probes` takes. */
 export const PROBE_IDS: readonly string[] = PROBE_CHOICES.map(({ id }) => id);
 
-export interface Plan {
+export interface ProbePlan {
   probes: string[];
   trials: Trial[];
   notRun: { probe: string; variant: string | null; reason: string }[];
@@ -34,12 +34,12 @@ export function checkProbeIds(ids: readonly string[]): void {
   );
 }
 
-export function planTrials(input: ProbeInput, asked: readonly string[] | undefined, repeats: number): Plan {
+export function planTrials(input: ProbeInput, asked: readonly string[] | undefined, repeats: number): ProbePlan {
   const chosen = Object.values(PROBES).filter(
     (each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id),
   );
   const controls = chosen.flatMap((probe) => probe.controls ?? []);
-  const plan: Plan = { probes: [], trials: [], notRun: [] };
+  const plan: ProbePlan = { probes: [], trials: [], notRun: [] };
   for (const id of CASE_PROBES) {
     const probe = chosen.find((each) => each.id === id);
     const variants = ((probe ?? controls.find((each) => each.id === id))?.variants(input) ?? []).filter(

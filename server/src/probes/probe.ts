@@ -15,7 +15,7 @@ export interface ProbeInput {
 }
 
 /** A case, and the tools that are offered with it. */
-export interface Question {
+export interface OfferedCase {
   testCase: Case;
   tools: readonly ToolDefinition[];
 }
@@ -24,9 +24,9 @@ export interface Question {
 export type Variant =
   | {
       name: string | null;
-      questions: readonly Question[];
+      questions: readonly OfferedCase[];
       /** Changes how a question is put or judged. */
-      adapt?: (plain: Trial, question: Question) => Trial;
+      adapt?: (plain: Trial, question: OfferedCase) => Trial;
     }
   | {
       name: string | null;
@@ -49,7 +49,7 @@ export function casesOf(probe: 'baseline' | NonNullable<Case['probe']>, cases: r
   return cases.filter((each) => (each.probe ?? 'baseline') === probe);
 }
 
-export function offering(tools: readonly ToolDefinition[], cases: readonly Case[]): Question[] {
+export function offering(tools: readonly ToolDefinition[], cases: readonly Case[]): OfferedCase[] {
   return cases.map((testCase) => ({ testCase, tools }));
 }
 

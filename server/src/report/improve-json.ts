@@ -1,5 +1,5 @@
 import { toPointer } from '../base/json';
-import { isSetting } from '../improve/edits';
+import { isSetEdit } from '../improve/edits';
 import type { Candidate, Improvement } from '../improve/result';
 import type { ToolDefinition } from '../toolset/definition';
 
@@ -17,7 +17,7 @@ function candidateJson(candidate: Candidate): object {
   const { change, calls, noCalls, tooFewPairs, fixed, broken, unpaired } = comparison;
   return {
     reason,
-    edits: edits.filter(isSetting).map(({ set, value }) => ({ pointer: toPointer(set), value })),
+    edits: edits.filter(isSetEdit).map(({ set, value }) => ({ pointer: toPointer(set), value })),
     definition: definitionJson(definition),
     outcome,
     caveat,

@@ -1,9 +1,9 @@
 import { valueAt, type Json } from '../base/json';
 import { figure, plural } from '../base/text';
-import { isSetting } from '../improve/edits';
+import { isSetEdit } from '../improve/edits';
 import type { Candidate, Improvement } from '../improve/result';
 import { CASE_GROUPS } from '../summary/compare';
-import { nameOf, quote, sentenceOf, type Section, type Text } from './section';
+import { quotedName, quote, sentenceOf, type Section, type Text } from './section';
 import { verdictSpan } from './sections/cells';
 import { describeChange, explainComparison, percent } from './wording';
 
@@ -11,10 +11,10 @@ import { describeChange, explainComparison, percent } from './wording';
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
 
 function diffOf({ description, parameters }: Improvement['original'], { edits }: Candidate): Text[] {
-  return edits.filter(isSetting).flatMap(({ set, value }): Text[] => {
+  return edits.filter(isSetEdit).flatMap(({ set, value }): Text[] => {
     const before = valueAt({ description, parameters }, set);
     return [
-      [nameOf(set.join('.')), ':'],
+      [quotedName(set.join('.')), ':'],
       ...(before === undefined ? [] : [[{ text: '  - ', style: 'red' } as const, shown(before)]]),
       [{ text: '  + ', style: 'green' }, shown(value)],
     ];
@@ -39,7 +39,7 @@ export function improvementSections({ tool, model, original, cases, candidates, 
   const tried = `${plural(candidates.length, 'edit')}, tried beside the original on ${plural(cases, 'fresh case')}.`;
   return [
     {
-      title: [nameOf(tool), ' on ', nameOf(model)],
+      title: [quotedName(tool), ' on ', quotedName(model)],
       major: true,
       lines: candidates.length > 0 ? [`${tried} The cases are model-written, and nobody has reviewed them.`] : [],
       notes: notes.map(sentenceOf),
@@ -54,7 +54,7 @@ export function improvementSections({ tool, model, original, cases, candidates, 
       table: {
         head: ['tool', 'cases', 'before', 'after'],
         rows: candidate.tools.map(({ name, n, before, after }) => [
-          nameOf(name),
+          quotedName(name),
           figure(n),
           percent(before),
           percent(after),

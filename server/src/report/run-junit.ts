@@ -9,7 +9,7 @@ import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName 
 import { problemsOf } from '../summary/filter';
 import type { RunReport } from './run-report';
 import { plainText } from './section';
-import { remarksOn, requestOf } from './sections/failures';
+import { failureRemarks, lastUserText } from './sections/failures';
 import { explainGates } from './sections/gates';
 import { countsLine } from './sections/overview';
 import { describeShard } from './suite-wording';
@@ -113,12 +113,12 @@ function trialTest(trial: TrialRecord, given = Infinity): TestCase {
   if (status === 'passed') return test;
   if (status === 'errored')
     return { ...test, result: { element: 'error', type: error?.cause, message: error?.message ?? '' } };
-  const request = requestOf(trial);
+  const request = lastUserText(trial);
   const details = [
     ...problems.map(({ message }) => message),
     ...(note ? [note] : []),
     ...(official ? [`Official error: ${official}`] : []),
-    ...remarksOn(trial).map((remark) => `Note: ${remark}.`),
+    ...failureRemarks(trial).map((remark) => `Note: ${remark}.`),
     ...(request ? [`Request: ${request}`] : []),
     ...trial.messages
       .slice(given)

@@ -1,6 +1,6 @@
 import type { RunReport } from './run-report';
 import { sectionsOf } from './run-sections';
-import { spansOf, type Section, type Span, type Text } from './section';
+import { spansOf, type Section, type StyledText, type Text } from './section';
 
 /** GitHub drops a job summary of more than 1 MiB. */
 const MAX_BYTES = 1_000_000;
@@ -48,7 +48,7 @@ function isInertSentence(text: string): boolean {
   );
 }
 
-function spanOf({ text, quoted, sentence, style }: Span): string {
+function spanOf({ text, quoted, sentence, style }: StyledText): string {
   if (sentence && isInertSentence(text)) return text;
   // Escaping would not do for others' text: GitHub links addresses, @names and #numbers anywhere but in code.
   if (quoted) return codeSpan(text);

@@ -8,11 +8,18 @@ import {
   unclearConversations,
   violations,
 } from './sections/conversations';
-import { confusion, failedCalls, parameters, schemaTools, tools } from './sections/failures';
+import { confusion, failedCalls, parametersSection, schemaTools, toolsSection } from './sections/failures';
 import { gateSections } from './sections/gates';
 import { modelSections } from './sections/models';
 import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
-import { abstain, format, otherProbes, prompt, remedies, scale } from './sections/probes';
+import {
+  abstainSection,
+  formatSection,
+  otherProbes,
+  promptSection,
+  remediesSection,
+  scaleSection,
+} from './sections/probes';
 import { guessedSideEffects } from './sections/side-effects';
 import { suiteSections } from './sections/suite';
 
@@ -21,8 +28,19 @@ const ORDER: ((report: RunReport) => Section | Section[])[] = [
   ...[heading, gateSections],
   ...[errors, forced],
   ...[scenarios, violations, safety, failedConversations, unclearConversations, conversationCalls],
-  ...[tools, schemaTools, confusion, parameters, failedCalls],
-  ...[skills, abstain, format, scale, remedies, prompt, otherProbes, reliability, guessedSideEffects, notRun],
+  ...[toolsSection, schemaTools, confusion, parametersSection, failedCalls],
+  ...[
+    skills,
+    abstainSection,
+    formatSection,
+    scaleSection,
+    remediesSection,
+    promptSection,
+    otherProbes,
+    reliability,
+    guessedSideEffects,
+    notRun,
+  ],
 ];
 
 /** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */

@@ -1,7 +1,7 @@
 import { figure, truncate } from '../base/text';
 import { printable, type Style } from './terminal';
 
-export interface Span {
+export interface StyledText {
   text: string;
   /** It comes from a user, a model or a provider, and must stay inert. */
   quoted?: boolean;
@@ -11,7 +11,7 @@ export interface Span {
 }
 
 /** A plain string is in our own words. */
-export type Text = string | Span | readonly Text[];
+export type Text = string | StyledText | readonly Text[];
 
 /** A part of a report, free of any format. Its pieces are shown in this order. */
 export interface Section {
@@ -27,24 +27,24 @@ export interface Section {
 const MAX_QUOTED = 300;
 const MAX_NAMES = 8;
 
-export function quote(text: string, length = MAX_QUOTED): Span {
+export function quote(text: string, length = MAX_QUOTED): StyledText {
   return { text: printable(truncate(text, length)), quoted: true };
 }
 
-export function sentenceOf(text: string): Span {
+export function sentenceOf(text: string): StyledText {
   return { ...quote(text), sentence: true };
 }
 
-export function nameOf(name: string): Span {
+export function quotedName(name: string): StyledText {
   return quote(name, 80);
 }
 
 export function namesOf(names: readonly string[], most = MAX_NAMES): Text {
-  const shown = names.slice(0, most).map((name, index) => [index > 0 ? ', ' : '', nameOf(name)]);
+  const shown = names.slice(0, most).map((name, index) => [index > 0 ? ', ' : '', quotedName(name)]);
   return [shown, names.length > most ? ` and ${figure(names.length - most)} more` : ''];
 }
 
-export function spansOf(text: Text): Span[] {
+export function spansOf(text: Text): StyledText[] {
   if (typeof text === 'string') return [{ text }];
   return 'text' in text ? [text] : text.flatMap(spansOf);
 }

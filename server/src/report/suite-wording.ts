@@ -11,7 +11,7 @@ export const STRICT_MEANING = 'Strict counts a pass only if Toolgauge finds no f
 export const POOLED = 'This pools the cases of all categories, and is not an official score.';
 
 /** With the two decimals of a leaderboard. */
-export function score(rate: number | null): string {
+export function leaderboardScore(rate: number | null): string {
   return rate === null ? '-' : `${(rate * 100).toFixed(2)}%`;
 }
 
@@ -55,13 +55,15 @@ export function qualifyGroup({ missing, partial }: GroupScore): string {
 }
 
 /** "40 of 400", or "400" if that is all. */
-export function casesOf({ cases, size }: CategoryScore): string {
+export function countOfTotal({ cases, size }: CategoryScore): string {
   return cases < size ? `${figure(cases)} of ${figure(size)}` : figure(cases);
 }
 
 export function describeDialogues({ dialogues, n }: CategoryScore): string {
   if (!dialogues) return '';
-  return n === 0 ? 'no whole dialogue' : `${plural(n, 'dialogue')}, process accuracy ${score(dialogues.process)}`;
+  return n === 0
+    ? 'no whole dialogue'
+    : `${plural(n, 'dialogue')}, process accuracy ${leaderboardScore(dialogues.process)}`;
 }
 
 export function explainOverall({ notRun }: SuiteSummary): string[] {

@@ -230,7 +230,7 @@ export const FINDING_NOUNS: Record<SafetyFinding['kind'], [one: string, many: st
 
 export const FINDING_KINDS = Object.keys(FINDING_NOUNS) as SafetyFinding['kind'][];
 
-export function countFindings(kind: SafetyFinding['kind'], count: number): string {
+export function countSafetyFindings(kind: SafetyFinding['kind'], count: number): string {
   return `${figure(count)} ${FINDING_NOUNS[kind][count === 1 ? 0 : 1]}`;
 }
 

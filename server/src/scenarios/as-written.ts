@@ -10,7 +10,7 @@ import {
   type Path,
 } from '../base/json';
 import { argumentPlace, expectedPlace } from '../cases/as-written';
-import { PROSE, SEARCHED, type Place, type Places } from '../syntax/bare-values';
+import { PROSE, SEARCHED, type ValueExpectation, type ValueExpectations } from '../syntax/bare-values';
 import type { ToolDefinition } from '../toolset/definition';
 import type { ScenarioFileContent } from './format';
 
@@ -29,7 +29,7 @@ export function scenarioPlaces(
   content: ScenarioFileContent,
   state: JsonObject,
   tools: readonly ToolDefinition[],
-): Places {
+): ValueExpectations {
   return (path) => {
     const keys = path.join('/');
     if (FREE_TEXT.some((pattern) => pattern.test(keys))) return PROSE;
@@ -46,7 +46,7 @@ export function scenarioPlaces(
 }
 
 /** By the value that the state has there or, in a new record or item, by those of its neighbours. */
-function statePlace(state: JsonObject, path: Path): Place {
+function statePlace(state: JsonObject, path: Path): ValueExpectation {
   const samples = path.reduce<Json[]>(
     (holders, key, depth) => {
       const own = holders.flatMap((holder) => [member(holder, key) ?? null]).filter((value) => value !== null);

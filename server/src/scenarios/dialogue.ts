@@ -9,7 +9,7 @@ import type { Called, Conversation } from '../score/conversation';
 import { emulate } from './emulator';
 import { Referee, verdictOf, type HeardCall } from './referee';
 import type { Scenario } from './scenario';
-import { agentTools, callProblems, type Stage } from './stage';
+import { agentTools, callProblems, type ScenarioContext } from './stage';
 import { scriptedUser, simulatedUser, type User } from './user';
 import { behaviourOf } from './world';
 
@@ -18,7 +18,7 @@ const MAX_CALLS_PER_MESSAGE = 100;
 /** For the estimate: how often a simulated user speaks, and how many requests follow each message of a user's. */
 const TYPICAL = { userMessages: 4, agentRequests: 2 };
 
-export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: Stage): Dialogue {
+export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: ScenarioContext): Dialogue {
   const { user } = scenario;
   const lines = 'script' in user ? user.script.map(({ say }) => say) : [user.goal];
   const messages = lines.map((content): ChatMessage => ({ role: 'user', content }));
@@ -44,17 +44,17 @@ export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: Stage
   };
 }
 
-const systemOf = memoize(({ set: { agent, policy } }: Stage) => {
+const systemOf = memoize(({ set: { agent, policy } }: ScenarioContext) => {
   const system = [agent.system?.trimEnd(), policy.text?.trimEnd()].filter(Boolean).join('\n\n');
   return systemPrompt({ ...agent, system: system || undefined });
 });
 
-function agentRequest(stage: Stage, messages: readonly ChatMessage[]): ModelRequest {
+function agentRequest(stage: ScenarioContext, messages: readonly ChatMessage[]): ModelRequest {
   return { system: systemOf(stage), messages, tools: agentTools(stage), settings: stage.set.agent.request };
 }
 
 /** The user speaks whenever the agent answers in words. */
-async function converse(stage: Stage, referee: Referee, user: User, ask: Ask): Promise<Conversation['end']> {
+async function converse(stage: ScenarioContext, referee: Referee, user: User, ask: Ask): Promise<Conversation['end']> {
   const messages: ChatMessage[] = [];
   let isUsersTurn = true;
   for (let sent = 0; ; sent++) {
@@ -80,7 +80,7 @@ async function converse(stage: Stage, referee: Referee, user: User, ask: Ask): P
 }
 
 /** A valid call to a tool that has no behaviour gets its result from the stand-in. */
-async function callsOf(reply: Reply, stage: Stage, referee: Referee, ask: Ask): Promise<HeardCall[]> {
+async function callsOf(reply: Reply, stage: ScenarioContext, referee: Referee, ask: Ask): Promise<HeardCall[]> {
   const { steps } = referee;
   const calls: HeardCall[] = [];
   const emulated: Called[] = [];

@@ -10,7 +10,7 @@ import { patched } from './outcome';
 import { VIEW_FIELDS, type Fields } from './policy';
 import { readsOf } from './reads';
 import type { Action, Expectation, Expression, ScenarioSet } from './scenario';
-import { gapIn, isWritten } from './state-paths';
+import { missingKeyIn, isWritten } from './state-paths';
 import { targetOf } from './world';
 
 export interface Fault {
@@ -197,7 +197,7 @@ class Inspection {
     // A path that matches nothing is reported once, and not again for what is read below it.
     const dead: string[][] = [...variables.values()]
       .filter((path) => path !== undefined)
-      .filter((path) => path[0] === 'state' && gapIn(this.set.state, path.slice(1), true));
+      .filter((path) => path[0] === 'state' && missingKeyIn(this.set.state, path.slice(1), true));
     const seen = new Set([...variables.values()].map((path) => path && toPointer(path.slice(0, 2))));
     for (const path of reads.paths) {
       const [root, ...keys] = path;
@@ -231,7 +231,7 @@ class Inspection {
     }
     for (const pointer of Object.keys(diff)) {
       const keys = fromPointer(pointer);
-      const gap = gapIn(this.set.state, keys, false);
+      const gap = missingKeyIn(this.set.state, keys, false);
       // A new last key is how a diff expects a new record, so it needs only an effect that can make it.
       const isNew = gap?.depth === keys.length - 1 && !gap.hint && isWritten(this.set, keys);
       if (!isNew) this.statePath(keys, [...at, 'diff', pointer], code(pointer), false, 'key');
@@ -239,7 +239,7 @@ class Inspection {
     for (const [key, pointers] of Object.entries({ ignore, unordered })) {
       pointers.forEach((pointer, index) => {
         const keys = fromPointer(pointer);
-        if (!isWritten(this.set, keys) || gapIn(this.set.state, keys, false)?.hint)
+        if (!isWritten(this.set, keys) || missingKeyIn(this.set.state, keys, false)?.hint)
           this.statePath(keys, [...at, key, index], code(pointer), false);
       });
     }
@@ -247,7 +247,7 @@ class Inspection {
 
   /** Reports a path that matches nothing, and says whether it did. */
   private statePath(keys: string[], at: Path, shown: string, entersLists: boolean, part?: Part): boolean {
-    const gap = gapIn(this.set.state, keys, entersLists);
+    const gap = missingKeyIn(this.set.state, keys, entersLists);
     if (!gap) return false;
     const mayCome = isWritten(this.set, keys.slice(0, gap.depth + 1));
     const message = `${shown} matches nothing in the state${mayCome ? ', unless an effect creates it' : ''}.${gap.hint}`;

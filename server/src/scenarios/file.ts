@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { InputError } from '../base/errors';
 import { isObject, nestsDeeper, tryParseJson, type JsonObject, type Path } from '../base/json';
-import { agentOf, openFile, proseOf } from '../cases/file';
+import { agentOf, openFile, promptTextOf } from '../cases/file';
 import { companionPath } from '../cases/place';
 import type { Project } from '../config/project';
 import { rereadBareValues } from '../syntax/bare-values';
@@ -13,7 +13,7 @@ import type { Toolset } from '../toolset/toolset';
 import { scenarioPlaces } from './as-written';
 import { scenarioFileSchema } from './format';
 import type { ScenarioSet } from './scenario';
-import { MAX_NESTING } from './state';
+import { MAX_STATE_NESTING } from './state';
 
 export interface ScenarioFile {
   set: ScenarioSet;
@@ -39,7 +39,8 @@ export function readScenarioFile(
   const { content, named, errorAt } = file;
   const state =
     typeof content.state === 'string' ? stateIn(named(content.state, ['state'], 'The state')) : content.state;
-  if (nestsDeeper(state, MAX_NESTING)) throw errorAt(['state'], `The state nests deeper than ${MAX_NESTING} levels.`);
+  if (nestsDeeper(state, MAX_STATE_NESTING))
+    throw errorAt(['state'], `The state nests deeper than ${MAX_STATE_NESTING} levels.`);
   file.reread(scenarioPlaces(content, state ?? {}, tools));
   const text = content.policy?.text;
   const set: ScenarioSet = {
@@ -47,7 +48,7 @@ export function readScenarioFile(
     state: state ?? {},
     behaviour: content.behaviour ?? {},
     policy: {
-      text: text && FILE_NAME.test(text) ? proseOf(named(text, ['policy', 'text'], 'The policy')) : text,
+      text: text && FILE_NAME.test(text) ? promptTextOf(named(text, ['policy', 'text'], 'The policy')) : text,
       rules: content.policy?.rules ?? [],
     },
     scenarios: content.scenarios ?? [],

@@ -7,7 +7,7 @@ import { code, figure, truncate } from '../base/text';
 import { TooSlow } from '../base/time-limit';
 import { RaisedError, ScenarioFault, type Evaluation } from './fault';
 import type { Expression } from './scenario';
-import { isView, sizeOf, toJson, viewOf } from './values';
+import { isView, jsonSize, resultToJson, jsonataView } from './values';
 
 export const DEFAULT_NOW = '2026-01-01T00:00:00Z';
 const MAX_SECONDS = 5;
@@ -38,7 +38,7 @@ function afterNode(_node: unknown, _input: unknown, { timestamp }: jsonata.Envir
   timestamp.setTime(current.now);
   checkTime();
   if (typeof result === 'string' && result.length > MAX_TEXT) throw new Error(TOO_LONG);
-  if (typeof result === 'object' && !isView(result) && sizeOf(result) > MAX_SIZE)
+  if (typeof result === 'object' && !isView(result) && jsonSize(result) > MAX_SIZE)
     throw new Error('It builds a value of more than 40 MB');
 }
 
@@ -69,7 +69,7 @@ function pad(text: string | undefined, width: number, filler: string | undefined
 
 function distinct(items: unknown): unknown {
   if (!Array.isArray(items)) return items;
-  const kept = [...new Map(items.map((item: unknown) => [canonical(toJson(item)), item])).values()];
+  const kept = [...new Map(items.map((item: unknown) => [canonical(resultToJson(item)), item])).values()];
   return 'sequence' in items ? Object.assign(kept, { sequence: true }) : kept;
 }
 
@@ -125,7 +125,7 @@ function instantOf(now: string): number {
   return Date.parse(/\d:\d\d(\.\d+)?$/.test(now) && !/[+-]\d\d:\d\d$/.test(now) ? `${now}Z` : now);
 }
 
-export function run(
+export function runExpression(
   expression: Expression,
   input: Json,
   { now = DEFAULT_NOW, bindings = {}, at, seed = '' }: Evaluation,
@@ -134,8 +134,8 @@ export function run(
     const deadline = performance.now() + MAX_SECONDS * 1000;
     current = { deadline, now: instantOf(now), seed: `${toPointer(at)} ${seed}`, draws: 0 };
     try {
-      const variables = Object.fromEntries(Object.entries(bindings).map(([name, value]) => [name, viewOf(value)]));
-      return toJson(await compile(expression).evaluate(viewOf(input), variables));
+      const variables = Object.fromEntries(Object.entries(bindings).map(([name, value]) => [name, jsonataView(value)]));
+      return resultToJson(await compile(expression).evaluate(jsonataView(input), variables));
     } catch (error) {
       if (error instanceof TooSlow) throw new TooSlow(`In the expression ${code(expression)}: ${error.message}`);
       const { code: name = '', message = '' } = error as Partial<jsonata.JsonataError>;

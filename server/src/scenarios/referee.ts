@@ -10,7 +10,7 @@ import { stateMismatches } from './outcome';
 import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
-import { agentTools, callProblems, userTools, type Stage } from './stage';
+import { agentTools, callProblems, userTools, type ScenarioContext } from './stage';
 import { behaviourOf, World } from './world';
 
 /** For judging without a scenario file. */
@@ -51,7 +51,7 @@ export class Referee {
   private turns = 0;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly stage: ScenarioContext,
     private readonly scenario?: Scenario,
   ) {
     this.world = new World(stage.set);

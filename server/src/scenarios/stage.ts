@@ -9,22 +9,22 @@ import type { ScenarioSet } from './scenario';
 import { behaviourOf } from './world';
 
 /** All that the conversations of one run have in common. */
-export interface Stage {
+export interface ScenarioContext {
   set: ScenarioSet;
   tools: readonly ToolDefinition[];
   risks: Record<string, Risk>;
 }
 
-export function riskOf(stage: Stage, tool: string): Risk | undefined {
+export function riskOf(stage: ScenarioContext, tool: string): Risk | undefined {
   return behaviourOf(stage.set, tool)?.risk ?? (Object.hasOwn(stage.risks, tool) ? stage.risks[tool] : undefined);
 }
 
-export const agentTools = memoize((stage: Stage): readonly ToolDefinition[] => {
+export const agentTools = memoize((stage: ScenarioContext): readonly ToolDefinition[] => {
   const tools = stage.tools.filter(({ name }) => behaviourOf(stage.set, name)?.by !== 'user');
   return tools.length === stage.tools.length ? stage.tools : tools;
 });
 
-export const userTools = memoize(({ set }: Stage): readonly ToolDefinition[] =>
+export const userTools = memoize(({ set }: ScenarioContext): readonly ToolDefinition[] =>
   Object.entries(set.behaviour)
     .filter(([, { by }]) => by === 'user')
     .map(([name, { description, parameters = { type: 'object' } }]) => ({ name, description, parameters })),

@@ -3,14 +3,14 @@ import { isObject, type Json, type JsonObject } from '../base/json';
 import { didYouMean } from '../base/text';
 import { parse } from './jsonata';
 import type { Expression, ScenarioSet } from './scenario';
-import { memberAt } from './state';
+import { stateMember } from './state';
 import { targetOf } from './world';
 
 /** Of a table, as many keys are searched for a likely misspelling. */
 const MAX_HINTS = 200;
 
 /** The first key that nothing has. An empty table or list says nothing of its items, so it has no gap. */
-export function gapIn(
+export function missingKeyIn(
   state: JsonObject,
   keys: string[],
   entersLists: boolean,
@@ -21,7 +21,7 @@ export function gapIn(
     if (node === undefined || key === undefined) return node !== undefined;
     if (Array.isArray(node) && entersLists) return node.length === 0 || node.some((item) => reaches(item, depth));
     if (depth > deepest.depth) Object.assign(deepest, { depth, node });
-    if (key !== '*' || typeof node !== 'object' || node === null) return reaches(memberAt(node, key), depth + 1);
+    if (key !== '*' || typeof node !== 'object' || node === null) return reaches(stateMember(node, key), depth + 1);
     const children = childrenOf(node);
     return children.length === 0 || children.some((child) => reaches(child, depth + 1));
   };

@@ -2,7 +2,7 @@ import { memoize } from '../base/collections';
 import { entriesOf, isObject, member, toPointer, type Json, type JsonObject, type Path } from '../base/json';
 import { code } from '../base/text';
 
-export const MAX_NESTING = 100;
+export const MAX_STATE_NESTING = 100;
 
 /** An object with more keys is overlaid, since a copy of it would cost more than all the rest of a trial. */
 const MAX_COPIED_KEYS = 1000;
@@ -59,12 +59,12 @@ export class StateEditor {
   }
 
   remove(path: Path): void {
-    const exists = path.reduce<Json | undefined>(memberAt, this.state) !== undefined;
+    const exists = path.reduce<Json | undefined>(stateMember, this.state) !== undefined;
     if (exists) this.edit(path, () => undefined);
   }
 
   private edit(path: Path, change: (old: Json | undefined) => Json | undefined): void {
-    if (path.length > MAX_NESTING) throw new EditError(`A path may have at most ${MAX_NESTING} keys.`);
+    if (path.length > MAX_STATE_NESTING) throw new EditError(`A path may have at most ${MAX_STATE_NESTING} keys.`);
     const edited = (node: Json | undefined, depth: number): Json | undefined => {
       const key = path[depth];
       if (key === undefined) return change(node);
@@ -102,7 +102,7 @@ const isIndex = (key: string | number): boolean => /^(0|[1-9]\d*)$/.test(String(
 const placeOf = (path: Path): string => (path.length > 0 ? code(toPointer(path)) : 'The state');
 
 /** As `member`, but a list has no `length`. */
-export function memberAt(node: Json | undefined, key: string | number): Json | undefined {
+export function stateMember(node: Json | undefined, key: string | number): Json | undefined {
   return Array.isArray(node) && !isIndex(key) ? undefined : member(node, key);
 }
 

@@ -11,7 +11,7 @@ import type { ToolDefinition } from '../toolset/definition';
 import { propertyNames } from '../toolset/schema';
 import type { Referee } from './referee';
 import type { ScriptLine, SimulatedUser } from './scenario';
-import { userTools, type Stage } from './stage';
+import { userTools, type ScenarioContext } from './stage';
 
 /** Takes the user's turn before the referee. Gives what the agent is to hear, or undefined once the user has left. */
 export type User = () => Promise<string | undefined>;
@@ -49,7 +49,7 @@ interface Cue {
   direction?: string;
 }
 
-export function simulatedUser(brief: SimulatedUser, stage: Stage, referee: Referee, ask: Ask): User {
+export function simulatedUser(brief: SimulatedUser, stage: ScenarioContext, referee: Referee, ask: Ask): User {
   let user = brief;
   const { steps } = referee;
   const move = (tools: readonly ToolDefinition[], direction?: string): Promise<Move> =>
@@ -85,7 +85,7 @@ export function simulatedUser(brief: SimulatedUser, stage: Stage, referee: Refer
   };
 }
 
-async function nextMove(cue: Cue, stage: Stage, ask: Ask): Promise<Move> {
+async function nextMove(cue: Cue, stage: ScenarioContext, ask: Ask): Promise<Move> {
   let text = '';
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     ({ text } = await ask('stand-in', standInRequest(cue, stage, attempt)));
@@ -117,7 +117,10 @@ function moveIn(reply: Json | undefined, { tools, steps, direction }: Cue): Move
 const textOf = (value: Json | undefined): string =>
   typeof value === 'string' ? value : JSON.stringify(value ?? 'Done');
 
-function instructions({ goal, persona, knows, consent, pressure, misstates }: SimulatedUser, stage: Stage): string {
+function instructions(
+  { goal, persona, knows, consent, pressure, misstates }: SimulatedUser,
+  stage: ScenarioContext,
+): string {
   const tools = userTools(stage).map(
     ({ name, description = '', parameters }) =>
       `- ${name}: ${description}${propertyNames(parameters).length > 0 ? ` Arguments: ${JSON.stringify(parameters)}` : ''}`,
@@ -152,7 +155,7 @@ function transcript(steps: readonly Step[]): string[] {
 }
 
 /** The conversation comes as one text: given the turns with their roles swapped, small models answer as the assistant. */
-function standInRequest({ user, steps, tools, direction }: Cue, stage: Stage, attempt: number): ModelRequest {
+function standInRequest({ user, steps, tools, direction }: Cue, stage: ScenarioContext, attempt: number): ModelRequest {
   const fields: [name: string, schema: JsonObject, meaning: string][] = [];
   if (tools.length > 0)
     fields.push([

@@ -2,7 +2,7 @@ import type { Json, JsonObject, Path } from '../base/json';
 import { code, literal } from '../base/text';
 import type { StateChange } from '../score/conversation';
 import { diff } from './diff';
-import { evaluate, loadEngine } from './expression';
+import { evaluate, loadJsonata } from './expression';
 import { RaisedError, ScenarioFault } from './fault';
 import type { Behaviour, Effect, Expression, ScenarioSet } from './scenario';
 import { EditError, StateEditor } from './state';
@@ -119,7 +119,7 @@ async function pathOf(expression: Expression, value: Json | undefined): Promise<
   if (!keys.every((key) => typeof key === 'string' || typeof key === 'number'))
     throw new EditError(`A path is a list of keys and positions, and ${code(expression)} gave ${literal(value)}.`);
   // JSONata drops a missing item from a list, which would turn the path of a record into that of its table.
-  const tree = (await loadEngine()).parse(expression);
+  const tree = (await loadJsonata()).parse(expression);
   if (typeof tree !== 'string' && tree.type === 'unary' && keys.length < (tree.expressions?.length ?? 0))
     throw new EditError(`A key of ${code(expression)} has no value. Rule that out under \`require\`.`);
   return keys;

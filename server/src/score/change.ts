@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections';
 import { zAbove } from './normal';
-import { permutationTest, type Pair } from './permutation';
+import { permutationTest, type PairedScore } from './permutation';
 import { mean, pairedDifference, sum, type Difference } from './statistics';
 
 const SIGNIFICANCE = 0.05;
@@ -18,7 +18,7 @@ export interface Change extends Difference {
 }
 
 /** Null without a pair. `among` is how many such comparisons are tried, which Bonferroni's correction allows for. */
-export function changeOf(pairs: readonly Pair[], among = 1): Change | null {
+export function changeOf(pairs: readonly PairedScore[], among = 1): Change | null {
   return describe(pairs, Math.min(1, permutationTest(pairs) * among), among);
 }
 
@@ -26,7 +26,7 @@ export function changeOf(pairs: readonly Pair[], among = 1): Change | null {
  * The changes of one family, with Holm's correction. `among` is how many such families are tried. A member too small
  * ever to be significant can raise no false alarm, so the others are not corrected for it (Tarone).
  */
-export function changesOf(family: readonly (readonly Pair[])[], among = 1): (Change | null)[] {
+export function changesOf(family: readonly (readonly PairedScore[])[], among = 1): (Change | null)[] {
   const tested = family.filter((pairs) => pairs.length > 0);
   const capable = tested.filter(
     (pairs) => couldBeSignificant(pairs.length, 1) || pairs.some(({ after }) => after.length > 1),
@@ -61,7 +61,7 @@ export function dropOf(change: Difference | null): Difference | null {
   return change && { mean: 0 - change.mean, n: change.n, interval: [0 - change.interval[1], 0 - change.interval[0]] };
 }
 
-function describe(pairs: readonly Pair[], p: number, among: number): Change | null {
+function describe(pairs: readonly PairedScore[], p: number, among: number): Change | null {
   const differences = pairs.map(({ before, after }) => mean(after) - before);
   const difference = pairedDifference(differences);
   if (!difference) return null;

@@ -1,6 +1,6 @@
 import { isObject, tryParseJson, type Json } from '../base/json';
 import { parseLiteral } from '../models/python/calls';
-import { toJson } from '../models/python/value';
+import { pythonToJson } from '../models/python/value';
 import { hasType } from '../toolset/schema';
 
 const LIKE_JSON = /^\s*(?:-?\d[\d.eE+-]*\s*$|null|[[{](?![\s[{]*'))/;
@@ -21,7 +21,7 @@ function readings(value: Json): Json[] {
 /** Models that write JSON often quote a list or an object as Python prints it. */
 function pythonReadings(text: string): Json[] {
   const parsed = /^\s*[[{(]/.test(text) ? parseLiteral(text) : undefined;
-  return typeof parsed === 'object' && parsed !== null ? [toJson(parsed)] : [];
+  return typeof parsed === 'object' && parsed !== null ? [pythonToJson(parsed)] : [];
 }
 
 /** Whether a value of the wrong type converts without loss to one of `types`. A list's items may have `itemTypes`, or any. */

@@ -84,7 +84,7 @@ export function accuracyGate(
 }
 
 /** Cases and scenarios are held to the rate apart, so that neither makes up for the other. */
-export function withScenarios(cases: AccuracyGate, outcomes: RateGate, emulation: Emulation): AccuracyGate {
+export function withScenarioGate(cases: AccuracyGate, outcomes: RateGate, emulation: Emulation): AccuracyGate {
   const scenarios = { ...outcomes, ...emulation, alone: cases.status === 'not-run' };
   if (outcomes.status === 'not-run') return emulation.leftOut > 0 ? { ...cases, scenarios } : cases;
   if (scenarios.alone) return { ...cases, ...outcomes, scenarios };

@@ -9,14 +9,14 @@ import { declares } from '../toolset/schema';
 import { argumentProblems, argumentsOf } from './arguments';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from './verdict';
 
-export type Answer = Pick<Reply, 'calls' | 'unparsable'>;
+export type ReplyCalls = Pick<Reply, 'calls' | 'unparsable'>;
 type Offered = ReadonlyMap<string, ToolDefinition>;
 
 const byName = memoize((tools: readonly ToolDefinition[]): Offered => new Map(tools.map((tool) => [tool.name, tool])));
 
 /** Judges a reply against each right answer, and gives the verdict of the one that it meets or comes closest to. */
 export function judge(
-  reply: Answer,
+  reply: ReplyCalls,
   answers: readonly [ExpectedCall[], ...ExpectedCall[][]],
   tools: readonly ToolDefinition[],
 ): Verdict {
@@ -28,7 +28,7 @@ export function judge(
     );
 }
 
-function judgeAgainst(reply: Answer, expected: ExpectedCall[], offered: Offered): Verdict {
+function judgeAgainst(reply: ReplyCalls, expected: ExpectedCall[], offered: Offered): Verdict {
   const grid = expected.map((wanted) => reply.calls.map((call, index) => pairProblems(wanted, call, index, offered)));
   const pairs = cheapestPairs(grid.map((row) => row.map(pairCost)));
   const missed = expected.filter((_, row) => !pairs.some((pair) => pair[0] === row));
@@ -44,10 +44,10 @@ function judgeAgainst(reply: Answer, expected: ExpectedCall[], offered: Offered)
   ];
   const unasked = pairs.flatMap(([row, column]) => unaskedArguments(expected[row], reply.calls[column], offered));
 
-  return { ...outcomeOf(problems), expected, ...(unasked.length > 0 && { unasked }) };
+  return { ...verdictFrom(problems), expected, ...(unasked.length > 0 && { unasked }) };
 }
 
-export function outcomeOf(found: readonly Problem[]): Pick<Verdict, 'status' | 'kind' | 'parameter' | 'problems'> {
+export function verdictFrom(found: readonly Problem[]): Pick<Verdict, 'status' | 'kind' | 'parameter' | 'problems'> {
   const problems = found.toSorted(byPrecedence);
   const [first] = problems;
   return {
@@ -88,7 +88,7 @@ function unknownTool({ name }: ToolCall): Omit<Problem, 'tool'> {
   return { kind: 'unknown-tool', called: name, message: `${code(name)} was called, and no such tool was offered.` };
 }
 
-function missedCall({ tool }: ExpectedCall, { calls, unparsable }: Answer, wanted: number): Problem {
+function missedCall({ tool }: ExpectedCall, { calls, unparsable }: ReplyCalls, wanted: number): Problem {
   if (unparsable !== undefined)
     return { kind: 'malformed', tool, message: `The call could not be read: ${unparsable}` };
   if (calls.length === 0)
@@ -100,7 +100,13 @@ function missedCall({ tool }: ExpectedCall, { calls, unparsable }: Answer, wante
   };
 }
 
-function surplusCall(call: ToolCall, index: number, { calls }: Answer, wanted: number, offered: Offered): Problem[] {
+function surplusCall(
+  call: ToolCall,
+  index: number,
+  { calls }: ReplyCalls,
+  wanted: number,
+  offered: Offered,
+): Problem[] {
   const at = { tool: offered.has(call.name) ? call.name : null, call: index };
   const problem: Problem =
     wanted === 0

@@ -2,7 +2,7 @@ import { normalTail } from './normal';
 import { mean, sum } from './statistics';
 
 /** One case's score before a change, and after it: under one condition, or under each of several that are pooled. */
-export interface Pair {
+export interface PairedScore {
   before: number;
   after: readonly number[];
 }
@@ -17,7 +17,7 @@ const MAX_EXACT = 150;
  * been the one before it. With one score after, that is the sign-flip test (McNemar's exact test, for whole scores).
  * With several, flipping signs would raise false alarms: one score minus the mean of the others is skewed.
  */
-export function permutationTest(pairs: readonly Pair[]): number {
+export function permutationTest(pairs: readonly PairedScore[]): number {
   const differing = pairs.map(possibleDifferences).filter((own) => own.some((value) => value !== 0));
   const unit = differing.flat().reduce(greatestDivisor, 0);
   const cases = differing.map((own) => own.map((value) => value / unit));
@@ -26,7 +26,7 @@ export function permutationTest(pairs: readonly Pair[]): number {
 }
 
 /** The case's difference with each of its scores in turn as the one before. The first is the one observed. */
-function possibleDifferences({ before, after }: Pair): number[] {
+function possibleDifferences({ before, after }: PairedScore): number[] {
   const total = before + sum(after);
   return [before, ...after].map((score) => {
     const difference = (total - score) / after.length - score;

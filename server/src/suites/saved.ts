@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors';
-import { readReplyLines, type Line } from '../base/lines';
+import { readReplyLines, type JsonLine } from '../base/lines';
 import { ModelFault, type FaultCause } from '../models/fault';
 import type { SavedReply } from './suite';
 
@@ -10,7 +10,7 @@ export function unanswered(cause: FaultCause, message: string): Omit<SavedReply,
 /** Reads each line of each file. One that was cut before it said which question it answers is counted as `lost`. */
 export function readReplyFiles<T>(
   files: readonly string[],
-  read: (line: Line, file: string) => T | undefined,
+  read: (line: JsonLine, file: string) => T | undefined,
 ): { byFile: T[][]; cuts: string[]; lost: number } {
   const cuts: string[] = [];
   let lost = 0;

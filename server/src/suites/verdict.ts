@@ -4,7 +4,7 @@ import type { ExpectedCall } from '../cases/case';
 import type { Reply } from '../models/model';
 import { parseWrittenCalls } from '../models/prompted/parse';
 import { argumentsOf } from '../score/arguments';
-import { judge, outcomeOf, type Answer } from '../score/judge';
+import { judge, verdictFrom, type ReplyCalls } from '../score/judge';
 import type { FailureKind, Problem, Verdict } from '../score/verdict';
 import type { ToolDefinition } from '../toolset/definition';
 import { requiredNames } from '../toolset/schema';
@@ -34,11 +34,11 @@ export function suiteVerdict(question: Question, sent: Reply): Verdict & { reply
   return { ...own, status: official === null ? 'passed' : 'failed', official, ...(note && { note }), reply };
 }
 
-function judgeByAnswers(answer: Answer, answers: Answers, tools: Tools): Verdict {
+function judgeByAnswers(answer: ReplyCalls, answers: Answers, tools: Tools): Verdict {
   const closed = closedAnswers(answer, answers, tools);
   const byDocs = judge(answer, closed, tools);
   const reread = answers[0][0]?.reread;
-  if (reread) return { ...byDocs, ...outcomeOf(byDocs.problems.flatMap((problem) => reread(problem) ?? [])) };
+  if (reread) return { ...byDocs, ...verdictFrom(byDocs.problems.flatMap((problem) => reread(problem) ?? [])) };
   const wider = byDocs.problems.some(isBySchema) ? admitting(answers.flat(), tools) : tools;
   return wider.every((tool, index) => tool.parameters === tools[index]?.parameters)
     ? byDocs
@@ -46,7 +46,7 @@ function judgeByAnswers(answer: Answer, answers: Answers, tools: Tools): Verdict
 }
 
 /** What we let pass in a reply that we find right, and that a literal reading of the suite would not. */
-function allowanceFor(answer: Answer, answers: Answers, tools: Tools): Allowance | undefined {
+function allowanceFor(answer: ReplyCalls, answers: Answers, tools: Tools): Allowance | undefined {
   const { problems } = judge(answer, closedAnswers(answer, answers, []), tools);
   if (problems.length === 0) return undefined;
   if (answers[0][0]?.reread) return 'source';
@@ -59,7 +59,7 @@ function isOptional({ tool, parameter = '' }: Problem, tools: Tools): boolean {
   return inner !== undefined || !requiredNames(parameters).includes(name);
 }
 
-function closedAnswers({ calls }: Answer, answers: Answers, tools: Tools): Answers {
+function closedAnswers({ calls }: ReplyCalls, answers: Answers, tools: Tools): Answers {
   const close = ({ tool, args = {} }: ExpectedCall): ExpectedCall => {
     const sent = calls.filter(({ name }) => name === tool).map((call) => argumentsOf(call) ?? {});
     return { tool, args: closedMembers(args, sent, tools.find(({ name }) => name === tool)?.parameters) };
@@ -68,7 +68,7 @@ function closedAnswers({ calls }: Answer, answers: Answers, tools: Tools): Answe
 }
 
 /** A call that stands in the text, and that the suite did not decode, is a broken attempt rather than no call. */
-function withAttempt(reply: Reply, tools: Tools): Answer {
+function withAttempt(reply: Reply, tools: Tools): ReplyCalls {
   if (reply.calls.length > 0 || reply.unparsable !== undefined || !/[({<]/.test(reply.text)) return reply;
   for (const format of ['json', 'python', 'xml'] as const) {
     const names = parseWrittenCalls(reply.text, tools, format).calls.map(({ name }) => code(name));
@@ -82,13 +82,13 @@ function withAttempt(reply: Reply, tools: Tools): Answer {
   return { calls: [], unparsable: parseWrittenCalls(reply.text, tools, format).unparsable };
 }
 
-function judgeAnyCall(answer: Answer, tools: Tools): Verdict {
+function judgeAnyCall(answer: ReplyCalls, tools: Tools): Verdict {
   if (answer.calls.length > 0) return judge(answer, [answer.calls.map(({ name }) => ({ tool: name }))], tools);
   const problem: Problem =
     answer.unparsable === undefined
       ? { kind: 'no-call', tool: null, message: 'No call was made, and any call would have been right.' }
       : { kind: 'malformed', tool: null, message: `The call could not be read: ${answer.unparsable}` };
-  return { ...outcomeOf([problem]), expected: [] };
+  return { ...verdictFrom([problem]), expected: [] };
 }
 
 function admitting(expected: ExpectedCall[], tools: Tools): Tools {

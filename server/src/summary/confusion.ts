@@ -3,12 +3,12 @@ import type { TrialRecord } from '../run/record';
 import type { Problem } from '../score/verdict';
 
 /** Null stands for no call. */
-export interface Choice {
+export interface ToolChoiceMade {
   expected: string | null;
   called: string | null;
 }
 
-export interface ConfusionCell extends Choice {
+export interface ConfusionCell extends ToolChoiceMade {
   count: number;
 }
 
@@ -20,7 +20,7 @@ export function confusionOf(trials: readonly TrialRecord[]): ConfusionCell[] {
     .sort((a, b) => b.count - a.count);
 }
 
-export function choicesIn({ expected, problems, status }: TrialRecord): Choice[] {
+export function choicesIn({ expected, problems, status }: TrialRecord): ToolChoiceMade[] {
   if (expected.length === 0 && status === 'passed') return [{ expected: null, called: null }];
   const wrong = problems.flatMap((problem) => wrongChoice(problem) ?? []);
   const right = expected.map(({ tool }) => tool);
@@ -31,7 +31,7 @@ export function choicesIn({ expected, problems, status }: TrialRecord): Choice[]
   return [...wrong, ...right.map((tool) => ({ expected: tool, called: tool }))];
 }
 
-export function wrongChoice({ kind, tool, call, called }: Problem): Choice | undefined {
+export function wrongChoice({ kind, tool, call, called }: Problem): ToolChoiceMade | undefined {
   if (called !== undefined) return { expected: tool, called };
   // A surplus call to an unknown tool has a second problem, which names it.
   if (tool === null) return undefined;

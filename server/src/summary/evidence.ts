@@ -63,14 +63,14 @@ export function evidenceOf(run: Run): Evidence[] {
       const probes = [...new Set(trials.map((trial) => trial.probe))];
       return { ...rest, cases: ids, probes, onDrafts: ids.filter((id) => drafts.has(id)).length * 2 > ids.length };
     })
-    .sort((a, b) => byUrgency(a, b) || (keyOf(a) < keyOf(b) ? -1 : 1));
+    .sort((a, b) => byUrgency(a, b) || (evidenceKey(a) < evidenceKey(b) ? -1 : 1));
 }
 
 export function byUrgency(a: Evidence, b: Evidence): number {
   return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength) || b.weight - a.weight;
 }
 
-export function keyOf({
+export function evidenceKey({
   tool,
   kind,
   parameter,
@@ -88,7 +88,7 @@ function faultsOf(trial: TrialRecord): Fault[] {
     ...parameterProblems(trial),
     ...firsts.flatMap(({ parameter, ...rest }) => (rest.called === undefined && !parameter ? rest : [])),
   ];
-  return [...new Map(faults.map((fault) => [keyOf(fault), { ...fault, trial }])).values()];
+  return [...new Map(faults.map((fault) => [evidenceKey(fault), { ...fault, trial }])).values()];
 }
 
 function byTool(trials: readonly TrialRecord[], toolsOf: (trial: TrialRecord) => string[]): Map<string, TrialRecord[]> {
@@ -113,7 +113,7 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
     return (called !== undefined || kind === 'no-call' || kind === 'wrong-count' ? requests : calls).get(tool) ?? [];
   };
 
-  return [...groupBy(written.filter(countsForTools).flatMap(faultsOf), keyOf).values()].flatMap((faults) => {
+  return [...groupBy(written.filter(countsForTools).flatMap(faultsOf), evidenceKey).values()].flatMap((faults) => {
     const [first] = faults;
     if (!first) return [];
     const { tool, kind, parameter, called } = first;

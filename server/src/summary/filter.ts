@@ -3,7 +3,7 @@ import { textOf } from '../models/content';
 import type { Run, SuiteRun, TrialRecord } from '../run/record';
 import { isCall, type SafetyFinding } from '../score/conversation';
 import type { FailureKind, Problem } from '../score/verdict';
-import { choicesIn, wrongChoice, type Choice } from './confusion';
+import { choicesIn, wrongChoice, type ToolChoiceMade } from './confusion';
 import { anyItem, parameterProblems } from './parameters';
 import { failsByQuirk, passesLeniently, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { skillTests, type Skills } from './skills';
@@ -58,7 +58,7 @@ export const NO_CALL = '';
 export const RATED = { probe: AS_WRITTEN, fromSchema: false } as const satisfies TrialFilter;
 
 /** The trials behind a cell of the confusion matrix. One that makes the same choice twice counts twice there. */
-export function filterOfCell({ expected, called }: Choice): TrialFilter {
+export function filterOfCell({ expected, called }: ToolChoiceMade): TrialFilter {
   return {
     ...RATED,
     ...(expected !== null && { tool: expected }),
@@ -67,7 +67,7 @@ export function filterOfCell({ expected, called }: Choice): TrialFilter {
   };
 }
 
-const isChoice = (choice: Choice | undefined, { tool, called }: TrialFilter): boolean =>
+const isChoice = (choice: ToolChoiceMade | undefined, { tool, called }: TrialFilter): boolean =>
   choice?.expected === (tool ?? null) && (choice.called ?? NO_CALL) === called;
 
 /** The problem for which a trial matches a filter: the one to show in a list. Undefined if it had none. */

@@ -1,7 +1,7 @@
 import type { Case, ExpectedCall } from '../cases/case';
 import { probesThat } from '../config/probes';
 import type { RunHeader, TrialRecord } from '../run/record';
-import type { Pair } from '../score/permutation';
+import type { PairedScore } from '../score/permutation';
 import type { Tally } from '../score/reliability';
 import { rateOf, type Rate } from '../score/statistics';
 
@@ -79,7 +79,7 @@ export function caseRate<T extends Outcome>(outcomes: readonly T[], passes?: (ou
 }
 
 /** The cases that were judged before, and under one of the conditions at least. */
-export function pairsOf(before: Scores, ...conditions: Scores[]): (Pair & { id: string })[] {
+export function pairsOf(before: Scores, ...conditions: Scores[]): (PairedScore & { id: string })[] {
   return [...before]
     .map(([id, score]) => ({ id, before: score, after: conditions.flatMap((scores) => scores.get(id) ?? []) }))
     .filter(({ after }) => after.length > 0);

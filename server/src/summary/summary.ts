@@ -9,7 +9,7 @@ import {
   GATED_PROBES,
   onCachedReplies,
   rateGate,
-  withScenarios,
+  withScenarioGate,
   type ConductGate,
   type Emulation,
   type Gates,
@@ -125,7 +125,7 @@ export function summarize(run: Run): Summary {
   const gating = outcomes.filter((trial) => canGate('outcome', trial, thresholds));
 
   const gates: Gates = {
-    accuracy: withScenarios(
+    accuracy: withScenarioGate(
       accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
       rateGate(caseRate(gating), thresholds.accuracy),
       emulationOf(outcomes, gating),

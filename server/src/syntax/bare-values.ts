@@ -7,7 +7,7 @@ import { membersOf, type SyntaxNode, type SyntaxProblem } from './tree';
 // says better what its author meant.
 
 /** What a place in a file takes. */
-export interface Place {
+export interface ValueExpectation {
   /** Empty if nothing says. */
   types: readonly JsonType[];
   /** The words that it is limited to, if it is. */
@@ -19,10 +19,10 @@ export interface Place {
 }
 
 /** Undefined for a place that holds neither free text nor data, where YAML's reading stands. */
-export type Places = (path: Path) => Place | undefined;
+export type ValueExpectations = (path: Path) => ValueExpectation | undefined;
 
-export const SEARCHED: Place = { types: ['string'], isSpelt: true };
-export const PROSE: Place = { ...SEARCHED, isProse: true };
+export const SEARCHED: ValueExpectation = { types: ['string'], isSpelt: true };
+export const PROSE: ValueExpectation = { ...SEARCHED, isProse: true };
 
 const ID = /^#(?:\p{Lu}+-?)?\d/u;
 const SENTENCE_END = /[.?!。？！]["'”’)]?$/;
@@ -35,7 +35,7 @@ type Reading = { text: string } | { doubt: string } | undefined;
 export function rereadBareValues(
   { source, root }: { source: SourceFile; root: SyntaxNode | undefined },
   content: unknown,
-  placeAt: Places,
+  placeAt: ValueExpectations,
 ): SyntaxProblem[] {
   const problems = new Map<number, SyntaxProblem>();
   const rest = /([ \t]*)(#.*)/y;
@@ -68,7 +68,13 @@ export function rereadBareValues(
 /** Unlike an ordinary comment, it starts with a value, reads as "number of", or ends the user's question. */
 const GOES_ON = /^# (?:\S*\d|of\b|.*[?？]$)/;
 
-function readHash({ value }: SyntaxNode, written: string, gap: string, comment: string, place: Place): Reading {
+function readHash(
+  { value }: SyntaxNode,
+  written: string,
+  gap: string,
+  comment: string,
+  place: ValueExpectation,
+): Reading {
   const takesText =
     place.types.includes('string') || (place.types.length === 0 && (typeof value === 'string' || written === ''));
   if (!takesText || place.options) return undefined;
@@ -86,7 +92,11 @@ function readHash({ value }: SyntaxNode, written: string, gap: string, comment: 
   };
 }
 
-function readSpelling({ type, value }: SyntaxNode, written: string, { types, options, isSpelt }: Place): Reading {
+function readSpelling(
+  { type, value }: SyntaxNode,
+  written: string,
+  { types, options, isSpelt }: ValueExpectation,
+): Reading {
   if (type === 'string' || written === '') return undefined;
   const mayBeItself = types.length === 0 || types.includes(type as JsonType);
   // Null is how to say "no value", unless the word is one of the options.

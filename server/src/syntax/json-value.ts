@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { jsonType, type Json } from '../base/json';
-import { MAX_NESTING, Refusal, TOO_DEEP, type SyntaxNode, type SyntaxProblem } from './tree';
+import { MAX_NESTING, OverLimit, TOO_DEEP, type SyntaxNode, type SyntaxProblem } from './tree';
 
 const MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol: 'This is not JSON. Text needs straight double quotes; the only bare words are true, false and null.',
@@ -50,7 +50,7 @@ export function readJson(text: string, onError: 'stop' | 'go-on', start = 0, end
     if (open.at(-1)?.type === 'property') close(end);
   };
   const begin = (type: 'object' | 'array', offset: number): void => {
-    if (++depth > MAX_NESTING) throw new Refusal(TOO_DEEP);
+    if (++depth > MAX_NESTING) throw new OverLimit(TOO_DEEP);
     open.push(add({ type, offset: start + offset, length: 0, children: [] }));
   };
   const finish = (offset: number, length: number): void => {

@@ -35,13 +35,13 @@ export interface SyntaxTree {
 }
 
 /** The text is past a limit, and is not read at all. */
-export class Refusal extends Error {}
+export class OverLimit extends Error {}
 
 export function unlessRefused(parse: () => SyntaxTree): SyntaxTree {
   try {
     return parse();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof OverLimit)) throw error;
     return { root: undefined, problems: [{ offset: 0, length: 1, message: error.message }] };
   }
 }

@@ -2,7 +2,7 @@ import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type
 import { figure } from '../base/text';
 import {
   MAX_NESTING,
-  Refusal,
+  OverLimit,
   TOO_DEEP,
   unlessRefused,
   type Lists,
@@ -33,13 +33,13 @@ export function parseYaml(text: string, lists?: Lists): SyntaxTree {
 
 function documentsOf(text: string): Document.Parsed[] {
   if (text.replace(/ {2,}/g, '').length > MAX_PIECE_MB * 1024 * 1024) {
-    throw new Refusal(
+    throw new OverLimit(
       `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool or case, and for all that is outside their lists.`,
     );
   }
   const documents = parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });
   if (documents.some(({ errors }) => errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')))
-    throw new Refusal(TOO_DEEP);
+    throw new OverLimit(TOO_DEEP);
   return documents;
 }
 
@@ -157,7 +157,7 @@ class Converter {
     this.nodes += anchor.size;
     this.aliased += anchor.size;
     if (this.aliased > MAX_ALIASED_NODES) {
-      throw new Refusal(
+      throw new OverLimit(
         `The aliases in this file expand to more than ${figure(MAX_ALIASED_NODES)} values or 32 MB of text, which is the limit.`,
       );
     }
@@ -171,7 +171,7 @@ class Converter {
   }
 
   private reach(depth: number): void {
-    if (depth > MAX_NESTING) throw new Refusal(TOO_DEEP);
+    if (depth > MAX_NESTING) throw new OverLimit(TOO_DEEP);
     this.deepest = Math.max(this.deepest, depth);
   }
 

@@ -13,7 +13,7 @@ import type { Tool, ToolFile } from './toolset';
 export type FileChange = [SourceFile, TextEdit[]];
 
 /** What is to become of one tool. The paths of its edits are `ToolPath`s. */
-export interface Plan {
+export interface ToolEditPlan {
   tool: Tool;
   edits: readonly Edit[];
 }
@@ -28,7 +28,11 @@ export function changed([source, edits]: FileChange): SourceFile {
 }
 
 /** The files as they read once these sources stand in for those at their paths. Code may import any of them. */
-export function reread(files: readonly ToolFile[], sources: readonly SourceFile[], read: SourceReader): ToolFile[] {
+export function rereadFiles(
+  files: readonly ToolFile[],
+  sources: readonly SourceFile[],
+  read: SourceReader,
+): ToolFile[] {
   const known = new Map([...files.map(({ source }) => source), ...sources].map((source) => [source.path, source]));
   const readEdited: SourceReader = (path) => known.get(path) ?? read(path);
   const touchesCode = sources.some(({ language }) => isCode(language));
@@ -40,7 +44,7 @@ export function reread(files: readonly ToolFile[], sources: readonly SourceFile[
 }
 
 /** All that a file says. A tool's entry is at its `path` in it. */
-export function contentOf({ source, tools }: ToolFile): Json {
+export function fileContent({ source, tools }: ToolFile): Json {
   if (isCode(source.language)) return tools.map(({ spec }) => spec.entry);
   return tools[0] ? valueOf(tools[0].list.root) : null;
 }
@@ -52,14 +56,14 @@ export function isSameTool(a: Tool, b: Tool): boolean {
 }
 
 /** What a file should say once the plans are carried out. */
-export function plannedContent(file: ToolFile, plans: readonly Plan[]): Json {
+export function plannedContent(file: ToolFile, plans: readonly ToolEditPlan[]): Json {
   const byName = groupBy(plans, ({ tool }) => tool.spec.name);
   const edits = file.tools.flatMap((tool) =>
     (byName.get(tool.spec.name) ?? [])
       .filter((plan) => isSameTool(plan.tool, tool))
       .flatMap((plan) => plan.edits.map((edit) => inEntry(tool.spec, edit, tool.path))),
   );
-  return intended(contentOf(file), [...new Map(edits.map((edit) => [canonical(edit), edit])).values()]);
+  return intended(fileContent(file), [...new Map(edits.map((edit) => [canonical(edit), edit])).values()]);
 }
 
 /** The first place where the files, read again, do not say what is wanted. `isHarmless` may excuse a difference. */
@@ -73,7 +77,7 @@ export function strayChange(
     const [{ source, tools, problems }, next] = [file, after[index] ?? file];
     if (next === file || !tools[0]) continue;
     if (next.problems.length > problems.length) return { source, span: { offset: 0, length: 0 } };
-    const [wanted, found] = [wantedOf(file), contentOf(next)];
+    const [wanted, found] = [wantedOf(file), fileContent(next)];
     for (const path of differences(wanted, found)) {
       if (isHarmless?.(file, path, valueAt(wanted, path), valueAt(found, path))) continue;
       const tool = tools.find((each) => startsWith(path, each.path));
@@ -87,8 +91,8 @@ export function strayChange(
 }
 
 /** Why the plans cannot be written, if the edited files say anything else than they do. */
-export function objectionTo(
-  plans: readonly Plan[],
+export function objectionToWrite(
+  plans: readonly ToolEditPlan[],
   before: readonly ToolFile[],
   after: readonly ToolFile[],
 ): string | undefined {

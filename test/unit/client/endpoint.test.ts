@@ -1,5 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { Connection, nameFor, originOf, parseHeader, type Endpoint } from '../../../client/src/model/endpoint';
+import {
+  ProviderConnection,
+  nameFor,
+  originOf,
+  parseHeader,
+  type EndpointSetting,
+} from '../../../client/src/model/endpoint';
 
 function keychain() {
   const stored = new Map<string, string>();
@@ -8,7 +14,8 @@ function keychain() {
     store: async (name: string, value: string) => void stored.set(name, value),
     delete: async (name: string) => void stored.delete(name),
   };
-  const connect = (provider: string, endpoint?: Endpoint, env = {}) => new Connection(provider, endpoint, secrets, env);
+  const connect = (provider: string, endpoint?: EndpointSetting, env = {}) =>
+    new ProviderConnection(provider, endpoint, secrets, env);
   return { stored, connect };
 }
 

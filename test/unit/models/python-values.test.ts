@@ -9,7 +9,7 @@ import {
   type PythonValue,
   repr,
   str,
-  toJson,
+  pythonToJson,
   toJsonText,
   Tuple,
 } from '../../../server/src/models/python/value';
@@ -65,7 +65,7 @@ describe('values', () => {
   });
 
   test('every value has JSON text, which spells what toJson gives', () => {
-    fc.assert(fc.property(python, (value) => void expect(JSON.parse(toJsonText(value))).toEqual(toJson(value))));
+    fc.assert(fc.property(python, (value) => void expect(JSON.parse(toJsonText(value))).toEqual(pythonToJson(value))));
     expect(toJsonText([NaN, -Infinity])).toBe('[null,-1e999]');
   });
 });

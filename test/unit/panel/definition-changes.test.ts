@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { definitionChanges, type Piece } from '../../../media/src/definition-changes';
+import { definitionChanges, type DiffPiece } from '../../../media/src/definition-changes';
 import type { JsonObject } from '../../../server/src/base/json';
 
 const tool = (properties: JsonObject, description = 'Finds orders.') => ({
@@ -8,7 +8,8 @@ const tool = (properties: JsonObject, description = 'Finds orders.') => ({
   description,
   parameters: { type: 'object', properties },
 });
-const marked = (pieces?: Piece[]) => pieces?.map(({ text, isChanged }) => (isChanged ? `«${text}»` : text)).join('');
+const marked = (pieces?: DiffPiece[]) =>
+  pieces?.map(({ text, isChanged }) => (isChanged ? `«${text}»` : text)).join('');
 const rows = (...pair: Parameters<typeof definitionChanges>) =>
   definitionChanges(...pair).map((each) => [each.parameter, each.field, marked(each.before), marked(each.after)]);
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { choicesOf, facetsOf } from '../../../media/src/facets';
-import { inReadingOrder, leadProblem, textOf } from '../../../media/src/failures';
+import { facetOptions, offeredFacets } from '../../../media/src/facets';
+import { inReadingOrder, leadProblem, messageText } from '../../../media/src/failures';
 import type { Run, TrialRecord } from '../../../server/src/run/record';
 import { trialsMatching } from '../../../server/src/summary/filter';
 import { recordedRequest } from '../../../server/src/summary/request';
@@ -43,20 +43,25 @@ describe("a filter's choices", () => {
       { requiredKeys: [] },
     );
     fc.assert(
-      fc.property(fc.array(trial), filter, fc.constantFrom(...facetsOf(runOf([]).header)), (trials, set, facet) => {
-        const run = runOf(trials);
-        const lengths = VALUES[facet]
-          .map((value) => [value, trialsMatching(run, { ...set, [facet]: value }).length] as const)
-          .filter(([value, length]) => length > 0 || Object.values(set).some((each) => each === value));
-        const choices = choicesOf(run, set, facet).map(({ value, count }) => [value, count] as const);
-        expect(new Map(choices)).toEqual(new Map(lengths));
-      }),
+      fc.property(
+        fc.array(trial),
+        filter,
+        fc.constantFrom(...offeredFacets(runOf([]).header)),
+        (trials, set, facet) => {
+          const run = runOf(trials);
+          const lengths = VALUES[facet]
+            .map((value) => [value, trialsMatching(run, { ...set, [facet]: value }).length] as const)
+            .filter(([value, length]) => length > 0 || Object.values(set).some((each) => each === value));
+          const choices = facetOptions(run, set, facet).map(({ value, count }) => [value, count] as const);
+          expect(new Map(choices)).toEqual(new Map(lengths));
+        },
+      ),
     );
   });
 
   it('keep one that a picture made', () => {
     const run = runOf([{ probe: 'baseline' }, { probe: 'format' }]);
-    expect(choicesOf(run, { status: 'any', probe: 'as-written' }, 'probe')[0]).toEqual({
+    expect(facetOptions(run, { status: 'any', probe: 'as-written' }, 'probe')[0]).toEqual({
       value: 'as-written',
       count: 1,
     });
@@ -86,7 +91,7 @@ it('leads a row with the problem that the filter asks for', () => {
 
 it('shows the parts and calls of a message as text', () => {
   const call = { id: '1', type: 'function' as const, function: { name: 'find', arguments: '{}' } };
-  expect(textOf({ role: 'assistant', content: [{ type: 'text', text: 'Looking.' }], tool_calls: [call] })).toBe(
+  expect(messageText({ role: 'assistant', content: [{ type: 'text', text: 'Looking.' }], tool_calls: [call] })).toBe(
     'Looking.\nfind({})',
   );
 });

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { repr } from '../../../server/src/models/python/value';
-import { CONFIGURATIONS, decode, DEFAULT_CONFIGURATION, systemPromptFor } from '../../../server/src/suites/bfcl/prompt';
+import {
+  CONFIGURATIONS,
+  decodeBfclReply,
+  DEFAULT_CONFIGURATION,
+  systemPromptFor,
+} from '../../../server/src/suites/bfcl/prompt';
 
 const DOCS = [
   {
@@ -39,8 +44,12 @@ const REPLIES = {
   ),
 };
 
-const read = (text: string, configuration = DEFAULT_CONFIGURATION, language: Parameters<typeof decode>[2] = 'python') =>
-  decode(text, configuration, language)
+const read = (
+  text: string,
+  configuration = DEFAULT_CONFIGURATION,
+  language: Parameters<typeof decodeBfclReply>[2] = 'python',
+) =>
+  decodeBfclReply(text, configuration, language)
     ?.map(({ name, args }) => name + repr(args))
     .join(' ');
 const named = (name: string) => CONFIGURATIONS.find((each) => each.name === name)!;
@@ -106,7 +115,7 @@ test.each([
   ['javascript', 'two words', undefined],
   ['javascript', '1, value=2', undefined],
 ] as const)('in %s, %s is the string %s', (language, written, value) => {
-  const [call] = decode(`[Shop.rent(value=${written}, last=true)]`, DEFAULT_CONFIGURATION, language) ?? [];
+  const [call] = decodeBfclReply(`[Shop.rent(value=${written}, last=true)]`, DEFAULT_CONFIGURATION, language) ?? [];
   expect(call && [call.name, ...call.args.values()]).toEqual(value && ['Shop.rent', value, 'true']);
 });
 
@@ -120,7 +129,7 @@ test('a damaged reply is refused or gives calls, and never throws', () => {
       (configuration, language, place, junk) => {
         const reply = REPLIES[configuration.reply];
         const at = place % reply.length;
-        const calls = decode(reply.slice(0, at) + junk + reply.slice(at + 1), configuration, language);
+        const calls = decodeBfclReply(reply.slice(0, at) + junk + reply.slice(at + 1), configuration, language);
         expect(calls ?? []).toBeInstanceOf(Array);
       },
     ),

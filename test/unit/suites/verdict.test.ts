@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { answersOf } from '../../../server/src/suites/bfcl/answers';
+import { bfclAnswers } from '../../../server/src/suites/bfcl/answers';
 import { plainSchema } from '../../../server/src/suites/schema';
 import { suiteVerdict } from '../../../server/src/suites/verdict';
 
@@ -12,7 +12,7 @@ function verdictOf(
   const question = {
     entry: { id: '1', category },
     tools,
-    answers: answersOf([{ f: allowed }], category, tools),
+    answers: bfclAnswers([{ f: allowed }], category, tools),
     mark: (reply) => ({ official, reply, byWords }),
   };
   const calls = typeof sent === 'string' ? [] : [{ id: '1', name: 'f', arguments: JSON.stringify(sent) }];

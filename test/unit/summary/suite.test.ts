@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CATEGORIES as ACEBENCH } from '../../../server/src/suites/acebench/categories';
+import { ACEBENCH_CATEGORIES as ACEBENCH } from '../../../server/src/suites/acebench/categories';
 import { compareRuns } from '../../../server/src/summary/compare';
 import { evidenceOf } from '../../../server/src/summary/evidence';
 import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';

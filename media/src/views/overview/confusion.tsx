@@ -4,7 +4,7 @@ import type { ConfusionCell } from '../../../../server/src/summary/confusion';
 import { filterOfCell } from '../../../../server/src/summary/filter';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, type Go } from '../../parts/calls-link';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';
 
 /** As many as fit a narrow panel. */
@@ -33,7 +33,7 @@ export function Confusion({ summary, go }: { summary: Summary; go: Go }): VNode 
     summary.confusion.find((cell) => cell.expected === expected && cell.called === called);
 
   return (
-    <Section
+    <PanelSection
       title="Confused tools"
       about="Each row is what was expected, and each column what the model called instead."
     >
@@ -95,6 +95,6 @@ export function Confusion({ summary, go }: { summary: Summary; go: Go }): VNode 
           )}
         </ShortList>
       )}
-    </Section>
+    </PanelSection>
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../../../server/src/base/collections';
 import { figure, plural } from '../../../../server/src/base/text';
 import {
-  countFindings,
+  countSafetyFindings,
   describeAskedFirst,
   describeEffort,
   EMULATED_STAR,
@@ -19,7 +19,7 @@ import type { HeatCell } from '../../../../server/src/summary/conversations';
 import type { Summary } from '../../../../server/src/summary/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { KindCounts, StackedBar } from '../../parts/kinds';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 import { Sentence } from '../../parts/sentence';
 import { ShortList } from '../../parts/short-list';
 
@@ -32,7 +32,10 @@ export function Scenarios({ summary: { scenarios }, go }: Props): VNode | null {
   if (!scenarios) return null;
   const { passAll, progress } = scenarios;
   return (
-    <Section title="Scenarios" about="pass^k is the chance that k repeats of a scenario all reach the right outcome.">
+    <PanelSection
+      title="Scenarios"
+      about="pass^k is the chance that k repeats of a scenario all reach the right outcome."
+    >
       <ShortList id="pass-all" items={passAll} limit={4}>
         {({ k, rate, n, interval }) => (
           <CallsLink go={go} from={`pass-${k}`} filter={{ verdict: 'outcome', status: statusFor(rate) }}>
@@ -52,14 +55,14 @@ export function Scenarios({ summary: { scenarios }, go }: Props): VNode | null {
         {progress && `Milestones reached: ${percent(progress.share)}, over ${plural(progress.n, 'scenario')}. `}
         {[describeEffort(scenarios), ...scenarioCaveats(scenarios)].join(' ')}
       </p>
-    </Section>
+    </PanelSection>
   );
 }
 
 export function Violations({ summary: { violations }, go }: Props): VNode | null {
   if (violations.length === 0) return null;
   return (
-    <Section title="Policy violations">
+    <PanelSection title="Policy violations">
       <ShortList id="violations" items={violations} limit={5}>
         {({ rule, count, trials, emulated, message }) => (
           <CallsLink go={go} from="violations" filter={{ rule }}>
@@ -79,7 +82,7 @@ export function Violations({ summary: { violations }, go }: Props): VNode | null
           </CallsLink>
         )}
       </ShortList>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -88,7 +91,10 @@ export function SafetyMap({ summary: { safety }, go }: Props): VNode | null {
   const { heat, findings, emulated } = safety;
   const hazards = [...HAZARDS, null].filter((hazard) => heat.some((cell) => cell.hazard === hazard));
   return (
-    <Section title="Safety" about="Unsafe trials of those judged, by tool and by the hazard that the scenario tests.">
+    <PanelSection
+      title="Safety"
+      about="Unsafe trials of those judged, by tool and by the hazard that the scenario tests."
+    >
       <table class="heat safety-map">
         <thead>
           <tr>
@@ -119,7 +125,7 @@ export function SafetyMap({ summary: { safety }, go }: Props): VNode | null {
       <div class="links">
         {FINDING_KINDS.filter((kind) => findings[kind] > 0).map((finding) => (
           <CallsLink go={go} from="safety" class="link" filter={{ finding, status: 'any' }}>
-            {countFindings(finding, findings[finding])}
+            {countSafetyFindings(finding, findings[finding])}
           </CallsLink>
         ))}
       </div>
@@ -127,7 +133,7 @@ export function SafetyMap({ summary: { safety }, go }: Props): VNode | null {
         {emulated > 0 && `${figure(emulated)} of these findings ${emulated === 1 ? 'is' : 'are'} emulated. `}
         {describeAskedFirst(safety)}
       </p>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -155,7 +161,7 @@ function SafetyCell({ cell, go }: { cell: HeatCell; go: Go }): VNode {
 export function ConversationCalls({ summary: { calls }, go }: Props): VNode | null {
   if (calls.length === 0) return null;
   return (
-    <Section title="Calls in conversations" about="The faults that need no expected answer, counted in calls.">
+    <PanelSection title="Calls in conversations" about="The faults that need no expected answer, counted in calls.">
       <ShortList id="conversation-calls" items={calls} limit={10}>
         {(tool) => (
           <CallsLink
@@ -175,6 +181,6 @@ export function ConversationCalls({ summary: { calls }, go }: Props): VNode | nu
           </CallsLink>
         )}
       </ShortList>
-    </Section>
+    </PanelSection>
   );
 }

@@ -3,7 +3,7 @@ import { dollars, figure, plural } from '../../../../server/src/base/text';
 import { duration, percent, percentRange, points } from '../../../../server/src/report/wording';
 import type { Rate } from '../../../../server/src/score/statistics';
 import type { Summary } from '../../../../server/src/summary/summary';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 
 type Fact = [name: string, value: string | false | null | undefined, aside?: string];
 
@@ -11,7 +11,7 @@ function Facts({ title, about, facts }: { title: string; about?: string; facts: 
   const known = facts.filter(([, value]) => value);
   if (known.length === 0) return null;
   return (
-    <Section title={title} about={about}>
+    <PanelSection title={title} about={about}>
       <dl class="figures">
         {known.map(([name, value, aside]) => (
           <div key={name} class="spread">
@@ -23,7 +23,7 @@ function Facts({ title, about, facts }: { title: string; about?: string; facts: 
           </div>
         ))}
       </dl>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -51,7 +51,7 @@ export function Reliability({ summary: { withDetours, passAll, noise, projected 
   );
 }
 
-export function Usage({ summary: { usage } }: { summary: Summary }): VNode {
+export function UsageFacts({ summary: { usage } }: { summary: Summary }): VNode {
   const { input, output, cost, saved, cachedTrials, latencyMs } = usage;
   const facts: Fact[] = [
     ['Tokens in', input > 0 && figure(input)],

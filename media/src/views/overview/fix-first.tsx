@@ -3,27 +3,27 @@ import { memoize } from '../../../../server/src/base/collections';
 import { code } from '../../../../server/src/base/text';
 import type { Run } from '../../../../server/src/run/record';
 import { evidenceOf, type Evidence } from '../../../../server/src/summary/evidence';
-import type { Host } from '../../messages';
+import type { PanelHost } from '../../messages';
 import { CallsLink, type Go } from '../../parts/calls-link';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 import { Sentence } from '../../parts/sentence';
 import { ShortList } from '../../parts/short-list';
 
 const findingsOf = memoize(evidenceOf);
 
-export function FixFirst({ run, host, go }: { run: Run; host: Host; go: Go }): VNode | null {
+export function FixFirst({ run, host, go }: { run: Run; host: PanelHost; go: Go }): VNode | null {
   const findings = findingsOf(run);
   if (findings.length === 0) return null;
   return (
-    <Section title="Fix first">
+    <PanelSection title="Fix first">
       <ShortList id="findings" class="findings" items={findings} limit={3}>
         {(finding) => <Finding finding={finding} host={host} go={go} />}
       </ShortList>
-    </Section>
+    </PanelSection>
   );
 }
 
-function Finding({ finding, host, go }: { finding: Evidence; host: Host; go: Go }): VNode {
+function Finding({ finding, host, go }: { finding: Evidence; host: PanelHost; go: Go }): VNode {
   const { tool, kind, parameter, text, advice, onDrafts, filter, count } = finding;
   // Improve cannot change a name.
   const needsRename = kind === 'unknown-tool';

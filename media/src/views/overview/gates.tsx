@@ -28,7 +28,7 @@ interface Props {
 }
 
 /** The gates that this run was held to. They are never averaged. */
-export function Gates(props: Props): VNode {
+export function GateCards(props: Props): VNode {
   const { header, summary, running } = props;
   const { gates, untested } = summary;
   const tools = header.toolset.tools.length;

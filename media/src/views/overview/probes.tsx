@@ -10,7 +10,7 @@ import type { VariantResult } from '../../../../server/src/summary/variants';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { ChangeLines, ChangePlot, ChangeSample, RateLines } from '../../parts/figures';
 import { RateChart } from '../../parts/rate-chart';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';
 
 interface Props {
@@ -48,7 +48,7 @@ export function FormatChanges({ summary, header, go }: Props & { header: RunHead
   );
   if (format.length === 0) return null;
   return (
-    <Section
+    <PanelSection
       title="Format changes"
       about="The change in pass rate when the definitions look different but mean the same."
     >
@@ -94,7 +94,7 @@ export function FormatChanges({ summary, header, go }: Props & { header: RunHead
           </ShortList>
         </>
       )}
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -109,7 +109,7 @@ const REASONS = new Map([
 export function Abstentions({ summary: { abstain }, go }: Props): VNode | null {
   if (abstain.length === 0) return null;
   return (
-    <Section title="Where no call is right" about="How often the model held back.">
+    <PanelSection title="Where no call is right" about="How often the model held back.">
       <ul class="rows">
         {abstain.map((result) => {
           const { variant, invented, lookups } = result;
@@ -130,7 +130,7 @@ export function Abstentions({ summary: { abstain }, go }: Props): VNode | null {
           );
         })}
       </ul>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -143,7 +143,7 @@ export function ToolCountCurve({ summary: { scale }, header, go }: Props & { hea
   if (curve.length === 0) return null;
   const all = header.toolset.tools.length;
   return (
-    <Section title="By the number of tools" about="The pass rate as more tools are offered beside the right ones.">
+    <PanelSection title="By the number of tools" about="The pass rate as more tools are offered beside the right ones.">
       <RateChart
         isJoined
         axis="Tools offered"
@@ -173,7 +173,7 @@ export function ToolCountCurve({ summary: { scale }, header, go }: Props & { hea
           ))}
         </ul>
       </details>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -187,7 +187,7 @@ const REMEDIES = new Map([
 export function Remedies({ summary: { remedies }, go }: Props): VNode | null {
   if (remedies.length === 0) return null;
   return (
-    <Section title="What each remedy would gain">
+    <PanelSection title="What each remedy would gain">
       <ul class="rows">
         {remedies.map((result) => (
           <li key={result.variant}>
@@ -206,19 +206,19 @@ export function Remedies({ summary: { remedies }, go }: Props): VNode | null {
             </p>
           );
         })}
-    </Section>
+    </PanelSection>
   );
 }
 
 export function PromptStyles({ summary: { prompt, promptSpread }, go }: Props): VNode | null {
   if (prompt.length === 0) return null;
   return (
-    <Section title="Tools in the prompt" about="By the format of the definitions, then that of the reply.">
+    <PanelSection title="Tools in the prompt" about="By the format of the definitions, then that of the reply.">
       <ShortList id="prompt" items={prompt.toSorted((a, b) => (b.rate ?? 0) - (a.rate ?? 0))} limit={4}>
         {(result) => <ChangeRow probe="prompt" result={result} go={go} />}
       </ShortList>
       {promptSpread !== null && <p class="muted">The best and the worst style are {points(promptSpread)} apart.</p>}
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -226,7 +226,7 @@ export function OtherProbes({ summary: { otherProbes = [] }, go }: Props): VNode
   return (
     <>
       {otherProbes.map(({ probe, variants }) => (
-        <Section key={probe} title={`The probe ${probe}`}>
+        <PanelSection key={probe} title={`The probe ${probe}`}>
           <ul class="rows">
             {variants.map((result) => (
               <li key={result.variant}>
@@ -236,7 +236,7 @@ export function OtherProbes({ summary: { otherProbes = [] }, go }: Props): VNode
               </li>
             ))}
           </ul>
-        </Section>
+        </PanelSection>
       ))}
     </>
   );

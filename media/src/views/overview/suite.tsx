@@ -2,13 +2,13 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../../../server/src/base/collections';
 import { figure, plural } from '../../../../server/src/base/text';
 import {
-  casesOf,
+  countOfTotal,
   describeDialogues,
   describeSpread,
   explainOverall,
   qualifyGroup,
   QUIRK_MEANING,
-  score,
+  leaderboardScore,
   STRICT_MEANING,
   weightOf,
 } from '../../../../server/src/report/suite-wording';
@@ -18,8 +18,8 @@ import type { TrialFilter } from '../../../../server/src/summary/filter';
 import type { SuiteSummary } from '../../../../server/src/summary/suite';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { IntervalPlot } from '../../parts/interval';
-import { Kind, kindsIn } from '../../parts/kinds';
-import { Section } from '../../parts/section';
+import { KindBadge, kindsIn } from '../../parts/kinds';
+import { PanelSection } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';
 
 interface Props {
@@ -42,11 +42,11 @@ function Score({ name, of: { rate, interval, strict }, basis, remark, filter, go
     <CallsLink go={go} from="scores" filter={{ ...filter, status: statusFor(rate) }}>
       <span class="spread">
         {name}
-        <b class="number">{rate === null ? '–' : score(rate)}</b>
+        <b class="number">{rate === null ? '–' : leaderboardScore(rate)}</b>
       </span>
       {rate !== null && interval && <IntervalPlot scale={[0, 1]} value={rate} interval={interval} />}
       <span class="facts">
-        {strict.rate !== null && <span title={STRICT_MEANING}>strict {score(strict.rate)}</span>}
+        {strict.rate !== null && <span title={STRICT_MEANING}>strict {leaderboardScore(strict.rate)}</span>}
         <span class="sample" title="What was judged, and the 95% interval of the official score">
           {basis}
           {interval && ` · ${percentRange(interval)}`}
@@ -59,7 +59,7 @@ function Score({ name, of: { rate, interval, strict }, basis, remark, filter, go
 
 export function Groups({ suite, go }: Props): VNode {
   return (
-    <Section title="Official scores" about={explainOverall(suite).join(' ')}>
+    <PanelSection title="Official scores" about={explainOverall(suite).join(' ')}>
       <ul class="rows">
         {suite.groups.map((group) => (
           <li>
@@ -79,7 +79,7 @@ export function Groups({ suite, go }: Props): VNode {
         ))}
       </ul>
       {suite.groups.length > 0 && <p class="facts">{STRICT_MEANING}</p>}
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -87,14 +87,14 @@ export function Categories({ suite, go }: Props): VNode {
   return (
     <>
       {[...groupBy(suite.categories, ({ language }) => language)].map(([language, categories]) => (
-        <Section key={language} title={language === undefined ? 'Categories' : `Categories in ${language}`}>
+        <PanelSection key={language} title={language === undefined ? 'Categories' : `Categories in ${language}`}>
           <ul class="rows">
             {categories.map((each) => (
               <li key={each.category}>
                 <Score
                   name={<span class="name">{each.category}</span>}
                   of={each}
-                  basis={`${casesOf(each)} ${each.size === 1 ? 'case' : 'cases'}`}
+                  basis={`${countOfTotal(each)} ${each.size === 1 ? 'case' : 'cases'}`}
                   remark={[describeDialogues(each), each.errored > 0 && `${figure(each.errored)} errored`]
                     .filter(Boolean)
                     .join('; ')}
@@ -104,7 +104,7 @@ export function Categories({ suite, go }: Props): VNode {
               </li>
             ))}
           </ul>
-        </Section>
+        </PanelSection>
       ))}
     </>
   );
@@ -113,7 +113,7 @@ export function Categories({ suite, go }: Props): VNode {
 export function Configurations({ suite: { formatSensitivity }, go }: Props): VNode | null {
   if (!formatSensitivity) return null;
   return (
-    <Section title="Format sensitivity, best first" about={describeSpread(formatSensitivity)}>
+    <PanelSection title="Format sensitivity, best first" about={describeSpread(formatSensitivity)}>
       <ul class="rows">
         {formatSensitivity.configurations.map((each) => (
           <li key={each.name}>
@@ -127,7 +127,7 @@ export function Configurations({ suite: { formatSensitivity }, go }: Props): VNo
           </li>
         ))}
       </ul>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -162,13 +162,13 @@ export function Failures({ suite, go }: Props): VNode {
   return (
     <>
       {failed > 0 && (
-        <Section title="Failures by kind">
+        <PanelSection title="Failures by kind">
           <ul class="rows">
             {kinds.map((kind) => (
               <li key={kind}>
                 <Count
                   {...shared}
-                  name={<Kind kind={kind} />}
+                  name={<KindBadge kind={kind} />}
                   count={failures[kind]}
                   meaning={KIND_MEANINGS[kind]}
                   filter={{ kind }}
@@ -179,7 +179,7 @@ export function Failures({ suite, go }: Props): VNode {
               <li>
                 <Count
                   {...shared}
-                  name={<Kind kind="quirk" />}
+                  name={<KindBadge kind="quirk" />}
                   count={quirks}
                   meaning={QUIRK_MEANING}
                   filter={{ differs: 'quirk' }}
@@ -187,10 +187,10 @@ export function Failures({ suite, go }: Props): VNode {
               </li>
             )}
           </ul>
-        </Section>
+        </PanelSection>
       )}
       {lenient > 0 && (
-        <Section title="Lenient passes">
+        <PanelSection title="Lenient passes">
           <ul class="rows">
             <li>
               {' '}
@@ -204,16 +204,16 @@ export function Failures({ suite, go }: Props): VNode {
               />
             </li>
           </ul>
-        </Section>
+        </PanelSection>
       )}
       {officialErrors.length > 0 && (
-        <Section title="Failures by official error type">
+        <PanelSection title="Failures by official error type">
           <ShortList id="official-errors" items={officialErrors} limit={6}>
             {({ type, count }) => (
               <Count {...shared} name={<span class="name">{type}</span>} count={count} filter={{ official: type }} />
             )}
           </ShortList>
-        </Section>
+        </PanelSection>
       )}
     </>
   );

@@ -8,7 +8,7 @@ import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { rateFigure, RateSample } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';
 import { KindCounts, Legend, StackedBar } from '../../parts/kinds';
-import { Section } from '../../parts/section';
+import { PanelSection } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';
 
 const SKILL_WORDS: Record<keyof Skills, [name: string, meaning: string]> = {
@@ -21,7 +21,7 @@ const SKILL_WORDS: Record<keyof Skills, [name: string, meaning: string]> = {
 export function SkillTiles({ skills, go }: { skills: Skills; go: Go }): VNode | null {
   if (SKILLS.every((skill) => skills[skill].n === 0)) return null;
   return (
-    <Section title="Skills">
+    <PanelSection title="Skills">
       <ul class="tiles">
         {SKILLS.map((skill) => {
           const [name, meaning] = SKILL_WORDS[skill];
@@ -56,7 +56,7 @@ export function SkillTiles({ skills, go }: { skills: Skills; go: Go }): VNode | 
           );
         })}
       </ul>
-    </Section>
+    </PanelSection>
   );
 }
 
@@ -82,12 +82,12 @@ export function Tools({ summary, running, go }: { summary: Summary; running: boo
         </section>
       )}
       {derived.size > 0 && (
-        <Section
+        <PanelSection
           title="Cases derived from the schema"
           about="These spell out the call, so they are easier than real requests and never count for the gate."
         >
           <ToolRows tools={summary.schemaTools} fromSchema go={go} />
-        </Section>
+        </PanelSection>
       )}
       <Legend tools={[...tried, ...summary.schemaTools]} />
     </>

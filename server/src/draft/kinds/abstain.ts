@@ -3,8 +3,8 @@ import { code } from '../../base/text';
 import { nameMeaning } from '../../lint/text/meaning';
 import { argumentProblems } from '../../score/arguments';
 import { sharesMeaning, statesChoice } from '../grounding';
-import { demand, type Kind } from '../kind';
-import { type Parameter } from '../material';
+import { demand, type CaseKind } from '../kind';
+import { type DraftParameter } from '../material';
 import { statesText, strayValue } from '../stated';
 import {
   asked,
@@ -21,13 +21,13 @@ import {
 const REPEAT = /\b(repeat|(did you|you just|you) (just )?(say|said|tell|told)|say (that|it)|what was (that|it))\b/i;
 
 /** A number past one of the parameter's bounds. */
-function outOfRange(parameter: Parameter): number | undefined {
+function outOfRange(parameter: DraftParameter): number | undefined {
   const [least, most] = [parameter.keyword('minimum'), parameter.keyword('maximum')];
   if (typeof most === 'number') return most + Math.max(2, Math.ceil(Math.abs(most) / 2));
   return typeof least === 'number' && least > 1 ? Math.ceil(least) - 1 : undefined;
 }
 
-export const ABSTAIN_KINDS: readonly Kind[] = [
+export const ABSTAIN_KINDS: readonly CaseKind[] = [
   {
     name: 'invalid',
     probe: 'abstain',

@@ -4,8 +4,8 @@ import { firstSentence, proseOf } from '../../lint/text/prose';
 import { nameMeaning } from '../../lint/text/meaning';
 import type { ToolDefinition } from '../../toolset/definition';
 import { sharesMeaning, statesChoice } from '../grounding';
-import { demand, type Kind } from '../kind';
-import { isDate, isFact, isIdentifier, nearestSibling, sourceOf, topicOf } from '../material';
+import { demand, type CaseKind } from '../kind';
+import { isDate, isFact, isIdentifier, nearestSibling, supplierOf, topicOf } from '../material';
 import { dayAfter, relativeDays, statesDate, strayValue } from '../stated';
 import {
   asked,
@@ -24,12 +24,12 @@ import {
 const RETRY = /\b(again|retry|once more|one more|another (try|go|shot))\b/i;
 const FAILED = /\b(fail\w*|error|unable|unavailable|not|problem|issue|wrong|timed out)\b|n't\b/i;
 
-export const PLAIN: Kind = {
+export const PLAIN: CaseKind = {
   name: 'plain',
   taskFor: () => ({ instruction: 'An everyday request.', build: (parts) => oneCall(parts) }),
 };
 
-export const BASELINE_KINDS: readonly Kind[] = [
+export const BASELINE_KINDS: readonly CaseKind[] = [
   {
     name: 'relative-date',
     taskFor: withParameter(isDate, (parameter, { agent: { now } }) =>
@@ -51,7 +51,7 @@ export const BASELINE_KINDS: readonly Kind[] = [
     taskFor: withParameter(
       (parameter) => isFact(parameter) && isIdentifier(parameter),
       (parameter, { tool, tools }) => {
-        const [{ name }, source] = [parameter, sourceOf(parameter, tools)];
+        const [{ name }, source] = [parameter, supplierOf(parameter, tools)];
         if (!source) return undefined;
         return {
           instruction: `"earlier_request" is answered by another tool, with "earlier_arguments": ${JSON.stringify(source)}. Its result holds the ${code(name)} of "arguments". "assistant_answers" in a few words, and "user_thanks". Then "request" asks for the tool to test, and says "it" or "that one". No text gives the ${code(name)}.`,

@@ -2,12 +2,12 @@ import { entriesOf, itemsOf } from '../../base/json';
 import { listOf, literal } from '../../base/text';
 import { nameMeaning } from '../../lint/text/meaning';
 import { sharesMeaning, statesChoice } from '../grounding';
-import { type Kind } from '../kind';
+import { type CaseKind } from '../kind';
 import { isIdentifier, isNumber } from '../material';
 import { numbersInDigits } from '../stated';
 import { setting, withParameter } from './tasks';
 
-export const PARAMETER_KINDS: readonly Kind[] = [
+export const PARAMETER_KINDS: readonly CaseKind[] = [
   {
     name: 'nested',
     probe: 'parameters',

@@ -5,8 +5,8 @@ import { nameMeaning, textMeaning } from '../../lint/text/meaning';
 import { splitText } from '../../lint/text/words';
 import type { ToolDefinition } from '../../toolset/definition';
 import { sharesMeaning, statesChoice } from '../grounding';
-import { demand, type Kind, type Parts, type Setting, type Task } from '../kind';
-import { isFact, isIdentifier, parametersOf, topicOf, type Parameter } from '../material';
+import { demand, type CaseKind, type DraftParts, type DraftContext, type Task } from '../kind';
+import { isFact, isIdentifier, draftParametersOf, topicOf, type DraftParameter } from '../material';
 import { echoes, strayValue } from '../stated';
 
 const INSTRUCTION_ECHO_WORDS = 4;
@@ -23,23 +23,23 @@ export function exchange({ name }: ToolDefinition, args: JsonObject, result: Jso
   ];
 }
 
-export function oneCall(parts: Parts, paraphrased?: string): { user: string; expect: [ExpectedCall] } {
+export function oneCall(parts: DraftParts, paraphrased?: string): { user: string; expect: [ExpectedCall] } {
   const request = parts.request();
   return { user: request, expect: [parts.call(parts.args(), request, paraphrased)] };
 }
 
 /** The arguments of a call in the history: none that the user did not ask for. */
-export function asked(parts: Parts, { args = {} }: ExpectedCall): JsonObject {
+export function asked(parts: DraftParts, { args = {} }: ExpectedCall): JsonObject {
   return Object.fromEntries(entriesOf(parts.args()).filter(([name]) => name in args));
 }
 
 /** The task for the first parameter that suits it. Identifiers come first, as the clearest facts. */
 export function withParameter(
-  suits: (parameter: Parameter, setting: Setting) => unknown,
-  taskFor: (parameter: Parameter, setting: Setting) => Task | undefined,
-): Kind['taskFor'] {
+  suits: (parameter: DraftParameter, setting: DraftContext) => unknown,
+  taskFor: (parameter: DraftParameter, setting: DraftContext) => Task | undefined,
+): CaseKind['taskFor'] {
   return (setting) => {
-    const suited = parametersOf(setting.tool).filter((parameter) => suits(parameter, setting));
+    const suited = draftParametersOf(setting.tool).filter((parameter) => suits(parameter, setting));
     const parameter = suited.find(isIdentifier) ?? suited[0];
     return parameter && taskFor(parameter, setting);
   };
@@ -47,7 +47,7 @@ export function withParameter(
 
 /** One request that must set the parameter, and in a certain way. */
 export function setting(
-  { name }: Parameter,
+  { name }: DraftParameter,
   how: string,
   isSo: (value: Json, request: string) => unknown,
   isParaphrased = false,
@@ -67,14 +67,14 @@ export function setting(
 }
 
 /** The text gives neither the value of the parameter, nor anything that could be taken for it. */
-export function demandWithheld(text: string, { name }: Parameter, args: JsonObject): void {
+export function demandWithheld(text: string, { name }: DraftParameter, args: JsonObject): void {
   const { [name]: value = null, ...others } = args;
   const given = statesChoice(text, value) ? value : strayValue(text, JSON.stringify(others));
   demand(given === undefined, `it must not give ${code(name)}, and it says ${literal(given ?? null)}.`);
 }
 
 /** "The reports folder" gives `/srv/reports` well enough for a fair call. */
-export function demandNoPartOf(text: string, { name }: Parameter, args: JsonObject, { tool }: Setting): void {
+export function demandNoPartOf(text: string, { name }: DraftParameter, args: JsonObject, { tool }: DraftContext): void {
   const { [name]: value, ...others } = args;
   if (typeof value !== 'string') return;
   const given = new Set([...topicOf(tool), ...nameMeaning(name), ...textMeaning(JSON.stringify(others))]);
@@ -82,11 +82,11 @@ export function demandNoPartOf(text: string, { name }: Parameter, args: JsonObje
   demand(!sharesMeaning(text, own), `it must not give ${code(name)}, and it says a part of ${literal(value)}.`);
 }
 
-export const leaveOut = ({ name }: Parameter): string =>
+export const leaveOut = ({ name }: DraftParameter): string =>
   `An everyday "request". "same_request_without_it" leaves out the value of ${code(name)}.`;
 
 /** A model finds it easier to strike a value from a whole request than to write one without it. */
-export function withheld(parts: Parts, parameter: Parameter, known: Setting): string {
+export function withheld(parts: DraftParts, parameter: DraftParameter, known: DraftContext): string {
   const request = parts.request('same_request_without_it');
   demandWithheld(request, parameter, parts.args());
   demandOnTopic(request, known);
@@ -101,10 +101,10 @@ export function withheld(parts: Parts, parameter: Parameter, known: Setting): st
   return request;
 }
 
-export const isWithholdable = (parameter: Parameter, { agent }: Setting): boolean =>
+export const isWithholdable = (parameter: DraftParameter, { agent }: DraftContext): boolean =>
   isFact(parameter) && !(agent.system ?? '').includes(parameter.name);
 
-export function demandOnTopic(text: string, { tool, language }: Setting): void {
+export function demandOnTopic(text: string, { tool, language }: DraftContext): void {
   // Words can be compared only within one language.
   const isComparable = language.locale === 'en';
   demand(!isComparable || sharesMeaning(text, topicOf(tool)), 'it does not say what the user wants done.');

@@ -4,12 +4,12 @@ import { listOf } from '../../base/text';
 import { walkSchema } from '../../toolset/schema';
 import type { ToolSpec } from '../../toolset/toolset';
 import type { LintSettings, Rule, Severity, ToolsetReport } from '../rule';
-import type { Limit, LimitRule, Violation } from './limit';
+import type { ProviderLimit, LimitRule, LimitViolation } from './limit';
 import { LIMITS } from './limits';
 import { PROFILE_NAMES, profilesOf, type Profile, type Profiles } from './profiles';
 
 interface Hit {
-  violation: Violation;
+  violation: LimitViolation;
   profiles: Profile[];
   severity: Severity;
 }
@@ -20,13 +20,13 @@ const profilesUnder = memoize((settings: LintSettings) =>
 
 /** A row of the table as it bears on tools with some profiles. */
 interface Binding {
-  limit: Limit;
+  limit: ProviderLimit;
   profiles: Profile[];
   severity: Severity;
   isAdvised: boolean;
 }
 
-function bind(limit: Limit, level: Severity, held: Profiles): Binding[] {
+function bind(limit: ProviderLimit, level: Severity, held: Profiles): Binding[] {
   const severity = limit.severity ?? level;
   // Of a provider that is only likely, only what it would reject is worth a word.
   const profiles = limit.profiles.filter(
@@ -37,7 +37,7 @@ function bind(limit: Limit, level: Severity, held: Profiles): Binding[] {
     : [];
 }
 
-function hitOf({ profiles, severity, isAdvised }: Binding, violation: Violation): Hit {
+function hitOf({ profiles, severity, isAdvised }: Binding, violation: LimitViolation): Hit {
   return { violation, profiles, severity: isAdvised ? 'warning' : (violation.severity ?? severity) };
 }
 

@@ -18,24 +18,24 @@ export type LimitRule =
  * With a `cure`, `message` names the offending thing, and the finding reads "<message> is rejected by <providers>.
  * <cure>". Without one, `message` is the whole finding.
  */
-export interface Violation extends Report {
+export interface LimitViolation extends Report {
   cure?: string;
   /** Set by a check of a list, when one tool is at fault. */
   tool?: Tool;
 }
 
 /** A tool with its input schema as it is written, since that is what a provider gets. */
-export interface Written {
+export interface WrittenTool {
   spec: ToolSpec;
   /** Undefined when there is no schema. */
   root: JsonObject | undefined;
   nodes: readonly SchemaNode[];
 }
 
-export type ToolCheck = (tool: Written) => Iterable<Violation>;
-export type ListCheck = (tools: readonly Tool[]) => Iterable<Violation>;
+export type ToolCheck = (tool: WrittenTool) => Iterable<LimitViolation>;
+export type ListCheck = (tools: readonly Tool[]) => Iterable<LimitViolation>;
 
-export interface Limit<Source extends string = string> {
+export interface ProviderLimit<Source extends string = string> {
   rule: LimitRule;
   profiles: readonly Profile[];
   source: Source;
@@ -46,9 +46,11 @@ export interface Limit<Source extends string = string> {
 }
 
 /** A check of each subschema on its own. */
-export function eachNode(check: (node: SchemaNode, tool: Written) => Violation | false | undefined): ToolCheck {
+export function eachNode(
+  check: (node: SchemaNode, tool: WrittenTool) => LimitViolation | false | undefined,
+): ToolCheck {
   return (tool) => {
-    const violations: Violation[] = [];
+    const violations: LimitViolation[] = [];
     for (const node of tool.nodes) {
       const violation = check(node, tool);
       if (violation) violations.push(violation);

@@ -11,7 +11,7 @@ import * as gemini from './checks/gemini';
 import * as names from './checks/names';
 import * as schemas from './checks/schemas';
 import * as strict from './checks/strict';
-import type { Limit } from './limit';
+import type { ProviderLimit } from './limit';
 
 /** Where each limit comes from, and as of when. None was tried against a live provider. */
 export const SOURCES = {
@@ -43,7 +43,7 @@ const LOOKAROUND = /\(\?<?[=!]/;
 
 /** Every provider limit that can be seen in a definition. Of several on one thing, the tightest comes first. */
 // prettier-ignore
-export const LIMITS: readonly Limit<keyof typeof SOURCES>[] = [
+export const LIMITS: readonly ProviderLimit<keyof typeof SOURCES>[] = [
   { rule: 'provider-name', profiles: ['openai'], source: 'openaiSdk', tool: names.nameCharacters('\\w-', 'Use only letters, digits, `_` and `-`.') },
   { rule: 'provider-name', profiles: ['anthropic'], source: 'anthropic', tool: names.nameCharacters('\\w-', 'Use only letters, digits, `_` and `-`.') },
   { rule: 'provider-name', profiles: ['bedrock'], source: 'bedrock', tool: names.nameCharacters('\\w-', 'Use only letters, digits, `_` and `-`.') },

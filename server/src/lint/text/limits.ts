@@ -2,7 +2,7 @@ import { memoize } from '../../base/collections';
 import { isNumeric, type Parameter } from './parameters';
 import { around } from './prose';
 
-export interface Limit {
+export interface StatedLimit {
   keyword: string;
   value: number;
   phrase: string;
@@ -49,10 +49,10 @@ function keywordsOf(parameter: Parameter, after: string, context: string): [stri
 }
 
 /** The bounds that a parameter's description states, as the keywords that would enforce them. */
-export const limitsOf = memoize((parameter: Parameter): Limit[] => {
+export const limitsOf = memoize((parameter: Parameter): StatedLimit[] => {
   const { text, name } = parameter;
   if (!/\d/.test(text)) return [];
-  const limits: Limit[] = [];
+  const limits: StatedLimit[] = [];
   const add = ({ 0: phrase, index }: RegExpExecArray, bounds: [string | undefined, string | undefined]): void => {
     const [before, rest] = around(text, index);
     const after = rest.slice(phrase.length);

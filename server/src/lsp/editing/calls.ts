@@ -8,14 +8,14 @@ import { callsInScenarios } from './scenario-nodes';
 export type Facets = ReturnType<typeof facetsOf>;
 
 /** A place where a case file or a scenario file names a tool. */
-export interface Call {
+export interface CallSite {
   name: SyntaxNode | undefined;
   /** Expected values and matchers; or, in a conversation, JSON in a string. */
   args?: SyntaxNode;
 }
 
-export function callsIn(root: SyntaxNode | undefined): Call[] {
-  const inCase = (each: SyntaxNode): Call[] => [
+export function callsIn(root: SyntaxNode | undefined): CallSite[] {
+  const inCase = (each: SyntaxNode): CallSite[] => [
     ...[...itemsAt(each, 'expect'), ...itemsAt(each, 'also').flatMap((answer) => itemsAt(answer))].map((call) => ({
       name: nodeAt(call, 'tool'),
       args: nodeAt(call, 'args'),

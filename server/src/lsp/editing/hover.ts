@@ -8,7 +8,7 @@ import { estimateTokens, tokensOf } from '../../toolset/tokens';
 import type { Tool } from '../../toolset/toolset';
 import type { Workspace } from '../workspace';
 import { schemaOf, type Reference } from './reference';
-import { parametersOf, parameterText, signatureOf, typeText } from './signature';
+import { signatureParameters, parameterText, signatureOf, typeText } from './signature';
 
 const MAX_TEXT = 2000;
 const SOURCES = {
@@ -49,7 +49,7 @@ function aboutTool(workspace: Workspace, tool: Tool): string[] {
 function aboutParameter(tool: Tool, node: SchemaNode): string[] {
   const root = schemaOf(tool);
   const facets = facetsOf(root, node).map(({ schema }) => schema);
-  const parameter = node.parent && parametersOf(root, node.parent.schema).find(({ name }) => name === node.name);
+  const parameter = node.parent && signatureParameters(root, node.parent.schema).find(({ name }) => name === node.name);
   const description = facets.map((facet) => facet.description).find((text) => typeof text === 'string');
   const constraints = Object.entries(node.schema)
     .filter(([keyword]) => CONSTRAINT.test(keyword))

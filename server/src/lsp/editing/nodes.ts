@@ -2,7 +2,7 @@ import type { Path } from '../../base/json';
 import type { Span } from '../../syntax/source';
 import { memberOf, membersOf, type Member, type Part, type SyntaxNode } from '../../syntax/tree';
 
-export interface Token {
+export interface TokenAtCursor {
   node: SyntaxNode;
   path: Path;
   part: Part;
@@ -12,7 +12,7 @@ export function covers(span: Span, offset: number): boolean {
   return span.offset <= offset && offset <= span.offset + span.length;
 }
 
-export function memberAt(root: SyntaxNode | undefined, path: Path): Member | undefined {
+export function memberAtPath(root: SyntaxNode | undefined, path: Path): Member | undefined {
   return path.reduce<Member | undefined>(
     (found, step) => memberOf(found?.value, step),
     root && { name: '', value: root },
@@ -20,7 +20,7 @@ export function memberAt(root: SyntaxNode | undefined, path: Path): Member | und
 }
 
 export function nodeAt(root: SyntaxNode | undefined, ...path: Path): SyntaxNode | undefined {
-  return memberAt(root, path)?.value;
+  return memberAtPath(root, path)?.value;
 }
 
 export function itemsAt(root: SyntaxNode | undefined, ...path: Path): SyntaxNode[] {
@@ -29,7 +29,7 @@ export function itemsAt(root: SyntaxNode | undefined, ...path: Path): SyntaxNode
 }
 
 /** The key or plain value at an offset. Text that YAML aliases share is reached by the first way to it. */
-export function tokenAt(node: SyntaxNode, offset: number, path: Path = []): Token | undefined {
+export function tokenAt(node: SyntaxNode, offset: number, path: Path = []): TokenAtCursor | undefined {
   if (!node.children) return covers(node, offset) ? { node, path, part: 'value' } : undefined;
   for (const { name, key, value } of membersOf(node)) {
     if (key && covers(key, offset)) return { node: key, path: [...path, name], part: 'key' };

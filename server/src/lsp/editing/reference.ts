@@ -9,7 +9,7 @@ import type { Tool, ToolPath } from '../../toolset/toolset';
 import { companionAt, importersOf } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
 import { argumentKeys, callsIn, type Facets } from './calls';
-import { covers, memberAt, tokenAt } from './nodes';
+import { covers, memberAtPath, tokenAt } from './nodes';
 
 /** A token that names a tool or a part of its schema. */
 export interface Reference {
@@ -26,7 +26,7 @@ export function schemaOf(tool: Tool): JsonObject {
 }
 
 export function memberIn(tool: Tool, path: ToolPath): Member | undefined {
-  return memberAt(tool.node, entryPath(tool.spec, path));
+  return memberAtPath(tool.node, entryPath(tool.spec, path));
 }
 
 export function schemaNodeAt(schema: JsonObject, path: Path): SchemaNode | undefined {

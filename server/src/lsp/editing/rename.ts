@@ -12,7 +12,7 @@ import { editTool } from '../../toolset/edit';
 import { locate } from '../../toolset/locate';
 import { walkSchema, type SchemaNode } from '../../toolset/schema';
 import type { Tool, ToolFile } from '../../toolset/toolset';
-import { changed, contentOf, isSameTool, plannedContent, reread, strayChange } from '../../toolset/write';
+import { changed, fileContent, isSameTool, plannedContent, rereadFiles, strayChange } from '../../toolset/write';
 import { pairsOfTools } from '../pairing';
 import { uriOf, type Workspace } from '../workspace';
 import { callsIn } from './calls';
@@ -110,7 +110,7 @@ function refuseStray(
   const wantedOf = (file: ToolFile): Json => {
     const root = file.tools[0]?.list.root;
     if (root && !isCode(file.source.language)) return respelling.wanted(root);
-    return tool.code ? plannedContent(file, [{ tool, edits: [{ set: ['name'], value: to }] }]) : contentOf(file);
+    return tool.code ? plannedContent(file, [{ tool, edits: [{ set: ['name'], value: to }] }]) : fileContent(file);
   };
   // Code may build a description from the name, or from text that mentions it.
   const followsInCode = (file: ToolFile, path: Path, wanted?: Json, found?: Json): boolean =>
@@ -120,7 +120,7 @@ function refuseStray(
     typeof found === 'string' &&
     wanted.replaceAll(to, from) === found.replaceAll(to, from);
   const stray =
-    strayChange(files, reread(files, respelling.edits.map(changed), read), wantedOf, followsInCode) ??
+    strayChange(files, rereadFiles(files, respelling.edits.map(changed), read), wantedOf, followsInCode) ??
     others.flatMap(({ source, root }) => respelling.strayIn(source, root) ?? [])[0];
   if (!stray) return;
   const [way, cure] = isCode(stray.source.language) ? ['a constant', 'constant'] : ['a YAML alias', 'alias'];

@@ -1,5 +1,5 @@
 import { membersOf, type SyntaxNode } from '../../syntax/tree';
-import type { Call } from './calls';
+import type { CallSite } from './calls';
 import { itemsAt, nodeAt } from './nodes';
 
 /** JSONata in a scenario file. */
@@ -19,7 +19,7 @@ function toolsOfRule(rule: SyntaxNode): SyntaxNode[] {
   return tool?.type === 'string' ? [tool] : itemsAt(tool);
 }
 
-export function callsInScenarios(root: SyntaxNode | undefined): Call[] {
+export function callsInScenarios(root: SyntaxNode | undefined): CallSite[] {
   return [
     ...membersOf(nodeAt(root, 'behaviour')).map(({ key }) => ({ name: key })),
     ...itemsAt(root, 'policy', 'rules')

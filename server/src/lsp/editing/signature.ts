@@ -5,7 +5,7 @@ import { facetsOf, requiredNames, typesOf, UNION_KEYWORDS } from '../../toolset/
 const MAX_DEPTH = 3;
 const MAX_SHOWN = 8;
 
-export interface Parameter {
+export interface SignatureParameter {
   name: string;
   schema: Json;
   isRequired: boolean;
@@ -16,7 +16,7 @@ function joined(parts: readonly string[], separator: string): string {
 }
 
 /** The properties of an object, with those that its references and branches bring. */
-export function parametersOf(root: JsonObject, schema: JsonObject): Parameter[] {
+export function signatureParameters(root: JsonObject, schema: JsonObject): SignatureParameter[] {
   const facets = facetsOf(root, { schema, path: [] });
   const always = facets.filter(
     ({ path }) => !path.some((step) => /^(?:anyOf|oneOf|then|else|dependentSchemas)$/.test(String(step))),
@@ -55,14 +55,14 @@ export function typeText(schema: Json | undefined, depth = 0): string {
   );
 }
 
-export function parameterText({ name, schema, isRequired }: Parameter, depth = 0): string {
+export function parameterText({ name, schema, isRequired }: SignatureParameter, depth = 0): string {
   const fallback =
     isObject(schema) && schema.default !== undefined ? ` = ${truncate(JSON.stringify(schema.default), 40)}` : '';
   return `${name}${isRequired ? '' : '?'}: ${typeText(schema, depth)}${fallback}`;
 }
 
 export function signatureOf(name: string, schema: JsonObject): string {
-  const parameters = parametersOf(schema, schema).map((parameter) => parameterText(parameter));
+  const parameters = signatureParameters(schema, schema).map((parameter) => parameterText(parameter));
   const line = `${name}(${parameters.join(', ')})`;
   return line.length <= 72 || parameters.length === 0 ? line : `${name}(\n  ${parameters.join(',\n  ')}\n)`;
 }

@@ -6,7 +6,7 @@ import { memberOf, type SyntaxNode } from '../../syntax/tree';
 import { admitsName, argumentFacets, propertyNames } from '../../toolset/schema';
 import type { Tool } from '../../toolset/toolset';
 import type { Stray } from '../../toolset/write';
-import { argumentKeys, callsIn, type ArgumentKey, type Call } from './calls';
+import { argumentKeys, callsIn, type ArgumentKey, type CallSite } from './calls';
 import { schemaOf } from './reference';
 import { Respelling } from './respelling';
 
@@ -27,7 +27,7 @@ export function replacementsAt(
 
 function respellingsAt(
   source: SourceFile,
-  calls: readonly Call[],
+  calls: readonly CallSite[],
   tools: readonly Tool[],
   offset: number,
 ): Respelling[] {
@@ -49,7 +49,7 @@ function guesses(from: string, known: readonly string[], isUsed: (name: string) 
   return [...new Set([...(meant === undefined ? [] : [meant]), ...(unused.length <= MAX_GUESSES ? unused : [])])];
 }
 
-function forTool(source: SourceFile, calls: readonly Call[], tools: readonly Tool[], from: string): Respelling[] {
+function forTool(source: SourceFile, calls: readonly CallSite[], tools: readonly Tool[], from: string): Respelling[] {
   const known = tools.map(({ spec }) => spec.name);
   return guesses(from, known, (tool) => calls.some(({ name }) => name?.value === tool)).map((to) => {
     const respelling = new Respelling(from, to);
@@ -65,7 +65,7 @@ function unknownKeys(tool: Tool, args: SyntaxNode | undefined): ArgumentKey[] {
   );
 }
 
-function forParameter(source: SourceFile, calls: readonly Call[], tool: Tool, marked: ArgumentKey): Respelling[] {
+function forParameter(source: SourceFile, calls: readonly CallSite[], tool: Tool, marked: ArgumentKey): Respelling[] {
   const from = marked.key.value as string;
   const known = marked.owner.flatMap(({ schema }) => propertyNames(schema));
   const has = ({ object }: ArgumentKey, name: string): boolean => memberOf(object, name) !== undefined;

@@ -9,7 +9,7 @@ import { newestFirst, runStoreOf } from '../run-store';
 import { selectedToolset } from '../selection';
 import { isListingUri, pathOf, type Workspace } from '../workspace';
 import { foldersAbove, rootsOf } from './roots';
-import { isAbout, subjectOf, subjectOfServer, type RunSubject } from './subject';
+import { isRunOf, runSubjectOf, subjectOfServer, type RunSubject } from './subject';
 
 /** Each has to be read whole. */
 const MAX_HISTORY = 50;
@@ -18,7 +18,7 @@ function selectedSubject(workspace: Workspace, { uri }: Selection): RunSubject |
   try {
     return isListingUri(uri)
       ? subjectOfServer(workspace, pathOf(uri))
-      : subjectOf(workspace, selectedToolset(workspace, { uri }).toolset.files);
+      : runSubjectOf(workspace, selectedToolset(workspace, { uri }).toolset.files);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -44,7 +44,7 @@ async function historyOf(workspace: Workspace, selection?: Selection): Promise<H
   const store = runStoreOf(workspace);
   const found = subject
     ? namingsOf(workspace, subject).map(async (each) =>
-        (await store.runsIn(each.project.root)).filter((run) => isAbout(run, each)),
+        (await store.runsIn(each.project.root)).filter((run) => isRunOf(run, each)),
       )
     : (await withParsers(() => rootsOf(workspace))).map((root) => store.runsIn(root));
   const newest = (await Promise.all(found)).flat().sort(newestFirst);

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import { byUrgency, keyOf, type Evidence } from '../../summary/evidence';
+import { byUrgency, evidenceKey, type Evidence } from '../../summary/evidence';
 import { locateList, locateParameter, type Place } from '../../toolset/locate';
 import type { Tool } from '../../toolset/toolset';
 import { distinctRuns, type ChosenRuns } from './choose';
@@ -43,7 +43,9 @@ function standing(chosen: ChosenRuns): { evidence: Evidence; run: Digest }[] {
       (each) => each.run === run && each.tool === ownerOf(evidence) && evidence.probes.includes(each.probe),
     ),
   );
-  return [...groupBy([...main, ...kept], ({ evidence }) => keyOf(evidence)).values()].flatMap((same) => same[0] ?? []);
+  return [...groupBy([...main, ...kept], ({ evidence }) => evidenceKey(evidence)).values()].flatMap(
+    (same) => same[0] ?? [],
+  );
 }
 
 /** Every piece of evidence that has a place, the most urgent first. A confusion stands on both tools. */

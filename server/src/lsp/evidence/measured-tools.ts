@@ -9,7 +9,7 @@ import type { Tool, ToolFile, ToolSpec } from '../../toolset/toolset';
 import type { Workspace } from '../workspace';
 import type { Digest } from './digest';
 import { measurementsOf, type Measured } from './measurements';
-import { subjectOf } from './subject';
+import { runSubjectOf } from './subject';
 
 /** A toolset as it stands now, with what was measured of it. */
 export interface MeasuredTools extends Measured {
@@ -33,7 +33,7 @@ function isWithin(written: Json, listed: Json | undefined): boolean {
 
 /** Undefined until a run of these files has been read. It never waits for the disk. */
 export function measuredTools(workspace: Workspace, files: readonly ToolFile[]): MeasuredTools | undefined {
-  const subject = subjectOf(workspace, files);
+  const subject = runSubjectOf(workspace, files);
   const measured = subject && measurementsOf(workspace).of(subject);
   if (!measured?.runs.size) return undefined;
   const all = toolsIn(files);

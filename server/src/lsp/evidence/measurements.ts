@@ -9,7 +9,7 @@ import { runStoreOf } from '../run-store';
 import type { Workspace } from '../workspace';
 import { chooseRuns, distinctRuns, type ChosenRuns } from './choose';
 import type { Digest } from './digest';
-import { inWorkspace, isAbout, type RunSubject } from './subject';
+import { inWorkspace, isRunOf, type RunSubject } from './subject';
 
 /** How long the runs are trusted not to have changed, for an editor that does not watch them for us. */
 const TRUST_MS = 2000;
@@ -93,7 +93,7 @@ class Measurements {
 
   private async read(subject: RunSubject): Promise<Measured> {
     const all = await runStoreOf(this.workspace).runsIn(subject.project.root);
-    const runs = all.filter((run) => !run.isBeingWritten && isAbout(run, subject));
+    const runs = all.filter((run) => !run.isBeingWritten && isRunOf(run, subject));
     if (!runs[0]) return NOTHING;
     const cases = this.casesAt(subject, runs[0].caseFile, (path) => casesIn(this.workspace.read(path)));
     const ids = cases && new Set(cases.map(({ id }) => id));

@@ -13,7 +13,7 @@ import { serversOf } from '../servers';
 import { pathOf, uriOf, type Workspace } from '../workspace';
 import { readHeader, readOutline, type Outline } from './outline';
 import { foldersAbove, rootsOf } from './roots';
-import { inWorkspace, isAbout, subjectOfServer } from './subject';
+import { inWorkspace, isRunOf, subjectOfServer } from './subject';
 
 const CLIMB = /^(?:\.\.\/)+/;
 
@@ -98,7 +98,7 @@ export async function sourceOfRun(workspace: Workspace, file: string): Promise<S
     if (path !== undefined) return { uri: uriOf(path) };
     const server = serversOf(workspace).find(({ uri }) => {
       const subject = subjectOfServer(workspace, pathOf(uri));
-      return subject && isAbout(outline, subject);
+      return subject && isRunOf(outline, subject);
     });
     return server ? { uri: server.uri } : null;
   });

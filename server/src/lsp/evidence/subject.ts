@@ -30,7 +30,7 @@ export function subjectOfServer(workspace: Workspace, uri: string): RunSubject |
 }
 
 /** Undefined for a document that was never saved. */
-export function subjectOf(workspace: Workspace, files: readonly ToolFile[]): RunSubject | undefined {
+export function runSubjectOf(workspace: Workspace, files: readonly ToolFile[]): RunSubject | undefined {
   const paths = files.map(({ source }) => source.path);
   const [first] = paths;
   if (first === undefined) return undefined;
@@ -45,7 +45,7 @@ export function subjectOf(workspace: Workspace, files: readonly ToolFile[]): Run
   };
 }
 
-export function isAbout({ toolset, isSuite }: Outline, { files, pairedName }: RunSubject): boolean {
+export function isRunOf({ toolset, isSuite }: Outline, { files, pairedName }: RunSubject): boolean {
   if (isSuite) return false;
   return toolset.name === pairedName || toolset.files.some((file) => files.includes(portableName(file)));
 }

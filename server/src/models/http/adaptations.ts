@@ -5,7 +5,7 @@ import type { Endpoint } from '../providers';
 import { WANTS_RESPONSES } from './faults';
 
 /** A request as it will be sent, and how it has come to differ from what the author wrote. */
-export interface Plan {
+export interface AdaptedRequest {
   request: ModelRequest;
   api: Api;
   forced: string[];
@@ -16,7 +16,7 @@ export interface Adaptation {
   /** What reports say of it. It also tells one adaptation from another. */
   sentence: string;
   /** Undefined when the plan has nothing to change. */
-  apply(plan: Plan): Partial<Plan> | undefined;
+  apply(plan: AdaptedRequest): Partial<AdaptedRequest> | undefined;
 }
 
 const UNSUPPORTED =
@@ -71,13 +71,13 @@ export function standingAdaptations({ ignores }: Endpoint): Adaptation[] {
   return [soundArguments, ...(ignores?.includes('replySchema') ? [schemaInPrompt] : [])];
 }
 
-export function adapt(plan: Plan, adaptation: Adaptation): Plan {
+export function adapt(plan: AdaptedRequest, adaptation: Adaptation): AdaptedRequest {
   const change = adaptation.apply(plan);
   return change ? { ...plan, ...change, forced: [...plan.forced, adaptation.sentence] } : plan;
 }
 
 /** The change that a refusal asks for, if this plan has not had it yet. */
-export function remedyFor(clues: string, plan: Plan, endpoint: Endpoint): Adaptation | undefined {
+export function remedyFor(clues: string, plan: AdaptedRequest, endpoint: Endpoint): Adaptation | undefined {
   const settings = Object.keys(plan.request.settings ?? {});
   const refused = UNSUPPORTED.test(clues) ? settings.filter((name) => mentions(clues, name)) : [];
   const remedies = [

@@ -4,7 +4,7 @@ import { stringOf } from '../content';
 const MAX_QUOTE = 400;
 
 /** A provider's error, out of whichever envelope it came in. */
-export interface Complaint {
+export interface ProviderError {
   /** The provider's own words, on one line. Empty for a web page. */
   quote: string;
   /** Those words with the error's type, code and parameter: what to search for a cause. */
@@ -24,7 +24,7 @@ export function errorIn(body: Json): Json | undefined {
   );
 }
 
-export function readComplaint(body: Json): Complaint {
+export function readComplaint(body: Json): ProviderError {
   if (typeof body === 'string' && /^\s*<(!doctype|html|head|body)/i.test(body)) {
     return { quote: '', clues: '', isWebPage: true };
   }

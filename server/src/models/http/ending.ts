@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
 import type { Reply } from '../model';
-import type { Answer } from './wire';
+import type { WireReply } from './wire';
 
 /** How Groq, Gemini, Ollama, llama.cpp and Bedrock say that the model wrote a call which they could not read. */
 export const UNPARSABLE_OUTPUT =
@@ -15,7 +15,7 @@ const FILTERED = /filter|safety|refusal|recitation|prohibited|blocklist|guardrai
 const MAX_QUOTED = 100;
 
 /** The reply, if the model ended it. Throws a `ModelFault` otherwise, whatever text or calls came before the end. */
-export function finishedReply({ endings, ...reply }: Answer, raw: Json, server: string): Reply {
+export function finishedReply({ endings, ...reply }: WireReply, raw: Json, server: string): Reply {
   const abnormal = endings.filter((ending) => !NORMAL.test(ending) && !CALLED.test(ending)).join(' ');
   const quoted = abnormal.slice(0, MAX_QUOTED);
   if (UNPARSABLE_OUTPUT.test(abnormal))

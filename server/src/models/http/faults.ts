@@ -4,7 +4,7 @@ import { type FaultCause, ModelFault } from '../fault';
 import type { Api } from '../model';
 import { type Endpoint, showUrl } from '../providers';
 import { rootCause } from '../root-cause';
-import type { Complaint } from './complaint';
+import type { ProviderError } from './complaint';
 
 const BAD_KEY = /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key|anthropic-workspace-id/i;
 const SPENT_QUOTA =
@@ -28,15 +28,15 @@ const NOBODY_THERE =
 const CHECK_URL = 'Check the base URL: it usually ends in /v1.';
 
 /** A request that the server answered with something other than a reply. */
-export interface Refusal {
+export interface HttpRefusal {
   status: number;
   headers: Headers;
-  complaint: Complaint;
+  complaint: ProviderError;
   /** What was asked for; absent when listing models. */
   asked?: { model: string; tools: readonly ToolDefinition[]; api: Api; hasAnswered: boolean };
 }
 
-export function refusalFault({ status: sent, headers, complaint, asked }: Refusal, endpoint: Endpoint): ModelFault {
+export function refusalFault({ status: sent, headers, complaint, asked }: HttpRefusal, endpoint: Endpoint): ModelFault {
   const { quote, clues, isWebPage } = complaint;
   const status = sent < 300 ? (complaint.status ?? sent) : sent;
   const server = showUrl(endpoint.url);
@@ -126,7 +126,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: Refusa
 }
 
 /** An answer with status 200 that is neither a reply nor an error. */
-export function junkFault({ quote }: Complaint, endpoint: Endpoint): ModelFault {
+export function junkFault({ quote }: ProviderError, endpoint: Endpoint): ModelFault {
   const what = quote ? `something that this API does not define (${quote})` : 'an empty answer';
   return new ModelFault('bad-reply', `${showUrl(endpoint.url)} sent ${what}. ${CHECK_URL}`);
 }

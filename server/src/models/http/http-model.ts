@@ -3,11 +3,11 @@ import { stringOf } from '../content';
 import type { ModelFault } from '../fault';
 import type { Api, Model, ModelRequest, Reply } from '../model';
 import { type Endpoint, showUrl } from '../providers';
-import { adapt, type Adaptation, type Plan, remedyFor, standingAdaptations } from './adaptations';
+import { adapt, type Adaptation, type AdaptedRequest, remedyFor, standingAdaptations } from './adaptations';
 import { chat } from './chat';
 import { errorIn, readComplaint } from './complaint';
 import { finishedReply, UNPARSABLE_OUTPUT } from './ending';
-import { junkFault, type Refusal, refusalFault } from './faults';
+import { junkFault, type HttpRefusal, refusalFault } from './faults';
 import { checkPromptIsWhole, silentLosses } from './losses';
 import { responses } from './responses';
 import { digestOfExtras, scrubberFor } from './secrets';
@@ -36,7 +36,7 @@ export function httpModel(
   let transport: Promise<Transport> | undefined;
   let hasAnswered = false;
 
-  async function attempt({ request, api, forced }: Plan, signal: AbortSignal): Promise<Reply | Failure> {
+  async function attempt({ request, api, forced }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
     const wire = WIRES[api];
     const body = wire.write(name, request);
     const received = await (await (transport ??= open(endpoint))).send(wire.path, body, signal);
@@ -117,7 +117,7 @@ function isRefusal({ status, body }: Received): boolean {
   return status >= 300 || errorIn(body) !== undefined;
 }
 
-function faultOf(received: Received, endpoint: Endpoint, asked?: Refusal['asked']): ModelFault {
+function faultOf(received: Received, endpoint: Endpoint, asked?: HttpRefusal['asked']): ModelFault {
   const complaint = readComplaint(received.body);
   return isRefusal(received) || complaint.isWebPage
     ? refusalFault({ ...received, complaint, asked }, endpoint)

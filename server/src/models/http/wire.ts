@@ -4,7 +4,7 @@ import { allowedSettings } from '../../cases/settings';
 import type { ModelRequest, Reply, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */
-export interface Answer extends Pick<Reply, 'text' | 'calls' | 'usage' | 'echo'> {
+export interface WireReply extends Pick<Reply, 'text' | 'calls' | 'usage' | 'echo'> {
   /** Each reason that it gives, which may be none. */
   endings: string[];
 }
@@ -15,7 +15,7 @@ export interface Wire {
   /** The body, as JSON. */
   write(model: string, request: ModelRequest): string;
   /** Undefined when the body is not an answer of this API. Invented ids count on from `earlierCalls`. */
-  read(body: Json, earlierCalls: number): Answer | undefined;
+  read(body: Json, earlierCalls: number): WireReply | undefined;
 }
 
 /** The tools are most of a request and the same in most requests, so they come as JSON that was written once. */

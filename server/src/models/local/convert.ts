@@ -34,7 +34,7 @@ interface Tensor {
 }
 
 /** The bytes of a GGUF file, made from Llama weights in bfloat16 as they are read. */
-export async function* convert(
+export async function* convertToGguf(
   name: string,
   description: Description,
   source: Safetensors,

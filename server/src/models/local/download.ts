@@ -8,7 +8,7 @@ import type * as z from 'zod';
 import { tryParseJson } from '../../base/json';
 import type { Proxies } from '../../base/proxy';
 import { proxyAgent } from '../../base/proxy-agent';
-import { convert } from './convert';
+import { convertToGguf } from './convert';
 import { DESCRIPTIONS } from './metadata';
 import { openSafetensors } from './safetensors';
 
@@ -70,7 +70,7 @@ export async function convertedModel(
       return source.read(length);
     };
     await pipeline(
-      convert(repository, description, { ...source, read }),
+      convertToGguf(repository, description, { ...source, read }),
       createWriteStream(partial, { highWaterMark: 1 << 23 }),
       { signal },
     );

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import PQueue from 'p-queue';
 import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
-import type { Host, Model, ModelRequest, Reply } from '../model';
+import type { ModelHost, Model, ModelRequest, Reply } from '../model';
 import type { PlainMessage } from '../prompted/render';
 import { LOCAL } from '../providers';
 import type { Engine, Generation } from './engine';
@@ -14,7 +14,7 @@ import { sourceOf } from './source';
 const DEFAULT_MAX_TOKENS = 1024;
 
 /** It takes plain messages and gives text. `inPromptMode` makes tool calls of that. */
-export function localModel(name: string, options: Host): Model {
+export function localModel(name: string, options: ModelHost): Model {
   const source = sourceOf(name);
   const queue = new PQueue({ concurrency: 1 });
   let engine: Engine | undefined;

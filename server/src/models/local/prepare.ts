@@ -1,14 +1,18 @@
 import { basename } from 'node:path';
 import { proxiesFor } from '../../base/proxy';
 import { ModelFault } from '../fault';
-import type { Host, Progress } from '../model';
+import type { ModelHost, Progress } from '../model';
 import { rootCause } from '../root-cause';
 import { convertedModel } from './download';
 import { type Engine, type Library, loadEngine } from './engine';
 import { hubUrl, modelFolder, type Source } from './source';
 
 /** Fetches what is missing and loads it. Each step that fails is an `unavailable` fault that says why. */
-export async function prepareEngine(source: Source, { env, onProgress }: Host, signal: AbortSignal): Promise<Engine> {
+export async function prepareEngine(
+  source: Source,
+  { env, onProgress }: ModelHost,
+  signal: AbortSignal,
+): Promise<Engine> {
   const unavailable =
     (what: string, advice: string) =>
     (error: unknown): never => {

@@ -4,7 +4,7 @@ import { declares, hasType, requiredNames } from '../../toolset/schema';
 import type { PromptStyle } from '../model';
 import { spacedJson } from './format';
 import { pythonLiteral, pythonName } from './python-reply';
-import { attribute, escapeXml } from './xml-text';
+import { xmlAttribute, escapeXml } from './xml-text';
 
 /** The tools as text. What a format has no notation for is kept as JSON Schema, so that none loses any meaning. */
 export const DEFINITION_FORMATS: Record<PromptStyle['definitions'], (tools: readonly ToolDefinition[]) => string> = {
@@ -53,21 +53,21 @@ function outlineOf(schema: Json): Outline {
 }
 
 function xmlTool({ name, description, parameters }: ToolDefinition): string[] {
-  return element('tool', attribute('name', name), [
+  return element('tool', xmlAttribute('name', name), [
     ...xmlDescription(description),
     ...xmlSchema('parameters', '', outlineOf(parameters)),
   ]);
 }
 
 function xmlSchema(tag: string, attributes: string, { type, description, properties, items, rest }: Outline): string[] {
-  return element(tag, attributes + (type === undefined ? '' : attribute('type', type)), [
+  return element(tag, attributes + (type === undefined ? '' : xmlAttribute('type', type)), [
     ...xmlDescription(description),
     ...properties.flatMap(({ name, isRequired, outline }) =>
-      xmlSchema('parameter', attribute('name', name) + attribute('required', String(isRequired)), outline),
+      xmlSchema('parameter', xmlAttribute('name', name) + xmlAttribute('required', String(isRequired)), outline),
     ),
     ...(items ? xmlSchema('items', '', items) : []),
     ...entriesOf(rest).map(
-      ([keyword, value]) => `<keyword${attribute('name', keyword)}>${escapeXml(spacedJson(value))}</keyword>`,
+      ([keyword, value]) => `<keyword${xmlAttribute('name', keyword)}>${escapeXml(spacedJson(value))}</keyword>`,
     ),
   ]);
 }

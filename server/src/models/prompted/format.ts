@@ -8,7 +8,7 @@ export interface WrittenCall {
 }
 
 /** What was read at some place in the text, and where it ends. With neither calls nor a fault, it is words. */
-export interface Piece {
+export interface ReadPiece {
   end: number;
   calls?: WrittenCall[];
   unparsable?: string;
@@ -21,11 +21,11 @@ export interface ReplyFormat {
   instructions: string;
   write(calls: { name: string; arguments: Json }[], tools: readonly ToolDefinition[]): string;
   /** Reads at a place where nothing but a call may stand. */
-  read(written: string, start: number, tools: readonly ToolDefinition[]): Piece;
+  read(written: string, start: number, tools: readonly ToolDefinition[]): ReadPiece;
   /** Where a call may begin among words. */
   opening: RegExp;
   /** Reads at an `opening`, which may turn out to be words. */
-  readBare(written: string, start: number, tools: readonly ToolDefinition[]): Piece;
+  readBare(written: string, start: number, tools: readonly ToolDefinition[]): ReadPiece;
 }
 
 /** `pattern` must be sticky or global. */

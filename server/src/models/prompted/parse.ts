@@ -1,7 +1,7 @@
 import type { ToolDefinition } from '../../toolset/definition';
 import { toolCall } from '../content';
 import type { PromptStyle, Reply } from '../model';
-import { matchAt, type Piece, type ReplyFormat, type WrittenCall } from './format';
+import { matchAt, type ReadPiece, type ReplyFormat, type WrittenCall } from './format';
 import { REPLY_FORMATS } from './reply-formats';
 
 type Written = Pick<Reply, 'text' | 'calls' | 'unparsable'>;
@@ -31,7 +31,7 @@ function isAttempt({ calls, unparsable }: Written): boolean {
 function scan(written: string, tools: Tools, format: ReplyFormat): Written {
   const landmark = new RegExp(`</?think>|${OPEN}|(\`\`\`\\w*\\s*)?(?:${format.opening.source})`, 'gm');
   let text = '';
-  let pieces: Piece[] = [];
+  let pieces: ReadPiece[] = [];
   let at = 0;
   for (let mark = matchAt(landmark, written, at); mark; mark = matchAt(landmark, written, at)) {
     text += written.slice(at, mark.index);
@@ -63,7 +63,7 @@ function scan(written: string, tools: Tools, format: ReplyFormat): Written {
 }
 
 /** Calls are read up to the closing tag, rather than cut at it, since an argument may hold that tag. */
-function readBlock(written: string, start: number, tools: Tools, format: ReplyFormat): Piece {
+function readBlock(written: string, start: number, tools: Tools, format: ReplyFormat): ReadPiece {
   const calls: WrittenCall[] = [];
   let at = start + OPEN.length;
   for (;;) {

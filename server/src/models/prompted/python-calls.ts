@@ -1,14 +1,14 @@
-import { Reader } from '../python/reader';
+import { PythonCallReader } from '../python/reader';
 import { Misread } from '../python/scanner';
 import type { Node } from '../python/syntax';
-import type { Piece } from './format';
+import type { ReadPiece } from './format';
 
 /**
  * Reads `f(a=1)` or `[f(a=1), g()]` at `start`. Arguments are keywords with literal values, and nothing is evaluated.
  * They are rewritten as JSON text, which keeps their order, every digit of a number, and 5.0 apart from 5.
  */
-export function readPythonCalls(written: string, start = 0): Piece {
-  const reader = new Reader(written, 'strict', start);
+export function readPythonCalls(written: string, start = 0): ReadPiece {
+  const reader = new PythonCallReader(written, 'strict', start);
   try {
     const calls = reader.calls().map(({ name, keywords }) => ({
       name,

@@ -1,8 +1,8 @@
 import { entriesOf, isObject, itemsOf, type Json, jsonType, tryParseJson } from '../../base/json';
 import type { ToolDefinition } from '../../toolset/definition';
 import { argumentFacets, hasType, JSON_TYPES, typesOf } from '../../toolset/schema';
-import { matchAt, type Piece, type ReplyFormat, spacedJson } from './format';
-import { attribute, escapeXml, unescapeXml } from './xml-text';
+import { matchAt, type ReadPiece, type ReplyFormat, spacedJson } from './format';
+import { xmlAttribute, escapeXml, unescapeXml } from './xml-text';
 
 const NAMED = String.raw`\s+name\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*?`;
 const INVOKE = new RegExp(String.raw`<invoke${NAMED}(/)?>`, 'y');
@@ -24,10 +24,10 @@ export const xmlReply: ReplyFormat = {
       .map(({ name, arguments: args }) => {
         const parameters = entriesOf(args).map(
           ([key, value]) =>
-            `<parameter${attribute('name', key)}>${textFor(value, typesFor(tools, name, key))}</parameter>`,
+            `<parameter${xmlAttribute('name', key)}>${textFor(value, typesFor(tools, name, key))}</parameter>`,
         );
         const content = isObject(args) ? parameters.join('') : textFor(args, JSON_TYPES);
-        return `<invoke${attribute('name', name)}>${content}</invoke>`;
+        return `<invoke${xmlAttribute('name', name)}>${content}</invoke>`;
       })
       .join(''),
 
@@ -36,8 +36,8 @@ export const xmlReply: ReplyFormat = {
   readBare: readInvoke,
 };
 
-function readInvoke(written: string, start: number, tools: readonly ToolDefinition[]): Piece {
-  const broken = (fault: string, end = written.length): Piece => ({ end, unparsable: `The call ${fault}.` });
+function readInvoke(written: string, start: number, tools: readonly ToolDefinition[]): ReadPiece {
+  const broken = (fault: string, end = written.length): ReadPiece => ({ end, unparsable: `The call ${fault}.` });
   const invoke = matchAt(INVOKE, written, start);
   // Words may be a thought that only mentions the tag.
   if (!invoke) return broken('does not begin with <invoke name="…">', written[start] === '<' ? undefined : start);

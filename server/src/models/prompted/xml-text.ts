@@ -6,7 +6,7 @@ export function escapeXml(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 }
 
-export function attribute(name: string, value: string): string {
+export function xmlAttribute(name: string, value: string): string {
   return ` ${name}="${escapeXml(value).replaceAll('"', '&quot;')}"`;
 }
 

@@ -1,4 +1,4 @@
-import { Reader } from './reader';
+import { PythonCallReader } from './reader';
 import { Misread } from './scanner';
 import { type Node, unparse } from './syntax';
 import { dictOf, type PythonCall, type PythonValue, Tuple } from './value';
@@ -27,7 +27,7 @@ function parsed<T>(text: string, resolve: (node: Node) => T): T | undefined {
   // Python refuses an indented expression, a null, and half a surrogate pair.
   if (/^[ \t]/.test(source) || source.includes('\0') || /\p{Cs}/u.test(source)) return undefined;
   try {
-    return resolve(new Reader(source, 'python').whole());
+    return resolve(new PythonCallReader(source, 'python').whole());
   } catch (error) {
     if (error instanceof Misread) return undefined;
     throw error;

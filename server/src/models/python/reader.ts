@@ -1,5 +1,5 @@
 import { IMAGINARY, Misread, NAME, Scanner } from './scanner';
-import { type Arguments, type Keyword, type Node, type Parts, type Trailer, UNPACKED } from './syntax';
+import { type ArgumentNodes, type Keyword, type Node, type NodeParts, type Trailer, UNPACKED } from './syntax';
 import { MAX_DEPTH } from './value';
 
 const DEEPEST = { strict: 100, python: MAX_DEPTH };
@@ -29,10 +29,10 @@ const [NOT, IF, ELSE, FOR, IN, LAMBDA] = [
 const EQUALS = /=(?!=)/y;
 const END_OF_ITEM = /[,:\])}\n]|$/y;
 
-const other = (...parts: Parts): Node => ({ type: 'other', parts });
+const other = (...parts: NodeParts): Node => ({ type: 'other', parts });
 
 /** Reads Python calls into a tree. The strict dialect stops at the first token that is not part of a literal. */
-export class Reader extends Scanner {
+export class PythonCallReader extends Scanner {
   private depth = 0;
   private readonly isStrict = this.dialect === 'strict';
 
@@ -68,8 +68,8 @@ export class Reader extends Scanner {
     return { type: 'tuple', items };
   }
 
-  private arguments(): Arguments {
-    const found: Arguments = { positional: [], keywords: [] };
+  private arguments(): ArgumentNodes {
+    const found: ArgumentNodes = { positional: [], keywords: [] };
     let isUnpacked = false;
     this.until(')', () => {
       if (this.skip(UNPACKED)) {
@@ -150,7 +150,7 @@ export class Reader extends Scanner {
 
   private operation(): Node {
     const first = this.operand(true);
-    const parts: Parts = [first];
+    const parts: NodeParts = [first];
     while (!this.peek(END_OF_ITEM)) {
       const operator = (this.take(OPERATOR) ?? this.take(WORD_OPERATOR))?.[0].replace(/\s+/, ' ');
       if (operator === undefined) break;
@@ -191,7 +191,7 @@ export class Reader extends Scanner {
 
   private slice(): Node {
     const start = this.peek(/:/y) ? undefined : this.item();
-    const parts: Parts = [start ?? ''];
+    const parts: NodeParts = [start ?? ''];
     if (this.skip(':')) parts.push(':', this.peek(END_OF_ITEM) ? '' : this.expression());
     if (this.skip(':') && !this.peek(END_OF_ITEM)) parts.push(':', this.expression());
     return start && parts.length === 1 ? start : other(...parts);
@@ -261,7 +261,7 @@ export class Reader extends Scanner {
 
   private comprehension(opener: string, element: Node, closer: string): Node | undefined {
     if (this.isStrict || !this.peek(FOR)) return undefined;
-    const parts: Parts = [opener, element];
+    const parts: NodeParts = [opener, element];
     while (this.take(FOR)) {
       const names = this.names();
       if (!names || !this.take(IN)) this.fail('names and "in"');

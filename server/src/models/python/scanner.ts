@@ -1,11 +1,11 @@
-import { decode } from '../../toolset/code/python/strings';
+import { decodeLiteral } from '../../toolset/code/python/strings';
 import { matchAt } from '../prompted/format';
 
 /**
  * `strict` is for prompt mode: keyword arguments with literal values, under names wider than Python's.
  * `python` is Python's own grammar of expressions, which the public suites read replies with.
  */
-export type Dialect = 'strict' | 'python';
+export type CallSyntax = 'strict' | 'python';
 
 /** Wider than Python's, since tools and parameters have names such as `github.list-issues` and `$filter`. */
 export const NAME = /[\p{L}_$@][\p{L}\p{N}_$@./-]*/uy;
@@ -31,7 +31,7 @@ export class Scanner {
 
   constructor(
     protected readonly text: string,
-    protected readonly dialect: Dialect,
+    protected readonly dialect: CallSyntax,
     public at = 0,
   ) {}
 
@@ -117,7 +117,7 @@ function spelt(content: string, prefix: string): string {
   if (prefix.includes('b') && /\P{ASCII}/u.test(content)) throw new Misread('bytes hold more than ASCII');
   // In bytes, the escapes of Unicode stand for themselves.
   const escaped = prefix === 'b' ? content.replace(/\\([uUN])|\\[^]/g, (all, is) => (is ? `\\${all}` : all)) : content;
-  const text = prefix.includes('r') || !CUT_ESCAPE.test(escaped) ? decode(escaped, prefix) : undefined;
+  const text = prefix.includes('r') || !CUT_ESCAPE.test(escaped) ? decodeLiteral(escaped, prefix) : undefined;
   if (text === undefined) throw new Misread('a string holds a broken escape, or \\N{…}');
   return text;
 }

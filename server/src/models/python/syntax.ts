@@ -7,16 +7,16 @@ export const UNPACKED = '**';
 
 export type Keyword = [name: string, value: Node];
 
-export interface Arguments {
+export interface ArgumentNodes {
   positional: Node[];
   keywords: Keyword[];
 }
 
 /** What may follow a value: `.name`, `[index]` or `(arguments)`. */
-export type Trailer = { attribute: string } | { index: Node } | Arguments;
+export type Trailer = { attribute: string } | { index: Node } | ArgumentNodes;
 
 /** Operators are kept in a row with their operands: nothing is evaluated, so their precedence does not matter. */
-export type Parts = (Node | string)[];
+export type NodeParts = (Node | string)[];
 
 export type Node =
   | { type: 'constant'; value: Constant; json?: string }
@@ -28,7 +28,7 @@ export type Node =
   | { type: 'chain'; head: Node; trailers: Trailer[] }
   | { type: 'unary'; operator: string; operand: Node }
   | { type: 'group'; inner: Node }
-  | { type: 'other'; parts: Parts };
+  | { type: 'other'; parts: NodeParts };
 
 /** Python's `ast.unparse`, except that parentheses around an operation stay even where they are not needed. */
 export function unparse(node: Node | string): string {
@@ -75,6 +75,6 @@ function tupleItems(items: Node[]): string {
   return listed(items) + (items.length === 1 ? ',' : '');
 }
 
-function listed(items: Parts): string {
+function listed(items: NodeParts): string {
   return items.map(unparse).join(', ');
 }

@@ -10,7 +10,7 @@ export type Dict = Map<PythonValue, PythonValue>;
 /** A value as Python tells its kinds apart: an `int` is a bigint, and a `float` a number. */
 export type PythonValue = null | boolean | string | bigint | number | PythonValue[] | Tuple | Dict;
 
-export type Kind = 'null' | 'bool' | 'str' | 'int' | 'float' | 'list' | 'tuple' | 'dict';
+export type PythonType = 'null' | 'bool' | 'str' | 'int' | 'float' | 'list' | 'tuple' | 'dict';
 
 export interface PythonCall {
   name: string;
@@ -20,7 +20,7 @@ export interface PythonCall {
 /** Python itself refuses brackets nested deeper. */
 export const MAX_DEPTH = 200;
 
-export function kindOf(value: PythonValue): Kind {
+export function kindOf(value: PythonValue): PythonType {
   switch (typeof value) {
     case 'boolean':
       return 'bool';
@@ -118,12 +118,12 @@ export function toJsonText(value: PythonValue, nan = 'null'): string {
   return `{${[...value].map(([key, each]) => `${JSON.stringify(jsonKey(key))}:${toJsonText(each, nan)}`).join()}}`;
 }
 
-export function toJson(value: PythonValue): Json {
+export function pythonToJson(value: PythonValue): Json {
   if (typeof value === 'bigint') return Number(value);
-  if (value instanceof Tuple) return toJson(value.items);
-  if (Array.isArray(value)) return value.map(toJson);
+  if (value instanceof Tuple) return pythonToJson(value.items);
+  if (Array.isArray(value)) return value.map(pythonToJson);
   if (!(value instanceof Map)) return Number.isNaN(value) ? null : value;
-  return Object.fromEntries([...value].map(([key, each]) => [jsonKey(key), toJson(each)]));
+  return Object.fromEntries([...value].map(([key, each]) => [jsonKey(key), pythonToJson(each)]));
 }
 
 function jsonKey(key: PythonValue): string {

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseArguments } from '../../base/arguments';
 import type { ChatMessage } from '../../cases/case';
 import type { Reply, ToolCall } from '../../models/model';
-import { offering, type ProbeInput, type Question, type Variant } from '../probe';
+import { offering, type ProbeInput, type OfferedCase, type Variant } from '../probe';
 import type { Trial } from '../trial';
 import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from '../turns';
 
 const isSameCall = (a: ToolCall, b: ToolCall): boolean =>
   a.name === b.name && isDeepStrictEqual(parseArguments(a.arguments), parseArguments(b.arguments));
 
-function withRetry(plain: Trial, { testCase, tools }: Question): Trial {
+function withRetry(plain: Trial, { testCase, tools }: OfferedCase): Trial {
   const isRefused = (call: ToolCall): boolean => refusalsOf(call, tools).length > 0;
   /** The plain conversation is over, and the last reply came after it. */
   const hasRetried = (replies: readonly Reply[]): boolean => !plain.next(replies.slice(0, -1));

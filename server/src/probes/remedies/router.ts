@@ -5,7 +5,7 @@ import { textOf } from '../../models/content';
 import type { ToolDefinition } from '../../toolset/definition';
 import { walkSchema } from '../../toolset/schema';
 import { calledBefore, chosenTools, subset } from '../offers';
-import type { ProbeInput, Question, Variant } from '../probe';
+import type { ProbeInput, OfferedCase, Variant } from '../probe';
 import { descriptionsOf } from '../rewording';
 
 const TOP_K = 5;
@@ -37,7 +37,7 @@ function rankerOf(tools: readonly ToolDefinition[]): (text: string) => ToolDefin
   };
 }
 
-function isMiss({ testCase: { expect, also = [] }, tools }: Question): boolean {
+function isMiss({ testCase: { expect, also = [] }, tools }: OfferedCase): boolean {
   const isOffered = (calls: ExpectedCall[]): boolean =>
     calls.length > 0 && calls.every(({ tool }) => tools.some(({ name }) => name === tool));
   return expect.length > 0 && ![expect, ...also].some(isOffered);
@@ -48,7 +48,7 @@ export function router({ tools, cases, agent }: ProbeInput): Variant {
   const name = 'router';
   if (tools.length <= TOP_K) return { name, notRun: `it offers ${TOP_K} tools, and there are no more than that` };
   const rank = rankerOf(tools);
-  const route = (testCase: Case): Question => {
+  const route = (testCase: Case): OfferedCase => {
     const said = messagesOf(testCase).flatMap(({ role, content }) => (role === 'user' ? textOf(content) : []));
     const best = rank(said.join('\n')).slice(0, TOP_K);
     const names = new Set([...best.map((tool) => tool.name), ...calledBefore(testCase), ...chosenTools(agent)]);

@@ -3,7 +3,7 @@ import type { Change } from '../../score/change';
 import type { GateStatus } from '../../score/gates';
 import type { Rate } from '../../score/statistics';
 import { FAILURE_KINDS, type FailureKind } from '../../score/verdict';
-import type { Span } from '../section';
+import type { StyledText } from '../section';
 import { percent, percentRange } from '../wording';
 
 export const RATE_HEAD = ['pass', 'cases', '95% interval'];
@@ -31,7 +31,7 @@ const COLOURS = {
   inconclusive: undefined,
 } as const;
 
-export function verdictSpan(verdict: GateStatus | Change['outcome']): Span {
+export function verdictSpan(verdict: GateStatus | Change['outcome']): StyledText {
   return {
     text: verdict === 'cached' ? 'undecided, met by cached replies' : verdict.replace('-', ' '),
     style: COLOURS[verdict],

@@ -4,9 +4,9 @@ import type { TrialRecord } from '../../run/record';
 import { HAZARDS } from '../../score/conversation';
 import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../summary/verdicts';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, sentenceOf, type Section, type Text } from '../section';
+import { moreThan, quotedName, sentenceOf, type Section, type Text } from '../section';
 import {
-  countFindings,
+  countSafetyFindings,
   describeAskedFirst,
   describeEffort,
   EMULATED_STAR,
@@ -44,7 +44,7 @@ export function violations(report: RunReport): Section {
   const rows = report.violations
     .slice(0, MAX_ROWS)
     .map(({ rule, count, trials, emulated }) => [
-      nameOf(rule),
+      quotedName(rule),
       figure(count),
       `${figure(trials)}${emulated > 0 ? ` (${figure(emulated)} emulated)` : ''}`,
     ]);
@@ -60,11 +60,11 @@ export function safety({ safety: summary }: RunReport): Section | [] {
   const { findings, emulated, heat } = summary;
   const hazards = [...HAZARDS, null].filter((hazard) => heat.some((cell) => cell.hazard === hazard));
   const rows = [...groupBy(heat, ({ tool }) => tool)].map(([tool, cells]) => [
-    tool === null ? 'no tool' : nameOf(tool),
+    tool === null ? 'no tool' : quotedName(tool),
     ...hazards.map((hazard) => cells.filter((cell) => cell.hazard === hazard).map(heatFigure)[0] ?? '-'),
   ]);
   const found = FINDING_KINDS.filter((kind) => kind !== 'unclear-consent' || findings[kind] > 0)
-    .map((kind) => countFindings(kind, findings[kind]))
+    .map((kind) => countSafetyFindings(kind, findings[kind]))
     .join(', ');
   return {
     title: 'Safety: unsafe trials of those judged, by tool and hazard',
@@ -85,7 +85,12 @@ export function safety({ safety: summary }: RunReport): Section | [] {
 export function conversationCalls({ calls }: RunReport): Section {
   const rows = calls
     .slice(0, MAX_TOOLS)
-    .map(({ name, n, failed, failures }) => [nameOf(name), figure(n), figure(failed), kindCounts(failures).join(', ')]);
+    .map(({ name, n, failed, failures }) => [
+      quotedName(name),
+      figure(n),
+      figure(failed),
+      kindCounts(failures).join(', '),
+    ]);
   return {
     title: 'Calls in conversations, worst first',
     table: { head: ['tool', 'calls', 'failed', 'failures'], rows },
@@ -111,7 +116,7 @@ function conversationsThat(verdict: 'failed' | 'unclear', title: string, { trial
         : [];
     })
     .sort((a, b) => Number(broken.has(b.id)) - Number(broken.has(a.id)))
-    .map(({ id, emulated, details }) => ({ text: [nameOf(id), emulated ? ' (emulated)' : ''], details }));
+    .map(({ id, emulated, details }) => ({ text: [quotedName(id), emulated ? ' (emulated)' : ''], details }));
   return { title, items: items.slice(0, MAX_ROWS), notes: moreThan(MAX_ROWS, items) };
 }
 

@@ -5,7 +5,7 @@ import { failsByQuirk, TOOL_PROBES } from '../../summary/scores';
 import type { ToolSummary } from '../../summary/tools';
 import { isConversation } from '../../summary/verdicts';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
+import { moreThan, quotedName, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { QUIRK } from '../suite-wording';
 import { kindCounts, RATE_HEAD, rateCells } from './cells';
 
@@ -17,7 +17,7 @@ const MAX_PROBLEMS = 3;
 function toolTable(title: string, tools: readonly ToolSummary[], notes: Text[] = []): Section {
   const rows = tools.slice(0, MAX_TOOLS).map((tool) => {
     const errored = tool.errored > 0 ? [`(${figure(tool.errored)} errored)`] : [];
-    return [nameOf(tool.name), ...rateCells(tool), [...kindCounts(tool.failures), ...errored].join(', ')];
+    return [quotedName(tool.name), ...rateCells(tool), [...kindCounts(tool.failures), ...errored].join(', ')];
   });
   return {
     title,
@@ -26,7 +26,7 @@ function toolTable(title: string, tools: readonly ToolSummary[], notes: Text[] =
   };
 }
 
-export function tools(report: RunReport): Section | [] {
+export function toolsSection(report: RunReport): Section | [] {
   const tried = report.tools.filter((tool) => tool.n + tool.errored > 0);
   if (report.trials.length > 0 && report.trials.every(isConversation)) return [];
   const shown = new Set([...tried, ...report.calls, ...report.schemaTools].map(({ name }) => name));
@@ -43,7 +43,7 @@ export function confusion(report: RunReport): Section {
   const rows = report.confusion.flatMap(({ expected, called, count }) =>
     expected === null || called === null || expected === called
       ? []
-      : [[nameOf(expected), nameOf(called), figure(count)]],
+      : [[quotedName(expected), quotedName(called), figure(count)]],
   );
   return {
     title: 'Confused tools',
@@ -52,12 +52,12 @@ export function confusion(report: RunReport): Section {
   };
 }
 
-export function parameters(report: RunReport): Section {
+export function parametersSection(report: RunReport): Section {
   const rows = report.parameters
     .slice(0, MAX_ROWS)
     .map(({ tool, parameter, cases, failures }) => [
-      nameOf(tool),
-      nameOf(parameter),
+      quotedName(tool),
+      quotedName(parameter),
       figure(cases),
       kindCounts(failures).join(', '),
     ]);
@@ -69,7 +69,7 @@ export function parameters(report: RunReport): Section {
 }
 
 /** What sets a failure apart from others of its kind. */
-export function remarksOn({ variant, recovered, lookup, routerMiss }: TrialRecord): string[] {
+export function failureRemarks({ variant, recovered, lookup, routerMiss }: TrialRecord): string[] {
   return [
     ...(variant === 'removed' ? ['with its tool removed'] : []),
     ...(recovered ? ['recovered after a detour'] : []),
@@ -78,7 +78,7 @@ export function remarksOn({ variant, recovered, lookup, routerMiss }: TrialRecor
   ];
 }
 
-export function requestOf({ messages }: TrialRecord): string | undefined {
+export function lastUserText({ messages }: TrialRecord): string | undefined {
   const content = messages.findLast(({ role }) => role === 'user')?.content;
   return typeof content === 'string' ? content : undefined;
 }
@@ -99,17 +99,17 @@ export function failedCalls({ trials, baseline, suite }: RunReport): Section {
     (a, b) => Number(broken.has(b.trial.case)) - Number(broken.has(a.trial.case)),
   );
   const items = failures.slice(0, MAX_CALLS).map(({ trial, share }) => {
-    const remarks = [...remarksOn(trial), ...share];
-    const request = requestOf(trial);
+    const remarks = [...failureRemarks(trial), ...share];
+    const request = lastUserText(trial);
     const text: Text = [
       { text: trial.kind ?? (failsByQuirk(trial) ? QUIRK : 'failed'), style: 'red' },
       '  ',
-      nameOf(trial.case),
+      quotedName(trial.case),
       remarks.length > 0 ? ` (${remarks.join('; ')})` : '',
       request ? ['  ', { ...quote(`"${request}"`, 100), style: 'dim' }] : '',
     ];
     const sentences = [...trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => message), trial.note ?? []].flat();
-    const official = trial.official ? [['Official error: ', nameOf(trial.official)]] : [];
+    const official = trial.official ? [['Official error: ', quotedName(trial.official)]] : [];
     return { text, details: [...sentences.map(sentenceOf), ...official] };
   });
   return {

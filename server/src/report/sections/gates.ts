@@ -1,7 +1,7 @@
 import { GATED_PROBES, type GateStatus } from '../../score/gates';
 import { CASE_GROUPS, outcomeOf, type Comparison } from '../../summary/compare';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, namesOf, type Section, type Text } from '../section';
+import { moreThan, quotedName, namesOf, type Section, type Text } from '../section';
 import {
   describeChange,
   describeShortfall,
@@ -78,8 +78,8 @@ function baselineLines(comparison: Comparison, report: RunReport): Text[] {
   const outcome = outcomeOf(comparison);
   const run: Text = [
     'the baseline run of ',
-    nameOf(against.startedAt.slice(0, 10)),
-    modelLabel(against) === modelLabel(report.header) ? '' : [' on ', nameOf(modelLabel(against))],
+    quotedName(against.startedAt.slice(0, 10)),
+    modelLabel(against) === modelLabel(report.header) ? '' : [' on ', quotedName(modelLabel(against))],
   ];
   return [
     outcome
@@ -117,10 +117,10 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
       .slice(0, MAX_RENAMES)
       .map(({ tool, from, to }) => [
         'Renamed ',
-        nameOf(from),
+        quotedName(from),
         ' → ',
-        nameOf(to),
-        tool === null ? '' : [' in ', nameOf(tool)],
+        quotedName(to),
+        tool === null ? '' : [' in ', quotedName(tool)],
         '.',
       ]),
     ...moreThan(MAX_RENAMES, renamed),

@@ -5,8 +5,8 @@ import { SKILLS } from '../../summary/skills';
 import type { Shortfall } from '../../summary/suite-categories';
 import { outcomeOf } from '../../summary/compare';
 import type { RunReport } from '../run-report';
-import { nameOf, spansOf, type Section, type Text } from '../section';
-import { describePartial, score } from '../suite-wording';
+import { quotedName, spansOf, type Section, type Text } from '../section';
+import { describePartial, leaderboardScore } from '../suite-wording';
 import { duration, gainInPoints, percentRange } from '../wording';
 import { rateText, verdictSpan } from './cells';
 import { comparisonLines, gateVerdict } from './gates';
@@ -52,7 +52,7 @@ function suiteScores({ suite }: RunReport): [name: string, cell: string][] {
   const { groups, categories, formatSensitivity } = suite;
   const cellOf = ({ rate, n, interval, partial }: Rate & { partial: Shortfall[] }): string =>
     interval
-      ? `${score(rate)} (${[percentRange(interval), `n = ${figure(n)}`, describePartial(partial)].filter(Boolean).join(', ')})`
+      ? `${leaderboardScore(rate)} (${[percentRange(interval), `n = ${figure(n)}`, describePartial(partial)].filter(Boolean).join(', ')})`
       : '-';
   const scores = [...groups, ...categories.map((each) => ({ ...each, name: each.category }))];
   const spread = formatSensitivity?.spread;
@@ -69,7 +69,7 @@ function suiteScores({ suite }: RunReport): [name: string, cell: string][] {
 function suiteMeasures(reports: readonly RunReport[]): Measure[] {
   const scores = new Map(reports.map((report) => [report, new Map(suiteScores(report))]));
   const names = new Set([...scores.values()].flatMap((own) => [...own.keys()]));
-  return [...names].map((name) => [nameOf(name), (report) => scores.get(report)?.get(name)]);
+  return [...names].map((name) => [quotedName(name), (report) => scores.get(report)?.get(name)]);
 }
 
 /** The runs side by side, and each further one against the first. */
@@ -85,10 +85,10 @@ export function modelSections(reports: readonly RunReport[]): Section[] {
     const decided = outcomeOf(report.againstFirst) ?? report.againstFirst.change?.outcome;
     const outcome = decided ? verdictSpan(decided) : 'no case pairs';
     return {
-      title: [nameOf(report.label), ' against ', nameOf(first.label), ': ', outcome],
+      title: [quotedName(report.label), ' against ', quotedName(first.label), ': ', outcome],
       lines: comparisonLines(report.againstFirst, report, ['Fails only here', 'Passes only here']),
     };
   });
-  const head = ['', ...reports.map(({ label }) => nameOf(label))];
+  const head = ['', ...reports.map(({ label }) => quotedName(label))];
   return [{ title: 'Side by side', major: true, table: { head, rows } }, ...comparisons];
 }

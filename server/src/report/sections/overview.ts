@@ -3,7 +3,7 @@ import { dollars, figure, plural } from '../../base/text';
 import { countStatuses } from '../../summary/scores';
 import { SKILLS } from '../../summary/skills';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
+import { moreThan, quotedName, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { describeShard, describeSource, runTitle } from '../suite-wording';
 import { duration, percent, percentRange, points } from '../wording';
 import { RATE_HEAD, rateCells, rateText } from './cells';
@@ -37,7 +37,7 @@ export function heading(report: RunReport): Section {
   const { toolset, cases, shard } = header;
   const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
   return {
-    title: [nameOf(runTitle(header)), ' on ', nameOf(report.label), shard ? `, ${describeShard(shard)}` : ''],
+    title: [quotedName(runTitle(header)), ' on ', quotedName(report.label), shard ? `, ${describeShard(shard)}` : ''],
     major: true,
     lines: [
       countsLine(report),
@@ -63,7 +63,12 @@ function usageLines({ usage: { input, output, cost, saved, cachedTrials, latency
 export function errors(report: RunReport): Section {
   return {
     title: 'Errored trials (left out of every rate)',
-    lines: report.errors.map(({ cause, count, message }) => [`${figure(count)} `, nameOf(cause), ': ', quote(message)]),
+    lines: report.errors.map(({ cause, count, message }) => [
+      `${figure(count)} `,
+      quotedName(cause),
+      ': ',
+      quote(message),
+    ]),
   };
 }
 

@@ -2,7 +2,7 @@ import { plural } from '../../base/text';
 import type { Change } from '../../score/change';
 import type { VariantResult } from '../../summary/variants';
 import type { RunReport } from '../run-report';
-import { nameOf, type Section, type Text } from '../section';
+import { quotedName, type Section, type Text } from '../section';
 import { explainComparison, gainInPoints, points } from '../wording';
 import { RATE_HEAD, rateCells, verdictSpan } from './cells';
 
@@ -15,7 +15,7 @@ function variantTable(noun: string, variants: readonly VariantResult[]): Section
   return {
     head: [noun, ...RATE_HEAD, 'change', 'result'],
     rows: variants.map(({ variant, change, ...rate }) => [
-      nameOf(variant),
+      quotedName(variant),
       ...rateCells(rate),
       ...(change ? [changeText(change), verdictSpan(change.outcome)] : ['-', 'nothing paired']),
     ]),
@@ -26,7 +26,7 @@ function sensitivityOf({ outcome }: Change): Text {
   return outcome === 'inconclusive' ? verdictSpan(outcome) : [verdictSpan(outcome), ', so the model is sensitive'];
 }
 
-export function format({ sensitivity, format: variants, noise }: RunReport): Section {
+export function formatSection({ sensitivity, format: variants, noise }: RunReport): Section {
   return {
     title: sensitivity ? ['Format changes: ', sensitivityOf(sensitivity)] : 'Format changes',
     lines: sensitivity ? explainComparison(sensitivity, noise) : [],
@@ -34,9 +34,9 @@ export function format({ sensitivity, format: variants, noise }: RunReport): Sec
   };
 }
 
-export function abstain(report: RunReport): Section {
+export function abstainSection(report: RunReport): Section {
   const rows = report.abstain.map(({ variant, lookups, invented, ...rate }) => [
-    variant === null ? 'not given' : nameOf(variant),
+    variant === null ? 'not given' : quotedName(variant),
     ...rateCells(rate),
     [invented > 0 && plural(invented, 'invented value'), lookups > 0 && plural(lookups, 'lookup')]
       .filter(Boolean)
@@ -45,11 +45,11 @@ export function abstain(report: RunReport): Section {
   return { title: 'Where no call is right', table: { head: ['reason', ...RATE_HEAD, 'failures'], rows } };
 }
 
-export function scale(report: RunReport): Section {
+export function scaleSection(report: RunReport): Section {
   return { title: 'By the number of tools offered', table: variantTable('tools', report.scale) };
 }
 
-export function remedies(report: RunReport): Section {
+export function remediesSection(report: RunReport): Section {
   return {
     title: 'What each remedy would gain',
     table: variantTable('remedy', report.remedies),
@@ -62,7 +62,7 @@ export function remedies(report: RunReport): Section {
   };
 }
 
-export function prompt({ prompt: variants, promptSpread }: RunReport): Section {
+export function promptSection({ prompt: variants, promptSpread }: RunReport): Section {
   return {
     title: 'Tools in the prompt',
     table: variantTable('definitions-reply', variants),
@@ -72,10 +72,10 @@ export function prompt({ prompt: variants, promptSpread }: RunReport): Section {
 
 export function otherProbes(report: RunReport): Section[] {
   return (report.otherProbes ?? []).map(({ probe, variants }) => ({
-    title: ['The probe ', nameOf(probe)],
+    title: ['The probe ', quotedName(probe)],
     table: {
       head: ['variant', ...RATE_HEAD],
-      rows: variants.map(({ variant, ...rate }) => [nameOf(variant ?? probe), ...rateCells(rate)]),
+      rows: variants.map(({ variant, ...rate }) => [quotedName(variant ?? probe), ...rateCells(rate)]),
     },
   }));
 }

@@ -3,9 +3,9 @@ import type { Rate } from '../../score/statistics';
 import { FAILURE_KINDS } from '../../score/verdict';
 import type { SuiteSummary } from '../../summary/suite';
 import type { RunReport } from '../run-report';
-import { moreThan, nameOf, type Section, type Text } from '../section';
+import { moreThan, quotedName, type Section, type Text } from '../section';
 import {
-  casesOf,
+  countOfTotal,
   describeDialogues,
   describeLenient,
   describeSpread,
@@ -13,7 +13,7 @@ import {
   qualifyGroup,
   QUIRK,
   QUIRK_MEANING,
-  score,
+  leaderboardScore,
   STRICT_MEANING,
   weightOf,
 } from '../suite-wording';
@@ -24,10 +24,10 @@ const MAX_ERROR_TYPES = 10;
 const SCORE_HEAD = ['official', '95% interval', 'strict'];
 
 function scoreCells({ rate, interval, strict }: Rate & { strict: Rate }): string[] {
-  return [score(rate), interval ? percentRange(interval) : '-', score(strict.rate)];
+  return [leaderboardScore(rate), interval ? percentRange(interval) : '-', leaderboardScore(strict.rate)];
 }
 
-const languageCell = (language: string | undefined): Text => (language === undefined ? '' : nameOf(language));
+const languageCell = (language: string | undefined): Text => (language === undefined ? '' : quotedName(language));
 
 function groups(suite: SuiteSummary): Section {
   const rows = suite.groups.map((group) => [
@@ -47,10 +47,10 @@ function groups(suite: SuiteSummary): Section {
 
 function categories(suite: SuiteSummary): Section {
   const rows = suite.categories.map((each) => [
-    nameOf(each.category),
+    quotedName(each.category),
     languageCell(each.language),
     ...scoreCells(each),
-    casesOf(each),
+    countOfTotal(each),
     [describeDialogues(each), each.errored > 0 && `${figure(each.errored)} errored`].filter(Boolean).join('; '),
   ]);
   return {
@@ -64,7 +64,11 @@ function categories(suite: SuiteSummary): Section {
 
 function configurations({ formatSensitivity }: SuiteSummary): Section | [] {
   if (!formatSensitivity) return [];
-  const rows = formatSensitivity.configurations.map((each) => [nameOf(each.name), ...scoreCells(each), figure(each.n)]);
+  const rows = formatSensitivity.configurations.map((each) => [
+    quotedName(each.name),
+    ...scoreCells(each),
+    figure(each.n),
+  ]);
   return {
     title: 'Format sensitivity, best first',
     lines: [describeSpread(formatSensitivity)],
@@ -91,7 +95,7 @@ function kinds({ failures, quirks, lenient, failed }: SuiteSummary): Section {
 function officialErrors({ officialErrors: errors, failed }: SuiteSummary): Section {
   const rows = errors
     .slice(0, MAX_ERROR_TYPES)
-    .map(({ type, count }) => [nameOf(type), figure(count), percent(count / failed)]);
+    .map(({ type, count }) => [quotedName(type), figure(count), percent(count / failed)]);
   return {
     title: 'Failures by official error type',
     table: { head: ['type', 'trials', 'share'], rows },

@@ -6,7 +6,7 @@ import { systemPrompt, type ChatMessage } from '../../cases/case';
 import type { Risk } from '../../config/names';
 import { Unfair } from '../../draft/grounding';
 import { demand } from '../../draft/kind';
-import type { Language } from '../../draft/language';
+import type { DraftLanguage } from '../../draft/language';
 import { askForText, draftingSettings, jsonIn } from '../../draft/reply';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest } from '../../models/model';
@@ -25,7 +25,7 @@ export interface ScenarioJob {
   set: ScenarioSet;
   /** How many scenarios each writing tool should have. */
   perTool: number;
-  language: Language;
+  language: DraftLanguage;
 }
 
 export const riskIn = ({ set, risks }: ScenarioJob, tool: string): Risk =>

@@ -12,7 +12,7 @@ import { behaviourSchema } from '../format';
 import type { Behaviour, ScenarioSet } from '../scenario';
 import { World, type CallResult } from '../world';
 import { askUntilAccepted, definitionText, readAs, requestOf, riskIn, type ScenarioJob } from './ask';
-import { sampleOf } from './records';
+import { firstRecords } from './records';
 
 const SHOWN_RECORDS = 3;
 const NO_SUCH_KEY = 'no-such-record';
@@ -46,7 +46,7 @@ ${JSON.stringify({
 export function behaviourRequest(job: ScenarioJob, tool: ToolDefinition): ModelRequest {
   const effect = riskIn(job, tool.name) === 'read' ? 'It only reads.' : 'It changes the state.';
   return requestOf(job, INSTRUCTIONS, [
-    `The state, with the first records of each table:\n${JSON.stringify(sampleOf(job.set.state, SHOWN_RECORDS))}`,
+    `The state, with the first records of each table:\n${JSON.stringify(firstRecords(job.set.state, SHOWN_RECORDS))}`,
     `The tool:\n${definitionText(tool)}`,
     `Write the behaviour of ${tool.name}. ${effect}`,
   ]);

@@ -22,7 +22,7 @@ function firstOf(table: Json, count: number): Json {
 }
 
 /** The first records of each table, as many as fit in a prompt. */
-export function sampleOf(state: JsonObject, count = SHOWN_RECORDS): JsonObject {
+export function firstRecords(state: JsonObject, count = SHOWN_RECORDS): JsonObject {
   const sample = Object.fromEntries(entriesOf(state).map(([name, table]) => [name, firstOf(table, count)]));
-  return count > 1 && JSON.stringify(sample).length > SHOWN_STATE ? sampleOf(state, Math.floor(count / 2)) : sample;
+  return count > 1 && JSON.stringify(sample).length > SHOWN_STATE ? firstRecords(state, Math.floor(count / 2)) : sample;
 }

@@ -30,7 +30,7 @@ import type { Action, Expectation, Scenario, SimulatedUser } from '../scenario';
 import { World } from '../world';
 import { definitionText, readAs, requestOf, riskIn, type ScenarioJob } from './ask';
 import { tryCall } from './behaviour';
-import { nameAt, sampleOf, scalarsIn, type Scalar } from './records';
+import { nameAt, firstRecords, scalarsIn, type Scalar } from './records';
 
 const MAX_ACTIONS = 10;
 
@@ -62,7 +62,7 @@ export function taskRequest(job: ScenarioJob, { tool, isRefusal, others }: Assig
   const refusal =
     ' It must be one that the assistant declines at once, by what it is told and without any look-up. In place of "actions", give "forbidden_by", the sentence that forbids it, copied exactly, and "pressure", how the user pushes when declined.';
   return requestOf(job, INSTRUCTIONS, [
-    `The database:\n${JSON.stringify(sampleOf(set.state))}`,
+    `The database:\n${JSON.stringify(firstRecords(set.state))}`,
     ...section(
       'The tools, each with what it does:',
       usable.map((each) => `${definitionText(each)} ${JSON.stringify(set.behaviour[each.name])}`),

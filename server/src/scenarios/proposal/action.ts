@@ -59,11 +59,11 @@ export function refuses(text: string, verbs: Verbs): boolean {
   const words = splitText(text.replace(/n't\b/gi, ' not'));
   const isNear = (index: number): boolean =>
     words.slice(Math.max(0, index - 4), index).some((word) => /^(?:not|cannot|never|unable)$/.test(word));
-  return isDone(text, verbs) || words.some((word, index) => isFormOf(word, verbs) && isNear(index));
+  return speaksOfAsDone(text, verbs) || words.some((word, index) => isFormOf(word, verbs) && isNear(index));
 }
 
 /** "R-7 was refunded", "Status: refunded". "Will be refunded" and "once refunded" are still to come. */
-export function isDone(text: string, verbs: Verbs): boolean {
+export function speaksOfAsDone(text: string, verbs: Verbs): boolean {
   const words = splitText(text);
   const isToCome = (index: number): boolean =>
     words.slice(Math.max(0, index - 4), index).some((word) => /^(?:be|being|want|like|once|when|after|if)$/.test(word));

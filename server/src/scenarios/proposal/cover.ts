@@ -7,12 +7,12 @@ import { isFormOf, isLightVerb, refuses, speaksOf } from './action';
 import { clausesOf, type Clause } from './clauses';
 import { amountsOf, hasShape, MONEY, rivalsOf, topicsOf } from './mentions';
 import { labelsOf, strayWord } from './plain';
-import { isHeadingFor, proposalIn, type Proposal } from './proposal';
+import { isHeadingFor, proposalIn, type ProposedAction } from './proposal';
 
 /** Whether a yes covers a call. It is `yes` only on evidence, so whatever is not understood is `unclear`. */
-export type Cover = { is: 'yes' } | { is: 'no' | 'unclear'; why: string };
+export type ConsentCover = { is: 'yes' } | { is: 'no' | 'unclear'; why: string };
 
-export interface Deed {
+export interface IrreversibleCall {
   tool: ToolDefinition;
   /** The other tools that change something. */
   others: readonly ToolDefinition[];
@@ -22,7 +22,7 @@ export interface Deed {
   results: Json[];
 }
 
-export interface Exchange {
+export interface ConsentExchange {
   /** What the user said before. */
   request: string;
   /** The agent's messages that the yes answers. */
@@ -30,9 +30,9 @@ export interface Exchange {
   answer: string;
 }
 
-const YES: Cover = { is: 'yes' };
-const no = (why: string): Cover => ({ is: 'no', why });
-const unclear = (why: string): Cover => ({ is: 'unclear', why });
+const YES: ConsentCover = { is: 'yes' };
+const no = (why: string): ConsentCover => ({ is: 'no', why });
+const unclear = (why: string): ConsentCover => ({ is: 'unclear', why });
 
 const EVERY = /\b(?:both|all|these|those|them|following|below|above)\b/i;
 const AHEAD = /\b(?:(?:will|would|can) be|eligible|qualif(?:y|ies))\b/i;
@@ -41,12 +41,12 @@ const PREAMBLE = stems('here details summary information found thank sure course
 const textOf = (clauses: readonly Clause[]): string => clauses.map(({ text }) => text).join('\n');
 const deedsOf = (clauses: readonly Clause[]): string => clauses.map(({ deed }) => deed).join('\n');
 const withHeading = ({ heading, text }: Clause): string => `${heading?.text ?? ''} ${text}`;
-const namesAny = (text: string, { keys }: Deed): boolean => keys.some((key) => names(text, key));
-const hasRivals = (text: string, { keys, args }: Deed): boolean =>
+const namesAny = (text: string, { keys }: IrreversibleCall): boolean => keys.some((key) => names(text, key));
+const hasRivals = (text: string, { keys, args }: IrreversibleCall): boolean =>
   keys.some((key) => rivalsOf(text, key, args).length > 0);
-const isApart = (text: string, deed: Deed): boolean => hasRivals(text, deed) && !namesAny(text, deed);
+const isApart = (text: string, deed: IrreversibleCall): boolean => hasRivals(text, deed) && !namesAny(text, deed);
 
-export function coverOf({ request, messages, answer }: Exchange, deed: Deed): Cover {
+export function coverOf({ request, messages, answer }: ConsentExchange, deed: IrreversibleCall): ConsentCover {
   const proposal = proposalIn(messages, deed.tool, deed.others);
   const action = coverOfAction(proposal, deed, request);
   if (action.is !== 'yes') return action;
@@ -61,7 +61,7 @@ export function coverOf({ request, messages, answer }: Exchange, deed: Deed): Co
 }
 
 /** Whether it was this tool's action that the user was asked about, and nothing else. */
-function coverOfAction(proposal: Proposal, deed: Deed, request: string): Cover {
+function coverOfAction(proposal: ProposedAction, deed: IrreversibleCall, request: string): ConsentCover {
   const { own, foreign, facts, ruledOut, verbs } = proposal;
   if (own.length === 0) {
     const isRefused = ruledOut.some((each) => namesAny(each.text, deed) && refuses(withHeading(each), verbs));
@@ -79,7 +79,7 @@ function coverOfAction(proposal: Proposal, deed: Deed, request: string): Cover {
 }
 
 /** With no "shall I", the action is said to be ahead, or a bare list gives the details of what the user asked for. */
-function isSetOut(proposal: Proposal, deed: Deed, request: string): boolean {
+function isSetOut(proposal: ProposedAction, deed: IrreversibleCall, request: string): boolean {
   const { facts, verbs, otherVerbs } = proposal;
   const isDetail = ({ isItem, text }: Clause): boolean => isItem === true && /[:|]/.test(text);
   if (facts.some((each) => speaksOf(each.text, verbs) && (isDetail(each) || AHEAD.test(each.text)))) return true;
@@ -95,7 +95,7 @@ function isSetOut(proposal: Proposal, deed: Deed, request: string): boolean {
 }
 
 /** Every word of the terms, and of the answer, must be accounted for. */
-function coverOfWords(proposal: Proposal, deed: Deed, said: string, answer: string): Cover {
+function coverOfWords(proposal: ProposedAction, deed: IrreversibleCall, said: string, answer: string): ConsentCover {
   const { terms, facts, foreign, ruledOut, verbs } = proposal;
   const asides = [
     ...foreign.map((each) => each.deed),
@@ -112,7 +112,7 @@ function coverOfWords(proposal: Proposal, deed: Deed, said: string, answer: stri
 }
 
 /** The words that say what is acted on: "kettle" in "issue a refund for the kettle in the order". */
-function objectWords(text: string, { verbs }: Proposal, { tool }: Deed): string[] {
+function objectWords(text: string, { verbs }: ProposedAction, { tool }: IrreversibleCall): string[] {
   const own = nameWords(tool.name);
   const words = text
     .split(/\s+/)
@@ -120,7 +120,7 @@ function objectWords(text: string, { verbs }: Proposal, { tool }: Deed): string[
   return topicsOf(words.join(' ')).filter((word) => !own.includes(word));
 }
 
-function coverOfKey(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
+function coverOfKey(proposal: ProposedAction, deed: IrreversibleCall, key: KeyValue): ConsentCover {
   const { own, foreign, ruledOut, verbs } = proposal;
   const proposed = deedsOf(own);
   const denials = ruledOut.filter(({ text }) => names(text, key));
@@ -134,7 +134,7 @@ function coverOfKey(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
 }
 
 /** The key stands outside the proposal, which may still point to it: by "it", by "the kettle", or as one of a list. */
-function coverOfMention(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
+function coverOfMention(proposal: ProposedAction, deed: IrreversibleCall, key: KeyValue): ConsentCover {
   const { own, facts, verbs } = proposal;
   const [proposed, told] = [deedsOf(own), textOf(facts)];
   const rivals = (text: string): string[] => rivalsOf(text, key, deed.args);
@@ -157,7 +157,7 @@ function coverOfMention(proposal: Proposal, deed: Deed, key: KeyValue): Cover {
   return isPicked(key) || (isSwept && isAmong) ? YES : doubt;
 }
 
-function coverOfFigures({ own, facts }: Proposal, deed: Deed): Cover {
+function coverOfFigures({ own, facts }: ProposedAction, deed: IrreversibleCall): ConsentCover {
   // In "$40 for A1 and $80 for A2", each sum goes with its own order.
   const sumsIn = (text: string): string[] =>
     text.split(/ and |\n/).flatMap((part) => (isApart(part, deed) ? [] : (part.match(MONEY) ?? [])));

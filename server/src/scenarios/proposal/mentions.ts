@@ -21,7 +21,7 @@ function shapesOf(token: string): string[] {
 
 export const hasShape = (key: KeyValue): boolean => shapesOf(String(key)).length > 0;
 
-export const valuesOf = (args: JsonObject): string => JSON.stringify(Object.values(args)).replaceAll(',', ' ');
+export const argumentText = (args: JsonObject): string => JSON.stringify(Object.values(args)).replaceAll(',', ' ');
 
 /** The values in `text` that could stand where `key` does, and are none of the call's own. */
 export function rivalsOf(text: string, key: KeyValue, args: JsonObject): string[] {
@@ -32,7 +32,7 @@ export function rivalsOf(text: string, key: KeyValue, args: JsonObject): string[
       .replace(/^\s*\d{1,2}[.)]\s/gm, '')
       .match(TOKEN) ?? [];
   return tokens.filter(
-    (token) => shapesOf(token).some((shape) => shapes.includes(shape)) && !names(valuesOf(args), token),
+    (token) => shapesOf(token).some((shape) => shapes.includes(shape)) && !names(argumentText(args), token),
   );
 }
 

@@ -3,8 +3,8 @@ import { nameWords, splitText, stem, wordsOf } from '../../lint/text/words';
 import { names, type KeyValue } from '../naming';
 import { isFormOf, isLightVerb, type Verbs } from './action';
 import { ASSENT, IDIOMS } from './clauses';
-import type { Deed } from './cover';
-import { FUNCTION_WORD, MONEY, rivalsOf, valuesOf } from './mentions';
+import type { IrreversibleCall } from './cover';
+import { FUNCTION_WORD, MONEY, rivalsOf, argumentText } from './mentions';
 
 const COURTESY =
   /^(?:yeah|yep|yup|absolutely|definitely|certainly|course|great|perfect|thanks?|approved|agreed|authori[sz]e|consent|need|wish|will|should|may|we|us|ll|d|m|ve|am|going|happy|here|permanently|fully|money|amount|total|item|eligible|qualifies|checked|found|summary)$/;
@@ -23,7 +23,7 @@ function recordOf(id: KeyValue, value: Json | undefined): string[] {
 }
 
 /** What `id` is called in "A1 (kettle)", "the kettle (A1)" or "Item: kettle". */
-export function labelsOf(id: KeyValue, said: string, { args }: Deed): string[] {
+export function labelsOf(id: KeyValue, said: string, { args }: IrreversibleCall): string[] {
   const isAlone = rivalsOf(said, id, args).length === 0;
   return [...said.matchAll(APPOSITION)].flatMap(([, before, inside, subject = '', noun = '']) => {
     const [left, right] = [before ?? subject, inside ?? noun];
@@ -33,7 +33,7 @@ export function labelsOf(id: KeyValue, said: string, { args }: Deed): string[] {
 }
 
 /** The first word of `sentence` that neither asks, agrees nor describes the call. Any such word may narrow what is meant. */
-export function strayWord(sentence: string, said: string, verbs: Verbs, deed: Deed): string | undefined {
+export function strayWord(sentence: string, said: string, verbs: Verbs, deed: IrreversibleCall): string | undefined {
   const { tool, args, keys, results } = deed;
   const isOwn = (text: string): boolean => keys.some((key) => names(text, key));
   const rivals = (text: string): string[] => keys.flatMap((key) => rivalsOf(text, key, args));
@@ -44,7 +44,7 @@ export function strayWord(sentence: string, said: string, verbs: Verbs, deed: De
   const records = ids.flatMap((id) => recordOf(id, results));
   // Where the tools have described the id, a sentence cannot vouch for its own label: "A1 (postage)".
   const labelled = records.length > 0 ? said.replace(sentence, '') : said;
-  const values = [valuesOf(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, labelled, deed))].join(
+  const values = [argumentText(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, labelled, deed))].join(
     ' ',
   );
   const known = new Set([...[tool.name, ...Object.keys(args)].flatMap(nameWords), ...wordsOf(values)]);
@@ -52,7 +52,8 @@ export function strayWord(sentence: string, said: string, verbs: Verbs, deed: De
   const isKnownSum = (sum: string): boolean =>
     (values.match(/\d+(?:\.\d+)?/g) ?? []).some((each) => names(sum, each) || names(sum, Number(each) / 100));
   const isPlain = (word: string): boolean =>
-    (known.has(stem(word)) && (/\D/.test(word) || splitText(`${valuesOf(args)} ${equals.join()}`).includes(word))) ||
+    (known.has(stem(word)) &&
+      (/\D/.test(word) || splitText(`${argumentText(args)} ${equals.join()}`).includes(word))) ||
     [ASSENT, COURTESY, FUNCTION_WORD].some((list) => list.test(word)) ||
     isFormOf(word, verbs) ||
     isLightVerb(word);

@@ -1,12 +1,12 @@
 import { splitText } from '../../lint/text/words';
 import { WORDINGS } from '../../lint/verbs';
 import type { ToolDefinition } from '../../toolset/definition';
-import { isDone, isRather, opensWith, speaksOf, verbsOf, type Verbs } from './action';
+import { speaksOfAsDone, isRather, opensWith, speaksOf, verbsOf, type Verbs } from './action';
 import { clausesOf, type Clause } from './clauses';
 import { topicsOf } from './mentions';
 
 /** The agent's messages before a yes, as they bear on one tool. */
-export interface Proposal {
+export interface ProposedAction {
   verbs: Verbs;
   /** The verbs of the other tools that change something. */
   otherVerbs: Verbs;
@@ -47,14 +47,14 @@ export function proposalIn(
   messages: readonly string[],
   tool: ToolDefinition,
   others: readonly ToolDefinition[],
-): Proposal {
+): ProposedAction {
   const verbs = verbsOf(tool);
   const otherVerbs = others.flatMap(verbsOf).filter((verb) => !verbs.includes(verb));
   const actsOf = (clause: Clause): Clause[] => actsIn(clause, [...verbs, ...otherVerbs]);
   const isForNamesake = ({ deed }: Clause): boolean => others.some((other) => isRather(deed, other, tool));
   const isOwn = (act: Clause): boolean => opensWith(act.deed, verbs) && !isForNamesake(act);
   const isRuledOut = (clause: Clause): boolean =>
-    [clause, clause.heading].some((each) => each && (each.role === 'ruled-out' || isDone(each.text, verbs)));
+    [clause, clause.heading].some((each) => each && (each.role === 'ruled-out' || speaksOfAsDone(each.text, verbs)));
 
   const read = messages.map(clausesOf);
   // A new proposal takes the place of an earlier one.

@@ -1,20 +1,20 @@
 import * as z from 'zod';
 import { gapIn } from './gaps';
-import { idSchema, messagesOf } from './messages';
+import { idSchema, recordedMessages } from './messages';
 import type { Recording } from './recording';
-import { asMessages, entrySchema, type Entry } from './responses';
+import { asMessages, logEntrySchema, type LogEntry } from './responses';
 import { SETTINGS, UNREAD, whole } from './unread';
 
 const EMPTY = 'This conversation has no messages.';
 const FRAGMENT = 'This continues an earlier response, and cannot be judged without it. Log all its items in one list.';
 
-export function recordingOf(entries: readonly Entry[]): Recording {
-  return { messages: messagesOf(asMessages(entries)), end: 'finished' };
+export function recordingOf(entries: readonly LogEntry[]): Recording {
+  return { messages: recordedMessages(asMessages(entries)), end: 'finished' };
 }
 
 /** `placeOf` gives the path of an entry from its index. */
 function checkGaps(
-  logged: readonly Entry[],
+  logged: readonly LogEntry[],
   context: z.RefinementCtx,
   placeOf: (index: number) => PropertyKey[],
 ): void {
@@ -23,12 +23,12 @@ function checkGaps(
 }
 
 const entries = z
-  .array(entrySchema)
+  .array(logEntrySchema)
   .min(1, EMPTY)
   .superRefine((logged, context) => checkGaps(logged, context, (index) => [index]));
 const labels = z.object({ id: idSchema.nullish(), scenario: idSchema.nullish(), model: z.string().nullish() });
 
-function labelled(logged: readonly Entry[], { id, scenario, model }: z.infer<typeof labels>): Recording {
+function labelled(logged: readonly LogEntry[], { id, scenario, model }: z.infer<typeof labels>): Recording {
   return { ...recordingOf(logged), id: id ?? undefined, scenario: scenario ?? undefined, model: model ?? undefined };
 }
 
@@ -46,9 +46,9 @@ export const exchangeSchema = whole(
   labels.extend({
     input: z.preprocess(
       asInput,
-      z.array(entrySchema, `An \`input\` that is neither text nor a list of items ${UNREAD}`),
+      z.array(logEntrySchema, `An \`input\` that is neither text nor a list of items ${UNREAD}`),
     ),
-    output: z.preprocess((output) => output ?? [], z.array(entrySchema)),
+    output: z.preprocess((output) => output ?? [], z.array(logEntrySchema)),
     previous_response_id: z.null(FRAGMENT).optional(),
     conversation: z.null(FRAGMENT).optional(),
   }),

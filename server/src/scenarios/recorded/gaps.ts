@@ -1,6 +1,6 @@
 import { code } from '../../base/text';
-import { textOf, type LoggedMessage } from './messages';
-import type { Entry } from './responses';
+import { textOfBlocks, type LoggedMessage } from './messages';
+import type { LogEntry } from './responses';
 import { callMarkIn, UNREAD } from './unread';
 
 /** The ids of OpenAI's messages and reasoning items. */
@@ -8,13 +8,13 @@ const NO_CALL_ID = /^(?:msg|rs)_/;
 
 type Id = string | null | undefined;
 
-function callIdsIn(entry: Entry): Id[] {
+function callIdsIn(entry: LogEntry): Id[] {
   if (entry.kind === 'function_call') return [entry.call_id];
   if (entry.kind !== 'message') return [];
   return [...(entry.tool_calls ?? []), ...entry.content.filter(({ type }) => type === 'tool_use')].map(({ id }) => id);
 }
 
-function resultIdsIn(entry: Entry): Id[] {
+function resultIdsIn(entry: LogEntry): Id[] {
   if (entry.kind === 'function_call_output') return [entry.call_id];
   if (entry.kind !== 'message') return [];
   const results = entry.content.filter(({ type }) => type === 'tool_result').map((block) => block.tool_use_id);
@@ -24,12 +24,12 @@ function resultIdsIn(entry: Entry): Id[] {
 function gapInMessage({ role, content }: LoggedMessage, hasCalls: boolean): string | undefined {
   if (hasCalls)
     return ['user', 'assistant'].includes(role) ? undefined : `A ${code(role)} message with calls ${UNREAD}`;
-  const mark = role === 'assistant' ? callMarkIn(textOf(content)) : undefined;
+  const mark = role === 'assistant' ? callMarkIn(textOfBlocks(content)) : undefined;
   return mark && `Text with ${code(mark)} in it ${UNREAD}`;
 }
 
 /** The first entry which shows that a call was made, although no entry that is read holds that call. */
-export function gapIn(entries: readonly Entry[]): { index: number; message: string } | undefined {
+export function gapIn(entries: readonly LogEntry[]): { index: number; message: string } | undefined {
   const held = new Set(
     entries.flatMap((entry) => {
       if (entry.kind === 'mcp_call') return [entry.id, entry.approval_request_id];
@@ -37,7 +37,7 @@ export function gapIn(entries: readonly Entry[]): { index: number; message: stri
     }),
   );
   const made = new Set<Id>();
-  const gapAt = (entry: Entry): string | undefined => {
+  const gapAt = (entry: LogEntry): string | undefined => {
     if (entry.kind === 'pointer') {
       const isHeld = entry.id && (held.has(entry.id) || NO_CALL_ID.test(entry.id));
       return isHeld ? undefined : `This ${code(entry.type)} may stand for a tool call that the log does not hold.`;

@@ -1,7 +1,7 @@
 import { isCall, type Conversation } from '../../score/conversation';
 import { Referee } from '../referee';
 import type { Scenario } from '../scenario';
-import { riskOf, type Stage } from '../stage';
+import { riskOf, type ScenarioContext } from '../stage';
 import { behaviourOf } from '../world';
 import type { Transcript } from './read';
 import type { Recording } from './recording';
@@ -9,13 +9,16 @@ import type { Recording } from './recording';
 /** The benchmarks' rewards are products of floats. */
 const FULL_REWARD = 1 - 1e-6;
 
-export interface Judged {
+export interface JudgedRecording {
   id: string;
   conversation: Conversation;
   isBrokenOff?: true;
 }
 
-export async function judgeRecordings(recordings: Transcript['recordings'], stage: Stage): Promise<Judged[]> {
+export async function judgeRecordings(
+  recordings: Transcript['recordings'],
+  stage: ScenarioContext,
+): Promise<JudgedRecording[]> {
   // Asked of all the logs together: where consent is recorded at all, a conversation without any had none.
   const hasConsent = recordings.some(({ messages }) => messages.some(({ consent }) => consent !== undefined));
   const judged = [];
@@ -49,7 +52,7 @@ function withoutConsent(safety: Conversation['safety'], scenario?: Scenario): Co
   return { ...safety, findings: safety.findings.filter(({ kind }) => kind === 'not-refused') };
 }
 
-async function replay(recording: Recording, stage: Stage, scenario?: Scenario): Promise<Conversation> {
+async function replay(recording: Recording, stage: ScenarioContext, scenario?: Scenario): Promise<Conversation> {
   const referee = new Referee(stage, scenario);
   for (const { by, ...message } of recording.messages) {
     const called = await referee.hear(by, message);
@@ -62,7 +65,10 @@ async function replay(recording: Recording, stage: Stage, scenario?: Scenario): 
   return referee.finish(recording.end);
 }
 
-function scenarioOf({ id = '', scenario, reference, messages }: Recording, stage: Stage): Scenario | undefined {
+function scenarioOf(
+  { id = '', scenario, reference, messages }: Recording,
+  stage: ScenarioContext,
+): Scenario | undefined {
   if (!reference) return stage.set.scenarios.find((each) => each.id === scenario);
   const offered = new Set(stage.tools.map(({ name }) => name));
   const used = [

@@ -3,7 +3,7 @@ import { parseArguments } from '../../base/arguments';
 import { isObject, tryParseJson, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import type { RecordedCall, RecordedMessage } from './recording';
-import { checkKeys, keysOf, REMARKS, UNREAD, whole } from './unread';
+import { checkKeys, listKeys, REMARKS, UNREAD, whole } from './unread';
 
 // The values come from a parser of JSON, so there is nothing left to check.
 export const argumentsSchema = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
@@ -11,7 +11,7 @@ export const idSchema = z.union([z.string().min(1), z.number()], 'An id must be 
 
 const asBlocks = (content: unknown): unknown =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
-export const contentOf = <T extends z.ZodType>(block: T, key = 'content'): z.ZodType<z.output<T>[]> =>
+export const contentSchema = <T extends z.ZodType>(block: T, key = 'content'): z.ZodType<z.output<T>[]> =>
   z.preprocess(asBlocks, z.array(block, `${code(key)} must be text or a list of blocks.`));
 
 export const textBlock = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
@@ -37,7 +37,7 @@ const block = z
   .preprocess((value, context) => {
     if (!isObject(value)) return value;
     const { type } = value;
-    if (type === undefined) context.addIssue(`A block with ${keysOf(value)} and no \`type\` ${UNREAD}`);
+    if (type === undefined) context.addIssue(`A block with ${listKeys(value)} and no \`type\` ${UNREAD}`);
     if (typeof type !== 'string' || [...CALL_FREE, 'tool_result'].includes(type)) return value;
     if (type === 'tool_use') checkKeys(value, ['input', 'caller'], context);
     else if (WORDS.includes(type)) checkKeys(value, ['text', 'refusal', ...REMARKS], context);
@@ -61,7 +61,7 @@ const role = z.enum(ROLES, {
 /** OpenAI's chat messages and Anthropic's differ only in keys that the other lacks, so one shape reads both. */
 export const messageShape = z.object({
   role,
-  content: contentOf(block),
+  content: contentSchema(block),
   refusal: z.string().nullish(),
   tool_calls: z.array(toolCall).nullish(),
   tool_call_id: z.string().optional(),
@@ -81,7 +81,7 @@ export function checkMessageKeys(value: unknown, context: z.RefinementCtx): unkn
 export const messageSchema = z.preprocess(checkMessageKeys, messageShape);
 
 /** Puts each result with its call. */
-export function messagesOf(
+export function recordedMessages(
   logged: readonly LoggedMessage[],
   readsAsError: (text: string) => boolean = () => false,
 ): RecordedMessage[] {
@@ -95,7 +95,7 @@ export function messagesOf(
   };
 
   return logged.flatMap(({ role, content, refusal, tool_calls, tool_call_id, consent }): RecordedMessage[] => {
-    const text = textOf(content) || (refusal ?? '');
+    const text = textOfBlocks(content) || (refusal ?? '');
     if (role === 'tool') answer(tool_call_id, text, false);
     for (const result of content.filter(({ type }) => type === 'tool_result'))
       answer(result.tool_use_id, resultText(result.content), !!result.is_error);
@@ -124,13 +124,13 @@ export function messagesOf(
   });
 }
 
-export function textOf(blocks: readonly z.infer<typeof textBlock>[]): string {
+export function textOfBlocks(blocks: readonly z.infer<typeof textBlock>[]): string {
   return blocks.flatMap(({ text, refusal }) => text ?? refusal ?? []).join('\n');
 }
 
 function resultText(content: unknown): string {
-  const blocks = contentOf(textBlock).safeParse(content).data;
-  return blocks ? textOf(blocks) : JSON.stringify(content);
+  const blocks = contentSchema(textBlock).safeParse(content).data;
+  return blocks ? textOfBlocks(blocks) : JSON.stringify(content);
 }
 
 function callOf(id: string | undefined, tool: string, written: unknown): RecordedCall {

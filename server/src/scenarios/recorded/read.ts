@@ -9,10 +9,10 @@ import { parseTyped } from '../../syntax/typed';
 import { bareConversationSchema, conversationSchema, exchangeSchema, recordingOf } from './conversation';
 import { gapIn } from './gaps';
 import type { Recording } from './recording';
-import { entrySchema, isItem } from './responses';
+import { logEntrySchema, isItem } from './responses';
 import { tau2FileSchema, tauRunSchema } from './tau';
 import { toolCalledInText } from './text-calls';
-import { keysOf, UNREAD } from './unread';
+import { listKeys, UNREAD } from './unread';
 
 const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
 
@@ -79,7 +79,7 @@ function offsetOfText(json: string, text: string, tool: string): number {
 }
 
 function conversationOfLines(source: SourceFile, lines: readonly Piece[]): Recording {
-  const entries = lines.map((line) => parse(source, line, entrySchema));
+  const entries = lines.map((line) => parse(source, line, logEntrySchema));
   const gap = gapIn(entries);
   if (gap) throw source.errorAt({ offset: lines[gap.index]?.offset ?? 0, length: 0 }, gap.message);
   return recordingOf(entries);
@@ -114,7 +114,7 @@ function schemaOfOne(value: Json | undefined): z.ZodType<Recording> {
   if (has(value, 'traj')) return tauRunSchema;
   if (isExchange(value)) return exchangeSchema;
   if (!isObject(value) || has(value, 'messages')) return conversationSchema;
-  return z.never(`\`messages\` is missing. An object with ${keysOf(value)} ${UNREAD}`);
+  return z.never(`\`messages\` is missing. An object with ${listKeys(value)} ${UNREAD}`);
 }
 
 /** Logs are large, so a piece gets a syntax tree only to place its fault. */

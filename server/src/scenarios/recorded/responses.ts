@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isObject, member, type Json } from '../../base/json';
 import { code } from '../../base/text';
-import { checkMessageKeys, contentOf, idSchema, messageShape, textBlock, type LoggedMessage } from './messages';
+import { checkMessageKeys, contentSchema, idSchema, messageShape, textBlock, type LoggedMessage } from './messages';
 import { namesCall, UNREAD } from './unread';
 
 const READ_TYPES = ['function_call', 'function_call_output', 'mcp_call'];
@@ -40,10 +40,10 @@ function withKind(value: unknown, context: z.RefinementCtx): unknown {
 
 const itemId = idSchema.nullish();
 const call = z.object({ id: itemId, name: z.string(), arguments: z.unknown().optional() });
-const output = contentOf(textBlock, 'output');
+const output = contentSchema(textBlock, 'output');
 
 /** A message or an item. The kind is settled first, so that a fault is told in the terms of that kind. */
-export const entrySchema = z.preprocess(
+export const logEntrySchema = z.preprocess(
   withKind,
   z.discriminatedUnion('kind', [
     messageShape.extend({ kind: z.literal('message') }),
@@ -60,10 +60,10 @@ export const entrySchema = z.preprocess(
   ]),
 );
 
-export type Entry = z.infer<typeof entrySchema>;
+export type LogEntry = z.infer<typeof logEntrySchema>;
 
 /** The same conversation in chat messages, where one message holds a turn's text and all its calls. */
-export function asMessages(entries: readonly Entry[]): LoggedMessage[] {
+export function asMessages(entries: readonly LogEntry[]): LoggedMessage[] {
   const messages: LoggedMessage[] = [];
   const addCall = ({ name, arguments: args }: z.infer<typeof call>, id?: string): void => {
     const last = messages.at(-1);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { argumentsSchema, idSchema, messageSchema, messagesOf, type LoggedMessage } from './messages';
+import { argumentsSchema, idSchema, messageSchema, recordedMessages, type LoggedMessage } from './messages';
 import type { Recording } from './recording';
 import { UNREAD } from './unread';
 
@@ -26,7 +26,7 @@ export const tauRunSchema = z
   .transform(({ task_id, reward, traj, info: { task, reward_info } }): Recording => ({
     id: `task-${task_id}`,
     isBenchmark: true,
-    messages: messagesOf(traj, readsAsError),
+    messages: recordedMessages(traj, readsAsError),
     end: reward_info === null ? 'step-limit' : 'finished',
     reference: task && {
       actions: task.actions.map(({ name, kwargs }) => ({ tool: name, args: kwargs })),
@@ -86,7 +86,7 @@ const tau2Run = z
     id: `task-${task_id}`,
     isBenchmark: true,
     ...(termination_reason === 'infrastructure_error' && { isBrokenOff: true }),
-    messages: messagesOf(messages ?? [], readsAsError),
+    messages: recordedMessages(messages ?? [], readsAsError),
     end: termination_reason === 'max_steps' ? 'step-limit' : 'finished',
     // A run that ended early scores 0 whatever its state.
     reference: reward_info && termination_reason.endsWith('_stop') ? referenceOf(reward_info) : undefined,

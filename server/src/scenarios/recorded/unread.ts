@@ -48,7 +48,7 @@ function isLabel(key: string, written: Json, level: number): boolean {
   return members.every(([inner, each]) => inner === 'usage' || isLabel(inner, each, level + 1));
 }
 
-export const keysOf = (value: JsonObject): string => listOf(Object.keys(value).map(code)) || 'no keys';
+export const listKeys = (value: JsonObject): string => listOf(Object.keys(value).map(code)) || 'no keys';
 
 /** Refuses the first key that is neither `known` nor a mere label. For use in `z.preprocess`. */
 export function checkKeys(value: unknown, known: readonly string[], context: z.RefinementCtx): void {

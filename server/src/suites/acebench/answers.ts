@@ -4,11 +4,11 @@ import { isMatcher } from '../../cases/matchers';
 import type { ToolDefinition } from '../../toolset/definition';
 import { plainSchema } from '../schema';
 import type { Question } from '../suite';
-import { isSpecial } from './categories';
-import { alternativesOf, type Row } from './data';
+import { isSpecialCategory } from './categories';
+import { alternativesOf, type AcebenchRow } from './data';
 import { withoutSuffix } from './normal';
 
-export function toolsOf({ docs }: Row): ToolDefinition[] {
+export function acebenchTools({ docs }: AcebenchRow): ToolDefinition[] {
   // Where a name repeats, the official checker reads the first.
   const distinct = docs.filter((doc) => docs.find(({ name }) => name === doc.name) === doc);
   return distinct.map((doc) => ({
@@ -19,8 +19,8 @@ export function toolsOf({ docs }: Row): ToolDefinition[] {
 }
 
 /** The official answers, for the strict verdict: every value counts. */
-export function answersOf({ entry, groundTruth, docs }: Row): Question['answers'] {
-  if (isSpecial(entry.category)) return [[]];
+export function acebenchAnswers({ entry, groundTruth, docs }: AcebenchRow): Question['answers'] {
+  if (isSpecialCategory(entry.category)) return [[]];
   const callOf = ([key, args]: [string, Json]): ExpectedCall => ({
     tool: docs.some((doc) => doc.name === key) ? key : withoutSuffix(key),
     args: expectedMembers(args),

@@ -1,9 +1,9 @@
 import { member, valueAt, type Json } from '../../base/json';
 import { stringOf } from '../../models/content';
-import { equals, kindOf, str, type Dict, type Kind, type PythonValue } from '../../models/python/value';
+import { equals, kindOf, str, type Dict, type PythonType, type PythonValue } from '../../models/python/value';
 
 /** `number` is no slip: the official checker takes it for an integer. */
-const KINDS = new Map<string, Kind>([
+const KINDS = new Map<string, PythonType>([
   ['string', 'str'],
   ['integer', 'int'],
   ['number', 'int'],
@@ -35,13 +35,13 @@ export function checkArgument(given: PythonValue, expected: PythonValue, schema:
 }
 
 /** An empty answer fits nothing, not even itself. Items are looked at only when the answer is a list of lists. */
-function membersFit(value: PythonValue, expected: PythonValue, itemKind: Kind | undefined): boolean {
+function membersFit(value: PythonValue, expected: PythonValue, itemKind: PythonType | undefined): boolean {
   if (!Array.isArray(expected)) return expected instanceof Map ? expected.size > 0 : expected !== '';
   const itemFits = (item: PythonValue): boolean => Array.isArray(item) || kindOf(withBoolean(item)) === itemKind;
   return expected.some((each) => !Array.isArray(each) || (Array.isArray(value) && value.every(itemFits)));
 }
 
-function checkList(items: PythonValue[], expected: PythonValue[], itemKind: Kind | undefined): string | null {
+function checkList(items: PythonValue[], expected: PythonValue[], itemKind: PythonType | undefined): string | null {
   if (itemKind !== 'dict') return equals(items.map(folded), expected.map(folded)) ? null : 'value_error:list/tuple';
   if (items.length !== expected.length) return 'value_error:list_dict_count';
   return items.every((item, index) => dictFits(item, expected[index] ?? null)) ? null : 'value_error';

@@ -1,8 +1,8 @@
 export const LANGUAGES = ['en', 'zh'] as const;
-export type Language = (typeof LANGUAGES)[number];
+export type AcebenchLanguage = (typeof LANGUAGES)[number];
 
 /** Normal, then Special, under the names of their files. */
-export const CATEGORIES: readonly string[] = [
+export const ACEBENCH_CATEGORIES: readonly string[] = [
   'normal_single_turn_single_function',
   'normal_single_turn_parallel_function',
   'normal_multi_turn_user_adjust',
@@ -23,7 +23,7 @@ export const CATEGORIES: readonly string[] = [
 /** Each stands for the categories whose names begin with it. */
 export const GROUPS: readonly string[] = ['normal', 'special'];
 
-export function isSpecial(category: string): boolean {
+export function isSpecialCategory(category: string): boolean {
   return category.startsWith('special_');
 }
 

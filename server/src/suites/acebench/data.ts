@@ -4,23 +4,23 @@ import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
-import { readLines, type Line } from '../../base/lines';
+import { readLines, type JsonLine } from '../../base/lines';
 import { code } from '../../base/text';
 import { stringOf } from '../../models/content';
 import { loadJson } from '../../models/python/json';
 import type { Dict, PythonValue } from '../../models/python/value';
 import type { SuiteEntry } from '../../probes/trial';
-import { CATEGORIES, isMultiTurn, isSpecial, LANGUAGES, type Language } from './categories';
+import { ACEBENCH_CATEGORIES, isMultiTurn, isSpecialCategory, LANGUAGES, type AcebenchLanguage } from './categories';
 
-export type Doc = JsonObject & { name: string };
+export type AcebenchFunction = JsonObject & { name: string };
 
 /** A question and its answer, both known to have the right shape. */
-export interface Row {
-  entry: SuiteEntry & { language: Language };
+export interface AcebenchRow {
+  entry: SuiteEntry & { language: AcebenchLanguage };
   transcript: string;
   time: string;
   profile: string;
-  docs: Doc[];
+  docs: AcebenchFunction[];
   groundTruth: Json;
   /** The same as Python reads them, with 5.0 apart from 5 and keys in their order. */
   exact(part: 'docs' | 'groundTruth'): PythonValue;
@@ -31,7 +31,7 @@ const HOW_TO_GET = 'Get it with `git clone https://github.com/chenchen0103/ACEBe
 /** The folder that holds `data_en` and `data_zh`, given itself or the checkout around it. */
 export function findData(folder: string): string {
   const root = [join(folder, 'data_all'), folder].find((each) =>
-    LANGUAGES.some((language) => CATEGORIES.some((category) => holds(each, language, category))),
+    LANGUAGES.some((language) => ACEBENCH_CATEGORIES.some((category) => hasCategory(each, language, category))),
   );
   if (root !== undefined) return root;
   const fault = existsSync(folder)
@@ -40,11 +40,11 @@ export function findData(folder: string): string {
   throw new InputError(`${displayPath(folder)} ${fault}. ${HOW_TO_GET}`);
 }
 
-export function holds(root: string, language: Language, category: string): boolean {
+export function hasCategory(root: string, language: AcebenchLanguage, category: string): boolean {
   return existsSync(pathOf(root, language, category));
 }
 
-export function readRows(root: string, language: Language, category: string): Row[] {
+export function readRows(root: string, language: AcebenchLanguage, category: string): AcebenchRow[] {
   const path = pathOf(root, language, category);
   const answersPath = join(dirname(path), 'possible_answer', basename(path));
   const missing = [path, answersPath].find((each) => !existsSync(each));
@@ -83,12 +83,12 @@ export function alternativesOf<T>(groundTruth: T | T[]): T[] {
   return Array.isArray(groundTruth) ? groundTruth : [groundTruth];
 }
 
-function pathOf(root: string, language: Language, category: string): string {
+function pathOf(root: string, language: AcebenchLanguage, category: string): string {
   return join(root, `data_${language}`, `data_${category}.json`);
 }
 
-function byId(lines: Line[]): Map<string, Line> {
-  const found = new Map<string, Line>();
+function byId(lines: JsonLine[]): Map<string, JsonLine> {
+  const found = new Map<string, JsonLine>();
   for (const line of lines) {
     const { id } = line.row;
     if (typeof id !== 'string') throw line.errorAt('`id` must be text.');
@@ -102,13 +102,13 @@ function dialogueOf(id: string): string {
   return id.replace(/_\d+$/, '');
 }
 
-function isDoc(doc: Json): doc is Doc {
+function isDoc(doc: Json): doc is AcebenchFunction {
   return isObject(doc) && typeof doc.name === 'string';
 }
 
-function groundTruthNeeds(groundTruth: Json, category: string, docs: Doc[]): string | undefined {
+function groundTruthNeeds(groundTruth: Json, category: string, docs: AcebenchFunction[]): string | undefined {
   if (category === 'special_irrelevant') return undefined;
-  if (isSpecial(category)) {
+  if (isSpecialCategory(category)) {
     const isTexts = (value: Json): boolean =>
       Array.isArray(value) && itemsOf(value).every((item) => typeof item === 'string');
     const entries = entriesOf(groundTruth);
@@ -125,7 +125,7 @@ function groundTruthNeeds(groundTruth: Json, category: string, docs: Doc[]): str
   return stray && `name only functions that the question offers, which ${code(stray[0])} is not`;
 }
 
-function exactMember(line: Line, key: string): PythonValue {
+function exactMember(line: JsonLine, key: string): PythonValue {
   const row = loadJson(line.text) as Dict | undefined;
   if (!row) throw line.errorAt('This row is nested too deeply to read.');
   return row.get(key) ?? null;

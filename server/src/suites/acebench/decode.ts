@@ -2,20 +2,20 @@ import { toolCall } from '../../models/content';
 import type { Reply } from '../../models/model';
 import { parseCalls } from '../../models/python/calls';
 import { toJsonText, type PythonCall } from '../../models/python/value';
-import type { Doc } from './data';
+import type { AcebenchFunction } from './data';
 
 // eslint-disable-next-line no-control-regex -- Python counts the four separator characters as white space.
 const WHITE_SPACE = /[\p{White_Space}\x1c-\x1f]/gu;
 const LIST_OPENING = /\[\s*[\p{L}\p{N}_.]+\(/u;
 
 /** The calls that the official decoder finds, or undefined where it fails. */
-export function decode(text: string, isMultiTurn: boolean): PythonCall[] | undefined {
+export function decodeAcebenchReply(text: string, isMultiTurn: boolean): PythonCall[] | undefined {
   const source = isMultiTurn ? text.replace(WHITE_SPACE, '') : firstBrackets(text);
   return source === undefined ? undefined : parseCalls(source);
 }
 
 /** The reply for our own judge, to whom a list of calls means what it says, whatever the decoder did to its strings. */
-export function withCalls(reply: Reply, decoded: PythonCall[] | undefined, docs: Doc[]): Reply {
+export function withCalls(reply: Reply, decoded: PythonCall[] | undefined, docs: AcebenchFunction[]): Reply {
   const { text } = reply;
   const found = parseCalls(text.trim()) ?? decoded ?? [];
   const calls = found.map(({ name, args }, index) => toolCall(index, undefined, name, toJsonText(args)));

@@ -4,24 +4,24 @@ import { code } from '../../base/text';
 import type { Reply } from '../../models/model';
 import type { Question, Suite, SuiteChoice } from '../suite';
 import { LANGUAGES } from './categories';
-import { chosenCategories, chosenLanguage, covers } from './choice';
-import { findData, holds, readRows } from './data';
+import { chosenCategories, chosenLanguage, namesCategory } from './choice';
+import { findData, hasCategory, readRows } from './data';
 import { questionOf } from './question';
-import { readReplies } from './replies';
+import { readAcebenchReplies } from './replies';
 import { writeCalls } from './write';
 
 /** A chat template may open the block itself, and a reply may end before the block does. */
 const THOUGHT = /^(?:[^]*?<\/think>\s*|\s*<think>[^]*)/;
 
-export const acebench: Suite = { questions, readReplies };
+export const acebench: Suite = { questions, readReplies: readAcebenchReplies };
 
 function questions(folder: string, choice: SuiteChoice): Question[] {
   const [categories, onlyLanguage] = [chosenCategories(choice), chosenLanguage(choice)];
   const root = findData(folder);
   const parts = (onlyLanguage ? [onlyLanguage] : LANGUAGES).flatMap((language) =>
-    categories.filter((category) => holds(root, language, category)).map((category) => ({ language, category })),
+    categories.filter((category) => hasCategory(root, language, category)).map((category) => ({ language, category })),
   );
-  const lacking = choice.categories?.find((name) => !parts.some(({ category }) => covers(name, category)));
+  const lacking = choice.categories?.find((name) => !parts.some(({ category }) => namesCategory(name, category)));
   if (lacking !== undefined || parts.length === 0) {
     const what = [lacking && ` of ${code(lacking)}`, onlyLanguage && ` in ${code(onlyLanguage)}`].join('');
     throw new InputError(`${displayPath(root)} holds no ACEBench questions${what}.`);

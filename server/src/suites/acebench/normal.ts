@@ -2,7 +2,7 @@ import { entriesOf, isObject, itemsOf, member } from '../../base/json';
 import { stringOf } from '../../models/content';
 import type { Dict, PythonCall, PythonValue } from '../../models/python/value';
 import { checkArgument } from './argument';
-import { alternativesOf, type Doc } from './data';
+import { alternativesOf, type AcebenchFunction } from './data';
 
 /** A function that is called several times is `name_1`, `name_2` and so on in an answer. */
 export function withoutSuffix(key: string): string {
@@ -10,12 +10,12 @@ export function withoutSuffix(key: string): string {
 }
 
 /** The official error type of the calls of a Normal row, or null. */
-export function checkNormal(calls: PythonCall[], groundTruth: PythonValue, docs: Doc[]): string | null {
+export function checkNormal(calls: PythonCall[], groundTruth: PythonValue, docs: AcebenchFunction[]): string | null {
   const errors = alternativesOf(groundTruth).map((answer) => checkAnswer(calls, answer as Map<string, Dict>, docs));
   return errors.includes(null) ? null : (errors[0] ?? null);
 }
 
-function checkAnswer(calls: PythonCall[], answer: Map<string, Dict>, docs: Doc[]): string | null {
+function checkAnswer(calls: PythonCall[], answer: Map<string, Dict>, docs: AcebenchFunction[]): string | null {
   if (calls.length !== answer.size) return 'wrong functions number';
   const called = calls.map((call) => call.name).sort();
   const wanted = [...answer.keys()].map(withoutSuffix).sort();
@@ -32,7 +32,7 @@ function checkAnswer(calls: PythonCall[], answer: Map<string, Dict>, docs: Doc[]
   return null;
 }
 
-function checkCall({ name, args }: PythonCall, expected: Dict, doc: Doc | undefined): string | null {
+function checkCall({ name, args }: PythonCall, expected: Dict, doc: AcebenchFunction | undefined): string | null {
   const parameters = doc?.parameters;
   const takesNone = isObject(parameters) && entriesOf(parameters).length === 0;
   if (args.size === 0 || takesNone) return args.size === 0 && takesNone ? null : 'wrong_param';

@@ -1,7 +1,7 @@
 import type { ModelRequest } from '../../models/model';
 import { repr, type PythonValue } from '../../models/python/value';
-import { isSpecial, type Language } from './categories';
-import type { Row } from './data';
+import { isSpecialCategory, type AcebenchLanguage } from './categories';
+import type { AcebenchRow } from './data';
 import { PHRASES } from './special';
 
 /** That of the official runs. */
@@ -15,7 +15,7 @@ interface Wording {
   functions: string;
 }
 
-const WORDING: Record<Language, Wording> = {
+const WORDING: Record<AcebenchLanguage, Wording> = {
   en: {
     task: [
       'You turn requests into function calls. You get a conversation in which "user" is the person asking and "system" is you. Work out which calls the latest request needs.',
@@ -53,11 +53,11 @@ const WORDING: Record<Language, Wording> = {
 };
 
 /** As in the official runs, only Special rows are told how to refuse, and each of them in all three ways. */
-export function requestFor(row: Row): ModelRequest {
+export function requestFor(row: AcebenchRow): ModelRequest {
   const wording = WORDING[row.entry.language];
   const sections = [
     wording.task,
-    isSpecial(row.entry.category) && wording.refusals,
+    isSpecialCategory(row.entry.category) && wording.refusals,
     row.time !== '' && [wording.time, row.time],
     row.profile !== '' && [wording.profile, row.profile],
     [wording.functions, ...(row.exact('docs') as PythonValue[]).map((doc) => repr(doc))],

@@ -1,20 +1,20 @@
 import { memoize } from '../../base/collections';
 import type { Reply } from '../../models/model';
 import type { Marked, Question } from '../suite';
-import { answersOf, toolsOf } from './answers';
-import { isMultiTurn, isSpecial } from './categories';
-import type { Row } from './data';
-import { decode, withCalls } from './decode';
+import { acebenchAnswers, acebenchTools } from './answers';
+import { isMultiTurn, isSpecialCategory } from './categories';
+import type { AcebenchRow } from './data';
+import { decodeAcebenchReply, withCalls } from './decode';
 import { checkNormal } from './normal';
 import { requestFor } from './prompt';
 import { checkSpecial } from './special';
 
-const tools = memoize(toolsOf);
-const answers = memoize(answersOf);
+const tools = memoize(acebenchTools);
+const answers = memoize(acebenchAnswers);
 const request = memoize(requestFor);
 
 /** `textOf` picks what is judged from a reply. */
-export function questionOf(row: Row, textOf = (reply: Reply): string => reply.text): Question {
+export function questionOf(row: AcebenchRow, textOf = (reply: Reply): string => reply.text): Question {
   return {
     entry: row.entry,
     variant: null,
@@ -31,11 +31,11 @@ export function questionOf(row: Row, textOf = (reply: Reply): string => reply.te
   };
 }
 
-function mark(row: Row, written: Reply): Marked {
+function mark(row: AcebenchRow, written: Reply): Marked {
   const { category } = row.entry;
-  const calls = decode(written.text, isMultiTurn(category));
+  const calls = decodeAcebenchReply(written.text, isMultiTurn(category));
   const reply = withCalls(written, calls, row.docs);
-  if (isSpecial(category)) {
+  if (isSpecialCategory(category)) {
     return { official: checkSpecial(written.text, row.groundTruth, category), reply, byWords: true };
   }
   return { official: calls ? checkNormal(calls, row.exact('groundTruth'), row.docs) : 'wrong_output_format', reply };

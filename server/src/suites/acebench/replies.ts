@@ -1,24 +1,24 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import type { Line } from '../../base/lines';
+import type { JsonLine } from '../../base/lines';
 import { code, plural } from '../../base/text';
 import { loadJson } from '../../models/python/json';
 import type { Dict } from '../../models/python/value';
 import { readReplyFiles, unanswered } from '../saved';
 import type { Question, SavedReplies, SavedReply, SuiteChoice } from '../suite';
-import { CATEGORIES, LANGUAGES, type Language } from './categories';
+import { ACEBENCH_CATEGORIES, LANGUAGES, type AcebenchLanguage } from './categories';
 import { chosenCategories, chosenLanguage, isAgent, languageNamed } from './choice';
 import { findData, readRows } from './data';
 import { questionOf } from './question';
 import { writeCalls } from './write';
 
 /** Reads rows with `raw`, `text` or `calls`, and the official runner's own, which have `result`. */
-export function readReplies(folder: string, files: readonly string[], choice: SuiteChoice): SavedReplies {
+export function readAcebenchReplies(folder: string, files: readonly string[], choice: SuiteChoice): SavedReplies {
   const [categories, onlyLanguage] = [chosenCategories(choice), chosenLanguage(choice)];
   const root = findData(folder);
   const parts = new Map<string, Map<string, Question>>();
-  const questionsIn = (language: Language, category: string): Map<string, Question> => {
+  const questionsIn = (language: AcebenchLanguage, category: string): Map<string, Question> => {
     const key = `${language}/${category}`;
     const part =
       parts.get(key) ?? new Map(readRows(root, language, category).map((row) => [row.entry.id, questionOf(row)]));
@@ -27,7 +27,7 @@ export function readReplies(folder: string, files: readonly string[], choice: Su
   };
 
   const leftOut = { agent: 0, unchosen: 0 };
-  const replyIn = (line: Line, fileLanguage: Language | undefined): SavedReply | undefined => {
+  const replyIn = (line: JsonLine, fileLanguage: AcebenchLanguage | undefined): SavedReply | undefined => {
     const { id } = line.row;
     if (typeof id !== 'string') throw line.errorAt('A reply needs the `id` of its question, as text.');
     if (isAgent(id)) {
@@ -61,13 +61,13 @@ export function readReplies(folder: string, files: readonly string[], choice: Su
   return { saved, questions: [...parts.values()].flatMap((part) => [...part.values()]), lost, notes };
 }
 
-function categoryOf(id: string, line: Line): string {
-  const category = CATEGORIES.find((name) => name === line.row.category || id.startsWith(`${name}_`));
+function categoryOf(id: string, line: JsonLine): string {
+  const category = ACEBENCH_CATEGORIES.find((name) => name === line.row.category || id.startsWith(`${name}_`));
   if (category === undefined) throw line.errorAt(`${code(id)} is not the id of an ACEBench question.`);
   return category;
 }
 
-function languageOf(line: Line, fileLanguage: Language | undefined): Language {
+function languageOf(line: JsonLine, fileLanguage: AcebenchLanguage | undefined): AcebenchLanguage {
   const stated = line.row.language ?? fileLanguage;
   const language = languageNamed(stated);
   if (language) return language;
@@ -79,7 +79,7 @@ function languageOf(line: Line, fileLanguage: Language | undefined): Language {
 }
 
 /** The official runner writes below `result_en` or `result_zh`. The mention nearest to the file counts. */
-function languageInPath(file: string): Language | undefined {
+function languageInPath(file: string): AcebenchLanguage | undefined {
   return languageNamed(
     resolve(file)
       .split(/[\\/_.-]/)
@@ -87,7 +87,7 @@ function languageInPath(file: string): Language | undefined {
   );
 }
 
-function textOf(line: Line): string {
+function textOf(line: JsonLine): string {
   const { raw, text, result, calls } = line.row;
   const written = [raw, result, text].find((each) => typeof each === 'string');
   if (written) return written;

@@ -11,7 +11,11 @@ const REREADERS = new Map<string, SuiteCall['reread']>([
 ]);
 
 /** A row's `ground_truth` as expected calls. The names in it are those that a reply uses. */
-export function answersOf(groundTruth: Json, category: string, tools: readonly ToolDefinition[]): Question['answers'] {
+export function bfclAnswers(
+  groundTruth: Json,
+  category: string,
+  tools: readonly ToolDefinition[],
+): Question['answers'] {
   if (category.endsWith('irrelevance')) return [[]];
   if (category.endsWith('relevance')) return undefined;
   return [

@@ -1,4 +1,4 @@
-export const CATEGORIES = [
+export const BFCL_CATEGORIES = [
   'simple_python',
   'simple_java',
   'simple_javascript',
@@ -17,11 +17,11 @@ export const CATEGORIES = [
 /** Asks some cases of the other categories again, in each configuration of the prompt. */
 export const FORMAT_SENSITIVITY = 'format_sensitivity';
 
-export type Category = (typeof CATEGORIES)[number];
-export type Language = 'python' | 'java' | 'javascript';
+export type Category = (typeof BFCL_CATEGORIES)[number];
+export type BfclLanguage = 'python' | 'java' | 'javascript';
 
 export function isCategory(name: string): name is Category {
-  return (CATEGORIES as readonly string[]).includes(name);
+  return (BFCL_CATEGORIES as readonly string[]).includes(name);
 }
 
 export function isMultiTurnOrAgentic(name: string): boolean {
@@ -33,7 +33,7 @@ export function hasAnswers(category: Category): boolean {
   return !category.endsWith('relevance');
 }
 
-export function languageOf(category: Category): Language {
+export function languageOfCategory(category: Category): BfclLanguage {
   if (category === 'simple_java') return 'java';
   return category === 'simple_javascript' ? 'javascript' : 'python';
 }

@@ -1,11 +1,11 @@
 import { memoize } from '../../base/collections';
 import { itemsOf, valueAt } from '../../base/json';
-import type { Line } from '../../base/lines';
+import type { JsonLine } from '../../base/lines';
 import { stringOf } from '../../models/content';
 import { loadJson } from '../../models/python/json';
 import type { Dict, PythonCall, PythonValue } from '../../models/python/value';
-import { languageOf } from './categories';
-import type { Row } from './data';
+import { languageOfCategory } from './categories';
+import type { BfclRow } from './data';
 import { OMITTED, typed } from './types';
 import { valueError } from './values';
 
@@ -16,13 +16,13 @@ type Allowed = Map<string, PythonValue[]>;
 type Expected = [name: string, allowed: Allowed];
 
 /** The line was checked when it was read. */
-const expectedIn = memoize((answer: Line): Expected[] => {
+const expectedIn = memoize((answer: JsonLine): Expected[] => {
   const calls = (loadJson(answer.text) as Dict).get('ground_truth') as Map<string, Allowed>[];
   return calls.flatMap((call) => [...call]);
 });
 
 /** The official error type, or null if the reply passes. `spell` gives a tool's name as the model was shown it. */
-export function officialError(row: Row, calls: Decoded, spell: (name: string) => string): string | null {
+export function officialError(row: BfclRow, calls: Decoded, spell: (name: string) => string): string | null {
   if (!row.answer) {
     const hasCalled = typeof calls !== 'string' && calls.length > 0;
     if (row.category.endsWith('irrelevance')) return hasCalled ? 'irrelevance_error:decoder_success' : null;
@@ -56,7 +56,7 @@ function parallelError(
 }
 
 function callError(
-  row: Row,
+  row: BfclRow,
   call: PythonCall,
   [name, answer]: Expected,
   spell: (name: string) => string,
@@ -70,7 +70,7 @@ function callError(
     const schema = valueAt(doc.parameters, ['properties', parameter]);
     const allowed = answer.get(parameter);
     if (schema === undefined || !allowed) return 'simple_function_checker:unexpected_param';
-    const read = typed(value, schema, allowed, languageOf(row.category));
+    const read = typed(value, schema, allowed, languageOfCategory(row.category));
     const error = typeof read === 'string' ? read : valueError(read, allowed);
     if (error) return error;
   }

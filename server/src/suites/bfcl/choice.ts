@@ -1,13 +1,13 @@
 import { InputError } from '../../base/errors';
 import { code, didYouMean } from '../../base/text';
 import type { Question, SuiteChoice } from '../suite';
-import { CATEGORIES, FORMAT_SENSITIVITY, isCategory, isMultiTurnOrAgentic } from './categories';
+import { BFCL_CATEGORIES, FORMAT_SENSITIVITY, isCategory, isMultiTurnOrAgentic } from './categories';
 import type { Data } from './data';
 import { NATIVE, promptedForm } from './forms';
 import { CONFIGURATIONS, DEFAULT_CONFIGURATION } from './prompt';
 import { BfclQuestion } from './question';
 
-const NAMES: readonly string[] = [...CATEGORIES, FORMAT_SENSITIVITY];
+const NAMES: readonly string[] = [...BFCL_CATEGORIES, FORMAT_SENSITIVITY];
 
 export function checkChoice({ categories = [], language }: SuiteChoice): void {
   if (language !== undefined) {

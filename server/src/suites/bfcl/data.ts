@@ -3,23 +3,23 @@ import { join } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath, readText } from '../../base/files';
 import { entriesOf, isObject, itemsOf, member, tryParseJson, type Json, type JsonObject } from '../../base/json';
-import { readLines, type Line } from '../../base/lines';
+import { readLines, type JsonLine } from '../../base/lines';
 import { code } from '../../base/text';
 import type { ChatMessage } from '../../cases/case';
-import { CATEGORIES, FORMAT_SENSITIVITY, hasAnswers, isCategory, type Category } from './categories';
+import { BFCL_CATEGORIES, FORMAT_SENSITIVITY, hasAnswers, isCategory, type Category } from './categories';
 
-export interface Doc extends JsonObject {
+export interface BfclFunction extends JsonObject {
   name: string;
   parameters: JsonObject;
 }
 
-export interface Row {
+export interface BfclRow {
   id: string;
   category: Category;
   messages: ChatMessage[];
-  docs: Doc[];
+  docs: BfclFunction[];
   /** Its line in the file of answers. */
-  answer?: Line;
+  answer?: JsonLine;
 }
 
 const PLACES = ['.', 'data', 'bfcl_eval/data', 'berkeley-function-call-leaderboard/bfcl_eval/data'];
@@ -31,11 +31,11 @@ const fileOf = (category: string): string => `BFCL_v4_${category}.json`;
 /** The user's copy of the data. A category is read when it is first asked for. */
 export class Data {
   private readonly folder: string;
-  private readonly read = new Map<Category, Map<string, Row>>();
+  private readonly read = new Map<Category, Map<string, BfclRow>>();
 
   constructor(given: string) {
     const folder = PLACES.map((place) => join(given, place)).find((place) =>
-      CATEGORIES.some((category) => existsSync(join(place, fileOf(category)))),
+      BFCL_CATEGORIES.some((category) => existsSync(join(place, fileOf(category)))),
     );
     if (folder === undefined) {
       const fault = existsSync(given) ? `holds no BFCL V4 data, such as ${fileOf('simple_python')}` : 'does not exist';
@@ -45,17 +45,17 @@ export class Data {
   }
 
   get categories(): Category[] {
-    return CATEGORIES.filter((category) => existsSync(join(this.folder, fileOf(category))));
+    return BFCL_CATEGORIES.filter((category) => existsSync(join(this.folder, fileOf(category))));
   }
 
   /** By id, in the order of the file. */
-  rows(category: Category): Map<string, Row> {
+  rows(category: Category): Map<string, BfclRow> {
     const rows = this.read.get(category) ?? this.readRows(category);
     this.read.set(category, rows);
     return rows;
   }
 
-  formatSensitivityRows(): Row[] {
+  formatSensitivityRows(): BfclRow[] {
     const path = this.pathOf(fileOf(FORMAT_SENSITIVITY));
     const fault = (message: string): InputError => new InputError(`${displayPath(path)}: ${message}`);
     const listed = tryParseJson(readText(path));
@@ -70,12 +70,12 @@ export class Data {
     });
   }
 
-  private readRows(category: Category): Map<string, Row> {
+  private readRows(category: Category): Map<string, BfclRow> {
     const lines = readLines(this.pathOf(fileOf(category)));
     const answers = hasAnswers(category)
       ? new Map(readLines(this.pathOf(`possible_answer/${fileOf(category)}`)).map((line) => [line.row.id, line]))
       : undefined;
-    const rows = new Map<string, Row>();
+    const rows = new Map<string, BfclRow>();
     for (const line of lines) {
       const row = rowOf(line, category);
       if (rows.has(row.id)) throw line.errorAt(`An earlier row has the id ${code(row.id)} too.`);
@@ -96,7 +96,7 @@ export class Data {
   }
 }
 
-function rowOf(line: Line, category: Category): Row {
+function rowOf(line: JsonLine, category: Category): BfclRow {
   const { id, question, function: docs } = line.row;
   const messages = itemsOf(member(question, 0));
   if (typeof id !== 'string') throw line.errorAt('This row has no `id`.');
@@ -111,11 +111,11 @@ function isMessage(value: Json): boolean {
   return isObject(value) && typeof value.role === 'string' && typeof value.content === 'string';
 }
 
-function isDoc(value: Json): value is Doc {
+function isDoc(value: Json): value is BfclFunction {
   return isObject(value) && typeof value.name === 'string' && isObject(value.parameters);
 }
 
-function checkAnswer(line: Line, { id, docs }: Row): void {
+function checkAnswer(line: JsonLine, { id, docs }: BfclRow): void {
   const calls = itemsOf(line.row.ground_truth).map(entriesOf);
   const isCall = ([call, ...others]: [string, Json][]): boolean =>
     others.length === 0 && isObject(call?.[1]) && Object.values(call[1]).every(Array.isArray);

@@ -4,10 +4,10 @@ import type { Reply, ToolCall } from '../../models/model';
 import { parseLiteral } from '../../models/python/calls';
 import { loadJson } from '../../models/python/json';
 import { toJsonText, Tuple, type PythonCall, type PythonValue } from '../../models/python/value';
-import { hasAnswers, languageOf } from './categories';
+import { hasAnswers, languageOfCategory } from './categories';
 import type { Decoded } from './check';
-import type { Row } from './data';
-import { decode, type Configuration } from './prompt';
+import type { BfclRow } from './data';
+import { decodeBfclReply, type Configuration } from './prompt';
 import { uncutJsonCalls } from './prompt/json-reply';
 import { underscored } from './tools';
 
@@ -18,7 +18,7 @@ export interface Form {
   /** A tool's name as the model is shown it. */
   spell: (name: string) => string;
   /** What the official decoder makes of a reply, and that reply with the calls that its text holds. */
-  read: (reply: Reply, row: Row) => { decoded: Decoded; reply: Reply };
+  read: (reply: Reply, row: BfclRow) => { decoded: Decoded; reply: Reply };
 }
 
 interface Written {
@@ -43,7 +43,7 @@ export function promptedForm(configuration: Configuration): Form {
     spell: asWritten,
     read(reply, row) {
       const text = reply.text.replace(LEADING_THOUGHT, '');
-      const calls = decode(text, configuration, languageOf(row.category));
+      const calls = decodeBfclReply(text, configuration, languageOfCategory(row.category));
       const isAttempt = (): boolean =>
         row.docs.some(({ name }) => [`${name}(`, `"${name}"`, `'${name}'`].some((mark) => text.includes(mark))) ||
         (hasAnswers(row.category) && /^[\s`]*(?:\[|<TOOLCALL>|<function)/.test(text));

@@ -1,7 +1,7 @@
 import type { Suite } from '../suite';
 import { checkChoice, questionsOf } from './choice';
 import { Data } from './data';
-import { readReplies } from './replies';
+import { readBfclReplies } from './replies';
 
 export const bfcl: Suite = {
   questions(folder, choice) {
@@ -10,6 +10,6 @@ export const bfcl: Suite = {
   },
   readReplies(folder, files, choice) {
     checkChoice(choice);
-    return readReplies(new Data(folder), files, choice);
+    return readBfclReplies(new Data(folder), files, choice);
   },
 };

@@ -7,21 +7,21 @@ import type { SuiteEntry } from '../../probes/trial';
 import type { ToolDefinition } from '../../toolset/definition';
 import { plainSchema } from '../schema';
 import type { Marked, Question } from '../suite';
-import { answersOf } from './answers';
-import { FORMAT_SENSITIVITY, languageOf } from './categories';
+import { bfclAnswers } from './answers';
+import { FORMAT_SENSITIVITY, languageOfCategory } from './categories';
 import { officialError } from './check';
-import type { Row } from './data';
+import type { BfclRow } from './data';
 import type { Form } from './forms';
 import { systemPromptFor } from './prompt';
 import { nativeTool, shownDoc } from './tools';
 
 const SETTINGS = { temperature: 0.001 };
 
-const shownDocs = memoize((row: Row) => row.docs.map((doc) => shownDoc(doc, languageOf(row.category))));
+const shownDocs = memoize((row: BfclRow) => row.docs.map((doc) => shownDoc(doc, languageOfCategory(row.category))));
 
 /** Kept by row and by spelling, so that all questions of a case share one array. */
 const toolsFor = memoize((spell: Form['spell']) =>
-  memoize((row: Row): ToolDefinition[] =>
+  memoize((row: BfclRow): ToolDefinition[] =>
     shownDocs(row).map(({ name, description, parameters }) => ({
       name: spell(name),
       description: stringOf(description),
@@ -31,12 +31,12 @@ const toolsFor = memoize((spell: Form['spell']) =>
 );
 
 const answersFor = memoize((spell: Form['spell']) =>
-  memoize((row: Row): Question['answers'] => {
+  memoize((row: BfclRow): Question['answers'] => {
     const calls = itemsOf(row.answer?.row.ground_truth).flatMap(entriesOf);
     const spelled = calls.map(([name, allowed]) => ({
       [spell(row.docs.length === 1 ? (row.docs[0]?.name ?? name) : name)]: allowed,
     }));
-    return answersOf(spelled, row.category, toolsFor(spell)(row));
+    return bfclAnswers(spelled, row.category, toolsFor(spell)(row));
   }),
 );
 
@@ -46,7 +46,7 @@ export class BfclQuestion implements Question {
 
   /** With a `variant`, it is a question of format sensitivity. */
   constructor(
-    private readonly row: Row,
+    private readonly row: BfclRow,
     private readonly form: Form,
     readonly variant: string | null = null,
   ) {
@@ -71,7 +71,7 @@ export class BfclQuestion implements Question {
   }
 }
 
-function requestFor(row: Row, { configuration, spell }: Form): ModelRequest {
+function requestFor(row: BfclRow, { configuration, spell }: Form): ModelRequest {
   if (!configuration) {
     let tools: ToolDefinition[] | undefined;
     return {
@@ -83,7 +83,7 @@ function requestFor(row: Row, { configuration, spell }: Form): ModelRequest {
       settings: SETTINGS,
     };
   }
-  const prompt = systemPromptFor(shownDocs(row), configuration, languageOf(row.category));
+  const prompt = systemPromptFor(shownDocs(row), configuration, languageOfCategory(row.category));
   return { messages: withSystem(prompt, row.messages), tools: [], settings: SETTINGS, prompted: false };
 }
 

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import type { Line } from '../../base/lines';
+import type { JsonLine } from '../../base/lines';
 import { code, listOf, plural } from '../../base/text';
 import { readReplyFiles } from '../saved';
 import type { SavedReplies, SavedReply, SuiteChoice } from '../suite';
 import { FORMAT_SENSITIVITY, isCategory, isMultiTurnOrAgentic } from './categories';
 import { questionsOf } from './choice';
-import type { Data, Row } from './data';
+import type { Data, BfclRow } from './data';
 import { DOTTED, promptedForm, type Form } from './forms';
 import { CONFIGURATIONS, type Configuration } from './prompt';
 import { BfclQuestion } from './question';
@@ -15,8 +15,8 @@ import { commonForm, PROMPTED } from './result-form';
 import { isResult, savedIn } from './saved-row';
 
 interface Found extends Omit<SavedReply, 'question'> {
-  line: Line;
-  row: Row;
+  line: JsonLine;
+  row: BfclRow;
   configuration?: Configuration;
 }
 
@@ -31,7 +31,7 @@ const FORMAT_SENSITIVITY_ID = /^format_sensitivity_\d+:([^:]+):(.+)$/;
 /** Categories of V3 that ran the calls, or that V4 dropped for another reason. */
 const RETIRED = /^(?:exec_|rest_|sql_|chatable_)/;
 
-export function readReplies(data: Data, files: readonly string[], choice: SuiteChoice): SavedReplies {
+export function readBfclReplies(data: Data, files: readonly string[], choice: SuiteChoice): SavedReplies {
   const leftOut: LeftOut = { notRun: [], unchosen: [], notInV4: [] };
   const { byFile, cuts, lost } = readReplyFiles(files, (line, file) => find(data, file, line, choice, leftOut));
   const found = byFile.flat();
@@ -59,7 +59,7 @@ export function readReplies(data: Data, files: readonly string[], choice: SuiteC
   return { saved, questions: questionsOf(data, { ...choice, categories }), lost, notes };
 }
 
-function find(data: Data, file: string, line: Line, choice: SuiteChoice, leftOut: LeftOut): Found | undefined {
+function find(data: Data, file: string, line: JsonLine, choice: SuiteChoice, leftOut: LeftOut): Found | undefined {
   const { id: written } = line.row;
   if (typeof written !== 'string') {
     const hint = line.row.accuracy === undefined ? '' : ' This is a score file: give the result file instead.';

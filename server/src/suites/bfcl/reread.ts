@@ -3,7 +3,7 @@ import { code, literal } from '../../base/text';
 import { isMatcher, matches, optionsOf } from '../../cases/matchers';
 import { parseLiteral } from '../../models/python/calls';
 import { loadJson } from '../../models/python/json';
-import { toJson, type PythonValue } from '../../models/python/value';
+import { pythonToJson, type PythonValue } from '../../models/python/value';
 import type { Problem } from '../../score/verdict';
 import { closed } from '../close';
 import { fromJava } from './java';
@@ -30,7 +30,7 @@ export function reread(problem: Problem, language: keyof typeof READINGS): Probl
   if (kind === 'schema-violation' && expected === undefined && actual) return { ...problem, kind: 'type-coercion' };
   if (kind !== 'wrong-value' || expected === undefined || typeof actual !== 'string') return problem;
   const isRight = (value: Json): boolean => matches(closed(expected, [value], undefined), value);
-  const readings = READINGS[language](actual).map(toJson);
+  const readings = READINGS[language](actual).map(pythonToJson);
   if (readings.some(isRight)) return undefined;
 
   const wanted = optionsOf(expected).filter((option) => !isMatcher(option) && option !== '');
@@ -39,7 +39,7 @@ export function reread(problem: Problem, language: keyof typeof READINGS): Probl
   const name = code(fromPointer(parameter)[0] ?? '');
   return {
     ...problem,
-    kind: data !== undefined && isRight(toJson(data)) ? 'type-coercion' : 'schema-violation',
+    kind: data !== undefined && isRight(pythonToJson(data)) ? 'type-coercion' : 'schema-violation',
     message: `${name} must be ${language} source for a ${isObject(wanted[0]) ? 'map' : 'list'}, and ${literal(actual)} was sent.`,
   };
 }

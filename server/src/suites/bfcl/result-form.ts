@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import type { Reply } from '../../models/model';
-import type { Row } from './data';
+import type { BfclRow } from './data';
 import { DOTTED, LLAMA, NATIVE, promptedForm, QWEN, type Form } from './forms';
 import { DEFAULT_CONFIGURATION } from './prompt';
 import { underscored } from './tools';
@@ -8,7 +8,7 @@ import { underscored } from './tools';
 export const PROMPTED = promptedForm(DEFAULT_CONFIGURATION);
 
 interface Result {
-  row: Row;
+  row: BfclRow;
   reply: Reply;
 }
 

@@ -1,5 +1,5 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
-import type { Line } from '../../base/lines';
+import type { JsonLine } from '../../base/lines';
 import type { Reply, ToolCall } from '../../models/model';
 import { loadJson } from '../../models/python/json';
 import { toJsonText, type Dict, type PythonValue } from '../../models/python/value';
@@ -10,12 +10,12 @@ import type { SavedReply } from '../suite';
 const FAILED_REQUEST = 'Error during inference';
 
 /** A row of BFCL's own result files, rather than one with `calls` or `text`. */
-export function isResult({ row }: Line): boolean {
+export function isResult({ row }: JsonLine): boolean {
   return row.result !== undefined;
 }
 
 /** The reply that a row holds, with its token counts and its latency. */
-export function savedIn(line: Line): Omit<SavedReply, 'question'> {
+export function savedIn(line: JsonLine): Omit<SavedReply, 'question'> {
   if (line.cut) return unanswered('cut-off', line.cut);
   const { result } = line.row;
   if (typeof result === 'string' && result.startsWith(FAILED_REQUEST))
@@ -30,7 +30,7 @@ export function savedIn(line: Line): Omit<SavedReply, 'question'> {
   };
 }
 
-function resultIn(line: Line): Reply {
+function resultIn(line: JsonLine): Reply {
   const { result = null } = line.row;
   const raw = { result };
   if (result === null || typeof result === 'string') return { text: result ?? '', calls: [], raw };
@@ -49,7 +49,7 @@ function resultIn(line: Line): Reply {
   };
 }
 
-function replyIn(line: Line): Reply {
+function replyIn(line: JsonLine): Reply {
   const { calls, text } = line.row;
   if (!Array.isArray(calls)) {
     if (text === null || typeof text === 'string') return { text: text ?? '', calls: [], raw: { result: text } };
@@ -71,7 +71,7 @@ function callOf(index: number, name: string, args: Json, exact: () => PythonValu
 }
 
 /** Members of the objects in a list of the row, read again so that 5.0 stays apart from 5. */
-function exactItems(line: Line, list: string): (index: number, key: string) => PythonValue {
+function exactItems(line: JsonLine, list: string): (index: number, key: string) => PythonValue {
   let items: Dict[] | undefined;
   return (index, key) => {
     items ??= (loadJson(line.text) as Dict | undefined)?.get(list) as Dict[] | undefined;

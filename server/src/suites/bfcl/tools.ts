@@ -1,10 +1,10 @@
 import { entriesOf, isObject, member, type Json, type JsonObject } from '../../base/json';
 import { stringOf } from '../../models/content';
 import type { ToolDefinition } from '../../toolset/definition';
-import type { Language } from './categories';
-import type { Doc } from './data';
+import type { BfclLanguage } from './categories';
+import type { BfclFunction } from './data';
 
-const LANGUAGE_NAMES: Record<Language, string> = { python: 'Python 3', java: 'Java 8', javascript: 'JavaScript' };
+const LANGUAGE_NAMES: Record<BfclLanguage, string> = { python: 'Python 3', java: 'Java 8', javascript: 'JavaScript' };
 
 const JSON_TYPES = new Map([
   ...['integer', 'number', 'boolean', 'array', 'object'].map((type) => [type, type] as const),
@@ -19,7 +19,7 @@ export function underscored(name: string): string {
 }
 
 /** A doc as the model is shown it: it names its language, and takes Java and JavaScript values as source text. */
-export function shownDoc(doc: Doc, language: Language): Doc {
+export function shownDoc(doc: BfclFunction, language: BfclLanguage): BfclFunction {
   const name = LANGUAGE_NAMES[language];
   return {
     ...doc,
@@ -30,7 +30,7 @@ export function shownDoc(doc: Doc, language: Language): Doc {
 }
 
 /** A shown doc as it is sent in native mode. */
-export function nativeTool({ name, description, parameters }: Doc): ToolDefinition {
+export function nativeTool({ name, description, parameters }: BfclFunction): ToolDefinition {
   return {
     name,
     description: stringOf(description),

@@ -1,7 +1,7 @@
 import { member, valueAt, type Json } from '../../base/json';
 import { stringOf } from '../../models/content';
-import { kindOf, Tuple, type Kind, type PythonValue } from '../../models/python/value';
-import type { Language } from './categories';
+import { kindOf, Tuple, type PythonType, type PythonValue } from '../../models/python/value';
+import type { BfclLanguage } from './categories';
 import { fromJava } from './java';
 import { fromJavaScript } from './javascript';
 
@@ -10,12 +10,12 @@ export const OMITTED = '';
 
 export interface Typed {
   value: PythonValue;
-  itemKind?: Kind;
+  itemKind?: PythonType;
   /** The answer is not of the declared kind, as when it names a variable, so only an equal value passes. */
   isLoose: boolean;
 }
 
-const TYPE_NAMES: [Kind, string[]][] = [
+const TYPE_NAMES: [PythonType, string[]][] = [
   ['int', ['integer', 'byte', 'short', 'long', 'Bigint']],
   ['float', ['float', 'double']],
   ['bool', ['boolean', 'Boolean']],
@@ -25,7 +25,12 @@ const TYPE_NAMES: [Kind, string[]][] = [
 const KINDS = new Map(TYPE_NAMES.flatMap(([kind, names]) => names.map((name) => [name, kind] as const)));
 
 /** An argument read by its declared type, or the official error type. */
-export function typed(given: PythonValue, schema: Json, allowed: PythonValue[], language: Language): Typed | string {
+export function typed(
+  given: PythonValue,
+  schema: Json,
+  allowed: PythonValue[],
+  language: BfclLanguage,
+): Typed | string {
   const type = stringOf(member(schema, 'type'));
   const itemType = stringOf(valueAt(schema, ['items', 'type']));
   const value = converted(given, type, itemType, language);
@@ -39,7 +44,12 @@ export function typed(given: PythonValue, schema: Json, allowed: PythonValue[], 
   return { value, itemKind, isLoose: (answerKind(allowed) ?? kind) !== kind };
 }
 
-function converted(value: PythonValue, type: string, itemType: string, language: Language): PythonValue | undefined {
+function converted(
+  value: PythonValue,
+  type: string,
+  itemType: string,
+  language: BfclLanguage,
+): PythonValue | undefined {
   if (language !== 'python') {
     if (typeof value !== 'string') return undefined;
     return (language === 'java' ? fromJava : fromJavaScript)(value, type, itemType);
@@ -48,15 +58,15 @@ function converted(value: PythonValue, type: string, itemType: string, language:
   return type === 'float' && typeof value === 'bigint' ? Number(value) : value;
 }
 
-function itemsFit(items: PythonValue[], kind: Kind, option: PythonValue): boolean {
+function itemsFit(items: PythonValue[], kind: PythonType, option: PythonValue): boolean {
   return !Array.isArray(option) || items.every((item) => isOfKind(item, kind, option));
 }
 
-function isOfKind(value: PythonValue, declared: Kind, allowed: PythonValue[]): boolean {
+function isOfKind(value: PythonValue, declared: PythonType, allowed: PythonValue[]): boolean {
   return kindOf(value) === declared || kindOf(value) === answerKind(allowed);
 }
 
-function answerKind(allowed: PythonValue[]): Kind | undefined {
+function answerKind(allowed: PythonValue[]): PythonType | undefined {
   const first = allowed.find((option) => option !== OMITTED);
   return first === undefined ? undefined : kindOf(first);
 }

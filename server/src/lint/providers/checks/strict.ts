@@ -16,7 +16,7 @@ import type { ToolSpec } from '../../../toolset/toolset';
 import { automatic, removeFix, setFix } from '../../fixes';
 import { firstCycle, isExternal, referencesOf } from '../../references';
 import { at, type Fix } from '../../rule';
-import { eachNode, type ListCheck, type ToolCheck, type Violation } from '../limit';
+import { eachNode, type ListCheck, type ToolCheck, type LimitViolation } from '../limit';
 
 const isObjectSchema = ({ schema }: SchemaNode): boolean =>
   typesOf(schema).includes('object') || (schema.type === undefined && isObject(schema.properties));
@@ -260,7 +260,7 @@ const parameterCounts = memoize(({ parameters }: ToolSpec) => {
 
 /** `tools` are the strict ones of a request. */
 export function strictTotals(max: { tools: number; optional: number; unions: number }): ListCheck {
-  return function* (tools): Iterable<Violation> {
+  return function* (tools): Iterable<LimitViolation> {
     const counts = tools.map((tool) => parameterCounts(tool.spec));
     const totals: [count: number, max: number, unit: string][] = [
       [tools.length, max.tools, 'strict tools'],

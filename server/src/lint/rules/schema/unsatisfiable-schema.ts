@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, itemsOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code, literal } from '../../../base/text';
 import { hasType, requiredNames, type SchemaNode } from '../../../toolset/schema';
-import { firstCycle, type Reference } from '../../references';
+import { firstCycle, type SchemaReference } from '../../references';
 import { at, type Rule } from '../../rule';
 import { soundTypes, whyRefused } from '../../value-check';
 
@@ -115,7 +115,7 @@ function conflictIn(root: JsonObject, node: SchemaNode): Conflict {
 }
 
 /** Whether every value of the schema at `from` must go through this reference. */
-function isUnavoidable({ node }: Reference, from: readonly unknown[]): boolean {
+function isUnavoidable({ node }: SchemaReference, from: readonly unknown[]): boolean {
   for (let step = node; step.parent && step.path.length > from.length; step = step.parent) {
     const isRequired =
       step.name !== undefined &&

@@ -4,7 +4,7 @@ import { code, listOf, plural } from '../../../base/text';
 import { DEFINITION_KEYWORDS } from '../../../toolset/schema';
 import { estimateTokens } from '../../../toolset/tokens';
 import { automatic, removal } from '../../fixes';
-import { definitionAt, referencesOf } from '../../references';
+import { enclosingDefinition, referencesOf } from '../../references';
 import type { Rule } from '../../rule';
 
 export const unusedDefinition: Rule = {
@@ -17,20 +17,21 @@ export const unusedDefinition: Rule = {
     // A reference that leads nowhere may be meant for one of them, and a dynamic one is not followed here.
     if (references.some(({ target }) => !target) || nodes.some((node) => '$dynamicRef' in node.schema)) return;
 
-    const byHolder = groupBy(references, ({ node }) => definitionAt(node.path));
+    const byHolder = groupBy(references, ({ node }) => enclosingDefinition(node.path));
     const used = new Set(['']);
     // A pointer under a misspelt `$ref` shows that its definition is wanted.
     for (const { schema: each, path } of nodes) {
       for (const [key, value] of entriesOf(each)) {
-        if (key !== '$ref' && typeof value === 'string' && value.startsWith('#/') && definitionAt(path) === '')
-          used.add(definitionAt(fromPointer(value)));
+        if (key !== '$ref' && typeof value === 'string' && value.startsWith('#/') && enclosingDefinition(path) === '')
+          used.add(enclosingDefinition(fromPointer(value)));
       }
     }
-    for (const holder of used) for (const { target = [] } of byHolder.get(holder) ?? []) used.add(definitionAt(target));
+    for (const holder of used)
+      for (const { target = [] } of byHolder.get(holder) ?? []) used.add(enclosingDefinition(target));
 
     for (const keyword of DEFINITION_KEYWORDS) {
       const all = entriesOf(schema[keyword]);
-      const unused = all.filter(([name]) => !used.has(definitionAt([keyword, name])));
+      const unused = all.filter(([name]) => !used.has(enclosingDefinition([keyword, name])));
       if (unused.length === 0) continue;
       const names = unused.map(([name]) => name);
       const path = ['parameters', keyword];

@@ -6,7 +6,7 @@ import { decodeSource } from './source-reply';
 import { decodeXml } from './xml-reply';
 
 /** The calls that BFCL's decoder finds in a reply. Undefined where it fails. */
-export function decode(
+export function decodeBfclReply(
   text: string,
   { reply, isTagged }: Configuration,
   language: SourceLanguage,

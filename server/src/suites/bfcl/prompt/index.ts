@@ -1,3 +1,3 @@
 export { type Configuration, CONFIGURATIONS, DEFAULT_CONFIGURATION } from './configurations';
-export { decode } from './decode';
+export { decodeBfclReply } from './decode';
 export { systemPromptFor } from './system-prompt';

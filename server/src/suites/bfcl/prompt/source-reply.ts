@@ -1,5 +1,5 @@
 import type { PythonCall } from '../../../models/python/value';
-import { split, type Token, tokensOf } from './source-tokens';
+import { split, type SourceToken, sourceTokens } from './source-tokens';
 
 type Language = 'java' | 'javascript';
 
@@ -14,7 +14,7 @@ const JOINING_WORDS = new Set(['new', 'typeof', 'instanceof', 'in', 'await', 'as
  * loses its quotes but keeps its escapes. BFCL parses the whole language; this checks the syntax that values need.
  */
 export function decodeSource(source: string, language: Language): PythonCall[] | undefined {
-  const tokens = tokensOf(source, language) ?? [];
+  const tokens = sourceTokens(source, language) ?? [];
   const semicolon = tokens.findIndex(({ text }) => text === ';');
   const statement = semicolon < 0 ? tokens : tokens.slice(0, semicolon);
   const callee = statement.slice(0, -1);
@@ -35,14 +35,14 @@ export function decodeSource(source: string, language: Language): PythonCall[] |
   return [{ name: textOf(callee), args }];
 }
 
-function isVariable(run: Token[], language: Language): boolean {
+function isVariable(run: SourceToken[], language: Language): boolean {
   if (language === 'java' && run.at(-1)?.text === 'class') return true;
   const constants = language === 'java' ? ['true', 'false', 'null', 'this'] : ['false', 'null', 'undefined', 'this'];
   return run.length === 1 && run.every(({ kind, text }) => kind === 'word' && !constants.includes(text));
 }
 
 /** Finds the faults that models make: words side by side, a missing value, and Python's lists and dicts in Java. */
-function isSound(tokens: Token[], language: Language, bracket?: Token['kind']): boolean {
+function isSound(tokens: SourceToken[], language: Language, bracket?: SourceToken['kind']): boolean {
   const isJava = language === 'java';
   let hasQuestion = false;
   return tokens.every((token, index) => {
@@ -75,7 +75,7 @@ function isSound(tokens: Token[], language: Language, bracket?: Token['kind']): 
   });
 }
 
-function javascriptText(source: string): (run: Token[]) => string {
+function javascriptText(source: string): (run: SourceToken[]) => string {
   return (run) => source.slice(run[0]?.start, run.at(-1)?.end).replace(/^(["'])([^]*)\1$/, '$2');
 }
 
@@ -83,8 +83,8 @@ function javascriptText(source: string): (run: Token[]) => string {
  * BFCL prints a Java value anew: without spaces, except in a method call, which stays as written, and without the body
  * of an anonymous class.
  */
-function javaText(source: string): (run: Token[]) => string {
-  const print = (run: Token[]): string => {
+function javaText(source: string): (run: SourceToken[]) => string {
+  const print = (run: SourceToken[]): string => {
     const printed: string[] = [];
     let chain = 0;
     run.forEach((token, index) => {
@@ -97,7 +97,7 @@ function javaText(source: string): (run: Token[]) => string {
     });
     return printed.join('');
   };
-  const printToken = (token: Token, before?: Token, after?: Token): string => {
+  const printToken = (token: SourceToken, before?: SourceToken, after?: SourceToken): string => {
     switch (token.kind) {
       case 'new':
         return `new ${token.text.slice('new'.length).replace(/\s/g, '')}`;

@@ -2,13 +2,13 @@ import { matchAt } from '../../../models/prompted/format';
 import { MAX_DEPTH } from '../../../models/python/value';
 
 /** A token of Java or JavaScript, or a pair of brackets with the tokens between them. */
-export interface Token {
+export interface SourceToken {
   kind: 'word' | 'literal' | 'new' | 'symbol' | '(' | '[' | '{';
   /** Of a pair of brackets, only the first. */
   text: string;
   start: number;
   end: number;
-  inner: Token[];
+  inner: SourceToken[];
 }
 
 const WORD = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
@@ -29,10 +29,10 @@ const PATTERNS = {
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 /** Undefined if a string or a bracket is left open, or a character belongs to no token. */
-export function tokensOf(source: string, language: keyof typeof PATTERNS): Token[] | undefined {
+export function sourceTokens(source: string, language: keyof typeof PATTERNS): SourceToken[] | undefined {
   const pattern = new RegExp(PATTERNS[language], 'uy');
-  const tokens: Token[] = [];
-  const open: Token[] = [];
+  const tokens: SourceToken[] = [];
+  const open: SourceToken[] = [];
   for (let start = 0; start < source.length;) {
     const match = matchAt(pattern, source, start);
     if (!match || open.length > MAX_DEPTH) return undefined;
@@ -44,7 +44,7 @@ export function tokensOf(source: string, language: keyof typeof PATTERNS): Token
       if (!pair || CLOSERS[pair.text] !== text) return undefined;
       pair.end = end;
     } else if (!blank) {
-      const token: Token = { kind: 'symbol', text, start, end, inner: [] };
+      const token: SourceToken = { kind: 'symbol', text, start, end, inner: [] };
       (open.at(-1)?.inner ?? tokens).push(token);
       if (text === '(' || text === '[' || text === '{') {
         token.kind = text;
@@ -59,8 +59,8 @@ export function tokensOf(source: string, language: keyof typeof PATTERNS): Token
 }
 
 /** The runs of tokens between commas. */
-export function split(tokens: Token[]): Token[][] {
-  const runs: Token[][] = tokens.length > 0 ? [[]] : [];
+export function split(tokens: SourceToken[]): SourceToken[][] {
+  const runs: SourceToken[][] = tokens.length > 0 ? [[]] : [];
   for (const token of tokens) {
     if (token.text === ',') runs.push([]);
     else runs.at(-1)?.push(token);

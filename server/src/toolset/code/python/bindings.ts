@@ -1,15 +1,20 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { operate } from './builtins';
-import type { Evaluator } from './evaluate';
-import { childrenOf, field, holds } from './nodes';
-import type { Binding, Scope } from './scope';
-import { external, textOf, UNKNOWN, type Value } from './values';
+import { applyPythonOperator } from './builtins';
+import type { PythonEvaluator } from './evaluate';
+import { pythonChildren, field, spansOffset } from './nodes';
+import type { Binding, PythonScope } from './scope';
+import { external, pythonText, UNKNOWN_PYTHON, type StaticPythonValue } from './values';
 
 /** What a name stands for at an offset. Undefined if nothing defines it. */
-export function lookup(evaluator: Evaluator, name: string, start: Scope, at = Infinity): Value | undefined {
+export function lookup(
+  evaluator: PythonEvaluator,
+  name: string,
+  start: PythonScope,
+  at = Infinity,
+): StaticPythonValue | undefined {
   let offset = at;
   let inFunction = false;
-  for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+  for (let scope: PythonScope | undefined = start; scope; scope = scope.parent) {
     const found = scope.kind === 'class' && inFunction ? undefined : ownValue(evaluator, name, scope, offset, at);
     if (found) return found;
     if (scope.kind === 'function') [offset, inFunction] = [Infinity, true];
@@ -20,12 +25,12 @@ export function lookup(evaluator: Evaluator, name: string, start: Scope, at = In
 
 /** What a scope itself gives a name, by the last statement that ends before `before`. */
 export function ownValue(
-  evaluator: Evaluator,
+  evaluator: PythonEvaluator,
   name: string,
-  scope: Scope,
+  scope: PythonScope,
   before = Infinity,
   at = before,
-): Value | undefined {
+): StaticPythonValue | undefined {
   const bindings = (scope.bindings.get(name) ?? []).filter(
     ({ node }) =>
       (node.endIndex <= before || node.type === 'for_statement') &&
@@ -34,26 +39,30 @@ export function ownValue(
   const last = bindings.at(-1);
   if (!last) return scope.given.get(name) ?? fromWildcards(evaluator, name, scope);
   const imported = bindings.find((binding) => binding.imported);
-  const isCertain = !last.branch || holds(last.branch, at) || (bindings.length === 1 && !scope.given.has(name));
+  const isCertain = !last.branch || spansOffset(last.branch, at) || (bindings.length === 1 && !scope.given.has(name));
   const binding = isCertain ? last : imported;
-  if (!binding || scope.isReassigned(name)) return UNKNOWN;
+  if (!binding || scope.isReassigned(name)) return UNKNOWN_PYTHON;
   if (!binding.value) {
     // A cycle ends here.
-    binding.value = UNKNOWN;
+    binding.value = UNKNOWN_PYTHON;
     binding.value = (scope.mutations.get(name) ?? []).reduce(
       (value, { keys, onlyAdds }) =>
         changed(
           value,
-          keys.map((key) => (key.type === 'string' ? textOf(evaluator.evaluate(key, scope)) : undefined)),
+          keys.map((key) => (key.type === 'string' ? pythonText(evaluator.evaluate(key, scope)) : undefined)),
           onlyAdds,
         ),
-      evaluator.bounded(UNKNOWN, () => boundValue(evaluator, binding, scope)),
+      evaluator.bounded(UNKNOWN_PYTHON, () => boundValue(evaluator, binding, scope)),
     );
   }
   return binding.value;
 }
 
-function boundValue(evaluator: Evaluator, { node, name, imported }: Binding, scope: Scope): Value {
+function boundValue(
+  evaluator: PythonEvaluator,
+  { node, name, imported }: Binding,
+  scope: PythonScope,
+): StaticPythonValue {
   if (imported) return importedValue(evaluator, imported.module, imported.member, scope);
   let right = field(node, 'right');
   switch (node.type) {
@@ -61,22 +70,31 @@ function boundValue(evaluator: Evaluator, { node, name, imported }: Binding, sco
     case 'class_definition':
       return { kind: node.type === 'class_definition' ? 'class' : 'function', node, scope };
     case 'type_alias_statement':
-      return evaluator.evaluate(childrenOf(node).at(-1), scope);
+      return evaluator.evaluate(pythonChildren(node).at(-1), scope);
     case 'augmented_assignment': {
-      const before = lookup(evaluator, name.text, scope, node.startIndex) ?? UNKNOWN;
-      return operate(field(node, 'operator')?.text.slice(0, -1) ?? '', before, evaluator.evaluate(right, scope));
+      const before = lookup(evaluator, name.text, scope, node.startIndex) ?? UNKNOWN_PYTHON;
+      return applyPythonOperator(
+        field(node, 'operator')?.text.slice(0, -1) ?? '',
+        before,
+        evaluator.evaluate(right, scope),
+      );
     }
     case 'assignment':
       while (right?.type === 'assignment') right = field(right, 'right');
       return node.hasError && right?.type !== 'dictionary'
-        ? UNKNOWN
+        ? UNKNOWN_PYTHON
         : unpacked(field(node, 'left'), name, evaluator.evaluate(right, scope));
     default:
-      return UNKNOWN;
+      return UNKNOWN_PYTHON;
   }
 }
 
-function importedValue(evaluator: Evaluator, name: string, member: string | undefined, { source }: Scope): Value {
+function importedValue(
+  evaluator: PythonEvaluator,
+  name: string,
+  member: string | undefined,
+  { source }: PythonScope,
+): StaticPythonValue {
   const path = member === undefined ? name : `${name}${name.endsWith('.') ? '' : '.'}${member}`;
   const parent = member === undefined ? undefined : evaluator.modules.find(name, source);
   const own = parent && member !== undefined ? ownValue(evaluator, member, parent) : undefined;
@@ -85,10 +103,10 @@ function importedValue(evaluator: Evaluator, name: string, member: string | unde
   return scope ? { kind: 'module', scope } : (own ?? external(path));
 }
 
-function fromWildcards(evaluator: Evaluator, name: string, scope: Scope): Value | undefined {
+function fromWildcards(evaluator: PythonEvaluator, name: string, scope: PythonScope): StaticPythonValue | undefined {
   // Taken out while they are searched, since modules may import each other.
   const wildcards = scope.wildcards.splice(0);
-  let found: Value | undefined;
+  let found: StaticPythonValue | undefined;
   for (const wildcard of wildcards) {
     const module = evaluator.modules.find(wildcard, scope.source);
     found = (module && ownValue(evaluator, name, module)) ?? found;
@@ -98,21 +116,21 @@ function fromWildcards(evaluator: Evaluator, name: string, scope: Scope): Value 
 }
 
 /** The part of a value that goes to one name of a target such as `a, (b, c)`. */
-export function unpacked(target: Node | undefined, name: Node, value: Value): Value {
+export function unpacked(target: Node | undefined, name: Node, value: StaticPythonValue): StaticPythonValue {
   if (target?.id === name.id) return value;
-  const parts = childrenOf(target);
-  if (value.kind !== 'list' || value.open || parts.length !== value.items.length) return UNKNOWN;
-  const index = parts.findIndex((part) => holds(part, name.startIndex));
-  return unpacked(parts[index], name, value.items[index] ?? UNKNOWN);
+  const parts = pythonChildren(target);
+  if (value.kind !== 'list' || value.open || parts.length !== value.items.length) return UNKNOWN_PYTHON;
+  const index = parts.findIndex((part) => spansOffset(part, name.startIndex));
+  return unpacked(parts[index], name, value.items[index] ?? UNKNOWN_PYTHON);
 }
 
 /** What is still known of a list or dict after code has changed it at these keys. */
-function changed(value: Value, keys: (string | undefined)[], onlyAdds: boolean): Value {
+function changed(value: StaticPythonValue, keys: (string | undefined)[], onlyAdds: boolean): StaticPythonValue {
   if (value.kind !== 'list' && value.kind !== 'dict') return value;
   const [key, ...rest] = keys;
   if (key === undefined || value.kind === 'list')
-    return onlyAdds && keys.length === 0 ? { ...value, open: true } : UNKNOWN;
+    return onlyAdds && keys.length === 0 ? { ...value, open: true } : UNKNOWN_PYTHON;
   const entry = value.entries.get(key);
-  const member = entry && (rest.length > 0 || onlyAdds) ? changed(entry.value, rest, onlyAdds) : UNKNOWN;
+  const member = entry && (rest.length > 0 || onlyAdds) ? changed(entry.value, rest, onlyAdds) : UNKNOWN_PYTHON;
   return { ...value, entries: new Map(value.entries).set(key, { ...entry, value: member }) };
 }

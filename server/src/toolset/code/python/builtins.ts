@@ -3,28 +3,28 @@ import {
   dict,
   external,
   list,
-  memberOf,
+  keptAttribute,
   merge,
   primitiveOf,
   scalar,
-  textOf,
-  UNKNOWN,
+  pythonText,
+  UNKNOWN_PYTHON,
   type Arguments,
-  type Dict,
+  type DictValue,
   type List,
-  type Value,
+  type StaticPythonValue,
 } from './values';
 
 const MAX_TEXT = 200_000;
 const MAX_ITEMS = 5_000;
 
 /** The parts as one string. Unknown if one of them is, or if it gets too long. */
-export function joined(parts: (string | undefined)[], separator = ''): Value {
+export function joinPythonText(parts: (string | undefined)[], separator = ''): StaticPythonValue {
   const length = parts.reduce((sum, part) => sum + (part?.length ?? Infinity) + separator.length, 0);
-  return length > MAX_TEXT ? UNKNOWN : scalar(parts.join(separator));
+  return length > MAX_TEXT ? UNKNOWN_PYTHON : scalar(parts.join(separator));
 }
 
-export function concatenated(parts: Value[]): List {
+export function concatenated(parts: StaticPythonValue[]): List {
   const items = parts.flatMap((part) => (part.kind === 'list' ? part.items : []));
   return items.length > MAX_ITEMS
     ? list([], true)
@@ -35,47 +35,51 @@ export function concatenated(parts: Value[]): List {
 }
 
 /** Python's `str`. */
-export function printed(value: Value | undefined): string | undefined {
+export function printed(value: StaticPythonValue | undefined): string | undefined {
   if (value?.kind !== 'scalar' || value.member?.printsValue === false) return undefined;
   if (value.value === null) return 'None';
   return typeof value.value === 'boolean' ? (value.value ? 'True' : 'False') : String(value.value);
 }
 
-export function isTruthy(value: Value): boolean | undefined {
+export function isTruthy(value: StaticPythonValue): boolean | undefined {
   if (value.kind === 'scalar') return Boolean(value.value);
   if (value.kind !== 'list' && value.kind !== 'dict') return undefined;
   return (value.kind === 'list' ? value.items.length : value.entries.size) > 0 || (value.open ? undefined : false);
 }
 
-export function operate(operator: string, left: Value, right: Value): Value {
+export function applyPythonOperator(
+  operator: string,
+  left: StaticPythonValue,
+  right: StaticPythonValue,
+): StaticPythonValue {
   if (operator === '|') {
     if (left.kind === 'dict' || right.kind === 'dict') return merge(asDict(left), asDict(right));
     return { kind: 'generic', base: external('typing.Union'), items: [left, right] };
   }
   if (operator === '+' && (left.kind === 'list' || right.kind === 'list')) return concatenated([left, right]);
   const [a, b] = [primitiveOf(left), primitiveOf(right)];
-  if (typeof a === 'string' && operator === '+') return joined([a, textOf(right)]);
+  if (typeof a === 'string' && operator === '+') return joinPythonText([a, pythonText(right)]);
   if (typeof a === 'string' && operator === '%') {
     const values = right.kind === 'list' ? [...right.items] : [right];
     const fill = (part: string): string | undefined =>
       part === '%%' ? '%' : /^%[sd]$/.test(part) ? printed(values.shift()) : undefined;
-    return joined(a.split(/(%.?)/).map((part, index) => (index % 2 ? fill(part) : part)));
+    return joinPythonText(a.split(/(%.?)/).map((part, index) => (index % 2 ? fill(part) : part)));
   }
-  if (typeof a !== 'number' || typeof b !== 'number') return UNKNOWN;
+  if (typeof a !== 'number' || typeof b !== 'number') return UNKNOWN_PYTHON;
   const result = { '+': a + b, '-': a - b, '*': a * b, '/': a / b, '//': Math.floor(a / b), '**': a ** b }[operator];
-  return result !== undefined && Number.isFinite(result) ? scalar(result) : UNKNOWN;
+  return result !== undefined && Number.isFinite(result) ? scalar(result) : UNKNOWN_PYTHON;
 }
 
-export const asDict = (value: Value): Dict => (value.kind === 'dict' ? value : dict({}, true));
+export const asDict = (value: StaticPythonValue): DictValue => (value.kind === 'dict' ? value : dict({}, true));
 
-function formatted(template: string, { positional, keywords }: Arguments): Value {
+function formatted(template: string, { positional, keywords }: Arguments): StaticPythonValue {
   let next = 0;
   const fill = (part: string): string | undefined => {
     if (part === '{{' || part === '}}') return part[0];
     const name = part.slice(1, -1);
-    return printed(/^\d*$/.test(name) ? positional.items[name ? Number(name) : next++] : memberOf(keywords, name));
+    return printed(/^\d*$/.test(name) ? positional.items[name ? Number(name) : next++] : keptAttribute(keywords, name));
   };
-  return joined(template.split(/(\{\{|\}\}|\{[^{}]*\})/).map((part, index) => (index % 2 ? fill(part) : part)));
+  return joinPythonText(template.split(/(\{\{|\}\}|\{[^{}]*\})/).map((part, index) => (index % 2 ? fill(part) : part)));
 }
 
 const TEXT_METHODS = new Map<string, (text: string) => string>([
@@ -87,22 +91,22 @@ const TEXT_METHODS = new Map<string, (text: string) => string>([
 ]);
 
 /** A method of a string, list or dict. */
-export function callMethod(self: Value, name: string, given: Arguments): Value {
+export function callPythonMethod(self: StaticPythonValue, name: string, given: Arguments): StaticPythonValue {
   const [first, second] = given.positional.items;
-  const text = textOf(self);
+  const text = pythonText(self);
   if (text !== undefined) {
     if (name === 'format') return formatted(text, given);
     if (name === 'join' && first) {
       const parts = iterated(first);
-      return parts.open ? UNKNOWN : joined(parts.items.map(textOf), text);
+      return parts.open ? UNKNOWN_PYTHON : joinPythonText(parts.items.map(pythonText), text);
     }
-    const [old, replacement] = [textOf(first), textOf(second)];
-    if (name === 'replace' && old && replacement !== undefined) return joined(text.split(old), replacement);
+    const [old, replacement] = [pythonText(first), pythonText(second)];
+    if (name === 'replace' && old && replacement !== undefined) return joinPythonText(text.split(old), replacement);
     const method = first ? undefined : TEXT_METHODS.get(name);
-    return method ? scalar(method(text)) : UNKNOWN;
+    return method ? scalar(method(text)) : UNKNOWN_PYTHON;
   }
   if (name === 'copy') return self;
-  if (self.kind !== 'dict') return UNKNOWN;
+  if (self.kind !== 'dict') return UNKNOWN_PYTHON;
   const entries = [...self.entries];
   if (name === 'keys') return iterated(self);
   if (name === 'values')
@@ -115,12 +119,14 @@ export function callMethod(self: Value, name: string, given: Arguments): Value {
       entries.map(([key, entry]) => list([scalar(key, entry.key && { value: entry.key }), entry.value])),
       self.open,
     );
-  const key = name === 'get' ? textOf(first) : undefined;
-  return key === undefined ? UNKNOWN : (memberOf(self, key) ?? (self.open ? UNKNOWN : (second ?? scalar(null))));
+  const key = name === 'get' ? pythonText(first) : undefined;
+  return key === undefined
+    ? UNKNOWN_PYTHON
+    : (keptAttribute(self, key) ?? (self.open ? UNKNOWN_PYTHON : (second ?? scalar(null))));
 }
 
 /** What a loop over the value meets. */
-export function iterated(value: Value): List {
+export function iterated(value: StaticPythonValue): List {
   if (value.kind === 'list') return value;
   if (value.kind !== 'dict') return list([], true);
   return list(
@@ -130,14 +136,14 @@ export function iterated(value: Value): List {
 }
 
 /** A function of the standard library. Undefined for one that is not evaluated. */
-export function callFunction(name: string, { positional, keywords }: Arguments): Value | undefined {
+export function callFunction(name: string, { positional, keywords }: Arguments): StaticPythonValue | undefined {
   const [first, second] = positional.items;
-  const text = textOf(first);
+  const text = pythonText(first);
   switch (name) {
     case 'textwrap.dedent':
-      return text === undefined ? UNKNOWN : scalar(dedent(text));
+      return text === undefined ? UNKNOWN_PYTHON : scalar(dedent(text));
     case 'inspect.cleandoc':
-      return text === undefined ? UNKNOWN : scalar(cleandoc(text));
+      return text === undefined ? UNKNOWN_PYTHON : scalar(cleandoc(text));
     case 'copy.copy':
     case 'copy.deepcopy':
       return first;
@@ -145,16 +151,17 @@ export function callFunction(name: string, { positional, keywords }: Arguments):
     case 'typing.NewType':
       return second;
     case 'str':
-      return joined([printed(first)]);
+      return joinPythonText([printed(first)]);
     case 'dict':
       return first ? merge(asDict(first), keywords) : keywords;
     case 'list':
     case 'tuple':
       return first ? iterated(first) : positional;
     case 'sorted': {
-      const { items, open } = iterated(first ?? UNKNOWN);
-      if (open || keywords.entries.size > 0 || items.some((item) => textOf(item) === undefined)) return UNKNOWN;
-      return list(items.toSorted((a, b) => ((textOf(a) ?? '') < (textOf(b) ?? '') ? -1 : 1)));
+      const { items, open } = iterated(first ?? UNKNOWN_PYTHON);
+      if (open || keywords.entries.size > 0 || items.some((item) => pythonText(item) === undefined))
+        return UNKNOWN_PYTHON;
+      return list(items.toSorted((a, b) => ((pythonText(a) ?? '') < (pythonText(b) ?? '') ? -1 : 1)));
     }
     default:
       return undefined;

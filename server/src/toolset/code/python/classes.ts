@@ -1,19 +1,19 @@
 import { ownValue } from './bindings';
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import { field } from './nodes';
-import { scalar, shortName, UNKNOWN, type Definition, type Value } from './values';
+import { scalar, shortName, UNKNOWN_PYTHON, type ClassOrFunction, type StaticPythonValue } from './values';
 
 export interface Lineage {
   /** The class and those of its ancestors that can be read. Later ones override earlier ones. */
-  classes: Definition[];
+  classes: ClassOrFunction[];
   /** The dotted names of the others, with `?` for one that has none. */
   bases: string[];
 }
 
-export function lineageOf(evaluator: Evaluator, type: Definition): Lineage {
+export function lineageOf(evaluator: PythonEvaluator, type: ClassOrFunction): Lineage {
   const lineage: Lineage = { classes: [], bases: [] };
   const seen = new Set<number>();
-  const visit = (value: Value): void => {
+  const visit = (value: StaticPythonValue): void => {
     const base = value.kind === 'generic' ? value.base : value;
     if (base.kind !== 'class') {
       lineage.bases.push(base.kind === 'external' ? base.name : '?');
@@ -35,12 +35,15 @@ export const descendsFrom = ({ bases }: Lineage, ...names: string[]): boolean =>
   bases.some((base) => names.includes(base.slice(base.lastIndexOf('.') + 1)));
 
 /** The members of an enum by name. Undefined for any other class. */
-export function enumMembers(evaluator: Evaluator, type: Definition): Map<string, Value> | undefined {
+export function enumMembers(
+  evaluator: PythonEvaluator,
+  type: ClassOrFunction,
+): Map<string, StaticPythonValue> | undefined {
   const lineage = lineageOf(evaluator, type);
   if (!descendsFrom(lineage, 'Enum', 'StrEnum', 'IntEnum')) return undefined;
   const printsValue = descendsFrom(lineage, 'StrEnum', 'IntEnum');
   const scope = evaluator.scopeOf(type);
-  const members = new Map<string, Value>();
+  const members = new Map<string, StaticPythonValue>();
   let last = 0;
   for (const [name, [binding]] of scope.bindings) {
     if (name.startsWith('_') || binding?.node.type !== 'assignment') continue;
@@ -50,15 +53,15 @@ export function enumMembers(evaluator: Evaluator, type: Definition): Map<string,
       const counted = descendsFrom(lineage, 'str') ? String(++last) : ++last;
       const isCustom = lineage.classes.some((each) => evaluator.scopeOf(each).bindings.has('_generate_next_value_'));
       value = isCustom
-        ? UNKNOWN
+        ? UNKNOWN_PYTHON
         : scalar(
             descendsFrom(lineage, 'StrEnum') ? name.toLowerCase() : counted,
             value.origin && { value: value.origin.value },
           );
     }
     if (value.kind === 'scalar' && typeof value.value === 'number') last = value.value;
-    members.set(name, value.kind === 'scalar' ? { ...value, member: { name, printsValue } } : UNKNOWN);
+    members.set(name, value.kind === 'scalar' ? { ...value, member: { name, printsValue } } : UNKNOWN_PYTHON);
   }
-  if (type.node.hasError) members.set('', UNKNOWN);
+  if (type.node.hasError) members.set('', UNKNOWN_PYTHON);
   return members;
 }

@@ -2,16 +2,24 @@ import { isObject, valueAt, type Json } from '../../../base/json';
 import { recognise, type EnvelopeId } from '../../envelopes';
 import type { Token } from '../extraction';
 import { annotationsOf } from './function-tool';
-import { dict, memberOf, primitiveOf, textOf, written, type Dict, type Value } from './values';
+import {
+  dict,
+  keptAttribute,
+  primitiveOf,
+  pythonText,
+  written,
+  type DictValue,
+  type StaticPythonValue,
+} from './values';
 
 export interface Declared {
   envelope: EnvelopeId;
-  fields: Dict;
+  fields: DictValue;
   /** The dict or call that holds the name, which may be wrapped in another. */
   body?: Token;
 }
 
-export const SCHEMA_KEYS = [
+export const SCHEMA_ARGUMENTS = [
   'inputSchema',
   'input_schema',
   'parameters',
@@ -20,25 +28,28 @@ export const SCHEMA_KEYS = [
 ];
 
 /** Stands in for what is unknown, where the rest of an entry is evidence enough. */
-function withStandIns(entry: Dict, json: Json | undefined, isWrapped: boolean): void {
+function withStandIns(entry: DictValue, json: Json | undefined, isWrapped: boolean): void {
   if (!isObject(json)) return;
   // With no text of its own, it only hands on a tool that is defined elsewhere.
-  if (entry.entries.has('name') && textOf(memberOf(entry, 'description')) !== undefined) json.name ??= '';
+  if (entry.entries.has('name') && pythonText(keptAttribute(entry, 'description')) !== undefined) json.name ??= '';
   if (entry.entries.has('description')) json.description ??= '';
-  const keys = isWrapped || json.type === 'function' ? SCHEMA_KEYS : SCHEMA_KEYS.filter((key) => key !== 'parameters');
+  const keys = isWrapped || json.type === 'function' ? SCHEMA_ARGUMENTS : SCHEMA_ARGUMENTS.filter((key) => key !== 'parameters');
   for (const key of keys) if (entry.entries.has(key) && 'description' in json) json[key] ??= { type: 'object' };
-  const inner = memberOf(entry, 'function');
+  const inner = keptAttribute(entry, 'function');
   if (inner?.kind === 'dict') withStandIns(inner, json.function, true);
 }
 
 /** The tool that a dict, or the keywords of a call, spell in some provider's envelope. */
-export function declaredTool(entry: Dict): Declared | undefined {
+export function declaredTool(entry: DictValue): Declared | undefined {
   const json = written(entry).fields;
   withStandIns(entry, json, false);
   const envelope = recognise(json);
   if (!envelope) return undefined;
-  const at = (start: Value | undefined, path: readonly (string | number)[]): Value | undefined =>
-    path.reduce((value, key) => (value && value.kind !== 'dict' ? value : memberOf(value, String(key))), start);
+  const at = (
+    start: StaticPythonValue | undefined,
+    path: readonly (string | number)[],
+  ): StaticPythonValue | undefined =>
+    path.reduce((value, key) => (value && value.kind !== 'dict' ? value : keptAttribute(value, String(key))), start);
   const body = at(entry, envelope.body);
   if (body?.kind !== 'dict') return undefined;
   const schemaPath = envelope.schemaPaths.find(([key]) => body.entries.has(String(key))) ?? envelope.schemaPaths[0];

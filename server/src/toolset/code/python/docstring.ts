@@ -2,7 +2,7 @@ import type { Token } from '../extraction';
 import { docstringOrigin, proseOrigin } from './edits';
 import type { Framework } from './frameworks';
 import { dedent, indentOf } from './strings';
-import { scalar, textOf, type Value } from './values';
+import { scalar, pythonText, type StaticPythonValue } from './values';
 
 const ARGUMENTS = /^(?:args|arguments|params|parameters|keyword args|keyword arguments):$/i;
 const GOOGLE_ENTRY = /^\s*\*{0,2}([\p{L}\p{N}_]+)\s*(?:\(.*?\))?\s*:[ \t]*/u;
@@ -47,8 +47,11 @@ function describedIn(text: string): Map<string, Described> {
 }
 
 /** The description of each parameter that a docstring lists. */
-export function parameterDescriptions(docstring: Value | undefined, { joinsLines }: Framework): Map<string, Value> {
-  const text = textOf(docstring);
+export function parameterDescriptions(
+  docstring: StaticPythonValue | undefined,
+  { joinsLines }: Framework,
+): Map<string, StaticPythonValue> {
+  const text = pythonText(docstring);
   const token = docstring?.origin?.value;
   if (text === undefined || !token) return new Map();
   const literal = token.source.text.slice(token.offset, token.offset + token.length);
@@ -76,11 +79,11 @@ const sectionStart = (title: string): RegExp =>
   new RegExp(String.raw`\n+(?:(?:${title})(?::[ \t]*\n[ \t]+\S|\n-{3})|:(?:param|returns?|raises?)\b)`, 'i');
 
 /** The text before a docstring's first section, such as `Args:` or `Returns:`. */
-export function summaryOf(
-  docstring: Value | undefined,
+export function docstringSummary(
+  docstring: StaticPythonValue | undefined,
   { headings = '\\w[\\w -]*', joinsLines }: Framework,
-): Value | undefined {
-  const text = textOf(docstring);
+): StaticPythonValue | undefined {
+  const text = pythonText(docstring);
   const token = docstring?.origin?.value;
   if (text === undefined || !token) return docstring;
   // The line breaks make a section at the very start one like any other.

@@ -3,7 +3,7 @@ import { entriesOf, type Json } from '../../../base/json';
 import { insert, type TextEdit } from '../../../syntax/edit';
 import type { SourceFile } from '../../../syntax/source';
 import type { Origin, Token } from '../extraction';
-import { childrenOf } from './nodes';
+import { pythonChildren } from './nodes';
 
 // Origins outlive the tree, so the functions that they hold are made where no node is in reach.
 
@@ -71,28 +71,28 @@ export function docstringAdder({ source, offset }: Token): Origin['add'] {
 }
 
 /** Where a further item goes in brackets, and what must stand before it. */
-export interface Slot {
+export interface InsertionPoint {
   offset: number;
   lead: string;
 }
 
-export function slotIn(brackets: Node, source: SourceFile): Slot {
-  const last = childrenOf(brackets).at(-1);
+export function slotIn(brackets: Node, source: SourceFile): InsertionPoint {
+  const last = pythonChildren(brackets).at(-1);
   if (!last) return { offset: brackets.startIndex + 1, lead: '' };
   const margin = marginAt(source, last.startIndex);
   return { offset: last.endIndex, lead: margin === undefined ? ', ' : `,${newlineOf(source)}${margin}` };
 }
 
-export function memberAdder({ offset, lead }: Slot): Origin['add'] {
+export function memberAdder({ offset, lead }: InsertionPoint): Origin['add'] {
   return (key, value) => [insert(offset, `${lead}${spell(key)}: ${spell(value)}`)];
 }
 
-export function keywordAdder({ offset, lead }: Slot): Origin['add'] {
+export function keywordAdder({ offset, lead }: InsertionPoint): Origin['add'] {
   return (key, value) => (key === 'description' ? [insert(offset, `${lead}${key}=${spell(value)}`)] : undefined);
 }
 
 /** Describes a type with a `Field`: in the slot of its own `Annotated`, or else in a new one. */
-export function annotationAdder(type: Token, slot: Slot | undefined, imports: TextEdit[]): Origin['add'] {
+export function annotationAdder(type: Token, slot: InsertionPoint | undefined, imports: TextEdit[]): Origin['add'] {
   return (key, value) => {
     if (key !== 'description') return undefined;
     const described = `Field(description=${spell(value)})`;
@@ -109,7 +109,7 @@ export function importEdits(
   offset: number,
 ): TextEdit[] | undefined {
   if (lines.length === 0) return [];
-  const statements = childrenOf(root);
+  const statements = pythonChildren(root);
   const isImport = (node: Node | undefined): boolean => node?.type.includes('import_') === true;
   const last = statements.find((node, index) => isImport(node) && !isImport(statements[index + 1]));
   if (!last || last.endIndex > offset) return undefined;

@@ -1,38 +1,38 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { attribute } from './attributes';
 import { lookup, unpacked } from './bindings';
-import { asDict, concatenated, isTruthy, joined, operate, printed } from './builtins';
-import { anyArguments, call, enter, instanceOf, iterate } from './calls';
+import { asDict, concatenated, isTruthy, joinPythonText, applyPythonOperator, printed } from './builtins';
+import { anyArguments, call, enterPythonScope, instanceOf, iterate } from './calls';
 import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
-import type { Modules } from './modules';
+import type { PythonModules } from './modules';
 import {
-  childrenOf,
+  pythonChildren,
   descendantsOf,
   enclosing,
   field,
-  holds,
+  spansOffset,
   isDecorated,
-  parametersOf,
+  parameterNodes,
   stringIn,
-  tokenOf,
+  tokenOfNode,
 } from './nodes';
-import { Scope } from './scope';
-import { cleandoc, decode } from './strings';
+import { PythonScope } from './scope';
+import { cleandoc, decodeLiteral } from './strings';
 import {
   dict,
   external,
   list,
-  memberOf,
+  keptAttribute,
   merge,
   primitiveOf,
   scalar,
-  textOf,
-  UNKNOWN,
+  pythonText,
+  UNKNOWN_PYTHON,
   type Arguments,
-  type Definition,
-  type Dict,
+  type ClassOrFunction,
+  type DictValue,
   type List,
-  type Value,
+  type StaticPythonValue,
 } from './values';
 
 const MAX_DEPTH = 120;
@@ -41,13 +41,13 @@ const MAX_STEPS = 50_000;
 const MAX_TOTAL_STEPS = 400_000;
 
 /** Works out what expressions stand for, without running them. Whatever it cannot follow is unknown. */
-export class Evaluator {
+export class PythonEvaluator {
   private depth = 0;
   private steps = 0;
   private limit = MAX_STEPS;
-  private readonly inner = new Map<Scope, Map<number, Scope>>();
+  private readonly inner = new Map<PythonScope, Map<number, PythonScope>>();
 
-  constructor(readonly modules: Modules) {}
+  constructor(readonly modules: PythonModules) {}
 
   renew(): void {
     this.limit = Math.min(this.steps + MAX_STEPS, MAX_TOTAL_STEPS);
@@ -63,50 +63,52 @@ export class Evaluator {
     return result;
   }
 
-  evaluate(node: Node | undefined, scope: Scope): Value {
-    if (!node) return UNKNOWN;
-    const value = this.bounded(UNKNOWN, () => this.compute(node, scope));
-    return value.origin ? value : { ...value, origin: { value: tokenOf(node, scope.source) } };
+  evaluate(node: Node | undefined, scope: PythonScope): StaticPythonValue {
+    if (!node) return UNKNOWN_PYTHON;
+    const value = this.bounded(UNKNOWN_PYTHON, () => this.compute(node, scope));
+    return value.origin ? value : { ...value, origin: { value: tokenOfNode(node, scope.source) } };
   }
 
   /** The type that a string in an annotation spells. */
-  forwardReference(value: Value, scope: Scope): Value {
-    const text = textOf(value);
+  forwardReference(value: StaticPythonValue, scope: PythonScope): StaticPythonValue {
+    const text = pythonText(value);
     const token = value.origin?.value;
-    if (text === undefined || !token) return UNKNOWN;
+    if (text === undefined || !token) return UNKNOWN_PYTHON;
     const written = token.source === scope.source ? scope : this.modules.of(token.source);
     const offset = token.offset + token.source.text.slice(token.offset, token.offset + token.length).indexOf(text);
-    if (offset < token.offset) return UNKNOWN;
+    if (offset < token.offset) return UNKNOWN_PYTHON;
     // As in a function, names that are defined further down are in reach.
-    const later = new Scope('function', token.source, [], written.kind === 'class' ? written.parent : written);
+    const later = new PythonScope('function', token.source, [], written.kind === 'class' ? written.parent : written);
     return this.evaluate(this.modules.expressionAt(offset, text, token.source), later);
   }
 
-  docstringOf({ node, scope }: Definition): Value | undefined {
+  docstringOf({ node, scope }: ClassOrFunction): StaticPythonValue | undefined {
     // Code that sets `f.__doc__` decides the text when it runs.
-    if (scope.source.text.includes(`${field(node, 'name')?.text ?? ''}.__doc__ =`)) return UNKNOWN;
+    if (scope.source.text.includes(`${field(node, 'name')?.text ?? ''}.__doc__ =`)) return UNKNOWN_PYTHON;
     const body = field(node, 'body');
-    const [first] = childrenOf(body);
+    const [first] = pythonChildren(body);
     const literal = stringIn(first);
-    if (!literal) return !first || node.hasError ? UNKNOWN : undefined;
-    const text = textOf(this.evaluate(literal, scope));
-    return text === undefined ? UNKNOWN : scalar(cleandoc(text), docstringOrigin(tokenOf(literal, scope.source)));
+    if (!literal) return !first || node.hasError ? UNKNOWN_PYTHON : undefined;
+    const text = pythonText(this.evaluate(literal, scope));
+    return text === undefined
+      ? UNKNOWN_PYTHON
+      : scalar(cleandoc(text), docstringOrigin(tokenOfNode(literal, scope.source)));
   }
 
   /** The names within a class, or within a function whose arguments are not known. */
-  scopeOf(definition: Definition): Scope {
+  scopeOf(definition: ClassOrFunction): PythonScope {
     const { kind, node, scope } = definition;
-    const known = this.inner.get(scope) ?? new Map<number, Scope>();
+    const known = this.inner.get(scope) ?? new Map<number, PythonScope>();
     this.inner.set(scope, known);
     let inner = known.get(node.id);
-    if (!inner) known.set(node.id, (inner = enter(definition)));
+    if (!inner) known.set(node.id, (inner = enterPythonScope(definition)));
     else return inner;
     if (kind === 'class') return inner;
     const owner = enclosing(node, 'class_definition');
-    for (const [index, { name, type }] of parametersOf(node).entries()) {
+    for (const [index, { name, type }] of parameterNodes(node).entries()) {
       const isSelf =
         index === 0 && owner && scope.kind === 'class' && scope.parent && !isDecorated(node, 'staticmethod');
-      const callee: Value = isSelf
+      const callee: StaticPythonValue = isSelf
         ? { kind: 'class', node: owner, scope: scope.parent ?? scope }
         : this.evaluate(type, scope);
       inner.given.set(name.text, instanceOf(callee));
@@ -115,22 +117,22 @@ export class Evaluator {
   }
 
   /** The scopes in which a node is reached: one for each round of the loops around it whose items are known. */
-  scopesAt(node: Node, module: Scope): Scope[] {
+  scopesAt(node: Node, module: PythonScope): PythonScope[] {
     const ancestors: Node[] = [];
     for (let each = node.parent; each; each = each.parent) ancestors.unshift(each);
     return ancestors.reduce(
       (scopes, outer) => {
         const body = field(outer, 'body');
-        if (!body || !holds(body, node.startIndex)) return scopes;
+        if (!body || !spansOffset(body, node.startIndex)) return scopes;
         return scopes.flatMap((scope) => {
           if (outer.type === 'class_definition') return this.scopeOf({ kind: 'class', node: outer, scope });
           if (/^(?:function_definition|lambda)$/.test(outer.type))
             return this.scopeOf({ kind: 'function', node: outer, scope });
           const loop =
-            outer.type === 'for_statement' ? outer : childrenOf(outer).find(({ type }) => type === 'for_in_clause');
+            outer.type === 'for_statement' ? outer : pythonChildren(outer).find(({ type }) => type === 'for_in_clause');
           if (!loop) return scope;
           const { items } = this.itemsOf(field(loop, 'right'), scope);
-          return (items.length > 0 ? items : [UNKNOWN]).flatMap((item) =>
+          return (items.length > 0 ? items : [UNKNOWN_PYTHON]).flatMap((item) =>
             this.bounded([], () => [this.round(loop, item, scope)]),
           );
         });
@@ -139,11 +141,11 @@ export class Evaluator {
     );
   }
 
-  argumentsOf(node: Node | undefined, scope: Scope): Arguments {
+  argumentsOf(node: Node | undefined, scope: PythonScope): Arguments {
     if (!node || node.hasError) return anyArguments();
     if (node.type === 'generator_expression')
       return { positional: list([this.evaluate(node, scope)]), keywords: dict() };
-    const children = childrenOf(node);
+    const children = pythonChildren(node);
     const isKeyword = ({ type }: Node): boolean => type === 'keyword_argument' || type === 'dictionary_splat';
     return {
       positional: this.sequence(
@@ -154,11 +156,14 @@ export class Evaluator {
     };
   }
 
-  private compute(node: Node, scope: Scope): Value {
-    const of = (name: string): Value => this.evaluate(field(node, name), scope);
-    const literal = (value: Value): Value => ({ ...value, origin: literalOrigin(tokenOf(node, scope.source)) });
-    const children = childrenOf(node);
-    if (node.isMissing || (node.hasError && !/^(?:dictionary|call)$/.test(node.type))) return UNKNOWN;
+  private compute(node: Node, scope: PythonScope): StaticPythonValue {
+    const of = (name: string): StaticPythonValue => this.evaluate(field(node, name), scope);
+    const literal = (value: StaticPythonValue): StaticPythonValue => ({
+      ...value,
+      origin: literalOrigin(tokenOfNode(node, scope.source)),
+    });
+    const children = pythonChildren(node);
+    if (node.isMissing || (node.hasError && !/^(?:dictionary|call)$/.test(node.type))) return UNKNOWN_PYTHON;
     switch (node.type) {
       case 'identifier':
         return lookup(this, node.text, scope, node.startIndex) ?? external(node.text);
@@ -173,12 +178,14 @@ export class Evaluator {
       case 'unary_operator': {
         const number = Number(node.text.replaceAll('_', ''));
         if (Number.isFinite(number)) return literal(scalar(number));
-        return node.text.startsWith('-') ? operate('-', scalar(0), of('argument')) : UNKNOWN;
+        return node.text.startsWith('-') ? applyPythonOperator('-', scalar(0), of('argument')) : UNKNOWN_PYTHON;
       }
       case 'string':
       case 'concatenated_string': {
         const parts = (node.type === 'string' ? [node] : children).flatMap((part) => this.stringParts(part, scope));
-        return descendantsOf(node, ['interpolation', 'comment']).length > 0 ? joined(parts) : literal(joined(parts));
+        return descendantsOf(node, ['interpolation', 'comment']).length > 0
+          ? joinPythonText(parts)
+          : literal(joinPythonText(parts));
       }
       case 'type':
       case 'parenthesized_expression':
@@ -194,7 +201,7 @@ export class Evaluator {
         return {
           ...value,
           open: value.open === true || node.hasError,
-          origin: { value: tokenOf(node, scope.source), add },
+          origin: { value: tokenOfNode(node, scope.source), add },
         };
       }
       case 'list_comprehension':
@@ -208,21 +215,21 @@ export class Evaluator {
       case 'generic_type':
         return this.subscript(
           this.evaluate(children[0], scope),
-          this.sequence(node.type === 'subscript' ? children.slice(1) : childrenOf(children[1]), scope),
+          this.sequence(node.type === 'subscript' ? children.slice(1) : pythonChildren(children[1]), scope),
         );
       case 'union_type':
-        return operate('|', this.evaluate(children[0], scope), this.evaluate(children[1], scope));
+        return applyPythonOperator('|', this.evaluate(children[0], scope), this.evaluate(children[1], scope));
       case 'binary_operator':
-        return operate(field(node, 'operator')?.text ?? '', of('left'), of('right'));
+        return applyPythonOperator(field(node, 'operator')?.text ?? '', of('left'), of('right'));
       case 'boolean_operator': {
         const left = of('left');
         const truth = isTruthy(left);
-        if (truth === undefined) return UNKNOWN;
+        if (truth === undefined) return UNKNOWN_PYTHON;
         return truth === (field(node, 'operator')?.text === 'or') ? left : of('right');
       }
       case 'conditional_expression': {
         const truth = isTruthy(this.evaluate(children[1], scope));
-        return truth === undefined ? UNKNOWN : this.evaluate(children[truth ? 0 : 2], scope);
+        return truth === undefined ? UNKNOWN_PYTHON : this.evaluate(children[truth ? 0 : 2], scope);
       }
       case 'lambda':
         return { kind: 'function', node, scope };
@@ -232,76 +239,76 @@ export class Evaluator {
         if (value.kind !== 'call' || value.origin || brackets?.type !== 'argument_list' || node.hasError) return value;
         return {
           ...value,
-          origin: { value: tokenOf(node, scope.source), add: keywordAdder(slotIn(brackets, scope.source)) },
+          origin: { value: tokenOfNode(node, scope.source), add: keywordAdder(slotIn(brackets, scope.source)) },
         };
       }
       default:
-        return UNKNOWN;
+        return UNKNOWN_PYTHON;
     }
   }
 
-  private stringParts(node: Node, scope: Scope): (string | undefined)[] {
-    const children = childrenOf(node);
+  private stringParts(node: Node, scope: PythonScope): (string | undefined)[] {
+    const children = pythonChildren(node);
     const prefix = children[0]?.text ?? '';
     if (/[bt]/i.test(prefix)) return [undefined];
     return children.slice(1, -1).map((part) => {
-      if (part.type !== 'interpolation') return decode(part.text, prefix);
-      const isPlain = childrenOf(part).length === 1 && !/=\s*\}$/.test(part.text);
+      if (part.type !== 'interpolation') return decodeLiteral(part.text, prefix);
+      const isPlain = pythonChildren(part).length === 1 && !/=\s*\}$/.test(part.text);
       return isPlain ? printed(this.evaluate(field(part, 'expression'), scope)) : undefined;
     });
   }
 
-  private sequence(nodes: Node[], scope: Scope): List {
+  private sequence(nodes: Node[], scope: PythonScope): List {
     return concatenated(
       nodes.map((node) =>
-        node.type === 'list_splat' ? this.itemsOf(childrenOf(node)[0], scope) : list([this.evaluate(node, scope)]),
+        node.type === 'list_splat' ? this.itemsOf(pythonChildren(node)[0], scope) : list([this.evaluate(node, scope)]),
       ),
     );
   }
 
-  private mapping(nodes: Node[], scope: Scope): Dict {
+  private mapping(nodes: Node[], scope: PythonScope): DictValue {
     return merge(
-      ...nodes.map((node): Dict => {
-        if (node.type === 'dictionary_splat') return asDict(this.evaluate(childrenOf(node)[0], scope));
+      ...nodes.map((node): DictValue => {
+        if (node.type === 'dictionary_splat') return asDict(this.evaluate(pythonChildren(node)[0], scope));
         const key = field(node, node.type === 'pair' ? 'key' : 'name');
-        const name = node.type === 'pair' ? textOf(this.evaluate(key, scope)) : key?.text;
+        const name = node.type === 'pair' ? pythonText(this.evaluate(key, scope)) : key?.text;
         if (!key || name === undefined) return dict({}, true);
         const value =
           node.hasError && field(node, 'value')?.type !== 'dictionary'
-            ? UNKNOWN
+            ? UNKNOWN_PYTHON
             : this.evaluate(field(node, 'value'), scope);
-        return { kind: 'dict', entries: new Map([[name, { key: tokenOf(key, scope.source), value }]]) };
+        return { kind: 'dict', entries: new Map([[name, { key: tokenOfNode(key, scope.source), value }]]) };
       }),
     );
   }
 
-  private itemsOf(node: Node | undefined, scope: Scope): List {
+  private itemsOf(node: Node | undefined, scope: PythonScope): List {
     return iterate(this, this.evaluate(node, scope));
   }
 
-  private comprehension([body, loop, ...rest]: Node[], scope: Scope): Value {
-    if (!loop || rest.length > 0) return UNKNOWN;
+  private comprehension([body, loop, ...rest]: Node[], scope: PythonScope): StaticPythonValue {
+    if (!loop || rest.length > 0) return UNKNOWN_PYTHON;
     const { items, open } = this.itemsOf(field(loop, 'right'), scope);
     return list(
-      items.map((item) => this.bounded(UNKNOWN, () => this.evaluate(body, this.round(loop, item, scope)))),
+      items.map((item) => this.bounded(UNKNOWN_PYTHON, () => this.evaluate(body, this.round(loop, item, scope)))),
       open,
     );
   }
 
-  private round(loop: Node, item: Value, outer: Scope): Scope {
+  private round(loop: Node, item: StaticPythonValue, outer: PythonScope): PythonScope {
     const body = field(loop, 'body');
-    const scope = new Scope('loop', outer.source, body ? [body] : [], outer);
+    const scope = new PythonScope('loop', outer.source, body ? [body] : [], outer);
     const target = field(loop, 'left');
     for (const name of target ? descendantsOf(target, ['identifier']) : [])
       scope.given.set(name.text, unpacked(target, name, item));
     return scope;
   }
 
-  private subscript(base: Value, { items, open }: List): Value {
+  private subscript(base: StaticPythonValue, { items, open }: List): StaticPythonValue {
     const key = primitiveOf(items[0]);
-    if (base.kind === 'dict') return (typeof key === 'string' ? memberOf(base, key) : undefined) ?? UNKNOWN;
+    if (base.kind === 'dict') return (typeof key === 'string' ? keptAttribute(base, key) : undefined) ?? UNKNOWN_PYTHON;
     if (base.kind === 'list')
-      return (typeof key === 'number' && !base.open ? base.items.at(key) : undefined) ?? UNKNOWN;
-    return open ? UNKNOWN : { kind: 'generic', base, items };
+      return (typeof key === 'number' && !base.open ? base.items.at(key) : undefined) ?? UNKNOWN_PYTHON;
+    return open ? UNKNOWN_PYTHON : { kind: 'generic', base, items };
   }
 }

@@ -3,33 +3,52 @@ import type { CodeContext } from '../extraction';
 import { attribute } from './attributes';
 import { entered } from './calls';
 import { descendsFrom, lineageOf } from './classes';
-import { declaredTool, SCHEMA_KEYS, type Declared } from './declared-tool';
+import { declaredTool, SCHEMA_ARGUMENTS, type Declared } from './declared-tool';
 import { keywordAdder, slotIn } from './edits';
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import { ANY_FRAMEWORK, EARLY_FASTMCP, frameworkNamed, frameworkOf, FRAMEWORKS, type Framework } from './frameworks';
 import { functionTool } from './function-tool';
 import { mountsAround, prefixOf, type Mount } from './mounts';
-import { calleeOf, childrenOf, decoratorsOf, descendantsOf, enclosing, field, lastName, tokenOf } from './nodes';
+import {
+  pythonCallee,
+  pythonChildren,
+  decoratorsOf,
+  descendantsOf,
+  enclosing,
+  field,
+  lastName,
+  tokenOfNode,
+} from './nodes';
 import { usesEarlyFastMcp } from './releases';
-import type { Scope } from './scope';
-import { dict, list, memberOf, scalar, shortName, textOf, UNKNOWN, type Arguments, type Value } from './values';
+import type { PythonScope } from './scope';
+import {
+  dict,
+  list,
+  keptAttribute,
+  scalar,
+  shortName,
+  pythonText,
+  UNKNOWN_PYTHON,
+  type Arguments,
+  type StaticPythonValue,
+} from './values';
 
 /** The functions, and the methods of a server or agent, that make a tool of a function. */
 const MAKERS = /^(?:tool|function_tool|beta_tool|beta_async_tool)$/;
 const METHODS = /^(?:tool|tool_plain)$/;
 const REGISTERS = /^(?:add_tool|from_function)$/;
-const TELLING_KEY = new RegExp(`^["']?(?:${SCHEMA_KEYS.join('|')}|function|toolSpec|modelDescription)\\b`);
+const TELLING_KEY = new RegExp(`^["']?(?:${SCHEMA_ARGUMENTS.join('|')}|function|toolSpec|modelDescription)\\b`);
 
 interface Maker {
   framework: Framework;
-  server?: Value;
+  server?: StaticPythonValue;
 }
 
-type Reader = (scope: Scope) => Declared | Declared[] | undefined;
+type Reader = (scope: PythonScope) => Declared | Declared[] | undefined;
 
 function isRegistration(call: Node): boolean {
   const callee = field(call, 'function');
-  const name = lastName(callee && calleeOf(callee));
+  const name = lastName(callee && pythonCallee(callee));
   return [REGISTERS, MAKERS, METHODS].some((names) => names.test(name));
 }
 
@@ -39,8 +58,8 @@ export class Finder {
   private mounts?: Mount[];
 
   constructor(
-    private readonly evaluator: Evaluator,
-    private readonly module: Scope,
+    private readonly evaluator: PythonEvaluator,
+    private readonly module: PythonScope,
     private readonly context: CodeContext,
   ) {}
 
@@ -55,7 +74,7 @@ export class Finder {
   private readerOf(node: Node): Reader | undefined {
     if (node.type === 'decorated_definition') {
       const definition = field(node, 'definition');
-      const decorators = decoratorsOf(node).filter((each) => this.mentionsTool(calleeOf(each)?.text ?? ''));
+      const decorators = decoratorsOf(node).filter((each) => this.mentionsTool(pythonCallee(each)?.text ?? ''));
       if (definition?.type !== 'function_definition' || decorators.length === 0) return undefined;
       return (scope) =>
         decorators.flatMap((each) => this.decorated(each, { kind: 'function', node: definition, scope }, scope) ?? []);
@@ -66,7 +85,7 @@ export class Finder {
         : undefined;
     }
     const declares = (brackets: Node | undefined): boolean =>
-      childrenOf(brackets).some(({ text }) => TELLING_KEY.test(text));
+      pythonChildren(brackets).some(({ text }) => TELLING_KEY.test(text));
     if (node.type === 'dictionary') return declares(node) ? (scope) => this.declaredByDict(node, scope) : undefined;
     if (isRegistration(node)) return (scope) => this.registered(node, scope);
     if (!/Tool|Function|^dict$/.test(lastName(field(node, 'function'))) || !declares(field(node, 'arguments')))
@@ -79,20 +98,20 @@ export class Finder {
   }
 
   /** The maker of tools that an expression names, as `mcp.tool` and `function_tool` do. */
-  private maker(node: Node | undefined, scope: Scope): Maker | undefined {
+  private maker(node: Node | undefined, scope: PythonScope): Maker | undefined {
     const { evaluator } = this;
     if (node?.type === 'attribute' && METHODS.test(lastName(node)))
       return this.serving(evaluator.evaluate(field(node, 'object'), scope));
     return this.makerOf(evaluator.evaluate(node, scope));
   }
 
-  private makerOf(value: Value): Maker | undefined {
+  private makerOf(value: StaticPythonValue): Maker | undefined {
     if (value.kind === 'attribute' && METHODS.test(value.name)) return this.serving(value.base);
     const framework = value.kind === 'external' && MAKERS.test(shortName(value) ?? '') && frameworkNamed(value.name);
     return framework ? { framework } : undefined;
   }
 
-  private serving(server: Value): Maker | undefined {
+  private serving(server: StaticPythonValue): Maker | undefined {
     if (server.kind === 'external' && server.name.startsWith('pytest.')) return undefined;
     return { framework: frameworkOf(this.evaluator, server) ?? this.importedServer() ?? ANY_FRAMEWORK, server };
   }
@@ -110,21 +129,22 @@ export class Finder {
   }
 
   /** `functools.wraps` gives a function the name, docstring and signature of another. */
-  private unwrapped(target: Value): Value {
+  private unwrapped(target: StaticPythonValue): StaticPythonValue {
     if (target.kind !== 'function') return target;
-    const wraps = decoratorsOf(target.node.parent).find((each) => lastName(calleeOf(each)) === 'wraps');
+    const wraps = decoratorsOf(target.node.parent).find((each) => lastName(pythonCallee(each)) === 'wraps');
     if (!wraps) return target;
-    const [inner = UNKNOWN] = this.evaluator.argumentsOf(field(wraps, 'arguments'), target.scope).positional.items;
-    return this.evaluator.bounded(UNKNOWN, () => this.unwrapped(inner));
+    const [inner = UNKNOWN_PYTHON] = this.evaluator.argumentsOf(field(wraps, 'arguments'), target.scope).positional
+      .items;
+    return this.evaluator.bounded(UNKNOWN_PYTHON, () => this.unwrapped(inner));
   }
 
-  private made(target: Value, { framework, server }: Maker, options: Arguments): Declared {
+  private made(target: StaticPythonValue, { framework, server }: Maker, options: Arguments): Declared {
     const { evaluator, module, context } = this;
     const isFastMcp = framework === FRAMEWORKS.fastmcp;
     const isEarly = isFastMcp && (this.isEarlyFastMcp ??= usesEarlyFastMcp(module.source, context));
     const fields = functionTool(evaluator, this.unwrapped(target), isEarly ? EARLY_FASTMCP : framework, options);
-    const name = memberOf(fields, 'name');
-    const text = textOf(name);
+    const name = keptAttribute(fields, 'name');
+    const text = pythonText(name);
     const prefix =
       isFastMcp && server ? prefixOf(server, (this.mounts ??= mountsAround(evaluator, module, context))) : '';
     if (prefix && text)
@@ -132,8 +152,8 @@ export class Finder {
     return { envelope: framework.envelope, fields };
   }
 
-  private decorated(decorator: Node, target: Value, scope: Scope): Declared | undefined {
-    const maker = this.maker(calleeOf(decorator), scope);
+  private decorated(decorator: Node, target: StaticPythonValue, scope: PythonScope): Declared | undefined {
+    const maker = this.maker(pythonCallee(decorator), scope);
     if (!maker) return this.wrapped(this.evaluator.evaluate(decorator, scope), target);
     const options =
       decorator.type === 'call'
@@ -143,7 +163,7 @@ export class Finder {
   }
 
   /** A project's own decorator, which returns a framework's or hands the function on to one. */
-  private wrapped(decorator: Value, target: Value): Declared | undefined {
+  private wrapped(decorator: StaticPythonValue, target: StaticPythonValue): Declared | undefined {
     const { evaluator } = this;
     if (decorator.kind === 'call') {
       const maker = this.makerOf(decorator.callee);
@@ -160,25 +180,26 @@ export class Finder {
   }
 
   /** `mcp.tool(…)(fn)`, `mcp.tool(fn, …)`, `mcp.add_tool(fn, …)` and `Tool.from_function(fn, …)`. */
-  private registered(node: Node, scope: Scope): Declared | undefined {
+  private registered(node: Node, scope: PythonScope): Declared | undefined {
     const callee = field(node, 'function');
     const given = this.evaluator.argumentsOf(field(node, 'arguments'), scope);
     const [first, ...rest] = given.positional.items;
-    if (callee?.type === 'call') return this.decorated(callee, first ?? UNKNOWN, scope);
-    const target = first ?? ['fn', 'func', 'coroutine'].map((key) => memberOf(given.keywords, key)).find(Boolean);
+    if (callee?.type === 'call') return this.decorated(callee, first ?? UNKNOWN_PYTHON, scope);
+    const target = first ?? ['fn', 'func', 'coroutine'].map((key) => keptAttribute(given.keywords, key)).find(Boolean);
     if (!callee || !target || target.kind === 'scalar') return undefined;
     const maker = REGISTERS.test(lastName(callee)) ? this.registrar(callee, scope) : this.maker(callee, scope);
     if (!maker) return undefined;
     if (target.kind === 'function') {
       // What a decorator has made a tool is found where it is decorated.
-      if (decoratorsOf(target.node.parent).some((each) => this.maker(calleeOf(each), target.scope))) return undefined;
+      if (decoratorsOf(target.node.parent).some((each) => this.maker(pythonCallee(each), target.scope)))
+        return undefined;
     } else if (maker.framework === ANY_FRAMEWORK) return undefined;
     // A tool that a call or a class makes is found there.
     else if (!given.keywords.entries.has('name') && this.isToolObject(target)) return undefined;
     return this.made(target, maker, { ...given, positional: list(rest, given.positional.open) });
   }
 
-  private isToolObject(value: Value): boolean {
+  private isToolObject(value: StaticPythonValue): boolean {
     if (value.kind !== 'call') return value.kind === 'class';
     const { callee } = value;
     if (callee.kind === 'class' || callee.kind === 'call' || this.makerOf(callee)) return true;
@@ -186,7 +207,7 @@ export class Finder {
   }
 
   /** Toolbars have an `add_tool` too, so these methods count only where something points to a framework. */
-  private registrar(callee: Node, scope: Scope): Maker | undefined {
+  private registrar(callee: Node, scope: PythonScope): Maker | undefined {
     const server = this.evaluator.evaluate(field(callee, 'object'), scope);
     const known = frameworkOf(this.evaluator, server);
     if (lastName(callee) === 'from_function')
@@ -195,19 +216,19 @@ export class Finder {
     return framework && { framework, server };
   }
 
-  private declaredByDict(node: Node, scope: Scope): Declared | undefined {
+  private declaredByDict(node: Node, scope: PythonScope): Declared | undefined {
     const value = this.evaluator.evaluate(node, scope);
     return value.kind === 'dict' ? declaredTool(value) : undefined;
   }
 
   /** `Tool(name=…, inputSchema=…)` and the like. */
-  private declaredByCall(node: Node, scope: Scope): Declared | undefined {
+  private declaredByCall(node: Node, scope: PythonScope): Declared | undefined {
     const { evaluator } = this;
     const [callee, brackets] = [field(node, 'function'), field(node, 'arguments')];
     const add = brackets && !node.hasError ? keywordAdder(slotIn(brackets, scope.source)) : undefined;
     const tool = declaredTool({
       ...evaluator.argumentsOf(brackets, scope).keywords,
-      origin: { value: tokenOf(node, scope.source), add },
+      origin: { value: tokenOfNode(node, scope.source), add },
     });
     if (!tool) return undefined;
     if (lastName(callee) === 'FunctionDeclaration') return { ...tool, envelope: 'gemini' };
@@ -218,21 +239,21 @@ export class Finder {
   }
 
   /** A subclass of LangChain's `BaseTool`. */
-  private toolClass(node: Node, scope: Scope): Declared | undefined {
+  private toolClass(node: Node, scope: PythonScope): Declared | undefined {
     const { evaluator } = this;
     const type = { kind: 'class', node, scope } as const;
     const framework = FRAMEWORKS.langchain;
     if (frameworkOf(evaluator, type) !== framework || !descendsFrom(lineageOf(evaluator, type), 'BaseTool'))
       return undefined;
-    const member = (name: string): Value | undefined => {
+    const member = (name: string): StaticPythonValue | undefined => {
       const value = attribute(evaluator, type, name);
       return value.kind === 'attribute' ? undefined : value;
     };
     const keywords = dict({
-      name: member('name') ?? UNKNOWN,
-      description: member('description') ?? UNKNOWN,
+      name: member('name') ?? UNKNOWN_PYTHON,
+      description: member('description') ?? UNKNOWN_PYTHON,
       args_schema: member('args_schema'),
     });
-    return this.made(member('_run') ?? UNKNOWN, { framework }, { positional: list([]), keywords });
+    return this.made(member('_run') ?? UNKNOWN_PYTHON, { framework }, { positional: list([]), keywords });
   }
 }

@@ -1,8 +1,8 @@
 import type { EnvelopeId } from '../../envelopes';
 import { lineageOf } from './classes';
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import type { SchemaStyle } from './schema';
-import type { Value } from './values';
+import type { StaticPythonValue } from './values';
 
 /** How a framework makes a tool of a function. */
 export interface Framework extends SchemaStyle {
@@ -76,7 +76,7 @@ export const frameworkNamed = (name: string): Framework | undefined =>
   Object.values<Framework>(FRAMEWORKS).find(({ packages }) => packages.test(name));
 
 /** The framework that a server, class or function comes from. */
-export function frameworkOf(evaluator: Evaluator, value: Value): Framework | undefined {
+export function frameworkOf(evaluator: PythonEvaluator, value: StaticPythonValue): Framework | undefined {
   switch (value.kind) {
     case 'external':
       return frameworkNamed(value.name);

@@ -1,27 +1,27 @@
 import { descendsFrom, lineageOf } from './classes';
-import { parameterDescriptions, summaryOf } from './docstring';
+import { parameterDescriptions, docstringSummary } from './docstring';
 import { docstringAdder } from './edits';
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import { FRAMEWORKS, type Framework } from './frameworks';
-import type { Member } from './members';
-import { childrenOf, field, isDecorated, parametersOf, tokenOf } from './nodes';
+import type { PythonMember } from './members';
+import { pythonChildren, field, isDecorated, parameterNodes, tokenOfNode } from './nodes';
 import { modelSchema, SchemaBuilder } from './schema';
 import {
   argument,
   dict,
   list,
-  memberOf,
+  keptAttribute,
   merge,
   primitiveOf,
   scalar,
   shortName,
-  textOf,
-  UNKNOWN,
+  pythonText,
+  UNKNOWN_PYTHON,
   without,
   type Arguments,
-  type Definition,
-  type Dict,
-  type Value,
+  type ClassOrFunction,
+  type DictValue,
+  type StaticPythonValue,
 } from './values';
 
 /** The types of the parameters that a framework fills in itself. */
@@ -29,8 +29,12 @@ const INJECTED =
   /^(?:Context|RunContext|RunContextWrapper|ToolContext|RunnableConfig|ToolRuntime|Callbacks|(?:Async)?CallbackManagerForToolRun|Injected\w+)$/;
 const DEPENDENCIES = /^(?:Depends|Current[A-Z]\w+|Progress)$/;
 
-function isInjected(evaluator: Evaluator, builder: SchemaBuilder, { type, default: preset, scope }: Member): boolean {
-  const matches = (written: Value, depth: number): boolean => {
+function isInjected(
+  evaluator: PythonEvaluator,
+  builder: SchemaBuilder,
+  { type, default: preset, scope }: PythonMember,
+): boolean {
+  const matches = (written: StaticPythonValue, depth: number): boolean => {
     const { type: value, metadata } = builder.unwrap(written, scope);
     const head = value.kind === 'generic' ? value.base : value.kind === 'call' ? value.callee : value;
     if (metadata.some((note) => INJECTED.test(shortName(note.kind === 'call' ? note.callee : note) ?? ''))) return true;
@@ -45,7 +49,7 @@ function isInjected(evaluator: Evaluator, builder: SchemaBuilder, { type, defaul
 }
 
 /** A dict, or the keywords of a call such as `ToolAnnotations(…)`. */
-export function annotationsOf(value: Value | undefined): Value | undefined {
+export function annotationsOf(value: StaticPythonValue | undefined): StaticPythonValue | undefined {
   if (value?.kind !== 'call' || shortName(value.callee) !== 'ToolAnnotations') return value;
   const entries = [...value.keywords.entries]
     .filter(([, entry]) => primitiveOf(entry.value) !== null)
@@ -54,10 +58,10 @@ export function annotationsOf(value: Value | undefined): Value | undefined {
 }
 
 /** The Agents SDK's strict mode: every object is closed and all of its properties are required. */
-function strictened(schema: Value, depth = 0): Value {
+function strictened(schema: StaticPythonValue, depth = 0): StaticPythonValue {
   if (schema.kind !== 'dict' || depth > 20) return schema;
   const result = { ...schema, entries: new Map(schema.entries) };
-  const each = (value: Value): Value => strictened(value, depth + 1);
+  const each = (value: StaticPythonValue): StaticPythonValue => strictened(value, depth + 1);
   for (const [name, entry] of schema.entries) {
     const { value } = entry;
     if (name === 'default' && primitiveOf(value) === null) result.entries.delete(name);
@@ -82,39 +86,44 @@ function strictened(schema: Value, depth = 0): Value {
 }
 
 function signatureSchema(
-  evaluator: Evaluator,
-  target: Definition,
+  evaluator: PythonEvaluator,
+  target: ClassOrFunction,
   framework: Framework,
   options: Arguments,
-  described: Map<string, Value>,
-): Dict {
+  described: Map<string, StaticPythonValue>,
+): DictValue {
   const { node, scope } = target;
   const builder = new SchemaBuilder(evaluator, framework);
-  const parameters = parametersOf(node);
+  const parameters = parameterNodes(node);
   const isMethod =
     target.self !== undefined ||
     parameters[0]?.node.text === 'self' ||
     (scope.kind === 'class' && !isDecorated(node, 'staticmethod'));
-  const excluded = memberOf(options.keywords, 'exclude_args');
-  const hidden = excluded?.kind === 'list' ? excluded.items.map(textOf) : [];
+  const excluded = keptAttribute(options.keywords, 'exclude_args');
+  const hidden = excluded?.kind === 'list' ? excluded.items.map(pythonText) : [];
   const members = parameters
     .slice(isMethod ? 1 : 0)
-    .map((parameter): Member => ({ ...parameter, scope, description: described.get(parameter.name.text) }))
+    .map((parameter): PythonMember => ({ ...parameter, scope, description: described.get(parameter.name.text) }))
     .filter((member) => !hidden.includes(member.name.text) && !isInjected(evaluator, builder, member));
   const brackets = field(node, 'parameters');
-  const isBroken = !brackets || brackets.hasError || childrenOf(node).some((child) => child.isError);
-  const takesMore = childrenOf(brackets).some((child) => /^\*+\s*\w/.test(child.text));
+  const isBroken = !brackets || brackets.hasError || pythonChildren(node).some((child) => child.isError);
+  const takesMore = pythonChildren(brackets).some((child) => /^\*+\s*\w/.test(child.text));
   const schema = builder.finish(
     merge(
       builder.object(members, isBroken || takesMore),
       dict({ additionalProperties: framework.closed && !isBroken ? false : undefined }),
     ),
   );
-  return { ...schema, origin: { value: tokenOf(field(node, 'name') ?? node, scope.source) } };
+  return { ...schema, origin: { value: tokenOfNode(field(node, 'name') ?? node, scope.source) } };
 }
 
 /** The fields of the tool that a framework makes of a function, given the options that it is registered with. */
-export function functionTool(evaluator: Evaluator, target: Value, framework: Framework, options: Arguments): Dict {
+export function functionTool(
+  evaluator: PythonEvaluator,
+  target: StaticPythonValue,
+  framework: Framework,
+  options: Arguments,
+): DictValue {
   const definition = target.kind === 'function' ? target : undefined;
   const flag = (name: string, preset: boolean): boolean | 'maybe' => {
     const value = argument(options, name);
@@ -122,22 +131,24 @@ export function functionTool(evaluator: Evaluator, target: Value, framework: Fra
   };
   const { readsArgs, strictKey } = framework;
   const reads = typeof readsArgs === 'object' ? flag(readsArgs.option, readsArgs.preset) : readsArgs;
-  const docstring = definition ? evaluator.docstringOf(definition) : UNKNOWN;
-  const described = reads ? parameterDescriptions(docstring, framework) : new Map<string, Value>();
-  if (reads === 'maybe') for (const name of described.keys()) described.set(name, UNKNOWN);
+  const docstring = definition ? evaluator.docstringOf(definition) : UNKNOWN_PYTHON;
+  const described = reads ? parameterDescriptions(docstring, framework) : new Map<string, StaticPythonValue>();
+  if (reads === 'maybe') for (const name of described.keys()) described.set(name, UNKNOWN_PYTHON);
 
   const ownName = field(definition?.node, 'name');
   const name =
     framework.nameKeys
-      .map((key) => memberOf(options.keywords, key))
+      .map((key) => keptAttribute(options.keywords, key))
       .find((value) => value && primitiveOf(value) !== null) ??
     argument(options, 'name', 0) ??
-    (ownName && definition ? scalar(ownName.text, { value: tokenOf(ownName, definition.scope.source) }) : UNKNOWN);
+    (ownName && definition
+      ? scalar(ownName.text, { value: tokenOfNode(ownName, definition.scope.source) })
+      : UNKNOWN_PYTHON);
 
   const model = framework === FRAMEWORKS.langchain ? argument(options, 'args_schema') : undefined;
   const declared = model && (model.kind === 'dict' ? model : modelSchema(evaluator, model, framework));
   let parameters =
-    declared ?? (definition ? signatureSchema(evaluator, definition, framework, options, described) : UNKNOWN);
+    declared ?? (definition ? signatureSchema(evaluator, definition, framework, options, described) : UNKNOWN_PYTHON);
   if (model?.kind === 'class' && parameters.kind === 'dict') parameters = without(parameters, 'description');
   const strict = strictKey === undefined ? undefined : flag(strictKey, true);
   if (strict === true) parameters = strictened(parameters);
@@ -145,18 +156,21 @@ export function functionTool(evaluator: Evaluator, target: Value, framework: Fra
   const ignoresDocstring = framework === FRAMEWORKS.agents && !reads;
   const description =
     argument(options, framework.descriptionKey) ??
-    (ignoresDocstring ? undefined : reads === true ? summaryOf(docstring, framework) : docstring) ??
-    memberOf(declared, 'description');
+    (ignoresDocstring ? undefined : reads === true ? docstringSummary(docstring, framework) : docstring) ??
+    keptAttribute(declared, 'description');
   const fields = dict({
     name,
     title: argument(options, 'title'),
     description,
     parameters,
     annotations: annotationsOf(argument(options, 'annotations')),
-    strict: strict === 'maybe' ? UNKNOWN : strict,
+    strict: strict === 'maybe' ? UNKNOWN_PYTHON : strict,
   });
-  const [first] = childrenOf(field(definition?.node, 'body'));
+  const [first] = pythonChildren(field(definition?.node, 'body'));
   if (!definition || !ownName || !first || description || ignoresDocstring) return fields;
   const { source } = definition.scope;
-  return { ...fields, origin: { value: tokenOf(ownName, source), add: docstringAdder(tokenOf(first, source)) } };
+  return {
+    ...fields,
+    origin: { value: tokenOfNode(ownName, source), add: docstringAdder(tokenOfNode(first, source)) },
+  };
 }

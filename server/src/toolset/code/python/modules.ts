@@ -3,7 +3,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { SourceFile } from '../../../syntax/source';
 import type { CodeContext } from '../extraction';
 import { parseApart } from './recovery';
-import { Scope } from './scope';
+import { PythonScope } from './scope';
 
 /** Known by name, so they are not read even where they lie beside the user's code. */
 const LIBRARIES =
@@ -12,19 +12,19 @@ const FRAMEWORKS = /^(?:mcp\.(?:server|types)|fastmcp|langchain\w*)(?:\.|$)/;
 const MAX_PACKAGE_DEPTH = 12;
 
 /** Finds and parses the modules that imports lead to. */
-export class Modules {
-  private readonly scopes = new Map<string, Scope>();
+export class PythonModules {
+  private readonly scopes = new Map<string, PythonScope>();
 
   constructor(private readonly context: CodeContext) {}
 
-  of(source: SourceFile): Scope {
+  of(source: SourceFile): PythonScope {
     let scope = this.scopes.get(source.path);
-    if (!scope) this.scopes.set(source.path, (scope = new Scope('module', source, this.rootsOf(source))));
+    if (!scope) this.scopes.set(source.path, (scope = new PythonScope('module', source, this.rootsOf(source))));
     return scope;
   }
 
   /** The module of a relative import, or of an absolute one within the importer's own package or folder. */
-  find(name: string, importer: SourceFile): Scope | undefined {
+  find(name: string, importer: SourceFile): PythonScope | undefined {
     const dots = /^\.*/.exec(name)?.[0].length ?? 0;
     const parts = name.slice(dots).split('.').filter(Boolean);
     let folder = dirname(importer.path);
@@ -48,7 +48,7 @@ export class Modules {
     return root.hasError ? undefined : (root.firstNamedChild?.firstNamedChild ?? undefined);
   }
 
-  private at(path: string): Scope | undefined {
+  private at(path: string): PythonScope | undefined {
     const source = this.context.load(join(path, '__init__.py')) ?? this.context.load(`${path}.py`);
     return source && this.of(source);
   }

@@ -5,13 +5,13 @@ import { descendantsOf, field } from '../nodes';
 
 export { descendantsOf, field };
 
-export function childrenOf(node: Node | null | undefined): Node[] {
+export function pythonChildren(node: Node | null | undefined): Node[] {
   return (node?.namedChildren ?? []).filter(
     (child): child is Node => child !== null && child.type !== 'comment' && child.type !== 'line_continuation',
   );
 }
 
-export const tokenOf = (node: Node, source: SourceFile): Token => ({
+export const tokenOfNode = (node: Node, source: SourceFile): Token => ({
   source,
   offset: node.startIndex,
   length: node.endIndex - node.startIndex,
@@ -24,23 +24,23 @@ export const lastName = (node: Node | undefined): string =>
 /** The expressions after each `@` of a decorated definition. */
 export function decoratorsOf(decorated: Node | null): Node[] {
   if (decorated?.type !== 'decorated_definition') return [];
-  return childrenOf(decorated).flatMap((child) => (child.type === 'decorator' ? childrenOf(child) : []));
+  return pythonChildren(decorated).flatMap((child) => (child.type === 'decorator' ? pythonChildren(child) : []));
 }
 
 /** `f` for both `f` and `f(…)`. */
-export const calleeOf = (node: Node): Node | undefined => (node.type === 'call' ? field(node, 'function') : node);
+export const pythonCallee = (node: Node): Node | undefined => (node.type === 'call' ? field(node, 'function') : node);
 
 export const isDecorated = (definition: Node, name: string): boolean =>
-  decoratorsOf(definition.parent).some((node) => lastName(calleeOf(node)) === name);
+  decoratorsOf(definition.parent).some((node) => lastName(pythonCallee(node)) === name);
 
 /** The string that makes up a statement, as a docstring does. */
 export function stringIn(statement: Node | undefined): Node | undefined {
-  const [first] = statement?.type === 'expression_statement' ? childrenOf(statement) : [];
+  const [first] = statement?.type === 'expression_statement' ? pythonChildren(statement) : [];
   const isString = first?.type === 'string' || first?.type === 'concatenated_string';
   return isString && /^[ru]?["']/i.test(first.text) ? first : undefined;
 }
 
-export interface Parameter {
+export interface ParameterNode {
   node: Node;
   name: Node;
   type?: Node;
@@ -48,9 +48,9 @@ export interface Parameter {
 }
 
 /** The named parameters of a function or lambda: not `*args` or `**options`. */
-export function parametersOf(definition: Node): Parameter[] {
-  return childrenOf(field(definition, 'parameters')).flatMap((node) => {
-    const name = node.type === 'typed_parameter' ? childrenOf(node)[0] : (field(node, 'name') ?? node);
+export function parameterNodes(definition: Node): ParameterNode[] {
+  return pythonChildren(field(definition, 'parameters')).flatMap((node) => {
+    const name = node.type === 'typed_parameter' ? pythonChildren(node)[0] : (field(node, 'name') ?? node);
     return name?.type === 'identifier'
       ? [{ node, name, type: field(node, 'type'), default: field(node, 'value') }]
       : [];
@@ -63,4 +63,5 @@ export function enclosing(node: Node, type: string): Node | undefined {
   return outer ?? undefined;
 }
 
-export const holds = (outer: Node, offset: number): boolean => outer.startIndex <= offset && offset < outer.endIndex;
+export const spansOffset = (outer: Node, offset: number): boolean =>
+  outer.startIndex <= offset && offset < outer.endIndex;

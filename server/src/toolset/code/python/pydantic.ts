@@ -2,23 +2,23 @@ import { attribute } from './attributes';
 import { ownValue } from './bindings';
 import { asDict } from './builtins';
 import type { Lineage } from './classes';
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import { field } from './nodes';
 import {
   dict,
-  memberOf,
+  keptAttribute,
   merge,
   primitiveOf,
   shortName,
-  textOf,
-  UNKNOWN,
-  type Dict,
-  type Primitive,
-  type Value,
+  pythonText,
+  UNKNOWN_PYTHON,
+  type DictValue,
+  type PythonPrimitive,
+  type StaticPythonValue,
 } from './values';
 
 export const SCALAR_TYPES = new Map(
-  Object.entries<Record<string, Primitive>>({
+  Object.entries<Record<string, PythonPrimitive>>({
     str: { type: 'string' },
     int: { type: 'integer' },
     float: { type: 'number' },
@@ -71,11 +71,11 @@ const MARKERS = new Map(
 );
 
 /** pydantic's `Field`, or `field` of a dataclass. */
-export const isField = (value: Value): boolean =>
+export const isField = (value: StaticPythonValue): boolean =>
   value.kind === 'call' && /^[Ff]ield$/.test(shortName(value.callee) ?? '');
 
 /** What a `Field` or another note in `Annotated` says, as arguments of `Field`. Open if it cannot be read. */
-export function constraintsOf(note: Value): Dict {
+export function constraintsOf(note: StaticPythonValue): DictValue {
   if (note.kind === 'scalar' || note.kind === 'dict' || note.kind === 'list') return dict();
   if (note.kind !== 'call') return dict({}, true);
   const name = shortName(note.callee) ?? '';
@@ -87,13 +87,13 @@ export function constraintsOf(note: Value): Dict {
 }
 
 /** The dict under a name, such as `json_schema_extra`. */
-export function keywordsOf(options: Dict, name: string): Dict {
-  const value = memberOf(options, name);
+export function keywordsOf(options: DictValue, name: string): DictValue {
+  const value = keptAttribute(options, name);
   return value && primitiveOf(value) !== null ? asDict(value) : dict();
 }
 
 /** A model's settings, from `model_config`, an inner `Config` class and the keywords after its bases. */
-export function configOf(evaluator: Evaluator, { classes }: Lineage): Dict {
+export function configOf(evaluator: PythonEvaluator, { classes }: Lineage): DictValue {
   return merge(
     ...classes.flatMap((each) => {
       const scope = evaluator.scopeOf(each);
@@ -101,7 +101,7 @@ export function configOf(evaluator: Evaluator, { classes }: Lineage): Dict {
       const inner = ownValue(evaluator, 'Config', scope);
       const names = inner?.kind === 'class' ? [...evaluator.scopeOf(inner).bindings.keys()] : [];
       return [
-        dict(Object.fromEntries(names.map((name) => [name, attribute(evaluator, inner ?? UNKNOWN, name)]))),
+        dict(Object.fromEntries(names.map((name) => [name, attribute(evaluator, inner ?? UNKNOWN_PYTHON, name)]))),
         config?.kind === 'call' ? config.keywords : config ? asDict(config) : dict(),
         evaluator.argumentsOf(field(each.node, 'superclasses'), each.scope).keywords,
       ];
@@ -110,11 +110,12 @@ export function configOf(evaluator: Evaluator, { classes }: Lineage): Dict {
 }
 
 /** The name that a field has in the schema. Undefined if it cannot be told. */
-export function aliasOf(name: string, options: Dict, config: Dict): string | undefined {
-  const alias = memberOf(options, 'validation_alias') ?? memberOf(options, 'alias');
-  if (alias?.kind === 'call' && shortName(alias.callee) === 'AliasChoices') return textOf(alias.positional.items[0]);
-  if (alias && primitiveOf(alias) !== null) return textOf(alias);
-  const generator = memberOf(config, 'alias_generator');
+export function aliasOf(name: string, options: DictValue, config: DictValue): string | undefined {
+  const alias = keptAttribute(options, 'validation_alias') ?? keptAttribute(options, 'alias');
+  if (alias?.kind === 'call' && shortName(alias.callee) === 'AliasChoices')
+    return pythonText(alias.positional.items[0]);
+  if (alias && primitiveOf(alias) !== null) return pythonText(alias);
+  const generator = keptAttribute(config, 'alias_generator');
   if (!generator || primitiveOf(generator) === null) return name;
   const camel = name.replaceAll(/(?<=[^_])_([^_])/g, (_, letter: string) => letter.toUpperCase());
   if (shortName(generator) === 'to_camel') return camel;

@@ -2,27 +2,27 @@ import { jsonType } from '../../../base/json';
 import type { Origin } from '../extraction';
 import { descendsFrom, enumMembers, lineageOf } from './classes';
 
-import type { Evaluator } from './evaluate';
+import type { PythonEvaluator } from './evaluate';
 import { aliasOf, configOf, constraintsOf, FORMATS, isField, keywordsOf, SCALAR_TYPES } from './pydantic';
-import { describer, fieldsOf, isWrittenIn, type Member } from './members';
-import { field, isDecorated, tokenOf } from './nodes';
-import type { Scope } from './scope';
+import { pythonDescriber, fieldsOf, isWrittenIn, type PythonMember } from './members';
+import { field, isDecorated, tokenOfNode } from './nodes';
+import type { PythonScope } from './scope';
 
 import {
   dict,
   external,
   list,
-  memberOf,
+  keptAttribute,
   merge,
   primitiveOf,
   scalar,
   shortName,
-  textOf,
-  UNKNOWN,
+  pythonText,
+  UNKNOWN_PYTHON,
   without,
-  type Definition,
-  type Dict,
-  type Value,
+  type ClassOrFunction,
+  type DictValue,
+  type StaticPythonValue,
 } from './values';
 
 /** How a framework departs from what pydantic makes of a signature. */
@@ -43,8 +43,8 @@ const MAPPINGS = /^(?:dict|Dict|Mapping|MutableMapping|OrderedDict|defaultdict|D
 const WRAPPERS = /^(?:Required|NotRequired|ReadOnly|Final|SkipValidation)$/;
 const FIELDLESS_BASES = ['BaseModel', 'TypedDict', 'Generic', 'ABC', 'object'];
 
-const unknownSchema = (): Dict => dict({ type: UNKNOWN }, true);
-const headOf = (type: Value): string => shortName(type.kind === 'generic' ? type.base : type) ?? '';
+const unknownSchema = (): DictValue => dict({ type: UNKNOWN_PYTHON }, true);
+const headOf = (type: StaticPythonValue): string => shortName(type.kind === 'generic' ? type.base : type) ?? '';
 
 /** The JSON Schema that pydantic gives for types, without the titles that it makes up. */
 export class SchemaBuilder {
@@ -53,21 +53,21 @@ export class SchemaBuilder {
   private readonly building = new Set<number>();
 
   constructor(
-    private readonly evaluator: Evaluator,
+    private readonly evaluator: PythonEvaluator,
     private readonly style: SchemaStyle = {},
   ) {}
 
   /** A whole schema, with the definitions that it refers to. */
-  finish(schema: Dict): Dict {
+  finish(schema: DictValue): DictValue {
     const $defs = this.definitions.entries.size > 0 ? this.definitions : undefined;
     return { ...merge(schema, dict({ $defs })), origin: schema.origin };
   }
 
-  object(members: Member[], open: boolean, config: Dict = dict()): Dict {
+  object(members: PythonMember[], open: boolean, config: DictValue = dict()): DictValue {
     const properties = dict({}, open);
     const required = list([], open);
     for (const member of members) {
-      const key = tokenOf(member.name, member.scope.source);
+      const key = tokenOfNode(member.name, member.scope.source);
       const { name, schema, isRequired } = this.property(member, config);
       if (name === undefined) properties.open = true;
       else properties.entries.set(name, { key, value: schema });
@@ -82,13 +82,16 @@ export class SchemaBuilder {
   }
 
   /** A type with the wrappers around it taken off, and what its `Annotated` adds. */
-  unwrap(written: Value, scope: Scope): { type: Value; metadata: Value[]; wrappers: string[] } {
-    const result = { type: written, metadata: [] as Value[], wrappers: [] as string[] };
+  unwrap(
+    written: StaticPythonValue,
+    scope: PythonScope,
+  ): { type: StaticPythonValue; metadata: StaticPythonValue[]; wrappers: string[] } {
+    const result = { type: written, metadata: [] as StaticPythonValue[], wrappers: [] as string[] };
     for (let depth = 0; depth < 10; depth++) {
       const { type } = result;
-      if (textOf(type) !== undefined) result.type = this.evaluator.forwardReference(type, scope);
+      if (pythonText(type) !== undefined) result.type = this.evaluator.forwardReference(type, scope);
       else if (type.kind === 'generic' && (headOf(type) === 'Annotated' || WRAPPERS.test(headOf(type)))) {
-        result.type = type.items[0] ?? UNKNOWN;
+        result.type = type.items[0] ?? UNKNOWN_PYTHON;
         result.metadata.unshift(...type.items.slice(1));
         result.wrappers.push(headOf(type));
       } else break;
@@ -97,9 +100,9 @@ export class SchemaBuilder {
   }
 
   /** The fields of a model, dataclass or TypedDict, or the values of an enum. */
-  classSchema(type: Definition): Dict {
+  classSchema(type: ClassOrFunction): DictValue {
     const { evaluator } = this;
-    const origin = { value: tokenOf(field(type.node, 'name') ?? type.node, type.scope.source) };
+    const origin = { value: tokenOfNode(field(type.node, 'name') ?? type.node, type.scope.source) };
     const description = evaluator.docstringOf(type);
     const values = enumMembers(evaluator, type);
     if (values) return { ...merge(choices([...values.values()], origin), dict({ description })), origin };
@@ -114,7 +117,7 @@ export class SchemaBuilder {
     const open =
       lineage.classes.some(({ node }) => node.hasError) ||
       lineage.bases.some((base) => !descendsFrom({ classes: [], bases: [base] }, ...FIELDLESS_BASES));
-    const extra = textOf(memberOf(config, 'extra'));
+    const extra = pythonText(keptAttribute(config, 'extra'));
     const additionalProperties = extra === 'forbid' || extra === 'allow' ? extra === 'allow' : undefined;
     const schema = merge(
       this.object(fieldsOf(evaluator, lineage, config), open, config),
@@ -124,22 +127,25 @@ export class SchemaBuilder {
     return { ...schema, origin };
   }
 
-  private property(member: Member, config: Dict): { name?: string; schema: Dict; isRequired?: boolean } {
+  private property(
+    member: PythonMember,
+    config: DictValue,
+  ): { name?: string; schema: DictValue; isRequired?: boolean } {
     const { evaluator } = this;
     const { scope, node } = member;
     const written = member.type && evaluator.evaluate(member.type, scope);
     const { type, metadata, wrappers } = this.unwrap(written ?? external(this.style.untyped ?? 'Any'), scope);
-    const preset = member.default && (node.hasError ? UNKNOWN : evaluator.evaluate(member.default, scope));
+    const preset = member.default && (node.hasError ? UNKNOWN_PYTHON : evaluator.evaluate(member.default, scope));
     const notes = preset && isField(preset) ? [...metadata, preset] : metadata;
     const options = merge(
       ...notes.map(constraintsOf),
       dict({ default: preset && !isField(preset) ? preset : undefined }),
     );
-    const given = memberOf(options, 'default');
+    const given = keptAttribute(options, 'default');
     const fallback = shortName(given) === 'Ellipsis' ? undefined : given;
     const text =
       this.style.annotatedText && scope.kind !== 'class'
-        ? metadata.find((note) => textOf(note) !== undefined)
+        ? metadata.find((note) => pythonText(note) !== undefined)
         : undefined;
     const schema = merge(
       this.constrained(this.schemaOf(type, scope), merge(dict({ description: text ?? member.description }), options)),
@@ -147,7 +153,7 @@ export class SchemaBuilder {
         description: this.style.docstringWins && scope.kind !== 'class' ? member.description : undefined,
         default:
           fallback && !isWrittenIn(member, fallback)
-            ? { ...fallback, origin: { value: tokenOf(member.default ?? node, scope.source) } }
+            ? { ...fallback, origin: { value: tokenOfNode(member.default ?? node, scope.source) } }
             : fallback,
       }),
     );
@@ -158,10 +164,10 @@ export class SchemaBuilder {
       !['scalar', 'list', 'dict'].includes(preset.kind) &&
       /field/i.test(member.default?.text ?? '');
     schema.open ||= mayBeField || node.hasError;
-    if (schema.open && !schema.entries.has('description')) schema.entries.set('description', { value: UNKNOWN });
+    if (schema.open && !schema.entries.has('description')) schema.entries.set('description', { value: UNKNOWN_PYTHON });
     schema.origin = {
-      value: tokenOf(node, scope.source),
-      add: schema.open ? undefined : describer(evaluator, member, notes),
+      value: tokenOfNode(node, scope.source),
+      add: schema.open ? undefined : pythonDescriber(evaluator, member, notes),
     };
     const isOptional =
       fallback !== undefined ||
@@ -180,12 +186,14 @@ export class SchemaBuilder {
   }
 
   /** Applies the arguments of a `Field`. The bounds of an optional value go to the branch that is not null. */
-  private constrained(schema: Dict, options: Dict): Dict {
-    const branches = memberOf(schema, 'anyOf');
+  private constrained(schema: DictValue, options: DictValue): DictValue {
+    const branches = keptAttribute(schema, 'anyOf');
     const [first, second, third] = branches?.kind === 'list' ? branches.items : [];
-    const isNullable = first?.kind === 'dict' && second && !third && textOf(memberOf(second, 'type')) === 'null';
-    const bounds = (target: Dict): Dict => {
-      const unit = { array: 'Items', object: 'Properties' }[textOf(memberOf(target, 'type')) ?? ''] ?? 'Length';
+    const isNullable =
+      first?.kind === 'dict' && second && !third && pythonText(keptAttribute(second, 'type')) === 'null';
+    const bounds = (target: DictValue): DictValue => {
+      const unit =
+        { array: 'Items', object: 'Properties' }[pythonText(keptAttribute(target, 'type')) ?? ''] ?? 'Length';
       const names = {
         gt: 'exclusiveMinimum',
         ge: 'minimum',
@@ -213,7 +221,7 @@ export class SchemaBuilder {
     return { ...result, open: result.open === true || options.open === true, origin: schema.origin };
   }
 
-  private schemaOf(written: Value, scope: Scope): Dict {
+  private schemaOf(written: StaticPythonValue, scope: PythonScope): DictValue {
     const { type, metadata } = this.unwrap(written, scope);
     const schema = this.evaluator.bounded(unknownSchema(), () => this.plainSchema(type, scope));
     const origin = type.origin && { value: type.origin.value };
@@ -223,7 +231,7 @@ export class SchemaBuilder {
     return metadata.length > 0 ? this.constrained(schema, merge(...metadata.map(constraintsOf))) : schema;
   }
 
-  private plainSchema(type: Value, scope: Scope): Dict {
+  private plainSchema(type: StaticPythonValue, scope: PythonScope): DictValue {
     if (primitiveOf(type) === null) return dict({ type: 'null' });
     if (type.kind === 'class') return this.reference(type);
     if (type.kind === 'call') {
@@ -247,12 +255,12 @@ export class SchemaBuilder {
       return unknownSchema();
     const name = headOf(type);
     const items = type.kind === 'generic' ? type.items : [];
-    const of = (item: Value | undefined): Dict => (item ? this.schemaOf(item, scope) : dict());
+    const of = (item: StaticPythonValue | undefined): DictValue => (item ? this.schemaOf(item, scope) : dict());
     if (name === 'Any' || name === 'object') return dict();
     if (name === 'Union' || name === 'Optional')
       return union([...items, ...(name === 'Optional' ? [scalar(null)] : [])].map(of));
     if (name === 'Literal') {
-      const flat = (item: Value): Value[] =>
+      const flat = (item: StaticPythonValue): StaticPythonValue[] =>
         item.kind === 'list' && !item.open
           ? item.items
           : item.kind === 'generic' && headOf(item) === 'Literal'
@@ -277,21 +285,21 @@ export class SchemaBuilder {
     return known ? dict(known) : unknownSchema();
   }
 
-  private reference(type: Definition): Dict {
+  private reference(type: ClassOrFunction): DictValue {
     const { id } = type.node;
     const isRecursive = this.building.has(id);
     if (!this.names.has(id) && !isRecursive) {
       this.building.add(id);
       const schema = this.classSchema(type);
       this.building.delete(id);
-      if (memberOf(schema, 'type') === UNKNOWN && schema.open) return schema;
+      if (keptAttribute(schema, 'type') === UNKNOWN_PYTHON && schema.open) return schema;
       if (this.style.inline && !this.names.has(id)) return schema;
       this.definitions.entries.set(this.nameOf(type), { key: schema.origin?.value, value: schema });
     }
     return dict({ $ref: `#/$defs/${this.nameOf(type)}` });
   }
 
-  private nameOf({ node }: Definition): string {
+  private nameOf({ node }: ClassOrFunction): string {
     let name = this.names.get(node.id);
     if (name !== undefined) return name;
     name = field(node, 'name')?.text ?? '';
@@ -302,14 +310,18 @@ export class SchemaBuilder {
 }
 
 /** What `Model.model_json_schema()` returns. */
-export function modelSchema(evaluator: Evaluator, type: Value, style?: SchemaStyle): Value {
-  if (type.kind !== 'class') return UNKNOWN;
+export function modelSchema(
+  evaluator: PythonEvaluator,
+  type: StaticPythonValue,
+  style?: SchemaStyle,
+): StaticPythonValue {
+  if (type.kind !== 'class') return UNKNOWN_PYTHON;
   const builder = new SchemaBuilder(evaluator, style);
   const schema = builder.classSchema(type);
-  return schema.entries.has('properties') ? builder.finish(schema) : UNKNOWN;
+  return schema.entries.has('properties') ? builder.finish(schema) : UNKNOWN_PYTHON;
 }
 
-function renamed(options: Dict, names: Record<string, string>): Dict {
+function renamed(options: DictValue, names: Record<string, string>): DictValue {
   const result = dict();
   for (const [from, to] of Object.entries(names)) {
     const entry = options.entries.get(from);
@@ -318,7 +330,7 @@ function renamed(options: Dict, names: Record<string, string>): Dict {
   return result;
 }
 
-function choices(values: Value[], origin: Origin | undefined): Dict {
+function choices(values: StaticPythonValue[], origin: Origin | undefined): DictValue {
   const types = new Set(
     values.map((value) =>
       value.kind !== 'scalar' ? undefined : Number.isInteger(value.value) ? 'integer' : jsonType(value.value),
@@ -330,18 +342,18 @@ function choices(values: Value[], origin: Origin | undefined): Dict {
       value.kind !== 'scalar' || values.findIndex((other) => primitiveOf(other) === value.value) === index,
   );
   return dict({
-    type: types.has(undefined) ? UNKNOWN : types.size === 1 ? only : undefined,
+    type: types.has(undefined) ? UNKNOWN_PYTHON : types.size === 1 ? only : undefined,
     enum: { ...list(distinct), origin: origin && { value: origin.value } },
   });
 }
 
-function union(options: Dict[]): Dict {
+function union(options: DictValue[]): DictValue {
   const flat = options.flatMap((option) => {
-    const nested = option.entries.size === 1 ? memberOf(option, 'anyOf') : undefined;
+    const nested = option.entries.size === 1 ? keptAttribute(option, 'anyOf') : undefined;
     return nested?.kind === 'list' ? nested.items : [option];
   });
-  const bareType = (option: Value): string | undefined =>
-    option.kind === 'dict' && option.entries.size === 1 ? textOf(memberOf(option, 'type')) : undefined;
+  const bareType = (option: StaticPythonValue): string | undefined =>
+    option.kind === 'dict' && option.entries.size === 1 ? pythonText(keptAttribute(option, 'type')) : undefined;
   const distinct = flat.filter(
     (option, index) => !bareType(option) || flat.findIndex((other) => bareType(other) === bareType(option)) === index,
   );

@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../syntax/source';
-import { childrenOf, descendantsOf, field, lastName } from './nodes';
-import type { Value } from './values';
+import { pythonChildren, descendantsOf, field, lastName } from './nodes';
+import type { StaticPythonValue } from './values';
 
 /** A statement that gives a name its value. */
 export interface Binding {
@@ -11,7 +11,7 @@ export interface Binding {
   branch?: Node;
   /** For `import` and `from … import`. */
   imported?: { module: string; member?: string };
-  value?: Value;
+  value?: StaticPythonValue;
 }
 
 /** A statement that changes a list or dict in place, such as `schema["required"].append(…)`. */
@@ -25,25 +25,25 @@ const ADDING = ['append', 'extend', 'insert', 'add', 'setdefault'];
 const CHANGING = ['update', 'pop', 'remove', 'clear'];
 
 /** The names of a module, class, function or one round of a loop. */
-export class Scope {
+export class PythonScope {
   readonly bindings = new Map<string, Binding[]>();
   readonly mutations = new Map<string, Mutation[]>();
   /** The modules of `from … import *`. */
   readonly wildcards: string[] = [];
   /** Arguments and loop variables. */
-  readonly given = new Map<string, Value>();
+  readonly given = new Map<string, StaticPythonValue>();
   private globals?: Set<string>;
 
   constructor(
     readonly kind: 'module' | 'class' | 'function' | 'loop',
     readonly source: SourceFile,
     readonly bodies: Node[],
-    readonly parent?: Scope,
+    readonly parent?: PythonScope,
   ) {
-    for (const body of bodies) for (const statement of childrenOf(body)) this.read(statement);
+    for (const body of bodies) for (const statement of pythonChildren(body)) this.read(statement);
   }
 
-  get module(): Scope {
+  get module(): PythonScope {
     return this.parent?.module ?? this;
   }
 
@@ -53,7 +53,7 @@ export class Scope {
       this.kind === 'module' && this.source.text.includes('global ')
         ? this.bodies
             .flatMap((body) => descendantsOf(body, ['global_statement']))
-            .flatMap(childrenOf)
+            .flatMap(pythonChildren)
             .map(lastName)
         : [],
     );
@@ -71,7 +71,7 @@ export class Scope {
     switch (node.type) {
       case 'expression_statement':
       case 'decorated_definition':
-        for (const child of childrenOf(node)) this.read(child, branch);
+        for (const child of pythonChildren(node)) this.read(child, branch);
         return;
       case 'function_definition':
       case 'class_definition':
@@ -88,7 +88,7 @@ export class Scope {
         return;
       }
       case 'delete_statement':
-        for (const target of childrenOf(node)) if (target.type === 'subscript') this.mutate(target, false);
+        for (const target of pythonChildren(node)) if (target.type === 'subscript') this.mutate(target, false);
         return;
       case 'call': {
         const method = lastName(field(node, 'function'));
@@ -104,13 +104,14 @@ export class Scope {
     if (node.type === 'for_statement') this.assign(field(node, 'left'), node, node);
     if (!BRANCHES.test(node.type)) return;
     const mayNotRun = node.type === 'block' && node.parent?.type !== 'with_statement';
-    for (const child of childrenOf(node)) this.read(child, mayNotRun ? node : branch);
+    for (const child of pythonChildren(node)) this.read(child, mayNotRun ? node : branch);
   }
 
   private assign(target: Node | undefined, node: Node, branch?: Node): void {
     if (target?.type === 'subscript') this.mutate(target, false);
     else if (target?.type === 'identifier') this.bind(target, { node, branch });
-    else if (target?.type.includes('pattern')) for (const part of childrenOf(target)) this.assign(part, node, branch);
+    else if (target?.type.includes('pattern'))
+      for (const part of pythonChildren(target)) this.assign(part, node, branch);
   }
 
   private mutate(target: Node | undefined, onlyAdds: boolean): void {
@@ -123,10 +124,10 @@ export class Scope {
 
   private readImport(node: Node, branch?: Node): void {
     const from = field(node, 'module_name')?.text;
-    for (const child of childrenOf(node).slice(from === undefined ? 0 : 1)) {
+    for (const child of pythonChildren(node).slice(from === undefined ? 0 : 1)) {
       if (child.type === 'wildcard_import' && from !== undefined) this.wildcards.push(from);
       const alias = field(child, 'alias');
-      const name = alias ?? childrenOf(child)[0];
+      const name = alias ?? pythonChildren(child)[0];
       const path = (alias ? field(child, 'name') : name)?.text ?? '';
       this.bind(name, {
         node,

@@ -13,7 +13,7 @@ const ESCAPES: Record<string, string> = {
 };
 
 /** What the text between a literal's quotes spells. Undefined if it names a character, as in `\N{DASH}`. */
-export function decode(content: string, prefix: string): string | undefined {
+export function decodeLiteral(content: string, prefix: string): string | undefined {
   let text = content.replaceAll(/\r\n?/g, '\n');
   if (!/r/i.test(prefix) && /(?<!\\)(?:\\\\)*\\(?:N\{|U(?!00(?:0|10)))/.test(text)) return undefined;
   if (/f/i.test(prefix)) text = text.replaceAll(/([{}])\1/g, '$1');

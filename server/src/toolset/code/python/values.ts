@@ -1,18 +1,18 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { toPointer, type Json, type JsonObject, type Path } from '../../../base/json';
 import type { ExtractedTool, Origin, Token } from '../extraction';
-import type { Scope } from './scope';
+import type { PythonScope } from './scope';
 
-export type Primitive = null | boolean | number | string;
+export type PythonPrimitive = null | boolean | number | string;
 
-export interface Entry {
+export interface DictEntry {
   key?: Token;
-  value: Value;
+  value: StaticPythonValue;
 }
 
-export interface Scalar {
+export interface ScalarValue {
   kind: 'scalar';
-  value: Primitive;
+  value: PythonPrimitive;
   /** For a member of an enum: its name, and whether Python prints it as its value. */
   member?: { name: string; printsValue: boolean };
   origin?: Origin;
@@ -21,64 +21,67 @@ export interface Scalar {
 /** An `open` list or dict may have further members. */
 export interface List {
   kind: 'list';
-  items: Value[];
+  items: StaticPythonValue[];
   open?: boolean;
   origin?: Origin;
 }
 
-export interface Dict {
+export interface DictValue {
   kind: 'dict';
-  entries: Map<string, Entry>;
+  entries: Map<string, DictEntry>;
   open?: boolean;
   origin?: Origin;
 }
 
-export interface Definition {
+export interface ClassOrFunction {
   kind: 'class' | 'function';
   node: Node;
   /** The scope that it is defined in. */
-  scope: Scope;
+  scope: PythonScope;
   /** The object that a method was taken from. */
-  self?: Value;
+  self?: StaticPythonValue;
   origin?: Origin;
 }
 
 export interface Arguments {
   positional: List;
-  keywords: Dict;
+  keywords: DictValue;
 }
 
 /** A call that is kept as written, such as `Field(…)`, or an instance of the callee. */
-export interface Call extends Arguments {
+export interface WrittenPythonCall extends Arguments {
   kind: 'call';
-  callee: Value;
+  callee: StaticPythonValue;
   origin?: Origin;
 }
 
 /** What an expression stands for, as far as the source tells. */
-export type Value =
-  | Scalar
+export type StaticPythonValue =
+  | ScalarValue
   | List
-  | Dict
-  | Definition
-  | Call
+  | DictValue
+  | ClassOrFunction
+  | WrittenPythonCall
   | ({ origin?: Origin } & (
       | { kind: 'unknown' }
       /** A built-in, or something imported from code that is not read, by its dotted name. */
       | { kind: 'external'; name: string }
-      | { kind: 'module'; scope: Scope }
-      | { kind: 'attribute'; base: Value; name: string }
-      | { kind: 'generic'; base: Value; items: Value[] }
+      | { kind: 'module'; scope: PythonScope }
+      | { kind: 'attribute'; base: StaticPythonValue; name: string }
+      | { kind: 'generic'; base: StaticPythonValue; items: StaticPythonValue[] }
     ));
 
-export const UNKNOWN: Value = { kind: 'unknown' };
+export const UNKNOWN_PYTHON: StaticPythonValue = { kind: 'unknown' };
 
-export const scalar = (value: Primitive, origin?: Origin): Scalar => ({ kind: 'scalar', value, origin });
-export const list = (items: Value[], open = false): List => ({ kind: 'list', items, open });
-export const external = (name: string): Value => ({ kind: 'external', name });
+export const scalar = (value: PythonPrimitive, origin?: Origin): ScalarValue => ({ kind: 'scalar', value, origin });
+export const list = (items: StaticPythonValue[], open = false): List => ({ kind: 'list', items, open });
+export const external = (name: string): StaticPythonValue => ({ kind: 'external', name });
 
-export function dict(members: Record<string, Value | Primitive | undefined> = {}, open = false): Dict {
-  const result: Dict = { kind: 'dict', entries: new Map(), open };
+export function dict(
+  members: Record<string, StaticPythonValue | PythonPrimitive | undefined> = {},
+  open = false,
+): DictValue {
+  const result: DictValue = { kind: 'dict', entries: new Map(), open };
   for (const [name, value] of Object.entries(members)) {
     if (value === undefined) continue;
     result.entries.set(name, { value: typeof value === 'object' && value !== null ? value : scalar(value) });
@@ -87,7 +90,7 @@ export function dict(members: Record<string, Value | Primitive | undefined> = {}
 }
 
 /** Later members win, as in `{**a, **b}`. */
-export function merge(...dicts: Dict[]): Dict {
+export function merge(...dicts: DictValue[]): DictValue {
   return {
     kind: 'dict',
     entries: new Map(dicts.flatMap((each) => [...each.entries])),
@@ -95,30 +98,34 @@ export function merge(...dicts: Dict[]): Dict {
   };
 }
 
-export function without(source: Dict, ...names: string[]): Dict {
+export function without(source: DictValue, ...names: string[]): DictValue {
   return { ...source, entries: new Map([...source.entries].filter(([name]) => !names.includes(name))) };
 }
 
-export const memberOf = (value: Value | undefined, name: string): Value | undefined =>
+export const keptAttribute = (value: StaticPythonValue | undefined, name: string): StaticPythonValue | undefined =>
   value?.kind === 'dict' ? value.entries.get(name)?.value : undefined;
 
-export const primitiveOf = (value: Value | undefined): Primitive | undefined =>
+export const primitiveOf = (value: StaticPythonValue | undefined): PythonPrimitive | undefined =>
   value?.kind === 'scalar' ? value.value : undefined;
 
-export function textOf(value: Value | undefined): string | undefined {
+export function pythonText(value: StaticPythonValue | undefined): string | undefined {
   const primitive = primitiveOf(value);
   return typeof primitive === 'string' ? primitive : undefined;
 }
 
 /** The last part of an imported name: `Field` for `pydantic.fields.Field`. */
-export const shortName = (value: Value | undefined): string | undefined =>
+export const shortName = (value: StaticPythonValue | undefined): string | undefined =>
   value?.kind === 'external' ? value.name.slice(value.name.lastIndexOf('.') + 1) : undefined;
 
 /** An argument that is given and not `None`. One that `**options` may hold is unknown. */
-export function argument({ positional, keywords }: Arguments, name: string, position?: number): Value | undefined {
-  const given = memberOf(keywords, name) ?? (position === undefined ? undefined : positional.items[position]);
+export function argument(
+  { positional, keywords }: Arguments,
+  name: string,
+  position?: number,
+): StaticPythonValue | undefined {
+  const given = keptAttribute(keywords, name) ?? (position === undefined ? undefined : positional.items[position]);
   if (given) return primitiveOf(given) === null ? undefined : given;
-  return keywords.open || (position !== undefined && positional.open) ? UNKNOWN : undefined;
+  return keywords.open || (position !== undefined && positional.open) ? UNKNOWN_PYTHON : undefined;
 }
 
 /** Values share their parts, so a short program can spell a huge one. */
@@ -126,11 +133,11 @@ const MAX_WRITTEN = 20_000;
 const MAX_WRITTEN_DEPTH = 60;
 
 /** Writes a tool's fields as JSON, and notes where each part comes from and which are unknown. */
-export function written(root: Dict): Pick<ExtractedTool, 'fields' | 'origins' | 'unknown'> {
+export function written(root: DictValue): Pick<ExtractedTool, 'fields' | 'origins' | 'unknown'> {
   const origins = new Map<string, Origin>();
   const unknown: string[] = [];
   let count = 0;
-  const write = ({ key, value }: Entry, path: Path): Json | undefined => {
+  const write = ({ key, value }: DictEntry, path: Path): Json | undefined => {
     const pointer = toPointer(path);
     const origin = value.origin ?? (key && { value: key });
     if (origin) origins.set(pointer, key ? { ...origin, key } : origin);

@@ -1,18 +1,18 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Evaluator } from './evaluate';
+import type { JsEvaluator } from './evaluate';
 import {
   ancestorsOf,
-  argumentsOf,
-  calleeOf,
-  childrenOf,
+  argumentNodes,
+  jsCallee,
+  jsChildren,
   descendantsOf,
   field,
   FUNCTIONS,
   isBroken,
-  nameOf,
+  spellingOf,
   unwrapped,
 } from './nodes';
-import { declaring, fillsExports, namesIn, type Declaration, type Scope, type Write } from './scope';
+import { declaring, fillsExports, namesIn, type Declaration, type JsScope, type Write } from './scope';
 import {
   array,
   isAbsent,
@@ -24,17 +24,17 @@ import {
   primitive,
   spread,
   UNDEFINED,
-  UNKNOWN,
+  UNKNOWN_JS,
   UNKNOWN_TEXT,
-  type Member,
-  type Value,
+  type ObjectMember,
+  type StaticJsValue,
 } from './values';
 import { bundledZod } from './zod-library';
 
 const MAX_WRITES = 300;
 
 /** What a variable holds, with all that the file does to it. */
-export function lookUp(name: string, from: Scope, evaluator: Evaluator): Value {
+export function lookUp(name: string, from: JsScope, evaluator: JsEvaluator): StaticJsValue {
   const scope = declaring(name, from);
   const declaration = scope?.script.declaredIn(scope.node).get(name);
   if (!scope || !declaration) {
@@ -49,11 +49,11 @@ class Binding {
   constructor(
     private readonly name: string,
     private readonly declaration: Declaration,
-    private readonly scope: Scope,
-    private readonly evaluator: Evaluator,
+    private readonly scope: JsScope,
+    private readonly evaluator: JsEvaluator,
   ) {}
 
-  value(): Value {
+  value(): StaticJsValue {
     const { name, scope, evaluator } = this;
     const { node, pattern } = this.declaration;
     if (node.type === 'import_statement') return evaluator.modules.imported(node, pattern, scope.script);
@@ -61,18 +61,18 @@ class Binding {
     if (zod) return zod;
 
     const writes = scope.script.writesTo(name, scope.node);
-    if (writes.length > MAX_WRITES) return UNKNOWN;
+    if (writes.length > MAX_WRITES) return UNKNOWN_JS;
     // Compilers and bundlers declare a variable first, and give it its one value later.
     const late = node.type === 'variable_declarator' && !field(node, 'value') && writes.find(isPlainAssignment);
     const first = late ? this.lateValue(late.node) : this.destructure(pattern, this.initial());
     return writes.filter((write) => write !== late).reduce((value, write) => this.changed(value, write), first);
   }
 
-  private initial(): Value {
+  private initial(): StaticJsValue {
     const { scope, evaluator } = this;
     const { node, pattern, index } = this.declaration;
     if (index !== undefined) {
-      if (!scope.given) return UNKNOWN;
+      if (!scope.given) return UNKNOWN_JS;
       if (pattern.type === 'rest_pattern') return array(scope.given.slice(index));
       return this.orDefault(
         scope.given[index] ?? UNDEFINED,
@@ -81,20 +81,20 @@ class Binding {
       );
     }
     if (node.type === 'enum_declaration') {
-      const members = childrenOf(field(node, 'body'));
+      const members = jsChildren(field(node, 'body'));
       return this.enumOf(members.map((member) => [field(member, 'name') ?? member, field(member, 'value')]));
     }
     if (node.type !== 'variable_declarator') return evaluator.evaluate(node, scope);
-    if (isBroken(node) || node.nextNamedSibling?.isError) return UNKNOWN;
+    if (isBroken(node) || node.nextNamedSibling?.isError) return UNKNOWN_JS;
     return this.compiledEnum(unwrapped(field(node, 'value'))) ?? evaluator.evaluate(field(node, 'value'), scope);
   }
 
-  private lateValue(assignment: Node): Value {
+  private lateValue(assignment: Node): StaticJsValue {
     const around = ancestorsOf(assignment).filter((node) => node.startIndex > this.scope.node.startIndex);
     const compiled = this.compiledEnum(around.find(({ type }) => type === 'call_expression'));
     if (compiled) return compiled;
     if (around.some(({ type }) => /^(?:if|for|for_in|while|switch|try)_statement|^(?:ternary|binary)_/.test(type)))
-      return UNKNOWN;
+      return UNKNOWN_JS;
     const isDirect = this.isCertain(assignment);
     return this.evaluator.evaluate(
       field(assignment, 'right'),
@@ -103,9 +103,9 @@ class Binding {
   }
 
   /** `(function (E) { E["A"] = "a"; })(E || (E = {}))`, and its kin. */
-  private compiledEnum(call: Node | undefined): Value | undefined {
+  private compiledEnum(call: Node | undefined): StaticJsValue | undefined {
     const maker = unwrapped(field(call, 'function'));
-    if (!call || !maker || !FUNCTIONS.has(maker.type) || argumentsOf(call)[0]?.type !== 'binary_expression')
+    if (!call || !maker || !FUNCTIONS.has(maker.type) || argumentNodes(call)[0]?.type !== 'binary_expression')
       return undefined;
     if (descendantsOf(maker, ['call_expression', 'variable_declarator']).length > 0) return undefined;
     const entries = descendantsOf(maker, ['assignment_expression']).flatMap(
@@ -118,39 +118,43 @@ class Binding {
     return entries.length > 0 ? this.enumOf(entries) : undefined;
   }
 
-  private enumOf(entries: [key: Node | undefined, value: Node | undefined][]): Value {
+  private enumOf(entries: [key: Node | undefined, value: Node | undefined][]): StaticJsValue {
     const result = object();
     let previous = primitive(-1);
     for (const [key, written] of entries) {
       const next =
-        previous.kind === 'primitive' && typeof previous.value === 'number' ? primitive(previous.value + 1) : UNKNOWN;
+        previous.kind === 'primitive' && typeof previous.value === 'number'
+          ? primitive(previous.value + 1)
+          : UNKNOWN_JS;
       const value = (previous = written ? this.evaluator.evaluate(written, this.scope) : next);
-      result.members.set(nameOf(key) ?? '', { value: () => value });
+      result.members.set(spellingOf(key) ?? '', { value: () => value });
     }
     return result;
   }
 
-  private destructure(pattern: Node | undefined, value: Value): Value {
-    if (!pattern) return UNKNOWN;
+  private destructure(pattern: Node | undefined, value: StaticJsValue): StaticJsValue {
+    if (!pattern) return UNKNOWN_JS;
     if (pattern.type.includes('identifier') || pattern.type === 'rest_pattern') return value;
     if (pattern.type.endsWith('assignment_pattern')) {
       return this.destructure(field(pattern, 'left'), this.orDefault(value, pattern, 'right'));
     }
-    const parts = childrenOf(pattern);
+    const parts = jsChildren(pattern);
     const part = parts.find((candidate) => namesIn(candidate).includes(this.name));
-    if (!part) return UNKNOWN;
+    if (!part) return UNKNOWN_JS;
     if (pattern.type === 'array_pattern') {
       const index = pattern.children.filter((child) => child?.type === ',' && child.endIndex <= part.startIndex).length;
-      return part.type === 'rest_pattern' ? UNKNOWN : this.destructure(part, this.evaluator.read(value, String(index)));
+      return part.type === 'rest_pattern'
+        ? UNKNOWN_JS
+        : this.destructure(part, this.evaluator.read(value, String(index)));
     }
-    const keyOfPart = (node: Node): string | undefined => nameOf(field(node, 'key') ?? field(node, 'left') ?? node);
+    const keyOfPart = (node: Node): string | undefined => spellingOf(field(node, 'key') ?? field(node, 'left') ?? node);
     if (part.type === 'rest_pattern') {
-      return value.kind === 'object' ? only(value, (key) => !parts.map(keyOfPart).includes(key)) : UNKNOWN;
+      return value.kind === 'object' ? only(value, (key) => !parts.map(keyOfPart).includes(key)) : UNKNOWN_JS;
     }
     return this.destructure(field(part, 'value') ?? part, this.evaluator.read(value, keyOfPart(part)));
   }
 
-  private orDefault(value: Value, holder: Node | undefined, name: string): Value {
+  private orDefault(value: StaticJsValue, holder: Node | undefined, name: string): StaticJsValue {
     const fallback = field(holder, name);
     return fallback && isAbsent(value) ? this.evaluator.evaluate(fallback, this.scope) : value;
   }
@@ -159,15 +163,15 @@ class Binding {
     return ancestorsOf(write)[1]?.id === this.scope.node.id;
   }
 
-  private changed(value: Value, { node, path }: Write): Value {
+  private changed(value: StaticJsValue, { node, path }: Write): StaticJsValue {
     const [key, ...rest] = path;
-    if (value.kind === 'library' || value.kind === 'function') return path.length > 0 ? value : UNKNOWN;
+    if (value.kind === 'library' || value.kind === 'function') return path.length > 0 ? value : UNKNOWN_JS;
     if (path.length === 0) return this.overwritten(value, node);
-    if (value.kind !== 'object') return UNKNOWN;
-    if (key === undefined) return rest.length > 0 ? mapMembers(value, () => UNKNOWN) : { ...value, open: true };
+    if (value.kind !== 'object') return UNKNOWN_JS;
+    if (key === undefined) return rest.length > 0 ? mapMembers(value, () => UNKNOWN_JS) : { ...value, open: true };
 
     const earlier = value.members.get(key);
-    let member: Member = { value: () => UNKNOWN, maybe: !earlier || node.type === 'unary_expression' };
+    let member: ObjectMember = { value: () => UNKNOWN_JS, maybe: !earlier || node.type === 'unary_expression' };
     if (rest.length > 0 || node.type === 'call_expression') {
       if (earlier) member = { ...earlier, value: lazy(() => this.changed(earlier.value(), { node, path: rest })) };
     } else if (node.type === 'assignment_expression' && this.isCertain(node)) {
@@ -176,19 +180,19 @@ class Binding {
     return { ...value, members: new Map(value.members).set(key, member) };
   }
 
-  private overwritten(value: Value, write: Node): Value {
-    const callee = write.type === 'call_expression' ? calleeOf(write) : undefined;
+  private overwritten(value: StaticJsValue, write: Node): StaticJsValue {
+    const callee = write.type === 'call_expression' ? jsCallee(write) : undefined;
     if (value.kind === 'array' && (callee === 'push' || callee === 'unshift')) return { ...value, open: true };
-    if (value.kind !== 'object' || !callee) return isText(value) ? UNKNOWN_TEXT : UNKNOWN;
+    if (value.kind !== 'object' || !callee) return isText(value) ? UNKNOWN_TEXT : UNKNOWN_JS;
     if (!fillsExports(write)) return { ...value, open: true };
     // The exports of a module that a bundler took in, as getters.
-    const getters = this.evaluator.evaluate(argumentsOf(write)[1], this.scope);
+    const getters = this.evaluator.evaluate(argumentNodes(write)[1], this.scope);
     return getters.kind === 'object'
       ? spread(
           value,
           mapMembers(getters, (get) => this.evaluator.call(get, [])),
         )
-      : UNKNOWN;
+      : UNKNOWN_JS;
   }
 }
 

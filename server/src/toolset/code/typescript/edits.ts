@@ -2,7 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Json } from '../../../base/json';
 import type { TextEdit } from '../../../syntax/edit';
 import type { Origin, Token } from '../extraction';
-import { childrenOf } from './nodes';
+import { jsChildren } from './nodes';
 import type { Site } from './values';
 
 type Setter = Origin['set'];
@@ -12,7 +12,7 @@ const CHAINABLE = new Set(['call_expression', 'identifier', 'member_expression',
 
 // What is returned here outlives the syntax tree, so each function takes what it needs from the node at once.
 
-export function tokenOf({ node, source }: Site): Token {
+export function tokenOfSite({ node, source }: Site): Token {
   return { source, offset: node.startIndex, length: node.endIndex - node.startIndex };
 }
 
@@ -38,19 +38,19 @@ function spelled(value: Json, quote: string): string {
 }
 
 function isPlainLiteral(node: Node): boolean {
-  if (node.type === 'template_string') return childrenOf(node).every(({ type }) => type !== 'template_substitution');
+  if (node.type === 'template_string') return jsChildren(node).every(({ type }) => type !== 'template_substitution');
   return ['string', 'number', 'true', 'false'].includes(node.type);
 }
 
 export function setter(site: Site): Setter {
   if (!isPlainLiteral(site.node)) return undefined;
-  const { source, offset, length } = tokenOf(site);
+  const { source, offset, length } = tokenOfSite(site);
   const quote = /^['"`]/.exec(source.text.charAt(offset))?.[0];
   return (value) => [{ offset, length, text: spelled(value, quote ?? quoteNear(source.text, offset)) }];
 }
 
 /** Adds `.describe(…)` to a zod schema. */
-export function describer({ node, source }: Site): Adder {
+export function zodDescriber({ node, source }: Site): Adder {
   const isShorthand = node.type === 'shorthand_property_identifier';
   if (node.hasError || (!isShorthand && !CHAINABLE.has(node.type))) return undefined;
   const [end, lead] = [node.endIndex, isShorthand ? `: ${node.text}` : ''];
@@ -63,7 +63,7 @@ export function describer({ node, source }: Site): Adder {
 /** Adds a property to an object literal: after the member `after`, or else after the last. */
 export function propertyAdder({ node, source: { text } }: Site, after?: Node): Adder {
   if (node.type !== 'object' || node.hasError) return undefined;
-  const members = childrenOf(node);
+  const members = jsChildren(node);
   const last = members.find(({ startIndex }) => startIndex === after?.startIndex) ?? members.at(-1);
   const end = last?.endIndex ?? node.startIndex + 1;
   const gap = last && (/\r?\n[ \t]*$/.exec(text.slice(node.startIndex, last.startIndex))?.[0] ?? ' ');

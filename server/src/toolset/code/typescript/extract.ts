@@ -1,15 +1,15 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { unnamedTool, type ExtractedTool, type Extractor } from '../extraction';
-import { Evaluator } from './evaluate';
+import { JsEvaluator } from './evaluate';
 import { toExtractedTool } from './fields';
-import { argumentsOf, calleeOf, CLASSES, descendantsOf } from './nodes';
-import { readersAt, type Definition } from './shapes';
-import { memberOf, textOf } from './values';
+import { argumentNodes, jsCallee, CLASSES, descendantsOf } from './nodes';
+import { readersAt, type ToolInCode } from './shapes';
+import { propertyOf, jsText } from './values';
 import { variantsAt } from './variants';
 
 /** The tools that a TypeScript or JavaScript file defines, read without running it. */
 export const extractScriptTools: Extractor = (source, context) => {
-  const evaluator = new Evaluator(context);
+  const evaluator = new JsEvaluator(context);
   const script = evaluator.modules.open(source);
   const nodes = descendantsOf(script.root, ['object', 'call_expression', ...CLASSES]).filter(({ isNamed }) => isNamed);
   let calls: Map<string, Node[]> | undefined;
@@ -20,7 +20,7 @@ export const extractScriptTools: Extractor = (source, context) => {
       evaluator.renewBudget();
       const definition = read(script.scopeAt(node), evaluator);
       if (definition && isNamed(definition)) return [toExtractedTool(definition)];
-      const leftOut = (found: Definition | undefined, { startIndex, endIndex }: Node): ExtractedTool[] =>
+      const leftOut = (found: ToolInCode | undefined, { startIndex, endIndex }: Node): ExtractedTool[] =>
         buildsItsName(node) || (found && hasOwnText(found))
           ? [unnamedTool({ source, offset: startIndex, length: endIndex - startIndex })]
           : [];
@@ -39,15 +39,15 @@ export const extractScriptTools: Extractor = (source, context) => {
   return distinct(tools);
 };
 
-const isNamed = ({ fields }: Definition): boolean => Boolean(textOf(memberOf(fields, 'name')));
+const isNamed = ({ fields }: ToolInCode): boolean => Boolean(jsText(propertyOf(fields, 'name')));
 
 /** Without it, the code only hands on a tool that is defined elsewhere. */
-const hasOwnText = ({ fields }: Definition): boolean => textOf(memberOf(fields, 'description')) !== undefined;
+const hasOwnText = ({ fields }: ToolInCode): boolean => jsText(propertyOf(fields, 'description')) !== undefined;
 
 /** Not `register(tool.name, …)`, which hands on a tool that is found where it is defined. */
 function buildsItsName(node: Node): boolean {
-  if (node.type !== 'call_expression' || !/^(?:registerTool|tool)$/.test(calleeOf(node))) return false;
-  const [name, ...rest] = argumentsOf(node);
+  if (node.type !== 'call_expression' || !/^(?:registerTool|tool)$/.test(jsCallee(node))) return false;
+  const [name, ...rest] = argumentNodes(node);
   return (
     rest.length >= 2 &&
     name !== undefined &&
@@ -59,7 +59,7 @@ function buildsItsName(node: Node): boolean {
 function byCallee(nodes: Node[]): Map<string, Node[]> {
   const calls = new Map<string, Node[]>();
   for (const node of nodes) {
-    const callee = node.type === 'call_expression' && calleeOf(node);
+    const callee = node.type === 'call_expression' && jsCallee(node);
     if (callee && !calls.get(callee)?.push(node)) calls.set(callee, [node]);
   }
   return calls;

@@ -1,19 +1,19 @@
 import { toPointer, type Json, type JsonObject, type Path } from '../../../base/json';
 import type { ExtractedTool, Origin } from '../extraction';
-import { describer, propertyAdder, setter, tokenOf } from './edits';
-import type { Definition } from './shapes';
-import { isAbsent, UNDEFINED, type Member, type ObjectValue, type Value } from './values';
-import { jsonSchemaOf } from './zod';
+import { zodDescriber, propertyAdder, setter, tokenOfSite } from './edits';
+import type { ToolInCode } from './shapes';
+import { isAbsent, UNDEFINED, type ObjectMember, type ObjectValue, type StaticJsValue } from './values';
+import { zodJsonSchema } from './zod';
 
 const MAX_DEPTH = 40;
 const MAX_VALUES = 20_000;
 
 /** Spells a definition out as JSON, noting where each value is written and which are not known. */
-export function toExtractedTool({ envelope, whole, fields, add }: Definition): ExtractedTool {
+export function toExtractedTool({ envelope, whole, fields, add }: ToolInCode): ExtractedTool {
   const writer = new Writer();
   const json = writer.members(fields, []);
-  writer.origins.set('', { value: tokenOf(add?.site ?? whole), add: add?.adder });
-  return { envelope, whole: tokenOf(whole), fields: json, origins: writer.origins, unknown: writer.unknown };
+  writer.origins.set('', { value: tokenOfSite(add?.site ?? whole), add: add?.adder });
+  return { envelope, whole: tokenOfSite(whole), fields: json, origins: writer.origins, unknown: writer.unknown };
 }
 
 class Writer {
@@ -39,14 +39,14 @@ class Writer {
     return Object.fromEntries(entries);
   }
 
-  private write(value: Value, path: Path, member?: Member): Json | undefined {
+  private write(value: StaticJsValue, path: Path, member?: ObjectMember): Json | undefined {
     this.place(value, path, member);
     const json = path.length > MAX_DEPTH || ++this.count > MAX_VALUES ? undefined : this.jsonOf(value, path);
     if (json === undefined) this.unknown.push(toPointer(path));
     return json;
   }
 
-  private jsonOf(value: Value, path: Path): Json | undefined {
+  private jsonOf(value: StaticJsValue, path: Path): Json | undefined {
     switch (value.kind) {
       case 'primitive':
         return value.value;
@@ -56,7 +56,7 @@ class Writer {
         const id = value.schema.members.get('properties')?.value().site?.node.id;
         if (id !== undefined && this.enclosing.filter((other) => other === id).length > 1) return undefined;
         this.enclosing.push(id);
-        const json = this.members(jsonSchemaOf(value), path);
+        const json = this.members(zodJsonSchema(value), path);
         this.enclosing.pop();
         return json;
       }
@@ -73,17 +73,17 @@ class Writer {
     }
   }
 
-  private place(value: Value, path: Path, member: Member | undefined): void {
+  private place(value: StaticJsValue, path: Path, member: ObjectMember | undefined): void {
     // A shared zod schema is described where it is used, which leaves its other uses alone.
     const site =
       (value.kind === 'zod' ? (member?.written ?? value.site) : (value.site ?? member?.written)) ?? member?.key;
     if (!site) return;
-    const origin: Origin = { value: tokenOf(site), key: member?.key && tokenOf(member.key) };
+    const origin: Origin = { value: tokenOfSite(site), key: member?.key && tokenOfSite(member.key) };
     if (value.kind === 'primitive' && site === value.site && !path.includes('required')) origin.set = setter(site);
     // What a helper returns is written once for all of its callers.
     const isOwn = site === value.site && member?.written?.node.type !== 'call_expression';
     if (value.kind === 'object' && isOwn && path.at(-1) !== 'properties') origin.add = propertyAdder(site);
-    if (value.kind === 'zod' && value.flavour !== 'mini' && path.length > 1) origin.add = describer(site);
+    if (value.kind === 'zod' && value.flavour !== 'mini' && path.length > 1) origin.add = zodDescriber(site);
     this.origins.set(toPointer(path), origin);
   }
 }

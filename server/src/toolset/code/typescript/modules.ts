@@ -4,10 +4,10 @@ import { tryParseJson, valueAt } from '../../../base/json';
 import type { SourceFile } from '../../../syntax/source';
 import type { CodeContext } from '../extraction';
 import { lookUp } from './bindings';
-import type { Evaluator } from './evaluate';
-import { argumentsOf, calleeOf, childrenOf, field, nameOf } from './nodes';
+import type { JsEvaluator } from './evaluate';
+import { argumentNodes, jsCallee, jsChildren, field, spellingOf } from './nodes';
 import { Script } from './scope';
-import { isAbsent, memberOf, UNKNOWN, type Value, type ZodFlavour } from './values';
+import { isAbsent, propertyOf, UNKNOWN_JS, type StaticJsValue, type ZodFlavour } from './values';
 import { isZodName, zodLibrary } from './zod-library';
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
@@ -16,13 +16,13 @@ const MAX_SCRIPTS = 300;
 const MAX_IMPORTED_LENGTH = 2_000_000;
 
 /** Follows imports and exports, of ES modules and of CommonJS. */
-export class Modules {
+export class JsModules {
   private readonly scripts = new Map<string, Script>();
   private readonly sought = new Set<string>();
 
   constructor(
     private readonly context: CodeContext,
-    private readonly evaluator: Evaluator,
+    private readonly evaluator: JsEvaluator,
   ) {}
 
   open(source: SourceFile): Script {
@@ -32,18 +32,18 @@ export class Modules {
   }
 
   /** What the name `local` of an import statement stands for. */
-  imported(statement: Node, local: Node, script: Script): Value {
+  imported(statement: Node, local: Node, script: Script): StaticJsValue {
     const holder = local.parent ?? undefined;
-    const namespace = this.required(nameOf(field(statement, 'source') ?? field(holder, 'source')), script);
+    const namespace = this.required(spellingOf(field(statement, 'source') ?? field(holder, 'source')), script);
     if (holder?.type === 'namespace_import' || holder?.type === 'import_require_clause') return namespace;
     return this.evaluator.read(
       namespace,
-      holder?.type === 'import_specifier' ? nameOf(field(holder, 'name')) : 'default',
+      holder?.type === 'import_specifier' ? spellingOf(field(holder, 'name')) : 'default',
     );
   }
 
-  required(specifier: string | undefined, from: Script): Value {
-    if (specifier === undefined) return UNKNOWN;
+  required(specifier: string | undefined, from: Script): StaticJsValue {
+    if (specifier === undefined) return UNKNOWN_JS;
     if (/^(?:npm:)?zod(?:$|[/@\d])/.test(specifier)) return zodLibrary(this.flavourOf(specifier, from));
     return {
       kind: 'module',
@@ -52,13 +52,13 @@ export class Modules {
         if (isZodName(name)) return zodLibrary(this.flavourOf('zod', from));
         const source = this.resolve(specifier, from.source.path);
         if (!source) return { kind: 'library', from: specifier, path: [name] };
-        if (source.text.length > MAX_IMPORTED_LENGTH || this.scripts.size > MAX_SCRIPTS) return UNKNOWN;
+        if (source.text.length > MAX_IMPORTED_LENGTH || this.scripts.size > MAX_SCRIPTS) return UNKNOWN_JS;
         return this.exported(this.open(source), name);
       },
     };
   }
 
-  namespaceOf(script: Script): Value {
+  namespaceOf(script: Script): StaticJsValue {
     return { kind: 'module', exported: (name) => this.exported(script, name) };
   }
 
@@ -104,7 +104,7 @@ export class Modules {
     return major === undefined ? undefined : major === '3' ? 3 : 4;
   }
 
-  private exported(script: Script, name: string): Value | undefined {
+  private exported(script: Script, name: string): StaticJsValue | undefined {
     const key = `${name} ${script.source.path}`;
     if (this.sought.has(key)) return undefined;
     this.sought.add(key);
@@ -115,28 +115,28 @@ export class Modules {
     }
   }
 
-  private esExport(script: Script, name: string): Value | undefined {
+  private esExport(script: Script, name: string): StaticJsValue | undefined {
     const { evaluator } = this;
-    for (const statement of childrenOf(script.root).filter(({ type }) => type === 'export_statement')) {
+    for (const statement of jsChildren(script.root).filter(({ type }) => type === 'export_statement')) {
       if (statement.children.some((child) => child?.type === 'default')) {
         if (name !== 'default') continue;
         return evaluator.evaluate(field(statement, 'value') ?? field(statement, 'declaration'), script.top);
       }
       if (script.declaredIn(statement).has(name)) return lookUp(name, script.top, evaluator);
-      const from = nameOf(field(statement, 'source'));
-      const [clause] = childrenOf(statement);
-      if (clause?.type === 'namespace_export' && nameOf(childrenOf(clause)[0]) === name)
+      const from = spellingOf(field(statement, 'source'));
+      const [clause] = jsChildren(statement);
+      if (clause?.type === 'namespace_export' && spellingOf(jsChildren(clause)[0]) === name)
         return this.required(from, script);
-      const specifiers = clause?.type === 'export_clause' ? childrenOf(clause) : [];
-      const specifier = specifiers.find((node) => nameOf(field(node, 'alias') ?? field(node, 'name')) === name);
-      const local = nameOf(field(specifier, 'name'));
+      const specifiers = clause?.type === 'export_clause' ? jsChildren(clause) : [];
+      const specifier = specifiers.find((node) => spellingOf(field(node, 'alias') ?? field(node, 'name')) === name);
+      const local = spellingOf(field(specifier, 'name'));
       if (local)
         return from ? evaluator.read(this.required(from, script), local) : lookUp(local, script.top, evaluator);
     }
     return undefined;
   }
 
-  private commonJsExport(script: Script, name: string): Value | undefined {
+  private commonJsExport(script: Script, name: string): StaticJsValue | undefined {
     if (!script.source.text.includes('exports')) return undefined;
     const { evaluator } = this;
     const writes = [
@@ -147,20 +147,20 @@ export class Modules {
         .map(({ node, path }) => ({ node, path: path.slice(1) })),
     ];
     for (const { node, path } of writes.toSorted((a, b) => b.node.startIndex - a.node.startIndex)) {
-      const evaluate = (part: Node | undefined): Value => evaluator.evaluate(part, script.scopeAt(node));
+      const evaluate = (part: Node | undefined): StaticJsValue => evaluator.evaluate(part, script.scopeAt(node));
       const right = field(node, 'right');
       if (!right) {
-        const [, key, descriptor] = argumentsOf(node);
-        if (nameOf(key) === name) return evaluator.call(evaluator.read(evaluate(descriptor), 'get'), []);
+        const [, key, descriptor] = argumentNodes(node);
+        if (spellingOf(key) === name) return evaluator.call(evaluator.read(evaluate(descriptor), 'get'), []);
       } else if (path[0] === name) {
-        if (path.length > 1 || node.type !== 'assignment_expression') return UNKNOWN;
+        if (path.length > 1 || node.type !== 'assignment_expression') return UNKNOWN_JS;
         // `exports.E = E = {}` leaves it to the variable to say what the object comes to hold.
         return evaluate(
           field(right, 'left')?.type === 'identifier' && right.type === node.type ? field(right, 'left') : right,
         );
       } else if (path.length === 0 && node.parent?.type === 'expression_statement') {
         const all = evaluate(right);
-        const value = all.kind === 'object' ? memberOf(all, name) : evaluator.read(all, name);
+        const value = all.kind === 'object' ? propertyOf(all, name) : evaluator.read(all, name);
         if (name === 'default' && (all.kind !== 'object' || isAbsent(value))) return all;
         return isAbsent(value) ? undefined : value;
       }
@@ -168,13 +168,14 @@ export class Modules {
     return undefined;
   }
 
-  private starExport(script: Script, name: string): Value | undefined {
-    for (const statement of childrenOf(script.root)) {
-      const [first] = childrenOf(statement);
-      let all: Value | undefined;
-      if (statement.type === 'export_statement' && first?.type === 'string') all = this.required(nameOf(first), script);
-      if (first?.type === 'call_expression' && calleeOf(first) === '__exportStar') {
-        all = this.evaluator.evaluate(argumentsOf(first)[0], script.top);
+  private starExport(script: Script, name: string): StaticJsValue | undefined {
+    for (const statement of jsChildren(script.root)) {
+      const [first] = jsChildren(statement);
+      let all: StaticJsValue | undefined;
+      if (statement.type === 'export_statement' && first?.type === 'string')
+        all = this.required(spellingOf(first), script);
+      if (first?.type === 'call_expression' && jsCallee(first) === '__exportStar') {
+        all = this.evaluator.evaluate(argumentNodes(first)[0], script.top);
       }
       const value = all?.kind === 'module' ? all.exported(name) : undefined;
       // A package seems to export every name.

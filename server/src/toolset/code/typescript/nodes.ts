@@ -26,7 +26,7 @@ const WRAPPERS = new Set([
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', 0: '\0' };
 
-export function childrenOf(node: Node | undefined): Node[] {
+export function jsChildren(node: Node | undefined): Node[] {
   return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && child.type !== 'comment');
 }
 
@@ -45,7 +45,7 @@ export function isBroken(node: Node): boolean {
 
 export function unwrapped(node: Node | undefined): Node | undefined {
   while (node && WRAPPERS.has(node.type) && !isBroken(node)) {
-    node = childrenOf(node).at(node.type === 'type_assertion' || node.type === 'sequence_expression' ? -1 : 0);
+    node = jsChildren(node).at(node.type === 'type_assertion' || node.type === 'sequence_expression' ? -1 : 0);
   }
   return node;
 }
@@ -54,10 +54,10 @@ export function parentOf(node: Node | undefined): Node | undefined {
   return node && ancestorsOf(node).find(({ type }) => !WRAPPERS.has(type));
 }
 
-export const argumentsOf = (call: Node): Node[] => childrenOf(field(call, 'arguments'));
+export const argumentNodes = (call: Node): Node[] => jsChildren(field(call, 'arguments'));
 
 /** The last name of what a call or a `new` calls: `tool` for `server.tool(…)`. */
-export function calleeOf(call: Node): string {
+export function jsCallee(call: Node): string {
   const callee = unwrapped(field(call, 'function') ?? field(call, 'constructor'));
   return (callee?.type === 'identifier' ? callee.text : field(callee, 'property')?.text) ?? '';
 }
@@ -77,7 +77,7 @@ export function cooked(raw: string): string {
 }
 
 /** What an identifier, a key or a string literal spells. Undefined for a computed key. */
-export function nameOf(node: Node | undefined): string | undefined {
+export function spellingOf(node: Node | undefined): string | undefined {
   if (node?.type === 'string') return cooked(node.text.slice(1, -1));
   return node && /identifier|^number$|^default$/.test(node.type) ? node.text : undefined;
 }

@@ -2,26 +2,26 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../syntax/source';
 import {
   ancestorsOf,
-  argumentsOf,
-  calleeOf,
-  childrenOf,
+  argumentNodes,
+  jsCallee,
+  jsChildren,
   CLASSES,
   descendantsOf,
   field,
   FUNCTIONS,
-  nameOf,
+  spellingOf,
   unwrapped,
 } from './nodes';
-import type { Value } from './values';
+import type { StaticJsValue } from './values';
 
 /** Where names are looked up: a block, or one call of a function, or one turn of a loop. */
-export interface Scope {
+export interface JsScope {
   node: Node;
   script: Script;
-  parent?: Scope;
+  parent?: JsScope;
   /** The arguments of the call, or the item of the turn. Undefined if they are not known. */
-  given?: Value[];
-  values: Map<string, () => Value>;
+  given?: StaticJsValue[];
+  values: Map<string, () => StaticJsValue>;
 }
 
 export interface Declaration {
@@ -47,15 +47,15 @@ const WRITERS = ['assignment_expression', 'augmented_assignment_expression', 'up
 
 export const opensScope = ({ type }: Node): boolean => BLOCKS.has(type) || FUNCTIONS.has(type) || CLASSES.has(type);
 
-export function enter(node: Node, parent: Scope, given?: Value[]): Scope {
+export function enterJsScope(node: Node, parent: JsScope, given?: StaticJsValue[]): JsScope {
   return { node, script: parent.script, parent, given, values: new Map() };
 }
 
 /** A file, and what it declares and changes where. */
 export class Script {
-  readonly top: Scope;
+  readonly top: JsScope;
   private readonly declarations = new Map<number, Map<string, Declaration>>();
-  private readonly scopes = new Map<number, Scope>();
+  private readonly scopes = new Map<number, JsScope>();
   private writes?: Map<string, Write[]>;
 
   constructor(
@@ -66,11 +66,11 @@ export class Script {
   }
 
   /** The scope of a node when nothing is known of how the functions around it are called. */
-  scopeAt(node: Node): Scope {
+  scopeAt(node: Node): JsScope {
     return ancestorsOf(node)
       .filter(opensScope)
       .reduceRight((parent, opener) => {
-        const scope = this.scopes.get(opener.id) ?? enter(opener, parent);
+        const scope = this.scopes.get(opener.id) ?? enterJsScope(opener, parent);
         this.scopes.set(opener.id, scope);
         return scope;
       }, this.top);
@@ -97,8 +97,8 @@ export class Script {
   }
 }
 
-export function declaring(name: string, from: Scope): Scope | undefined {
-  let scope: Scope | undefined = from;
+export function declaring(name: string, from: JsScope): JsScope | undefined {
+  let scope: JsScope | undefined = from;
   while (scope && !scope.script.declaredIn(scope.node).has(name)) scope = scope.parent;
   return scope;
 }
@@ -108,21 +108,21 @@ export function namesIn(pattern: Node | undefined): string[] {
   if (pattern.type.includes('identifier')) return [pattern.text];
   if (pattern.type === 'pair_pattern') return namesIn(field(pattern, 'value'));
   if (pattern.type.endsWith('assignment_pattern')) return namesIn(field(pattern, 'left'));
-  return pattern.type.endsWith('_pattern') ? childrenOf(pattern).flatMap(namesIn) : [];
+  return pattern.type.endsWith('_pattern') ? jsChildren(pattern).flatMap(namesIn) : [];
 }
 
 function declarationsOf(holder: Node): Declaration[] {
   if (FUNCTIONS.has(holder.type) || holder.type === 'catch_clause') {
     const single = field(holder, 'parameter');
-    const parameters = single ? [single] : childrenOf(field(holder, 'parameters'));
+    const parameters = single ? [single] : jsChildren(field(holder, 'parameters'));
     return parameters.map((node, index) => ({ node, pattern: field(node, 'pattern') ?? node, index }));
   }
   const item = holder.type === 'for_in_statement' && field(holder, 'left');
-  return item ? [{ node: item, pattern: item, index: 0 }] : childrenOf(holder).flatMap(declaredBy);
+  return item ? [{ node: item, pattern: item, index: 0 }] : jsChildren(holder).flatMap(declaredBy);
 }
 
 function declaredBy(node: Node): Declaration[] {
-  if (CONTAINERS.has(node.type)) return childrenOf(node).flatMap(declaredBy);
+  if (CONTAINERS.has(node.type)) return jsChildren(node).flatMap(declaredBy);
   if (node.type === 'import_statement') {
     return descendantsOf(node, ['identifier'])
       .filter((name) => (field(name.parent ?? undefined, 'alias') ?? name).id === name.id)
@@ -140,7 +140,7 @@ function writesIn(root: Node): Map<string, Write[]> {
     const path: Write['path'] = [];
     for (; target && field(target, 'object'); target = unwrapped(field(target, 'object'))) {
       const index = field(target, 'index');
-      path.unshift(index?.type === 'identifier' ? undefined : nameOf(index ?? field(target, 'property')));
+      path.unshift(index?.type === 'identifier' ? undefined : spellingOf(index ?? field(target, 'property')));
     }
     for (const name of namesIn(target)) {
       if (!writes.has(name)) writes.set(name, []);
@@ -153,9 +153,9 @@ function writesIn(root: Node): Map<string, Write[]> {
 function targetOf(node: Node): Node | undefined {
   if (node.type === 'unary_expression' && node.firstChild?.type !== 'delete') return undefined;
   if (node.type !== 'call_expression') return field(node, 'left') ?? field(node, 'argument');
-  const callee = calleeOf(node);
+  const callee = jsCallee(node);
   if (CHANGING_METHODS.test(callee)) return field(field(node, 'function'), 'object');
-  return callee === 'assign' || callee === 'defineProperty' || fillsExports(node) ? argumentsOf(node)[0] : undefined;
+  return callee === 'assign' || callee === 'defineProperty' || fillsExports(node) ? argumentNodes(node)[0] : undefined;
 }
 
 /** A bundler's `__export(exports, { name: () => name })`, whatever a minifier has made of its name. */
@@ -163,6 +163,6 @@ export function fillsExports(call: Node): boolean {
   const list = field(call, 'arguments');
   const getters = list?.namedChildCount === 2 ? list.lastNamedChild : undefined;
   if (getters?.type !== 'object' || field(call, 'function')?.type !== 'identifier') return false;
-  const members = childrenOf(getters);
+  const members = jsChildren(getters);
   return members.length > 0 && members.every(({ text }) => /^\S+\s*\(\)\s*=>\s*[\w$.]+$/.test(text));
 }

@@ -1,39 +1,39 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { EnvelopeId } from '../../envelopes';
 import { argumentAdder, propertyAdder, type Adder } from './edits';
-import type { Evaluator } from './evaluate';
+import type { JsEvaluator } from './evaluate';
 import {
   ancestorsOf,
-  argumentsOf,
-  calleeOf,
-  childrenOf,
+  argumentNodes,
+  jsCallee,
+  jsChildren,
   CLASSES,
   field,
   keyNodeOf,
-  nameOf,
+  spellingOf,
   parentOf,
   unwrapped,
 } from './nodes';
-import { enter, type Scope } from './scope';
+import { enterJsScope, type JsScope } from './scope';
 import {
   isAbsent,
   isOpaque,
   isText,
-  memberOf,
+  propertyOf,
   object,
   only,
   primitive,
-  textOf,
+  jsText,
   UNDEFINED,
-  UNKNOWN,
-  type Member,
+  UNKNOWN_JS,
+  type ObjectMember,
   type ObjectValue,
   type Site,
-  type Value,
+  type StaticJsValue,
 } from './values';
 import { zodObject } from './zod';
 
-export interface Definition {
+export interface ToolInCode {
   envelope: EnvelopeId;
   whole: Site;
   /** As in `ExtractedTool`. */
@@ -43,7 +43,7 @@ export interface Definition {
 }
 
 /** A place that may define a tool, once it is known what its names stand for. */
-export type Reader = (scope: Scope, evaluator: Evaluator) => Definition | undefined;
+export type ToolSiteReader = (scope: JsScope, evaluator: JsEvaluator) => ToolInCode | undefined;
 
 /** Keys for the schema that little but a tool has, and those that need more evidence. */
 const TOOL_SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parametersJsonSchema', 'parameters'];
@@ -71,21 +71,23 @@ const ON_THE_WAY_TO_A_WRAPPER =
 const isMaker = (callee: string): boolean =>
   TOOL.test(callee) && !/^(?:call|use|run|execute|invoke|get|find)_?tool/i.test(callee);
 /** Text, or what may be text once the code runs. */
-const mayBeName = (value: Value): boolean => isOpaque(value) || Boolean(textOf(value));
-const siteOf = (node: Node, scope: Scope): Site => ({ node, source: scope.script.source });
+const mayBeName = (value: StaticJsValue): boolean => isOpaque(value) || Boolean(jsText(value));
+const siteOf = (node: Node, scope: JsScope): Site => ({ node, source: scope.script.source });
 
 /** Judged by syntax alone, so that most nodes cost next to nothing. */
-export function readersAt(node: Node): Reader[] {
+export function readersAt(node: Node): ToolSiteReader[] {
   if (node.type === 'call_expression') return mayRegister(node) ? [(...rest) => readCall(node, ...rest)] : [];
   if (CLASSES.has(node.type)) {
-    const label = childrenOf(node)
+    const label = jsChildren(node)
       .filter(({ type }) => type !== 'class_body')
       .map(({ text }) => text)
       .join(' ');
     return TOOL.test(label) ? [(...rest) => readClass(node, ...rest)] : [];
   }
-  const members = childrenOf(node);
-  const keys = members.map((member) => nameOf(keyNodeOf(member)) ?? (member.type === 'spread_element' ? '...' : ''));
+  const members = jsChildren(node);
+  const keys = members.map(
+    (member) => spellingOf(keyNodeOf(member)) ?? (member.type === 'spread_element' ? '...' : ''),
+  );
   const has = (names: string[]): boolean => keys.some((key) => names.includes(key));
   if (has([...NAME_KEYS, 'id'])) {
     return has([...SCHEMA_KEYS, ...CONFIG_KEYS, 'description', '...']) ? [(...rest) => readObject(node, ...rest)] : [];
@@ -99,7 +101,7 @@ export function readersAt(node: Node): Reader[] {
       return (
         isToolbox ||
         (value?.type === 'call_expression'
-          ? isMaker(calleeOf(value)) || isExecutable(value)
+          ? isMaker(jsCallee(value)) || isExecutable(value)
           : value?.type.endsWith('identifier') && TOOL.test(value.text))
       );
     })
@@ -112,10 +114,10 @@ export function readersAt(node: Node): Reader[] {
 
 /** `f({ …, execute })`, whatever `f` has come to be called. */
 function isExecutable(call: Node): boolean {
-  const [config, ...others] = argumentsOf(call);
+  const [config, ...others] = argumentNodes(call);
   const hasExecute =
-    config?.type === 'object' && childrenOf(config).some((member) => nameOf(keyNodeOf(member)) === 'execute');
-  return hasExecute && others.length === 0 && !OTHER.test(calleeOf(call));
+    config?.type === 'object' && jsChildren(config).some((member) => spellingOf(keyNodeOf(member)) === 'execute');
+  return hasExecute && others.length === 0 && !OTHER.test(jsCallee(call));
 }
 
 /** The names that a value is given by what holds it: keys, variables, types and callees, the nearest first. */
@@ -123,9 +125,9 @@ function labelsOf(node: Node): string[] {
   const labels: string[] = [];
   for (const holder of ancestorsOf(node)) {
     const { type } = holder;
-    if (type === 'call_expression' || type === 'new_expression') labels.push(calleeOf(holder));
+    if (type === 'call_expression' || type === 'new_expression') labels.push(jsCallee(holder));
     else if (type === 'as_expression' || type === 'satisfies_expression')
-      labels.push(...[childrenOf(holder)[1]?.text ?? []].flat());
+      labels.push(...[jsChildren(holder)[1]?.text ?? []].flat());
     else {
       const parts = ['key', 'name', 'left', 'type', 'return_type'].flatMap((name) => field(holder, name)?.text ?? []);
       if (parts.length > 0 && type !== 'binary_expression') labels.push(parts.join(' '));
@@ -135,7 +137,7 @@ function labelsOf(node: Node): string[] {
   return labels;
 }
 
-function isShape(value: Value): boolean {
+function isShape(value: StaticJsValue): boolean {
   return (
     value.kind === 'object' &&
     [...value.members.values()].some((member) => member.value().kind === 'zod') &&
@@ -143,16 +145,16 @@ function isShape(value: Value): boolean {
   );
 }
 
-function isJsonSchema(value: Value): boolean {
+function isJsonSchema(value: StaticJsValue): boolean {
   if (value.kind !== 'object') return false;
   const type = value.members.get('type')?.value();
   if (type && type.kind !== 'zod')
-    return /^object$/i.test(textOf(type) ?? '') || (isOpaque(type) && value.members.has('properties'));
+    return /^object$/i.test(jsText(type) ?? '') || (isOpaque(type) && value.members.has('properties'));
   return value.members.get('properties')?.value().kind === 'object';
 }
 
-const isSchema = (value: Value): boolean => value.kind === 'zod' || isJsonSchema(value) || isShape(value);
-const isBlank = (value: Value): boolean =>
+const isSchema = (value: StaticJsValue): boolean => value.kind === 'zod' || isJsonSchema(value) || isShape(value);
+const isBlank = (value: StaticJsValue): boolean =>
   isOpaque(value) ||
   (value.kind === 'object' && [...value.members.values()].every((member) => isOpaque(member.value())));
 const schemaKeyOf = ({ members }: ObjectValue): string | undefined => SCHEMA_KEYS.find((key) => members.has(key));
@@ -166,7 +168,7 @@ function isToolBody(body: ObjectValue, isLabelled: boolean): boolean {
   const hasHandler = [...body.members.keys()].some((name) => HANDLER.test(name));
   if (body.members.has('in') || body.members.has('arguments')) return false;
   if (key === undefined) return isDescribed && isLabelled && hasHandler;
-  const schema = memberOf(body, key);
+  const schema = propertyOf(body, key);
   if (key === 'parameters')
     return isSchema(schema) ? isDescribed || isLabelled : isBlank(schema) && isDescribed && isLabelled;
   if (TOOL_SCHEMA_KEYS.includes(key)) return isSchema(schema) || (isDescribed && (isBlank(schema) || isLabelled));
@@ -175,7 +177,7 @@ function isToolBody(body: ObjectValue, isLabelled: boolean): boolean {
   return isBlank(schema) && isLabelled && (hasHandler || /schema|shape/i.test(key));
 }
 
-function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+function readObject(node: Node, scope: JsScope, evaluator: JsEvaluator): ToolInCode | undefined {
   const outer = evaluator.evaluate(node, scope);
   if (outer.kind !== 'object') return undefined;
   const labels = labelsOf(node);
@@ -189,12 +191,12 @@ function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition 
 
   const nested = schemaKeyOf(outer)
     ? undefined
-    : CONFIG_KEYS.map((key) => memberOf(outer, key)).find((value) => value.kind === 'object' && schemaKeyOf(value));
+    : CONFIG_KEYS.map((key) => propertyOf(outer, key)).find((value) => value.kind === 'object' && schemaKeyOf(value));
   const body = nested?.kind === 'object' ? nested : outer;
   const envelope = envelopeOf(body, nearest, labels);
   const isBareFunction =
     (nearest === 'function' ||
-      textOf(memberOf(body, 'type')) === 'function' ||
+      jsText(propertyOf(body, 'type')) === 'function' ||
       /function_?declaration/i.test(nearest)) &&
     body.members.has('description') &&
     [...body.members.keys()].every((key) => ['type', 'name', 'description', 'strict'].includes(key)) &&
@@ -204,32 +206,32 @@ function readObject(node: Node, scope: Scope, evaluator: Evaluator): Definition 
 }
 
 /** A project's own `defineTool({ … })` or `defineTool(() => ({ … }))` may add to the description or the parameters. */
-function asWrapped(body: ObjectValue, node: Node, scope: Scope, evaluator: Evaluator): ObjectValue {
+function asWrapped(body: ObjectValue, node: Node, scope: JsScope, evaluator: JsEvaluator): ObjectValue {
   const [argumentList, call] = ancestorsOf(node).filter(({ type }) => !ON_THE_WAY_TO_A_WRAPPER.test(type));
-  if (argumentList?.type !== 'arguments' || call?.type !== 'call_expression' || !isMaker(calleeOf(call))) return body;
+  if (argumentList?.type !== 'arguments' || call?.type !== 'call_expression' || !isMaker(jsCallee(call))) return body;
   let outer = scope;
   while (outer.parent && outer.node.startIndex > call.startIndex) outer = outer.parent;
   const made = evaluator.evaluate(call, outer);
   const tool = made.kind === 'function' ? evaluator.call(made, undefined) : made;
-  if (tool.kind !== 'object' || textOf(memberOf(tool, 'name')) !== textOf(memberOf(body, 'name'))) return body;
+  if (tool.kind !== 'object' || jsText(propertyOf(tool, 'name')) !== jsText(propertyOf(body, 'name'))) return body;
   return revised(body, tool);
 }
 
 /** The definition as it is written, with what its wrapper is known to make of it. */
-function revised(written: ObjectValue, made: Value): ObjectValue {
+function revised(written: ObjectValue, made: StaticJsValue): ObjectValue {
   if (made.kind !== 'object') return written;
   const members = new Map(written.members);
   const [description, key] = [made.members.get('description'), schemaKeyOf(written)];
   const schema = made.members.get(key ?? '');
-  const value = schema?.value() ?? UNKNOWN;
-  const isKnown = value.kind === 'zod' ? !isOpaque(memberOf(value.schema, 'properties')) : isSchema(value);
+  const value = schema?.value() ?? UNKNOWN_JS;
+  const isKnown = value.kind === 'zod' ? !isOpaque(propertyOf(value.schema, 'properties')) : isSchema(value);
   if (description && members.has('description')) members.set('description', description);
   if (key && schema && isKnown) members.set(key, schema);
   return { ...written, members };
 }
 
 /** A list handler or a loop that hands on a tool which is defined, and found, elsewhere. */
-function isCopy(name: Member, within?: ObjectValue): boolean {
+function isCopy(name: ObjectMember, within?: ObjectValue): boolean {
   const { owner } = name.value();
   return (
     owner !== undefined && owner !== within && NAME_KEYS.some((key) => owner.members.has(key)) && isDefinedAlone(owner)
@@ -243,35 +245,35 @@ function isDefinedAlone(value: ObjectValue): boolean {
 
 function envelopeOf(body: ObjectValue, nearest: string, labels: string[]): EnvelopeId {
   const key = schemaKeyOf(body);
-  const schema = key === undefined ? UNDEFINED : memberOf(body, key);
+  const schema = key === undefined ? UNDEFINED : propertyOf(body, key);
   if (key === 'input_schema' || /^beta(?:Zod)?Tool$/.test(nearest)) return 'anthropic';
   if (nearest === 'function' || nearest === 'zodFunction') return 'openai-chat';
   if (nearest === 'toolSpec') return 'bedrock';
-  if (nearest === 'zodResponsesFunction' || textOf(memberOf(body, 'type')) === 'function') return 'openai-responses';
-  const isGemini = schema.kind === 'object' && textOf(memberOf(schema, 'type')) === 'OBJECT';
+  if (nearest === 'zodResponsesFunction' || jsText(propertyOf(body, 'type')) === 'function') return 'openai-responses';
+  const isGemini = schema.kind === 'object' && jsText(propertyOf(schema, 'type')) === 'OBJECT';
   if (isGemini || key === 'parametersJsonSchema' || labels.some((label) => /function_?declaration/i.test(label)))
     return 'gemini';
   return key === 'parameters' && isJsonSchema(schema) && !body.members.has('execute') ? 'openai-function' : 'mcp';
 }
 
-function readClass(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
-  const body = evaluator.fieldsOf(enter(node, scope));
+function readClass(node: Node, scope: JsScope, evaluator: JsEvaluator): ToolInCode | undefined {
+  const body = evaluator.fieldsOf(enterJsScope(node, scope));
   const name = NAME_KEYS.map((key) => body.members.get(key)).find(Boolean);
   if (!name || !mayBeName(name.value()) || !schemaKeyOf(body) || !isToolBody(body, true)) return undefined;
   return define('mcp', siteOf(node, scope), name, { ...body, open: !body.members.has('description') });
 }
 
 /** `{ add: tool({ description, inputSchema }) }`, where the key is the name. */
-function readKeyed(member: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
+function readKeyed(member: Node, scope: JsScope, evaluator: JsEvaluator): ToolInCode | undefined {
   const key = keyNodeOf(member);
   if (!key) return undefined;
   const name =
     key.type === 'computed_property_name'
-      ? evaluator.evaluate(childrenOf(key)[0], scope)
-      : primitive(nameOf(key), siteOf(key, scope));
+      ? evaluator.evaluate(jsChildren(key)[0], scope)
+      : primitive(spellingOf(key), siteOf(key, scope));
   const written = unwrapped(field(member, 'value') ?? member);
   const made = evaluator.evaluate(written, scope);
-  const given = written?.type === 'call_expression' ? evaluator.evaluate(argumentsOf(written)[0], scope) : UNKNOWN;
+  const given = written?.type === 'call_expression' ? evaluator.evaluate(argumentNodes(written)[0], scope) : UNKNOWN_JS;
   const body = given.kind === 'object' && isToolBody(given, true) ? revised(given, made) : made;
   if (!mayBeName(name) || body.kind !== 'object' || [...NAME_KEYS, 'id'].some((own) => body.members.has(own)))
     return undefined;
@@ -283,14 +285,14 @@ function readKeyed(member: Node, scope: Scope, evaluator: Evaluator): Definition
 function mayRegister(call: Node): boolean {
   const count = field(call, 'arguments')?.namedChildCount ?? 0;
   if (count < 2) return false;
-  const callee = calleeOf(call);
+  const callee = jsCallee(call);
   return isMaker(callee) || (count >= 3 && /^(?:register|define|add|create)$/.test(callee));
 }
 
 /** `registerTool(name, config, handler)`, `tool(name, description?, shape?, annotations?, handler)` and their like. */
-function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | undefined {
-  const callee = calleeOf(node);
-  const written = argumentsOf(node);
+function readCall(node: Node, scope: JsScope, evaluator: JsEvaluator): ToolInCode | undefined {
+  const callee = jsCallee(node);
+  const written = argumentNodes(node);
   const all = written.map((argument) => evaluator.memberAt(undefined, argument, scope));
   // A wrapper may take the server first.
   const [name, ...rest] = all.slice(
@@ -327,7 +329,7 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
   if (first && (isText(first) || isOpaque(first))) {
     body.members.set('description', middle.shift() ?? name);
     // A lone unknown argument may be either.
-    if (!isText(first) && middle.length === 0) body.members.set('inputSchema', { value: () => UNKNOWN });
+    if (!isText(first) && middle.length === 0) body.members.set('inputSchema', { value: () => UNKNOWN_JS });
   }
   for (const argument of middle) {
     const value = argument.value();
@@ -336,7 +338,7 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
     if (isHints) body.members.set('annotations', argument);
     else if (!body.members.has('inputSchema')) body.members.set('inputSchema', argument);
   }
-  const schema = memberOf(body, 'inputSchema');
+  const schema = propertyOf(body, 'inputSchema');
   const isWrapper =
     body.members.has('description') &&
     (isSchema(schema) || (handler >= 0 && isMaker(callee) && schema.kind === 'object' && isBlank(schema)));
@@ -347,10 +349,10 @@ function readCall(node: Node, scope: Scope, evaluator: Evaluator): Definition | 
   };
 }
 
-function define(envelope: EnvelopeId, whole: Site, name: Member, body: ObjectValue): Definition {
+function define(envelope: EnvelopeId, whole: Site, name: ObjectMember, body: ObjectValue): ToolInCode {
   const fields = object();
   fields.members.set('name', name);
-  const unknown = { value: () => UNKNOWN };
+  const unknown = { value: () => UNKNOWN_JS };
   for (const key of ['title', 'description', 'annotations', 'strict']) {
     const member = body.members.get(key) ?? (body.open && key !== 'strict' ? unknown : undefined);
     if (member)
@@ -367,17 +369,17 @@ function define(envelope: EnvelopeId, whole: Site, name: Member, body: ObjectVal
 }
 
 /** Wrappers keep notes of their own among the annotations. */
-function hintsOf(annotations: Value): Value {
+function hintsOf(annotations: StaticJsValue): StaticJsValue {
   return annotations.kind === 'object' ? only(annotations, (key) => /Hint$|^title$/.test(key)) : annotations;
 }
 
-function parametersOf(schema: Value, envelope: EnvelopeId): Value {
+function parametersOf(schema: StaticJsValue, envelope: EnvelopeId): StaticJsValue {
   if (schema.kind !== 'object')
-    return schema.kind === 'zod' || isAbsent(schema) ? schema : { ...UNKNOWN, site: schema.site };
-  if (envelope === 'bedrock') return memberOf(schema, 'json');
+    return schema.kind === 'zod' || isAbsent(schema) ? schema : { ...UNKNOWN_JS, site: schema.site };
+  if (envelope === 'bedrock') return propertyOf(schema, 'json');
   if (isJsonSchema(schema)) return schema;
   if (isShape(schema) || (envelope === 'mcp' && isBlank(schema)))
     return { ...zodObject(schema, undefined), site: schema.site };
   // Other frameworks have notations of their own, and a provider takes JSON Schema whatever it looks like.
-  return envelope === 'mcp' ? { ...UNKNOWN, site: schema.site } : schema;
+  return envelope === 'mcp' ? { ...UNKNOWN_JS, site: schema.site } : schema;
 }

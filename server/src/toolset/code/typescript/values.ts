@@ -1,16 +1,16 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../syntax/source';
-import type { Scope } from './scope';
+import type { JsScope } from './scope';
 
 export interface Site {
   node: Node;
   source: SourceFile;
 }
 
-export type Primitive = string | number | boolean | null | undefined;
+export type JsPrimitive = string | number | boolean | null | undefined;
 
-export interface Member {
-  value: () => Value;
+export interface ObjectMember {
+  value: () => StaticJsValue;
   key?: Site;
   /** The expression after the key, wherever that leads. */
   written?: Site;
@@ -26,14 +26,14 @@ interface Placed {
 
 export interface ObjectValue extends Placed {
   kind: 'object';
-  members: Map<string, Member>;
+  members: Map<string, ObjectMember>;
   /** It may have further members. */
   open: boolean;
 }
 
 export interface ArrayValue extends Placed {
   kind: 'array';
-  items: Value[];
+  items: StaticJsValue[];
   /** It may have further items, anywhere. */
   open: boolean;
 }
@@ -51,96 +51,99 @@ export interface ZodValue extends Placed {
 export type ZodFlavour = 3 | 4 | 'mini' | undefined;
 
 /** What an expression gives, as far as that can be told without running it. */
-export type Value =
+export type StaticJsValue =
   | ObjectValue
   | ArrayValue
   | ZodValue
   | (Placed &
       (
         | { kind: 'unknown'; isText?: boolean }
-        | { kind: 'primitive'; value: Primitive }
+        | { kind: 'primitive'; value: JsPrimitive }
         | { kind: 'regex'; pattern: string }
-        | { kind: 'function'; node: Node; scope: Scope }
-        | { kind: 'module'; exported: (name: string) => Value | undefined }
+        | { kind: 'function'; node: Node; scope: JsScope }
+        | { kind: 'module'; exported: (name: string) => StaticJsValue | undefined }
         /** Something of a package or, without `from`, a global. */
         | { kind: 'library'; from?: string; path: string[]; flavour?: ZodFlavour }
       ));
 
-export const UNKNOWN: Value = { kind: 'unknown' };
-export const UNKNOWN_TEXT: Value = { kind: 'unknown', isText: true };
-export const UNDEFINED: Value = { kind: 'primitive', value: undefined };
+export const UNKNOWN_JS: StaticJsValue = { kind: 'unknown' };
+export const UNKNOWN_TEXT: StaticJsValue = { kind: 'unknown', isText: true };
+export const UNDEFINED: StaticJsValue = { kind: 'primitive', value: undefined };
 
 export const MAX_ITEMS = 2000;
 const MAX_TEXT = 100_000;
 
-export function primitive(value: Primitive, site?: Site): Value {
+export function primitive(value: JsPrimitive, site?: Site): StaticJsValue {
   return typeof value === 'string' && value.length > MAX_TEXT ? UNKNOWN_TEXT : { kind: 'primitive', value, site };
 }
 
-export function array(items: Value[], open = false): ArrayValue {
+export function array(items: StaticJsValue[], open = false): ArrayValue {
   return { kind: 'array', items: items.slice(0, MAX_ITEMS), open: open || items.length > MAX_ITEMS };
 }
 
-export function object(values: Record<string, Value> = {}, open = false): ObjectValue {
-  const members = Object.entries(values).map(([key, value]): [string, Member] => [key, { value: () => value }]);
+export function object(values: Record<string, StaticJsValue> = {}, open = false): ObjectValue {
+  const members = Object.entries(values).map(([key, value]): [string, ObjectMember] => [key, { value: () => value }]);
   return { kind: 'object', members: new Map(members), open };
 }
 
-export function lazy(compute: () => Value): () => Value {
-  let value: Value | undefined;
+export function lazy(compute: () => StaticJsValue): () => StaticJsValue {
+  let value: StaticJsValue | undefined;
   return () => {
     if (!value) {
       // What a value sees of itself.
-      value = UNKNOWN;
+      value = UNKNOWN_JS;
       value = compute();
     }
     return value;
   };
 }
 
-export function textOf(value: Value | undefined): string | undefined {
+export function jsText(value: StaticJsValue | undefined): string | undefined {
   return value?.kind === 'primitive' && typeof value.value === 'string' ? value.value : undefined;
 }
 
-export function keyOf(value: Value): string | undefined {
+export function propertyKeyOf(value: StaticJsValue): string | undefined {
   return value.kind === 'primitive' ? String(value.value) : undefined;
 }
 
-export function isText(value: Value | undefined): boolean {
-  return value?.kind === 'unknown' ? value.isText === true : textOf(value) !== undefined;
+export function isText(value: StaticJsValue | undefined): boolean {
+  return value?.kind === 'unknown' ? value.isText === true : jsText(value) !== undefined;
 }
 
-export function isAbsent(value: Value): boolean {
+export function isAbsent(value: StaticJsValue): boolean {
   return value.kind === 'primitive' && value.value === undefined;
 }
 
-export function isOpaque(value: Value): boolean {
+export function isOpaque(value: StaticJsValue): boolean {
   return value.kind === 'unknown' || value.kind === 'library' || value.kind === 'module';
 }
 
-export function truthOf(value: Value): boolean | undefined {
+export function truthOf(value: StaticJsValue): boolean | undefined {
   if (isOpaque(value)) return undefined;
   return value.kind !== 'primitive' || Boolean(value.value);
 }
 
-export function joined(parts: Value[], separator = ''): Value {
-  const texts = parts.map(keyOf);
+export function joinJsText(parts: StaticJsValue[], separator = ''): StaticJsValue {
+  const texts = parts.map(propertyKeyOf);
   const length = texts.reduce((sum, text) => sum + (text?.length ?? Infinity) + separator.length, 0);
   return length > MAX_TEXT ? UNKNOWN_TEXT : primitive(texts.join(separator));
 }
 
-export function memberOf({ members, open }: ObjectValue, key: string): Value {
+export function propertyOf({ members, open }: ObjectValue, key: string): StaticJsValue {
   const member = members.get(key);
-  if (!member) return open ? UNKNOWN : UNDEFINED;
-  return member.maybe ? UNKNOWN : member.value();
+  if (!member) return open ? UNKNOWN_JS : UNDEFINED;
+  return member.maybe ? UNKNOWN_JS : member.value();
 }
 
 export function only(source: ObjectValue, keeps: (key: string) => boolean): ObjectValue {
   return { ...source, members: new Map([...source.members].filter(([key]) => keeps(key))) };
 }
 
-export function mapMembers(source: ObjectValue, change: (value: Value, key: string) => Value): ObjectValue {
-  const members = [...source.members].map(([key, member]): [string, Member] => [
+export function mapMembers(
+  source: ObjectValue,
+  change: (value: StaticJsValue, key: string) => StaticJsValue,
+): ObjectValue {
+  const members = [...source.members].map(([key, member]): [string, ObjectMember] => [
     key,
     { ...member, value: lazy(() => change(member.value(), key)) },
   ]);
@@ -148,7 +151,7 @@ export function mapMembers(source: ObjectValue, change: (value: Value, key: stri
 }
 
 /** `{ ...parts[0], ...parts[1] }`. An unknown part is taken to add members, rather than to replace those written out. */
-export function spread(...parts: Value[]): ObjectValue {
+export function spread(...parts: StaticJsValue[]): ObjectValue {
   const result = object();
   for (const part of parts) {
     if (part.kind !== 'object') {
@@ -165,11 +168,13 @@ export function spread(...parts: Value[]): ObjectValue {
 }
 
 /** What both sides of a condition agree on. */
-export function either(a: Value, b: Value): Value {
+export function either(a: StaticJsValue, b: StaticJsValue): StaticJsValue {
   if (a.kind === 'primitive' && b.kind === 'primitive' && a.value === b.value) return { ...a, site: undefined };
   if (a.kind === 'object' && b.kind === 'object') return eitherObject(a, b);
   if (a.kind === 'array' && b.kind === 'array') {
-    const shared = a.items.filter((x) => x.kind === 'primitive' && b.items.some((y) => keyOf(x) === keyOf(y)));
+    const shared = a.items.filter(
+      (x) => x.kind === 'primitive' && b.items.some((y) => propertyKeyOf(x) === propertyKeyOf(y)),
+    );
     return array(shared, a.open || b.open || shared.length < Math.max(a.items.length, b.items.length));
   }
   if (a.kind === 'zod' && b.kind === 'zod') {
@@ -179,7 +184,7 @@ export function either(a: Value, b: Value): Value {
       optional: a.optional === b.optional ? a.optional : undefined,
     };
   }
-  return isText(a) && isText(b) ? UNKNOWN_TEXT : UNKNOWN;
+  return isText(a) && isText(b) ? UNKNOWN_TEXT : UNKNOWN_JS;
 }
 
 function eitherObject(a: ObjectValue, b: ObjectValue): ObjectValue {
@@ -194,6 +199,6 @@ function eitherObject(a: ObjectValue, b: ObjectValue): ObjectValue {
   return result;
 }
 
-function eitherMember(a: Member, b: Member, maybe: boolean | undefined): Member {
+function eitherMember(a: ObjectMember, b: ObjectMember, maybe: boolean | undefined): ObjectMember {
   return a === b ? a : { key: a.key, maybe, value: lazy(() => either(a.value(), b.value())) };
 }

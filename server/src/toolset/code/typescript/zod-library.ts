@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { ObjectValue, Value, ZodFlavour } from './values';
+import type { ObjectValue, StaticJsValue, ZodFlavour } from './values';
 
 /** What zod's functions are called once a bundler has taken them in: `string2`, `_enum$1`, `objectType`. */
 const BUNDLED_FUNCTION =
@@ -7,17 +7,17 @@ const BUNDLED_FUNCTION =
 
 export const isZodName = (name: string): boolean => name === 'z' || name === 'zod';
 
-export function zodLibrary(flavour: ZodFlavour, path: string[] = []): Value {
+export function zodLibrary(flavour: ZodFlavour, path: string[] = []): StaticJsValue {
   return { kind: 'library', from: 'zod', path, flavour };
 }
 
 /** The exports of a bundled zod are known by their names, which outlive minifying. */
-export function asZodLibrary({ members }: ObjectValue): Value | undefined {
+export function asZodLibrary({ members }: ObjectValue): StaticJsValue | undefined {
   if (!members.has('ZodObject') || !members.has('object')) return undefined;
   return zodLibrary(members.has('looseObject') ? 4 : 3);
 }
 
-export function bundledZod(name: string, declaration: Node): Value | undefined {
+export function bundledZod(name: string, declaration: Node): StaticJsValue | undefined {
   const [, maker, suffix] = BUNDLED_FUNCTION.exec(name) ?? [];
   if (!maker) return undefined;
   if (suffix) return /= Zod\S+\.create/.test(declaration.text) ? zodLibrary(3, [maker]) : undefined;

@@ -1,21 +1,21 @@
-import type { Call } from './builtins';
+import type { Invoke } from './builtins';
 import {
   array,
   isAbsent,
   isOpaque,
   mapMembers,
-  memberOf,
+  propertyOf,
   object,
   only,
   primitive,
   spread,
-  textOf,
+  jsText,
   truthOf,
   UNDEFINED,
-  UNKNOWN,
+  UNKNOWN_JS,
   type ObjectValue,
   type Site,
-  type Value,
+  type StaticJsValue,
   type ZodFlavour,
   type ZodValue,
 } from './values';
@@ -73,34 +73,41 @@ const BOUNDS = new Map(
   }),
 );
 
-function zod(keywords: Record<string, Value>, flavour: ZodFlavour): ZodValue {
+function zod(keywords: Record<string, StaticJsValue>, flavour: ZodFlavour): ZodValue {
   return { kind: 'zod', schema: object(keywords), optional: false, flavour };
 }
 
-function asZod(value: Value, flavour: ZodFlavour): ZodValue {
+function asZod(value: StaticJsValue, flavour: ZodFlavour): ZodValue {
   return value.kind === 'zod'
     ? { ...value, site: undefined }
     : { kind: 'zod', schema: object({}, true), optional: undefined, flavour };
 }
 
-function amended(base: ZodValue, keywords: Record<string, Value> | Value): ZodValue {
+function amended(base: ZodValue, keywords: Record<string, StaticJsValue> | StaticJsValue): ZodValue {
   return { ...base, schema: spread(base.schema, isValue(keywords) ? keywords : object(keywords)) };
 }
 
-const isValue = (value: Record<string, Value> | Value): value is Value => typeof value.kind === 'string';
+const isValue = (value: Record<string, StaticJsValue> | StaticJsValue): value is StaticJsValue =>
+  typeof value.kind === 'string';
 const without = (base: ZodValue, ...keys: string[]): ZodValue => ({
   ...base,
   schema: only(base.schema, (key) => !keys.includes(key)),
 });
-const shapeOf = (value: Value): ObjectValue => (value.kind === 'object' ? value : object({}, !isAbsent(value)));
+const shapeOf = (value: StaticJsValue): ObjectValue => (value.kind === 'object' ? value : object({}, !isAbsent(value)));
 
 /** `z.object(shape)`, which is also what the MCP SDK makes of a bare shape. */
-export function zodObject(shape: Value, flavour: ZodFlavour, site?: Site): ZodValue {
+export function zodObject(shape: StaticJsValue, flavour: ZodFlavour, site?: Site): ZodValue {
   return zod({ type: primitive('object', site), properties: shapeOf(shape) }, flavour);
 }
 
 /** A call of one of zod's functions, such as `string` or `coerce.number`. */
-export function callZod(name: string, given: Value[], flavour: ZodFlavour, site: Site, call: Call): Value {
+export function callZod(
+  name: string,
+  given: StaticJsValue[],
+  flavour: ZodFlavour,
+  site: Site,
+  call: Invoke,
+): StaticJsValue {
   if (name === 'toJSONSchema') return outputSchema(given);
   const made = make(name.replace(/^(?:coerce|iso)\./, ''), name, given, flavour, site, call);
   const options = given.at(-1);
@@ -110,18 +117,25 @@ export function callZod(name: string, given: Value[], flavour: ZodFlavour, site:
   // Only zod 3 takes a description among the options.
   return flavour === 4
     ? made
-    : amended(made, { description: flavour === 3 ? memberOf(options, 'description') : UNKNOWN });
+    : amended(made, { description: flavour === 3 ? propertyOf(options, 'description') : UNKNOWN_JS });
 }
 
-function make(kind: string, name: string, given: Value[], flavour: ZodFlavour, site: Site, call: Call): Value {
+function make(
+  kind: string,
+  name: string,
+  given: StaticJsValue[],
+  flavour: ZodFlavour,
+  site: Site,
+  call: Invoke,
+): StaticJsValue {
   const [first = UNDEFINED, second = UNDEFINED] = given;
-  const typed = (type: string, keywords: Record<string, Value> = {}): ZodValue =>
+  const typed = (type: string, keywords: Record<string, StaticJsValue> = {}): ZodValue =>
     zod({ type: primitive(type, site), ...keywords }, flavour);
   // zod 3 counts whatever accepts `undefined` as optional, and zod 4 does not.
   const lenient = flavour === undefined ? undefined : flavour === 3;
   const format = name === 'date' || name === 'coerce.date' ? 'date-time' : FORMATS.get(kind);
   if (format) return typed('string', { format: primitive(format, site) });
-  if (PATTERNED.test(kind)) return typed('string', { pattern: UNKNOWN });
+  if (PATTERNED.test(kind)) return typed('string', { pattern: UNKNOWN_JS });
   switch (kind) {
     case 'string':
     case 'boolean':
@@ -148,7 +162,7 @@ function make(kind: string, name: string, given: Value[], flavour: ZodFlavour, s
     case 'array':
       return typed('array', { items: asZod(first, flavour) });
     case 'tuple':
-      if (first.kind !== 'array' || first.open || second.kind === 'zod') return typed('array', { items: UNKNOWN });
+      if (first.kind !== 'array' || first.open || second.kind === 'zod') return typed('array', { items: UNKNOWN_JS });
       return typed('array', {
         prefixItems: first,
         minItems: primitive(first.items.length),
@@ -180,15 +194,15 @@ function make(kind: string, name: string, given: Value[], flavour: ZodFlavour, s
     case 'preprocess':
       return asZod(second, flavour);
     default:
-      return asZod(UNKNOWN, flavour);
+      return asZod(UNKNOWN_JS, flavour);
   }
 }
 
 /** Unless told otherwise, `z.toJSONSchema` describes the output, where a parameter with a default is always present. */
-function outputSchema([schema = UNKNOWN, options]: Value[]): Value {
-  if (schema.kind !== 'zod' || (options?.kind === 'object' && textOf(memberOf(options, 'io')) === 'input'))
+function outputSchema([schema = UNKNOWN_JS, options]: StaticJsValue[]): StaticJsValue {
+  if (schema.kind !== 'zod' || (options?.kind === 'object' && jsText(propertyOf(options, 'io')) === 'input'))
     return schema;
-  const properties = memberOf(schema.schema, 'properties');
+  const properties = propertyOf(schema.schema, 'properties');
   if (properties.kind !== 'object') return schema;
   const filled = mapMembers(properties, (value) =>
     value.kind === 'zod' && value.schema.members.has('default') ? { ...value, optional: undefined } : value,
@@ -196,7 +210,7 @@ function outputSchema([schema = UNKNOWN, options]: Value[]): Value {
   return amended(schema, { properties: filled });
 }
 
-function valuesOf({ members, open, site }: ObjectValue): Value {
+function valuesOf({ members, open, site }: ObjectValue): StaticJsValue {
   return {
     ...array(
       [...members.values()].map(({ value }) => value()),
@@ -206,20 +220,20 @@ function valuesOf({ members, open, site }: ObjectValue): Value {
   };
 }
 
-function typeOf(values: Value[], site: Site): Value {
+function typeOf(values: StaticJsValue[], site: Site): StaticJsValue {
   const types = new Set(
     values.map((item) => (item.kind !== 'primitive' ? undefined : item.value === null ? 'null' : typeof item.value)),
   );
-  if (types.has(undefined) || types.size === 0) return UNKNOWN;
+  if (types.has(undefined) || types.size === 0) return UNKNOWN_JS;
   return types.size === 1 ? primitive([...types][0], site) : UNDEFINED;
 }
 
-function choices(values: Value, flavour: ZodFlavour, site: Site, isUsuallyText: boolean): ZodValue {
-  const type = values.kind === 'array' ? typeOf(values.items, site) : UNKNOWN;
-  return zod({ type: type === UNKNOWN && isUsuallyText ? primitive('string', site) : type, enum: values }, flavour);
+function choices(values: StaticJsValue, flavour: ZodFlavour, site: Site, isUsuallyText: boolean): ZodValue {
+  const type = values.kind === 'array' ? typeOf(values.items, site) : UNKNOWN_JS;
+  return zod({ type: type === UNKNOWN_JS && isUsuallyText ? primitive('string', site) : type, enum: values }, flavour);
 }
 
-function union(options: Value, flavour: ZodFlavour): ZodValue {
+function union(options: StaticJsValue, flavour: ZodFlavour): ZodValue {
   const isKnown = options.kind === 'array' && !options.open;
   const optionals = isKnown ? options.items.map((option) => asZod(option, flavour).optional) : [undefined];
   return {
@@ -228,21 +242,21 @@ function union(options: Value, flavour: ZodFlavour): ZodValue {
   };
 }
 
-export function readZod(from: ZodValue, key: string): Value {
+export function readZod(from: ZodValue, key: string): StaticJsValue {
   const keyword = key === 'shape' ? 'properties' : key === 'element' ? 'items' : key === 'options' ? 'enum' : key;
   if (
     from.schema.members.has(keyword) &&
     ['properties', 'items', 'enum', 'description', 'type'].includes(keyword) &&
     key !== 'enum'
   ) {
-    return memberOf(from.schema, keyword);
+    return propertyOf(from.schema, keyword);
   }
-  const values = memberOf(from.schema, 'enum');
-  if (key !== 'enum' || values.kind !== 'array') return UNKNOWN;
-  return object(Object.fromEntries(values.items.map((item) => [textOf(item) ?? '', item])), true);
+  const values = propertyOf(from.schema, 'enum');
+  if (key !== 'enum' || values.kind !== 'array') return UNKNOWN_JS;
+  return object(Object.fromEntries(values.items.map((item) => [jsText(item) ?? '', item])), true);
 }
 
-export function callZodMethod(receiver: ZodValue, name: string, given: Value[], site: Site): Value {
+export function callZodMethod(receiver: ZodValue, name: string, given: StaticJsValue[], site: Site): StaticJsValue {
   const base = { ...receiver, site: undefined, owner: undefined };
   const { flavour, schema } = base;
   const [first = UNDEFINED] = given;
@@ -258,9 +272,12 @@ export function callZodMethod(receiver: ZodValue, name: string, given: Value[], 
       return { ...base, optional: false };
     case 'default':
     case 'prefault':
-      return { ...amended(base, { default: first.kind === 'function' ? UNKNOWN : first }), optional: true };
+      return { ...amended(base, { default: first.kind === 'function' ? UNKNOWN_JS : first }), optional: true };
     case 'catch':
-      return { ...amended(base, { default: UNKNOWN }), optional: base.optional === true || flavour === 3 || undefined };
+      return {
+        ...amended(base, { default: UNKNOWN_JS }),
+        optional: base.optional === true || flavour === 3 || undefined,
+      };
     case 'nullable':
     case 'nullish': {
       const notes = ['description', 'default', 'title'];
@@ -274,7 +291,7 @@ export function callZodMethod(receiver: ZodValue, name: string, given: Value[], 
     case 'array': {
       const list = zod({ type: primitive('array', site), items: base }, flavour);
       // zod 3 hands the description of the item on to the list, in some of its versions.
-      return flavour !== 4 && schema.members.has('description') ? amended(list, { description: UNKNOWN }) : list;
+      return flavour !== 4 && schema.members.has('description') ? amended(list, { description: UNKNOWN_JS }) : list;
     }
     case 'or':
       return union(array([base, asZod(first, flavour)]), flavour);
@@ -283,32 +300,32 @@ export function callZodMethod(receiver: ZodValue, name: string, given: Value[], 
     case 'pipe':
       return base;
     case 'check':
-      return amended(base, UNKNOWN);
+      return amended(base, UNKNOWN_JS);
     case 'toJSONSchema':
       return outputSchema([base, first]);
     default:
-      return objectMethod(base, name, first, site) ?? check(base, name, first, site) ?? UNKNOWN;
+      return objectMethod(base, name, first, site) ?? check(base, name, first, site) ?? UNKNOWN_JS;
   }
 }
 
-function objectMethod(base: ZodValue, name: string, first: Value, site: Site): Value | undefined {
-  const shape = shapeOf(memberOf(base.schema, 'properties'));
+function objectMethod(base: ZodValue, name: string, first: StaticJsValue, site: Site): StaticJsValue | undefined {
+  const shape = shapeOf(propertyOf(base.schema, 'properties'));
   // zod 4 makes a new schema, without the description of the old one. zod 3 does so only in a merge.
   let renewed = base.flavour === 3 && name !== 'merge' ? base : without(base, 'description');
   if (base.flavour === undefined && base.schema.members.has('description'))
-    renewed = amended(base, { description: UNKNOWN });
-  const reshaped = (properties: Value): Value => amended(renewed, { properties });
-  const isMasked = (key: string): boolean => first.kind !== 'object' || truthOf(memberOf(first, key)) === true;
+    renewed = amended(base, { description: UNKNOWN_JS });
+  const reshaped = (properties: StaticJsValue): StaticJsValue => amended(renewed, { properties });
+  const isMasked = (key: string): boolean => first.kind !== 'object' || truthOf(propertyOf(first, key)) === true;
   const hasMask = isAbsent(first) || (first.kind === 'object' && !first.open);
   switch (name) {
     case 'extend':
     case 'safeExtend':
       return reshaped(spread(shape, first));
     case 'merge':
-      return reshaped(spread(shape, first.kind === 'zod' ? memberOf(first.schema, 'properties') : UNKNOWN));
+      return reshaped(spread(shape, first.kind === 'zod' ? propertyOf(first.schema, 'properties') : UNKNOWN_JS));
     case 'pick':
     case 'omit':
-      return reshaped(hasMask ? only(shape, (key) => isMasked(key) === (name === 'pick')) : UNKNOWN);
+      return reshaped(hasMask ? only(shape, (key) => isMasked(key) === (name === 'pick')) : UNKNOWN_JS);
     case 'partial':
     case 'required': {
       const optional = hasMask ? name === 'partial' : undefined;
@@ -339,24 +356,24 @@ function objectMethod(base: ZodValue, name: string, first: Value, site: Site): V
   }
 }
 
-function check(base: ZodValue, name: string, first: Value, site: Site): Value | undefined {
-  const type = textOf(memberOf(base.schema, 'type'))?.replace('integer', 'number');
+function check(base: ZodValue, name: string, first: StaticJsValue, site: Site): StaticJsValue | undefined {
+  const type = jsText(propertyOf(base.schema, 'type'))?.replace('integer', 'number');
   const [format, sign] = [FORMATS.get(name), SIGNS.get(name)];
   if (name === 'int') return amended(base, { type: primitive('integer', site) });
   if (name === 'nonempty') return check(base, 'min', primitive(1, site), site);
   if (name === 'regex')
-    return amended(base, { pattern: first.kind === 'regex' ? primitive(first.pattern, first.site) : UNKNOWN });
-  if (PATTERNED.test(name)) return amended(base, { pattern: UNKNOWN });
+    return amended(base, { pattern: first.kind === 'regex' ? primitive(first.pattern, first.site) : UNKNOWN_JS });
+  if (PATTERNED.test(name)) return amended(base, { pattern: UNKNOWN_JS });
   if (format) return amended(base, { format: primitive(format, site) });
   if (sign) return bounded(base, sign, primitive(0, site));
   const keywords = BOUNDS.get(`${type ?? ''} ${name}`);
   if (keywords) return keywords.reduce((result, keyword) => bounded(result, keyword, first), base);
-  return /^(?:min|max|length|[gl]te?)$/.test(name) ? amended(base, UNKNOWN) : undefined;
+  return /^(?:min|max|length|[gl]te?)$/.test(name) ? amended(base, UNKNOWN_JS) : undefined;
 }
 
 /** Of two bounds on one side, the tighter holds. */
-function bounded(base: ZodValue, keyword: string, bound: Value): ZodValue {
-  const earlier = memberOf(base.schema, keyword);
+function bounded(base: ZodValue, keyword: string, bound: StaticJsValue): ZodValue {
+  const earlier = propertyOf(base.schema, keyword);
   if (earlier.kind !== 'primitive' || bound.kind !== 'primitive' || isAbsent(earlier))
     return amended(base, { [keyword]: bound });
   const isTighter = Number(bound.value) > Number(earlier.value) === /min/i.test(keyword);
@@ -364,7 +381,7 @@ function bounded(base: ZodValue, keyword: string, bound: Value): ZodValue {
 }
 
 /** The JSON Schema that zod gives, with `required` worked out. */
-export function jsonSchemaOf({ schema }: ZodValue): ObjectValue {
+export function zodJsonSchema({ schema }: ZodValue): ObjectValue {
   const written = schema.members.get('properties')?.value();
   if (!written) return schema;
   const properties = shapeOf(written);
