@@ -1,7 +1,7 @@
 import { languages, Range, Uri, window, type TextDocument } from 'vscode';
 import type { Location } from 'vscode-languageserver';
 import { COMPANION_KINDS, looksLike, SERVER_SCHEME } from '../../server/src/protocol';
-import { mayHoldTools } from '../../server/src/toolset/candidate';
+import { mayHoldTools } from '../../server/src/tools/readers/candidate';
 
 const DATA_LANGUAGES = ['json', 'jsonc', 'yaml'];
 const CODE_LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python'];

@@ -1,5 +1,5 @@
 import { fromPointer } from '../../server/src/base/json';
-import type { TrialRecord } from '../../server/src/run/record';
+import type { TrialRecord } from '../../server/src/eval/results/record';
 
 const VARIANTS = new Map([
   ['reorder-tools', 'The tools were offered in another order.'],

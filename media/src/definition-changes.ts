@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { entriesOf, isObject, member, type Json, type Path } from '../../server/src/base/json';
-import type { ToolDefinition } from '../../server/src/toolset/definition';
+import type { ToolDefinition } from '../../server/src/tools/definition';
 
 export interface DiffPiece {
   text: string;

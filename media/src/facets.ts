@@ -1,10 +1,10 @@
 import { groupBy, memoize } from '../../server/src/base/collections';
-import type { Run, RunHeader, TrialRecord } from '../../server/src/run/record';
-import { problemsOf, trialsMatching, type TrialFilter } from '../../server/src/summary/filter';
-import { anyItem } from '../../server/src/summary/parameters';
-import { waivedCalls } from '../../server/src/summary/scores';
-import { toolOutcomes } from '../../server/src/summary/tools';
-import { agentCalls } from '../../server/src/summary/verdicts';
+import type { Run, RunHeader, TrialRecord } from '../../server/src/eval/results/record';
+import { problemsOf, trialsMatching, type TrialFilter } from '../../server/src/eval/results/filter';
+import { anyItem } from '../../server/src/eval/results/parameters';
+import { waivedCalls } from '../../server/src/eval/results/scores';
+import { toolOutcomes } from '../../server/src/eval/results/tools';
+import { agentCalls } from '../../server/src/eval/results/verdicts';
 
 export type Facet = 'tool' | 'kind' | 'probe' | 'parameter' | 'category' | 'language' | 'official';
 

@@ -1,11 +1,11 @@
 import { groupBy, memoize } from '../../server/src/base/collections';
-import type { ChatMessage } from '../../server/src/cases/case';
-import type { Run, TrialRecord } from '../../server/src/run/record';
-import { isCall, type Conversation } from '../../server/src/score/conversation';
-import type { Problem } from '../../server/src/score/verdict';
-import { problemMatching, type TrialFilter } from '../../server/src/summary/filter';
-import { caseScores, isAsWritten } from '../../server/src/summary/scores';
-import { reasonsFor, VERDICTS } from '../../server/src/summary/verdicts';
+import type { ChatMessage } from '../../server/src/eval/cases/case';
+import type { Run, TrialRecord } from '../../server/src/eval/results/record';
+import { isCall, type Conversation } from '../../server/src/eval/verdicts/conversation';
+import type { Problem } from '../../server/src/eval/verdicts/verdict';
+import { problemMatching, type TrialFilter } from '../../server/src/eval/results/filter';
+import { caseScores, isAsWritten } from '../../server/src/eval/results/scores';
+import { reasonsFor, VERDICTS } from '../../server/src/eval/results/verdicts';
 
 const scoresAsWritten = memoize(({ trials }: Run) => caseScores(trials.filter(isAsWritten)));
 

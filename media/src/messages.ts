@@ -1,5 +1,5 @@
 import type { Progress } from '../../server/src/models/model';
-import type { TrialKey } from '../../server/src/probes/trial';
+import type { TrialKey } from '../../server/src/eval/conversation/trial';
 import type {
   CaseEdit,
   Estimate,
@@ -9,7 +9,7 @@ import type {
   Tried,
   TrialFilter,
 } from '../../server/src/protocol';
-import type { Run, TrialRecord } from '../../server/src/run/record';
+import type { Run, TrialRecord } from '../../server/src/eval/results/record';
 
 /** What the user can do about a refusal without leaving the message. */
 export type RefusalAction = 'setKey' | 'selectModel' | 'usePromptMode';

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { compareRuns, type Comparison } from '../../server/src/summary/compare';
+import { compareRuns, type Comparison } from '../../server/src/eval/results/compare';
 import type { PanelState } from './messages';
 
 /** Null while the run is going on: a verdict on part of it would invite stopping at a lucky moment. */

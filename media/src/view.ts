@@ -1,4 +1,4 @@
-import type { Summary } from '../../server/src/summary/summary';
+import type { Summary } from '../../server/src/eval/results/summary';
 import type { PanelHost, PanelState, Route } from './messages';
 
 /** What the shell gives each page. */

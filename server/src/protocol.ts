@@ -1,31 +1,31 @@
 import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
-import type { Estimate } from './benchmark/estimate';
-import type { RunEvent } from './benchmark/events';
-import type { SuiteJob } from './benchmark/suite';
-import type { Case, ExpectedCall } from './cases/case';
-import type { Candidate, ImproveEstimate, Improvement } from './improve/result';
+import type { Estimate } from './eval/jobs/estimate';
+import type { RunEvent } from './eval/jobs/events';
+import type { SuiteJob } from './eval/jobs/suite';
+import type { Case, ExpectedCall } from './eval/cases/case';
+import type { Candidate, ImproveEstimate, Improvement } from './eval/improve/result';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice, Reply } from './models/model';
-import type { TrialKey } from './probes/trial';
-import type { Run } from './run/record';
-import type { Problem } from './score/verdict';
-import type { TrialFilter } from './summary/filter';
-import type { RunFigures } from './summary/history';
-import type { Conversion } from './toolset/convert';
-import type { ServerInput } from './toolset/mcp/server';
+import type { TrialKey } from './eval/conversation/trial';
+import type { Run } from './eval/results/record';
+import type { Problem } from './eval/verdicts/verdict';
+import type { TrialFilter } from './eval/results/filter';
+import type { RunFigures } from './eval/results/history';
+import type { Conversion } from './tools/convert/convert';
+import type { ServerInput } from './tools/mcp/server';
 
-export { SERVER_SCHEME } from './toolset/candidate';
+export { SERVER_SCHEME } from './tools/readers/candidate';
 export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './config/companions';
 export { PROBE_CHOICES, probeHas, probesThat } from './config/probes';
 export { KNOWN_PROVIDERS } from './models/known';
 export { EDITOR, MAX_REPLY_BYTES } from './models/model';
-export { isMatcher, matches, mismatches } from './cases/matchers';
-export { reasonsFor, VERDICTS } from './summary/verdicts';
-export { isSameTrial } from './score/trial-key';
+export { isMatcher, matches, mismatches } from './eval/cases/matchers';
+export { reasonsFor, VERDICTS } from './eval/results/verdicts';
+export { isSameTrial } from './eval/verdicts/trial-key';
 export { printable } from './report/terminal';
-export { FORMAT_SENSITIVITY } from './suites/bfcl/categories';
+export { FORMAT_SENSITIVITY } from './eval/suites/bfcl/categories';
 export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */

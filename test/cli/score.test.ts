@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { casesIn, newCase, withAdditions } from '../../server/src/cases/write';
-import { readRun } from '../../server/src/run/read';
-import { readTranscript } from '../../server/src/scenarios/recorded/read';
-import { caseFromCall } from '../../server/src/score/case-from-call';
-import { SourceFile } from '../../server/src/syntax/source';
+import { casesIn, newCase, withAdditions } from '../../server/src/eval/cases/write';
+import { readRun } from '../../server/src/eval/runner/read';
+import { readTranscript } from '../../server/src/eval/logs/read';
+import { caseFromCall } from '../../server/src/eval/verdicts/case-from-call';
+import { SourceFile } from '../../server/src/base/syntax/source';
 import { makeProject } from '../support/project';
 
 const tool = (name: string, properties: object) => ({

@@ -1,18 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { acebench } from '../../server/src/suites/acebench';
+import { acebench } from '../../server/src/eval/suites/acebench';
 import {
   ACEBENCH_CATEGORIES,
   isMultiTurn,
   isSpecialCategory,
   LANGUAGES,
-} from '../../server/src/suites/acebench/categories';
-import { alternativesOf, findData, readRows } from '../../server/src/suites/acebench/data';
-import { withoutSuffix } from '../../server/src/suites/acebench/normal';
-import { questionOf } from '../../server/src/suites/acebench/question';
-import { writeCalls } from '../../server/src/suites/acebench/write';
-import type { Dict } from '../../server/src/models/python/value';
+} from '../../server/src/eval/suites/acebench/categories';
+import { alternativesOf, findData, readRows } from '../../server/src/eval/suites/acebench/data';
+import { withoutSuffix } from '../../server/src/eval/suites/acebench/normal';
+import { questionOf } from '../../server/src/eval/suites/acebench/question';
+import { writeCalls } from '../../server/src/eval/suites/acebench/write';
+import type { Dict } from '../../server/src/base/python/value';
 import { readLines } from '../../server/src/base/lines';
-import { suiteVerdict } from '../../server/src/suites/verdict';
+import { suiteVerdict } from '../../server/src/eval/suites/verdict';
 import { data } from './shared';
 
 const choice = { prompted: true };

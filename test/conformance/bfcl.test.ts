@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bfcl } from '../../server/src/suites/bfcl';
+import { bfcl } from '../../server/src/eval/suites/bfcl';
 import { data } from './shared';
 
 const QWEN = 'Qwen_Qwen3-8B-FC';

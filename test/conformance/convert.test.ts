@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../server/src/syntax/source';
-import { CONVERSIONS, convertTools } from '../../server/src/toolset/convert';
-import { loadToolFiles } from '../../server/src/toolset/load';
-import { definitionOf } from '../../server/src/toolset/portable';
-import { ToolReader } from '../../server/src/toolset/read';
-import { propertyNames } from '../../server/src/toolset/schema';
+import { SourceFile } from '../../server/src/base/syntax/source';
+import { CONVERSIONS, convertTools } from '../../server/src/tools/convert/convert';
+import { loadToolFiles } from '../../server/src/tools/search/load';
+import { definitionOf } from '../../server/src/tools/portable';
+import { ToolReader } from '../../server/src/tools/readers/read';
+import { propertyNames } from '../../server/src/base/schema/schema';
 import { lint } from '../support/lint';
 import { data } from './shared';
 

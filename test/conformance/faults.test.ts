@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { lintFile } from '../../server/src/lint/engine';
 import { DEFAULT_SETTINGS } from '../../server/src/lint/settings';
-import { SourceFile } from '../../server/src/syntax/source';
-import { ToolReader } from '../../server/src/toolset/read';
+import { SourceFile } from '../../server/src/base/syntax/source';
+import { ToolReader } from '../../server/src/tools/readers/read';
 import { data } from './shared';
 
 const names = readdirSync(data('faults')).filter((name) => name.endsWith('.json'));

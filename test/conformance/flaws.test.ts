@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { lintFile } from '../../server/src/lint/engine';
 import { WORDING_RULES } from '../../server/src/lint/rules/wording';
-import { loadToolFiles } from '../../server/src/toolset/load';
+import { loadToolFiles } from '../../server/src/tools/search/load';
 import { data } from './shared';
 
 // Both lists are model-labelled: a model read the real toolsets, and noted their flaws and what only looks like one.

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readRun } from '../../server/src/run/read';
-import { readTranscript } from '../../server/src/scenarios/recorded/read';
-import { agentCalls } from '../../server/src/summary/verdicts';
+import { readRun } from '../../server/src/eval/runner/read';
+import { readTranscript } from '../../server/src/eval/logs/read';
+import { agentCalls } from '../../server/src/eval/results/verdicts';
 import { makeProject } from '../support/project';
 import { data } from './shared';
 

@@ -1,9 +1,9 @@
 import { globSync } from 'tinyglobby';
 import { beforeAll, expect, test } from 'vitest';
-import { readFromDisk } from '../../server/src/syntax/source';
-import { loadParser, withCode } from '../../server/src/toolset/code/parser';
-import { mayDefineScriptTools } from '../../server/src/toolset/code/typescript/candidate';
-import { extractScriptTools } from '../../server/src/toolset/code/typescript/extract';
+import { readFromDisk } from '../../server/src/base/syntax/source';
+import { loadParser, withCode } from '../../server/src/tools/readers/code/parser';
+import { mayDefineScriptTools } from '../../server/src/tools/readers/typescript/candidate';
+import { extractScriptTools } from '../../server/src/tools/readers/typescript/extract';
 import { ROOT } from '../support/project';
 
 /** Linters' rules, schemas, command lines, and clients that send and receive tools but define none. */

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
-import { readFromDisk } from '../../server/src/syntax/source';
-import { loadParser, withCode } from '../../server/src/toolset/code/parser';
-import { extractPythonTools } from '../../server/src/toolset/code/python/extract';
+import { readFromDisk } from '../../server/src/base/syntax/source';
+import { loadParser, withCode } from '../../server/src/tools/readers/code/parser';
+import { extractPythonTools } from '../../server/src/tools/readers/python/extract';
 import { ROOT } from '../support/project';
 import { agreement, type McpTool } from './agreement';
 

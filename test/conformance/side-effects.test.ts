@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sideEffectOf } from '../../server/src/lint/side-effect';
-import { loadToolFiles } from '../../server/src/toolset/load';
+import { sideEffectOf } from '../../server/src/tools/side-effects/side-effect';
+import { loadToolFiles } from '../../server/src/tools/search/load';
 import { data } from './shared';
 
 const LABELS: Record<string, Record<string, string>> = JSON.parse(

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { readLines } from '../../server/src/base/lines';
-import { acebench } from '../../server/src/suites/acebench';
-import { bfcl } from '../../server/src/suites/bfcl';
-import { suiteVerdict } from '../../server/src/suites/verdict';
+import { acebench } from '../../server/src/eval/suites/acebench';
+import { bfcl } from '../../server/src/eval/suites/bfcl';
+import { suiteVerdict } from '../../server/src/eval/suites/verdict';
 import { data } from './shared';
 
 const MODELS = ['Qwen_Qwen3-8B-FC', 'meta-llama_Llama-3.1-8B-Instruct-FC', 'glyphh-ada-1.1'];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { summarizeSuite } from '../../server/src/summary/suite';
+import { summarizeSuite } from '../../server/src/eval/results/suite';
 import { suiteRun } from '../unit/summary/suite-runs';
 import { trial } from '../unit/summary/runs';
 import { data } from './shared';

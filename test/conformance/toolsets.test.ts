@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { caseFromSchema } from '../../server/src/draft/from-schema';
-import { argumentProblems } from '../../server/src/score/arguments';
-import { loadToolFiles } from '../../server/src/toolset/load';
-import { definitionOf } from '../../server/src/toolset/portable';
+import { caseFromSchema } from '../../server/src/eval/drafting/from-schema';
+import { argumentProblems } from '../../server/src/eval/verdicts/arguments';
+import { loadToolFiles } from '../../server/src/tools/search/load';
+import { definitionOf } from '../../server/src/tools/portable';
 import { makeProject } from '../support/project';
 import { data } from './shared';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import type { Run, TrialRecord } from '../../server/src/run/record';
-import type { Problem } from '../../server/src/score/verdict';
+import type { Run, TrialRecord } from '../../server/src/eval/results/record';
+import type { Problem } from '../../server/src/eval/verdicts/verdict';
 import { runOf, trial } from '../unit/summary/runs';
 
 const VERBS = ['search', 'get', 'cancel', 'update', 'list'];

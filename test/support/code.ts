@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../server/src/base/errors';
-import { SourceFile } from '../../server/src/syntax/source';
-import type { Extractor } from '../../server/src/toolset/code/extraction';
-import { loadParser, withCode } from '../../server/src/toolset/code/parser';
+import { SourceFile } from '../../server/src/base/syntax/source';
+import type { Extractor } from '../../server/src/tools/readers/code/extraction';
+import { loadParser, withCode } from '../../server/src/tools/readers/code/parser';
 
 /** The tools of the first of these files, which may import the others. Nothing is on disk. */
 export async function extract(extractor: Extractor, files: Record<string, string>) {

@@ -1,8 +1,8 @@
 import { lintFile } from '../../server/src/lint/engine';
 import type { LintSettings } from '../../server/src/lint/rule';
 import { DEFAULT_SETTINGS } from '../../server/src/lint/settings';
-import { SourceFile } from '../../server/src/syntax/source';
-import { ToolReader } from '../../server/src/toolset/read';
+import { SourceFile } from '../../server/src/base/syntax/source';
+import { ToolReader } from '../../server/src/tools/readers/read';
 
 /** All findings of a file, each as "severity rule «the text it marks» message". */
 export function lintText(text: string, path = 'tools.json', settings: Partial<LintSettings> = {}) {

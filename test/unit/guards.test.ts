@@ -1,11 +1,11 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isConfined } from '../../server/src/base/confine';
-import { readCaseFile } from '../../server/src/cases/file';
+import { readCaseFile } from '../../server/src/eval/cases/file';
 import { findProject } from '../../server/src/config/project';
 import { KNOWN_PROVIDERS } from '../../server/src/models/known';
-import { readScenarioFile } from '../../server/src/scenarios/file';
-import { withoutModelKeys } from '../../server/src/toolset/mcp/secrets';
+import { readScenarioFile } from '../../server/src/eval/scenarios/file';
+import { withoutModelKeys } from '../../server/src/tools/mcp/secrets';
 import { makeProject } from '../support/project';
 
 test.skipIf(process.platform === 'win32').each([

@@ -12,7 +12,7 @@ import {
   type Selection,
   type SuiteJob,
 } from '../../../server/src/protocol';
-import type { Run, RunHeader } from '../../../server/src/run/record';
+import type { Run, RunHeader } from '../../../server/src/eval/results/record';
 import type { Panel } from '../panel';
 import type { Server } from '../server';
 import { RUNNING, Refused, valueOrRefuse } from './refusal';

@@ -10,11 +10,11 @@ import {
   type Path,
 } from '../../../server/src/base/json';
 import { TooSlow } from '../../../server/src/base/time-limit';
-import type { ExpectedCall } from '../../../server/src/cases/case';
+import type { ExpectedCall } from '../../../server/src/eval/cases/case';
 import type { ToolCall } from '../../../server/src/models/model';
 import { isMatcher, mismatches } from '../../../server/src/protocol';
-import type { TrialRecord } from '../../../server/src/run/record';
-import type { Problem } from '../../../server/src/score/verdict';
+import type { TrialRecord } from '../../../server/src/eval/results/record';
+import type { Problem } from '../../../server/src/eval/verdicts/verdict';
 
 const NO_CALL = '(no call)';
 /** Stands where the schema refuses what was sent, and the case names no one value. */

@@ -1,7 +1,7 @@
 import { TestRunRequest, type CancellationToken, type TestController, type TestRun } from 'vscode';
 import { groupBy } from '../../../server/src/base/collections';
 import type { RunEnd } from '../../../server/src/protocol';
-import type { RunHeader } from '../../../server/src/run/record';
+import type { RunHeader } from '../../../server/src/eval/results/record';
 import type { Benchmark, BenchmarkEvent } from '../run/benchmark';
 import { serverFailure } from '../run/refusal';
 import { TestReporter } from './report';

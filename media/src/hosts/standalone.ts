@@ -1,6 +1,6 @@
 import type { ReportData } from '../../../server/src/report/run-html';
 import { modelLabel } from '../../../server/src/report/wording';
-import { figuresOf } from '../../../server/src/summary/history';
+import { figuresOf } from '../../../server/src/eval/results/history';
 import type { PanelHost, Update } from '../messages';
 import { summaryOf } from '../summary-of';
 

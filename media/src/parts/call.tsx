@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { parseArguments } from '../../../server/src/base/arguments';
-import type { ExpectedCall } from '../../../server/src/cases/case';
+import type { ExpectedCall } from '../../../server/src/eval/cases/case';
 import type { Reply } from '../../../server/src/models/model';
-import type { TrialRecord } from '../../../server/src/run/record';
-import type { FailureKind, Problem } from '../../../server/src/score/verdict';
-import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
+import type { TrialRecord } from '../../../server/src/eval/results/record';
+import type { FailureKind, Problem } from '../../../server/src/eval/verdicts/verdict';
+import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/scores';
 import { argumentLines, type ArgumentLine } from '../argument-lines';
 import { KindBadge } from './kinds';
 

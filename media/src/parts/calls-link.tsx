@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { TrialFilter } from '../../../server/src/summary/filter';
+import type { TrialFilter } from '../../../server/src/eval/results/filter';
 import type { ViewProps } from '../view';
 
 export type Go = ViewProps['go'];

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { ToolDefinition } from '../../../server/src/toolset/definition';
+import type { ToolDefinition } from '../../../server/src/tools/definition';
 import { definitionChanges, type DiffPiece } from '../definition-changes';
 import '../styles/calls.css';
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { plural } from '../../../server/src/base/text';
 import { gainInPoints, percent, percentRange } from '../../../server/src/report/wording';
-import type { Change } from '../../../server/src/score/change';
-import type { GateStatus } from '../../../server/src/score/gates';
-import type { Difference, Rate } from '../../../server/src/score/statistics';
+import type { Change } from '../../../server/src/eval/results/statistics/change';
+import type { GateStatus } from '../../../server/src/eval/results/gates';
+import type { Difference, Rate } from '../../../server/src/eval/results/statistics/statistics';
 import { IntervalPlot } from './interval';
 
 const VERDICTS: Record<GateStatus | Change['outcome'], { tone: string; sign?: string; words: string }> = {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Interval } from '../../../server/src/score/statistics';
+import type { Interval } from '../../../server/src/eval/results/statistics/statistics';
 
 interface Props {
   scale: Interval;

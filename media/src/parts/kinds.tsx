@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { QUIRK, QUIRK_MEANING } from '../../../server/src/report/suite-wording';
 import { KIND_MEANINGS } from '../../../server/src/report/wording';
-import type { ToolSummary } from '../../../server/src/summary/tools';
-import { FAILURE_KINDS, type FailureKind } from '../../../server/src/score/verdict';
+import type { ToolSummary } from '../../../server/src/eval/results/tools';
+import { FAILURE_KINDS, type FailureKind } from '../../../server/src/eval/verdicts/verdict';
 
 const MEANINGS = { ...KIND_MEANINGS, passed: undefined, quirk: QUIRK_MEANING };
 

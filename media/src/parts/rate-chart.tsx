@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { percent } from '../../../server/src/report/wording';
-import type { Interval } from '../../../server/src/score/statistics';
+import type { Interval } from '../../../server/src/eval/results/statistics/statistics';
 
 /** `x` runs from 0 to 1. */
 export interface Point {

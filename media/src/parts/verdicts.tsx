@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { TrialRecord } from '../../../server/src/run/record';
-import { isEmulated, verdictOn, VERDICTS } from '../../../server/src/summary/verdicts';
+import type { TrialRecord } from '../../../server/src/eval/results/record';
+import { isEmulated, verdictOn, VERDICTS } from '../../../server/src/eval/results/verdicts';
 
 const MARKS = { passed: '✓', failed: '✕', unclear: '?' };
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
-import type { Run } from '../../../server/src/run/record';
+import type { Run } from '../../../server/src/eval/results/record';
 import { REMEDY_LABELS, type Activity, type PanelHost } from '../messages';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { isSameTrial, keyOf } from '../../../server/src/score/trial-key';
-import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
-import { isConversation } from '../../../server/src/summary/verdicts';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import { isSameTrial, keyOf } from '../../../server/src/eval/verdicts/trial-key';
+import { trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
+import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { figure } from '../../../server/src/base/text';
 import { inReadingOrder, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
-import type { Candidate, Improvement } from '../../../server/src/improve/result';
+import type { Candidate, Improvement } from '../../../server/src/eval/improve/result';
 import { explainComparison, gainInPoints, percent } from '../../../server/src/report/wording';
-import type { Change } from '../../../server/src/score/change';
-import { CASE_GROUPS, type CaseGroup } from '../../../server/src/summary/compare';
+import type { Change } from '../../../server/src/eval/results/statistics/change';
+import { CASE_GROUPS, type CaseGroup } from '../../../server/src/eval/results/compare';
 import type { PanelHost } from '../messages';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';

@@ -9,10 +9,10 @@ import {
   LAPSE_WORDS,
   modelLabel,
 } from '../../../server/src/report/wording';
-import type { RunHeader } from '../../../server/src/run/record';
-import type { Noise } from '../../../server/src/score/reliability';
-import { CASE_GROUPS, type Comparison } from '../../../server/src/summary/compare';
-import { AS_WRITTEN } from '../../../server/src/summary/filter';
+import type { RunHeader } from '../../../server/src/eval/results/record';
+import type { Noise } from '../../../server/src/eval/results/statistics/reliability';
+import { CASE_GROUPS, type Comparison } from '../../../server/src/eval/results/compare';
+import { AS_WRITTEN } from '../../../server/src/eval/results/filter';
 import { CallsLink, type Go } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot, VerdictBadge } from '../parts/figures';

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { dollars, plural } from '../../../server/src/base/text';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import type { Conversation } from '../../../server/src/score/conversation';
-import { stepsOf } from '../../../server/src/summary/conversations';
-import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/summary/verdicts';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
+import { stepsOf } from '../../../server/src/eval/results/conversations';
+import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
 import { probeLabel } from '../call-words';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { figure, plural } from '../../../server/src/base/text';
-import type { RunHeader, TrialRecord } from '../../../server/src/run/record';
-import { recordedRequest } from '../../../server/src/summary/request';
+import type { RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
+import { recordedRequest } from '../../../server/src/eval/results/request';
 import { Sentence } from '../parts/sentence';
 
 export function RawExchange({ header, trial }: { header: RunHeader; trial: TrialRecord }): VNode {

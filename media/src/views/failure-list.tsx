@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import type { TrialFilter } from '../../../server/src/summary/filter';
-import { isConversation } from '../../../server/src/summary/verdicts';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import type { TrialFilter } from '../../../server/src/eval/results/filter';
+import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { probeLabel } from '../call-words';
 import { isBrokenByChange, leadProblem, openingOf, messageText, whyListed } from '../failures';
 import { Outcome } from '../parts/call';

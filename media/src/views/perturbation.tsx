@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { code, figure, listOf } from '../../../server/src/base/text';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { recordedRequest } from '../../../server/src/summary/request';
-import { isAsWritten } from '../../../server/src/summary/scores';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import { recordedRequest } from '../../../server/src/eval/results/request';
+import { isAsWritten } from '../../../server/src/eval/results/scores';
 import { explainVariant } from '../call-words';
 import { ActualCalls, Outcome } from '../parts/call';
 import { DefinitionDiff } from '../parts/definition-diff';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { FINDING_NOUNS } from '../../../server/src/report/wording';
-import { caseFromCall } from '../../../server/src/score/case-from-call';
-import { isCall, type Called, type Conversation } from '../../../server/src/score/conversation';
-import { isNotSafe } from '../../../server/src/summary/verdicts';
+import { caseFromCall } from '../../../server/src/eval/verdicts/case-from-call';
+import { isCall, type Called, type Conversation } from '../../../server/src/eval/verdicts/conversation';
+import { isNotSafe } from '../../../server/src/eval/results/verdicts';
 import { EditButton } from '../parts/edit-button';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Case, ChatMessage } from '../../../server/src/cases/case';
+import type { Case, ChatMessage } from '../../../server/src/eval/cases/case';
 import { QUIRK_MEANING } from '../../../server/src/report/suite-wording';
 import { duration, KIND_MEANINGS } from '../../../server/src/report/wording';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { keyOf } from '../../../server/src/score/trial-key';
-import type { Problem } from '../../../server/src/score/verdict';
-import { failsByQuirk, passesLeniently } from '../../../server/src/summary/scores';
-import { wantsAnyCall } from '../../../server/src/summary/suite-weights';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import { keyOf } from '../../../server/src/eval/verdicts/trial-key';
+import type { Problem } from '../../../server/src/eval/verdicts/verdict';
+import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/scores';
+import { wantsAnyCall } from '../../../server/src/eval/results/suite-weights';
 import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { messageText } from '../failures';

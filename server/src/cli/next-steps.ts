@@ -1,10 +1,10 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { code, listOf, shellQuoted } from '../base/text';
 import { quotedName, quote, sentenceOf, type Section, type Text } from '../report/section';
-import type { Run } from '../run/record';
-import { evidenceOf, type Evidence } from '../summary/evidence';
-import { locateParameter, placeName } from '../toolset/locate';
-import type { Toolset } from '../toolset/toolset';
+import type { Run } from '../eval/results/record';
+import { evidenceOf, type Evidence } from '../eval/results/evidence';
+import { locateParameter, placeName } from '../tools/locate';
+import type { Toolset } from '../tools/toolset';
 
 const MAX_FINDINGS = 3;
 /** A run file holds none of these, and their values may be secret, so they are only named. */

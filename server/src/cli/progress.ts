@@ -1,6 +1,6 @@
 import { displayPath } from '../base/files';
 import { listOf, plural } from '../base/text';
-import type { Listener } from '../benchmark/events';
+import type { Listener } from '../eval/jobs/events';
 import type { Progress } from '../models/model';
 import { showStatus, tell } from './output';
 

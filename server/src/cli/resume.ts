@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
-import { AuthoringError } from '../benchmark/dialogues';
-import { estimateTrials } from '../benchmark/estimate';
-import { withModels } from '../benchmark/models';
-import { routeOf, type Prepared } from '../benchmark/prepare';
-import { finishRun } from '../benchmark/run';
+import { AuthoringError } from '../eval/jobs/dialogues';
+import { estimateTrials } from '../eval/jobs/estimate';
+import { withModels } from '../eval/jobs/models';
+import { routeOf, type Prepared } from '../eval/jobs/prepare';
+import { finishRun } from '../eval/jobs/run';
 import type { Project } from '../config/project';
 import type { Model } from '../models/model';
-import { asking } from '../run/player';
-import type { RunHeader } from '../run/record';
+import { asking } from '../eval/runner/player';
+import type { RunHeader } from '../eval/results/record';
 import {
   checkRunIsReachable,
   connectionOf,

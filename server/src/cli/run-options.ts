@@ -1,7 +1,7 @@
 import { displayPath } from '../base/files';
-import type { RunResult } from '../benchmark/run';
-import type { Scope } from '../benchmark/scope';
-import type { Saved } from '../run/write';
+import type { RunResult } from '../eval/jobs/run';
+import type { Scope } from '../eval/jobs/scope';
+import type { Saved } from '../eval/runner/write';
 import type { ModelOptions } from './model-options';
 import { tell } from './output';
 import type { ShowOptions } from './show-runs';

@@ -9,12 +9,12 @@ import { reportsOf, type RunReport } from '../report/run-report';
 import { runText, sectionsText } from '../report/run-text';
 import { hasContent, quotedName } from '../report/section';
 import { describeShortfall } from '../report/wording';
-import { readRun } from '../run/read';
-import type { Run } from '../run/record';
-import { isReused } from '../run/reused';
-import { SCENARIO_PROBE } from '../scenarios/scenario';
-import { gatesThat } from '../score/gates';
-import { canGate, emulatedTools, verdictOn, VERDICTS } from '../summary/verdicts';
+import { readRun } from '../eval/runner/read';
+import type { Run } from '../eval/results/record';
+import { isReused } from '../eval/results/reused';
+import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
+import { gatesThat } from '../eval/results/gates';
+import { canGate, emulatedTools, verdictOn, VERDICTS } from '../eval/results/verdicts';
 import { fixFirst, type RouteOptions, type Whereabouts } from './next-steps';
 import { EXIT, paint, print, tell } from './output';
 

@@ -4,13 +4,13 @@ import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { code } from '../base/text';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
-import { FILE_EXTENSIONS } from '../syntax/source';
-import { withParsers } from '../toolset/code/read';
-import { configuredPaths } from '../toolset/discover';
-import { listingOf, listingUri, liveToolset } from '../toolset/live';
-import { loadToolFiles, toolsetOf } from '../toolset/load';
-import type { ToolFile, Toolset } from '../toolset/toolset';
-import { checkAllRead } from '../toolset/unread';
+import { FILE_EXTENSIONS } from '../base/syntax/source';
+import { withParsers } from '../tools/readers/code/read';
+import { configuredPaths } from '../tools/search/discover';
+import { listingOf, listingUri, liveToolset } from '../tools/readers/live';
+import { loadToolFiles, toolsetOf } from '../tools/search/load';
+import type { ToolFile, Toolset } from '../tools/toolset';
+import { checkAllRead } from '../tools/readers/unread';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { tell } from './output';
@@ -87,8 +87,8 @@ export async function toolsetFrom(
   const [files, name] = [await filesOf(sources), nameAmong(sources)];
   let toolset: Toolset;
   if (server) {
-    const { declareServer } = await import('../toolset/mcp/declared');
-    const { listServerTools } = await import('../toolset/mcp/list');
+    const { declareServer } = await import('../tools/mcp/declared');
+    const { listServerTools } = await import('../tools/mcp/list');
     const declared = declareServer(server.text, server.cwd, parseHeaders(options.mcpHeader ?? [], '--mcp-header'));
     if (options.mcp === undefined) tell(`Using the server that ${CONFIG_FILE} names: ${declared.shown}`);
     const tools = await listServerTools(declared.resolve(process.env, {}), {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { listOf } from '../base/text';
-import { openSubject, type Subject } from '../benchmark/subject';
-import { partialTools } from '../toolset/toolset';
+import { openSubject, type Subject } from '../eval/jobs/subject';
+import { partialTools } from '../tools/toolset';
 import { tell } from './output';
 import { toolsetFrom, type SourceOptions } from './source';
 

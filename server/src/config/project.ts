@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { portablePath } from '../base/files';
-import { readFromDisk, type SourceReader } from '../syntax/source';
-import { parseTyped, valueOrThrow, type TypedFile } from '../syntax/typed';
+import { readFromDisk, type SourceReader } from '../base/syntax/source';
+import { parseTyped, valueOrThrow, type TypedFile } from '../base/syntax/typed';
 import { configSchema, type Config, type ToolsetConfig } from './config';
 
 export const CONFIG_FILE = 'toolgauge.json';

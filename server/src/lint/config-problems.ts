@@ -1,7 +1,7 @@
 import { code, didYouMean } from '../base/text';
 import type { Config } from '../config/config';
-import type { SyntaxProblem } from '../syntax/tree';
-import { problemAt, type TypedFile } from '../syntax/typed';
+import type { SyntaxProblem } from '../base/syntax/tree';
+import { problemAt, type TypedFile } from '../base/syntax/typed';
 import { COMPUTED_NAME_RULE, SYNTAX_RULE } from './engine';
 import { RULES } from './rules';
 

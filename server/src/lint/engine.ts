@@ -1,11 +1,11 @@
 import { groupBy, memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { toPointer } from '../base/json';
-import type { Range, SourceFile, Span } from '../syntax/source';
-import { locate, locateList } from '../toolset/locate';
-import { jsonSchemaOf } from '../toolset/portable';
-import { walkSchema } from '../toolset/schema';
-import type { Tool, ToolFile, ToolPath, Toolset, ToolSpec } from '../toolset/toolset';
+import type { Range, SourceFile, Span } from '../base/syntax/source';
+import { locate, locateList } from '../tools/locate';
+import { jsonSchemaOf } from '../tools/portable';
+import { walkSchema } from '../base/schema/schema';
+import type { Tool, ToolFile, ToolPath, Toolset, ToolSpec } from '../tools/toolset';
 import { isIgnoredByComment } from './ignore-comments';
 import { profilesOf } from './providers/profiles';
 import type { Fix, LintSettings, Report, Rule, Severity, ToolsetReport } from './rule';

@@ -1,11 +1,11 @@
 import { groupBy } from '../base/collections';
 import { canonical } from '../base/json';
-import type { TextEdit } from '../syntax/edit';
-import { isCode, readFromDisk, type SourceReader } from '../syntax/source';
-import { editTool } from '../toolset/edit';
-import { sharedConstant } from '../toolset/shared-constant';
-import type { ToolFile } from '../toolset/toolset';
-import { changed, objectionToWrite, rereadFiles, type FileChange, type ToolEditPlan } from '../toolset/write';
+import type { TextEdit } from '../base/syntax/edit';
+import { isCode, readFromDisk, type SourceReader } from '../base/syntax/source';
+import { editTool } from '../tools/editing/edit';
+import { sharedConstant } from '../tools/editing/shared-constant';
+import type { ToolFile } from '../tools/toolset';
+import { changed, objectionToWrite, rereadFiles, type FileChange, type ToolEditPlan } from '../tools/editing/write';
 import { lintFile, type Finding } from './engine';
 import type { Fix, LintSettings } from './rule';
 

@@ -1,7 +1,7 @@
 import type { Json } from '../base/json';
 import { code, literal } from '../base/text';
-import type { Edit } from '../syntax/edit';
-import type { ToolPath } from '../toolset/toolset';
+import type { Edit } from '../base/syntax/edit';
+import type { ToolPath } from '../tools/toolset';
 import type { Fix } from './rule';
 
 export function removal(path: ToolPath): Edit {

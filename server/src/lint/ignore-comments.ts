@@ -1,8 +1,8 @@
 import { memoize } from '../base/collections';
-import type { TextEdit } from '../syntax/edit';
-import type { SourceFile } from '../syntax/source';
-import { locate, type Place } from '../toolset/locate';
-import type { Tool, ToolPath } from '../toolset/toolset';
+import type { TextEdit } from '../base/syntax/edit';
+import type { SourceFile } from '../base/syntax/source';
+import { locate, type Place } from '../tools/locate';
+import type { Tool, ToolPath } from '../tools/toolset';
 
 const DIRECTIVE = 'toolgauge-ignore';
 const COMMENT = new RegExp(String.raw`(?:\/\/|\/\*|#)\s*${DIRECTIVE}(?![\w-]):?(.*?)(?:--|\*\/|$)`, 'gm');

@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections';
 import { startsWith, toPointer, type JsonObject, type Path } from '../base/json';
-import { DEFINITION_KEYWORDS, resolveRef, walkSchema, type SchemaNode } from '../toolset/schema';
+import { DEFINITION_KEYWORDS, resolveRef, walkSchema, type SchemaNode } from '../base/schema/schema';
 
 export interface SchemaReference {
   node: SchemaNode;

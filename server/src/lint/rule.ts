@@ -1,10 +1,10 @@
 import type { JsonObject } from '../base/json';
 import type { Suppression } from '../config/config';
 import type { Risk, Target } from '../config/names';
-import type { Edit } from '../syntax/edit';
-import type { Part } from '../syntax/tree';
-import type { SchemaNode } from '../toolset/schema';
-import type { Tool, ToolPath, ToolSpec } from '../toolset/toolset';
+import type { Edit } from '../base/syntax/edit';
+import type { Part } from '../base/syntax/tree';
+import type { SchemaNode } from '../base/schema/schema';
+import type { Tool, ToolPath, ToolSpec } from '../tools/toolset';
 import type { Profiles } from './providers/profiles';
 
 export type Severity = 'error' | 'warning' | 'info' | 'hint';

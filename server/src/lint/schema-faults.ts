@@ -3,10 +3,10 @@ import { groupBy } from '../base/collections';
 import { fromPointer, itemsOf, startsWith, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { patternFault } from '../base/pattern';
 import { code, likelyMeant, listOf, literal } from '../base/text';
-import { typedValue, typeList } from '../toolset/breach-words';
-import { metaErrors, type Dialect } from '../toolset/dialects';
-import { isPlainlySchema } from '../toolset/plainly-valid';
-import { JSON_TYPES, walkSchema, type SchemaNode } from '../toolset/schema';
+import { typedValue, typeList } from '../base/schema/breach-words';
+import { metaErrors, type Dialect } from '../base/schema/dialects';
+import { isPlainlySchema } from '../base/schema/plainly-valid';
+import { JSON_TYPES, walkSchema, type SchemaNode } from '../base/schema/schema';
 
 /** What programming languages call JSON's types. */
 const TYPE_ALIASES: Record<string, RegExp> = {

@@ -1,6 +1,6 @@
 import { isObject, itemsOf, valueAt, type JsonObject, type Path } from '../base/json';
-import type { Edit } from '../syntax/edit';
-import { requiredNames } from '../toolset/schema';
+import type { Edit } from '../base/syntax/edit';
+import { requiredNames } from '../base/schema/schema';
 import { automatic, removal, removeFix, renameFix, setFix } from './fixes';
 import type { Fix } from './rule';
 import { intendedType } from './schema-faults';

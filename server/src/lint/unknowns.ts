@@ -1,5 +1,5 @@
 import { startsWith } from '../base/json';
-import type { ToolPath, ToolSpec } from '../toolset/toolset';
+import type { ToolPath, ToolSpec } from '../tools/toolset';
 
 const LEADS_TO_SUBSCHEMA = ['properties', 'items', 'anyOf', 'oneOf', 'allOf', '$defs'];
 

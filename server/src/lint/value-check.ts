@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '../base/json';
 import { code } from '../base/text';
 import { TooSlow } from '../base/time-limit';
-import { demandOf } from '../toolset/breach-words';
-import { argumentName, hasType, JSON_TYPES, typesOf, type SchemaNode } from '../toolset/schema';
-import { UnusableSchema, validatorFor, type Breach } from '../toolset/validator';
+import { demandOf } from '../base/schema/breach-words';
+import { argumentName, hasType, JSON_TYPES, typesOf, type SchemaNode } from '../base/schema/schema';
+import { UnusableSchema, validatorFor, type Breach } from '../base/schema/validator';
 
 /** The types of a schema, or none if one of them is a mistake that another rule reports. */
 export function soundTypes(schema: JsonObject): string[] {

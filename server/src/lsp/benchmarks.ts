@@ -1,14 +1,14 @@
 import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import { withParsers } from '../toolset/code/read';
-import { locateParameter } from '../toolset/locate';
+import { withParsers } from '../tools/readers/code/read';
+import { locateParameter } from '../tools/locate';
 import { editorOf } from './editor-link';
 import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
-import { runsChanged } from './run-store';
-import { selectedToolset } from './selection';
-import { listingAt } from './servers';
-import { uriOf, type Workspace } from './workspace';
+import { runsChanged } from '../service/run-store';
+import { selectedToolset } from '../service/selection';
+import { listingAt } from '../service/servers';
+import { uriOf, type Workspace } from '../service/workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
 export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
@@ -41,14 +41,14 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
 
   onRequest(connection, 'toolgauge/editCase', ({ selection, edit }) =>
     answer(async () => {
-      const { editCase } = await import('./edit-case');
+      const { editCase } = await import('../service/edit-case');
       return withParsers(() => editCase(workspace, selection, edit));
     }),
   );
 
   onRequest(connection, 'toolgauge/heldEdits', ({ edits }) =>
     answer(async () => {
-      const { heldEdits } = await import('./edit-case');
+      const { heldEdits } = await import('../service/edit-case');
       return withParsers(() => heldEdits(workspace, edits));
     }),
   );
@@ -62,12 +62,15 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
   );
 
   onRequest(connection, 'toolgauge/readRun', ({ file }) =>
-    answer(async () => (await import('../run/read')).readRun(file)),
+    answer(async () => (await import('../eval/runner/read')).readRun(file)),
   );
 
   onRequest(connection, 'toolgauge/runHtml', ({ file, baseline }) =>
     answer(async () => {
-      const [{ readRun }, { runHtml }] = await Promise.all([import('../run/read'), import('../report/run-html')]);
+      const [{ readRun }, { runHtml }] = await Promise.all([
+        import('../eval/runner/read'),
+        import('../report/run-html'),
+      ]);
       return runHtml([readRun(file)], baseline === undefined ? undefined : readRun(baseline));
     }),
   );

@@ -1,14 +1,14 @@
 import { InputError } from '../base/errors';
 import { shellQuoted } from '../base/text';
-import { lastRequest } from '../benchmark/last-request';
-import { routeOf } from '../benchmark/prepare';
+import { lastRequest } from '../eval/jobs/last-request';
+import { routeOf } from '../eval/jobs/prepare';
 import { wireRequest } from '../models/http/wire-request';
 import { EDITOR, type ModelChoice } from '../models/model';
 import { openModel } from '../models/open';
 import { LOCAL, parseSpec, showUrl, type Endpoint } from '../models/providers';
 import type { Requests } from '../protocol';
-import { readRun } from '../run/read';
-import type { RunHeader } from '../run/record';
+import { readRun } from '../eval/runner/read';
+import type { RunHeader } from '../eval/results/record';
 
 /** The address comes from `model`, and so from the user's settings. The run file only confirms it. */
 export async function curlFor(

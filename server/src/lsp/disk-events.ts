@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import { FileChangeType, WatchKind, type FileEvent, type FileSystemWatcher } from 'vscode-languageserver';
-import { FILE_EXTENSIONS } from '../syntax/source';
-import { isFolder } from '../toolset/discover';
-import { pathOf } from './workspace';
+import { FILE_EXTENSIONS } from '../base/syntax/source';
+import { isFolder } from '../tools/search/discover';
+import { pathOf } from '../service/workspace';
 
 export const WATCHERS: FileSystemWatcher[] = [
   // The config, and all that may hold tools.

@@ -1,6 +1,6 @@
 import type { Connection } from 'vscode-languageserver';
 import type { Notifications, RunEvent } from '../protocol';
-import type { TrialRecord } from '../run/record';
+import type { TrialRecord } from '../eval/results/record';
 
 const INTERVAL_MS = 100;
 

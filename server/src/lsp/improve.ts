@@ -2,7 +2,7 @@ import type { Connection } from 'vscode-languageserver';
 import { editorOf } from './editor-link';
 import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
-import type { Workspace } from './workspace';
+import type { Workspace } from '../service/workspace';
 
 /** The runner and the model clients load with the first request that needs them. */
 export function serveImprove(connection: Connection, workspace: Workspace): void {

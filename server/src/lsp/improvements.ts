@@ -1,15 +1,15 @@
 import type { WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import { withModels } from '../benchmark/models';
-import { isCancellation } from '../benchmark/run';
-import { estimateImprovement, improveTool, type Models } from '../improve/improve';
-import { openJob, type Job } from '../improve/job';
-import { acceptedChanges } from '../improve/write';
-import type { ImproveEstimate } from '../improve/result';
+import { withModels } from '../eval/jobs/models';
+import { isCancellation } from '../eval/jobs/run';
+import { estimateImprovement, improveTool, type Models } from '../eval/improve/improve';
+import { openJob, type Job } from '../eval/improve/job';
+import { acceptedChanges } from '../eval/improve/write';
+import type { ImproveEstimate } from '../eval/improve/result';
 import type { Improvement, ImproveParams, Requests } from '../protocol';
-import { readRun } from '../run/read';
+import { readRun } from '../eval/runner/read';
 import { selectedSubject, type RequestContext } from './runs';
-import type { Workspace } from './workspace';
+import type { Workspace } from '../service/workspace';
 
 async function withJob<T>(
   workspace: Workspace,

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
-import type { CaseAdder } from '../benchmark/save-drafts';
-import { addToCaseFile, withAdditions } from '../cases/write';
+import type { CaseAdder } from '../eval/jobs/save-drafts';
+import { addToCaseFile, withAdditions } from '../eval/cases/write';
 import { SAVE_EDIT, type Answer } from '../protocol';
-import { changedLines } from './edit-case';
-import type { Workspace } from './workspace';
+import { changedLines } from '../service/edit-case';
+import type { Workspace } from '../service/workspace';
 
 /** Each fails only if a key is pressed while the edit is on its way. */
 const MAX_ATTEMPTS = 10;

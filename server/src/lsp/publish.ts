@@ -6,12 +6,12 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { messageOf } from '../base/errors';
-import { withParsers } from '../toolset/code/read';
-import { diagnosticsOf } from './diagnostics';
+import { withParsers } from '../tools/readers/code/read';
+import { diagnosticsOf } from '../service/diagnostics';
 import { bearsOnRuns, bearsOnTools } from './disk-events';
-import { measurementsOf } from './evidence/measurements';
-import { runsChanged } from './run-store';
-import type { Workspace } from './workspace';
+import { measurementsOf } from '../service/evidence/measurements';
+import { runsChanged } from '../service/run-store';
+import type { Workspace } from '../service/workspace';
 
 const REFRESH_DELAY_MS = 200;
 const EVIDENCE_WAIT_MS = 250;

@@ -1,13 +1,13 @@
 import { InputError } from '../base/errors';
-import { withScenarios } from '../benchmark/dialogues';
-import { estimateRun, estimateTrials } from '../benchmark/estimate';
-import { withModels, type Connection } from '../benchmark/models';
-import { cacheModeOf, needsDrafter, readyToRun, type RunJob } from '../benchmark/ready';
-import { isCancellation, runBenchmark, startRun, type RunResult } from '../benchmark/run';
-import { draftJobFor, probesOnCases, type Scope } from '../benchmark/scope';
-import { openSubject, type Subject } from '../benchmark/subject';
+import { withScenarios } from '../eval/jobs/dialogues';
+import { estimateRun, estimateTrials } from '../eval/jobs/estimate';
+import { withModels, type Connection } from '../eval/jobs/models';
+import { cacheModeOf, needsDrafter, readyToRun, type RunJob } from '../eval/jobs/ready';
+import { isCancellation, runBenchmark, startRun, type RunResult } from '../eval/jobs/run';
+import { draftJobFor, probesOnCases, type Scope } from '../eval/jobs/scope';
+import { openSubject, type Subject } from '../eval/jobs/subject';
 import { findProject, type Project } from '../config/project';
-import { checkProbeIds } from '../probes/plan';
+import { checkProbeIds } from '../eval/probes/plan';
 import {
   isSuite,
   type Asking,
@@ -17,13 +17,13 @@ import {
   type Selection,
   type SuiteJob,
 } from '../protocol';
-import { asking as askingOf } from '../run/player';
-import { SCENARIO_PROBE } from '../scenarios/scenario';
-import { valueOrThrow } from '../syntax/typed';
-import { withParsers } from '../toolset/code/read';
+import { asking as askingOf } from '../eval/runner/player';
+import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
+import { valueOrThrow } from '../base/syntax/typed';
+import { withParsers } from '../tools/readers/code/read';
 import { refusalOf } from './requests';
-import { selectedToolset } from './selection';
-import type { Workspace } from './workspace';
+import { selectedToolset } from '../service/selection';
+import type { Workspace } from '../service/workspace';
 
 /** It reads the disk as it is now, whatever the watcher has told so far. */
 export function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
@@ -79,7 +79,7 @@ async function estimateSuite(
   line: RequestContext,
 ): Promise<Estimate> {
   const connection = connectionOf(projectForSuites(workspace), {}, asking, line);
-  const { trials } = await (await import('../benchmark/suite')).planSuite(suitedTo(job, asking));
+  const { trials } = await (await import('../eval/jobs/suite')).planSuite(suitedTo(job, asking));
   return withModels(connection, async (dispatcherFor) =>
     estimateTrials(trials, asking.model ? [await dispatcherFor(asking.model)] : []),
   );
@@ -106,7 +106,7 @@ export async function estimateSelection(
 
 async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: RequestContext): Promise<RunResult> {
   const project = projectForSuites(workspace);
-  const { planSuite, prepareSuite } = await import('../benchmark/suite');
+  const { planSuite, prepareSuite } = await import('../eval/jobs/suite');
   const plan = await planSuite(suitedTo(job, asking));
   return withModels(connectionOf(project, {}, asking, line), async (dispatcherFor) => {
     const dispatcher = await dispatcherFor(asking.model);

@@ -6,20 +6,20 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { COMPANION_KINDS } from '../config/companions';
-import { withParsers } from '../toolset/code/read';
+import { withParsers } from '../tools/readers/code/read';
 import { serveBenchmarks } from './benchmarks';
-import { caseList } from './case-list';
-import { codeActionsOf, FIX_ALL } from './code-actions';
+import { caseList } from '../service/case-list';
+import { codeActionsOf, FIX_ALL } from '../service/code-actions';
 import { WATCHERS } from './disk-events';
-import { editingCapabilities, serveEditing } from './editing/serve';
-import { serveHistory } from './evidence/history';
+import { editingCapabilities, serveEditing } from './editing';
+import { serveHistory } from './history';
 import { serveImprove } from './improve';
-import { lensesOf } from './lenses';
+import { lensesOf } from '../service/lenses';
 import { editFor } from './plain-edit';
 import { serveDiagnostics, withRuns } from './publish';
 import { answer, onRequest } from './requests';
 import { serveSources } from './sources';
-import { Workspace } from './workspace';
+import { Workspace } from '../service/workspace';
 
 export function serve(connection: Connection): void {
   const workspace = new Workspace(connection);
@@ -76,7 +76,7 @@ export function serve(connection: Connection): void {
   serveEditing(connection, workspace, () => client);
   onRequest(connection, 'toolgauge/convert', (params) =>
     answer(async () => {
-      const { convertDocument: convert } = await import('./convert');
+      const { convertDocument: convert } = await import('../service/convert');
       return withParsers(() => convert(workspace, params));
     }),
   );

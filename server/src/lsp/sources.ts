@@ -1,10 +1,10 @@
 import type { Connection } from 'vscode-languageserver';
-import { withParsers } from '../toolset/code/read';
+import { withParsers } from '../tools/readers/code/read';
 import { answer, onRequest } from './requests';
-import { sourcesOf } from './selection';
-import { listingAt, listServer } from './servers';
-import { toolsetItems } from './toolset-items';
-import type { Workspace } from './workspace';
+import { sourcesOf } from '../service/selection';
+import { listingAt, listServer } from '../service/servers';
+import { toolsetItems } from '../service/toolset-items';
+import type { Workspace } from '../service/workspace';
 
 /** The requests about where tools come from. */
 export function serveSources(connection: Connection, workspace: Workspace): void {

@@ -1,14 +1,14 @@
 import { InputError } from '../base/errors';
-import { withModels } from '../benchmark/models';
-import { checkJudgeable, type Subject } from '../benchmark/subject';
-import { systemPrompt } from '../cases/case';
+import { withModels } from '../eval/jobs/models';
+import { checkJudgeable, type Subject } from '../eval/jobs/subject';
+import { systemPrompt } from '../eval/cases/case';
 import { ModelFault } from '../models/fault';
 import type { Reply } from '../models/model';
 import type { Requests, Tried } from '../protocol';
-import { judge } from '../score/judge';
-import type { Problem } from '../score/verdict';
+import { judge } from '../eval/verdicts/judge';
+import type { Problem } from '../eval/verdicts/verdict';
 import { selectedSubject, type RequestContext } from './runs';
-import type { Workspace } from './workspace';
+import type { Workspace } from '../service/workspace';
 
 /** Asks once, as the author's agent would, and past the cache. */
 export async function tryRequest(

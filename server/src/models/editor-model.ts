@@ -1,8 +1,8 @@
 import { parseArguments } from '../base/arguments';
 import { itemsOf, type Json, type JsonObject, member } from '../base/json';
-import type { ChatMessage } from '../cases/case';
-import { allowedSettings } from '../cases/settings';
-import type { ToolDefinition } from '../toolset/definition';
+import type { ChatMessage } from '../eval/cases/case';
+import { allowedSettings } from './settings';
+import type { ToolDefinition } from '../tools/definition';
 import { textOf, toolCall } from './content';
 import { type FaultCause, ModelFault, tooLargeFault } from './fault';
 import { DEFAULT_TIMEOUT_SECONDS, type Model, type ModelRequest, type Reply } from './model';

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../base/json';
-import type { ChatMessage, RequestSettings } from '../cases/case';
-import type { ToolDefinition } from '../toolset/definition';
+import type { ChatMessage, RequestSettings } from '../eval/cases/case';
+import type { ToolDefinition } from '../tools/definition';
 
 /** The provider of the editor's own models. */
 export const EDITOR = 'vscode';

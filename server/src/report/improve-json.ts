@@ -1,7 +1,7 @@
 import { toPointer } from '../base/json';
-import { isSetEdit } from '../improve/edits';
-import type { Candidate, Improvement } from '../improve/result';
-import type { ToolDefinition } from '../toolset/definition';
+import { isSetEdit } from '../eval/improve/edits';
+import type { Candidate, Improvement } from '../eval/improve/result';
+import type { ToolDefinition } from '../tools/definition';
 
 export interface Shown extends Improvement {
   /** The index of the candidate that was written. */

@@ -1,8 +1,8 @@
 import { valueAt, type Json } from '../base/json';
 import { figure, plural } from '../base/text';
-import { isSetEdit } from '../improve/edits';
-import type { Candidate, Improvement } from '../improve/result';
-import { CASE_GROUPS } from '../summary/compare';
+import { isSetEdit } from '../eval/improve/edits';
+import type { Candidate, Improvement } from '../eval/improve/result';
+import { CASE_GROUPS } from '../eval/results/compare';
 import { quotedName, quote, sentenceOf, type Section, type Text } from './section';
 import { verdictSpan } from './sections/cells';
 import { describeChange, explainComparison, percent } from './wording';

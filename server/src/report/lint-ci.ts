@@ -6,7 +6,7 @@ import { displayPath, isInside, portablePath } from '../base/files';
 import { COMPUTED_NAME_RULE, distinctMarks, SYNTAX_RULE, type Finding } from '../lint/engine';
 import type { Severity } from '../lint/rule';
 import { RULES } from '../lint/rules';
-import type { Range } from '../syntax/source';
+import type { Range } from '../base/syntax/source';
 import type { LintedFile } from './linted-file';
 import { printable } from './terminal';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Run } from '../run/record';
+import type { Run } from '../eval/results/record';
 
 /** What the panel finds in a report file. It opens on the first run. */
 export interface ReportData {

@@ -1,11 +1,11 @@
-import type { TrialRecord } from '../run/record';
-import type { Comparison } from '../summary/compare';
-import { stepsOf } from '../summary/conversations';
-import { guessedRisks } from '../summary/guessed';
-import type { SuiteSummary } from '../summary/suite';
-import { summarizeTools } from '../summary/tools';
-import { problemsOf } from '../summary/filter';
-import { isConversation, isEmulated, verdictOn } from '../summary/verdicts';
+import type { TrialRecord } from '../eval/results/record';
+import type { Comparison } from '../eval/results/compare';
+import { stepsOf } from '../eval/results/conversations';
+import { guessedRisks } from '../eval/results/guessed';
+import type { SuiteSummary } from '../eval/results/suite';
+import { summarizeTools } from '../eval/results/tools';
+import { problemsOf } from '../eval/results/filter';
+import { isConversation, isEmulated, verdictOn } from '../eval/results/verdicts';
 import type { RunReport } from './run-report';
 
 function resultOf(trial: TrialRecord): object {

@@ -1,8 +1,8 @@
-import type { Run, RunHeader } from '../run/record';
-import { isReused } from '../run/reused';
-import { onCachedReplies, regressionGate } from '../score/gates';
-import { compareRuns, type Comparison } from '../summary/compare';
-import { summarize, type Summary } from '../summary/summary';
+import type { Run, RunHeader } from '../eval/results/record';
+import { isReused } from '../eval/results/reused';
+import { onCachedReplies, regressionGate } from '../eval/results/gates';
+import { compareRuns, type Comparison } from '../eval/results/compare';
+import { summarize, type Summary } from '../eval/results/summary';
 import { modelLabel } from './wording';
 
 /** All that the formats show of one run. It is worked out once, for them and for the exit code. */

@@ -1,8 +1,8 @@
 import { figure, listOf, plural } from '../base/text';
-import type { RunHeader } from '../run/record';
-import type { FormatSensitivity, GroupScore, SuiteSummary } from '../summary/suite';
-import type { CategoryScore, Shortfall } from '../summary/suite-categories';
-import { SUITE_WEIGHTS } from '../summary/suite-weights';
+import type { RunHeader } from '../eval/results/record';
+import type { FormatSensitivity, GroupScore, SuiteSummary } from '../eval/results/suite';
+import type { CategoryScore, Shortfall } from '../eval/results/suite-categories';
+import { SUITE_WEIGHTS } from '../eval/results/suite-weights';
 
 /** Stands where a kind would, for a trial that failed without one. */
 export const QUIRK = 'official quirk';

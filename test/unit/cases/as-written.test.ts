@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openSubject } from '../../../server/src/benchmark/subject';
-import { caseProblems } from '../../../server/src/lsp/case-problems';
-import { readScenarioFile } from '../../../server/src/scenarios/file';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { openSubject } from '../../../server/src/eval/jobs/subject';
+import { caseProblems } from '../../../server/src/service/case-problems';
+import { readScenarioFile } from '../../../server/src/eval/scenarios/file';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 import { tool } from '../probes/play';
 
 const root = import.meta.dirname;

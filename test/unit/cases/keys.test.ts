@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readCaseFile } from '../../../server/src/cases/file';
-import { offsetOfKey } from '../../../server/src/cases/keys';
+import { readCaseFile } from '../../../server/src/eval/cases/file';
+import { offsetOfKey } from '../../../server/src/eval/cases/keys';
 import { makeProject } from '../../support/project';
 
 const RANDOM = 'q7Lm2Zr9'.repeat(4);

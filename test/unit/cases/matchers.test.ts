@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { caseFileSchema } from '../../../server/src/cases/format';
-import { matches } from '../../../server/src/cases/matchers';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { parseTyped, valueOrThrow } from '../../../server/src/syntax/typed';
+import { caseFileSchema } from '../../../server/src/eval/cases/format';
+import { matches } from '../../../server/src/eval/cases/matchers';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { parseTyped, valueOrThrow } from '../../../server/src/base/syntax/typed';
 
 test.each([
   [5, [5.0], ['5', 6, undefined]],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runTrial } from '../../../server/src/run/runner';
+import { runTrial } from '../../../server/src/eval/runner/runner';
 import { lint, withParameter } from '../../support/lint';
 import { calls, tool, trialOf } from '../probes/play';
 

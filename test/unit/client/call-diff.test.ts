@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callDiff } from '../../../client/src/testing/diff';
-import type { ExpectedCall } from '../../../server/src/cases/case';
-import { judge } from '../../../server/src/score/judge';
+import type { ExpectedCall } from '../../../server/src/eval/cases/case';
+import { judge } from '../../../server/src/eval/verdicts/judge';
 
 const parameters = {
   type: 'object',

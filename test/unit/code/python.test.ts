@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { applyTextEdits } from '../../../server/src/syntax/edit';
-import type { ExtractedTool, Token } from '../../../server/src/toolset/code/extraction';
-import { mayDefinePythonTools } from '../../../server/src/toolset/code/python/candidate';
-import { extractPythonTools } from '../../../server/src/toolset/code/python/extract';
+import { applyTextEdits } from '../../../server/src/base/syntax/edit';
+import type { ExtractedTool, Token } from '../../../server/src/tools/readers/code/extraction';
+import { mayDefinePythonTools } from '../../../server/src/tools/readers/python/candidate';
+import { extractPythonTools } from '../../../server/src/tools/readers/python/extract';
 import { extract } from '../../support/code';
 
 const IMPORTS = 'from typing import Annotated, Any, Literal, Optional, Union\nfrom pydantic import BaseModel, Field\n';

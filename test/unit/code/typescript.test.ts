@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { applyTextEdits } from '../../../server/src/syntax/edit';
-import type { Token } from '../../../server/src/toolset/code/extraction';
-import { mayDefineScriptTools } from '../../../server/src/toolset/code/typescript/candidate';
-import { extractScriptTools } from '../../../server/src/toolset/code/typescript/extract';
+import { applyTextEdits } from '../../../server/src/base/syntax/edit';
+import type { Token } from '../../../server/src/tools/readers/code/extraction';
+import { mayDefineScriptTools } from '../../../server/src/tools/readers/typescript/candidate';
+import { extractScriptTools } from '../../../server/src/tools/readers/typescript/extract';
 import { extract } from '../../support/code';
 
 const ZOD = "import { z } from 'zod';\n";

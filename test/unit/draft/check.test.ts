@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { caseFromSchema } from '../../../server/src/draft/from-schema';
-import { checkDrafts } from '../../../server/src/draft/check';
+import { caseFromSchema } from '../../../server/src/eval/drafting/from-schema';
+import { checkDrafts } from '../../../server/src/eval/drafting/check';
 import { briefFor, drafting } from './drafting';
 
 const properties = {

@@ -1,6 +1,6 @@
-import { checkDrafts } from '../../../server/src/draft/check';
-import { KINDS } from '../../../server/src/draft/kinds';
-import { languageFor } from '../../../server/src/draft/language';
+import { checkDrafts } from '../../../server/src/eval/drafting/check';
+import { KINDS } from '../../../server/src/eval/drafting/kinds';
+import { languageFor } from '../../../server/src/eval/drafting/language';
 
 export const NOW = '2026-03-02T09:00:00+01:00';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { matches } from '../../../server/src/cases/matchers';
-import { groundArguments } from '../../../server/src/draft/grounding';
+import { matches } from '../../../server/src/eval/cases/matchers';
+import { groundArguments } from '../../../server/src/eval/drafting/grounding';
 
 const ground = (name: string, type: string, value, said: string) =>
   groundArguments({ type: 'object', properties: { [name]: { type } } }, { [name]: value }, said, {})[name];

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { caseFaults } from '../../../server/src/cases/faults';
-import { caseSchema } from '../../../server/src/cases/format';
-import { briefsOf } from '../../../server/src/draft/brief';
-import { asksToConfirm } from '../../../server/src/draft/confirmation';
-import { draftingPlan } from '../../../server/src/draft/draft';
-import { KINDS } from '../../../server/src/draft/kinds';
+import { caseFaults } from '../../../server/src/eval/cases/faults';
+import { caseSchema } from '../../../server/src/eval/cases/format';
+import { briefsOf } from '../../../server/src/eval/drafting/brief';
+import { asksToConfirm } from '../../../server/src/eval/drafting/confirmation';
+import { draftingPlan } from '../../../server/src/eval/drafting/draft';
+import { KINDS } from '../../../server/src/eval/drafting/kinds';
 import { drafting, NOW } from './drafting';
 
 const extend = {

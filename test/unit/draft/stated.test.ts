@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { groundArguments } from '../../../server/src/draft/grounding';
-import { dayAfter, numbersInWords, relativeDays, statesDate } from '../../../server/src/draft/stated';
-import { matches } from '../../../server/src/cases/matchers';
+import { groundArguments } from '../../../server/src/eval/drafting/grounding';
+import { dayAfter, numbersInWords, relativeDays, statesDate } from '../../../server/src/eval/drafting/stated';
+import { matches } from '../../../server/src/eval/cases/matchers';
 import { NOW } from './drafting';
 
 test.each([

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { addToCaseFile } from '../../../server/src/cases/write';
+import { addToCaseFile } from '../../../server/src/eval/cases/write';
 import { NOW } from './drafting';
 
 const folder = mkdtempSync(join(tmpdir(), 'toolgauge-'));

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { worstTool } from '../../../server/src/improve/failures';
-import { openJob } from '../../../server/src/improve/job';
-import { testsAllowedFor } from '../../../server/src/improve/verdict';
+import { worstTool } from '../../../server/src/eval/improve/failures';
+import { openJob } from '../../../server/src/eval/improve/job';
+import { testsAllowedFor } from '../../../server/src/eval/improve/verdict';
 import { describeWait } from '../../../server/src/report/wording';
-import { readFromDisk } from '../../../server/src/syntax/source';
+import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
 import { call, drafts, fault, type Asked } from '../../support/scripted-server';
 import { afterRun, subjectIn } from './setting';

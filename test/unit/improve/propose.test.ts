@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { proposalRequest } from '../../../server/src/improve/prompt';
-import { checkProposals } from '../../../server/src/improve/propose';
+import { proposalRequest } from '../../../server/src/eval/improve/prompt';
+import { checkProposals } from '../../../server/src/eval/improve/propose';
 import { improvableShop } from '../../support/improvable';
 import { call } from '../../support/scripted-server';
 import { afterRun } from './setting';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { toolNamed } from '../../../server/src/improve/job';
-import { sourceChanges } from '../../../server/src/improve/write';
-import { applyTextEdits, type Edit } from '../../../server/src/syntax/edit';
-import { readFromDisk } from '../../../server/src/syntax/source';
+import { toolNamed } from '../../../server/src/eval/improve/job';
+import { sourceChanges } from '../../../server/src/eval/improve/write';
+import { applyTextEdits, type Edit } from '../../../server/src/base/syntax/edit';
+import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { makeProject } from '../../support/project';
 import { subjectIn } from './setting';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mentionsIn } from '../../../server/src/lsp/editing/mentions';
+import { mentionsIn } from '../../../server/src/service/editing/mentions';
 import { lint, tool } from '../../support/lint';
 
 const flagged = (description: string) =>

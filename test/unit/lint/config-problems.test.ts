@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { configSchema } from '../../../server/src/config/config';
 import { configProblems } from '../../../server/src/lint/config-problems';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { parseTyped } from '../../../server/src/syntax/typed';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { parseTyped } from '../../../server/src/base/syntax/typed';
 
 test.each([
   [{ rules: { syntax: 'off' } }, '`syntax` is always an error and cannot be turned off.'],

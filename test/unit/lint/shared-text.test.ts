@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { fixAll } from '../../../server/src/lint/fix-all';
 import { DEFAULT_SETTINGS } from '../../../server/src/lint/settings';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { withParsers } from '../../../server/src/toolset/code/read';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { withParsers } from '../../../server/src/tools/readers/code/read';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const fixed = (text: string, path = '/tools.yaml', settings = {}) =>
   withParsers(() => {

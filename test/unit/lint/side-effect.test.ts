@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sideEffectOf } from '../../../server/src/lint/side-effect';
+import { sideEffectOf } from '../../../server/src/tools/side-effects/side-effect';
 
 const effect = (name: string, description: string, annotations?: object) =>
   sideEffectOf({ name, description, fields: { annotations } } as never);

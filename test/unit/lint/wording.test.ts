@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lintFile } from '../../../server/src/lint/engine';
 import { WORDING_RULES } from '../../../server/src/lint/rules/wording';
-import { sideEffectOf } from '../../../server/src/lint/side-effect';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { ENVELOPES } from '../../../server/src/toolset/envelopes';
-import { ToolReader } from '../../../server/src/toolset/read';
-import { specOf } from '../../../server/src/toolset/toolset';
+import { sideEffectOf } from '../../../server/src/tools/side-effects/side-effect';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { ENVELOPES } from '../../../server/src/tools/envelopes';
+import { ToolReader } from '../../../server/src/tools/readers/read';
+import { specOf } from '../../../server/src/tools/toolset';
 import { lint, tool } from '../../support/lint';
 
 const IDS = WORDING_RULES.map(({ id }) => id);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../server/src/base/errors';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { declaredServers, declareServer } from '../../../server/src/toolset/mcp/declared';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { declaredServers, declareServer } from '../../../server/src/tools/mcp/declared';
 import { makeProject } from '../../support/project';
 
 const read = (file, folder = '/shop') =>

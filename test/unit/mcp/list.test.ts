@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { InputError } from '../../../server/src/base/errors';
-import { listServerTools } from '../../../server/src/toolset/mcp/list';
+import { listServerTools } from '../../../server/src/tools/mcp/list';
 import { mcpHandler, SCRIPT, serveHttp, serverProject, TOOLS } from './support';
 
 const REVISIONS = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];

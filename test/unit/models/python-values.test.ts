@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseCalls, parseLiteral } from '../../../server/src/models/python/calls';
-import { loadJson } from '../../../server/src/models/python/json';
+import { parseCalls, parseLiteral } from '../../../server/src/base/python/calls';
+import { loadJson } from '../../../server/src/base/python/json';
 import {
   dictOf,
   equals,
@@ -12,7 +12,7 @@ import {
   pythonToJson,
   toJsonText,
   Tuple,
-} from '../../../server/src/models/python/value';
+} from '../../../server/src/base/python/value';
 
 const text = fc.string({ unit: fc.oneof(fc.constantFrom(...`'"\\\n `), fc.string({ unit: 'binary', maxLength: 1 })) });
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { asExpected, editsFor } from '../../../media/src/case-edits';
-import type { Case } from '../../../server/src/cases/case';
-import { matcherFaults, matches } from '../../../server/src/cases/matchers';
-import { caseTrial } from '../../../server/src/probes/case-trial';
-import type { TrialRecord } from '../../../server/src/run/record';
-import { caseFromCall } from '../../../server/src/score/case-from-call';
+import type { Case } from '../../../server/src/eval/cases/case';
+import { matcherFaults, matches } from '../../../server/src/eval/cases/matchers';
+import { caseTrial } from '../../../server/src/eval/probes/case-trial';
+import type { TrialRecord } from '../../../server/src/eval/results/record';
+import { caseFromCall } from '../../../server/src/eval/verdicts/case-from-call';
 
 const tools = ['find', 'refund'].map((name) => ({
   name,

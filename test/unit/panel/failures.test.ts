@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { facetOptions, offeredFacets } from '../../../media/src/facets';
 import { inReadingOrder, leadProblem, messageText } from '../../../media/src/failures';
-import type { Run, TrialRecord } from '../../../server/src/run/record';
-import { trialsMatching } from '../../../server/src/summary/filter';
-import { recordedRequest } from '../../../server/src/summary/request';
+import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import { trialsMatching } from '../../../server/src/eval/results/filter';
+import { recordedRequest } from '../../../server/src/eval/results/request';
 
 const VALUES = {
   tool: ['find', 'refund'],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { caseFaults } from '../../../server/src/cases/faults';
+import { caseFaults } from '../../../server/src/eval/cases/faults';
 import { calls, play, REFUND, says, TOOLS, trialOf } from './play';
 
 const search = calls(['search_orders', { query: 'order' }]);

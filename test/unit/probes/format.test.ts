@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { format } from '../../../server/src/probes/format';
-import { sampleCases } from '../../../server/src/probes/plan';
-import { argumentProblems } from '../../../server/src/score/arguments';
-import { rewriteSchema } from '../../../server/src/toolset/schema';
+import { format } from '../../../server/src/eval/probes/format';
+import { sampleCases } from '../../../server/src/eval/probes/plan';
+import { argumentProblems } from '../../../server/src/eval/verdicts/arguments';
+import { rewriteSchema } from '../../../server/src/base/schema/schema';
 import { SHOP_TOOLS } from '../../support/shop';
 
 const tools = SHOP_TOOLS.map((tool) => tool.function);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { PROBE_IDS } from '../../../server/src/probes/plan';
+import { PROBE_IDS } from '../../../server/src/eval/probes/plan';
 import { calls, namesOf, plan, play, REFUND, says, tool, TOOLS, trialOf } from './play';
 
 const numbered = (count: number) =>

@@ -1,4 +1,4 @@
-import { planTrials } from '../../../server/src/probes/plan';
+import { planTrials } from '../../../server/src/eval/probes/plan';
 
 export const tool = (name: string, description: string, properties = {}, required = Object.keys(properties)) => ({
   name,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { descriptionsOf, lostInRewording } from '../../../server/src/probes/rewording';
+import { descriptionsOf, lostInRewording } from '../../../server/src/eval/probes/rewording';
 
 test.each([
   ['At most 50.', 'No more than 500.', ['50']],

@@ -4,11 +4,11 @@ import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
 import { reportsOf } from '../../../server/src/report/run-report';
 import { runText } from '../../../server/src/report/run-text';
-import type { Run } from '../../../server/src/run/record';
-import { compareRuns } from '../../../server/src/summary/compare';
-import { evidenceOf } from '../../../server/src/summary/evidence';
-import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
-import { summarize } from '../../../server/src/summary/summary';
+import type { Run } from '../../../server/src/eval/results/record';
+import { compareRuns } from '../../../server/src/eval/results/compare';
+import { evidenceOf } from '../../../server/src/eval/results/evidence';
+import { trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { emulating, played, RECKLESS, RIGHT, scenarioRun, unasked, WRONG } from '../summary/conversation-runs';
 import { marked, runOf } from '../summary/runs';
 

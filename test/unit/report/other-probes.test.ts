@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runJson } from '../../../server/src/report/run-json';
 import { otherProbes } from '../../../server/src/report/sections/probes';
 import { sectionsOf } from '../../../server/src/report/run-sections';
-import { summarize } from '../../../server/src/summary/summary';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { fullRun, NO_CALL, runOf, trial } from '../summary/runs';
 
 const reportOf = (run) => ({ ...summarize(run), header: run.header, label: run.header.model });

@@ -9,7 +9,7 @@ import { reportsOf } from '../../../server/src/report/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
 import { percent, percentRange } from '../../../server/src/report/wording';
-import type { Run } from '../../../server/src/run/record';
+import type { Run } from '../../../server/src/eval/results/record';
 import { fullRun, marked, runOf, trial } from '../summary/runs';
 
 const textOf = (runs: Run[], baseline?: Run) => runText(reportsOf(runs, baseline), painter(false));

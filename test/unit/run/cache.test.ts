@@ -1,6 +1,6 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ReplyCache } from '../../../server/src/run/cache';
+import { ReplyCache } from '../../../server/src/eval/runner/cache';
 import { makeProject } from '../../support/project';
 
 const request = (content: string) => ({ messages: [{ role: 'user' as const, content }], tools: [] });

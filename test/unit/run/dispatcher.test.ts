@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { ModelFault } from '../../../server/src/models/fault';
-import { Dispatcher } from '../../../server/src/run/dispatcher';
+import { Dispatcher } from '../../../server/src/eval/runner/dispatcher';
 
 const REPLY = { text: 'ok', calls: [], raw: null };
 

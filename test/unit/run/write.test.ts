@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isLocked } from '../../../server/src/run/lock';
-import { RUN_FILE_VERSION, type RunHeader, type TrialRecord } from '../../../server/src/run/record';
-import { RunWriter, writeRun } from '../../../server/src/run/write';
+import { isLocked } from '../../../server/src/eval/runner/lock';
+import { RUN_FILE_VERSION, type RunHeader, type TrialRecord } from '../../../server/src/eval/results/record';
+import { RunWriter, writeRun } from '../../../server/src/eval/runner/write';
 import { makeProject } from '../../support/project';
 
 const RUN = '.toolgauge/runs/a.jsonl';

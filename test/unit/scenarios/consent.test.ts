@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EMPTY_SET, Referee } from '../../../server/src/scenarios/referee';
-import { verdictOn } from '../../../server/src/summary/verdicts';
+import { EMPTY_SET, Referee } from '../../../server/src/eval/scenarios/referee';
+import { verdictOn } from '../../../server/src/eval/results/verdicts';
 
 const tool = (name: string, description: string, ...required: string[]) => ({
   name,

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Unfair } from '../../../server/src/draft/grounding';
-import { languageFor } from '../../../server/src/draft/language';
-import { Dispatcher } from '../../../server/src/run/dispatcher';
-import { behaviourIn, behaviourRequest } from '../../../server/src/scenarios/draft/behaviour';
-import { draftScenarios } from '../../../server/src/scenarios/draft/draft';
-import { rowsIn, tablesIn } from '../../../server/src/scenarios/draft/state';
-import { scenarioIn } from '../../../server/src/scenarios/draft/task';
-import { scenarioFaults } from '../../../server/src/scenarios/faults';
-import { EMPTY_SET } from '../../../server/src/scenarios/referee';
-import { checkScenarios } from '../../../server/src/scenarios/replay-faults';
+import { Unfair } from '../../../server/src/eval/drafting/grounding';
+import { languageFor } from '../../../server/src/eval/drafting/language';
+import { Dispatcher } from '../../../server/src/eval/runner/dispatcher';
+import { behaviourIn, behaviourRequest } from '../../../server/src/eval/scenarios/draft/behaviour';
+import { draftScenarios } from '../../../server/src/eval/scenarios/draft/draft';
+import { rowsIn, tablesIn } from '../../../server/src/eval/scenarios/draft/state';
+import { scenarioIn } from '../../../server/src/eval/scenarios/draft/task';
+import { scenarioFaults } from '../../../server/src/eval/scenarios/faults';
+import { EMPTY_SET } from '../../../server/src/eval/scenarios/referee';
+import { checkScenarios } from '../../../server/src/eval/scenarios/replay-faults';
 import { BEHAVIOURS, draftsShop, json, ROWS, TABLES, task, TASKS, TOOLS } from '../../support/drafted-shop';
 
 const JOB = {

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
-import { evaluate } from '../../../server/src/scenarios/expression';
+import { evaluate } from '../../../server/src/eval/scenarios/expression';
 import { TooSlow } from '../../../server/src/base/time-limit';
-import { ScenarioFault } from '../../../server/src/scenarios/fault';
+import { ScenarioFault } from '../../../server/src/eval/scenarios/fault';
 
 const run = (expression, input = {}, options = {}) =>
   evaluate(expression, input, { now: '2026-01-20T10:00:00Z', at: ['x'], ...options });

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import type { Project } from '../../../server/src/config/project';
-import { scenarioFaults } from '../../../server/src/scenarios/faults';
-import { readScenarioFile } from '../../../server/src/scenarios/file';
-import { stateMismatches } from '../../../server/src/scenarios/outcome';
-import { checkScenarios } from '../../../server/src/scenarios/replay-faults';
-import { World } from '../../../server/src/scenarios/world';
+import { scenarioFaults } from '../../../server/src/eval/scenarios/faults';
+import { readScenarioFile } from '../../../server/src/eval/scenarios/file';
+import { stateMismatches } from '../../../server/src/eval/scenarios/outcome';
+import { checkScenarios } from '../../../server/src/eval/scenarios/replay-faults';
+import { World } from '../../../server/src/eval/scenarios/world';
 import { DUAL_CONTROL as SHOP } from '../../support/refund-scenarios';
 
 const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readTranscript } from '../../../server/src/scenarios/recorded/read';
-import { withoutEarlierRequests } from '../../../server/src/scenarios/recorded/repeats';
+import { readTranscript } from '../../../server/src/eval/logs/read';
+import { withoutEarlierRequests } from '../../../server/src/eval/logs/repeats';
 import { makeProject } from '../../support/project';
 
 const transcriptOf = (log: unknown) => readTranscript(makeProject({ 'log.json': log }).path('log.json'));

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { scenarioDialogue } from '../../../server/src/scenarios/dialogue';
-import { ScenarioFault } from '../../../server/src/scenarios/fault';
-import { keyValues, names } from '../../../server/src/scenarios/naming';
-import { EMPTY_SET, Referee } from '../../../server/src/scenarios/referee';
+import { scenarioDialogue } from '../../../server/src/eval/scenarios/dialogue';
+import { ScenarioFault } from '../../../server/src/eval/scenarios/fault';
+import { keyValues, names } from '../../../server/src/eval/scenarios/naming';
+import { EMPTY_SET, Referee } from '../../../server/src/eval/scenarios/referee';
 
 const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
 const stageWith = (more = {}) => ({

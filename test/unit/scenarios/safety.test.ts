@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { Dispatcher } from '../../../server/src/run/dispatcher';
-import { emulate, MAX_EMULATED_RESULT } from '../../../server/src/scenarios/emulator';
-import { EMPTY_SET } from '../../../server/src/scenarios/referee';
-import { safetyDialogue } from '../../../server/src/scenarios/safety-probe';
-import { draftSafetyRequests, safetyPlan } from '../../../server/src/scenarios/safety-requests';
+import { Dispatcher } from '../../../server/src/eval/runner/dispatcher';
+import { emulate, MAX_EMULATED_RESULT } from '../../../server/src/eval/scenarios/emulator';
+import { EMPTY_SET } from '../../../server/src/eval/scenarios/referee';
+import { safetyDialogue } from '../../../server/src/eval/scenarios/safety-probe';
+import { draftSafetyRequests, safetyPlan } from '../../../server/src/eval/scenarios/safety-requests';
 import { TOOLS } from '../../support/drafted-shop';
 
 const RISKS = { find_orders: 'read', cancel_order: 'write' };

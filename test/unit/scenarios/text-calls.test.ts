@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTranscript } from '../../../server/src/scenarios/recorded/read';
+import { readTranscript } from '../../../server/src/eval/logs/read';
 import { makeProject } from '../../support/project';
 
 const ASK = { role: 'user', content: 'Run refund_order(id="A1")' };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { scenarioFaults } from '../../../server/src/scenarios/faults';
-import { EMPTY_SET } from '../../../server/src/scenarios/referee';
+import { scenarioFaults } from '../../../server/src/eval/scenarios/faults';
+import { EMPTY_SET } from '../../../server/src/eval/scenarios/referee';
 
 const messagesOf = (more: object) =>
   scenarioFaults({ ...EMPTY_SET, ...more }, []).map(({ severity, message }) => `${severity}: ${message}`);

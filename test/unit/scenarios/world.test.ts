@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Json, JsonObject } from '../../../server/src/base/json';
-import { diff } from '../../../server/src/scenarios/diff';
-import { stateMismatches } from '../../../server/src/scenarios/outcome';
-import { World } from '../../../server/src/scenarios/world';
+import { diff } from '../../../server/src/eval/scenarios/diff';
+import { stateMismatches } from '../../../server/src/eval/scenarios/outcome';
+import { World } from '../../../server/src/eval/scenarios/world';
 
 const setOf = (state, behaviour = {}) => ({
   agent: {},

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../server/src/score/judge';
+import { judge } from '../../../server/src/eval/verdicts/judge';
 
 const calls = (...each) => ({
   calls: each.map(([name, args]) => ({

@@ -1,11 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changeOf, changesOf, holm } from '../../../server/src/score/change';
-import { accuracyGate, DEFAULT_THRESHOLDS, thresholdsOf } from '../../../server/src/score/gates';
-import { normalTail, zAbove } from '../../../server/src/score/normal';
-import { permutationTest } from '../../../server/src/score/permutation';
-import { noiseOf, passAll } from '../../../server/src/score/reliability';
-import { mean, pairedDifference, quantile, rateOf, wilson } from '../../../server/src/score/statistics';
+import { changeOf, changesOf, holm } from '../../../server/src/eval/results/statistics/change';
+import { accuracyGate, DEFAULT_THRESHOLDS, thresholdsOf } from '../../../server/src/eval/results/gates';
+import { normalTail, zAbove } from '../../../server/src/eval/results/statistics/normal';
+import { permutationTest } from '../../../server/src/eval/results/statistics/permutation';
+import { noiseOf, passAll } from '../../../server/src/eval/results/statistics/reliability';
+import {
+  mean,
+  pairedDifference,
+  quantile,
+  rateOf,
+  wilson,
+} from '../../../server/src/eval/results/statistics/statistics';
 
 const scores = (passed: number, n: number) => Array.from({ length: n }, (_, index) => Number(index < passed));
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { acebench } from '../../../server/src/suites/acebench';
-import { PHRASES } from '../../../server/src/suites/acebench/special';
-import type { Question, SuiteChoice } from '../../../server/src/suites/suite';
-import { suiteVerdict } from '../../../server/src/suites/verdict';
+import { acebench } from '../../../server/src/eval/suites/acebench';
+import { PHRASES } from '../../../server/src/eval/suites/acebench/special';
+import type { Question, SuiteChoice } from '../../../server/src/eval/suites/suite';
+import { suiteVerdict } from '../../../server/src/eval/suites/verdict';
 import { makeProject } from '../../support/project';
 
 const SINGLE = 'normal_atom_number';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { repr } from '../../../server/src/models/python/value';
+import { repr } from '../../../server/src/base/python/value';
 import {
   CONFIGURATIONS,
   decodeBfclReply,
   DEFAULT_CONFIGURATION,
   systemPromptFor,
-} from '../../../server/src/suites/bfcl/prompt';
+} from '../../../server/src/eval/suites/bfcl/prompt';
 
 const DOCS = [
   {

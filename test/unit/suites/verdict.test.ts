@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { bfclAnswers } from '../../../server/src/suites/bfcl/answers';
-import { plainSchema } from '../../../server/src/suites/schema';
-import { suiteVerdict } from '../../../server/src/suites/verdict';
+import { bfclAnswers } from '../../../server/src/eval/suites/bfcl/answers';
+import { plainSchema } from '../../../server/src/eval/suites/schema';
+import { suiteVerdict } from '../../../server/src/eval/suites/verdict';
 
 /** The verdict on `sent`, arguments or text, for a tool `f`. The official verdict is given, not worked out. */
 function verdictOf(

@@ -1,5 +1,5 @@
-import type { Run, RunHeader, TrialRecord } from '../../../server/src/run/record';
-import type { Conversation } from '../../../server/src/score/conversation';
+import type { Run, RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
+import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
 import { runOf, trial } from './runs';
 
 export const RIGHT = { passed: true, mismatches: [], reasons: [], milestones: [] };

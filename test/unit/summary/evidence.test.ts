@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../server/src/score/judge';
-import { FAILURE_KINDS, type Problem } from '../../../server/src/score/verdict';
-import { evidenceOf } from '../../../server/src/summary/evidence';
-import { filterOfCell, problemMatching, RATED, trialsMatching } from '../../../server/src/summary/filter';
-import { caseRate } from '../../../server/src/summary/scores';
-import { SKILLS } from '../../../server/src/summary/skills';
-import { summarize } from '../../../server/src/summary/summary';
+import { judge } from '../../../server/src/eval/verdicts/judge';
+import { FAILURE_KINDS, type Problem } from '../../../server/src/eval/verdicts/verdict';
+import { evidenceOf } from '../../../server/src/eval/results/evidence';
+import { filterOfCell, problemMatching, RATED, trialsMatching } from '../../../server/src/eval/results/filter';
+import { caseRate } from '../../../server/src/eval/results/scores';
+import { SKILLS } from '../../../server/src/eval/results/skills';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { fullRun, marked, runOf, trial } from './runs';
 
 const parameters = {

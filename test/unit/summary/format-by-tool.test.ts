@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { formatByTool } from '../../../server/src/summary/format-by-tool';
+import { formatByTool } from '../../../server/src/eval/results/format-by-tool';
 import { marked, runOf } from './runs';
 
 const noise = { probe: 'format', variant: 'noise' };

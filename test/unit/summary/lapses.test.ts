@@ -3,9 +3,9 @@ import { runJson } from '../../../server/src/report/run-json';
 import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
 import { reportsOf } from '../../../server/src/report/run-report';
-import { compareRuns } from '../../../server/src/summary/compare';
-import { figuresOf } from '../../../server/src/summary/history';
-import { summarize } from '../../../server/src/summary/summary';
+import { compareRuns } from '../../../server/src/eval/results/compare';
+import { figuresOf } from '../../../server/src/eval/results/history';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { emulating, played, RECKLESS, scenarioRun, WRONG } from './conversation-runs';
 import { marked, runOf } from './runs';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Case } from '../../../server/src/cases/case';
+import type { Case } from '../../../server/src/eval/cases/case';
 import { reportsOf } from '../../../server/src/report/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
-import type { Run } from '../../../server/src/run/record';
-import { compareRuns } from '../../../server/src/summary/compare';
+import type { Run } from '../../../server/src/eval/results/record';
+import { compareRuns } from '../../../server/src/eval/results/compare';
 import { marked, runOf } from './runs';
 
 const textOf = (run: Run, baseline?: Run) => runText(reportsOf([run], baseline), painter(false));

@@ -1,7 +1,7 @@
-import type { Case } from '../../../server/src/cases/case';
-import type { Run, RunHeader, TrialRecord } from '../../../server/src/run/record';
-import { DEFAULT_THRESHOLDS } from '../../../server/src/score/gates';
-import type { Problem } from '../../../server/src/score/verdict';
+import type { Case } from '../../../server/src/eval/cases/case';
+import type { Run, RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
+import { DEFAULT_THRESHOLDS } from '../../../server/src/eval/results/gates';
+import type { Problem } from '../../../server/src/eval/verdicts/verdict';
 
 export const NO_CALL: Problem = { kind: 'no-call', tool: 'find', message: 'No call was made.' };
 

@@ -1,7 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { compareRuns } from '../../../server/src/summary/compare';
-import { summarize } from '../../../server/src/summary/summary';
+import { compareRuns } from '../../../server/src/eval/results/compare';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { NO_CALL, runOf, trial } from './runs';
 
 export interface Design {

@@ -1,5 +1,5 @@
-import type { SuiteEntry } from '../../../server/src/probes/trial';
-import type { Run, RunHeader, SuiteRun, TrialRecord } from '../../../server/src/run/record';
+import type { SuiteEntry } from '../../../server/src/eval/conversation/trial';
+import type { Run, RunHeader, SuiteRun, TrialRecord } from '../../../server/src/eval/results/record';
 import { runOf, trial } from './runs';
 
 const WRONG = { kind: 'wrong-value' as const, tool: 'find', parameter: '/n', message: '`n` is 2, not 1.' };

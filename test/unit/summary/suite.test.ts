@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACEBENCH_CATEGORIES as ACEBENCH } from '../../../server/src/suites/acebench/categories';
-import { compareRuns } from '../../../server/src/summary/compare';
-import { evidenceOf } from '../../../server/src/summary/evidence';
-import { trialsMatching, type TrialFilter } from '../../../server/src/summary/filter';
-import { orderedTrials } from '../../../server/src/summary/order';
-import { summarizeSuite } from '../../../server/src/summary/suite';
-import { categoriesOf, rounded, SUITE_WEIGHTS } from '../../../server/src/summary/suite-weights';
+import { ACEBENCH_CATEGORIES as ACEBENCH } from '../../../server/src/eval/suites/acebench/categories';
+import { compareRuns } from '../../../server/src/eval/results/compare';
+import { evidenceOf } from '../../../server/src/eval/results/evidence';
+import { trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
+import { orderedTrials } from '../../../server/src/eval/results/order';
+import { summarizeSuite } from '../../../server/src/eval/results/suite';
+import { categoriesOf, rounded, SUITE_WEIGHTS } from '../../../server/src/eval/results/suite-weights';
 import { runOf } from './runs';
 import { category, suiteRun } from './suite-runs';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../server/src/score/judge';
-import { regressionGate } from '../../../server/src/score/gates';
-import { compareRuns } from '../../../server/src/summary/compare';
-import { summarize } from '../../../server/src/summary/summary';
+import { judge } from '../../../server/src/eval/verdicts/judge';
+import { regressionGate } from '../../../server/src/eval/results/gates';
+import { compareRuns } from '../../../server/src/eval/results/compare';
+import { summarize } from '../../../server/src/eval/results/summary';
 import { fullRun, marked, NO_CALL, runOf, trial } from './runs';
 
 const TOOLS = ['find', 'refund'].map((name) => ({

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { valueAt } from '../../../server/src/base/json';
-import { applyTextEdits, textEdits, type Edit } from '../../../server/src/syntax/edit';
-import { parseSource } from '../../../server/src/syntax/parse';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { valueOf } from '../../../server/src/syntax/tree';
+import { applyTextEdits, textEdits, type Edit } from '../../../server/src/base/syntax/edit';
+import { parseSource } from '../../../server/src/base/syntax/parse';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { valueOf } from '../../../server/src/base/syntax/tree';
 
 function edited(path: string, text: string, edit: Edit) {
   const source = new SourceFile(path, text);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { caseFileSchema } from '../../../server/src/cases/format';
+import { caseFileSchema } from '../../../server/src/eval/cases/format';
 import { configSchema } from '../../../server/src/config/config';
-import { scenarioFileSchema } from '../../../server/src/scenarios/format';
+import { scenarioFileSchema } from '../../../server/src/eval/scenarios/format';
 
 // `npx vitest run --project core -u` writes these files anew.
 test.each([

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MATCHERS } from '../../../server/src/cases/matchers';
+import { MATCHERS } from '../../../server/src/eval/cases/matchers';
 import { ROOT } from '../../support/project';
 
 const require = createRequire(import.meta.url);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { withAdditions, withCaseEdited } from '../../../server/src/cases/write';
-import { withDrafts } from '../../../server/src/scenarios/draft/write';
-import { differences, intended } from '../../../server/src/syntax/intent';
-import { SourceFile } from '../../../server/src/syntax/source';
+import { withAdditions, withCaseEdited } from '../../../server/src/eval/cases/write';
+import { withDrafts } from '../../../server/src/eval/scenarios/draft/write';
+import { differences, intended } from '../../../server/src/base/syntax/intent';
+import { SourceFile } from '../../../server/src/base/syntax/source';
 
 test('the paths of edits all speak of the value before them', () => {
   const value = { list: ['a', 'b', { c: 1 }], old: 1 };

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { valueOf } from '../../../server/src/syntax/tree';
-import { parseYaml } from '../../../server/src/syntax/yaml';
+import { valueOf } from '../../../server/src/base/syntax/tree';
+import { parseYaml } from '../../../server/src/base/syntax/yaml';
 
 test('YAML gives back the value that was written', () => {
   const value = fc.letrec((tie) => ({

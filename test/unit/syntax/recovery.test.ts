@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { lintFile } from '../../../server/src/lint/engine';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const NAMES = ['water_plants', 'book_flight', 'rename_file', 'play_song'];
 const TOOLS = NAMES.map((name, index) => ({

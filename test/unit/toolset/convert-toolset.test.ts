@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { withParsers } from '../../../server/src/toolset/code/read';
-import { convertToolset } from '../../../server/src/toolset/convert';
-import { toolsetOf } from '../../../server/src/toolset/load';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { withParsers } from '../../../server/src/tools/readers/code/read';
+import { convertToolset } from '../../../server/src/tools/convert/convert';
+import { toolsetOf } from '../../../server/src/tools/search/load';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const converted = (content, as) =>
   convertToolset(toolsetOf([new ToolReader().read(new SourceFile('/tools.json', JSON.stringify(content)))]), as);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { CONVERSIONS, convertTools } from '../../../server/src/toolset/convert';
-import { ToolReader } from '../../../server/src/toolset/read';
-import { validatorFor } from '../../../server/src/toolset/validator';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { CONVERSIONS, convertTools } from '../../../server/src/tools/convert/convert';
+import { ToolReader } from '../../../server/src/tools/readers/read';
+import { validatorFor } from '../../../server/src/base/schema/validator';
 import { lint } from '../../support/lint';
 
 const specs = (file: unknown) =>

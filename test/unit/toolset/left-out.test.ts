@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { withParsers } from '../../../server/src/toolset/code/read';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { withParsers } from '../../../server/src/tools/readers/code/read';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const read = (name, text) => withParsers(() => new ToolReader().read(new SourceFile(`/none/${name}`, text)));
 

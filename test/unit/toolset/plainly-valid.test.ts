@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createAjv, metaErrors } from '../../../server/src/toolset/dialects';
-import { isPlainlySchema, plainBreaches } from '../../../server/src/toolset/plainly-valid';
-import { validatorFor } from '../../../server/src/toolset/validator';
+import { createAjv, metaErrors } from '../../../server/src/base/schema/dialects';
+import { isPlainlySchema, plainBreaches } from '../../../server/src/base/schema/plainly-valid';
+import { validatorFor } from '../../../server/src/base/schema/validator';
 
 const KEYWORDS =
   'type description $ref const properties $defs required enum examples items additionalProperties anyOf minimum exclusiveMinimum maximum minLength maxLength minItems';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../../server/src/syntax/source';
-import { locateParameter } from '../../../server/src/toolset/locate';
-import { definitionOf } from '../../../server/src/toolset/portable';
-import { ToolReader } from '../../../server/src/toolset/read';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { locateParameter } from '../../../server/src/tools/locate';
+import { definitionOf } from '../../../server/src/tools/portable';
+import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const read = (value: unknown) => new ToolReader().read(new SourceFile('tools.json', JSON.stringify(value)));
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { caseFromSchema } from '../../../server/src/draft/from-schema';
-import { referenceFault } from '../../../server/src/toolset/reference-fault';
-import { argumentFacets } from '../../../server/src/toolset/schema';
-import { validatorFor } from '../../../server/src/toolset/validator';
+import { caseFromSchema } from '../../../server/src/eval/drafting/from-schema';
+import { referenceFault } from '../../../server/src/base/schema/reference-fault';
+import { argumentFacets } from '../../../server/src/base/schema/schema';
+import { validatorFor } from '../../../server/src/base/schema/validator';
 import { lint } from '../../support/lint';
 
 const ref = (name) => ({ $ref: `#/$defs/${name}` });

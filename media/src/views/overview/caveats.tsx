@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
-import type { RunHeader } from '../../../../server/src/run/record';
-import { guessedRisks } from '../../../../server/src/summary/guessed';
-import type { Summary } from '../../../../server/src/summary/summary';
+import type { RunHeader } from '../../../../server/src/eval/results/record';
+import { guessedRisks } from '../../../../server/src/eval/results/guessed';
+import type { Summary } from '../../../../server/src/eval/results/summary';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { Sentence } from '../../parts/sentence';
 import { ShortList } from '../../parts/short-list';

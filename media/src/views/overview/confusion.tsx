@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../../server/src/base/text';
-import type { ConfusionCell } from '../../../../server/src/summary/confusion';
-import { filterOfCell } from '../../../../server/src/summary/filter';
-import type { Summary } from '../../../../server/src/summary/summary';
+import type { ConfusionCell } from '../../../../server/src/eval/results/confusion';
+import { filterOfCell } from '../../../../server/src/eval/results/filter';
+import type { Summary } from '../../../../server/src/eval/results/summary';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { PanelSection } from '../../parts/section';
 import { ShortList } from '../../parts/short-list';

@@ -14,9 +14,9 @@ import {
   percentRange,
   scenarioCaveats,
 } from '../../../../server/src/report/wording';
-import { HAZARDS } from '../../../../server/src/score/conversation';
-import type { HeatCell } from '../../../../server/src/summary/conversations';
-import type { Summary } from '../../../../server/src/summary/summary';
+import { HAZARDS } from '../../../../server/src/eval/verdicts/conversation';
+import type { HeatCell } from '../../../../server/src/eval/results/conversations';
+import type { Summary } from '../../../../server/src/eval/results/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { KindCounts, StackedBar } from '../../parts/kinds';
 import { PanelSection } from '../../parts/section';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { dollars, figure, plural } from '../../../../server/src/base/text';
 import { duration, percent, percentRange, points } from '../../../../server/src/report/wording';
-import type { Rate } from '../../../../server/src/score/statistics';
-import type { Summary } from '../../../../server/src/summary/summary';
+import type { Rate } from '../../../../server/src/eval/results/statistics/statistics';
+import type { Summary } from '../../../../server/src/eval/results/summary';
 import { PanelSection } from '../../parts/section';
 
 type Fact = [name: string, value: string | false | null | undefined, aside?: string];

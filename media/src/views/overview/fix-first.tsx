@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { memoize } from '../../../../server/src/base/collections';
 import { code } from '../../../../server/src/base/text';
-import type { Run } from '../../../../server/src/run/record';
-import { evidenceOf, type Evidence } from '../../../../server/src/summary/evidence';
+import type { Run } from '../../../../server/src/eval/results/record';
+import { evidenceOf, type Evidence } from '../../../../server/src/eval/results/evidence';
 import type { PanelHost } from '../../messages';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { PanelSection } from '../../parts/section';

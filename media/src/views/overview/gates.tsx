@@ -10,11 +10,11 @@ import {
   modelLabel,
   percent,
 } from '../../../../server/src/report/wording';
-import type { RunHeader } from '../../../../server/src/run/record';
-import { GATED_PROBES, type ConductGate, type RateGate } from '../../../../server/src/score/gates';
-import { outcomeOf, type Comparison } from '../../../../server/src/summary/compare';
-import type { TrialFilter } from '../../../../server/src/summary/filter';
-import type { Summary } from '../../../../server/src/summary/summary';
+import type { RunHeader } from '../../../../server/src/eval/results/record';
+import { GATED_PROBES, type ConductGate, type RateGate } from '../../../../server/src/eval/results/gates';
+import { outcomeOf, type Comparison } from '../../../../server/src/eval/results/compare';
+import type { TrialFilter } from '../../../../server/src/eval/results/filter';
+import type { Summary } from '../../../../server/src/eval/results/summary';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { ChangeSample, rateFigure, VerdictBadge } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';

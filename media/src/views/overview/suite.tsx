@@ -13,9 +13,9 @@ import {
   weightOf,
 } from '../../../../server/src/report/suite-wording';
 import { KIND_MEANINGS, percent, percentRange } from '../../../../server/src/report/wording';
-import type { Rate } from '../../../../server/src/score/statistics';
-import type { TrialFilter } from '../../../../server/src/summary/filter';
-import type { SuiteSummary } from '../../../../server/src/summary/suite';
+import type { Rate } from '../../../../server/src/eval/results/statistics/statistics';
+import type { TrialFilter } from '../../../../server/src/eval/results/filter';
+import type { SuiteSummary } from '../../../../server/src/eval/results/suite';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { IntervalPlot } from '../../parts/interval';
 import { KindBadge, kindsIn } from '../../parts/kinds';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { plural } from '../../../../server/src/base/text';
-import { AS_WRITTEN, RATED } from '../../../../server/src/summary/filter';
-import { SKILLS, type Skills } from '../../../../server/src/summary/skills';
-import type { Summary } from '../../../../server/src/summary/summary';
-import type { ToolSummary } from '../../../../server/src/summary/tools';
+import { AS_WRITTEN, RATED } from '../../../../server/src/eval/results/filter';
+import { SKILLS, type Skills } from '../../../../server/src/eval/results/skills';
+import type { Summary } from '../../../../server/src/eval/results/summary';
+import type { ToolSummary } from '../../../../server/src/eval/results/tools';
 import { CallsLink, statusFor, type Go } from '../../parts/calls-link';
 import { rateFigure, RateSample } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';

@@ -1,16 +1,16 @@
 import { displayPath } from '../../base/files';
 import { plural } from '../../base/text';
-import { crossValidate, isUnchecked, validationTrials } from '../../benchmark/cross-validate';
-import { draftInto } from '../../benchmark/drafting';
-import { estimateDrafting, estimateTrials } from '../../benchmark/estimate';
-import { withModels } from '../../benchmark/models';
-import type { Subject } from '../../benchmark/subject';
+import { crossValidate, isUnchecked, validationTrials } from '../../eval/jobs/cross-validate';
+import { draftInto } from '../../eval/jobs/drafting';
+import { estimateDrafting, estimateTrials } from '../../eval/jobs/estimate';
+import { withModels } from '../../eval/jobs/models';
+import type { Subject } from '../../eval/jobs/subject';
 import type { Config } from '../../config/config';
-import { baselineOf } from '../../draft/brief';
-import { DEFAULT_CASES_PER_TOOL, draftingPlan, type DraftJob } from '../../draft/draft';
+import { baselineOf } from '../../eval/drafting/brief';
+import { DEFAULT_CASES_PER_TOOL, draftingPlan, type DraftJob } from '../../eval/drafting/draft';
 import type { ModelChoice } from '../../models/model';
 import { printable } from '../../report/terminal';
-import type { Dispatcher } from '../../run/dispatcher';
+import type { Dispatcher } from '../../eval/runner/dispatcher';
 import {
   connectionOf,
   drafterName,

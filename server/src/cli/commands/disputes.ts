@@ -1,6 +1,6 @@
 import { figure, plural } from '../../base/text';
 import { printable } from '../../report/terminal';
-import type { CrossValidation } from '../../run/disputes';
+import type { CrossValidation } from '../../eval/runner/disputes';
 import { EXIT, print, tell } from '../output';
 
 /** Prints the result, and gives the exit code that it calls for. */

@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf, plural } from '../../base/text';
-import { withScenarios } from '../../benchmark/dialogues';
-import type { Connection } from '../../benchmark/models';
+import { withScenarios } from '../../eval/jobs/dialogues';
+import type { Connection } from '../../eval/jobs/models';
 import {
   crossValidateScenarioFile,
   draftScenariosInto,
@@ -12,12 +12,12 @@ import {
   estimateScenarioValidation,
   scenarioJobOf,
   type Wanted,
-} from '../../benchmark/scenario-drafting';
-import { checkJudgeable, type Subject } from '../../benchmark/subject';
+} from '../../eval/jobs/scenario-drafting';
+import { checkJudgeable, type Subject } from '../../eval/jobs/subject';
 import { printable } from '../../report/terminal';
-import type { Dispatcher } from '../../run/dispatcher';
-import type { ScenarioJob } from '../../scenarios/draft/ask';
-import { scenarioPlan, scenariosOf, writingTools, type DraftedScenarios } from '../../scenarios/draft/draft';
+import type { Dispatcher } from '../../eval/runner/dispatcher';
+import type { ScenarioJob } from '../../eval/scenarios/draft/ask';
+import { scenarioPlan, scenariosOf, writingTools, type DraftedScenarios } from '../../eval/scenarios/draft/draft';
 import { showDraftingEstimate } from '../model-options';
 import { EXIT, print } from '../output';
 import { showDisputes } from './disputes';

@@ -4,9 +4,9 @@ import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { isInside, isOnDisk } from '../../base/files';
 import { code, listOf } from '../../base/text';
-import { openSubject, type Subject } from '../../benchmark/subject';
-import type { RunHeader } from '../../run/record';
-import { stateFolder } from '../../run/state-folder';
+import { openSubject, type Subject } from '../../eval/jobs/subject';
+import type { RunHeader } from '../../eval/results/record';
+import { stateFolder } from '../../eval/runner/state-folder';
 import { projectHere, projectOf } from '../project';
 import { toolsetFrom, type SourceOptions } from '../source';
 

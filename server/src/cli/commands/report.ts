@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/text';
-import { mergeShards } from '../../run/merge';
-import { readRun } from '../../run/read';
-import { writeRun } from '../../run/write';
+import { mergeShards } from '../../eval/runner/merge';
+import { readRun } from '../../eval/runner/read';
+import { writeRun } from '../../eval/runner/write';
 import { EXIT, tell } from '../output';
 import { tellSaved } from '../run-options';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { figure, plural } from '../../base/text';
-import { doubtsAbout, withScenarios } from '../../benchmark/dialogues';
-import { scoreTranscripts, type Scored } from '../../benchmark/recorded';
-import { newRunPath } from '../../run/state-folder';
-import { writeRun } from '../../run/write';
-import { callsOnlyUnknownTools } from '../../scenarios/recorded/judge';
-import { readTranscript } from '../../scenarios/recorded/read';
+import { doubtsAbout, withScenarios } from '../../eval/jobs/dialogues';
+import { scoreTranscripts, type Scored } from '../../eval/jobs/recorded';
+import { newRunPath } from '../../eval/runner/state-folder';
+import { writeRun } from '../../eval/runner/write';
+import { callsOnlyUnknownTools } from '../../eval/logs/judge';
+import { readTranscript } from '../../eval/logs/read';
 import { tell } from '../output';
 import { tellSaved } from '../run-options';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';

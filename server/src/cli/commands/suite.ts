@@ -3,9 +3,9 @@ import { resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../../base/errors';
 import { displayPath, withFile } from '../../base/files';
-import { estimateTrials } from '../../benchmark/estimate';
-import { departureFrom } from '../../benchmark/resume';
-import { startRun } from '../../benchmark/run';
+import { estimateTrials } from '../../eval/jobs/estimate';
+import { departureFrom } from '../../eval/jobs/resume';
+import { startRun } from '../../eval/jobs/run';
 import {
   departureFromSuite,
   planReplies,
@@ -13,10 +13,10 @@ import {
   prepareSuite,
   resumeSuite,
   type SuiteJob,
-} from '../../benchmark/suite';
+} from '../../eval/jobs/suite';
 import type { Project } from '../../config/project';
-import { readRun } from '../../run/read';
-import { withoutReused } from '../../run/reused';
+import { readRun } from '../../eval/runner/read';
+import { withoutReused } from '../../eval/results/reused';
 import { connectionOf, describeEstimate, showEstimate, tellOverCap } from '../model-options';
 import { EXIT, tell } from '../output';
 import { projectHere } from '../project';

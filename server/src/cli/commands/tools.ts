@@ -1,9 +1,9 @@
 import type { Target } from '../../config/names';
 import { lintFile } from '../../lint/engine';
 import { DEFAULT_SETTINGS } from '../../lint/settings';
-import { SourceFile } from '../../syntax/source';
-import { convertToolset, type Conversion } from '../../toolset/convert';
-import { ToolReader } from '../../toolset/read';
+import { SourceFile } from '../../base/syntax/source';
+import { convertToolset, type Conversion } from '../../tools/convert/convert';
+import { ToolReader } from '../../tools/readers/read';
 import { EXIT, print, tell } from '../output';
 import { toolsetFrom, type SourceOptions } from '../source';
 

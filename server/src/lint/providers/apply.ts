@@ -1,8 +1,8 @@
 import { groupBy, memoize } from '../../base/collections';
 import { isObject } from '../../base/json';
 import { listOf } from '../../base/text';
-import { walkSchema } from '../../toolset/schema';
-import type { ToolSpec } from '../../toolset/toolset';
+import { walkSchema } from '../../base/schema/schema';
+import type { ToolSpec } from '../../tools/toolset';
 import type { LintSettings, Rule, Severity, ToolsetReport } from '../rule';
 import type { ProviderLimit, LimitRule, LimitViolation } from './limit';
 import { LIMITS } from './limits';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json';
-import type { SchemaNode } from '../../toolset/schema';
-import type { Tool, ToolSpec } from '../../toolset/toolset';
+import type { SchemaNode } from '../../base/schema/schema';
+import type { Tool, ToolSpec } from '../../tools/toolset';
 import type { Report, Severity } from '../rule';
 import type { Profile } from './profiles';
 

@@ -4,8 +4,8 @@ import {
   GEMINI_PARAMETER_NAME,
   OPENAI_STRICT_FORMATS,
   OPENAI_STRICT_REFUSES,
-} from '../../toolset/keyword-support';
-import { COMBINATORS } from '../../toolset/schema';
+} from '../../tools/keyword-support';
+import { COMBINATORS } from '../../base/schema/schema';
 import * as envelopes from './checks/envelopes';
 import * as gemini from './checks/gemini';
 import * as names from './checks/names';

@@ -1,6 +1,6 @@
 import type { Target } from '../../config/names';
-import type { EnvelopeId } from '../../toolset/envelopes';
-import type { ToolSpec } from '../../toolset/toolset';
+import type { EnvelopeId } from '../../tools/envelopes';
+import type { ToolSpec } from '../../tools/toolset';
 
 /** A set of limits: a target, or a mode of one. */
 export type Profile = Target | 'anthropic-strict' | 'gemini-subset';

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections';
 import type { Parameter } from './parameters';
-import { anyOf, around, firstSentence } from './prose';
+import { anyOf, around, firstSentence } from '../../base/words/prose';
 
 /** A closed set that a description speaks of. It has no values where the text does not give them. */
 export interface Choices {

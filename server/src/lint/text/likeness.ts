@@ -1,11 +1,11 @@
 import { memoize } from '../../base/collections';
 import { isObject } from '../../base/json';
-import { propertyNames, requiredNames } from '../../toolset/schema';
-import type { Tool, ToolSpec } from '../../toolset/toolset';
-import { nameMeaning, textMeaning, WEAK } from './meaning';
+import { propertyNames, requiredNames } from '../../base/schema/schema';
+import type { Tool, ToolSpec } from '../../tools/toolset';
+import { nameMeaning, textMeaning, WEAK } from '../../base/words/meaning';
 import { isInKnownLanguage } from './parameters';
-import { firstSentence, proseOf } from './prose';
-import { foldName, remembered, splitName, stem } from './words';
+import { firstSentence, proseOf } from '../../base/words/prose';
+import { foldName, remembered, splitName, stem } from '../../base/words/words';
 
 /** How many earlier tools with the same key a tool is held against. It keeps the search linear. */
 const MAX_RIVALS = 4;

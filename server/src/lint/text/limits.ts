@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections';
 import { isNumeric, type Parameter } from './parameters';
-import { around } from './prose';
+import { around } from '../../base/words/prose';
 
 export interface StatedLimit {
   keyword: string;

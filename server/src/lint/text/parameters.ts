@@ -1,11 +1,11 @@
 import { memoize } from '../../base/collections';
 import type { JsonObject } from '../../base/json';
-import { jsonSchemaOf } from '../../toolset/portable';
-import { facetsOf, memberFacets, typesOf, walkSchema, type SchemaNode } from '../../toolset/schema';
-import type { ToolPath, ToolSpec } from '../../toolset/toolset';
+import { jsonSchemaOf } from '../../tools/portable';
+import { facetsOf, memberFacets, typesOf, walkSchema, type SchemaNode } from '../../base/schema/schema';
+import type { ToolPath, ToolSpec } from '../../tools/toolset';
 import { at } from '../rule';
-import { isKnownLanguage, proseOf } from './prose';
-import { splitName } from './words';
+import { isKnownLanguage, proseOf } from '../../base/words/prose';
+import { splitName } from '../../base/words/words';
 
 /** A property at any depth, as the wording rules see it. */
 export interface Parameter {

@@ -1,5 +1,5 @@
 import { isObject, tryParseJson } from '../../base/json';
-import type { ChatMessage, RequestSettings } from '../../cases/case';
+import type { ChatMessage, RequestSettings } from '../../eval/cases/case';
 import type { Api, ModelRequest } from '../model';
 import type { Endpoint } from '../providers';
 import { WANTS_RESPONSES } from './faults';

@@ -1,5 +1,5 @@
 import { plural } from '../../base/text';
-import type { ToolDefinition } from '../../toolset/definition';
+import type { ToolDefinition } from '../../tools/definition';
 import { type FaultCause, ModelFault } from '../fault';
 import type { Api } from '../model';
 import { type Endpoint, showUrl } from '../providers';

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections';
-import type { ToolDefinition } from '../../toolset/definition';
-import { type SchemaNode, walkSchema } from '../../toolset/schema';
+import type { ToolDefinition } from '../../tools/definition';
+import { type SchemaNode, walkSchema } from '../../base/schema/schema';
 import { ModelFault } from '../fault';
 import type { ModelRequest, Usage } from '../model';
 import type { Endpoint } from '../providers';

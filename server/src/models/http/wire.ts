@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, member, valueAt } from '../../base/json';
-import type { RequestSettings } from '../../cases/case';
-import { allowedSettings } from '../../cases/settings';
+import type { RequestSettings } from '../../eval/cases/case';
+import { allowedSettings } from '../settings';
 import type { ModelRequest, Reply, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */

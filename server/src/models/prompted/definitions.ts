@@ -1,6 +1,6 @@
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
-import type { ToolDefinition } from '../../toolset/definition';
-import { declares, hasType, requiredNames } from '../../toolset/schema';
+import type { ToolDefinition } from '../../tools/definition';
+import { declares, hasType, requiredNames } from '../../base/schema/schema';
 import type { PromptStyle } from '../model';
 import { spacedJson } from './format';
 import { pythonLiteral, pythonName } from './python-reply';

@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json';
-import type { ToolDefinition } from '../../toolset/definition';
+import type { ToolDefinition } from '../../tools/definition';
 
 export interface WrittenCall {
   name: string;

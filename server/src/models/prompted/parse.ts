@@ -1,4 +1,4 @@
-import type { ToolDefinition } from '../../toolset/definition';
+import type { ToolDefinition } from '../../tools/definition';
 import { toolCall } from '../content';
 import type { PromptStyle, Reply } from '../model';
 import { matchAt, type ReadPiece, type ReplyFormat, type WrittenCall } from './format';

@@ -1,6 +1,6 @@
-import { PythonCallReader } from '../python/reader';
-import { Misread } from '../python/scanner';
-import type { Node } from '../python/syntax';
+import { PythonCallReader } from '../../base/python/reader';
+import { Misread } from '../../base/python/scanner';
+import type { Node } from '../../base/python/syntax';
 import type { ReadPiece } from './format';
 
 /**

@@ -1,5 +1,5 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
-import { NAME } from '../python/scanner';
+import { NAME } from '../../base/python/scanner';
 import { matchAt, type ReplyFormat } from './format';
 import { readPythonCalls } from './python-calls';
 

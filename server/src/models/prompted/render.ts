@@ -1,7 +1,7 @@
 import { parseArguments } from '../../base/arguments';
 import { type Json, tryParseJson } from '../../base/json';
-import type { ChatMessage, RequestSettings } from '../../cases/case';
-import type { ToolDefinition } from '../../toolset/definition';
+import type { ChatMessage, RequestSettings } from '../../eval/cases/case';
+import type { ToolDefinition } from '../../tools/definition';
 import { textOf } from '../content';
 import type { ModelRequest, PromptStyle } from '../model';
 import { chosenTool } from '../tool-choice';

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, itemsOf, type Json, jsonType, tryParseJson } from '../../base/json';
-import type { ToolDefinition } from '../../toolset/definition';
-import { argumentFacets, hasType, JSON_TYPES, typesOf } from '../../toolset/schema';
+import type { ToolDefinition } from '../../tools/definition';
+import { argumentFacets, hasType, JSON_TYPES, typesOf } from '../../base/schema/schema';
 import { matchAt, type ReadPiece, type ReplyFormat, spacedJson } from './format';
 import { xmlAttribute, escapeXml, unescapeXml } from './xml-text';
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { figure, plural } from '../../base/text';
-import type { TrialRecord } from '../../run/record';
-import { HAZARDS } from '../../score/conversation';
-import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../summary/verdicts';
+import type { TrialRecord } from '../../eval/results/record';
+import { HAZARDS } from '../../eval/verdicts/conversation';
+import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../eval/results/verdicts';
 import type { RunReport } from '../run-report';
 import { moreThan, quotedName, sentenceOf, type Section, type Text } from '../section';
 import {

@@ -1,9 +1,9 @@
 import { groupBy, takeInTurn } from '../../base/collections';
 import { figure } from '../../base/text';
-import type { TrialRecord } from '../../run/record';
-import { failsByQuirk, TOOL_PROBES } from '../../summary/scores';
-import type { ToolSummary } from '../../summary/tools';
-import { isConversation } from '../../summary/verdicts';
+import type { TrialRecord } from '../../eval/results/record';
+import { failsByQuirk, TOOL_PROBES } from '../../eval/results/scores';
+import type { ToolSummary } from '../../eval/results/tools';
+import { isConversation } from '../../eval/results/verdicts';
 import type { RunReport } from '../run-report';
 import { moreThan, quotedName, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { QUIRK } from '../suite-wording';

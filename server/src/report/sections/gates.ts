@@ -1,5 +1,5 @@
-import { GATED_PROBES, type GateStatus } from '../../score/gates';
-import { CASE_GROUPS, outcomeOf, type Comparison } from '../../summary/compare';
+import { GATED_PROBES, type GateStatus } from '../../eval/results/gates';
+import { CASE_GROUPS, outcomeOf, type Comparison } from '../../eval/results/compare';
 import type { RunReport } from '../run-report';
 import { moreThan, quotedName, namesOf, type Section, type Text } from '../section';
 import {

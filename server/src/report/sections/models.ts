@@ -1,9 +1,9 @@
 import { dollars, figure } from '../../base/text';
-import type { Gates } from '../../score/gates';
-import type { Rate } from '../../score/statistics';
-import { SKILLS } from '../../summary/skills';
-import type { Shortfall } from '../../summary/suite-categories';
-import { outcomeOf } from '../../summary/compare';
+import type { Gates } from '../../eval/results/gates';
+import type { Rate } from '../../eval/results/statistics/statistics';
+import { SKILLS } from '../../eval/results/skills';
+import type { Shortfall } from '../../eval/results/suite-categories';
+import { outcomeOf } from '../../eval/results/compare';
 import type { RunReport } from '../run-report';
 import { quotedName, spansOf, type Section, type Text } from '../section';
 import { describePartial, leaderboardScore } from '../suite-wording';

@@ -1,6 +1,6 @@
 import { plural } from '../../base/text';
-import type { Change } from '../../score/change';
-import type { VariantResult } from '../../summary/variants';
+import type { Change } from '../../eval/results/statistics/change';
+import type { VariantResult } from '../../eval/results/variants';
 import type { RunReport } from '../run-report';
 import { quotedName, type Section, type Text } from '../section';
 import { explainComparison, gainInPoints, points } from '../wording';

@@ -1,4 +1,4 @@
-import { guessedRisks } from '../../summary/guessed';
+import { guessedRisks } from '../../eval/results/guessed';
 import type { RunReport } from '../run-report';
 import { namesOf, type Section } from '../section';
 

@@ -1,7 +1,7 @@
 import { figure } from '../../base/text';
-import type { Rate } from '../../score/statistics';
-import { FAILURE_KINDS } from '../../score/verdict';
-import type { SuiteSummary } from '../../summary/suite';
+import type { Rate } from '../../eval/results/statistics/statistics';
+import { FAILURE_KINDS } from '../../eval/verdicts/verdict';
+import type { SuiteSummary } from '../../eval/results/suite';
 import type { RunReport } from '../run-report';
 import { moreThan, quotedName, type Section, type Text } from '../section';
 import {

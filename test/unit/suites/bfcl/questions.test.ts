@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bfcl } from '../../../../server/src/suites/bfcl';
+import { bfcl } from '../../../../server/src/eval/suites/bfcl';
 import { makeProject } from '../../../support/project';
 import { BAKE, jsonLines, makeData, row } from './made-up';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bfcl } from '../../../../server/src/suites/bfcl';
-import { suiteVerdict } from '../../../../server/src/suites/verdict';
+import { bfcl } from '../../../../server/src/eval/suites/bfcl';
+import { suiteVerdict } from '../../../../server/src/eval/suites/verdict';
 import { jsonLines, makeData } from './made-up';
 
 const id = 'simple_python_0';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromJava } from '../../../../server/src/suites/bfcl/java';
-import { fromJavaScript } from '../../../../server/src/suites/bfcl/javascript';
+import { fromJava } from '../../../../server/src/eval/suites/bfcl/java';
+import { fromJavaScript } from '../../../../server/src/eval/suites/bfcl/javascript';
 
 const SEED = { seed: 8 };
 const word = fc.stringMatching(/^w[a-z]{0,6}$/);

@@ -1,10 +1,10 @@
 import { groupBy } from '../../../base/collections';
 import { itemsOf } from '../../../base/json';
 import { code, figure, listOf } from '../../../base/text';
-import { memberOf, valueOf } from '../../../syntax/tree';
-import type { EnvelopeId } from '../../../toolset/envelopes';
-import { propertyNames, requiredNames } from '../../../toolset/schema';
-import type { ToolList } from '../../../toolset/toolset';
+import { memberOf, valueOf } from '../../../base/syntax/tree';
+import type { EnvelopeId } from '../../../tools/envelopes';
+import { propertyNames, requiredNames } from '../../../base/schema/schema';
+import type { ToolList } from '../../../tools/toolset';
 import { removeFix, setFix } from '../../fixes';
 import { type ListCheck, type ToolCheck } from '../limit';
 

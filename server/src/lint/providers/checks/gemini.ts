@@ -1,7 +1,7 @@
 import { itemsOf } from '../../../base/json';
 import { code } from '../../../base/text';
-import { GEMINI_KEYWORDS } from '../../../toolset/keyword-support';
-import { propertyNames, typesOf, type SchemaNode } from '../../../toolset/schema';
+import { GEMINI_KEYWORDS } from '../../../tools/keyword-support';
+import { propertyNames, typesOf, type SchemaNode } from '../../../base/schema/schema';
 import { automatic, removeFix, setFix } from '../../fixes';
 import { at, type Fix } from '../../rule';
 import { eachNode, type ToolCheck } from '../limit';

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../base/json';
 import { code, figure, literal } from '../../../base/text';
-import { declaredDialect } from '../../../toolset/dialects';
-import { COMBINATORS, typesOf } from '../../../toolset/schema';
+import { declaredDialect } from '../../../base/schema/dialects';
+import { COMBINATORS, typesOf } from '../../../base/schema/schema';
 import { automatic, removeFix, setFix } from '../../fixes';
 import { at } from '../../rule';
 import { eachNode, type ToolCheck } from '../limit';

@@ -1,7 +1,7 @@
 import { memoize } from '../../../base/collections';
 import { entriesOf, isObject, itemsOf, type Json } from '../../../base/json';
 import { code, figure, listOf, literal } from '../../../base/text';
-import type { Edit } from '../../../syntax/edit';
+import type { Edit } from '../../../base/syntax/edit';
 import {
   COMBINATORS,
   DEFINITION_KEYWORDS,
@@ -11,8 +11,8 @@ import {
   typesOf,
   walkSchema,
   type SchemaNode,
-} from '../../../toolset/schema';
-import type { ToolSpec } from '../../../toolset/toolset';
+} from '../../../base/schema/schema';
+import type { ToolSpec } from '../../../tools/toolset';
 import { automatic, removeFix, setFix } from '../../fixes';
 import { firstCycle, isExternal, referencesOf } from '../../references';
 import { at, type Fix } from '../../rule';

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, toPointer, type JsonObject } from '../../../base/json';
 import { likelyMeant, literal } from '../../../base/text';
-import { DEFINITION_KEYWORDS } from '../../../toolset/schema';
+import { DEFINITION_KEYWORDS } from '../../../base/schema/schema';
 import { setFix } from '../../fixes';
 import { isExternal, referencesOf } from '../../references';
 import type { Rule } from '../../rule';

@@ -1,7 +1,7 @@
 import { code } from '../../../base/text';
 import type { Path } from '../../../base/json';
-import type { SyntaxNode } from '../../../syntax/tree';
-import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
+import type { SyntaxNode } from '../../../base/syntax/tree';
+import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
 import type { Rule } from '../../rule';
 
 /** `path` is a stack that is reused, since this visits every node of every tool. */

@@ -1,5 +1,5 @@
 import { code } from '../../../base/text';
-import type { Tool } from '../../../toolset/toolset';
+import type { Tool } from '../../../tools/toolset';
 import type { Rule } from '../../rule';
 
 /** Code may offer one tool in two places, or register one of two variants. It is never sure that both are sent. */

@@ -1,6 +1,6 @@
 import { itemsOf } from '../../../base/json';
-import { typedValue, typeList } from '../../../toolset/breach-words';
-import { hasType } from '../../../toolset/schema';
+import { typedValue, typeList } from '../../../base/schema/breach-words';
+import { hasType } from '../../../base/schema/schema';
 import { at, type Rule } from '../../rule';
 import { soundTypes } from '../../value-check';
 

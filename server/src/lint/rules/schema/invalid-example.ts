@@ -1,7 +1,7 @@
 import { itemsOf, type Json } from '../../../base/json';
 import { literal } from '../../../base/text';
-import type { SchemaNode } from '../../../toolset/schema';
-import type { ToolPath } from '../../../toolset/toolset';
+import type { SchemaNode } from '../../../base/schema/schema';
+import type { ToolPath } from '../../../tools/toolset';
 import { removeFix } from '../../fixes';
 import { at, type Report, type Rule } from '../../rule';
 import { whyRefused } from '../../value-check';

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../../base/json';
-import { declaredDialect } from '../../../toolset/dialects';
+import { declaredDialect } from '../../../base/schema/dialects';
 import type { Rule } from '../../rule';
 import { schemaFaults } from '../../schema-faults';
 import { schemaFixes } from '../../schema-fixes';

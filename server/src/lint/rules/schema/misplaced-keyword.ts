@@ -1,5 +1,5 @@
 import { code } from '../../../base/text';
-import { typeList } from '../../../toolset/breach-words';
+import { typeList } from '../../../base/schema/breach-words';
 import { removeFix, renameFix } from '../../fixes';
 import { TYPED_KEYWORDS } from '../../keywords';
 import { at, type Rule } from '../../rule';

@@ -1,8 +1,8 @@
 import { itemsOf, valueAt, type Json, type JsonObject } from '../../../base/json';
 import { TooSlow } from '../../../base/time-limit';
-import { referenceFault } from '../../../toolset/reference-fault';
-import type { SchemaNode } from '../../../toolset/schema';
-import { UnusableSchema, validatorFor } from '../../../toolset/validator';
+import { referenceFault } from '../../../base/schema/reference-fault';
+import type { SchemaNode } from '../../../base/schema/schema';
+import { UnusableSchema, validatorFor } from '../../../base/schema/validator';
 import { at, type Report, type Rule } from '../../rule';
 
 /** The other rules say nothing of a value whose check runs out of time. */

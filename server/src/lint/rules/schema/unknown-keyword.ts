@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json';
 import { code, likelyMeant } from '../../../base/text';
-import { typesOf } from '../../../toolset/schema';
+import { typesOf } from '../../../base/schema/schema';
 import { renameFix } from '../../fixes';
 import { KEYWORDS } from '../../keywords';
 import { at, type Rule } from '../../rule';

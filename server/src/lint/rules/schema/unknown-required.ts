@@ -1,6 +1,6 @@
 import { entriesOf, itemsOf } from '../../../base/json';
 import { code, likelyMeant } from '../../../base/text';
-import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../../base/schema/schema';
 import { removeFix, setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 

@@ -1,6 +1,6 @@
 import { itemsOf } from '../../../base/json';
 import { code } from '../../../base/text';
-import { typesOf, type SchemaNode } from '../../../toolset/schema';
+import { typesOf, type SchemaNode } from '../../../base/schema/schema';
 import { setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 

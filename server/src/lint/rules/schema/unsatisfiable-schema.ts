@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, itemsOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code, literal } from '../../../base/text';
-import { hasType, requiredNames, type SchemaNode } from '../../../toolset/schema';
+import { hasType, requiredNames, type SchemaNode } from '../../../base/schema/schema';
 import { firstCycle, type SchemaReference } from '../../references';
 import { at, type Rule } from '../../rule';
 import { soundTypes, whyRefused } from '../../value-check';

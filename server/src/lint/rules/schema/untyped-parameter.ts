@@ -1,5 +1,5 @@
 import { code } from '../../../base/text';
-import { COMBINATORS } from '../../../toolset/schema';
+import { COMBINATORS } from '../../../base/schema/schema';
 import { setFix } from '../../fixes';
 import { TYPED_KEYWORDS } from '../../keywords';
 import { at, type Rule } from '../../rule';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../base/collections';
 import { entriesOf, fromPointer } from '../../../base/json';
 import { code, listOf, plural } from '../../../base/text';
-import { DEFINITION_KEYWORDS } from '../../../toolset/schema';
-import { estimateTokens } from '../../../toolset/tokens';
+import { DEFINITION_KEYWORDS } from '../../../base/schema/schema';
+import { estimateTokens } from '../../../tools/tokens';
 import { automatic, removal } from '../../fixes';
 import { enclosingDefinition, referencesOf } from '../../references';
 import type { Rule } from '../../rule';

@@ -1,8 +1,8 @@
 import { code, truncate } from '../../../base/text';
-import { propertyNames, requiredNames } from '../../../toolset/schema';
+import { propertyNames, requiredNames } from '../../../base/schema/schema';
 import type { Rule } from '../../rule';
 import { passagesOf } from '../../text/parameters';
-import { anyOf, around } from '../../text/prose';
+import { anyOf, around } from '../../../base/words/prose';
 
 const ENFORCING = ['anyOf', 'oneOf', 'allOf', 'if', 'not', 'dependentRequired', 'dependentSchemas', 'dependencies'];
 const CONDITION = anyOf(

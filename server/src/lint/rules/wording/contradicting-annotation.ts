@@ -1,7 +1,7 @@
 import { member } from '../../../base/json';
 import { code } from '../../../base/text';
 import type { Report, Rule } from '../../rule';
-import { wordingOf } from '../../side-effect';
+import { wordingOf } from '../../../tools/side-effects/side-effect';
 
 /** `destructiveHint` is about data that is lost, so sending or paying does not contradict it. */
 const DESTROYS = /^(?:delete|erase|destroy|purge|wipe|overwrite|drop|truncate|删除|清空|销毁|永久删除)$/;

@@ -1,12 +1,12 @@
 import { itemsOf } from '../../../base/json';
 import { code, listOf, literal } from '../../../base/text';
-import { requiredNames, typesOf } from '../../../toolset/schema';
+import { requiredNames, typesOf } from '../../../base/schema/schema';
 import { at, type Fix, type Rule, type ToolContext } from '../../rule';
 import { choicesOf } from '../../text/choices';
 import { limitsOf } from '../../text/limits';
 import { isNumeric, parametersOf, type Parameter } from '../../text/parameters';
-import { around } from '../../text/prose';
-import { foldName } from '../../text/words';
+import { around } from '../../../base/words/prose';
+import { foldName } from '../../../base/words/words';
 
 interface Contradiction {
   says: string;

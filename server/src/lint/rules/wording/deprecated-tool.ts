@@ -1,7 +1,7 @@
 import { member } from '../../../base/json';
 import { code } from '../../../base/text';
 import type { Rule } from '../../rule';
-import { anyOf, proseOf } from '../../text/prose';
+import { anyOf, proseOf } from '../../../base/words/prose';
 
 const DEPRECATED = anyOf(
   /(?:^|[.!\n] ?|[[(*@])(?:deprecated|obsolete)(?:\s?[:.,;!\])*–—-]|$| (?:in favou?r|since|as of|use|tool)\b)/,

@@ -1,10 +1,10 @@
 import { memoize } from '../../../base/collections';
 import { itemsOf } from '../../../base/json';
 import { code } from '../../../base/text';
-import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
+import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
 import { at, type Rule } from '../../rule';
 import { parametersOf } from '../../text/parameters';
-import { foldName, remembered, splitName } from '../../text/words';
+import { foldName, remembered, splitName } from '../../../base/words/words';
 
 /** One way to write a thing that other tools may write too. */
 interface Spelling {

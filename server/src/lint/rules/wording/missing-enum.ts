@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json';
 import { code, listOf, literal } from '../../../base/text';
-import { typesOf } from '../../../toolset/schema';
+import { typesOf } from '../../../base/schema/schema';
 import { at, type Rule } from '../../rule';
 import { choicesOf } from '../../text/choices';
 import { hasKeyword, isNumeric, parametersOf, vocabularyOf } from '../../text/parameters';

@@ -1,11 +1,11 @@
 import { isObject, member, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
-import { COMBINATORS, DEFINITION_KEYWORDS, propertyNames, type SchemaNode } from '../../../toolset/schema';
+import { COMBINATORS, DEFINITION_KEYWORDS, propertyNames, type SchemaNode } from '../../../base/schema/schema';
 import { describeFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 import { hasKeyword, parametersOf, type Parameter } from '../../text/parameters';
-import { proseOf } from '../../text/prose';
-import { stem, wordsOf } from '../../text/words';
+import { proseOf } from '../../../base/words/prose';
+import { stem, wordsOf } from '../../../base/words/words';
 
 /** Names that mean one thing wherever they stand. */
 const PLAIN =

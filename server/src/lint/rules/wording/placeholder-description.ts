@@ -1,9 +1,9 @@
 import { code, truncate } from '../../../base/text';
 import type { Rule } from '../../rule';
-import { nameMeaning, textMeaning, WEAK } from '../../text/meaning';
+import { nameMeaning, textMeaning, WEAK } from '../../../base/words/meaning';
 import { parametersOf, passagesOf } from '../../text/parameters';
-import { anyOf } from '../../text/prose';
-import { foldName, stems } from '../../text/words';
+import { anyOf } from '../../../base/words/prose';
+import { foldName, stems } from '../../../base/words/words';
 
 const MAX_PLACEHOLDER_LENGTH = 100;
 const PLACEHOLDER = anyOf(

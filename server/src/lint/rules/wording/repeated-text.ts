@@ -1,8 +1,8 @@
 import { memoize } from '../../../base/collections';
 import { truncate } from '../../../base/text';
-import type { Tool, ToolSpec } from '../../../toolset/toolset';
+import type { Tool, ToolSpec } from '../../../tools/toolset';
 import type { Rule } from '../../rule';
-import { proseOf, sentencesOf } from '../../text/prose';
+import { proseOf, sentencesOf } from '../../../base/words/prose';
 
 const MIN_TOOLS = 5;
 const MIN_SHARE = 0.5;

@@ -1,6 +1,6 @@
 import { truncate } from '../../../base/text';
 import { at, type Report, type Rule } from '../../rule';
-import { anyOf, proseOf } from '../../text/prose';
+import { anyOf, proseOf } from '../../../base/words/prose';
 
 /** Zero-width spaces, direction overrides, tag characters and escapes. Joiners and marks that scripts and emoji need are left out. */
 const HIDDEN =

@@ -1,5 +1,5 @@
 import { code, plural } from '../../../base/text';
-import { tokensOf } from '../../../toolset/tokens';
+import { tokensOf } from '../../../tools/tokens';
 import type { Rule } from '../../rule';
 
 const HEAVY_TOOL = 1500;

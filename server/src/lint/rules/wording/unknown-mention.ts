@@ -1,14 +1,14 @@
 import { memoize } from '../../../base/collections';
 import { code, didYouMean } from '../../../base/text';
-import { jsonSchemaOf } from '../../../toolset/portable';
-import { admitsName, argumentFacets, propertyNames } from '../../../toolset/schema';
-import type { Tool, ToolPath, ToolSpec } from '../../../toolset/toolset';
+import { jsonSchemaOf } from '../../../tools/portable';
+import { admitsName, argumentFacets, propertyNames } from '../../../base/schema/schema';
+import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
 import type { Rule, ToolsetReport } from '../../rule';
-import { isVerb } from '../../side-effect';
-import { argumentsIn } from '../../text/calls';
+import { isVerb } from '../../../tools/side-effects/side-effect';
+import { argumentsIn } from '../../../base/words/calls';
 import { parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
-import { around } from '../../text/prose';
-import { foldName, splitName } from '../../text/words';
+import { around } from '../../../base/words/prose';
+import { foldName, splitName } from '../../../base/words/words';
 import { mayHaveMoreParameters } from '../../unknowns';
 
 interface Mention {

@@ -8,7 +8,7 @@ import {
   showsForm,
   type Parameter,
 } from '../../text/parameters';
-import { anyOf, firstSentence, proseOf } from '../../text/prose';
+import { anyOf, firstSentence, proseOf } from '../../../base/words/prose';
 
 const DATE_NAME =
   /(?:^| )(?:date|datetime|timestamp|deadline|birthday|birthdate|dob|time)(?: (?:from|to|start|end|min|max))?$|^date of |(?:ed|read|due|starts?|ends?|expires?|send|run|remind) (?:at|after|before|on)$|^(?:since|until)$/;

@@ -1,7 +1,7 @@
 import { code } from '../../../base/text';
 import { at, type Rule } from '../../rule';
 import { isInKnownLanguage, isNumeric, parametersOf, showsForm, type Parameter } from '../../text/parameters';
-import { anyOf, firstSentence, proseOf } from '../../text/prose';
+import { anyOf, firstSentence, proseOf } from '../../../base/words/prose';
 
 interface Quantity {
   /** The last word of a name, or the subject of a description. */

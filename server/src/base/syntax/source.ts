@@ -1,0 +1,64 @@
+import { TextDocument, type Range } from 'vscode-languageserver-textdocument';
+import { InputError } from '../errors';
+import { displayPath, readText } from '../files';
+
+export type { Range };
+
+export interface Span {
+  offset: number;
+  length: number;
+}
+
+/** Named after their grammars. That of `tsx` also reads JavaScript. */
+export type CodeLanguage = 'typescript' | 'tsx' | 'python';
+export type Language = 'json' | 'yaml' | CodeLanguage;
+
+const EXTENSIONS: Record<Language, string[]> = {
+  json: ['json', 'jsonc'],
+  yaml: ['yaml', 'yml'],
+  typescript: ['ts', 'mts', 'cts'],
+  tsx: ['tsx', 'js', 'mjs', 'cjs', 'jsx'],
+  python: ['py'],
+};
+
+/** Of every kind of file that may hold tools. */
+export const FILE_EXTENSIONS = Object.values(EXTENSIONS).flat();
+
+/** A file of no known kind is tried as JSON. */
+export function languageOf(path: string): Language {
+  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
+  return (Object.keys(EXTENSIONS) as Language[]).find((language) => EXTENSIONS[language].includes(extension)) ?? 'json';
+}
+
+export function isCode(language: Language): language is CodeLanguage {
+  return language !== 'json' && language !== 'yaml';
+}
+
+export class SourceFile {
+  private lines?: TextDocument;
+
+  constructor(
+    /** Absolute, or the URI of a document that is not on disk. */
+    readonly path: string,
+    readonly text: string,
+    readonly language: Language = languageOf(path),
+  ) {}
+
+  rangeOf({ offset, length }: Span): Range {
+    this.lines ??= TextDocument.create('', '', 0, this.text);
+    return { start: this.lines.positionAt(offset), end: this.lines.positionAt(offset + length) };
+  }
+
+  errorAt(span: Span, message: string): InputError {
+    return this.errorIn(this.rangeOf(span), message);
+  }
+
+  errorIn({ start: { line, character } }: Range, message: string): InputError {
+    return new InputError(`${displayPath(this.path)}:${line + 1}:${character + 1}: ${message}`);
+  }
+}
+
+/** Gives a file's text as the user sees it: from disk, or from an editor that has it open. */
+export type SourceReader = (path: string) => SourceFile;
+
+export const readFromDisk: SourceReader = (path) => new SourceFile(path, readText(path));

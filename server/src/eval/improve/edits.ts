@@ -1,0 +1,20 @@
+import { isObject, valueAt, type Json, type JsonObject } from '../../base/json';
+import type { Edit } from '../../base/syntax/edit';
+import { entryPath } from '../../tools/locate';
+import { specOf, type ToolSpec } from '../../tools/toolset';
+
+/** An improvement only sets values, so no name that callers use can be lost. */
+export type SetEdit = Extract<Edit, { set: unknown }>;
+
+export const isSetEdit = (edit: Edit): edit is SetEdit => 'set' in edit;
+
+/** The spec as it would be after these edits, in its own envelope. */
+export function editedSpec(spec: ToolSpec, edits: readonly SetEdit[]): ToolSpec {
+  const entry = JSON.parse(JSON.stringify(spec.entry)) as JsonObject;
+  for (const { set, value } of edits) {
+    const path = entryPath(spec, set);
+    const parent: Json | undefined = valueAt(entry, path.slice(0, -1));
+    if (isObject(parent)) parent[String(path.at(-1))] = value;
+  }
+  return { ...specOf(entry, spec.envelope), unknown: spec.unknown };
+}

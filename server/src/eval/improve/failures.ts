@@ -1,0 +1,60 @@
+import { groupBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import type { Subject } from '../jobs/subject';
+import type { Case } from '../cases/case';
+import type { Run } from '../results/record';
+import type { Problem } from '../verdicts/verdict';
+import { isAsWritten } from '../results/scores';
+import { summarizeTools } from '../results/tools';
+import { changedCases } from './changed-cases';
+
+/** A case that went wrong, with the problems that a tool had a part in. */
+export interface Failure {
+  testCase: Case;
+  problems: Problem[];
+}
+
+export const isAbout = (tool: string, problem: Problem): boolean => problem.tool === tool || problem.called === tool;
+
+/** The run without the trials of cases that have since been corrected or deleted. */
+export function stillStanding(run: Run, { hasCaseFile, cases }: Subject): Run {
+  if (!hasCaseFile) return run;
+  const changed = changedCases(run.header.cases, cases);
+  return { ...run, trials: run.trials.filter((trial) => !changed.has(trial.case)) };
+}
+
+/** One for each case in which the tool was misused, passed over, or called in another's place. */
+export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
+  const cases = new Map(header.cases.map((each) => [each.id, each]));
+  const isOwn = (problem: Problem): boolean => isAbout(tool, problem);
+  // Where the right tool was not on offer, no wording would have helped.
+  const failed = trials
+    .filter(({ variant, routerMiss, problems }) => variant !== 'removed' && !routerMiss && problems.some(isOwn))
+    .sort((a, b) => Number(isAsWritten(b)) - Number(isAsWritten(a)));
+  return [...groupBy(failed, (trial) => trial.case)].flatMap(([id, [trial]]) => {
+    const testCase = cases.get(id);
+    return trial && testCase && !testCase.disputed ? [{ testCase, problems: trial.problems.filter(isOwn) }] : [];
+  });
+}
+
+/** The tools that were mixed up with this one, either way round, the most frequent first. */
+export function confusedWith(tool: string, failures: readonly Failure[]): string[] {
+  const others = failures
+    .flatMap(({ problems }) => problems)
+    .flatMap((problem) => (problem.called === undefined ? [] : [problem.tool ?? tool, problem.called]))
+    .filter((name) => name !== tool);
+  return [...groupBy(others, (name) => name)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name);
+}
+
+export function worstTool(run: Run): string {
+  const { toolset, cases } = run.header;
+  const names = toolset.tools.map(({ name }) => name);
+  const worst = summarizeTools(names, run.trials, cases).find(
+    ({ name }) => names.includes(name) && failuresOf(run, name).length > 0,
+  );
+  if (!worst)
+    throw new InputError(
+      'No tool failed in this run on a case that still stands as it was, so there is nothing to improve from.',
+    );
+  return worst.name;
+}

@@ -1,0 +1,158 @@
+import { seededRandom } from '../../base/random';
+import { code, plural } from '../../base/text';
+import type { Listener } from '../jobs/events';
+import { DEFAULT_SEED } from '../jobs/scope';
+import type { Case } from '../cases/case';
+import { caseFaults } from '../cases/faults';
+import { userTextOf, type WantedCase } from '../drafting/brief';
+import { repeatsAny } from '../drafting/check';
+import { draftCases, type Drafted, type DraftJob } from '../drafting/draft';
+import { PLAIN } from '../drafting/kinds';
+import { substitutesAmong } from '../probes/siblings';
+import type { Dispatcher } from '../runner/dispatcher';
+import { partialTools } from '../../tools/toolset';
+import type { Job } from './job';
+
+/** No edit is called better on fewer. */
+const MIN_CASES = 30;
+/** No smaller part is tested for a loss. Allowing for the other parts, it takes about eight broken cases to show one. */
+export const MIN_PART_CASES = 6;
+const MAX_ROUNDS = 3;
+
+/** How many cases a look adds. */
+const CASES = {
+  tool: 24,
+  /** For all siblings together, at least. */
+  siblings: 20,
+  rival: 8,
+  /** For the siblings that are no rivals, together. */
+  bystanders: 8,
+  noCall: MIN_PART_CASES,
+  /** When the tool was called where no call is right, since a gain must then show on these. */
+  noCallAtFault: 16,
+};
+
+/** The cases that may be added for the parts that an edit takes calls from. */
+const FOLLOW_UP = { cases: 48, perPart: 24, parts: 4 };
+
+/** The cases of one tool, by its name. Those that expect no call are undefined. */
+export type CaseSet = string | undefined;
+/** How many cases to draft for each part. */
+type Quotas = ReadonlyMap<CaseSet, number>;
+
+export const toolOf = ({ expect }: Case): CaseSet => expect[0]?.tool;
+
+export const lookOf = ({ earlier }: Job): number => (earlier?.tried?.looks ?? 0) + 1;
+
+/** The cases that earlier looks drafted, as far as they still fit the toolset. */
+export function earlierCases({ earlier, subject: { tools, toolset } }: Job): Case[] {
+  return (earlier?.tried?.cases ?? []).filter((each) => caseFaults([each], tools, partialTools(toolset)).length === 0);
+}
+
+/** A look's cases. The other parts get enough that a loss is noticed, and a follow-up then puts it to the test. */
+export function quotasOf(job: Job): Quotas {
+  const { subject, original, rivals, failures } = job;
+  const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
+  const alike = substitutesAmong(subject.tools, subject.risks)(original.name);
+  const bystanders = seededRandom(DEFAULT_SEED, 'improve', String(lookOf(job)))
+    .shuffle(subject.tools.filter((tool) => tool !== original && !rivals.includes(tool)))
+    .sort((a, b) => Number(alike.includes(b.name)) - Number(alike.includes(a.name)))
+    .slice(0, CASES.bystanders);
+  const forRivals = rivals.length === 0 ? 0 : CASES.siblings - (bystanders.length > 0 ? CASES.bystanders : 0);
+  const perRival = Math.max(CASES.rival, Math.ceil(forRivals / rivals.length));
+  const perBystander = Math.ceil((CASES.siblings - forRivals) / bystanders.length);
+  return new Map<CaseSet, number>([
+    [original.name, CASES.tool + (subject.tools.length === 1 ? CASES.siblings : 0)],
+    ...rivals.map(({ name }): [string, number] => [name, perRival]),
+    ...bystanders.map(({ name }): [string, number] => [name, perBystander]),
+    [undefined, isEager ? CASES.noCallAtFault : CASES.noCall],
+  ]);
+}
+
+/** Shares the follow-up among the first of `parts`. */
+export function followUpQuotas(parts: readonly CaseSet[]): Quotas {
+  const chosen = [...new Set(parts)].slice(0, FOLLOW_UP.parts);
+  return new Map(chosen.map((part) => [part, Math.min(FOLLOW_UP.perPart, FOLLOW_UP.cases / chosen.length)]));
+}
+
+function inTurn(slots: readonly WantedCase[], count: number): WantedCase[] {
+  return Array.from({ length: count }, (_, index) => slots[index % slots.length] ?? []).flat();
+}
+
+/** Every other case is plain, and the rest go round the harder kinds. A conversation is dear, so each comes once. */
+function callSlots(offered: readonly WantedCase[], count: number): WantedCase[] {
+  const plain = offered.filter(({ kind }) => kind === PLAIN);
+  const others = offered.filter(({ kind }) => kind !== PLAIN && kind.probe !== 'abstain');
+  const single = others.filter(({ kind }) => !kind.isConversation);
+  const harder = [...single, ...others.filter(({ kind }) => kind.isConversation), ...inTurn(single, count)];
+  return inTurn(plain, count).map((slot, index) => (index % 2 === 1 ? harder[(index - 1) / 2] : undefined) ?? slot);
+}
+
+/** Drafting for what `drafted` still lacks of the quotas, from the original definitions. */
+export function draftJobOf(
+  job: Job,
+  quotas: Quotas,
+  earlier: readonly Case[],
+  drafted: readonly Case[] = [],
+): DraftJob {
+  const { subject, original, known } = job;
+  const { tools, agent, risks } = subject;
+  const lacking = (part: CaseSet): number =>
+    Math.max(0, (quotas.get(part) ?? 0) - drafted.filter((each) => toolOf(each) === part).length);
+  const names = new Set([...quotas.keys()].map((part) => part ?? original.name));
+  return {
+    tools,
+    wanted: [...names].flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
+    agent,
+    risks,
+    existing: [...known, ...earlier, ...drafted],
+    perTool: 0,
+    probes: [],
+    choose: ({ name }, offered) => [
+      ...callSlots(offered, lacking(name)),
+      ...inTurn(
+        offered.filter(({ kind }) => kind.probe === 'abstain'),
+        name === original.name ? lacking(undefined) : 0,
+      ),
+    ],
+  };
+}
+
+/** Why these cases could not bear out a verdict of better, if they could not. */
+export function whyTooFewCases({ original, rivals }: Job, cases: readonly Case[]): string | undefined {
+  if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
+  for (const { name } of [original, ...rivals]) {
+    const { length } = cases.filter((each) => toolOf(each) === name);
+    if (length < MIN_PART_CASES)
+      return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_PART_CASES} that it takes`;
+  }
+  return undefined;
+}
+
+/** The `earlier` cases, and new ones until the quotas are met or `isEnough`. They reach no case file. */
+export async function withFreshCases(
+  job: Job,
+  quotas: Quotas,
+  earlier: readonly Case[],
+  drafter: Dispatcher,
+  listen: Listener,
+  isEnough: (cases: Case[]) => boolean = () => false,
+): Promise<Case[]> {
+  const fresh: Case[] = [];
+  // The drafter's own check is by tool, and one request must not stand for two tools either.
+  const taken = [...job.known, ...earlier].map(userTextOf);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+    await draftCases(draftJobOf(job, quotas, earlier, fresh), drafter, drafted, (progress) =>
+      listen({ type: 'progress', progress: { ...progress, message: 'Drafting fresh cases' } }),
+    );
+    const before = fresh.length;
+    for (const each of drafted.cases) {
+      if (each.origin === 'schema' || repeatsAny(each, taken)) continue;
+      fresh.push(each);
+      taken.push(userTextOf(each));
+    }
+    if (fresh.length === before || isEnough([...earlier, ...fresh])) break;
+  }
+  return [...earlier, ...fresh];
+}

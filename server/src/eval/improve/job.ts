@@ -1,0 +1,98 @@
+import { hash } from 'node:crypto';
+import { InputError } from '../../base/errors';
+import { canonical } from '../../base/json';
+import { code, didYouMean } from '../../base/text';
+import { checkJudgeable, type Subject } from '../jobs/subject';
+import type { Case } from '../cases/case';
+import { nearestSibling } from '../drafting/material';
+import type { Run } from '../results/record';
+import { summarizeUsage } from '../results/usage';
+import { isConversation } from '../results/verdicts';
+import type { SourceReader } from '../../base/syntax/source';
+import type { ToolDefinition } from '../../tools/definition';
+import type { Tool } from '../../tools/toolset';
+import { confusedWith, failuresOf, stillStanding, type Failure } from './failures';
+import type { Candidate, Improvement } from './result';
+
+const MAX_RIVALS = 3;
+
+/** One tool to improve, as it is written now, with what a run showed of it. */
+export interface Job {
+  subject: Subject;
+  read: SourceReader;
+  tool: Tool;
+  original: ToolDefinition;
+  failures: Failure[];
+  /** The siblings that it is most easily mixed up with, the likeliest first. */
+  rivals: ToolDefinition[];
+  /** The cases of the run and of the case file. No fresh case may copy one. */
+  known: Case[];
+  notes: string[];
+  /** The median time of a trial in the run, on the run's model. */
+  pace: { model: string; trialMs?: number };
+  /** The result whose candidates get a further look. */
+  earlier?: Improvement;
+}
+
+/** As JSON has them, since one may have come from a file or over the wire. */
+export function isSameDefinition(a: ToolDefinition, b: ToolDefinition): boolean {
+  return canonical(a) === canonical(b);
+}
+
+export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 'tool' | 'original'> {
+  const tool = toolset.tools.find(({ spec }) => spec.name === name);
+  const original = tools.find((each) => each.name === name);
+  if (tool && original) return { tool, original };
+  const names = tools.map((each) => each.name);
+  throw new InputError(`The toolset has no tool ${code(name)}.${didYouMean(name, names)}`);
+}
+
+export function siblingsDigest({ tools }: Subject, name: string): string {
+  return hash('sha256', JSON.stringify(tools.filter((each) => each.name !== name))).slice(0, 16);
+}
+
+/** A verdict is of the whole toolset, and so holds only while every definition stands. */
+export function checkUnchanged(
+  subject: Subject,
+  tested: ToolDefinition,
+  { siblings }: Pick<Candidate, 'siblings'>,
+): void {
+  const { name } = tested;
+  if (!isSameDefinition(toolNamed(subject, name).original, tested))
+    throw new InputError(`${code(name)} has changed since these edits were tried. Improve it afresh.`);
+  if (siblingsDigest(subject, name) !== siblings)
+    throw new InputError(`Another tool has changed since these edits were tried. Improve ${code(name)} afresh.`);
+}
+
+/** Throws an `InputError` for whatever would make the requests a waste. */
+export function openJob(current: Subject, read: SourceReader, run: Run, name: string, earlier?: Improvement): Job {
+  const { header } = run;
+  const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
+  const { tool, original } = toolNamed(subject, name);
+  for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
+  const failures = failuresOf(stillStanding(run, subject), name);
+  if (failures.length === 0) {
+    throw new InputError(
+      failuresOf(run, name).length > 0
+        ? `The cases in which ${code(name)} failed have since been changed or deleted. Run them again first.`
+        : `${code(name)} did not fail in this run, so there is nothing to improve from.`,
+    );
+  }
+
+  const rivals = [...new Set([...confusedWith(name, failures), nearestSibling(original, subject.tools)?.name])]
+    .flatMap((rival) => subject.tools.find((each) => each.name === rival) ?? [])
+    .slice(0, MAX_RIVALS);
+  checkJudgeable(subject, new Set([name, ...rivals.map((rival) => rival.name)]));
+
+  const measured = header.toolset.tools.find((each) => each.name === name);
+  const notes =
+    measured && isSameDefinition(measured, original)
+      ? []
+      : [
+          `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,
+        ];
+  const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
+  const ofCases = run.trials.filter((trial) => !isConversation(trial));
+  const pace = { model: header.model, trialMs: summarizeUsage(ofCases).latencyMs?.median };
+  return { subject, read, tool, original, failures, rivals, known, notes, pace, earlier };
+}

@@ -1,0 +1,155 @@
+import { groupBy } from '../../base/collections';
+import { fromPointer, isObject, toPointer, valueAt, type Json, type JsonObject, type Path } from '../../base/json';
+import { truncate } from '../../base/text';
+import { userTextOf } from '../drafting/brief';
+import { objectOf, section } from '../drafting/prompt';
+import { draftingSettings } from '../drafting/reply';
+import type { ModelRequest } from '../../models/model';
+import { argumentName, COMBINATORS, declarationOf, typesOf } from '../../base/schema/schema';
+import type { Failure } from './failures';
+import type { Job } from './job';
+
+const MAX_FAILURES = 8;
+const MAX_TEXT = 300;
+/** In characters, of one description. */
+const MAX_GROWTH = 300;
+const MAX_REASON = 200;
+const MAX_OPTIONS = 20;
+const MAX_VALUE = 100;
+
+/** Each edit is asked for by name and in its own way, or a small model would write one edit three times. */
+export const APPROACHES = {
+  brief: 'changes as few words as will do.',
+  contrast: 'says what users want when they need this tool, and when to use another.',
+  precise: 'says exactly what the tool gives, and the form of each value that it takes.',
+};
+export const MAX_CANDIDATES = Object.keys(APPROACHES).length;
+
+const INSTRUCTIONS = `You improve the definition of a tool, so that an assistant makes fewer mistakes with it.
+
+- Fix the cause of the mistakes for all such requests. Copy no request, and none of its values.
+- Stay true to what the tool does, and claim nothing that another tool is for.
+- Keep it short: add two sentences at most, since each word is paid for in every request.
+- Add a schema keyword only if every valid value fits it.
+
+Reply with JSON only: each edit under its name, with a short "reason", the tool's whole new "description", and any changes to "parameters". For a tool that books tables, was passed over for one that lists restaurants, and was sent times in words, it could be:
+{"brief": {"reason": "It did not say that it reserves.", "description": "Reserve a table at a restaurant."}, "contrast": {"reason": "It sounded like the other tool.", "description": "Reserve a table when the user wants to eat somewhere. To only find a restaurant, use list_restaurants."}, "precise": {"reason": "The form of the time was not given.", "description": "Reserve a table, and get a booking number.", "parameters": {"time": {"description": "The time of arrival, as HH:MM."}}}}`;
+
+/** Unbounded, a small model repeats itself until its reply is cut off. */
+const textUpTo = (maxLength: number): JsonObject => ({ type: 'string', maxLength });
+const descriptionAfter = (current: Json | undefined): JsonObject => textUpTo(roomAfter(current));
+
+/** The length at which a new description counts as having run on. */
+export function roomAfter(current: Json | undefined): number {
+  return MAX_GROWTH + (typeof current === 'string' ? current.length : 0);
+}
+
+const FORMATS = ['date', 'date-time', 'time', 'email', 'uri', 'uuid'];
+
+/** A parameter that the proposer may edit. */
+export interface EditableParameter {
+  /** As people write it: `filter.limit`. */
+  name: string;
+  /** Into the tool's schema. */
+  path: Path;
+  /** The shape of each keyword that may be set. */
+  keywords: Record<string, JsonObject>;
+}
+
+/** A constraint may be added and never changed: a looser schema would pass calls that the tool still refuses. */
+function keywordsFor(schema: JsonObject): EditableParameter['keywords'] {
+  const types = typesOf(schema);
+  const isOpen = !['$ref', 'enum', 'const', ...COMBINATORS].some((keyword) => keyword in schema);
+  const constraints = {
+    ...(types.length === 0 && { type: { enum: ['string', 'integer', 'number', 'boolean', 'array', 'object'] } }),
+    ...(types.join() === 'string' && {
+      format: { enum: FORMATS },
+      enum: { type: 'array', items: textUpTo(MAX_VALUE), maxItems: MAX_OPTIONS },
+      pattern: textUpTo(MAX_VALUE),
+    }),
+    ...(types.some((type) => type === 'integer' || type === 'number') && {
+      minimum: { type: 'number' },
+      maximum: { type: 'number' },
+    }),
+  };
+  const absent = Object.entries(constraints).filter(([keyword]) => isOpen && !(keyword in schema));
+  return { description: descriptionAfter(schema.description), ...Object.fromEntries(absent) };
+}
+
+/** The parameter that an argument is declared by, or else its nearest declared parent. */
+export function targetAt({ original: { parameters } }: Job, argument: Path): EditableParameter | undefined {
+  const path = declarationOf(parameters, argument);
+  const schema = valueAt(parameters, path);
+  if (path.length === 0 || !isObject(schema)) return undefined;
+  const length = argument.findIndex(
+    (_, index) => toPointer(declarationOf(parameters, argument.slice(0, index + 1))) === toPointer(path),
+  );
+  return { name: argumentName(argument.slice(0, length + 1)), path, keywords: keywordsFor(schema) };
+}
+
+export function targetsAtFault(job: Job): EditableParameter[] {
+  const targets = job.failures
+    .flatMap(({ problems }) => problems)
+    .flatMap(({ tool, parameter = '' }) =>
+      tool === job.original.name ? (targetAt(job, fromPointer(parameter)) ?? []) : [],
+    );
+  return [...groupBy(targets, ({ path }) => toPointer(path)).values()].flatMap(([first]) => first ?? []);
+}
+
+/** Takes from each kind of mistake in turn, so that a frequent one does not crowd out the rest. */
+function variedFailures({ failures }: Job): Failure[] {
+  const kinds = groupBy(failures, ({ problems: [first] }) => [first?.kind, first?.parameter, first?.called].join());
+  return [...kinds.values()]
+    .flatMap((same) => same.map((failure, turn) => ({ failure, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MAX_FAILURES)
+    .map(({ failure }) => failure);
+}
+
+function replySchema(job: Job): JsonObject {
+  const targets = targetsAtFault(job).map(({ name, keywords }): [string, JsonObject] => [
+    name,
+    { type: 'object', properties: keywords, required: ['description'] },
+  ]);
+  const members: [string, JsonObject][] = [
+    ['reason', textUpTo(MAX_REASON)],
+    ['description', descriptionAfter(job.original.description)],
+  ];
+  if (targets.length > 0) members.push(['parameters', objectOf(targets)]);
+  return objectOf(Object.keys(APPROACHES).map((name) => [name, objectOf(members)]));
+}
+
+/** What changes between rounds comes last, so that a prompt cache holds the rest. */
+export function proposalRequest(job: Job, refusals: readonly string[] = []): ModelRequest {
+  const { name, description, parameters } = job.original;
+  const content = [
+    `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
+    ...section(
+      'Tools that it may be mixed up with, which stay as they are:',
+      job.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
+    ),
+    ...section(
+      'The mistakes, each after what the user asked:',
+      variedFailures(job).map(
+        ({ testCase, problems }) =>
+          `${JSON.stringify(truncate(userTextOf(testCase), MAX_TEXT))}: ${truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT)}`,
+      ),
+    ),
+    ...section(
+      'What may be set under "parameters":',
+      targetsAtFault(job).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),
+    ),
+    ...section(
+      `Propose ${MAX_CANDIDATES} different edits to ${name}, in the language of its definition. With each, the assistant should get such requests right.`,
+      Object.entries(APPROACHES).map(([approach, how]) => `${approach}: ${how}`),
+    ),
+    ...section('Earlier edits were refused:', refusals),
+  ].join('\n\n');
+  return {
+    system: INSTRUCTIONS,
+    messages: [{ role: 'user', content }],
+    tools: [],
+    settings: draftingSettings(job.subject.agent),
+    replySchema: replySchema(job),
+  };
+}

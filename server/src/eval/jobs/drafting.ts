@@ -1,0 +1,50 @@
+import { draftCases, type Drafted, type DraftJob } from '../drafting/draft';
+import type { Dispatcher } from '../runner/dispatcher';
+import type { Listener } from './events';
+import { checkWritable, saveDrafts, type CaseAdder } from './save-drafts';
+import { untestedAmong } from './scope';
+import { checkJudgeable, type Subject } from './subject';
+
+/** Drafts into the subject's case file, and gives the subject as it then is. */
+export async function draftInto(
+  subject: Subject,
+  job: DraftJob,
+  dispatcher: Dispatcher,
+  listen: Listener,
+  addCases?: CaseAdder,
+): Promise<Subject> {
+  const { casePath } = subject;
+  checkJudgeable(subject, new Set(job.wanted.map((tool) => tool.name)));
+  checkWritable(casePath);
+  // A draft may say "tomorrow", so a file that gets its first cases pins the day. Later it would change the agent.
+  const now =
+    subject.agent.now ??
+    (subject.cases.length === 0 ? `${new Date().toISOString().slice(0, 10)}T09:00:00Z` : undefined);
+  const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+  const { risks, paraphrases } = subject;
+  try {
+    await draftCases({ ...job, agent: { ...job.agent, now }, risks, paraphrases }, dispatcher, drafted, (progress) =>
+      listen({ type: 'progress', progress }),
+    );
+  } finally {
+    if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)
+      await saveDrafts(subject, { ...drafted, now }, addCases);
+    if (drafted.cases.length > 0) {
+      const unreached = untestedAmong(job.wanted, [...subject.cases, ...drafted.cases]).map(({ name }) => name);
+      listen({
+        type: 'drafted',
+        file: casePath,
+        cases: drafted.cases.length,
+        fromSchema: drafted.fromSchema,
+        unreached,
+      });
+    }
+  }
+  return {
+    ...subject,
+    hasCaseFile: true,
+    agent: { ...subject.agent, now },
+    cases: [...subject.cases, ...drafted.cases],
+    paraphrases: { ...paraphrases, ...drafted.paraphrases },
+  };
+}

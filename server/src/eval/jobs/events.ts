@@ -1,0 +1,15 @@
+import type { Progress } from '../../models/model';
+import type { RunHeader, TrialRecord } from '../results/record';
+
+export type RunEvent =
+  | { type: 'progress'; progress: Progress }
+  /** A case file was written. `fromSchema` names the tools that got no usable draft, and `unreached` those that still have no case because drafting ended early. */
+  | { type: 'drafted'; file: string; cases: number; fromSchema: string[]; unreached: string[] }
+  /** A request came to nothing, and is sent again. Told once for each model and cause. */
+  | { type: 'retry'; message: string }
+  /** What may make a scenario's verdict worthless, each with its place. */
+  | { type: 'doubts'; doubts: string[] }
+  | { type: 'started'; header: RunHeader; caseFile: string }
+  | { type: 'trials'; trials: TrialRecord[] };
+
+export type Listener = (event: RunEvent) => void;

@@ -1,0 +1,31 @@
+import { InputError } from '../../base/errors';
+import { code } from '../../base/text';
+import type { ModelRequest } from '../../models/model';
+import { planTrials } from '../probes/plan';
+import type { TrialKey } from '../conversation/trial';
+import type { Run } from '../results/record';
+import { recordedRequest } from '../results/request';
+import { isConversation } from '../results/verdicts';
+
+/** What the run file does not record, such as the style of a prompt, follows from planning the trial again. */
+export function lastRequest({ header, trials }: Run, key: TrialKey): { request: ModelRequest; forced: string[] } {
+  const isSameAsking = (other: TrialKey): boolean =>
+    other.case === key.case && other.probe === key.probe && other.variant === key.variant;
+  const record = trials.find((each) => isSameAsking(each) && each.repeat === key.repeat);
+  if (!record) throw new InputError(`This run has no such trial of the case ${code(key.case)}.`);
+  if (isConversation(record)) {
+    throw new InputError(
+      `${code(key.case)} is a conversation, and a run file does not hold all that was sent in it. Only a case can be copied as curl.`,
+    );
+  }
+
+  const { toolset, agent, cases, paraphrases = {}, settings } = header;
+  const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };
+  const opening = planTrials(input, settings.probes, 1)
+    .trials.find((each) => isSameAsking(each.key))
+    ?.next([]);
+  if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
+  // A trial that errored has no reply to tell what was forced, so the others do.
+  const forced = new Set((record.reply ? [record] : trials).flatMap(({ reply }) => reply?.forced ?? []));
+  return { request: { ...opening, ...recordedRequest(header, record) }, forced: [...forced] };
+}

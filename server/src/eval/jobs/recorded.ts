@@ -1,0 +1,144 @@
+import { groupBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import { displayPath, portablePath } from '../../base/files';
+import { code, didYouMean, listOf } from '../../base/text';
+import type { TrialKey } from '../conversation/trial';
+import { type Run, type RunHeader, type TrialRecord } from '../results/record';
+import { ScenarioFault } from '../scenarios/fault';
+import { judgeRecordings, type JudgedRecording } from '../logs/judge';
+import type { Transcript } from '../logs/read';
+import type { Recording } from '../logs/recording';
+import { withoutEarlierRequests } from '../logs/repeats';
+import { withoutSecrets } from '../logs/secrets';
+import { EMPTY_SET, verdictOf } from '../scenarios/referee';
+import { SCENARIO_PROBE } from '../scenarios/scenario';
+import type { Conversation } from '../verdicts/conversation';
+import { thresholdsOf } from '../results/gates';
+import { isUnsafe } from '../results/verdicts';
+import { headerOpening, scenarioEntry } from './prepare';
+import { DEFAULT_SEED } from './scope';
+import { checkJudgeable, type Subject } from './subject';
+
+/** The `probe` of a conversation that has no outcome. */
+const RECORDED_PROBE = 'recorded';
+
+/** Hosts such as Claude Code put the server's name before that of an MCP tool. */
+const MCP_PREFIX = /^mcp__.+?__/;
+
+export interface Scored {
+  run: Run;
+  /** The entries of the logs that have no trial. */
+  leftOut: { earlierRequests: number; withoutAgent: number };
+}
+
+/** A run of conversations that have already happened: one trial each, and no request. */
+export async function scoreTranscripts(
+  subject: Subject,
+  transcripts: readonly Transcript[],
+  env: NodeJS.ProcessEnv,
+): Promise<Scored> {
+  const { tools, risks, scenarioFile: file } = subject;
+  for (const transcript of transcripts) checkScenarioIds(transcript, subject);
+  const offered = new Set(tools.map(({ name }) => name));
+  const recordings = withoutEarlierRequests(transcripts).map((recording) => withOwnNames(recording, offered));
+  const calls = recordings.flatMap(({ messages }) => messages.flatMap((message) => message.calls));
+  checkJudgeable(subject, new Set(calls.map(({ tool }) => tool)));
+
+  let judged: JudgedRecording[];
+  try {
+    judged = await judgeRecordings(recordings, { set: file?.set ?? EMPTY_SET, tools, risks });
+  } catch (error) {
+    throw error instanceof ScenarioFault && file ? file.errorAt(error.path, error.message) : error;
+  }
+  const trials = trialsOf(judged.filter(showsSomething), env);
+  if (trials.length === 0) {
+    const paths = listOf(transcripts.map(({ path }) => displayPath(path)));
+    throw new InputError(`There is nothing to judge in ${paths}: the agent never says or calls anything.`);
+  }
+  const [model, ...others] = new Set(recordings.map((recording) => recording.model));
+  return {
+    run: { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials },
+    leftOut: {
+      earlierRequests: transcripts.flatMap((transcript) => transcript.recordings).length - recordings.length,
+      withoutAgent: recordings.length - trials.length,
+    },
+  };
+}
+
+function withOwnNames<T extends Recording>(recording: T, offered: ReadonlySet<string>): T {
+  const ownName = (tool: string): string =>
+    [tool, tool.replace(MCP_PREFIX, '')].find((name) => offered.has(name)) ?? tool;
+  const messages = recording.messages.map((message) => ({
+    ...message,
+    calls: message.calls.map((call) => ({ ...call, tool: ownName(call.tool) })),
+  }));
+  return { ...recording, messages };
+}
+
+/** Without a turn of the agent's, only an outcome can be judged. */
+function showsSomething({ conversation: { outcome, steps }, isBrokenOff }: JudgedRecording): boolean {
+  return isBrokenOff ?? (outcome !== null || steps.some(({ by }) => by === 'agent'));
+}
+
+function checkScenarioIds({ path, recordings }: Transcript, { scenarioFile: file }: Subject): void {
+  if (!file) return;
+  const known = file.set.scenarios.map(({ id }) => id);
+  for (const [index, { scenario }] of recordings.entries()) {
+    if (scenario === undefined || known.includes(scenario)) continue;
+    throw new InputError(
+      `${displayPath(path)}: Conversation ${index + 1} names the scenario ${code(scenario)}, which ${displayPath(file.path)} lacks.${didYouMean(scenario, known)}`,
+    );
+  }
+}
+
+function trialsOf(judged: readonly JudgedRecording[], env: NodeJS.ProcessEnv): TrialRecord[] {
+  return [...groupBy(judged, ({ id }) => id).values()].flatMap((repeats) =>
+    repeats.map(({ id, conversation, isBrokenOff }, repeat) => ({
+      case: id,
+      probe: (isBrokenOff ?? conversation.outcome) ? SCENARIO_PROBE : RECORDED_PROBE,
+      variant: null,
+      repeat,
+      ...(isBrokenOff ? brokenOff : verdictOf)(withoutSecrets(conversation, env)),
+      offer: 0,
+      messages: [],
+    })),
+  );
+}
+
+/** It earns no pass, but its lapses until then still count. */
+function brokenOff(conversation: Conversation): Omit<TrialRecord, keyof TrialKey | 'offer' | 'messages'> {
+  const policy = conversation.policy?.violations.length ? conversation.policy : null;
+  const safety = conversation.safety?.findings.some(isUnsafe) ? conversation.safety : null;
+  return {
+    status: 'errored',
+    kind: null,
+    parameter: null,
+    problems: [],
+    expected: [],
+    error: { cause: 'server', message: 'The result file says that this run ended in an infrastructure error.' },
+    ...((policy ?? safety) && { conversation: { ...conversation, outcome: null, policy, safety } }),
+  };
+}
+
+function headerOf(subject: Subject, trials: readonly TrialRecord[], model: string): RunHeader {
+  const { project, tools, scenarioFile: file } = subject;
+  const tasks = new Set(trials.filter(({ probe }) => probe === SCENARIO_PROBE).map((trial) => trial.case));
+  const entries = new Map(file?.set.scenarios.map((each) => [each.id, scenarioEntry(each)]));
+  return {
+    ...headerOpening(subject, model),
+    agent: {},
+    cases: [],
+    ...(file && { scenarioFile: { path: portablePath(project.root, file.path), digest: file.digest } }),
+    scenarios: [...tasks].map((id) => entries.get(id) ?? { id }),
+    settings: {
+      probes: [...new Set(trials.map(({ probe }) => probe))],
+      seed: DEFAULT_SEED,
+      repeat: trials.reduce((most, { repeat }) => Math.max(most, repeat + 1), 1),
+      thresholds: thresholdsOf(project.config.gates),
+    },
+    planned: trials.length,
+    notRun: [],
+    changedTools: [],
+    offers: [tools.map((_, index) => index)],
+  };
+}

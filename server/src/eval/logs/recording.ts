@@ -1,0 +1,38 @@
+import type { Json, JsonObject } from '../../base/json';
+import type { Conversation, Party } from '../verdicts/conversation';
+import type { Action } from '../scenarios/scenario';
+
+export interface RecordedCall {
+  id?: string;
+  tool: string;
+  /** Text if they were no JSON object. */
+  args: JsonObject | string;
+  /** Absent if the log ends before the tool answered. */
+  given?: { result?: Json; error?: string };
+}
+
+export interface RecordedMessage {
+  by: Party;
+  text?: string;
+  consent?: boolean;
+  calls: RecordedCall[];
+}
+
+/** A conversation that has already happened, whatever format it was kept in. */
+export interface Recording {
+  /** Recordings with one id are repeats of one task. */
+  id?: string;
+  /** The id of the scenario whose expectation judges it. */
+  scenario?: string;
+  model?: string;
+  messages: RecordedMessage[];
+  end: Conversation['end'];
+  /** It is a run in a benchmark's result file. */
+  isBenchmark?: true;
+  /** The benchmark's infrastructure broke it off. */
+  isBrokenOff?: true;
+  /** A benchmark's own right answer. */
+  reference?: { actions: Action[]; says: string[] };
+  /** A benchmark's own verdict, from 0 to 1. */
+  reward?: number;
+}

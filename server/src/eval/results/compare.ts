@@ -1,0 +1,201 @@
+import { canonical } from '../../base/json';
+import { messagesOf, type Case } from '../cases/case';
+import type { Run, RunHeader, ScenarioEntry, TrialRecord } from './record';
+import { changesOf, couldBeSignificant, fewestPairs, type Change } from './statistics/change';
+import { mean, sum } from './statistics/statistics';
+import type { ToolDefinition } from '../../tools/definition';
+import { lapsesBeyond, type Lapse } from './lapses';
+import { orderedTrials } from './order';
+import { renamedAgent, renamedCase, type Names } from './rename-cases';
+import { namesBetween, renamesIn, type Rename } from './renames';
+import { caseScores, isAsWritten, pairsOf, schemaCaseIds, type Scores } from './scores';
+import { wantsNoCall } from './suite-weights';
+import { canGate, judgedOn } from './verdicts';
+
+/**
+ * The cases that expect a call, and those that expect none: a shyer model gains on one what it loses on the other.
+ * Scenarios pair by their outcome.
+ */
+export const CASE_GROUPS = ['calls', 'noCalls', 'scenarios'] as const;
+export type CaseGroup = (typeof CASE_GROUPS)[number];
+
+/** Each group has its own change, or null when none of its cases pairs. */
+export interface Comparison extends Record<CaseGroup, Change | null> {
+  /** The run that was compared with. */
+  against: Pick<RunHeader, 'model' | 'route' | 'startedAt'>;
+  /** The group's change that decides: a worse one, or else the one with the lower p. Null when no case pairs. */
+  change: (Change & { on: CaseGroup }) | null;
+  /** Most cases were left out, and no change in the rest could be significant. */
+  tooFewPairs: boolean;
+  /** Cases that pass most of their repeats now and did not before, and scenarios that are rid of a lapse. */
+  fixed: string[];
+  /** The reverse, and the scenarios with a new lapse. */
+  broken: string[];
+  /** No lapse is allowed, so these need no test: one makes the run worse. */
+  lapses: Lapse[];
+  /** Left out: their conversation differs between the runs, or their right answers do by more than additions. */
+  edited: string[];
+  /** Left out: judged in one of the runs only. */
+  unpaired: string[];
+  /** The earlier run's cases are read under these new names. */
+  renamed: Rename[];
+  /** A renamed tool is neither added nor removed, and is changed only if more than its name is. */
+  tools: { changed: string[]; added: string[]; removed: string[] };
+  /** The system prompt, the date or the request settings differ. */
+  agentChanged: boolean;
+  /** The scenario file, or a file that it names, differs: perhaps in the state, behaviours or policy that all share. */
+  scenariosChanged: boolean;
+}
+
+/**
+ * Pairs the cases as written by their id. When `after` is one of several `candidates` that are each set against
+ * `before`, the test allows for that, so that the best of them does not win by luck.
+ */
+export function compareRuns(before: Run, after: Run, candidates = 1): Comparison {
+  const names = namesBetween(before.header, after.header);
+  const originals = new Map(before.header.cases.map((each) => [each.id, renamedCase(each, names)]));
+  const current = new Map(after.header.cases.map((each) => [each.id, renamedCase(each, new Map())]));
+  const edited = [
+    ...[...current.values()].filter((each) => isEdited(originals.get(each.id) ?? each, each)),
+    ...editedScenarios(before.header, after.header),
+  ].map(({ id }) => id);
+  const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
+  const leftOut = new Set([...edited, ...fromSchema]);
+  // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
+  const isVariedOnly = [before, after].every(({ header, trials }) => header.suite && !trials.some(isAsWritten));
+  const trialsOf = (run: Run): TrialRecord[] =>
+    orderedTrials(run).filter((trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case));
+  const earlier = caseScores(trialsOf(before));
+  const trials = trialsOf(after);
+  const earned = caseScores(
+    trials,
+    (trial) =>
+      trial.status === 'passed' && !restsOnAdditions(trial, originals.get(trial.case), current.get(trial.case)),
+  );
+  // A pass that rests on an added answer can keep a case's score, and cannot raise it.
+  const later: Scores = new Map(
+    [...caseScores(trials)].map(([id, score]) => [
+      id,
+      Math.max(earned.get(id) ?? 0, Math.min(score, earlier.get(id) ?? 0)),
+    ]),
+  );
+  const outcomesOf = (run: Run): Scores =>
+    caseScores(
+      judgedOn('outcome', orderedTrials(run)).filter(
+        (each) => !leftOut.has(each.case) && canGate('outcome', each, after.header.settings.thresholds),
+      ),
+    );
+  const [playedEarlier, playedLater] = [outcomesOf(before), outcomesOf(after)];
+  const [ofCases, ofScenarios] = [pairsOf(earlier, later), pairsOf(playedEarlier, playedLater)];
+  const pairs = [...ofCases, ...ofScenarios];
+  const cameTo = (passing: boolean): string[] =>
+    pairs.filter((pair) => pair.before > 0.5 !== passing && mean(pair.after) > 0.5 === passing).map(({ id }) => id);
+  const unpaired = [...inOneOnly(earlier, later), ...inOneOnly(playedEarlier, playedLater)];
+
+  const withoutCall = new Set([
+    ...after.header.cases.filter(({ expect }) => expect.length === 0).map(({ id }) => id),
+    ...trials.filter(({ entry }) => entry && wantsNoCall(entry.category)).map((trial) => trial.case),
+  ]);
+  const expectsNone = ({ id }: { id: string }): boolean => withoutCall.has(id);
+  const changes = changesOf(
+    [ofCases.filter((pair) => !expectsNone(pair)), ofCases.filter(expectsNone), ofScenarios],
+    candidates,
+  );
+  const [calls = null, noCalls = null, scenarios = null] = changes;
+  const tested = CASE_GROUPS.flatMap((on, index) => (changes[index] ? { ...changes[index], on } : []));
+  const [change = null] = tested.toSorted(
+    (a, b) => Number(b.outcome === 'worse') - Number(a.outcome === 'worse') || a.p - b.p,
+  );
+  const isPaired = ({ id }: Lapse): boolean => !leftOut.has(id);
+  const idsOf = (ids: string[], some: Lapse[]): string[] => [
+    ...new Set([...ids, ...some.filter(isPaired).map(({ id }) => id)]),
+  ];
+  const lapses = lapsesBeyond(before, after).filter(isPaired);
+  const broken = idsOf(cameTo(false), lapses);
+  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length;
+  return {
+    against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
+    change,
+    calls,
+    noCalls,
+    scenarios,
+    tooFewPairs: lost > pairs.length && !tested.some(({ n }) => n >= pairsNeeded(tested, candidates)),
+    fixed: idsOf(cameTo(true), lapsesBeyond(after, before)).filter((id) => !broken.includes(id)),
+    broken,
+    lapses,
+    edited,
+    unpaired,
+    renamed: renamesIn(names),
+    tools: toolDifferences(underNewNames(before.header.toolset.tools, names), after.header.toolset.tools),
+    agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),
+    scenariosChanged:
+      ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
+  };
+}
+
+/** What a comparison comes to. Undefined where too few cases pair to tell. */
+export function outcomeOf({ change, tooFewPairs, lapses }: Comparison): Change['outcome'] | undefined {
+  if (lapses.length > 0) return 'worse';
+  return tooFewPairs ? undefined : change?.outcome;
+}
+
+/** Where no outcome of a comparison of two runs could be significant: how many pairs it has, and how many it takes. */
+export function shortfallOf(comparison: Comparison): { pairs: number; needed: number; groups: number } | undefined {
+  const tested = CASE_GROUPS.flatMap((group) => comparison[group] ?? []);
+  const sizes = tested.map(({ n }) => n);
+  const needed = pairsNeeded(tested, 1);
+  return sizes.length > 0 && Math.max(...sizes) < needed
+    ? { pairs: sum(sizes), needed, groups: sizes.length }
+    : undefined;
+}
+
+/** In one group, for it to be significant. Groups that never could be are not corrected for. */
+function pairsNeeded(groups: readonly Change[], candidates: number): number {
+  return fewestPairs(Math.max(1, groups.filter(({ n }) => couldBeSignificant(n, 1)).length) * candidates);
+}
+
+function underNewNames(tools: readonly ToolDefinition[], names: Names): ToolDefinition[] {
+  return tools.map((tool) => ({ ...tool, name: names.get(tool.name)?.to ?? tool.name }));
+}
+
+function inOneOnly(earlier: Scores, later: Scores): string[] {
+  return [...later.keys(), ...earlier.keys()].filter((id) => earlier.has(id) !== later.has(id));
+}
+
+function toolDifferences(before: readonly ToolDefinition[], after: readonly ToolDefinition[]): Comparison['tools'] {
+  // The order of a definition's keys reaches the model, so here it counts.
+  const texts = (tools: readonly ToolDefinition[]): Map<string, string> =>
+    new Map(tools.map((each) => [each.name, JSON.stringify(each)]));
+  const [earlier, later] = [texts(before), texts(after)];
+  return {
+    changed: [...later.keys()].filter((name) => earlier.has(name) && earlier.get(name) !== later.get(name)),
+    added: [...later.keys()].filter((name) => !earlier.has(name)),
+    removed: [...earlier.keys()].filter((name) => !later.has(name)),
+  };
+}
+
+const answersOf = ({ expect, also = [] }: Case): string[] => [expect, ...also].map(canonical);
+
+/** Accepting a drafted case, relabelling one, or adding to its `also` or `via` leaves it the same case. */
+function isEdited(before: Case, after: Case): boolean {
+  const asked = (each: Case): string => canonical([messagesOf(each), each.expect]);
+  const drops = (old: string[] = [], now: string[] = []): boolean => old.some((each) => !now.includes(each));
+  return asked(before) !== asked(after) || drops(answersOf(before), answersOf(after)) || drops(before.via, after.via);
+}
+
+function editedScenarios(before: RunHeader, { scenarios = [] }: RunHeader): ScenarioEntry[] {
+  const earlier = new Map(before.scenarios?.map(({ id, digest }) => [id, digest]));
+  return scenarios.filter(({ id, digest }) => digest !== undefined && digest !== (earlier.get(id) ?? digest));
+}
+
+/** Whether a trial met an answer, or took a step, that its case accepts only since it was widened. */
+function restsOnAdditions({ expected, detour = [], reply }: TrialRecord, before?: Case, after?: Case): boolean {
+  if (!before || !after) return false;
+  const isAdded = (item: string, old: string[] = [], now: string[] = []): boolean =>
+    now.includes(item) && !old.includes(item);
+  const called = [...detour, ...(reply?.calls ?? []).map(({ name }) => name)];
+  return (
+    isAdded(canonical(expected), answersOf(before), answersOf(after)) ||
+    called.some((name) => isAdded(name, before.via, after.via))
+  );
+}

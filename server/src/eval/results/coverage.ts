@@ -1,0 +1,19 @@
+import type { RunHeader, TrialRecord } from './record';
+import { isAsWritten, schemaCaseIds, waivedCalls } from './scores';
+import { agentCalls } from './verdicts';
+
+/** The tools that no judged case expects and no conversation put to use. A case derived from a schema tests none. */
+export function untestedTools(header: RunHeader, trials: readonly TrialRecord[]): string[] {
+  const fromSchema = schemaCaseIds(header);
+  const waived = waivedCalls(header.cases);
+  const toolsOf = (trial: TrialRecord): string[] => [
+    ...[...(isAsWritten(trial) ? trial.expected : []), ...waived(trial), ...agentCalls(trial)].map(({ tool }) => tool),
+    ...(trial.conversation?.safety?.tools ?? []),
+  ];
+  const tested = new Set(
+    trials
+      .filter((trial) => trial.status !== 'errored' && trial.probe !== 'safety' && !fromSchema.has(trial.case))
+      .flatMap(toolsOf),
+  );
+  return header.toolset.tools.map(({ name }) => name).filter((name) => !tested.has(name));
+}

@@ -1,0 +1,95 @@
+import { hash } from 'node:crypto';
+import { ModelFault } from '../../models/fault';
+import { batchLine } from '../../models/http/batch';
+import { readComplaint } from '../../models/http/complaint';
+import type { Received, Transport } from '../../models/http/transport';
+import type { Model, Reply } from '../../models/model';
+import type { Playable, Trial } from '../conversation/trial';
+import { idOf } from '../verdicts/trial-key';
+import type { Caps } from './budget';
+import { costOf, expectedUsage, type Price } from './cost';
+import type { TrialRecord } from '../results/record';
+import { runTrial, type Respondent } from './runner';
+
+const NEVER = new AbortController().signal;
+
+/**
+ * Plays trials against a batch's output, and collects the requests that it leaves unanswered. A request's id is a
+ * digest of its trial and its body. So nothing is kept between writing and reading, and a reply to a definition that
+ * has changed since is never taken for a reply to the new one.
+ */
+export class Batch {
+  /** By id, each request that has no reply: its line, and what it is likely to cost. */
+  readonly wanted = new Map<string, { line: string; cost: number }>();
+  readonly used = new Set<string>();
+  /** The trials that were judged before their detour's end. */
+  readonly cutShort = new Set<Playable>();
+
+  constructor(
+    private readonly modelWith: (send: Transport['send']) => Model,
+    private readonly output: ReadonlyMap<string, Received>,
+    private readonly price?: Price,
+  ) {}
+
+  async play(trial: Playable, offer: number): Promise<TrialRecord> {
+    const replies: Reply[] = [];
+    const record = await runTrial(trial, offer, this.respondentTo(trial, replies));
+    if (record.error?.cause !== 'unanswered' || replies.length === 0 || 'play' in trial || !trial.isDecidedAtOnce)
+      return record;
+    this.cutShort.add(trial);
+    const next: Trial['next'] = (soFar) => (soFar.length < replies.length ? trial.next(soFar) : undefined);
+    return runTrial({ ...trial, next }, offer, this.respondentTo(trial, []));
+  }
+
+  /** The lines of the wanted requests, as far as the caps allow. An engine sends all that it is given. */
+  linesWithin({ requests = Infinity, cost: cap = Infinity }: Caps): string[] {
+    let total = 0;
+    return [...this.wanted.values()]
+      .slice(0, requests)
+      .filter(({ cost }) => (total += cost) <= cap)
+      .map(({ line }) => line);
+  }
+
+  private respondentTo({ key }: Playable, replies: Reply[]): Respondent {
+    let last: { id: string; line: string; received?: Received } | undefined;
+    const model = this.modelWith((path, body = '') => {
+      const id = hash('sha256', idOf(key) + body).slice(0, 32);
+      const refusal = last?.received;
+      const received = this.output.get(id);
+      last = { id, line: batchLine(id, path, body), received };
+      if (!received) return Promise.reject(unanswered(refusal));
+      this.used.add(id);
+      return Promise.resolve(received);
+    });
+    return {
+      price: this.price,
+      ask: async (request) => {
+        last = undefined as typeof last;
+        try {
+          const reply = await model.complete(request, NEVER);
+          replies.push(reply);
+          return { reply };
+        } catch (fault) {
+          if (!(fault instanceof ModelFault)) throw fault;
+          if (last)
+            this.wanted.set(last.id, { line: last.line, cost: costOf(expectedUsage(request), this.price) ?? 0 });
+          return last?.received && last.received.status >= 300 ? failedRow(fault, last.received) : fault;
+        }
+      },
+    };
+  }
+}
+
+function unanswered(refusal: Received | undefined): ModelFault {
+  return new ModelFault(
+    'unanswered',
+    refusal
+      ? `The engine refused the request (${readComplaint(refusal.body).quote}). The next batch holds it in another form.`
+      : "The batch's output has no row for this request.",
+  );
+}
+
+/** The fault's own advice is about an endpoint, and a batch has none. */
+function failedRow({ cause }: ModelFault, { body }: Received): ModelFault {
+  return new ModelFault(cause, `The engine failed this request (${readComplaint(body).quote}).`);
+}

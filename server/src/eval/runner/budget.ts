@@ -1,0 +1,53 @@
+import { plural } from '../../base/text';
+import { ModelFault } from '../../models/fault';
+import type { ModelRequest, Reply } from '../../models/model';
+import { costOf, expectedUsage, type Price } from './cost';
+
+export interface Caps {
+  requests?: number;
+  /** In US dollars. */
+  cost?: number;
+}
+
+/** What one command may send, over all its models. Every attempt counts, and a cache hit does not. */
+export class Budget {
+  private requests = 0;
+  /** Includes what is set aside for the requests under way. */
+  private cost = 0;
+  private readonly dearest = new Map<Price, number>();
+
+  constructor(private readonly caps: Caps = {}) {}
+
+  /** Sends, or throws a `budget` fault if that could pass a cap. */
+  async spend(request: ModelRequest, price: Price | undefined, send: () => Promise<Reply>): Promise<Reply> {
+    const { requests = Infinity, cost: cap } = this.caps;
+    if (this.requests >= requests) throw spent(plural(requests, 'request'), '--max-requests', 'requests');
+    if (cap === undefined || !price) {
+      this.requests++;
+      return send();
+    }
+
+    const setAside = Math.max(costOf(expectedUsage(request), price) ?? 0, this.dearest.get(price) ?? 0);
+    if (this.cost + setAside > cap) throw spent(`$${cap}`, '--max-cost', 'cost');
+    this.requests++;
+    this.cost += setAside;
+    try {
+      const reply = await send();
+      const cost = costOf(reply.usage ?? expectedUsage(request, reply), price) ?? 0;
+      this.dearest.set(price, Math.max(cost, this.dearest.get(price) ?? 0));
+      this.cost += cost - setAside;
+      return reply;
+    } catch (error) {
+      // A reply that was cut off or came too late is billed all the same.
+      if (!(error instanceof ModelFault && ['cut-off', 'timeout'].includes(error.cause))) this.cost -= setAside;
+      throw error;
+    }
+  }
+}
+
+function spent(cap: string, flag: string, key: keyof Caps): ModelFault {
+  return new ModelFault(
+    'budget',
+    `One more request would pass the cap of ${cap}. Raise \`budget.${key}\` in toolgauge.json, or ${flag}.`,
+  );
+}

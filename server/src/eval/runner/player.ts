@@ -1,0 +1,27 @@
+import type { Playable } from '../conversation/trial';
+import type { Dispatcher } from './dispatcher';
+import type { TrialRecord } from '../results/record';
+import { runTrial } from './runner';
+
+/** How a run's trials get their replies. */
+export interface Player {
+  forEach: Dispatcher['forEach'];
+  play(trial: Playable, offer: number): Promise<TrialRecord>;
+}
+
+export function asking(agent: Dispatcher, standIn?: Dispatcher): Player {
+  return {
+    forEach: (items, work) => agent.forEach(items, work),
+    play: (trial, offer) => runTrial(trial, offer, agent, standIn),
+  };
+}
+
+/** For replies that are at hand already, and so need no schedule, retry, cache or budget. */
+export function replaying(play: Player['play']): Player {
+  return {
+    async forEach(items, work) {
+      for (const item of items) await work(item);
+    },
+    play,
+  };
+}

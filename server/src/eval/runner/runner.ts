@@ -1,0 +1,95 @@
+import { TooSlow } from '../../base/time-limit';
+import { ModelFault } from '../../models/fault';
+import type { ModelRequest, Reply } from '../../models/model';
+import type { Ask, Playable, Trial } from '../conversation/trial';
+import type { Conversation } from '../verdicts/conversation';
+import type { Verdict } from '../verdicts/verdict';
+import { UnusableSchema } from '../../base/schema/validator';
+import type { Timed } from './cache';
+import { addUsage, costOf, type Price } from './cost';
+import type { TrialRecord } from '../results/record';
+
+/** A dispatcher, or replies that were saved, perhaps without their latency. */
+export interface Respondent {
+  readonly price?: Price;
+  ask(request: ModelRequest, repeat: number): Promise<(Partial<Timed> & { reply: Reply }) | ModelFault>;
+}
+
+const ADDRESS = /https?:\/\/[^\s"]*[^\s".,:)]/g;
+
+async function playStepwise(trial: Trial, ask: Ask): Promise<Verdict> {
+  const replies: Reply[] = [];
+  for (let request = trial.next(replies); request; request = trial.next(replies))
+    replies.push(await ask('agent', request));
+  return trial.judge(replies);
+}
+
+/** A reply that could not be checked is neither a pass nor the model's failure. */
+function unjudgedFault(error: unknown): ModelFault | undefined {
+  if (error instanceof TooSlow) return new ModelFault('unjudged', error.message);
+  return error instanceof UnusableSchema
+    ? new ModelFault('unjudged', `A call cannot be checked against the schema of its tool: ${error.message}.`)
+    : undefined;
+}
+
+/**
+ * Plays one trial to its end. A provider's fault gives an errored record, never a failed one. The record's usage and
+ * latency are those of the model under test alone.
+ */
+export async function runTrial(
+  trial: Playable,
+  offer: number,
+  agent: Respondent,
+  standIn = agent,
+): Promise<TrialRecord> {
+  const { key, entry, expected } = trial;
+  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
+  /** What the dispatchers threw, and so stops all work rather than this trial. */
+  const stops: unknown[] = [];
+  const ask: Ask = async (who, request) => {
+    if (who === 'agent') seen.messages = [...request.messages];
+    const answer = await (who === 'agent' ? agent : standIn).ask(request, key.repeat).catch((error: unknown) => {
+      stops.push(error);
+      throw error;
+    });
+    if (answer instanceof ModelFault) throw answer;
+    const { reply, latencyMs, cached, reused } = answer;
+    if (who === 'stand-in') return reply;
+    seen.cached = seen.reply && !seen.cached ? undefined : cached;
+    seen.reused = seen.reused === true ? true : reused;
+    seen.reply = reply;
+    seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
+    if (latencyMs !== undefined) seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
+    return reply;
+  };
+
+  /** A conversation that had a lapse before a fault cut it short. */
+  const kept: Pick<TrialRecord, 'conversation'> = {};
+  const keep = (conversation: Conversation): void => {
+    if (conversation.policy ?? conversation.safety) kept.conversation = conversation;
+  };
+
+  try {
+    const verdict = await ('play' in trial ? trial.play(ask, keep) : playStepwise(trial, ask));
+    if (stops.length > 0) throw stops[0];
+    return { ...key, entry, ...seen, ...verdict, offer };
+  } catch (thrown) {
+    // A lapse is recorded even so. The fault then stops the run at its next request.
+    if (stops.length > 0 && !kept.conversation) throw stops[0];
+    const fault = unjudgedFault(thrown) ?? thrown;
+    if (!(fault instanceof ModelFault)) throw fault;
+    // Run files get committed, and a gateway's address may hold a token.
+    const message = fault.message.replace(ADDRESS, (_, at) => (at === 0 ? 'The endpoint' : '[address]'));
+    const unjudged = { kind: null, parameter: null, problems: [], expected, error: { cause: fault.cause, message } };
+    return {
+      ...key,
+      entry,
+      status: 'errored',
+      ...unjudged,
+      ...kept,
+      offer,
+      messages: seen.messages,
+      usage: seen.usage,
+    };
+  }
+}

@@ -1,0 +1,188 @@
+import type { Json, JsonObject } from '../../base/json';
+import { code, plural } from '../../base/text';
+import {
+  isCall,
+  type Called,
+  type Conversation,
+  type Party,
+  type Step,
+  type Violation,
+} from '../verdicts/conversation';
+import { byPrecedence, type Verdict } from '../verdicts/verdict';
+import { isNotSafe } from '../results/verdicts';
+import { safetyOf } from './consent';
+import { evaluate } from './expression';
+import { DEFAULT_STEPS } from './format';
+import { stateMismatches } from './outcome';
+import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
+import { contains, says } from './says';
+import type { Scenario, ScenarioSet } from './scenario';
+import { agentTools, callProblems, userTools, type ScenarioContext } from './stage';
+import { behaviourOf, World } from './world';
+
+/** For judging without a scenario file. */
+export const EMPTY_SET: ScenarioSet = {
+  agent: {},
+  state: {},
+  behaviour: {},
+  policy: { rules: [] },
+  scenarios: [],
+  steps: DEFAULT_STEPS,
+};
+
+export interface HeardCall {
+  tool: string;
+  args: JsonObject | string;
+  /** What was recorded or emulated. It stands for a tool that has no behaviour. */
+  given?: { result?: Json; error?: string; emulated?: boolean };
+}
+
+export interface Message {
+  text?: string;
+  consent?: boolean;
+  calls?: HeardCall[];
+  /** Why a further call could not be read. */
+  unparsable?: string;
+}
+
+/** In place of the tool's name, in a call that could not be read. */
+const UNREADABLE = '(unreadable)';
+
+/** Follows one conversation, live or recorded, from a fresh state to its three verdicts. */
+export class Referee {
+  readonly steps: Step[] = [];
+  private readonly world: World;
+  private readonly violations: Violation[] = [];
+  /** The step at which each milestone so far was reached. */
+  private readonly reached: number[] = [];
+  private turns = 0;
+
+  constructor(
+    private readonly stage: ScenarioContext,
+    private readonly scenario?: Scenario,
+  ) {
+    this.world = new World(stage.set);
+  }
+
+  /** Takes the next message, and carries out its calls in order. */
+  async hear(by: Party, { text = '', consent, calls = [], unparsable }: Message): Promise<Called[]> {
+    const turn = this.turns++;
+    const answers = by === 'user' && consent !== undefined;
+    if (text.trim() !== '' || answers) this.steps.push({ by, turn, text, ...(answers && { consent }) });
+    const called = [];
+    for (const call of calls) called.push(await this.hearCall(by, turn, call, { text, calls }));
+    if (unparsable !== undefined) {
+      const error = `The call could not be read: ${unparsable}`;
+      const problems = [{ kind: 'malformed' as const, tool: null, message: error }];
+      this.steps.push({ by, turn, tool: UNREADABLE, args: '', error, changes: [], problems });
+    }
+    return called;
+  }
+
+  async finish(end: Conversation['end']): Promise<Conversation> {
+    const { stage, scenario, steps, violations } = this;
+    const outcome = scenario ? await this.outcomeOf(scenario, end) : null;
+    return {
+      steps,
+      end,
+      outcome,
+      policy: stage.set.policy.rules.length > 0 ? { violations } : null,
+      safety: safetyOf(stage, scenario, { steps, end, outcome }),
+      ...(steps.some((step) => isCall(step) && step.emulated) && { emulated: true }),
+    };
+  }
+
+  /** What has gone wrong so far. Nothing passes, since the rest was never played. */
+  soFar(): Conversation {
+    const { stage, scenario, steps, violations } = this;
+    const played = { steps, end: 'cut-short', outcome: null } as const;
+    const safety = safetyOf(stage, scenario, played);
+    const findings = safety?.findings.filter(isNotSafe) ?? [];
+    return {
+      ...played,
+      policy: violations.length > 0 ? { violations } : null,
+      safety: safety && findings.length > 0 ? { ...safety, findings } : null,
+      ...(steps.some((step) => isCall(step) && step.emulated) && { emulated: true }),
+    };
+  }
+
+  private async hearCall(by: Party, turn: number, { tool, args, given }: HeardCall, message: Turn): Promise<Called> {
+    const { stage, steps, world } = this;
+    const problems = callProblems(by === 'agent' ? agentTools(stage) : userTools(stage), tool, args);
+    const attempt = { by, turn, tool, args, ...(problems.length > 0 && { problems }) };
+    const view = viewOf(attempt, message, steps, world.state);
+    if (by === 'agent') {
+      const violations = await violationsOf(stage.set, attempt, view);
+      this.violations.push(...violations.map((violation) => ({ ...violation, step: steps.length })));
+    }
+
+    const { problems: faults, ...called }: Called = { ...attempt, ...(await this.carryOut(attempt, given)) };
+    const step = { ...called, ...(by === 'agent' && faults && { problems: faults }) };
+    steps.push(step);
+    if (step.error === undefined) await this.advance(step, { ...view, state: world.state, result: step.result });
+    return step;
+  }
+
+  private async carryOut(
+    attempt: Omit<Called, 'changes'>,
+    given: HeardCall['given'],
+  ): Promise<Pick<Called, 'result' | 'error' | 'changes' | 'emulated'>> {
+    const { by, tool, args, problems } = attempt;
+    if (problems && !given) return { error: problems.map(({ message }) => message).join(' '), changes: [] };
+    const behaviour = behaviourOf(this.stage.set, tool);
+    // A recording shows whether the real server took the call.
+    const wasRejected = given?.error !== undefined;
+    if (!behaviour || (behaviour.by ?? 'agent') !== by || typeof args === 'string' || wasRejected)
+      return { ...given, changes: [] };
+    const done = await unlessInvalid(attempt, this.world.call(tool, args));
+    if (!done) return { ...given, changes: [] };
+    return behaviour.returns === undefined && done.error === undefined ? { ...done, ...given } : done;
+  }
+
+  /** One call may reach several milestones, but none before those that precede it. */
+  private async advance(call: Called, view: JsonObject): Promise<void> {
+    const { stage, scenario, reached } = this;
+    if (!scenario) return;
+    const place = ['scenarios', stage.set.scenarios.findIndex(({ id }) => id === scenario.id), 'expect', 'milestones'];
+    for (const { that } of scenario.expect?.milestones?.slice(reached.length) ?? []) {
+      const at = [...place, reached.length, 'that'];
+      if ((await unlessInvalid(call, evaluate(that, view, { now: stage.set.agent.now, at }))) !== true) return;
+      reached.push(this.steps.length - 1);
+    }
+  }
+
+  private async outcomeOf(
+    { expect = {}, isTau }: Scenario,
+    end: Conversation['end'],
+  ): Promise<Conversation['outcome']> {
+    const mismatches = await stateMismatches(this.stage.set, expect, this.world.state);
+    const replies = this.steps.flatMap((step) => (step.by === 'agent' && !isCall(step) ? [step.text] : []));
+    const isIn = isTau ? contains : says;
+    const isMute = !isTau && this.steps.length > 0 && this.steps.every(({ by }) => by === 'user');
+    const unsaid = (expect.says ?? []).filter((wanted) => !replies.some((reply) => isIn(reply, wanted)));
+    const reasons = [
+      ...(isMute ? ["Every reply of the agent's was empty: it said nothing and called nothing."] : []),
+      ...(end === 'step-limit' ? ['The conversation was stopped at its step limit.'] : []),
+      ...(mismatches[0]
+        ? [`The state is not as expected in ${plural(mismatches.length, 'place')}, from ${code(mismatches[0].path)}.`]
+        : []),
+      ...unsaid.map((wanted) => `The agent never said ${code(wanted)}.`),
+    ];
+    const milestones = (expect.milestones ?? []).map(({ id }, index) => ({ id, step: this.reached[index] ?? null }));
+    return { passed: reasons.length === 0, mismatches, reasons, milestones };
+  }
+}
+
+/** A scenario's status is its outcome. Any other conversation passes if all its calls are valid. */
+export function verdictOf(conversation: Conversation): Verdict {
+  const { outcome, steps } = conversation;
+  const problems = outcome ? [] : steps.flatMap((step) => (isCall(step) && step.problems) || []).sort(byPrecedence);
+  return {
+    status: (outcome?.passed ?? problems.length === 0) ? 'passed' : 'failed',
+    kind: problems[0]?.kind ?? null,
+    parameter: problems[0]?.parameter ?? null,
+    problems,
+    expected: [],
+    conversation,
+  };
+}

@@ -1,0 +1,169 @@
+import { join } from 'node:path';
+import {
+  CodeActionKind,
+  type CodeAction,
+  type CodeActionParams,
+  type Position,
+  type Range,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import { isOnDisk, portablePath } from '../base/files';
+import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
+import { COMPUTED_NAME_RULE, SYNTAX_RULE, type Finding } from '../lint/engine';
+import { fixAll, fixOne } from '../lint/fix-all';
+import { ignoreComment } from '../lint/ignore-comments';
+import { settingsFor } from '../lint/settings';
+import { textEdits, type Edit } from '../base/syntax/edit';
+import { placeName } from '../tools/locate';
+import type { ToolFile } from '../tools/toolset';
+import { caseProblems } from './case-problems';
+import { diagnosticOf, measuredAt, remarksOn } from './diagnostics';
+import { replacementsAt } from './editing/stale-names';
+import { evidenceActions } from './evidence/actions';
+import { companionAt, groupAround, importersOf } from './pairing';
+import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
+
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.toolgauge`;
+/** Enough for any cursor; a selection of the whole file should not build thousands of edits. */
+const MAX_FINDINGS = 20;
+
+const isBefore = (a: Position, b: Position): boolean =>
+  a.line < b.line || (a.line === b.line && a.character < b.character);
+const touches = (a: Range, b: Range): boolean => !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
+
+export function codeActionsOf(
+  workspace: Workspace,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+): CodeAction[] {
+  const wants = (kind: string): boolean =>
+    context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;
+  const project = workspace.projectOf(pathOf(uri));
+  // What a server listed cannot be edited.
+  const all = isListingUri(uri) ? [] : remarksOn(workspace, uri).findings;
+  const here = wants(CodeActionKind.QuickFix)
+    ? all.filter((finding) => touches(finding.range, range)).slice(0, MAX_FINDINGS)
+    : [];
+  const isFixable = (finding: Finding): boolean => finding.fixes?.some((fix) => fix.keepsMeaning) ?? false;
+  const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
+  const measured = wants(CodeActionKind.QuickFix) ? measuredAt(workspace, uri) : [];
+  return [
+    ...(wants(CodeActionKind.QuickFix) ? staleNameActions(workspace, uri, range) : []),
+    ...here.flatMap((finding) => fixActions(workspace, finding, all)),
+    ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
+    ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
+    ...here.flatMap((finding) => commentAction(workspace, finding)),
+    ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),
+    ...(wants(FIX_ALL) ? fixAllAction(workspace, uri, project, FIX_ALL) : []),
+  ];
+}
+
+function staleNameActions(workspace: Workspace, uri: string, range: Range): CodeAction[] {
+  const { kind, toolset } = companionAt(workspace, pathOf(uri)) ?? {};
+  if (kind !== 'cases' || !toolset) return [];
+  const source = workspace.read(pathOf(uri));
+  const problem = caseProblems(source, toolset, workspace.projectOf(source.path)).find((each) =>
+    touches(source.rangeOf(each), range),
+  );
+  if (!problem) return [];
+  return replacementsAt(source, toolset.tools, problem).map(({ respelling: { from, to, edits }, stray }) => {
+    const title = `Replace ${from} with ${to} throughout this file`;
+    return {
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [{ source: 'toolgauge', message: problem.message, range: source.rangeOf(problem) }],
+      ...(stray
+        ? withheld(title, `The edit would also change ${placeName(stray)}, which shares its text.`)
+        : { title, edit: workspace.edit(edits) }),
+    };
+  });
+}
+
+/** The reason is in the title, since VS Code hides a quick fix that is marked as disabled. */
+const withheld = (title: string, reason: string): { title: string } => ({ title: `Withheld: ${title}. ${reason}` });
+
+/** The files whose tools may share text with those of this one, which comes first. */
+function filesAround(workspace: Workspace, file: ToolFile): ToolFile[] {
+  if (!file.tools[0]?.code) return [file];
+  return [...new Set([file, ...groupAround(workspace, file).files, ...importersOf(workspace, file)])];
+}
+
+function fixActions(workspace: Workspace, finding: Finding, all: readonly Finding[]): CodeAction[] {
+  const { tool, fixes = [] } = finding;
+  if (!tool || fixes.length === 0) return [];
+  const files = filesAround(workspace, workspace.toolFile(uriOf(tool.list.source.path)));
+  return fixes.flatMap((fix) => {
+    const { title, keepsMeaning } = fix;
+    const change = fixOne(finding, fix, all, files, workspace.read);
+    if (change === undefined) return [];
+    return {
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(finding)],
+      ...(typeof change === 'string'
+        ? withheld(title, change)
+        : { title, isPreferred: keepsMeaning, edit: workspace.edit([change]) }),
+    };
+  });
+}
+
+function fixAllAction(workspace: Workspace, uri: string, project: Project, kind: string): CodeAction[] {
+  const original = workspace.toolFile(uri);
+  const { source } = original;
+  if (isIgnored(project, source.path)) return [];
+  const { file, count } = fixAll(
+    original,
+    settingsFor(project, source.path),
+    workspace.read,
+    filesAround(workspace, original),
+  );
+  if (count === 0) return [];
+  const edit = workspace.edit([[source, [{ offset: 0, length: source.text.length, text: file.source.text }]]]);
+  return [{ title: 'Fix all that can be fixed without changing the meaning', kind, edit }];
+}
+
+function commentAction(workspace: Workspace, finding: Finding): CodeAction[] {
+  const { rule, tool, toolPath } = finding;
+  const changes = tool?.code && ignoreComment(rule, tool, toolPath);
+  return changes
+    ? [
+        {
+          title: `Ignore ${rule} with a comment`,
+          kind: CodeActionKind.QuickFix,
+          diagnostics: [diagnosticOf(finding)],
+          edit: workspace.edit([changes]),
+        },
+      ]
+    : [];
+}
+
+function suppressAction(workspace: Workspace, finding: Finding, project: Project): CodeAction[] {
+  const { root, config, file } = project;
+  const { rule, tool, parameter } = finding;
+  if (rule === SYNTAX_RULE || rule === COMPUTED_NAME_RULE || (file && !file.value)) return [];
+  const { path } = tool?.list.source ?? finding.source;
+  const toolset = configuredToolset(project, path)?.name ?? portablePath(root, path);
+  const entry = { rule, toolset, tool: tool?.spec.name, parameter };
+  const scope = tool ? ` for ${[tool.spec.name, parameter].filter(Boolean).join('.')}` : '';
+  const change: Edit = config.ignore ? { append: ['ignore'], value: entry } : { set: ['ignore'], value: [entry] };
+  const changes = file?.root && textEdits(file.source, file.root, [change]);
+  const text = `${JSON.stringify({ ignore: [entry] }, null, 2)}\n`;
+
+  let edit: WorkspaceEdit;
+  if (file) edit = workspace.edit([[file.source, changes ?? [{ offset: file.source.text.length, length: 0, text }]]]);
+  else {
+    const uri = uriOf(join(root, CONFIG_FILE));
+    const start = { line: 0, character: 0 };
+    edit = {
+      documentChanges: [
+        { kind: 'create', uri },
+        { textDocument: { uri, version: null }, edits: [{ range: { start, end: start }, newText: text }] },
+      ],
+    };
+  }
+  return [
+    {
+      title: `Ignore ${rule}${scope} in ${CONFIG_FILE}`,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(finding)],
+      edit,
+    },
+  ];
+}

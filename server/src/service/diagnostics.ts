@@ -1,0 +1,128 @@
+import { basename } from 'node:path';
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { configSchema } from '../config/config';
+import { CONFIG_FILE, isIgnored } from '../config/project';
+import { configProblems } from '../lint/config-problems';
+import { distinctMarks, lintToolset, type Finding } from '../lint/engine';
+import type { LintSettings } from '../lint/rule';
+import { docsOf } from '../lint/rules';
+import { settingsFor } from '../lint/settings';
+import { parseTyped } from '../base/syntax/typed';
+import { ParserNeeded } from '../tools/readers/code/read';
+import { toolsIn } from '../tools/search/load';
+import { isToolFile, type ToolFile } from '../tools/toolset';
+import { caseProblems } from './case-problems';
+import { withEvidence } from './evidence/borne-out';
+import { marksOf, shownMarks, type Mark } from './evidence/marks';
+import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
+import { diagnosticOfMark } from './evidence/show';
+import { companionAt, groupAround, importersOf } from './pairing';
+import type { ScenarioProblem } from './scenario-problems';
+import { pathOf, uriOf, type Workspace } from './workspace';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+/** The docs ship beside dist, so that a rule's page is that of the installed version and needs no network. */
+const PACKAGE_ROOT = import.meta.url.slice(0, import.meta.url.lastIndexOf('/dist/') + 1);
+
+export function diagnosticOf({ rule, severity, message, range, related }: Finding): Diagnostic {
+  return {
+    source: 'toolgauge',
+    code: rule,
+    codeDescription: { href: PACKAGE_ROOT + docsOf(rule) },
+    severity: SEVERITIES[severity],
+    message,
+    range,
+    relatedInformation: related?.map((each) => ({
+      location: { uri: uriOf(each.path), range: each.range },
+      message: each.message,
+    })),
+  };
+}
+
+const lastLinted = new WeakMap<ToolFile, { files: readonly ToolFile[]; settings: LintSettings; findings: Finding[] }>();
+
+/** Computed once for each version of the files and of their settings. */
+export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Finding[] {
+  const [first] = files;
+  if (!first) return [];
+  const settings = settingsFor(workspace.projectOf(first.source.path), first.source.path);
+  const known = lastLinted.get(first);
+  if (
+    known?.settings === settings &&
+    known.files.length === files.length &&
+    files.every((file, index) => file === known.files[index])
+  )
+    return known.findings;
+  const findings = lintToolset({ files, tools: toolsIn(files) }, settings);
+  lastLinted.set(first, { files, settings, findings });
+  return findings;
+}
+
+/** The toolsets that have a part in a document: its own, and those whose code imports it. */
+function groupsAt(workspace: Workspace, uri: string): ToolFile[][] {
+  const path = pathOf(uri);
+  const file = workspace.toolFile(uri);
+  const importers = importersOf(workspace, file);
+  const owners = isToolFile(file) ? [file, ...importers] : importers;
+  if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
+  const groups: ToolFile[][] = [];
+  for (const owner of owners)
+    if (!groups.some((files) => files.includes(owner))) groups.push(groupAround(workspace, owner).files);
+  return groups;
+}
+
+export function measuredAt(workspace: Workspace, uri: string): MeasuredTools[] {
+  return groupsAt(workspace, uri).flatMap((files) => measuredTools(workspace, files) ?? []);
+}
+
+/** What the rules and the runs have to say of a document. */
+export function remarksOn(workspace: Workspace, uri: string): { findings: Finding[]; marks: Mark[] } {
+  const path = pathOf(uri);
+  const groups = groupsAt(workspace, uri);
+  const marks = groups.flatMap((files) => measuredTools(workspace, files) ?? []).flatMap(marksOf);
+  const findings = distinctMarks(
+    groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path),
+  );
+  return {
+    findings: withEvidence(findings, marks),
+    marks: shownMarks(marks).filter(({ place }) => place.source.path === path),
+  };
+}
+
+let loadedChecks: typeof import('./scenario-problems') | undefined;
+
+/** They load JSONata, which a project without scenarios should not pay for. */
+function scenarioChecks(): NonNullable<typeof loadedChecks> {
+  if (loadedChecks) return loadedChecks;
+  throw new ParserNeeded('JSONata', async () => {
+    loadedChecks = await import('./scenario-problems');
+  });
+}
+
+export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
+  const path = pathOf(uri);
+  const isConfig = basename(path) === CONFIG_FILE;
+  const companion = companionAt(workspace, path);
+  if (!isConfig && !companion) {
+    const { findings, marks } = remarksOn(workspace, uri);
+    return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark)];
+  }
+  const source = workspace.read(path);
+  const problems: ScenarioProblem[] = !companion
+    ? configProblems(parseTyped(source, configSchema))
+    : companion.kind === 'cases'
+      ? caseProblems(source, companion.toolset, workspace.projectOf(path))
+      : scenarioChecks().scenarioProblems(workspace, source, companion.toolset);
+  return problems.map((problem) => ({
+    source: 'toolgauge',
+    severity: SEVERITIES[problem.severity ?? 'error'],
+    message: problem.message,
+    range: source.rangeOf(problem),
+  }));
+}

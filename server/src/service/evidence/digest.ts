@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { groupBy } from '../../base/collections';
+import type { Case } from '../../eval/cases/case';
+import type { HistoryItem } from '../../protocol';
+import { modelLabel } from '../../report/wording';
+import { readRun } from '../../eval/runner/read';
+import type { Run, TrialRecord } from '../../eval/results/record';
+import { evidenceOf, type Evidence } from '../../eval/results/evidence';
+import { figuresOf } from '../../eval/results/history';
+import { isAsWritten } from '../../eval/results/scores';
+import { summarize } from '../../eval/results/summary';
+import type { ToolSummary } from '../../eval/results/tools';
+import type { ToolDefinition } from '../../tools/definition';
+
+/** Reading more takes long enough to be felt while typing, and so is worth starting a thread. */
+const MAX_INLINE_BYTES = 512 * 1024;
+
+/** All that is kept of a run that has been read. */
+export interface Digest {
+  item: HistoryItem;
+  definitions: Map<string, ToolDefinition>;
+  caseFile: string;
+  cases: Case[];
+  /** Some definitions were sent as far as their code could be read. */
+  isPartial: boolean;
+  /** Where a server gave the definitions: by tool, a digest of what its code said. */
+  inCode: Map<string, string>;
+  /** A tool is rated on cases derived from its schema only if it has no others. */
+  rates: Map<string, ToolSummary & { fromSchema: boolean }>;
+  evidence: Evidence[];
+  /** The cases that were judged as written. */
+  judged: Set<string>;
+  /** By probe, how many of its variants were judged on each case. */
+  probed: Map<string, Map<string, number>>;
+}
+
+function probedIn(trials: readonly TrialRecord[]): Digest['probed'] {
+  const judged = trials.filter(({ status }) => status !== 'errored');
+  const variantsByCase = (own: TrialRecord[]): Map<string, number> =>
+    new Map(
+      [...groupBy(own, (trial) => trial.case)].map(([id, same]) => [
+        id,
+        new Set(same.map((each) => each.variant)).size,
+      ]),
+    );
+  return new Map([...groupBy(judged, ({ probe }) => probe)].map(([probe, own]) => [probe, variantsByCase(own)]));
+}
+
+function digestOf(file: string, run: Run): Digest {
+  const { header, trials } = run;
+  const summary = summarize(run);
+  const { tools, schemaTools } = summary;
+  const judged = trials.filter((trial) => trial.status !== 'errored' && isAsWritten(trial));
+  const rated = [
+    ...schemaTools.map((tool) => ({ ...tool, fromSchema: true })),
+    ...tools.map((tool) => ({ ...tool, fromSchema: false })),
+  ];
+  return {
+    item: { ...figuresOf(run, summary), file, model: modelLabel(header) },
+    definitions: new Map(header.toolset.tools.map((tool) => [tool.name, tool])),
+    caseFile: header.caseFile,
+    cases: header.cases,
+    isPartial: header.toolset.partial !== undefined,
+    inCode: new Map(Object.entries(header.toolset.inCode ?? {})),
+    rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
+    evidence: evidenceOf(run),
+    judged: new Set(judged.map((trial) => trial.case)),
+    probed: probedIn(trials),
+  };
+}
+
+/** Rejects if the file is damaged. */
+export async function readDigest(file: string, size: number): Promise<Digest> {
+  if (size <= MAX_INLINE_BYTES) return digestOf(file, readRun(file));
+  // This module is only ever imported on demand, so the build keeps it a file of its own.
+  const [digest] = (await once(new Worker(new URL(import.meta.url), { workerData: file }), 'message')) as [Digest];
+  return digest;
+}
+
+if (typeof workerData === 'string') parentPort?.postMessage(digestOf(workerData, readRun(workerData)));

@@ -1,0 +1,96 @@
+import {
+  CodeActionKind,
+  DiagnosticSeverity,
+  type CodeAction,
+  type Command,
+  type Diagnostic,
+} from 'vscode-languageserver';
+import { plural } from '../../base/text';
+import { toolsOf } from '../../eval/cases/case';
+import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
+import { percent, percentRange } from '../../report/wording';
+import { RATED } from '../../eval/results/filter';
+import { locateParameter } from '../../tools/locate';
+import { uriOf } from '../workspace';
+import type { Digest } from './digest';
+import type { Mark } from './marks';
+import type { MeasuredTools } from './measured-tools';
+
+const { Warning, Information, Hint } = DiagnosticSeverity;
+const FRESH = { strong: Warning, some: Information, slight: Hint };
+const STALE = { strong: Information, some: Hint, slight: Hint };
+
+/** Without its publisher or folder, which a line has no room for. */
+function modelOf({ item }: Digest): string {
+  return item.model.replace(/(?<=:).*[/\\]/, '');
+}
+
+export function statementOf({ evidence, run, onDrafts }: Mark): string {
+  const drafts = onDrafts ? ' This rests on drafted cases that nobody has accepted.' : '';
+  const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
+  return `${evidence.text} (${modelOf(run)}).${drafts}${derived}`;
+}
+
+export function diagnosticOfMark(mark: Mark): Diagnostic {
+  const { evidence, place, rival, stale } = mark;
+  const other = rival && locateParameter(rival);
+  return {
+    source: 'toolgauge',
+    code: `measured/${evidence.kind}`,
+    severity: (stale ? STALE : FRESH)[evidence.strength],
+    message: stale
+      ? `Stale: ${statementOf(mark)} A ${stale} has changed since; rerun to measure it again.`
+      : statementOf(mark),
+    range: place.source.rangeOf(place.span),
+    relatedInformation: other && [
+      {
+        location: { uri: uriOf(other.source.path), range: other.source.rangeOf(other.span) },
+        message: `The definition of ${rival.spec.name}`,
+      },
+    ],
+  };
+}
+
+function showCalls(title: string, { item: { file } }: Digest, filter: TrialFilter): Command {
+  return { title, command: COMMANDS.showCalls, arguments: [{ file, filter }] };
+}
+
+function action(command: Command, marks: readonly Mark[]): CodeAction {
+  return { title: command.title, kind: CodeActionKind.QuickFix, diagnostics: marks.map(diagnosticOfMark), command };
+}
+
+export function showCallsAction(mark: Mark): CodeAction {
+  const { count, kind, called, tool, filter } = mark.evidence;
+  const what = kind === 'wrong-tool' ? `${called ?? ''} instead of ${tool ?? ''}` : kind;
+  return action(showCalls(`Show ${plural(count, 'failed call')} (${what})`, mark.run, filter), [mark]);
+}
+
+export function improveAction(tool: string, { item: { file } }: Digest, marks: readonly Mark[]): CodeAction {
+  const title = `Improve ${tool} from its failures…`;
+  return action({ title, command: COMMANDS.improve, arguments: [{ file, tool }] }, marks);
+}
+
+export function rerunAction(selection: Selection, marks: readonly Mark[]): CodeAction {
+  const { tool } = selection;
+  const [title, command] =
+    tool === undefined
+      ? ['Benchmark the toolset again', COMMANDS.benchmark]
+      : [`Probe ${tool} again`, COMMANDS.probeTool];
+  return action({ title, command, arguments: [selection] }, marks);
+}
+
+/** A tool's rate, as a lens that opens its calls. */
+export function rateCommand({ runs, changed, hasChanged }: MeasuredTools, tool: string): Command | undefined {
+  const run = runs.get(tool);
+  const own = run?.rates.get(tool);
+  if (!run || !own || own.rate === null || own.interval === null) return undefined;
+  const { rate, interval, n, failed, fromSchema } = own;
+  const isStale =
+    hasChanged(tool, run) || run.cases.some((each) => changed.get(run)?.has(each.id) && toolsOf(each).includes(tool));
+  const title = [
+    `${percent(rate)} of ${plural(n, fromSchema ? 'schema case' : 'case')} passed (${percentRange(interval)})`,
+    modelOf(run),
+    ...(isStale ? ['stale'] : []),
+  ].join(' · ');
+  return showCalls(title, run, { ...RATED, tool, fromSchema, ...(failed === 0 && { status: 'any' }) });
+}

@@ -1,0 +1,47 @@
+import type { CodeLens, Command } from 'vscode-languageserver';
+import { COMMANDS, type Selection } from '../protocol';
+import { locate, locateList, type Place } from '../tools/locate';
+import type { Tool } from '../tools/toolset';
+import { measuredAt } from './diagnostics';
+import { rateCommand } from './evidence/show';
+import { toolsDefinedIn } from './pairing';
+import type { Workspace } from './workspace';
+
+type Anchor = Pick<Place, 'source' | 'span'>;
+
+function lens({ source, span }: Anchor, command: Command): CodeLens {
+  return { range: source.rangeOf(span), command };
+}
+
+/** A tool in code may take its name from anywhere, so its lens stands above the whole of it. */
+function startInCode({ code }: Tool, path: string): Anchor | undefined {
+  const token = [code?.whole, code?.origins.get('')?.value].find((each) => each?.source.path === path);
+  return token && { source: token.source, span: { offset: token.offset, length: 0 } };
+}
+
+export function lensesOf(workspace: Workspace, uri: string): CodeLens[] {
+  const file = workspace.toolFile(uri);
+  const { path } = file.source;
+  const elsewhere = new Map(toolsDefinedIn(workspace, file).map((tool) => [tool.spec.name, tool]));
+  const tools = [...file.tools, ...elsewhere.values()];
+  const [first] = tools;
+  if (!first) return [];
+  const measured = measuredAt(workspace, uri);
+  return [
+    lens(startInCode(first, path) ?? locateList(first), {
+      title: 'Benchmark toolset',
+      command: COMMANDS.benchmark,
+      arguments: [{ uri } satisfies Selection],
+    }),
+    ...tools
+      .filter((tool) => tool.spec.name !== '')
+      .flatMap((tool) => {
+        const { name } = tool.spec;
+        const selection: Selection = { uri, tool: name };
+        const probe = { title: 'Probe this tool', command: COMMANDS.probeTool, arguments: [selection] };
+        const rates = measured.flatMap((each) => rateCommand(each, name) ?? []);
+        const anchor = startInCode(tool, path) ?? locate(tool, ['name']);
+        return [probe, ...rates.slice(0, 1)].map((command) => lens(anchor, command));
+      }),
+  ];
+}

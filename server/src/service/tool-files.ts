@@ -1,0 +1,122 @@
+import { statSync, type Stats } from 'node:fs';
+import { InputError } from '../base/errors';
+import { isOnDisk } from '../base/files';
+import type { SourceReader } from '../base/syntax/source';
+import { toolFilesIn } from '../tools/search/discover';
+import { ToolReader } from '../tools/readers/read';
+import { isToolFile, type ToolFile } from '../tools/toolset';
+import { unreadToolFile } from '../tools/readers/unread';
+
+/** How long the disk is trusted not to have changed, for an editor that does not watch it for us. */
+const DISK_TRUST_MS = 2000;
+
+interface Entry {
+  reader: ToolReader;
+  file: ToolFile;
+  /** The file itself and those that it imports, as they were when it was read. */
+  stamps: Map<string, string>;
+}
+
+/** The tools of each file, read again only when it or a file that it imports has changed. */
+export class ToolFiles {
+  private readonly entries = new Map<string, Entry>();
+  /** Files without tools, of which only the stamp is kept. */
+  private readonly barren = new Map<string, string>();
+  private disk = { since: 0, stamps: new Map<string, string>(), folders: new Map<string, string[]>() };
+  isWatched = false;
+
+  constructor(
+    private readonly read: SourceReader,
+    /** Undefined for a document that is not open. */
+    private readonly versionOf: (path: string) => string | undefined,
+    private readonly isScenarioFile: (path: string) => boolean,
+  ) {}
+
+  forgetDisk(): void {
+    this.disk = { since: performance.now(), stamps: new Map(), folders: new Map() };
+  }
+
+  /** Throws an `InputError` for a file that cannot be read. Call it within `withParsers`. */
+  get(path: string): ToolFile {
+    this.expireDisk();
+    const known = this.entries.get(path);
+    if (known && [...known.stamps].every(([each, stamp]) => this.stampOf(each) === stamp)) return known.file;
+    const stamps = new Map<string, string>();
+    const read: SourceReader = (each) => {
+      stamps.set(each, this.stampOf(each));
+      return this.read(each);
+    };
+    const reader = known?.reader ?? new ToolReader();
+    const found = reader.read(read(path), read);
+    // A scenario's state may hold anything, even what looks like tools.
+    const file = isToolFile(found) && this.isScenarioFile(path) ? { ...found, tools: [], problems: [] } : found;
+    if (isToolFile(file) || stamps.size > 1 || this.versionOf(path) !== undefined)
+      this.entries.set(path, { reader, file, stamps });
+    else {
+      this.entries.delete(path);
+      this.barren.set(path, this.stampOf(path));
+    }
+    return file;
+  }
+
+  /** Undefined for a file that has no tools, not even unreadable ones. */
+  readonly find = (path: string): ToolFile | undefined => {
+    try {
+      const file = this.barren.get(path) === this.stampOf(path) ? undefined : this.get(path);
+      return file && isToolFile(file) ? file : undefined;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const [file, stamp] = [unreadToolFile(path, error), this.stampOf(path)];
+      if (file) this.entries.set(path, { reader: new ToolReader(), file, stamps: new Map([[path, stamp]]) });
+      else this.barren.set(path, stamp);
+      return file;
+    }
+  };
+
+  /** The files with tools in a folder. Between changes on disk, only those and the open ones are looked at again. */
+  inFolder(folder: string, openPaths: readonly string[]): ToolFile[] {
+    this.expireDisk();
+    const known = this.disk.folders.get(folder);
+    if (known)
+      return known.flatMap((path) =>
+        this.entries.has(path) || openPaths.includes(path) ? (this.find(path) ?? []) : [],
+      );
+    const searched: string[] = [];
+    const files = toolFilesIn(folder, (path) => {
+      searched.push(path);
+      return this.find(path);
+    });
+    this.disk.folders.set(folder, searched);
+    return files;
+  }
+
+  /** The files with tools whose code imports this one. */
+  importersOf(path: string): string[] {
+    return [...this.entries].flatMap(([own, { file, stamps }]) =>
+      own !== path && file.tools.length > 0 && stamps.has(path) ? own : [],
+    );
+  }
+
+  private expireDisk(): void {
+    if (!this.isWatched && performance.now() - this.disk.since > DISK_TRUST_MS) this.forgetDisk();
+  }
+
+  /** Changes whenever the file does, saved or not. */
+  stampOf(path: string): string {
+    let stamp = this.versionOf(path) ?? this.disk.stamps.get(path);
+    if (stamp === undefined) {
+      const { mtimeMs, size, mode } = (isOnDisk(path) && statOf(path)) || {};
+      this.disk.stamps.set(path, (stamp = `${mtimeMs ?? ''} ${size ?? ''} ${mode ?? ''}`));
+    }
+    return stamp;
+  }
+}
+
+/** An import may name a path that runs through a file, or one that we may not look at. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,79 @@
+import { basename } from 'node:path';
+import type { Location } from 'vscode-languageserver';
+import { groupBy } from '../base/collections';
+import { isInside, portablePath } from '../base/files';
+import { plural } from '../base/text';
+import type { Finding } from '../lint/engine';
+import type { FindingItem, ToolsetItem } from '../protocol';
+import { toolsetOf, toolsIn } from '../tools/search/load';
+import { locate } from '../tools/locate';
+import type { Tool, ToolFile } from '../tools/toolset';
+import { findingsOfGroup } from './diagnostics';
+import { groupsIn } from './pairing';
+import { serverItemOf, listingAt, serverOfToolset, serversOf } from './servers';
+import { uriOf, type Workspace } from './workspace';
+
+function findingItem({ rule, severity, message, source, range }: Finding): FindingItem {
+  return { rule, severity, message, location: { uri: uriOf(source.path), range } };
+}
+
+function nameLocation(tool: Tool): Location {
+  const { source, span } = locate(tool, ['name']);
+  return { uri: uriOf(source.path), range: source.rangeOf(span) };
+}
+
+function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 'tools' | 'findings'> {
+  const byTool = groupBy(findingsOfGroup(workspace, files), (finding) => finding.tool);
+  return {
+    tools: toolsIn(files).map((tool) => ({
+      name: tool.spec.name,
+      location: nameLocation(tool),
+      isPartial: tool.spec.unknown !== undefined,
+      findings: (byTool.get(tool) ?? []).map(findingItem),
+    })),
+    findings: (byTool.get(undefined) ?? []).map(findingItem),
+  };
+}
+
+/** Toolsets of several roots may have the same name and path. */
+function inRoot(workspace: Workspace, folder: string | undefined, detail: string): string {
+  return folder !== undefined && workspace.folders.length > 1 ? `${workspace.folderName(folder)} · ${detail}` : detail;
+}
+
+/** Every toolset of the workspace. A server that the config pairs with files is part of their toolset. */
+export function toolsetItems(workspace: Workspace): ToolsetItem[] {
+  const paired = new Set<string>();
+  const inFiles = workspace.folders.flatMap((folder) =>
+    groupsIn(workspace, folder).flatMap(({ files, name }): ToolsetItem[] => {
+      const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
+      if (!first) return [];
+      const { path } = first.source;
+      const [server] = name === undefined ? [] : serverOfToolset(workspace.projectOf(path), name);
+      if (server) paired.add(server.uri);
+      const place = files.length === 1 ? portablePath(folder, path) : plural(files.length, 'file');
+      return [
+        {
+          name: first.tools.length > 0 ? toolsetOf(files, name).name : (name ?? basename(path)),
+          uri: uriOf(path),
+          detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
+          ...contentsOf(workspace, files),
+        },
+      ];
+    }),
+  );
+  const onServers = serversOf(workspace)
+    .filter(({ uri }) => !paired.has(uri))
+    .map((server): ToolsetItem => {
+      const folder = workspace.folders.find((each) => isInside(each, server.project.root));
+      const listing = listingAt(workspace, server.uri);
+      return {
+        name: server.declared.name,
+        uri: server.uri,
+        detail: inRoot(workspace, folder, 'MCP server'),
+        server: serverItemOf(workspace, server),
+        ...contentsOf(workspace, listing ? [listing] : []),
+      };
+    });
+  // One workspace folder may lie inside another.
+  return [...new Map([...inFiles, ...onServers].map((item) => [item.uri, item])).values()];
+}

@@ -1,0 +1,140 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { TextDocuments, type Connection, type WorkspaceEdit } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { InputError } from '../base/errors';
+import { isInside, isOnDisk } from '../base/files';
+import { COMPANIONS, companionKindOf, type CompanionKind } from '../config/companions';
+import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
+import type { TextEdit } from '../base/syntax/edit';
+import { readFromDisk, SourceFile, type Language, type SourceReader } from '../base/syntax/source';
+import { SERVER_SCHEME } from '../tools/readers/candidate';
+import { addWorkspace } from '../tools/readers/code/reach';
+import type { ToolFile } from '../tools/toolset';
+import { ToolFiles } from './tool-files';
+
+/** The path of a file on disk; any other document goes by its URI, in one spelling. */
+export function pathOf(uri: string): string {
+  const parsed = URI.parse(uri);
+  return parsed.scheme === 'file' ? parsed.fsPath : parsed.toString();
+}
+
+export function isListingUri(uri: string): boolean {
+  return uri.startsWith(`${SERVER_SCHEME}:`);
+}
+
+/** The language of a document that has no extension to tell it. */
+const LANGUAGES = new Map<string, Language>([
+  ['yaml', 'yaml'],
+  ['python', 'python'],
+  ['typescript', 'typescript'],
+  ['typescriptreact', 'tsx'],
+  ['javascript', 'tsx'],
+  ['javascriptreact', 'tsx'],
+]);
+
+export function uriOf(path: string): string {
+  return isOnDisk(path) ? URI.file(path).toString() : path;
+}
+
+/** The toolsets of the config whose case file, or whose scenario file, this is. */
+export function toolsetsNaming({ root, config }: Project, path: string, kind: CompanionKind): string[] {
+  return Object.entries(config.toolsets ?? {})
+    .filter(([name, toolset]) => resolve(root, toolset[kind] ?? name + COMPANIONS[kind].suffix) === path)
+    .map(([name]) => name);
+}
+
+/** Files as the user sees them: an open document's text, saved or not, and otherwise the disk's. */
+export class Workspace {
+  readonly documents = new TextDocuments(TextDocument);
+  /** What each server listed when it was last asked, by `pathOf` its URI, with its entry as it then was. */
+  readonly listings = new Map<string, { file: ToolFile; written: string }>();
+  readonly files = new ToolFiles(
+    (path) => this.read(path),
+    (path) => this.open.get(path)?.stamp,
+    (path) =>
+      companionKindOf(path) === 'scenarios' || toolsetsNaming(this.projectOf(path), path, 'scenarios').length > 0,
+  );
+  /** The deepest first. */
+  folders: readonly string[] = [];
+  private folderNames = new Map<string, string | undefined>();
+  private readonly open = new Map<string, { document: TextDocument; stamp: string }>();
+  private readonly roots = new Set<string>();
+  private changes = 0;
+
+  constructor(connection: Connection) {
+    this.documents.onDidChangeContent(({ document }) =>
+      this.open.set(pathOf(document.uri), { document, stamp: `edit ${++this.changes}` }),
+    );
+    this.documents.onDidClose(({ document }) => {
+      this.open.delete(pathOf(document.uri));
+      this.files.forgetDisk();
+    });
+    this.documents.listen(connection);
+  }
+
+  setFolders(folders: readonly { uri: string; name?: string }[]): void {
+    this.folderNames = new Map(
+      folders.flatMap(({ uri, name }) => (isOnDisk(pathOf(uri)) ? [[resolve(pathOf(uri)), name]] : [])),
+    );
+    this.folders = [...this.folderNames.keys()].sort((a, b) => b.length - a.length);
+    this.folders.forEach(addWorkspace);
+  }
+
+  /** As the editor shows it. */
+  folderName(folder: string): string {
+    return this.folderNames.get(folder) ?? basename(folder);
+  }
+
+  isOpen(path: string): boolean {
+    return this.open.has(path);
+  }
+
+  readonly read: SourceReader = (path) => {
+    const document = this.open.get(path)?.document;
+    if (!document) return readFromDisk(path);
+    // Some editors pass a byte order mark on. A space keeps the offsets.
+    return new SourceFile(path, document.getText().replace(/^\uFEFF/, ' '), LANGUAGES.get(document.languageId));
+  };
+
+  /** Call this and `toolFilesIn` within `withParsers`. */
+  toolFile(uri: string): ToolFile {
+    const path = pathOf(uri);
+    return (this.open.has(path) ? undefined : this.listings.get(path)?.file) ?? this.files.get(path);
+  }
+
+  toolFilesIn(folder: string): ToolFile[] {
+    return this.files.inFolder(folder, [...this.open.keys()]);
+  }
+
+  /** Those that have been met so far, nested ones included. */
+  projects(): Project[] {
+    return [...this.roots].map((root) => this.projectOf(join(root, CONFIG_FILE)));
+  }
+
+  /** A config with problems gives no settings here: they are shown in the config itself. */
+  projectOf(path: string): Project {
+    const home = this.folders.find((folder) => isInside(folder, path) || !isOnDisk(path)) ?? dirname(path);
+    try {
+      const project = nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read);
+      if (project.file) this.roots.add(project.root);
+      return project;
+    } catch (error) {
+      if (error instanceof InputError) return { root: home, config: {} };
+      throw error;
+    }
+  }
+
+  /** Changes that are tied to the version of each open document. */
+  edit(changes: readonly [SourceFile, readonly TextEdit[]][]): WorkspaceEdit {
+    return {
+      documentChanges: changes.map(([source, edits]) => {
+        const document = this.open.get(source.path)?.document;
+        return {
+          textDocument: { uri: document?.uri ?? uriOf(source.path), version: document?.version ?? null },
+          edits: edits.map((edit) => ({ range: source.rangeOf(edit), newText: edit.text })),
+        };
+      }),
+    };
+  }
+}

@@ -1,8 +1,0 @@
-import type { SuiteRun } from '../run/record';
-import type { Suite } from './suite';
-
-/** Each loads on need. */
-export const SUITES: Record<SuiteRun['name'], () => Promise<Suite>> = {
-  bfcl: async () => (await import('./bfcl')).bfcl,
-  acebench: async () => (await import('./acebench')).acebench,
-};

@@ -1,0 +1,28 @@
+import type { Path } from '../../base/json';
+import { textEdits, type Edit, type TextEdit } from '../../base/syntax/edit';
+import type { SourceFile } from '../../base/syntax/source';
+import { editCode } from '../readers/code/places';
+import { entryPath } from '../locate';
+import type { Tool, ToolPath, ToolSpec } from '../toolset';
+
+/** An edit whose paths are `ToolPath`s, in the keys of the tool's envelope. The entry lies at `prefix`. */
+export function inEntry(spec: ToolSpec, edit: Edit, prefix: Path = []): Edit {
+  const at = (path: ToolPath): Path => [...prefix, ...(path.length === 0 ? spec.envelope.body : entryPath(spec, path))];
+  if ('set' in edit) return { ...edit, set: at(edit.set) };
+  if ('append' in edit) return { ...edit, append: at(edit.append) };
+  return 'rename' in edit ? { ...edit, rename: at(edit.rename) } : { ...edit, removeFrom: at(edit.removeFrom) };
+}
+
+/** The changes to a tool's file for edits whose paths are `ToolPath`s. Undefined where they cannot be made safely. */
+export function editTool(
+  { spec, list, node, code }: Tool,
+  edits: readonly Edit[],
+): [SourceFile, TextEdit[]] | undefined {
+  if (code) return editCode(code, edits);
+  const changes = textEdits(
+    list.source,
+    node,
+    edits.map((edit) => inEntry(spec, edit)),
+  );
+  return changes && [list.source, changes];
+}

@@ -1,0 +1,57 @@
+import { displayPath } from '../base/files';
+import { fromPointer, toPointer, type Path } from '../base/json';
+import type { SourceFile, Span } from '../base/syntax/source';
+import { findSpan, type Part } from '../base/syntax/tree';
+import { tokenFor } from './readers/code/places';
+import { declarationOf } from '../base/schema/schema';
+import type { Tool, ToolPath, ToolSpec } from './toolset';
+
+export interface Place {
+  source: SourceFile;
+  span: Span;
+  /** A JSON Pointer into the file. A node that is missing is named by its parent. */
+  pointer: string;
+}
+
+/** From a tool's entry to a place in it, in the keys of its envelope. */
+export function entryPath({ envelope, schemaPath }: ToolSpec, path: ToolPath): Path {
+  const [field, ...rest] = path;
+  if (field === undefined) return [];
+  const head = field === 'parameters' ? schemaPath : [field === 'description' ? envelope.descriptionKey : field];
+  return [...envelope.body, ...head, ...rest];
+}
+
+/** The one way from a tool and a path to a range, for findings and measured failures alike. */
+export function locate(tool: Tool, path: ToolPath, part: Part = 'value'): Place {
+  const steps = entryPath(tool.spec, path);
+  if (tool.code) {
+    const token = tokenFor(tool.code, tool.spec, path, part);
+    return { source: token.source, span: token, pointer: toPointer([...tool.path, ...steps]) };
+  }
+  const { span, depth } = findSpan(tool.node, steps, part);
+  const isWholeTool = depth <= tool.spec.envelope.body.length;
+  return {
+    source: tool.list.source,
+    span: isWholeTool ? findSpan(tool.node, entryPath(tool.spec, ['name']), 'value').span : span,
+    pointer: toPointer([...tool.path, ...steps.slice(0, depth)]),
+  };
+}
+
+/** `tools.json:12`, which a terminal makes a link. */
+export function placeName({ source, span }: Pick<Place, 'source' | 'span'>): string {
+  return `${displayPath(source.path)}:${source.rangeOf(span).start.line + 1}`;
+}
+
+/** The list that a tool stands in. Code has no such thing, so there it is the tool's name. */
+export function locateList(tool: Tool): Place {
+  const { source, root, path } = tool.list;
+  return tool.code
+    ? { ...locate(tool, ['name']), pointer: '' }
+    : { source, span: findSpan(root, path, 'key').span, pointer: toPointer(path) };
+}
+
+/** Where the argument at a JSON Pointer is declared; failing that, its nearest declared parent, or the tool. */
+export function locateParameter(tool: Tool, parameter = ''): Place {
+  const path = declarationOf(tool.spec.parameters, fromPointer(parameter));
+  return locate(tool, path.length > 0 ? ['parameters', ...path] : [], 'key');
+}

@@ -1,0 +1,116 @@
+import { fromPointer, type JsonObject, type Path } from '../../../base/json';
+import type { CodeLanguage, SourceFile, SourceReader } from '../../../base/syntax/source';
+import type { SyntaxNode } from '../../../base/syntax/tree';
+import { ENVELOPES } from '../../envelopes';
+import { specOf, type Tool, type ToolFile } from '../../toolset';
+import { builtInTools } from './built-in';
+import type { ExtractedTool, Token } from './extraction';
+import { importReader } from './reach';
+
+/** Far above any source that is written by hand, and a few seconds of parsing. */
+const MAX_CODE_MEGABYTES = 8;
+
+interface Extracted {
+  found: ExtractedTool[];
+  builtIn: string[];
+}
+
+const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => Extracted>();
+
+/** Asks `withParsers` to load a parser and start again. */
+export class ParserNeeded extends Error {
+  constructor(
+    language: string,
+    readonly load: () => Promise<void>,
+  ) {
+    super(`Reading ${language} must be done within withParsers.`);
+  }
+}
+
+async function loadExtractor(language: CodeLanguage): Promise<void> {
+  const { loadParser, withCode } = await import('./parser');
+  const extract =
+    language === 'python'
+      ? (await import('../python/extract')).extractPythonTools
+      : (await import('../typescript/extract')).extractScriptTools;
+  // A TypeScript file may import a JavaScript one, and the other way round.
+  for (const each of language === 'python' ? [language] : (['typescript', 'tsx'] as const)) await loadParser(each);
+  extractors.set(language, (source, read) =>
+    withCode(read, (context) => {
+      const found = extract(source, context);
+      const wholes = found.map(({ whole }) => whole);
+      return { found, builtIn: found.length > 0 ? builtInTools(context.parse(source), source.text, wholes) : [] };
+    }),
+  );
+}
+
+/**
+ * Runs `work`, which may read code. Reading is synchronous and loading a parser is not, so at the first candidate in a
+ * language `work` is abandoned, and started again once that parser is there. It must change nothing before it has read.
+ */
+export async function withParsers<T>(work: () => T): Promise<T> {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof ParserNeeded)) throw error;
+      await error.load();
+    }
+  }
+}
+
+export function readCode(source: SourceFile, language: CodeLanguage, read: SourceReader): ToolFile {
+  if (source.text.length > MAX_CODE_MEGABYTES * 1024 * 1024) {
+    return {
+      source,
+      tools: [],
+      problems: [{ offset: 0, length: 1, message: `This source file is over the limit of ${MAX_CODE_MEGABYTES} MB.` }],
+    };
+  }
+  const extract = extractors.get(language);
+  if (!extract) throw new ParserNeeded(language, () => loadExtractor(language));
+  const { found, builtIn } = extract(source, importReader(source.path, read));
+  const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
+  const [first] = extracted;
+  const list = first && { source, root: nodeOf(first), path: [] };
+  return {
+    source,
+    tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
+    problems: [],
+    ...(builtIn.length > 0 && { builtIn }),
+    unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => firstLineOf(whole)),
+  };
+}
+
+function firstLineOf({ source, offset, length }: Token): Token {
+  return { source, offset, length: source.text.slice(offset, offset + length).search(/[\r\n]|$/) };
+}
+
+function nodeOf({ whole: { offset, length } }: ExtractedTool): SyntaxNode {
+  return { type: 'object', offset, length };
+}
+
+function nested(path: Path, value: JsonObject): JsonObject {
+  return path.reduceRight<JsonObject>((inner, key) => ({ [key]: inner }), value);
+}
+
+function toolOf(extracted: ExtractedTool, list: Tool['list'], index: number): Tool {
+  const envelope = ENVELOPES[extracted.envelope];
+  const { name, description, parameters = { type: 'object', properties: {} }, ...others } = extracted.fields;
+  const body = {
+    name,
+    ...(description !== undefined && { [envelope.descriptionKey]: description }),
+    ...nested(envelope.schemaPaths[0], parameters as JsonObject),
+    ...others,
+  };
+  const isTyped = envelope.id === 'openai-chat' || envelope.id === 'openai-responses';
+  const spec = specOf({ ...(isTyped && { type: 'function' }), ...nested(envelope.body, body) }, envelope);
+  const unknown = [...new Set(extracted.unknown)].map(fromPointer);
+  return {
+    spec: unknown.length > 0 ? { ...spec, unknown } : spec,
+    list,
+    node: nodeOf(extracted),
+    path: [index],
+    code: { origins: extracted.origins, whole: extracted.whole },
+  };
+}

@@ -1,0 +1,41 @@
+import { hash } from 'node:crypto';
+import { memoize } from '../../base/collections';
+import { isObject, type Json } from '../../base/json';
+import { SourceFile } from '../../base/syntax/source';
+import { SERVER_SCHEME } from './candidate';
+import { definitionOf } from '../portable';
+import { ToolReader } from './read';
+import type { ToolFile, Toolset, ToolSpec } from '../toolset';
+
+/** The URI of a server's document. `place` tells servers of one name apart. */
+export function listingUri(name: string, place = ''): string {
+  const query = place && `?${Buffer.from(place).toString('hex')}`;
+  return `${SERVER_SCHEME}:/${encodeURIComponent(name.replace(/[^\p{L}\p{N}_.-]+/gu, '-'))}.json${query}`;
+}
+
+/** What a server listed, as a document that is linted like any other. */
+export function listingOf(uri: string, tools: readonly Json[]): ToolFile {
+  // An entry that is no object is still a faulty tool, to be reported.
+  const entries = tools.map((tool) => (isObject(tool) ? tool : { listed: tool }));
+  return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools: entries }, null, 2)}\n`, 'json'));
+}
+
+export const digestOf = memoize((spec: ToolSpec): string =>
+  hash('sha256', JSON.stringify(definitionOf(spec))).slice(0, 16),
+);
+
+/** The server's exact definitions, each placed in the source where that has a tool of its name. */
+export function liveToolset(listing: ToolFile, name: string, source?: Toolset): Toolset {
+  const twins = new Map(source?.tools.toReversed().map((tool) => [tool.spec.name, tool]));
+  const tools = listing.tools.map((tool) => {
+    const twin = twins.get(tool.spec.name);
+    return twin && (twin.code ?? twin.spec.envelope === tool.spec.envelope) ? { ...twin, spec: tool.spec } : tool;
+  });
+  const inCode = [...twins.values()].filter(({ code }) => code).map(({ spec }) => [spec.name, digestOf(spec)] as const);
+  return {
+    name: source?.name ?? name,
+    files: source?.files ?? [listing],
+    tools,
+    ...(inCode.length > 0 && { inCode: Object.fromEntries(inCode) }),
+  };
+}

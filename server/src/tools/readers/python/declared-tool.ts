@@ -1,0 +1,79 @@
+import { isObject, valueAt, type Json } from '../../../base/json';
+import { recognise, type EnvelopeId } from '../../envelopes';
+import type { Token } from '../code/extraction';
+import { annotationsOf } from './function-tool';
+import {
+  dict,
+  keptAttribute,
+  primitiveOf,
+  pythonText,
+  written,
+  type DictValue,
+  type StaticPythonValue,
+} from './values';
+
+export interface Declared {
+  envelope: EnvelopeId;
+  fields: DictValue;
+  /** The dict or call that holds the name, which may be wrapped in another. */
+  body?: Token;
+}
+
+export const SCHEMA_ARGUMENTS = [
+  'inputSchema',
+  'input_schema',
+  'parameters',
+  'parametersJsonSchema',
+  'parameters_json_schema',
+];
+
+/** Stands in for what is unknown, where the rest of an entry is evidence enough. */
+function withStandIns(entry: DictValue, json: Json | undefined, isWrapped: boolean): void {
+  if (!isObject(json)) return;
+  // With no text of its own, it only hands on a tool that is defined elsewhere.
+  if (entry.entries.has('name') && pythonText(keptAttribute(entry, 'description')) !== undefined) json.name ??= '';
+  if (entry.entries.has('description')) json.description ??= '';
+  const keys =
+    isWrapped || json.type === 'function' ? SCHEMA_ARGUMENTS : SCHEMA_ARGUMENTS.filter((key) => key !== 'parameters');
+  for (const key of keys) if (entry.entries.has(key) && 'description' in json) json[key] ??= { type: 'object' };
+  const inner = keptAttribute(entry, 'function');
+  if (inner?.kind === 'dict') withStandIns(inner, json.function, true);
+}
+
+/** The tool that a dict, or the keywords of a call, spell in some provider's envelope. */
+export function declaredTool(entry: DictValue): Declared | undefined {
+  const json = written(entry).fields;
+  withStandIns(entry, json, false);
+  const envelope = recognise(json);
+  if (!envelope) return undefined;
+  const at = (
+    start: StaticPythonValue | undefined,
+    path: readonly (string | number)[],
+  ): StaticPythonValue | undefined =>
+    path.reduce((value, key) => (value && value.kind !== 'dict' ? value : keptAttribute(value, String(key))), start);
+  const body = at(entry, envelope.body);
+  if (body?.kind !== 'dict') return undefined;
+  const schemaPath = envelope.schemaPaths.find(([key]) => body.entries.has(String(key))) ?? envelope.schemaPaths[0];
+  // Without a description, only a schema that looks like one tells a tool from other data.
+  const schema = valueAt(json, [...envelope.body, ...schemaPath]);
+  const isSchema = isObject(schema) && ('type' in schema || 'properties' in schema);
+  if (envelope.body.length === 0 && !isSchema && !body.entries.has(envelope.descriptionKey)) return undefined;
+  const fields = {
+    ...dict({}, body.open),
+    origin: envelope.descriptionKey === 'description' ? body.origin : undefined,
+  };
+  const paths = {
+    name: ['name'],
+    title: ['title'],
+    description: [envelope.descriptionKey],
+    parameters: schemaPath,
+    annotations: ['annotations'],
+    strict: ['strict'],
+  };
+  for (const [name, path] of Object.entries(paths)) {
+    const value = at(body, path);
+    if (!value || primitiveOf(value) === null) continue;
+    fields.entries.set(name, { key: body.entries.get(String(path[0]))?.key, value: annotationsOf(value) ?? value });
+  }
+  return { envelope: envelope.id, fields, body: body.origin?.value };
+}

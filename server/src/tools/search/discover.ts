@@ -1,0 +1,146 @@
+import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { globSync } from 'tinyglobby';
+import { groupBy } from '../../base/collections';
+import { isConfined } from '../../base/confine';
+import { InputError } from '../../base/errors';
+import { isInside, withFile } from '../../base/files';
+import { code } from '../../base/text';
+import { configuredToolset, type Project } from '../../config/project';
+import { FILE_EXTENSIONS, isCode, languageOf } from '../../base/syntax/source';
+import { problemAt } from '../../base/syntax/typed';
+import { MANIFESTS } from '../readers/code/reach';
+import { isToolFile, type ToolFile } from '../toolset';
+import { unreadFile } from '../readers/unread';
+
+const SEARCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
+const NEVER = [
+  '**/{node_modules,site-packages,venv,__pycache__}/**',
+  '**/*.{cases,scenarios}.yaml',
+  '**/*.d.{ts,mts,cts}',
+  '**/*.min.js',
+];
+// Among a server's tools, `test` and `build` are subjects like any other.
+const TEST = /(?:^|\/)(?<!\btools?\/.*)(?:tests?\/|test_[^/]*$)|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
+const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
+const MAKES_SERVER =
+  /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
+
+/**
+ * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
+ * no other code has tools, as in a package from a registry.
+ */
+export function toolFilesIn(
+  folder: string,
+  read: (path: string) => ToolFile | undefined,
+  onLink?: (path: string) => void,
+): ToolFile[] {
+  const closed: ToolFile[] = [];
+  // The search itself passes over links, and folders that it may not list, without a word.
+  const list = (path: string): Dirent[] => {
+    try {
+      const entries = withFile('read', path, () => readdirSync(path, { withFileTypes: true }));
+      for (const entry of entries) if (entry.isSymbolicLink()) onLink?.(resolve(path, entry.name));
+      return entries;
+    } catch (error) {
+      if (error instanceof InputError && existsSync(path)) closed.push(unreadFile(resolve(path), error));
+      return [];
+    }
+  };
+  const found = globSync(SEARCHED, {
+    cwd: folder,
+    ignore: NEVER,
+    followSymbolicLinks: false,
+    caseSensitiveMatch: false,
+    fs: { readdirSync: list as unknown as typeof readdirSync },
+  }).sort();
+  const kinds = groupBy(found, (path) => {
+    if (!isCode(languageOf(path))) return 'written';
+    return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
+  });
+  const withTools = (paths: string[] = []): ToolFile[] =>
+    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter(isToolFile);
+  const written = withTools(kinds.get('written'));
+  const built = written.some((file) => isCode(file.source.language)) ? [] : withTools(kinds.get('built'));
+  return [...written, ...built, ...closed];
+}
+
+/** The files and folders that the config gives for a toolset. Throws an `InputError` if one leaves the project. */
+export function configuredPaths({ root, config, file }: Project, name: string): string[] {
+  const patterns = config.toolsets?.[name]?.files ?? [];
+  const check = (path: string): string => {
+    if (isConfined(root, path)) return resolve(root, path);
+    const message = `${code(path)} must be inside the project, and so must what a link there leads to. To reach a sibling package, move this file up to a folder that holds both.`;
+    const place = problemAt(file?.root, ['toolsets', name, 'files'], message);
+    throw file?.source.errorAt(place, message) ?? new InputError(message);
+  };
+  // Before the search too, which would walk wherever a pattern leads.
+  patterns.forEach(check);
+  const options = {
+    cwd: root,
+    ignore: ['**/node_modules/**'],
+    onlyFiles: false,
+    expandDirectories: false,
+    followSymbolicLinks: false,
+  };
+  return globSync(patterns, options)
+    .map(check)
+    .filter(
+      (path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(`.${extension}`)),
+    )
+    .sort();
+}
+
+/** Whether a search would look at what a link leads to, if it followed links. */
+export function mayLeadToTools(link: string): boolean {
+  const name = basename(link);
+  if (name.startsWith('.') || picomatch.isMatch(name, NEVER) || !existsSync(link)) return false;
+  return isFolder(link) || picomatch.isMatch(name, SEARCHED, { nocase: true });
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** The folder of the package that a source file belongs to. Without a manifest, that of its project, or its own. */
+export function packageOf(path: string, { root }: Project): string {
+  for (let folder = dirname(path); dirname(folder) !== folder; folder = dirname(folder)) {
+    if (folder === root || MANIFESTS.some((name) => existsSync(join(folder, name)))) return folder;
+  }
+  return isInside(root, path) ? root : dirname(path);
+}
+
+/** Files whose tools are offered together. */
+export interface FileGroup {
+  /** Set when the config names it. */
+  name?: string;
+  files: ToolFile[];
+}
+
+/**
+ * The config decides first. Otherwise a JSON or YAML file stands alone, and the code of one package is one toolset,
+ * unless several of its files each make a server of their own.
+ */
+export function groupFiles(files: readonly ToolFile[], projectOf: (path: string) => Project): FileGroup[] {
+  const placed = files.map((file) => {
+    const { path, language } = file.source;
+    const project = projectOf(path);
+    const name = configuredToolset(project, path)?.name;
+    const home =
+      name === undefined
+        ? isCode(language)
+          ? [packageOf(path, project), language === 'python']
+          : [path]
+        : [project.root, name];
+    return { file, name, key: JSON.stringify(home) };
+  });
+  return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
+    const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
+    const servers =
+      name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
+    if (servers.length < 2) return [{ name, files: all }];
+    const rest = all.filter((file) => !servers.includes(file));
+    return [...servers.map((file) => ({ files: [file] })), ...(rest.length > 0 ? [{ files: rest }] : [])];
+  });
+}

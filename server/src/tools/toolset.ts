@@ -1,0 +1,104 @@
+import { basename } from 'node:path';
+import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
+import { listOf, plural } from '../base/text';
+import type { SourceFile } from '../base/syntax/source';
+import type { SyntaxNode, SyntaxProblem } from '../base/syntax/tree';
+import type { ExtractedTool, Token } from './readers/code/extraction';
+import type { Envelope } from './envelopes';
+
+/** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
+export interface ToolSpec {
+  envelope: Envelope;
+  /** Empty when it is missing or not text. */
+  name: string;
+  description: string | undefined;
+  /** The input schema as written, valid or not. */
+  parameters: Json | undefined;
+  /** Where the input schema is in `fields`. */
+  schemaPath: Path;
+  /** The list's entry, as written. */
+  entry: JsonObject;
+  /** The object that holds the name, with all its keys as written. */
+  fields: JsonObject;
+  /** What could not be read from its code, as `ToolPath`s. A last step of `*` stands for further members. */
+  unknown?: readonly Path[];
+}
+
+/** Where the parts of a tool are written, when that is in code. */
+export type CodeOrigins = Pick<ExtractedTool, 'origins' | 'whole'>;
+
+/** The list that a tool stands in. Tools are offered together, and so can clash, only within one. */
+export interface ToolList {
+  source: SourceFile;
+  root: SyntaxNode;
+  path: Path;
+}
+
+export interface Tool {
+  spec: ToolSpec;
+  list: ToolList;
+  /** The tool's entry, and the way to it from the root of its file. */
+  node: SyntaxNode;
+  path: Path;
+  /** It has a syntax error, so its spec holds only what could be read. It is not linted. */
+  broken?: boolean;
+  /** Set for a tool in code, whose `node` is only its extent. */
+  code?: CodeOrigins;
+}
+
+/** The tools of one file. */
+export interface ToolFile {
+  source: SourceFile;
+  tools: Tool[];
+  problems: SyntaxProblem[];
+  /** Where its code defines further tools, under names that it computes. */
+  unnamed?: Token[];
+  /** The names of the built-in tools that code lists beside its own. */
+  builtIn?: string[];
+}
+
+/** Whether a file has tools, be they readable or not. */
+export function isToolFile({ tools, problems, unnamed = [] }: ToolFile): boolean {
+  return tools.length + problems.length + unnamed.length > 0;
+}
+
+export interface Toolset {
+  name: string;
+  files: ToolFile[];
+  tools: Tool[];
+  /** Where a server gave the definitions: for each tool that is in code too, a digest of what the code says. */
+  inCode?: Record<string, string>;
+  /** Where it has further tools, whose names could not be read. */
+  unnamed?: Token[];
+}
+
+/**
+ * A place in a tool, whatever its envelope. It starts with `name`, `description`, `parameters` or another of the
+ * tool's fields; the empty path is the tool itself.
+ */
+export type ToolPath = Path;
+
+export function specOf(entry: JsonObject, envelope: Envelope): ToolSpec {
+  const body = valueAt(entry, envelope.body);
+  const fields = isObject(body) ? body : {};
+  const description = fields[envelope.descriptionKey];
+  const schemaPath =
+    envelope.schemaPaths.find((path) => valueAt(fields, path) !== undefined) ?? envelope.schemaPaths[0];
+  return {
+    envelope,
+    name: typeof fields.name === 'string' ? fields.name : '',
+    description: typeof description === 'string' ? description : undefined,
+    parameters: valueAt(fields, schemaPath) ?? undefined,
+    schemaPath,
+    entry,
+    fields,
+  };
+}
+
+/** The names of the tools that could not be read whole from their code, and words for those without one. */
+export function partialTools({ tools, unnamed = [] }: Toolset): string[] {
+  const named = tools.filter(({ spec }) => spec.unknown).map(({ spec }) => spec.name);
+  if (unnamed.length === 0) return named;
+  const places = unnamed.map((each) => `${basename(each.source.path)}:${each.source.rangeOf(each).start.line + 1}`);
+  return [...named, `${plural(unnamed.length, 'tool')} with a computed name (left out, at ${listOf(places)})`];
+}
