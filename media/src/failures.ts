@@ -1,5 +1,5 @@
 import { groupBy, memoize } from '../../server/src/base/collections';
-import type { ChatMessage } from '../../server/src/eval/cases/case';
+import type { ChatMessage } from '../../server/src/models/model';
 import type { Run, TrialRecord } from '../../server/src/eval/results/record';
 import { isCall, type Conversation } from '../../server/src/eval/verdicts/conversation';
 import type { Problem } from '../../server/src/eval/verdicts/verdict';

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Case, ChatMessage } from '../../../server/src/eval/cases/case';
+import type { Case } from '../../../server/src/eval/cases/case';
+import type { ChatMessage } from '../../../server/src/models/model';
 import { QUIRK_MEANING } from '../../../server/src/report/suite-wording';
 import { duration, KIND_MEANINGS } from '../../../server/src/report/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';

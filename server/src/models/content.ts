@@ -1,6 +1,5 @@
 import { type Json, member } from '../base/json';
-import type { ChatMessage } from '../eval/cases/case';
-import type { Reply, ToolCall } from './model';
+import type { ChatMessage, Reply, ToolCall } from './model';
 
 export function stringOf(value: Json | undefined): string {
   return typeof value === 'string' ? value : '';

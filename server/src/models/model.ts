@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from '../base/json';
-import type { ChatMessage, RequestSettings } from '../eval/cases/case';
 import type { ToolDefinition } from '../tools/definition';
 
 /** The provider of the editor's own models. */
@@ -9,6 +8,18 @@ export const DEFAULT_TIMEOUT_SECONDS = 300;
 
 /** Far above the longest reply that a model writes. */
 export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+
+/** A message in the shape of OpenAI Chat Completions. Providers' own fields ride along. */
+export interface ChatMessage {
+  role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
+  content?: string | JsonObject[] | null;
+  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
+  tool_call_id?: string;
+  [providerField: string]: unknown;
+}
+
+/** Sampling, reasoning effort, tool_choice and token limit, under their Chat Completions names. */
+export type RequestSettings = JsonObject;
 
 export interface ModelRequest {
   system?: string;

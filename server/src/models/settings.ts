@@ -1,5 +1,5 @@
 import { entriesOf, isObject, member, type Json } from '../base/json';
-import type { RequestSettings } from '../eval/cases/case';
+import type { RequestSettings } from './model';
 
 const SAMPLING = [
   ...['temperature', 'top_p', 'top_k', 'min_p', 'top_a', 'typical_p', 'seed', 'stop', 'stop_sequences', 'logit_bias'],

@@ -1,5 +1,5 @@
-import { decodeLiteral } from '../../tools/readers/python/strings';
-import { matchAt } from '../../models/prompted/format';
+import { decodeLiteral } from './strings';
+import { matchAt } from '../text';
 
 /**
  * `strict` is for prompt mode: keyword arguments with literal values, under names wider than Python's.

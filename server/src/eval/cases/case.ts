@@ -1,18 +1,7 @@
-import type { Json, JsonObject } from '../../base/json';
+import type { Json } from '../../base/json';
+import type { ChatMessage, RequestSettings } from '../../models/model';
 
 export const CASE_FILE_VERSION = 1;
-
-/** A message in the shape of OpenAI Chat Completions. Providers' own fields ride along. */
-export interface ChatMessage {
-  role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
-  content?: string | JsonObject[] | null;
-  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
-  tool_call_id?: string;
-  [providerField: string]: unknown;
-}
-
-/** Sampling, reasoning effort, tool_choice and token limit, under their Chat Completions names. */
-export type RequestSettings = JsonObject;
 
 export interface ExpectedCall {
   tool: string;

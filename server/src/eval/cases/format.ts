@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Json } from '../../base/json';
 import { code, didYouMean } from '../../base/text';
-import { CASE_FILE_VERSION, type Case, type ChatMessage } from './case';
+import { CASE_FILE_VERSION, type Case } from './case';
+import type { ChatMessage } from '../../models/model';
 import { matcherFaults } from './matchers';
 import { isSetting, SETTING_NAMES } from '../../models/settings';
 

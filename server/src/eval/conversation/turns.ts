@@ -1,9 +1,9 @@
 import { parseArguments } from '../../base/arguments';
 import type { Json } from '../../base/json';
-import type { Case, ChatMessage } from '../cases/case';
+import type { Case } from '../cases/case';
 import { splitText } from '../../base/words/words';
 import { assistantMessage } from '../../models/content';
-import type { Reply, ToolCall } from '../../models/model';
+import type { ChatMessage, Reply, ToolCall } from '../../models/model';
 import { argumentProblems } from '../verdicts/arguments';
 import type { Problem } from '../verdicts/verdict';
 import type { ToolDefinition } from '../../tools/definition';

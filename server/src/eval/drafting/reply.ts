@@ -1,8 +1,8 @@
 import { parse } from 'jsonc-parser';
 import type { Json } from '../../base/json';
-import type { Agent, RequestSettings } from '../cases/case';
+import type { Agent } from '../cases/case';
 import { ModelFault } from '../../models/fault';
-import type { ModelRequest } from '../../models/model';
+import type { ModelRequest, RequestSettings } from '../../models/model';
 import type { Dispatcher } from '../runner/dispatcher';
 
 /** The agent's sampling applies, but a draft makes no call and is longer than one. */

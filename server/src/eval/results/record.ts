@@ -1,7 +1,7 @@
-import type { Agent, Case, ChatMessage, Paraphrases } from '../cases/case';
+import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../../config/names';
 import type { FaultCause } from '../../models/fault';
-import type { Reply, Usage } from '../../models/model';
+import type { ChatMessage, Reply, Usage } from '../../models/model';
 import type { SuiteEntry, TrialKey } from '../conversation/trial';
 import type { Hazard, SafetyRequest } from '../verdicts/conversation';
 import type { Thresholds } from './gates';

@@ -1,5 +1,6 @@
 import { canonical, entriesOf, isObject, tryParseJson, type Json } from '../../base/json';
-import type { Agent, Case, ChatMessage, ExpectedCall } from '../cases/case';
+import type { Agent, Case, ExpectedCall } from '../cases/case';
+import type { ChatMessage } from '../../models/model';
 
 /** By the old name of a tool or a parameter: its name now, and the same for the parameters in it. */
 export type Names = Map<string, { to: string; inner: Names }>;

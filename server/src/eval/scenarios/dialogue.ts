@@ -1,8 +1,8 @@
 import { parseArguments } from '../../base/arguments';
 import { memoize } from '../../base/collections';
-import { systemPrompt, type ChatMessage } from '../cases/case';
+import { systemPrompt } from '../cases/case';
 import { ModelFault } from '../../models/fault';
-import type { ModelRequest, Reply } from '../../models/model';
+import type { ChatMessage, ModelRequest, Reply } from '../../models/model';
 import type { Ask, Dialogue, TrialKey } from '../conversation/trial';
 import { answeredTurn } from '../conversation/turns';
 import type { Called, Conversation } from '../verdicts/conversation';

@@ -1,5 +1,6 @@
 import { entriesOf, fromPointer, isObject, type Json, type JsonObject } from '../../base/json';
-import type { ChatMessage, ExpectedCall } from '../cases/case';
+import type { ExpectedCall } from '../cases/case';
+import type { ChatMessage } from '../../models/model';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
 
 export interface CaseFromCall {

@@ -1,6 +1,5 @@
 import { isObject, tryParseJson } from '../../base/json';
-import type { ChatMessage, RequestSettings } from '../../eval/cases/case';
-import type { Api, ModelRequest } from '../model';
+import type { Api, ChatMessage, ModelRequest, RequestSettings } from '../model';
 import type { Endpoint } from '../providers';
 import { WANTS_RESPONSES } from './faults';
 

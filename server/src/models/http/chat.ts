@@ -1,9 +1,8 @@
 import { memoize } from '../../base/collections';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../base/json';
-import type { ChatMessage } from '../../eval/cases/case';
 import type { ToolDefinition } from '../../tools/definition';
 import { stringOf, textOf, toolCall } from '../content';
-import type { ToolCall } from '../model';
+import type { ChatMessage, ToolCall } from '../model';
 import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';
 
 /** Where DeepSeek, OpenRouter, vLLM, LiteLLM and Gemini put the thinking that they want back. */

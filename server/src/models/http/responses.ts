@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections';
 import { isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../base/json';
-import type { ChatMessage } from '../../eval/cases/case';
+import type { ChatMessage } from '../model';
 import type { ToolDefinition } from '../../tools/definition';
 import { stringOf, textOf, toolCall } from '../content';
 import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';

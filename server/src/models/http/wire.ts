@@ -1,7 +1,6 @@
 import { type Json, type JsonObject, member, valueAt } from '../../base/json';
-import type { RequestSettings } from '../../eval/cases/case';
 import { allowedSettings } from '../settings';
-import type { ModelRequest, Reply, Usage } from '../model';
+import type { ModelRequest, Reply, RequestSettings, Usage } from '../model';
 
 /** What an answer holds, and why the provider says that it ended. */
 export interface WireReply extends Pick<Reply, 'text' | 'calls' | 'usage' | 'echo'> {

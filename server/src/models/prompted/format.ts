@@ -28,12 +28,6 @@ export interface ReplyFormat {
   readBare(written: string, start: number, tools: readonly ToolDefinition[]): ReadPiece;
 }
 
-/** `pattern` must be sticky or global. */
-export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
 /** On one line with a space after each comma and colon, as chat templates write JSON and so as models learnt it. */
 export function spacedJson(value: Json): string {
   return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ', ' : ''));

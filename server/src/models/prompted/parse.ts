@@ -1,7 +1,8 @@
 import type { ToolDefinition } from '../../tools/definition';
 import { toolCall } from '../content';
 import type { PromptStyle, Reply } from '../model';
-import { matchAt, type ReadPiece, type ReplyFormat, type WrittenCall } from './format';
+import type { ReadPiece, ReplyFormat, WrittenCall } from './format';
+import { matchAt } from '../../base/text';
 import { REPLY_FORMATS } from './reply-formats';
 
 type Written = Pick<Reply, 'text' | 'calls' | 'unparsable'>;

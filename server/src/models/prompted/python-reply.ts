@@ -1,6 +1,7 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
 import { NAME } from '../../base/python/scanner';
-import { matchAt, type ReplyFormat } from './format';
+import type { ReplyFormat } from './format';
+import { matchAt } from '../../base/text';
 import { readPythonCalls } from './python-calls';
 
 const CALLED = /(\[\s*)?([^\s([\]]+)\(/y;

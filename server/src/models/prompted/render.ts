@@ -1,9 +1,8 @@
 import { parseArguments } from '../../base/arguments';
 import { type Json, tryParseJson } from '../../base/json';
-import type { ChatMessage, RequestSettings } from '../../eval/cases/case';
 import type { ToolDefinition } from '../../tools/definition';
 import { textOf } from '../content';
-import type { ModelRequest, PromptStyle } from '../model';
+import type { ChatMessage, ModelRequest, PromptStyle, RequestSettings } from '../model';
 import { chosenTool } from '../tool-choice';
 import { DEFINITION_FORMATS } from './definitions';
 import { REPLY_FORMATS } from './reply-formats';

@@ -1,7 +1,8 @@
 import { entriesOf, isObject, itemsOf, type Json, jsonType, tryParseJson } from '../../base/json';
 import type { ToolDefinition } from '../../tools/definition';
 import { argumentFacets, hasType, JSON_TYPES, typesOf } from '../../base/schema/schema';
-import { matchAt, type ReadPiece, type ReplyFormat, spacedJson } from './format';
+import { type ReadPiece, type ReplyFormat, spacedJson } from './format';
+import { matchAt } from '../../base/text';
 import { xmlAttribute, escapeXml, unescapeXml } from './xml-text';
 
 const NAMED = String.raw`\s+name\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*?`;

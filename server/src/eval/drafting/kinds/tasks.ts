@@ -1,6 +1,7 @@
 import { entriesOf, type Json, type JsonObject } from '../../../base/json';
 import { code, literal } from '../../../base/text';
-import type { ChatMessage, ExpectedCall } from '../../cases/case';
+import type { ExpectedCall } from '../../cases/case';
+import type { ChatMessage } from '../../../models/model';
 import { nameMeaning, textMeaning } from '../../../base/words/meaning';
 import { splitText } from '../../../base/words/words';
 import type { ToolDefinition } from '../../../tools/definition';

@@ -1,6 +1,5 @@
-import type { ChatMessage } from '../../cases/case';
 import { textOf } from '../../../models/content';
-import type { ModelRequest, Reply } from '../../../models/model';
+import type { ChatMessage, ModelRequest, Reply } from '../../../models/model';
 import { offering, type ProbeInput, type Variant } from '../probe';
 
 const NO_TOOLS: ModelRequest['tools'] = [];

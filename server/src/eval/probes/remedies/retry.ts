@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseArguments } from '../../../base/arguments';
-import type { ChatMessage } from '../../cases/case';
-import type { Reply, ToolCall } from '../../../models/model';
+import type { ChatMessage, Reply, ToolCall } from '../../../models/model';
 import { offering, type ProbeInput, type OfferedCase, type Variant } from '../probe';
 import type { Trial } from '../../conversation/trial';
 import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from '../../conversation/turns';

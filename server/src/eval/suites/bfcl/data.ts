@@ -5,7 +5,7 @@ import { displayPath, readText } from '../../../base/files';
 import { entriesOf, isObject, itemsOf, member, tryParseJson, type Json, type JsonObject } from '../../../base/json';
 import { readLines, type JsonLine } from '../../../base/lines';
 import { code } from '../../../base/text';
-import type { ChatMessage } from '../../cases/case';
+import type { ChatMessage } from '../../../models/model';
 import { BFCL_CATEGORIES, FORMAT_SENSITIVITY, hasAnswers, isCategory, type Category } from './categories';
 
 export interface BfclFunction extends JsonObject {

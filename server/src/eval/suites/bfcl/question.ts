@@ -1,8 +1,7 @@
 import { memoize } from '../../../base/collections';
 import { entriesOf, itemsOf } from '../../../base/json';
-import type { ChatMessage } from '../../cases/case';
 import { stringOf } from '../../../models/content';
-import type { ModelRequest, Reply } from '../../../models/model';
+import type { ChatMessage, ModelRequest, Reply } from '../../../models/model';
 import type { SuiteEntry } from '../../conversation/trial';
 import type { ToolDefinition } from '../../../tools/definition';
 import { plainSchema } from '../schema';

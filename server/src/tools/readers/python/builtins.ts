@@ -1,4 +1,4 @@
-import { cleandoc, dedent } from './strings';
+import { cleandoc, dedent } from '../../../base/python/strings';
 import {
   dict,
   external,

@@ -1,7 +1,7 @@
 import type { Token } from '../code/extraction';
 import { docstringOrigin, proseOrigin } from './edits';
 import type { Framework } from './frameworks';
-import { dedent, indentOf } from './strings';
+import { dedent, indentOf } from '../../../base/python/strings';
 import { scalar, pythonText, type StaticPythonValue } from './values';
 
 const ARGUMENTS = /^(?:args|arguments|params|parameters|keyword args|keyword arguments):$/i;

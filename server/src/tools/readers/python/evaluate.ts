@@ -17,7 +17,7 @@ import {
   tokenOfNode,
 } from './nodes';
 import { PythonScope } from './scope';
-import { cleandoc, decodeLiteral } from './strings';
+import { cleandoc, decodeLiteral } from '../../../base/python/strings';
 import {
   dict,
   external,

@@ -6,7 +6,7 @@ import { annotationAdder, importEdits, slotIn } from './edits';
 import type { PythonEvaluator } from './evaluate';
 import { pythonChildren, field, stringIn, tokenOfNode, type ParameterNode } from './nodes';
 import type { PythonScope } from './scope';
-import { cleandoc } from './strings';
+import { cleandoc } from '../../../base/python/strings';
 import {
   keptAttribute,
   primitiveOf,

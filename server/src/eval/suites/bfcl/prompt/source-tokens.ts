@@ -1,4 +1,4 @@
-import { matchAt } from '../../../../models/prompted/format';
+import { matchAt } from '../../../../base/text';
 import { MAX_DEPTH } from '../../../../base/python/value';
 
 /** A token of Java or JavaScript, or a pair of brackets with the tokens between them. */
