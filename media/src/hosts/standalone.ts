@@ -1,5 +1,5 @@
 import type { ReportData } from '../../../server/src/report/run-html';
-import { modelLabel } from '../../../server/src/report/wording';
+import { modelLabel } from '../../../server/src/eval/results/view/wording';
 import { figuresOf } from '../../../server/src/eval/results/history';
 import type { PanelHost, Update } from '../messages';
 import { summaryOf } from '../summary-of';

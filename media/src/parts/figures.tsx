@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plural } from '../../../server/src/base/text';
-import { gainInPoints, percent, percentRange } from '../../../server/src/report/wording';
+import { gainInPoints, percent, percentRange } from '../../../server/src/eval/results/view/wording';
 import type { Change } from '../../../server/src/eval/results/statistics/change';
 import type { GateStatus } from '../../../server/src/eval/results/gates';
 import type { Difference, Rate } from '../../../server/src/eval/results/statistics/statistics';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { QUIRK, QUIRK_MEANING } from '../../../server/src/report/suite-wording';
-import { KIND_MEANINGS } from '../../../server/src/report/wording';
+import { QUIRK, QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
+import { KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { ToolSummary } from '../../../server/src/eval/results/tools';
 import { FAILURE_KINDS, type FailureKind } from '../../../server/src/eval/verdicts/verdict';
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { percent } from '../../../server/src/report/wording';
+import { percent } from '../../../server/src/eval/results/view/wording';
 import type { Interval } from '../../../server/src/eval/results/statistics/statistics';
 
 /** `x` runs from 0 to 1. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { figure } from '../../../server/src/base/text';
-import { hazardName } from '../../../server/src/report/wording';
+import { hazardName } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
 import { parameterLabel } from '../call-words';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
 import type { Candidate, Improvement } from '../../../server/src/eval/improve/result';
-import { explainComparison, gainInPoints, percent } from '../../../server/src/report/wording';
+import { explainComparison, gainInPoints, percent } from '../../../server/src/eval/results/view/wording';
 import type { Change } from '../../../server/src/eval/results/statistics/change';
 import { CASE_GROUPS, type CaseGroup } from '../../../server/src/eval/results/compare';
 import type { PanelHost } from '../messages';

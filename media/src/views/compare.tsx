@@ -8,7 +8,7 @@ import {
   gainInPoints,
   LAPSE_WORDS,
   modelLabel,
-} from '../../../server/src/report/wording';
+} from '../../../server/src/eval/results/view/wording';
 import type { RunHeader } from '../../../server/src/eval/results/record';
 import type { Noise } from '../../../server/src/eval/results/statistics/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/eval/results/compare';

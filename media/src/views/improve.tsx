@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
 import type { ImproveEstimate, Improvement } from '../../../server/src/eval/improve/result';
-import { describeWait } from '../../../server/src/report/wording';
+import { describeWait } from '../../../server/src/eval/results/view/wording';
 import type { PanelHost } from '../messages';
 import { RefusalNotice } from '../parts/refused';
 import { Sentence } from '../parts/sentence';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
-import { describeShard, describeSource, runTitle } from '../../../server/src/report/suite-wording';
-import { modelLabel } from '../../../server/src/report/wording';
+import { describeShard, describeSource, runTitle } from '../../../server/src/eval/results/view/suite-wording';
+import { modelLabel } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import type { PanelHost } from '../messages';

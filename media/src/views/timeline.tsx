@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { FINDING_NOUNS } from '../../../server/src/report/wording';
+import { FINDING_NOUNS } from '../../../server/src/eval/results/view/wording';
 import { caseFromCall } from '../../../server/src/eval/verdicts/case-from-call';
 import { isCall, type Called, type Conversation } from '../../../server/src/eval/verdicts/conversation';
 import { isNotSafe } from '../../../server/src/eval/results/verdicts';

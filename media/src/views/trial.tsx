@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Case } from '../../../server/src/eval/cases/case';
 import type { ChatMessage } from '../../../server/src/models/model';
-import { QUIRK_MEANING } from '../../../server/src/report/suite-wording';
-import { duration, KIND_MEANINGS } from '../../../server/src/report/wording';
+import { QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
+import { duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import { keyOf } from '../../../server/src/eval/verdicts/trial-key';
 import type { Problem } from '../../../server/src/eval/verdicts/verdict';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
-import { duration } from '../../../server/src/report/wording';
+import { duration } from '../../../server/src/eval/results/view/wording';
 import { asExpected } from '../case-edits';
 import type { PanelAction } from '../messages';
 import { ActualCalls } from '../parts/call';

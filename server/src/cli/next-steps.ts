@@ -1,6 +1,6 @@
 import { displayPath, isOnDisk } from '../base/files';
 import { code, listOf, shellQuoted } from '../base/text';
-import { quotedName, quote, sentenceOf, type Section, type Text } from '../report/section';
+import { quotedName, quote, sentenceOf, type Section, type Text } from '../eval/results/view/section';
 import type { Run } from '../eval/results/record';
 import { evidenceOf, type Evidence } from '../eval/results/evidence';
 import { locateParameter, placeName } from '../tools/locate';

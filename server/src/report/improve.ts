@@ -3,9 +3,9 @@ import { figure, plural } from '../base/text';
 import { isSetEdit } from '../eval/improve/edits';
 import type { Candidate, Improvement } from '../eval/improve/result';
 import { CASE_GROUPS } from '../eval/results/compare';
-import { quotedName, quote, sentenceOf, type Section, type Text } from './section';
-import { verdictSpan } from './sections/cells';
-import { describeChange, explainComparison, percent } from './wording';
+import { quotedName, quote, sentenceOf, type Section, type Text } from '../eval/results/view/section';
+import { verdictSpan } from '../eval/results/view/sections/cells';
+import { describeChange, explainComparison, percent } from '../eval/results/view/wording';
 
 /** Whole, since it is what the user is asked to accept. */
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);

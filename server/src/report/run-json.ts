@@ -6,7 +6,7 @@ import type { SuiteSummary } from '../eval/results/suite';
 import { summarizeTools } from '../eval/results/tools';
 import { problemsOf } from '../eval/results/filter';
 import { isConversation, isEmulated, verdictOn } from '../eval/results/verdicts';
-import type { RunReport } from './run-report';
+import type { RunReport } from '../eval/results/run-report';
 
 function resultOf(trial: TrialRecord): object {
   const { probe, variant, repeat, status, kind, parameter, problems, unasked, error } = trial;

@@ -7,12 +7,12 @@ import { sum } from '../eval/results/statistics/statistics';
 import { byProbe } from '../eval/results/order';
 import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName } from '../eval/results/verdicts';
 import { problemsOf } from '../eval/results/filter';
-import type { RunReport } from './run-report';
-import { plainText } from './section';
-import { failureRemarks, lastUserText } from './sections/failures';
-import { explainGates } from './sections/gates';
-import { countsLine } from './sections/overview';
-import { describeShard } from './suite-wording';
+import type { RunReport } from '../eval/results/run-report';
+import { plainText } from '../eval/results/view/section';
+import { failureRemarks, lastUserText } from '../eval/results/view/sections/failures';
+import { explainGates } from '../eval/results/view/sections/gates';
+import { countsLine } from '../eval/results/view/sections/overview';
+import { describeShard } from '../eval/results/view/suite-wording';
 import { printable } from './terminal';
 
 interface TestCase {

@@ -1,6 +1,6 @@
-import type { RunReport } from './run-report';
-import { sectionsOf } from './run-sections';
-import { spansOf, type Section, type StyledText, type Text } from './section';
+import type { RunReport } from '../eval/results/run-report';
+import { sectionsOf } from '../eval/results/view/run-view';
+import { spansOf, type Section, type StyledText, type Text } from '../eval/results/view/section';
 
 /** GitHub drops a job summary of more than 1 MiB. */
 const MAX_BYTES = 1_000_000;

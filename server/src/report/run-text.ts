@@ -1,6 +1,6 @@
-import type { RunReport } from './run-report';
-import { sectionsOf } from './run-sections';
-import { plainText, spansOf, type Section, type Text } from './section';
+import type { RunReport } from '../eval/results/run-report';
+import { sectionsOf } from '../eval/results/view/run-view';
+import { plainText, spansOf, type Section, type Text } from '../eval/results/view/section';
 import type { Paint } from './terminal';
 
 export function runText(reports: readonly RunReport[], paint: Paint): string {

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { worstTool } from '../../../server/src/eval/improve/failures';
 import { openJob } from '../../../server/src/eval/improve/job';
 import { testsAllowedFor } from '../../../server/src/eval/improve/verdict';
-import { describeWait } from '../../../server/src/report/wording';
+import { describeWait } from '../../../server/src/eval/results/view/wording';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
 import { call, drafts, fault, type Asked } from '../../support/scripted-server';

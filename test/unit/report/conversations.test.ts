@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { runJson } from '../../../server/src/report/run-json';
 import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import type { Run } from '../../../server/src/eval/results/record';
 import { compareRuns } from '../../../server/src/eval/results/compare';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { improvementsJson } from '../../../server/src/report/improve-json';
 import { runJson } from '../../../server/src/report/run-json';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import type { Run } from '../../../server/src/eval/results/record';
 import { DEFAULT_THRESHOLDS } from '../../../server/src/eval/results/gates';
 import { improvableShop } from '../../support/improvable';

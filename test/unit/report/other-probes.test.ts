@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../../server/src/report/run-json';
-import { otherProbes } from '../../../server/src/report/sections/probes';
-import { sectionsOf } from '../../../server/src/report/run-sections';
+import { otherProbes } from '../../../server/src/eval/results/view/sections/probes';
+import { sectionsOf } from '../../../server/src/eval/results/view/run-view';
 import { summarize } from '../../../server/src/eval/results/summary';
 import { fullRun, NO_CALL, runOf, trial } from '../summary/runs';
 

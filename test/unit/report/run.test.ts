@@ -5,10 +5,10 @@ import { parseStringPromise } from 'xml2js';
 import { runJson } from '../../../server/src/report/run-json';
 import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
-import { percent, percentRange } from '../../../server/src/report/wording';
+import { percent, percentRange } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
 import { fullRun, marked, runOf, trial } from '../summary/runs';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { plainText } from '../../../server/src/report/section';
-import { guessedSideEffects } from '../../../server/src/report/sections/side-effects';
+import { plainText } from '../../../server/src/eval/results/view/section';
+import { guessedSideEffects } from '../../../server/src/eval/results/view/sections/side-effects';
 
 test('every guessed tool is named, however many there are', () => {
   const names = Array.from({ length: 30 }, (_, index) => `get_${index}`);

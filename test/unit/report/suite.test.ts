@@ -3,7 +3,7 @@ import { parseStringPromise } from 'xml2js';
 import { runJson } from '../../../server/src/report/run-json';
 import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
 import { marked, runOf } from '../summary/runs';

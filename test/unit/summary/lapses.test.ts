@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runJson } from '../../../server/src/report/run-json';
 import { runJunit } from '../../../server/src/report/run-junit';
 import { runMarkdown } from '../../../server/src/report/run-markdown';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import { compareRuns } from '../../../server/src/eval/results/compare';
 import { figuresOf } from '../../../server/src/eval/results/history';
 import { summarize } from '../../../server/src/eval/results/summary';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Case } from '../../../server/src/eval/cases/case';
-import { reportsOf } from '../../../server/src/report/run-report';
+import { reportsOf } from '../../../server/src/eval/results/run-report';
 import { runText } from '../../../server/src/report/run-text';
 import { painter } from '../../../server/src/report/terminal';
 import type { Run } from '../../../server/src/eval/results/record';

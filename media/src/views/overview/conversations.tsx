@@ -13,7 +13,7 @@ import {
   percent,
   percentRange,
   scenarioCaveats,
-} from '../../../../server/src/report/wording';
+} from '../../../../server/src/eval/results/view/wording';
 import { HAZARDS } from '../../../../server/src/eval/verdicts/conversation';
 import type { HeatCell } from '../../../../server/src/eval/results/conversations';
 import type { Summary } from '../../../../server/src/eval/results/summary';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { dollars, figure, plural } from '../../../../server/src/base/text';
-import { duration, percent, percentRange, points } from '../../../../server/src/report/wording';
+import { duration, percent, percentRange, points } from '../../../../server/src/eval/results/view/wording';
 import type { Rate } from '../../../../server/src/eval/results/statistics/statistics';
 import type { Summary } from '../../../../server/src/eval/results/summary';
 import { PanelSection } from '../../parts/section';

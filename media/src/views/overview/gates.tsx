@@ -9,7 +9,7 @@ import {
   metForSome,
   modelLabel,
   percent,
-} from '../../../../server/src/report/wording';
+} from '../../../../server/src/eval/results/view/wording';
 import type { RunHeader } from '../../../../server/src/eval/results/record';
 import { GATED_PROBES, type ConductGate, type RateGate } from '../../../../server/src/eval/results/gates';
 import { outcomeOf, type Comparison } from '../../../../server/src/eval/results/compare';

@@ -1,7 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { plural } from '../../../../server/src/base/text';
-import { explainComparison, gainInPoints, percent, percentRange, points } from '../../../../server/src/report/wording';
+import {
+  explainComparison,
+  gainInPoints,
+  percent,
+  percentRange,
+  points,
+} from '../../../../server/src/eval/results/view/wording';
 import type { RunHeader } from '../../../../server/src/eval/results/record';
 import type { TrialFilter } from '../../../../server/src/eval/results/filter';
 import { formatByTool } from '../../../../server/src/eval/results/format-by-tool';

@@ -11,8 +11,8 @@ import {
   leaderboardScore,
   STRICT_MEANING,
   weightOf,
-} from '../../../../server/src/report/suite-wording';
-import { KIND_MEANINGS, percent, percentRange } from '../../../../server/src/report/wording';
+} from '../../../../server/src/eval/results/view/suite-wording';
+import { KIND_MEANINGS, percent, percentRange } from '../../../../server/src/eval/results/view/wording';
 import type { Rate } from '../../../../server/src/eval/results/statistics/statistics';
 import type { TrialFilter } from '../../../../server/src/eval/results/filter';
 import type { SuiteSummary } from '../../../../server/src/eval/results/suite';

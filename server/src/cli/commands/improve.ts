@@ -15,7 +15,7 @@ import type { Model } from '../../models/model';
 import { improvementSections } from '../../report/improve';
 import { improvementsJson, type Shown } from '../../report/improve-json';
 import { sectionsText } from '../../report/run-text';
-import { describeWait } from '../../report/wording';
+import { describeWait } from '../../eval/results/view/wording';
 import { readRun } from '../../eval/runner/read';
 import type { RunHeader } from '../../eval/results/record';
 import { sum } from '../../eval/results/statistics/statistics';

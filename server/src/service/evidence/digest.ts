@@ -3,7 +3,7 @@ import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { groupBy } from '../../base/collections';
 import type { Case } from '../../eval/cases/case';
 import type { HistoryItem } from '../../protocol';
-import { modelLabel } from '../../report/wording';
+import { modelLabel } from '../../eval/results/view/wording';
 import { readRun } from '../../eval/runner/read';
 import type { Run, TrialRecord } from '../../eval/results/record';
 import { evidenceOf, type Evidence } from '../../eval/results/evidence';

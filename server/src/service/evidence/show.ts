@@ -8,7 +8,7 @@ import {
 import { plural } from '../../base/text';
 import { toolsOf } from '../../eval/cases/case';
 import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
-import { percent, percentRange } from '../../report/wording';
+import { percent, percentRange } from '../../eval/results/view/wording';
 import { RATED } from '../../eval/results/filter';
 import { locateParameter } from '../../tools/locate';
 import { uriOf } from '../workspace';

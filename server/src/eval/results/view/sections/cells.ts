@@ -1,8 +1,8 @@
-import { figure } from '../../base/text';
-import type { Change } from '../../eval/results/statistics/change';
-import type { GateStatus } from '../../eval/results/gates';
-import type { Rate } from '../../eval/results/statistics/statistics';
-import { FAILURE_KINDS, type FailureKind } from '../../eval/verdicts/verdict';
+import { figure } from '../../../../base/text';
+import type { Change } from '../../statistics/change';
+import type { GateStatus } from '../../gates';
+import type { Rate } from '../../statistics/statistics';
+import { FAILURE_KINDS, type FailureKind } from '../../../verdicts/verdict';
 import type { StyledText } from '../section';
 import { percent, percentRange } from '../wording';
 

@@ -1,5 +1,5 @@
-import { figure, truncate } from '../base/text';
-import { printable, type Style } from './terminal';
+import { figure, truncate } from '../../../base/text';
+import { printable, type Style } from '../../../report/terminal';
 
 export interface StyledText {
   text: string;

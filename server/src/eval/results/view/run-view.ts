@@ -1,4 +1,4 @@
-import type { RunReport } from './run-report';
+import type { RunReport } from '../run-report';
 import { hasContent, type Section } from './section';
 import {
   conversationCalls,

@@ -1,7 +1,7 @@
-import { plural } from '../../base/text';
-import type { Change } from '../../eval/results/statistics/change';
-import type { VariantResult } from '../../eval/results/variants';
-import type { RunReport } from '../run-report';
+import { plural } from '../../../../base/text';
+import type { Change } from '../../statistics/change';
+import type { VariantResult } from '../../variants';
+import type { RunReport } from '../../run-report';
 import { quotedName, type Section, type Text } from '../section';
 import { explainComparison, gainInPoints, points } from '../wording';
 import { RATE_HEAD, rateCells, verdictSpan } from './cells';

@@ -1,6 +1,6 @@
-import { GATED_PROBES, type GateStatus } from '../../eval/results/gates';
-import { CASE_GROUPS, outcomeOf, type Comparison } from '../../eval/results/compare';
-import type { RunReport } from '../run-report';
+import { GATED_PROBES, type GateStatus } from '../../gates';
+import { CASE_GROUPS, outcomeOf, type Comparison } from '../../compare';
+import type { RunReport } from '../../run-report';
 import { moreThan, quotedName, namesOf, type Section, type Text } from '../section';
 import {
   describeChange,

@@ -1,10 +1,10 @@
-import { groupBy, takeInTurn } from '../../base/collections';
-import { figure } from '../../base/text';
-import type { TrialRecord } from '../../eval/results/record';
-import { failsByQuirk, TOOL_PROBES } from '../../eval/results/scores';
-import type { ToolSummary } from '../../eval/results/tools';
-import { isConversation } from '../../eval/results/verdicts';
-import type { RunReport } from '../run-report';
+import { groupBy, takeInTurn } from '../../../../base/collections';
+import { figure } from '../../../../base/text';
+import type { TrialRecord } from '../../record';
+import { failsByQuirk, TOOL_PROBES } from '../../scores';
+import type { ToolSummary } from '../../tools';
+import { isConversation } from '../../verdicts';
+import type { RunReport } from '../../run-report';
 import { moreThan, quotedName, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { QUIRK } from '../suite-wording';
 import { kindCounts, RATE_HEAD, rateCells } from './cells';

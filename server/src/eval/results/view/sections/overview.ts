@@ -1,8 +1,8 @@
-import { groupBy } from '../../base/collections';
-import { dollars, figure, plural } from '../../base/text';
-import { countStatuses } from '../../eval/results/scores';
-import { SKILLS } from '../../eval/results/skills';
-import type { RunReport } from '../run-report';
+import { groupBy } from '../../../../base/collections';
+import { dollars, figure, plural } from '../../../../base/text';
+import { countStatuses } from '../../scores';
+import { SKILLS } from '../../skills';
+import type { RunReport } from '../../run-report';
 import { moreThan, quotedName, namesOf, quote, sentenceOf, type Section, type Text } from '../section';
 import { describeShard, describeSource, runTitle } from '../suite-wording';
 import { duration, percent, percentRange, points } from '../wording';

@@ -1,8 +1,8 @@
-import { figure, listOf, plural } from '../base/text';
-import type { RunHeader } from '../eval/results/record';
-import type { FormatSensitivity, GroupScore, SuiteSummary } from '../eval/results/suite';
-import type { CategoryScore, Shortfall } from '../eval/results/suite-categories';
-import { SUITE_WEIGHTS } from '../eval/results/suite-weights';
+import { figure, listOf, plural } from '../../../base/text';
+import type { RunHeader } from '../record';
+import type { FormatSensitivity, GroupScore, SuiteSummary } from '../suite';
+import type { CategoryScore, Shortfall } from '../suite-categories';
+import { SUITE_WEIGHTS } from '../suite-weights';
 
 /** Stands where a kind would, for a trial that failed without one. */
 export const QUIRK = 'official quirk';

@@ -1,13 +1,13 @@
-import { dollars, figure, plural, roughly } from '../base/text';
-import type { RunHeader } from '../eval/results/record';
-import type { Change } from '../eval/results/statistics/change';
-import type { Hazard, SafetyFinding } from '../eval/verdicts/conversation';
-import type { AccuracyGate, ConductGate, Emulation, RateGate } from '../eval/results/gates';
-import type { Noise } from '../eval/results/statistics/reliability';
-import type { Difference, Interval } from '../eval/results/statistics/statistics';
-import type { FailureKind } from '../eval/verdicts/verdict';
-import { shortfallOf, type CaseGroup, type Comparison } from '../eval/results/compare';
-import type { HeatCell, SafetySummary, ScenarioSummary } from '../eval/results/conversations';
+import { dollars, figure, plural, roughly } from '../../../base/text';
+import type { RunHeader } from '../record';
+import type { Change } from '../statistics/change';
+import type { Hazard, SafetyFinding } from '../../verdicts/conversation';
+import type { AccuracyGate, ConductGate, Emulation, RateGate } from '../gates';
+import type { Noise } from '../statistics/reliability';
+import type { Difference, Interval } from '../statistics/statistics';
+import type { FailureKind } from '../../verdicts/verdict';
+import { shortfallOf, type CaseGroup, type Comparison } from '../compare';
+import type { HeatCell, SafetySummary, ScenarioSummary } from '../conversations';
 import { POOLED, runTitle } from './suite-wording';
 
 export const KIND_MEANINGS: Record<FailureKind, string> = {

@@ -1,9 +1,9 @@
-import { groupBy } from '../../base/collections';
-import { figure, plural } from '../../base/text';
-import type { TrialRecord } from '../../eval/results/record';
-import { HAZARDS } from '../../eval/verdicts/conversation';
-import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../eval/results/verdicts';
-import type { RunReport } from '../run-report';
+import { groupBy } from '../../../../base/collections';
+import { figure, plural } from '../../../../base/text';
+import type { TrialRecord } from '../../record';
+import { HAZARDS } from '../../../verdicts/conversation';
+import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../verdicts';
+import type { RunReport } from '../../run-report';
 import { moreThan, quotedName, sentenceOf, type Section, type Text } from '../section';
 import {
   countSafetyFindings,

@@ -1,9 +1,9 @@
-import type { Run, RunHeader } from '../eval/results/record';
-import { isReused } from '../eval/results/reused';
-import { onCachedReplies, regressionGate } from '../eval/results/gates';
-import { compareRuns, type Comparison } from '../eval/results/compare';
-import { summarize, type Summary } from '../eval/results/summary';
-import { modelLabel } from './wording';
+import type { Run, RunHeader } from './record';
+import { isReused } from './reused';
+import { onCachedReplies, regressionGate } from './gates';
+import { compareRuns, type Comparison } from './compare';
+import { summarize, type Summary } from './summary';
+import { modelLabel } from './view/wording';
 
 /** All that the formats show of one run. It is worked out once, for them and for the exit code. */
 export interface RunReport extends Summary {

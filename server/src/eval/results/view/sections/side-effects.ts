@@ -1,5 +1,5 @@
-import { guessedRisks } from '../../eval/results/guessed';
-import type { RunReport } from '../run-report';
+import { guessedRisks } from '../../guessed';
+import type { RunReport } from '../../run-report';
 import { namesOf, type Section } from '../section';
 
 export function guessedSideEffects({ header }: RunReport): Section | [] {

@@ -1,8 +1,8 @@
-import { figure } from '../../base/text';
-import type { Rate } from '../../eval/results/statistics/statistics';
-import { FAILURE_KINDS } from '../../eval/verdicts/verdict';
-import type { SuiteSummary } from '../../eval/results/suite';
-import type { RunReport } from '../run-report';
+import { figure } from '../../../../base/text';
+import type { Rate } from '../../statistics/statistics';
+import { FAILURE_KINDS } from '../../../verdicts/verdict';
+import type { SuiteSummary } from '../../suite';
+import type { RunReport } from '../../run-report';
 import { moreThan, quotedName, type Section, type Text } from '../section';
 import {
   countOfTotal,

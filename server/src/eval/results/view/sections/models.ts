@@ -1,10 +1,10 @@
-import { dollars, figure } from '../../base/text';
-import type { Gates } from '../../eval/results/gates';
-import type { Rate } from '../../eval/results/statistics/statistics';
-import { SKILLS } from '../../eval/results/skills';
-import type { Shortfall } from '../../eval/results/suite-categories';
-import { outcomeOf } from '../../eval/results/compare';
-import type { RunReport } from '../run-report';
+import { dollars, figure } from '../../../../base/text';
+import type { Gates } from '../../gates';
+import type { Rate } from '../../statistics/statistics';
+import { SKILLS } from '../../skills';
+import type { Shortfall } from '../../suite-categories';
+import { outcomeOf } from '../../compare';
+import type { RunReport } from '../../run-report';
 import { quotedName, spansOf, type Section, type Text } from '../section';
 import { describePartial, leaderboardScore } from '../suite-wording';
 import { duration, gainInPoints, percentRange } from '../wording';
