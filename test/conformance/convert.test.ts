@@ -10,8 +10,8 @@ import { data } from './shared';
 
 const outline = ({ spec }) => [spec.name, spec.description, propertyNames(definitionOf(spec).parameters)];
 
-test.each(CONVERSIONS)('real toolsets as %s read back the same, and have no errors', (as) => {
-  const errors = loadToolFiles([data('toolsets')]).files.flatMap(({ tools }) => {
+test.each(CONVERSIONS)('real toolsets as %s read back the same, and have no errors', async (as) => {
+  const errors = (await loadToolFiles([data('toolsets')])).files.flatMap(({ tools }) => {
     const { value } = convertTools(
       tools.map(({ spec }) => spec),
       as,

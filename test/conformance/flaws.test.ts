@@ -5,7 +5,7 @@ import { loadToolFiles } from '../../server/src/tools/search/load';
 import { data } from './shared';
 
 // Both lists are model-labelled: a model read the real toolsets, and noted their flaws and what only looks like one.
-const { files } = loadToolFiles([data('toolsets')]);
+const { files } = await loadToolFiles([data('toolsets')]);
 const findings = files
   .flatMap((file) => lintFile(file))
   .filter(({ rule }) => WORDING_RULES.some(({ id }) => id === rule));

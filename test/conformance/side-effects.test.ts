@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { flatMapAsync } from '../../server/src/base/collections';
 import { sideEffectOf } from '../../server/src/tools/side-effects/side-effect';
 import { loadToolFiles } from '../../server/src/tools/search/load';
 import { data } from './shared';
@@ -10,16 +11,16 @@ const LABELS: Record<string, Record<string, string>> = JSON.parse(
 
 // tau2-bench has no class for what cannot be undone. Its "generic" tools (a calculator, a hand-over to a person)
 // leave its database alone, which says nothing of their risk, so they are left out.
-test("wording tells reads from writes as tau2-bench's labels do, and takes no write for a read", () => {
-  const labelled = Object.entries(LABELS)
-    .flatMap(([domain, labels]) =>
-      loadToolFiles([data(`tau2-bench/exported/${domain}.tools.json`)]).files[0].tools.map(({ spec }) => ({
+test("wording tells reads from writes as tau2-bench's labels do, and takes no write for a read", async () => {
+  const labelled = (
+    await flatMapAsync(Object.entries(LABELS), async ([domain, labels]) =>
+      (await loadToolFiles([data(`tau2-bench/exported/${domain}.tools.json`)])).files[0].tools.map(({ spec }) => ({
         name: spec.name,
         label: labels[spec.name],
         classed: sideEffectOf(spec).risk === 'read' ? 'read' : 'write',
       })),
     )
-    .filter(({ label }) => label !== 'generic');
+  ).filter(({ label }) => label !== 'generic');
   expect(labelled).toHaveLength(68);
   expect(labelled.filter(({ label, classed }) => label !== classed)).toEqual([
     // "Checks the settings" is worded as "checks the guest" is, and a doubtful tool is never a read.

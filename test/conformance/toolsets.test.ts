@@ -33,8 +33,8 @@ test.each([...readdirSync(data('not-tools')).map((name) => `not-tools/${name}`),
   },
 );
 
-test('every real tool can be judged, and passes the case derived from its schema', () => {
-  for (const { spec } of loadToolFiles([data('toolsets')]).files.flatMap((file) => file.tools)) {
+test('every real tool can be judged, and passes the case derived from its schema', async () => {
+  for (const { spec } of (await loadToolFiles([data('toolsets')])).files.flatMap((file) => file.tools)) {
     const tool = definitionOf(spec);
     const { args = {} } = caseFromSchema(tool).expect[0];
     const open = Object.keys(args).filter((name) => args[name]?.$any);

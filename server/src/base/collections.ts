@@ -10,6 +10,13 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** `flatMap` for work that is awaited, one item at a time. */
+export async function flatMapAsync<T, U>(items: Iterable<T>, work: (item: T) => Promise<U | U[]>): Promise<U[]> {
+  const results: (U | U[])[] = [];
+  for (const item of items) results.push(await work(item));
+  return results.flatMap((result) => result);
+}
+
 /** Computes once per object, and forgets the result with the object. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();

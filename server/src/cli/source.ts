@@ -5,7 +5,6 @@ import { displayPath } from '../base/files';
 import { code } from '../base/text';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
 import { FILE_EXTENSIONS } from '../base/syntax/source';
-import { withParsers } from '../tools/readers/code/read';
 import { configuredPaths } from '../tools/search/discover';
 import { listingOf, listingUri, liveToolset } from '../tools/readers/live';
 import { loadToolFiles, toolsetOf } from '../tools/search/load';
@@ -29,7 +28,7 @@ function isToolsetName(source: string): boolean {
 /** A source is a file, a folder or a toolset's name. `ignore` applies to the files that were not named one by one. */
 export async function filesOf(sources: readonly string[]): Promise<ToolFile[]> {
   const paths = sources.flatMap((source) => (isToolsetName(source) ? configuredPaths(projectHere(), source) : source));
-  const { files, links } = await withParsers(() => loadToolFiles(paths));
+  const { files, links } = await loadToolFiles(paths);
   for (const link of links.filter((path) => !isIgnored(projectOf(path), path)))
     tell(`Skipped ${displayPath(link)}: it is a link that leaves the folder. Name it to have it read.`);
   const named = new Set(sources.map((source) => resolve(source)));

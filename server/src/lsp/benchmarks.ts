@@ -1,6 +1,5 @@
 import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import { withParsers } from '../tools/readers/code/read';
 import { locateParameter } from '../tools/locate';
 import { editorOf } from './editor-link';
 import { withRunEvents } from './event-batcher';
@@ -42,14 +41,14 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
   onRequest(connection, 'toolgauge/editCase', ({ selection, edit }) =>
     answer(async () => {
       const { editCase } = await import('../service/edit-case');
-      return withParsers(() => editCase(workspace, selection, edit));
+      return editCase(workspace, selection, edit);
     }),
   );
 
   onRequest(connection, 'toolgauge/heldEdits', ({ edits }) =>
     answer(async () => {
       const { heldEdits } = await import('../service/edit-case');
-      return withParsers(() => heldEdits(workspace, edits));
+      return heldEdits(workspace, edits);
     }),
   );
 
@@ -78,9 +77,7 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
   onRequest(connection, 'toolgauge/locate', async ({ uri, server, tool: name, parameter }) => {
     try {
       const isListed = server !== undefined && listingAt(workspace, server) !== undefined;
-      const { toolset } = await withParsers(() =>
-        selectedToolset(workspace, { uri, server: isListed ? server : undefined }),
-      );
+      const { toolset } = await selectedToolset(workspace, { uri, server: isListed ? server : undefined });
       const tool = toolset.tools.find((each) => each.spec.name === name);
       if (!tool) return null;
       const { source, span } = locateParameter(tool, parameter);

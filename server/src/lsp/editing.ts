@@ -10,7 +10,6 @@ import {
 } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { isCode } from '../base/syntax/source';
-import { withParsers } from '../tools/readers/code/read';
 import { completionsAt } from '../service/completion/complete';
 import { editFor } from './plain-edit';
 import { pathOf, type Workspace } from '../service/workspace';
@@ -33,34 +32,34 @@ export function editingCapabilities(client: ClientCapabilities): ServerCapabilit
 export function serveEditing(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
   const offsetOf = ({ textDocument, position }: TextDocumentPositionParams): number | undefined =>
     workspace.documents.get(textDocument.uri)?.offsetAt(position);
-  const atReference = <T>(params: TextDocumentPositionParams, answer: (reference: Reference) => T): Promise<T | null> =>
-    withParsers(() => {
-      const offset = offsetOf(params);
-      const reference = offset === undefined ? undefined : referenceAt(workspace, params.textDocument.uri, offset);
-      return reference ? answer(reference) : null;
-    });
+  const atReference = async <T>(
+    params: TextDocumentPositionParams,
+    answer: (reference: Reference) => T | Promise<T>,
+  ): Promise<T | null> => {
+    const offset = offsetOf(params);
+    const reference = offset === undefined ? undefined : await referenceAt(workspace, params.textDocument.uri, offset);
+    return reference ? answer(reference) : null;
+  };
   // Code has its own language's outline and completion.
   const isData = (uri: string): boolean =>
     workspace.documents.get(uri) !== undefined && !isCode(workspace.read(pathOf(uri)).language);
 
   connection.onHover((params) => atReference(params, (reference) => hoverAt(workspace, reference)));
   connection.onDefinition((params) => atReference(params, definitionAt));
-  connection.onDocumentSymbol(({ textDocument: { uri } }) => {
-    const symbols = isData(uri) ? outlineOf(workspace.toolFile(uri)) : [];
+  connection.onDocumentSymbol(async ({ textDocument: { uri } }) => {
+    const symbols = isData(uri) ? outlineOf(await workspace.toolFile(uri)) : [];
     return symbols.length > 0 ? symbols : null;
   });
   connection.onCompletion((params) => {
     const offset = offsetOf(params);
     const takesSnippets = client().textDocument?.completion?.completionItem?.snippetSupport ?? false;
     const { uri } = params.textDocument;
-    return offset === undefined || !isData(uri)
-      ? []
-      : withParsers(() => completionsAt(workspace, uri, offset, takesSnippets));
+    return offset === undefined || !isData(uri) ? [] : completionsAt(workspace, uri, offset, takesSnippets);
   });
   connection.onPrepareRename((params) => atReference(params, prepareRename).catch(refusal));
   connection.onRenameRequest((params) =>
-    atReference(params, (reference) => {
-      const renamed = rename(workspace, reference, params.newName);
+    atReference(params, async (reference) => {
+      const renamed = await rename(workspace, reference, params.newName);
       // A notification renders Markdown links, and a name must stay words.
       const message = renamed?.warning?.replaceAll('](', '] (');
       if (message)

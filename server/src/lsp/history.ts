@@ -3,7 +3,6 @@ import type { Connection } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { isOnDisk, portablePath } from '../base/files';
 import type { HistoryItem, Selection } from '../protocol';
-import { withParsers } from '../tools/readers/code/read';
 import { onRequest } from './requests';
 import { newestFirst, runStoreOf } from '../service/run-store';
 import { selectedToolset } from '../service/selection';
@@ -14,11 +13,11 @@ import { isRunOf, runSubjectOf, subjectOfServer, type RunSubject } from '../serv
 /** Each has to be read whole. */
 const MAX_HISTORY = 50;
 
-function selectedSubject(workspace: Workspace, { uri }: Selection): RunSubject | undefined {
+async function selectedSubject(workspace: Workspace, { uri }: Selection): Promise<RunSubject | undefined> {
   try {
     return isListingUri(uri)
       ? subjectOfServer(workspace, pathOf(uri))
-      : runSubjectOf(workspace, selectedToolset(workspace, { uri }).toolset.files);
+      : runSubjectOf(workspace, (await selectedToolset(workspace, { uri })).toolset.files);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -39,14 +38,14 @@ function namingsOf(workspace: Workspace, subject: RunSubject): RunSubject[] {
 }
 
 async function historyOf(workspace: Workspace, selection?: Selection): Promise<HistoryItem[]> {
-  const subject = selection && (await withParsers(() => selectedSubject(workspace, selection)));
+  const subject = selection && (await selectedSubject(workspace, selection));
   if (selection && !subject) return [];
   const store = runStoreOf(workspace);
   const found = subject
     ? namingsOf(workspace, subject).map(async (each) =>
         (await store.runsIn(each.project.root)).filter((run) => isRunOf(run, each)),
       )
-    : (await withParsers(() => rootsOf(workspace))).map((root) => store.runsIn(root));
+    : (await rootsOf(workspace)).map((root) => store.runsIn(root));
   const newest = (await Promise.all(found)).flat().sort(newestFirst);
   const items: HistoryItem[] = [];
   for (const run of newest.slice(0, MAX_HISTORY)) {

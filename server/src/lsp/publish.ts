@@ -6,7 +6,6 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { messageOf } from '../base/errors';
-import { withParsers } from '../tools/readers/code/read';
 import { diagnosticsOf } from '../service/diagnostics';
 import { bearsOnRuns, bearsOnTools } from './disk-events';
 import { measurementsOf } from '../service/evidence/measurements';
@@ -17,12 +16,16 @@ const REFRESH_DELAY_MS = 200;
 const EVIDENCE_WAIT_MS = 250;
 
 /** Runs are read in the background. An editor that cannot be told to ask again gets a moment's wait for them. */
-export async function withRuns<T>(workspace: Workspace, refreshes: boolean | undefined, work: () => T): Promise<T> {
-  const result = await withParsers(work);
+export async function withRuns<T>(
+  workspace: Workspace,
+  refreshes: boolean | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const result = await work();
   const loading = refreshes ? undefined : measurementsOf(workspace).loading();
   if (!loading) return result;
   await Promise.race([loading, delay(EVIDENCE_WAIT_MS)]);
-  return withParsers(work);
+  return work();
 }
 
 /** Answers an editor that pulls diagnostics, and sends them to one that cannot. Gives the way to update them. */
@@ -36,7 +39,7 @@ export function serveDiagnostics(
 
   connection.languages.diagnostics.on(async ({ textDocument: { uri } }) => ({
     kind: DocumentDiagnosticReportKind.Full,
-    items: await withRuns(workspace, client().workspace?.diagnostics?.refreshSupport, () =>
+    items: await withRuns(workspace, client().workspace?.diagnostics?.refreshSupport, async () =>
       documents.get(uri) ? diagnosticsOf(workspace, uri) : [],
     ),
   }));
@@ -46,12 +49,14 @@ export function serveDiagnostics(
   const pushAll = (): void => {
     clearImmediate(pending);
     pending = setImmediate(() => {
-      void withParsers(() =>
-        documents.all().map(({ uri, version }) => ({ uri, version, diagnostics: diagnosticsOf(workspace, uri) })),
-      ).then(
-        (all) => all.forEach((each) => void connection.sendDiagnostics(each)),
-        (error: unknown) => connection.console.error(messageOf(error)),
-      );
+      for (const { uri, version } of documents.all()) {
+        diagnosticsOf(workspace, uri)
+          .then(async (diagnostics) => {
+            if (documents.get(uri)?.version === version)
+              await connection.sendDiagnostics({ uri, version, diagnostics });
+          })
+          .catch((error: unknown) => connection.console.error(messageOf(error)));
+      }
     });
   };
   // An editor pulls for the document that changed, and need not know which others depend on it.

@@ -20,19 +20,16 @@ import {
 import { asking as askingOf } from '../eval/runner/player';
 import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
 import { valueOrThrow } from '../base/syntax/typed';
-import { withParsers } from '../tools/readers/code/read';
 import { refusalOf } from './requests';
 import { selectedToolset } from '../service/selection';
 import type { Workspace } from '../service/workspace';
 
 /** It reads the disk as it is now, whatever the watcher has told so far. */
-export function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
-  return withParsers(() => {
-    workspace.files.forgetDisk();
-    const { toolset, project } = selectedToolset(workspace, selection);
-    if (project.file) valueOrThrow(project.file);
-    return openSubject(toolset, project, undefined, workspace.read);
-  });
+export async function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
+  workspace.files.forgetDisk();
+  const { toolset, project } = await selectedToolset(workspace, selection);
+  if (project.file) valueOrThrow(project.file);
+  return openSubject(toolset, project, undefined, workspace.read);
 }
 
 async function prepare(workspace: Workspace, selection: Selection): Promise<RunJob> {

@@ -6,7 +6,6 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { COMPANION_KINDS } from '../config/companions';
-import { withParsers } from '../tools/readers/code/read';
 import { serveBenchmarks } from './benchmarks';
 import { caseList } from '../service/case-list';
 import { codeActionsOf, FIX_ALL } from '../service/code-actions';
@@ -60,16 +59,14 @@ export function serve(connection: Connection): void {
     });
   });
 
-  connection.onCodeAction((params) =>
-    withParsers(() =>
-      (isOpen(params.textDocument.uri) ? codeActionsOf(workspace, params) : []).map((action) => ({
-        ...action,
-        edit: action.edit && editFor(client, action.edit),
-      })),
-    ),
+  connection.onCodeAction(async (params) =>
+    (isOpen(params.textDocument.uri) ? await codeActionsOf(workspace, params) : []).map((action) => ({
+      ...action,
+      edit: action.edit && editFor(client, action.edit),
+    })),
   );
   connection.onCodeLens(({ textDocument: { uri } }) =>
-    withRuns(workspace, client.workspace?.codeLens?.refreshSupport, () =>
+    withRuns(workspace, client.workspace?.codeLens?.refreshSupport, async () =>
       isOpen(uri) ? lensesOf(workspace, uri) : [],
     ),
   );
@@ -77,14 +74,12 @@ export function serve(connection: Connection): void {
   onRequest(connection, 'toolgauge/convert', (params) =>
     answer(async () => {
       const { convertDocument: convert } = await import('../service/convert');
-      return withParsers(() => convert(workspace, params));
+      return convert(workspace, params);
     }),
   );
 
   for (const kind of COMPANION_KINDS) {
-    onRequest(connection, `toolgauge/${kind}`, (selection) =>
-      answer(() => withParsers(() => caseList(workspace, selection, kind))),
-    );
+    onRequest(connection, `toolgauge/${kind}`, (selection) => answer(() => caseList(workspace, selection, kind)));
   }
 
   serveSources(connection, workspace);

@@ -1,5 +1,4 @@
 import type { Connection } from 'vscode-languageserver';
-import { withParsers } from '../tools/readers/code/read';
 import { answer, onRequest } from './requests';
 import { sourcesOf } from '../service/selection';
 import { listingAt, listServer } from '../service/servers';
@@ -10,11 +9,9 @@ import type { Workspace } from '../service/workspace';
 export function serveSources(connection: Connection, workspace: Workspace): void {
   onRequest(connection, 'toolgauge/toolsets', ({ afresh }) => {
     if (afresh) workspace.files.forgetDisk();
-    return withParsers(() => toolsetItems(workspace));
+    return toolsetItems(workspace);
   });
-  onRequest(connection, 'toolgauge/sources', (selection) =>
-    answer(() => withParsers(() => sourcesOf(workspace, selection))),
-  );
+  onRequest(connection, 'toolgauge/sources', (selection) => answer(() => sourcesOf(workspace, selection)));
   onRequest(connection, 'toolgauge/serverText', ({ uri }) => listingAt(workspace, uri)?.source.text ?? null);
   onRequest(connection, 'toolgauge/listServer', (params, signal) =>
     answer(async () => {

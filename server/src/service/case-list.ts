@@ -22,9 +22,9 @@ type Listed = CaseList['cases'];
 /** The editor asks again after an edit to any file, and most edits are to another. */
 const lastRead = new Map<string, { text: string; cases: Listed }>();
 
-/** A toolset's cases or scenarios, or none if it has no such file. It starts no server. Call it within `withParsers`. */
-export function caseList(workspace: Workspace, selection: Selection, kind: CompanionKind): CaseList {
-  const path = pathFor(workspace, selection, kind);
+/** A toolset's cases or scenarios, or none if it has no such file. It starts no server. */
+export async function caseList(workspace: Workspace, selection: Selection, kind: CompanionKind): Promise<CaseList> {
+  const path = await pathFor(workspace, selection, kind);
   if (!existsSync(path)) return { uri: uriOf(path), cases: [] };
   const source = workspace.read(path);
   const known = lastRead.get(path);
@@ -34,13 +34,13 @@ export function caseList(workspace: Workspace, selection: Selection, kind: Compa
 }
 
 /** Where the cases are follows from the source or from a server's name, so no server need be listed. */
-export function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): string {
+export async function pathFor(workspace: Workspace, { uri }: Selection, kind: CompanionKind): Promise<string> {
   const server = serverAt(workspace, uri);
   if (server) {
     const name = toolsetNameOf(server);
     return COMPANION_PATHS[kind]({ name, files: [], tools: [] }, server.project);
   }
-  const { toolset, project } = selectedToolset(workspace, { uri });
+  const { toolset, project } = await selectedToolset(workspace, { uri });
   return COMPANION_PATHS[kind](toolset, project);
 }
 

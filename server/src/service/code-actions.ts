@@ -7,6 +7,7 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
+import { flatMapAsync } from '../base/collections';
 import { isOnDisk, portablePath } from '../base/files';
 import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
 import { COMPUTED_NAME_RULE, SYNTAX_RULE, type Finding } from '../lint/engine';
@@ -31,34 +32,34 @@ const isBefore = (a: Position, b: Position): boolean =>
   a.line < b.line || (a.line === b.line && a.character < b.character);
 const touches = (a: Range, b: Range): boolean => !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 
-export function codeActionsOf(
+export async function codeActionsOf(
   workspace: Workspace,
   { textDocument: { uri }, range, context }: CodeActionParams,
-): CodeAction[] {
+): Promise<CodeAction[]> {
   const wants = (kind: string): boolean =>
     context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;
   const project = workspace.projectOf(pathOf(uri));
   // What a server listed cannot be edited.
-  const all = isListingUri(uri) ? [] : remarksOn(workspace, uri).findings;
+  const all = isListingUri(uri) ? [] : (await remarksOn(workspace, uri)).findings;
   const here = wants(CodeActionKind.QuickFix)
     ? all.filter((finding) => touches(finding.range, range)).slice(0, MAX_FINDINGS)
     : [];
   const isFixable = (finding: Finding): boolean => finding.fixes?.some((fix) => fix.keepsMeaning) ?? false;
   const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
-  const measured = wants(CodeActionKind.QuickFix) ? measuredAt(workspace, uri) : [];
+  const measured = wants(CodeActionKind.QuickFix) ? await measuredAt(workspace, uri) : [];
   return [
-    ...(wants(CodeActionKind.QuickFix) ? staleNameActions(workspace, uri, range) : []),
-    ...here.flatMap((finding) => fixActions(workspace, finding, all)),
+    ...(wants(CodeActionKind.QuickFix) ? await staleNameActions(workspace, uri, range) : []),
+    ...(await flatMapAsync(here, (finding) => fixActions(workspace, finding, all))),
     ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
-    ...(offersAll ? fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
+    ...(offersAll ? await fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
     ...here.flatMap((finding) => commentAction(workspace, finding)),
     ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),
-    ...(wants(FIX_ALL) ? fixAllAction(workspace, uri, project, FIX_ALL) : []),
+    ...(wants(FIX_ALL) ? await fixAllAction(workspace, uri, project, FIX_ALL) : []),
   ];
 }
 
-function staleNameActions(workspace: Workspace, uri: string, range: Range): CodeAction[] {
-  const { kind, toolset } = companionAt(workspace, pathOf(uri)) ?? {};
+async function staleNameActions(workspace: Workspace, uri: string, range: Range): Promise<CodeAction[]> {
+  const { kind, toolset } = (await companionAt(workspace, pathOf(uri))) ?? {};
   if (kind !== 'cases' || !toolset) return [];
   const source = workspace.read(pathOf(uri));
   const problem = caseProblems(source, toolset, workspace.projectOf(source.path)).find((each) =>
@@ -81,15 +82,15 @@ function staleNameActions(workspace: Workspace, uri: string, range: Range): Code
 const withheld = (title: string, reason: string): { title: string } => ({ title: `Withheld: ${title}. ${reason}` });
 
 /** The files whose tools may share text with those of this one, which comes first. */
-function filesAround(workspace: Workspace, file: ToolFile): ToolFile[] {
+async function filesAround(workspace: Workspace, file: ToolFile): Promise<ToolFile[]> {
   if (!file.tools[0]?.code) return [file];
-  return [...new Set([file, ...groupAround(workspace, file).files, ...importersOf(workspace, file)])];
+  return [...new Set([file, ...(await groupAround(workspace, file)).files, ...(await importersOf(workspace, file))])];
 }
 
-function fixActions(workspace: Workspace, finding: Finding, all: readonly Finding[]): CodeAction[] {
+async function fixActions(workspace: Workspace, finding: Finding, all: readonly Finding[]): Promise<CodeAction[]> {
   const { tool, fixes = [] } = finding;
   if (!tool || fixes.length === 0) return [];
-  const files = filesAround(workspace, workspace.toolFile(uriOf(tool.list.source.path)));
+  const files = await filesAround(workspace, await workspace.toolFile(uriOf(tool.list.source.path)));
   return fixes.flatMap((fix) => {
     const { title, keepsMeaning } = fix;
     const change = fixOne(finding, fix, all, files, workspace.read);
@@ -104,15 +105,15 @@ function fixActions(workspace: Workspace, finding: Finding, all: readonly Findin
   });
 }
 
-function fixAllAction(workspace: Workspace, uri: string, project: Project, kind: string): CodeAction[] {
-  const original = workspace.toolFile(uri);
+async function fixAllAction(workspace: Workspace, uri: string, project: Project, kind: string): Promise<CodeAction[]> {
+  const original = await workspace.toolFile(uri);
   const { source } = original;
   if (isIgnored(project, source.path)) return [];
   const { file, count } = fixAll(
     original,
     settingsFor(project, source.path),
     workspace.read,
-    filesAround(workspace, original),
+    await filesAround(workspace, original),
   );
   if (count === 0) return [];
   const edit = workspace.edit([[source, [{ offset: 0, length: source.text.length, text: file.source.text }]]]);

@@ -8,13 +8,16 @@ import { referenceFault } from '../base/schema/reference-fault';
 import { groupAround, importersOf } from './pairing';
 import type { Workspace } from './workspace';
 
-export function convertDocument(workspace: Workspace, { uri, as }: Requests['toolgauge/convert']['params']): Converted {
-  const own = workspace.toolFile(uri);
+export async function convertDocument(
+  workspace: Workspace,
+  { uri, as }: Requests['toolgauge/convert']['params'],
+): Promise<Converted> {
+  const own = await workspace.toolFile(uri);
   const [problem] = own.problems;
   if (problem) throw own.source.errorAt(problem, problem.message);
-  const file = own.tools.length > 0 ? own : importersOf(workspace, own)[0];
+  const file = own.tools.length > 0 ? own : (await importersOf(workspace, own))[0];
   if (!file) throw new InputError('No tool definitions were found in this document.');
-  const { files, name } = groupAround(workspace, file);
+  const { files, name } = await groupAround(workspace, file);
   // A file that is too broken to show any tool must not be passed over.
   const toolset = { ...toolsetOf(files, name), files };
   const converted = convertToolset(toolset, as);

@@ -8,7 +8,6 @@ import type { LintSettings } from '../lint/rule';
 import { docsOf } from '../lint/rules';
 import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../base/syntax/typed';
-import { ParserNeeded } from '../tools/readers/code/read';
 import { toolsIn } from '../tools/search/load';
 import { isToolFile, type ToolFile } from '../tools/toolset';
 import { caseProblems } from './case-problems';
@@ -65,26 +64,26 @@ export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Findin
 }
 
 /** The toolsets that have a part in a document: its own, and those whose code imports it. */
-function groupsAt(workspace: Workspace, uri: string): ToolFile[][] {
+async function groupsAt(workspace: Workspace, uri: string): Promise<ToolFile[][]> {
   const path = pathOf(uri);
-  const file = workspace.toolFile(uri);
-  const importers = importersOf(workspace, file);
+  const file = await workspace.toolFile(uri);
+  const importers = await importersOf(workspace, file);
   const owners = isToolFile(file) ? [file, ...importers] : importers;
   if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
   const groups: ToolFile[][] = [];
   for (const owner of owners)
-    if (!groups.some((files) => files.includes(owner))) groups.push(groupAround(workspace, owner).files);
+    if (!groups.some((files) => files.includes(owner))) groups.push((await groupAround(workspace, owner)).files);
   return groups;
 }
 
-export function measuredAt(workspace: Workspace, uri: string): MeasuredTools[] {
-  return groupsAt(workspace, uri).flatMap((files) => measuredTools(workspace, files) ?? []);
+export async function measuredAt(workspace: Workspace, uri: string): Promise<MeasuredTools[]> {
+  return (await groupsAt(workspace, uri)).flatMap((files) => measuredTools(workspace, files) ?? []);
 }
 
 /** What the rules and the runs have to say of a document. */
-export function remarksOn(workspace: Workspace, uri: string): { findings: Finding[]; marks: Mark[] } {
+export async function remarksOn(workspace: Workspace, uri: string): Promise<{ findings: Finding[]; marks: Mark[] }> {
   const path = pathOf(uri);
-  const groups = groupsAt(workspace, uri);
+  const groups = await groupsAt(workspace, uri);
   const marks = groups.flatMap((files) => measuredTools(workspace, files) ?? []).flatMap(marksOf);
   const findings = distinctMarks(
     groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path),
@@ -95,22 +94,12 @@ export function remarksOn(workspace: Workspace, uri: string): { findings: Findin
   };
 }
 
-let loadedChecks: typeof import('./scenario-problems') | undefined;
-
-/** They load JSONata, which a project without scenarios should not pay for. */
-function scenarioChecks(): NonNullable<typeof loadedChecks> {
-  if (loadedChecks) return loadedChecks;
-  throw new ParserNeeded('JSONata', async () => {
-    loadedChecks = await import('./scenario-problems');
-  });
-}
-
-export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
+export async function diagnosticsOf(workspace: Workspace, uri: string): Promise<Diagnostic[]> {
   const path = pathOf(uri);
   const isConfig = basename(path) === CONFIG_FILE;
-  const companion = companionAt(workspace, path);
+  const companion = await companionAt(workspace, path);
   if (!isConfig && !companion) {
-    const { findings, marks } = remarksOn(workspace, uri);
+    const { findings, marks } = await remarksOn(workspace, uri);
     return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark)];
   }
   const source = workspace.read(path);
@@ -118,7 +107,8 @@ export function diagnosticsOf(workspace: Workspace, uri: string): Diagnostic[] {
     ? configProblems(parseTyped(source, configSchema))
     : companion.kind === 'cases'
       ? caseProblems(source, companion.toolset, workspace.projectOf(path))
-      : scenarioChecks().scenarioProblems(workspace, source, companion.toolset);
+      : // These load JSONata, which a project without scenarios should not pay for.
+        (await import('./scenario-problems')).scenarioProblems(workspace, source, companion.toolset);
   return problems.map((problem) => ({
     source: 'toolgauge',
     severity: SEVERITIES[problem.severity ?? 'error'],

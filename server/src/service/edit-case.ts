@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
 import type { WorkspaceEdit } from 'vscode-languageserver';
-import { groupBy } from '../base/collections';
+import { flatMapAsync, groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import type { Json, Path } from '../base/json';
 import { normalize } from '../base/text';
@@ -23,9 +23,9 @@ import { pathFor } from './case-list';
 import { selectedToolset } from './selection';
 import { uriOf, type Workspace } from './workspace';
 
-/** Call it within `withParsers`. An edit that has been made already changes nothing. */
-export function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): WorkspaceEdit {
-  const { toolset, project } = selectedToolset(workspace, selection);
+/** An edit that has been made already changes nothing. */
+export async function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): Promise<WorkspaceEdit> {
+  const { toolset, project } = await selectedToolset(workspace, selection);
   checkFits(edit, toolset, project);
   // A config with a mistake may name another case file than the default.
   if (project.file) valueOrThrow(project.file);
@@ -40,17 +40,20 @@ export function editCase(workspace: Workspace, selection: Selection, edit: CaseE
   return { documentChanges: isNew ? [{ kind: 'create', uri: uriOf(path) }, ...documentChanges] : documentChanges };
 }
 
-/** Those of the edits that their case files hold now. Call it within `withParsers`. */
-export function heldEdits(
+/** Those of the edits that their case files hold now. */
+export async function heldEdits(
   workspace: Workspace,
   edits: readonly { selection: Selection; edit: CaseEdit }[],
-): CaseEdit[] {
-  return [...groupBy(edits, ({ selection }) => selection.uri)].flatMap(([uri, own]) => {
-    const path = pathFor(workspace, { uri }, 'cases');
-    const source = existsSync(path) ? workspace.read(path) : undefined;
-    const cases = source?.text.trim() ? casesIn(source) : [];
-    return own.map(({ edit }) => edit).filter((edit) => cases.some((each) => holds(each, edit)));
-  });
+): Promise<CaseEdit[]> {
+  return flatMapAsync(
+    groupBy(edits, ({ selection }) => selection.uri),
+    async ([uri, own]) => {
+      const path = await pathFor(workspace, { uri }, 'cases');
+      const source = existsSync(path) ? workspace.read(path) : undefined;
+      const cases = source?.text.trim() ? casesIn(source) : [];
+      return own.map(({ edit }) => edit).filter((edit) => cases.some((each) => holds(each, edit)));
+    },
+  );
 }
 
 function holds(found: Case, edit: CaseEdit): boolean {

@@ -19,14 +19,14 @@ function startInCode({ code }: Tool, path: string): Anchor | undefined {
   return token && { source: token.source, span: { offset: token.offset, length: 0 } };
 }
 
-export function lensesOf(workspace: Workspace, uri: string): CodeLens[] {
-  const file = workspace.toolFile(uri);
+export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeLens[]> {
+  const file = await workspace.toolFile(uri);
   const { path } = file.source;
-  const elsewhere = new Map(toolsDefinedIn(workspace, file).map((tool) => [tool.spec.name, tool]));
+  const elsewhere = new Map((await toolsDefinedIn(workspace, file)).map((tool) => [tool.spec.name, tool]));
   const tools = [...file.tools, ...elsewhere.values()];
   const [first] = tools;
   if (!first) return [];
-  const measured = measuredAt(workspace, uri);
+  const measured = await measuredAt(workspace, uri);
   return [
     lens(startInCode(first, path) ?? locateList(first), {
       title: 'Benchmark toolset',

@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join } from 'node:path';
+import { flatMapAsync } from '../base/collections';
 import { InputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../eval/cases/file';
@@ -41,29 +42,29 @@ function pathsOf(project: Project, name: string): string[] {
   }
 }
 
-function configuredGroup(workspace: Workspace, project: Project, name: string): FileGroup {
-  const files = pathsOf(project, name).flatMap((path) =>
-    isFolder(path) ? workspace.toolFilesIn(path) : (workspace.files.find(path) ?? []),
+async function configuredGroup(workspace: Workspace, project: Project, name: string): Promise<FileGroup> {
+  const files = await flatMapAsync(pathsOf(project, name), (path) =>
+    isFolder(path) ? workspace.toolFilesIn(path) : workspace.files.findAll([path]),
   );
   return { name, files: [...new Set(files)] };
 }
 
 /** The toolsets of a folder. */
-export function groupsIn(workspace: Workspace, folder: string): FileGroup[] {
+export async function groupsIn(workspace: Workspace, folder: string): Promise<FileGroup[]> {
   const projectOf = (path: string): Project => workspace.projectOf(path);
   return groupFiles(
-    workspace.toolFilesIn(folder).filter(({ source: { path } }) => !isIgnored(projectOf(path), path)),
+    (await workspace.toolFilesIn(folder)).filter(({ source: { path } }) => !isIgnored(projectOf(path), path)),
     projectOf,
   );
 }
 
 /** The files with tools whose code imports this one. A file that may define tools has its package searched for them. */
-export function importersOf(workspace: Workspace, { source, tools }: ToolFile): ToolFile[] {
+export async function importersOf(workspace: Workspace, { source, tools }: ToolFile): Promise<ToolFile[]> {
   const { path, text, language } = source;
   if (!isCode(language) || !isOnDisk(path)) return [];
   const home = tools.length === 0 && mayHoldTools(text, language) ? searchableHome(workspace, path) : undefined;
-  if (home !== undefined) workspace.toolFilesIn(home);
-  return workspace.files.importersOf(path).flatMap((each) => workspace.files.find(each) ?? []);
+  if (home !== undefined) await workspace.toolFilesIn(home);
+  return workspace.files.findAll(workspace.files.importersOf(path));
 }
 
 /** A loose file may lie in a folder of any size, so only the workspace is searched. */
@@ -73,8 +74,8 @@ function searchableHome(workspace: Workspace, path: string): string | undefined 
 }
 
 /** The tools that are defined in a file, though another file names or registers them. */
-export function toolsDefinedIn(workspace: Workspace, file: ToolFile): Tool[] {
-  const tools = importersOf(workspace, file).flatMap((importer) => importer.tools);
+export async function toolsDefinedIn(workspace: Workspace, file: ToolFile): Promise<Tool[]> {
+  const tools = (await importersOf(workspace, file)).flatMap((importer) => importer.tools);
   return tools.filter(
     ({ code, spec }) =>
       code?.origins.get('')?.value.source.path === file.source.path &&
@@ -83,7 +84,7 @@ export function toolsDefinedIn(workspace: Workspace, file: ToolFile): Tool[] {
 }
 
 /** The files whose tools are offered together with those of this one. */
-export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
+export async function groupAround(workspace: Workspace, file: ToolFile): Promise<FileGroup> {
   const { path, language } = file.source;
   const alone = { files: [file] };
   if (!isOnDisk(path) || file.tools.length === 0) return alone;
@@ -92,26 +93,30 @@ export function groupAround(workspace: Workspace, file: ToolFile): FileGroup {
   const home = isCode(language) ? searchableHome(workspace, path) : undefined;
   const groups =
     name !== undefined
-      ? [configuredGroup(workspace, project, name)]
+      ? [await configuredGroup(workspace, project, name)]
       : home === undefined
         ? []
-        : groupsIn(workspace, home);
+        : await groupsIn(workspace, home);
   return groups.find(({ files }) => files.includes(file)) ?? alone;
 }
 
 /** The toolsets that a file is benchmarked in, widest first: with its group, and alone. */
-export function pairsOfTools(workspace: Workspace, file: ToolFile, kind: CompanionKind): PairedToolset[] {
+export async function pairsOfTools(
+  workspace: Workspace,
+  file: ToolFile,
+  kind: CompanionKind,
+): Promise<PairedToolset[]> {
   if (!isOnDisk(file.source.path)) return [];
   const project = workspace.projectOf(file.source.path);
-  const together = pairOf(project, groupAround(workspace, file), kind);
+  const together = pairOf(project, await groupAround(workspace, file), kind);
   return [...together, ...pairOf(project, { files: [file] }, kind).filter(({ path }) => path !== together[0]?.path)];
 }
 
 /** Undefined for a document that is no case file and no scenario file. One whose tools cannot be found has no `toolset`. */
-export function companionAt(
+export async function companionAt(
   workspace: Workspace,
   path: string,
-): { kind: CompanionKind; toolset?: Toolset } | undefined {
+): Promise<{ kind: CompanionKind; toolset?: Toolset } | undefined> {
   if (!isOnDisk(path)) return undefined;
   const project = workspace.projectOf(path);
   const kind = COMPANION_KINDS.find((each) => toolsetsNaming(project, path, each).length > 0) ?? companionKindOf(path);
@@ -120,22 +125,21 @@ export function companionAt(
   const names = toolsetsNaming(project, path, kind);
   const stem = join(dirname(path), basename(path, COMPANIONS[kind].suffix));
   const sources = [stem, ...FILE_EXTENSIONS.map((extension) => `${stem}.${extension}`)];
-  const beside = sources.flatMap((each) =>
-    FILE_EXTENSIONS.includes(extname(each).slice(1)) ? (workspace.files.find(each) ?? []) : [],
+  const beside = await workspace.files.findAll(
+    sources.filter((each) => FILE_EXTENSIONS.includes(extname(each).slice(1))),
   );
   const isIt = (pair: PairedToolset): boolean => pair.path === path;
-  const inPackage = (): FileGroup[] => {
+  const inPackage = async (): Promise<FileGroup[]> => {
     const home = searchableHome(workspace, path);
     return home === undefined ? [] : groupsIn(workspace, home);
   };
   const pair =
     [
-      ...names.flatMap((name) => pairOf(project, configuredGroup(workspace, project, name), kind)),
-      ...beside.flatMap((file) => pairsOfTools(workspace, file, kind)),
-    ].find(isIt) ??
-    inPackage()
-      .flatMap((group) => pairOf(project, group, kind))
-      .find(isIt);
+      ...(await flatMapAsync(names, async (name) =>
+        pairOf(project, await configuredGroup(workspace, project, name), kind),
+      )),
+      ...(await flatMapAsync(beside, (file) => pairsOfTools(workspace, file, kind))),
+    ].find(isIt) ?? (await inPackage()).flatMap((group) => pairOf(project, group, kind)).find(isIt);
   if (pair) return { kind, toolset: pair.toolset };
   return names.length > 0 || looksLike(kind, workspace.read(path).text) ? { kind } : undefined;
 }

@@ -14,23 +14,29 @@ import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Picked = Pick<Selection, 'uri' | 'server'>;
 
-function sourceOf(workspace: Workspace, uri: string): { toolset: Toolset; project: Project; name?: string } {
+async function sourceOf(
+  workspace: Workspace,
+  uri: string,
+): Promise<{ toolset: Toolset; project: Project; name?: string }> {
   const path = pathOf(uri);
   if (isOnDisk(path) && !workspace.isOpen(path) && !existsSync(path))
     throw new InputError(
       `${basename(path)} has been moved or deleted. If it was moved, open it and benchmark it there.`,
     );
-  const own = workspace.toolFile(uri);
-  const file = own.tools.length > 0 ? own : (importersOf(workspace, own)[0] ?? own);
+  const own = await workspace.toolFile(uri);
+  const file = own.tools.length > 0 ? own : ((await importersOf(workspace, own))[0] ?? own);
   if (!isOnDisk(file.source.path)) throw new InputError('Save this file first: its cases are kept beside it.');
-  const { files, name } = groupAround(workspace, file);
+  const { files, name } = await groupAround(workspace, file);
   checkAllRead(files);
   return { toolset: toolsetOf(files, name), project: workspace.projectOf(file.source.path), name };
 }
 
 /** The toolset that a selection means: its source, its server, or the server's definitions placed in that source. */
-export function selectedToolset(workspace: Workspace, { uri, server }: Picked): { toolset: Toolset; project: Project } {
-  const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
+export async function selectedToolset(
+  workspace: Workspace,
+  { uri, server }: Picked,
+): Promise<{ toolset: Toolset; project: Project }> {
+  const source = isListingUri(uri) ? undefined : await sourceOf(workspace, uri);
   if (source && server === undefined) return source;
   const known = serverAt(workspace, server ?? uri);
   const listing = listingAt(workspace, server ?? uri);
@@ -42,9 +48,9 @@ export function selectedToolset(workspace: Workspace, { uri, server }: Picked): 
   };
 }
 
-export function sourcesOf(workspace: Workspace, { uri }: Picked): Sources {
+export async function sourcesOf(workspace: Workspace, { uri }: Picked): Promise<Sources> {
   const servers = serversOf(workspace).map((server) => serverItemOf(workspace, server));
-  const source = isListingUri(uri) ? undefined : sourceOf(workspace, uri);
+  const source = isListingUri(uri) ? undefined : await sourceOf(workspace, uri);
   const own = source
     ? source.name === undefined
       ? undefined

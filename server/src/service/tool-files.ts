@@ -1,4 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
+import { flatMapAsync } from '../base/collections';
 import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import type { SourceReader } from '../base/syntax/source';
@@ -36,18 +37,21 @@ export class ToolFiles {
     this.disk = { since: performance.now(), stamps: new Map(), folders: new Map() };
   }
 
-  /** Throws an `InputError` for a file that cannot be read. Call it within `withParsers`. */
-  get(path: string): ToolFile {
+  /** Throws an `InputError` for a file that cannot be read. */
+  async get(path: string): Promise<ToolFile> {
     this.expireDisk();
     const known = this.entries.get(path);
-    if (known && [...known.stamps].every(([each, stamp]) => this.stampOf(each) === stamp)) return known.file;
+    if (known && this.isCurrent(known)) return known.file;
     const stamps = new Map<string, string>();
     const read: SourceReader = (each) => {
       stamps.set(each, this.stampOf(each));
       return this.read(each);
     };
     const reader = known?.reader ?? new ToolReader();
-    const found = reader.read(read(path), read);
+    const found = await reader.load(read(path), read);
+    // Files are told apart by identity, so requests that waited for one parser must end with one file.
+    const latest = this.entries.get(path);
+    if (latest && this.isCurrent(latest)) return latest.file;
     // A scenario's state may hold anything, even what looks like tools.
     const file = isToolFile(found) && this.isScenarioFile(path) ? { ...found, tools: [], problems: [] } : found;
     if (isToolFile(file) || stamps.size > 1 || this.versionOf(path) !== undefined)
@@ -60,9 +64,9 @@ export class ToolFiles {
   }
 
   /** Undefined for a file that has no tools, not even unreadable ones. */
-  readonly find = (path: string): ToolFile | undefined => {
+  readonly find = async (path: string): Promise<ToolFile | undefined> => {
     try {
-      const file = this.barren.get(path) === this.stampOf(path) ? undefined : this.get(path);
+      const file = this.barren.get(path) === this.stampOf(path) ? undefined : await this.get(path);
       return file && isToolFile(file) ? file : undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -73,20 +77,22 @@ export class ToolFiles {
     }
   };
 
+  findAll(paths: readonly string[]): Promise<ToolFile[]> {
+    return flatMapAsync(paths, async (path) => (await this.find(path)) ?? []);
+  }
+
   /** The files with tools in a folder. Between changes on disk, only those and the open ones are looked at again. */
-  inFolder(folder: string, openPaths: readonly string[]): ToolFile[] {
+  async inFolder(folder: string, openPaths: readonly string[]): Promise<ToolFile[]> {
     this.expireDisk();
-    const known = this.disk.folders.get(folder);
-    if (known)
-      return known.flatMap((path) =>
-        this.entries.has(path) || openPaths.includes(path) ? (this.find(path) ?? []) : [],
-      );
+    const { folders } = this.disk;
+    const known = folders.get(folder);
+    if (known) return this.findAll(known.filter((path) => this.entries.has(path) || openPaths.includes(path)));
     const searched: string[] = [];
-    const files = toolFilesIn(folder, (path) => {
+    const files = await toolFilesIn(folder, (path) => {
       searched.push(path);
       return this.find(path);
     });
-    this.disk.folders.set(folder, searched);
+    folders.set(folder, searched);
     return files;
   }
 
@@ -95,6 +101,10 @@ export class ToolFiles {
     return [...this.entries].flatMap(([own, { file, stamps }]) =>
       own !== path && file.tools.length > 0 && stamps.has(path) ? own : [],
     );
+  }
+
+  private isCurrent({ stamps }: Entry): boolean {
+    return [...stamps].every(([path, stamp]) => this.stampOf(path) === stamp);
   }
 
   private expireDisk(): void {

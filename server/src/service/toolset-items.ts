@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Location } from 'vscode-languageserver';
-import { groupBy } from '../base/collections';
+import { flatMapAsync, groupBy } from '../base/collections';
 import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
@@ -41,10 +41,10 @@ function inRoot(workspace: Workspace, folder: string | undefined, detail: string
 }
 
 /** Every toolset of the workspace. A server that the config pairs with files is part of their toolset. */
-export function toolsetItems(workspace: Workspace): ToolsetItem[] {
+export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]> {
   const paired = new Set<string>();
-  const inFiles = workspace.folders.flatMap((folder) =>
-    groupsIn(workspace, folder).flatMap(({ files, name }): ToolsetItem[] => {
+  const inFiles = await flatMapAsync(workspace.folders, async (folder) =>
+    (await groupsIn(workspace, folder)).flatMap(({ files, name }): ToolsetItem[] => {
       const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
       if (!first) return [];
       const { path } = first.source;

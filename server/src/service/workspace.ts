@@ -60,6 +60,8 @@ export class Workspace {
   private folderNames = new Map<string, string | undefined>();
   private readonly open = new Map<string, { document: TextDocument; stamp: string }>();
   private readonly roots = new Set<string>();
+  /** A document may change while a request waits for a parser. */
+  private readonly versions = new WeakMap<SourceFile, number>();
   private changes = 0;
 
   constructor(connection: Connection) {
@@ -94,16 +96,17 @@ export class Workspace {
     const document = this.open.get(path)?.document;
     if (!document) return readFromDisk(path);
     // Some editors pass a byte order mark on. A space keeps the offsets.
-    return new SourceFile(path, document.getText().replace(/^\uFEFF/, ' '), LANGUAGES.get(document.languageId));
+    const source = new SourceFile(path, document.getText().replace(/^\uFEFF/, ' '), LANGUAGES.get(document.languageId));
+    this.versions.set(source, document.version);
+    return source;
   };
 
-  /** Call this and `toolFilesIn` within `withParsers`. */
-  toolFile(uri: string): ToolFile {
+  async toolFile(uri: string): Promise<ToolFile> {
     const path = pathOf(uri);
     return (this.open.has(path) ? undefined : this.listings.get(path)?.file) ?? this.files.get(path);
   }
 
-  toolFilesIn(folder: string): ToolFile[] {
+  toolFilesIn(folder: string): Promise<ToolFile[]> {
     return this.files.inFolder(folder, [...this.open.keys()]);
   }
 
@@ -130,8 +133,9 @@ export class Workspace {
     return {
       documentChanges: changes.map(([source, edits]) => {
         const document = this.open.get(source.path)?.document;
+        const version = this.versions.get(source) ?? document?.version ?? null;
         return {
-          textDocument: { uri: document?.uri ?? uriOf(source.path), version: document?.version ?? null },
+          textDocument: { uri: document?.uri ?? uriOf(source.path), version },
           edits: edits.map((edit) => ({ range: source.rangeOf(edit), newText: edit.text })),
         };
       }),

@@ -23,28 +23,34 @@ describe.each(['case', 'scenario'] as const)('the %s file', (kind) => {
   const [suffix, testsOf] = [`.${kind}s.yaml`, CONTENT[kind]];
   const stemsOf = (files, ...sources) => {
     const { root, path } = makeProject(files);
-    return sources.map((source) => {
-      const found = companionPath(kind, toolsetOf(loadToolFiles([path(source)]).files), findProject(root, root));
-      return portablePath(root, found).replace(suffix, '');
-    });
+    return Promise.all(
+      sources.map(async (source) => {
+        const found = companionPath(
+          kind,
+          toolsetOf((await loadToolFiles([path(source)])).files),
+          findProject(root, root),
+        );
+        return portablePath(root, found).replace(suffix, '');
+      }),
+    );
   };
 
-  test('of a package is in that package', () => {
-    expect(stemsOf(PACKAGES, 'shop/src', 'mail/src')).toEqual(['shop/src', 'mail/src']);
+  test('of a package is in that package', async () => {
+    expect(await stemsOf(PACKAGES, 'shop/src', 'mail/src')).toEqual(['shop/src', 'mail/src']);
   });
 
-  test("at the project's root serves the package whose tools it names, and no other", () => {
+  test("at the project's root serves the package whose tools it names, and no other", async () => {
     const files = { ...PACKAGES, [`src${suffix}`]: testsOf('search', 'refund') };
-    expect(stemsOf(files, 'shop/src', 'mail/src')).toEqual(['src', 'mail/src']);
+    expect(await stemsOf(files, 'shop/src', 'mail/src')).toEqual(['src', 'mail/src']);
   });
 
-  test('stays with its toolset when it names a tool that is gone', () => {
-    expect(stemsOf({ ...PACKAGES, [`src${suffix}`]: testsOf('old_name') }, 'shop/src')).toEqual(['src']);
+  test('stays with its toolset when it names a tool that is gone', async () => {
+    expect(await stemsOf({ ...PACKAGES, [`src${suffix}`]: testsOf('old_name') }, 'shop/src')).toEqual(['src']);
     const files = { 'a.json': tools('new'), 'a.py': 'def old(): pass', [`a${suffix}`]: testsOf('old') };
-    expect(stemsOf(files, 'a.json')).toEqual(['a']);
+    expect(await stemsOf(files, 'a.json')).toEqual(['a']);
   });
 
-  test('is not shared by files, or by a file and a folder, of one name', () => {
+  test('is not shared by files, or by a file and a folder, of one name', async () => {
     const files = {
       'tools.json': tools('refund'),
       'tools.yaml': tools('send'),
@@ -52,6 +58,10 @@ describe.each(['case', 'scenario'] as const)('the %s file', (kind) => {
       'tools/b.json': tools('close'),
       [`tools${suffix}`]: testsOf('refund'),
     };
-    expect(stemsOf(files, 'tools.json', 'tools.yaml', 'tools')).toEqual(['tools', 'tools.yaml', 'tools/tools.json']);
+    expect(await stemsOf(files, 'tools.json', 'tools.yaml', 'tools')).toEqual([
+      'tools',
+      'tools.yaml',
+      'tools/tools.json',
+    ]);
   });
 });

@@ -6,14 +6,13 @@ import { estimateImprovement, improveTool } from '../../../server/src/eval/impro
 import { openJob } from '../../../server/src/eval/improve/job';
 import type { Improvement } from '../../../server/src/eval/improve/result';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
-import { withParsers } from '../../../server/src/tools/readers/code/read';
 import { loadToolFiles, toolsetOf } from '../../../server/src/tools/search/load';
 import { shopFiles } from '../../support/improvable';
 import { makeProject, serveModel } from '../../support/project';
 import type { Asked, Scripted } from '../../support/scripted-server';
 
 export async function subjectIn(root: string, name: string) {
-  const { files } = await withParsers(() => loadToolFiles([join(root, name)]));
+  const { files } = await loadToolFiles([join(root, name)]);
   return openSubject(toolsetOf(files), { root, config: {} });
 }
 

@@ -3,15 +3,13 @@ import { parse } from 'yaml';
 import { fixAll } from '../../../server/src/lint/fix-all';
 import { DEFAULT_SETTINGS } from '../../../server/src/lint/settings';
 import { SourceFile } from '../../../server/src/base/syntax/source';
-import { withParsers } from '../../../server/src/tools/readers/code/read';
 import { ToolReader } from '../../../server/src/tools/readers/read';
 
-const fixed = (text: string, path = '/tools.yaml', settings = {}) =>
-  withParsers(() => {
-    const original = new ToolReader().read(new SourceFile(path, text));
-    const { file, withheld } = fixAll(original, { ...DEFAULT_SETTINGS, ...settings });
-    return { text: file.source.text, reasons: withheld.map(({ reason }) => reason) };
-  });
+const fixed = async (text: string, path = '/tools.yaml', settings = {}) => {
+  const original = await new ToolReader().load(new SourceFile(path, text));
+  const { file, withheld } = fixAll(original, { ...DEFAULT_SETTINGS, ...settings });
+  return { text: file.source.text, reasons: withheld.map(({ reason }) => reason) };
+};
 
 const REQUIRED = `- name: get_order
   parameters:

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../../server/src/base/syntax/source';
-import { withParsers } from '../../../server/src/tools/readers/code/read';
 import { convertToolset } from '../../../server/src/tools/convert/convert';
 import { toolsetOf } from '../../../server/src/tools/search/load';
 import { ToolReader } from '../../../server/src/tools/readers/read';
@@ -28,7 +27,7 @@ test.each([
 ])('a built-in tool in a list of %s is named', async (name, variable) => {
   const list = [{ name: 'plan', description: 'Plan.', input_schema: parameters }, SEARCH, { googleSearch: {} }];
   const text = `${variable} = ${JSON.stringify(list)}\nblocks = [{"type": "text"}]\n`;
-  const file = await withParsers(() => new ToolReader().read(new SourceFile(`/none/${name}`, text)));
+  const file = await new ToolReader().load(new SourceFile(`/none/${name}`, text));
   expect(convertToolset(toolsetOf([file]), 'mcp').notes).toEqual([
     'Left out a built-in tool that is declared in code: `web_search` and `googleSearch`.',
   ]);

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../../server/src/base/syntax/source';
-import { withParsers } from '../../../server/src/tools/readers/code/read';
 import { ToolReader } from '../../../server/src/tools/readers/read';
 
-const read = (name, text) => withParsers(() => new ToolReader().read(new SourceFile(`/none/${name}`, text)));
+const read = (name, text) => new ToolReader().load(new SourceFile(`/none/${name}`, text));
 
 const BODY = { name: 'get', description: 'Get an order.', parameters: { type: 'object', properties: { id: {} } } };
 const YAML = 'name: get\ndescription: Get an order.\nparameters:\n  type: object\n  properties:\n    id: {}\n';

@@ -15,14 +15,14 @@ import { itemOf, labelOf, type Suggestion } from './suggestion';
 
 const SUGGEST = { cases: suggestInCases, scenarios: suggestInScenarios };
 
-export function completionsAt(
+export async function completionsAt(
   workspace: Workspace,
   uri: string,
   offset: number,
   takesSnippets: boolean,
-): CompletionItem[] {
+): Promise<CompletionItem[]> {
   const source = workspace.read(pathOf(uri));
-  const companion = companionAt(workspace, source.path);
+  const companion = await companionAt(workspace, source.path);
   const tools = companion?.toolset?.tools ?? [];
   if (companion?.kind === 'scenarios') {
     const steps = completeExpression(source, offset, tools, (root) => stateOf(workspace, source.path, root));
@@ -33,7 +33,7 @@ export function completionsAt(
   // The key that is being retyped may be the one that shows the file to hold tools.
   const suggestions = companion
     ? SUGGEST[companion.kind](slot, tools)
-    : suggestInTools(slot, [...new ToolReader().read(slot.mended).tools, ...workspace.toolFile(uri).tools]);
+    : suggestInTools(slot, [...new ToolReader().read(slot.mended).tools, ...(await workspace.toolFile(uri)).tools]);
   const fresh = new Map(suggestions.filter(isNewIn(slot)).map((suggestion) => [labelOf(suggestion), suggestion]));
   return Array.from(fresh.values(), (suggestion, index) => itemOf(suggestion, index, slot, takesSnippets));
 }

@@ -44,13 +44,13 @@ function declaration(schema: JsonObject, facets: Facets, name: string): SchemaNo
   return owner && schemaNodeAt(schema, [...owner.path, 'properties', name]);
 }
 
-export function referenceAt(workspace: Workspace, uri: string, offset: number): Reference | undefined {
-  const companion = companionAt(workspace, pathOf(uri));
+export async function referenceAt(workspace: Workspace, uri: string, offset: number): Promise<Reference | undefined> {
+  const companion = await companionAt(workspace, pathOf(uri));
   if (companion) return inCalls(workspace.read(pathOf(uri)), companion.toolset?.tools ?? [], offset);
-  const file = workspace.toolFile(uri);
+  const file = await workspace.toolFile(uri);
   if (isCode(file.source.language))
     return inCode(
-      [file, ...importersOf(workspace, file)].flatMap((each) => each.tools),
+      [file, ...(await importersOf(workspace, file))].flatMap((each) => each.tools),
       file.source.path,
       offset,
     );

@@ -62,18 +62,18 @@ export function renameInHandlers(respelling: Respelling, sources: readonly Sourc
 }
 
 /** The package's code that has no tools of its own may still hold the handler. */
-export function renameInOtherCode(
+export async function renameInOtherCode(
   respelling: Respelling,
   workspace: Workspace,
   path: string,
   done: readonly SourceFile[],
-): void {
+): Promise<void> {
   const { from } = respelling;
   const home = packageOf(path, workspace.projectOf(path));
   if (!workspace.folders.some((folder) => isInside(folder, home))) return;
   const paths: string[] = [];
-  toolFilesIn(home, (each) => {
-    const file = workspace.files.find(each);
+  await toolFilesIn(home, async (each) => {
+    const file = await workspace.files.find(each);
     if (!file && isCode(languageOf(each)) && !done.some((source) => source.path === each)) paths.push(each);
     return file;
   });

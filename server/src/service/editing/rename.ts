@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
+import { flatMapAsync } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Json, Path } from '../../base/json';
 import { code, listOf } from '../../base/text';
@@ -47,17 +48,17 @@ export function prepareRename(reference: Reference): { range: Range; placeholder
 }
 
 /** Throws an `InputError` where the rename would clash, could not be complete, or would change anything else. */
-export function rename(
+export async function rename(
   workspace: Workspace,
   reference: Reference,
   to: string,
-): { edit: WorkspaceEdit; warning?: string } | null {
+): Promise<{ edit: WorkspaceEdit; warning?: string } | null> {
   const { token, tool, target } = reference;
   if (!prepareRename(reference) || token.value === to) return null;
   if (!NAME.test(to)) throw new InputError('A name takes letters, digits and _, and after the first also - and a dot.');
 
-  const file = workspace.toolFile(uriOf(tool.list.source.path));
-  const pairs = COMPANION_KINDS.flatMap((kind) => pairsOfTools(workspace, file, kind));
+  const file = await workspace.toolFile(uriOf(tool.list.source.path));
+  const pairs = await flatMapAsync(COMPANION_KINDS, (kind) => pairsOfTools(workspace, file, kind));
   const files = pairs[0]?.toolset.files ?? [file];
   for (const { source, problems } of files) refuseBroken(source, problems);
   const companions = pairs
@@ -85,7 +86,7 @@ export function rename(
       respelling,
       sources.filter(({ language }) => isCode(language)),
     );
-    renameInOtherCode(respelling, workspace, file.source.path, sources);
+    await renameInOtherCode(respelling, workspace, file.source.path, sources);
   }
   for (const cases of companions) followInParaphrases(respelling, cases);
   refuseStray(respelling, tool, files, [...companions, ...(project.file ? [project.file] : [])], workspace);

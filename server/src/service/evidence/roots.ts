@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { flatMapAsync } from '../../base/collections';
 import { isInside } from '../../base/files';
 import { CONFIG_FILE } from '../../config/project';
 import { groupsIn } from '../pairing';
@@ -13,11 +14,13 @@ export function foldersAbove(workspace: Workspace, path: string): string[] {
 
 /**
  * Where runs may be kept: the root of every project, and each folder above a tool file, since the command line takes
- * the folder that it is started in for the root. Call it within `withParsers`.
+ * the folder that it is started in for the root.
  */
-export function rootsOf(workspace: Workspace): string[] {
+export async function rootsOf(workspace: Workspace): Promise<string[]> {
   // Looking for tools meets the nested projects.
-  const files = workspace.folders.flatMap((folder) => groupsIn(workspace, folder)).flatMap(({ files }) => files);
+  const files = (await flatMapAsync(workspace.folders, (folder) => groupsIn(workspace, folder))).flatMap(
+    ({ files }) => files,
+  );
   const outermost = workspace.folders.map((folder) => workspace.projectOf(join(folder, CONFIG_FILE)));
   const projects = [...outermost, ...workspace.projects()].map(({ root }) => root);
   return [...new Set([...projects, ...files.flatMap(({ source }) => foldersAbove(workspace, source.path))])];

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
+import { flatMapAsync } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { isInside, isOnDisk } from '../../base/files';
 import { canonical } from '../../base/json';
 import { casesIn } from '../../eval/cases/write';
 import type { Selection } from '../../protocol';
 import { stateFolder } from '../../eval/runner/state-folder';
-import { withParsers } from '../../tools/readers/code/read';
 import { definitionOf } from '../../tools/portable';
 import { serversOf } from '../servers';
 import { pathOf, uriOf, type Workspace } from '../workspace';
@@ -48,21 +48,26 @@ function casesAt(workspace: Workspace, path: string | undefined): ReturnType<typ
   }
 }
 
-function candidatesFor(workspace: Workspace, file: string, outline: Outline, traits: Set<string>): Candidate[] {
+async function candidatesFor(
+  workspace: Workspace,
+  file: string,
+  outline: Outline,
+  traits: Set<string>,
+): Promise<Candidate[]> {
   const named = outline.toolset.files.filter(isOnDisk);
-  const roots = new Set([...foldersAbove(workspace, file), ...rootsOf(workspace)]);
-  const from = (root: string, spelt = (name: string): string => name): Candidate[] => {
+  const roots = new Set([...foldersAbove(workspace, file), ...(await rootsOf(workspace))]);
+  const from = async (root: string, spelt = (name: string): string => name): Promise<Candidate[]> => {
     const find = (name: string): string | undefined => inWorkspace(workspace, root, spelt(name));
-    const files = named.flatMap((name) => find(name) ?? []).flatMap((path) => workspace.files.find(path) ?? []);
+    const files = await workspace.files.findAll(named.flatMap((name) => find(name) ?? []));
     if (!files[0]) return [];
     const tools = files.flatMap((each) => each.tools.map(({ spec }) => definitionOf(spec)));
     const own = new Set(traitsOf(tools, casesAt(workspace, find(outline.caseFile))));
     return [{ path: files[0].source.path, likeness: [...own].filter((trait) => traits.has(trait)).length }];
   };
-  return [...roots].flatMap((root) => [
-    ...from(root).map((candidate) => ({ ...candidate, root })),
+  return flatMapAsync(roots, async (root) => [
+    ...(await from(root)).map((candidate) => ({ ...candidate, root })),
     // A run made in some folder below `root` names the tools through `..`.
-    ...(named.some((name) => CLIMB.test(name)) ? from(root, (name) => name.replace(CLIMB, '')) : []),
+    ...(named.some((name) => CLIMB.test(name)) ? await from(root, (name) => name.replace(CLIMB, '')) : []),
   ]);
 }
 
@@ -93,13 +98,11 @@ export async function sourceOfRun(workspace: Workspace, file: string): Promise<S
   const content = outline && contentShape.safeParse(await readHeader(file)).data;
   if (!outline || !content) return null;
   const traits = new Set(traitsOf(content.toolset.tools, content.cases));
-  return withParsers(() => {
-    const path = choose(workspace, resolve(file), candidatesFor(workspace, resolve(file), outline, traits));
-    if (path !== undefined) return { uri: uriOf(path) };
-    const server = serversOf(workspace).find(({ uri }) => {
-      const subject = subjectOfServer(workspace, pathOf(uri));
-      return subject && isRunOf(outline, subject);
-    });
-    return server ? { uri: server.uri } : null;
+  const path = choose(workspace, resolve(file), await candidatesFor(workspace, resolve(file), outline, traits));
+  if (path !== undefined) return { uri: uriOf(path) };
+  const server = serversOf(workspace).find(({ uri }) => {
+    const subject = subjectOfServer(workspace, pathOf(uri));
+    return subject && isRunOf(outline, subject);
   });
+  return server ? { uri: server.uri } : null;
 }

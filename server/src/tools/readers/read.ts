@@ -3,7 +3,7 @@ import { parseSource } from '../../base/syntax/parse';
 import { isCode, readFromDisk, type SourceFile, type SourceReader, type Span } from '../../base/syntax/source';
 import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../../base/syntax/tree';
 import { looksLikeToolFile, mayHoldTools, SERVER_SCHEME } from './candidate';
-import { readCode } from './code/read';
+import { loadExtractor, readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from '../envelopes';
 import { misspeltKeys } from '../misspelt';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from '../toolset';
@@ -45,9 +45,19 @@ export class ToolReader {
   private previous = new Map<string, Reading>();
   private current = new Map<string, Reading>();
 
-  /** Code must be read within `withParsers`, and gets its imports from `read`. */
+  /** Reads any file. The parser of a language loads with the first file in it that may hold tools. */
+  async load(source: SourceFile, read: SourceReader = readFromDisk): Promise<ToolFile> {
+    if (!isCandidate(source)) return { source, tools: [], problems: [] };
+    if (isCode(source.language)) await loadExtractor(source.language);
+    return this.parse(source, read);
+  }
+
+  /** For JSON and YAML, and for another version of code that has been loaded. Code gets its imports from `read`. */
   read(source: SourceFile, read: SourceReader = readFromDisk): ToolFile {
-    if (!isListing(source) && !mayHoldTools(source.text, source.language)) return { source, tools: [], problems: [] };
+    return isCandidate(source) ? this.parse(source, read) : { source, tools: [], problems: [] };
+  }
+
+  private parse(source: SourceFile, read: SourceReader): ToolFile {
     if (isCode(source.language)) return readCode(source, source.language, read);
     const { root, problems } = parseSource(source, LISTS);
     const withoutTools = (): ToolFile => ({
@@ -114,6 +124,10 @@ export class ToolReader {
 /** All that a server lists are its tools, however faulty. */
 function isListing({ path }: SourceFile): boolean {
   return path.startsWith(`${SERVER_SCHEME}:`);
+}
+
+function isCandidate(source: SourceFile): boolean {
+  return isListing(source) || mayHoldTools(source.text, source.language);
 }
 
 function isGeminiGroup(node: SyntaxNode): boolean {

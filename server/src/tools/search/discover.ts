@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
-import { groupBy } from '../../base/collections';
+import { flatMapAsync, groupBy } from '../../base/collections';
 import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { isInside, withFile } from '../../base/files';
@@ -31,11 +31,11 @@ const MAKES_SERVER =
  * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
  * no other code has tools, as in a package from a registry.
  */
-export function toolFilesIn(
+export async function toolFilesIn(
   folder: string,
-  read: (path: string) => ToolFile | undefined,
+  read: (path: string) => Promise<ToolFile | undefined>,
   onLink?: (path: string) => void,
-): ToolFile[] {
+): Promise<ToolFile[]> {
   const closed: ToolFile[] = [];
   // The search itself passes over links, and folders that it may not list, without a word.
   const list = (path: string): Dirent[] => {
@@ -59,10 +59,10 @@ export function toolFilesIn(
     if (!isCode(languageOf(path))) return 'written';
     return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
   });
-  const withTools = (paths: string[] = []): ToolFile[] =>
-    paths.flatMap((path) => read(resolve(folder, path)) ?? []).filter(isToolFile);
-  const written = withTools(kinds.get('written'));
-  const built = written.some((file) => isCode(file.source.language)) ? [] : withTools(kinds.get('built'));
+  const withTools = async (paths: string[] = []): Promise<ToolFile[]> =>
+    (await flatMapAsync(paths, async (path) => (await read(resolve(folder, path))) ?? [])).filter(isToolFile);
+  const written = await withTools(kinds.get('written'));
+  const built = written.some((file) => isCode(file.source.language)) ? [] : await withTools(kinds.get('built'));
   return [...written, ...built, ...closed];
 }
 

@@ -19,27 +19,26 @@ export interface LoadedFiles {
   links: string[];
 }
 
-/** Where code may be among them, call it within `withParsers`. */
-export function loadToolFiles(paths: readonly string[]): LoadedFiles {
+export async function loadToolFiles(paths: readonly string[]): Promise<LoadedFiles> {
   const files = new Map<string, ToolFile>();
   const links: string[] = [];
   for (const path of paths.map((each) => resolve(each))) {
     if (!withFile('read', path, () => statSync(path)).isDirectory()) {
-      files.set(path, loadNamedFile(path));
+      files.set(path, await loadNamedFile(path));
       continue;
     }
     addWorkspace(path);
     const onLink = (link: string): void => {
       if (mayLeadToTools(link) && !isConfined(path, link)) links.push(link);
     };
-    for (const file of toolFilesIn(path, loadFoundFile, onLink)) files.set(file.source.path, file);
+    for (const file of await toolFilesIn(path, loadFoundFile, onLink)) files.set(file.source.path, file);
   }
   return { files: [...files.values()], links };
 }
 
-function loadFoundFile(path: string): ToolFile | undefined {
+async function loadFoundFile(path: string): Promise<ToolFile | undefined> {
   try {
-    return new ToolReader().read(readFromDisk(path));
+    return await new ToolReader().load(readFromDisk(path));
   } catch (error) {
     if (error instanceof InputError) return unreadToolFile(path, error);
     throw error;
@@ -47,8 +46,8 @@ function loadFoundFile(path: string): ToolFile | undefined {
 }
 
 /** A named file that is too broken to show any tool must not pass for one that has none. */
-function loadNamedFile(path: string): ToolFile {
-  const file = new ToolReader().read(readFromDisk(path));
+async function loadNamedFile(path: string): Promise<ToolFile> {
+  const file = await new ToolReader().load(readFromDisk(path));
   if (file.tools.length > 0) return file;
   const [problem] =
     file.problems.length > 0 || isCode(file.source.language) ? file.problems : parseSource(file.source).problems;

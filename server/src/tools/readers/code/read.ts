@@ -17,17 +17,8 @@ interface Extracted {
 
 const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => Extracted>();
 
-/** Asks `withParsers` to load a parser and start again. */
-export class ParserNeeded extends Error {
-  constructor(
-    language: string,
-    readonly load: () => Promise<void>,
-  ) {
-    super(`Reading ${language} must be done within withParsers.`);
-  }
-}
-
-async function loadExtractor(language: CodeLanguage): Promise<void> {
+export async function loadExtractor(language: CodeLanguage): Promise<void> {
+  if (extractors.has(language)) return;
   const { loadParser, withCode } = await import('./parser');
   const extract =
     language === 'python'
@@ -44,21 +35,6 @@ async function loadExtractor(language: CodeLanguage): Promise<void> {
   );
 }
 
-/**
- * Runs `work`, which may read code. Reading is synchronous and loading a parser is not, so at the first candidate in a
- * language `work` is abandoned, and started again once that parser is there. It must change nothing before it has read.
- */
-export async function withParsers<T>(work: () => T): Promise<T> {
-  for (;;) {
-    try {
-      return work();
-    } catch (error) {
-      if (!(error instanceof ParserNeeded)) throw error;
-      await error.load();
-    }
-  }
-}
-
 export function readCode(source: SourceFile, language: CodeLanguage, read: SourceReader): ToolFile {
   if (source.text.length > MAX_CODE_MEGABYTES * 1024 * 1024) {
     return {
@@ -68,7 +44,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     };
   }
   const extract = extractors.get(language);
-  if (!extract) throw new ParserNeeded(language, () => loadExtractor(language));
+  if (!extract) throw new Error(`The parser for ${language} is not loaded.`);
   const { found, builtIn } = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
