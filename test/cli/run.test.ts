@@ -250,6 +250,6 @@ test.each([
 test('a model that cannot start leaves the results of the one before it', async () => {
   const model = await serveModel(refundsRightly);
   const result = await makeProject(refundFiles(1)).cli('run', 'tools.json', ...model.flags, '--model', 'openai:none');
-  expect(result).toMatchObject({ code: 2, stdout: expect.stringContaining('cover 1 of the 2 tools') });
+  expect(result).toMatchObject({ code: 2, stdout: expect.stringContaining('Not tested: search_orders.') });
   expect(result.stderr).toContain('No case tests search_orders');
 });
