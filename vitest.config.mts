@@ -1,19 +1,31 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const project = (name: string, folders: string[], timeout: number) => ({
+const project = (name: string, folders: string[], timeout: number, more = {}) => ({
   test: {
     name,
     include: folders.map((folder) => `test/${folder}/**/*.test.{ts,tsx}`),
     setupFiles: ['test/support/setup.ts'],
     testTimeout: timeout,
     hookTimeout: timeout,
+    unstubEnvs: true,
+    ...more,
   },
 });
 
 export default defineConfig({
   test: {
     projects: [
-      project('core', ['unit', 'lsp', 'cli'], 60_000),
+      project('core', ['unit', 'lsp', 'cli'], 60_000, {
+        // The spare worker uses the time in which another waits for a process that it started.
+        maxWorkers: availableParallelism() + 1,
+        // A worker loads each package once. The setup file still gives each test file fresh modules of ours.
+        isolate: false,
+        // Every process would parse these certificates at its start, and these tests reach only loopback.
+        env: { NODE_EXTRA_CA_CERTS: '' },
+        // Projects with different numbers of workers cannot run at once.
+        sequence: { groupOrder: 1 },
+      }),
       project('editor', ['editor'], 240_000),
       project('conformance', ['conformance'], 900_000),
     ],

@@ -11,7 +11,7 @@ import {
   type Range,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { ROOT } from './project';
+import { NODE_FLAGS, ROOT } from './project';
 
 const LANGUAGES: Record<string, string> = { json: 'json', yaml: 'yaml', ts: 'typescript', py: 'python' };
 const PULLS_DIAGNOSTICS = { textDocument: { diagnostic: {} } };
@@ -25,7 +25,7 @@ export async function startLanguageServer(
     folders = true,
   } = {},
 ) {
-  const child = spawn(process.execPath, command, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [...NODE_FLAGS, ...command], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),

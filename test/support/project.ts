@@ -9,6 +9,8 @@ import { startScriptedServer } from './scripted-server';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.mjs');
+/** Optimising the WebAssembly of the HTTP and code parsers takes longer than a test's process lives. */
+export const NODE_FLAGS = ['--liftoff-only'];
 
 /** A folder with these files, removed when the test ends. Values that are not text or bytes are written as JSON. */
 export function makeProject(files: Record<string, unknown> = {}) {
@@ -25,7 +27,10 @@ export function makeProject(files: Record<string, unknown> = {}) {
   for (const [name, content] of Object.entries(files)) write(name, content);
 
   const start = (args: string[], env = {}) => {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: root, env: { ...process.env, ...env } });
+    const child = spawn(process.execPath, [...NODE_FLAGS, CLI, ...args], {
+      cwd: root,
+      env: { ...process.env, ...env },
+    });
     const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
       ([stdout, stderr, [code]]) => ({
         stdout,

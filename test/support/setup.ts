@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
+import { afterAll, vi } from 'vitest';
 import { KNOWN_PROVIDERS } from '../../server/src/models/known';
 
 fc.configureGlobal({ seed: 20261225, numRuns: 200 });
@@ -12,3 +16,11 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
+
+// Nor does a test write to the developer's cache folder.
+const cache = mkdtempSync(join(tmpdir(), 'toolgauge-cache-'));
+process.env.TOOLGAUGE_CACHE = cache;
+afterAll(() => rmSync(cache, { recursive: true, force: true }));
+
+// What a module remembers of one test file must not reach the next in the same worker.
+vi.resetModules();

@@ -6,6 +6,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { readText, replaceText, withFile } from '../../../server/src/base/files';
 
 vi.mock('node:fs', { spy: true });
+afterAll(() => void vi.doUnmock('node:fs'));
 
 const folder = mkdtempSync(join(tmpdir(), 'toolgauge-files-'));
 const path = join(folder, 'tools.yaml');
