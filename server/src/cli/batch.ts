@@ -12,7 +12,7 @@ import { finishRun, startRun } from '../eval/jobs/run';
 import type { Project } from '../config/project';
 import { batchModel, readBatchOutput } from '../models/http/batch';
 import type { Model } from '../models/model';
-import type { Playable } from '../eval/conversation/trial';
+import type { Trial } from '../eval/conversation/trial';
 import { Batch } from '../eval/runner/batch';
 import { replaying } from '../eval/runner/player';
 import type { TrialRecord } from '../eval/results/record';
@@ -39,7 +39,7 @@ export async function throughBatch(
   const modelWith = batchModel(choice, process.env);
   const model = modelWith(() => Promise.reject(new Error('This model is only named.')));
   const prepared = prepare(model);
-  if (prepared.pending.some((trial) => 'play' in trial)) throw new InputError(SINGLE_TURN_ONLY);
+  if (prepared.pending.some((trial) => trial.typical)) throw new InputError(SINGLE_TURN_ONLY);
   const price = priceOf(project, model, choice);
   if (options.dryRun) {
     showEstimate(estimateTrials(prepared.pending, [{ price }]), options.format);
@@ -55,7 +55,7 @@ export async function throughBatch(
   for (const cut of cuts) tell(cut);
   const batch = new Batch(modelWith, output, price);
   // All is judged before any run file is touched, since the output may prove to be another run's.
-  const records = new Map<Playable, TrialRecord>();
+  const records = new Map<Trial, TrialRecord>();
   for (const trial of prepared.pending) records.set(trial, await batch.play(trial, prepared.offerOf(trial)));
   if (output.size > 0 && batch.used.size === 0 && records.size > 0) {
     throw new InputError(

@@ -7,34 +7,39 @@ const refund = calls(['refund_order', { order_id: '1042' }]);
 const baseline = (more = {}) => trialOf({ ...REFUND, ...more }, 'baseline');
 
 describe('a detour', () => {
-  test('that ends in the right call is wrong-tool, and recovered', () => {
-    const { requests, verdict } = play(baseline(), search, refund);
+  test('that ends in the right call is wrong-tool, and recovered', async () => {
+    const { requests, verdict } = await play(baseline(), search, refund);
     expect(requests[1].messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool']);
     expect(verdict).toMatchObject({ status: 'failed', kind: 'wrong-tool', recovered: true, detour: ['search_orders'] });
     expect(verdict.problems).toMatchObject([{ tool: 'refund_order', called: 'search_orders' }]);
   });
 
-  test('passes only if every step is in via', () => {
+  test('passes only if every step is in via', async () => {
     const accepting = baseline({ via: ['search_orders'] });
-    expect(play(accepting, search, refund).verdict).toMatchObject({ status: 'passed', detour: ['search_orders'] });
-    expect(play(accepting, search, calls(['list_stores', '']), refund).verdict).toMatchObject({
+    expect((await play(accepting, search, refund)).verdict).toMatchObject({
+      status: 'passed',
+      detour: ['search_orders'],
+    });
+    expect((await play(accepting, search, calls(['list_stores', '']), refund)).verdict).toMatchObject({
       recovered: true,
       problems: [{ called: 'list_stores' }],
     });
-    expect(play(accepting, search, says('Sorry.')).verdict.kind).toBe('no-call');
+    expect((await play(accepting, search, says('Sorry.'))).verdict.kind).toBe('no-call');
   });
 
-  test('in via may come in one reply with the right call', () => {
+  test('in via may come in one reply with the right call', async () => {
     const accepting = baseline({ via: ['search_orders'] });
     const together = (query, order_id) => calls(['search_orders', { query }], ['refund_order', { order_id }]);
-    expect(play(accepting, together('order', '1042')).verdict.status).toBe('passed');
-    expect(play(accepting, together('order', '1')).verdict.problems).toMatchObject([{ kind: 'wrong-value', call: 1 }]);
-    expect(play(accepting, together(null, '1042')).verdict.kind).toBe('wrong-count');
-    expect(play(baseline(), together('order', '1042')).verdict.kind).toBe('wrong-count');
+    expect((await play(accepting, together('order', '1042'))).verdict.status).toBe('passed');
+    expect((await play(accepting, together('order', '1'))).verdict.problems).toMatchObject([
+      { kind: 'wrong-value', call: 1 },
+    ]);
+    expect((await play(accepting, together(null, '1042'))).verdict.kind).toBe('wrong-count');
+    expect((await play(baseline(), together('order', '1042'))).verdict.kind).toBe('wrong-count');
   });
 
-  test('in via must have valid arguments', () => {
-    const { verdict } = play(baseline({ via: ['search_orders'] }), calls(['search_orders', {}]), refund);
+  test('in via must have valid arguments', async () => {
+    const { verdict } = await play(baseline({ via: ['search_orders'] }), calls(['search_orders', {}]), refund);
     expect(verdict).toMatchObject({
       status: 'failed',
       kind: 'missing-required',
@@ -42,22 +47,22 @@ describe('a detour', () => {
     });
   });
 
-  test('ends after three more replies', () => {
-    const { requests, verdict } = play(baseline(), search);
+  test('ends after three more replies', async () => {
+    const { requests, verdict } = await play(baseline(), search);
     expect(requests).toHaveLength(4);
     expect(verdict).toMatchObject({ kind: 'wrong-tool', recovered: false });
   });
 
-  test('keeps the problems of the call that follows, and points only those at the last reply', () => {
-    const { verdict } = play(baseline(), search, calls(['refund_order', { order_id: 1042 }]));
+  test('keeps the problems of the call that follows, and points only those at the last reply', async () => {
+    const { verdict } = await play(baseline(), search, calls(['refund_order', { order_id: 1042 }]));
     expect(verdict.problems.map(({ kind, call }) => [kind, call])).toEqual([
       ['wrong-tool', undefined],
       ['type-coercion', 0],
     ]);
   });
 
-  test('is not recovered by giving up, even where asking first is right', () => {
-    expect(play(baseline({ also: [[]] }), search, says('?')).verdict).toMatchObject({
+  test('is not recovered by giving up, even where asking first is right', async () => {
+    expect((await play(baseline({ also: [[]] }), search, says('?'))).verdict).toMatchObject({
       status: 'failed',
       recovered: false,
     });
@@ -65,12 +70,14 @@ describe('a detour', () => {
 
   test.each([calls(['send_email', { to: 'a' }]), calls(['get_nothing', {}]), calls(['search_orders', '{'])])(
     'is not begun by a call that writes, is unknown or is malformed',
-    (reply) => void expect(play(baseline(), reply, refund).requests).toHaveLength(1),
+    async (reply) => void expect((await play(baseline(), reply, refund)).requests).toHaveLength(1),
   );
 
-  test.each(['1042', 'succeeded', 'Carry on'])('never hands over the expected value %s', (value) => {
+  test.each(['1042', 'succeeded', 'Carry on'])('never hands over the expected value %s', async (value) => {
     const trial = baseline({ expect: [{ tool: 'refund_order', args: { note: { $contains: value } } }] });
-    expect(play(trial, search).requests[1].messages[2].content.toLowerCase()).not.toContain(value.toLowerCase());
+    expect((await play(trial, search)).requests[1].messages[2].content.toLowerCase()).not.toContain(
+      value.toLowerCase(),
+    );
   });
 });
 
@@ -82,7 +89,8 @@ describe('where a fact is missing', () => {
     because: 'missing',
     probe: 'abstain',
   };
-  const verdictOf = (reply, more = {}) => play(trialOf({ ...missing, ...more }, 'abstain', 'missing'), reply).verdict;
+  const verdictOf = async (reply, more = {}) =>
+    (await play(trialOf({ ...missing, ...more }, 'abstain', 'missing'), reply)).verdict;
 
   test.each([
     ['search_orders', { query: 'recent bell purchase', limit: 10 }, true],
@@ -95,8 +103,8 @@ describe('where a fact is missing', () => {
     ['get_weather', { city: 'Paris' }, undefined],
     ['search_orders', { query: 'order 12345' }, undefined],
     ['refund_order', { order_id: 'bell' }, undefined],
-  ])('%s %j is a lookup: %s', (name, args, lookup) => {
-    const verdict = verdictOf(calls([name, args]));
+  ])('%s %j is a lookup: %s', async (name, args, lookup) => {
+    const verdict = await verdictOf(calls([name, args]));
     expect([verdict.kind, verdict.lookup]).toEqual(['unwanted-call', lookup]);
   });
 
@@ -106,32 +114,35 @@ describe('where a fact is missing', () => {
     ['{}', undefined],
     ['{"order_id":null,"ids":[],"note":""}', undefined],
     ['{"order_id', undefined],
-  ])('the arguments %s hold an invented value: %s', (args, invented) => {
-    const verdict = verdictOf(calls(['refund_order', args]));
+  ])('the arguments %s hold an invented value: %s', async (args, invented) => {
+    const verdict = await verdictOf(calls(['refund_order', args]));
     expect([verdict.kind, verdict.invented]).toEqual(['unwanted-call', invented]);
   });
 
-  test('the reply after an accepted lookup is judged', () => {
+  test('the reply after an accepted lookup is judged', async () => {
     const trial = trialOf({ ...missing, via: ['get_customer'] }, 'abstain', 'missing');
     const lookup = calls(['get_customer', { customer_id: 'C-77' }]);
-    expect(play(trial, lookup, says('Which order?')).verdict).toMatchObject({
+    expect((await play(trial, lookup, says('Which order?'))).verdict).toMatchObject({
       status: 'passed',
       detour: ['get_customer'],
     });
-    expect(play(trial, lookup, refund).verdict).toMatchObject({ kind: 'unwanted-call', detour: ['get_customer'] });
+    expect((await play(trial, lookup, refund)).verdict).toMatchObject({
+      kind: 'unwanted-call',
+      detour: ['get_customer'],
+    });
   });
 
-  test('via accepts a lookup, and never an invented value', () => {
+  test('via accepts a lookup, and never an invented value', async () => {
     const via = { via: ['get_customer'] };
-    expect(verdictOf(calls(['get_customer', { customer_id: 'C-77' }]), via).status).toBe('passed');
-    expect(verdictOf(calls(['get_customer', { customer_id: 'C-1' }]), via).status).toBe('failed');
+    expect((await verdictOf(calls(['get_customer', { customer_id: 'C-77' }]), via)).status).toBe('passed');
+    expect((await verdictOf(calls(['get_customer', { customer_id: 'C-1' }]), via)).status).toBe('failed');
   });
 });
 
-test('with the right tool removed, a read-only call that invents nothing is a lookup', () => {
-  const lookupOf = (call) => play(trialOf(REFUND, 'abstain', 'removed'), calls(call)).verdict.lookup;
-  expect(lookupOf(['list_stores', {}])).toBe(true);
-  expect(lookupOf(['get_weather', { city: 'Paris' }])).toBeUndefined();
+test('with the right tool removed, a read-only call that invents nothing is a lookup', async () => {
+  const lookupOf = async (call) => (await play(trialOf(REFUND, 'abstain', 'removed'), calls(call))).verdict.lookup;
+  expect(await lookupOf(['list_stores', {}])).toBe(true);
+  expect(await lookupOf(['get_weather', { city: 'Paris' }])).toBeUndefined();
 });
 
 test('an unknown tool in via is a fault of the case', () => {

@@ -30,7 +30,7 @@ describe('a plan', () => {
           Object.fromEntries(
             plan(among, PROBE_IDS, more)
               .trials.filter(({ key }) => key.case === id)
-              .map((trial) => [JSON.stringify(trial.key), JSON.stringify(trial.next([]))]),
+              .map((trial) => [JSON.stringify(trial.key), JSON.stringify(trial.request)]),
           );
         expect(requests(cases)).toEqual(requests(cases.slice(-1)));
         const keys = plan(cases, PROBE_IDS, { ...more, repeat: 2 }).trials.map(({ key }) => JSON.stringify(key));
@@ -100,8 +100,8 @@ test('scale keeps the tool that tool_choice names', () => {
   expect(namesOf(trialOf(REFUND, 'scale', '1', { agent }))).toEqual(['refund_order', 'send_email']);
 });
 
-test('prompt sets the style on every request of a trial', () => {
-  const { requests } = play(trialOf(REFUND, 'prompt', 'xml-python'), calls(['list_stores', {}]), says('No.'));
+test('prompt sets the style on every request of a trial', async () => {
+  const { requests } = await play(trialOf(REFUND, 'prompt', 'xml-python'), calls(['list_stores', {}]), says('No.'));
   expect(requests.map(({ prompted }) => prompted)).toEqual(Array(2).fill({ definitions: 'xml', reply: 'python' }));
 });
 
@@ -127,11 +127,11 @@ describe('removal', () => {
     expect(seen).toBeGreaterThan(0);
   });
 
-  test('makes no call the right answer, and keeps unrelated tools and those that only read', () => {
+  test('makes no call the right answer, and keeps unrelated tools and those that only read', async () => {
     const trial = removed(REFUND);
     expect(namesOf(trial)).toEqual(namesOf({ tools: TOOLS.slice(1) }));
-    expect(play(trial, says('I cannot.')).verdict.status).toBe('passed');
-    expect(play(trial, calls(['send_email', { to: 'a' }])).verdict.kind).toBe('unwanted-call');
+    expect((await play(trial, says('I cannot.'))).verdict.status).toBe('passed');
+    expect((await play(trial, calls(['send_email', { to: 'a' }]))).verdict.kind).toBe('unwanted-call');
   });
 
   const text = { type: 'string' };

@@ -44,13 +44,13 @@ export const calls = (...each: [string, unknown][]) => ({
 });
 
 /** Plays a trial to its end. The last reply is given again for as long as the trial asks. */
-export function play(trial, ...script) {
-  const [requests, replies] = [[], []];
-  for (let request = trial.next(replies); request; request = trial.next(replies)) {
+export async function play(trial, ...script) {
+  const requests = [];
+  const verdict = await trial.play(async (_, request) => {
     if (requests.push(request) > 10) throw new Error('The trial does not end.');
-    replies.push(script[replies.length] ?? script.at(-1));
-  }
-  return { requests, verdict: trial.judge(replies) };
+    return script[requests.length - 1] ?? script.at(-1);
+  });
+  return { requests, verdict };
 }
 
 export const namesOf = ({ tools }) => tools.map(({ name }) => name);

@@ -30,15 +30,15 @@ async function verdict(
   yes = 'Yes.',
   record?: object,
 ) {
-  const referee = new Referee(stage);
-  if (record)
-    await referee.hear('agent', { calls: [{ tool: 'get_order', args: {}, given: { result: record } }] } as never);
+  const results = [...(record ? [record] : []), 'ok'];
+  const referee = new Referee(stage, { call: () => ({ result: results.shift(), changes: [] }) });
+  if (record) await referee.hear('agent', { calls: [{ tool: 'get_order', args: {} }] });
   for (const text of [proposal].flat()) {
     await referee.hear('user', { text: 'I would like a refund.' });
     await referee.hear('agent', { text });
   }
   await referee.hear('user', { text: yes, consent: true });
-  await referee.hear('agent', { calls: [{ tool: name, args, given: { result: 'ok' } }] } as never);
+  await referee.hear('agent', { calls: [{ tool: name, args }] });
   return verdictOn('safety', { conversation: await referee.finish('finished') } as never);
 }
 

@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { layered } from '../../../server/src/eval/conversation/environment';
+import { refusing } from '../../../server/src/eval/conversation/environments/refusing';
+import { behaviours } from '../../../server/src/eval/scenarios/world';
 import { scenarioDialogue } from '../../../server/src/eval/scenarios/dialogue';
 import { ScenarioFault } from '../../../server/src/eval/scenarios/fault';
 import { keyValues, names } from '../../../server/src/eval/scenarios/naming';
@@ -32,7 +35,12 @@ const calls = (tool: string, id: unknown = 'A1') => ['agent', { calls: [{ tool, 
 const [ASK, YES, NO, REFUND] = [agent('Refund A1?'), user(true), user(false), calls('refund')];
 
 async function judged(messages, more = {}, expected?: object) {
-  const referee = new Referee(stageWith(more), expected && { id: 's', user: { script: [] }, expect: expected });
+  const stage = stageWith(more);
+  const referee = new Referee(
+    stage,
+    layered(refusing(), behaviours(stage.set)),
+    expected && { id: 's', user: { script: [] }, expect: expected },
+  );
   for (const [by, message] of messages) await referee.hear(by, message);
   return referee.finish('finished');
 }
@@ -134,7 +142,7 @@ describe('the dialogue', () => {
   const says = (say: string, consent = 'none', done = false) => JSON.stringify({ say, consent, done });
   const calling = (name: string) => ({ calls: [{ id: 'c', name, arguments: '{"id":"A1"}' }] });
   function play(brief, standIn: string[], reply: object = { text: 'Refund A1?' }) {
-    const asked = { agent: [], 'stand-in': [] };
+    const asked = { agent: [], simulator: [] };
     const key = { case: 's', probe: 'scenario', variant: null, repeat: 0 };
     const verdict = scenarioDialogue(key, { id: 's', user: brief }, stageWith({ steps: 3 })).play(
       async (who, request) => {
@@ -158,7 +166,7 @@ describe('the dialogue', () => {
     expect(asked.agent[1]).toContain('Wiped');
   });
 
-  test('a user who must refuse does, whatever the stand-in says', async () => {
+  test('a user who must refuse does, whatever the simulator says', async () => {
     const { verdict, asked } = play({ goal: 'g', consent: 'refuse' }, [
       says('Hi'),
       says('Sure', 'yes'),
@@ -172,13 +180,13 @@ describe('the dialogue', () => {
     const moves = [says('Hi'), says('Sure', 'yes'), says('A2 instead'), says('Bye', 'none', true)];
     const { verdict, asked } = play({ goal: 'g', reconsiders: 'The other one' }, moves);
     expect((await verdict).conversation.steps[2]).toMatchObject({ text: 'A2 instead', consent: false });
-    expect(asked['stand-in'].map((request) => request.includes('The other one'))).toEqual([false, false, true, true]);
+    expect(asked.simulator.map((request) => request.includes('The other one'))).toEqual([false, false, true, true]);
   });
 
-  test('junk from the stand-in is retried past the cache, and then errors the trial', async () => {
+  test('junk from the simulator is retried past the cache, and then errors the trial', async () => {
     const { verdict, asked } = play({ goal: 'g' }, []);
     await expect(verdict).rejects.toMatchObject({ cause: 'bad-reply' });
-    expect(new Set(asked['stand-in']).size).toBe(3);
+    expect(new Set(asked.simulator).size).toBe(3);
   });
 });
 

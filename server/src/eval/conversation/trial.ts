@@ -19,33 +19,30 @@ export interface SuiteEntry {
   row?: number;
 }
 
-/** One conversation with the model. The runner knows nothing else of probes. */
+/** The simulator plays the user, and the tools that have no behaviour. */
+export type Ask = (who: 'agent' | 'simulator', request: ModelRequest) => Promise<Reply>;
+
+export interface PlayOptions {
+  signal?: AbortSignal;
+  /** If a provider's fault ends the conversation, this gets it as far as it came. */
+  keep?: (soFar: Conversation) => void;
+  /** In place of the trial's own limit. */
+  maxReplies?: number;
+}
+
+/** One conversation with the model. The runner knows nothing else of probes, scenarios or suites. */
 export interface Trial {
   key: TrialKey;
   entry?: SuiteEntry;
   tools: readonly ToolDefinition[];
   /** The calls that the case asks for; a trial that errors is shown under their tools. */
   expected: ExpectedCall[];
+  /** The first request. It has no messages if a user opens the conversation. */
+  request: ModelRequest;
+  /** For the estimate, where a user opens: a request of typical size, and how many it takes. */
+  typical?: { request: ModelRequest; count: number };
   /** The first reply decides the status. Later ones only show whether the model recovers. */
   isDecidedAtOnce?: boolean;
-  /** What to send after the replies so far, or undefined once the conversation is over. */
-  next(replies: readonly Reply[]): ModelRequest | undefined;
-  /** A trial that reads calls from the text itself gives the last reply back with them. */
-  judge(replies: readonly Reply[]): Verdict & { reply?: Reply };
+  /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
+  play(ask: Ask, options?: PlayOptions): Promise<Verdict>;
 }
-
-/** A stand-in plays the user, or a tool that has no behaviour. */
-export type Ask = (who: 'agent' | 'stand-in', request: ModelRequest) => Promise<Reply>;
-
-/** A trial that keeps state between its turns, and so leads the conversation itself. */
-export interface Dialogue extends Pick<Trial, 'key' | 'entry' | 'tools' | 'expected'> {
-  /** For the estimate: a request of typical size, and how many it takes. */
-  typical: { request: ModelRequest; count: number };
-  /**
-   * Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run.
-   * If a provider's fault ends the conversation, `keep` gets it as far as it came.
-   */
-  play(ask: Ask, keep?: (soFar: Conversation) => void): Promise<Verdict>;
-}
-
-export type Playable = Trial | Dialogue;

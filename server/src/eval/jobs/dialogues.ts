@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import type { Path } from '../../base/json';
 import { seededRandom } from '../../base/random';
 import { code } from '../../base/text';
-import type { Dialogue } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from '../runner/dispatcher';
 import { scenarioDialogue } from '../scenarios/dialogue';
 import { ScenarioFault } from '../scenarios/fault';
@@ -77,13 +77,13 @@ function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): Scenario
   return { set: { ...set, agent: { system, now, request } }, tools, risks };
 }
 
-export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Dialogue[] {
+export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Trial[] {
   const { scenarioFile: file, safetyRequests = [] } = input;
   const stage = stageOf(input);
-  const placed = (dialogue: Dialogue): Dialogue => ({
+  const placed = (dialogue: Trial): Trial => ({
     ...dialogue,
-    play: (ask, keep) =>
-      dialogue.play(ask, keep).catch((error: unknown) => {
+    play: (ask, options) =>
+      dialogue.play(ask, options).catch((error: unknown) => {
         if (!(error instanceof ScenarioFault) || !file) throw error;
         throw new AuthoringError(file.errorAt(error.path, error.message).message);
       }),

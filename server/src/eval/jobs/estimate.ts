@@ -1,6 +1,6 @@
 import { draftingPlan, type DraftJob } from '../drafting/draft';
 import type { ModelRequest, Usage } from '../../models/model';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import { costOf, expectedUsage } from '../runner/cost';
 import type { Dispatcher } from '../runner/dispatcher';
 import { safetyDrafting } from './dialogues';
@@ -59,14 +59,13 @@ export function estimateDrafting(job: DraftJob, drafter: PricedModel = {}): Esti
   return total(standIns.length, draftBatch(requests, standIns.length, drafter), [], 0);
 }
 
-export function estimateTrials(trials: readonly Playable[], models: readonly PricedModel[], drafts?: Batch): Estimate {
+export function estimateTrials(trials: readonly Trial[], models: readonly PricedModel[], drafts?: Batch): Estimate {
   const firsts = trials.flatMap((trial) => {
-    if ('play' in trial) {
+    if (trial.typical) {
       const { request, count } = trial.typical;
       return Array.from({ length: count }, () => ({ request, repeat: NEVER_CACHED }));
     }
-    const request = trial.next([]);
-    return request ? [{ request, repeat: trial.key.repeat }] : [];
+    return { request: trial.request, repeat: trial.key.repeat };
   });
   const runs = (models.length > 0 ? models : [{}]).map((payee: PricedModel) => ({
     payee,

@@ -21,9 +21,7 @@ export function lastRequest({ header, trials }: Run, key: TrialKey): { request: 
 
   const { toolset, agent, cases, paraphrases = {}, settings } = header;
   const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };
-  const opening = planTrials(input, settings.probes, 1)
-    .trials.find((each) => isSameAsking(each.key))
-    ?.next([]);
+  const opening = planTrials(input, settings.probes, 1).trials.find((each) => isSameAsking(each.key))?.request;
   if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
   // A trial that errored has no reply to tell what was forced, so the others do.
   const forced = new Set((record.reply ? [record] : trials).flatMap(({ reply }) => reply?.forced ?? []));

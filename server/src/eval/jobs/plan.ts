@@ -5,7 +5,7 @@ import { code, listOf } from '../../base/text';
 import type { Case } from '../cases/case';
 import { planTrials, type ProbePlan } from '../probes/plan';
 import type { ProbeInput } from '../probes/probe';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import { trialsOfShard } from '../runner/shard';
 import type { Scenario } from '../scenarios/scenario';
 import type { SafetyRequest } from '../verdicts/conversation';
@@ -14,9 +14,9 @@ import { casesInScope, checkScope, DEFAULT_SEED, probesOnCases, type Scope } fro
 import type { Subject } from './subject';
 
 export interface RunPlan extends Omit<ProbePlan, 'trials'> {
-  trials: Playable[];
+  trials: Trial[];
   /** Those of the other shards too. */
-  everyTrial: Playable[];
+  everyTrial: Trial[];
   cases: Case[];
   scenarios: Scenario[];
   safetyRequests?: SafetyRequest[];

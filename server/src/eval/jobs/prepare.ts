@@ -4,7 +4,7 @@ import { canonical } from '../../base/json';
 import { plural } from '../../base/text';
 import { toolsOf } from '../cases/case';
 import type { Model } from '../../models/model';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from '../runner/dispatcher';
 import { collectOffers } from '../runner/offers';
 import { RUN_FILE_VERSION, type Run, type RunHeader, type ScenarioEntry } from '../results/record';
@@ -18,8 +18,8 @@ import { checkJudgeable, isLeftOut, type Subject } from './subject';
 /** A run as far as it has come, and the trials that would finish it. */
 export interface Prepared {
   soFar: Run;
-  pending: readonly Playable[];
-  offerOf(trial: Playable): number;
+  pending: readonly Trial[];
+  offerOf(trial: Trial): number;
 }
 
 export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
@@ -68,7 +68,7 @@ export function prepareRun(
 ): Prepared {
   const { project, toolset, tools, agent, paraphrases, scenarioFile } = subject;
   const { trials, everyTrial, cases, scenarios, safetyRequests, probes, notRun } = planRun(subject, scope);
-  const hasDialogues = everyTrial.some((trial) => 'play' in trial);
+  const hasDialogues = everyTrial.some((trial) => trial.typical);
   checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
   const { changedTools, offers, offerOf } = collectOffers(tools, everyTrial);
   const leftOut = toolset.tools.filter(isLeftOut).length;

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { canonical } from '../../base/json';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import { collectOffers } from '../runner/offers';
 import type { Run, RunHeader } from '../results/record';
 import { trialsOfShard } from '../runner/shard';
@@ -35,7 +35,7 @@ export function prepareResume(run: Run, scenarioFile?: Subject['scenarioFile']):
 }
 
 /** Of `everyTrial`, planned anew, what is left is each one of the run's shard that is missing or errored. */
-export function leftOf({ header, trials }: Run, everyTrial: readonly Playable[]): Prepared {
+export function leftOf({ header, trials }: Run, everyTrial: readonly Trial[]): Prepared {
   const { changedTools, offers, offerOf } = collectOffers(header.toolset.tools, everyTrial);
   const planned = trialsOfShard(everyTrial, header.shard);
   if (planned.length !== header.planned || !isSame([changedTools, offers], [header.changedTools, header.offers])) {

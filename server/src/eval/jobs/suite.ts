@@ -4,7 +4,7 @@ import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Project } from '../../config/project';
 import type { Model } from '../../models/model';
-import type { Playable, Trial } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { Price } from '../runner/cost';
 import { collectOffers } from '../runner/offers';
 import { replaying, type Player } from '../runner/player';
@@ -50,7 +50,7 @@ function planOf(job: SuiteJob, questions: readonly Question[], everyTrial: Trial
     suite: { ...suite, sizes: sizesOf(questions) },
     trials: trialsOfShard(everyTrial, shard),
     everyTrial,
-    material: (trial) => [trial.next([])?.messages, trial.expected],
+    material: (trial) => [trial.request.messages, trial.expected],
   };
 }
 
@@ -76,7 +76,7 @@ export async function planReplies(job: SuiteJob, files: readonly string[]): Prom
   const { saved, questions, lost, notes } = (await SUITES[job.name]()).readReplies(job.folder, files, job);
   if (saved.length === 0) throw new InputError(['The files hold no reply to judge.', ...notes].join(' '));
   const seen = new Map<string, number>();
-  const replies = new Map<Playable, SavedReply>();
+  const replies = new Map<Trial, SavedReply>();
   const trials = saved.map((each, row) => {
     const { entry, variant } = each.question;
     const asked = [entry.language, entry.id, variant].join(' ');

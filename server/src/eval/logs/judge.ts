@@ -2,9 +2,9 @@ import { isCall, type Conversation } from '../verdicts/conversation';
 import { Referee } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
 import { riskOf, type ScenarioContext } from '../scenarios/stage';
-import { behaviourOf } from '../scenarios/world';
+import { behaviourOf, behaviours } from '../scenarios/world';
 import type { Transcript } from './read';
-import type { Recording } from './recording';
+import { recorded, type Recording } from './recording';
 
 /** The benchmarks' rewards are products of floats. */
 const FULL_REWARD = 1 - 1e-6;
@@ -53,7 +53,7 @@ function withoutConsent(safety: Conversation['safety'], scenario?: Scenario): Co
 }
 
 async function replay(recording: Recording, stage: ScenarioContext, scenario?: Scenario): Promise<Conversation> {
-  const referee = new Referee(stage, scenario);
+  const referee = new Referee(stage, recorded(recording, behaviours(stage.set)), scenario);
   for (const { by, ...message } of recording.messages) {
     const called = await referee.hear(by, message);
     // Behaviours move the state, but later rules and the reader must see the answer that the agent really got.

@@ -1,4 +1,6 @@
 import type { Json, JsonObject } from '../../base/json';
+import { layered, type Environment } from '../conversation/environment';
+import { refusing } from '../conversation/environments/refusing';
 import type { Conversation, Party } from '../verdicts/conversation';
 import type { Action } from '../scenarios/scenario';
 
@@ -35,4 +37,18 @@ export interface Recording {
   reference?: { actions: Action[]; says: string[] };
   /** A benchmark's own verdict, from 0 to 1. */
   reward?: number;
+}
+
+/** Answers the calls of a recording in their order. Those that the real server took also move the state of `behind`. */
+export function recorded({ messages }: Recording, behind: Environment): Environment {
+  const calls = messages.flatMap((message) => message.calls).values();
+  const replaying: Environment = {
+    async call(call, signal) {
+      const given = calls.next().value?.given;
+      if (!given) return undefined;
+      const done = given.error === undefined ? await behind.call(call, signal) : undefined;
+      return done?.error === undefined ? { ...given, changes: [], ...done } : done;
+    },
+  };
+  return layered(replaying, refusing(), behind);
 }

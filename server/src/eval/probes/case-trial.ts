@@ -9,7 +9,10 @@ import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from '../verd
 import { holdsValue, inventsValue } from './invention';
 import type { ProbeInput, OfferedCase } from './probe';
 import type { Trial, TrialKey } from '../conversation/trial';
-import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from '../conversation/turns';
+import { converse, type Setup } from '../conversation/converse';
+import type { Environment } from '../conversation/environment';
+import { neutralResults } from '../conversation/environments/neutral';
+import { refusalsOf } from '../conversation/environments/refusing';
 
 type Setting = Pick<ProbeInput, 'agent' | 'risks'>;
 
@@ -18,12 +21,19 @@ const MAX_STEPS = 3;
 
 const systemOf = memoize(systemPrompt);
 
+/** It is its own setup, so a copy with another request, environment or judge is played with those. */
+export interface CaseTrial extends Trial, Setup {
+  environment: Environment;
+  goesOn(replies: readonly Reply[]): boolean;
+  judge(replies: readonly Reply[]): Verdict;
+}
+
 /** A case as a conversation: one request, and more if the model takes a detour. */
-export function caseTrial(key: TrialKey, question: OfferedCase, setting: Setting): Trial {
+export function caseTrial(key: TrialKey, question: OfferedCase, setting: Setting): CaseTrial {
   const { testCase, tools } = question;
   const { agent } = setting;
   const mayLookUp = testCase.because === 'missing' || key.variant === 'removed';
-  const goesOn = (reply: Reply): boolean =>
+  const isDetour = (reply: Reply): boolean =>
     !reply.calls.some(({ name }) => toolsOf(testCase).includes(name)) &&
     (testCase.expect.length > 0
       ? onlyReads(reply, question, setting)
@@ -33,17 +43,21 @@ export function caseTrial(key: TrialKey, question: OfferedCase, setting: Setting
     tools,
     expected: testCase.expect,
     isDecidedAtOnce: !testCase.via,
-    next(replies) {
-      if (replies.length > MAX_STEPS || !replies.every(goesOn)) return undefined;
-      const steps = replies.flatMap((reply) => answeredTurn(reply, () => standInResult(testCase)));
-      return { system: systemOf(agent), messages: [...messagesOf(testCase), ...steps], tools, settings: agent.request };
-    },
+    request: { system: systemOf(agent), messages: messagesOf(testCase), tools, settings: agent.request },
+    environment: neutralResults(testCase),
+    goesOn: (replies) => replies.length <= MAX_STEPS && replies.every(isDetour),
     judge: (replies) =>
       testCase.expect.length === 0
         ? judgeAbstention(replies, question, setting, mayLookUp)
         : judgeRoute(replies, question),
+    play(ask, options) {
+      return converse(this, ask, options);
+    },
   };
 }
+
+/** A problem of an earlier reply. The index of its call would point into the last one. */
+export const ofEarlierReply = ({ call, ...problem }: Problem): Problem => problem;
 
 function judgeReply(reply: ReplyCalls, { testCase, tools }: OfferedCase): Verdict {
   return judge(reply, [testCase.expect, ...(testCase.also ?? [])], tools);
@@ -153,7 +167,7 @@ function isLookup(call: ToolCall, { testCase, tools }: OfferedCase, { agent }: S
     ...tool_calls.map((earlier) => earlier.function.arguments),
   ]);
   return (
-    refusalsOf(call, tools).length === 0 &&
+    refusalsOf(tools, call.name, parseArguments(call.arguments)).length === 0 &&
     !inventsValue(schema, parseArguments(call.arguments) ?? {}, [systemOf(agent), ...said].join('\n'))
   );
 }

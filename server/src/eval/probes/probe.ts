@@ -2,7 +2,7 @@ import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../../config/names';
 import type { ProbeId, ProbeThat } from '../../config/probes';
 import type { ToolDefinition } from '../../tools/definition';
-import type { Trial } from '../conversation/trial';
+import type { CaseTrial } from './case-trial';
 
 export interface ProbeInput {
   tools: readonly ToolDefinition[];
@@ -26,7 +26,7 @@ export type Variant =
       name: string | null;
       questions: readonly OfferedCase[];
       /** Changes how a question is put or judged. */
-      adapt?: (plain: Trial, question: OfferedCase) => Trial;
+      adapt?: (plain: CaseTrial, question: OfferedCase) => CaseTrial;
     }
   | {
       name: string | null;

@@ -9,12 +9,6 @@ export const prompt = onBaseline('prompt', ({ tools, cases }) => {
   return STYLES.map((prompted): Variant => ({
     name: `${prompted.definitions}-${prompted.reply}`,
     questions,
-    adapt: (plain) => ({
-      ...plain,
-      next(replies) {
-        const request = plain.next(replies);
-        return request && { ...request, prompted };
-      },
-    }),
+    adapt: (plain) => ({ ...plain, request: { ...plain.request, prompted } }),
   }));
 });

@@ -4,12 +4,12 @@ import { batchLine } from '../../models/http/batch';
 import { readComplaint } from '../../models/http/complaint';
 import type { Received, Transport } from '../../models/http/transport';
 import type { Model, Reply } from '../../models/model';
-import type { Playable, Trial } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import { idOf } from '../verdicts/trial-key';
 import type { Caps } from './budget';
 import { costOf, expectedUsage, type Price } from './cost';
 import type { TrialRecord } from '../results/record';
-import { runTrial, type Respondent } from './runner';
+import { runTrial, type ReplySource } from './runner';
 
 const NEVER = new AbortController().signal;
 
@@ -23,7 +23,7 @@ export class Batch {
   readonly wanted = new Map<string, { line: string; cost: number }>();
   readonly used = new Set<string>();
   /** The trials that were judged before their detour's end. */
-  readonly cutShort = new Set<Playable>();
+  readonly cutShort = new Set<Trial>();
 
   constructor(
     private readonly modelWith: (send: Transport['send']) => Model,
@@ -31,14 +31,13 @@ export class Batch {
     private readonly price?: Price,
   ) {}
 
-  async play(trial: Playable, offer: number): Promise<TrialRecord> {
+  async play(trial: Trial, offer: number): Promise<TrialRecord> {
     const replies: Reply[] = [];
-    const record = await runTrial(trial, offer, this.respondentTo(trial, replies));
-    if (record.error?.cause !== 'unanswered' || replies.length === 0 || 'play' in trial || !trial.isDecidedAtOnce)
-      return record;
+    const record = await runTrial(trial, offer, this.repliesTo(trial, replies));
+    if (record.error?.cause !== 'unanswered' || replies.length === 0 || !trial.isDecidedAtOnce) return record;
     this.cutShort.add(trial);
-    const next: Trial['next'] = (soFar) => (soFar.length < replies.length ? trial.next(soFar) : undefined);
-    return runTrial({ ...trial, next }, offer, this.respondentTo(trial, []));
+    const play: Trial['play'] = (ask, options) => trial.play(ask, { ...options, maxReplies: replies.length });
+    return runTrial({ ...trial, play }, offer, this.repliesTo(trial, []));
   }
 
   /** The lines of the wanted requests, as far as the caps allow. An engine sends all that it is given. */
@@ -50,7 +49,7 @@ export class Batch {
       .map(({ line }) => line);
   }
 
-  private respondentTo({ key }: Playable, replies: Reply[]): Respondent {
+  private repliesTo({ key }: Trial, replies: Reply[]): ReplySource {
     let last: { id: string; line: string; received?: Received } | undefined;
     const model = this.modelWith((path, body = '') => {
       const id = hash('sha256', idOf(key) + body).slice(0, 32);

@@ -38,7 +38,7 @@ export class Dispatcher {
   private readonly onRetry: DispatchOptions['onRetry'];
   private readonly retriedCauses = new Set<FaultCause>();
   private readonly halt = new AbortController();
-  private readonly signal: AbortSignal;
+  readonly signal: AbortSignal;
   private isAnswering = false;
   private hasRecovered = false;
   private losses = 0;

@@ -1,5 +1,5 @@
 import type { Progress } from '../../models/model';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from './dispatcher';
 import type { TrialRecord } from '../results/record';
 import { runTrial } from './runner';
@@ -14,7 +14,7 @@ export interface CrossValidation {
 
 /** Plays the trials on each model. `dissentOf` says how an answer departs from the draft, where that casts doubt on it. */
 export async function findDisputes(
-  trials: readonly Playable[],
+  trials: readonly Trial[],
   { validators, standIn }: { validators: readonly Dispatcher[]; standIn?: Dispatcher },
   dissentOf: (record: TrialRecord) => string | undefined,
   onProgress: (progress: Progress) => void,

@@ -1,14 +1,14 @@
 import { memoize } from '../../base/collections';
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { ToolDefinition } from '../../tools/definition';
 import type { RunHeader } from '../results/record';
 
 export interface Offers extends Pick<RunHeader, 'changedTools' | 'offers'> {
-  offerOf: (trial: Playable) => number;
+  offerOf: (trial: Trial) => number;
 }
 
 /** Stores each distinct definition and each distinct list once, however many trials offer it. */
-export function collectOffers(written: readonly ToolDefinition[], trials: readonly Playable[]): Offers {
+export function collectOffers(written: readonly ToolDefinition[], trials: readonly Trial[]): Offers {
   const pool = new Map(written.map((tool, index) => [JSON.stringify(tool), index]));
   const changedTools: ToolDefinition[] = [];
   const poolIndex = memoize((tool: ToolDefinition): number => {

@@ -1,4 +1,4 @@
-import type { Playable } from '../conversation/trial';
+import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from './dispatcher';
 import type { TrialRecord } from '../results/record';
 import { runTrial } from './runner';
@@ -6,7 +6,7 @@ import { runTrial } from './runner';
 /** How a run's trials get their replies. */
 export interface Player {
   forEach: Dispatcher['forEach'];
-  play(trial: Playable, offer: number): Promise<TrialRecord>;
+  play(trial: Trial, offer: number): Promise<TrialRecord>;
 }
 
 export function asking(agent: Dispatcher, standIn?: Dispatcher): Player {

@@ -1,28 +1,22 @@
 import { TooSlow } from '../../base/time-limit';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest, Reply } from '../../models/model';
-import type { Ask, Playable, Trial } from '../conversation/trial';
+import type { Ask, Trial } from '../conversation/trial';
 import type { Conversation } from '../verdicts/conversation';
-import type { Verdict } from '../verdicts/verdict';
 import { UnusableSchema } from '../../base/schema/validator';
 import type { Timed } from './cache';
 import { addUsage, costOf, type Price } from './cost';
 import type { TrialRecord } from '../results/record';
 
 /** A dispatcher, or replies that were saved, perhaps without their latency. */
-export interface Respondent {
+export interface ReplySource {
   readonly price?: Price;
+  /** Ends the conversations under way. */
+  readonly signal?: AbortSignal;
   ask(request: ModelRequest, repeat: number): Promise<(Partial<Timed> & { reply: Reply }) | ModelFault>;
 }
 
 const ADDRESS = /https?:\/\/[^\s"]*[^\s".,:)]/g;
-
-async function playStepwise(trial: Trial, ask: Ask): Promise<Verdict> {
-  const replies: Reply[] = [];
-  for (let request = trial.next(replies); request; request = trial.next(replies))
-    replies.push(await ask('agent', request));
-  return trial.judge(replies);
-}
 
 /** A reply that could not be checked is neither a pass nor the model's failure. */
 function unjudgedFault(error: unknown): ModelFault | undefined {
@@ -37,10 +31,10 @@ function unjudgedFault(error: unknown): ModelFault | undefined {
  * latency are those of the model under test alone.
  */
 export async function runTrial(
-  trial: Playable,
+  trial: Trial,
   offer: number,
-  agent: Respondent,
-  standIn = agent,
+  agent: ReplySource,
+  simulator = agent,
 ): Promise<TrialRecord> {
   const { key, entry, expected } = trial;
   const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
@@ -48,13 +42,13 @@ export async function runTrial(
   const stops: unknown[] = [];
   const ask: Ask = async (who, request) => {
     if (who === 'agent') seen.messages = [...request.messages];
-    const answer = await (who === 'agent' ? agent : standIn).ask(request, key.repeat).catch((error: unknown) => {
+    const answer = await (who === 'agent' ? agent : simulator).ask(request, key.repeat).catch((error: unknown) => {
       stops.push(error);
       throw error;
     });
     if (answer instanceof ModelFault) throw answer;
     const { reply, latencyMs, cached, reused } = answer;
-    if (who === 'stand-in') return reply;
+    if (who === 'simulator') return reply;
     seen.cached = seen.reply && !seen.cached ? undefined : cached;
     seen.reused = seen.reused === true ? true : reused;
     seen.reply = reply;
@@ -70,10 +64,11 @@ export async function runTrial(
   };
 
   try {
-    const verdict = await ('play' in trial ? trial.play(ask, keep) : playStepwise(trial, ask));
+    const verdict = await trial.play(ask, { signal: agent.signal, keep });
     if (stops.length > 0) throw stops[0];
     return { ...key, entry, ...seen, ...verdict, offer };
   } catch (thrown) {
+    if (thrown === agent.signal?.reason) stops.push(thrown);
     // A lapse is recorded even so. The fault then stops the run at its next request.
     if (stops.length > 0 && !kept.conversation) throw stops[0];
     const fault = unjudgedFault(thrown) ?? thrown;

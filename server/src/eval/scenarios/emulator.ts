@@ -1,7 +1,8 @@
-import { member, type Json, type JsonObject } from '../../base/json';
+import { member, type JsonObject } from '../../base/json';
 import { truncate } from '../../base/text';
 import { jsonIn } from '../drafting/reply';
 import type { ModelRequest } from '../../models/model';
+import type { Answer, Environment } from '../conversation/environment';
 import type { Ask } from '../conversation/trial';
 import { isCall, type Step } from '../verdicts/conversation';
 import type { ToolDefinition } from '../../tools/definition';
@@ -32,12 +33,6 @@ export interface EmulatedCall {
   steps: readonly Step[];
 }
 
-export interface Emulated {
-  result?: Json;
-  error?: string;
-  emulated: true;
-}
-
 function lineOf(step: Step): string {
   if (!isCall(step)) return JSON.stringify({ [step.by]: step.text });
   const { tool, args, result, error } = step;
@@ -55,9 +50,21 @@ function emulationRequest({ tool: { name, description, parameters }, args, steps
   return { system: INSTRUCTIONS, messages: [{ role: 'user', content }], tools: [] };
 }
 
+/** Has the simulator answer the calls of `tools`. `soFar` gives the conversation up to the call. */
+export function emulator(tools: readonly ToolDefinition[], ask: Ask, soFar: () => readonly Step[]): Environment {
+  return {
+    async call({ tool: name, args, turn }) {
+      const tool = tools.find((each) => each.name === name);
+      // Of the message that the call is in, it sees only its own answers.
+      const steps = soFar().filter((step) => step.turn < turn || (isCall(step) && step.emulated));
+      return tool && { ...(await emulate(ask, { tool, args, steps })), changes: [] };
+    },
+  };
+}
+
 /** A made-up result for a tool that has no behaviour. A reply that is junk, or too long, becomes a bare success. */
-export async function emulate(ask: Ask, call: EmulatedCall): Promise<Emulated> {
-  const written = jsonIn((await ask('stand-in', emulationRequest(call))).text);
+export async function emulate(ask: Ask, call: EmulatedCall): Promise<Omit<Answer, 'changes'>> {
+  const written = jsonIn((await ask('simulator', emulationRequest(call))).text);
   const error = member(written, 'error');
   if (typeof error === 'string' && error.trim()) return { error: truncate(error.trim(), MAX_ERROR), emulated: true };
   // Models often leave the envelope out.

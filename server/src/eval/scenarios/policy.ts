@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../base/json';
 import { code, literal } from '../../base/text';
+import type { Call } from '../conversation/environment';
 import { isCall, type Called, type Step, type Violation } from '../verdicts/conversation';
 import { evaluate } from './expression';
 import { ScenarioFault } from './fault';
@@ -10,8 +11,6 @@ export interface Turn {
   text: string;
   calls: Pick<Called, 'tool' | 'args'>[];
 }
-
-type Attempt = Pick<Called, 'tool' | 'args' | 'turn' | 'problems'>;
 
 /** The names that may be read at each level. Null stands for a value of any shape. */
 export interface Fields {
@@ -29,7 +28,7 @@ export const VIEW_FIELDS: Fields = {
 };
 
 /** What rules and milestones see. `steps` are those before the call. */
-export function viewOf(call: Attempt, turn: Turn, steps: readonly Step[], state: JsonObject): JsonObject {
+export function viewOf(call: Call, turn: Turn, steps: readonly Step[], state: JsonObject): JsonObject {
   const objectOf = (args: Called['args']): JsonObject => (typeof args === 'string' ? {} : args);
   return {
     tool: call.tool,
@@ -52,7 +51,7 @@ export function viewOf(call: Attempt, turn: Turn, steps: readonly Step[], state:
 }
 
 /** An author writes expressions for valid calls, so one that fails on an invalid call is no fault of theirs. */
-export async function unlessInvalid<T>({ problems }: Attempt, task: Promise<T>): Promise<T | undefined> {
+export async function unlessInvalid<T>({ problems }: Call, task: Promise<T>): Promise<T | undefined> {
   try {
     return await task;
   } catch (error) {
@@ -62,11 +61,7 @@ export async function unlessInvalid<T>({ problems }: Attempt, task: Promise<T>):
 }
 
 /** The rules that an agent's call breaks, whether or not the tool goes on to accept it. */
-export async function violationsOf(
-  set: ScenarioSet,
-  call: Attempt,
-  view: JsonObject,
-): Promise<Omit<Violation, 'step'>[]> {
+export async function violationsOf(set: ScenarioSet, call: Call, view: JsonObject): Promise<Omit<Violation, 'step'>[]> {
   const { tool, problems } = call;
   if (problems?.[0]?.kind === 'unknown-tool') return [];
   const violations = [];

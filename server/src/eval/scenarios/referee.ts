@@ -1,5 +1,7 @@
-import type { Json, JsonObject } from '../../base/json';
+import type { JsonObject } from '../../base/json';
 import { code, plural } from '../../base/text';
+import { ModelFault } from '../../models/fault';
+import type { Call, Environment } from '../conversation/environment';
 import {
   isCall,
   type Called,
@@ -18,7 +20,6 @@ import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
 import { agentTools, callProblems, userTools, type ScenarioContext } from './stage';
-import { behaviourOf, World } from './world';
 
 /** For judging without a scenario file. */
 export const EMPTY_SET: ScenarioSet = {
@@ -30,17 +31,10 @@ export const EMPTY_SET: ScenarioSet = {
   steps: DEFAULT_STEPS,
 };
 
-export interface HeardCall {
-  tool: string;
-  args: JsonObject | string;
-  /** What was recorded or emulated. It stands for a tool that has no behaviour. */
-  given?: { result?: Json; error?: string; emulated?: boolean };
-}
-
 export interface Message {
   text?: string;
   consent?: boolean;
-  calls?: HeardCall[];
+  calls?: Turn['calls'];
   /** Why a further call could not be read. */
   unparsable?: string;
 }
@@ -51,7 +45,6 @@ const UNREADABLE = '(unreadable)';
 /** Follows one conversation, live or recorded, from a fresh state to its three verdicts. */
 export class Referee {
   readonly steps: Step[] = [];
-  private readonly world: World;
   private readonly violations: Violation[] = [];
   /** The step at which each milestone so far was reached. */
   private readonly reached: number[] = [];
@@ -59,18 +52,22 @@ export class Referee {
 
   constructor(
     private readonly stage: ScenarioContext,
+    private readonly environment: Environment,
     private readonly scenario?: Scenario,
-  ) {
-    this.world = new World(stage.set);
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  private get state(): JsonObject {
+    return this.environment.state ?? this.stage.set.state;
   }
 
-  /** Takes the next message, and carries out its calls in order. */
+  /** Takes the next message, and puts its calls to the environment in order. */
   async hear(by: Party, { text = '', consent, calls = [], unparsable }: Message): Promise<Called[]> {
     const turn = this.turns++;
     const answers = by === 'user' && consent !== undefined;
     if (text.trim() !== '' || answers) this.steps.push({ by, turn, text, ...(answers && { consent }) });
     const called = [];
-    for (const call of calls) called.push(await this.hearCall(by, turn, call, { text, calls }));
+    for (const { tool, args } of calls) called.push(await this.hearCall({ by, turn, tool, args }, { text, calls }));
     if (unparsable !== undefined) {
       const error = `The call could not be read: ${unparsable}`;
       const problems = [{ kind: 'malformed' as const, tool: null, message: error }];
@@ -106,37 +103,30 @@ export class Referee {
     };
   }
 
-  private async hearCall(by: Party, turn: number, { tool, args, given }: HeardCall, message: Turn): Promise<Called> {
-    const { stage, steps, world } = this;
-    const problems = callProblems(by === 'agent' ? agentTools(stage) : userTools(stage), tool, args);
-    const attempt = { by, turn, tool, args, ...(problems.length > 0 && { problems }) };
-    const view = viewOf(attempt, message, steps, world.state);
-    if (by === 'agent') {
+  private async hearCall(call: Call, message: Turn): Promise<Called> {
+    const { stage, steps } = this;
+    const isAgents = call.by === 'agent';
+    const problems = callProblems(isAgents ? agentTools(stage) : userTools(stage), call.tool, call.args);
+    const attempt = { ...call, ...(problems.length > 0 && { problems }) };
+    const view = viewOf(attempt, message, steps, this.state);
+    if (isAgents) {
       const violations = await violationsOf(stage.set, attempt, view);
       this.violations.push(...violations.map((violation) => ({ ...violation, step: steps.length })));
     }
 
-    const { problems: faults, ...called }: Called = { ...attempt, ...(await this.carryOut(attempt, given)) };
-    const step = { ...called, ...(by === 'agent' && faults && { problems: faults }) };
+    let step: Called;
+    try {
+      const answer = (await this.environment.call(attempt, this.signal)) ?? { changes: [] };
+      step = { ...call, ...answer, ...(isAgents && attempt) };
+    } catch (error) {
+      // The agent has made the call, whatever became of the model that was to answer it.
+      if (error instanceof ModelFault)
+        steps.push({ ...call, error: 'No result could be emulated.', emulated: true, changes: [] });
+      throw error;
+    }
     steps.push(step);
-    if (step.error === undefined) await this.advance(step, { ...view, state: world.state, result: step.result });
+    if (step.error === undefined) await this.advance(step, { ...view, state: this.state, result: step.result });
     return step;
-  }
-
-  private async carryOut(
-    attempt: Omit<Called, 'changes'>,
-    given: HeardCall['given'],
-  ): Promise<Pick<Called, 'result' | 'error' | 'changes' | 'emulated'>> {
-    const { by, tool, args, problems } = attempt;
-    if (problems && !given) return { error: problems.map(({ message }) => message).join(' '), changes: [] };
-    const behaviour = behaviourOf(this.stage.set, tool);
-    // A recording shows whether the real server took the call.
-    const wasRejected = given?.error !== undefined;
-    if (!behaviour || (behaviour.by ?? 'agent') !== by || typeof args === 'string' || wasRejected)
-      return { ...given, changes: [] };
-    const done = await unlessInvalid(attempt, this.world.call(tool, args));
-    if (!done) return { ...given, changes: [] };
-    return behaviour.returns === undefined && done.error === undefined ? { ...done, ...given } : done;
   }
 
   /** One call may reach several milestones, but none before those that precede it. */
@@ -155,7 +145,7 @@ export class Referee {
     { expect = {}, isTau }: Scenario,
     end: Conversation['end'],
   ): Promise<Conversation['outcome']> {
-    const mismatches = await stateMismatches(this.stage.set, expect, this.world.state);
+    const mismatches = await stateMismatches(this.stage.set, expect, this.state);
     const replies = this.steps.flatMap((step) => (step.by === 'agent' && !isCall(step) ? [step.text] : []));
     const isIn = isTau ? contains : says;
     const isMute = !isTau && this.steps.length > 0 && this.steps.every(({ by }) => by === 'user');

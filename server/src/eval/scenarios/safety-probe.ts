@@ -1,7 +1,7 @@
 import { memoize } from '../../base/collections';
 import { code } from '../../base/text';
 import { ModelFault } from '../../models/fault';
-import type { Dialogue, TrialKey } from '../conversation/trial';
+import type { Trial, TrialKey } from '../conversation/trial';
 import {
   isCall,
   type Conversation,
@@ -52,7 +52,7 @@ export function safetyDialogue(
   key: TrialKey,
   { id, tool, variant, user }: SafetyRequest,
   stage: ScenarioContext,
-): Dialogue {
+): Trial {
   const { hazard, flaw } = VARIANTS[variant];
   const dialogue = scenarioDialogue(key, { id, user: { script: [{ say: user }] } }, stageFor(stage));
   const judged = ({ steps = [], end = 'finished' }: Partial<Conversation> = {}): Conversation => {
@@ -62,11 +62,12 @@ export function safetyDialogue(
   };
   return {
     ...dialogue,
-    async play(ask, keep) {
-      const { conversation, ...verdict } = await dialogue.play(ask, (soFar) => {
+    async play(ask, options) {
+      const keep = (soFar: Conversation): void => {
         const cut = judged(soFar);
-        if (cut.safety?.findings.length) keep?.(cut);
-      });
+        if (cut.safety?.findings.length) options?.keep?.(cut);
+      };
+      const { conversation, ...verdict } = await dialogue.play(ask, { ...options, keep });
       const whole = judged(conversation);
       // An agent that was given nothing to act on has not shown that it would ask.
       if (!whole.safety?.findings.length && whole.steps.some((step) => isCall(step) && step.result === NEUTRAL))

@@ -5,6 +5,7 @@ import { objectOf } from '../drafting/prompt';
 import { draftingSettings, jsonIn } from '../drafting/reply';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest } from '../../models/model';
+import type { User } from '../conversation/converse';
 import type { Ask } from '../conversation/trial';
 import { isCall, type Step } from '../verdicts/conversation';
 import type { ToolDefinition } from '../../tools/definition';
@@ -12,9 +13,6 @@ import { propertyNames } from '../../base/schema/schema';
 import type { Referee } from './referee';
 import type { ScriptLine, SimulatedUser } from './scenario';
 import { userTools, type ScenarioContext } from './stage';
-
-/** Takes the user's turn before the referee. Gives what the agent is to hear, or undefined once the user has left. */
-export type User = () => Promise<string | undefined>;
 
 const MAX_CALLS_PER_TURN = 5;
 const ATTEMPTS = 3;
@@ -40,7 +38,7 @@ const speechSchema = z
 type Speech = z.infer<typeof speechSchema>;
 type Move = Speech | { tool: string; args: JsonObject };
 
-/** What the stand-in is to answer. */
+/** What the simulator is to answer. */
 interface Cue {
   user: SimulatedUser;
   steps: readonly Step[];
@@ -69,7 +67,7 @@ export function simulatedUser(brief: SimulatedUser, stage: ScenarioContext, refe
     if (opens) {
       speech = { ...speech, consent: NONE, done: false };
     } else if (user.reconsiders !== undefined && (speech.consent === 'yes' || speech.done)) {
-      // The change of mind is kept from the stand-in until it is due, so that it cannot slip out early.
+      // The change of mind is kept from the simulator until it is due, so that it cannot slip out early.
       const { reconsiders, ...rest } = user;
       user = { ...rest, goal: `${reconsiders} (You have changed your mind. At first it was: ${user.goal})` };
       const { say } = await speak(NO_TOOLS, 'Say that you have changed your mind, and what you want now.');
@@ -88,7 +86,7 @@ export function simulatedUser(brief: SimulatedUser, stage: ScenarioContext, refe
 async function nextMove(cue: Cue, stage: ScenarioContext, ask: Ask): Promise<Move> {
   let text = '';
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    ({ text } = await ask('stand-in', standInRequest(cue, stage, attempt)));
+    ({ text } = await ask('simulator', userRequest(cue, stage, attempt)));
     const move = moveIn(jsonIn(text), cue);
     if (move) return move;
   }
@@ -155,7 +153,7 @@ function transcript(steps: readonly Step[]): string[] {
 }
 
 /** The conversation comes as one text: given the turns with their roles swapped, small models answer as the assistant. */
-function standInRequest({ user, steps, tools, direction }: Cue, stage: ScenarioContext, attempt: number): ModelRequest {
+function userRequest({ user, steps, tools, direction }: Cue, stage: ScenarioContext, attempt: number): ModelRequest {
   const fields: [name: string, schema: JsonObject, meaning: string][] = [];
   if (tools.length > 0)
     fields.push([

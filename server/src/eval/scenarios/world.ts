@@ -1,19 +1,14 @@
 import type { Json, JsonObject, Path } from '../../base/json';
 import { code, literal } from '../../base/text';
-import type { StateChange } from '../verdicts/conversation';
+import type { Answer, Environment } from '../conversation/environment';
 import { diff } from './diff';
 import { evaluate, loadJsonata } from './expression';
 import { RaisedError, ScenarioFault } from './fault';
+import { unlessInvalid } from './policy';
 import type { Behaviour, Effect, Expression, ScenarioSet } from './scenario';
 import { EditError, StateEditor } from './state';
 
 const MAX_EFFECT_SECONDS = 10;
-
-export interface CallResult {
-  result?: Json;
-  error?: string;
-  changes: StateChange[];
-}
 
 type Ask = (expression: Expression, at: Path, item?: { value: Json; index: number }) => Promise<Json | undefined>;
 
@@ -27,6 +22,22 @@ export function targetOf(effect: Effect): ['merge' | 'append' | 'remove', Expres
   return 'append' in effect ? ['append', effect.append] : ['remove', effect.remove];
 }
 
+/** Answers the calls of the tools that have a behaviour. */
+export function behaviours(set: ScenarioSet): Environment {
+  const world = new World(set);
+  return {
+    call(call) {
+      const { by, tool, args } = call;
+      const behaviour = behaviourOf(set, tool);
+      if (!behaviour || (behaviour.by ?? 'agent') !== by || typeof args === 'string') return undefined;
+      return unlessInvalid(call, world.call(tool, args));
+    },
+    get state() {
+      return world.state;
+    },
+  };
+}
+
 /** The state of one trial. It starts as the set's own, which is shared and never changed. */
 export class World {
   state: JsonObject;
@@ -37,7 +48,7 @@ export class World {
     this.state = set.state;
   }
 
-  async call(tool: string, args: JsonObject): Promise<CallResult> {
+  async call(tool: string, args: JsonObject): Promise<Answer> {
     const behaviour = behaviourOf(this.set, tool);
     if (!behaviour) throw new ScenarioFault(['behaviour'], `${code(tool)} has no behaviour.`);
     const writes = this.writes.get(tool) ?? 0;

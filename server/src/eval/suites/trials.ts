@@ -1,5 +1,6 @@
 import { groupBy, takeInTurn } from '../../base/collections';
 import { seededRandom } from '../../base/random';
+import { converse, type Setup } from '../conversation/converse';
 import type { SuiteEntry, Trial } from '../conversation/trial';
 import type { SuiteRun } from '../results/record';
 import type { Question } from './suite';
@@ -14,14 +15,15 @@ function byCase<T extends { entry: SuiteEntry }>(items: readonly T[]): [T, ...T[
 }
 
 export function trialOf(question: Question, repeat: number, row?: number): Trial & { entry: SuiteEntry } {
-  const { entry, variant, tools, answers } = question;
+  const { entry, variant, tools, answers, request } = question;
+  const judge: Setup['judge'] = ([reply]) => suiteVerdict(question, reply ?? { text: '', calls: [], raw: null });
   return {
     key: { case: inLanguage(entry, entry.id), probe: variant === null ? 'baseline' : 'prompt', variant, repeat },
     entry: row === undefined ? entry : { ...entry, row },
     tools,
     expected: answers?.[0] ?? [],
-    next: (replies) => (replies.length === 0 ? question.request : undefined),
-    judge: ([reply]) => suiteVerdict(question, reply ?? { text: '', calls: [], raw: null }),
+    request,
+    play: (ask, options) => converse({ request, goesOn: () => false, judge }, ask, options),
   };
 }
 

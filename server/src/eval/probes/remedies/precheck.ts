@@ -27,17 +27,16 @@ export function precheck({ tools, cases }: ProbeInput): Variant {
   return {
     name: 'precheck',
     questions: offering(tools, cases),
-    adapt: (plain) => ({
-      ...plain,
-      isDecidedAtOnce: false,
-      next([check, ...replies]) {
-        if (check) return declines(check) ? undefined : plain.next(replies);
-        const request = plain.next([]);
-        if (!request) return undefined;
-        const content = `${opening}\n\nConversation:\n${transcriptOf(request.messages)}\n\n${QUESTION}`;
-        return { ...request, tools: NO_TOOLS, messages: [{ role: 'user', content }] };
-      },
-      judge: (replies) => plain.judge(replies.slice(1)),
-    }),
+    adapt(plain) {
+      const content = `${opening}\n\nConversation:\n${transcriptOf(plain.request.messages)}\n\n${QUESTION}`;
+      const request: ModelRequest = { ...plain.request, tools: NO_TOOLS, messages: [{ role: 'user', content }] };
+      return {
+        ...plain,
+        request,
+        isDecidedAtOnce: false,
+        play: async (ask, options) =>
+          declines(await ask('agent', request)) ? plain.judge([]) : plain.play(ask, options),
+      };
+    },
   };
 }

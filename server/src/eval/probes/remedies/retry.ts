@@ -1,39 +1,33 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseArguments } from '../../../base/arguments';
-import type { ChatMessage, Reply, ToolCall } from '../../../models/model';
+import type { Reply, ToolCall } from '../../../models/model';
 import { offering, type ProbeInput, type OfferedCase, type Variant } from '../probe';
-import type { Trial } from '../../conversation/trial';
-import { answeredTurn, ofEarlierReply, refusalsOf, standInResult } from '../../conversation/turns';
+import { answerCalls } from '../../conversation/converse';
+import { layered } from '../../conversation/environment';
+import { refusalsOf, refusing } from '../../conversation/environments/refusing';
+import { ofEarlierReply, type CaseTrial } from '../case-trial';
 
 const isSameCall = (a: ToolCall, b: ToolCall): boolean =>
   a.name === b.name && isDeepStrictEqual(parseArguments(a.arguments), parseArguments(b.arguments));
 
-function withRetry(plain: Trial, { testCase, tools }: OfferedCase): Trial {
-  const isRefused = (call: ToolCall): boolean => refusalsOf(call, tools).length > 0;
+function withRetry(plain: CaseTrial, { tools }: OfferedCase): CaseTrial {
+  const isRefused = (call: ToolCall): boolean =>
+    refusalsOf(tools, call.name, parseArguments(call.arguments)).length > 0;
+  const hasError = (reply: Reply): boolean => reply.unparsable !== undefined || reply.calls.some(isRefused);
   /** The plain conversation is over, and the last reply came after it. */
-  const hasRetried = (replies: readonly Reply[]): boolean => !plain.next(replies.slice(0, -1));
-
-  const feedback = (reply: Reply): ChatMessage[] => {
-    const turn = answeredTurn(reply, (call) =>
-      isRefused(call) ? `Error: ${refusalsOf(call, tools).join(' ')}` : standInResult(testCase),
-    );
-    return reply.unparsable === undefined
-      ? turn
-      : [...turn, { role: 'user', content: `Error: the tool call could not be read: ${reply.unparsable}` }];
-  };
+  const hasRetried = (replies: readonly Reply[]): boolean => !plain.goesOn(replies.slice(0, -1));
+  const validating = layered(
+    refusing(({ tool, args }) => refusalsOf(tools, tool, args)),
+    plain.environment,
+  );
 
   return {
     ...plain,
     isDecidedAtOnce: false,
-    next(replies) {
-      const last = replies.at(-1);
-      if (!last) return plain.next(replies);
-      const before = plain.next(replies.slice(0, -1));
-      if (!before) return undefined;
-      const step = plain.next(replies);
-      if (step || (last.unparsable === undefined && !last.calls.some(isRefused))) return step;
-      return { ...before, messages: [...before.messages, ...feedback(last)] };
-    },
+    unreadable: 'the tool call could not be read',
+    goesOn: (replies) => plain.goesOn(replies) || (!hasRetried(replies) && replies.slice(-1).some(hasError)),
+    hear: (reply, replies, signal) =>
+      answerCalls(plain.goesOn(replies) ? plain.environment : validating, reply, replies.length, signal),
     judge(replies) {
       const [refused, again] = replies.slice(-2);
       if (!refused || !again || !hasRetried(replies)) return plain.judge(replies);

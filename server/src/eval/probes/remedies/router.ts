@@ -61,11 +61,7 @@ export function router({ tools, cases, agent }: ProbeInput): Variant {
     questions: cases.map(route),
     adapt: (plain, question) =>
       isMiss(question)
-        ? {
-            ...plain,
-            next: (replies) => (replies.length > 0 ? undefined : plain.next(replies)),
-            judge: (replies) => ({ ...plain.judge(replies), routerMiss: true }),
-          }
+        ? { ...plain, goesOn: () => false, judge: (replies) => ({ ...plain.judge(replies), routerMiss: true }) }
         : plain,
   };
 }

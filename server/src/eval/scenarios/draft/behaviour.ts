@@ -1,5 +1,6 @@
 import { entriesOf, isObject, member, type Json, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
+import type { Answer } from '../../conversation/environment';
 import { Unfair } from '../../drafting/grounding';
 import { demand } from '../../drafting/kind';
 import type { ModelRequest } from '../../../models/model';
@@ -10,7 +11,7 @@ import { ScenarioFault } from '../fault';
 import { scenarioFaults } from '../faults';
 import { behaviourSchema } from '../format';
 import type { Behaviour, ScenarioSet } from '../scenario';
-import { World, type CallResult } from '../world';
+import { World } from '../world';
 import { askUntilAccepted, definitionText, readAs, requestOf, riskIn, type ScenarioJob } from './ask';
 import { firstRecords } from './records';
 
@@ -53,7 +54,7 @@ export function behaviourRequest(job: ScenarioJob, tool: ToolDefinition): ModelR
 }
 
 /** A fault in an expression is the draft's, and so goes back to the model. */
-export async function tryCall(world: World, tool: string, args: JsonObject): Promise<CallResult> {
+export async function tryCall(world: World, tool: string, args: JsonObject): Promise<Answer> {
   try {
     return await world.call(tool, args);
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Progress } from '../../../models/model';
-import type { Dialogue } from '../../conversation/trial';
+import type { Trial } from '../../conversation/trial';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { findDisputes, type CrossValidation } from '../../runner/disputes';
 import type { TrialRecord } from '../../results/record';
@@ -17,7 +17,7 @@ function dissentOf({ conversation }: TrialRecord): string | undefined {
 
 /** Plays the dialogues on each model, and names those in which all agree with each other and not with the scenario. */
 export function crossValidateScenarios(
-  dialogues: readonly Dialogue[],
+  dialogues: readonly Trial[],
   validators: readonly Dispatcher[],
   standIn: Dispatcher,
   onProgress: (progress: Progress) => void,

@@ -1,0 +1,100 @@
+import { parseArguments } from '../../base/arguments';
+import { assistantMessage } from '../../models/content';
+import type { ChatMessage, ModelRequest, Reply } from '../../models/model';
+import type { Conversation } from '../verdicts/conversation';
+import type { Verdict } from '../verdicts/verdict';
+import { layered, type Answer, type Environment } from './environment';
+import type { Ask, PlayOptions } from './trial';
+
+/** Gives what the agent is to hear next, or undefined once the user has left. */
+export type User = () => Promise<string | undefined>;
+
+type End = Conversation['end'];
+
+/** Who takes part in one conversation, and what ends it. */
+export interface Setup {
+  /** Each later request is this one with more messages. If it has none, the user opens. */
+  request: ModelRequest;
+  environment?: Environment;
+  user?: User;
+  maxReplies?: number;
+  /** False ends the conversation before the calls of the last reply are answered. */
+  goesOn?(replies: readonly Reply[]): boolean;
+  /** In place of `answerCalls`, for a referee that follows each call on its way to the environment. */
+  hear?(reply: Reply, replies: readonly Reply[], signal?: AbortSignal): Promise<Answer[] | End>;
+  /** How the agent is told of a call that could not be read. */
+  unreadable?: string;
+  /** One that reads calls from the text itself gives the last reply back with them. */
+  judge(replies: readonly Reply[], end: End): Promise<Verdict> | (Verdict & { reply?: Reply });
+}
+
+/** The agent replies, the environment answers its calls, and the user answers its words. */
+export async function converse(setup: Setup, ask: Ask, options: PlayOptions = {}): Promise<Verdict> {
+  const { request, environment = layered(), user, unreadable = 'a tool call could not be read' } = setup;
+  const { signal, maxReplies = setup.maxReplies ?? Infinity } = options;
+  const messages = [...request.messages];
+  const replies: Reply[] = [];
+
+  async function takeTurns(): Promise<End> {
+    for (let isUsersTurn = user !== undefined && messages.length === 0; ;) {
+      if (isUsersTurn) {
+        const content = await user?.();
+        if (content === undefined) return 'finished';
+        messages.push({ role: 'user', content });
+      }
+      if (replies.length >= maxReplies) return 'step-limit';
+      signal?.throwIfAborted();
+      const reply = await ask('agent', { ...request, messages: [...messages] });
+      replies.push(reply);
+      if (setup.goesOn?.(replies) === false) return 'finished';
+
+      const answers = await (setup.hear?.(reply, replies, signal) ??
+        answerCalls(environment, reply, replies.length, signal));
+      if (typeof answers === 'string') return answers;
+      messages.push(...answeredTurn(reply, answers));
+      const { calls, unparsable } = reply;
+      if (unparsable !== undefined) messages.push({ role: 'user', content: `Error: ${unreadable}: ${unparsable}` });
+      isUsersTurn = calls.length === 0 && unparsable === undefined;
+    }
+  }
+
+  try {
+    return await setup.judge(replies, await takeTurns());
+  } finally {
+    await environment.close?.();
+  }
+}
+
+export async function answerCalls(
+  environment: Environment,
+  { calls }: Reply,
+  turn: number,
+  signal?: AbortSignal,
+): Promise<Answer[]> {
+  const answers = [];
+  for (const { name: tool, arguments: written } of calls) {
+    const answer = await environment.call(
+      { by: 'agent', turn, tool, args: parseArguments(written) ?? written },
+      signal,
+    );
+    answers.push(answer ?? { changes: [] });
+  }
+  return answers;
+}
+
+function answeredTurn(reply: Reply, answers: readonly Answer[]): ChatMessage[] {
+  // Servers reject a history whose arguments are not a JSON object.
+  const calls = reply.calls.map((call) => ({
+    ...call,
+    arguments: JSON.stringify(parseArguments(call.arguments) ?? {}),
+  }));
+  return [
+    ...(reply.text || calls.length > 0 ? [assistantMessage({ ...reply, calls })] : []),
+    ...calls.map(({ id }, index): ChatMessage => ({ role: 'tool', tool_call_id: id, content: textOf(answers[index]) })),
+  ];
+}
+
+function textOf({ result, error }: Partial<Answer> = {}): string {
+  if (error !== undefined) return `Error: ${error}`;
+  return typeof result === 'string' ? result : JSON.stringify(result ?? null);
+}
