@@ -1,5 +1,4 @@
-import { KEY_SHAPES } from '../../base/key-shapes';
-import { isSecretName } from '../../tools/mcp/secrets';
+import { isSecretName, KEY_SHAPES, valuesNamed } from '../../base/secrets';
 
 /** A shorter value may be in a text by chance. */
 const MIN_LENGTH = 12;
@@ -13,11 +12,8 @@ const looksRandom = (value: string): boolean => /\d/.test(value) && /[a-z]/i.tes
 
 /** Where a text holds a key: one of the user's environment, or one that has a key's shape or name. */
 export function offsetOfKey(text: string, env: NodeJS.ProcessEnv): number | undefined {
-  for (const [name, value = ''] of Object.entries(env)) {
-    const key = value.trim();
-    if (isSecretName(name) && key.length >= MIN_LENGTH && !/^[/~]/.test(key) && text.includes(key))
-      return text.indexOf(key);
-  }
+  for (const key of valuesNamed(env, isSecretName).map((value) => value.trim()))
+    if (key.length >= MIN_LENGTH && !/^[/~]/.test(key) && text.includes(key)) return text.indexOf(key);
   for (const shape of [...KEY_SHAPES, ASSIGNED, URL_PASSWORD])
     for (const match of text.matchAll(shape)) if (looksRandom(match[1] ?? match[0])) return match.index;
   return undefined;

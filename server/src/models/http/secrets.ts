@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { isObject, type Json } from '../../base/json';
+import type { Json } from '../../base/json';
+import { mapStrings, MIN_SECRET_LENGTH, redactor } from '../../base/secrets';
 import type { Endpoint } from '../providers';
 
 const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|signature|^(sig|code)$/i;
 
-type Scrub = <T extends Json>(value: T) => T;
+type Scrub = (value: Json) => Json;
 
 /** Hides the key, and the values of headers and query parameters, wherever a server repeats them. */
 export interface Scrubber {
@@ -22,11 +23,10 @@ export function scrubberFor({ apiKey = '', headers, url }: Endpoint): Scrubber {
     .filter(([name]) => CREDENTIAL_NAME.test(name))
     .map(([, value]) => value.trim().replace(/^(Bearer|Basic) +/i, ''));
   const all = [...credentials, ...named.map(([, value]) => value.trim())];
-  const from = (length: number, values: string[]): string[] => values.filter((value) => value.length >= length);
   return {
-    error: hiding([...from(4, credentials), ...from(6, all)]),
-    raw: hiding(from(8, all)),
-    answer: hiding(from(12, credentials)),
+    error: scrubbing([...credentials, ...all.filter(({ length }) => length >= MIN_SECRET_LENGTH)], 4),
+    raw: scrubbing(all, 8),
+    answer: scrubbing(credentials, 12),
   };
 }
 
@@ -38,13 +38,7 @@ export function digestOfExtras({ headers, url }: Endpoint): string {
   return createHash('sha256').update(JSON.stringify(open)).digest('hex').slice(0, 16);
 }
 
-function hiding(values: string[]): Scrub {
-  const longestFirst = [...new Set(values)].sort((a, b) => b.length - a.length);
-  const scrub = (value: Json): Json => {
-    if (typeof value === 'string') return longestFirst.reduce((text, next) => text.replaceAll(next, '[hidden]'), value);
-    if (Array.isArray(value)) return value.map(scrub);
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scrub(item ?? null)]));
-  };
-  return (value) => (values.length > 0 ? (scrub(value) as typeof value) : value);
+function scrubbing(secrets: string[], minLength: number): Scrub {
+  const redact = redactor(secrets, minLength, '[hidden]');
+  return (value) => mapStrings(value, redact);
 }

@@ -18,7 +18,7 @@ import { MAX_NESTING } from '../../base/syntax/tree';
 import { httpLink } from './http-link';
 import { ServerFault, type Fail, type Link } from './link';
 import { ProcessLink } from './process-link';
-import { masked, redactor } from './secrets';
+import { masked, serverRedactor } from './secrets';
 import type { McpServer } from './server';
 import { commandLine, visible } from './shown';
 
@@ -76,7 +76,7 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
   signal.throwIfAborted();
   if (outcome.status === 'fulfilled') return outcome.value;
   const failure = refusal ?? { link, error: outcome.reason as unknown };
-  throw new InputError(describeFailure(server, failure.link, failure.error, redactor(server, env)));
+  throw new InputError(describeFailure(server, failure.link, failure.error, serverRedactor(server, env)));
 }
 
 async function connect(transport: Transport, mode: 'legacy' | 'auto', options: RequestOptions): Promise<Client> {

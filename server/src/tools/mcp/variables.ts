@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { InputError } from '../../base/errors';
 import { code } from '../../base/text';
-import { isModelKey, isSecretName } from './secrets';
+import { isModelKey, isSecretName } from '../../base/secrets';
 import type { ServerInput } from './server';
 import { visible } from './shown';
 
