@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, vi } from 'vitest';
-import { KNOWN_PROVIDERS } from '../../server/src/models/known';
+import { KNOWN_PROVIDERS } from '../../server/src/models/providers/registry';
 
 fc.configureGlobal({ seed: 20261225, numRuns: 200 });
 

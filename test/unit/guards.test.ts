@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { isConfined } from '../../server/src/base/confine';
 import { readCaseFile } from '../../server/src/eval/cases/file';
 import { findProject } from '../../server/src/config/project';
-import { KNOWN_PROVIDERS } from '../../server/src/models/known';
+import { KNOWN_PROVIDERS } from '../../server/src/models/providers/registry';
 import { readScenarioFile } from '../../server/src/eval/scenarios/file';
 import { withoutModelKeys } from '../../server/src/tools/mcp/secrets';
 import { makeProject } from '../support/project';

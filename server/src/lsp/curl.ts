@@ -5,7 +5,7 @@ import { routeOf } from '../eval/jobs/prepare';
 import { wireRequest } from '../models/http/wire-request';
 import { EDITOR, type ModelChoice } from '../models/model';
 import { openModel } from '../models/open';
-import { LOCAL, parseSpec, showUrl, type Endpoint } from '../models/providers';
+import { LOCAL, parseSpec, showUrl, type Endpoint } from '../models/endpoint';
 import type { Requests } from '../protocol';
 import { readRun } from '../eval/runner/read';
 import type { RunHeader } from '../eval/results/record';
@@ -24,8 +24,8 @@ export async function curlFor(
     throw new InputError(`${model.model} runs ${place}, so there is no HTTP request to copy.`);
   }
   const choice = await routeTaken(run.header, model, env);
-  const { request, forced } = lastRequest(run, trial);
-  const { endpoint, path, body } = await wireRequest(choice, env, request, forced);
+  const { request, adaptations } = lastRequest(run, trial);
+  const { endpoint, path, body } = await wireRequest(choice, env, request, adaptations);
   return command(endpoint, path, body);
 }
 
@@ -48,13 +48,13 @@ async function routeTaken(
 const variable = (name: string): string => `"$TOOLGAUGE_${name.toUpperCase().replace(/\W/g, '_')}"`;
 
 /** Any header or query parameter may be secret, so each value is left to a shell variable. */
-function command({ url, headers, apiKey, needsKey, keyVariable }: Endpoint, path: string, body: string): string {
+function command({ url, headers, apiKey, needsKey, provider }: Endpoint, path: string, body: string): string {
   const query = [...url.searchParams.keys()].map(
     (name, index) => shellQuoted(`${index === 0 ? '?' : '&'}${encodeURIComponent(name)}=`) + variable(name),
   );
   const names = [...new Headers(headers).keys()];
   const sendsKey = (apiKey !== undefined || needsKey) && !names.includes('authorization');
-  const key = keyVariable === undefined ? variable('API_KEY') : `"$${keyVariable}"`;
+  const key = provider?.keyVariable ? `"$${provider.keyVariable}"` : variable('API_KEY');
   return [
     `curl ${shellQuoted(showUrl(url) + path)}${query.join('')}`,
     ...(names.includes('content-type') ? [] : [`-H 'content-type: application/json'`]),

@@ -62,6 +62,8 @@ export interface Reply {
   echo?: JsonObject;
   /** A sentence for each way in which the provider kept the request from reaching the model as written. */
   forced?: string[];
+  /** The ids of those among them that were changes to the request, in order, so that it can be written again. */
+  adaptations?: string[];
   /** The provider's answer as it came, without any key. */
   raw: Json;
 }

@@ -3,7 +3,7 @@ import type { Editor } from './editor-model';
 import { DEFAULT_MODEL } from './local/source';
 import { EDITOR, type ModelHost, type Model, type ModelChoice } from './model';
 import { inPromptMode } from './prompted/prompt-mode';
-import { LOCAL, parseSpec, resolveEndpoint } from './providers';
+import { LOCAL, parseSpec, resolveEndpoint } from './endpoint';
 
 export interface OpenOptions extends ModelHost {
   /** Absent outside the editor, where `vscode:` models cannot be reached. */
@@ -38,7 +38,7 @@ async function openBare(choice: ModelChoice, options: OpenOptions): Promise<Mode
   }
   const endpoint = resolveEndpoint(choice, options.env);
   const { httpModel } = await import('./http/http-model');
-  return httpModel(`${provider}:${name}`, name, endpoint);
+  return httpModel(choice.model, endpoint);
 }
 
 /** The names that may follow `provider:`. Rejects with a `ModelFault` when the provider cannot be asked. */

@@ -1,10 +1,10 @@
 import { getEventListeners } from 'node:events';
 import { describe, expect, test, vi, onTestFinished } from 'vitest';
 import { InputError } from '../../../server/src/base/errors';
-import { connect } from '../../../server/src/models/http/transport';
+import { connect } from '../../../server/src/models/http/client';
 import type { ModelChoice, ModelRequest } from '../../../server/src/models/model';
 import { listModels, openModel } from '../../../server/src/models/open';
-import { resolveEndpoint, routeFor } from '../../../server/src/models/providers';
+import { resolveEndpoint, routeFor } from '../../../server/src/models/endpoint';
 import { type Canned, mockServer, never } from './mock-server';
 
 const parameters = { type: 'object', properties: {} };
@@ -73,8 +73,8 @@ describe('choosing an endpoint', () => {
 
   test('a provider that needs a key is not asked without one', async () => {
     const { baseUrl, requests } = await mockServer(hello);
-    const { send } = connect({ ...resolveEndpoint({ model: 'openai:m' }, {}), url: new URL(baseUrl) });
-    await expect(send('/models', undefined, never)).rejects.toMatchObject({
+    const client = connect({ ...resolveEndpoint({ model: 'openai:m' }, {}), url: new URL(baseUrl) });
+    await expect(client.listModels(never)).rejects.toMatchObject({
       cause: 'auth',
       message: expect.stringContaining('OPENAI_API_KEY'),
     });

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../../server/src/base/errors';
 import { openModel } from '../../../server/src/models/open';
-import { resolveEndpoint } from '../../../server/src/models/providers';
+import { resolveEndpoint } from '../../../server/src/models/endpoint';
 import { mockServer, never } from './mock-server';
 
 const said = (content: string) => ({ body: { choices: [{ message: { content }, finish_reason: 'stop' }] } });

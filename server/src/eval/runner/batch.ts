@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { ModelFault } from '../../models/fault';
 import { batchLine } from '../../models/http/batch';
-import { readComplaint } from '../../models/http/complaint';
-import type { Received, Transport } from '../../models/http/transport';
+import { readProviderError } from '../../models/http/provider-error';
+import type { Received } from '../../models/http/client';
+import type { Send } from '../../models/http/wire-request';
 import type { Model, Reply } from '../../models/model';
 import type { Trial } from '../conversation/trial';
 import { idOf } from '../verdicts/trial-key';
@@ -26,7 +27,7 @@ export class Batch {
   readonly cutShort = new Set<Trial>();
 
   constructor(
-    private readonly modelWith: (send: Transport['send']) => Model,
+    private readonly modelWith: (send: Send) => Model,
     private readonly output: ReadonlyMap<string, Received>,
     private readonly price?: Price,
   ) {}
@@ -51,7 +52,7 @@ export class Batch {
 
   private repliesTo({ key }: Trial, replies: Reply[]): ReplySource {
     let last: { id: string; line: string; received?: Received } | undefined;
-    const model = this.modelWith((path, body = '') => {
+    const model = this.modelWith((path, body) => {
       const id = hash('sha256', idOf(key) + body).slice(0, 32);
       const refusal = last?.received;
       const received = this.output.get(id);
@@ -83,12 +84,12 @@ function unanswered(refusal: Received | undefined): ModelFault {
   return new ModelFault(
     'unanswered',
     refusal
-      ? `The engine refused the request (${readComplaint(refusal.body).quote}). The next batch holds it in another form.`
+      ? `The engine refused the request (${readProviderError(refusal.body).quote}). The next batch holds it in another form.`
       : "The batch's output has no row for this request.",
   );
 }
 
 /** The fault's own advice is about an endpoint, and a batch has none. */
 function failedRow({ cause }: ModelFault, { body }: Received): ModelFault {
-  return new ModelFault(cause, `The engine failed this request (${readComplaint(body).quote}).`);
+  return new ModelFault(cause, `The engine failed this request (${readProviderError(body).quote}).`);
 }

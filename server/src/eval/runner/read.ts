@@ -5,6 +5,7 @@ import { member, tryParseJson } from '../../base/json';
 import { code } from '../../base/text';
 import { FAILURE_KINDS } from '../verdicts/verdict';
 import { MAX_SHARDS, RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from '../results/record';
+import { withAdaptationIds } from './migrate';
 
 const MAX_RUN_BYTES = 500 * 1024 * 1024;
 
@@ -62,6 +63,7 @@ const trialShape = z.looseObject({
       text: z.string(),
       calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })),
       forced: z.array(z.string()).optional(),
+      adaptations: z.array(z.string()).optional(),
     })
     .optional(),
   error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
@@ -102,7 +104,7 @@ export function readRun(path: string): Run {
     if (line.trim() === '' || (trial === undefined && index === lines.length - 1)) return [];
     const fault = faultOf(trialShape, trial, 'This line is damaged. Delete it to read the other trials.');
     if (fault !== undefined) throw refuse(index + 2, fault);
-    return [trial as TrialRecord];
+    return [withAdaptationIds(trial as TrialRecord)];
   });
   return { header: header as RunHeader, trials };
 }

@@ -1,17 +1,17 @@
 import { InputError } from '../../base/errors';
 import { readReplyLines } from '../../base/lines';
 import { isObject, type JsonObject } from '../../base/json';
-import { KNOWN_PROVIDERS } from '../known';
+import { KNOWN_PROVIDERS } from '../providers/registry';
 import { EDITOR, type Model, type ModelChoice } from '../model';
-import { LOCAL, parseSpec, resolveEndpoint } from '../providers';
-import type { Received, Transport } from './transport';
-import { modelOver } from './wire-request';
+import { LOCAL, parseSpec, resolveEndpoint } from '../endpoint';
+import type { Received } from './client';
+import { modelOver, type Send } from './wire-request';
 
 /** Stands for an engine that is never reached. */
 const NO_ADDRESS = 'http://batch.invalid/v1';
 
 /** Gives a model that writes requests and reads replies as over HTTP, but hands them to `send`. */
-export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: Transport['send']) => Model {
+export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: Send) => Model {
   const { provider, name } = parseSpec(choice.model);
   if (provider === LOCAL || provider === EDITOR || !name) {
     throw new InputError(
@@ -22,7 +22,7 @@ export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: 
   // vLLM's batch runner reads only Chat Completions.
   const { api = 'chat', baseUrl = hasAddress ? undefined : NO_ADDRESS } = choice;
   const endpoint = resolveEndpoint({ ...choice, api, baseUrl }, env);
-  return (send) => modelOver(name, endpoint, send);
+  return (send) => modelOver(choice.model, endpoint, send);
 }
 
 /** A line of a batch's input. `body` is JSON. */

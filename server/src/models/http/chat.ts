@@ -1,20 +1,19 @@
+import type OpenAI from 'openai';
 import { memoize } from '../../base/collections';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../base/json';
 import type { ToolDefinition } from '../../tools/definition';
 import { stringOf, textOf, toolCall } from '../content';
 import type { ChatMessage, ToolCall } from '../model';
-import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';
+import { replyFormat, settingsOf, usageOf, type Wire } from './wire';
 
 /** Where DeepSeek, OpenRouter, vLLM, LiteLLM and Gemini put the thinking that they want back. */
 const THOUGHTS = ['reasoning_content', 'reasoning_details', 'reasoning', 'thinking_blocks', 'extra_content'];
 
 const chatTools = memoize((tools: readonly ToolDefinition[]) =>
-  JSON.stringify(
-    tools.map(({ name, description, parameters, strict }) => ({
-      type: 'function',
-      function: { name, description, parameters, strict },
-    })),
-  ),
+  tools.map(({ name, description, parameters, strict }) => ({
+    type: 'function',
+    function: { name, description, parameters, strict },
+  })),
 );
 
 export const chat: Wire = {
@@ -22,14 +21,17 @@ export const chat: Wire = {
 
   write(model, request) {
     const { system, messages, tools, replySchema } = request;
-    const fields = {
+    return {
       model,
       messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages.map(chatMessage)],
       ...settingsOf(request),
       ...(replySchema && { response_format: { type: 'json_schema', json_schema: replyFormat(replySchema) } }),
+      tools: tools.length > 0 ? chatTools(tools) : undefined,
     };
-    return bodyOf(fields, chatTools(tools));
   },
+
+  create: (sdk, params, options) =>
+    sdk.chat.completions.create(params as OpenAI.ChatCompletionCreateParamsNonStreaming, options),
 
   read(body, earlierCalls) {
     const choice = valueAt(body, ['choices', 0]);

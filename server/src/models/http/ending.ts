@@ -1,11 +1,8 @@
 import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
 import type { Reply } from '../model';
+import { says } from './provider-error';
 import type { WireReply } from './wire';
-
-/** How Groq, Gemini, Ollama, llama.cpp and Bedrock say that the model wrote a call which they could not read. */
-export const UNPARSABLE_OUTPUT =
-  /tool_use_failed|output_parse_failed|malformed.function.call|error parsing tool call|failed to parse input at pos|model produced (invalid|output that)/i;
 
 /** The ways to say that the model itself ended its turn. After any other, what came may be only a part, or nothing. */
 const NORMAL = /^(stop(_sequence)?|end_turn|eos(_token)?|completed?)$/i;
@@ -18,7 +15,7 @@ const MAX_QUOTED = 100;
 export function finishedReply({ endings, ...reply }: WireReply, raw: Json, server: string): Reply {
   const abnormal = endings.filter((ending) => !NORMAL.test(ending) && !CALLED.test(ending)).join(' ');
   const quoted = abnormal.slice(0, MAX_QUOTED);
-  if (UNPARSABLE_OUTPUT.test(abnormal))
+  if (says(abnormal, 'unparsableCall'))
     return { ...reply, unparsable: `The provider could not read the call (${quoted}).`, raw };
   if (CUT_OFF.test(abnormal)) {
     throw new ModelFault(

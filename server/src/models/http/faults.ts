@@ -2,16 +2,10 @@ import { plural } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
 import { type FaultCause, ModelFault } from '../fault';
 import type { Api } from '../model';
-import { type Endpoint, showUrl } from '../providers';
+import { type Endpoint, showUrl } from '../endpoint';
 import { rootCause } from '../root-cause';
-import type { ProviderError } from './complaint';
+import { type ProviderError, says } from './provider-error';
 
-const BAD_KEY = /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key|anthropic-workspace-id/i;
-const SPENT_QUOTA =
-  /insufficient_quota|credit.balance|billing_hard_limit|insufficient (credits?|balance|funds)|budget.(has been )?exceeded|PerDay|-per-day/i;
-const FILTERED = /content_filter|content management policy|requires moderation/i;
-const UNKNOWN_MODEL =
-  /model_not_found|DeploymentNotFound|not_found_error model|(unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,200}(not found|not exist)|no endpoints found for/i;
 const NO_TOOL_SUPPORT =
   /not support (tools|tool use|tool calling|function)|support tool use|(tool|function) calling\W+is not (supported|enabled)|enable-auto-tool-choice|tool-call-parser|--jinja/i;
 export const WANTS_RESPONSES = /\b(v1\/responses|responses api)\b|^reasoning_effort .*\btools\b/i;
@@ -31,20 +25,20 @@ const CHECK_URL = 'Check the base URL: it usually ends in /v1.';
 export interface HttpRefusal {
   status: number;
   headers: Headers;
-  complaint: ProviderError;
+  error: ProviderError;
   /** What was asked for; absent when listing models. */
   asked?: { model: string; tools: readonly ToolDefinition[]; api: Api; hasAnswered: boolean };
 }
 
-export function refusalFault({ status: sent, headers, complaint, asked }: HttpRefusal, endpoint: Endpoint): ModelFault {
-  const { quote, clues, isWebPage } = complaint;
-  const status = sent < 300 ? (complaint.status ?? sent) : sent;
+export function refusalFault({ status: sent, headers, error, asked }: HttpRefusal, endpoint: Endpoint): ModelFault {
+  const { quote, clues, isWebPage } = error;
+  const status = sent < 300 ? (error.status ?? sent) : sent;
   const server = showUrl(endpoint.url);
   const fault = (cause: FaultCause, what: string, advice: string): ModelFault =>
     new ModelFault(
       cause,
       `${server} ${what} (HTTP ${status}${quote && `: ${quote}`}). ${advice}`,
-      retryAfterMs(headers) ?? complaint.retryAfterMs,
+      retryAfterMs(headers) ?? error.retryAfterMs,
     );
 
   if (status >= 300 && status < 400) {
@@ -55,7 +49,7 @@ export function refusalFault({ status: sent, headers, complaint, asked }: HttpRe
       `${server} redirects to ${target}. Keys and headers are not sent on, so correct the base URL.`,
     );
   }
-  if (status === 402 || SPENT_QUOTA.test(clues)) {
+  if (status === 402 || says(clues, 'spentQuota')) {
     return fault('quota', 'says that the quota or credit is spent', 'Add credit, or use another key or model.');
   }
   const serverFault = (): ModelFault => fault('server', 'failed', 'Try again later, or look at its log.');
@@ -68,9 +62,9 @@ export function refusalFault({ status: sent, headers, complaint, asked }: HttpRe
   }
   // The key, the name and the address have worked, whatever an ailing server now says of them.
   if (status >= 500 && asked?.hasAnswered && !TOO_LONG.test(clues)) return serverFault();
-  if (status < 500 && FILTERED.test(clues))
+  if (status < 500 && says(clues, 'filtered'))
     return fault('rejected-request', 'filtered the request', 'Reword the case.');
-  if (status === 401 || status === 403 || status === 407 || BAD_KEY.test(clues)) {
+  if (status === 401 || status === 403 || status === 407 || says(clues, 'badKey')) {
     const key = endpoint.apiKey
       ? `Check the API key${keyPlace(endpoint)}`
       : `No API key was sent. Set one${keyPlace(endpoint)}`;
@@ -83,8 +77,9 @@ export function refusalFault({ status: sent, headers, complaint, asked }: HttpRe
       'Turn tool calling on in the server, or put the tools in the prompt: Use Prompt Mode in the editor, `--api prompt` on the command line.',
     );
   }
-  if (asked && UNKNOWN_MODEL.test(clues) && !ABOUT_DEFINITIONS.test(clues)) {
-    const advice = endpoint.advice?.unknownModel(asked.model) ?? 'Check the name, and that your account may use it.';
+  if (asked && says(clues, 'unknownModel') && !ABOUT_DEFINITIONS.test(clues)) {
+    const advice =
+      endpoint.provider?.advice?.unknownModel(asked.model) ?? 'Check the name, and that your account may use it.';
     return fault('unknown-model', `has no model "${asked.model}"`, advice);
   }
   if (status === 408 || status === 504)
@@ -159,7 +154,8 @@ export function connectionFault(error: unknown, endpoint: Endpoint): ModelFault 
       `The connection to ${server} broke (${reason}). Check the network and the server, then try again.`,
     );
   }
-  let advice = endpoint.advice?.unreachable ?? 'Check the base URL and the network, and that the server is running.';
+  let advice =
+    endpoint.provider?.advice?.unreachable ?? 'Check the base URL and the network, and that the server is running.';
   if (/CERT|SIGNATURE/.test(code))
     advice = 'Its certificate is not trusted. For a private authority, set NODE_EXTRA_CA_CERTS.';
   else if (/SSL|EPROTO/.test(code)) advice = 'Check whether the base URL should begin with http://.';
@@ -168,8 +164,8 @@ export function connectionFault(error: unknown, endpoint: Endpoint): ModelFault 
   return new ModelFault('unreachable', `Cannot reach ${server} (${reason}). ${advice}`);
 }
 
-function keyPlace({ keyVariable }: Endpoint): string {
-  return keyVariable ? ` (${keyVariable}, or the key saved in the editor)` : '';
+function keyPlace({ provider }: Endpoint): string {
+  return provider?.keyVariable ? ` (${provider.keyVariable}, or the key saved in the editor)` : '';
 }
 
 function blamedTool(clues: string, tools: readonly ToolDefinition[]): ToolDefinition | undefined {

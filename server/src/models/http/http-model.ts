@@ -1,18 +1,18 @@
 import { member, valueAt } from '../../base/json';
+import { adapt, type Adaptation, type AdaptedRequest } from '../adaptation';
 import { stringOf } from '../content';
 import type { ModelFault } from '../fault';
 import type { Api, Model, ModelRequest, Reply } from '../model';
-import { type Endpoint, showUrl } from '../providers';
-import { adapt, type Adaptation, type AdaptedRequest, remedyFor, standingAdaptations } from './adaptations';
+import { type Endpoint, parseSpec, showUrl } from '../endpoint';
 import { chat } from './chat';
-import { errorIn, readComplaint } from './complaint';
-import { finishedReply, UNPARSABLE_OUTPUT } from './ending';
+import { errorIn, readProviderError, says } from './provider-error';
+import { finishedReply } from './ending';
 import { junkFault, type HttpRefusal, refusalFault } from './faults';
-import { checkPromptIsWhole, silentLosses } from './losses';
+import { remedyFor, soundArguments } from './remedies';
 import { responses } from './responses';
 import { digestOfExtras, scrubberFor } from './secrets';
-import type { Received, Transport } from './transport';
-import type { Wire } from './wire';
+import type { Client, ListingClient, Received } from './client';
+import { bodyOf, type Wire } from './wire';
 
 const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
 
@@ -24,53 +24,61 @@ interface Failure {
 
 /** `learned` are changes that the provider is already known to force. */
 export function httpModel(
-  id: string,
-  name: string,
+  spec: string,
   endpoint: Endpoint,
-  open = connect,
+  open: (endpoint: Endpoint) => Promise<Client> = connect,
   learned: Adaptation[] = [],
 ): Model {
+  const { name } = parseSpec(spec);
+  const { provider } = endpoint;
   const scrub = scrubberFor(endpoint);
-  /** By sentence. Only those that have led to a reply are kept for later requests. */
-  const adaptations = new Map([...standingAdaptations(endpoint), ...learned].map((each) => [each.sentence, each]));
-  let transport: Promise<Transport> | undefined;
+  /** By id. Only those that have led to a reply are kept for later requests. */
+  const adaptations = new Map(
+    [soundArguments, ...(provider?.adaptations ?? []), ...learned].map((each) => [each.id, each]),
+  );
+  let client: Promise<Client> | undefined;
   let hasAnswered = false;
 
-  async function attempt({ request, api, forced }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
+  async function attempt({ request, api, made }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
     const wire = WIRES[api];
-    const body = wire.write(name, request);
-    const received = await (await (transport ??= open(endpoint))).send(wire.path, body, signal);
+    const params = wire.write(name, request);
+    const body = bodyOf(params);
+    const received = await (await (client ??= open(endpoint))).create(wire, params, body, signal);
     const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
     const told = (reply: Reply): Reply => {
-      const losses = silentLosses(endpoint, request);
-      return forced.length + losses.length > 0 ? { ...reply, forced: [...forced, ...losses] } : reply;
+      const forced = [...made.map(({ sentence }) => sentence), ...(provider?.drops?.(request) ?? [])];
+      return {
+        ...reply,
+        ...(forced.length > 0 && { forced }),
+        ...(made.length > 0 && { adaptations: made.map(({ id }) => id) }),
+      };
     };
     if (answer) {
       hasAnswered = true;
-      checkPromptIsWhole(endpoint, body, answer.usage);
+      if (answer.usage) provider?.checkUsage?.(body, answer.usage);
       return told(finishedReply(answer, scrub.raw(received.body), showUrl(endpoint.url)));
     }
 
     const raw = scrub.error(received.body);
-    const { clues, quote } = readComplaint(raw);
-    if (isRefusal(received) && UNPARSABLE_OUTPUT.test(clues))
+    const { clues, quote } = readProviderError(raw);
+    if (isRefusal(received) && says(clues, 'unparsableCall'))
       return told({ text: stringOf(valueAt(raw, ['error', 'failed_generation'])), calls: [], unparsable: quote, raw });
     const asked = { model: name, tools: request.tools, api, hasAnswered };
     return { fault: faultOf({ ...received, body: raw }, endpoint, asked), clues: isRefusal(received) ? clues : '' };
   }
 
   return {
-    id,
+    id: spec.trim(),
     fingerprint: JSON.stringify([showUrl(endpoint.url), endpoint.api, name, digestOfExtras(endpoint)]),
     concurrency: endpoint.concurrency,
     async complete(request, signal) {
-      let plan = [...adaptations.values()].reduce(adapt, { request, api: endpoint.api, forced: [] });
+      let plan = [...adaptations.values()].reduce(adapt, { request, api: endpoint.api, made: [] });
       const tried: Adaptation[] = [];
       let refusal: ModelFault | undefined;
       for (;;) {
         const outcome = await attempt(plan, signal);
         if (!('fault' in outcome)) {
-          for (const adaptation of tried) adaptations.set(adaptation.sentence, adaptation);
+          for (const adaptation of tried) adaptations.set(adaptation.id, adaptation);
           return outcome;
         }
         const remedy = remedyFor(outcome.clues, plan, endpoint);
@@ -82,18 +90,18 @@ export function httpModel(
       }
     },
     async close() {
-      const opened = transport;
-      transport = undefined;
+      const opened = client;
+      client = undefined;
       await (await opened)?.close();
     },
   };
 }
 
 export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
-  const { apiKey, headers, listingHeaders } = endpoint;
-  const own = apiKey && listingHeaders?.(apiKey);
-  const transport = await connect({ ...endpoint, headers: { ...own, ...headers } });
-  const received = await transport.send('/models', undefined, signal).finally(() => transport.close());
+  const { apiKey, headers, provider } = endpoint;
+  const own = apiKey && provider?.listingHeaders?.(apiKey);
+  const client = await connect({ ...endpoint, headers: { ...own, ...headers } });
+  const received = await client.listModels(signal).finally(() => client.close());
   const { body } = received;
   const listed = Array.isArray(body) ? body : member(body, 'data');
   // Ollama says null when it has no models.
@@ -104,9 +112,9 @@ export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): P
   return [...new Set(names)].filter(Boolean).sort();
 }
 
-/** The client is loaded late: a run that the cache answers never needs it. */
-async function connect(endpoint: Endpoint): Promise<Transport> {
-  return (await import('./transport')).connect(endpoint);
+/** The SDK is loaded late: a run that the cache answers never needs it. */
+async function connect(endpoint: Endpoint): Promise<ListingClient> {
+  return (await import('./client')).connect(endpoint);
 }
 
 function callsIn({ messages }: ModelRequest): number {
@@ -118,8 +126,8 @@ function isRefusal({ status, body }: Received): boolean {
 }
 
 function faultOf(received: Received, endpoint: Endpoint, asked?: HttpRefusal['asked']): ModelFault {
-  const complaint = readComplaint(received.body);
-  return isRefusal(received) || complaint.isWebPage
-    ? refusalFault({ ...received, complaint, asked }, endpoint)
-    : junkFault(complaint, endpoint);
+  const error = readProviderError(received.body);
+  return isRefusal(received) || error.isWebPage
+    ? refusalFault({ ...received, error, asked }, endpoint)
+    : junkFault(error, endpoint);
 }

@@ -1,21 +1,20 @@
+import type OpenAI from 'openai';
 import { memoize } from '../../base/collections';
 import { isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../base/json';
 import type { ChatMessage } from '../model';
 import type { ToolDefinition } from '../../tools/definition';
 import { stringOf, textOf, toolCall } from '../content';
-import { bodyOf, replyFormat, settingsOf, usageOf, type Wire } from './wire';
+import { replyFormat, settingsOf, usageOf, type Wire } from './wire';
 
 const responsesTools = memoize((tools: readonly ToolDefinition[]) =>
-  JSON.stringify(
-    tools.map(({ name, description, parameters, strict, strictByDefault }) => ({
-      type: 'function',
-      name,
-      description,
-      parameters,
-      // Left out, `strict` means true here, which would hide the errors that the author's own API allows.
-      strict: strict ?? (strictByDefault ? undefined : false),
-    })),
-  ),
+  tools.map(({ name, description, parameters, strict, strictByDefault }) => ({
+    type: 'function',
+    name,
+    description,
+    parameters,
+    // Left out, `strict` means true here, which would hide the errors that the author's own API allows.
+    strict: strict ?? (strictByDefault ? undefined : false),
+  })),
 );
 
 export const responses: Wire = {
@@ -26,7 +25,7 @@ export const responses: Wire = {
     const { max_tokens, max_completion_tokens, reasoning_effort, verbosity, response_format, tool_choice, ...rest } =
       settingsOf(request);
     const format = replySchema ? { type: 'json_schema', ...replyFormat(replySchema) } : flatten(response_format);
-    const fields = {
+    return {
       model,
       instructions: system,
       input: messages.flatMap(inputItems),
@@ -37,9 +36,12 @@ export const responses: Wire = {
       // Chat Completions keeps nothing by default; Responses would.
       store: false,
       ...rest,
+      tools: tools.length > 0 ? responsesTools(tools) : undefined,
     };
-    return bodyOf(fields, responsesTools(tools));
   },
+
+  create: (sdk, params, options) =>
+    sdk.responses.create(params as OpenAI.Responses.ResponseCreateParamsNonStreaming, options),
 
   read(body, earlierCalls) {
     const output = member(body, 'output');

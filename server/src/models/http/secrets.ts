@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Json } from '../../base/json';
 import { mapStrings, MIN_SECRET_LENGTH, redactor } from '../../base/secrets';
-import type { Endpoint } from '../providers';
+import type { Endpoint } from '../endpoint';
 
 const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|signature|^(sig|code)$/i;
 

@@ -1,3 +1,5 @@
+import type OpenAI from 'openai';
+import { memoize } from '../../base/collections';
 import { type Json, type JsonObject, member, valueAt } from '../../base/json';
 import { allowedSettings } from '../settings';
 import type { ModelRequest, Reply, RequestSettings, Usage } from '../model';
@@ -8,19 +10,27 @@ export interface WireReply extends Pick<Reply, 'text' | 'calls' | 'usage' | 'ech
   endings: string[];
 }
 
+/** The fields of a request. They go beyond the SDK's types, since servers take settings of their own. */
+export interface Params {
+  model: string;
+  tools?: object[];
+}
+
 /** One API's form of a request and of its answer. */
 export interface Wire {
   path: string;
-  /** The body, as JSON. */
-  write(model: string, request: ModelRequest): string;
+  write(model: string, request: ModelRequest): Params;
+  create(sdk: OpenAI, params: Params, options: OpenAI.RequestOptions): { asResponse(): Promise<Response> };
   /** Undefined when the body is not an answer of this API. Invented ids count on from `earlierCalls`. */
   read(body: Json, earlierCalls: number): WireReply | undefined;
 }
 
-/** The tools are most of a request and the same in most requests, so they come as JSON that was written once. */
-export function bodyOf(fields: { model: string; [field: string]: unknown }, tools: string): string {
+const toolsJson = memoize((tools: object[]) => JSON.stringify(tools));
+
+/** As `JSON.stringify` would write it. The tools are most of a request and the same in most, so they are written once. */
+export function bodyOf({ tools, ...fields }: Params): string {
   const body = JSON.stringify(fields);
-  return tools === '[]' ? body : `${body.slice(0, -1)},"tools":${tools}}`;
+  return tools ? `${body.slice(0, -1)},"tools":${toolsJson(tools)}}` : body;
 }
 
 /** The author's settings, less those that a file may not set, and those that need tools when there are none. */

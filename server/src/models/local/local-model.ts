@@ -4,7 +4,7 @@ import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
 import type { ModelHost, Model, ModelRequest, Reply } from '../model';
 import type { PlainMessage } from '../prompted/render';
-import { LOCAL } from '../providers';
+import { LOCAL } from '../endpoint';
 import type { Engine, Generation } from './engine';
 import { grammarFor } from './grammar';
 import { prepareEngine } from './prepare';

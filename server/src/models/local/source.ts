@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { userFolder } from '../../base/user-folder';
-import { filled } from '../providers';
+import { filled } from '../endpoint';
 
 export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 

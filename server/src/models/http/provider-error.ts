@@ -1,7 +1,24 @@
 import { itemsOf, type Json, member, tryParseJson, valueAt } from '../../base/json';
 import { stringOf } from '../content';
+import type { ErrorKind } from '../providers/provider';
+import { KNOWN_PROVIDERS } from '../providers/registry';
 
 const MAX_QUOTE = 400;
+
+/** The words of compatible servers at large. Each provider adds its own. */
+const COMMON_ERRORS: Record<ErrorKind, RegExp> = {
+  badKey: /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key/i,
+  spentQuota: /insufficient (credits?|balance|funds)|budget.(has been )?exceeded/i,
+  filtered: /content_filter/i,
+  unknownModel: /(unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,200}(not found|not exist)/i,
+  // How Groq, llama.cpp and Bedrock say that the model wrote a call which they could not read.
+  unparsableCall:
+    /tool_use_failed|output_parse_failed|failed to parse input at pos|model produced (invalid|output that)/i,
+};
+
+export function says(clues: string, kind: ErrorKind): boolean {
+  return COMMON_ERRORS[kind].test(clues) || KNOWN_PROVIDERS.some(({ errors }) => errors?.[kind]?.test(clues));
+}
 
 /** A provider's error, out of whichever envelope it came in. */
 export interface ProviderError {
@@ -24,7 +41,7 @@ export function errorIn(body: Json): Json | undefined {
   );
 }
 
-export function readComplaint(body: Json): ProviderError {
+export function readProviderError(body: Json): ProviderError {
   if (typeof body === 'string' && /^\s*<(!doctype|html|head|body)/i.test(body)) {
     return { quote: '', clues: '', isWebPage: true };
   }

@@ -1,53 +1,11 @@
 import { InputError } from '../base/errors';
 import { proxiesFor, type Proxies } from '../base/proxy';
 import { listOf } from '../base/text';
-import { KNOWN_PROVIDERS, type KnownProvider } from './known';
 import { DEFAULT_TIMEOUT_SECONDS, type Api, EDITOR, type ModelChoice } from './model';
+import type { Provider } from './providers/provider';
+import { KNOWN_PROVIDERS } from './providers/registry';
 
-/** What a provider may discard without a word. `keywords` are those of a schema that Ollama's parser does not keep. */
-type Ignored = 'replySchema' | 'strict' | 'keywords' | 'toolChoice' | 'longPrompt';
-
-/** How a provider differs from a plain compatible server. */
-interface Habits {
-  concurrency?: number;
-  /** Where its compatible API lies below the bare address that its own clients are given. */
-  apiPath?: string;
-  /** Turns the value of its URL variable into an address, when it is not one already. */
-  toAddress?: (value: string) => string;
-  /** What to do when nothing answers, and when the model is not there. */
-  advice?: { unreachable?: string; unknownModel: (name: string) => string };
-  ignores?: readonly Ignored[];
-  /** For a provider that lists its models only in its own API. */
-  listingHeaders?: (apiKey: string) => Record<string, string>;
-}
-
-const HABITS: Record<string, Habits> = {
-  azure: {
-    apiPath: '/openai/v1',
-    advice: { unknownModel: () => 'Give the name of a deployment, not of the model behind it.' },
-  },
-  anthropic: {
-    apiPath: '/v1',
-    ignores: ['replySchema', 'strict'],
-    listingHeaders: (apiKey) => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
-  },
-  gemini: { apiPath: '/v1beta/openai' },
-  ollama: {
-    // Ollama queues what it cannot serve at once, and a queued request may time out.
-    concurrency: 1,
-    apiPath: '/v1',
-    ignores: ['keywords', 'toolChoice', 'longPrompt'],
-    toAddress: (host) => (host.includes('://') ? host : `http://${host}${/:\d+(\/|$)/.test(host) ? '' : ':11434'}`),
-    advice: {
-      unreachable: 'Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.',
-      unknownModel: (name) => `Check the name, or fetch it with \`ollama pull ${name}\`.`,
-    },
-  },
-};
-
-const PROVIDERS = new Map<string, KnownProvider & Habits>(
-  KNOWN_PROVIDERS.map((provider) => [provider.name, { ...provider, ...HABITS[provider.name] }]),
-);
+const PROVIDERS = new Map(KNOWN_PROVIDERS.map((provider) => [provider.name, provider]));
 
 const DEFAULT_CONCURRENCY = 4;
 const MAX_CONCURRENCY = 1000;
@@ -57,16 +15,14 @@ export const LOCAL = 'local';
 const NOT_OVER_HTTP = [LOCAL, EDITOR];
 
 /** Everything needed to reach an HTTP provider. */
-export interface Endpoint extends Pick<Habits, 'advice' | 'ignores' | 'listingHeaders'> {
-  provider: string;
-  /** As messages call the provider. */
-  label: string;
+export interface Endpoint {
+  /** Absent behind a label of the user's own. */
+  provider?: Provider;
   url: URL;
   api: Api;
   /** The user named the API, so no other may be tried. */
   isApiChosen: boolean;
   needsKey: boolean;
-  keyVariable?: string;
   apiKey?: string;
   headers: Record<string, string>;
   concurrency: number;
@@ -131,7 +87,7 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
   const isHome = provider?.baseUrl !== undefined && url.origin === new URL(provider.baseUrl).origin;
   // A server that only imitates the provider is sure to have Chat Completions alone.
-  const usualApi = provider && (isHome || provider.baseUrl === undefined) ? provider.api : 'chat';
+  const usualApi = isHome || provider?.baseUrl === undefined ? provider?.api : undefined;
 
   const apiKey = filled(choice.apiKey) ?? setting(env, provider?.keyVariable);
   const { headers = {}, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = choice;
@@ -146,21 +102,16 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     );
 
   return {
-    provider: label,
-    label: provider?.label ?? label,
+    provider,
     url,
-    api: choice.api ?? usualApi,
+    api: choice.api ?? usualApi ?? 'chat',
     isApiChosen: choice.api !== undefined,
     needsKey: isHome && provider.keyVariable !== undefined,
-    keyVariable: provider?.keyVariable,
     apiKey,
     headers,
     concurrency,
     timeoutSeconds,
     proxies: proxiesFor(url, env),
-    advice: provider?.advice,
-    ignores: provider?.ignores,
-    listingHeaders: provider?.listingHeaders,
   };
 }
 
@@ -179,7 +130,7 @@ function setting(env: NodeJS.ProcessEnv, variable: string | undefined): string |
 }
 
 /** Where a provider is when no base URL is given. */
-function addressOf(provider: (KnownProvider & Habits) | undefined, env: NodeJS.ProcessEnv): string | undefined {
+function addressOf(provider: Provider | undefined, env: NodeJS.ProcessEnv): string | undefined {
   const value = setting(env, provider?.urlVariable);
   return value === undefined ? provider?.baseUrl : (provider?.toAddress?.(value) ?? value);
 }

@@ -1,0 +1,71 @@
+import OpenAI from 'openai';
+import { type Json, tryParseJson } from '../../base/json';
+import { type Endpoint, showUrl } from '../endpoint';
+import { ModelFault } from '../fault';
+import { connectionFault } from './faults';
+import { FetchFailure, openTransport } from './transport';
+import type { Params, Wire } from './wire';
+
+/** The longest that a timer can wait. The time-out is the transport's. */
+const NEVER_MS = 2 ** 31 - 1;
+
+/** What a server sent, whatever its status. A body that is not JSON is a string. */
+export interface Received {
+  status: number;
+  headers: Headers;
+  body: Json;
+}
+
+export interface Client {
+  /** `body` is `params` as JSON. */
+  create(wire: Wire, params: Params, body: string, signal: AbortSignal): Promise<Received>;
+  close(): Promise<void>;
+}
+
+export type ListingClient = Client & { listModels(signal: AbortSignal): Promise<Received> };
+
+/** The openai SDK over our transport. Answers are taken raw, since compatible servers stray from its types. */
+export function connect(endpoint: Endpoint): ListingClient {
+  const { fetch, close } = openTransport(endpoint);
+  const sdk = new OpenAI({
+    baseURL: showUrl(endpoint.url),
+    defaultQuery: Object.fromEntries(endpoint.url.searchParams),
+    apiKey: 'set by the transport',
+    organization: null,
+    project: null,
+    maxRetries: 0,
+    timeout: NEVER_MS,
+    logLevel: 'off',
+    fetch,
+  });
+
+  async function receive(
+    signal: AbortSignal,
+    call: (signal: AbortSignal) => ReturnType<Wire['create']>,
+  ): Promise<Received> {
+    signal.throwIfAborted();
+    // The SDK never removes its listener, so it gets a signal that lasts for one request, not for the run.
+    const attempt = new AbortController();
+    const abort = (): void => attempt.abort();
+    signal.addEventListener('abort', abort);
+    const outcome = await call(attempt.signal)
+      .asResponse()
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        const cause = error instanceof Error ? error.cause : undefined;
+        return cause instanceof FetchFailure ? cause.outcome : connectionFault(error, endpoint);
+      })
+      .finally(() => signal.removeEventListener('abort', abort));
+    if (outcome instanceof ModelFault) throw outcome;
+    const text = await outcome.text();
+    return { status: outcome.status, headers: outcome.headers, body: tryParseJson(text) ?? text };
+  }
+
+  // Told the type, the SDK takes the body as it is, and does not write the tools out again.
+  const headers = { 'content-type': 'application/json' };
+  return {
+    create: (wire, params, body, run) => receive(run, (signal) => wire.create(sdk, params, { body, headers, signal })),
+    listModels: (run) => receive(run, (signal) => sdk.models.list({ signal })),
+    close,
+  };
+}

@@ -1,0 +1,37 @@
+import type { Adaptation } from '../adaptation';
+import type { Api, ModelRequest, Usage } from '../model';
+
+export type ErrorKind = 'badKey' | 'spentQuota' | 'filtered' | 'unknownModel' | 'unparsableCall';
+
+/** How a provider differs from a plain compatible server. The editor's client loads these, so they import no SDK. */
+export interface Provider {
+  /** What comes before the colon in `provider:name`. */
+  name: string;
+  label: string;
+  /** Holds its bearer token. Absent when the provider takes no key. */
+  keyVariable?: string;
+  /** Names another address than `baseUrl`. */
+  urlVariable?: string;
+  /** The provider's own service. Absent when each user has an address of their own, and must give it. */
+  baseUrl?: string;
+  /** Where its compatible API lies below the bare address that its own clients are given. */
+  apiPath?: string;
+  /** Turns the value of its URL variable into an address, when it is not one already. */
+  toAddress?: (value: string) => string;
+  /** The API to use at the provider's own service, if not Chat Completions. */
+  api?: Api;
+  concurrency?: number;
+  /** For a provider that lists its models only in its own API. */
+  listingHeaders?: (apiKey: string) => Record<string, string>;
+  /** Made to every request, because the provider would fail obscurely or say nothing. */
+  adaptations?: Adaptation[];
+  /** A sentence for each thing in this request that it discards without a word. */
+  drops?: (request: ModelRequest) => string[];
+  /** Throws a `ModelFault` if the reply to this body cannot be trusted. */
+  checkUsage?: (body: string, usage: Usage) => void;
+  /** Its own words for errors, and the changes that its models ask for. Gateways pass both on, so they count at any address. */
+  errors?: Partial<Record<ErrorKind, RegExp>>;
+  remedies?: Adaptation[];
+  /** What to do when nothing answers, and when the model is not there. */
+  advice?: { unreachable?: string; unknownModel: (name: string) => string };
+}
