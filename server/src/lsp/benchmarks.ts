@@ -1,16 +1,11 @@
 import type { Connection } from 'vscode-languageserver';
-import { InputError } from '../base/errors';
-import { locateParameter } from '../tools/locate';
 import { editorOf } from './editor-link';
 import { withRunEvents } from './event-batcher';
 import { answer, onRequest } from './requests';
-import { runsChanged } from '../service/run-store';
-import { selectedToolset } from '../service/selection';
-import { listingAt } from '../service/servers';
-import { uriOf, type Workspace } from '../service/workspace';
+import type { LanguageService } from '../service/service';
 
 /** The runner and the model clients load with the first request that needs them. */
-export function serveBenchmarks(connection: Connection, workspace: Workspace): void {
+export function serveBenchmarks(connection: Connection, { workspace, measurements }: LanguageService): void {
   const editor = editorOf(connection);
 
   onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, ...selection }, signal) =>
@@ -29,27 +24,13 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
       const [{ runSelection: run }, { caseAdderOf }] = await Promise.all([import('./runs'), import('./open-cases')]);
       const line = { signal, listen, editor, addCases: caseAdderOf(connection, workspace) };
       return run(workspace, selection, asking, line);
-    }).finally(() => runsChanged(workspace)),
+    }).finally(() => measurements.runsChanged()),
   );
 
   onRequest(connection, 'toolgauge/try', (params, signal) =>
     answer(async () =>
       (await import('./try')).tryRequest(workspace, params, { signal, listen: () => undefined, editor }),
     ),
-  );
-
-  onRequest(connection, 'toolgauge/editCase', ({ selection, edit }) =>
-    answer(async () => {
-      const { editCase } = await import('../service/edit-case');
-      return editCase(workspace, selection, edit);
-    }),
-  );
-
-  onRequest(connection, 'toolgauge/heldEdits', ({ edits }) =>
-    answer(async () => {
-      const { heldEdits } = await import('../service/edit-case');
-      return heldEdits(workspace, edits);
-    }),
   );
 
   onRequest(connection, 'toolgauge/curl', (params) =>
@@ -73,18 +54,4 @@ export function serveBenchmarks(connection: Connection, workspace: Workspace): v
       return runHtml([readRun(file)], baseline === undefined ? undefined : readRun(baseline));
     }),
   );
-
-  onRequest(connection, 'toolgauge/locate', async ({ uri, server, tool: name, parameter }) => {
-    try {
-      const isListed = server !== undefined && listingAt(workspace, server) !== undefined;
-      const { toolset } = await selectedToolset(workspace, { uri, server: isListed ? server : undefined });
-      const tool = toolset.tools.find((each) => each.spec.name === name);
-      if (!tool) return null;
-      const { source, span } = locateParameter(tool, parameter);
-      return { uri: uriOf(source.path), range: source.rangeOf(span) };
-    } catch (error) {
-      if (error instanceof InputError) return null;
-      throw error;
-    }
-  });
 }

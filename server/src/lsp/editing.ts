@@ -1,26 +1,23 @@
 import {
+  CodeActionKind,
   LSPErrorCodes,
   MessageType,
   ResponseError,
   ShowMessageNotification,
+  TextDocumentEdit,
   type ClientCapabilities,
   type Connection,
   type ServerCapabilities,
-  type TextDocumentPositionParams,
+  type TextEdit,
+  type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import { isCode } from '../base/syntax/source';
-import { completionsAt } from '../service/completion/complete';
-import { editFor } from './plain-edit';
-import { pathOf, type Workspace } from '../service/workspace';
-import { definitionAt } from '../service/editing/definition';
-import { hoverAt } from '../service/editing/hover';
-import { outlineOf } from '../service/editing/outline';
-import { referenceAt, type Reference } from '../service/editing/reference';
-import { prepareRename, rename } from '../service/editing/rename';
+import type { LanguageService } from '../service/service';
+import { FIX_ALL } from '../service/code-actions';
 
 export function editingCapabilities(client: ClientCapabilities): ServerCapabilities {
   return {
+    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
     hoverProvider: true,
     definitionProvider: true,
     documentSymbolProvider: { label: 'Tools' },
@@ -29,44 +26,46 @@ export function editingCapabilities(client: ClientCapabilities): ServerCapabilit
   };
 }
 
-export function serveEditing(connection: Connection, workspace: Workspace, client: () => ClientCapabilities): void {
-  const offsetOf = ({ textDocument, position }: TextDocumentPositionParams): number | undefined =>
-    workspace.documents.get(textDocument.uri)?.offsetAt(position);
-  const atReference = async <T>(
-    params: TextDocumentPositionParams,
-    answer: (reference: Reference) => T | Promise<T>,
-  ): Promise<T | null> => {
-    const offset = offsetOf(params);
-    const reference = offset === undefined ? undefined : await referenceAt(workspace, params.textDocument.uri, offset);
-    return reference ? answer(reference) : null;
-  };
-  // Code has its own language's outline and completion.
-  const isData = (uri: string): boolean =>
-    workspace.documents.get(uri) !== undefined && !isCode(workspace.read(pathOf(uri)).language);
-
-  connection.onHover((params) => atReference(params, (reference) => hoverAt(workspace, reference)));
-  connection.onDefinition((params) => atReference(params, definitionAt));
-  connection.onDocumentSymbol(async ({ textDocument: { uri } }) => {
-    const symbols = isData(uri) ? outlineOf(await workspace.toolFile(uri)) : [];
+export function serveEditing(connection: Connection, service: LanguageService, client: () => ClientCapabilities): void {
+  connection.onHover(({ textDocument, position }) => service.hover(textDocument.uri, position));
+  connection.onDefinition(({ textDocument, position }) => service.definition(textDocument.uri, position));
+  connection.onDocumentSymbol(async ({ textDocument }) => {
+    const symbols = await service.outline(textDocument.uri);
     return symbols.length > 0 ? symbols : null;
   });
-  connection.onCompletion((params) => {
-    const offset = offsetOf(params);
-    const takesSnippets = client().textDocument?.completion?.completionItem?.snippetSupport ?? false;
-    const { uri } = params.textDocument;
-    return offset === undefined || !isData(uri) ? [] : completionsAt(workspace, uri, offset, takesSnippets);
+  connection.onCompletion(({ textDocument, position }) =>
+    service.completions(
+      textDocument.uri,
+      position,
+      client().textDocument?.completion?.completionItem?.snippetSupport ?? false,
+    ),
+  );
+  connection.onCodeAction(async ({ textDocument, range, context }) => {
+    const actions = await service.codeActions(textDocument.uri, range, context);
+    return actions.map((action) => ({ ...action, edit: action.edit && editFor(client(), action.edit) }));
   });
-  connection.onPrepareRename((params) => atReference(params, prepareRename).catch(refusal));
-  connection.onRenameRequest((params) =>
-    atReference(params, async (reference) => {
-      const renamed = await rename(workspace, reference, params.newName);
+  connection.onPrepareRename(({ textDocument, position }) =>
+    service.prepareRename(textDocument.uri, position).catch(refusal),
+  );
+  connection.onRenameRequest(({ textDocument, position, newName }) =>
+    service.rename(textDocument.uri, position, newName).then((renamed) => {
       // A notification renders Markdown links, and a name must stay words.
       const message = renamed?.warning?.replaceAll('](', '] (');
       if (message)
         void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
       return renamed && editFor(client(), renamed.edit);
-    }).catch(refusal),
+    }, refusal),
   );
+}
+
+/** The edit as this editor can take it: for one that lacks `documentChanges`, without versions. */
+function editFor(client: ClientCapabilities, edit: WorkspaceEdit): WorkspaceEdit {
+  const { documentChanges, resourceOperations } = client.workspace?.workspaceEdit ?? {};
+  if (documentChanges || resourceOperations?.length || !edit.documentChanges) return edit;
+  const changes = edit.documentChanges.filter((change) => TextDocumentEdit.is(change));
+  return {
+    changes: Object.fromEntries(changes.map(({ textDocument, edits }) => [textDocument.uri, edits as TextEdit[]])),
+  };
 }
 
 /** The editor shows its message where the new name would be typed. */

@@ -1,30 +1,23 @@
 import {
-  CodeActionKind,
   DidChangeWatchedFilesNotification,
   TextDocumentSyncKind,
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
-import { COMPANION_KINDS } from '../config/companions';
+import { nodeHost } from '../service/node/host';
+import { createLanguageService } from '../service/service';
 import { serveBenchmarks } from './benchmarks';
-import { caseList } from '../service/case-list';
-import { codeActionsOf, FIX_ALL } from '../service/code-actions';
 import { WATCHERS } from './disk-events';
+import { serveDocuments } from './documents';
 import { editingCapabilities, serveEditing } from './editing';
-import { serveHistory } from './history';
 import { serveImprove } from './improve';
-import { lensesOf } from '../service/lenses';
-import { editFor } from './plain-edit';
-import { serveDiagnostics, withRuns } from './publish';
-import { answer, onRequest } from './requests';
-import { serveSources } from './sources';
-import { Workspace } from '../service/workspace';
+import { serveViews } from './views';
 
 export function serve(connection: Connection): void {
-  const workspace = new Workspace(connection);
-  const isOpen = (uri: string): boolean => workspace.documents.get(uri) !== undefined;
+  const service = createLanguageService(nodeHost);
+  const { workspace } = service;
   let client: ClientCapabilities = {};
-  const update = serveDiagnostics(connection, workspace, () => client);
+  const update = serveDocuments(connection, service, () => client);
 
   connection.onInitialize((params) => {
     client = params.capabilities;
@@ -37,7 +30,6 @@ export function serve(connection: Connection): void {
         textDocumentSync: TextDocumentSyncKind.Incremental,
         diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false },
         codeLensProvider: {},
-        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
         ...editingCapabilities(client),
         workspace: { workspaceFolders: { supported: true } },
       },
@@ -59,32 +51,9 @@ export function serve(connection: Connection): void {
     });
   });
 
-  connection.onCodeAction(async (params) =>
-    (isOpen(params.textDocument.uri) ? await codeActionsOf(workspace, params) : []).map((action) => ({
-      ...action,
-      edit: action.edit && editFor(client, action.edit),
-    })),
-  );
-  connection.onCodeLens(({ textDocument: { uri } }) =>
-    withRuns(workspace, client.workspace?.codeLens?.refreshSupport, async () =>
-      isOpen(uri) ? lensesOf(workspace, uri) : [],
-    ),
-  );
-  serveEditing(connection, workspace, () => client);
-  onRequest(connection, 'toolgauge/convert', (params) =>
-    answer(async () => {
-      const { convertDocument: convert } = await import('../service/convert');
-      return convert(workspace, params);
-    }),
-  );
-
-  for (const kind of COMPANION_KINDS) {
-    onRequest(connection, `toolgauge/${kind}`, (selection) => answer(() => caseList(workspace, selection, kind)));
-  }
-
-  serveSources(connection, workspace);
-  serveHistory(connection, workspace);
-  serveBenchmarks(connection, workspace);
+  serveEditing(connection, service, () => client);
+  serveViews(connection, service);
+  serveBenchmarks(connection, service);
   serveImprove(connection, workspace);
   connection.listen();
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { valueAt, type Json } from '../base/json';
 import { messagesOf } from '../eval/cases/case';
 import { caseFileSchema, caseSchema } from '../eval/cases/format';
@@ -25,7 +24,7 @@ const lastRead = new Map<string, { text: string; cases: Listed }>();
 /** A toolset's cases or scenarios, or none if it has no such file. It starts no server. */
 export async function caseList(workspace: Workspace, selection: Selection, kind: CompanionKind): Promise<CaseList> {
   const path = await pathFor(workspace, selection, kind);
-  if (!existsSync(path)) return { uri: uriOf(path), cases: [] };
+  if (!workspace.host.exists(path)) return { uri: uriOf(path), cases: [] };
   const source = workspace.read(path);
   const known = lastRead.get(path);
   const cases = known?.text === source.text ? known.cases : listedIn(source, kind);

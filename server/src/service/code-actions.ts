@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import {
   CodeActionKind,
   type CodeAction,
-  type CodeActionParams,
+  type CodeActionContext,
   type Position,
   type Range,
   type WorkspaceEdit,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver-types';
 import { flatMapAsync } from '../base/collections';
 import { isOnDisk, portablePath } from '../base/files';
 import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
@@ -34,7 +34,9 @@ const touches = (a: Range, b: Range): boolean => !isBefore(a.end, b.start) && !i
 
 export async function codeActionsOf(
   workspace: Workspace,
-  { textDocument: { uri }, range, context }: CodeActionParams,
+  uri: string,
+  range: Range,
+  context: CodeActionContext,
 ): Promise<CodeAction[]> {
   const wants = (kind: string): boolean =>
     context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? kind === CodeActionKind.QuickFix;

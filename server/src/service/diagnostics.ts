@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver-types';
 import { configSchema } from '../config/config';
 import { CONFIG_FILE, isIgnored } from '../config/project';
 import { configProblems } from '../lint/config-problems';

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
-import type { WorkspaceEdit } from 'vscode-languageserver';
+import type { WorkspaceEdit } from 'vscode-languageserver-types';
 import { flatMapAsync, groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import type { Json, Path } from '../base/json';
@@ -30,7 +29,7 @@ export async function editCase(workspace: Workspace, selection: Selection, edit:
   // A config with a mistake may name another case file than the default.
   if (project.file) valueOrThrow(project.file);
   const path = caseFilePath(toolset, project);
-  const isNew = !existsSync(path);
+  const isNew = !workspace.host.exists(path);
   const before = isNew ? new SourceFile(path, '', 'yaml') : workspace.read(path);
   const after =
     edit.type === 'add'
@@ -49,7 +48,7 @@ export async function heldEdits(
     groupBy(edits, ({ selection }) => selection.uri),
     async ([uri, own]) => {
       const path = await pathFor(workspace, { uri }, 'cases');
-      const source = existsSync(path) ? workspace.read(path) : undefined;
+      const source = workspace.host.exists(path) ? workspace.read(path) : undefined;
       const cases = source?.text.trim() ? casesIn(source) : [];
       return own.map(({ edit }) => edit).filter((edit) => cases.some((each) => holds(each, edit)));
     },

@@ -1,4 +1,4 @@
-import type { CodeLens, Command } from 'vscode-languageserver';
+import type { CodeLens, Command } from 'vscode-languageserver-types';
 import { COMMANDS, type Selection } from '../protocol';
 import { locate, locateList, type Place } from '../tools/locate';
 import type { Tool } from '../tools/toolset';

@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { flatMapAsync } from '../base/collections';
-import { InputError } from '../base/errors';
+import { unlessRefused } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../eval/cases/file';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from '../config/companions';
@@ -23,27 +23,15 @@ export interface PairedToolset {
 
 /** A toolset without tools, or with such a file outside the project, only means that there is no pair. */
 function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): PairedToolset[] {
-  try {
-    const toolset = toolsetOf(files, name);
-    return [{ toolset, path: COMPANION_PATHS[kind](toolset, project) }];
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
-/** A toolset that leads out of the project has no files here. The CLI says why. */
-function pathsOf(project: Project, name: string): string[] {
-  try {
-    return configuredPaths(project, name);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  const toolset = unlessRefused(() => toolsetOf(files, name));
+  const path = toolset && unlessRefused(() => COMPANION_PATHS[kind](toolset, project));
+  return toolset && path ? [{ toolset, path }] : [];
 }
 
 async function configuredGroup(workspace: Workspace, project: Project, name: string): Promise<FileGroup> {
-  const files = await flatMapAsync(pathsOf(project, name), (path) =>
+  // A toolset that leads out of the project has no files here. The CLI says why.
+  const paths = unlessRefused(() => configuredPaths(project, name)) ?? [];
+  const files = await flatMapAsync(paths, (path) =>
     isFolder(path) ? workspace.toolFilesIn(path) : workspace.files.findAll([path]),
   );
   return { name, files: [...new Set(files)] };
@@ -68,7 +56,7 @@ export async function importersOf(workspace: Workspace, { source, tools }: ToolF
 }
 
 /** A loose file may lie in a folder of any size, so only the workspace is searched. */
-function searchableHome(workspace: Workspace, path: string): string | undefined {
+export function searchableHome(workspace: Workspace, path: string): string | undefined {
   const home = packageOf(path, workspace.projectOf(path));
   return workspace.folders.some((folder) => isInside(folder, home)) ? home : undefined;
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
@@ -19,7 +18,7 @@ async function sourceOf(
   uri: string,
 ): Promise<{ toolset: Toolset; project: Project; name?: string }> {
   const path = pathOf(uri);
-  if (isOnDisk(path) && !workspace.isOpen(path) && !existsSync(path))
+  if (isOnDisk(path) && !workspace.isOpen(path) && !workspace.host.exists(path))
     throw new InputError(
       `${basename(path)} has been moved or deleted. If it was moved, open it and benchmark it there.`,
     );
@@ -46,6 +45,17 @@ export async function selectedToolset(
     toolset: liveToolset(listing, toolsetNameOf(known), source?.toolset),
     project: source?.project ?? known.project,
   };
+}
+
+/** The same, or undefined where the selection is refused. */
+export function toolsetIfAny(workspace: Workspace, selection: Picked): Promise<Toolset | undefined> {
+  return selectedToolset(workspace, selection).then(
+    ({ toolset }) => toolset,
+    (error: unknown) => {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    },
+  );
 }
 
 export async function sourcesOf(workspace: Workspace, { uri }: Picked): Promise<Sources> {

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../base/errors';
+import { InputError, unlessRefused } from '../base/errors';
 import { CONFIG_FILE, type Project } from '../config/project';
 import type { Requests, ServerItem } from '../protocol';
 import { listingOf, listingUri } from '../tools/readers/live';
@@ -16,56 +15,36 @@ export interface KnownServer {
   project: Project;
 }
 
-/** A file that is broken declares nothing; the editor marks it. */
-function unlessFaulty<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
 export function serverOfToolset(project: Project, name: string): KnownServer[] {
   const text = project.config.toolsets?.[name]?.mcp;
-  if (text === undefined) return [];
-  return unlessFaulty(() => [
-    {
-      uri: listingUri(name, join(project.root, CONFIG_FILE)),
-      declared: { ...declareServer(text, project.root), name },
-      project,
-    },
-  ]);
+  const declared = text === undefined ? undefined : unlessRefused(() => declareServer(text, project.root));
+  const uri = listingUri(name, join(project.root, CONFIG_FILE));
+  return declared ? [{ uri, declared: { ...declared, name }, project }] : [];
 }
 
+function configuredServers(project: Project): KnownServer[] {
+  return Object.keys(project.config.toolsets ?? {}).flatMap((name) => serverOfToolset(project, name));
+}
+
+/** A file that is broken declares nothing; the editor marks it. */
 export function serversOf(workspace: Workspace): KnownServer[] {
   return workspace.folders.flatMap((folder) => {
     const project = workspace.projectOf(join(folder, CONFIG_FILE));
     const inFiles = SERVER_FILES.map((name) => join(folder, name))
-      .filter(existsSync)
+      .filter((path) => workspace.host.exists(path))
       .flatMap((path) =>
-        unlessFaulty(() => declaredServers(workspace.read(path), folder)).map((declared) => ({
+        (unlessRefused(() => declaredServers(workspace.read(path), folder)) ?? []).map((declared) => ({
           uri: listingUri(declared.name, `${path}\n${declared.name}`),
           declared,
           project,
         })),
       );
-    return [
-      ...Object.keys(project.config.toolsets ?? {}).flatMap((name) => serverOfToolset(project, name)),
-      ...inFiles,
-    ];
+    return [...configuredServers(project), ...inFiles];
   });
 }
 
 export function serverAt(workspace: Workspace, uri: string): KnownServer | undefined {
-  const known = [
-    ...serversOf(workspace),
-    ...workspace
-      .projects()
-      .flatMap((project) =>
-        Object.keys(project.config.toolsets ?? {}).flatMap((name) => serverOfToolset(project, name)),
-      ),
-  ];
+  const known = [...serversOf(workspace), ...workspace.projects().flatMap(configuredServers)];
   return known.find((server) => pathOf(server.uri) === pathOf(uri));
 }
 
@@ -92,11 +71,7 @@ export async function listServer(
   const declared = serverAt(workspace, uri)?.declared;
   if (declared?.written !== shown)
     throw new InputError("The server's declaration has changed since it was shown, so it was not started. Try again.");
-  const { listServerTools } = await import('../tools/mcp/list');
-  const listing = listingOf(
-    pathOf(uri),
-    await listServerTools(declared.resolve(process.env, inputs), { env: process.env, signal }),
-  );
+  const listing = listingOf(pathOf(uri), await workspace.host.listServerTools(declared, inputs, signal));
   workspace.listings.set(pathOf(uri), { file: listing, written: shown });
   return { tools: listing.tools.length };
 }

@@ -1,12 +1,11 @@
-import { statSync, type Stats } from 'node:fs';
 import { flatMapAsync } from '../base/collections';
 import { InputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import type { SourceReader } from '../base/syntax/source';
-import { toolFilesIn } from '../tools/search/discover';
 import { ToolReader } from '../tools/readers/read';
 import { isToolFile, type ToolFile } from '../tools/toolset';
 import { unreadToolFile } from '../tools/readers/unread';
+import type { Host } from './host';
 
 /** How long the disk is trusted not to have changed, for an editor that does not watch it for us. */
 const DISK_TRUST_MS = 2000;
@@ -27,7 +26,7 @@ export class ToolFiles {
   isWatched = false;
 
   constructor(
-    private readonly read: SourceReader,
+    private readonly host: Host,
     /** Undefined for a document that is not open. */
     private readonly versionOf: (path: string) => string | undefined,
     private readonly isScenarioFile: (path: string) => boolean,
@@ -45,7 +44,7 @@ export class ToolFiles {
     const stamps = new Map<string, string>();
     const read: SourceReader = (each) => {
       stamps.set(each, this.stampOf(each));
-      return this.read(each);
+      return this.host.read(each);
     };
     const reader = known?.reader ?? new ToolReader();
     const found = await reader.load(read(path), read);
@@ -88,7 +87,7 @@ export class ToolFiles {
     const known = folders.get(folder);
     if (known) return this.findAll(known.filter((path) => this.entries.has(path) || openPaths.includes(path)));
     const searched: string[] = [];
-    const files = await toolFilesIn(folder, (path) => {
+    const files = await this.host.toolFilesIn(folder, (path) => {
       searched.push(path);
       return this.find(path);
     });
@@ -114,19 +113,7 @@ export class ToolFiles {
   /** Changes whenever the file does, saved or not. */
   stampOf(path: string): string {
     let stamp = this.versionOf(path) ?? this.disk.stamps.get(path);
-    if (stamp === undefined) {
-      const { mtimeMs, size, mode } = (isOnDisk(path) && statOf(path)) || {};
-      this.disk.stamps.set(path, (stamp = `${mtimeMs ?? ''} ${size ?? ''} ${mode ?? ''}`));
-    }
+    if (stamp === undefined) this.disk.stamps.set(path, (stamp = isOnDisk(path) ? this.host.stampOf(path) : ''));
     return stamp;
-  }
-}
-
-/** An import may name a path that runs through a file, or one that we may not look at. */
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
   }
 }

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import type { Location } from 'vscode-languageserver';
 import { flatMapAsync, groupBy } from '../base/collections';
 import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
@@ -7,19 +6,14 @@ import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
 import { toolsetOf, toolsIn } from '../tools/search/load';
 import { locate } from '../tools/locate';
-import type { Tool, ToolFile } from '../tools/toolset';
+import type { ToolFile } from '../tools/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
 import { serverItemOf, listingAt, serverOfToolset, serversOf } from './servers';
-import { uriOf, type Workspace } from './workspace';
+import { locationOf, uriOf, type Workspace } from './workspace';
 
 function findingItem({ rule, severity, message, source, range }: Finding): FindingItem {
   return { rule, severity, message, location: { uri: uriOf(source.path), range } };
-}
-
-function nameLocation(tool: Tool): Location {
-  const { source, span } = locate(tool, ['name']);
-  return { uri: uriOf(source.path), range: source.rangeOf(span) };
 }
 
 function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 'tools' | 'findings'> {
@@ -27,7 +21,7 @@ function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 
   return {
     tools: toolsIn(files).map((tool) => ({
       name: tool.spec.name,
-      location: nameLocation(tool),
+      location: locationOf(locate(tool, ['name'])),
       isPartial: tool.spec.unknown !== undefined,
       findings: (byTool.get(tool) ?? []).map(findingItem),
     })),

@@ -1,16 +1,18 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { TextDocuments, type Connection, type WorkspaceEdit } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Location, WorkspaceEdit } from 'vscode-languageserver-types';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { InputError } from '../base/errors';
+import { unlessRefused } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { COMPANIONS, companionKindOf, type CompanionKind } from '../config/companions';
 import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
 import type { TextEdit } from '../base/syntax/edit';
-import { readFromDisk, SourceFile, type Language, type SourceReader } from '../base/syntax/source';
+import { SourceFile, type Language, type SourceReader } from '../base/syntax/source';
 import { SERVER_SCHEME } from '../tools/readers/candidate';
 import { addWorkspace } from '../tools/readers/code/reach';
+import type { Place } from '../tools/locate';
 import type { ToolFile } from '../tools/toolset';
+import type { Host } from './host';
 import { ToolFiles } from './tool-files';
 
 /** The path of a file on disk; any other document goes by its URI, in one spelling. */
@@ -37,6 +39,10 @@ export function uriOf(path: string): string {
   return isOnDisk(path) ? URI.file(path).toString() : path;
 }
 
+export function locationOf({ source, span }: Place): Location {
+  return { uri: uriOf(source.path), range: source.rangeOf(span) };
+}
+
 /** The toolsets of the config whose case file, or whose scenario file, this is. */
 export function toolsetsNaming({ root, config }: Project, path: string, kind: CompanionKind): string[] {
   return Object.entries(config.toolsets ?? {})
@@ -46,15 +52,9 @@ export function toolsetsNaming({ root, config }: Project, path: string, kind: Co
 
 /** Files as the user sees them: an open document's text, saved or not, and otherwise the disk's. */
 export class Workspace {
-  readonly documents = new TextDocuments(TextDocument);
   /** What each server listed when it was last asked, by `pathOf` its URI, with its entry as it then was. */
   readonly listings = new Map<string, { file: ToolFile; written: string }>();
-  readonly files = new ToolFiles(
-    (path) => this.read(path),
-    (path) => this.open.get(path)?.stamp,
-    (path) =>
-      companionKindOf(path) === 'scenarios' || toolsetsNaming(this.projectOf(path), path, 'scenarios').length > 0,
-  );
+  readonly files: ToolFiles;
   /** The deepest first. */
   folders: readonly string[] = [];
   private folderNames = new Map<string, string | undefined>();
@@ -64,15 +64,23 @@ export class Workspace {
   private readonly versions = new WeakMap<SourceFile, number>();
   private changes = 0;
 
-  constructor(connection: Connection) {
-    this.documents.onDidChangeContent(({ document }) =>
-      this.open.set(pathOf(document.uri), { document, stamp: `edit ${++this.changes}` }),
+  constructor(readonly host: Host) {
+    this.files = new ToolFiles(
+      { ...host, read: this.read },
+      (path) => this.open.get(path)?.stamp,
+      (path) =>
+        companionKindOf(path) === 'scenarios' || toolsetsNaming(this.projectOf(path), path, 'scenarios').length > 0,
     );
-    this.documents.onDidClose(({ document }) => {
-      this.open.delete(pathOf(document.uri));
-      this.files.forgetDisk();
-    });
-    this.documents.listen(connection);
+  }
+
+  /** Call it when a document is opened, and after each change. */
+  setDocument(document: TextDocument): void {
+    this.open.set(pathOf(document.uri), { document, stamp: `edit ${++this.changes}` });
+  }
+
+  closeDocument(uri: string): void {
+    this.open.delete(pathOf(uri));
+    this.files.forgetDisk();
   }
 
   setFolders(folders: readonly { uri: string; name?: string }[]): void {
@@ -92,9 +100,13 @@ export class Workspace {
     return this.open.has(path);
   }
 
+  documentAt(uri: string): TextDocument | undefined {
+    return this.open.get(pathOf(uri))?.document;
+  }
+
   readonly read: SourceReader = (path) => {
     const document = this.open.get(path)?.document;
-    if (!document) return readFromDisk(path);
+    if (!document) return this.host.read(path);
     // Some editors pass a byte order mark on. A space keeps the offsets.
     const source = new SourceFile(path, document.getText().replace(/^\uFEFF/, ' '), LANGUAGES.get(document.languageId));
     this.versions.set(source, document.version);
@@ -118,14 +130,9 @@ export class Workspace {
   /** A config with problems gives no settings here: they are shown in the config itself. */
   projectOf(path: string): Project {
     const home = this.folders.find((folder) => isInside(folder, path) || !isOnDisk(path)) ?? dirname(path);
-    try {
-      const project = nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read);
-      if (project.file) this.roots.add(project.root);
-      return project;
-    } catch (error) {
-      if (error instanceof InputError) return { root: home, config: {} };
-      throw error;
-    }
+    const project = unlessRefused(() => nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read));
+    if (project?.file) this.roots.add(project.root);
+    return project ?? { root: home, config: {} };
   }
 
   /** Changes that are tied to the version of each open document. */

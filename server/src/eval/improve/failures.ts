@@ -6,7 +6,7 @@ import type { Run } from '../results/record';
 import type { Problem } from '../verdicts/verdict';
 import { isAsWritten } from '../results/scores';
 import { summarizeTools } from '../results/tools';
-import { changedCases } from './changed-cases';
+import { changedCases } from '../cases/changed';
 
 /** A case that went wrong, with the problems that a tool had a part in. */
 export interface Failure {

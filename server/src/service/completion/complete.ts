@@ -1,4 +1,5 @@
-import type { CompletionItem } from 'vscode-languageserver';
+import type { CompletionItem, Position } from 'vscode-languageserver-types';
+import { isCode } from '../../base/syntax/source';
 import { membersOf } from '../../base/syntax/tree';
 import { mayHoldTools } from '../../tools/readers/candidate';
 import { ToolReader } from '../../tools/readers/read';
@@ -18,10 +19,13 @@ const SUGGEST = { cases: suggestInCases, scenarios: suggestInScenarios };
 export async function completionsAt(
   workspace: Workspace,
   uri: string,
-  offset: number,
+  position: Position,
   takesSnippets: boolean,
 ): Promise<CompletionItem[]> {
   const source = workspace.read(pathOf(uri));
+  const offset = workspace.documentAt(uri)?.offsetAt(position);
+  // Code has its own language's completion.
+  if (offset === undefined || isCode(source.language)) return [];
   const companion = await companionAt(workspace, source.path);
   const tools = companion?.toolset?.tools ?? [];
   if (companion?.kind === 'scenarios') {

@@ -1,4 +1,4 @@
-import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
+import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver-types';
 import { isObject, jsonType, member, type Json, type JsonObject } from '../../base/json';
 import { parseSource } from '../../base/syntax/parse';
 import type { SourceFile } from '../../base/syntax/source';

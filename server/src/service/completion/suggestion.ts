@@ -1,4 +1,4 @@
-import { CompletionItemKind, InsertTextFormat, InsertTextMode, type CompletionItem } from 'vscode-languageserver';
+import { CompletionItemKind, InsertTextFormat, InsertTextMode, type CompletionItem } from 'vscode-languageserver-types';
 import { stringify } from 'yaml';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
 import { typesOf } from '../../base/schema/schema';

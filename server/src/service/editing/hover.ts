@@ -1,4 +1,4 @@
-import { MarkupKind, type Hover } from 'vscode-languageserver';
+import { MarkupKind, type Hover } from 'vscode-languageserver-types';
 import { plural, truncate } from '../../base/text';
 import { CONFIG_FILE } from '../../config/project';
 import { settingsFor } from '../../lint/settings';

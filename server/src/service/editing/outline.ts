@@ -1,16 +1,18 @@
-import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver';
+import { SymbolKind, type DocumentSymbol } from 'vscode-languageserver-types';
 import { truncate } from '../../base/text';
-import type { Span } from '../../base/syntax/source';
+import { isCode, type Span } from '../../base/syntax/source';
 import { DEFINITION_KEYWORDS, walkSchema, type SchemaNode } from '../../base/schema/schema';
-import type { Tool, ToolFile } from '../../tools/toolset';
+import type { Tool } from '../../tools/toolset';
+import { pathOf, type Workspace } from '../workspace';
 import { covers } from './nodes';
 import { memberIn, schemaOf } from './reference';
 import { typeText } from './signature';
 
 const MAX_DETAIL = 80;
 
-export function outlineOf({ tools }: ToolFile): DocumentSymbol[] {
-  return tools.map(toolSymbol);
+/** Code has its own language's outline. */
+export async function outlineOf(workspace: Workspace, uri: string): Promise<DocumentSymbol[]> {
+  return isCode(workspace.read(pathOf(uri)).language) ? [] : (await workspace.toolFile(uri)).tools.map(toolSymbol);
 }
 
 function toolSymbol(tool: Tool): DocumentSymbol {

@@ -1,11 +1,11 @@
-import { InputError } from '../../base/errors';
-import { displayPath, isInside } from '../../base/files';
+import { InputError, unlessRefused } from '../../base/errors';
+import { displayPath } from '../../base/files';
 import { escapeRegExp } from '../../base/pattern';
 import { code } from '../../base/text';
 import { isCode, languageOf, type SourceFile, type Span } from '../../base/syntax/source';
-import { packageOf, toolFilesIn } from '../../tools/search/discover';
 import { editTool } from '../../tools/editing/edit';
 import { locate, placeName } from '../../tools/locate';
+import { searchableHome } from '../pairing';
 import type { Workspace } from '../workspace';
 import type { Reference } from './reference';
 import type { Respelling } from './respelling';
@@ -69,10 +69,10 @@ export async function renameInOtherCode(
   done: readonly SourceFile[],
 ): Promise<void> {
   const { from } = respelling;
-  const home = packageOf(path, workspace.projectOf(path));
-  if (!workspace.folders.some((folder) => isInside(folder, home))) return;
+  const home = searchableHome(workspace, path);
+  if (home === undefined) return;
   const paths: string[] = [];
-  await toolFilesIn(home, async (each) => {
+  await workspace.host.toolFilesIn(home, async (each) => {
     const file = await workspace.files.find(each);
     if (!file && isCode(languageOf(each)) && !done.some((source) => source.path === each)) paths.push(each);
     return file;
@@ -80,11 +80,8 @@ export async function renameInOtherCode(
   const name = escapeRegExp(from);
   const uses = new RegExp(`(["'])${name}\\1|(?<=[{,]\\s{0,80})${name}(?=\\s*[:(,}])`, 'g');
   for (const each of paths) {
-    let source: SourceFile;
-    try {
-      source = workspace.read(each);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+    const source = unlessRefused(() => workspace.read(each));
+    if (!source) {
       respelling.doubts.add(displayPath(each));
       continue;
     }

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import type { Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { Range, WorkspaceEdit } from 'vscode-languageserver-types';
 import { flatMapAsync } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Json, Path } from '../../base/json';
@@ -62,7 +61,7 @@ export async function rename(
   const files = pairs[0]?.toolset.files ?? [file];
   for (const { source, problems } of files) refuseBroken(source, problems);
   const companions = pairs
-    .filter(({ path }) => existsSync(path))
+    .filter(({ path }) => workspace.host.exists(path))
     .map(({ path }): ParsedFile => {
       const source = workspace.read(path);
       const { root, problems } = parseSource(source);

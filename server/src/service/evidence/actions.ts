@@ -1,4 +1,4 @@
-import type { CodeAction, Range } from 'vscode-languageserver';
+import type { CodeAction, Range } from 'vscode-languageserver-types';
 import { groupBy } from '../../base/collections';
 import { isOnDisk } from '../../base/files';
 import { locateParameter, type Place } from '../../tools/locate';

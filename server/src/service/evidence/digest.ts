@@ -1,10 +1,7 @@
-import { once } from 'node:events';
-import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { groupBy } from '../../base/collections';
 import type { Case } from '../../eval/cases/case';
 import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../eval/results/view/wording';
-import { readRun } from '../../eval/runner/read';
 import type { Run, TrialRecord } from '../../eval/results/record';
 import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
@@ -12,9 +9,6 @@ import { isAsWritten } from '../../eval/results/scores';
 import { summarize } from '../../eval/results/summary';
 import type { ToolSummary } from '../../eval/results/tools';
 import type { ToolDefinition } from '../../tools/definition';
-
-/** Reading more takes long enough to be felt while typing, and so is worth starting a thread. */
-const MAX_INLINE_BYTES = 512 * 1024;
 
 /** All that is kept of a run that has been read. */
 export interface Digest {
@@ -47,7 +41,7 @@ function probedIn(trials: readonly TrialRecord[]): Digest['probed'] {
   return new Map([...groupBy(judged, ({ probe }) => probe)].map(([probe, own]) => [probe, variantsByCase(own)]));
 }
 
-function digestOf(file: string, run: Run): Digest {
+export function digestOfRun(file: string, run: Run): Digest {
   const { header, trials } = run;
   const summary = summarize(run);
   const { tools, schemaTools } = summary;
@@ -69,13 +63,3 @@ function digestOf(file: string, run: Run): Digest {
     probed: probedIn(trials),
   };
 }
-
-/** Rejects if the file is damaged. */
-export async function readDigest(file: string, size: number): Promise<Digest> {
-  if (size <= MAX_INLINE_BYTES) return digestOf(file, readRun(file));
-  // This module is only ever imported on demand, so the build keeps it a file of its own.
-  const [digest] = (await once(new Worker(new URL(import.meta.url), { workerData: file }), 'message')) as [Digest];
-  return digest;
-}
-
-if (typeof workerData === 'string') parentPort?.postMessage(digestOf(workerData, readRun(workerData)));

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections';
-import { InputError } from '../../base/errors';
+import { unlessRefused } from '../../base/errors';
 import type { Case } from '../../eval/cases/case';
 import { readCaseFile } from '../../eval/cases/file';
 import { casesIn } from '../../eval/cases/write';
-import { changedCases } from '../../eval/improve/changed-cases';
-import { runStoreOf } from '../run-store';
+import { changedCases } from '../../eval/cases/changed';
 import type { Workspace } from '../workspace';
 import { chooseRuns, distinctRuns, type ChosenRuns } from './choose';
 import type { Digest } from './digest';
@@ -49,9 +48,14 @@ class Measurements {
   onError?: (error: unknown) => void;
   private readonly entries = new Map<string, Entry>();
   private readonly loads = new Set<Promise<void>>();
+  private version = 0;
 
-  constructor(private readonly workspace: Workspace) {
-    runStoreOf(workspace).onChange(() => this.entries.forEach((entry) => this.load(entry)));
+  constructor(private readonly workspace: Workspace) {}
+
+  /** Call it when a run has ended too: an editor need not watch the folder. */
+  runsChanged(): void {
+    this.version++;
+    for (const entry of this.entries.values()) this.load(entry);
   }
 
   of(subject: RunSubject): Measured {
@@ -76,23 +80,22 @@ class Measurements {
   }
 
   private async update(entry: Entry): Promise<void> {
-    const store = runStoreOf(this.workspace);
     const before = entry.measured;
     entry.isLoading = true;
     while (entry.isLoading) {
-      const { version } = store;
+      const { version } = this;
       entry.measured = await this.read(entry.subject).catch((error: unknown) => {
         this.onError?.(error);
         return NOTHING;
       });
-      entry.isLoading = version !== store.version;
+      entry.isLoading = version !== this.version;
     }
     entry.since = performance.now();
     if (!isSame(before, entry.measured)) this.onChange?.();
   }
 
   private async read(subject: RunSubject): Promise<Measured> {
-    const all = await runStoreOf(this.workspace).runsIn(subject.project.root);
+    const all = await this.workspace.host.runsIn(subject.project.root);
     const runs = all.filter((run) => !run.isBeingWritten && isRunOf(run, subject));
     if (!runs[0]) return NOTHING;
     const cases = this.casesAt(subject, runs[0].caseFile, (path) => casesIn(this.workspace.read(path)));
@@ -116,12 +119,7 @@ class Measurements {
 
   private casesAt({ project }: RunSubject, caseFile: string, read: (path: string) => Case[]): Case[] | undefined {
     const path = inWorkspace(this.workspace, project.root, caseFile);
-    try {
-      return path === undefined ? undefined : read(path);
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
+    return path === undefined ? undefined : unlessRefused(() => read(path));
   }
 }
 

@@ -1,10 +1,7 @@
-import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { groupBy } from '../../base/collections';
-import { MAX_FILE_BYTES } from '../../base/files';
-import { tryParseJson } from '../../base/json';
 import { RUN_FILE_VERSION } from '../../eval/results/record';
+import type { Digest } from './digest';
 
 /** What a run is about, as its first line tells. Nothing in it can be trusted. */
 export interface Outline {
@@ -19,6 +16,17 @@ export interface Outline {
   planned: Map<string, string[]>;
 }
 
+export interface StoredRun extends Outline {
+  file: string;
+  isBeingWritten: boolean;
+  /** Reads the whole file, once. Undefined if it is damaged. */
+  digest(): Promise<Digest | undefined>;
+}
+
+export function newestFirst(a: Outline, b: Outline): number {
+  return a.startedAt === b.startedAt ? 0 : a.startedAt < b.startedAt ? 1 : -1;
+}
+
 const shape = z.object({
   version: z.number().max(RUN_FILE_VERSION),
   startedAt: z.string(),
@@ -29,23 +37,9 @@ const shape = z.object({
   cases: z.array(z.object({ id: z.string(), expect: z.array(z.object({ tool: z.string() })) })),
 });
 
-async function firstLine(file: string): Promise<string> {
-  const input = createReadStream(file, { end: MAX_FILE_BYTES });
-  try {
-    for await (const line of createInterface({ input })) return line;
-    return '';
-  } finally {
-    input.destroy();
-  }
-}
-
-export async function readHeader(file: string): Promise<unknown> {
-  return tryParseJson(await firstLine(file).catch(() => ''));
-}
-
-/** Undefined for a file that cannot be read, or is no run of this version. */
-export async function readOutline(file: string): Promise<Outline | undefined> {
-  const { data } = shape.safeParse(await readHeader(file));
+/** Undefined for the first line of a file that is no run of this version. */
+export function runOutlineOf(header: unknown): Outline | undefined {
+  const { data } = shape.safeParse(header);
   if (!data) return undefined;
   const { startedAt, toolset, suite, caseFile, cases } = data;
   const uses = cases.flatMap(({ id, expect }) => expect.map(({ tool }) => ({ id, tool })));

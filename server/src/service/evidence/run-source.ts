@@ -1,8 +1,7 @@
-import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { flatMapAsync } from '../../base/collections';
-import { InputError } from '../../base/errors';
+import { unlessRefused } from '../../base/errors';
 import { isInside, isOnDisk } from '../../base/files';
 import { canonical } from '../../base/json';
 import { casesIn } from '../../eval/cases/write';
@@ -11,7 +10,7 @@ import { stateFolder } from '../../eval/runner/state-folder';
 import { definitionOf } from '../../tools/portable';
 import { serversOf } from '../servers';
 import { pathOf, uriOf, type Workspace } from '../workspace';
-import { readHeader, readOutline, type Outline } from './outline';
+import { runOutlineOf, type Outline } from './outline';
 import { foldersAbove, rootsOf } from './roots';
 import { inWorkspace, isRunOf, subjectOfServer } from './subject';
 
@@ -39,15 +38,6 @@ function traitsOf(tools: readonly { name: string }[], cases: readonly z.infer<ty
   ];
 }
 
-function casesAt(workspace: Workspace, path: string | undefined): ReturnType<typeof casesIn> {
-  try {
-    return path === undefined ? [] : casesIn(workspace.read(path));
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
 async function candidatesFor(
   workspace: Workspace,
   file: string,
@@ -61,7 +51,9 @@ async function candidatesFor(
     const files = await workspace.files.findAll(named.flatMap((name) => find(name) ?? []));
     if (!files[0]) return [];
     const tools = files.flatMap((each) => each.tools.map(({ spec }) => definitionOf(spec)));
-    const own = new Set(traitsOf(tools, casesAt(workspace, find(outline.caseFile))));
+    const caseFile = find(outline.caseFile);
+    const cases = caseFile === undefined ? [] : unlessRefused(() => casesIn(workspace.read(caseFile)));
+    const own = new Set(traitsOf(tools, cases ?? []));
     return [{ path: files[0].source.path, likeness: [...own].filter((trait) => traits.has(trait)).length }];
   };
   return flatMapAsync(roots, async (root) => [
@@ -94,8 +86,8 @@ function choose({ folders }: Workspace, file: string, all: Candidate[]): string 
  * the file does not say. So a path alone proves nothing: many folders have a tools.json.
  */
 export async function sourceOfRun(workspace: Workspace, file: string): Promise<Selection | null> {
-  const outline = (await stat(file).catch(() => undefined))?.isFile() ? await readOutline(file) : undefined;
-  const content = outline && contentShape.safeParse(await readHeader(file)).data;
+  const header = await workspace.host.runHeader(file);
+  const [outline, content] = [runOutlineOf(header), contentShape.safeParse(header).data];
   if (!outline || !content) return null;
   const traits = new Set(traitsOf(content.toolset.tools, content.cases));
   const path = choose(workspace, resolve(file), await candidatesFor(workspace, resolve(file), outline, traits));

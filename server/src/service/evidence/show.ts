@@ -4,14 +4,14 @@ import {
   type CodeAction,
   type Command,
   type Diagnostic,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver-types';
 import { plural } from '../../base/text';
 import { toolsOf } from '../../eval/cases/case';
 import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
 import { percent, percentRange } from '../../eval/results/view/wording';
 import { RATED } from '../../eval/results/filter';
 import { locateParameter } from '../../tools/locate';
-import { uriOf } from '../workspace';
+import { locationOf } from '../workspace';
 import type { Digest } from './digest';
 import type { Mark } from './marks';
 import type { MeasuredTools } from './measured-tools';
@@ -33,7 +33,6 @@ export function statementOf({ evidence, run, onDrafts }: Mark): string {
 
 export function diagnosticOfMark(mark: Mark): Diagnostic {
   const { evidence, place, rival, stale } = mark;
-  const other = rival && locateParameter(rival);
   return {
     source: 'toolgauge',
     code: `measured/${evidence.kind}`,
@@ -42,11 +41,8 @@ export function diagnosticOfMark(mark: Mark): Diagnostic {
       ? `Stale: ${statementOf(mark)} A ${stale} has changed since; rerun to measure it again.`
       : statementOf(mark),
     range: place.source.rangeOf(place.span),
-    relatedInformation: other && [
-      {
-        location: { uri: uriOf(other.source.path), range: other.source.rangeOf(other.span) },
-        message: `The definition of ${rival.spec.name}`,
-      },
+    relatedInformation: rival && [
+      { location: locationOf(locateParameter(rival)), message: `The definition of ${rival.spec.name}` },
     ],
   };
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isConfined } from '../../base/confine';
 import { isOnDisk, portablePath } from '../../base/files';
@@ -51,7 +50,7 @@ export function isRunOf({ toolset, isSuite }: Outline, { files, pairedName }: Ru
 }
 
 /** A path that a run file names, if it exists and lies in the workspace even once links are followed. */
-export function inWorkspace({ folders }: Workspace, root: string, relative: string): string | undefined {
+export function inWorkspace({ folders, host }: Workspace, root: string, relative: string): string | undefined {
   const path = resolve(root, relative);
-  return folders.some((folder) => isConfined(folder, path)) && existsSync(path) ? path : undefined;
+  return folders.some((folder) => isConfined(folder, path)) && host.exists(path) ? path : undefined;
 }

@@ -1,5 +1,5 @@
 import { canonical } from '../../base/json';
-import { messagesOf, type Case } from '../cases/case';
+import { messagesOf, type Case } from './case';
 
 /** What is asked, and what counts as right. As JSON has it, since one side comes from a run file. */
 function termsOf(each: Case): string {

@@ -2,47 +2,44 @@ import { setTimeout as delay } from 'node:timers/promises';
 import {
   CodeLensRefreshRequest,
   DocumentDiagnosticReportKind,
+  TextDocuments,
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../base/errors';
-import { diagnosticsOf } from '../service/diagnostics';
+import type { LanguageService } from '../service/service';
 import { bearsOnRuns, bearsOnTools } from './disk-events';
-import { measurementsOf } from '../service/evidence/measurements';
-import { runsChanged } from '../service/run-store';
-import type { Workspace } from '../service/workspace';
 
 const REFRESH_DELAY_MS = 200;
 const EVIDENCE_WAIT_MS = 250;
 
-/** Runs are read in the background. An editor that cannot be told to ask again gets a moment's wait for them. */
-export async function withRuns<T>(
-  workspace: Workspace,
-  refreshes: boolean | undefined,
-  work: () => Promise<T>,
-): Promise<T> {
-  const result = await work();
-  const loading = refreshes ? undefined : measurementsOf(workspace).loading();
-  if (!loading) return result;
-  await Promise.race([loading, delay(EVIDENCE_WAIT_MS)]);
-  return work();
-}
-
-/** Answers an editor that pulls diagnostics, and sends them to one that cannot. Gives the way to update them. */
-export function serveDiagnostics(
+/**
+ * Keeps the service told of documents and of the disk, and the editor of what follows from them: diagnostics, pulled
+ * or sent, and lenses. Gives the way to update them.
+ */
+export function serveDocuments(
   connection: Connection,
-  workspace: Workspace,
+  service: LanguageService,
   client: () => ClientCapabilities,
 ): () => void {
-  const { documents } = workspace;
+  const { workspace, measurements } = service;
+  const documents = new TextDocuments(TextDocument);
   const pulls = (): boolean => client().textDocument?.diagnostic !== undefined;
 
+  // Runs are read in the background. An editor that cannot be told to ask again gets a moment's wait for them.
+  const withRuns = async <T>(feature: 'diagnostics' | 'codeLens', work: () => Promise<T>): Promise<T> => {
+    const result = await work();
+    const loading = client().workspace?.[feature]?.refreshSupport ? undefined : measurements.loading();
+    if (!loading) return result;
+    await Promise.race([loading, delay(EVIDENCE_WAIT_MS)]);
+    return work();
+  };
   connection.languages.diagnostics.on(async ({ textDocument: { uri } }) => ({
     kind: DocumentDiagnosticReportKind.Full,
-    items: await withRuns(workspace, client().workspace?.diagnostics?.refreshSupport, async () =>
-      documents.get(uri) ? diagnosticsOf(workspace, uri) : [],
-    ),
+    items: await withRuns('diagnostics', () => service.diagnostics(uri)),
   }));
+  connection.onCodeLens(({ textDocument: { uri } }) => withRuns('codeLens', () => service.lenses(uri)));
 
   // One document's findings depend on others, such as the config, so all are sent. Those that are unchanged are cached.
   let pending: NodeJS.Immediate | undefined;
@@ -50,7 +47,8 @@ export function serveDiagnostics(
     clearImmediate(pending);
     pending = setImmediate(() => {
       for (const { uri, version } of documents.all()) {
-        diagnosticsOf(workspace, uri)
+        service
+          .diagnostics(uri)
           .then(async (diagnostics) => {
             if (documents.get(uri)?.version === version)
               await connection.sendDiagnostics({ uri, version, diagnostics });
@@ -72,8 +70,12 @@ export function serveDiagnostics(
     }, REFRESH_DELAY_MS);
   };
 
-  documents.onDidChangeContent(update);
+  documents.onDidChangeContent(({ document }) => {
+    workspace.setDocument(document);
+    update();
+  });
   documents.onDidClose(({ document: { uri } }) => {
+    workspace.closeDocument(uri);
     if (!pulls()) void connection.sendDiagnostics({ uri, diagnostics: [] });
     update();
   });
@@ -82,15 +84,15 @@ export function serveDiagnostics(
     if (changes.some(bearsOnRuns)) {
       // A run grows by a line with each trial.
       clearTimeout(settling);
-      settling = setTimeout(() => runsChanged(workspace), REFRESH_DELAY_MS);
+      settling = setTimeout(() => measurements.runsChanged(), REFRESH_DELAY_MS);
     }
     if (changes.length > 0 && !changes.some(bearsOnTools)) return;
     workspace.files.forgetDisk();
     update();
   });
 
-  const measurements = measurementsOf(workspace);
   measurements.onError = (error) => connection.console.error(messageOf(error));
   measurements.onChange = update;
+  documents.listen(connection);
   return update;
 }

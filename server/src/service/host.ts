@@ -1,0 +1,20 @@
+import type { Json } from '../base/json';
+import type { SourceReader } from '../base/syntax/source';
+import type { DeclaredServer } from '../tools/mcp/server';
+import type { ToolFile } from '../tools/toolset';
+import type { StoredRun } from './evidence/outline';
+
+/** What the service asks of the world outside. `node/host.ts` is the real one. */
+export interface Host {
+  read: SourceReader;
+  exists(path: string): boolean;
+  /** Changes whenever the saved file does. */
+  stampOf(path: string): string;
+  /** Searches a folder, and has `read` read each file that may hold tools. */
+  toolFilesIn(folder: string, read: (path: string) => Promise<ToolFile | undefined>): Promise<ToolFile[]>;
+  /** The runs of a project, newest first. A file that is no run of this version is left out. */
+  runsIn(root: string): Promise<StoredRun[]>;
+  /** The first line of a run file, unchecked. */
+  runHeader(file: string): Promise<unknown>;
+  listServerTools(server: DeclaredServer, inputs: Record<string, string>, signal: AbortSignal): Promise<Json[]>;
+}
