@@ -1,4 +1,16 @@
-import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type Node, type YAMLMap } from 'yaml';
+import {
+  Composer,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  Parser,
+  type CST,
+  type Document,
+  type Node,
+  type YAMLMap,
+} from 'yaml';
 import { figure } from '../text';
 import {
   MAX_NESTING,
@@ -37,10 +49,17 @@ function documentsOf(text: string): Document.Parsed[] {
       `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool or case, and for all that is outside their lists.`,
     );
   }
-  const documents = parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });
-  if (documents.some(({ errors }) => errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')))
-    throw new OverLimit(TOO_DEEP);
-  return documents;
+  return [...new Composer({ uniqueKeys: false, logLevel: 'silent' }).compose(tokensOf(text))];
+}
+
+/** Stops long before the library would overflow the stack, which can end the process. `Converter` counts exactly. */
+function* tokensOf(text: string): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > 2 * MAX_NESTING) throw new OverLimit(TOO_DEEP);
+  }
+  yield* parser.end();
 }
 
 /** An alias gets nodes of its own at the places of its anchor, so a finding lands where the text can be changed. */

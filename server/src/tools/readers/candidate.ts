@@ -51,8 +51,9 @@ function hasToolEntry(text: string): boolean {
 
 /** Whether JSON or YAML in which no tool could be read was meant to hold some, judging by its text alone. */
 export function looksLikeToolFile(text: string): boolean {
-  const hasSchema = TOOL_OPENING.test(text) || SCHEMA_KEY.test(text) || DESCRIBED_SCHEMA.every((key) => key.test(text));
-  return hasToolEntry(text) || (hasSchema && /\bname/.test(text) && !TEMPLATE.test(text) && !OTHER_FORMAT.test(text));
+  const hasSchema = TOOL_OPENING.test(text) || DESCRIBED_SCHEMA.every((key) => key.test(text));
+  const hasTool = SCHEMA_KEY.test(text) || (hasSchema && /\bname/.test(text));
+  return hasToolEntry(text) || (hasTool && !TEMPLATE.test(text) && !OTHER_FORMAT.test(text));
 }
 
 /**
