@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { makeProject } from '../support/project';
 import { agreement } from './agreement';
 
@@ -87,6 +87,18 @@ test.each(SERVERS)('the source of $name agrees with its own list', async (server
   expect(agree / parameters, unknown.join('\n')).toBeGreaterThanOrEqual(0.95);
 });
 
-test('chrome-devtools-mcp misses the 95% target: the parameters that its flags decide are unknown', async () => {
-  expect(await compare(CHROME_DEVTOOLS)).toMatchObject({ agree: 89, parameters: 123 });
+describe('chrome-devtools-mcp, whose flags decide some parameters,', () => {
+  let compared;
+  const result = () => (compared ??= compare(CHROME_DEVTOOLS));
+
+  test('agrees on at least 89 of 123', async () => {
+    const { agree, parameters, unknown } = await result();
+    expect(parameters).toBe(123);
+    expect(agree, unknown.join('\n')).toBeGreaterThanOrEqual(89);
+  });
+
+  test.fails('agrees on 95% of them', async () => {
+    const { agree, parameters } = await result();
+    expect(agree / parameters).toBeGreaterThanOrEqual(0.95);
+  });
 });

@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { globSync } from 'tinyglobby';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { readFromDisk } from '../../server/src/base/syntax/source';
 import { loadParser, withCode } from '../../server/src/tools/readers/code/parser';
 import { extractPythonTools } from '../../server/src/tools/readers/python/extract';
 import { ROOT } from '../support/project';
-import { agreement, type McpTool } from './agreement';
+import { agreement, type Agreement, type McpTool } from './agreement';
 
 const CACHE = join(tmpdir(), 'toolgauge-python-servers');
 
@@ -19,11 +19,6 @@ interface Server {
   packages: string[];
   source: string;
   env?: Record<string, string>;
-  /**
-   * It takes `null` out of its optional types as it lists them, in code that no definition shows. It misses the
-   * target for that reason, and is compared on all else.
-   */
-  dropsNull?: boolean;
 }
 
 const SERVERS: Server[] = [
@@ -34,21 +29,21 @@ const SERVERS: Server[] = [
     packages: ['awslabs.aws-documentation-mcp-server==1.2.3', 'mcp==2.4.1'],
     source: 'awslabs',
   },
-  {
-    command: 'mcp-atlassian',
-    packages: ['mcp-atlassian==0.23.1', 'fastmcp==3.4.16'],
-    source: 'mcp_atlassian',
-    // It lists only the tools of the products that it has an address for.
-    env: {
-      TOOLSETS: 'all',
-      JIRA_URL: 'http://jira.invalid',
-      JIRA_PERSONAL_TOKEN: 'none',
-      CONFLUENCE_URL: 'http://confluence.invalid',
-      CONFLUENCE_PERSONAL_TOKEN: 'none',
-    },
-    dropsNull: true,
-  },
 ];
+
+const ATLASSIAN: Server = {
+  command: 'mcp-atlassian',
+  packages: ['mcp-atlassian==0.23.1', 'fastmcp==3.4.16'],
+  source: 'mcp_atlassian',
+  // It lists only the tools of the products that it has an address for.
+  env: {
+    TOOLSETS: 'all',
+    JIRA_URL: 'http://jira.invalid',
+    JIRA_PERSONAL_TOKEN: 'none',
+    CONFLUENCE_URL: 'http://confluence.invalid',
+    CONFLUENCE_PERSONAL_TOKEN: 'none',
+  },
+};
 
 async function run(command: string, ...args: string[]): Promise<string> {
   return (await promisify(execFile)(command, args, { maxBuffer: 1e8 })).stdout;
@@ -74,30 +69,45 @@ async function toolsOf(...source: string[]): Promise<McpTool[]> {
   return tools.map((tool: McpTool) => ({ ...tool, description: tool.description?.replaceAll(/^ +/gm, '').trim() }));
 }
 
-const withoutNull = (tools: McpTool[]): McpTool[] =>
-  JSON.parse(JSON.stringify(tools), (key, value) =>
-    key === 'anyOf' ? value.filter((option: { type?: string }) => option.type !== 'null') : value,
-  );
+async function compare(server: Server): Promise<Agreement> {
+  const folder = await install(server);
+  const env = { DO_NOT_TRACK: '1', FASTMCP_CHECK_FOR_UPDATES: 'off', ...server.env };
+  const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const offline = ['unshare', '-rn', 'env', ...settings, `"${join(folder, 'bin', server.command)}"`].join(' ');
+  const [source] = globSync(`lib/*/site-packages/${server.source}`, {
+    cwd: folder,
+    onlyDirectories: true,
+    expandDirectories: false,
+    absolute: true,
+  });
+  const result = agreement(await toolsOf('--mcp', offline), await toolsOf(source));
+  expect(result.wrongDescriptions).toEqual([]);
+  expect(result.found / result.tools, result.missing.join('\n')).toBeGreaterThanOrEqual(0.95);
+  return result;
+}
+
+function expectTarget({ agree, parameters, unknown, wrong }: Agreement) {
+  expect(wrong).toEqual([]);
+  expect(agree / parameters, unknown.join('\n')).toBeGreaterThanOrEqual(0.95);
+}
 
 describe('tools read from Python source', () => {
-  it.each(SERVERS)('agree with what $command lists', async (server) => {
-    const folder = await install(server);
-    const env = { DO_NOT_TRACK: '1', FASTMCP_CHECK_FOR_UPDATES: 'off', ...server.env };
-    const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const offline = ['unshare', '-rn', 'env', ...settings, `"${join(folder, 'bin', server.command)}"`].join(' ');
-    const [source] = globSync(`lib/*/site-packages/${server.source}`, {
-      cwd: folder,
-      onlyDirectories: true,
-      expandDirectories: false,
-      absolute: true,
-    });
-    const lists = [await toolsOf('--mcp', offline), await toolsOf(source)];
-    const [live, extracted] = server.dropsNull ? lists.map(withoutNull) : lists;
+  it.each(SERVERS)('agree with what $command lists', async (server) => expectTarget(await compare(server)));
 
-    const result = agreement(live, extracted);
-    expect(result).toMatchObject({ wrong: [], wrongDescriptions: [] });
-    expect(result.found / result.tools, result.missing.join('\n')).toBeGreaterThanOrEqual(0.95);
-    expect(result.agree / result.parameters, result.unknown.join('\n')).toBeGreaterThanOrEqual(0.95);
+  // It takes `null` out of its optional types as it lists them, in code that no definition shows.
+  describe('of mcp-atlassian', () => {
+    let result: Agreement;
+    beforeAll(async () => void (result = await compare(ATLASSIAN)));
+
+    it('agree on at least 218 of 322 parameters, and are wrong only in allowing null', () => {
+      expect(result.parameters).toBe(322);
+      expect(result.agree).toBeGreaterThanOrEqual(218);
+      expect(result.unknown.length / result.parameters, result.unknown.join('\n')).toBeLessThanOrEqual(0.05);
+      const allowsNull = /: type \[(.*)"null",?(.*)\] for \[\1\2\]$|: type \[(.*),"null"\] for \[\3\]$/;
+      expect(result.wrong.filter((difference) => !allowsNull.test(difference))).toEqual([]);
+    });
+
+    it.fails('agree with what it lists', () => expectTarget(result));
   });
 
   it("are not found in Python's standard library", async () => {
