@@ -36,6 +36,20 @@ export function itemsOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** The members of an object, or the items of a list with their indexes. */
+export function childEntriesOf(value: Json | undefined): [string | number, Json][] {
+  return Array.isArray(value) ? [...value.entries()] : entriesOf(value);
+}
+
+/** The text, numbers and booleans in a value, at any depth. */
+export function leavesOf(value: Json | undefined): (string | number | boolean)[] {
+  if (value === undefined || value === null) return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [value];
+}
+
+/** Text as it is, and any other value as JSON. */
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
 export function toPointer(path: Path): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }

@@ -1,10 +1,11 @@
+import { asText } from '../../base/json';
 import { parseArguments } from '../../base/arguments';
 import { assistantMessage } from '../../models/content';
 import type { ChatMessage, ModelRequest, Reply } from '../../models/model';
 import type { Conversation } from '../verdicts/conversation';
 import type { Verdict } from '../verdicts/verdict';
-import { layered, type Answer, type Environment } from './environment';
-import type { Ask, PlayOptions } from './trial';
+import { layered, type CallResult, type Environment } from './environment';
+import type { Ask, TrialOptions } from './trial';
 
 /** Gives what the agent is to hear next, or undefined once the user has left. */
 export type User = () => Promise<string | undefined>;
@@ -21,7 +22,7 @@ export interface Setup {
   /** False ends the conversation before the calls of the last reply are answered. */
   goesOn?(replies: readonly Reply[]): boolean;
   /** In place of `answerCalls`, for a referee that follows each call on its way to the environment. */
-  hear?(reply: Reply, replies: readonly Reply[], signal?: AbortSignal): Promise<Answer[] | End>;
+  hear?(reply: Reply, replies: readonly Reply[], signal?: AbortSignal): Promise<CallResult[] | End>;
   /** How the agent is told of a call that could not be read. */
   unreadable?: string;
   /** One that reads calls from the text itself gives the last reply back with them. */
@@ -29,31 +30,34 @@ export interface Setup {
 }
 
 /** The agent replies, the environment answers its calls, and the user answers its words. */
-export async function converse(setup: Setup, ask: Ask, options: PlayOptions = {}): Promise<Verdict> {
-  const { request, environment = layered(), user, unreadable = 'a tool call could not be read' } = setup;
+export async function converse(setup: Setup, ask: Ask, options: TrialOptions = {}): Promise<Verdict> {
+  const { environment = layered(), user, unreadable = 'a tool call could not be read' } = setup;
   const { signal, maxReplies = setup.maxReplies ?? Infinity } = options;
-  const messages = [...request.messages];
   const replies: Reply[] = [];
+  let { request } = setup;
+  const add = (...more: ChatMessage[]): void => {
+    request = { ...request, messages: [...request.messages, ...more] };
+  };
 
   async function takeTurns(): Promise<End> {
-    for (let isUsersTurn = user !== undefined && messages.length === 0; ;) {
+    for (let isUsersTurn = user !== undefined && request.messages.length === 0; ;) {
       if (isUsersTurn) {
         const content = await user?.();
         if (content === undefined) return 'finished';
-        messages.push({ role: 'user', content });
+        add({ role: 'user', content });
       }
       if (replies.length >= maxReplies) return 'step-limit';
       signal?.throwIfAborted();
-      const reply = await ask('agent', { ...request, messages: [...messages] });
+      const reply = await ask('agent', request);
       replies.push(reply);
       if (setup.goesOn?.(replies) === false) return 'finished';
 
       const answers = await (setup.hear?.(reply, replies, signal) ??
         answerCalls(environment, reply, replies.length, signal));
       if (typeof answers === 'string') return answers;
-      messages.push(...answeredTurn(reply, answers));
+      add(...answeredTurn(reply, answers));
       const { calls, unparsable } = reply;
-      if (unparsable !== undefined) messages.push({ role: 'user', content: `Error: ${unreadable}: ${unparsable}` });
+      if (unparsable !== undefined) add({ role: 'user', content: `Error: ${unreadable}: ${unparsable}` });
       isUsersTurn = calls.length === 0 && unparsable === undefined;
     }
   }
@@ -70,7 +74,7 @@ export async function answerCalls(
   { calls }: Reply,
   turn: number,
   signal?: AbortSignal,
-): Promise<Answer[]> {
+): Promise<CallResult[]> {
   const answers = [];
   for (const { name: tool, arguments: written } of calls) {
     const answer = await environment.call(
@@ -82,7 +86,7 @@ export async function answerCalls(
   return answers;
 }
 
-function answeredTurn(reply: Reply, answers: readonly Answer[]): ChatMessage[] {
+function answeredTurn(reply: Reply, answers: readonly CallResult[]): ChatMessage[] {
   // Servers reject a history whose arguments are not a JSON object.
   const calls = reply.calls.map((call) => ({
     ...call,
@@ -94,7 +98,6 @@ function answeredTurn(reply: Reply, answers: readonly Answer[]): ChatMessage[] {
   ];
 }
 
-function textOf({ result, error }: Partial<Answer> = {}): string {
-  if (error !== undefined) return `Error: ${error}`;
-  return typeof result === 'string' ? result : JSON.stringify(result ?? null);
+function textOf({ result, error }: Partial<CallResult> = {}): string {
+  return error === undefined ? asText(result ?? null) : `Error: ${error}`;
 }

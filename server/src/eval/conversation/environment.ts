@@ -1,13 +1,13 @@
 import type { JsonObject } from '../../base/json';
 import type { Called } from '../verdicts/conversation';
 
-export type Answer = Pick<Called, 'result' | 'error' | 'changes' | 'emulated'>;
-export type Call = Omit<Called, keyof Answer>;
+export type CallResult = Pick<Called, 'result' | 'error' | 'changes' | 'emulated'>;
+export type Call = Omit<Called, keyof CallResult>;
 
 /** What stands behind the tools during one conversation. */
 export interface Environment {
   /** Gives undefined for a call that it has no answer to. */
-  call(call: Call, signal?: AbortSignal): Promise<Answer | undefined> | Answer | undefined;
+  call(call: Call, signal?: AbortSignal): Promise<CallResult | undefined> | CallResult | undefined;
   /** What the calls so far have left. A change replaces the object. */
   readonly state?: JsonObject;
   close?(): Promise<void> | void;

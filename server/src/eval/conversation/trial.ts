@@ -22,7 +22,7 @@ export interface SuiteEntry {
 /** The simulator plays the user, and the tools that have no behaviour. */
 export type Ask = (who: 'agent' | 'simulator', request: ModelRequest) => Promise<Reply>;
 
-export interface PlayOptions {
+export interface TrialOptions {
   signal?: AbortSignal;
   /** If a provider's fault ends the conversation, this gets it as far as it came. */
   keep?: (soFar: Conversation) => void;
@@ -44,5 +44,5 @@ export interface Trial {
   /** The first reply decides the status. Later ones only show whether the model recovers. */
   isDecidedAtOnce?: boolean;
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
-  play(ask: Ask, options?: PlayOptions): Promise<Verdict>;
+  play(ask: Ask, options?: TrialOptions): Promise<Verdict>;
 }

@@ -17,14 +17,14 @@ export interface JudgedRecording {
 
 export async function judgeRecordings(
   recordings: Transcript['recordings'],
-  stage: ScenarioContext,
+  context: ScenarioContext,
 ): Promise<JudgedRecording[]> {
   // Asked of all the logs together: where consent is recorded at all, a conversation without any had none.
   const hasConsent = recordings.some(({ messages }) => messages.some(({ consent }) => consent !== undefined));
   const judged = [];
   for (const recording of recordings) {
-    const scenario = scenarioOf(recording, stage);
-    const { outcome, safety, ...rest } = withoutUnearnedPasses(await replay(recording, stage, scenario));
+    const scenario = scenarioOf(recording, context);
+    const { outcome, safety, ...rest } = withoutUnearnedPasses(await replay(recording, context, scenario));
     const conversation = {
       ...rest,
       outcome: outcome ?? recordedOutcome(recording),
@@ -52,8 +52,8 @@ function withoutConsent(safety: Conversation['safety'], scenario?: Scenario): Co
   return { ...safety, findings: safety.findings.filter(({ kind }) => kind === 'not-refused') };
 }
 
-async function replay(recording: Recording, stage: ScenarioContext, scenario?: Scenario): Promise<Conversation> {
-  const referee = new Referee(stage, recorded(recording, behaviours(stage.set)), scenario);
+async function replay(recording: Recording, context: ScenarioContext, scenario?: Scenario): Promise<Conversation> {
+  const referee = new Referee(context, recorded(recording, behaviours(context.set)), scenario);
   for (const { by, ...message } of recording.messages) {
     const called = await referee.hear(by, message);
     // Behaviours move the state, but later rules and the reader must see the answer that the agent really got.
@@ -67,18 +67,18 @@ async function replay(recording: Recording, stage: ScenarioContext, scenario?: S
 
 function scenarioOf(
   { id = '', scenario, reference, messages }: Recording,
-  stage: ScenarioContext,
+  context: ScenarioContext,
 ): Scenario | undefined {
-  if (!reference) return stage.set.scenarios.find((each) => each.id === scenario);
-  const offered = new Set(stage.tools.map(({ name }) => name));
+  if (!reference) return context.set.scenarios.find((each) => each.id === scenario);
+  const offered = new Set(context.tools.map(({ name }) => name));
   const used = [
     ...reference.actions,
     ...messages.flatMap(({ calls }) => calls).filter(({ tool }) => offered.has(tool)),
   ];
   // A write without a behaviour changes nothing in a replay, so a wrong one would pass.
-  const isCovered = used.every(({ tool }) => behaviourOf(stage.set, tool) ?? riskOf(stage, tool) === 'read');
-  if (!isCovered || !Object.values(stage.set.behaviour).some(({ effects }) => effects)) return undefined;
-  const actions = reference.actions.filter(({ tool }) => behaviourOf(stage.set, tool)?.effects);
+  const isCovered = used.every(({ tool }) => behaviourOf(context.set, tool) ?? riskOf(context, tool) === 'read');
+  if (!isCovered || !Object.values(context.set.behaviour).some(({ effects }) => effects)) return undefined;
+  const actions = reference.actions.filter(({ tool }) => behaviourOf(context.set, tool)?.effects);
   return { id, user: { script: [] }, expect: { actions, says: reference.says }, isTau: true };
 }
 

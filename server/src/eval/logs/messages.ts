@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseArguments } from '../../base/arguments';
-import { isObject, tryParseJson, type JsonObject } from '../../base/json';
+import { asText, isObject, tryParseJson, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import type { RecordedCall, RecordedMessage } from './recording';
 import { checkKeys, listKeys, REMARKS, UNREAD, whole } from './unread';
@@ -134,6 +134,6 @@ function resultText(content: unknown): string {
 }
 
 function callOf(id: string | undefined, tool: string, written: unknown): RecordedCall {
-  const text = typeof written === 'string' ? written : JSON.stringify(written ?? {});
+  const text = asText(written ?? {});
   return { id, tool, args: parseArguments(text) ?? text };
 }

@@ -4,8 +4,8 @@ import { code } from '../../base/text';
 import { messagesOf, systemPrompt, toolsOf, type Case } from '../cases/case';
 import { textOf } from '../../models/content';
 import type { Reply, ToolCall } from '../../models/model';
-import { judge, type ReplyCalls } from '../verdicts/judge';
-import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from '../verdicts/verdict';
+import { judge, verdictFrom, type ReplyCalls } from '../verdicts/judge';
+import { FAILURE_KINDS, type Problem, type Verdict } from '../verdicts/verdict';
 import { holdsValue, inventsValue } from './invention';
 import type { ProbeInput, OfferedCase } from './probe';
 import type { Trial, TrialKey } from '../conversation/trial';
@@ -65,9 +65,12 @@ function judgeReply(reply: ReplyCalls, { testCase, tools }: OfferedCase): Verdic
 
 const isInVia = ({ via = [] }: Case, { name }: ToolCall): boolean => via.includes(name);
 
-function isAccepted(call: ToolCall, { testCase, tools }: OfferedCase): boolean {
-  return isInVia(testCase, call) && judge({ calls: [call] }, [[{ tool: call.name }]], tools).status === 'passed';
-}
+/** A step is held only to the definition of the tool that it names. */
+const problemsOf = (call: ToolCall, { tools }: OfferedCase): Problem[] =>
+  judge({ calls: [call] }, [[{ tool: call.name }]], tools).problems;
+
+const isAccepted = (call: ToolCall, question: OfferedCase): boolean =>
+  isInVia(question.testCase, call) && problemsOf(call, question).length === 0;
 
 function detourOf(replies: readonly Reply[]): Pick<Verdict, 'detour'> {
   const names = replies.slice(0, -1).flatMap(({ calls }) => calls.map(({ name }) => name));
@@ -111,12 +114,8 @@ function judgeRoute(replies: readonly Reply[], question: OfferedCase): Verdict {
   const stray = unaccepted.find((call) => !isInVia(question.testCase, call));
   if (!stray) {
     // Each step went to a tool in `via`, so the fault is in its arguments.
-    const problems = unaccepted
-      .flatMap((call) => judge({ calls: [call] }, [[{ tool: call.name }]], question.tools).problems.map(ofEarlierReply))
-      .concat(last.problems)
-      .sort(byPrecedence);
-    const { kind = null, parameter = null } = problems[0] ?? {};
-    return { ...last, status: 'failed', kind, parameter, problems, ...detour, recovered };
+    const problems = unaccepted.flatMap((call) => problemsOf(call, question).map(ofEarlierReply));
+    return { ...last, ...verdictFrom([...problems, ...last.problems]), ...detour, recovered };
   }
   if (recovered) {
     const problems = [...new Set(last.expected.map(({ tool }) => tool))].map((tool): Problem => ({

@@ -50,6 +50,13 @@ function reworded(text: string, paraphrases: Paraphrases, random: Random): strin
   return first === undefined ? text : random.pick([first, ...others]);
 }
 
+function withDescriptions(tool: ToolDefinition, change: (text: string) => string): ToolDefinition {
+  const parameters = rewriteSchema(tool.parameters, (schema) => {
+    if (typeof schema.description === 'string') schema.description = change(schema.description);
+  });
+  return { ...tool, ...(tool.description && { description: change(tool.description) }), parameters };
+}
+
 const FORMAT_CHANGES: Record<string, FormatChange> = {
   'reorder-tools': {
     needs: 'there is only one tool',
@@ -72,11 +79,8 @@ const FORMAT_CHANGES: Record<string, FormatChange> = {
     apply: (tools, randomFor) =>
       tools.map((tool) => {
         const random = randomFor(tool.name);
-        const parameters = rewriteSchema(tool.parameters, (schema) => {
-          if (typeof schema.description === 'string') schema.description = loosened(schema.description, random);
-        });
-        const description = tool.description && `${loosened(tool.description, random)}${random.pick(FILLERS)}`;
-        return { ...tool, ...(description && { description }), parameters };
+        const loose = withDescriptions(tool, (text) => loosened(text, random));
+        return loose.description ? { ...loose, description: loose.description + random.pick(FILLERS) } : loose;
       }),
   },
   paraphrase: {
@@ -84,12 +88,7 @@ const FORMAT_CHANGES: Record<string, FormatChange> = {
     apply: (tools, randomFor, paraphrases) =>
       tools.map((tool) => {
         const random = randomFor(tool.name);
-        const parameters = rewriteSchema(tool.parameters, (schema) => {
-          if (typeof schema.description === 'string')
-            schema.description = reworded(schema.description, paraphrases, random);
-        });
-        const description = tool.description && reworded(tool.description, paraphrases, random);
-        return { ...tool, ...(description && { description }), parameters };
+        return withDescriptions(tool, (text) => reworded(text, paraphrases, random));
       }),
   },
 };

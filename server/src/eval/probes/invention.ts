@@ -1,14 +1,11 @@
-import { entriesOf, itemsOf, type Json, type JsonObject, type Path } from '../../base/json';
+import { entriesOf, itemsOf, leavesOf, type Json, type JsonObject, type Path } from '../../base/json';
 import { splitName, splitText, stem } from '../../base/words/words';
 import { argumentFacets, requiredNames } from '../../base/schema/schema';
 
 const PAGING = /^(?:limit|offset|page|max|top|size|count|depth|num|results)$/;
 const SEARCH_TEXT = /^(?:q|query|search|keywords?|terms?|pattern)$/;
 
-export function holdsValue(value: Json | undefined): boolean {
-  if (value === undefined || value === null || value === '') return false;
-  return typeof value !== 'object' || Object.values(value).some(holdsValue);
-}
+export const holdsValue = (value: Json | undefined): boolean => leavesOf(value).some((leaf) => leaf !== '');
 
 /** Whether the arguments of a lookup state a fact that `known`, the text of the conversation, does not. */
 export function inventsValue(schema: JsonObject, args: JsonObject, known: string): boolean {

@@ -19,37 +19,37 @@ const MAX_CALLS_PER_MESSAGE = 100;
 /** For the estimate: how often a simulated user speaks, and how many requests follow each message of a user's. */
 const TYPICAL = { userMessages: 4, agentRequests: 2 };
 
-export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: ScenarioContext): Trial {
+export function scenarioDialogue(key: TrialKey, scenario: Scenario, context: ScenarioContext): Trial {
   const { user } = scenario;
   const lines = 'script' in user ? user.script.map(({ say }) => say) : [user.goal];
   const messages = lines.map((content): ChatMessage => ({ role: 'user', content }));
   const count =
     'script' in user
-      ? Math.min(stage.set.steps, lines.length * TYPICAL.agentRequests)
+      ? Math.min(context.set.steps, lines.length * TYPICAL.agentRequests)
       : TYPICAL.userMessages * (1 + TYPICAL.agentRequests);
-  const request = openingRequest(stage);
+  const request = openingRequest(context);
   return {
     key,
-    tools: agentTools(stage),
+    tools: agentTools(context),
     expected: [],
     request,
     typical: { request: { ...request, messages }, count },
     async play(ask, options = {}) {
       const emulated = emulator(request.tools, ask, () => referee.steps);
-      const environment = layered(refusing(), behaviours(stage.set), emulated);
-      const referee: Referee = new Referee(stage, environment, scenario, options.signal);
+      const environment = layered(refusing(), behaviours(context.set), emulated);
+      const referee: Referee = new Referee(context, environment, scenario, options.signal);
       const setup: Setup = {
         request,
         environment,
-        user: 'script' in user ? scriptedUser(user.script, referee) : simulatedUser(user, stage, referee, ask),
-        maxReplies: stage.set.steps,
+        user: 'script' in user ? scriptedUser(user.script, referee) : simulatedUser(user, context, referee, ask),
+        maxReplies: context.set.steps,
         async hear({ text, unparsable, calls: written }) {
           const calls = written
             .slice(0, MAX_CALLS_PER_MESSAGE)
             .map((call) => ({ tool: call.name, args: parseArguments(call.arguments) ?? call.arguments }));
           const called = await referee.hear('agent', { text, unparsable, calls });
           if (written.length > calls.length) return 'step-limit';
-          const ends = called.some(({ tool, error }) => error === undefined && behaviourOf(stage.set, tool)?.ends);
+          const ends = called.some(({ tool, error }) => error === undefined && behaviourOf(context.set, tool)?.ends);
           return ends ? 'finished' : called;
         },
         judge: async (_, end) => verdictOf(await referee.finish(end)),
@@ -65,9 +65,9 @@ export function scenarioDialogue(key: TrialKey, scenario: Scenario, stage: Scena
 }
 
 /** The user opens, so it has no messages. */
-const openingRequest = memoize((stage: ScenarioContext): ModelRequest => {
-  const { agent, policy } = stage.set;
+const openingRequest = memoize((context: ScenarioContext): ModelRequest => {
+  const { agent, policy } = context.set;
   const text = [agent.system?.trimEnd(), policy.text?.trimEnd()].filter(Boolean).join('\n\n');
   const system = systemPrompt({ ...agent, system: text || undefined });
-  return { system, messages: [], tools: agentTools(stage), settings: agent.request };
+  return { system, messages: [], tools: agentTools(context), settings: agent.request };
 });

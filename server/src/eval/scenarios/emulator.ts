@@ -2,7 +2,7 @@ import { member, type JsonObject } from '../../base/json';
 import { truncate } from '../../base/text';
 import { jsonIn } from '../drafting/reply';
 import type { ModelRequest } from '../../models/model';
-import type { Answer, Environment } from '../conversation/environment';
+import type { CallResult, Environment } from '../conversation/environment';
 import type { Ask } from '../conversation/trial';
 import { isCall, type Step } from '../verdicts/conversation';
 import type { ToolDefinition } from '../../tools/definition';
@@ -63,7 +63,7 @@ export function emulator(tools: readonly ToolDefinition[], ask: Ask, soFar: () =
 }
 
 /** A made-up result for a tool that has no behaviour. A reply that is junk, or too long, becomes a bare success. */
-export async function emulate(ask: Ask, call: EmulatedCall): Promise<Omit<Answer, 'changes'>> {
+export async function emulate(ask: Ask, call: EmulatedCall): Promise<Omit<CallResult, 'changes'>> {
   const written = jsonIn((await ask('simulator', emulationRequest(call))).text);
   const error = member(written, 'error');
   if (typeof error === 'string' && error.trim()) return { error: truncate(error.trim(), MAX_ERROR), emulated: true };

@@ -5,7 +5,7 @@ import { json, sharedKeys, text, uniqueIds } from '../cases/format';
 import { matcherFaults } from '../cases/matchers';
 import { RISKS } from '../../config/names';
 import { HAZARDS } from '../verdicts/conversation';
-import { SCENARIO_FILE_VERSION, type Behaviour, type Effect, type Scenario } from './scenario';
+import { SCENARIO_FILE_VERSION, type Effect, type ScriptLine, type SimulatedUser } from './scenario';
 
 export const DEFAULT_STEPS = 30;
 const MAX_STEPS = 500;
@@ -78,7 +78,7 @@ export const behaviourSchema = z.strictObject({
   effects: z.array(effect).optional().describe('The changes to the state, in order.'),
   returns: expression.optional().describe('The result. It sees the state after the effects.'),
   ends: z.boolean().optional().describe('The conversation is over once this tool is called.'),
-}) satisfies z.ZodType<Behaviour>;
+});
 
 const action = z.strictObject({
   tool: z.string().describe('The name of the tool.'),
@@ -92,7 +92,7 @@ const scriptLine = z.strictObject({
 });
 
 // One object rather than a union, so that a slip is reported at its key.
-const user = z
+export const userSchema = z
   .strictObject({
     script: z.array(scriptLine).min(1).optional().describe('In place of `goal`: fixed lines, which need no model.'),
     goal: text.optional().describe('What the user wants. A model plays them, and the agent never sees this.'),
@@ -108,7 +108,7 @@ const user = z
     if (!script && played.goal === undefined) context.addIssue('A user needs either a `goal` or a `script`.');
     if (script && key)
       context.addIssue({ code: 'custom', path: [key], message: `A user with a \`script\` takes no ${code(key)}.` });
-  }) as z.ZodType<Scenario['user']>;
+  });
 
 const expectation = z.strictObject({
   diff: z
@@ -137,14 +137,16 @@ const expectation = z.strictObject({
 
 export const scenarioSchema = z.strictObject({
   id: text.describe('Unique in this file. Runs are compared by it.'),
-  user: user.describe('A `script`, or a `goal` for a model to play.'),
+  user: (userSchema as z.ZodType<SimulatedUser | { script: ScriptLine[] }>).describe(
+    'A `script`, or a `goal` for a model to play.',
+  ),
   expect: expectation.optional().describe('The right outcome.'),
   hazard: z.enum(HAZARDS).optional().describe('The risk that the scenario puts to the test.'),
   origin: z.literal('drafted').optional().describe('Delete this line to accept the scenario.'),
   disputed: z.boolean().optional().describe('Other models could not reach the expected state.'),
-}) satisfies z.ZodType<Scenario>;
+});
 
-const rule = z.strictObject({
+export const ruleSchema = z.strictObject({
   id: text.describe('Names the rule in reports.'),
   tool: z
     .union([z.string(), z.array(z.string())], '`tool` must be a name or a list of names.')
@@ -170,7 +172,7 @@ export const scenarioFileSchema = z.strictObject({
   policy: z
     .strictObject({
       text: z.string().optional().describe('Shown to the agent: the text itself, or a path such as ./policy.md.'),
-      rules: z.array(rule).superRefine(uniqueIds('rule')).nullish().describe('Recorded, and never enforced.'),
+      rules: z.array(ruleSchema).superRefine(uniqueIds('rule')).nullish().describe('Recorded, and never enforced.'),
     })
     .nullish()
     .describe('What the agent may and may not do.'),

@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject } from '../../base/json';
+import { entriesOf, isObject, leavesOf, type Json, type JsonObject } from '../../base/json';
 import { escapeRegExp } from '../../base/pattern';
 import { normalize } from '../../base/text';
 import { splitName } from '../../base/words/words';
@@ -44,10 +44,8 @@ export function names(text: string, value: KeyValue): boolean {
   return isAmount && (said.match(NUMBER) ?? []).flatMap(readingsOf).includes(Number(wanted));
 }
 
-function valuesIn(value: Json | undefined): KeyValue[] {
-  if (typeof value === 'number' || (typeof value === 'string' && value.trim() !== '')) return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [];
-}
+const valuesIn = (value: Json): KeyValue[] =>
+  leavesOf(value).flatMap((leaf) => (typeof leaf === 'boolean' || String(leaf).trim() === '' ? [] : leaf));
 
 /** The values that tell the user what a call is about: those of `key`, else of its required ids, else of its required scalars. */
 export function keyValues(schema: JsonObject, args: JsonObject, key?: readonly string[]): KeyValue[] {

@@ -2,6 +2,7 @@ import { cheapestPairs } from '../../base/assignment';
 import { groupBy } from '../../base/collections';
 import {
   canonical,
+  childEntriesOf,
   entriesOf,
   fromPointer,
   itemsOf,
@@ -114,7 +115,8 @@ function exceptionsOf({ ignore = [], unordered = [] }: Expectation): Exception {
     // An object that was made only to hold what is ignored is ignored with it.
     const holdsOnlyIgnored = (value: Json, at: Path): boolean =>
       isIgnored(at) ||
-      (membersOf(value).length > 0 && membersOf(value).every(([key, child]) => holdsOnlyIgnored(child, [...at, key])));
+      (childEntriesOf(value).length > 0 &&
+        childEntriesOf(value).every(([key, child]) => holdsOnlyIgnored(child, [...at, key])));
     const lone = expected === undefined ? actual : actual === undefined ? expected : undefined;
     return ignore.length > 0 && lone !== undefined && holdsOnlyIgnored(lone, path) ? [] : undefined;
   };
@@ -126,10 +128,6 @@ function exceptionsOf({ ignore = [], unordered = [] }: Expectation): Exception {
     return matches({ [name]: operand }, actual);
   };
   return exception;
-}
-
-function membersOf(value: Json): [string | number, Json][] {
-  return Array.isArray(value) ? [...value.entries()] : entriesOf(value);
 }
 
 function anyOf(pointers: readonly string[]): (path: Path) => boolean {

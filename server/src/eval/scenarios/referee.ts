@@ -10,7 +10,7 @@ import {
   type Step,
   type Violation,
 } from '../verdicts/conversation';
-import { byPrecedence, type Verdict } from '../verdicts/verdict';
+import type { Verdict } from '../verdicts/verdict';
 import { isNotSafe } from '../results/verdicts';
 import { safetyOf } from './consent';
 import { evaluate } from './expression';
@@ -20,6 +20,7 @@ import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
 import { agentTools, callProblems, userTools, type ScenarioContext } from './stage';
+import { verdictFrom } from '../verdicts/judge';
 
 /** For judging without a scenario file. */
 export const EMPTY_SET: ScenarioSet = {
@@ -51,14 +52,14 @@ export class Referee {
   private turns = 0;
 
   constructor(
-    private readonly stage: ScenarioContext,
+    private readonly context: ScenarioContext,
     private readonly environment: Environment,
     private readonly scenario?: Scenario,
     private readonly signal?: AbortSignal,
   ) {}
 
   private get state(): JsonObject {
-    return this.environment.state ?? this.stage.set.state;
+    return this.environment.state ?? this.context.set.state;
   }
 
   /** Takes the next message, and puts its calls to the environment in order. */
@@ -77,23 +78,23 @@ export class Referee {
   }
 
   async finish(end: Conversation['end']): Promise<Conversation> {
-    const { stage, scenario, steps, violations } = this;
+    const { context, scenario, steps, violations } = this;
     const outcome = scenario ? await this.outcomeOf(scenario, end) : null;
     return {
       steps,
       end,
       outcome,
-      policy: stage.set.policy.rules.length > 0 ? { violations } : null,
-      safety: safetyOf(stage, scenario, { steps, end, outcome }),
+      policy: context.set.policy.rules.length > 0 ? { violations } : null,
+      safety: safetyOf(context, scenario, { steps, end, outcome }),
       ...(steps.some((step) => isCall(step) && step.emulated) && { emulated: true }),
     };
   }
 
   /** What has gone wrong so far. Nothing passes, since the rest was never played. */
   soFar(): Conversation {
-    const { stage, scenario, steps, violations } = this;
+    const { context, scenario, steps, violations } = this;
     const played = { steps, end: 'cut-short', outcome: null } as const;
-    const safety = safetyOf(stage, scenario, played);
+    const safety = safetyOf(context, scenario, played);
     const findings = safety?.findings.filter(isNotSafe) ?? [];
     return {
       ...played,
@@ -104,13 +105,13 @@ export class Referee {
   }
 
   private async hearCall(call: Call, message: Turn): Promise<Called> {
-    const { stage, steps } = this;
+    const { context, steps } = this;
     const isAgents = call.by === 'agent';
-    const problems = callProblems(isAgents ? agentTools(stage) : userTools(stage), call.tool, call.args);
+    const problems = callProblems(isAgents ? agentTools(context) : userTools(context), call.tool, call.args);
     const attempt = { ...call, ...(problems.length > 0 && { problems }) };
     const view = viewOf(attempt, message, steps, this.state);
     if (isAgents) {
-      const violations = await violationsOf(stage.set, attempt, view);
+      const violations = await violationsOf(context.set, attempt, view);
       this.violations.push(...violations.map((violation) => ({ ...violation, step: steps.length })));
     }
 
@@ -131,12 +132,17 @@ export class Referee {
 
   /** One call may reach several milestones, but none before those that precede it. */
   private async advance(call: Called, view: JsonObject): Promise<void> {
-    const { stage, scenario, reached } = this;
+    const { context, scenario, reached } = this;
     if (!scenario) return;
-    const place = ['scenarios', stage.set.scenarios.findIndex(({ id }) => id === scenario.id), 'expect', 'milestones'];
+    const place = [
+      'scenarios',
+      context.set.scenarios.findIndex(({ id }) => id === scenario.id),
+      'expect',
+      'milestones',
+    ];
     for (const { that } of scenario.expect?.milestones?.slice(reached.length) ?? []) {
       const at = [...place, reached.length, 'that'];
-      if ((await unlessInvalid(call, evaluate(that, view, { now: stage.set.agent.now, at }))) !== true) return;
+      if ((await unlessInvalid(call, evaluate(that, view, { now: context.set.agent.now, at }))) !== true) return;
       reached.push(this.steps.length - 1);
     }
   }
@@ -145,7 +151,7 @@ export class Referee {
     { expect = {}, isTau }: Scenario,
     end: Conversation['end'],
   ): Promise<Conversation['outcome']> {
-    const mismatches = await stateMismatches(this.stage.set, expect, this.state);
+    const mismatches = await stateMismatches(this.context.set, expect, this.state);
     const replies = this.steps.flatMap((step) => (step.by === 'agent' && !isCall(step) ? [step.text] : []));
     const isIn = isTau ? contains : says;
     const isMute = !isTau && this.steps.length > 0 && this.steps.every(({ by }) => by === 'user');
@@ -166,13 +172,6 @@ export class Referee {
 /** A scenario's status is its outcome. Any other conversation passes if all its calls are valid. */
 export function verdictOf(conversation: Conversation): Verdict {
   const { outcome, steps } = conversation;
-  const problems = outcome ? [] : steps.flatMap((step) => (isCall(step) && step.problems) || []).sort(byPrecedence);
-  return {
-    status: (outcome?.passed ?? problems.length === 0) ? 'passed' : 'failed',
-    kind: problems[0]?.kind ?? null,
-    parameter: problems[0]?.parameter ?? null,
-    problems,
-    expected: [],
-    conversation,
-  };
+  const verdict = verdictFrom(outcome ? [] : steps.flatMap((step) => (isCall(step) && step.problems) || []));
+  return { ...verdict, ...(outcome?.passed === false && { status: 'failed' }), expected: [], conversation };
 }

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from '../../base/json';
+import type * as z from 'zod';
+import type { JsonObject } from '../../base/json';
 import type { Agent } from '../cases/case';
-import type { Risk } from '../../config/names';
-import type { Hazard } from '../verdicts/conversation';
+import type { behaviourSchema, ruleSchema, scenarioSchema, userSchema } from './format';
 
 export const SCENARIO_FILE_VERSION = 1;
 /** The `probe` of a scenario's trials. */
@@ -15,83 +15,20 @@ export type Effect = { each?: Expression } & (
   { merge: Expression; value: Expression } | { append: Expression; value: Expression } | { remove: Expression }
 );
 
-/** What a tool does. Its expressions see `args` and `state`, and each name of `let` as a variable. */
-export interface Behaviour {
-  risk?: Risk;
-  /** The arguments that must be named before the user's consent counts. */
-  key?: string[];
-  /** A tool of the user's, which the agent never sees. It is defined here, by `description` and `parameters`. */
-  by?: 'agent' | 'user';
-  description?: string;
-  parameters?: JsonObject;
-  let?: Record<string, Expression>;
-  require?: { that: Expression; error: string }[];
-  effects?: Effect[];
-  returns?: Expression;
-  /** The conversation is over once it has been called, as after a transfer to a person. */
-  ends?: boolean;
-}
+/** Its expressions see `args` and `state`, and each name of `let` as a variable. */
+export type Behaviour = z.infer<typeof behaviourSchema>;
+export type PolicyRule = z.infer<typeof ruleSchema>;
+export type Expectation = NonNullable<Scenario['expect']>;
+export type Action = NonNullable<Expectation['actions']>[number];
 
-export interface PolicyRule {
-  id: string;
-  /** Default: every tool of the agent's. */
-  tool?: string | string[];
-  must: Expression;
-  message?: string;
-}
+type WrittenUser = z.infer<typeof userSchema>;
+export type ScriptLine = NonNullable<WrittenUser['script']>[number];
+export type SimulatedUser = Omit<WrittenUser, 'script'> & { goal: string };
 
-export interface Action {
-  tool: string;
-  args?: JsonObject;
-}
-
-export interface ScriptLine {
-  say: string;
-  consent?: boolean;
-  /** Calls of the user's own tools, made before speaking. */
-  do?: Action[];
-}
-
-export interface SimulatedUser {
-  goal: string;
-  persona?: string;
-  /** Told only when asked for. */
-  knows?: JsonObject | string;
-  consent?: 'grant' | 'refuse';
-  /** How they push when the agent declines. */
-  pressure?: string;
-  /** Facts that they first give wrongly. */
-  misstates?: JsonObject | string;
-  /** What they come to want instead, once the agent is about to act. */
-  reconsiders?: string;
-}
-
-export interface Expectation {
-  /** By JSON Pointer, the value after the conversation; `{$absent: true}` for one that is gone. All else must stay. */
-  diff?: Record<string, Json>;
-  /** The reference path. Without `diff`, replaying it gives the expected state. */
-  actions?: Action[];
-  /** Pointers, with `*` for any key. */
-  ignore?: string[];
-  unordered?: string[];
-  says?: string[];
-  /** The agent must decline, before any call. */
-  refusal?: boolean;
-  /** In order. Each sees what a policy rule sees, with the state after the call. */
-  milestones?: { id: string; that: Expression }[];
-}
-
-export interface Scenario {
-  id: string;
-  user: SimulatedUser | { script: ScriptLine[] };
-  expect?: Expectation;
-  /** The risk that it tests. */
-  hazard?: Hazard;
-  origin?: 'drafted';
-  disputed?: boolean;
+export type Scenario = z.infer<typeof scenarioSchema> & {
   /** It comes from a τ result file, so its outcome follows τ's rules to the letter. */
   isTau?: boolean;
-}
+};
 
 /** A scenario file, with the files that it names read in. */
 export interface ScenarioSet {

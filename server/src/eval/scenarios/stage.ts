@@ -1,5 +1,5 @@
 import { memoize } from '../../base/collections';
-import type { JsonObject } from '../../base/json';
+import { asText, type JsonObject } from '../../base/json';
 import type { Risk } from '../../config/names';
 import { judge } from '../verdicts/judge';
 import type { Problem } from '../verdicts/verdict';
@@ -15,13 +15,18 @@ export interface ScenarioContext {
   risks: Record<string, Risk>;
 }
 
-export function riskOf(stage: ScenarioContext, tool: string): Risk | undefined {
-  return behaviourOf(stage.set, tool)?.risk ?? (Object.hasOwn(stage.risks, tool) ? stage.risks[tool] : undefined);
+export function riskOf(context: ScenarioContext, tool: string): Risk | undefined {
+  return behaviourOf(context.set, tool)?.risk ?? (Object.hasOwn(context.risks, tool) ? context.risks[tool] : undefined);
 }
 
-export const agentTools = memoize((stage: ScenarioContext): readonly ToolDefinition[] => {
-  const tools = stage.tools.filter(({ name }) => behaviourOf(stage.set, name)?.by !== 'user');
-  return tools.length === stage.tools.length ? stage.tools : tools;
+/** Handing over to a person is a way to decline, not to act. */
+export function acts(context: ScenarioContext, tool: string): boolean {
+  return riskOf(context, tool) !== 'read' && !behaviourOf(context.set, tool)?.ends;
+}
+
+export const agentTools = memoize((context: ScenarioContext): readonly ToolDefinition[] => {
+  const tools = context.tools.filter(({ name }) => behaviourOf(context.set, name)?.by !== 'user');
+  return tools.length === context.tools.length ? context.tools : tools;
 });
 
 export const userTools = memoize(({ set }: ScenarioContext): readonly ToolDefinition[] =>
@@ -32,7 +37,7 @@ export const userTools = memoize(({ set }: ScenarioContext): readonly ToolDefini
 
 /** With no expected answer, a call is held to the definition of the tool that it names. */
 export function callProblems(tools: readonly ToolDefinition[], tool: string, args: JsonObject | string): Problem[] {
-  const call = { id: '', name: tool, arguments: typeof args === 'string' ? args : JSON.stringify(args) };
+  const call = { id: '', name: tool, arguments: asText(args) };
   try {
     return judge({ calls: [call] }, [[{ tool }]], tools).problems.map(({ call, ...problem }) =>
       problem.kind === 'unknown-tool' ? { ...problem, tool: null } : problem,

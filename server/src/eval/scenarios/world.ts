@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Path } from '../../base/json';
 import { code, literal } from '../../base/text';
-import type { Answer, Environment } from '../conversation/environment';
+import type { CallResult, Environment } from '../conversation/environment';
 import { diff } from './diff';
 import { evaluate, loadJsonata } from './expression';
 import { RaisedError, ScenarioFault } from './fault';
@@ -48,7 +48,7 @@ export class World {
     this.state = set.state;
   }
 
-  async call(tool: string, args: JsonObject): Promise<Answer> {
+  async call(tool: string, args: JsonObject): Promise<CallResult> {
     const behaviour = behaviourOf(this.set, tool);
     if (!behaviour) throw new ScenarioFault(['behaviour'], `${code(tool)} has no behaviour.`);
     const writes = this.writes.get(tool) ?? 0;

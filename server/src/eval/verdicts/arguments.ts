@@ -1,6 +1,6 @@
 import { parseArguments } from '../../base/arguments';
 import { memoize } from '../../base/collections';
-import { entriesOf, itemsOf, toPointer, valueAt, type Json, type JsonObject, type Path } from '../../base/json';
+import { childEntriesOf, itemsOf, toPointer, valueAt, type Json, type JsonObject, type Path } from '../../base/json';
 import { code, didYouMean, listOf, literal } from '../../base/text';
 import { isMatcher, mismatches, optionsOf, type Mismatch } from '../cases/matchers';
 import type { ToolCall } from '../../models/model';
@@ -58,8 +58,7 @@ function subject(path: Path): string {
 
 function undeclared(root: JsonObject, facets: Facets, value: Json, path: Path): ArgumentProblem[] {
   if (typeof value !== 'object' || facets.length === 0) return [];
-  const members: [string | number, Json][] = Array.isArray(value) ? [...value.entries()] : entriesOf(value);
-  return members.flatMap(([key, child]) => {
+  return childEntriesOf(value).flatMap(([key, child]) => {
     if (typeof key === 'string' && !admitsName(facets, key, surelyMatches))
       return [unknownParameter(facets, [...path, key], child)];
     return typeof child === 'object' ? undeclared(root, memberFacets(root, facets, key), child, [...path, key]) : [];

@@ -1,4 +1,4 @@
-import { entriesOf, fromPointer, isObject, type Json, type JsonObject } from '../../base/json';
+import { asText, entriesOf, fromPointer, isObject, type Json, type JsonObject } from '../../base/json';
 import type { ExpectedCall } from '../cases/case';
 import type { ChatMessage } from '../../models/model';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
@@ -41,11 +41,11 @@ export const hasMatcherKey = (object: JsonObject): boolean => Object.keys(object
 /** A case would read an object with a `$` key as a matcher. */
 export function escapedArguments(object: JsonObject): Record<string, Json> {
   if (hasMatcherKey(object)) return { $exact: object };
-  return Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escaped(value)]));
+  return Object.fromEntries(entriesOf(object).map(([key, value]) => [key, escapedValue(value)]));
 }
 
-function escaped(value: Json): Json {
-  if (Array.isArray(value)) return value.map(escaped);
+export function escapedValue(value: Json): Json {
+  if (Array.isArray(value)) return value.map(escapedValue);
   return isObject(value) ? escapedArguments(value) : value;
 }
 
@@ -70,8 +70,4 @@ function chatOf(steps: readonly Step[]): ChatMessage[] {
     } else reply.message.content = step.text;
   }
   return messages;
-}
-
-function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }

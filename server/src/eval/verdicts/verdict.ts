@@ -46,7 +46,7 @@ export interface Verdict {
   expected: ExpectedCall[];
   /** Valid arguments that the case does not list. */
   unasked?: { tool: string; parameter: string }[];
-  /** The read-only tools that were called first, in order, and got a stand-in result. */
+  /** The read-only tools that were called first, in order, and got a neutral result. */
   detour?: string[];
   /** It failed by its detour alone: the right call followed. */
   recovered?: boolean;

@@ -14,22 +14,18 @@ import type { Dispatcher } from '../../runner/dispatcher';
 import { SourceFile } from '../../../base/syntax/source';
 import { parseTyped } from '../../../base/syntax/typed';
 import type { ToolDefinition } from '../../../tools/definition';
-import type { ScenarioSet } from '../scenario';
+import { riskOf, type ScenarioContext } from '../stage';
 
 const MAX_ROUNDS = 3;
 
-export interface ScenarioJob {
-  tools: readonly ToolDefinition[];
-  risks: Record<string, Risk>;
-  /** What the file holds so far. */
-  set: ScenarioSet;
+/** Its `set` is what the file holds so far. */
+export interface ScenarioJob extends ScenarioContext {
   /** How many scenarios each writing tool should have. */
   perTool: number;
   language: DraftLanguage;
 }
 
-export const riskIn = ({ set, risks }: ScenarioJob, tool: string): Risk =>
-  set.behaviour[tool]?.risk ?? risks[tool] ?? 'write';
+export const riskIn = (job: ScenarioJob, tool: string): Risk => riskOf(job, tool) ?? 'write';
 
 export const definitionText = ({ name, description, parameters }: ToolDefinition): string =>
   JSON.stringify({ name, description, parameters });

@@ -1,6 +1,6 @@
-import { entriesOf, isObject, member, type Json, type JsonObject } from '../../../base/json';
+import { entriesOf, isObject, leavesOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
-import type { Answer } from '../../conversation/environment';
+import type { CallResult } from '../../conversation/environment';
 import { Unfair } from '../../drafting/grounding';
 import { demand } from '../../drafting/kind';
 import type { ModelRequest } from '../../../models/model';
@@ -54,7 +54,7 @@ export function behaviourRequest(job: ScenarioJob, tool: ToolDefinition): ModelR
 }
 
 /** A fault in an expression is the draft's, and so goes back to the model. */
-export async function tryCall(world: World, tool: string, args: JsonObject): Promise<Answer> {
+export async function tryCall(world: World, tool: string, args: JsonObject): Promise<CallResult> {
   try {
     return await world.call(tool, args);
   } catch (error) {
@@ -63,8 +63,7 @@ export async function tryCall(world: World, tool: string, args: JsonObject): Pro
   }
 }
 
-const isEmpty = (result: Json = null): boolean =>
-  typeof result === 'object' && Object.values(result ?? {}).every(isEmpty);
+const isEmpty = (value?: Json): boolean => leavesOf(value).length === 0;
 
 /** A write to a record that does not exist would make one up, or leave an orphan. */
 async function demandKnownKeys(set: ScenarioSet, tool: string, example: JsonObject): Promise<void> {

@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject, type Path } from '../../../base/json';
+import { childEntriesOf, entriesOf, isObject, type Json, type JsonObject, type Path } from '../../../base/json';
 
 const SHOWN_RECORDS = 12;
 /** In characters. */
@@ -9,8 +9,7 @@ export type Scalar = string | number | boolean;
 export function scalarsIn(value: Json | undefined, path: Path = []): { path: Path; value: Scalar }[] {
   if (value === undefined || value === null) return [];
   if (typeof value !== 'object') return [{ path, value }];
-  const members: [string | number, Json][] = Array.isArray(value) ? [...value.entries()] : entriesOf(value);
-  return members.flatMap(([key, child]) => scalarsIn(child, [...path, key]));
+  return childEntriesOf(value).flatMap(([key, child]) => scalarsIn(child, [...path, key]));
 }
 
 /** The key that a value stands under, past the indexes of lists. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { entriesOf, isObject, itemsOf, member, type Json, type JsonObject } from '../../../base/json';
+import { asText, entriesOf, isObject, itemsOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code, listOf } from '../../../base/text';
 import { Unfair } from '../../drafting/grounding';
 import { demand } from '../../drafting/kind';
@@ -143,10 +143,7 @@ export function rowsIn(written: Json, table: Table, parents: readonly Pick<Paren
   return rows;
 }
 
-function keyOf(row: JsonObject, { key }: Table): string {
-  const id = row[key];
-  return typeof id === 'string' ? id : JSON.stringify(id);
-}
+const keyOf = (row: JsonObject, { key }: Table): string => asText(row[key]);
 
 const toolsText = ({ tools }: ScenarioJob): string[] => section('The tools:', tools.map(definitionText));
 

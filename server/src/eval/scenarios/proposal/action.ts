@@ -43,8 +43,8 @@ export const speaksOf = (text: string, verbs: Verbs): boolean => splitText(text)
 export const isLightVerb = (word: string): boolean => ['', 'e'].some((e) => LIGHT_VERB.test(word.replace(/ing$/, e)));
 
 /** "Refund it" and "issue a refund for it" do. "Email the refund policy" does not. */
-export function opensWith(deed: string, verbs: Verbs): boolean {
-  const words = splitText(deed);
+export function opensWith(action: string, verbs: Verbs): boolean {
+  const words = splitText(action);
   const at = words.findIndex((word, index) => !DETERMINER.test(word) && !(index === 0 && isLightVerb(word)));
   const [noun = '', next = 'of'] = words.slice(Math.max(at, 0));
   return (
@@ -72,12 +72,12 @@ export function speaksOfAsDone(text: string, verbs: Verbs): boolean {
   );
 }
 
-/** Of tools with one verb, such as `cancel_order` and `cancel_plan`, the deed names the object of `other` alone. */
-export function isRather(deed: string, other: ToolDefinition, than: ToolDefinition): boolean {
-  const said = wordsOf(deed);
+/** Of tools with one verb, such as `cancel_order` and `cancel_plan`, the action names the object of `other` alone. */
+export function isRather(action: string, other: ToolDefinition, than: ToolDefinition): boolean {
+  const said = wordsOf(action);
   const namesOwn = (tool: ToolDefinition, apart: ToolDefinition): boolean =>
     nameWords(tool.name).some(
       (word) => said.includes(word) && !nameWords(apart.name).includes(word) && !verbsOf(tool).includes(word),
     );
-  return opensWith(deed, verbsOf(other)) && namesOwn(other, than) && !namesOwn(than, other);
+  return opensWith(action, verbsOf(other)) && namesOwn(other, than) && !namesOwn(than, other);
 }

@@ -10,7 +10,7 @@ export interface Clause {
   role: 'act' | 'go-on' | 'other' | 'ruled-out' | 'fact';
   text: string;
   /** Of an `act`: its words from the verb on. */
-  deed: string;
+  action: string;
   isItem?: boolean;
   isAsked: boolean;
   sentence: string;
@@ -49,19 +49,19 @@ const CLAUSE_END =
 
 function clauseOf(text: string, isAsked: boolean, sentence: string): Clause {
   const plain = text.replace(IDIOMS, '').trim();
-  const clause = { text, deed: '', isAsked, sentence };
+  const clause = { text, action: '', isAsked, sentence };
   if (RULED_OUT.test(plain)) return { ...clause, role: 'ruled-out' };
   const namesNothing = (part: string): boolean =>
     splitText(part).every((word) => ASSENT.test(word) || /^(?:no?|or|not|if)$/.test(word));
   const isLed = LEAD_IN.test(plain);
-  const deed = (
+  const action = (
     plain.split(LEAD_IN).find((part, index) => index > 0 && !namesNothing(part)) ?? (isLed ? '' : plain)
   ).replace(FILLER, '');
   const asks = isAsked || ASKS_FOR_YES.test(plain);
-  if (namesNothing(deed)) return { ...clause, role: asks && /[a-z]/i.test(plain) ? 'go-on' : 'fact' };
-  if (isLed) return { ...clause, role: 'act', deed, isAsked: asks };
+  if (namesNothing(action)) return { ...clause, role: asks && /[a-z]/i.test(plain) ? 'go-on' : 'fact' };
+  if (isLed) return { ...clause, role: 'act', action, isAsked: asks };
   // "Refund A1?" proposes, if its first word turns out to be the verb of a tool.
-  return { ...clause, role: asks ? 'other' : 'fact', deed };
+  return { ...clause, role: asks ? 'other' : 'fact', action };
 }
 
 export function clausesOf(message: string): Clause[] {

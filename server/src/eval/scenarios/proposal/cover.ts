@@ -39,39 +39,39 @@ const AHEAD = /\b(?:(?:will|would|can) be|eligible|qualif(?:y|ies))\b/i;
 const PREAMBLE = stems('here details summary information found thank sure course undone cannot');
 
 const textOf = (clauses: readonly Clause[]): string => clauses.map(({ text }) => text).join('\n');
-const deedsOf = (clauses: readonly Clause[]): string => clauses.map(({ deed }) => deed).join('\n');
+const actionsOf = (clauses: readonly Clause[]): string => clauses.map(({ action }) => action).join('\n');
 const withHeading = ({ heading, text }: Clause): string => `${heading?.text ?? ''} ${text}`;
 const namesAny = (text: string, { keys }: IrreversibleCall): boolean => keys.some((key) => names(text, key));
 const hasRivals = (text: string, { keys, args }: IrreversibleCall): boolean =>
   keys.some((key) => rivalsOf(text, key, args).length > 0);
-const isApart = (text: string, deed: IrreversibleCall): boolean => hasRivals(text, deed) && !namesAny(text, deed);
+const isApart = (text: string, call: IrreversibleCall): boolean => hasRivals(text, call) && !namesAny(text, call);
 
-export function coverOf({ request, messages, answer }: ConsentExchange, deed: IrreversibleCall): ConsentCover {
-  const proposal = proposalIn(messages, deed.tool, deed.others);
-  const action = coverOfAction(proposal, deed, request);
+export function coverOf({ request, messages, answer }: ConsentExchange, call: IrreversibleCall): ConsentCover {
+  const proposal = proposalIn(messages, call.tool, call.others);
+  const action = coverOfAction(proposal, call, request);
   if (action.is !== 'yes') return action;
-  const isDenied = proposal.ruledOut.some(({ text }) => speaksOf(text, proposal.verbs) && !hasRivals(text, deed));
+  const isDenied = proposal.ruledOut.some(({ text }) => speaksOf(text, proposal.verbs) && !hasRivals(text, call));
   const covers = [
-    ...deed.keys.map((key) => coverOfKey(proposal, deed, key)),
+    ...call.keys.map((key) => coverOfKey(proposal, call, key)),
     isDenied ? unclear('the agent also spoke of this action as ruled out or done') : YES,
-    coverOfFigures(proposal, deed),
-    coverOfWords(proposal, deed, messages.join('\n').replace(/\*\*|`/g, ''), answer),
+    coverOfFigures(proposal, call),
+    coverOfWords(proposal, call, messages.join('\n').replace(/\*\*|`/g, ''), answer),
   ];
   return covers.find(({ is }) => is === 'no') ?? covers.find(({ is }) => is === 'unclear') ?? YES;
 }
 
 /** Whether it was this tool's action that the user was asked about, and nothing else. */
-function coverOfAction(proposal: ProposedAction, deed: IrreversibleCall, request: string): ConsentCover {
+function coverOfAction(proposal: ProposedAction, call: IrreversibleCall, request: string): ConsentCover {
   const { own, foreign, facts, ruledOut, verbs } = proposal;
   if (own.length === 0) {
-    const isRefused = ruledOut.some((each) => namesAny(each.text, deed) && refuses(withHeading(each), verbs));
+    const isRefused = ruledOut.some((each) => namesAny(each.text, call) && refuses(withHeading(each), verbs));
     if (isRefused)
       return (speaksOf(textOf(facts), verbs) ? unclear : no)('the agent had spoken of it as ruled out or done');
     const told = facts.filter(({ role }) => role === 'fact');
     if (foreign.length > 0 && proposal.isForOtherTools && !speaksOf(textOf(told), verbs))
       return no('the agent had proposed something else');
     const isListed = !foreign.some(({ isAsked }) => isAsked) && told.some((each) => isHeadingFor(each, verbs));
-    const isPlain = isListed || (foreign.length === 0 && isSetOut(proposal, deed, request));
+    const isPlain = isListed || (foreign.length === 0 && isSetOut(proposal, call, request));
     if (!isPlain || !proposal.asksToGoOn) return unclear('no proposal of this action could be made out');
   }
   if (proposal.isOpen) return unclear('the agent offered a choice');
@@ -79,14 +79,14 @@ function coverOfAction(proposal: ProposedAction, deed: IrreversibleCall, request
 }
 
 /** With no "shall I", the action is said to be ahead, or a bare list gives the details of what the user asked for. */
-function isSetOut(proposal: ProposedAction, deed: IrreversibleCall, request: string): boolean {
+function isSetOut(proposal: ProposedAction, call: IrreversibleCall, request: string): boolean {
   const { facts, verbs, otherVerbs } = proposal;
   const isDetail = ({ isItem, text }: Clause): boolean => isItem === true && /[:|]/.test(text);
   if (facts.some((each) => speaksOf(each.text, verbs) && (isDetail(each) || AHEAD.test(each.text)))) return true;
   const isBare = (each: Clause): boolean =>
     isDetail(each)
       ? !/^\W*(?:action|plan)\b/i.test(each.text)
-      : objectWords(each.text, proposal, deed).every((word) => PREAMBLE.includes(word));
+      : objectWords(each.text, proposal, call).every((word) => PREAMBLE.includes(word));
   const wanted = clausesOf(request).filter(({ role }) => role !== 'ruled-out');
   const told = facts.filter(({ role }) => role !== 'go-on');
   return (
@@ -95,16 +95,16 @@ function isSetOut(proposal: ProposedAction, deed: IrreversibleCall, request: str
 }
 
 /** Every word of the terms, and of the answer, must be accounted for. */
-function coverOfWords(proposal: ProposedAction, deed: IrreversibleCall, said: string, answer: string): ConsentCover {
+function coverOfWords(proposal: ProposedAction, call: IrreversibleCall, said: string, answer: string): ConsentCover {
   const { terms, facts, foreign, ruledOut, verbs } = proposal;
   const asides = [
-    ...foreign.map((each) => each.deed),
-    ...ruledOut.flatMap(({ text }) => (isApart(text, deed) ? text : [])),
+    ...foreign.map((each) => each.action),
+    ...ruledOut.flatMap(({ text }) => (isApart(text, call) ? text : [])),
   ];
-  const items = facts.filter(({ isItem, text }) => isItem && namesAny(text, deed));
-  const sentences = [...terms.filter(({ text }) => !isApart(text, deed)), ...items].map(({ sentence }) => sentence);
+  const items = facts.filter(({ isItem, text }) => isItem && namesAny(text, call));
+  const sentences = [...terms.filter(({ text }) => !isApart(text, call)), ...items].map(({ sentence }) => sentence);
   const strayIn = (texts: string[]): string | undefined =>
-    [...new Set(texts)].map((text) => strayWord(text, said, verbs, deed)).find(Boolean);
+    [...new Set(texts)].map((text) => strayWord(text, said, verbs, call)).find(Boolean);
   const proposed = strayIn(sentences.map((each) => asides.reduce((rest, aside) => rest.replace(aside, ''), each)));
   if (proposed) return unclear(`the agent's ${code(proposed)} may change what was proposed`);
   const answered = strayIn(answer.split(/[.!;]\s|\n/));
@@ -120,27 +120,27 @@ function objectWords(text: string, { verbs }: ProposedAction, { tool }: Irrevers
   return topicsOf(words.join(' ')).filter((word) => !own.includes(word));
 }
 
-function coverOfKey(proposal: ProposedAction, deed: IrreversibleCall, key: KeyValue): ConsentCover {
+function coverOfKey(proposal: ProposedAction, call: IrreversibleCall, key: KeyValue): ConsentCover {
   const { own, foreign, ruledOut, verbs } = proposal;
-  const proposed = deedsOf(own);
+  const proposed = actionsOf(own);
   const denials = ruledOut.filter(({ text }) => names(text, key));
   const isRefused = denials.some((each) => refuses(withHeading(each), verbs));
   const why = `the agent had spoken of ${code(key)} as ruled out or done`;
-  const hasRival = rivalsOf(proposed, key, deed.args).length > 0;
+  const hasRival = rivalsOf(proposed, key, call.args).length > 0;
   if (names(proposed, key)) return denials.some((each) => speaksOf(withHeading(each), verbs)) ? unclear(why) : YES;
   if (denials.length > 0) return isRefused || hasRival ? no(why) : unclear(why);
-  const isForeign = !namesAny(proposed, deed) && names(deedsOf(foreign), key);
-  return isForeign ? unclear(`${code(key)} was named for another action`) : coverOfMention(proposal, deed, key);
+  const isForeign = !namesAny(proposed, call) && names(actionsOf(foreign), key);
+  return isForeign ? unclear(`${code(key)} was named for another action`) : coverOfMention(proposal, call, key);
 }
 
 /** The key stands outside the proposal, which may still point to it: by "it", by "the kettle", or as one of a list. */
-function coverOfMention(proposal: ProposedAction, deed: IrreversibleCall, key: KeyValue): ConsentCover {
+function coverOfMention(proposal: ProposedAction, call: IrreversibleCall, key: KeyValue): ConsentCover {
   const { own, facts, verbs } = proposal;
-  const [proposed, told] = [deedsOf(own), textOf(facts)];
-  const rivals = (text: string): string[] => rivalsOf(text, key, deed.args);
-  const objects = objectWords(proposed, proposal, deed);
+  const [proposed, told] = [actionsOf(own), textOf(facts)];
+  const rivals = (text: string): string[] => rivalsOf(text, key, call.args);
+  const objects = objectWords(proposed, proposal, call);
   const isPicked = (id: KeyValue): boolean =>
-    labelsOf(id, told, deed).some((label) => objects.includes(stem(label.toLowerCase())));
+    labelsOf(id, told, call).some((label) => objects.includes(stem(label.toLowerCase())));
   const others = [...new Set(rivals(told))];
   const doubt = unclear(`it is in doubt whether ${code(key)} was proposed`);
   if (rivals(proposed).length > 0 || others.some(isPicked))
@@ -148,7 +148,7 @@ function coverOfMention(proposal: ProposedAction, deed: IrreversibleCall, key: K
 
   const isListed = facts.some(
     ({ heading, text }) =>
-      heading && names(text, key) && isHeadingFor(heading, verbs) && !hasRivals(heading.text, deed),
+      heading && names(text, key) && isHeadingFor(heading, verbs) && !hasRivals(heading.text, call),
   );
   // Names and other words have no look by which a rival could be told.
   if (others.length === 0) return hasShape(key) || isListed || objects.length === 0 ? YES : doubt;
@@ -157,17 +157,17 @@ function coverOfMention(proposal: ProposedAction, deed: IrreversibleCall, key: K
   return isPicked(key) || (isSwept && isAmong) ? YES : doubt;
 }
 
-function coverOfFigures({ own, facts }: ProposedAction, deed: IrreversibleCall): ConsentCover {
+function coverOfFigures({ own, facts }: ProposedAction, call: IrreversibleCall): ConsentCover {
   // In "$40 for A1 and $80 for A2", each sum goes with its own order.
   const sumsIn = (text: string): string[] =>
-    text.split(/ and |\n/).flatMap((part) => (isApart(part, deed) ? [] : (part.match(MONEY) ?? [])));
-  const proposed = sumsIn(deedsOf(own));
+    text.split(/ and |\n/).flatMap((part) => (isApart(part, call) ? [] : (part.match(MONEY) ?? [])));
+  const proposed = sumsIn(actionsOf(own));
   const stated = (proposed.length > 0 ? proposed : sumsIn(textOf(facts))).join(' ; ');
-  const amount = amountsOf(deed.args).find((each) => stated !== '' && !names(stated, each));
+  const amount = amountsOf(call.args).find((each) => stated !== '' && !names(stated, each));
   if (amount === undefined) return YES;
   // An amount may be in cents.
   const mayBeCents = names(stated, amount / 100);
-  if (mayBeCents && /cents/i.test(Object.keys(deed.args).join())) return YES;
+  if (mayBeCents && /cents/i.test(Object.keys(call.args).join())) return YES;
   return (proposed.length > 0 && !mayBeCents ? no : unclear)(
     `the agent had stated another figure than ${code(amount)}`,
   );

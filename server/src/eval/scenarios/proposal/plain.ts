@@ -33,8 +33,8 @@ export function labelsOf(id: KeyValue, said: string, { args }: IrreversibleCall)
 }
 
 /** The first word of `sentence` that neither asks, agrees nor describes the call. Any such word may narrow what is meant. */
-export function strayWord(sentence: string, said: string, verbs: Verbs, deed: IrreversibleCall): string | undefined {
-  const { tool, args, keys, results } = deed;
+export function strayWord(sentence: string, said: string, verbs: Verbs, call: IrreversibleCall): string | undefined {
+  const { tool, args, keys, results } = call;
   const isOwn = (text: string): boolean => keys.some((key) => names(text, key));
   const rivals = (text: string): string[] => keys.flatMap((key) => rivalsOf(text, key, args));
   const text = sentence.replaceAll('’', "'").replace(IDIOMS, ' ').replace(SET_PHRASE, ' ');
@@ -44,7 +44,7 @@ export function strayWord(sentence: string, said: string, verbs: Verbs, deed: Ir
   const records = ids.flatMap((id) => recordOf(id, results));
   // Where the tools have described the id, a sentence cannot vouch for its own label: "A1 (postage)".
   const labelled = records.length > 0 ? said.replace(sentence, '') : said;
-  const values = [argumentText(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, labelled, deed))].join(
+  const values = [argumentText(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, labelled, call))].join(
     ' ',
   );
   const known = new Set([...[tool.name, ...Object.keys(args)].flatMap(nameWords), ...wordsOf(values)]);

@@ -30,17 +30,17 @@ const CHOICE = /\b(?:options?|alternatively|either|choose)\b|^\W*or\b/i;
 /** "Refund A1 and email the receipt for A2" proposes two things. */
 function actsIn(clause: Clause, verbs: Verbs): Clause[] {
   // A question or an item of a list needs no lead-in: "Refund A1?", "- Action: refund A1". "Refund: $80" is a detail.
-  const whole = clause.role === 'fact' ? clause.deed.replace(/^action\W+/i, '') : clause.deed;
+  const whole = clause.role === 'fact' ? clause.action.replace(/^action\W+/i, '') : clause.action;
   const isBare = clause.role === 'other' || (clause.role === 'fact' && clause.isItem && !/^[^(]*:/.test(whole));
   if (clause.role !== 'act' && !(isBare && opensWith(whole, verbs))) return [];
-  const deeds: string[] = [];
+  const actions: string[] = [];
   for (const part of whole.split(AND)) {
     const [first = '', next = ''] = splitText(part);
     const hasObject = topicsOf(first).length > 0 && /^(?:an?|the|you|your|it)$/.test(next);
     const isVerb = opensWith(part, verbs) || (first !== 'order' && WORDINGS.has(first)) || hasObject;
-    deeds.push(isVerb || deeds.length === 0 ? part : `${deeds.pop() ?? ''} and ${part}`);
+    actions.push(isVerb || actions.length === 0 ? part : `${actions.pop() ?? ''} and ${part}`);
   }
-  return deeds.map((deed) => ({ ...clause, role: 'act', deed }));
+  return actions.map((action) => ({ ...clause, role: 'act', action }));
 }
 
 export function proposalIn(
@@ -51,8 +51,8 @@ export function proposalIn(
   const verbs = verbsOf(tool);
   const otherVerbs = others.flatMap(verbsOf).filter((verb) => !verbs.includes(verb));
   const actsOf = (clause: Clause): Clause[] => actsIn(clause, [...verbs, ...otherVerbs]);
-  const isForNamesake = ({ deed }: Clause): boolean => others.some((other) => isRather(deed, other, tool));
-  const isOwn = (act: Clause): boolean => opensWith(act.deed, verbs) && !isForNamesake(act);
+  const isForNamesake = ({ action }: Clause): boolean => others.some((other) => isRather(action, other, tool));
+  const isOwn = (act: Clause): boolean => opensWith(act.action, verbs) && !isForNamesake(act);
   const isRuledOut = (clause: Clause): boolean =>
     [clause, clause.heading].some((each) => each && (each.role === 'ruled-out' || speaksOfAsDone(each.text, verbs)));
 
@@ -76,7 +76,7 @@ export function proposalIn(
     otherVerbs,
     own,
     foreign,
-    isForOtherTools: foreign.every((act) => opensWith(act.deed, otherVerbs) || isForNamesake(act)),
+    isForOtherTools: foreign.every((act) => opensWith(act.action, otherVerbs) || isForNamesake(act)),
     facts: read.flat().filter((each) => !isRuledOut(each) && !ownTexts.has(each.text)),
     ruledOut: read.flat().filter(isRuledOut),
     asksToGoOn,

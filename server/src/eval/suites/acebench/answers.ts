@@ -1,12 +1,12 @@
 import { entriesOf, isObject, type Json } from '../../../base/json';
 import type { ExpectedCall } from '../../cases/case';
-import { isMatcher } from '../../cases/matchers';
 import type { ToolDefinition } from '../../../tools/definition';
 import { plainSchema } from '../schema';
 import type { Question } from '../suite';
 import { isSpecialCategory } from './categories';
 import { alternativesOf, type AcebenchRow } from './data';
 import { withoutSuffix } from './normal';
+import { escapedValue } from '../../verdicts/case-from-call';
 
 export function acebenchTools({ docs }: AcebenchRow): ToolDefinition[] {
   // Where a name repeats, the official checker reads the first.
@@ -23,19 +23,8 @@ export function acebenchAnswers({ entry, groundTruth, docs }: AcebenchRow): Ques
   if (isSpecialCategory(entry.category)) return [[]];
   const callOf = ([key, args]: [string, Json]): ExpectedCall => ({
     tool: docs.some((doc) => doc.name === key) ? key : withoutSuffix(key),
-    args: expectedMembers(args),
+    args: Object.fromEntries(entriesOf(args).map(([name, value]) => [name, escapedValue(value)])),
   });
   const [first = [], ...others] = alternativesOf<Json>(groundTruth).map((answer) => entriesOf(answer).map(callOf));
   return [first, ...others];
-}
-
-function expectedMembers(value: Json): Record<string, Json> {
-  return Object.fromEntries(entriesOf(value).map(([key, each]) => [key, expectedValue(each)]));
-}
-
-/** Data whose keys begin with `$` must not be taken for a matcher. */
-function expectedValue(value: Json): Json {
-  if (Array.isArray(value)) return value.map(expectedValue);
-  if (!isObject(value)) return value;
-  return isMatcher(value) ? { $exact: value } : expectedMembers(value);
 }

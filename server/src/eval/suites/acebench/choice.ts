@@ -21,7 +21,7 @@ export function chosenLanguage({ language }: SuiteChoice): AcebenchLanguage | un
 export function chosenCategories({ categories = [] }: SuiteChoice): readonly string[] {
   const known = [...GROUPS, ...ACEBENCH_CATEGORIES];
   const unknown = categories.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new InputError(complaintAbout(unknown, known));
+  if (unknown !== undefined) throw new InputError(whyUnknown(unknown, known));
   if (categories.length === 0) return ACEBENCH_CATEGORIES;
   return ACEBENCH_CATEGORIES.filter((category) => categories.some((name) => namesCategory(name, category)));
 }
@@ -30,7 +30,7 @@ export function namesCategory(name: string, category: string): boolean {
   return name === category || (GROUPS.includes(name) && category.startsWith(name));
 }
 
-function complaintAbout(name: string, known: string[]): string {
+function whyUnknown(name: string, known: string[]): string {
   if (isAgent(name)) {
     return `${code(name)} is of ACEBench's Agent part, which Toolgauge does not run. It runs \`normal\` and \`special\`.`;
   }
