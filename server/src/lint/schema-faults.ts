@@ -4,8 +4,8 @@ import { fromPointer, itemsOf, startsWith, valueAt, type Json, type JsonObject, 
 import { patternFault } from '../base/pattern';
 import { code, likelyMeant, listOf, literal } from '../base/text';
 import { typedValue, typeList } from '../base/schema/breach-words';
-import { metaErrors, type Dialect } from '../base/schema/dialects';
-import { isPlainlySchema } from '../base/schema/plainly-valid';
+import type { Dialect } from '../base/schema/dialects';
+import { metaErrors } from '../base/schema/meta-schema';
 import { JSON_TYPES, walkSchema, type SchemaNode } from '../base/schema/schema';
 
 /** What programming languages call JSON's types. */
@@ -33,10 +33,7 @@ export function intendedType(written: string): string | undefined {
 
 /** Why `root` is not JSON Schema of that dialect, in plain words and once for each mistake. */
 export function schemaFaults(root: JsonObject, dialect: Dialect): SchemaFault[] {
-  const errors = groupBy(
-    dialect !== 'draft-04' && isPlainlySchema(root) ? [] : metaErrors(root, dialect),
-    (error) => error.instancePath,
-  );
+  const errors = groupBy(metaErrors(root, dialect), (error) => error.instancePath);
   // One mistake also fails each union of the meta-schema that encloses it.
   const enclosing = new Set(
     [...errors.keys()].flatMap((pointer) => [...pointer.matchAll(/\//g)].map(({ index }) => pointer.slice(0, index))),

@@ -19,14 +19,14 @@ export const UNION_KEYWORDS = ['anyOf', 'oneOf'];
 export const COMBINATORS = [...UNION_KEYWORDS, 'allOf'];
 export const DEFINITION_KEYWORDS = ['$defs', 'definitions'];
 
-const HOLDS_NAMED = new Set([
+export const HOLDS_NAMED = new Set([
   'properties',
   'patternProperties',
   'dependentSchemas',
   'dependencies',
   ...DEFINITION_KEYWORDS,
 ]);
-const HOLDS_SCHEMAS = new Set([
+export const HOLDS_SCHEMAS = new Set([
   ...COMBINATORS,
   ...['items', 'prefixItems', 'additionalItems', 'unevaluatedItems', 'contains'],
   ...['additionalProperties', 'unevaluatedProperties', 'propertyNames', 'not', 'if', 'then', 'else', 'contentSchema'],
@@ -82,7 +82,9 @@ export function resolveRef(root: JsonObject, ref: string): Path | undefined {
   const home = base === '' ? { schema: root, path: [] } : walkSchema(root).find(({ schema }) => schema.$id === base);
   if (!home) return undefined;
   if (fragment !== '' && !fragment.startsWith('/')) {
-    return walkSchema(root).find(({ schema }) => schema.$anchor === fragment || schema.$id === ref)?.path;
+    return walkSchema(root).find(
+      ({ schema }) => (schema.$anchor ?? schema.$dynamicAnchor) === fragment || schema.$id === ref,
+    )?.path;
   }
   const path = [...home.path, ...fromPointer(decodeFragment(fragment))];
   return valueAt(root, path) === undefined ? undefined : path;

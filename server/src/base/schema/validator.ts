@@ -1,149 +1,127 @@
-import type { ErrorObject, ValidateFunction } from 'ajv';
-import addFormats from 'ajv-formats';
+import { validate, type OutputUnit } from '@cfworker/json-schema';
 import { memoize } from '../collections';
-import { messageOf } from '../errors';
-import {
-  fromPointer,
-  isObject,
-  itemsOf,
-  member,
-  toPointer,
-  valueAt,
-  type Json,
-  type JsonObject,
-  type Path,
-} from '../json';
-import { compilePattern } from '../pattern';
+import { fromPointer, itemsOf, member, valueAt, type Json, type JsonObject, type Path } from '../json';
 import { figure } from '../text';
 import { TimeLimit, TooSlow } from '../time-limit';
-import { createAjv, declaredDialect } from './dialects';
-import { plainBreaches, type Breach } from './plainly-valid';
+import { Adapter, failedByText, UnusableSchema, type Adapted } from './adapt';
+import { declaredDialect, type Dialect } from './dialects';
 import { referenceFault } from './reference-fault';
-import { rewriteSchema, UNION_KEYWORDS, walkSchema } from './schema';
+import { declares, facetsOf, requiredNames, typesOf, UNION_KEYWORDS, walkSchema } from './schema';
 
-export type { Breach };
+export { UnusableSchema };
 
-/** The schema cannot be used to check a value. */
-export class UnusableSchema extends Error {}
+/** One way in which a value fails a schema. */
+export interface Breach {
+  keyword: string;
+  /** Into the value. For a missing or surplus property, the path of that property. */
+  path: Path;
+  value: Json | undefined;
+  /** What the keyword asks for. Under a union, `type` and `enum` list what any branch would take. */
+  demand: Json;
+}
 
-/** Compiling more takes minutes. */
 const MAX_SUBSCHEMAS = 20_000;
-const ROOT = 'tool';
-const NAMES_A_PROPERTY = ['missingProperty', 'additionalProperty', 'unevaluatedProperty', 'propertyName'];
-
 /** Longer than a pattern's, so that a pattern that runs away is named. */
 const LIMIT_MS = 4000;
+/** An error of one of these only says that those of a subschema follow. */
+const HEADING = /^(?:allOf|if|dependentSchemas|(?:pattern|additional|unevaluated|prefix)?(?:properties|items))$/i;
 
-const regExp = Object.assign(
-  (source: string) => {
-    const pattern = compilePattern(source);
-    return { test: (text: string) => pattern.test(text), toString: () => source };
-  },
-  { code: 'compilePattern' },
-);
+const pathOf = (location: string): string[] => fromPointer(decodeURIComponent(location));
 
 class Validator {
-  private readonly ajv: ReturnType<typeof createAjv>;
-  private readonly root: JsonObject;
+  private readonly dialect: Dialect;
+  private readonly adapter: Adapter;
   /** References that lead to further ones can multiply the work without bound. */
-  private readonly mayRunAway: boolean;
-  private readonly limit = new TimeLimit(LIMIT_MS);
+  private readonly limit: TimeLimit | undefined;
 
-  constructor(written: JsonObject) {
-    if (walkSchema(written).length > MAX_SUBSCHEMAS)
-      throw new UnusableSchema(`it has more than ${figure(MAX_SUBSCHEMAS)} subschemas, with all that its aliases add`);
-    const hasTuple = walkSchema(written).some(({ schema }) => Array.isArray(schema.items));
-    this.mayRunAway = walkSchema(written).filter(({ schema }) => '$ref' in schema).length > 1;
-    const dialect = declaredDialect(written) ?? (hasTuple ? 'draft-07' : '2020-12');
-    this.ajv = createAjv(dialect, { meta: false, validateSchema: false, multipleOfPrecision: 9, code: { regExp } });
-    addFormats(this.ajv, { keywords: false });
-    this.root = rewriteSchema(written, (schema) => {
-      // ajv gives these keys a meaning of its own that no provider shares.
-      for (const key of ['$async', 'id', '$schema']) Reflect.deleteProperty(schema, key);
-      if (schema.type === undefined || schema.nullable !== true) delete schema.nullable;
-    });
-    usable(() => this.ajv.addSchema(this.root, ROOT));
+  constructor(private readonly root: JsonObject) {
+    const nodes = walkSchema(root);
+    const hasTuple = nodes.some(({ schema }) => Array.isArray(schema.items));
+    this.dialect = declaredDialect(root) ?? (hasTuple ? 'draft-07' : '2020-12');
+    this.adapter = new Adapter(root, this.dialect);
+    if (nodes.filter(({ schema }) => '$ref' in schema).length > 1) this.limit = new TimeLimit(LIMIT_MS);
   }
 
   /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema` or `TooSlow`. */
   breaches(value: Json, at: Path = []): Breach[] {
-    const check = (): Breach[] => this.explain(this.errors(value, at));
-    // Compiling may be slow but always ends, so it is done outside the time limit.
-    const breaches = usable(() => (this.compiled(at) && this.mayRunAway ? this.limit.run(check) : check()));
-    if (!breaches)
-      throw new TooSlow('Following the references of the schema takes too long, so the value was not checked.');
-    return breaches;
-  }
-
-  private compiled(at: Path): ValidateFunction | undefined {
-    const fragment = toPointer(at).split('/').map(encodeURIComponent).join('/');
-    return this.ajv.getSchema(at.length > 0 ? `${ROOT}#${fragment}` : ROOT);
-  }
-
-  private errors(value: Json, at: Path): ErrorObject[] {
-    const validate = this.compiled(at);
-    return !validate || validate(value) ? [] : (validate.errors ?? []);
-  }
-
-  /** ajv lists the errors of every branch of a union, then the union's own. Keep those of the branch that was meant. */
-  private explain(errors: readonly ErrorObject[]): Breach[] {
-    const breaches: Breach[] = [];
-    const pending = [...errors];
-    for (let error = pending.pop(); error; error = pending.pop()) {
-      const own = breachOf(error);
-      const union =
-        UNION_KEYWORDS.includes(error.keyword) &&
-        walkSchema(this.root).find(({ schema }) => schema === error.parentSchema);
-      if (!union) {
-        if (error.keyword !== 'if' && error.propertyName === undefined) breaches.push(own);
-        continue;
-      }
-      const passing = error.params.passingSchemas as number[] | null | undefined;
-      const tried = (error.schema as Json[]).slice(0, passing ? Math.max(...passing) + 1 : undefined);
-      const branches = tried.map((_, index) => this.errors(own.value ?? null, [...union.path, own.keyword, index]));
-      pending.length = Math.max(0, pending.length - branches.flat().length);
-      const meant = passing ? [] : closestBranch(branches.map((branch) => this.explain(branch)));
-      breaches.push(
-        ...(meant.length > 0 ? meant.map((each) => ({ ...each, path: [...own.path, ...each.path] })).reverse() : [own]),
-      );
+    const fault = referenceFault(this.root);
+    if (fault) throw new UnusableSchema(fault.reason);
+    if (walkSchema(this.root).length > MAX_SUBSCHEMAS)
+      throw new UnusableSchema(`it has more than ${figure(MAX_SUBSCHEMAS)} subschemas, with all that its aliases add`);
+    try {
+      const schema = this.adapter.adapt(valueAt(this.root, at));
+      this.adapter.subject = { value };
+      const breaches = this.limit ? this.limit.run(() => this.check(schema, value)) : this.check(schema, value);
+      if (breaches) return breaches;
+    } catch (error) {
+      if (error instanceof URIError) throw new UnusableSchema('a name holds half of a character');
+      throw error instanceof RangeError ? new UnusableSchema('its references lead too deep to be followed') : error;
     }
-    return breaches.reverse();
+    throw new TooSlow('Following the references of the schema takes too long, so the value was not checked.');
+  }
+
+  private check(schema: Adapted | true, value: Json): Breach[] {
+    const { errors } = validate(value, schema, this.dialect === 'draft-04' ? '4' : '2020-12', {}, false);
+    const breaches: Breach[] = [];
+    let last: OutputUnit | undefined;
+    errors.forEach((error, index) => {
+      // `explain` gives all that a keyword has against a value at once.
+      if (HEADING.test(error.keyword) || (last && isPartOf(error, last))) return;
+      last = error;
+      breaches.push(...this.explain(schema as Adapted, value, error, errors[index + 1]));
+    });
+    // The library takes a property that fails its own schema for one that has none.
+    const causes = breaches.filter(({ keyword, demand }) => keyword !== 'unevaluatedProperties' || demand !== true);
+    return causes.length > 0 ? causes : breaches;
+  }
+
+  private explain(top: Adapted, whole: Json, error: OutputUnit, next = error): Breach[] {
+    const { keyword } = error;
+    const [path, way] = [pathOf(error.instanceLocation), pathOf(error.keywordLocation).slice(0, -1)];
+    const subschemaAt = (steps: Path): Adapted => valueAt(top as JsonObject, steps) as Adapted;
+    const [schema, value] = [subschemaAt(way), valueAt(whole, path) ?? null];
+    const { written } = schema;
+    const breach = (failed: string, demand: Json = null, at = path): Breach => ({
+      keyword: failed,
+      path: at,
+      value: valueAt(whole, at),
+      demand,
+    });
+    if (written === 'unevaluatedProperties') {
+      const facets = facetsOf(this.root, { schema: subschemaAt(way.slice(0, -1)).written as JsonObject, path: [] });
+      return [
+        breach(
+          written,
+          facets.some((facet) => declares(facet.schema, path.at(-1) ?? '')),
+        ),
+      ];
+    }
+    if (typeof written === 'string') return [breach(written, false, /items/i.test(written) ? path.slice(0, -1) : path)];
+    if (keyword === 'type') return [breach(keyword, typesOf(written))];
+    if (keyword === 'const') return [breach('enum', [written.const ?? null])];
+    if (keyword === 'format') return failedByText(written, value as string).map((each) => breach(each, written[each]));
+    if (keyword === 'propertyNames') return [breach(keyword, written[keyword], pathOf(next.instanceLocation))];
+    if (keyword === 'required')
+      return requiredNames(written)
+        .filter((name) => member(value, name) === undefined)
+        .map((name) => breach(keyword, written.required, [...path, name]));
+    if (schema.isNumberFormat) return [breach('format', written.format)];
+    if (!UNION_KEYWORDS.includes(keyword)) return [breach(keyword, written[keyword])];
+    // Of the branches that a value fails, only the one that was meant is worth telling.
+    const branches = (schema[keyword] as (Adapted | true)[]).map((branch) => this.check(branch, value));
+    const meant = branches.some(({ length }) => length === 0) ? [] : closestBranch(branches);
+    return meant.length > 0
+      ? meant.map((each) => ({ ...each, path: [...path, ...each.path] }))
+      : [breach(keyword, written[keyword])];
   }
 }
 
-const compilerFor = memoize((schema: JsonObject) => new Validator(schema));
+export const validatorFor = memoize((schema: JsonObject): Pick<Validator, 'breaches'> => new Validator(schema));
 
-export function validatorFor(schema: JsonObject): Pick<Validator, 'breaches'> {
-  return {
-    breaches(value, at) {
-      const fault = referenceFault(schema);
-      if (fault) throw new UnusableSchema(fault.reason);
-      return plainBreaches(valueAt(schema, at ?? []), value) ?? compilerFor(schema).breaches(value, at);
-    },
-  };
-}
-
-function usable<T>(operation: () => T): T {
-  try {
-    return operation();
-  } catch (error) {
-    if (error instanceof TooSlow) throw error;
-    throw new UnusableSchema(
-      error instanceof RangeError ? 'its references lead too deep to be followed' : messageOf(error),
-    );
-  }
-}
-
-function breachOf({ keyword, instancePath, params, data, schema, parentSchema }: ErrorObject): Breach {
-  const property = NAMES_A_PROPERTY.map((key) => params[key] as string | undefined).find((name) => name !== undefined);
-  const path = fromPointer(instancePath);
-  const value = data as Json;
-  if (property !== undefined && isObject(value))
-    return { keyword, path: [...path, property], value: member(value, property), demand: schema as Json };
-  if (keyword === 'const') return { keyword: 'enum', path, value, demand: [schema as Json] };
-  if (keyword === 'type')
-    return { keyword, path, value, demand: [schema as string | string[], parentSchema?.nullable ? 'null' : []].flat() };
-  return { keyword, path, value, demand: schema as Json };
+function isPartOf(error: OutputUnit, { keyword, keywordLocation, instanceLocation }: OutputUnit): boolean {
+  if (keyword === 'required')
+    return error.keywordLocation === keywordLocation && error.instanceLocation === instanceLocation;
+  return error.keywordLocation.startsWith(`${keywordLocation}/`);
 }
 
 function closestBranch(branches: Breach[][]): Breach[] {
