@@ -1,4 +1,4 @@
-import { type Json, member } from '../base/json';
+import { type Json, member, valueAt } from '../base/json';
 import type { ChatMessage, Reply, ToolCall } from './model';
 
 export function stringOf(value: Json | undefined): string {
@@ -29,4 +29,9 @@ export function toolCall(
 export function assistantMessage({ text, calls, echo }: Reply): ChatMessage {
   const toolCalls = calls.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }));
   return { role: 'assistant', content: text || null, ...(calls.length > 0 && { tool_calls: toolCalls }), ...echo };
+}
+
+/** The tool that a `tool_choice` names, in the form of either OpenAI API, or ''. */
+export function chosenTool(toolChoice: Json | undefined): string {
+  return stringOf(valueAt(toolChoice, ['function', 'name']) ?? member(toolChoice, 'name'));
 }

@@ -2,10 +2,9 @@ import { parseArguments } from '../base/arguments';
 import { itemsOf, type Json, type JsonObject, member } from '../base/json';
 import { allowedSettings } from './settings';
 import type { ToolDefinition } from '../tools/definition';
-import { textOf, toolCall } from './content';
+import { chosenTool, textOf, toolCall } from './content';
 import { type FaultCause, ModelFault, tooLargeFault } from './fault';
 import { type ChatMessage, DEFAULT_TIMEOUT_SECONDS, type Model, type ModelRequest, type Reply } from './model';
-import { chosenTool } from './tool-choice';
 
 export type EditorPart =
   | { type: 'text'; text: string }

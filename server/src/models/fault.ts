@@ -51,3 +51,10 @@ export function tooLargeFault(sender: string): ModelFault {
     `${sender} sent a reply of more than ${MAX_REPLY_BYTES / 1024 / 1024} MB, which is the limit. Check the server, or set max_completion_tokens under \`request\` in the case file.`,
   );
 }
+
+/** The error at the bottom of a failure. `fetch` itself says only "fetch failed". */
+export function rootCause(error: unknown): NodeJS.ErrnoException {
+  if (!(error instanceof Error)) return new Error(String(error));
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
+  return inner instanceof Error ? rootCause(inner) : error;
+}

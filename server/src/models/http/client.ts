@@ -19,13 +19,12 @@ export interface Received {
 export interface Client {
   /** `body` is `params` as JSON. */
   create(wire: Wire, params: Params, body: string, signal: AbortSignal): Promise<Received>;
+  listModels(signal: AbortSignal): Promise<Received>;
   close(): Promise<void>;
 }
 
-export type ListingClient = Client & { listModels(signal: AbortSignal): Promise<Received> };
-
 /** The openai SDK over our transport. Answers are taken raw, since compatible servers stray from its types. */
-export function connect(endpoint: Endpoint): ListingClient {
+export function connect(endpoint: Endpoint): Client {
   const { fetch, close } = openTransport(endpoint);
   const sdk = new OpenAI({
     baseURL: showUrl(endpoint.url),

@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json';
 import { ModelFault } from '../fault';
 import type { Reply } from '../model';
-import { says } from './provider-error';
+import { indicates } from './provider-error';
 import type { WireReply } from './wire';
 
 /** The ways to say that the model itself ended its turn. After any other, what came may be only a part, or nothing. */
@@ -15,7 +15,7 @@ const MAX_QUOTED = 100;
 export function finishedReply({ endings, ...reply }: WireReply, raw: Json, server: string): Reply {
   const abnormal = endings.filter((ending) => !NORMAL.test(ending) && !CALLED.test(ending)).join(' ');
   const quoted = abnormal.slice(0, MAX_QUOTED);
-  if (says(abnormal, 'unparsableCall'))
+  if (indicates(abnormal, 'unparsableCall'))
     return { ...reply, unparsable: `The provider could not read the call (${quoted}).`, raw };
   if (CUT_OFF.test(abnormal)) {
     throw new ModelFault(

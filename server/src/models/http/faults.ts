@@ -1,10 +1,10 @@
 import { plural } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
-import { type FaultCause, ModelFault } from '../fault';
+import { type FaultCause, ModelFault, rootCause } from '../fault';
 import type { Api } from '../model';
 import { type Endpoint, showUrl } from '../endpoint';
-import { rootCause } from '../root-cause';
-import { type ProviderError, says } from './provider-error';
+import type { Received } from './client';
+import { indicates, isRefusal, readProviderError } from './provider-error';
 
 const NO_TOOL_SUPPORT =
   /not support (tools|tool use|tool calling|function)|support tool use|(tool|function) calling\W+is not (supported|enabled)|enable-auto-tool-choice|tool-call-parser|--jinja/i;
@@ -21,16 +21,18 @@ const NOBODY_THERE =
 
 const CHECK_URL = 'Check the base URL: it usually ends in /v1.';
 
-/** A request that the server answered with something other than a reply. */
-export interface HttpRefusal {
-  status: number;
-  headers: Headers;
-  error: ProviderError;
-  /** What was asked for; absent when listing models. */
-  asked?: { model: string; tools: readonly ToolDefinition[]; api: Api; hasAnswered: boolean };
+/** What was asked for; absent when listing models. */
+interface Asked {
+  model: string;
+  tools: readonly ToolDefinition[];
+  api: Api;
+  hasAnswered: boolean;
 }
 
-export function refusalFault({ status: sent, headers, error, asked }: HttpRefusal, endpoint: Endpoint): ModelFault {
+/** Why what the server sent is no reply. */
+export function answerFault(received: Received, endpoint: Endpoint, asked?: Asked): ModelFault {
+  const { status: sent, headers } = received;
+  const error = readProviderError(received.body);
   const { quote, clues, isWebPage } = error;
   const status = sent < 300 ? (error.status ?? sent) : sent;
   const server = showUrl(endpoint.url);
@@ -41,6 +43,10 @@ export function refusalFault({ status: sent, headers, error, asked }: HttpRefusa
       retryAfterMs(headers) ?? error.retryAfterMs,
     );
 
+  if (!isRefusal(received) && !isWebPage) {
+    const what = quote ? `something that this API does not define (${quote})` : 'an empty answer';
+    return new ModelFault('bad-reply', `${server} sent ${what}. ${CHECK_URL}`);
+  }
   if (status >= 300 && status < 400) {
     const location = headers.get('location') ?? '';
     const target = URL.canParse(location, server) ? showUrl(new URL(location, server)) : 'another address';
@@ -49,7 +55,7 @@ export function refusalFault({ status: sent, headers, error, asked }: HttpRefusa
       `${server} redirects to ${target}. Keys and headers are not sent on, so correct the base URL.`,
     );
   }
-  if (status === 402 || says(clues, 'spentQuota')) {
+  if (status === 402 || indicates(clues, 'spentQuota')) {
     return fault('quota', 'says that the quota or credit is spent', 'Add credit, or use another key or model.');
   }
   const serverFault = (): ModelFault => fault('server', 'failed', 'Try again later, or look at its log.');
@@ -62,9 +68,9 @@ export function refusalFault({ status: sent, headers, error, asked }: HttpRefusa
   }
   // The key, the name and the address have worked, whatever an ailing server now says of them.
   if (status >= 500 && asked?.hasAnswered && !TOO_LONG.test(clues)) return serverFault();
-  if (status < 500 && says(clues, 'filtered'))
+  if (status < 500 && indicates(clues, 'filtered'))
     return fault('rejected-request', 'filtered the request', 'Reword the case.');
-  if (status === 401 || status === 403 || status === 407 || says(clues, 'badKey')) {
+  if (status === 401 || status === 403 || status === 407 || indicates(clues, 'badKey')) {
     const key = endpoint.apiKey
       ? `Check the API key${keyPlace(endpoint)}`
       : `No API key was sent. Set one${keyPlace(endpoint)}`;
@@ -77,7 +83,7 @@ export function refusalFault({ status: sent, headers, error, asked }: HttpRefusa
       'Turn tool calling on in the server, or put the tools in the prompt: Use Prompt Mode in the editor, `--api prompt` on the command line.',
     );
   }
-  if (asked && says(clues, 'unknownModel') && !ABOUT_DEFINITIONS.test(clues)) {
+  if (asked && indicates(clues, 'unknownModel') && !ABOUT_DEFINITIONS.test(clues)) {
     const advice =
       endpoint.provider?.advice?.unknownModel(asked.model) ?? 'Check the name, and that your account may use it.';
     return fault('unknown-model', `has no model "${asked.model}"`, advice);
@@ -118,12 +124,6 @@ export function refusalFault({ status: sent, headers, error, asked }: HttpRefusa
     );
   }
   return serverFault();
-}
-
-/** An answer with status 200 that is neither a reply nor an error. */
-export function junkFault({ quote }: ProviderError, endpoint: Endpoint): ModelFault {
-  const what = quote ? `something that this API does not define (${quote})` : 'an empty answer';
-  return new ModelFault('bad-reply', `${showUrl(endpoint.url)} sent ${what}. ${CHECK_URL}`);
 }
 
 export function missingKeyFault(endpoint: Endpoint): ModelFault {

@@ -5,13 +5,13 @@ import type { ModelFault } from '../fault';
 import type { Api, Model, ModelRequest, Reply } from '../model';
 import { type Endpoint, parseSpec, showUrl } from '../endpoint';
 import { chat } from './chat';
-import { errorIn, readProviderError, says } from './provider-error';
+import { indicates, isRefusal, readProviderError } from './provider-error';
 import { finishedReply } from './ending';
-import { junkFault, type HttpRefusal, refusalFault } from './faults';
+import { answerFault } from './faults';
 import { remedyFor, soundArguments } from './remedies';
 import { responses } from './responses';
 import { digestOfExtras, scrubberFor } from './secrets';
-import type { Client, ListingClient, Received } from './client';
+import type { Client } from './client';
 import { bodyOf, type Wire } from './wire';
 
 const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
@@ -26,7 +26,7 @@ interface Failure {
 export function httpModel(
   spec: string,
   endpoint: Endpoint,
-  open: (endpoint: Endpoint) => Promise<Client> = connect,
+  open: (endpoint: Endpoint) => Promise<Pick<Client, 'create' | 'close'>> = connect,
   learned: Adaptation[] = [],
 ): Model {
   const { name } = parseSpec(spec);
@@ -36,7 +36,7 @@ export function httpModel(
   const adaptations = new Map(
     [soundArguments, ...(provider?.adaptations ?? []), ...learned].map((each) => [each.id, each]),
   );
-  let client: Promise<Client> | undefined;
+  let client: ReturnType<typeof open> | undefined;
   let hasAnswered = false;
 
   async function attempt({ request, api, made }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
@@ -61,10 +61,10 @@ export function httpModel(
 
     const raw = scrub.error(received.body);
     const { clues, quote } = readProviderError(raw);
-    if (isRefusal(received) && says(clues, 'unparsableCall'))
+    if (isRefusal(received) && indicates(clues, 'unparsableCall'))
       return told({ text: stringOf(valueAt(raw, ['error', 'failed_generation'])), calls: [], unparsable: quote, raw });
     const asked = { model: name, tools: request.tools, api, hasAnswered };
-    return { fault: faultOf({ ...received, body: raw }, endpoint, asked), clues: isRefusal(received) ? clues : '' };
+    return { fault: answerFault({ ...received, body: raw }, endpoint, asked), clues: isRefusal(received) ? clues : '' };
   }
 
   return {
@@ -106,28 +106,17 @@ export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): P
   const listed = Array.isArray(body) ? body : member(body, 'data');
   // Ollama says null when it has no models.
   if (isRefusal(received) || !(Array.isArray(listed) || listed === null)) {
-    throw faultOf({ ...received, body: scrubberFor(endpoint).error(body) }, endpoint);
+    throw answerFault({ ...received, body: scrubberFor(endpoint).error(body) }, endpoint);
   }
   const names = (listed ?? []).map((model) => stringOf(member(model, 'id')));
   return [...new Set(names)].filter(Boolean).sort();
 }
 
 /** The SDK is loaded late: a run that the cache answers never needs it. */
-async function connect(endpoint: Endpoint): Promise<ListingClient> {
+async function connect(endpoint: Endpoint): Promise<Client> {
   return (await import('./client')).connect(endpoint);
 }
 
 function callsIn({ messages }: ModelRequest): number {
   return messages.reduce((count, message) => count + (message.tool_calls?.length ?? 0), 0);
-}
-
-function isRefusal({ status, body }: Received): boolean {
-  return status >= 300 || errorIn(body) !== undefined;
-}
-
-function faultOf(received: Received, endpoint: Endpoint, asked?: HttpRefusal['asked']): ModelFault {
-  const error = readProviderError(received.body);
-  return isRefusal(received) || error.isWebPage
-    ? refusalFault({ ...received, error, asked }, endpoint)
-    : junkFault(error, endpoint);
 }

@@ -2,6 +2,7 @@ import { itemsOf, type Json, member, tryParseJson, valueAt } from '../../base/js
 import { stringOf } from '../content';
 import type { ErrorKind } from '../providers/provider';
 import { KNOWN_PROVIDERS } from '../providers/registry';
+import type { Received } from './client';
 
 const MAX_QUOTE = 400;
 
@@ -16,12 +17,12 @@ const COMMON_ERRORS: Record<ErrorKind, RegExp> = {
     /tool_use_failed|output_parse_failed|failed to parse input at pos|model produced (invalid|output that)/i,
 };
 
-export function says(clues: string, kind: ErrorKind): boolean {
+export function indicates(clues: string, kind: ErrorKind): boolean {
   return COMMON_ERRORS[kind].test(clues) || KNOWN_PROVIDERS.some(({ errors }) => errors?.[kind]?.test(clues));
 }
 
 /** A provider's error, out of whichever envelope it came in. */
-export interface ProviderError {
+interface ProviderError {
   /** The provider's own words, on one line. Empty for a web page. */
   quote: string;
   /** Those words with the error's type, code and parameter: what to search for a cause. */
@@ -34,11 +35,15 @@ export interface ProviderError {
 }
 
 /** The error in a body, even one sent with status 200. */
-export function errorIn(body: Json): Json | undefined {
+function errorIn(body: Json): Json | undefined {
   const paths = [['error'], [0, 'error'], ['choices', 0, 'error']];
   return (
     paths.map((path) => valueAt(body, path)).find(Boolean) ?? (member(body, 'object') === 'error' ? body : undefined)
   );
+}
+
+export function isRefusal({ status, body }: Received): boolean {
+  return status >= 300 || errorIn(body) !== undefined;
 }
 
 export function readProviderError(body: Json): ProviderError {

@@ -8,7 +8,7 @@ const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|signature|^(sig|c
 type Scrub = (value: Json) => Json;
 
 /** Hides the key, and the values of headers and query parameters, wherever a server repeats them. */
-export interface Scrubber {
+interface Scrubber {
   /** For a provider's error, where even a short key is hidden. */
   error: Scrub;
   /** For the raw reply. A short value, such as "1", is there by chance. */

@@ -10,7 +10,10 @@ export type Send = (path: string, body: string) => Promise<Received>;
 
 /** A model that writes requests and reads replies as over HTTP, but hands them to `send`. */
 export function modelOver(spec: string, endpoint: Endpoint, send: Send, learned?: Adaptation[]): Model {
-  const client: Client = { create: ({ path }, _, body) => send(path, body), close: () => Promise.resolve() };
+  const client: Pick<Client, 'create' | 'close'> = {
+    create: ({ path }, _, body) => send(path, body),
+    close: () => Promise.resolve(),
+  };
   const model = httpModel(spec, endpoint, () => Promise.resolve(client), learned);
   return inPromptMode(model, endpoint.api === 'prompt');
 }

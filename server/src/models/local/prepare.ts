@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { proxiesFor } from '../../base/proxy';
-import { ModelFault } from '../fault';
+import { ModelFault, rootCause } from '../fault';
 import type { ModelHost, Progress } from '../model';
-import { rootCause } from '../root-cause';
 import { convertedModel } from './download';
 import { type Engine, type Library, loadEngine } from './engine';
 import { hubUrl, modelFolder, type Source } from './source';

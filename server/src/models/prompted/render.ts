@@ -1,9 +1,8 @@
 import { parseArguments } from '../../base/arguments';
 import { type Json, tryParseJson } from '../../base/json';
 import type { ToolDefinition } from '../../tools/definition';
-import { textOf } from '../content';
+import { chosenTool, textOf } from '../content';
 import type { ChatMessage, ModelRequest, PromptStyle, RequestSettings } from '../model';
-import { chosenTool } from '../tool-choice';
 import { DEFINITION_FORMATS } from './definitions';
 import { REPLY_FORMATS } from './reply-formats';
 
@@ -46,8 +45,8 @@ function toolOffer(tools: readonly ToolDefinition[], settings: RequestSettings, 
 }
 
 function whenToCall(toolChoice: Json | undefined): string {
-  const forced = chosenTool(toolChoice);
-  if (forced) return `You must call ${forced}.`;
+  const chosen = chosenTool(toolChoice);
+  if (chosen) return `You must call ${chosen}.`;
   if (toolChoice === 'required') return 'You must call at least one tool.';
   return 'If no tool fits, or a required value is missing, make no call: leave the list empty, or answer in words.';
 }

@@ -8,7 +8,7 @@ export interface Provider {
   /** What comes before the colon in `provider:name`. */
   name: string;
   label: string;
-  /** Holds its bearer token. Absent when the provider takes no key. */
+  /** Holds its bearer token, if it takes one. `isModelKey` must match it, or it would reach MCP servers. */
   keyVariable?: string;
   /** Names another address than `baseUrl`. */
   urlVariable?: string;
