@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { PREDICTED } from '../../server/src/service/evidence/borne-out';
+import { PREDICTED } from '../../server/src/service/evidence/confirmed-findings';
 import { RULES } from '../../server/src/lint/rules';
 import { trialsMatching } from '../../server/src/eval/results/filter';
 import { startLanguageServer } from '../support/lsp';

@@ -13,7 +13,7 @@ const MENDERS: Record<RefusalAction, (models: ModelSettings, server: Server) => 
   usePromptMode,
 };
 
-export interface Cleared<T extends Runnable> {
+interface Cleared<T extends Runnable> {
   selection: T | Selection;
   asking: Asking;
 }

@@ -3,7 +3,7 @@ import { isOnDisk } from '../base/files';
 import type { Config } from '../config/config';
 import type { Target } from '../config/names';
 import { configuredToolset, isOfToolset, type Project } from '../config/project';
-import { listingUri } from '../tools/readers/live';
+import { listingUri } from '../tools/mcp/listing';
 import type { LintSettings } from './rule';
 
 export const DEFAULT_SETTINGS: LintSettings = { targets: [], levels: new Map(), suppressions: [], risks: new Map() };

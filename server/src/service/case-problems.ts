@@ -15,7 +15,7 @@ export function caseProblems(source: SourceFile, toolset: Toolset | undefined, p
   const { root, value, problems } = parseTyped(source, caseFileSchema);
   // A tool that is half typed would make every case of it look stale.
   if (!toolset || toolset.files.some((file) => file.problems.length > 0)) return problems;
-  // One malformed case must not hide that another is stale. Its stand-in keeps the indexes.
+  // One malformed case must not hide that another is stale. An empty one in its place keeps the indexes.
   const cases =
     value?.cases ??
     membersOf(memberOf(root, 'cases')?.value).map(

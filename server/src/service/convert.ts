@@ -2,7 +2,7 @@ import { InputError } from '../base/errors';
 import { code } from '../base/text';
 import type { Requests } from '../protocol';
 import { convertToolset, type Converted } from '../tools/convert/convert';
-import { toolsetOf } from '../tools/search/load';
+import { toolsetOf } from '../tools/search/group';
 import { definitionOf } from '../tools/portable';
 import { referenceFault } from '../base/schema/reference-fault';
 import { groupAround, importersOf } from './pairing';

@@ -2,7 +2,7 @@ import type { Json } from '../base/json';
 import type { SourceReader } from '../base/syntax/source';
 import type { DeclaredServer } from '../tools/mcp/server';
 import type { ToolFile } from '../tools/toolset';
-import type { StoredRun } from './evidence/outline';
+import type { StoredRun } from './evidence/stored-run';
 
 /** What the service asks of the world outside. `node/host.ts` is the real one. */
 export interface Host {

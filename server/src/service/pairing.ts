@@ -8,15 +8,15 @@ import { configuredToolset, isIgnored, type Project } from '../config/project';
 import { scenarioFilePath } from '../eval/scenarios/file';
 import { FILE_EXTENSIONS, isCode } from '../base/syntax/source';
 import { mayHoldTools } from '../tools/readers/candidate';
-import { configuredPaths, groupFiles, isFolder, packageOf, type FileGroup } from '../tools/search/discover';
-import { toolsetOf } from '../tools/search/load';
+import { configuredPaths, isFolder } from '../tools/search/discover';
+import { groupFiles, packageOf, type FileGroup, toolsetOf } from '../tools/search/group';
 import type { Tool, ToolFile, Toolset } from '../tools/toolset';
 import { toolsetsNaming, type Workspace } from './workspace';
 
 export const COMPANION_PATHS = { cases: caseFilePath, scenarios: scenarioFilePath };
 
 /** A toolset, and where its cases or its scenarios are or would be. */
-export interface PairedToolset {
+interface PairedToolset {
   toolset: Toolset;
   path: string;
 }

@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { InputError, unlessRefused } from '../base/errors';
 import { CONFIG_FILE, type Project } from '../config/project';
 import type { Requests, ServerItem } from '../protocol';
-import { listingOf, listingUri } from '../tools/readers/live';
+import { listingOf, listingUri } from '../tools/mcp/listing';
 import { declaredServers, declareServer, SERVER_FILES } from '../tools/mcp/declared';
 import type { DeclaredServer } from '../tools/mcp/server';
 import type { ToolFile } from '../tools/toolset';
 import { pathOf, type Workspace } from './workspace';
 
 /** A server that the workspace declares, by the URI of its document. */
-export interface KnownServer {
+interface KnownServer {
   uri: string;
   declared: DeclaredServer;
   project: Project;

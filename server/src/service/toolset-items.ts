@@ -4,7 +4,7 @@ import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
-import { toolsetOf, toolsIn } from '../tools/search/load';
+import { toolsetOf, toolsIn } from '../tools/search/group';
 import { locate } from '../tools/locate';
 import type { ToolFile } from '../tools/toolset';
 import { findingsOfGroup } from './diagnostics';

@@ -9,7 +9,7 @@ import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
 import type { TextEdit } from '../base/syntax/edit';
 import { SourceFile, type Language, type SourceReader } from '../base/syntax/source';
 import { SERVER_SCHEME } from '../tools/readers/candidate';
-import { addWorkspace } from '../tools/readers/code/reach';
+import { addWorkspace } from '../tools/readers/code/allowed-imports';
 import type { Place } from '../tools/locate';
 import type { ToolFile } from '../tools/toolset';
 import type { Host } from './host';

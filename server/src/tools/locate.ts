@@ -1,10 +1,10 @@
 import { displayPath } from '../base/files';
-import { fromPointer, toPointer, type Path } from '../base/json';
+import { fromPointer, isObject, toPointer, valueAt, type Path } from '../base/json';
 import type { SourceFile, Span } from '../base/syntax/source';
 import { findSpan, type Part } from '../base/syntax/tree';
-import { tokenFor } from './readers/code/places';
+import type { Token } from './readers/code/extraction';
 import { declarationOf } from '../base/schema/schema';
-import type { Tool, ToolPath, ToolSpec } from './toolset';
+import type { CodeOrigins, Tool, ToolPath, ToolSpec } from './toolset';
 
 export interface Place {
   source: SourceFile;
@@ -19,6 +19,19 @@ export function entryPath({ envelope, schemaPath }: ToolSpec, path: ToolPath): P
   if (field === undefined) return [];
   const head = field === 'parameters' ? schemaPath : [field === 'description' ? envelope.descriptionKey : field];
   return [...envelope.body, ...head, ...rest];
+}
+
+/** The token to mark for a place in a tool. As in JSON, an object or a missing value is marked at the nearest name. */
+function tokenFor({ origins, whole }: CodeOrigins, spec: ToolSpec, path: ToolPath, part: Part): Token {
+  const isBlock = path[0] === 'parameters' && isObject(valueAt(spec.parameters, path.slice(1)));
+  for (let length = path.length; length > 0; length--) {
+    const origin = origins.get(toPointer(path.slice(0, length)));
+    if (!origin) continue;
+    if (origin.key && (part === 'key' || isBlock || length < path.length)) return origin.key;
+    // The schema as a whole is too much to mark.
+    if (length > 1 || path[0] !== 'parameters') return origin.value;
+  }
+  return origins.get('/name')?.value ?? { ...whole, length: 1 };
 }
 
 /** The one way from a tool and a path to a range, for findings and measured failures alike. */

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { portablePath } from '../../../server/src/base/files';
 import { companionPath } from '../../../server/src/eval/cases/place';
 import { findProject } from '../../../server/src/config/project';
-import { loadToolFiles, toolsetOf } from '../../../server/src/tools/search/load';
+import { loadToolFiles } from '../../../server/src/tools/search/load';
+import { toolsetOf } from '../../../server/src/tools/search/group';
 import { makeProject } from '../../support/project';
 
 const tools = (...names) => names.map((name) => ({ name, input_schema: { type: 'object' } }));

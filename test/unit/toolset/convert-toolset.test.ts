@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../../server/src/base/syntax/source';
 import { convertToolset } from '../../../server/src/tools/convert/convert';
-import { toolsetOf } from '../../../server/src/tools/search/load';
+import { toolsetOf } from '../../../server/src/tools/search/group';
 import { ToolReader } from '../../../server/src/tools/readers/read';
 
 const converted = (content, as) =>

@@ -4,8 +4,7 @@ import { holdsCredentials, isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { displayPath, isInside, isOnDisk } from '../../base/files';
 import { CONFIG_FILE, configuredToolset, type Project } from '../../config/project';
-import { packageOf } from '../../tools/search/discover';
-import { commonFolder } from '../../tools/search/load';
+import { packageOf, commonFolder } from '../../tools/search/group';
 import type { Toolset } from '../../tools/toolset';
 import { familyOf, isOfNamesake } from './namesakes';
 

@@ -1,22 +1,18 @@
 import type { JsonObject, Path } from '../../base/json';
 import { caseFileSchema } from '../../eval/cases/format';
 import { MATCHERS } from '../../eval/cases/matchers';
-import { argumentFacets } from '../../base/schema/schema';
 import type { Tool } from '../../tools/toolset';
 import { argumentPath } from '../editing/calls';
 import { nodeAt } from '../editing/nodes';
 import { schemaOf } from '../editing/reference';
-import { suggestFromFormat } from './from-format';
+import { suggestFromFormat, suggestFromSchema } from './from-format';
 import type { Slot } from './slot';
-import { blank, keysOf, valuesOf, type Suggestion } from './suggestion';
+import { blank, type Suggestion } from './suggestion';
 
 const EXPECTED_CALL = /^cases\/\d+\/(?:expect|also\/\d+)\/\d+(?=\/|$)/;
 const CALLED_NAME = /^cases\/\d+\/(?:(?:expect|also\/\d+)\/\d+\/tool|messages\/\d+\/tool_calls\/\d+\/function\/name)$/;
 const TAKES_TRUE = ['$any', '$absent'];
 const TAKES_LIST = ['$oneOf', '$near', '$unordered'];
-
-const schemasAt = (root: JsonObject, path: Path): JsonObject[] =>
-  argumentFacets(root, path).map(({ schema }) => schema);
 
 export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[] {
   const { root, keyIn, valueAt } = slot;
@@ -33,10 +29,10 @@ export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[]
   return suggestFromFormat(slot, caseFileSchema);
 }
 
-function inArguments({ keyIn, valueAt, source }: Slot, schema: JsonObject, path: Path): Suggestion[] {
+function inArguments(slot: Slot, schema: JsonObject, path: Path): Suggestion[] {
+  const { keyIn, valueAt, source } = slot;
   const last = path.at(-1) ?? '';
   if (TAKES_TRUE.includes(String(last))) return valueAt ? [{ value: true }] : [];
-  const schemas = schemasAt(schema, argumentPath(path));
   const takesMatcher =
     path.length > 0 && !path.includes('$exact') && !path.includes('$near') && !Object.hasOwn(MATCHERS, last);
   const matchers = Object.entries(takesMatcher ? MATCHERS : {}).map(([key, { summary: detail }]): Suggestion => {
@@ -45,5 +41,5 @@ function inArguments({ keyIn, valueAt, source }: Slot, schema: JsonObject, path:
     const operand = TAKES_TRUE.includes(key) ? 'true' : isList ? `[${blank()}]` : blank();
     return { label: key, detail, text: `{${source.language === 'json' ? `"${key}"` : key}: ${operand}}` };
   });
-  return [...(valueAt ? valuesOf(schemas) : []), ...(keyIn ? keysOf(schemas) : []), ...matchers];
+  return [...suggestFromSchema(slot, schema, argumentPath(path)), ...matchers];
 }

@@ -1,13 +1,12 @@
-import type { Path } from '../../base/json';
+import type { JsonObject } from '../../base/json';
 import { scenarioFileSchema } from '../../eval/scenarios/format';
 import { membersOf } from '../../base/syntax/tree';
-import { argumentFacets } from '../../base/schema/schema';
 import type { Tool } from '../../tools/toolset';
 import { nodeAt } from '../editing/nodes';
-import { suggestFromFormat } from './from-format';
+import { schemasAt, suggestFromFormat, suggestFromSchema } from './from-format';
 import { parametersOfTool } from './in-expressions';
 import type { Slot } from './slot';
-import { keysOf, labelOf, valuesOf, type Suggestion } from './suggestion';
+import { keysOf, labelOf, type Suggestion } from './suggestion';
 
 const ACTION = /^scenarios\/\d+\/(?:expect\/actions|user\/script\/\d+\/do)\/\d+(?=\/)/;
 const RULE_TOOL = /^policy\/rules\/\d+\/tool(?:\/\d+)?$/;
@@ -19,19 +18,17 @@ export function suggestInScenarios(slot: Slot, tools: readonly Tool[]): Suggesti
   const users = membersOf(nodeAt(root, 'behaviour'))
     .filter(({ value }) => nodeAt(value, 'by')?.value === 'user')
     .map(({ name }) => ({ value: name }));
-  const schemasOf = (tool: unknown, path: Path): Parameters<typeof keysOf>[0] =>
-    argumentFacets(parametersOfTool(String(tool), tools, root), path).map(({ schema }) => schema);
+  const schemaOf = (tool: unknown): JsonObject => parametersOfTool(String(tool), tools, root);
 
   if (keyIn?.join('/') === 'behaviour')
     return agents.map(({ value, detail }) => ({ key: value, detail, opens: 'object' }));
   if (valueAt && RULE_TOOL.test(valueAt.join('/'))) return agents;
   if (valueAt?.[0] === 'behaviour' && valueAt[2] === 'key' && valueAt.length === 4)
-    return keysOf(schemasOf(valueAt[1], [])).map((key) => ({ value: labelOf(key), detail: key.detail }));
+    return keysOf(schemasAt(schemaOf(valueAt[1]), [])).map((key) => ({ value: labelOf(key), detail: key.detail }));
 
   const action = place.slice(0, ACTION.exec(place.join('/'))?.[0].split('/').length ?? 0);
   const part = action.length > 0 ? place[action.length] : undefined;
   if (part === 'tool') return action.includes('do') ? users : [...agents, ...users];
   if (part !== 'args') return suggestFromFormat(slot, scenarioFileSchema);
-  const schemas = schemasOf(nodeAt(root, ...action, 'tool')?.value, place.slice(action.length + 1));
-  return [...(valueAt ? valuesOf(schemas) : []), ...(keyIn ? keysOf(schemas) : [])];
+  return suggestFromSchema(slot, schemaOf(nodeAt(root, ...action, 'tool')?.value), place.slice(action.length + 1));
 }

@@ -2,7 +2,7 @@ import type { Path } from '../../base/json';
 import type { Span } from '../../base/syntax/source';
 import { memberOf, membersOf, type Member, type Part, type SyntaxNode } from '../../base/syntax/tree';
 
-export interface TokenAtCursor {
+interface TokenAtCursor {
   node: SyntaxNode;
   path: Path;
   part: Part;

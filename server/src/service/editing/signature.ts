@@ -5,7 +5,7 @@ import { facetsOf, requiredNames, typesOf, UNION_KEYWORDS } from '../../base/sch
 const MAX_DEPTH = 3;
 const MAX_SHOWN = 8;
 
-export interface SignatureParameter {
+interface SignatureParameter {
   name: string;
   schema: Json;
   isRequired: boolean;

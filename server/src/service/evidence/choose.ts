@@ -1,7 +1,7 @@
 import { sum } from '../../eval/results/statistics/statistics';
 import { TOOL_PROBES } from '../../eval/results/scores';
 import type { Digest } from './digest';
-import type { StoredRun } from './outline';
+import type { StoredRun } from './stored-run';
 
 /** A run with a few errored trials still covers its cases. */
 const ENOUGH_JUDGED = 0.8;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isOnDisk, portablePath } from '../../base/files';
 import type { HistoryItem, Selection } from '../../protocol';
-import { newestFirst } from './outline';
+import { newestFirst } from './stored-run';
 import { toolsetIfAny } from '../selection';
 import { isListingUri, pathOf, type Workspace } from '../workspace';
 import { foldersAbove, rootsOf } from './roots';

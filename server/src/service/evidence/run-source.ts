@@ -10,7 +10,7 @@ import { stateFolder } from '../../eval/runner/state-folder';
 import { definitionOf } from '../../tools/portable';
 import { serversOf } from '../servers';
 import { pathOf, uriOf, type Workspace } from '../workspace';
-import { runOutlineOf, type Outline } from './outline';
+import { runOutlineOf, type Outline } from './stored-run';
 import { foldersAbove, rootsOf } from './roots';
 import { inWorkspace, isRunOf, subjectOfServer } from './subject';
 

@@ -5,7 +5,7 @@ import { configuredToolset, type Project } from '../../config/project';
 import type { ToolFile } from '../../tools/toolset';
 import { serverAt } from '../servers';
 import { isListingUri, type Workspace } from '../workspace';
-import type { Outline } from './outline';
+import type { Outline } from './stored-run';
 
 /** A toolset, as the header of its runs would name it. */
 export interface RunSubject {
@@ -16,7 +16,7 @@ export interface RunSubject {
 }
 
 /** A server's document ends in the place of its declaration, which is another on each machine. */
-export function portableName(file: string): string {
+function portableName(file: string): string {
   return isListingUri(file) ? file.replace(/\?.*/, '') : file;
 }
 

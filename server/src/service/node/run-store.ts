@@ -9,7 +9,7 @@ import { tryParseJson } from '../../base/json';
 import { isLocked } from '../../eval/runner/lock';
 import { stateFolder } from '../../eval/runner/state-folder';
 import type { Digest } from '../evidence/digest';
-import { newestFirst, runOutlineOf, type Outline, type StoredRun } from '../evidence/outline';
+import { newestFirst, runOutlineOf, type Outline, type StoredRun } from '../evidence/stored-run';
 
 /** A larger run takes too much memory to read unasked. It can still be opened in the panel. */
 const MAX_RUN_BYTES = 128 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, toPointer, type Json, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
-import { besideTools } from './beside';
+import { besideTools } from './other-entries';
 import { geminiParameters } from './gemini';
 import { CONVERSIONS, type Conversion } from './names';
 import { Notes, type Note } from './notes';

@@ -1,9 +1,8 @@
-import type { Path } from '../../base/json';
+import { toPointer, type Path } from '../../base/json';
 import { textEdits, type Edit, type TextEdit } from '../../base/syntax/edit';
 import type { SourceFile } from '../../base/syntax/source';
-import { editCode } from '../readers/code/places';
 import { entryPath } from '../locate';
-import type { Tool, ToolPath, ToolSpec } from '../toolset';
+import type { CodeOrigins, Tool, ToolPath, ToolSpec } from '../toolset';
 
 /** An edit whose paths are `ToolPath`s, in the keys of the tool's envelope. The entry lies at `prefix`. */
 export function inEntry(spec: ToolSpec, edit: Edit, prefix: Path = []): Edit {
@@ -25,4 +24,13 @@ export function editTool(
     edits.map((edit) => inEntry(spec, edit)),
   );
   return changes && [list.source, changes];
+}
+
+/** Code can be given a new value where its reader knows a safe way. Nothing else is edited. */
+function editCode({ origins }: CodeOrigins, [edit, ...others]: readonly Edit[]): [SourceFile, TextEdit[]] | undefined {
+  if (!edit || others.length > 0 || !('set' in edit)) return undefined;
+  const own = origins.get(toPointer(edit.set));
+  const origin = own ?? origins.get(toPointer(edit.set.slice(0, -1)));
+  const changes = own ? own.set?.(edit.value) : origin?.add?.(String(edit.set.at(-1)), edit.value);
+  return origin && changes && [origin.value.source, changes];
 }

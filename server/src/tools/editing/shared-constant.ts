@@ -3,6 +3,7 @@ import { code } from '../../base/text';
 import type { SourceReader } from '../../base/syntax/source';
 import { toPointer } from '../../base/json';
 import type { Token } from '../readers/code/extraction';
+import { tokenOfNode } from '../readers/code/nodes';
 import { withCode } from '../readers/code/parser';
 import type { Tool, ToolPath } from '../toolset';
 
@@ -40,7 +41,7 @@ export function sharedConstant({ code: places }: Tool, set: ToolPath, read: Sour
     if (!declaration || name === undefined) return undefined;
 
     // A constant that is the definition itself, or its schema, is the tool's own place.
-    const extent = { source, offset: declaration.startIndex, length: declaration.endIndex - declaration.startIndex };
+    const extent = tokenOfNode(declaration, source);
     const owner = places.origins.get(set.length === 1 ? '/name' : toPointer(set.slice(0, -1)));
     const definition = places.origins.get('')?.value;
     const isMember = literal.parent?.childForFieldName('key')?.text.replaceAll(/['"]/g, '') === set.at(-1);

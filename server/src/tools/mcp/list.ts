@@ -15,12 +15,12 @@ import { InputError, messageOf } from '../../base/errors';
 import { nestsDeeper, type Json, type JsonObject } from '../../base/json';
 import { figure, listOf, truncate } from '../../base/text';
 import { MAX_NESTING } from '../../base/syntax/tree';
-import { httpLink } from './http-link';
-import { ServerFault, type Fail, type Link } from './link';
-import { ProcessLink } from './process-link';
+import { httpConnection } from './http-connection';
+import { ServerFault, type Fail, type ServerConnection } from './connection';
+import { ProcessConnection } from './process-connection';
 import { masked, serverRedactor } from './secrets';
 import type { McpServer } from './server';
-import { commandLine, visible } from './shown';
+import { commandLine, visible } from './display';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_PAGES = 1000;
@@ -28,7 +28,7 @@ const UNSUPPORTED_REVISION: number = ProtocolErrorCode.UnsupportedProtocolVersio
 const SHOWN_LINES = 20;
 const SHOWN_LINE_LENGTH = 300;
 
-export interface ListOptions {
+interface ListOptions {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   /** For the whole listing, the start of the server included. */
@@ -42,22 +42,23 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
   const stop = new AbortController();
   const stopped = new Promise<never>((_, reject) => (stop.signal.onabort = () => reject(stop.signal.reason as Error)));
   const fail: Fail = (fault) => stop.abort(fault);
-  const newLink = (): Link => ('url' in server ? httpLink(server, env, fail) : new ProcessLink(server, env, fail));
-  let link = newLink();
+  const newConnection = (): ServerConnection =>
+    'url' in server ? httpConnection(server, env, fail) : new ProcessConnection(server, env, fail);
+  let connection = newConnection();
   /** Why the handshake was refused, which says more than a failure of the second try. */
-  let refusal: { link: Link; error: unknown } | undefined;
+  let refusal: { connection: ServerConnection; error: unknown } | undefined;
 
   const list = async (): Promise<Json[]> => {
     // Our own timer is the one that ends a wait.
     const request = { timeout: 2 * timeoutMs };
     // The handshake comes first: some old servers hang or crash on the newer opening, while a new one refuses cleanly.
-    const client = await connect(link.transport, 'legacy', request).catch(async (error: unknown) => {
+    const client = await connect(connection.transport, 'legacy', request).catch(async (error: unknown) => {
       if (!mayBeTooNew(error)) throw error;
-      if (error instanceof ProtocolError && error.code !== UNSUPPORTED_REVISION) refusal = { link, error };
-      await link.end();
+      if (error instanceof ProtocolError && error.code !== UNSUPPORTED_REVISION) refusal = { connection, error };
+      await connection.end();
       stop.signal.throwIfAborted();
-      link = newLink();
-      return connect(link.transport, 'auto', request);
+      connection = newConnection();
+      return connect(connection.transport, 'auto', request);
     });
     refusal = undefined;
     return readPages(client, request);
@@ -66,17 +67,17 @@ export async function listServerTools(server: McpServer, options: ListOptions): 
   const onAbort = (): void => stop.abort();
   signal.addEventListener('abort', onAbort);
   const timer = setTimeout(() => {
-    fail(new ServerFault(`did not list its tools within ${timeoutMs / 1000} s. ${link.silenceAdvice}`));
+    fail(new ServerFault(`did not list its tools within ${timeoutMs / 1000} s. ${connection.silenceAdvice}`));
   }, timeoutMs);
   const [outcome] = await Promise.allSettled([Promise.race([list(), stopped])]);
   clearTimeout(timer);
   signal.removeEventListener('abort', onAbort);
-  await link.end();
+  await connection.end();
 
   signal.throwIfAborted();
   if (outcome.status === 'fulfilled') return outcome.value;
-  const failure = refusal ?? { link, error: outcome.reason as unknown };
-  throw new InputError(describeFailure(server, failure.link, failure.error, serverRedactor(server, env)));
+  const failure = refusal ?? { connection, error: outcome.reason as unknown };
+  throw new InputError(describeFailure(server, failure.connection, failure.error, serverRedactor(server, env)));
 }
 
 async function connect(transport: Transport, mode: 'legacy' | 'auto', options: RequestOptions): Promise<Client> {
@@ -127,7 +128,12 @@ async function readPages(client: Client, options: RequestOptions): Promise<Json[
   throw new ServerFault(`has over ${figure(MAX_PAGES)} pages of tools. The last page must have no \`nextCursor\`.`);
 }
 
-function describeFailure(server: McpServer, link: Link, error: unknown, redact: (text: string) => string): string {
+function describeFailure(
+  server: McpServer,
+  connection: ServerConnection,
+  error: unknown,
+  redact: (text: string) => string,
+): string {
   // Redacted before it is cut, so that no half of a secret is left.
   const linesOf = (text: string): string[] =>
     redact(stripVTControlCharacters(text))
@@ -135,10 +141,10 @@ function describeFailure(server: McpServer, link: Link, error: unknown, redact: 
       .filter((line) => line.trim())
       .map((line) => visible(truncate(line.replaceAll('\t', '  '), SHOWN_LINE_LENGTH)));
   const address = 'url' in server ? server.url.replace(/[?#].*/s, '') : commandLine(masked(server));
-  const what = error instanceof ServerFault ? error.message : (link.explain(error) ?? explain(error));
+  const what = error instanceof ServerFault ? error.message : (connection.explain(error) ?? explain(error));
   return [
     `The MCP server \`${linesOf(address).join(' ')}\` ${linesOf(what.replace(/\n\s*/g, ' ')).join(' ')}`,
-    ...link.output().flatMap(([heading, text]) => {
+    ...connection.output().flatMap(([heading, text]) => {
       const tail = linesOf(text).slice(-SHOWN_LINES);
       return tail.length > 0 ? [heading, ...tail.map((line) => `  ${line}`)] : [];
     }),

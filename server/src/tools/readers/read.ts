@@ -5,7 +5,7 @@ import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../..
 import { looksLikeToolFile, mayHoldTools, SERVER_SCHEME } from './candidate';
 import { loadExtractor, readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from '../envelopes';
-import { misspeltKeys } from '../misspelt';
+import { misspeltKeys } from './misspelt-keys';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from '../toolset';
 
 /** The keys that hold a list of tools, with the envelope that the key alone settles. */

@@ -1,16 +1,15 @@
 import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import { flatMapAsync, groupBy } from '../../base/collections';
 import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
-import { isInside, withFile } from '../../base/files';
+import { withFile } from '../../base/files';
 import { code } from '../../base/text';
-import { configuredToolset, type Project } from '../../config/project';
+import type { Project } from '../../config/project';
 import { FILE_EXTENSIONS, isCode, languageOf } from '../../base/syntax/source';
 import { problemAt } from '../../base/syntax/typed';
-import { MANIFESTS } from '../readers/code/reach';
 import { isToolFile, type ToolFile } from '../toolset';
 import { unreadFile } from '../readers/unread';
 
@@ -24,8 +23,6 @@ const NEVER = [
 // Among a server's tools, `test` and `build` are subjects like any other.
 const TEST = /(?:^|\/)(?<!\btools?\/.*)(?:tests?\/|test_[^/]*$)|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
 const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
-const MAKES_SERVER =
-  /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
 
 /**
  * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
@@ -101,46 +98,4 @@ export function mayLeadToTools(link: string): boolean {
 
 export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-/** The folder of the package that a source file belongs to. Without a manifest, that of its project, or its own. */
-export function packageOf(path: string, { root }: Project): string {
-  for (let folder = dirname(path); dirname(folder) !== folder; folder = dirname(folder)) {
-    if (folder === root || MANIFESTS.some((name) => existsSync(join(folder, name)))) return folder;
-  }
-  return isInside(root, path) ? root : dirname(path);
-}
-
-/** Files whose tools are offered together. */
-export interface FileGroup {
-  /** Set when the config names it. */
-  name?: string;
-  files: ToolFile[];
-}
-
-/**
- * The config decides first. Otherwise a JSON or YAML file stands alone, and the code of one package is one toolset,
- * unless several of its files each make a server of their own.
- */
-export function groupFiles(files: readonly ToolFile[], projectOf: (path: string) => Project): FileGroup[] {
-  const placed = files.map((file) => {
-    const { path, language } = file.source;
-    const project = projectOf(path);
-    const name = configuredToolset(project, path)?.name;
-    const home =
-      name === undefined
-        ? isCode(language)
-          ? [packageOf(path, project), language === 'python']
-          : [path]
-        : [project.root, name];
-    return { file, name, key: JSON.stringify(home) };
-  });
-  return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
-    const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
-    const servers =
-      name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
-    if (servers.length < 2) return [{ name, files: all }];
-    const rest = all.filter((file) => !servers.includes(file));
-    return [...servers.map((file) => ({ files: [file] })), ...(rest.length > 0 ? [{ files: rest }] : [])];
-  });
 }

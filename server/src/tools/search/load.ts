@@ -1,18 +1,19 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
-import { groupBy } from '../../base/collections';
+import { resolve } from 'node:path';
 import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
-import { displayPath, isInside, withFile } from '../../base/files';
+import { withFile } from '../../base/files';
 import { parseSource } from '../../base/syntax/parse';
 import { isCode, readFromDisk } from '../../base/syntax/source';
-import { addWorkspace } from '../readers/code/reach';
+import { addWorkspace } from '../readers/code/allowed-imports';
 import { mayLeadToTools, toolFilesIn } from './discover';
 import { ToolReader } from '../readers/read';
-import type { Tool, ToolFile, Toolset } from '../toolset';
+import type { ToolFile } from '../toolset';
 import { unreadToolFile } from '../readers/unread';
 
-export interface LoadedFiles {
+export { toolsetOf } from './group';
+
+interface LoadedFiles {
   /** Every file that was named, and those with tools in the folders that were named. */
   files: ToolFile[];
   /** The links that may lead to tools outside those folders. They are not followed. */
@@ -53,53 +54,4 @@ async function loadNamedFile(path: string): Promise<ToolFile> {
     file.problems.length > 0 || isCode(file.source.language) ? file.problems : parseSource(file.source).problems;
   if (problem) throw file.source.errorAt(problem, problem.message);
   return file;
-}
-
-export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
-  const withTools = files.filter((file) => file.tools.length > 0);
-  const [first] = withTools;
-  const unnamed = files.flatMap((file) => file.unnamed ?? []);
-  if (!first && unnamed[0])
-    throw unnamed[0].source.errorAt(
-      unnamed[0],
-      'Every tool here has a name that is known only when the code runs. Take the tools from the running server.',
-    );
-  if (!first) {
-    const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
-    const hint = files.some(({ source }) => isCode(source.language))
-      ? ' If another file names or registers them, give the folder.'
-      : '';
-    throw new InputError(`No tool definitions were found in ${where}.${hint}`);
-  }
-  const paths = withTools.map((file) => file.source.path);
-  return {
-    name: name ?? nameOf(first.source.path, paths),
-    files: withTools,
-    tools: toolsIn(withTools),
-    unnamed,
-  };
-}
-
-/** Code may define a tool in one file and register it in others. It is then one tool, and belongs where its name is. */
-export function toolsIn(files: readonly ToolFile[]): Tool[] {
-  const tools = files.flatMap((file) => file.tools);
-  const sightings = groupBy(tools, (tool) => {
-    const name = tool.code?.origins.get('/name')?.value;
-    return name ? JSON.stringify([name.source.path, name.offset, tool.spec.name]) : tool;
-  });
-  const isAtHome = ({ code, list }: Tool): boolean =>
-    code?.origins.get('/name')?.value.source.path === list.source.path;
-  return [...sightings.values()].flatMap((same) => same.find(isAtHome) ?? same[0] ?? []);
-}
-
-/** One file gives its stem; several give the folder that holds them all, in whatever order they come. */
-function nameOf(first: string, paths: readonly string[]): string {
-  if (paths.length === 1) return basename(first, extname(first));
-  return basename(commonFolder(paths)) || 'tools';
-}
-
-export function commonFolder(paths: readonly string[]): string {
-  let folder = dirname(paths[0] ?? '');
-  while (dirname(folder) !== folder && !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
-  return folder;
 }

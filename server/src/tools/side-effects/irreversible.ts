@@ -1,7 +1,6 @@
 import type { Risk } from '../../config/names';
-import type { Project } from '../../config/project';
+import { configuredToolset, type Project } from '../../config/project';
 import type { ToolSpec, Toolset } from '../toolset';
-import { settingsFor } from '../../lint/settings';
 import { sideEffectOf, wordingOf } from './side-effect';
 import { splitName } from '../../base/words/words';
 import { LOOKING, OFTEN_HARMLESS } from './verbs';
@@ -10,7 +9,7 @@ import { LOOKING, OFTEN_HARMLESS } from './verbs';
 export function configuredRisks({ name, files }: Toolset, project: Project): Map<string, Risk> {
   return new Map([
     ...Object.entries(project.config.toolsets?.[name]?.risks ?? {}),
-    ...files.flatMap(({ source }) => [...settingsFor(project, source.path).risks]),
+    ...files.flatMap(({ source }) => Object.entries(configuredToolset(project, source.path)?.risks ?? {})),
   ]);
 }
 

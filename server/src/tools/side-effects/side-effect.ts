@@ -2,7 +2,7 @@ import { memoize } from '../../base/collections';
 import { member } from '../../base/json';
 import { RISKS, type Risk } from '../../config/names';
 import type { ToolSpec } from '../toolset';
-import { doubtsReading, otherActions, showsReading } from './read-evidence';
+import { doubtsReading, otherActions, showsReading } from './read-only';
 import { firstSentence, proseOf } from '../../base/words/prose';
 import { splitName, splitText } from '../../base/words/words';
 import { CHANGES_NOTHING, inProse, JOINERS, LEAD_IN, LOOKING, OFTEN_HARMLESS, WORDINGS, type Wording } from './verbs';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { InputError } from '../../../base/errors';
+import { unlessRefused } from '../../../base/errors';
 import type { CodeLanguage, SourceFile, SourceReader } from '../../../base/syntax/source';
 import type { CodeContext } from './extraction';
 
@@ -46,12 +46,11 @@ export function withCode<T>(read: SourceReader, work: (context: CodeContext) => 
       return known.tree.rootNode;
     },
     load(path) {
-      try {
-        if (!loaded.has(path)) loaded.set(path, read(path));
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        loaded.set(path, undefined);
-      }
+      if (!loaded.has(path))
+        loaded.set(
+          path,
+          unlessRefused(() => read(path)),
+        );
       return loaded.get(path);
     },
   };

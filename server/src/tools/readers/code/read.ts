@@ -5,7 +5,7 @@ import { ENVELOPES } from '../../envelopes';
 import { specOf, type Tool, type ToolFile } from '../../toolset';
 import { builtInTools } from './built-in';
 import type { ExtractedTool, Token } from './extraction';
-import { importReader } from './reach';
+import { importReader } from './allowed-imports';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
 const MAX_CODE_MEGABYTES = 8;

@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { applyPythonOperator } from './builtins';
 import type { PythonEvaluator } from './evaluate';
-import { pythonChildren, field, spansOffset } from './nodes';
+import { childNodes, field, spansOffset } from './nodes';
 import type { Binding, PythonScope } from './scope';
 import { external, pythonText, UNKNOWN_PYTHON, type StaticPythonValue } from './values';
 
@@ -70,7 +70,7 @@ function boundValue(
     case 'class_definition':
       return { kind: node.type === 'class_definition' ? 'class' : 'function', node, scope };
     case 'type_alias_statement':
-      return evaluator.evaluate(pythonChildren(node).at(-1), scope);
+      return evaluator.evaluate(childNodes(node).at(-1), scope);
     case 'augmented_assignment': {
       const before = lookup(evaluator, name.text, scope, node.startIndex) ?? UNKNOWN_PYTHON;
       return applyPythonOperator(
@@ -118,7 +118,7 @@ function fromWildcards(evaluator: PythonEvaluator, name: string, scope: PythonSc
 /** The part of a value that goes to one name of a target such as `a, (b, c)`. */
 export function unpacked(target: Node | undefined, name: Node, value: StaticPythonValue): StaticPythonValue {
   if (target?.id === name.id) return value;
-  const parts = pythonChildren(target);
+  const parts = childNodes(target);
   if (value.kind !== 'list' || value.open || parts.length !== value.items.length) return UNKNOWN_PYTHON;
   const index = parts.findIndex((part) => spansOffset(part, name.startIndex));
   return unpacked(parts[index], name, value.items[index] ?? UNKNOWN_PYTHON);

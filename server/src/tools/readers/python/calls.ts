@@ -1,7 +1,7 @@
 import { callFunction, callPythonMethod, iterated } from './builtins';
 import { enumMembers } from './classes';
 import type { PythonEvaluator } from './evaluate';
-import { pythonChildren, descendantsOf, enclosing, field, parameterNodes } from './nodes';
+import { childNodes, descendantsOf, enclosing, field, parameterNodes } from './nodes';
 import { modelSchema } from './schema';
 import { PythonScope } from './scope';
 import {
@@ -68,7 +68,7 @@ export function entered(
     scope.given.set(name.text, rest.get(name.text)?.value ?? items[index] ?? otherwise());
     rest.delete(name.text);
   }
-  for (const node of pythonChildren(field(callee.node, 'parameters'))) {
+  for (const node of childNodes(field(callee.node, 'parameters'))) {
     const [, stars, name] = /^(\*+)\s*(\w+)/.exec(node.text) ?? [];
     if (name) scope.given.set(name, stars === '**' ? { ...keywords, entries: rest } : UNKNOWN_PYTHON);
   }
@@ -84,7 +84,7 @@ export function resultOfCall(evaluator: PythonEvaluator, callee: ClassOrFunction
   );
   const [exit] = exits;
   if (exits.length !== 1 || exit?.parent?.id !== body?.id) return UNKNOWN_PYTHON;
-  const value = evaluator.evaluate(pythonChildren(exit)[0], entered(evaluator, callee, given));
+  const value = evaluator.evaluate(childNodes(exit)[0], entered(evaluator, callee, given));
   // What a helper builds is shared by its callers, so it is not the place to describe one of them.
   return value.kind === 'call' && shortName(value.callee) === 'Field' && value.origin
     ? { ...value, origin: { value: value.origin.value } }

@@ -27,8 +27,8 @@ export const SCHEMA_ARGUMENTS = [
   'parameters_json_schema',
 ];
 
-/** Stands in for what is unknown, where the rest of an entry is evidence enough. */
-function withStandIns(entry: DictValue, json: Json | undefined, isWrapped: boolean): void {
+/** Fills in what is unknown, where the rest of an entry is evidence enough. */
+function fillUnknowns(entry: DictValue, json: Json | undefined, isWrapped: boolean): void {
   if (!isObject(json)) return;
   // With no text of its own, it only hands on a tool that is defined elsewhere.
   if (entry.entries.has('name') && pythonText(keptAttribute(entry, 'description')) !== undefined) json.name ??= '';
@@ -37,13 +37,13 @@ function withStandIns(entry: DictValue, json: Json | undefined, isWrapped: boole
     isWrapped || json.type === 'function' ? SCHEMA_ARGUMENTS : SCHEMA_ARGUMENTS.filter((key) => key !== 'parameters');
   for (const key of keys) if (entry.entries.has(key) && 'description' in json) json[key] ??= { type: 'object' };
   const inner = keptAttribute(entry, 'function');
-  if (inner?.kind === 'dict') withStandIns(inner, json.function, true);
+  if (inner?.kind === 'dict') fillUnknowns(inner, json.function, true);
 }
 
 /** The tool that a dict, or the keywords of a call, spell in some provider's envelope. */
 export function declaredTool(entry: DictValue): Declared | undefined {
   const json = written(entry).fields;
-  withStandIns(entry, json, false);
+  fillUnknowns(entry, json, false);
   const envelope = recognise(json);
   if (!envelope) return undefined;
   const at = (

@@ -3,7 +3,7 @@ import { entriesOf, type Json } from '../../../base/json';
 import { insert, type TextEdit } from '../../../base/syntax/edit';
 import type { SourceFile } from '../../../base/syntax/source';
 import type { Origin, Token } from '../code/extraction';
-import { pythonChildren } from './nodes';
+import { childNodes } from './nodes';
 
 // Origins outlive the tree, so the functions that they hold are made where no node is in reach.
 
@@ -71,13 +71,13 @@ export function docstringAdder({ source, offset }: Token): Origin['add'] {
 }
 
 /** Where a further item goes in brackets, and what must stand before it. */
-export interface InsertionPoint {
+interface InsertionPoint {
   offset: number;
   lead: string;
 }
 
 export function slotIn(brackets: Node, source: SourceFile): InsertionPoint {
-  const last = pythonChildren(brackets).at(-1);
+  const last = childNodes(brackets).at(-1);
   if (!last) return { offset: brackets.startIndex + 1, lead: '' };
   const margin = marginAt(source, last.startIndex);
   return { offset: last.endIndex, lead: margin === undefined ? ', ' : `,${newlineOf(source)}${margin}` };
@@ -109,7 +109,7 @@ export function importEdits(
   offset: number,
 ): TextEdit[] | undefined {
   if (lines.length === 0) return [];
-  const statements = pythonChildren(root);
+  const statements = childNodes(root);
   const isImport = (node: Node | undefined): boolean => node?.type.includes('import_') === true;
   const last = statements.find((node, index) => isImport(node) && !isImport(statements[index + 1]));
   if (!last || last.endIndex > offset) return undefined;

@@ -6,7 +6,7 @@ import { anyArguments, call, enterPythonScope, instanceOf, iterate } from './cal
 import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
 import type { PythonModules } from './modules';
 import {
-  pythonChildren,
+  childNodes,
   descendantsOf,
   enclosing,
   field,
@@ -86,7 +86,7 @@ export class PythonEvaluator {
     // Code that sets `f.__doc__` decides the text when it runs.
     if (scope.source.text.includes(`${field(node, 'name')?.text ?? ''}.__doc__ =`)) return UNKNOWN_PYTHON;
     const body = field(node, 'body');
-    const [first] = pythonChildren(body);
+    const [first] = childNodes(body);
     const literal = stringIn(first);
     if (!literal) return !first || node.hasError ? UNKNOWN_PYTHON : undefined;
     const text = pythonText(this.evaluate(literal, scope));
@@ -129,7 +129,7 @@ export class PythonEvaluator {
           if (/^(?:function_definition|lambda)$/.test(outer.type))
             return this.scopeOf({ kind: 'function', node: outer, scope });
           const loop =
-            outer.type === 'for_statement' ? outer : pythonChildren(outer).find(({ type }) => type === 'for_in_clause');
+            outer.type === 'for_statement' ? outer : childNodes(outer).find(({ type }) => type === 'for_in_clause');
           if (!loop) return scope;
           const { items } = this.itemsOf(field(loop, 'right'), scope);
           return (items.length > 0 ? items : [UNKNOWN_PYTHON]).flatMap((item) =>
@@ -145,7 +145,7 @@ export class PythonEvaluator {
     if (!node || node.hasError) return anyArguments();
     if (node.type === 'generator_expression')
       return { positional: list([this.evaluate(node, scope)]), keywords: dict() };
-    const children = pythonChildren(node);
+    const children = childNodes(node);
     const isKeyword = ({ type }: Node): boolean => type === 'keyword_argument' || type === 'dictionary_splat';
     return {
       positional: this.sequence(
@@ -162,7 +162,7 @@ export class PythonEvaluator {
       ...value,
       origin: literalOrigin(tokenOfNode(node, scope.source)),
     });
-    const children = pythonChildren(node);
+    const children = childNodes(node);
     if (node.isMissing || (node.hasError && !/^(?:dictionary|call)$/.test(node.type))) return UNKNOWN_PYTHON;
     switch (node.type) {
       case 'identifier':
@@ -215,7 +215,7 @@ export class PythonEvaluator {
       case 'generic_type':
         return this.subscript(
           this.evaluate(children[0], scope),
-          this.sequence(node.type === 'subscript' ? children.slice(1) : pythonChildren(children[1]), scope),
+          this.sequence(node.type === 'subscript' ? children.slice(1) : childNodes(children[1]), scope),
         );
       case 'union_type':
         return applyPythonOperator('|', this.evaluate(children[0], scope), this.evaluate(children[1], scope));
@@ -248,12 +248,12 @@ export class PythonEvaluator {
   }
 
   private stringParts(node: Node, scope: PythonScope): (string | undefined)[] {
-    const children = pythonChildren(node);
+    const children = childNodes(node);
     const prefix = children[0]?.text ?? '';
     if (/[bt]/i.test(prefix)) return [undefined];
     return children.slice(1, -1).map((part) => {
       if (part.type !== 'interpolation') return decodeLiteral(part.text, prefix);
-      const isPlain = pythonChildren(part).length === 1 && !/=\s*\}$/.test(part.text);
+      const isPlain = childNodes(part).length === 1 && !/=\s*\}$/.test(part.text);
       return isPlain ? printed(this.evaluate(field(part, 'expression'), scope)) : undefined;
     });
   }
@@ -261,7 +261,7 @@ export class PythonEvaluator {
   private sequence(nodes: Node[], scope: PythonScope): List {
     return concatenated(
       nodes.map((node) =>
-        node.type === 'list_splat' ? this.itemsOf(pythonChildren(node)[0], scope) : list([this.evaluate(node, scope)]),
+        node.type === 'list_splat' ? this.itemsOf(childNodes(node)[0], scope) : list([this.evaluate(node, scope)]),
       ),
     );
   }
@@ -269,7 +269,7 @@ export class PythonEvaluator {
   private mapping(nodes: Node[], scope: PythonScope): DictValue {
     return merge(
       ...nodes.map((node): DictValue => {
-        if (node.type === 'dictionary_splat') return asDict(this.evaluate(pythonChildren(node)[0], scope));
+        if (node.type === 'dictionary_splat') return asDict(this.evaluate(childNodes(node)[0], scope));
         const key = field(node, node.type === 'pair' ? 'key' : 'name');
         const name = node.type === 'pair' ? pythonText(this.evaluate(key, scope)) : key?.text;
         if (!key || name === undefined) return dict({}, true);

@@ -11,7 +11,7 @@ import { functionTool } from './function-tool';
 import { mountsAround, prefixOf, type Mount } from './mounts';
 import {
   pythonCallee,
-  pythonChildren,
+  childNodes,
   decoratorsOf,
   descendantsOf,
   enclosing,
@@ -85,7 +85,7 @@ export class Finder {
         : undefined;
     }
     const declares = (brackets: Node | undefined): boolean =>
-      pythonChildren(brackets).some(({ text }) => TELLING_KEY.test(text));
+      childNodes(brackets).some(({ text }) => TELLING_KEY.test(text));
     if (node.type === 'dictionary') return declares(node) ? (scope) => this.declaredByDict(node, scope) : undefined;
     if (isRegistration(node)) return (scope) => this.registered(node, scope);
     if (!/Tool|Function|^dict$/.test(lastName(field(node, 'function'))) || !declares(field(node, 'arguments')))

@@ -4,7 +4,7 @@ import { docstringAdder } from './edits';
 import type { PythonEvaluator } from './evaluate';
 import { FRAMEWORKS, type Framework } from './frameworks';
 import type { PythonMember } from './members';
-import { pythonChildren, field, isDecorated, parameterNodes, tokenOfNode } from './nodes';
+import { childNodes, field, isDecorated, parameterNodes, tokenOfNode } from './nodes';
 import { modelSchema, SchemaBuilder } from './schema';
 import {
   argument,
@@ -106,8 +106,8 @@ function signatureSchema(
     .map((parameter): PythonMember => ({ ...parameter, scope, description: described.get(parameter.name.text) }))
     .filter((member) => !hidden.includes(member.name.text) && !isInjected(evaluator, builder, member));
   const brackets = field(node, 'parameters');
-  const isBroken = !brackets || brackets.hasError || pythonChildren(node).some((child) => child.isError);
-  const takesMore = pythonChildren(brackets).some((child) => /^\*+\s*\w/.test(child.text));
+  const isBroken = !brackets || brackets.hasError || childNodes(node).some((child) => child.isError);
+  const takesMore = childNodes(brackets).some((child) => /^\*+\s*\w/.test(child.text));
   const schema = builder.finish(
     merge(
       builder.object(members, isBroken || takesMore),
@@ -166,7 +166,7 @@ export function functionTool(
     annotations: annotationsOf(argument(options, 'annotations')),
     strict: strict === 'maybe' ? UNKNOWN_PYTHON : strict,
   });
-  const [first] = pythonChildren(field(definition?.node, 'body'));
+  const [first] = childNodes(field(definition?.node, 'body'));
   if (!definition || !ownName || !first || description || ignoresDocstring) return fields;
   const { source } = definition.scope;
   return {

@@ -4,7 +4,7 @@ import { lookup } from './bindings';
 import { descendsFrom, type Lineage } from './classes';
 import { annotationAdder, importEdits, slotIn } from './edits';
 import type { PythonEvaluator } from './evaluate';
-import { pythonChildren, field, stringIn, tokenOfNode, type ParameterNode } from './nodes';
+import { childNodes, field, stringIn, tokenOfNode, type ParameterNode } from './nodes';
 import type { PythonScope } from './scope';
 import { cleandoc } from '../../../base/python/strings';
 import {
@@ -65,8 +65,8 @@ export function isWrittenIn({ node, scope }: PythonMember, value: StaticPythonVa
 
 /** The node that holds the arguments of a hint that is `Annotated[…]` as a whole. */
 function annotatedBrackets(type: Node): Node | undefined {
-  const [outer] = pythonChildren(type);
-  const [head, brackets] = pythonChildren(outer);
+  const [outer] = childNodes(type);
+  const [head, brackets] = childNodes(outer);
   if (!/^(?:\w+\.)?Annotated$/.test(head?.text ?? '')) return undefined;
   return outer?.type === 'generic_type' ? brackets : outer?.type === 'subscript' ? outer : undefined;
 }

@@ -1,21 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { SourceFile } from '../../../base/syntax/source';
-import type { Token } from '../code/extraction';
-import { descendantsOf, field } from '../code/nodes';
+import { childNodes, field } from '../code/nodes';
 
-export { descendantsOf, field };
-
-export function pythonChildren(node: Node | null | undefined): Node[] {
-  return (node?.namedChildren ?? []).filter(
-    (child): child is Node => child !== null && child.type !== 'comment' && child.type !== 'line_continuation',
-  );
-}
-
-export const tokenOfNode = (node: Node, source: SourceFile): Token => ({
-  source,
-  offset: node.startIndex,
-  length: node.endIndex - node.startIndex,
-});
+export * from '../code/nodes';
 
 /** The last name of `a.b.c` or `c`. */
 export const lastName = (node: Node | undefined): string =>
@@ -24,7 +10,7 @@ export const lastName = (node: Node | undefined): string =>
 /** The expressions after each `@` of a decorated definition. */
 export function decoratorsOf(decorated: Node | null): Node[] {
   if (decorated?.type !== 'decorated_definition') return [];
-  return pythonChildren(decorated).flatMap((child) => (child.type === 'decorator' ? pythonChildren(child) : []));
+  return childNodes(decorated).flatMap((child) => (child.type === 'decorator' ? childNodes(child) : []));
 }
 
 /** `f` for both `f` and `f(…)`. */
@@ -35,7 +21,7 @@ export const isDecorated = (definition: Node, name: string): boolean =>
 
 /** The string that makes up a statement, as a docstring does. */
 export function stringIn(statement: Node | undefined): Node | undefined {
-  const [first] = statement?.type === 'expression_statement' ? pythonChildren(statement) : [];
+  const [first] = statement?.type === 'expression_statement' ? childNodes(statement) : [];
   const isString = first?.type === 'string' || first?.type === 'concatenated_string';
   return isString && /^[ru]?["']/i.test(first.text) ? first : undefined;
 }
@@ -49,8 +35,8 @@ export interface ParameterNode {
 
 /** The named parameters of a function or lambda: not `*args` or `**options`. */
 export function parameterNodes(definition: Node): ParameterNode[] {
-  return pythonChildren(field(definition, 'parameters')).flatMap((node) => {
-    const name = node.type === 'typed_parameter' ? pythonChildren(node)[0] : (field(node, 'name') ?? node);
+  return childNodes(field(definition, 'parameters')).flatMap((node) => {
+    const name = node.type === 'typed_parameter' ? childNodes(node)[0] : (field(node, 'name') ?? node);
     return name?.type === 'identifier'
       ? [{ node, name, type: field(node, 'type'), default: field(node, 'value') }]
       : [];

@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../base/syntax/source';
-import { pythonChildren, descendantsOf, field, lastName } from './nodes';
+import { childNodes, descendantsOf, field, lastName } from './nodes';
 import type { StaticPythonValue } from './values';
 
 /** A statement that gives a name its value. */
@@ -15,7 +15,7 @@ export interface Binding {
 }
 
 /** A statement that changes a list or dict in place, such as `schema["required"].append(…)`. */
-export interface Mutation {
+interface Mutation {
   keys: Node[];
   onlyAdds: boolean;
 }
@@ -40,7 +40,7 @@ export class PythonScope {
     readonly bodies: Node[],
     readonly parent?: PythonScope,
   ) {
-    for (const body of bodies) for (const statement of pythonChildren(body)) this.read(statement);
+    for (const body of bodies) for (const statement of childNodes(body)) this.read(statement);
   }
 
   get module(): PythonScope {
@@ -53,7 +53,7 @@ export class PythonScope {
       this.kind === 'module' && this.source.text.includes('global ')
         ? this.bodies
             .flatMap((body) => descendantsOf(body, ['global_statement']))
-            .flatMap(pythonChildren)
+            .flatMap(childNodes)
             .map(lastName)
         : [],
     );
@@ -71,7 +71,7 @@ export class PythonScope {
     switch (node.type) {
       case 'expression_statement':
       case 'decorated_definition':
-        for (const child of pythonChildren(node)) this.read(child, branch);
+        for (const child of childNodes(node)) this.read(child, branch);
         return;
       case 'function_definition':
       case 'class_definition':
@@ -88,7 +88,7 @@ export class PythonScope {
         return;
       }
       case 'delete_statement':
-        for (const target of pythonChildren(node)) if (target.type === 'subscript') this.mutate(target, false);
+        for (const target of childNodes(node)) if (target.type === 'subscript') this.mutate(target, false);
         return;
       case 'call': {
         const method = lastName(field(node, 'function'));
@@ -104,14 +104,13 @@ export class PythonScope {
     if (node.type === 'for_statement') this.assign(field(node, 'left'), node, node);
     if (!BRANCHES.test(node.type)) return;
     const mayNotRun = node.type === 'block' && node.parent?.type !== 'with_statement';
-    for (const child of pythonChildren(node)) this.read(child, mayNotRun ? node : branch);
+    for (const child of childNodes(node)) this.read(child, mayNotRun ? node : branch);
   }
 
   private assign(target: Node | undefined, node: Node, branch?: Node): void {
     if (target?.type === 'subscript') this.mutate(target, false);
     else if (target?.type === 'identifier') this.bind(target, { node, branch });
-    else if (target?.type.includes('pattern'))
-      for (const part of pythonChildren(target)) this.assign(part, node, branch);
+    else if (target?.type.includes('pattern')) for (const part of childNodes(target)) this.assign(part, node, branch);
   }
 
   private mutate(target: Node | undefined, onlyAdds: boolean): void {
@@ -124,10 +123,10 @@ export class PythonScope {
 
   private readImport(node: Node, branch?: Node): void {
     const from = field(node, 'module_name')?.text;
-    for (const child of pythonChildren(node).slice(from === undefined ? 0 : 1)) {
+    for (const child of childNodes(node).slice(from === undefined ? 0 : 1)) {
       if (child.type === 'wildcard_import' && from !== undefined) this.wildcards.push(from);
       const alias = field(child, 'alias');
-      const name = alias ?? pythonChildren(child)[0];
+      const name = alias ?? childNodes(child)[0];
       const path = (alias ? field(child, 'name') : name)?.text ?? '';
       this.bind(name, {
         node,

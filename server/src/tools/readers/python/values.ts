@@ -5,12 +5,12 @@ import type { PythonScope } from './scope';
 
 export type PythonPrimitive = null | boolean | number | string;
 
-export interface DictEntry {
+interface DictEntry {
   key?: Token;
   value: StaticPythonValue;
 }
 
-export interface ScalarValue {
+interface ScalarValue {
   kind: 'scalar';
   value: PythonPrimitive;
   /** For a member of an enum: its name, and whether Python prints it as its value. */
@@ -49,7 +49,7 @@ export interface Arguments {
 }
 
 /** A call that is kept as written, such as `Field(…)`, or an instance of the callee. */
-export interface WrittenPythonCall extends Arguments {
+interface WrittenPythonCall extends Arguments {
   kind: 'call';
   callee: StaticPythonValue;
   origin?: Origin;

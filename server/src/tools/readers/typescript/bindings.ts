@@ -4,7 +4,7 @@ import {
   ancestorsOf,
   argumentNodes,
   jsCallee,
-  jsChildren,
+  childNodes,
   descendantsOf,
   field,
   FUNCTIONS,
@@ -81,7 +81,7 @@ class Binding {
       );
     }
     if (node.type === 'enum_declaration') {
-      const members = jsChildren(field(node, 'body'));
+      const members = childNodes(field(node, 'body'));
       return this.enumOf(members.map((member) => [field(member, 'name') ?? member, field(member, 'value')]));
     }
     if (node.type !== 'variable_declarator') return evaluator.evaluate(node, scope);
@@ -138,7 +138,7 @@ class Binding {
     if (pattern.type.endsWith('assignment_pattern')) {
       return this.destructure(field(pattern, 'left'), this.orDefault(value, pattern, 'right'));
     }
-    const parts = jsChildren(pattern);
+    const parts = childNodes(pattern);
     const part = parts.find((candidate) => namesIn(candidate).includes(this.name));
     if (!part) return UNKNOWN_JS;
     if (pattern.type === 'array_pattern') {

@@ -1,8 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Json } from '../../../base/json';
-import type { TextEdit } from '../../../base/syntax/edit';
+import { insert } from '../../../base/syntax/edit';
 import type { Origin, Token } from '../code/extraction';
-import { jsChildren } from './nodes';
+import { childNodes, tokenOfNode } from './nodes';
 import type { Site } from './values';
 
 type Setter = Origin['set'];
@@ -12,11 +12,7 @@ const CHAINABLE = new Set(['call_expression', 'identifier', 'member_expression',
 
 // What is returned here outlives the syntax tree, so each function takes what it needs from the node at once.
 
-export function tokenOfSite({ node, source }: Site): Token {
-  return { source, offset: node.startIndex, length: node.endIndex - node.startIndex };
-}
-
-const insertion = (offset: number, text: string): TextEdit[] => [{ offset, length: 0, text }];
+export const tokenOfSite = ({ node, source }: Site): Token => tokenOfNode(node, source);
 
 /** The quote of the last string before this place, or else of the next. */
 function quoteNear(text: string, offset: number): string {
@@ -38,7 +34,7 @@ function spelled(value: Json, quote: string): string {
 }
 
 function isPlainLiteral(node: Node): boolean {
-  if (node.type === 'template_string') return jsChildren(node).every(({ type }) => type !== 'template_substitution');
+  if (node.type === 'template_string') return childNodes(node).every(({ type }) => type !== 'template_substitution');
   return ['string', 'number', 'true', 'false'].includes(node.type);
 }
 
@@ -56,14 +52,14 @@ export function zodDescriber({ node, source }: Site): Adder {
   const [end, lead] = [node.endIndex, isShorthand ? `: ${node.text}` : ''];
   return (key, value) =>
     key === 'description'
-      ? insertion(end, `${lead}.describe(${spelled(value, quoteNear(source.text, end))})`)
+      ? [insert(end, `${lead}.describe(${spelled(value, quoteNear(source.text, end))})`)]
       : undefined;
 }
 
 /** Adds a property to an object literal: after the member `after`, or else after the last. */
 export function propertyAdder({ node, source: { text } }: Site, after?: Node): Adder {
   if (node.type !== 'object' || node.hasError) return undefined;
-  const members = jsChildren(node);
+  const members = childNodes(node);
   const last = members.find(({ startIndex }) => startIndex === after?.startIndex) ?? members.at(-1);
   const end = last?.endIndex ?? node.startIndex + 1;
   const gap = last && (/\r?\n[ \t]*$/.exec(text.slice(node.startIndex, last.startIndex))?.[0] ?? ' ');
@@ -71,7 +67,7 @@ export function propertyAdder({ node, source: { text } }: Site, after?: Node): A
   return (key, value) => {
     const quote = quoteNear(text, end);
     const property = `${quotesKeys || !/^[a-z_$][\w$]*$/i.test(key) ? spelled(key, quote) : key}: ${spelled(value, quote)}`;
-    return insertion(end, gap ? `,${gap}${property}` : ` ${property} `);
+    return [insert(end, gap ? `,${gap}${property}` : ` ${property} `)];
   };
 }
 
@@ -79,5 +75,5 @@ export function propertyAdder({ node, source: { text } }: Site, after?: Node): A
 export function argumentAdder({ node, source }: Site): Adder {
   const end = node.endIndex;
   return (key, value) =>
-    key === 'description' ? insertion(end, `, ${spelled(value, quoteNear(source.text, end))}`) : undefined;
+    key === 'description' ? [insert(end, `, ${spelled(value, quoteNear(source.text, end))}`)] : undefined;
 }

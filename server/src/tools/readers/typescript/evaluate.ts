@@ -6,7 +6,7 @@ import { JsModules } from './modules';
 import {
   argumentNodes,
   jsCallee,
-  jsChildren,
+  childNodes,
   CLASSES,
   cooked,
   descendantsOf,
@@ -133,12 +133,12 @@ export class JsEvaluator {
   /** The fields of a class, static or not, and what its constructor plainly assigns. */
   fieldsOf(scope: JsScope): ObjectValue {
     const result = object({}, true);
-    for (const member of jsChildren(field(scope.node, 'body'))) {
+    for (const member of childNodes(field(scope.node, 'body'))) {
       const key = keyNodeOf(member);
       const name = spellingOf(key);
       if (name === 'constructor') {
         const body = field(member, 'body');
-        for (const assignment of jsChildren(body).map((statement) => jsChildren(statement)[0])) {
+        for (const assignment of childNodes(body).map((statement) => childNodes(statement)[0])) {
           const left = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
           const property = field(left, 'property');
           if (!body || !property || field(left, 'object')?.type !== 'this') continue;
@@ -239,18 +239,18 @@ export class JsEvaluator {
     const { text } = scope.script.source;
     const parts: StaticJsValue[] = [];
     let start = node.startIndex + 1;
-    for (const hole of jsChildren(node).filter(({ type }) => type === 'template_substitution')) {
+    for (const hole of childNodes(node).filter(({ type }) => type === 'template_substitution')) {
       parts.push(primitive(cook(text.slice(start, hole.startIndex))));
-      parts.push(isBroken(hole) ? UNKNOWN_JS : this.evaluate(jsChildren(hole)[0], scope));
+      parts.push(isBroken(hole) ? UNKNOWN_JS : this.evaluate(childNodes(hole)[0], scope));
       start = hole.endIndex;
     }
     return [...parts, primitive(cook(text.slice(start, node.endIndex - 1)))];
   }
 
   private list(node: Node, scope: JsScope): StaticJsValue {
-    const parts = jsChildren(node).map((child) => {
+    const parts = childNodes(node).map((child) => {
       if (child.type !== 'spread_element') return array([this.evaluate(child, scope)]);
-      const inner = this.evaluate(jsChildren(child)[0], scope);
+      const inner = this.evaluate(childNodes(child)[0], scope);
       return inner.kind === 'array' ? inner : array([], true);
     });
     return array(
@@ -260,12 +260,12 @@ export class JsEvaluator {
   }
 
   private object(node: Node, scope: JsScope): StaticJsValue {
-    const parts = jsChildren(node).map((child): StaticJsValue => {
-      if (child.type === 'spread_element') return this.spreadOf(unwrapped(jsChildren(child)[0]), scope);
+    const parts = childNodes(node).map((child): StaticJsValue => {
+      if (child.type === 'spread_element') return this.spreadOf(unwrapped(childNodes(child)[0]), scope);
       const key = child.isError ? undefined : keyNodeOf(child);
       const name =
         key?.type === 'computed_property_name'
-          ? propertyKeyOf(this.evaluate(jsChildren(key)[0], scope))
+          ? propertyKeyOf(this.evaluate(childNodes(key)[0], scope))
           : spellingOf(key);
       if (name === undefined) return UNKNOWN_JS;
       const member = this.entry(child, scope);
@@ -331,12 +331,12 @@ export class JsEvaluator {
       case 'else_clause': {
         const inner = enterJsScope(statement, scope);
         this.depth++;
-        const leaves = jsChildren(statement).some((child) => this.run(child, inner, returned));
+        const leaves = childNodes(statement).some((child) => this.run(child, inner, returned));
         this.depth--;
         return leaves;
       }
       case 'return_statement': {
-        const [value] = jsChildren(statement);
+        const [value] = childNodes(statement);
         returned.push(value ? this.evaluate(value, scope) : UNDEFINED);
         return true;
       }

@@ -1,8 +1,9 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { groupBy } from '../../../base/collections';
 import { unnamedTool, type ExtractedTool, type Extractor } from '../code/extraction';
 import { JsEvaluator } from './evaluate';
 import { toExtractedTool } from './fields';
-import { argumentNodes, jsCallee, CLASSES, descendantsOf } from './nodes';
+import { argumentNodes, jsCallee, CLASSES, descendantsOf, tokenOfNode } from './nodes';
 import { readersAt, type ToolInCode } from './shapes';
 import { propertyOf, jsText } from './values';
 import { variantsAt } from './variants';
@@ -13,17 +14,19 @@ export const extractScriptTools: Extractor = (source, context) => {
   const script = evaluator.modules.open(source);
   const nodes = descendantsOf(script.root, ['object', 'call_expression', ...CLASSES]).filter(({ isNamed }) => isNamed);
   let calls: Map<string, Node[]> | undefined;
-  const callsOf = (name: string): Node[] => (calls ??= byCallee(nodes)).get(name) ?? [];
+  const callsOf = (name: string): Node[] =>
+    (calls ??= groupBy(
+      nodes.filter(({ type }) => type === 'call_expression'),
+      jsCallee,
+    )).get(name) ?? [];
 
   const tools = nodes.flatMap((node) =>
     readersAt(node).flatMap((read) => {
       evaluator.renewBudget();
       const definition = read(script.scopeAt(node), evaluator);
       if (definition && isNamed(definition)) return [toExtractedTool(definition)];
-      const leftOut = (found: ToolInCode | undefined, { startIndex, endIndex }: Node): ExtractedTool[] =>
-        buildsItsName(node) || (found && hasOwnText(found))
-          ? [unnamedTool({ source, offset: startIndex, length: endIndex - startIndex })]
-          : [];
+      const leftOut = (found: ToolInCode | undefined, whole: Node): ExtractedTool[] =>
+        buildsItsName(node) || (found && hasOwnText(found)) ? [unnamedTool(tokenOfNode(whole, source))] : [];
       const unresolved = leftOut(definition, definition?.whole.node ?? node);
       // Its name may be a parameter of a helper, or the item of a loop.
       const variants = variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
@@ -54,15 +57,6 @@ function buildsItsName(node: Node): boolean {
     (/^(?:template_string|binary_expression)$/.test(name.type) || name.text.startsWith('process.env')) &&
     !/\.name\b/.test(name.text)
   );
-}
-
-function byCallee(nodes: Node[]): Map<string, Node[]> {
-  const calls = new Map<string, Node[]>();
-  for (const node of nodes) {
-    const callee = node.type === 'call_expression' && jsCallee(node);
-    if (callee && !calls.get(callee)?.push(node)) calls.set(callee, [node]);
-  }
-  return calls;
 }
 
 /** One definition can be met twice, as where it is written and where it is registered. A true duplicate stays. */

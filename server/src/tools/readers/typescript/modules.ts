@@ -5,7 +5,7 @@ import type { SourceFile } from '../../../base/syntax/source';
 import type { CodeContext } from '../code/extraction';
 import { lookUp } from './bindings';
 import type { JsEvaluator } from './evaluate';
-import { argumentNodes, jsCallee, jsChildren, field, spellingOf } from './nodes';
+import { argumentNodes, jsCallee, childNodes, field, spellingOf } from './nodes';
 import { Script } from './scope';
 import { isAbsent, propertyOf, UNKNOWN_JS, type StaticJsValue, type ZodFlavour } from './values';
 import { isZodName, zodLibrary } from './zod-library';
@@ -117,17 +117,17 @@ export class JsModules {
 
   private esExport(script: Script, name: string): StaticJsValue | undefined {
     const { evaluator } = this;
-    for (const statement of jsChildren(script.root).filter(({ type }) => type === 'export_statement')) {
+    for (const statement of childNodes(script.root).filter(({ type }) => type === 'export_statement')) {
       if (statement.children.some((child) => child?.type === 'default')) {
         if (name !== 'default') continue;
         return evaluator.evaluate(field(statement, 'value') ?? field(statement, 'declaration'), script.top);
       }
       if (script.declaredIn(statement).has(name)) return lookUp(name, script.top, evaluator);
       const from = spellingOf(field(statement, 'source'));
-      const [clause] = jsChildren(statement);
-      if (clause?.type === 'namespace_export' && spellingOf(jsChildren(clause)[0]) === name)
+      const [clause] = childNodes(statement);
+      if (clause?.type === 'namespace_export' && spellingOf(childNodes(clause)[0]) === name)
         return this.required(from, script);
-      const specifiers = clause?.type === 'export_clause' ? jsChildren(clause) : [];
+      const specifiers = clause?.type === 'export_clause' ? childNodes(clause) : [];
       const specifier = specifiers.find((node) => spellingOf(field(node, 'alias') ?? field(node, 'name')) === name);
       const local = spellingOf(field(specifier, 'name'));
       if (local)
@@ -169,8 +169,8 @@ export class JsModules {
   }
 
   private starExport(script: Script, name: string): StaticJsValue | undefined {
-    for (const statement of jsChildren(script.root)) {
-      const [first] = jsChildren(statement);
+    for (const statement of childNodes(script.root)) {
+      const [first] = childNodes(statement);
       let all: StaticJsValue | undefined;
       if (statement.type === 'export_statement' && first?.type === 'string')
         all = this.required(spellingOf(first), script);

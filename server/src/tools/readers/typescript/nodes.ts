@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { descendantsOf, field } from '../code/nodes';
+import { childNodes, field } from '../code/nodes';
 
-export { descendantsOf, field };
+export * from '../code/nodes';
 
 export const FUNCTIONS = new Set([
   'arrow_function',
@@ -26,10 +26,6 @@ const WRAPPERS = new Set([
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', 0: '\0' };
 
-export function jsChildren(node: Node | undefined): Node[] {
-  return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && child.type !== 'comment');
-}
-
 /** The nearest comes first. */
 export function ancestorsOf(node: Node): Node[] {
   const ancestors: Node[] = [];
@@ -45,7 +41,7 @@ export function isBroken(node: Node): boolean {
 
 export function unwrapped(node: Node | undefined): Node | undefined {
   while (node && WRAPPERS.has(node.type) && !isBroken(node)) {
-    node = jsChildren(node).at(node.type === 'type_assertion' || node.type === 'sequence_expression' ? -1 : 0);
+    node = childNodes(node).at(node.type === 'type_assertion' || node.type === 'sequence_expression' ? -1 : 0);
   }
   return node;
 }
@@ -54,7 +50,7 @@ export function parentOf(node: Node | undefined): Node | undefined {
   return node && ancestorsOf(node).find(({ type }) => !WRAPPERS.has(type));
 }
 
-export const argumentNodes = (call: Node): Node[] => jsChildren(field(call, 'arguments'));
+export const argumentNodes = (call: Node): Node[] => childNodes(field(call, 'arguments'));
 
 /** The last name of what a call or a `new` calls: `tool` for `server.tool(…)`. */
 export function jsCallee(call: Node): string {

@@ -4,7 +4,7 @@ import {
   ancestorsOf,
   argumentNodes,
   jsCallee,
-  jsChildren,
+  childNodes,
   CLASSES,
   descendantsOf,
   field,
@@ -108,21 +108,21 @@ export function namesIn(pattern: Node | undefined): string[] {
   if (pattern.type.includes('identifier')) return [pattern.text];
   if (pattern.type === 'pair_pattern') return namesIn(field(pattern, 'value'));
   if (pattern.type.endsWith('assignment_pattern')) return namesIn(field(pattern, 'left'));
-  return pattern.type.endsWith('_pattern') ? jsChildren(pattern).flatMap(namesIn) : [];
+  return pattern.type.endsWith('_pattern') ? childNodes(pattern).flatMap(namesIn) : [];
 }
 
 function declarationsOf(holder: Node): Declaration[] {
   if (FUNCTIONS.has(holder.type) || holder.type === 'catch_clause') {
     const single = field(holder, 'parameter');
-    const parameters = single ? [single] : jsChildren(field(holder, 'parameters'));
+    const parameters = single ? [single] : childNodes(field(holder, 'parameters'));
     return parameters.map((node, index) => ({ node, pattern: field(node, 'pattern') ?? node, index }));
   }
   const item = holder.type === 'for_in_statement' && field(holder, 'left');
-  return item ? [{ node: item, pattern: item, index: 0 }] : jsChildren(holder).flatMap(declaredBy);
+  return item ? [{ node: item, pattern: item, index: 0 }] : childNodes(holder).flatMap(declaredBy);
 }
 
 function declaredBy(node: Node): Declaration[] {
-  if (CONTAINERS.has(node.type)) return jsChildren(node).flatMap(declaredBy);
+  if (CONTAINERS.has(node.type)) return childNodes(node).flatMap(declaredBy);
   if (node.type === 'import_statement') {
     return descendantsOf(node, ['identifier'])
       .filter((name) => (field(name.parent ?? undefined, 'alias') ?? name).id === name.id)
@@ -163,6 +163,6 @@ export function fillsExports(call: Node): boolean {
   const list = field(call, 'arguments');
   const getters = list?.namedChildCount === 2 ? list.lastNamedChild : undefined;
   if (getters?.type !== 'object' || field(call, 'function')?.type !== 'identifier') return false;
-  const members = jsChildren(getters);
+  const members = childNodes(getters);
   return members.length > 0 && members.every(({ text }) => /^\S+\s*\(\)\s*=>\s*[\w$.]+$/.test(text));
 }

@@ -6,7 +6,7 @@ import {
   ancestorsOf,
   argumentNodes,
   jsCallee,
-  jsChildren,
+  childNodes,
   CLASSES,
   field,
   keyNodeOf,
@@ -43,7 +43,7 @@ export interface ToolInCode {
 }
 
 /** A place that may define a tool, once it is known what its names stand for. */
-export type ToolSiteReader = (scope: JsScope, evaluator: JsEvaluator) => ToolInCode | undefined;
+type ToolSiteReader = (scope: JsScope, evaluator: JsEvaluator) => ToolInCode | undefined;
 
 /** Keys for the schema that little but a tool has, and those that need more evidence. */
 const TOOL_SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parametersJsonSchema', 'parameters'];
@@ -78,13 +78,13 @@ const siteOf = (node: Node, scope: JsScope): Site => ({ node, source: scope.scri
 export function readersAt(node: Node): ToolSiteReader[] {
   if (node.type === 'call_expression') return mayRegister(node) ? [(...rest) => readCall(node, ...rest)] : [];
   if (CLASSES.has(node.type)) {
-    const label = jsChildren(node)
+    const label = childNodes(node)
       .filter(({ type }) => type !== 'class_body')
       .map(({ text }) => text)
       .join(' ');
     return TOOL.test(label) ? [(...rest) => readClass(node, ...rest)] : [];
   }
-  const members = jsChildren(node);
+  const members = childNodes(node);
   const keys = members.map(
     (member) => spellingOf(keyNodeOf(member)) ?? (member.type === 'spread_element' ? '...' : ''),
   );
@@ -116,7 +116,7 @@ export function readersAt(node: Node): ToolSiteReader[] {
 function isExecutable(call: Node): boolean {
   const [config, ...others] = argumentNodes(call);
   const hasExecute =
-    config?.type === 'object' && jsChildren(config).some((member) => spellingOf(keyNodeOf(member)) === 'execute');
+    config?.type === 'object' && childNodes(config).some((member) => spellingOf(keyNodeOf(member)) === 'execute');
   return hasExecute && others.length === 0 && !OTHER.test(jsCallee(call));
 }
 
@@ -127,7 +127,7 @@ function labelsOf(node: Node): string[] {
     const { type } = holder;
     if (type === 'call_expression' || type === 'new_expression') labels.push(jsCallee(holder));
     else if (type === 'as_expression' || type === 'satisfies_expression')
-      labels.push(...[jsChildren(holder)[1]?.text ?? []].flat());
+      labels.push(...[childNodes(holder)[1]?.text ?? []].flat());
     else {
       const parts = ['key', 'name', 'left', 'type', 'return_type'].flatMap((name) => field(holder, name)?.text ?? []);
       if (parts.length > 0 && type !== 'binary_expression') labels.push(parts.join(' '));
@@ -269,7 +269,7 @@ function readKeyed(member: Node, scope: JsScope, evaluator: JsEvaluator): ToolIn
   if (!key) return undefined;
   const name =
     key.type === 'computed_property_name'
-      ? evaluator.evaluate(jsChildren(key)[0], scope)
+      ? evaluator.evaluate(childNodes(key)[0], scope)
       : primitive(spellingOf(key), siteOf(key, scope));
   const written = unwrapped(field(member, 'value') ?? member);
   const made = evaluator.evaluate(written, scope);

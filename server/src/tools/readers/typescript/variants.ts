@@ -6,7 +6,7 @@ import { primitive, type StaticJsValue } from './values';
 
 const MAX_VARIANTS = 500;
 
-export interface CallContext {
+interface CallContext {
   scope: JsScope;
   /** The call of the function that holds the node. */
   call?: Node;

@@ -1,9 +1,9 @@
-import { isObject } from '../base/json';
-import { code } from '../base/text';
-import { membersOf, valueOf, type SyntaxNode } from '../base/syntax/tree';
-import { isSlipFor, SCHEMA_KEYS } from './readers/candidate';
-import { recognise } from './envelopes';
-import type { ToolFile } from './toolset';
+import { isObject } from '../../base/json';
+import { code } from '../../base/text';
+import { membersOf, valueOf, type SyntaxNode } from '../../base/syntax/tree';
+import { isSlipFor, SCHEMA_KEYS } from './candidate';
+import { recognise } from '../envelopes';
+import type { ToolFile } from '../toolset';
 
 const KEYS = ['name', 'function', 'toolSpec', ...SCHEMA_KEYS];
 

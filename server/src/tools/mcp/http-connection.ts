@@ -10,7 +10,7 @@ import { fetch, type RequestInit } from 'undici';
 import { messageOf } from '../../base/errors';
 import { proxiesFor } from '../../base/proxy';
 import { proxyAgent } from '../../base/proxy-agent';
-import { byteBudget, ServerFault, type Fail, type Link } from './link';
+import { byteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
 import type { HttpServer } from './server';
 
 const FAREWELL_MS = 1000;
@@ -18,7 +18,7 @@ const CHECK_URL = 'Check that the URL is its Streamable HTTP endpoint, which oft
 const CHECK_CREDENTIALS = 'Send a valid token in a header, such as `Authorization: Bearer <token>`.';
 
 /** A server on Streamable HTTP. The transport follows a redirect only within the origin, so the headers stay there. */
-export function httpLink({ url, headers }: HttpServer, env: NodeJS.ProcessEnv, fail: Fail): Link {
+export function httpConnection({ url, headers }: HttpServer, env: NodeJS.ProcessEnv, fail: Fail): ServerConnection {
   const dispatcher = proxyAgent(proxiesFor(new URL(url), env));
   const isWithinBudget = byteBudget(fail);
   let refusal = '';

@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES } from '../../base/files';
 export class ServerFault extends Error {}
 
 /** One connection to a server. */
-export interface Link {
+export interface ServerConnection {
   transport: Transport;
   /** What a failure means on this kind of connection, if it is particular to it. */
   explain(error: unknown): string | undefined;

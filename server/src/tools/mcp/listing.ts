@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { memoize } from '../../base/collections';
 import { isObject, type Json } from '../../base/json';
 import { SourceFile } from '../../base/syntax/source';
-import { SERVER_SCHEME } from './candidate';
+import { SERVER_SCHEME } from '../readers/candidate';
 import { definitionOf } from '../portable';
-import { ToolReader } from './read';
+import { ToolReader } from '../readers/read';
 import type { ToolFile, Toolset, ToolSpec } from '../toolset';
 
 /** The URI of a server's document. `place` tells servers of one name apart. */

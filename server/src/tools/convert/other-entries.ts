@@ -5,7 +5,7 @@ import type { Envelope } from '../envelopes';
 import type { Tool } from '../toolset';
 
 /** What a list holds besides function tools. */
-export interface Extra {
+interface Extra {
   name: string;
   /** That of the tools beside it. */
   envelope: Envelope;

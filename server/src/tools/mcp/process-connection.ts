@@ -14,7 +14,7 @@ import {
 import spawn from 'cross-spawn';
 import { messageOf } from '../../base/errors';
 import { code } from '../../base/text';
-import { byteBudget, ServerFault, type Fail, type Link } from './link';
+import { byteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
 import { withoutModelKeys } from './secrets';
 import type { CommandServer } from './server';
 import { startWatchdog, type Watchdog } from './watchdog';
@@ -60,7 +60,7 @@ function spareAtExit(kill: () => void): void {
  * A server on stdio. The client's own stdio transport ends only the process that it started, which under npx or uv is
  * not the server, and it tells neither the exit code nor what else was printed.
  */
-export class ProcessLink implements Link, Transport {
+export class ProcessConnection implements ServerConnection, Transport {
   readonly transport: Transport = this;
   readonly silenceAdvice = 'Check that the command starts an MCP server on stdio, and that it waits for nothing else.';
   onmessage?: Transport['onmessage'];

@@ -28,7 +28,7 @@ function foldersAround(path: string): string[] {
   return dirname(folder) === folder || isInside(folder, homedir()) ? [] : [folder, ...foldersAround(folder)];
 }
 
-/** The wider of a file's workspace and its repository. Without a repository, its outermost package stands in. */
+/** The wider of a file's workspace and its repository. Without a repository, its outermost package counts as one. */
 function reachOf(path: string): string {
   const folders = foldersAround(path);
   const project = folders.find(has(['.git'])) ?? folders.findLast(has(PROJECT_SIGNS));

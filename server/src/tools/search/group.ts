@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import { groupBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import { displayPath, isInside } from '../../base/files';
+import { isCode } from '../../base/syntax/source';
+import { configuredToolset, type Project } from '../../config/project';
+import { MANIFESTS } from '../readers/code/allowed-imports';
+import type { Tool, ToolFile, Toolset } from '../toolset';
+
+const MAKES_SERVER =
+  /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
+
+/** The folder of the package that a source file belongs to. Without a manifest, that of its project, or its own. */
+export function packageOf(path: string, { root }: Project): string {
+  for (let folder = dirname(path); dirname(folder) !== folder; folder = dirname(folder)) {
+    if (folder === root || MANIFESTS.some((name) => existsSync(join(folder, name)))) return folder;
+  }
+  return isInside(root, path) ? root : dirname(path);
+}
+
+/** Files whose tools are offered together. */
+export interface FileGroup {
+  /** Set when the config names it. */
+  name?: string;
+  files: ToolFile[];
+}
+
+/**
+ * The config decides first. Otherwise a JSON or YAML file stands alone, and the code of one package is one toolset,
+ * unless several of its files each make a server of their own.
+ */
+export function groupFiles(files: readonly ToolFile[], projectOf: (path: string) => Project): FileGroup[] {
+  const placed = files.map((file) => {
+    const { path, language } = file.source;
+    const project = projectOf(path);
+    const name = configuredToolset(project, path)?.name;
+    const home =
+      name === undefined
+        ? isCode(language)
+          ? [packageOf(path, project), language === 'python']
+          : [path]
+        : [project.root, name];
+    return { file, name, key: JSON.stringify(home) };
+  });
+  return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
+    const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
+    const servers =
+      name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
+    if (servers.length < 2) return [{ name, files: all }];
+    const rest = all.filter((file) => !servers.includes(file));
+    return [...servers.map((file) => ({ files: [file] })), ...(rest.length > 0 ? [{ files: rest }] : [])];
+  });
+}
+
+export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
+  const withTools = files.filter((file) => file.tools.length > 0);
+  const [first] = withTools;
+  const unnamed = files.flatMap((file) => file.unnamed ?? []);
+  if (!first && unnamed[0])
+    throw unnamed[0].source.errorAt(
+      unnamed[0],
+      'Every tool here has a name that is known only when the code runs. Take the tools from the running server.',
+    );
+  if (!first) {
+    const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
+    const hint = files.some(({ source }) => isCode(source.language))
+      ? ' If another file names or registers them, give the folder.'
+      : '';
+    throw new InputError(`No tool definitions were found in ${where}.${hint}`);
+  }
+  const paths = withTools.map((file) => file.source.path);
+  return {
+    name: name ?? nameOf(first.source.path, paths),
+    files: withTools,
+    tools: toolsIn(withTools),
+    unnamed,
+  };
+}
+
+/** Code may define a tool in one file and register it in others. It is then one tool, and belongs where its name is. */
+export function toolsIn(files: readonly ToolFile[]): Tool[] {
+  const tools = files.flatMap((file) => file.tools);
+  const sightings = groupBy(tools, (tool) => {
+    const name = tool.code?.origins.get('/name')?.value;
+    return name ? JSON.stringify([name.source.path, name.offset, tool.spec.name]) : tool;
+  });
+  const isAtHome = ({ code, list }: Tool): boolean =>
+    code?.origins.get('/name')?.value.source.path === list.source.path;
+  return [...sightings.values()].flatMap((same) => same.find(isAtHome) ?? same[0] ?? []);
+}
+
+/** One file gives its stem; several give the folder that holds them all, in whatever order they come. */
+function nameOf(first: string, paths: readonly string[]): string {
+  if (paths.length === 1) return basename(first, extname(first));
+  return basename(commonFolder(paths)) || 'tools';
+}
+
+export function commonFolder(paths: readonly string[]): string {
+  let folder = dirname(paths[0] ?? '');
+  while (dirname(folder) !== folder && !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
+  return folder;
+}
