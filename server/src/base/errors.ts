@@ -8,7 +8,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** What `work` gives, or undefined where it refuses its input. */
-export function unlessRefused<T>(work: () => T): T | undefined {
+export function unlessInputError<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {

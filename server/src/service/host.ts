@@ -4,7 +4,10 @@ import type { DeclaredServer } from '../tools/mcp/server';
 import type { ToolFile } from '../tools/toolset';
 import type { StoredRun } from './evidence/stored-run';
 
-/** What the service asks of the world outside. `node/host.ts` is the real one. */
+/**
+ * What the service asks of the world outside; `node/host.ts` is the real one. Where a project, a package or a case
+ * file lies is decided by code that the command line shares, and that looks at the disk itself.
+ */
 export interface Host {
   read: SourceReader;
   exists(path: string): boolean;

@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { flatMapAsync } from '../base/collections';
-import { unlessRefused } from '../base/errors';
+import { unlessInputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { caseFilePath } from '../eval/cases/file';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from '../config/companions';
@@ -23,14 +23,14 @@ interface PairedToolset {
 
 /** A toolset without tools, or with such a file outside the project, only means that there is no pair. */
 function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): PairedToolset[] {
-  const toolset = unlessRefused(() => toolsetOf(files, name));
-  const path = toolset && unlessRefused(() => COMPANION_PATHS[kind](toolset, project));
+  const toolset = unlessInputError(() => toolsetOf(files, name));
+  const path = toolset && unlessInputError(() => COMPANION_PATHS[kind](toolset, project));
   return toolset && path ? [{ toolset, path }] : [];
 }
 
 async function configuredGroup(workspace: Workspace, project: Project, name: string): Promise<FileGroup> {
   // A toolset that leads out of the project has no files here. The CLI says why.
-  const paths = unlessRefused(() => configuredPaths(project, name)) ?? [];
+  const paths = unlessInputError(() => configuredPaths(project, name)) ?? [];
   const files = await flatMapAsync(paths, (path) =>
     isFolder(path) ? workspace.toolFilesIn(path) : workspace.files.findAll([path]),
   );

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError, unlessRefused } from '../base/errors';
+import { InputError, unlessInputError } from '../base/errors';
 import { CONFIG_FILE, type Project } from '../config/project';
 import type { Requests, ServerItem } from '../protocol';
 import { listingOf, listingUri } from '../tools/mcp/listing';
@@ -17,7 +17,7 @@ interface KnownServer {
 
 export function serverOfToolset(project: Project, name: string): KnownServer[] {
   const text = project.config.toolsets?.[name]?.mcp;
-  const declared = text === undefined ? undefined : unlessRefused(() => declareServer(text, project.root));
+  const declared = text === undefined ? undefined : unlessInputError(() => declareServer(text, project.root));
   const uri = listingUri(name, join(project.root, CONFIG_FILE));
   return declared ? [{ uri, declared: { ...declared, name }, project }] : [];
 }
@@ -33,7 +33,7 @@ export function serversOf(workspace: Workspace): KnownServer[] {
     const inFiles = SERVER_FILES.map((name) => join(folder, name))
       .filter((path) => workspace.host.exists(path))
       .flatMap((path) =>
-        (unlessRefused(() => declaredServers(workspace.read(path), folder)) ?? []).map((declared) => ({
+        (unlessInputError(() => declaredServers(workspace.read(path), folder)) ?? []).map((declared) => ({
           uri: listingUri(declared.name, `${path}\n${declared.name}`),
           declared,
           project,

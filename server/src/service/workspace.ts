@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Location, WorkspaceEdit } from 'vscode-languageserver-types';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { unlessRefused } from '../base/errors';
+import { unlessInputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
 import { COMPANIONS, companionKindOf, type CompanionKind } from '../config/companions';
 import { CONFIG_FILE, nearestProject, type Project } from '../config/project';
@@ -130,7 +130,7 @@ export class Workspace {
   /** A config with problems gives no settings here: they are shown in the config itself. */
   projectOf(path: string): Project {
     const home = this.folders.find((folder) => isInside(folder, path) || !isOnDisk(path)) ?? dirname(path);
-    const project = unlessRefused(() => nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read));
+    const project = unlessInputError(() => nearestProject(isOnDisk(path) ? dirname(path) : home, home, this.read));
     if (project?.file) this.roots.add(project.root);
     return project ?? { root: home, config: {} };
   }

@@ -1,4 +1,4 @@
-import { InputError, unlessRefused } from '../../base/errors';
+import { InputError, unlessInputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { escapeRegExp } from '../../base/pattern';
 import { code } from '../../base/text';
@@ -80,7 +80,7 @@ export async function renameInOtherCode(
   const name = escapeRegExp(from);
   const uses = new RegExp(`(["'])${name}\\1|(?<=[{,]\\s{0,80})${name}(?=\\s*[:(,}])`, 'g');
   for (const each of paths) {
-    const source = unlessRefused(() => workspace.read(each));
+    const source = unlessInputError(() => workspace.read(each));
     if (!source) {
       respelling.doubts.add(displayPath(each));
       continue;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections';
-import { unlessRefused } from '../../base/errors';
+import { unlessInputError } from '../../base/errors';
 import type { Case } from '../../eval/cases/case';
 import { readCaseFile } from '../../eval/cases/file';
 import { casesIn } from '../../eval/cases/write';
@@ -119,7 +119,7 @@ class Measurements {
 
   private casesAt({ project }: RunSubject, caseFile: string, read: (path: string) => Case[]): Case[] | undefined {
     const path = inWorkspace(this.workspace, project.root, caseFile);
-    return path === undefined ? undefined : unlessRefused(() => read(path));
+    return path === undefined ? undefined : unlessInputError(() => read(path));
   }
 }
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { flatMapAsync } from '../../base/collections';
-import { unlessRefused } from '../../base/errors';
+import { unlessInputError } from '../../base/errors';
 import { isInside, isOnDisk } from '../../base/files';
 import { canonical } from '../../base/json';
 import { casesIn } from '../../eval/cases/write';
@@ -52,7 +52,7 @@ async function candidatesFor(
     if (!files[0]) return [];
     const tools = files.flatMap((each) => each.tools.map(({ spec }) => definitionOf(spec)));
     const caseFile = find(outline.caseFile);
-    const cases = caseFile === undefined ? [] : unlessRefused(() => casesIn(workspace.read(caseFile)));
+    const cases = caseFile === undefined ? [] : unlessInputError(() => casesIn(workspace.read(caseFile)));
     const own = new Set(traitsOf(tools, cases ?? []));
     return [{ path: files[0].source.path, likeness: [...own].filter((trait) => traits.has(trait)).length }];
   };

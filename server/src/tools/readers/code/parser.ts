@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { unlessRefused } from '../../../base/errors';
+import { unlessInputError } from '../../../base/errors';
 import type { CodeLanguage, SourceFile, SourceReader } from '../../../base/syntax/source';
 import type { CodeContext } from './extraction';
 
@@ -49,7 +49,7 @@ export function withCode<T>(read: SourceReader, work: (context: CodeContext) => 
       if (!loaded.has(path))
         loaded.set(
           path,
-          unlessRefused(() => read(path)),
+          unlessInputError(() => read(path)),
         );
       return loaded.get(path);
     },
