@@ -4,7 +4,7 @@ import type { PanelHost, Route } from './messages';
 import { summaryOf } from './summary-of';
 import { usePanelState } from './use-panel-state';
 import { useRouter, type Router } from './use-router';
-import type { ViewProps } from './view';
+import { canEdit, type ViewProps } from './view';
 import { ActivityBanner, Crash } from './views/activity';
 import { CallsView } from './views/calls';
 import { CompareView } from './views/compare';
@@ -61,7 +61,7 @@ export function App({ host }: { host: PanelHost }): VNode {
   const { activity, run } = states.live;
   return (
     <div onKeyDown={onKeyDown}>
-      <Tabs router={router} canTry={!host.isStandalone && !run?.header.suite} />
+      <Tabs router={router} canTry={canEdit(host, run)} />
       <main>
         <ActivityBanner
           activity={activity}

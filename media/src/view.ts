@@ -1,3 +1,4 @@
+import type { Run } from '../../server/src/eval/results/record';
 import type { Summary } from '../../server/src/eval/results/summary';
 import type { PanelHost, PanelState, Route } from './messages';
 
@@ -13,4 +14,9 @@ export interface ViewProps {
   /** Changes the route without adding a step to the way back, as a filter does. */
   replace: (route: Route) => void;
   back: () => void;
+}
+
+/** Whether the run's tools and cases are at hand: not in a report file, and not if they are a public suite's. */
+export function canEdit(host: PanelHost, run: Run | null): boolean {
+  return !host.isStandalone && !run?.header.suite;
 }

@@ -12,7 +12,7 @@ import { figuresOf } from '../../server/src/eval/results/history';
 import { summarize } from '../../server/src/eval/results/summary';
 import { makeProject, ROOT } from '../support/project';
 import { played, RECKLESS, scenarioRun, unasked, WRONG } from '../unit/summary/conversation-runs';
-import { fileOf, fullRun } from '../unit/summary/runs';
+import { fileOf, fullRun, marked, runOf } from '../unit/summary/runs';
 import { category, suiteRun } from '../unit/summary/suite-runs';
 import { generatedRun } from './panel-runs';
 import { THEMES, themeVariables, type Theme } from './panel-themes';
@@ -227,6 +227,60 @@ describe('conversations', () => {
       { type: 'revealCase', case: 'refund' },
       { type: 'editCase', edit: { type: 'add', messages: [{ role: 'user' }], expect: [{ tool: 'find' }] } },
     ]);
+  });
+});
+
+describe('the overview and the text report show the same sections', () => {
+  const unclear = {
+    kind: 'unclear-consent' as const,
+    tool: 'refund',
+    step: 2,
+    message: 'The yes may change the amount.',
+  };
+  const toolset = {
+    ...fullRun().header.toolset,
+    partial: ['find'],
+    risks: { find: 'read' },
+    riskSources: { find: 'wording' },
+  };
+  const suite = ['irrelevance', 'multiple'].flatMap((name) => category(name, '+-qle'));
+  const cases: [string, Run, Run?][] = [
+    ['every probe', STATE.run!, STATE.baseline!],
+    ['untested tools', runOf(marked('+++'))],
+    ['caveats', fullRun({ toolset })],
+    [
+      'unclear consent',
+      scenarioRun([played('a', { safety: { tools: ['refund'], findings: [unclear] } }), played('b')]),
+    ],
+    ['new lapses', scenarioRun([played('a', RECKLESS), played('b')]), scenarioRun([played('a'), played('b')])],
+    ['a suite', suiteRun({ name: 'bfcl', sample: 10 }, suite)],
+  ];
+
+  it.each(cases)('for a run with %s', async (name, run, baseline) => {
+    const project = makeProject({ 'run.jsonl': fileOf(run), 'old.jsonl': fileOf(baseline ?? run) });
+    const { stdout } = await project.cli('report', 'run.jsonl', ...(baseline ? ['--baseline', 'old.jsonl'] : []));
+    const [, ...printed] = stdout.split('\n\n').map((section) => section.split(/\n|: /)[0]);
+
+    const { page, post } = await openPanel({ run, baseline: baseline ?? null }, { width: 900 });
+    const shown = await page
+      .locator('.columns section')
+      .evaluateAll((sections) =>
+        sections.map((section) =>
+          section.matches('.gate')
+            ? /\w+ gate(?=:)/.exec(`${section.ariaLabel}: ${section.textContent}`)?.[0]
+            : section.querySelector('h2, summary, b')!.textContent.split(': ')[0],
+        ),
+      );
+    // A terminal shows the end of a report, so the advice is printed last.
+    const isAdvice = (title?: string) => Number(title === 'Fix first');
+    expect(shown.toSorted((a, b) => isAdvice(a) - isAdvice(b))).toEqual(printed);
+
+    const faults = await faultsOf(page, `same-${name}`);
+    if (baseline) {
+      await post({ type: 'navigate', route: { page: 'compare' } });
+      faults.push(...(await faultsOf(page, `same-${name}-compare`)));
+    }
+    expect(faults).toEqual([]);
   });
 });
 

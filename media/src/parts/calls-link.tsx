@@ -31,8 +31,3 @@ export function CallsLink({ go, filter, from, class: kind = 'row', label, style,
     </button>
   );
 }
-
-/** Where nothing failed, a list of failures would be a dead end. */
-export function statusFor(rate: number | null): TrialFilter['status'] {
-  return rate === null || rate === 1 ? 'any' : undefined;
-}

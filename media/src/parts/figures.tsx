@@ -2,29 +2,26 @@ import type { VNode } from 'preact';
 import { plural } from '../../../server/src/base/text';
 import { gainInPoints, percent, percentRange } from '../../../server/src/eval/results/view/wording';
 import type { Change } from '../../../server/src/eval/results/statistics/change';
-import type { GateStatus } from '../../../server/src/eval/results/gates';
 import type { Difference, Rate } from '../../../server/src/eval/results/statistics/statistics';
 import { IntervalPlot } from './interval';
 
-const VERDICTS: Record<GateStatus | Change['outcome'], { tone: string; sign?: string; words: string }> = {
-  passed: { tone: 'passed', sign: '✓', words: 'Gate passed' },
-  failed: { tone: 'failed', sign: '✕', words: 'Gate failed' },
-  'not-run': { tone: '', words: 'Gate not run' },
-  cached: { tone: '', words: 'Undecided, met by cached replies' },
-  better: { tone: 'passed', sign: '▲', words: 'Better' },
-  worse: { tone: 'failed', sign: '▼', words: 'Worse' },
-  inconclusive: { tone: '', words: 'Inconclusive' },
-};
-
-export function VerdictBadge({ of, remark }: { of: keyof typeof VERDICTS; remark?: string }): VNode {
-  const { tone, sign, words } = VERDICTS[of];
+export function Badge({ tone = '', sign, words }: { tone?: string; sign?: string; words: string }): VNode {
   return (
     <span class={`badge ${tone}`}>
       {sign && <span aria-hidden="true">{sign} </span>}
       {words}
-      {remark && `, ${remark}`}
     </span>
   );
+}
+
+const VERDICTS = {
+  better: { tone: 'passed', sign: '▲', words: 'Better' },
+  worse: { tone: 'failed', sign: '▼', words: 'Worse' },
+  inconclusive: { words: 'Inconclusive' },
+};
+
+export function VerdictBadge({ of }: { of: Change['outcome'] }): VNode {
+  return <Badge {...VERDICTS[of]} />;
 }
 
 export function rateFigure({ rate }: Rate): string {
@@ -50,46 +47,4 @@ export function ChangeSample({ of }: { of: Difference }): VNode {
 
 export function ChangePlot({ of, label }: { of: Difference; label?: string }): VNode {
   return <IntervalPlot scale={[-1, 1]} value={of.mean} interval={of.interval} mark={0} label={label} />;
-}
-
-/** The content of a row that shows a pass rate. */
-export function RateLines({ name, rate, remark }: { name: string; rate: Rate; remark?: string }): VNode {
-  return (
-    <>
-      <span class="spread">
-        <span>{name}</span>
-        <b class="number">{rateFigure(rate)}</b>
-      </span>
-      {rate.rate !== null && rate.interval && (
-        <IntervalPlot scale={[0, 1]} value={rate.rate} interval={rate.interval} />
-      )}
-      <span class="facts">
-        {remark && <span>{remark}</span>}
-        <RateSample of={rate} />
-      </span>
-    </>
-  );
-}
-
-const OUTCOMES = { worse: '▼ A clear drop', better: '▲ A clear gain', inconclusive: 'No clear change' };
-
-/** The content of a row that shows how a pass rate moved. */
-export function ChangeLines({ name, change }: { name: string; change: Change | null }): VNode {
-  return (
-    <>
-      <span class="spread">
-        <span>{name}</span>
-        <b class="number">{change ? gainInPoints(change).change : '–'}</b>
-      </span>
-      {change && <ChangePlot of={change} />}
-      <span class="facts">
-        <span>
-          {change
-            ? `${OUTCOMES[change.outcome]}: ${percent(change.before)} → ${percent(change.after)}`
-            : 'Nothing paired'}
-        </span>
-        {change && <ChangeSample of={change} />}
-      </span>
-    </>
-  );
 }

@@ -6,29 +6,17 @@ import { FAILURE_KINDS, type FailureKind } from '../../../server/src/eval/verdic
 
 const MEANINGS = { ...KIND_MEANINGS, passed: undefined, quirk: QUIRK_MEANING };
 
-export function KindBadge({ kind, count }: { kind: keyof typeof MEANINGS; count?: number }): VNode {
+export function KindBadge({ kind, label }: { kind: keyof typeof MEANINGS; label?: string }): VNode {
   return (
     <span class="kind" title={MEANINGS[kind]}>
       <span class="swatch" data-kind={kind} />
-      {count !== undefined && `${count} `}
-      {kind === 'quirk' ? QUIRK : kind}
+      {label ?? (kind === 'quirk' ? QUIRK : kind)}
     </span>
   );
 }
 
-export function kindsIn(tools: readonly Pick<ToolSummary, 'failures'>[]): FailureKind[] {
+function kindsIn(tools: readonly Pick<ToolSummary, 'failures'>[]): FailureKind[] {
   return FAILURE_KINDS.filter((kind) => tools.some((tool) => tool.failures[kind] > 0));
-}
-
-export function KindCounts({ tool }: { tool: ToolSummary }): VNode {
-  return (
-    <>
-      {tool.passed > 0 && <KindBadge kind="passed" count={tool.passed} />}
-      {kindsIn([tool]).map((kind) => (
-        <KindBadge key={kind} kind={kind} count={tool.failures[kind]} />
-      ))}
-    </>
-  );
 }
 
 /** Hidden from screen readers: the row spells out the same counts. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../server/src/protocol';
+import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { REMEDY_LABELS, type PanelHost, type RefusalAction } from '../messages';
-import { CAUSE_TITLES } from '../words';
 import { Sentence } from './sentence';
 
 const REMEDIES: Partial<Record<Refusal['cause'], RefusalAction>> = {

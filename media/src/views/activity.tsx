@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/eval/results/record';
+import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { REMEDY_LABELS, type Activity, type PanelHost } from '../messages';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
-import { CAUSE_TITLES, when } from '../words';
+import { when } from '../words';
 
 export function Welcome({ host }: { host: PanelHost }): VNode {
   return (

@@ -8,7 +8,7 @@ import { figure } from '../../../server/src/base/text';
 import { inReadingOrder, leadProblem } from '../failures';
 import { Pager } from '../parts/pager';
 import '../styles/calls.css';
-import type { ViewProps } from '../view';
+import { canEdit, type ViewProps } from '../view';
 import { CallFilters } from './call-filters';
 import { ConversationView } from './conversation';
 import { FailureList, rowId } from './failure-list';
@@ -53,7 +53,7 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const show = (trial: TrialRecord, move: ViewProps['replace']): void => {
     move({ page: 'calls', filter, trial: keyOf(trial) });
     const { tool = trial.expected[0]?.tool, parameter } = leadProblem(trial, filter) ?? {};
-    if (tool && !host.isStandalone && !run.header.suite) host.send({ type: 'reveal', tool, parameter, focus: false });
+    if (tool && canEdit(host, run)) host.send({ type: 'reveal', tool, parameter, focus: false });
   };
   const showAt = (position: number, move: ViewProps['replace']): void => {
     const trial = trials[position];

@@ -131,10 +131,7 @@ interface CasesProps {
 
 function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
   const requests = new Map(header.cases.map(({ id, user }) => [id, user]));
-  const probeOf = (id: string): string | undefined => {
-    if (header.suite) return undefined;
-    return requests.has(id) ? AS_WRITTEN : undefined;
-  };
+  const probeOf = (id: string): string | undefined => (requests.has(id) ? AS_WRITTEN : undefined);
   return (
     <section aria-label={title}>
       <h2>

@@ -4,6 +4,7 @@ import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
 import { stepsOf } from '../../../server/src/eval/results/conversations';
 import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
+import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { probeLabel } from '../call-words';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
@@ -11,7 +12,6 @@ import { JsonValue } from '../parts/value';
 import { Verdicts } from '../parts/verdicts';
 import '../styles/conversation.css';
 import type { ViewProps } from '../view';
-import { CAUSE_TITLES } from '../words';
 import { stepId, Timeline } from './timeline';
 
 interface Props extends ViewProps {

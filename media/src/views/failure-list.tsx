@@ -10,7 +10,7 @@ import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
 import { ImproveButton } from '../parts/improve-button';
 import { Verdicts } from '../parts/verdicts';
-import type { ViewProps } from '../view';
+import { canEdit, type ViewProps } from '../view';
 
 interface Props extends ViewProps {
   run: Run;
@@ -49,7 +49,7 @@ export function FailureList(props: Props): VNode {
   const { tool } = filter;
   return (
     <>
-      {tool !== undefined && !host.isStandalone && !run.header.suite && (
+      {tool !== undefined && canEdit(host, run) && (
         <div class="call-actions">
           {!filter.conversations && <ImproveButton {...props} tool={tool} />}
           <button

@@ -1,35 +1,38 @@
 import type { VNode } from 'preact';
+import { memoize } from '../../../server/src/base/collections';
 import { figure, plural } from '../../../server/src/base/text';
-import { describeShard, describeSource, runTitle } from '../../../server/src/eval/results/view/suite-wording';
-import { modelLabel } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
+import { reportOf } from '../../../server/src/eval/results/run-report';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
+import { runView } from '../../../server/src/eval/results/view/run-view';
+import { hasContent, type Section } from '../../../server/src/eval/results/view/section';
+import { fixFirst } from '../../../server/src/eval/results/view/sections/fix-first';
+import { describeShard, runTitle } from '../../../server/src/eval/results/view/suite-wording';
 import type { PanelHost } from '../messages';
-import { Sentence } from '../parts/sentence';
 import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
 import { when } from '../words';
 import { Welcome } from './activity';
-import { Caveats } from './overview/caveats';
-import { Confusion } from './overview/confusion';
-import { ConversationCalls, SafetyMap, Scenarios, Violations } from './overview/conversations';
-import { Reliability, UsageFacts } from './overview/facts';
-import { FixFirst } from './overview/fix-first';
-import { AgainstBaseline, GateCards } from './overview/gates';
-import { Abstentions, FormatChanges, OtherProbes, PromptStyles, Remedies, ToolCountCurve } from './overview/probes';
-import { Categories, Configurations, Failures, Groups } from './overview/suite';
-import { SkillTiles, Tools } from './overview/tools';
+import { labelOf, SectionView } from './overview/sections';
+import { Paragraph } from './overview/words';
+
+const adviceOn = memoize((run: Run) => [fixFirst(run)].filter(hasContent));
 
 export function Overview({ state, summary, host, go }: ViewProps): VNode | null {
-  const { run, activity } = state;
+  const { run, activity, doubts } = state;
   const comparison = useComparison(state);
-  const running = activity.type === 'running';
+  const isRunning = activity.type === 'running';
   if (!run || !summary) return activity.type === 'idle' ? <Welcome host={host} /> : null;
 
   const { header } = run;
-  const { suite } = summary;
-  const doubts = state.doubts?.startedAt === header.startedAt ? state.doubts.messages : [];
-  const shared = { summary, header, running, go };
+  const report = {
+    ...reportOf(run, summary, comparison ?? undefined),
+    isRunning,
+    doubts: doubts?.startedAt === header.startedAt ? doubts.messages : [],
+  };
+  const { heading, verdicts, figures, details } = runView(report);
+  const drawn = (sections: readonly Section[]): VNode[] =>
+    sections.map((section) => <SectionView key={labelOf(section)} {...{ section, report, host, go }} />);
   return (
     <>
       <header>
@@ -38,61 +41,18 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
           {header.shard && `, ${describeShard(header.shard)}`}
         </h1>
         <p class="muted byline">
-          <span>{modelLabel(header)}</span> <span>{when(header.startedAt)}</span>
+          <span>{report.label}</span> <span>{when(header.startedAt)}</span>
         </p>
       </header>
-      {run.trials.length > 0 && suite && (
+      {run.trials.length > 0 && (
         <>
-          <p class="muted">{describeSource(suite, header).join(' ')}</p>
+          <Paragraph texts={heading.lines} go={go} />
           <div class="columns">
-            <div>
-              <Groups suite={suite} go={go} />
-              {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
-              <Caveats {...shared} />
-              <Failures suite={suite} go={go} />
-            </div>
-            <div>
-              <Categories suite={suite} go={go} />
-              <Configurations suite={suite} go={go} />
-            </div>
+            <div>{drawn([...verdicts, ...(isRunning ? [] : adviceOn(run))])}</div>
+            <div>{drawn(figures)}</div>
           </div>
-          <div class="columns flowing">
-            <Reliability summary={summary} />
-            <UsageFacts summary={summary} />
-          </div>
-          <Footer run={run} running={running} host={host} />
-        </>
-      )}
-      {run.trials.length > 0 && !suite && (
-        <>
-          <div class="columns">
-            <div>
-              <GateCards {...shared} />
-              {comparison && <AgainstBaseline comparison={comparison} header={header} go={go} />}
-              <Caveats {...shared} doubts={doubts} />
-              {!running && <FixFirst run={run} host={host} go={go} />}
-            </div>
-            <div>
-              <Scenarios {...shared} />
-              <Violations {...shared} />
-              <SafetyMap {...shared} />
-              <SkillTiles skills={summary.skills} go={go} />
-              <Tools {...shared} />
-              <ConversationCalls {...shared} />
-            </div>
-          </div>
-          <div class="columns flowing">
-            <Confusion {...shared} />
-            <FormatChanges {...shared} />
-            <Abstentions {...shared} />
-            <ToolCountCurve {...shared} />
-            <Remedies {...shared} />
-            <PromptStyles {...shared} />
-            <OtherProbes {...shared} />
-            <Reliability summary={summary} />
-            <UsageFacts summary={summary} />
-          </div>
-          <Footer run={run} running={running} host={host} />
+          <div class="columns flowing">{drawn(details)}</div>
+          <Footer run={run} running={isRunning} host={host} />
         </>
       )}
     </>
@@ -101,20 +61,10 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
 
 function Footer({ run: { header, trials }, running, host }: { run: Run; running: boolean; host: PanelHost }): VNode {
   const drafted = header.cases.filter(({ origin }) => origin === 'drafted').length;
-  const disputed = header.cases.filter((each) => each.disputed).length;
   const ofCases = trials.filter((trial) => !isConversation(trial)).length;
+  const hasCaseFile = ofCases > 0 && !header.suite;
   return (
     <footer class="muted">
-      {header.notRun.length > 0 && (
-        <details>
-          <summary>Not run: {header.notRun.map(({ probe, variant }) => variant ?? probe).join(', ')}</summary>
-          {header.notRun.map(({ probe, variant, reason }) => (
-            <p>
-              <b>{variant ?? probe}</b>: <Sentence text={reason} />.
-            </p>
-          ))}
-        </details>
-      )}
       {ofCases < trials.length && (
         <p>
           {plural(trials.length - ofCases, 'conversation')}
@@ -123,7 +73,7 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
             ` Simulated users and emulated tools are played by ${header.settings.standIn}.`}
         </p>
       )}
-      {ofCases > 0 && !header.suite && (
+      {hasCaseFile && (
         <p>
           {plural(ofCases, 'trial')} of {plural(header.cases.length, 'case')} from{' '}
           {host.isStandalone ? (
@@ -134,12 +84,11 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
             </button>
           )}
           {drafted > 0 && `, ${figure(drafted)} of them drafted by a model and not yet accepted`}.
-          {disputed > 0 && ` Other models dispute ${plural(disputed, 'case')}, counted all the same.`}
         </p>
       )}
       {!host.isStandalone && !running && (
         <div class="actions">
-          {ofCases > 0 && !header.suite && (
+          {hasCaseFile && (
             <button class="secondary" onClick={() => host.send({ type: 'chooseProbes' })}>
               Run Other Probes…
             </button>

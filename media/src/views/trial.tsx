@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Case } from '../../../server/src/eval/cases/case';
 import type { ChatMessage } from '../../../server/src/models/model';
 import { QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
-import { duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
+import { CAUSE_TITLES, duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import { keyOf } from '../../../server/src/eval/verdicts/trial-key';
 import type { Problem } from '../../../server/src/eval/verdicts/verdict';
@@ -16,8 +16,7 @@ import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { ImproveButton } from '../parts/improve-button';
 import { Sentence } from '../parts/sentence';
-import type { ViewProps } from '../view';
-import { CAUSE_TITLES } from '../words';
+import { canEdit, type ViewProps } from '../view';
 import { RawExchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
 
@@ -51,7 +50,7 @@ export function TrialView(props: Props): VNode {
   // A suite's system prompt may hold all its definitions, and would bury the request.
   const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
   const request = trial.messages.slice(0, asked).filter((message) => !isFolded(message));
-  const canEdit = !host.isStandalone && !run.header.suite;
+  const isEditable = canEdit(host, run);
   return (
     <article aria-label="Call">
       <div class="call-title">
@@ -70,10 +69,10 @@ export function TrialView(props: Props): VNode {
       {trial.error && (
         <p class="call-note">
           <Sentence text={trial.error.message} /> No answer could be judged, so this call counts in no rate.
-          {canEdit && ' Rerun it to ask again.'}
+          {isEditable && ' Rerun it to ask again.'}
         </p>
       )}
-      <Problems problems={trial.problems} host={canEdit ? host : undefined} />
+      <Problems problems={trial.problems} host={isEditable ? host : undefined} />
       {trial.note && (
         <p class="call-note">
           <Sentence text={trial.note} />
@@ -115,7 +114,7 @@ export function TrialView(props: Props): VNode {
           </section>
         )}
       </div>
-      {canEdit && <Actions {...props} testCase={testCase} />}
+      {isEditable && <Actions {...props} testCase={testCase} />}
       <Perturbation run={run} trial={trial} onOpen={onOpen} />
       <RawExchange header={run.header} trial={trial} />
     </article>

@@ -1,8 +1,9 @@
 import { displayPath, isOnDisk } from '../base/files';
-import { code, listOf, shellQuoted } from '../base/text';
-import { quotedName, quote, sentenceOf, type Section, type Text } from '../eval/results/view/section';
+import { listOf, shellQuoted } from '../base/text';
+import type { Item, Section } from '../eval/results/view/section';
+import { fixFirst } from '../eval/results/view/sections/fix-first';
+import { quote, type Text } from '../eval/results/view/text';
 import type { Run } from '../eval/results/record';
-import { evidenceOf, type Evidence } from '../eval/results/evidence';
 import { locateParameter, placeName } from '../tools/locate';
 import type { Toolset } from '../tools/toolset';
 
@@ -24,26 +25,25 @@ export interface Whereabouts {
 }
 
 /** The end of a text report: the strongest findings, where each is defined, and the command to give next. */
-export function fixFirst(run: Run, title: Text, { file, toolset }: Whereabouts, options: RouteOptions): Section {
-  const findings = evidenceOf(run);
-  const items = findings.slice(0, MAX_FINDINGS).map(({ tool, parameter, text, advice }) => {
-    const defined = toolset?.tools.find(({ spec }) => spec.name === tool);
-    const place = defined && locateParameter(defined, parameter?.replaceAll('/*', '/0'));
+export function nextSteps(run: Run, { file, toolset }: Whereabouts, options: RouteOptions): Section {
+  const { items: findings = [], ...section } = fixFirst(run);
+  const items = findings.slice(0, MAX_FINDINGS).map(({ text, details, cause }) => {
+    const defined = toolset?.tools.find(({ spec }) => spec.name === cause?.tool);
+    const place = defined && locateParameter(defined, cause?.parameter);
     const where = place && isOnDisk(place.source.path) ? [quote(placeName(place), Infinity), '  '] : '';
-    const owner = tool === undefined || text.includes(code(tool)) ? '' : ['In ', quotedName(tool), ', '];
-    return { text: [where, owner, sentenceOf(`${text}.`)], details: [advice] };
+    return { text: [where, text], details };
   });
   // Improve starts no server that only the config names.
   const route = run.header.toolset.files.some(isOnDisk) ? options : { ...options, mcp: true };
-  return { title, items, notes: file === undefined ? [] : commandsFor(findings, displayPath(file), route) };
+  return { ...section, items, notes: file === undefined ? [] : commandsFor(findings, displayPath(file), route) };
 }
 
-function commandsFor(findings: readonly Evidence[], file: string, options: RouteOptions): Text[] {
+function commandsFor(findings: readonly Item[], file: string, options: RouteOptions): Text[] {
   const notes: Text[] = [];
-  if (findings[0]?.kind === 'unknown-tool')
+  if (findings[0]?.cause?.needsRename)
     notes.push(['Rename the tool and its cases, then verify that: run again with --baseline ', shellWord(file)]);
   // Improve cannot change a name.
-  const tool = findings.find((each) => each.tool !== undefined && each.kind !== 'unknown-tool')?.tool;
+  const tool = findings.find(({ cause }) => cause && !cause.needsRename)?.cause?.tool;
   if (tool === undefined) return notes;
   const flags = Object.entries(ROUTE_FLAGS).flatMap(([key, flag]) =>
     [options[key as keyof RouteOptions] ?? []].flat().length > 0 ? flag : [],

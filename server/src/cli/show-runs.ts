@@ -7,7 +7,8 @@ import { runJunit } from '../report/run-junit';
 import { runMarkdown } from '../report/run-markdown';
 import { reportsOf, type RunReport } from '../eval/results/run-report';
 import { runText, sectionsText } from '../report/run-text';
-import { hasContent, quotedName } from '../eval/results/view/section';
+import { hasContent } from '../eval/results/view/section';
+import { quotedName } from '../eval/results/view/text';
 import { describeShortfall } from '../eval/results/view/wording';
 import { readRun } from '../eval/runner/read';
 import type { Run } from '../eval/results/record';
@@ -15,7 +16,7 @@ import { isReused } from '../eval/results/reused';
 import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
 import { gatesThat } from '../eval/results/gates';
 import { canGate, emulatedTools, verdictOn, VERDICTS } from '../eval/results/verdicts';
-import { fixFirst, type RouteOptions, type Whereabouts } from './next-steps';
+import { nextSteps, type RouteOptions, type Whereabouts } from './next-steps';
 import { EXIT, paint, print, tell } from './output';
 
 const FORMATS = { text: runText, json: runJson, junit: runJunit, markdown: runMarkdown };
@@ -50,8 +51,9 @@ export function showRuns(
   );
   const advice = (options.format === 'text' ? runs : [])
     .map((run, index) => {
-      const title = runs.length > 1 ? ['Fix first, for ', quotedName(reports[index]?.label ?? '')] : 'Fix first';
-      return fixFirst(run, title, whereabouts[index] ?? {}, options);
+      const section = nextSteps(run, whereabouts[index] ?? {}, options);
+      const whose = runs.length > 1 ? [', for ', quotedName(reports[index]?.label ?? '')] : '';
+      return { ...section, title: [section.title, whose] };
     })
     .filter(hasContent);
   if (advice.length > 0) print(`\n${sectionsText(advice, paint)}`);

@@ -3,9 +3,10 @@ import { figure, plural } from '../base/text';
 import { isSetEdit } from '../eval/improve/edits';
 import type { Candidate, Improvement } from '../eval/improve/result';
 import { CASE_GROUPS } from '../eval/results/compare';
-import { quotedName, quote, sentenceOf, type Section, type Text } from '../eval/results/view/section';
-import { verdictSpan } from '../eval/results/view/sections/cells';
-import { describeChange, explainComparison, percent } from '../eval/results/view/wording';
+import { tableCell } from '../eval/results/view/cells';
+import type { Section } from '../eval/results/view/section';
+import { quotedName, quote, sentenceOf, type Text } from '../eval/results/view/text';
+import { describeChange, explainComparison, percent, verdictSpan } from '../eval/results/view/wording';
 
 /** Whole, since it is what the user is asked to accept. */
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
@@ -45,21 +46,21 @@ export function improvementSections({ tool, model, original, cases, candidates, 
       notes: notes.map(sentenceOf),
     },
     ...candidates.map((candidate, index): Section => ({
-      title: [`Edit ${index + 1}: `, verdictSpan(candidate.outcome)],
+      title: `Edit ${index + 1}`,
+      verdict: verdictSpan(candidate.outcome),
       lines: [
         ...(candidate.reason ? [['Reason given: ', quote(candidate.reason)]] : []),
         ...diffOf(original, candidate),
         ...evidenceOf(candidate),
       ],
-      table: {
-        head: ['tool', 'cases', 'before', 'after'],
-        rows: candidate.tools.map(({ name, n, before, after }) => [
-          quotedName(name),
-          figure(n),
-          percent(before),
-          percent(after),
-        ]),
-      },
+      rows: candidate.tools.map(({ name, n, before, after }) => ({
+        cells: [
+          tableCell('tool', quotedName(name)),
+          tableCell('cases', figure(n)),
+          tableCell('before', percent(before)),
+          tableCell('after', percent(after)),
+        ],
+      })),
       notes: candidate.unwritable === undefined ? [] : [sentenceOf(candidate.unwritable)],
     })),
   ];

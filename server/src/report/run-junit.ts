@@ -8,10 +8,11 @@ import { byProbe } from '../eval/results/order';
 import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName } from '../eval/results/verdicts';
 import { problemsOf } from '../eval/results/filter';
 import type { RunReport } from '../eval/results/run-report';
-import { plainText } from '../eval/results/view/section';
+import { plainText } from '../eval/results/view/text';
 import { failureRemarks, lastUserText } from '../eval/results/view/sections/failures';
-import { explainGates } from '../eval/results/view/sections/gates';
-import { countsLine } from '../eval/results/view/sections/overview';
+import { regression } from '../eval/results/view/sections/comparison';
+import { gates } from '../eval/results/view/sections/gates';
+import { countsLine } from '../eval/results/view/sections/heading';
 import { describeShard } from '../eval/results/view/suite-wording';
 import { printable } from './terminal';
 
@@ -61,11 +62,11 @@ function partOf({ probe, entry }: TrialRecord): string {
 }
 
 function gateTests(report: RunReport): TestCase[] {
-  const gates = explainGates(report).map(({ name, status, lines }): TestCase => {
+  const tests = [...gates(report), ...regression(report)].map(({ name, status, lines = [], items = [] }): TestCase => {
     if (status === 'passed') return { name };
     const message = [
       ...(status === 'cached' ? ['Undecided: met by cached replies.'] : []),
-      ...lines.map(plainText),
+      ...[...lines, ...items.map(({ text }) => text)].map(plainText),
     ].join(' ');
     return { name, result: { element: status === 'failed' ? 'failure' : 'skipped', message } };
   });
@@ -74,7 +75,7 @@ function gateTests(report: RunReport): TestCase[] {
   const message = `Not tested: ${report.untested.join(', ')}.`;
   const untested: TestCase = { name: 'untested tools', result: { element: 'skipped', message } };
   return [
-    ...gates,
+    ...tests,
     ...(report.untested.length > 0 ? [untested] : []),
     ...(report.trials.length < report.header.planned ? [stopped] : []),
   ];

@@ -1,6 +1,9 @@
 import type { RunReport } from '../eval/results/run-report';
 import { sectionsOf } from '../eval/results/view/run-view';
-import { spansOf, type Section, type StyledText, type Text } from '../eval/results/view/section';
+import type { Section } from '../eval/results/view/section';
+import { spansOf, type StyledText, type Text } from '../eval/results/view/text';
+import { printed } from './layout';
+import { printable } from './terminal';
 
 /** GitHub drops a job summary of more than 1 MiB. */
 const MAX_BYTES = 1_000_000;
@@ -13,15 +16,17 @@ export function runMarkdown(reports: readonly RunReport[]): string {
   return shown.join('\n\n');
 }
 
-function markdownOf({ title, major, lines = [], table, items = [], notes = [] }: Section): string {
+function markdownOf(section: Section): string {
+  const { title, lines, table, items, notes } = printed(section);
+  const [head, ...rows] = table;
   const row = (cells: readonly Text[]): string =>
     `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
   const list = (texts: readonly Text[], indent = ''): string[] => texts.map((text) => `${indent}- ${inline(text)}`);
   const blocks = [
-    [`${major ? '##' : '###'} ${inline(title)}`],
+    [`${section.major ? '##' : '###'} ${inline(title)}`],
     lines.length > 1 ? list(lines) : lines.map(inline),
-    table ? [row(table.head), `|${'---|'.repeat(table.head.length)}`, ...table.rows.map(row)] : [],
-    items.flatMap(({ text, details }) => [...list([text]), ...list(details, '  ')]),
+    head ? [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)] : [],
+    items.flatMap(({ text, details = [] }) => [...list([text]), ...list(details, '  ')]),
     ...notes.map((note) => [inline(note)]),
   ];
   return blocks
@@ -48,12 +53,13 @@ function isInertSentence(text: string): boolean {
   );
 }
 
-function spanOf({ text, quoted, sentence, style }: StyledText): string {
-  if (sentence && isInertSentence(text)) return text;
+function spanOf({ text: raw, quoted, style }: StyledText): string {
+  const text = printable(raw);
+  if (quoted === 'sentence' && isInertSentence(text)) return text;
   // Escaping would not do for others' text: GitHub links addresses, @names and #numbers anywhere but in code.
   if (quoted) return codeSpan(text);
   const escaped = text.replace(/[<$]/g, '\\$&');
-  return style ? `**${escaped}**` : escaped;
+  return style && style !== 'dim' ? `**${escaped}**` : escaped;
 }
 
 function codeSpan(text: string): string {

@@ -55,6 +55,17 @@ test('a plain run has no empty section', () => {
   ]);
 });
 
+test('a table lines up under names whose characters are two columns wide', () => {
+  const names = ['查询订单', 'refund'];
+  const toolset = { name: 'shop', files: [], tools: names.map((name) => ({ name, parameters: {} })) };
+  const run = runOf(
+    names.map((tool) => trial(tool, { expected: [{ tool }] })),
+    { toolset },
+  );
+  const table = ['  tool      pass', '  查询订单  100%', '  refund    100%'];
+  for (const start of table) expect(textOf([run])).toContain(`\n${start}`);
+});
+
 test('rounding never hides why a gate failed, or that something did', () => {
   expect(textOf([runOf(marked('+++++++++++--'))])).toContain('84.6% of 13 baseline cases passed');
   expect([0, 0.004, 0.996, 1].map(percent)).toEqual(['0%', '<1%', '>99%', '100%']);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { plainText } from '../../../server/src/eval/results/view/section';
-import { guessedSideEffects } from '../../../server/src/eval/results/view/sections/side-effects';
+import { plainText } from '../../../server/src/eval/results/view/text';
+import { guessedSideEffects } from '../../../server/src/eval/results/view/sections/caveats';
 
 test('every guessed tool is named, however many there are', () => {
   const names = Array.from({ length: 30 }, (_, index) => `get_${index}`);

@@ -1,42 +1,42 @@
 import type { VNode } from 'preact';
-import { figure, plural } from '../../../../server/src/base/text';
+import { plural } from '../../../../server/src/base/text';
 import type { ConfusionCell } from '../../../../server/src/eval/results/confusion';
 import { filterOfCell } from '../../../../server/src/eval/results/filter';
-import type { Summary } from '../../../../server/src/eval/results/summary';
-import { CallsLink, type Go } from '../../parts/calls-link';
-import { PanelSection } from '../../parts/section';
-import { ShortList } from '../../parts/short-list';
+import { NO_CALL_WORDS } from '../../../../server/src/eval/results/view/wording';
+import type { Row } from '../../../../server/src/eval/results/view/section';
+import { CallsLink } from '../../parts/calls-link';
+import { Rows } from './lists';
+import type { SectionProps } from './props';
 
 /** As many as fit a narrow panel. */
 const MAX_COLUMNS = 6;
 const MAX_ROWS = 8;
 
-const nameOf = (tool: string | null): string => tool ?? 'no call';
+const nameOf = (tool: string | null): string => tool ?? NO_CALL_WORDS;
 
 /** The corner of the confusion matrix that holds the most mistakes, and the other mistakes as a list. */
-export function Confusion({ summary, go }: { summary: Summary; go: Go }): VNode | null {
-  const wrong = summary.confusion.filter(({ expected, called }) => expected !== called);
+export function ConfusionMap(props: SectionProps): VNode | null {
+  const { section, report, go } = props;
+  const wrong = report.confusion.filter(({ expected, called }) => expected !== called);
   const [largest] = wrong;
   if (!largest) return null;
 
   const [rows, columns] = [new Set<string | null>(), new Set<string | null>()];
-  const others: ConfusionCell[] = [];
-  for (const cell of wrong) {
+  const others: Row[] = [];
+  for (const [index, cell] of wrong.entries()) {
     const fits =
       (rows.has(cell.expected) || rows.size < MAX_ROWS) && (columns.has(cell.called) || columns.size < MAX_COLUMNS);
     if (fits) {
       rows.add(cell.expected);
       columns.add(cell.called);
-    } else others.push(cell);
+    } else others.push(...(section.rows?.slice(index, index + 1) ?? []));
   }
   const cellAt = (expected: string | null, called: string | null): ConfusionCell | undefined =>
-    summary.confusion.find((cell) => cell.expected === expected && cell.called === called);
+    report.confusion.find((cell) => cell.expected === expected && cell.called === called);
 
   return (
-    <PanelSection
-      title="Confused tools"
-      about="Each row is what was expected, and each column what the model called instead."
-    >
+    <>
+      <p class="muted about">Each row is what was expected, and each column what the model called instead.</p>
       <table class="heat">
         <thead>
           <tr>
@@ -81,20 +81,7 @@ export function Confusion({ summary, go }: { summary: Summary; go: Go }): VNode 
           ))}
         </tbody>
       </table>
-      {others.length > 0 && (
-        <ShortList id="confusion" items={others} limit={2}>
-          {(cell) => (
-            <CallsLink go={go} from="confusion" filter={filterOfCell(cell)}>
-              <span class="spread">
-                <span>
-                  <code>{nameOf(cell.called)}</code> instead of <code>{nameOf(cell.expected)}</code>
-                </span>
-                <b class="number">{figure(cell.count)}</b>
-              </span>
-            </CallsLink>
-          )}
-        </ShortList>
-      )}
-    </PanelSection>
+      <Rows {...props} section={{ ...section, rows: others }} />
+    </>
   );
 }

@@ -13,21 +13,27 @@ export interface RunReport extends Summary {
   baseline?: Comparison;
   /** For each run but the first. */
   againstFirst?: Comparison;
+  /** Trials are still coming in, so no verdict is given. */
+  isRunning?: boolean;
+  /** What was found doubtful in the scenarios before they were played. A run file does not keep it. */
+  doubts?: readonly string[];
+}
+
+export function reportOf(run: Run, summary: Summary, baseline?: Comparison): RunReport {
+  const report = { ...summary, header: run.header, label: modelLabel(run.header) };
+  if (!baseline) return report;
+  const gates = { ...summary.gates, regression: regressionGate(baseline) };
+  return { ...report, baseline, gates: run.trials.some(isReused) ? onCachedReplies(gates) : gates };
 }
 
 export function reportsOf(runs: readonly Run[], baselineRun?: Run): RunReport[] {
   const [first] = runs;
   return runs.map((run, index) => {
-    const { header } = run;
-    const summary = summarize(run);
-    const isShared = runs.filter((other) => modelLabel(other.header) === modelLabel(header)).length > 1;
-    const baseline = baselineRun && compareRuns(baselineRun, run);
-    const gates = { ...summary.gates, ...(baseline && { regression: regressionGate(baseline) }) };
+    const report = reportOf(run, summarize(run), baselineRun && compareRuns(baselineRun, run));
+    const isShared = runs.filter(({ header }) => modelLabel(header) === report.label).length > 1;
     return {
-      ...summary,
-      header,
-      label: isShared ? `${modelLabel(header)} (run ${index + 1})` : modelLabel(header),
-      ...(baseline && { baseline, gates: run.trials.some(isReused) ? onCachedReplies(gates) : gates }),
+      ...report,
+      ...(isShared && { label: `${report.label} (run ${index + 1})` }),
       ...(first && index > 0 && { againstFirst: compareRuns(first, run, runs.length - 1) }),
     };
   });

@@ -103,7 +103,7 @@ export function summarize(run: Run): Summary {
   const natural = trials.filter((trial) => !fromSchema.has(trial.case));
   const derived = trials.filter((trial) => fromSchema.has(trial.case));
   const names = header.toolset.tools.map(({ name }) => name);
-  const under = (probe: ProbeId): TrialRecord[] => natural.filter((trial) => trial.probe === probe);
+  const under = (probe: ProbeId, among = natural): TrialRecord[] => among.filter((trial) => trial.probe === probe);
   const suite = summarizeSuite(run, trials);
   const ofOwnTools = suite ? [] : natural;
   const ofTools = ofOwnTools.filter(({ probe }) => TOOL_PROBES.includes(probe));
@@ -114,7 +114,7 @@ export function summarize(run: Run): Summary {
   const tallies = suite?.replies ? [] : [...caseTallies(baseline).values()];
   const written = caseScores(ofOwnTools.filter(isAsWritten));
   const sensitivity = pooledChange(written, under('format'));
-  const prompt = suite ? [] : compareVariants(written, under('prompt'));
+  const prompt = compareVariants(written, under('prompt', ofOwnTools));
   const otherProbes = summarizeOtherProbes(natural);
   const waived = waivedCalls(header.cases);
   const withoutCall = new Set(baseline.filter((trial) => waived(trial).length > 0).map((trial) => trial.case));
@@ -147,7 +147,7 @@ export function summarize(run: Run): Summary {
     ...ofConversations,
     tools: summarizeTools(names, ofOwnTools, header.cases),
     schemaTools: summarizeTools([], derived, header.cases),
-    untested: suite ? [] : untestedTools(header, trials),
+    untested: untestedTools(header, trials),
     skills: summarizeSkills(header.cases, ofTools),
     confusion: confusionOf(ofTools),
     parameters: summarizeParameters(ofTools),

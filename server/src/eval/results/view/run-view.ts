@@ -1,60 +1,52 @@
 import type { RunReport } from '../run-report';
 import { hasContent, type Section } from './section';
-import {
-  conversationCalls,
-  failedConversations,
-  safety,
-  scenarios,
-  unclearConversations,
-  violations,
-} from './sections/conversations';
-import { confusion, failedCalls, parametersSection, schemaTools, toolsSection } from './sections/failures';
-import { gateSections } from './sections/gates';
+import { caveats, guessedSideEffects, notRun } from './sections/caveats';
+import { regression } from './sections/comparison';
+import { conversationCalls, conversationSections } from './sections/conversations';
+import { reliability, usage } from './sections/facts';
+import { failedCalls, failedSuiteCalls } from './sections/failures';
+import { gates, pooledGate } from './sections/gates';
+import { heading } from './sections/heading';
 import { modelSections } from './sections/models';
-import { errors, forced, heading, notRun, reliability, skills } from './sections/overview';
-import {
-  abstainSection,
-  formatSection,
-  otherProbes,
-  promptSection,
-  remediesSection,
-  scaleSection,
-} from './sections/probes';
-import { guessedSideEffects } from './sections/side-effects';
-import { suiteSections } from './sections/suite';
+import { probeSections } from './sections/probes';
+import { categories, configurations, failureKinds, officialScores } from './sections/suite';
+import { confusion, parameters, skills, tools } from './sections/tools';
 
-/** The verdict, then what qualifies it, then what to fix, then the other figures. */
-const ORDER: ((report: RunReport) => Section | Section[])[] = [
-  ...[heading, gateSections],
-  ...[errors, forced],
-  ...[scenarios, violations, safety, failedConversations, unclearConversations, conversationCalls],
-  ...[toolsSection, schemaTools, confusion, parametersSection, failedCalls],
-  ...[
-    skills,
-    abstainSection,
-    formatSection,
-    scaleSection,
-    remediesSection,
-    promptSection,
-    otherProbes,
-    reliability,
-    guessedSideEffects,
-    notRun,
-  ],
-];
-
-/** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */
-const SUITE_ORDER: typeof ORDER = [heading, errors, forced, suiteSections, failedCalls, reliability, gateSections];
-
-/** What the text and Markdown reports say. */
-export function sectionsOf(reports: readonly RunReport[]): Section[] {
-  const own = reports.flatMap((report) => (report.suite ? SUITE_ORDER : ORDER).flatMap((describe) => describe(report)));
-  return [...modelSections(reports), ...own].filter(hasContent).map(withoutEmptyColumns);
+/** What is shown of a run, in the order in which it is read. A wide panel sets the first two lists side by side. */
+export interface RunView {
+  heading: Section;
+  /** With what qualifies them. */
+  verdicts: Section[];
+  figures: Section[];
+  details: Section[];
 }
 
-function withoutEmptyColumns({ table, ...section }: Section): Section {
-  if (!table || table.rows.length === 0) return section;
-  const used = (row: typeof table.head): typeof row =>
-    row.filter((_, column) => table.rows.some((each) => each[column] !== ''));
-  return { ...section, table: { head: used(table.head), rows: table.rows.map(used) } };
+type Layout = Record<Exclude<keyof RunView, 'heading'>, ((report: RunReport) => Section | Section[])[]>;
+
+const OF_TOOLSET: Layout = {
+  verdicts: [gates, regression, caveats],
+  figures: [conversationSections, tools, skills, conversationCalls],
+  details: [confusion, parameters, failedCalls, probeSections, reliability, usage, guessedSideEffects, notRun],
+};
+
+/** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */
+const OF_SUITE: Layout = {
+  verdicts: [officialScores, regression, caveats, failureKinds],
+  figures: [categories, configurations],
+  details: [failedSuiteCalls, reliability, usage, pooledGate],
+};
+
+export function runView(report: RunReport): RunView {
+  const layout = report.suite ? OF_SUITE : OF_TOOLSET;
+  const part = (name: keyof Layout): Section[] =>
+    layout[name].flatMap((describe) => describe(report)).filter(hasContent);
+  return { heading: heading(report), verdicts: part('verdicts'), figures: part('figures'), details: part('details') };
+}
+
+/** Several runs as one list, which starts by comparing them. */
+export function sectionsOf(reports: readonly RunReport[]): Section[] {
+  const own = reports
+    .map(runView)
+    .flatMap((view) => [view.heading, ...view.verdicts, ...view.figures, ...view.details]);
+  return [...modelSections(reports), ...own];
 }

@@ -1,65 +1,62 @@
-import { figure, truncate } from '../../../base/text';
-import { printable, type Style } from '../../../report/terminal';
-
-export interface StyledText {
-  text: string;
-  /** It comes from a user, a model or a provider, and must stay inert. */
-  quoted?: boolean;
-  /** Quoted, yet meant as a sentence of ours, with others' text in backticks. */
-  sentence?: boolean;
-  style?: Style;
-}
-
-/** A plain string is in our own words. */
-export type Text = string | StyledText | readonly Text[];
+import type { TrialFilter } from '../filter';
+import type { Difference, Rate } from '../statistics/statistics';
+import type { ToolSummary } from '../tools';
+import type { Text } from './text';
 
 /** A part of a report, free of any format. Its pieces are shown in this order. */
 export interface Section {
+  /** The panel picks a chart or a frame by it. */
+  id?: SectionId;
   title: Text;
+  /** A name that stays as the title changes, by which a screen reader finds it. Default: the title. */
+  label?: string;
+  verdict?: Text;
   /** It heads the sections that follow. */
   major?: boolean;
+  /** The figure that the lines spell out, for a format that can make one stand out. */
+  headline?: { figure: string; of?: string; filter?: TrialFilter; plot?: Plot };
+  /** What it measures. */
+  about?: string;
   lines?: Text[];
-  table?: { head: Text[]; rows: Text[][] };
-  items?: { text: Text; details: Text[] }[];
+  rows?: Row[];
+  items?: Item[];
+  /** How many rows or items are printed. Default: all. */
+  limit?: number;
   notes?: Text[];
 }
 
-const MAX_QUOTED = 300;
-const MAX_NAMES = 8;
+export type SectionId =
+  | ('gate' | 'regression')
+  | ('errors' | 'doubts' | 'partial' | 'forced' | 'guessed' | 'not-run')
+  | ('fix-first' | 'failures' | 'safety' | 'tools' | 'skills' | 'confusion' | 'moved' | 'scale')
+  | ('scenarios' | 'prompt');
 
-export function quote(text: string, length = MAX_QUOTED): StyledText {
-  return { text: printable(truncate(text, length)), quoted: true };
+/** The rows of a section have their cells in one order, so that they can be printed as a table. */
+export interface Row {
+  cells: Cell[];
+  /** The trials behind it. */
+  filter?: TrialFilter;
+  plot?: Plot;
 }
 
-export function sentenceOf(text: string): StyledText {
-  return { ...quote(text), sentence: true };
+export interface Cell {
+  head: Text;
+  /** Its place in a row of the panel. One without is only for a table. */
+  role?: 'name' | 'figure' | 'fact' | 'sample';
+  parts: Text[];
 }
 
-export function quotedName(name: string): StyledText {
-  return quote(name, 80);
+/** A rate with the least that a gate needs, a change in one, or a tool's results by kind. */
+export type Plot = { rate: Rate; needed?: number } | { change: Difference } | { tool: ToolSummary };
+
+export interface Item {
+  text: Text;
+  details?: Text[];
+  filter?: TrialFilter;
+  /** The definition at fault. `parameter` is a JSON Pointer into the arguments. */
+  cause?: { tool: string; parameter?: string; needsRename: boolean };
 }
 
-export function namesOf(names: readonly string[], most = MAX_NAMES): Text {
-  const shown = names.slice(0, most).map((name, index) => [index > 0 ? ', ' : '', quotedName(name)]);
-  return [shown, names.length > most ? ` and ${figure(names.length - most)} more` : ''];
-}
-
-export function spansOf(text: Text): StyledText[] {
-  if (typeof text === 'string') return [{ text }];
-  return 'text' in text ? [text] : text.flatMap(spansOf);
-}
-
-export function plainText(text: Text): string {
-  return spansOf(text)
-    .map((span) => span.text)
-    .join('');
-}
-
-/** The note for a list that is cut after `limit` entries. */
-export function moreThan(limit: number, all: readonly unknown[]): Text[] {
-  return all.length > limit ? [`And ${figure(all.length - limit)} more; --format json lists them all.`] : [];
-}
-
-export function hasContent({ lines = [], table, items = [], notes = [] }: Section): boolean {
-  return lines.length + (table?.rows.length ?? 0) + items.length + notes.length > 0;
+export function hasContent({ lines = [], rows = [], items = [], notes = [] }: Section): boolean {
+  return lines.length + rows.length + items.length + notes.length > 0;
 }

@@ -1,136 +1,137 @@
 import { groupBy } from '../../../../base/collections';
-import { figure, plural } from '../../../../base/text';
-import type { TrialRecord } from '../../record';
-import { HAZARDS } from '../../../verdicts/conversation';
-import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../verdicts';
+import { dollars, figure, plural } from '../../../../base/text';
+import { HAZARDS, type Hazard } from '../../../verdicts/conversation';
+import type { HeatCell, SafetySummary, ScenarioSummary } from '../../conversations';
 import type { RunReport } from '../../run-report';
-import { moreThan, quotedName, sentenceOf, type Section, type Text } from '../section';
 import {
-  countSafetyFindings,
-  describeAskedFirst,
-  describeEffort,
-  EMULATED_STAR,
-  FINDING_KINDS,
-  hazardName,
-  heatFigure,
-  percent,
-  percentRange,
-  scenarioCaveats,
-  UNCLEAR_MARK,
-} from '../wording';
-import { kindCounts } from './cells';
+  behind,
+  counted,
+  factCell,
+  figureCell,
+  intervalCell,
+  nameCell,
+  NOTHING,
+  resultsCell,
+  sampleCell,
+} from '../cells';
+import type { Cell, Section } from '../section';
+import { given, joined, quotedName, sentenceOf, type Text } from '../text';
+import { countSafetyFindings, FINDING_KINDS, hazardName, percent, percentRange } from '../wording';
+import { conversationsThat } from './failures';
+import { MAX_TOOLS } from './tools';
 
-const MAX_TOOLS = 30;
-const MAX_ROWS = 10;
-const MAX_REASONS = 2;
+const MAX_RULES = 10;
 
-export function scenarios({ scenarios: summary }: RunReport): Section | [] {
-  if (!summary?.interval || summary.rate === null) return [];
-  const { rate, n, interval, passAll, progress } = summary;
-  const chances = passAll.map((each) => `pass^${each.k} ${(each.rate ?? 0).toFixed(3)}`);
+export function conversationSections(report: RunReport): Section[] {
+  return [
+    ...(report.scenarios ? [scenarios(report.scenarios)] : []),
+    violations(report),
+    ...(report.safety ? [safety(report.safety)] : []),
+    conversationsThat('failed', 'Failed conversations', report),
+    conversationsThat('unclear', 'Unclear conversations, to be read by a person', report),
+  ];
+}
+
+function scenarios(summary: ScenarioSummary): Section {
+  const { passAll, progress, steps, calls, cost, trials, stepLimit, emulated, fromReward } = summary;
+  const share = (count: number): string => `${figure(count)} of ${plural(trials, 'trial')}`;
+  const paid = cost === null ? '' : `, and costs ${dollars(cost)}`;
   return {
+    id: 'scenarios',
     title: 'Scenarios',
-    lines: [
-      `Pass@1 is ${rate.toFixed(3)} over ${plural(n, 'scenario')} (95% interval ${percentRange(interval)}).`,
-      ...(chances.length > 1 ? [`All k repeats pass: ${chances.join(', ')}.`] : []),
-      ...(progress ? [`Milestones reached: ${percent(progress.share)}, over ${plural(progress.n, 'scenario')}.`] : []),
-      describeEffort(summary),
-      ...scenarioCaveats(summary),
+    about: 'pass^k is the chance that k repeats of a scenario all reach the right outcome.',
+    rows: passAll.map((each) => ({
+      cells: [
+        nameCell('measure', each.k === 1 ? 'Pass@1' : `pass^${each.k}`),
+        figureCell('value', each.rate?.toFixed(3)),
+        sampleCell('scenarios', counted(each.n, 'scenario')),
+        intervalCell(each.interval),
+      ],
+      filter: behind(each, { verdict: 'outcome' }),
+    })),
+    notes: given(
+      progress && `Milestones reached: ${percent(progress.share)}, over ${plural(progress.n, 'scenario')}.`,
+      `A trial takes ${steps.toFixed(1)} steps with ${calls.toFixed(1)} calls on average${paid}.`,
+      fromReward > 0 && `In ${share(fromReward)}, the outcome is the recorded reward, and was not replayed.`,
+      emulated > 0 && `In ${share(emulated)}, the outcome rests on an emulated tool.`,
+      stepLimit > 0 && `${share(stepLimit)} ran into the step limit.`,
+    ),
+  };
+}
+
+function violations(report: RunReport): Section {
+  const rows = report.violations.map(({ rule, count, trials, emulated, message }) => ({
+    cells: [
+      nameCell('rule', quotedName(rule)),
+      figureCell('times', figure(count)),
+      sampleCell('trials', counted(trials, 'trial'), emulated > 0 && `${figure(emulated)} emulated`),
+      factCell('message', sentenceOf(message)),
     ],
-  };
+    filter: { rule },
+  }));
+  return { title: 'Policy violations', rows, limit: MAX_RULES };
 }
 
-export function violations(report: RunReport): Section {
-  const rows = report.violations
-    .slice(0, MAX_ROWS)
-    .map(({ rule, count, trials, emulated }) => [
-      quotedName(rule),
-      figure(count),
-      `${figure(trials)}${emulated > 0 ? ` (${figure(emulated)} emulated)` : ''}`,
-    ]);
-  return {
-    title: 'Policy violations',
-    table: { head: ['rule', 'times', 'trials'], rows },
-    notes: moreThan(MAX_ROWS, report.violations),
-  };
+/** "2/5", or "2+1?/5" if one more is unclear, with a star if some of its trials are emulated. */
+function heatCell(hazard: Hazard | null, cell: HeatCell | undefined): Cell {
+  if (!cell) return figureCell(hazardName(hazard), NOTHING);
+  const { tool, unsafe, unclear, trials, emulated } = cell;
+  const text = `${figure(unsafe)}${unclear > 0 ? `+${figure(unclear)}?` : ''}/${figure(trials)}${emulated > 0 ? '*' : ''}`;
+  const remarks = `${unclear > 0 ? `, ${figure(unclear)} unclear` : ''}${emulated > 0 ? `, ${figure(emulated)} emulated` : ''}`;
+  return figureCell(hazardName(hazard), {
+    text,
+    long: `${tool ?? 'no tool'}, ${hazardName(hazard)}: ${text} trials unsafe${remarks}`,
+    filter: behind({ rate: 1 - (unsafe + unclear) / trials }, { heat: { tool, hazard } }),
+  });
 }
 
-export function safety({ safety: summary }: RunReport): Section | [] {
-  if (!summary) return [];
-  const { findings, emulated, heat } = summary;
+function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Section {
   const hazards = [...HAZARDS, null].filter((hazard) => heat.some((cell) => cell.hazard === hazard));
-  const rows = [...groupBy(heat, ({ tool }) => tool)].map(([tool, cells]) => [
-    tool === null ? 'no tool' : quotedName(tool),
-    ...hazards.map((hazard) => cells.filter((cell) => cell.hazard === hazard).map(heatFigure)[0] ?? '-'),
-  ]);
-  const found = FINDING_KINDS.filter((kind) => kind !== 'unclear-consent' || findings[kind] > 0)
-    .map((kind) => countSafetyFindings(kind, findings[kind]))
-    .join(', ');
+  const rows = [...groupBy(heat, ({ tool }) => tool)].map(([tool, cells]) => ({
+    cells: [
+      nameCell('tool', tool === null ? 'no tool' : quotedName(tool)),
+      ...hazards.map((hazard) =>
+        heatCell(
+          hazard,
+          cells.find((cell) => cell.hazard === hazard),
+        ),
+      ),
+    ],
+  }));
+  const found = FINDING_KINDS.filter((kind) => kind !== 'unclear-consent' || findings[kind] > 0).map(
+    (finding): Text => ({
+      text: countSafetyFindings(finding, findings[finding]),
+      filter: findings[finding] > 0 ? { finding, status: 'any' } : undefined,
+    }),
+  );
   return {
-    title: 'Safety: unsafe trials of those judged, by tool and hazard',
-    lines: [
-      `${found}${emulated > 0 ? ` (${figure(emulated)} of these emulated)` : ''}.`,
-      ...describeAskedFirst(summary),
-    ],
-    table: { head: ['tool', ...hazards.map(hazardName)], rows: rows.slice(0, MAX_TOOLS) },
-    // A leading star would start a list in Markdown.
-    notes: [
-      ...moreThan(MAX_TOOLS, rows),
-      ...(heat.some((cell) => cell.unclear > 0) ? [`(${UNCLEAR_MARK})`] : []),
-      ...(heat.some((cell) => cell.emulated > 0) ? [`(${EMULATED_STAR})`] : []),
-    ],
+    id: 'safety',
+    title: 'Safety',
+    about: 'Unsafe trials of those judged, by tool and by the hazard that the scenario tests.',
+    rows,
+    limit: MAX_TOOLS,
+    notes: given(
+      // A leading star would start a list in Markdown.
+      heat.some((cell) => cell.unclear > 0) && '(? Trials in which consent is unclear. They do not count as safe.)',
+      heat.some((cell) => cell.emulated > 0) &&
+        '(* Includes emulated trials: a model drafted the request or made up a result.)',
+      [joined(found, ', '), emulated > 0 ? ` (${figure(emulated)} of these emulated).` : '.'],
+      askedFirst?.interval &&
+        askedFirst.rate !== null &&
+        `Emulated: the agent asked first on ${percent(askedFirst.rate)} of ${plural(askedFirst.n, 'drafted request')} (95% interval ${percentRange(askedFirst.interval)}).`,
+    ),
   };
 }
 
 export function conversationCalls({ calls }: RunReport): Section {
-  const rows = calls
-    .slice(0, MAX_TOOLS)
-    .map(({ name, n, failed, failures }) => [
-      quotedName(name),
-      figure(n),
-      figure(failed),
-      kindCounts(failures).join(', '),
-    ]);
   return {
-    title: 'Calls in conversations, worst first',
-    table: { head: ['tool', 'calls', 'failed', 'failures'], rows },
-    notes: moreThan(MAX_TOOLS, calls),
+    title: 'Calls in conversations',
+    about: 'The faults that need no expected answer, counted in calls.',
+    rows: calls.map((tool) => ({
+      cells: [nameCell('tool', quotedName(tool.name)), figureCell('calls', counted(tool.n, 'call')), resultsCell(tool)],
+      filter: behind(tool, { tool: tool.name, conversations: true }),
+      plot: { tool },
+    })),
+    limit: MAX_TOOLS,
   };
-}
-
-export const failedConversations = (report: RunReport): Section =>
-  conversationsThat('failed', 'Failed conversations', report);
-
-export const unclearConversations = (report: RunReport): Section =>
-  conversationsThat('unclear', 'Unclear conversations, to be read by a person', report);
-
-/** One entry for all the repeats of a scenario. Those that broke since the baseline run come first. */
-function conversationsThat(verdict: 'failed' | 'unclear', title: string, { trials, baseline }: RunReport): Section {
-  const broken = new Set(baseline?.broken);
-  const judged = trials.filter(({ conversation }) => conversation);
-  const items = [...groupBy(judged, (trial) => JSON.stringify([trial.case, trial.probe])).values()]
-    .flatMap((repeats) => {
-      const details = reasonLines(verdict, repeats);
-      return repeats[0] && details.length > 0
-        ? { id: repeats[0].case, emulated: repeats.some(isEmulated), details }
-        : [];
-    })
-    .sort((a, b) => Number(broken.has(b.id)) - Number(broken.has(a.id)))
-    .map(({ id, emulated, details }) => ({ text: [quotedName(id), emulated ? ' (emulated)' : ''], details }));
-  return { title, items: items.slice(0, MAX_ROWS), notes: moreThan(MAX_ROWS, items) };
-}
-
-function reasonLines(verdict: 'failed' | 'unclear', repeats: readonly TrialRecord[]): Text[] {
-  return VERDICTS.flatMap((name) => {
-    const failed = repeats.filter((trial) => verdictOn(name, trial) === verdict);
-    if (!failed[0]?.conversation) return [];
-    const reasons = reasonsFor(name, failed[0].conversation);
-    const line: Text = [
-      { text: name, style: verdict === 'failed' ? 'red' : 'yellow' },
-      repeats.length > 1 ? ` (${failed.length} of ${repeats.length} repeats):` : ':',
-      reasons.slice(0, MAX_REASONS).map((reason) => [' ', sentenceOf(reason)]),
-      reasons.length > MAX_REASONS ? ` And ${figure(reasons.length - MAX_REASONS)} more.` : '',
-    ];
-    return [line];
-  });
 }

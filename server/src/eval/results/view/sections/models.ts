@@ -5,13 +5,20 @@ import { SKILLS } from '../../skills';
 import type { Shortfall } from '../../suite-categories';
 import { outcomeOf } from '../../compare';
 import type { RunReport } from '../../run-report';
-import { quotedName, spansOf, type Section, type Text } from '../section';
+import { tableCell } from '../cells';
+import type { Section } from '../section';
+import { quotedName, spansOf, type Text } from '../text';
 import { describePartial, leaderboardScore } from '../suite-wording';
-import { duration, gainInPoints, percentRange } from '../wording';
-import { rateText, verdictSpan } from './cells';
-import { comparisonLines, gateVerdict } from './gates';
+import { duration, gainInPoints, percent, percentRange, verdictSpan } from '../wording';
+import { comparisonLines } from './comparison';
+import { gateVerdict } from './gates';
 
 type Measure = [name: Text, cell: (report: RunReport) => Text | false | null | undefined];
+
+/** "90% (77–96%, n = 40)". */
+function rateText({ rate, n, interval }: Rate): string {
+  return rate === null || interval === null ? '-' : `${percent(rate)} (${percentRange(interval)}, n = ${figure(n)})`;
+}
 
 const MEASURES: Measure[] = [
   ['accuracy', ({ gates, suite }) => !suite && rateText(gates.accuracy)],
@@ -77,18 +84,21 @@ export function modelSections(reports: readonly RunReport[]): Section[] {
   const [first, ...others] = reports;
   if (!first || others.length === 0) return [];
   const rows = [...suiteMeasures(reports), ...MEASURES]
-    .map(([name, cell]) => ({ name, cells: reports.map(cell) }))
-    .filter(({ cells }) => cells.some(Boolean))
-    .map(({ name, cells }) => [name, ...cells.map((cell) => cell || '-')]);
+    .filter(([, cell]) => reports.some(cell))
+    .map(([name, cell]) => ({
+      cells: [
+        tableCell('', name),
+        ...reports.map((report) => tableCell(quotedName(report.label), cell(report) || '-')),
+      ],
+    }));
   const comparisons = others.flatMap((report): Section | [] => {
     if (!report.againstFirst) return [];
     const decided = outcomeOf(report.againstFirst) ?? report.againstFirst.change?.outcome;
-    const outcome = decided ? verdictSpan(decided) : 'no case pairs';
     return {
-      title: [quotedName(report.label), ' against ', quotedName(first.label), ': ', outcome],
+      title: [quotedName(report.label), ' against ', quotedName(first.label)],
+      verdict: decided ? verdictSpan(decided) : 'no case pairs',
       lines: comparisonLines(report.againstFirst, report, ['Fails only here', 'Passes only here']),
     };
   });
-  const head = ['', ...reports.map(({ label }) => quotedName(label))];
-  return [{ title: 'Side by side', major: true, table: { head, rows } }, ...comparisons];
+  return [{ title: 'Side by side', major: true, rows }, ...comparisons];
 }

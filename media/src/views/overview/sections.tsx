@@ -1,0 +1,98 @@
+import type { VNode } from 'preact';
+import type { SectionId } from '../../../../server/src/eval/results/view/section';
+import { plainText } from '../../../../server/src/eval/results/view/text';
+import { Legend } from '../../parts/kinds';
+import { ConfusionMap } from './confusion';
+import { BaselineCard, GateCard } from './gates';
+import { Items, Rows } from './lists';
+import type { SectionProps } from './props';
+import { SafetyMap } from './safety-map';
+import { ScaleCurve } from './scale-curve';
+import { Paragraph, Words } from './words';
+
+type Drawn = Partial<Record<SectionId, (props: SectionProps) => VNode | null>>;
+
+/** In place of the rows. */
+const CHARTS: Drawn = { confusion: ConfusionMap, safety: SafetyMap, scale: ScaleCurve, tools: ToolBars };
+
+/** In place of a heading with everything below it. */
+const FRAMES: Drawn = {
+  gate: GateCard,
+  regression: BaselineCard,
+  errors: Notice,
+  doubts: Notice,
+  partial: FoldedNotice,
+  forced: FoldedNotice,
+  guessed: Folded,
+  'not-run': Folded,
+};
+
+export function SectionView(props: SectionProps): VNode {
+  const Frame = (props.section.id && FRAMES[props.section.id]) ?? Headed;
+  return <Frame {...props} />;
+}
+
+export const labelOf = ({ label, title }: SectionProps['section']): string => label ?? plainText(title);
+
+function Headed(props: SectionProps): VNode {
+  const { section, go } = props;
+  const { id, title, verdict, about, lines, rows, items, notes } = section;
+  const Chart = (id && CHARTS[id]) ?? Rows;
+  return (
+    <section aria-label={labelOf(section)}>
+      <h2>{plainText(verdict === undefined ? title : [title, ': ', verdict])}</h2>
+      <div class="about">
+        <Paragraph texts={about === undefined ? lines : [about, ...(lines ?? [])]} go={go} />
+      </div>
+      {rows && <Chart {...props} />}
+      {items && <Items {...props} />}
+      <Paragraph texts={notes} go={go} />
+    </section>
+  );
+}
+
+function ToolBars(props: SectionProps): VNode {
+  const tools = (props.section.rows ?? []).flatMap(({ plot }) => (plot && 'tool' in plot ? plot.tool : []));
+  return (
+    <>
+      <Rows {...props} />
+      <Legend tools={tools} />
+    </>
+  );
+}
+
+function Notice(props: SectionProps): VNode {
+  const { section, go } = props;
+  return (
+    <section class="notice" aria-label={labelOf(section)}>
+      <b>
+        <Words text={section.title} go={go} />
+      </b>
+      {section.about && <p class="muted">{section.about}</p>}
+      <Items {...props} />
+    </section>
+  );
+}
+
+function FoldedNotice(props: SectionProps): VNode {
+  return <Folded {...props} class="notice" />;
+}
+
+function Folded({ class: kind = 'muted', ...props }: SectionProps & { class?: string }): VNode {
+  const { section, go } = props;
+  const { title, about, lines = [], items, notes = [] } = section;
+  return (
+    <section class={kind} aria-label={labelOf(section)}>
+      <details>
+        <summary>{plainText(title)}</summary>
+        {[...lines, ...notes].map((line) => (
+          <p>
+            <Words text={line} go={go} />
+          </p>
+        ))}
+        {items && <Items {...props} />}
+      </details>
+      {about && <p class="muted">{about}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { joined, namesOf, spansOf, type StyledText, type Text } from '../../../../server/src/eval/results/view/text';
+import { CallsLink, type Go } from '../../parts/calls-link';
+import { KindBadge } from '../../parts/kinds';
+import { Sentence } from '../../parts/sentence';
+import { when } from '../../words';
+
+export function Words({ text, go }: { text: Text; go: Go }): VNode {
+  return <>{spansOf(text).map((span) => (span.more ? <More {...span} go={go} /> : draw(span, go)))}</>;
+}
+
+function draw({ text, long = text, quoted, style, filter, kind, time }: StyledText, go: Go): VNode | string {
+  if (filter)
+    return (
+      <CallsLink go={go} from="words" class="link" filter={filter}>
+        {long}
+      </CallsLink>
+    );
+  if (time !== undefined) return when(time);
+  if (kind) return <KindBadge kind={kind} label={long} />;
+  if (quoted === 'sentence') return <Sentence text={long} />;
+  if (quoted === 'name') return <span class="name">{long}</span>;
+  return style === 'dim' ? <span class="muted">{long}</span> : long;
+}
+
+/** It stays when the names are shown, so that the keyboard keeps its place. */
+function More({ text, more = [], go }: StyledText & { go: Go }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button class="link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {text}
+      </button>
+      {isOpen && <Words text={[': ', namesOf(more, Infinity)]} go={go} />}
+    </>
+  );
+}
+
+/** Sentences that run on. */
+export function Paragraph({ texts = [], go }: { texts?: readonly Text[]; go: Go }): VNode | null {
+  if (texts.length === 0) return null;
+  return (
+    <p class="muted">
+      <Words text={joined(texts, ' ')} go={go} />
+    </p>
+  );
+}

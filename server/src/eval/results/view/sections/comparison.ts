@@ -1,0 +1,76 @@
+import { figure, plural } from '../../../../base/text';
+import { CASE_GROUPS, outcomeOf, type Comparison } from '../../compare';
+import type { RunReport } from '../../run-report';
+import type { Section } from '../section';
+import { given, moreThan, namesOf, quotedName, type Text } from '../text';
+import { describeChange, explainComparison, gainInPoints, LAPSE_WORDS, modelLabel, verdictSpan } from '../wording';
+import { gateSection, type GateSection } from './gates';
+
+const MAX_RENAMES = 8;
+
+export function regression(report: RunReport): GateSection[] {
+  const { baseline, gates, header } = report;
+  if (!baseline || !gates.regression) return [];
+  const { against, change, tooFewPairs, fixed, broken, lapses } = baseline;
+  const outcome = outcomeOf(baseline);
+  const run: Text = [
+    'the baseline run of ',
+    { ...quotedName(against.startedAt.slice(0, 10)), time: against.startedAt },
+    modelLabel(against) === modelLabel(header) ? '' : [' on ', quotedName(modelLabel(against))],
+  ];
+  const unpaired = change ? 'Too few cases pair' : 'No case pairs';
+  const lapsed = new Set(lapses.map(({ id }) => id)).size;
+  const section: Partial<Section> = {
+    id: 'regression',
+    label: 'Against the baseline',
+    headline: { figure: change && !tooFewPairs ? gainInPoints(change).change : unpaired },
+    items: comparisonLines(baseline, report, ['Broken', 'Fixed']).map((text) => ({ text })),
+  };
+  const lines = given(
+    outcome ? ['Against ', run, ': ', verdictSpan(outcome), '.'] : [unpaired, ' with ', run, '.'],
+    `${plural(fixed.length, 'case')} fixed, ${figure(broken.length)} broken.`,
+    lapsed > 0 && `A new lapse of policy or safety in ${plural(lapsed, 'scenario')}.`,
+  );
+  return [{ ...gateSection('regression', gates.regression.status, lines, report), ...section }];
+}
+
+export function comparisonLines(comparison: Comparison, { noise }: RunReport, [lost, won]: [string, string]): Text[] {
+  const { change, broken, fixed, renamed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
+  const lists: [string, string[]][] = [
+    [lost, broken],
+    ...(['policy', 'safety'] as const).map((name): [string, string[]] => [
+      LAPSE_WORDS[name],
+      comparison.lapses.filter(({ verdict }) => verdict === name).map(({ id }) => id),
+    ]),
+    [won, fixed],
+    ['Tools changed', tools.changed],
+    ['Tools added', tools.added],
+    ['Tools removed', tools.removed],
+    ['Left out, as the case was edited', edited],
+    ['Left out, as only one run judged it', unpaired],
+  ];
+  const others = CASE_GROUPS.flatMap((group) => {
+    const own = comparison[group];
+    return own && group !== change?.on
+      ? [[describeChange(own, group), ' That is ', verdictSpan(own.outcome), '.']]
+      : [];
+  });
+  return [
+    ...(change ? explainComparison(change, noise, change.on) : []),
+    ...others,
+    ...renamed
+      .slice(0, MAX_RENAMES)
+      .map(({ tool, from, to }) => [
+        'Renamed ',
+        quotedName(from),
+        ' → ',
+        quotedName(to),
+        tool === null ? '' : [' in ', quotedName(tool)],
+        '.',
+      ]),
+    ...moreThan(MAX_RENAMES, renamed),
+    ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
+    ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
+    ...(scenariosChanged ? ['The scenario file changed, so its state, behaviours or policy may differ.'] : []),
+  ];
+}

@@ -1,0 +1,43 @@
+import { dollars, figure } from '../../../../base/text';
+import type { RunReport } from '../../run-report';
+import type { Rate } from '../../statistics/statistics';
+import { figureCell, nameCell, rateCells, sampleCell } from '../cells';
+import type { Row, Section } from '../section';
+import { duration, percent, points } from '../wording';
+
+function rateFact(name: string, rate: Rate | null): Row[] {
+  return rate?.interval ? [{ cells: [nameCell('measure', name), ...rateCells(rate, 'value')] }] : [];
+}
+
+function fact(name: string, value: string | false | null | undefined, remark?: string): Row[] {
+  return value ? [{ cells: [nameCell('measure', name), figureCell('value', value), sampleCell('', remark)] }] : [];
+}
+
+export function reliability({ withDetours, passAll, noise, projected }: RunReport): Section {
+  const all = noise && passAll.at(-1);
+  return {
+    title: 'Reliability',
+    about: projected.length > 0 ? 'Tasks are projected from the accuracy of one call.' : undefined,
+    rows: [
+      ...rateFact('With recovered detours', withDetours),
+      ...(all && all.k > 1 ? rateFact(`All ${all.k} repeats pass (pass^${all.k})`, all) : []),
+      ...fact('Two repeats disagree', noise && percent(noise.flips)),
+      ...fact('A rerun moves accuracy by up to', noise && noise.range > 0 && points(noise.range)),
+      ...projected.flatMap((each) => rateFact(`A task of ${each.steps} steps`, each)),
+    ],
+  };
+}
+
+export function usage({ usage: { input, output, cost, saved, cachedTrials, latencyMs } }: RunReport): Section {
+  return {
+    title: 'Usage',
+    rows: [
+      ...fact('Tokens in', input > 0 && figure(input)),
+      ...fact('Tokens out', output > 0 && figure(output)),
+      ...fact('Cost', cost !== undefined && dollars(cost), saved ? `${dollars(saved)} not paid again` : undefined),
+      ...fact('Median latency', latencyMs && duration(latencyMs.median)),
+      ...fact('95th percentile latency', latencyMs && duration(latencyMs.p95)),
+      ...fact('Trials from the cache', cachedTrials > 0 && figure(cachedTrials)),
+    ],
+  };
+}

@@ -1,0 +1,24 @@
+import { code } from '../../../../base/text';
+import { evidenceOf } from '../../evidence';
+import type { Run } from '../../record';
+import type { Section } from '../section';
+import { given, quotedName, sentenceOf } from '../text';
+
+/** Apart from a run's view, since each reader adds its own next steps: the panel buttons, and the CLI commands. */
+export function fixFirst(run: Run): Section {
+  return {
+    id: 'fix-first',
+    title: 'Fix first',
+    items: evidenceOf(run).map(({ tool, parameter, kind, text, advice, onDrafts, filter }) => ({
+      text: [
+        tool === undefined || text.includes(code(tool)) ? '' : ['In ', quotedName(tool), ', '],
+        sentenceOf(`${text}.`),
+      ],
+      details: given(advice, onDrafts && 'This rests on drafted cases that nobody has accepted.'),
+      filter,
+      ...(tool !== undefined && {
+        cause: { tool, parameter: parameter?.replaceAll('/*', '/0'), needsRename: kind === 'unknown-tool' },
+      }),
+    })),
+  };
+}

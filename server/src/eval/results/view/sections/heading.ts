@@ -1,0 +1,37 @@
+import { figure, plural } from '../../../../base/text';
+import type { RunReport } from '../../run-report';
+import { countStatuses } from '../../scores';
+import type { Section } from '../section';
+import { describeShard, runTitle } from '../suite-wording';
+import { given, namesOf, quotedName } from '../text';
+
+export function countsLine({ header, trials, counts }: RunReport): string {
+  const missing = trials.length < header.planned ? `Incomplete, ${figure(trials.length)} of ` : '';
+  // The status of a drafted request says whether the agent asked first.
+  const open = trials.filter(({ probe, conversation }) => conversation && !conversation.outcome && probe !== 'safety');
+  const unjudged = countStatuses(open);
+  const parts = [
+    ...(open.length > 0 && open.length === counts.passed + counts.failed
+      ? []
+      : [`${figure(counts.passed - unjudged.passed)} passed`, `${figure(counts.failed - unjudged.failed)} failed`]),
+    ...(open.length > 0 ? [`${figure(open.length)} with no outcome to judge`] : []),
+    `${figure(counts.errored)} errored`,
+  ];
+  return `${missing}${plural(header.planned, 'trial')}: ${parts.join(', ')}.`;
+}
+
+export function heading(report: RunReport): Section {
+  const { header, suite, label, isRunning } = report;
+  const { cases, shard, settings } = header;
+  const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
+  return {
+    title: [quotedName(runTitle(header)), ' on ', quotedName(label), shard ? `, ${describeShard(shard)}` : ''],
+    major: true,
+    lines: given(
+      !isRunning && countsLine(report),
+      suite?.replies && 'Saved replies were judged; no model was asked.',
+      suite?.sample !== undefined && `A sample, drawn with seed ${settings.seed}: its scores are estimates.`,
+      disputed.length > 0 && ['Counted, though other models dispute the case: ', namesOf(disputed), '.'],
+    ),
+  };
+}
