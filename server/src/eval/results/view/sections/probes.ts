@@ -128,7 +128,12 @@ function movedTools({ header, trials, format }: RunReport): Section | [] {
     .map((change): Row => {
       const { tool, variant, mean } = change;
       return {
-        cells: [nameCell('tool', quotedName(tool)), factCell('variant', variantName(variant)), tableCell('cases', figure(change.n)), ...changeCells(change)],
+        cells: [
+          nameCell('tool', quotedName(tool)),
+          factCell('variant', variantName(variant)),
+          tableCell('cases', figure(change.n)),
+          ...changeCells(change),
+        ],
         filter: { tool, probe: 'format', variant, fromSchema: false, status: mean > 0 ? 'any' : undefined },
         plot: { change },
       };
