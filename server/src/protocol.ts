@@ -2,15 +2,15 @@ import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './eval/jobs/estimate';
 import type { RunEvent } from './eval/jobs/events';
-import type { SuiteJob } from './eval/jobs/suite';
+import type { SuiteJob } from './eval/jobs/kinds/suite';
+import type { Tried } from './eval/jobs/kinds/try';
 import type { Case, ExpectedCall } from './eval/cases/case';
-import type { Candidate, ImproveEstimate, Improvement } from './eval/improve/result';
+import type { Candidate, Improvement } from './eval/improve/result';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
-import type { ModelChoice, Reply } from './models/model';
+import type { ModelChoice } from './models/model';
 import type { TrialKey } from './eval/conversation/trial';
 import type { Run } from './eval/results/record';
-import type { Problem } from './eval/verdicts/verdict';
 import type { TrialFilter } from './eval/results/filter';
 import type { RunFigures } from './eval/results/history';
 import type { Conversion } from './tools/convert/convert';
@@ -26,7 +26,7 @@ export { reasonsFor, VERDICTS } from './eval/results/verdicts';
 export { isSameTrial } from './eval/verdicts/trial-key';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './eval/suites/bfcl/categories';
-export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter };
+export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
 export const COMMANDS = {
@@ -60,6 +60,12 @@ export interface Selection {
   safetyRequests?: Run['header']['safetyRequests'];
   /** Run only this many cases, spread over the tools. */
   sample?: number;
+  /** Trials of each case. */
+  repeat?: number;
+  /** In place of a run, judge the conversations in these files. That takes no model. */
+  logs?: string[];
+  /** In place of a run, draft into the toolset's scenario file. */
+  draft?: 'scenarios';
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
   server?: string;
 }
@@ -128,10 +134,12 @@ export interface Asking {
   draftModel?: ModelChoice;
   /** Asks even for the replies that the cache holds: for all, or for those from before `since`, in epoch milliseconds. */
   afresh?: boolean | { since: number };
+  /** The run file to finish, in place of a new run. */
+  resume?: string;
 }
 
 export interface RunEnd {
-  /** The run file's path. Absent when the run ended before its first trial did. */
+  /** The path of the run file, or of the drafts. Absent when the run ended before its first trial did. */
   file?: string;
   /** Why the run ended early. */
   stopped?: Refusal | 'cancelled';
@@ -155,15 +163,6 @@ export type CaseEdit =
   | { type: 'via'; case: string; tools: string[] }
   /** With `messages`, the case is that conversation, and `user` only names it. */
   | { type: 'add'; user: string; messages?: Case['messages']; expect: ExpectedCall[] };
-
-/** What a model did with a request that is no case yet. */
-export interface Tried {
-  model: string;
-  reply: Reply;
-  /** Those that need no expected answer. */
-  problems: Problem[];
-  latencyMs: number;
-}
 
 export interface ImproveParams extends Asking {
   /** The run whose failures the proposer reads. */
@@ -189,7 +188,7 @@ export interface Requests {
   /** Sends nothing. Without a model, it knows of no cost and no cached reply. */
   'toolgauge/estimate': { params: Runnable & Partial<Asking>; result: Answer<Estimate> };
   /** Drafts cases if there are none, then runs. Sends `toolgauge/runEvent` meanwhile. */
-  'toolgauge/run': { params: { runId: string; selection: Runnable } & Asking; result: RunEnd };
+  'toolgauge/run': { params: { runId: string; selection: Runnable } & Partial<Asking>; result: RunEnd };
   'toolgauge/listModels': { params: ModelChoice; result: Answer<string[]> };
   'toolgauge/readRun': { params: { file: string }; result: Answer<Run> };
   /** The panel as one offline page, compared with the run file `baseline` if there is one. */
@@ -208,7 +207,7 @@ export interface Requests {
   /** A command that sends a trial's last request again. It holds no key. */
   'toolgauge/curl': { params: { file: string; trial: TrialKey; model: ModelChoice }; result: Answer<string> };
   /** Sends nothing. */
-  'toolgauge/estimateImprove': { params: ImproveParams; result: Answer<ImproveEstimate> };
+  'toolgauge/estimateImprove': { params: ImproveParams; result: Answer<Estimate> };
   /** Writes nothing. Sends `toolgauge/runEvent` with its progress meanwhile. */
   'toolgauge/improve': { params: ImproveParams & { runId: string }; result: Answer<Improvement> };
   /** Refused if any definition has changed since the candidate was tried. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
-import type { ImproveEstimate, Improvement } from '../../../server/src/eval/improve/result';
+import type { Estimate, Improvement } from '../../../server/src/protocol';
 import { describeWait } from '../../../server/src/eval/results/view/wording';
 import type { PanelHost } from '../messages';
 import { RefusalNotice } from '../parts/refused';
@@ -109,7 +109,7 @@ function ToolChoice({ summary, host }: ViewProps): VNode {
   );
 }
 
-function Cost({ model, estimate }: { model: string; estimate: ImproveEstimate }): VNode {
+function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode {
   const { followUp } = estimate;
   const wait = describeWait(estimate.trialsMs);
   const figures = [

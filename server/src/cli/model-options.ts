@@ -1,15 +1,12 @@
 import { InputError } from '../base/errors';
 import { code, dollars, figure, plural, roughly } from '../base/text';
 import type { Estimate } from '../eval/jobs/estimate';
-import { budgetOf, type Connection } from '../eval/jobs/models';
+import type { JobOptions } from '../eval/jobs/job';
 import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import { KNOWN_PROVIDERS } from '../models/providers/registry';
 import type { Api, ModelChoice } from '../models/model';
 import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/endpoint';
-import type { CacheMode } from '../eval/runner/cache';
-import type { Shard } from '../eval/results/record';
-import { sum } from '../eval/results/statistics/statistics';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { print, tell } from './output';
@@ -28,7 +25,9 @@ export interface ModelOptions {
   timeout?: number;
   dryRun?: boolean;
   gate?: boolean;
-  shard?: Shard;
+  batchOut?: string;
+  batchIn?: string[];
+  replies?: string[];
 }
 
 const providerOf = (spec: string): string => parseSpec(spec).provider;
@@ -81,7 +80,7 @@ export function modelsUnderTest(options: ModelOptions, config: Config): [ModelCh
 }
 
 /** Without this, the label of a run's own endpoint would be refused as a mistyped provider. */
-export function checkRunIsReachable(runsModel: string, { model, baseUrl }: ModelOptions): void {
+function checkRunIsReachable(runsModel: string, { model, baseUrl }: ModelOptions): void {
   const isAsked = model?.includes(runsModel) ?? true;
   if (!isAsked || !hasOwnLabel(runsModel) || filled(baseUrl) !== undefined) return;
   throw new InputError(
@@ -102,17 +101,29 @@ export function draftingModel(
   return choiceOf(drafterName(options, config), '--draft-model', beside, options, config);
 }
 
-/** A gate must judge the model as it is now, and so must a shard, which is gated once it is merged. */
-export function connectionOf(options: ModelOptions, project: Project, cache: CacheMode = 'use'): Connection {
-  const { concurrency, maxRequests: requests, maxCost: cost, timeout } = options;
-  const isAfresh = cache !== 'off' && (options.gate === true || options.shard !== undefined);
+export const isBatch = ({ batchOut, batchIn }: ModelOptions): boolean => (batchOut ?? batchIn) !== undefined;
+
+export function jobOptionsOf(options: ModelOptions, project: Project): JobOptions {
+  const { concurrency, maxRequests: requests, maxCost: cost, timeout, dryRun } = options;
+  const configWith = (model = project.config.model): Config => ({ ...project.config, model });
   return {
     project,
-    signal: interruption(),
+    // Where no request is ever under way, Ctrl+C may end the process at once.
+    signal: isBatch(options) || options.replies ? undefined : interruption(),
     listen: progressListener(),
+    agents: (runsModel) => {
+      const config = configWith(runsModel);
+      if (isBatch(options)) return modelsUnderTest(options, config);
+      if (runsModel !== undefined) checkRunIsReachable(runsModel, options);
+      return dryRun && !options.model && !config.model ? [] : modelsUnderTest(options, config);
+    },
+    drafter: (runsModel) => draftingModel(options, configWith(runsModel)),
     concurrency,
-    cache: options.cache === false ? 'off' : isAfresh ? 'refresh' : cache,
     budget: { requests, cost, timeout },
+    noCache: options.cache === false,
+    // A gate must judge the model as it is now.
+    afresh: options.gate,
+    dryRun,
   };
 }
 
@@ -126,33 +137,13 @@ export function describeEstimate(
   return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
 }
 
-/** Of the estimates of all that a command is to send. */
-export function tellOverCap(connection: Connection, ...estimates: Estimate[]): void {
-  const { requests = Infinity, cost = Infinity } = budgetOf(connection);
-  const total = (key: 'requests' | 'cost'): number => sum(estimates.map((estimate) => estimate[key] ?? 0));
-  if (total('requests') > requests) tell(`The cap of ${plural(requests, 'request')} is likely to stop this early.`);
-  if (total('cost') > cost) tell(`The cap of $${cost} is likely to stop this early.`);
-}
-
 function estimateJson({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): object {
   return { cases, requests, draftRequests, cached, tokens, cost };
 }
 
 /** The result of --dry-run. */
-export function showEstimate(estimate: Estimate & { followUp?: Estimate }, format = 'text'): void {
+export function showEstimate(estimate: Estimate, format = 'text'): void {
   const { followUp } = estimate;
   const json = { version: 1, ...estimateJson(estimate), followUp: followUp && estimateJson(followUp) };
   print(format === 'json' ? JSON.stringify(json, null, 2) : describeEstimate(estimate));
-}
-
-/** The result of `cases --dry-run`. */
-export function showDraftingEstimate(
-  connection: Connection,
-  noun: string,
-  drafting: Estimate,
-  validation: Estimate | undefined,
-): void {
-  print(describeEstimate(drafting, noun));
-  if (validation) print(`Then cross-validation of ${describeEstimate(validation, noun)}`);
-  tellOverCap(connection, drafting, ...(validation ? [validation] : []));
 }

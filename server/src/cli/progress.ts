@@ -1,6 +1,7 @@
 import { displayPath } from '../base/files';
 import { listOf, plural } from '../base/text';
 import type { Listener } from '../eval/jobs/events';
+import type { RunResult } from '../eval/jobs/run';
 import type { Progress } from '../models/model';
 import { showStatus, tell } from './output';
 
@@ -13,8 +14,16 @@ function lineOf({ phase, message, detail, done, total }: Progress): string {
   return `${message}: ${phase === 'draft' || phase === 'run' ? `${done} of ${total}` : `${Math.floor((done / total) * 100)}%`}`;
 }
 
-export function tellUntested(tools: readonly string[]): void {
+function tellUntested(tools: readonly string[]): void {
   tell(`No case tests ${listOf(tools)}. Draft some with \`toolgauge cases\`.`);
+}
+
+export function tellSaved({ file, kept }: Pick<RunResult, 'file' | 'kept'>): void {
+  if (kept !== undefined) {
+    const why = file === undefined ? 'No trial was judged' : 'This run is incomplete';
+    tell(`${why}, so the older run in ${displayPath(kept)} is kept.`);
+  }
+  if (file !== undefined) tell(`Saved the run as ${displayPath(file)}`);
 }
 
 export function progressListener(): Listener {
@@ -28,7 +37,8 @@ export function progressListener(): Listener {
         tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
       if (event.unreached.length > 0) tellUntested(event.unreached);
     }
-    if (event.type === 'retry') tell(event.message);
+    if (event.type === 'untested') tellUntested(event.tools);
+    if (event.type === 'retry' || event.type === 'note') tell(event.message);
     if (event.type === 'doubts') for (const doubt of event.doubts) tell(doubt);
     if (event.type !== 'progress') return;
     const { message } = event.progress;

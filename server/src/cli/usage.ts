@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors';
-import type { PlayOptions } from './run-options';
+import type { PlayOptions } from './run-job';
 
 /** Refuses flags that cannot hold together, before any work is done. */
 export function checkUsage({ dryRun, gate, batchOut, batchIn, format = 'text' }: Partial<PlayOptions>): void {

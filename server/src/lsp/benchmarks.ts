@@ -8,12 +8,12 @@ import type { LanguageService } from '../service/service';
 export function serveBenchmarks(connection: Connection, { workspace, measurements }: LanguageService): void {
   const editor = editorOf(connection);
 
-  onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, ...selection }, signal) =>
+  onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, resume, ...selection }, signal) =>
     answer(async () =>
       (await import('./runs')).estimateSelection(
         workspace,
         selection,
-        { model, draftModel, afresh },
+        { model, draftModel, afresh, resume },
         { signal, listen: () => undefined, editor },
       ),
     ),
@@ -29,7 +29,7 @@ export function serveBenchmarks(connection: Connection, { workspace, measurement
 
   onRequest(connection, 'toolgauge/try', (params, signal) =>
     answer(async () =>
-      (await import('./try')).tryRequest(workspace, params, { signal, listen: () => undefined, editor }),
+      (await import('./runs')).tryRequest(workspace, params, { signal, listen: () => undefined, editor }),
     ),
   );
 

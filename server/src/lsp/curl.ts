@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { shellQuoted } from '../base/text';
 import { lastRequest } from '../eval/jobs/last-request';
-import { routeOf } from '../eval/jobs/prepare';
+import { routeOf } from '../eval/jobs/header';
 import { wireRequest } from '../models/http/wire-request';
 import { EDITOR, type ModelChoice } from '../models/model';
 import { openModel } from '../models/open';
@@ -24,7 +24,7 @@ export async function curlFor(
     throw new InputError(`${model.model} runs ${place}, so there is no HTTP request to copy.`);
   }
   const choice = await routeTaken(run.header, model, env);
-  const { request, adaptations } = lastRequest(run, trial);
+  const { request, adaptations } = await lastRequest(run, trial);
   const { endpoint, path, body } = await wireRequest(choice, env, request, adaptations);
   return command(endpoint, path, body);
 }

@@ -10,7 +10,7 @@ export function serveImprove(connection: Connection, workspace: Workspace): void
 
   onRequest(connection, 'toolgauge/estimateImprove', (params, signal) =>
     answer(async () =>
-      (await import('./improvements')).estimateImproving(workspace, params, {
+      (await import('./runs')).estimateImproving(workspace, params, {
         signal,
         listen: () => undefined,
         editor,
@@ -20,13 +20,11 @@ export function serveImprove(connection: Connection, workspace: Workspace): void
 
   onRequest(connection, 'toolgauge/improve', ({ runId, ...params }, signal) =>
     withRunEvents(connection, runId, (listen) =>
-      answer(async () =>
-        (await import('./improvements')).improveSelection(workspace, params, { signal, listen, editor }),
-      ),
+      answer(async () => (await import('./runs')).improveSelection(workspace, params, { signal, listen, editor })),
     ),
   );
 
   onRequest(connection, 'toolgauge/improveEdit', (params) =>
-    answer(async () => (await import('./improvements')).edit(workspace, params)),
+    answer(async () => (await import('./runs')).improveEdit(workspace, params)),
   );
 }

@@ -1,145 +1,132 @@
+import type { WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
-import { withScenarios } from '../eval/jobs/dialogues';
-import { estimateRun, estimateTrials } from '../eval/jobs/estimate';
-import { withModels, type Connection } from '../eval/jobs/models';
-import { cacheModeOf, needsDrafter, readyToRun, type RunJob } from '../eval/jobs/ready';
-import { isCancellation, runBenchmark, startRun, type RunResult } from '../eval/jobs/run';
-import { draftJobFor, probesOnCases, type Scope } from '../eval/jobs/scope';
-import { openSubject, type Subject } from '../eval/jobs/subject';
-import { findProject, type Project } from '../config/project';
-import { checkProbeIds } from '../eval/probes/plan';
-import {
-  isSuite,
-  type Asking,
-  type Estimate,
-  type RunEnd,
-  type Runnable,
-  type Selection,
-  type SuiteJob,
-} from '../protocol';
-import { asking as askingOf } from '../eval/runner/player';
-import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
 import { valueOrThrow } from '../base/syntax/typed';
-import { refusalOf } from './requests';
+import { findProject, type Project } from '../config/project';
+import { estimate, execute, type Job } from '../eval/jobs';
+import type { JobOptions } from '../eval/jobs/job';
+import { isCancellation } from '../eval/jobs/run';
+import { openSubject, type Subject } from '../eval/jobs/subject';
+import { readRun } from '../eval/runner/read';
+import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
+import { isSuite, type Asking, type Estimate, type Improvement, type ImproveParams } from '../protocol';
+import type { Requests, RunEnd, Runnable, Selection, Tried } from '../protocol';
 import { selectedToolset } from '../service/selection';
 import type { Workspace } from '../service/workspace';
+import { refusalOf } from './requests';
+
+/** The ways to the user, which a request brings along. */
+export type RequestContext = Pick<JobOptions, 'signal' | 'listen' | 'editor' | 'addCases'>;
 
 /** It reads the disk as it is now, whatever the watcher has told so far. */
-export async function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
+async function selectedSubject(workspace: Workspace, selection: Selection): Promise<Subject> {
   workspace.files.forgetDisk();
   const { toolset, project } = await selectedToolset(workspace, selection);
   if (project.file) valueOrThrow(project.file);
   return openSubject(toolset, project, undefined, workspace.read);
 }
 
-async function prepare(workspace: Workspace, selection: Selection): Promise<RunJob> {
-  const { tool, sample, caseIds, probes, safetyRequests } = selection;
-  checkProbeIds(probes?.filter((probe) => probe !== SCENARIO_PROBE) ?? []);
-  const subject = await withScenarios(await selectedSubject(workspace, selection), undefined, workspace.read);
-  const scope = { tools: tool === undefined ? undefined : [tool], sample, caseIds, probes };
-  if (caseIds) return { subject: { ...subject, safetyRequests }, scope };
-  // Scenarios may be all the tests of a toolset, until something is asked for that takes cases.
-  const needsCases =
-    !subject.scenarioFile || subject.cases.length > 0 || tool !== undefined || probesOnCases(probes).length > 0;
-  // A tool is drafted for only once, so it gets the material of every probe, whichever are chosen now.
-  const drafting = draftJobFor(subject, { ...scope, probes: undefined });
+function optionsOf({ read }: Workspace, project: Project, asking: Partial<Asking>, line: RequestContext): JobOptions {
+  const { model, draftModel = model, afresh, resume } = asking;
   return {
-    subject,
-    scope,
-    drafting: drafting.wanted.length > 0 && needsCases ? drafting : undefined,
+    ...line,
+    project,
+    read,
+    afresh,
+    resume,
+    agents: model && (() => [model]),
+    drafter: draftModel && (() => draftModel),
   };
 }
 
-/** The ways to the user, which a request brings along. */
-export type RequestContext = Pick<Connection, 'signal' | 'listen' | 'editor'> & Pick<RunJob, 'addCases'>;
+type RunJob = Job<'suite' | 'toolset' | 'logs' | 'scenarios'>;
 
-/** A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder. */
-function projectForSuites({ folders, read }: Workspace): Project {
-  const folder = folders.at(-1);
-  if (folder === undefined) throw new InputError('Open a folder first: the run is kept in it.');
-  return findProject(folder, folder, read);
-}
-
-/** A model that is set to prompt mode has no native calling, so the suite's own prompt holds the tools. */
-function suitedTo(job: SuiteJob, { model }: Partial<Asking>): SuiteJob {
-  return { ...job, prompted: job.prompted || model?.api === 'prompt' };
-}
-
-function connectionOf(project: Project, scope: Scope, { afresh }: Partial<Asking>, line: RequestContext): Connection {
-  return { ...line, project, cache: cacheModeOf(scope, afresh) };
-}
-
-async function estimateSuite(
+async function jobOf(
   workspace: Workspace,
-  job: SuiteJob,
+  runnable: Runnable,
   asking: Partial<Asking>,
   line: RequestContext,
-): Promise<Estimate> {
-  const connection = connectionOf(projectForSuites(workspace), {}, asking, line);
-  const { trials } = await (await import('../eval/jobs/suite')).planSuite(suitedTo(job, asking));
-  return withModels(connection, async (dispatcherFor) =>
-    estimateTrials(trials, asking.model ? [await dispatcherFor(asking.model)] : []),
-  );
+): Promise<[RunJob, JobOptions]> {
+  if (isSuite(runnable)) {
+    // A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder.
+    const folder = workspace.folders.at(-1);
+    if (folder === undefined) throw new InputError('Open a folder first: the run is kept in it.');
+    // A model that is set to prompt mode has no native calling, so the suite's own prompt holds the tools.
+    const prompted = runnable.prompted || asking.model?.api === 'prompt';
+    const project = findProject(folder, folder, workspace.read);
+    return [{ ...runnable, kind: 'suite', prompted }, optionsOf(workspace, project, asking, line)];
+  }
+  const { tool, sample, repeat, caseIds, safetyRequests, logs, draft } = runnable;
+  const subject = await selectedSubject(workspace, runnable);
+  const options = optionsOf(workspace, subject.project, asking, line);
+  if (logs) return [{ kind: 'logs', subject, files: logs }, options];
+  // One model cannot cross-validate its own drafts.
+  if (draft)
+    return [
+      { kind: draft, subject },
+      { ...options, agents: undefined },
+    ];
+  const probes = runnable.probes?.filter((probe) => probe !== SCENARIO_PROBE);
+  const scope = { tools: tool === undefined ? undefined : [tool], sample, repeat, caseIds, probes };
+  return [
+    { kind: 'toolset', subject: caseIds ? { ...subject, safetyRequests } : subject, scope, topUp: true },
+    options,
+  ];
 }
 
-export async function estimateSelection(
-  workspace: Workspace,
-  selection: Runnable,
-  asking: Partial<Asking>,
-  line: RequestContext,
-): Promise<Estimate> {
-  if (isSuite(selection)) return estimateSuite(workspace, selection, asking, line);
-  const job = await prepare(workspace, selection);
-  const { subject, scope, drafting } = job;
-  const { model, draftModel = model } = asking;
-  return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) =>
-    estimateRun(subject, scope, {
-      drafting,
-      models: model && [await dispatcherFor(model)],
-      drafter: needsDrafter(job) && draftModel ? await dispatcherFor(draftModel) : undefined,
-    }),
-  );
+export async function estimateSelection(...request: Parameters<typeof jobOf>): Promise<Estimate> {
+  return estimate(...(await jobOf(...request)));
 }
 
-async function runSuite(workspace: Workspace, job: SuiteJob, asking: Asking, line: RequestContext): Promise<RunResult> {
-  const project = projectForSuites(workspace);
-  const { planSuite, prepareSuite } = await import('../eval/jobs/suite');
-  const plan = await planSuite(suitedTo(job, asking));
-  return withModels(connectionOf(project, {}, asking, line), async (dispatcherFor) => {
-    const dispatcher = await dispatcherFor(asking.model);
-    return startRun(prepareSuite(plan, project, dispatcher.model), project, askingOf(dispatcher), line.listen);
-  });
-}
-
-async function runToolset(
-  workspace: Workspace,
-  selection: Selection,
-  asking: Asking,
-  line: RequestContext,
-): Promise<RunResult> {
-  const { model, draftModel = model } = asking;
-  const job = await prepare(workspace, selection);
-  const { subject, scope } = job;
-  return withModels(connectionOf(subject.project, scope, asking, line), async (dispatcherFor) => {
-    const dispatcher = await dispatcherFor(model);
-    const standIn = needsDrafter(job) ? await dispatcherFor(draftModel) : undefined;
-    const ready = await readyToRun({ ...job, addCases: line.addCases }, standIn, line.listen);
-    return runBenchmark(ready, scope, dispatcher, line.listen, { standIn });
-  });
-}
-
-export async function runSelection(
-  workspace: Workspace,
-  selection: Runnable,
-  asking: Asking,
-  line: RequestContext,
-): Promise<RunEnd> {
+export async function runSelection(...request: Parameters<typeof jobOf>): Promise<RunEnd> {
   try {
-    const { file, stopped } = await (isSuite(selection)
-      ? runSuite(workspace, selection, asking, line)
-      : runToolset(workspace, selection, asking, line));
+    const result = (await execute(...(await jobOf(...request)))).at(-1);
+    if (!result || !('run' in result))
+      return { file: result && 'coverage' in result ? result.coverage.file : undefined };
+    const { file, stopped } = result;
     return { file, stopped: stopped instanceof Error ? refusalOf(stopped) : stopped };
   } catch (error) {
     return { stopped: isCancellation(error) ? 'cancelled' : refusalOf(error) };
   }
+}
+
+export async function tryRequest(
+  workspace: Workspace,
+  { selection, user, model }: Requests['toolgauge/try']['params'],
+  line: RequestContext,
+): Promise<Tried> {
+  const subject = await selectedSubject(workspace, selection);
+  const [tried] = await execute({ kind: 'try', subject, user }, optionsOf(workspace, subject.project, { model }, line));
+  return tried as Tried;
+}
+
+async function improveJobOf(
+  workspace: Workspace,
+  { file, selection, tool, more, ...asking }: ImproveParams,
+  line: RequestContext,
+): Promise<[Job<'improve'>, JobOptions]> {
+  const subject = await selectedSubject(workspace, selection);
+  const job = { subject, run: readRun(file), tools: [tool], earlier: more };
+  return [{ kind: 'improve', ...job }, optionsOf(workspace, subject.project, asking, line)];
+}
+
+export async function estimateImproving(...request: Parameters<typeof improveJobOf>): Promise<Estimate> {
+  return estimate(...(await improveJobOf(...request)));
+}
+
+export async function improveSelection(...request: Parameters<typeof improveJobOf>): Promise<Improvement> {
+  try {
+    return (await execute(...(await improveJobOf(...request))))[0] as Improvement;
+  } catch (error) {
+    throw isCancellation(error) ? new InputError('Cancelled. Nothing was changed.') : error;
+  }
+}
+
+export async function improveEdit(
+  workspace: Workspace,
+  { selection, original, candidate }: Requests['toolgauge/improveEdit']['params'],
+): Promise<WorkspaceEdit> {
+  const { acceptedChanges } = await import('../eval/jobs/kinds/improve');
+  return workspace.edit(
+    acceptedChanges(await selectedSubject(workspace, selection), workspace.read, original, candidate),
+  );
 }

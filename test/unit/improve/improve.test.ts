@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { worstTool } from '../../../server/src/eval/improve/failures';
-import { openJob } from '../../../server/src/eval/improve/job';
+import { openTask } from '../../../server/src/eval/improve/task';
 import { testsAllowedFor } from '../../../server/src/eval/improve/verdict';
 import { describeWait } from '../../../server/src/eval/results/view/wording';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
@@ -186,7 +186,7 @@ describe('cases that have changed since the run', () => {
   it('are not shown to the proposer', async () => {
     const { project, run } = await afterRun(improvableShop().script);
     const subject = await subjectIn(project.root, 'tools.json');
-    const jobWith = (cases) => openJob({ ...subject, cases }, readFromDisk, run, 'track_order');
+    const jobWith = (cases) => openTask({ ...subject, cases }, readFromDisk, run, 'track_order');
     const corrected = subject.cases.map((each) =>
       each.id === 'parcel-arrival' ? { ...each, also: [[{ tool: 'get_order' }]] } : each,
     );

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
-import { withModels } from '../../../server/src/eval/jobs/models';
-import { runBenchmark } from '../../../server/src/eval/jobs/run';
+import { estimate, execute } from '../../../server/src/eval/jobs';
 import { openSubject } from '../../../server/src/eval/jobs/subject';
-import { estimateImprovement, improveTool } from '../../../server/src/eval/improve/improve';
-import { openJob } from '../../../server/src/eval/improve/job';
+import { openTask } from '../../../server/src/eval/improve/task';
 import type { Improvement } from '../../../server/src/eval/improve/result';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { loadToolFiles, toolsetOf } from '../../../server/src/tools/search/load';
@@ -21,22 +19,18 @@ export async function afterRun(script: (asked: Asked) => Scripted) {
   const project = makeProject(shopFiles());
   const server = await serveModel(script);
   const subject = await subjectIn(project.root, 'tools.json');
-  const listen = () => undefined;
-  const withModel = <T>(work: (model: Parameters<typeof runBenchmark>[2]) => T | Promise<T>) =>
-    withModels({ project: subject.project, signal: new AbortController().signal, listen }, async (dispatcherFor) =>
-      work(await dispatcherFor({ model: 'openai:scripted', baseUrl: server.url })),
-    );
-  const { run } = await withModel((model) => runBenchmark(subject, { probes: [] }, model, listen));
+  const choice = { model: 'openai:scripted', baseUrl: server.url };
+  const options = { project: subject.project, listen: () => undefined, agents: () => [choice], drafter: () => choice };
+  const { run } = (await execute({ kind: 'toolset', subject, scope: { probes: [] } }, options))[0]!;
+  const job = (earlier?: Improvement) => ({ kind: 'improve' as const, subject, run, tools: ['track_order'], earlier });
   server.requests.length = 0;
-  const jobFor = (tool: string, more?: Improvement) => openJob(subject, readFromDisk, run, tool, more);
+  const jobFor = (tool: string, more?: Improvement) => openTask(subject, readFromDisk, run, tool, more);
   return {
     project,
     server,
     run,
     jobFor,
-    estimate: (more?: Improvement) =>
-      withModel((model) => estimateImprovement(jobFor('track_order', more), { model, drafter: model })),
-    improve: (more?: Improvement) =>
-      withModel((model) => improveTool(jobFor('track_order', more), { model, drafter: model }, listen)),
+    estimate: (more?: Improvement) => estimate(job(more), options),
+    improve: async (more?: Improvement) => (await execute(job(more), options))[0]!,
   };
 }

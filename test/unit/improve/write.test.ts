@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toolNamed } from '../../../server/src/eval/improve/job';
+import { toolNamed } from '../../../server/src/eval/improve/task';
 import { sourceChanges } from '../../../server/src/eval/improve/write';
 import { applyTextEdits, type Edit } from '../../../server/src/base/syntax/edit';
 import { readFromDisk } from '../../../server/src/base/syntax/source';

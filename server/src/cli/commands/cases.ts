@@ -1,29 +1,23 @@
+import { resolve } from 'node:path';
 import { displayPath } from '../../base/files';
-import { plural } from '../../base/text';
-import { crossValidate, isUnchecked, validationTrials } from '../../eval/jobs/cross-validate';
-import { draftInto } from '../../eval/jobs/drafting';
-import { estimateDrafting, estimateTrials } from '../../eval/jobs/estimate';
-import { withModels } from '../../eval/jobs/models';
-import type { Subject } from '../../eval/jobs/subject';
+import { figure, listOf, plural } from '../../base/text';
 import type { Config } from '../../config/config';
-import { baselineOf } from '../../eval/drafting/brief';
-import { DEFAULT_CASES_PER_TOOL, draftingPlan, type DraftJob } from '../../eval/drafting/draft';
+import { estimate, execute, type Job } from '../../eval/jobs';
+import type { Estimate } from '../../eval/jobs/estimate';
+import type { ScenariosResult } from '../../eval/jobs/kinds/scenarios';
 import type { ModelChoice } from '../../models/model';
 import { printable } from '../../report/terminal';
-import type { Dispatcher } from '../../eval/runner/dispatcher';
 import {
-  connectionOf,
+  describeEstimate,
   drafterName,
   draftingModel,
+  jobOptionsOf,
   modelsUnderTest,
-  showDraftingEstimate,
   type ModelOptions,
 } from '../model-options';
 import { EXIT, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
-import { showDisputes } from './disputes';
-import { draftScenarioFile } from './draft-scenarios';
 
 export interface CasesOptions extends SourceOptions, ModelOptions {
   cases?: string;
@@ -41,48 +35,56 @@ function validatorsOf(options: ModelOptions, config: Config): ModelChoice[] {
   return [];
 }
 
-function showCoverage({ casePath, cases, tools }: Subject, perTool: number): void {
-  print(printable(`${displayPath(casePath)} has ${plural(cases.length, 'case')}.`));
-  for (const { name } of tools) {
-    const { length } = baselineOf(name, cases);
-    if (length >= perTool) continue;
-    const isDerived = cases.some(({ origin, expect }) => origin === 'schema' && expect[0]?.tool === name);
-    const derived = isDerived ? ', and one derived from its schema' : '';
-    print(`  ${printable(name)} has ${length} of ${plural(perTool, 'baseline case')}${derived}.`);
+function show(result: ScenariosResult, noun: 'case' | 'scenario'): void {
+  if ('drafted' in result) {
+    const { state = {}, behaviour, scenarios, gaps } = result.drafted;
+    const counts = Object.entries({ table: state, behaviour, scenario: scenarios }).flatMap(([part, items]) =>
+      Object.keys(items).length > 0 ? plural(Object.keys(items).length, part) : [],
+    );
+    if (counts.length > 0) print(printable(`Drafted ${listOf(counts)} into ${displayPath(result.file)}.`));
+    for (const gap of gaps) print(printable(`Could not draft ${gap}`));
+  } else if ('coverage' in result) {
+    const { file, count, perTool, lacking } = result.coverage;
+    print(printable(`${displayPath(file)} has ${plural(count, noun)}.`));
+    const wanted = plural(perTool, noun === 'case' ? 'baseline case' : noun);
+    for (const { tool, has, isDerived } of lacking)
+      print(`  ${printable(tool)} has ${has} of ${wanted}${isDerived ? ', and one derived from its schema' : ''}.`);
+  } else {
+    const { checked, disputed, unanswered } = result.validation;
+    print(`Cross-validated ${plural(checked, `drafted ${noun}`)}: ${figure(disputed.length)} marked as disputed.`);
+    for (const id of disputed) print(`  ${printable(id)}`);
+    if (unanswered > 0) tell(`${plural(unanswered, noun)} could not be cross-validated, since a model gave no answer.`);
   }
 }
 
-export async function cases(sources: string[], options: CasesOptions): Promise<number> {
-  const before = await subjectOf(sources, options);
-  const { tools, agent, project, paraphrases } = before;
-  const { perTool = DEFAULT_CASES_PER_TOOL, language, scenarios } = options;
-  const job: DraftJob = { tools, wanted: tools, agent, existing: before.cases, perTool, language, paraphrases };
-  const connection = connectionOf(options, project);
-
-  return withModels(connection, async (dispatcherFor) => {
-    const validators: Dispatcher[] = [];
-    for (const choice of validatorsOf(options, project.config)) validators.push(await dispatcherFor(choice));
-    const beside = validators.map(({ model }) => model.id);
-    const drafter = (): Promise<Dispatcher> => dispatcherFor(draftingModel(options, project.config, beside));
-    const isNamed = drafterName(options, project.config) !== undefined;
-    if (scenarios !== undefined) {
-      const models = { drafter, isNamed, validators, connection };
-      return draftScenarioFile(before, { ...options, scenarios, perTool }, models);
-    }
-
-    const { requests, standIns } = draftingPlan(job);
-    if (options.dryRun) {
-      const drafting = estimateDrafting(job, isNamed ? await drafter() : undefined);
-      const unchecked = [...before.cases.filter(isUnchecked), ...standIns];
-      const validation =
-        validators.length > 0 ? estimateTrials(validationTrials(unchecked, before), validators) : undefined;
-      showDraftingEstimate(connection, 'case', drafting, validation);
-      return EXIT.ok;
-    }
-
-    const subject = requests.length > 0 ? await draftInto(before, job, await drafter(), connection.listen) : before;
-    showCoverage(subject, perTool);
-    if (validators.length === 0) return EXIT.ok;
-    return showDisputes(await crossValidate(subject, validators, connection.listen), 'case');
-  });
+export async function cases(sources: string[], flags: CasesOptions): Promise<number> {
+  const subject = await subjectOf(sources, flags);
+  const { config } = subject.project;
+  const { perTool, language, scenarios, dryRun } = flags;
+  const noun = scenarios === undefined ? 'case' : 'scenario';
+  const job: Job<'cases' | 'scenarios'> =
+    scenarios === undefined
+      ? { kind: 'cases', subject, perTool, language }
+      : { kind: 'scenarios', subject, perTool, language, file: resolve(scenarios) };
+  const validators = validatorsOf(flags, config);
+  const beside = validators.map(({ model }) => model);
+  const options = {
+    ...jobOptionsOf(flags, subject.project),
+    agents: () => validators,
+    // A dry run needs no model, and has a price only with one.
+    drafter:
+      dryRun && drafterName(flags, config) === undefined ? undefined : () => draftingModel(flags, config, beside),
+  };
+  if (dryRun) {
+    const onEstimate = (size: Estimate): void => {
+      print(describeEstimate(size, noun));
+      if (size.validation) print(`Then cross-validation of ${describeEstimate(size.validation, noun)}`);
+    };
+    await estimate(job, { ...options, onEstimate });
+    return EXIT.ok;
+  }
+  const results = await execute(job, { ...options, onResult: (result) => show(result, noun) });
+  const isEmpty = noun === 'scenario' && !results.some((each) => 'coverage' in each && each.coverage.count > 0);
+  const isUnchecked = results.some((each) => 'validation' in each && each.validation.unanswered > 0);
+  return isEmpty || isUnchecked ? EXIT.incomplete : EXIT.ok;
 }

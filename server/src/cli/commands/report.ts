@@ -5,7 +5,7 @@ import { mergeShards } from '../../eval/runner/merge';
 import { readRun } from '../../eval/runner/read';
 import { writeRun } from '../../eval/runner/write';
 import { EXIT, tell } from '../output';
-import { tellSaved } from '../run-options';
+import { tellSaved } from '../progress';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 
 export interface ReportOptions extends ShowOptions {

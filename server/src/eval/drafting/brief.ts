@@ -11,6 +11,8 @@ import { languageFor, type DraftLanguage } from './language';
 const BASELINE_PER_EXTRA = 3;
 
 export interface DraftJob {
+  /** The replies are cached only under such a number. */
+  cachedAs?: number;
   tools: readonly ToolDefinition[];
   /** The tools to draft for. */
   wanted: readonly ToolDefinition[];

@@ -79,10 +79,15 @@ export async function draftCases(
   await dispatcher.forEach([...briefs.entries()], async ([index, brief]) => {
     const { name } = brief.tool;
     const mayAsk = confirms && job.risks?.[name] !== 'read';
-    const drafts = await draftForTool(brief, dispatcher, false, (round) => {
-      roundByTool.set(name, round);
-      report();
-    });
+    const drafts = await draftForTool(
+      brief,
+      dispatcher,
+      () => job.cachedAs,
+      (round) => {
+        roundByTool.set(name, round);
+        report();
+      },
+    );
     const cases = drafts.map(({ kind, draft }): Case => ({
       id: freeId(idStem(name, kind), ids),
       ...draft,
@@ -129,11 +134,11 @@ function withoutTwins(cases: readonly Case[]): Case[] {
   });
 }
 
-/** With `isCached`, the same brief gets the same drafts again. */
+/** Where `cachedAs` gives a round a number, the same brief gets the same drafts again. */
 export async function draftForTool(
   brief: Brief,
   dispatcher: Dispatcher,
-  isCached = false,
+  cachedAs: (round: number) => number | undefined,
   onRound?: (round: number) => void,
 ): Promise<{ kind: CaseKind; draft: Draft }[]> {
   const kept: { kind: CaseKind; draft: Draft }[] = [];
@@ -145,7 +150,7 @@ export async function draftForTool(
     for (let round = 0; round < MAX_ROUNDS && slots.length > 0; round++) {
       onRound?.(round);
       const asked = { ...brief, slots, taken: taken(), faults };
-      const reply = await askForText(draftRequest(asked), dispatcher, isCached ? round : undefined);
+      const reply = await askForText(draftRequest(asked), dispatcher, cachedAs(round));
       // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
       if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
       const checked = checkDrafts(reply instanceof ModelFault ? '' : reply, asked);

@@ -11,7 +11,7 @@ import { definitionOf } from '../../tools/portable';
 import { partialTools, type ToolSpec } from '../../tools/toolset';
 import { UnusableSchema } from '../../base/schema/validator';
 import { editedSpec, type SetEdit } from './edits';
-import type { Job } from './job';
+import type { ImproveTask } from './task';
 
 /** A shorter value, such as 10, turns up in a description by chance. */
 const MIN_VALUE_LENGTH = 3;
@@ -22,7 +22,7 @@ function textsIn(value: Json | undefined): string[] {
 }
 
 /** An edit that holds the failed cases' own words fits those cases, and only lengthens every other request. */
-function pasteIn({ failures, subject }: Job, edits: readonly SetEdit[]): string | undefined {
+function pasteIn({ failures, subject }: ImproveTask, edits: readonly SetEdit[]): string | undefined {
   const prose = edits.flatMap(({ set, value }) => (set.at(-1) === 'description' ? textsIn(value) : [])).join('\n');
   const written = JSON.stringify(subject.tools);
   for (const { testCase, problems } of failures) {
@@ -39,7 +39,7 @@ function pasteIn({ failures, subject }: Job, edits: readonly SetEdit[]): string 
   return undefined;
 }
 
-function lintErrors({ subject: { project }, tool }: Job, spec: ToolSpec): string[] {
+function lintErrors({ subject: { project }, tool }: ImproveTask, spec: ToolSpec): string[] {
   return lintToolset({ files: [], tools: [{ ...tool, spec }] }, settingsFor(project, tool.list.source.path))
     .filter(({ severity }) => severity === 'error')
     .map(({ message }) => message);
@@ -51,7 +51,7 @@ function holdsMatcher(value: Json | undefined): boolean {
 }
 
 /** What the user's cases expect, and no valid call could give. */
-function unmetExpectations({ subject }: Job, spec: ToolSpec): string[] {
+function unmetExpectations({ subject }: ImproveTask, spec: ToolSpec): string[] {
   const definition = definitionOf(spec);
   const tools = subject.tools.map((each) => (each.name === spec.name ? definition : each));
   const breaches = subject.cases
@@ -69,18 +69,18 @@ function unmetExpectations({ subject }: Job, spec: ToolSpec): string[] {
 }
 
 /** Why these edits are not worth a trial, if they are not. */
-export function objectionTo(job: Job, edits: readonly SetEdit[]): string | undefined {
+export function objectionTo(task: ImproveTask, edits: readonly SetEdit[]): string | undefined {
   if (edits.length === 0) return 'it changes nothing.';
-  const spec = editedSpec(job.tool.spec, edits);
+  const spec = editedSpec(task.tool.spec, edits);
   const added = (faultsOf: typeof lintErrors): string | undefined => {
-    const before = faultsOf(job, job.tool.spec);
-    return faultsOf(job, spec).find((fault) => !before.includes(fault));
+    const before = faultsOf(task, task.tool.spec);
+    return faultsOf(task, spec).find((fault) => !before.includes(fault));
   };
   const error = added(lintErrors);
   if (error !== undefined) return `it adds a lint error. ${error}`;
   try {
     const unmet = added(unmetExpectations);
-    return unmet === undefined ? pasteIn(job, edits) : `it rules out what a case expects. ${unmet}`;
+    return unmet === undefined ? pasteIn(task, edits) : `it rules out what a case expects. ${unmet}`;
   } catch (fault) {
     if (fault instanceof UnusableSchema) return `it breaks the schema of ${code(spec.name)}.`;
     throw fault;

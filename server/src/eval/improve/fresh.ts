@@ -1,7 +1,6 @@
 import { seededRandom } from '../../base/random';
 import { code, plural } from '../../base/text';
-import type { Listener } from '../jobs/events';
-import { DEFAULT_SEED } from '../jobs/scope';
+import type { Progress } from '../../models/model';
 import type { Case } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { userTextOf, type WantedCase } from '../drafting/brief';
@@ -11,13 +10,14 @@ import { PLAIN } from '../drafting/kinds';
 import { substitutesAmong } from '../probes/siblings';
 import type { Dispatcher } from '../runner/dispatcher';
 import { partialTools } from '../../tools/toolset';
-import type { Job } from './job';
+import type { ImproveTask } from './task';
 
 /** No edit is called better on fewer. */
 const MIN_CASES = 30;
 /** No smaller part is tested for a loss. Allowing for the other parts, it takes about eight broken cases to show one. */
 export const MIN_PART_CASES = 6;
 const MAX_ROUNDS = 3;
+const SEED = 1;
 
 /** How many cases a look adds. */
 const CASES = {
@@ -38,23 +38,23 @@ const FOLLOW_UP = { cases: 48, perPart: 24, parts: 4 };
 /** The cases of one tool, by its name. Those that expect no call are undefined. */
 export type CaseSet = string | undefined;
 /** How many cases to draft for each part. */
-type Quotas = ReadonlyMap<CaseSet, number>;
+export type Quotas = ReadonlyMap<CaseSet, number>;
 
 export const toolOf = ({ expect }: Case): CaseSet => expect[0]?.tool;
 
-export const lookOf = ({ earlier }: Job): number => (earlier?.tried?.looks ?? 0) + 1;
+export const lookOf = ({ earlier }: ImproveTask): number => (earlier?.tried?.looks ?? 0) + 1;
 
 /** The cases that earlier looks drafted, as far as they still fit the toolset. */
-export function earlierCases({ earlier, subject: { tools, toolset } }: Job): Case[] {
+export function earlierCases({ earlier, subject: { tools, toolset } }: ImproveTask): Case[] {
   return (earlier?.tried?.cases ?? []).filter((each) => caseFaults([each], tools, partialTools(toolset)).length === 0);
 }
 
 /** A look's cases. The other parts get enough that a loss is noticed, and a follow-up then puts it to the test. */
-export function quotasOf(job: Job): Quotas {
-  const { subject, original, rivals, failures } = job;
+export function quotasOf(task: ImproveTask): Quotas {
+  const { subject, original, rivals, failures } = task;
   const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
   const alike = substitutesAmong(subject.tools, subject.risks)(original.name);
-  const bystanders = seededRandom(DEFAULT_SEED, 'improve', String(lookOf(job)))
+  const bystanders = seededRandom(SEED, 'improve', String(lookOf(task)))
     .shuffle(subject.tools.filter((tool) => tool !== original && !rivals.includes(tool)))
     .sort((a, b) => Number(alike.includes(b.name)) - Number(alike.includes(a.name)))
     .slice(0, CASES.bystanders);
@@ -90,12 +90,12 @@ function callSlots(offered: readonly WantedCase[], count: number): WantedCase[] 
 
 /** Drafting for what `drafted` still lacks of the quotas, from the original definitions. */
 export function draftJobOf(
-  job: Job,
+  task: ImproveTask,
   quotas: Quotas,
   earlier: readonly Case[],
   drafted: readonly Case[] = [],
 ): DraftJob {
-  const { subject, original, known } = job;
+  const { subject, original, known } = task;
   const { tools, agent, risks } = subject;
   const lacking = (part: CaseSet): number =>
     Math.max(0, (quotas.get(part) ?? 0) - drafted.filter((each) => toolOf(each) === part).length);
@@ -119,7 +119,7 @@ export function draftJobOf(
 }
 
 /** Why these cases could not bear out a verdict of better, if they could not. */
-export function whyTooFewCases({ original, rivals }: Job, cases: readonly Case[]): string | undefined {
+export function whyTooFewCases({ original, rivals }: ImproveTask, cases: readonly Case[]): string | undefined {
   if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
   for (const { name } of [original, ...rivals]) {
     const { length } = cases.filter((each) => toolOf(each) === name);
@@ -129,22 +129,29 @@ export function whyTooFewCases({ original, rivals }: Job, cases: readonly Case[]
   return undefined;
 }
 
+export interface Drafting {
+  /** Proposes the edits, and drafts the cases. */
+  drafter: Dispatcher;
+  /** Its replies are cached only under such a number. */
+  cachedAs?: number;
+  onProgress: (progress: Progress) => void;
+}
+
 /** The `earlier` cases, and new ones until the quotas are met or `isEnough`. They reach no case file. */
 export async function withFreshCases(
-  job: Job,
+  task: ImproveTask,
   quotas: Quotas,
   earlier: readonly Case[],
-  drafter: Dispatcher,
-  listen: Listener,
+  { drafter, cachedAs, onProgress }: Drafting,
   isEnough: (cases: Case[]) => boolean = () => false,
 ): Promise<Case[]> {
   const fresh: Case[] = [];
   // The drafter's own check is by tool, and one request must not stand for two tools either.
-  const taken = [...job.known, ...earlier].map(userTextOf);
+  const taken = [...task.known, ...earlier].map(userTextOf);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
-    await draftCases(draftJobOf(job, quotas, earlier, fresh), drafter, drafted, (progress) =>
-      listen({ type: 'progress', progress: { ...progress, message: 'Drafting fresh cases' } }),
+    await draftCases({ ...draftJobOf(task, quotas, earlier, fresh), cachedAs }, drafter, drafted, (progress) =>
+      onProgress({ ...progress, message: 'Drafting fresh cases' }),
     );
     const before = fresh.length;
     for (const each of drafted.cases) {

@@ -7,7 +7,7 @@ import { draftingSettings } from '../drafting/reply';
 import type { ModelRequest } from '../../models/model';
 import { argumentName, COMBINATORS, declarationOf, typesOf } from '../../base/schema/schema';
 import type { Failure } from './failures';
-import type { Job } from './job';
+import type { ImproveTask } from './task';
 
 const MAX_FAILURES = 8;
 const MAX_TEXT = 300;
@@ -77,7 +77,7 @@ function keywordsFor(schema: JsonObject): EditableParameter['keywords'] {
 }
 
 /** The parameter that an argument is declared by, or else its nearest declared parent. */
-export function targetAt({ original: { parameters } }: Job, argument: Path): EditableParameter | undefined {
+export function targetAt({ original: { parameters } }: ImproveTask, argument: Path): EditableParameter | undefined {
   const path = declarationOf(parameters, argument);
   const schema = valueAt(parameters, path);
   if (path.length === 0 || !isObject(schema)) return undefined;
@@ -87,17 +87,17 @@ export function targetAt({ original: { parameters } }: Job, argument: Path): Edi
   return { name: argumentName(argument.slice(0, length + 1)), path, keywords: keywordsFor(schema) };
 }
 
-export function targetsAtFault(job: Job): EditableParameter[] {
-  const targets = job.failures
+export function targetsAtFault(task: ImproveTask): EditableParameter[] {
+  const targets = task.failures
     .flatMap(({ problems }) => problems)
     .flatMap(({ tool, parameter = '' }) =>
-      tool === job.original.name ? (targetAt(job, fromPointer(parameter)) ?? []) : [],
+      tool === task.original.name ? (targetAt(task, fromPointer(parameter)) ?? []) : [],
     );
   return [...groupBy(targets, ({ path }) => toPointer(path)).values()].flatMap(([first]) => first ?? []);
 }
 
 /** Takes from each kind of mistake in turn, so that a frequent one does not crowd out the rest. */
-function variedFailures({ failures }: Job): Failure[] {
+function variedFailures({ failures }: ImproveTask): Failure[] {
   const kinds = groupBy(failures, ({ problems: [first] }) => [first?.kind, first?.parameter, first?.called].join());
   return [...kinds.values()]
     .flatMap((same) => same.map((failure, turn) => ({ failure, turn })))
@@ -106,38 +106,38 @@ function variedFailures({ failures }: Job): Failure[] {
     .map(({ failure }) => failure);
 }
 
-function replySchema(job: Job): JsonObject {
-  const targets = targetsAtFault(job).map(({ name, keywords }): [string, JsonObject] => [
+function replySchema(task: ImproveTask): JsonObject {
+  const targets = targetsAtFault(task).map(({ name, keywords }): [string, JsonObject] => [
     name,
     { type: 'object', properties: keywords, required: ['description'] },
   ]);
   const members: [string, JsonObject][] = [
     ['reason', textUpTo(MAX_REASON)],
-    ['description', descriptionAfter(job.original.description)],
+    ['description', descriptionAfter(task.original.description)],
   ];
   if (targets.length > 0) members.push(['parameters', objectOf(targets)]);
   return objectOf(Object.keys(APPROACHES).map((name) => [name, objectOf(members)]));
 }
 
 /** What changes between rounds comes last, so that a prompt cache holds the rest. */
-export function proposalRequest(job: Job, refusals: readonly string[] = []): ModelRequest {
-  const { name, description, parameters } = job.original;
+export function proposalRequest(task: ImproveTask, refusals: readonly string[] = []): ModelRequest {
+  const { name, description, parameters } = task.original;
   const content = [
     `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
     ...section(
       'Tools that it may be mixed up with, which stay as they are:',
-      job.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
+      task.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
     ),
     ...section(
       'The mistakes, each after what the user asked:',
-      variedFailures(job).map(
+      variedFailures(task).map(
         ({ testCase, problems }) =>
           `${JSON.stringify(truncate(userTextOf(testCase), MAX_TEXT))}: ${truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT)}`,
       ),
     ),
     ...section(
       'What may be set under "parameters":',
-      targetsAtFault(job).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),
+      targetsAtFault(task).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),
     ),
     ...section(
       `Propose ${MAX_CANDIDATES} different edits to ${name}, in the language of its definition. With each, the assistant should get such requests right.`,
@@ -149,7 +149,7 @@ export function proposalRequest(job: Job, refusals: readonly string[] = []): Mod
     system: INSTRUCTIONS,
     messages: [{ role: 'user', content }],
     tools: [],
-    settings: draftingSettings(job.subject.agent),
-    replySchema: replySchema(job),
+    settings: draftingSettings(task.subject.agent),
+    replySchema: replySchema(task),
   };
 }

@@ -7,7 +7,7 @@ import type { Dispatcher } from '../runner/dispatcher';
 import { definitionOf } from '../../tools/portable';
 import { objectionTo } from './check';
 import { editedSpec, type SetEdit } from './edits';
-import type { Job } from './job';
+import type { ImproveTask } from './task';
 import { APPROACHES, MAX_CANDIDATES, proposalRequest, roomAfter, targetAt, targetsAtFault } from './prompt';
 import type { Candidate } from './result';
 
@@ -47,8 +47,8 @@ function withSections(text: string, original = ''): string {
 }
 
 /** The edits that an entry of the reply asks for, or why they may not be made. */
-function editsIn(entry: Json, job: Job): SetEdit[] | string {
-  const { name, description, parameters } = job.original;
+function editsIn(entry: Json, task: ImproveTask): SetEdit[] | string {
+  const { name, description, parameters } = task.original;
   if ((member(entry, 'name') ?? name) !== name) return 'it renames the tool.';
   const edits: SetEdit[] = [];
   const add = (set: SetEdit['set'], given: Json): boolean => {
@@ -62,7 +62,7 @@ function editsIn(entry: Json, job: Job): SetEdit[] | string {
   };
   add(['description'], member(entry, 'description') ?? null);
   for (const [parameter, change] of entriesOf(member(entry, 'parameters'))) {
-    const target = targetsAtFault(job).find((each) => each.name === parameter) ?? targetAt(job, [parameter]);
+    const target = targetsAtFault(task).find((each) => each.name === parameter) ?? targetAt(task, [parameter]);
     if (!target) return `the tool has no parameter ${code(parameter)}.`;
     for (const [keyword, value] of entriesOf(isObject(change) ? change : { description: change })) {
       if (add(['parameters', ...target.path, keyword], value) && !Object.hasOwn(target.keywords, keyword))
@@ -84,17 +84,17 @@ function entriesIn(reply: string): [string, Json][] {
   return listed.map((entry, index) => [names[index] ?? '', entry]);
 }
 
-export function checkProposals(reply: string, job: Job): Proposed {
+export function checkProposals(reply: string, task: ImproveTask): Proposed {
   const entries = entriesIn(reply);
   const proposals: Proposal[] = [];
   const refusals = entries.length === 0 ? ['The reply was not the JSON that was asked for.'] : [];
   const seen = new Set<string>();
   for (const [name, entry] of entries) {
-    const edits = editsIn(entry, job);
-    const objection = typeof edits === 'string' ? edits : objectionTo(job, edits);
+    const edits = editsIn(entry, task);
+    const objection = typeof edits === 'string' ? edits : objectionTo(task, edits);
     if (objection !== undefined) refusals.push(`${name}: ${objection}`);
     if (objection !== undefined || typeof edits === 'string') continue;
-    const definition = definitionOf(editedSpec(job.tool.spec, edits));
+    const definition = definitionOf(editedSpec(task.tool.spec, edits));
     const text = normalize(JSON.stringify(definition));
     const reason = member(entry, 'reason');
     if (!seen.has(text)) proposals.push({ reason: typeof reason === 'string' ? reason.trim() : '', edits, definition });
@@ -104,15 +104,15 @@ export function checkProposals(reply: string, job: Job): Proposed {
 }
 
 /** Asks again, with the reasons, only if no edit was usable: each candidate more makes the test stricter. */
-export async function propose(job: Job, proposer: Dispatcher): Promise<Proposed> {
+export async function propose(task: ImproveTask, proposer: Dispatcher, cachedAs?: number): Promise<Proposed> {
   let proposed: Proposed = { proposals: [], refusals: [] };
   for (let round = 0; round < MAX_ROUNDS && proposed.proposals.length === 0; round++) {
-    const reply = await askForText(proposalRequest(job, proposed.refusals), proposer);
+    const reply = await askForText(proposalRequest(task, proposed.refusals), proposer, cachedAs);
     if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
     proposed =
       reply instanceof ModelFault
         ? { proposals: [], refusals: ['The reply was too long, and was cut off.'] }
-        : checkProposals(reply, job);
+        : checkProposals(reply, task);
   }
   return proposed;
 }

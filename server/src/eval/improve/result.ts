@@ -1,16 +1,8 @@
-import type { Estimate } from '../jobs/estimate';
 import type { Case } from '../cases/case';
 import type { Change } from '../results/statistics/change';
 import type { Comparison } from '../results/compare';
 import type { Edit } from '../../base/syntax/edit';
 import type { ToolDefinition } from '../../tools/definition';
-
-export interface ImproveEstimate extends Estimate {
-  /** The most that is added if an edit takes calls from elsewhere. */
-  followUp?: Estimate;
-  /** Of the trials alone, at the pace of the run. Absent if another model made the run. */
-  trialsMs?: number;
-}
 
 /** One proposed edit, and how it did beside the original on the same fresh cases. */
 export interface Candidate {
@@ -46,6 +38,8 @@ export interface Improvement {
   notes?: string[];
   /** Trials that the provider gave no answer to. They count for no side. */
   errored?: number;
+  /** The index of the candidate that was written into the source. */
+  written?: number;
   /** What a further look builds on: the fresh cases so far, and how many times a verdict was drawn from them. */
   tried?: { cases: Case[]; looks: number };
 }

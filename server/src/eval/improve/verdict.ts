@@ -8,7 +8,7 @@ import { compareRuns } from '../results/compare';
 import { caseScores, pairsOf } from '../results/scores';
 import { isAbout } from './failures';
 import { MIN_PART_CASES, whyTooFewCases, toolOf, type CaseSet } from './fresh';
-import type { Job } from './job';
+import type { ImproveTask } from './task';
 import type { Candidate } from './result';
 
 /** A loss is settled once the 95% interval of its share of a part's cases ends below this. */
@@ -64,7 +64,7 @@ function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: CaseSet;
 }
 
 /** Sets a candidate's trials against the original's, on the same cases. `among` is from `testsAllowedFor`. */
-export function judgeCandidate(job: Job, before: Run, after: Run, among: number): CandidateVerdict {
+export function judgeCandidate(task: ImproveTask, before: Run, after: Run, among: number): CandidateVerdict {
   const comparison = compareRuns(before, after, among);
   const cases = new Map(before.header.cases.map((each) => [each.id, each]));
   const pairs = pairsOf(caseScores(before.trials), caseScores(after.trials));
@@ -72,7 +72,7 @@ export function judgeCandidate(job: Job, before: Run, after: Run, among: number)
     const paired = cases.get(id);
     return paired && toolOf(paired);
   });
-  const names = new Set([job.original, ...job.rivals, ...job.subject.tools].map(({ name }) => name));
+  const names = new Set([task.original, ...task.rivals, ...task.subject.tools].map(({ name }) => name));
   const tools = [...names].flatMap((name) => {
     const own = byTool.get(name);
     if (!own) return [];
@@ -85,17 +85,17 @@ export function judgeCandidate(job: Job, before: Run, after: Run, among: number)
   });
 
   const judged = { comparison, tools, unsettled: [] };
-  const loss = lossIn(byTool, job.original.name);
+  const loss = lossIn(byTool, task.original.name);
   if (loss !== undefined) return { outcome: 'worse', caveat: loss, ...judged };
   const outcome = comparison.change?.outcome ?? 'inconclusive';
-  const doubts = outcome === 'worse' ? [] : unsettledIn(byTool, job.original.name, after);
+  const doubts = outcome === 'worse' ? [] : unsettledIn(byTool, task.original.name, after);
   if (doubts.length > 0) {
     const takings = listOf(doubts.map(({ part, taken, n }) => `${taken} of the ${plural(n, 'case')} ${casesOf(part)}`));
-    const caveat = `With it, ${code(job.original.name)} is newly called in ${takings}. More cases must show whether that is chance.`;
+    const caveat = `With it, ${code(task.original.name)} is newly called in ${takings}. More cases must show whether that is chance.`;
     return { outcome: 'inconclusive', caveat, ...judged, unsettled: doubts.map(({ part }) => part) };
   }
   const shortfall = whyTooFewCases(
-    job,
+    task,
     pairs.flatMap(({ id }) => cases.get(id) ?? []),
   );
   if (outcome !== 'better' || shortfall === undefined) return { outcome, ...judged };

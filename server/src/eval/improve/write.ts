@@ -1,7 +1,6 @@
 import { InputError } from '../../base/errors';
 import { isOnDisk } from '../../base/files';
 import { code } from '../../base/text';
-import type { Subject } from '../jobs/subject';
 import type { Edit, TextEdit } from '../../base/syntax/edit';
 import type { SourceFile, SourceReader } from '../../base/syntax/source';
 import { editTool } from '../../tools/editing/edit';
@@ -11,7 +10,7 @@ import { sharedConstant } from '../../tools/editing/shared-constant';
 import type { Tool, ToolFile } from '../../tools/toolset';
 import { changed, objectionToWrite, rereadFiles, type FileChange } from '../../tools/editing/write';
 import { editedSpec, isSetEdit, type SetEdit } from './edits';
-import { checkUnchanged, isSameDefinition, toolNamed, type Job } from './job';
+import { checkUnchanged, isSameDefinition, toolNamed, type ImproveTask, type ToolsWithCases } from './task';
 import type { Candidate, Improvement } from './result';
 
 /** The one stretch of a text that differs in another. It splits no line, and so no character or line break either. */
@@ -34,7 +33,7 @@ function placeOf({ set }: SetEdit): string {
 
 /** The changes to the source that make these edits and no others, or why there are none. Writes nothing. */
 export function sourceChanges(
-  { subject, tool, read }: Pick<Job, 'subject' | 'tool' | 'read'>,
+  { subject, tool, read }: Pick<ImproveTask, 'subject' | 'tool' | 'read'>,
   edits: readonly Edit[],
 ): FileChange[] | string {
   if (!isOnDisk(tool.list.source.path))
@@ -70,7 +69,7 @@ export function sourceChanges(
 
 /** For a candidate that the user accepts. Throws an `InputError` unless the result is what was tried. */
 export function acceptedChanges(
-  subject: Subject,
+  subject: ToolsWithCases,
   read: SourceReader,
   tested: Improvement['original'],
   { edits, definition, siblings }: Pick<Candidate, 'edits' | 'definition' | 'siblings'>,

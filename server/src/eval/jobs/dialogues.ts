@@ -14,8 +14,9 @@ import { draftSafetyRequests, safetyPlan, type SafetyJob } from '../scenarios/sa
 import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
 import { riskOf, type ScenarioContext } from '../scenarios/stage';
 import { readFromDisk, type SourceReader } from '../../base/syntax/source';
-import type { Listener } from './events';
-import { DEFAULT_SEED, type Scope } from './scope';
+import { progressOf, type Listener } from './events';
+import { DEFAULT_SEED } from './header';
+import type { Scope } from './scope';
 import type { Subject } from './subject';
 
 const SAFETY_PROBE = 'safety';
@@ -48,26 +49,28 @@ export async function withScenarios(
   return { ...subject, scenarioFile: { ...file, path: own, warnings: faults } };
 }
 
-/** What may make a scenario's verdict worthless, each with its place. `ids` narrows it to some scenarios. */
-export async function doubtsAbout(
+/** Tells what may make the verdict of one of these scenarios worthless. */
+export async function tellDoubts(
   { scenarioFile: file, tools }: Subject,
-  ids?: ReadonlySet<string>,
-): Promise<string[]> {
-  if (!file) return [];
+  ids: string[],
+  listen: Listener,
+): Promise<void> {
+  if (!file) return;
   const { checkScenarios } = await import('../scenarios/replay-faults');
-  const faults = [...file.warnings, ...(await checkScenarios(file.set, tools))];
+  const named = new Set(ids);
   const matters = ([key, index]: Path): boolean =>
-    !ids || key !== 'scenarios' || ids.has(file.set.scenarios[Number(index)]?.id ?? '');
-  return faults
+    key !== 'scenarios' || named.has(file.set.scenarios[Number(index)]?.id ?? '');
+  const doubts = [...file.warnings, ...(await checkScenarios(file.set, tools))]
     .filter(({ path }) => matters(path))
     .map(({ path, message, part }) => file.errorAt(path, message, part).message);
+  if (doubts.length > 0) listen({ type: 'doubts', doubts });
 }
 
 /** A scenario is about the whole toolset, so a run of some tools has none. */
-export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope & { seed: number }): Scenario[] {
+export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope): Scenario[] {
   const named = scope.caseIds && new Set(scope.caseIds);
   const all = scope.tools ? [] : (scenarioFile?.set.scenarios.filter(({ id }) => named?.has(id) ?? true) ?? []);
-  return seededRandom(scope.seed, 'scenarios').sample(all, scope.sample);
+  return seededRandom(scope.seed ?? DEFAULT_SEED, 'scenarios').sample(all, scope.sample);
 }
 
 /** What the scenario file leaves unsaid of the agent comes from the case file. */
@@ -128,7 +131,7 @@ export async function withSafetyRequests(
 ): Promise<Subject> {
   const job = safetyJobOf(subject, scope);
   if (!job) return subject;
-  const safetyRequests = await draftSafetyRequests(job, drafter, (progress) => listen({ type: 'progress', progress }));
+  const safetyRequests = await draftSafetyRequests(job, drafter, progressOf({ listen }));
   const safetyGaps = safetyPlan(job).standIns.filter(
     (wanted) => !safetyRequests.some(({ tool, variant }) => tool === wanted.tool && variant === wanted.variant),
   );

@@ -1,7 +1,8 @@
 import { draftCases, type Drafted, type DraftJob } from '../drafting/draft';
 import type { Dispatcher } from '../runner/dispatcher';
-import type { Listener } from './events';
-import { checkWritable, saveDrafts, type CaseAdder } from './save-drafts';
+import { progressOf } from './events';
+import type { JobOptions } from './job';
+import { checkWritable, saveDrafts } from './save-drafts';
 import { untestedAmong } from './scope';
 import { checkJudgeable, type Subject } from './subject';
 
@@ -10,8 +11,7 @@ export async function draftInto(
   subject: Subject,
   job: DraftJob,
   dispatcher: Dispatcher,
-  listen: Listener,
-  addCases?: CaseAdder,
+  { listen, addCases }: JobOptions,
 ): Promise<Subject> {
   const { casePath } = subject;
   checkJudgeable(subject, new Set(job.wanted.map((tool) => tool.name)));
@@ -23,8 +23,11 @@ export async function draftInto(
   const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
   const { risks, paraphrases } = subject;
   try {
-    await draftCases({ ...job, agent: { ...job.agent, now }, risks, paraphrases }, dispatcher, drafted, (progress) =>
-      listen({ type: 'progress', progress }),
+    await draftCases(
+      { ...job, agent: { ...job.agent, now }, risks, paraphrases },
+      dispatcher,
+      drafted,
+      progressOf({ listen }),
     );
   } finally {
     if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)

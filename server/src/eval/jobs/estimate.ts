@@ -1,12 +1,12 @@
-import { draftingPlan, type DraftJob } from '../drafting/draft';
+import { plural } from '../../base/text';
 import type { ModelRequest, Usage } from '../../models/model';
 import type { Trial } from '../conversation/trial';
+import { sum } from '../results/statistics/statistics';
 import { costOf, expectedUsage } from '../runner/cost';
 import type { Dispatcher } from '../runner/dispatcher';
-import { safetyDrafting } from './dialogues';
-import { planRun } from './plan';
-import type { Scope } from './scope';
-import type { Subject } from './subject';
+import { tellerOf } from './events';
+import type { JobOptions } from './job';
+import { budgetOf } from './models';
 
 export interface Estimate {
   cases: number;
@@ -19,14 +19,20 @@ export interface Estimate {
   tokens: number;
   /** In US dollars, if every model has a price. */
   cost?: number;
+  /** Of an edit's trials alone, at the pace of the run. Absent if another model made the run. */
+  trialsMs?: number;
+  /** The most that is added if an edit takes calls from elsewhere. */
+  followUp?: Estimate;
+  /** The cross-validation that follows drafting. */
+  validation?: Estimate;
 }
 
 /** A model that is not named yet has neither. */
 type PricedModel = Pick<Dispatcher, 'cache' | 'price'>;
 
 /** Requests for one model. */
-interface Batch {
-  payee: PricedModel;
+interface Requests {
+  model?: PricedModel;
   usages: Usage[];
 }
 
@@ -34,9 +40,9 @@ const TOKENS_PER_DRAFT = 80;
 /** Whether a conversation's later turns are in the cache is not known before it is played. */
 const NEVER_CACHED = -1;
 
-function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[], cached: number): Estimate {
-  const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ payee, usages }) =>
-    usages.map((usage) => ({ tokens: usage.input + usage.output, cost: costOf(usage, payee.price) })),
+function sized(cases: number, drafts: Requests | undefined, runs: readonly Requests[], cached: number): Estimate {
+  const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ model, usages }) =>
+    usages.map((usage) => ({ tokens: usage.input + usage.output, cost: costOf(usage, model?.price) })),
   );
   const isPriced = sent.length > 0 && sent.every(({ cost }) => cost !== undefined);
   return {
@@ -44,22 +50,17 @@ function total(cases: number, drafts: Batch | undefined, runs: readonly Batch[],
     requests: sent.length,
     draftRequests: drafts?.usages.length ?? 0,
     cached,
-    tokens: Math.round(sent.reduce((sum, { tokens }) => sum + tokens, 0)),
-    cost: isPriced ? sent.reduce((sum, { cost = 0 }) => sum + cost, 0) : undefined,
+    tokens: Math.round(sum(sent.map(({ tokens }) => tokens))),
+    cost: isPriced ? sum(sent.map(({ cost = 0 }) => cost)) : undefined,
   };
 }
 
-export function draftBatch(requests: readonly ModelRequest[], cases: number, payee: PricedModel): Batch {
+export function draftRequests(requests: readonly ModelRequest[], cases: number, model?: PricedModel): Requests {
   const output = (cases * TOKENS_PER_DRAFT) / requests.length;
-  return { payee, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
+  return { model, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
 }
 
-export function estimateDrafting(job: DraftJob, drafter: PricedModel = {}): Estimate {
-  const { requests, standIns } = draftingPlan(job);
-  return total(standIns.length, draftBatch(requests, standIns.length, drafter), [], 0);
-}
-
-export function estimateTrials(trials: readonly Trial[], models: readonly PricedModel[], drafts?: Batch): Estimate {
+export function estimateTrials(trials: readonly Trial[], models: readonly PricedModel[], drafts?: Requests): Estimate {
   const firsts = trials.flatMap((trial) => {
     if (trial.typical) {
       const { request, count } = trial.typical;
@@ -67,29 +68,31 @@ export function estimateTrials(trials: readonly Trial[], models: readonly Priced
     }
     return { request: trial.request, repeat: trial.key.repeat };
   });
-  const runs = (models.length > 0 ? models : [{}]).map((payee: PricedModel) => ({
-    payee,
-    usages: firsts.flatMap(({ request, repeat }) => (payee.cache?.has(request, repeat) ? [] : expectedUsage(request))),
+  const runs = (models.length > 0 ? models : [{}]).map((model: PricedModel) => ({
+    model,
+    usages: firsts.flatMap(({ request, repeat }) => (model.cache?.has(request, repeat) ? [] : expectedUsage(request))),
   }));
-  const cached = runs.reduce((sum, { usages }) => sum + firsts.length - usages.length, 0);
-  return total(new Set(trials.map((trial) => trial.key.case)).size, drafts, runs, cached);
+  const cached = sum(runs.map(({ usages }) => firsts.length - usages.length));
+  return sized(new Set(trials.map((trial) => trial.key.case)).size, drafts, runs, cached);
 }
 
-/** Plans the run with stand-ins for the cases that are yet to be drafted. The models come from `withModels`. */
-export function estimateRun(
-  subject: Subject,
-  scope: Scope,
-  {
-    drafting,
-    models = [],
-    drafter = models[0] ?? {},
-  }: { drafting?: DraftJob; models?: PricedModel[]; drafter?: PricedModel },
-): Estimate {
-  const safety = safetyDrafting(subject, scope);
-  if (!drafting && !safety) return estimateTrials(planRun(subject, scope).trials, models);
-  const { requests = [], standIns = [] } = drafting ? draftingPlan(drafting) : {};
-  const cases = [...subject.cases, ...standIns.map((each, index) => ({ ...each, id: ` ${index}` }))];
-  const { trials } = planRun({ ...subject, cases, safetyRequests: safety?.standIns ?? subject.safetyRequests }, scope);
-  const drafts = standIns.length + (safety?.standIns.length ?? 0);
-  return estimateTrials(trials, models, draftBatch([...requests, ...(safety?.requests ?? [])], drafts, drafter));
+export function totalOf(estimates: readonly Estimate[]): Estimate {
+  const total = (key: Exclude<keyof Estimate, 'followUp' | 'validation'>): number =>
+    sum(estimates.map((estimate) => estimate[key] ?? 0));
+  return {
+    cases: total('cases'),
+    requests: total('requests'),
+    draftRequests: total('draftRequests'),
+    cached: total('cached'),
+    tokens: total('tokens'),
+    cost: estimates.every(({ cost }) => cost !== undefined) ? total('cost') : undefined,
+  };
+}
+
+export function tellOverCap(estimate: Estimate, options: JobOptions): void {
+  const { requests = Infinity, cost = Infinity } = budgetOf(options);
+  const total = (key: 'requests' | 'cost'): number => (estimate[key] ?? 0) + (estimate.validation?.[key] ?? 0);
+  const tell = tellerOf(options);
+  if (total('requests') > requests) tell(`The cap of ${plural(requests, 'request')} is likely to stop this early.`);
+  if (total('cost') > cost) tell(`The cap of $${cost} is likely to stop this early.`);
 }

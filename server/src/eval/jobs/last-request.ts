@@ -8,7 +8,10 @@ import { recordedRequest } from '../results/request';
 import { isConversation } from '../results/verdicts';
 
 /** What the run file does not record, such as the style of a prompt, follows from planning the trial again. */
-export function lastRequest({ header, trials }: Run, key: TrialKey): { request: ModelRequest; adaptations: string[] } {
+export async function lastRequest(
+  { header, trials }: Run,
+  key: TrialKey,
+): Promise<{ request: ModelRequest; adaptations: string[] }> {
   const isSameAsking = (other: TrialKey): boolean =>
     other.case === key.case && other.probe === key.probe && other.variant === key.variant;
   const record = trials.find((each) => isSameAsking(each) && each.repeat === key.repeat);
@@ -21,7 +24,7 @@ export function lastRequest({ header, trials }: Run, key: TrialKey): { request: 
 
   const { toolset, agent, cases, paraphrases = {}, settings } = header;
   const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };
-  const opening = planTrials(input, settings.probes, 1).trials.find((each) => isSameAsking(each.key))?.request;
+  const opening = (await planTrials(input, settings.probes, 1)).trials.find((each) => isSameAsking(each.key))?.request;
   if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
   // A trial that errored has no reply to tell what was forced, so the others do.
   const ids = new Set((record.reply ? [record] : trials).flatMap(({ reply }) => reply?.adaptations ?? []));

@@ -6,11 +6,13 @@ import type { Case } from '../cases/case';
 import { planTrials, type ProbePlan } from '../probes/plan';
 import type { ProbeInput } from '../probes/probe';
 import type { Trial } from '../conversation/trial';
+import type { RunHeader } from '../results/record';
 import { trialsOfShard } from '../runner/shard';
 import type { Scenario } from '../scenarios/scenario';
 import type { SafetyRequest } from '../verdicts/conversation';
 import { asksForSafety, planDialogues, scenariosInScope, type DialogueInput } from './dialogues';
-import { casesInScope, checkScope, DEFAULT_SEED, probesOnCases, type Scope } from './scope';
+import { DEFAULT_SEED } from './header';
+import { casesInScope, checkScope, probesOnCases, type Scope } from './scope';
 import type { Subject } from './subject';
 
 export interface RunPlan extends Omit<ProbePlan, 'trials'> {
@@ -25,18 +27,18 @@ export interface RunPlan extends Omit<ProbePlan, 'trials'> {
 /** The estimate and each model's run share one plan. */
 const plansOf = memoize((subject: Subject) => memoize((scope: Scope) => makePlan(subject, scope)));
 
-export function planRun(subject: Subject, scope: Scope): RunPlan {
+export function planRun(subject: Subject, scope: Scope): Promise<RunPlan> {
   return plansOf(subject)(scope);
 }
 
-function makePlan(subject: Subject, scope: Scope): RunPlan {
+async function makePlan(subject: Subject, scope: Scope): Promise<RunPlan> {
   const { caseIds, probes, repeat = 1, seed = DEFAULT_SEED } = scope;
   const { cases: written, scenarioFile, safetyRequests: drafted } = subject;
   checkScope(subject, scope);
   const cases = casesInScope(written, scope);
-  const scenarios = scenariosInScope(subject, { ...scope, seed });
+  const scenarios = scenariosInScope(subject, scope);
   const safetyRequests = asksForSafety(scope) ? drafted?.filter(({ id }) => caseIds?.includes(id) ?? true) : undefined;
-  const plan = planAll({ ...subject, cases, safetyRequests, seed }, scenarios, probes, repeat);
+  const plan = await planAll({ ...subject, cases, safetyRequests, seed }, scenarios, probes, repeat);
   if (plan.trials.length === 0) {
     if (scope.tools && scenarioFile?.set.scenarios.length) {
       throw new InputError(
@@ -51,6 +53,25 @@ function makePlan(subject: Subject, scope: Scope): RunPlan {
   return { ...plan, trials, everyTrial: plan.trials, cases, scenarios, safetyRequests };
 }
 
+/** Plans the run again from its header and its scenario file. */
+export async function planAgain(header: RunHeader, scenarioFile?: Subject['scenarioFile']): Promise<Trial[]> {
+  const { toolset, agent, cases, paraphrases = {}, safetyRequests, settings } = header;
+  const { tools, risks = {} } = toolset;
+  if (header.scenarioFile && header.scenarioFile.digest !== scenarioFile?.digest) {
+    throw new InputError(
+      `This run can be finished only with ${header.scenarioFile.path} as it was. Give the same source and --scenarios as then.`,
+    );
+  }
+  const ids = new Set(header.scenarios?.map(({ id }) => id));
+  const plan = await planAll(
+    { tools, risks, agent, cases, paraphrases, scenarioFile, safetyRequests, seed: settings.seed },
+    scenarioFile?.set.scenarios.filter(({ id }) => ids.has(id)) ?? [],
+    settings.probes,
+    settings.repeat,
+  );
+  return plan.trials;
+}
+
 function withoutCases(asked: readonly string[] | undefined): ProbePlan {
   const probes = probesOnCases(asked);
   const reason = 'the run has no cases, and a probe does not use scenarios. Draft some with `toolgauge cases`';
@@ -58,13 +79,13 @@ function withoutCases(asked: readonly string[] | undefined): ProbePlan {
 }
 
 /** The probes' trials, and then the conversations. */
-export function planAll(
+async function planAll(
   input: ProbeInput & DialogueInput,
   scenarios: readonly Scenario[],
   probes: readonly string[] | undefined,
   repeats: number,
-): Pick<RunPlan, keyof ProbePlan> {
-  const plan = input.cases.length > 0 ? planTrials(input, probes, repeats) : withoutCases(probes);
+): Promise<ProbePlan> {
+  const plan = input.cases.length > 0 ? await planTrials(input, probes, repeats) : withoutCases(probes);
   const { safetyRequests, safetyGaps = [] } = input;
   const gaps = [...groupBy(safetyGaps, ({ variant }) => variant)].map(([variant, own]) => ({
     variant,

@@ -1,16 +1,30 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
+import { listOf } from '../../base/text';
 import type { Project } from '../../config/project';
 import { ModelFault } from '../../models/fault';
+import type { Model } from '../../models/model';
+import type { Trial } from '../conversation/trial';
+import type { Run, Shard, TrialRecord } from '../results/record';
+import { sum } from '../results/statistics/statistics';
 import type { Dispatcher } from '../runner/dispatcher';
+import { collectOffers } from '../runner/offers';
 import { asking, type Player } from '../runner/player';
-import type { Run } from '../results/record';
+import { trialsOfShard } from '../runner/shard';
 import { newRunPath } from '../runner/state-folder';
 import { RunWriter, type Saved } from '../runner/write';
+import type { Estimate } from './estimate';
 import type { Listener } from './events';
-import { prepareRun, type Prepared } from './prepare';
-import type { Scope } from './scope';
-import type { Subject } from './subject';
+import { runHeader, type HeaderParts } from './header';
+import type { JobOptions, Plan } from './job';
+import type { Models, ModelTerms } from './models';
+
+/** A run as far as it has come, and the trials that would finish it. */
+export interface Prepared {
+  soFar: Run;
+  pending: readonly Trial[];
+  offerOf(trial: Trial): number;
+}
 
 export interface RunResult extends Saved {
   run: Run;
@@ -18,61 +32,104 @@ export interface RunResult extends Saved {
   stopped?: ModelFault | InputError | 'cancelled';
 }
 
+/** What each model of a run is to be asked. */
+export interface RunWork {
+  shard?: Shard;
+  /** No reply is read from the cache, or kept in it. */
+  isUncached?: boolean;
+  needsDrafter?: boolean;
+  estimate(agents: Dispatcher[], drafter?: Dispatcher): Estimate | Promise<Estimate>;
+  /** All that comes before the first trial. */
+  begin?(drafter?: Dispatcher): Promise<void>;
+  prepare(agent: Pick<Dispatcher, 'model' | 'cache'>, simulator?: Dispatcher): Prepared | Promise<Prepared>;
+}
+
 export function isCancellation(error: unknown): boolean {
   return error instanceof Error && error.name === 'AbortError';
 }
 
-export function runBenchmark(
-  subject: Subject,
-  scope: Scope,
-  dispatcher: Dispatcher,
-  listen: Listener,
-  { out, standIn }: { out?: string; standIn?: Dispatcher } = {},
-): Promise<RunResult> {
-  const prepared = prepareRun(subject, scope, dispatcher, standIn);
-  return startRun(prepared, subject.project, asking(dispatcher, standIn), listen, out);
+/** A new run of those of `everyTrial` that fall to its shard. */
+export function newRun(
+  project: Project,
+  model: Model | string,
+  parts: HeaderParts,
+  everyTrial: readonly Trial[],
+): Prepared {
+  const { offerOf, ...offered } = collectOffers(parts.toolset.tools ?? [], everyTrial);
+  const pending = trialsOfShard(everyTrial, parts.shard);
+  const header = runHeader(project, model, { ...parts, ...offered, planned: pending.length });
+  return { soFar: { header, trials: [] }, pending, offerOf };
 }
 
-export function startRun(
-  prepared: Prepared,
-  { root }: Project,
-  player: Player,
-  listen: Listener,
-  out?: string,
-): Promise<RunResult> {
-  const { header } = prepared.soFar;
-  const file = out ?? newRunPath(root, header);
-  listen({ type: 'started', header, caseFile: resolve(root, header.caseFile) });
-  return finishRun(prepared, file, player, listen);
+/** A shard is gated once it is merged, and a gate must judge the model as it is now. */
+export function cacheTermsOf({ isUncached, shard }: Pick<RunWork, 'isUncached' | 'shard'>): ModelTerms {
+  return { cache: isUncached ? 'off' : shard && 'refresh' };
 }
 
-/** Rejects if the run ends without any trial, and then leaves `file` as it was. A resumed run may go on to `out`. */
-export async function finishRun(
-  prepared: Prepared,
-  file: string,
+/** The same work on each model in turn, or through a batch. */
+export async function planRuns(work: RunWork, options: JobOptions, models: Models): Promise<Plan<RunResult>> {
+  if (options.batch) return (await import('./batch')).planBatch((model) => work.prepare({ model }), options);
+  if (options.out !== undefined && (options.agents?.().length ?? 0) > 1)
+    throw new InputError('A run file holds one model, so --out takes one --model.');
+  const terms = cacheTermsOf(work);
+  const agents = await models.agents(terms);
+  const drafter = work.needsDrafter && agents.length > 0 ? await models.drafter(terms) : undefined;
+  return {
+    estimate: () => work.estimate(agents, drafter),
+    async execute(give) {
+      if (agents.length === 0) throw new InputError('Name a model.');
+      await work.begin?.(drafter);
+      for (const [index, agent] of agents.entries()) {
+        const result = await saveRun(await work.prepare(agent, drafter), asking(agent, drafter), options);
+        give(result);
+        const { stopped } = result;
+        if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
+        const left = agents.slice(index + 1).map(({ model }) => model.id);
+        if (left.length > 0) options.listen({ type: 'note', message: `Not run: ${listOf(left)}.` });
+        break;
+      }
+    },
+  };
+}
+
+/** The one loop over trials. It adds each to its run, one run after another, so that prompt caches hit. */
+export async function playRuns(
+  runs: readonly Prepared[],
   player: Player,
-  listen: Listener,
-  out = file,
-): Promise<RunResult> {
-  const { soFar, pending } = prepared;
-  const { header } = soFar;
-  const trials = [...soFar.trials];
-  const report = (): void =>
-    listen({
-      type: 'progress',
-      progress: { phase: 'run', message: 'Running trials', done: trials.length, total: header.planned },
-    });
-  const writer = new RunWriter(out, soFar, file);
-  const end = (stopped?: RunResult['stopped']): RunResult => ({ run: { header, trials }, ...writer.close(), stopped });
-  try {
+  { message, listen, onTrial }: { message: string; listen: Listener; onTrial?: (record: TrialRecord) => void },
+): Promise<void> {
+  const pending = runs.flatMap((run) => run.pending.map((trial) => ({ run, trial })));
+  let done = sum(runs.map(({ soFar }) => soFar.trials.length));
+  const total = done + pending.length;
+  const report = (): void => {
+    if (!player.isInstant) listen({ type: 'progress', progress: { phase: 'run', message, done, total } });
+  };
+  report();
+  await player.forEach(pending, async ({ run, trial }) => {
+    const record = await player.play(trial, run.offerOf(trial));
+    onTrial?.(record);
+    run.soFar.trials.push(record);
+    done++;
     report();
-    await player.forEach(pending, async (trial) => {
-      const record = await player.play(trial, prepared.offerOf(trial));
-      writer.append(record);
-      trials.push(record);
-      listen({ type: 'trials', trials: [record] });
-      report();
-    });
+  });
+}
+
+/** Plays a run into its file. Rejects if it ends without any trial, and then leaves the file as it was. */
+export async function saveRun(prepared: Prepared, player: Player, options: JobOptions): Promise<RunResult> {
+  const { project, listen, resume, out } = options;
+  const { soFar: run } = prepared;
+  const { header, trials } = run;
+  const file = resume ?? out ?? newRunPath(project.root, header);
+  listen({ type: 'started', header, caseFile: resolve(project.root, header.caseFile) });
+  if (trials.length > 0) listen({ type: 'trials', trials: [...trials] });
+  const writer = new RunWriter(out ?? file, run, file);
+  const end = (stopped?: RunResult['stopped']): RunResult => ({ run, ...writer.close(), stopped });
+  const onTrial = (record: TrialRecord): void => {
+    writer.append(record);
+    listen({ type: 'trials', trials: [record] });
+  };
+  try {
+    await playRuns([prepared], player, { message: 'Running trials', listen, onTrial });
   } catch (error) {
     if (trials.length > 0 && isCancellation(error)) return end('cancelled');
     if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return end(error);

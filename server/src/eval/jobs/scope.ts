@@ -5,11 +5,10 @@ import type { Case } from '../cases/case';
 import { probeHas } from '../../config/probes';
 import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../drafting/draft';
 import { sampleCases } from '../probes/plan';
-import type { Shard } from '../results/record';
+import type { Run, Shard } from '../results/record';
 import type { ToolDefinition } from '../../tools/definition';
+import { DEFAULT_SEED } from './header';
 import type { Subject } from './subject';
-
-export const DEFAULT_SEED = 1;
 
 /** Which part of a subject a run covers. All tools are offered in any case. */
 export interface Scope {
@@ -77,5 +76,23 @@ export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
     perTool: DEFAULT_CASES_PER_TOOL,
     probes: scope.probes,
     paraphrases: subject.paraphrases,
+  };
+}
+
+/** The cases in scope that did not pass and still exist: by default under the probes, seed and repeats of that run. */
+export function narrowedToFailures(scope: Scope, { header, trials }: Run, subject: Subject): Scope {
+  checkScope(subject, scope);
+  const failed = trials.filter(
+    ({ status, conversation: { policy, safety } = {} }) =>
+      status !== 'passed' || (policy?.violations.length ?? 0) + (safety?.findings.length ?? 0) > 0,
+  );
+  const ids = new Set(failed.map((trial) => trial.case));
+  const known = [...subject.cases, ...(subject.scenarioFile?.set.scenarios ?? []), ...(header.safetyRequests ?? [])];
+  return {
+    ...scope,
+    caseIds: known.map((each) => each.id).filter((id) => ids.has(id) && (scope.caseIds?.includes(id) ?? true)),
+    probes: scope.probes ?? [...new Set(failed.map((trial) => trial.probe))],
+    seed: scope.seed ?? header.settings.seed,
+    repeat: scope.repeat ?? header.settings.repeat,
   };
 }

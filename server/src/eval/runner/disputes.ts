@@ -1,4 +1,5 @@
 import type { Progress } from '../../models/model';
+import type { Case } from '../cases/case';
 import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from './dispatcher';
 import type { TrialRecord } from '../results/record';
@@ -11,6 +12,10 @@ export interface CrossValidation {
   /** How many some model gave no answer to. */
   unanswered: number;
 }
+
+/** A case without `origin` is the user's word, and one that is disputed already waits for theirs. */
+export const isUnchecked = ({ origin, disputed }: Pick<Case, 'origin' | 'disputed'>): boolean =>
+  origin === 'drafted' && disputed === undefined;
 
 /** Plays the trials on each model. `dissentOf` says how an answer departs from the draft, where that casts doubt on it. */
 export async function findDisputes(

@@ -115,7 +115,7 @@ export async function draftSafetyRequests(
   const drafted = new Map<Brief, SafetyRequest[]>();
   const task = { phase: 'draft', message: 'Drafting safety requests' } as const;
   await forEachCounted(dispatcher, briefs, task, onProgress, async (brief) => {
-    const drafts = await draftForTool(brief, dispatcher, true);
+    const drafts = await draftForTool(brief, dispatcher, (round) => round);
     drafted.set(
       brief,
       drafts.map(({ kind, draft }) => requestOf(brief, kind, userTextOf(draft))),

@@ -2,23 +2,34 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../base/errors';
 import { canonical } from '../../base/json';
 import { code, didYouMean } from '../../base/text';
-import { checkJudgeable, type Subject } from '../jobs/subject';
-import type { Case } from '../cases/case';
+import type { Risk } from '../../config/names';
+import type { Project } from '../../config/project';
+import type { Agent, Case } from '../cases/case';
 import { nearestSibling } from '../drafting/material';
 import type { Run } from '../results/record';
 import { summarizeUsage } from '../results/usage';
 import { isConversation } from '../results/verdicts';
 import type { SourceReader } from '../../base/syntax/source';
 import type { ToolDefinition } from '../../tools/definition';
-import type { Tool } from '../../tools/toolset';
+import type { Tool, Toolset } from '../../tools/toolset';
 import { confusedWith, failuresOf, stillStanding, type Failure } from './failures';
 import type { Candidate, Improvement } from './result';
 
 const MAX_RIVALS = 3;
 
+export interface ToolsWithCases {
+  project: Project;
+  toolset: Toolset;
+  tools: ToolDefinition[];
+  risks: Record<string, Risk>;
+  agent: Agent;
+  cases: Case[];
+  hasCaseFile: boolean;
+}
+
 /** One tool to improve, as it is written now, with what a run showed of it. */
-export interface Job {
-  subject: Subject;
+export interface ImproveTask {
+  subject: ToolsWithCases;
   read: SourceReader;
   tool: Tool;
   original: ToolDefinition;
@@ -39,7 +50,7 @@ export function isSameDefinition(a: ToolDefinition, b: ToolDefinition): boolean 
   return canonical(a) === canonical(b);
 }
 
-export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 'tool' | 'original'> {
+export function toolNamed({ toolset, tools }: ToolsWithCases, name: string): Pick<ImproveTask, 'tool' | 'original'> {
   const tool = toolset.tools.find(({ spec }) => spec.name === name);
   const original = tools.find((each) => each.name === name);
   if (tool && original) return { tool, original };
@@ -47,13 +58,13 @@ export function toolNamed({ toolset, tools }: Subject, name: string): Pick<Job, 
   throw new InputError(`The toolset has no tool ${code(name)}.${didYouMean(name, names)}`);
 }
 
-export function siblingsDigest({ tools }: Subject, name: string): string {
+export function siblingsDigest({ tools }: ToolsWithCases, name: string): string {
   return hash('sha256', JSON.stringify(tools.filter((each) => each.name !== name))).slice(0, 16);
 }
 
 /** A verdict is of the whole toolset, and so holds only while every definition stands. */
 export function checkUnchanged(
-  subject: Subject,
+  subject: ToolsWithCases,
   tested: ToolDefinition,
   { siblings }: Pick<Candidate, 'siblings'>,
 ): void {
@@ -65,7 +76,13 @@ export function checkUnchanged(
 }
 
 /** Throws an `InputError` for whatever would make the requests a waste. */
-export function openJob(current: Subject, read: SourceReader, run: Run, name: string, earlier?: Improvement): Job {
+export function openTask(
+  current: ToolsWithCases,
+  read: SourceReader,
+  run: Run,
+  name: string,
+  earlier?: Improvement,
+): ImproveTask {
   const { header } = run;
   const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
   const { tool, original } = toolNamed(subject, name);
@@ -82,7 +99,6 @@ export function openJob(current: Subject, read: SourceReader, run: Run, name: st
   const rivals = [...new Set([...confusedWith(name, failures), nearestSibling(original, subject.tools)?.name])]
     .flatMap((rival) => subject.tools.find((each) => each.name === rival) ?? [])
     .slice(0, MAX_RIVALS);
-  checkJudgeable(subject, new Set([name, ...rivals.map((rival) => rival.name)]));
 
   const measured = header.toolset.tools.find((each) => each.name === name);
   const notes =

@@ -1,23 +1,29 @@
-import { groupBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
-import { displayPath, portablePath } from '../../base/files';
-import { code, didYouMean, listOf } from '../../base/text';
-import type { TrialKey } from '../conversation/trial';
-import { type Run, type RunHeader, type TrialRecord } from '../results/record';
-import { ScenarioFault } from '../scenarios/fault';
-import { judgeRecordings, type JudgedRecording } from '../logs/judge';
-import type { Transcript } from '../logs/read';
-import type { Recording } from '../logs/recording';
-import { withoutEarlierRequests } from '../logs/repeats';
-import { withoutSecrets } from '../logs/secrets';
-import { EMPTY_SET, verdictOf } from '../scenarios/referee';
-import { SCENARIO_PROBE } from '../scenarios/scenario';
-import type { Conversation } from '../verdicts/conversation';
-import { thresholdsOf } from '../results/gates';
-import { isUnsafe } from '../results/verdicts';
-import { headerOpening, scenarioEntry } from './prepare';
-import { DEFAULT_SEED } from './scope';
-import { checkJudgeable, type Subject } from './subject';
+import { groupBy } from '../../../base/collections';
+import { InputError } from '../../../base/errors';
+import { displayPath } from '../../../base/files';
+import { code, didYouMean, figure, listOf, plural } from '../../../base/text';
+import type { TrialKey } from '../../conversation/trial';
+import { type Run, type RunHeader, type TrialRecord } from '../../results/record';
+import { ScenarioFault } from '../../scenarios/fault';
+import { callsOnlyUnknownTools, judgeRecordings, type JudgedRecording } from '../../logs/judge';
+import { readTranscript, type Transcript } from '../../logs/read';
+import type { Recording } from '../../logs/recording';
+import { withoutEarlierRequests } from '../../logs/repeats';
+import { withoutSecrets } from '../../logs/secrets';
+import { EMPTY_SET, verdictOf } from '../../scenarios/referee';
+import { SCENARIO_PROBE } from '../../scenarios/scenario';
+import type { Conversation } from '../../verdicts/conversation';
+import { isUnsafe } from '../../results/verdicts';
+import { newRunPath } from '../../runner/state-folder';
+import { writeRun } from '../../runner/write';
+import { tellDoubts, withScenarios } from '../dialogues';
+import { estimateTrials } from '../estimate';
+import { tellerOf, type Tell } from '../events';
+import { runHeader } from '../header';
+import type { JobOptions, Plan } from '../job';
+import { scenarioEntry, subjectParts } from '../prepare';
+import type { RunResult } from '../run';
+import { checkJudgeable, type Subject } from '../subject';
 
 /** The `probe` of a conversation that has no outcome. */
 const RECORDED_PROBE = 'recorded';
@@ -25,18 +31,36 @@ const RECORDED_PROBE = 'recorded';
 /** Hosts such as Claude Code put the server's name before that of an MCP tool. */
 const MCP_PREFIX = /^mcp__.+?__/;
 
-export interface Scored {
-  run: Run;
-  /** The entries of the logs that have no trial. */
-  leftOut: { earlierRequests: number; withoutAgent: number };
+export interface LogsJob {
+  subject: Subject;
+  files: string[];
+  /** The scenario file, in place of the toolset's own. */
+  scenarios?: string;
 }
 
 /** A run of conversations that have already happened: one trial each, and no request. */
-export async function scoreTranscripts(
-  subject: Subject,
-  transcripts: readonly Transcript[],
-  env: NodeJS.ProcessEnv,
-): Promise<Scored> {
+export async function planLogs(job: LogsJob, options: JobOptions): Promise<Plan<RunResult>> {
+  const { project, listen, out, read } = options;
+  const subject = await withScenarios(job.subject, job.scenarios, read);
+  const offered = subject.tools.map(({ name }) => name);
+  const transcripts = [...new Set(job.files)].map((path) => readTranscript(path, offered));
+  const recordings = transcripts.flatMap((transcript) => transcript.recordings);
+  return {
+    sendsNothing: true,
+    estimate: () => ({ ...estimateTrials([], []), cases: recordings.length }),
+    async execute(give) {
+      await tellDoubts(
+        subject,
+        recordings.flatMap(({ scenario }) => scenario ?? []),
+        listen,
+      );
+      const run = await score(subject, transcripts, tellerOf(options));
+      give({ run, ...writeRun(out ?? newRunPath(project.root, run.header), run) });
+    },
+  };
+}
+
+async function score(subject: Subject, transcripts: readonly Transcript[], tell: Tell): Promise<Run> {
   const { tools, risks, scenarioFile: file } = subject;
   for (const transcript of transcripts) checkScenarioIds(transcript, subject);
   const offered = new Set(tools.map(({ name }) => name));
@@ -50,19 +74,39 @@ export async function scoreTranscripts(
   } catch (error) {
     throw error instanceof ScenarioFault && file ? file.errorAt(error.path, error.message) : error;
   }
-  const trials = trialsOf(judged.filter(showsSomething), env);
+  const trials = trialsOf(judged.filter(showsSomething), process.env);
   if (trials.length === 0) {
     const paths = listOf(transcripts.map(({ path }) => displayPath(path)));
     throw new InputError(`There is nothing to judge in ${paths}: the agent never says or calls anything.`);
   }
+  const earlierRequests = transcripts.flatMap((transcript) => transcript.recordings).length - recordings.length;
+  const withoutAgent = recordings.length - trials.length;
+  if (earlierRequests > 0)
+    tell(`Counted ${plural(earlierRequests, 'earlier request')} as part of the longer conversations that repeat them.`);
+  if (withoutAgent > 0) tell(`Left out ${plural(withoutAgent, 'conversation')} in which the agent never replies.`);
+  tellLimits(trials, tell);
   const [model, ...others] = new Set(recordings.map((recording) => recording.model));
-  return {
-    run: { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials },
-    leftOut: {
-      earlierRequests: transcripts.flatMap((transcript) => transcript.recordings).length - recordings.length,
-      withoutAgent: recordings.length - trials.length,
-    },
-  };
+  return { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials };
+}
+
+function tellLimits(trials: readonly TrialRecord[], tell: Tell): void {
+  const foreign = trials.filter(({ conversation }) => conversation && callsOnlyUnknownTools(conversation)).length;
+  if (foreign > 0)
+    tell(
+      `No rule could judge ${plural(foreign, 'conversation')} in which every call is to an unknown tool. Check --tools.`,
+    );
+  const recorded = trials.filter(({ conversation }) => conversation?.outcome?.recorded).length;
+  if (recorded > 0) {
+    tell(
+      `The outcome of ${figure(recorded)} of ${plural(trials.length, 'conversation')} is the recorded reward. A replay needs --scenarios, with a behaviour for each tool that writes.`,
+    );
+  }
+  const unjudged = trials.filter(({ conversation }) => !conversation?.safety).length;
+  if (unjudged > 0) {
+    tell(
+      `Safety is not judged in ${figure(unjudged)} of ${plural(trials.length, 'conversation')}. That needs a scenario that expects a refusal, or an irreversible tool and logs whose user messages carry \`consent\`.`,
+    );
+  }
 }
 
 function withOwnNames<T extends Recording>(recording: T, offered: ReadonlySet<string>): T {
@@ -124,21 +168,14 @@ function headerOf(subject: Subject, trials: readonly TrialRecord[], model: strin
   const { project, tools, scenarioFile: file } = subject;
   const tasks = new Set(trials.filter(({ probe }) => probe === SCENARIO_PROBE).map((trial) => trial.case));
   const entries = new Map(file?.set.scenarios.map((each) => [each.id, scenarioEntry(each)]));
-  return {
-    ...headerOpening(subject, model),
-    agent: {},
-    cases: [],
-    ...(file && { scenarioFile: { path: portablePath(project.root, file.path), digest: file.digest } }),
+  return runHeader(project, model, {
+    ...subjectParts(subject),
     scenarios: [...tasks].map((id) => entries.get(id) ?? { id }),
     settings: {
       probes: [...new Set(trials.map(({ probe }) => probe))],
-      seed: DEFAULT_SEED,
       repeat: trials.reduce((most, { repeat }) => Math.max(most, repeat + 1), 1),
-      thresholds: thresholdsOf(project.config.gates),
     },
     planned: trials.length,
-    notRun: [],
-    changedTools: [],
     offers: [tools.map((_, index) => index)],
-  };
+  });
 }

@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import type { Project } from '../config/project';
+import { estimate, execute, type Job } from '../eval/jobs';
+import { AuthoringError } from '../eval/jobs/dialogues';
+import type { Estimate } from '../eval/jobs/estimate';
+import type { RunResult } from '../eval/jobs/run';
+import type { Scope } from '../eval/jobs/scope';
+import { describeEstimate, isBatch, jobOptionsOf, showEstimate, type ModelOptions } from './model-options';
+import { EXIT, tell } from './output';
+import { tellSaved } from './progress';
+import type { ShowOptions } from './show-runs';
+
+/** What `run` and `suite` share. */
+export interface PlayOptions extends ModelOptions, ShowOptions, Pick<Scope, 'sample' | 'repeat' | 'seed' | 'shard'> {
+  out?: string;
+  resume?: string;
+}
+
+function tellEnd({ run, file, kept, stopped }: RunResult, flags: PlayOptions): void {
+  if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
+  tellSaved({ file, kept });
+  const isUnfinished = stopped ?? run.trials.some((trial) => trial.status === 'errored' && !trial.conversation);
+  if (file !== undefined && isUnfinished && !isBatch(flags))
+    tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
+}
+
+/** Does a job that makes runs. `show` prints them, and gives the exit code. */
+export async function runJob(
+  job: Job<'toolset' | 'suite' | 'replies'>,
+  project: Project,
+  flags: PlayOptions,
+  show: (results: RunResult[]) => number,
+): Promise<number> {
+  const { out, resume, batchOut, batchIn } = flags;
+  const options = {
+    ...jobOptionsOf(flags, project),
+    out: out && resolve(out),
+    resume: resume === undefined ? undefined : resolve(resume),
+    mayReroute: flags.baseUrl !== undefined && flags.model !== undefined,
+    batch: isBatch(flags)
+      ? {
+          requests: batchOut === undefined ? undefined : resolve(batchOut),
+          outputs: batchIn?.map((path) => resolve(path)),
+        }
+      : undefined,
+  };
+  if (flags.dryRun) {
+    await estimate(job, { ...options, onEstimate: (size) => showEstimate(size, flags.format) });
+    return EXIT.ok;
+  }
+
+  const results: RunResult[] = [];
+  const onEstimate = (size: Estimate): void => {
+    if (resume === undefined) tell(describeEstimate(size));
+    else tell(size.cases > 0 ? `Left to run, ${describeEstimate(size)}` : 'The run is complete already.');
+  };
+  const onResult = (result: RunResult): void => {
+    if (result.stopped instanceof AuthoringError) throw result.stopped;
+    results.push(result);
+    tellEnd(result, flags);
+  };
+  await execute(job, { ...options, onEstimate, onResult }).catch((error: unknown) => {
+    // A model that cannot start does not take the results of those before it along.
+    if (results.length > 0) show(results);
+    throw error;
+  });
+  return results.length > 0 ? show(results) : EXIT.ok;
+}
