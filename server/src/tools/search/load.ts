@@ -11,8 +11,6 @@ import { ToolReader } from '../readers/read';
 import type { ToolFile } from '../toolset';
 import { unreadToolFile } from '../readers/unread';
 
-export { toolsetOf } from './group';
-
 interface LoadedFiles {
   /** Every file that was named, and those with tools in the folders that were named. */
   files: ToolFile[];
