@@ -28,6 +28,8 @@ test('--gate passes with a regression gate that cannot fail, and says so', async
   const project = makeProject({ 'run.jsonl': fileOf(runOf(marked('+++++'))) });
   expect(await project.cli('report', 'run.jsonl', '--baseline', 'run.jsonl', '--gate')).toMatchObject({
     code: 0,
-    stderr: 'The regression gate cannot fail on 5 cases; it takes at least 6.\n',
+    stderr:
+      'The regression gate cannot fail on 5 cases; it takes at least 6.\n' +
+      'The accuracy gate says nothing of `refund`, which this run did not test.\n',
   });
 });
