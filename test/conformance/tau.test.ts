@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { isDeepStrictEqual } from 'node:util';
+import { describe, expect, test } from 'vitest';
 import { findProject } from '../../server/src/config/project';
 import { readRun } from '../../server/src/eval/runner/read';
 import { readScenarioFile } from '../../server/src/eval/scenarios/file';
@@ -55,23 +56,40 @@ test("a replay of τ²'s retail runs gives every official database verdict and r
   ).toHaveLength(83);
 });
 
-test('the retail behaviours return what the real tools did', async () => {
+/** What the behaviours and the real tools answered to each recorded call. */
+async function replayedAnswers() {
   const { set } = retail();
-  // τ² prints the fields that a record lacks as null.
-  const withoutNulls = (value: unknown) => JSON.parse(JSON.stringify(value ?? '', (_, each) => each ?? undefined));
-  let compared = 0;
+  const answers = [];
   for (const { id, messages } of readTranscript(data(RETAIL_RUNS)).recordings) {
     const world = new World(set);
     for (const { tool, args, given } of messages.flatMap(({ calls }) => calls)) {
-      const { result, error } = await world.call(tool, args as never);
-      expect({ result: withoutNulls(result), failed: error !== undefined }, `${id} ${tool} ${error}`).toEqual({
-        result: withoutNulls(given!.result),
-        failed: given!.error !== undefined,
-      });
-      compared++;
+      const [ours, theirs] = [await world.call(tool, args as never), given!].map(({ result, error }) => ({
+        result: JSON.parse(JSON.stringify(result ?? '')),
+        failed: error !== undefined,
+      }));
+      answers.push({ place: `${id} ${tool}`, ours, theirs });
     }
   }
-  expect(compared).toBe(873);
+  return answers;
+}
+
+// τ² prints the fields that a record lacks as null, and the behaviours do not.
+describe('the retail behaviours', () => {
+  let replayed;
+  const answers = () => (replayed ??= replayedAnswers());
+  const countExact = async () => (await answers()).filter(({ ours, theirs }) => isDeepStrictEqual(ours, theirs)).length;
+
+  test('give at least 387 of 873 answers exactly, and the rest differ only in null fields', async () => {
+    const withoutNulls = (value: unknown) => JSON.parse(JSON.stringify(value, (_, each) => each ?? undefined));
+    expect(await answers()).toHaveLength(873);
+    for (const { place, ours, theirs } of await answers())
+      expect(withoutNulls(ours), place).toEqual(withoutNulls(theirs));
+    expect(await countExact()).toBeGreaterThanOrEqual(387);
+  });
+
+  test.fails('return what the real tools did', async () => {
+    expect(await countExact()).toBe(873);
+  });
 });
 
 test('the two retail tools that no recorded run called', async () => {
