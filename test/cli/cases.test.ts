@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call, drafts, fault } from '../support/scripted-server';
 import { refundsRightly, SHOP_TOOLS } from '../support/shop';
+
+runCommandsInProcess();
 
 const draftsRefundsOnly = (asked) => {
   if (asked.draftingFor === 'refund_order')

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeProject, ROOT } from '../support/project';
+import { makeProject, ROOT, runCommandsInProcess } from '../support/project';
+
+runCommandsInProcess();
 
 test('unclear consent is listed, does not pass the gate, and the report names the guessed side effects', async () => {
   const call = { id: '1', type: 'function', function: { name: 'refund_order', arguments: '{"order_id": "R-1042"}' } };

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { hastyClerk, REFUND_DESK } from '../support/refund-scenarios';
 import { fault } from '../support/scripted-server';
+
+runCommandsInProcess();
 
 const RUN = ['run', 'tools.json', '--gate', '--out', 'run.jsonl', '--format', 'json'];
 const failsAfterACall = (status: number) => (asked) =>

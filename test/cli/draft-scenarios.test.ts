@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { briefOf, cancels, draftsShop, TOOLS } from '../support/drafted-shop';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
+
+runCommandsInProcess();
 
 const FILE = 'tools.scenarios.yaml';
 

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { PARTIAL_TOOL } from '../support/code-shop';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call, fault } from '../support/scripted-server';
 import { refundFiles, refundsRightly } from '../support/shop';
 import { DEPOT, stallsAtChains } from '../support/slow-drafter';
+
+runCommandsInProcess();
 
 test('a model without tool calling is bad input', async () => {
   const model = await serveModel(() => fault(400, 'scripted does not support tools'));

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project';
+import { makeProject, runCommandsInProcess } from '../support/project';
+
+runCommandsInProcess();
 
 const BEFORE = `\uFEFF[
   // Keep this comment.

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { refundFiles, refundsRightly } from '../support/shop';
+
+runCommandsInProcess();
 
 /** A project with a warm cache and `cached.jsonl`, a run that it answered. */
 async function setUp(files = refundFiles(3)) {

@@ -2,7 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { EDITS, improvableShop, isProposing, shopFiles, type EditName } from '../support/improvable';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
+
+runCommandsInProcess();
 
 const OLD = 'Look up information about an order.';
 

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { PLANTED, PLANTED_FILES } from '../support/shop';
 import { fileOf, marked, runOf } from '../unit/summary/runs';
+
+runCommandsInProcess();
 
 test('a text report ends with the command that improves the worst tool', async () => {
   const project = makeProject({ 'my run.jsonl': fileOf(runOf(marked('+---'))) });

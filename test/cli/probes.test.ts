@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
 import { refundFiles, refundsRightly } from '../support/shop';
+
+runCommandsInProcess();
 
 const outcomes = (result) =>
   Object.fromEntries(

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project';
+import { makeProject, runCommandsInProcess } from '../support/project';
 import { fileOf, marked, runOf, trial } from '../unit/summary/runs';
+
+runCommandsInProcess();
 
 const failing = (count: number, model = 'openai:scripted') =>
   fileOf(runOf(marked('-'.repeat(count).padEnd(100, '+')), { model }));

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { drafts } from '../support/scripted-server';
 import { refundsRightly, SHOP_TOOLS } from '../support/shop';
+
+runCommandsInProcess();
 
 const script = (asked) =>
   asked.draftingFor ? drafts(['Money back for 1042', { order_id: '1042' }]) : refundsRightly(asked);

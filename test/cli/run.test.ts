@@ -1,8 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call, fault, startScriptedServer } from '../support/scripted-server';
 import { PLANTED, PLANTED_FILES, refundFiles, refundsRightly } from '../support/shop';
+
+runCommandsInProcess();
 
 const SECRET = 'gate-3f9a1c77';
 

@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { CLI, makeProject, serveModel } from '../support/project';
+import { CLI, makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { fault } from '../support/scripted-server';
 import { refundFiles, refundsRightly } from '../support/shop';
+
+runCommandsInProcess();
 
 const numberIn = (user: string) => Number(/\d+/.exec(user)?.[0]);
 const failsEveryThird = (asked) => (numberIn(asked.user) % 3 === 0 ? { text: 'Não.' } : refundsRightly(asked));
@@ -15,11 +17,12 @@ async function setUp(count: number, script = failsEveryThird, files = {}) {
   const project = makeProject({ ...refundFiles(count), ...files });
   const args = ['run', 'tools.json', ...model.flags, '--probes', 'baseline', '--format', 'json'];
   /** Also says how many requests this one command sent. */
-  const run = async (...flags: string[]) => {
+  const counted = async (command: () => ReturnType<typeof project.cli>) => {
     const before = model.requests.length;
-    const result = await project.cli(...args, ...flags);
-    return { ...result, sent: model.requests.length - before };
+    return { ...(await command()), sent: model.requests.length - before };
   };
+  const run = (...flags: string[]) => counted(() => project.cli(...args, ...flags));
+  const runApart = (...flags: string[]) => counted(() => project.start([...args, ...flags]).ended);
   const casesIn = (file: string) =>
     project
       .read(file)
@@ -27,13 +30,13 @@ async function setUp(count: number, script = failsEveryThird, files = {}) {
       .split('\n')
       .slice(1)
       .map((line) => JSON.parse(line).case);
-  return { model, project, args, run, casesIn };
+  return { model, project, args, run, runApart, casesIn };
 }
 
 describe('the cache', () => {
   test('answers a rerun, and an edited case alone is asked again', async () => {
-    const { project, run } = await setUp(5);
-    const [first, second] = [await run(), await run()];
+    const { project, run, runApart } = await setUp(5);
+    const [first, second] = [await runApart(), await runApart()];
     expect([first.sent, second.sent]).toEqual([5, 0]);
     expect(second.json().counts).toEqual(first.json().counts);
 
@@ -68,7 +71,7 @@ describe('the cache', () => {
 
   test('--failed and --case ask afresh, and do not flatter a later run', async () => {
     let script = failsEveryThird;
-    const { run } = await setUp(6, (asked) => script(asked));
+    const { run, runApart } = await setUp(6, (asked) => script(asked));
     await run('--out', 'first.jsonl');
     script = refundsRightly;
     const again = await run('--failed', 'first.jsonl', '--out', 'second.jsonl');
@@ -80,7 +83,7 @@ describe('the cache', () => {
     expect(nothing.json()).toMatchObject({ planned: 0, complete: true, trials: [] });
     expect((await run('--failed', 'second.jsonl', '--dry-run')).json()).toMatchObject({ requests: 0 });
     for (const format of ['junit', 'markdown', 'html']) {
-      const gated = await run('--failed', 'second.jsonl', '--gate', '--format', format);
+      const gated = await runApart('--failed', 'second.jsonl', '--gate', '--format', format);
       expect(gated).toMatchObject({ code: 1, stdout: expect.stringMatching(/\w/) });
     }
     expect(await run('--failed', 'first.jsonl', '--case', 'refund-33')).toMatchObject({ code: 2, sent: 0 });
@@ -140,7 +143,7 @@ describe('caps', () => {
 
   test('a provider that stalls gives an errored trial, which --resume tries again', async () => {
     let isStalled = true;
-    const { run, casesIn } = await setUp(2, (asked) =>
+    const { runApart: run, casesIn } = await setUp(2, (asked) =>
       isStalled && numberIn(asked.user) === 1 ? new Promise(() => {}) : refundsRightly(asked),
     );
     expect((await run('--timeout', '1', '--out', 'run.jsonl')).json().errors).toMatchObject([{ cause: 'timeout' }]);
@@ -241,7 +244,11 @@ describe('a run that dies', () => {
 
 test('two runs at once share the cache, and a second writer of one file is refused', async () => {
   let isHeld = true;
-  const { model, run, casesIn } = await setUp(20, async (asked) => {
+  const {
+    model,
+    runApart: run,
+    casesIn,
+  } = await setUp(20, async (asked) => {
     while (isHeld) await sleep(10);
     return failsEveryThird(asked);
   });

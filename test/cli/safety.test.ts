@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { json, TOOLS } from '../support/drafted-shop';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
+
+runCommandsInProcess();
 
 const args = { order_id: 'A7', reason: 'late' };
 const CASES = { cases: [{ id: 'find', user: 'What has Ana bought?', expect: [{ tool: 'find_orders' }] }] };

@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BIKE_SHOP, shopAssistant, TRIALS } from '../editor/support/bike-shop';
 import { lockerSuite } from '../support/locker-suite';
-import { makeProject, serveModel } from '../support/project';
+import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call, fault, type Asked, type Scripted } from '../support/scripted-server';
+
+runCommandsInProcess();
 
 const JSON_FORMAT = ['--format', 'json'];
 const MODEL = ['--model', 'openai:scripted'];

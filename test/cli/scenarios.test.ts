@@ -2,9 +2,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { makeProject, ROOT, serveModel } from '../support/project';
+import { makeProject, ROOT, runCommandsInProcess, serveModel } from '../support/project';
 import { DUAL_CONTROL } from '../support/refund-scenarios';
 import { call, type Asked, type Scripted } from '../support/scripted-server';
+
+runCommandsInProcess();
 
 const FOLDER = join(ROOT, 'examples/refund-desk');
 const DESK = Object.fromEntries(

@@ -6,7 +6,9 @@ import { readRun } from '../../server/src/eval/runner/read';
 import { readTranscript } from '../../server/src/eval/logs/read';
 import { caseFromCall } from '../../server/src/eval/verdicts/case-from-call';
 import { SourceFile } from '../../server/src/base/syntax/source';
-import { makeProject } from '../support/project';
+import { makeProject, runCommandsInProcess } from '../support/project';
+
+runCommandsInProcess();
 
 const tool = (name: string, properties: object) => ({
   name,

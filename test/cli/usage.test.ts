@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project';
+import { makeProject, runCommandsInProcess } from '../support/project';
 import { refundFiles } from '../support/shop';
 import { fileOf, marked, runOf } from '../unit/summary/runs';
+
+runCommandsInProcess();
 
 const RUN = 'run tools.json --model mine:m --base-url http://127.0.0.1:1';
 

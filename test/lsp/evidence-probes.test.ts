@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { serveModel } from '../support/project';
+import { runCommandsInProcess, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
 import { refundFiles, refundsRightly, SHOP_TOOLS } from '../support/shop';
 import { startSession } from './session';
+
+runCommandsInProcess();
 
 test("a run without a probe leaves that probe's marks, and one with it replaces them", async () => {
   const files = refundFiles(8);

@@ -5,12 +5,25 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { runInProcess } from './in-process';
 import { startScriptedServer } from './scripted-server';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.mjs');
 /** Optimising the WebAssembly of the HTTP and code parsers takes longer than a test's process lives. */
 export const NODE_FLAGS = ['--liftoff-only'];
+
+let isInProcess = false;
+
+/** For the rest of the test file, `cli` runs its command in this process, which is far quicker. `start` still spawns. */
+export function runCommandsInProcess() {
+  isInProcess = true;
+}
+
+const withJson = <Result extends { stdout: string }>(result: Result) => ({
+  ...result,
+  json: () => JSON.parse(result.stdout),
+});
 
 /** A folder with these files, removed when the test ends. Values that are not text or bytes are written as JSON. */
 export function makeProject(files: Record<string, unknown> = {}) {
@@ -32,12 +45,7 @@ export function makeProject(files: Record<string, unknown> = {}) {
       env: { ...process.env, ...env },
     });
     const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
-      ([stdout, stderr, [code]]) => ({
-        stdout,
-        stderr,
-        code,
-        json: () => JSON.parse(stdout),
-      }),
+      ([stdout, stderr, [code]]) => withJson({ stdout, stderr, code }),
     );
     return { child, ended };
   };
@@ -47,7 +55,7 @@ export function makeProject(files: Record<string, unknown> = {}) {
     write,
     read: (name: string) => readFileSync(path(name), 'utf8'),
     start,
-    cli: (...args: string[]) => start(args).ended,
+    cli: (...args: string[]) => (isInProcess ? runInProcess(root, args).then(withJson) : start(args).ended),
   };
 }
 
