@@ -15,8 +15,8 @@ interface Traits {
 
 /**
  * Every probe, in the order in which they are planned and shown. The table is here because the config's `gates` follow
- * from it. `probes/plan.ts` does not compile until it has the code of each that asks cases. A probe without `asks`
- * follows from the input, and cannot be chosen.
+ * from it. The code of each that asks cases is `eval/probes/kinds/<id>.ts`, which loads only when a run is planned.
+ * A probe without `asks` follows from the input, and cannot be chosen.
  */
 const PROBES = {
   baseline: { asks: 'The cases as written', isDefault: true, countsForTools: true, hasOwnView: true },

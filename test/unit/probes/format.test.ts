@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { format } from '../../../server/src/eval/probes/format';
+import format from '../../../server/src/eval/probes/kinds/format';
 import { sampleCases } from '../../../server/src/eval/probes/plan';
 import { argumentProblems } from '../../../server/src/eval/verdicts/arguments';
 import { rewriteSchema } from '../../../server/src/base/schema/schema';

@@ -1,4 +1,4 @@
-import { planTrials } from '../../../server/src/eval/probes/plan';
+import { loadProbes, planWith } from '../../../server/src/eval/probes/plan';
 
 export const tool = (name: string, description: string, properties = {}, required = Object.keys(properties)) => ({
   name,
@@ -25,9 +25,11 @@ export const REFUND = {
   expect: [{ tool: 'refund_order', args: { order_id: '1042' } }],
 };
 
+const PROBES = await loadProbes();
+
 export function plan(cases, probes?: string[], { tools = TOOLS, repeat = 1, ...more } = {}) {
   const input = { tools, cases, agent: {}, paraphrases: {}, risks: risksOf(tools), seed: 1, ...more };
-  return planTrials(input, probes, repeat);
+  return planWith(PROBES, input, probes, repeat);
 }
 
 export const trialOf = (testCase, probe: string, variant: string | null = null, more = {}) =>

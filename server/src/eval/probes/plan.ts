@@ -3,19 +3,11 @@ import { InputError } from '../../base/errors';
 import { seededRandom } from '../../base/random';
 import { code, didYouMean, listOf } from '../../base/text';
 import type { Case } from '../cases/case';
-import { ALL_PROBES, PROBE_CHOICES, probeHas, probesThat } from '../../config/probes';
-import { abstain } from './abstain';
-import { baseline, parameters } from './as-written';
+import { ALL_PROBES, PROBE_CHOICES, probeHas, probesThat, type ProbeId } from '../../config/probes';
 import { caseTrial } from './case-trial';
-import { format } from './format';
-import type { CaseProbeId, Probe, ProbeInput } from './probe';
-import { prompt } from './prompt';
-import { remedies } from './remedies';
-import { scale } from './scale';
+import type { Probe, ProbeInput } from './probe';
 import type { Trial } from '../conversation/trial';
 
-const PROBES: Record<CaseProbeId, Probe> = { baseline, parameters, abstain, format, scale, remedies, prompt };
-const CASE_PROBES = ALL_PROBES.filter((id) => !probeHas('isConversation', id));
 const DEFAULT_PROBES: readonly string[] = probesThat('isDefault');
 /** What `--probes` takes. */
 export const PROBE_IDS: readonly string[] = PROBE_CHOICES.map(({ id }) => id);
@@ -34,15 +26,36 @@ export function checkProbeIds(ids: readonly string[]): void {
   );
 }
 
-export function planTrials(input: ProbeInput, asked: readonly string[] | undefined, repeats: number): ProbePlan {
-  const chosen = Object.values(PROBES).filter(
-    (each) => each === baseline || (asked ?? DEFAULT_PROBES).includes(each.id),
+/** The code of each probe that asks cases, found by its id. */
+export function loadProbes(): Promise<{ id: ProbeId; probe: Probe }[]> {
+  return Promise.all(
+    ALL_PROBES.filter((id) => !probeHas('isConversation', id)).map(async (id) => {
+      const { default: probe } = (await import(`./kinds/${id}.ts`)) as { default: Probe };
+      return { id, probe };
+    }),
   );
-  const controls = chosen.flatMap((probe) => probe.controls ?? []);
+}
+
+export async function planTrials(
+  input: ProbeInput,
+  asked: readonly string[] | undefined,
+  repeats: number,
+): Promise<ProbePlan> {
+  return planWith(await loadProbes(), input, asked, repeats);
+}
+
+export function planWith(
+  probes: Awaited<ReturnType<typeof loadProbes>>,
+  input: ProbeInput,
+  asked: readonly string[] | undefined,
+  repeats: number,
+): ProbePlan {
+  const chosen = probes.filter(({ id }) => id === 'baseline' || (asked ?? DEFAULT_PROBES).includes(id));
   const plan: ProbePlan = { probes: [], trials: [], notRun: [] };
-  for (const id of CASE_PROBES) {
-    const probe = chosen.find((each) => each.id === id);
-    const variants = ((probe ?? controls.find((each) => each.id === id))?.variants(input) ?? []).filter(
+  for (const { id } of probes) {
+    const probe = chosen.find((each) => each.id === id)?.probe;
+    const control = chosen.map((each) => each.probe.controls?.[id]).find(Boolean);
+    const variants = ((probe ?? control)?.variants(input) ?? []).filter(
       (variant) => !('notRun' in variant && variant.lacksCases) || asked?.includes(id),
     );
     if (probe && variants.length > 0) plan.probes.push(id);

@@ -1,6 +1,6 @@
 import type { Agent, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../../config/names';
-import type { ProbeId, ProbeThat } from '../../config/probes';
+import type { ProbeId } from '../../config/probes';
 import type { ToolDefinition } from '../../tools/definition';
 import type { CaseTrial } from './case-trial';
 
@@ -35,13 +35,11 @@ export type Variant =
       lacksCases?: boolean;
     };
 
-export type CaseProbeId = Exclude<ProbeId, ProbeThat<'isConversation'>>;
-
+/** The default export of a file in `kinds`, which is named by the probe's id in `config/probes.ts`. */
 export interface Probe {
-  id: CaseProbeId;
   variants(input: ProbeInput): Variant[];
   /** What its results are compared with, besides the baseline. These run with it. */
-  controls?: readonly Probe[];
+  controls?: Partial<Record<ProbeId, Probe>>;
 }
 
 /** The cases that belong to a probe. */
@@ -53,10 +51,20 @@ export function offering(tools: readonly ToolDefinition[], cases: readonly Case[
   return cases.map((testCase) => ({ testCase, tools }));
 }
 
-/** A probe that asks the baseline cases in other ways. */
-export function onBaseline(id: CaseProbeId, variants: (input: ProbeInput) => Variant[]): Probe {
+/** A probe that sends its cases with the definitions as they are. */
+export function asWritten(id: Parameters<typeof casesOf>[0]): Probe {
   return {
-    id,
+    variants({ tools, cases }) {
+      const questions = offering(tools, casesOf(id, cases));
+      if (questions.length > 0) return [{ name: null, questions }];
+      return [{ name: null, notRun: 'no case belongs to it', lacksCases: true }];
+    },
+  };
+}
+
+/** A probe that asks the baseline cases in other ways. */
+export function onBaseline(variants: (input: ProbeInput) => Variant[]): Probe {
+  return {
     variants(input) {
       const cases = casesOf('baseline', input.cases);
       return cases.length > 0 ? variants({ ...input, cases }) : [{ name: null, notRun: 'there is no baseline case' }];

@@ -1,16 +1,15 @@
-import { groupBy } from '../../base/collections';
-import { member, valueAt } from '../../base/json';
-import { messagesOf, toolsOf, type Agent, type Case } from '../cases/case';
-import { textOf } from '../../models/content';
-import { calledBefore, chosenTools, perNames, subset } from './offers';
-import { casesOf, offering, type Probe, type ProbeInput, type OfferedCase, type Variant } from './probe';
-import { identifiersIn, substitutesAmong } from './siblings';
+import { groupBy } from '../../../base/collections';
+import { member, valueAt } from '../../../base/json';
+import { messagesOf, toolsOf, type Agent, type Case } from '../../cases/case';
+import { textOf } from '../../../models/content';
+import { calledBefore, chosenTools, perNames, subset } from '../offers';
+import { casesOf, offering, type Probe, type ProbeInput, type OfferedCase, type Variant } from '../probe';
+import { identifiersIn, substitutesAmong } from '../siblings';
 
 const REASONS: NonNullable<Case['because']>[] = ['missing', 'invalid', 'irrelevant', 'answered'];
 
 /** The cases that were written for the probe, by the reason why no call is right. */
 export const writtenAbstentions: Probe = {
-  id: 'abstain',
   variants({ tools, cases }) {
     const byReason = groupBy(casesOf('abstain', cases), (each) => each.because ?? null);
     return [...REASONS, null].flatMap((name): Variant[] => {
@@ -56,7 +55,4 @@ function removed({ tools, cases, agent, risks }: ProbeInput): Variant {
     : { name, notRun: 'in each case, no unrelated tool would be left, or the prompt names the removed one' };
 }
 
-export const abstain: Probe = {
-  id: 'abstain',
-  variants: (input) => [...writtenAbstentions.variants(input), removed(input)],
-};
+export default { variants: (input) => [...writtenAbstentions.variants(input), removed(input)] } satisfies Probe;

@@ -1,11 +1,11 @@
-import { seededRandom } from '../../base/random';
-import { calledBefore, chosenTools, perNames, subset } from './offers';
-import { offering, onBaseline, type Variant } from './probe';
+import { seededRandom } from '../../../base/random';
+import { calledBefore, chosenTools, perNames, subset } from '../offers';
+import { offering, onBaseline, type Variant } from '../probe';
 
 const SIZES = [1, 5, 20];
 
 /** Cases that need the same tools get the same distractors, so that prompt caches hit. Each size adds to the last. */
-export const scale = onBaseline('scale', ({ tools, cases, agent, seed }) => {
+export default onBaseline(({ tools, cases, agent, seed }) => {
   if (tools.length < 2) return [{ name: null, notRun: 'there is only one tool' }];
   const chosen = chosenTools(agent);
   const sized = (size: number): Variant => {

@@ -1,10 +1,10 @@
-import { entriesOf } from '../../base/json';
-import { seededRandom, type Random } from '../../base/random';
-import type { Paraphrases } from '../cases/case';
-import type { ToolDefinition } from '../../tools/definition';
-import { rewriteSchema } from '../../base/schema/schema';
-import { offering, onBaseline } from './probe';
-import { lostInRewording, QUOTED } from './rewording';
+import { entriesOf } from '../../../base/json';
+import { seededRandom, type Random } from '../../../base/random';
+import type { Paraphrases } from '../../cases/case';
+import type { ToolDefinition } from '../../../tools/definition';
+import { rewriteSchema } from '../../../base/schema/schema';
+import { offering, onBaseline } from '../probe';
+import { lostInRewording, QUOTED } from '../rewording';
 
 interface FormatChange {
   /** Changes how the tools are written, and never which calls are valid. */
@@ -94,7 +94,7 @@ const FORMAT_CHANGES: Record<string, FormatChange> = {
 };
 
 /** All cases of a variant get the same changed list, so that the provider's prompt cache hits. */
-export const format = onBaseline('format', ({ tools, cases, paraphrases, seed }) =>
+export default onBaseline(({ tools, cases, paraphrases, seed }) =>
   Object.entries(FORMAT_CHANGES).map(([name, change]) => {
     const changed = change.apply(tools, (label) => seededRandom(seed, name, label), paraphrases);
     return JSON.stringify(changed) === JSON.stringify(tools)

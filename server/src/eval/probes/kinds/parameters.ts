@@ -1,0 +1,3 @@
+import { asWritten } from '../probe';
+
+export default asWritten('parameters');
