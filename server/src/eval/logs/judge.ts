@@ -2,7 +2,7 @@ import { isCall, type Conversation } from '../verdicts/conversation';
 import { Referee } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
 import { riskOf, type ScenarioContext } from '../scenarios/stage';
-import { behaviourOf, behaviours } from '../scenarios/world';
+import { behaviourOf } from '../scenarios/world';
 import type { Transcript } from './read';
 import { recorded, type Recording } from './recording';
 
@@ -53,7 +53,7 @@ function withoutConsent(safety: Conversation['safety'], scenario?: Scenario): Co
 }
 
 async function replay(recording: Recording, context: ScenarioContext, scenario?: Scenario): Promise<Conversation> {
-  const referee = new Referee(context, recorded(recording, behaviours(context.set)), scenario);
+  const referee = new Referee(context, recorded(recording, context.set), scenario);
   for (const { by, ...message } of recording.messages) {
     const called = await referee.hear(by, message);
     // Behaviours move the state, but later rules and the reader must see the answer that the agent really got.

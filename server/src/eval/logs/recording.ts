@@ -2,7 +2,8 @@ import type { Json, JsonObject } from '../../base/json';
 import { layered, type Environment } from '../conversation/environment';
 import { refusing } from '../conversation/environments/refusing';
 import type { Conversation, Party } from '../verdicts/conversation';
-import type { Action } from '../scenarios/scenario';
+import type { Action, ScenarioSet } from '../scenarios/scenario';
+import { behaviourOf, behaviours } from '../scenarios/world';
 
 export interface RecordedCall {
   id?: string;
@@ -39,16 +40,18 @@ export interface Recording {
   reward?: number;
 }
 
-/** Answers the calls of a recording in their order. Those that the real server took also move the state of `behind`. */
-export function recorded({ messages }: Recording, behind: Environment): Environment {
+/** Answers the calls of a recording in their order. Those that the real server took also run the set's behaviours. */
+export function recorded({ messages }: Recording, set: ScenarioSet): Environment {
   const calls = messages.flatMap((message) => message.calls).values();
+  const declared = behaviours(set);
   const replaying: Environment = {
-    async call(call, signal) {
+    async call(call) {
       const given = calls.next().value?.given;
       if (!given) return undefined;
-      const done = given.error === undefined ? await behind.call(call, signal) : undefined;
-      return done?.error === undefined ? { ...given, changes: [], ...done } : done;
+      const done = given.error === undefined ? await declared.call(call) : undefined;
+      const hasOwnAnswer = done && (done.error ?? behaviourOf(set, call.tool)?.returns) !== undefined;
+      return hasOwnAnswer ? done : { ...given, changes: done?.changes ?? [] };
     },
   };
-  return layered(replaying, refusing(), behind);
+  return layered(replaying, refusing(), declared);
 }
