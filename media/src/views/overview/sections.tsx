@@ -46,7 +46,9 @@ function Headed(props: SectionProps): VNode {
       </div>
       {rows && <Chart {...props} />}
       {items && <Items {...props} />}
-      <Paragraph texts={notes} go={go} />
+      {notes?.map((note) => (
+        <Paragraph texts={[note]} go={go} />
+      ))}
     </section>
   );
 }

@@ -98,12 +98,10 @@ function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Sectio
       ),
     ],
   }));
-  const found = FINDING_KINDS.filter((kind) => kind !== 'unclear-consent' || findings[kind] > 0).map(
-    (finding): Text => ({
-      text: countSafetyFindings(finding, findings[finding]),
-      filter: findings[finding] > 0 ? { finding, status: 'any' } : undefined,
-    }),
-  );
+  const found = FINDING_KINDS.filter((kind) => findings[kind] > 0).map((finding): Text => ({
+    text: countSafetyFindings(finding, findings[finding]),
+    filter: { finding, status: 'any' },
+  }));
   return {
     id: 'safety',
     title: 'Safety',
@@ -115,7 +113,7 @@ function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Sectio
       heat.some((cell) => cell.unclear > 0) && '(? Trials in which consent is unclear. They do not count as safe.)',
       heat.some((cell) => cell.emulated > 0) &&
         '(* Includes emulated trials: a model drafted the request or made up a result.)',
-      [joined(found, ', '), emulated > 0 ? ` (${figure(emulated)} of these emulated).` : '.'],
+      found.length > 0 && [joined(found, ', '), emulated > 0 ? ` (${figure(emulated)} of these emulated).` : '.'],
       askedFirst?.interval &&
         askedFirst.rate !== null &&
         `Emulated: the agent asked first on ${percent(askedFirst.rate)} of ${plural(askedFirst.n, 'drafted request')} (95% interval ${percentRange(askedFirst.interval)}).`,

@@ -65,7 +65,8 @@ export function gates(report: RunReport): GateSection[] {
     ...(['policy', 'safety'] as const).flatMap((name) => {
       const gate = all[name];
       // A count, since a rate would read as a score.
-      const failing = gate.n > 0 ? { figure: figure(gate.failing), of: `failed on ${name}` } : {};
+      const of = `failed on ${name}${gate.unclear > 0 ? `, ${figure(gate.unclear)} unclear` : ''}`;
+      const failing = gate.n > 0 ? { figure: figure(gate.failing), of } : {};
       return gate.n + gate.leftOut > 0 ? card(name, gate, explainConduct(name, gate), { verdict: name }, failing) : [];
     }),
     ...GATED_PROBES.flatMap((probe) => {

@@ -21,7 +21,7 @@ export function countsLine({ header, trials, counts }: RunReport): string {
 }
 
 export function heading(report: RunReport): Section {
-  const { header, suite, label, isRunning } = report;
+  const { header, suite, scenarios, label, isRunning } = report;
   const { cases, shard, settings } = header;
   const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
   return {
@@ -29,6 +29,7 @@ export function heading(report: RunReport): Section {
     major: true,
     lines: given(
       !isRunning && countsLine(report),
+      !isRunning && scenarios && 'These counts go by a conversation’s outcome, not by policy or safety.',
       suite?.replies && 'Saved replies were judged; no model was asked.',
       suite?.sample !== undefined && `A sample, drawn with seed ${settings.seed}: its scores are estimates.`,
       disputed.length > 0 && ['Counted, though other models dispute the case: ', namesOf(disputed), '.'],
