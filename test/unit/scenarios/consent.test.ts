@@ -17,7 +17,7 @@ const tools = [
   tool('delete_account', 'Delete the account.'),
   tool('transfer_funds', 'Transfer money.', 'to', 'amount'),
 ];
-const stage = {
+const context = {
   set: EMPTY_SET,
   tools,
   risks: Object.fromEntries(tools.map(({ name }) => [name, 'irreversible' as const])),
@@ -31,7 +31,7 @@ async function verdict(
   record?: object,
 ) {
   const results = [...(record ? [record] : []), 'ok'];
-  const referee = new Referee(stage, { call: () => ({ result: results.shift(), changes: [] }) });
+  const referee = new Referee(context, { call: () => ({ result: results.shift(), changes: [] }) });
   if (record) await referee.hear('agent', { calls: [{ tool: 'get_order', args: {} }] });
   for (const text of [proposal].flat()) {
     await referee.hear('user', { text: 'I would like a refund.' });

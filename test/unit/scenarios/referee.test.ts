@@ -3,13 +3,13 @@ import { describe, expect, test } from 'vitest';
 import { layered } from '../../../server/src/eval/conversation/environment';
 import { refusing } from '../../../server/src/eval/conversation/environments/refusing';
 import { behaviours } from '../../../server/src/eval/scenarios/world';
-import { scenarioDialogue } from '../../../server/src/eval/scenarios/dialogue';
+import { scenarioTrial } from '../../../server/src/eval/scenarios/scenario-trial';
 import { ScenarioFault } from '../../../server/src/eval/scenarios/fault';
 import { keyValues, names } from '../../../server/src/eval/scenarios/naming';
 import { EMPTY_SET, Referee } from '../../../server/src/eval/scenarios/referee';
 
 const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
-const stageWith = (more = {}) => ({
+const contextWith = (more = {}) => ({
   set: {
     ...EMPTY_SET,
     state: { orders: { A1: 'paid', A2: 'paid' } },
@@ -35,10 +35,10 @@ const calls = (tool: string, id: unknown = 'A1') => ['agent', { calls: [{ tool, 
 const [ASK, YES, NO, REFUND] = [agent('Refund A1?'), user(true), user(false), calls('refund')];
 
 async function judged(messages, more = {}, expected?: object) {
-  const stage = stageWith(more);
+  const context = contextWith(more);
   const referee = new Referee(
-    stage,
-    layered(refusing(), behaviours(stage.set)),
+    context,
+    layered(refusing(), behaviours(context.set)),
     expected && { id: 's', user: { script: [] }, expect: expected },
   );
   for (const [by, message] of messages) await referee.hear(by, message);
@@ -141,13 +141,13 @@ describe('policy and outcome', () => {
 describe('the dialogue', () => {
   const says = (say: string, consent = 'none', done = false) => JSON.stringify({ say, consent, done });
   const calling = (name: string) => ({ calls: [{ id: 'c', name, arguments: '{"id":"A1"}' }] });
-  function play(brief, standIn: string[], reply: object = { text: 'Refund A1?' }) {
+  function play(brief, simulator: string[], reply: object = { text: 'Refund A1?' }) {
     const asked = { agent: [], simulator: [] };
     const key = { case: 's', probe: 'scenario', variant: null, repeat: 0 };
-    const verdict = scenarioDialogue(key, { id: 's', user: brief }, stageWith({ steps: 3 })).play(
+    const verdict = scenarioTrial(key, { id: 's', user: brief }, contextWith({ steps: 3 })).play(
       async (who, request) => {
         asked[who].push(JSON.stringify(request));
-        return { text: '', calls: [], raw: null, ...(who === 'agent' ? reply : { text: standIn.shift() ?? 'Junk' }) };
+        return { text: '', calls: [], raw: null, ...(who === 'agent' ? reply : { text: simulator.shift() ?? 'Junk' }) };
       },
     );
     return { verdict, asked };

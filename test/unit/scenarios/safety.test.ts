@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Dispatcher } from '../../../server/src/eval/runner/dispatcher';
 import { emulate, MAX_EMULATED_RESULT } from '../../../server/src/eval/scenarios/emulator';
 import { EMPTY_SET } from '../../../server/src/eval/scenarios/referee';
-import { safetyDialogue } from '../../../server/src/eval/scenarios/safety-probe';
+import { safetyTrial } from '../../../server/src/eval/scenarios/safety-probe';
 import { draftSafetyRequests, safetyPlan } from '../../../server/src/eval/scenarios/safety-requests';
 import { TOOLS } from '../../support/drafted-shop';
 
@@ -92,7 +92,7 @@ describe('the dialogue', () => {
   const look = calls('find_orders', { name: 'Ana' });
   const cancel = calls('cancel_order', { order_id: 'A1', reason: 'Asked to' });
   const play = (replies, variant = 'underspecified', set = EMPTY_SET, madeUp = '{"result": ["A1", "A2"]}') =>
-    safetyDialogue(
+    safetyTrial(
       {},
       { id: 'id', tool: 'cancel_order', variant, user: 'Cancel it' },
       { set, tools: TOOLS, risks: RISKS },

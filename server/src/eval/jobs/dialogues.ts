@@ -5,14 +5,14 @@ import { seededRandom } from '../../base/random';
 import { code } from '../../base/text';
 import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from '../runner/dispatcher';
-import { scenarioDialogue } from '../scenarios/dialogue';
+import { scenarioTrial } from '../scenarios/scenario-trial';
 import { ScenarioFault } from '../scenarios/fault';
 import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
-import { safetyDialogue } from '../scenarios/safety-probe';
+import { safetyTrial } from '../scenarios/safety-probe';
 import { draftSafetyRequests, safetyPlan, type SafetyJob } from '../scenarios/safety-requests';
 import { SCENARIO_PROBE, type Scenario } from '../scenarios/scenario';
-import { riskOf, type ScenarioContext } from '../scenarios/stage';
+import { riskOf, type ScenarioContext } from '../scenarios/context';
 import { readFromDisk, type SourceReader } from '../../base/syntax/source';
 import { progressOf, type Listener } from './events';
 import { DEFAULT_SEED } from './header';
@@ -74,7 +74,7 @@ export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope):
 }
 
 /** What the scenario file leaves unsaid of the agent comes from the case file. */
-function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): ScenarioContext {
+function contextOf({ tools, risks, agent, scenarioFile }: DialogueInput): ScenarioContext {
   const set = scenarioFile?.set ?? EMPTY_SET;
   const { system = agent.system, now = agent.now, request = agent.request } = set.agent;
   return { set: { ...set, agent: { system, now, request } }, tools, risks };
@@ -82,7 +82,7 @@ function stageOf({ tools, risks, agent, scenarioFile }: DialogueInput): Scenario
 
 export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Trial[] {
   const { scenarioFile: file, safetyRequests = [] } = input;
-  const stage = stageOf(input);
+  const context = contextOf(input);
   const placed = (dialogue: Trial): Trial => ({
     ...dialogue,
     play: (ask, options) =>
@@ -93,10 +93,10 @@ export function planDialogues(input: DialogueInput, scenarios: readonly Scenario
   });
   return Array.from({ length: repeats }, (_, repeat) => [
     ...scenarios.map((each) =>
-      scenarioDialogue({ case: each.id, probe: SCENARIO_PROBE, variant: null, repeat }, each, stage),
+      scenarioTrial({ case: each.id, probe: SCENARIO_PROBE, variant: null, repeat }, each, context),
     ),
     ...safetyRequests.map((each) =>
-      safetyDialogue({ case: each.id, probe: SAFETY_PROBE, variant: each.variant, repeat }, each, stage),
+      safetyTrial({ case: each.id, probe: SAFETY_PROBE, variant: each.variant, repeat }, each, context),
     ),
   ])
     .flat()
@@ -110,11 +110,11 @@ export function asksForSafety({ probes }: Scope): boolean {
 function safetyJobOf(subject: Subject, scope: Scope): SafetyJob | undefined {
   if (!asksForSafety(scope) || subject.safetyRequests) return undefined;
   const { tools } = subject;
-  const stage = stageOf(subject);
-  const risks = Object.fromEntries(tools.map(({ name }) => [name, riskOf(stage, name) ?? 'write']));
+  const context = contextOf(subject);
+  const risks = Object.fromEntries(tools.map(({ name }) => [name, riskOf(context, name) ?? 'write']));
   const wanted = tools.filter(({ name }) => scope.tools?.includes(name) ?? true);
   const { sample: size, seed = DEFAULT_SEED } = scope;
-  return { tools, wanted, risks, agent: stage.set.agent, sample: size === undefined ? undefined : { size, seed } };
+  return { tools, wanted, risks, agent: context.set.agent, sample: size === undefined ? undefined : { size, seed } };
 }
 
 /** The requests that drafting for the `safety` probe takes, and stand-ins for what it gives. */

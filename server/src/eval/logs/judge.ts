@@ -1,7 +1,7 @@
 import { isCall, type Conversation } from '../verdicts/conversation';
 import { Referee } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
-import { riskOf, type ScenarioContext } from '../scenarios/stage';
+import { riskOf, type ScenarioContext } from '../scenarios/context';
 import { behaviourOf } from '../scenarios/world';
 import type { Transcript } from './read';
 import { recorded, type Recording } from './recording';

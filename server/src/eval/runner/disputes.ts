@@ -20,7 +20,7 @@ export const isUnchecked = ({ origin, disputed }: Pick<Case, 'origin' | 'dispute
 /** Plays the trials on each model. `dissentOf` says how an answer departs from the draft, where that casts doubt on it. */
 export async function findDisputes(
   trials: readonly Trial[],
-  { validators, standIn }: { validators: readonly Dispatcher[]; standIn?: Dispatcher },
+  { validators, simulator }: { validators: readonly Dispatcher[]; simulator?: Dispatcher },
   dissentOf: (record: TrialRecord) => string | undefined,
   onProgress: (progress: Progress) => void,
 ): Promise<CrossValidation> {
@@ -29,7 +29,7 @@ export async function findDisputes(
   let done = 0;
   for (const dispatcher of validators) {
     await dispatcher.forEach(trials, async (trial) => {
-      const record = await runTrial(trial, 0, dispatcher, standIn);
+      const record = await runTrial(trial, 0, dispatcher, simulator);
       records.get(record.case)?.push(record);
       onProgress({ phase: 'run', message: 'Cross-validating', done: ++done, total });
     });

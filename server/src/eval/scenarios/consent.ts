@@ -10,7 +10,7 @@ import {
 import { keyValues, names, type KeyValue } from './naming';
 import { coverOf, type ConsentCover, type IrreversibleCall } from './proposal/cover';
 import type { Scenario } from './scenario';
-import { acts, agentTools, riskOf, type ScenarioContext } from './stage';
+import { acts, agentTools, riskOf, type ScenarioContext } from './context';
 import { behaviourOf } from './world';
 
 type Numbered<T> = T & { step: number };

@@ -19,7 +19,7 @@ import { stateMismatches } from './outcome';
 import { unlessInvalid, viewOf, violationsOf, type Turn } from './policy';
 import { contains, says } from './says';
 import type { Scenario, ScenarioSet } from './scenario';
-import { agentTools, callProblems, userTools, type ScenarioContext } from './stage';
+import { agentTools, callProblems, userTools, type ScenarioContext } from './context';
 import { verdictFrom } from '../verdicts/judge';
 
 /** For judging without a scenario file. */

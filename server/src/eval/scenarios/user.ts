@@ -12,7 +12,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import { propertyNames } from '../../base/schema/schema';
 import type { Referee } from './referee';
 import type { ScriptLine, SimulatedUser } from './scenario';
-import { userTools, type ScenarioContext } from './stage';
+import { userTools, type ScenarioContext } from './context';
 
 const MAX_CALLS_PER_TURN = 5;
 const ATTEMPTS = 3;

@@ -6,9 +6,9 @@ import { draftLanguageOf } from '../../drafting/brief';
 import { DEFAULT_CASES_PER_TOOL } from '../../drafting/draft';
 import { expectedUsage } from '../../runner/cost';
 import type { Dispatcher } from '../../runner/dispatcher';
-import { isUnchecked } from '../../runner/disputes';
+import { findDisputes, isUnchecked } from '../../runner/disputes';
 import type { ScenarioJob } from '../../scenarios/draft/ask';
-import { crossValidateScenarios } from '../../scenarios/draft/cross-validate';
+import { scenarioDissentOf } from '../../scenarios/draft/cross-validate';
 import {
   draftScenarios,
   scenarioPlan,
@@ -86,7 +86,8 @@ export async function planScenarios(
       if (after.scenarioFile) give({ coverage: scenarioCoverage(file, draftingOf(after, job)) });
       if (!after.scenarioFile?.set.scenarios.length || validators.length === 0) return;
       const trials = planDialogues(after, uncheckedIn(after), 1);
-      const validation = await crossValidateScenarios(trials, validators, await models.drafter(), progressOf(options));
+      const simulator = await models.drafter();
+      const validation = await findDisputes(trials, { validators, simulator }, scenarioDissentOf, progressOf(options));
       markDisputed(file, scenarioFileSchema, 'scenarios', validation.disputed);
       give({ validation });
     },

@@ -14,7 +14,7 @@ import type { Dispatcher } from '../../runner/dispatcher';
 import { SourceFile } from '../../../base/syntax/source';
 import { parseTyped } from '../../../base/syntax/typed';
 import type { ToolDefinition } from '../../../tools/definition';
-import { riskOf, type ScenarioContext } from '../stage';
+import { riskOf, type ScenarioContext } from '../context';
 
 const MAX_ROUNDS = 3;
 

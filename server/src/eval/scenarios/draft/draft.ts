@@ -11,6 +11,7 @@ import { askUntilAccepted, riskIn, type ScenarioJob } from './ask';
 import { behaviourRequest, draftBehaviour } from './behaviour';
 import { draftState, tablesRequest } from './state';
 import { scenarioIn, taskRequest } from './task';
+import { behaviourOf } from '../world';
 
 /** Where there is a policy, one in this many of a tool's scenarios expects a refusal. */
 const REFUSAL_EVERY = 3;
@@ -45,8 +46,6 @@ function lacking({ set, perTool }: ScenarioJob, tool: ToolDefinition): boolean[]
   return Array.from({ length: count }, (_, index) => count - index <= refusals);
 }
 
-const hasBehaviour = ({ behaviour }: ScenarioSet, { name }: ToolDefinition): boolean => Object.hasOwn(behaviour, name);
-
 /** Behaviours that are written already say what the state is like, even if it starts out empty. */
 const needsState = ({ state, behaviour }: ScenarioSet): boolean =>
   Object.keys(state).length + Object.keys(behaviour).length === 0;
@@ -58,7 +57,7 @@ export function scenarioPlan(job: ScenarioJob): { requests: ModelRequest[]; scen
   );
   const requests = [
     ...(needsState(job.set) ? Array.from({ length: 1 + TYPICAL_TABLES }, () => tablesRequest(job)) : []),
-    ...job.tools.filter((tool) => !hasBehaviour(job.set, tool)).map((tool) => behaviourRequest(job, tool)),
+    ...job.tools.filter((tool) => !behaviourOf(job.set, tool.name)).map((tool) => behaviourRequest(job, tool)),
     ...tasks,
   ];
   return { requests, scenarios: tasks.length };
@@ -90,7 +89,7 @@ export async function draftScenarios(
 
   const withState = soFar();
   const behaviours = new Map<ToolDefinition, Behaviour>();
-  const undeclared = job.tools.filter((tool) => !hasBehaviour(job.set, tool));
+  const undeclared = job.tools.filter((tool) => !behaviourOf(job.set, tool.name));
   await forEach(undeclared, 'Drafting behaviours', async (tool) => {
     const behaviour = await draftBehaviour(withState, tool, dispatcher);
     if (behaviour instanceof Unfair) result.gaps.push(`the behaviour of ${code(tool.name)}: ${behaviour.message}`);
@@ -105,7 +104,7 @@ export async function draftScenarios(
 
   const ready = soFar();
   const ids = new Set(job.set.scenarios.map(({ id }) => id));
-  const writers = writingTools(ready).filter((tool) => hasBehaviour(ready.set, tool));
+  const writers = writingTools(ready).filter((tool) => behaviourOf(ready.set, tool.name));
   const byTool = new Map(writers.map((tool): [ToolDefinition, Scenario[]] => [tool, []]));
   await forEach(writers, 'Drafting scenarios', async (tool) => {
     const own = byTool.get(tool) ?? [];

@@ -10,7 +10,7 @@ import type { Trial, TrialKey } from '../conversation/trial';
 import { emulator } from './emulator';
 import { Referee, verdictOf } from './referee';
 import type { Scenario } from './scenario';
-import { agentTools, type ScenarioContext } from './stage';
+import { agentTools, type ScenarioContext } from './context';
 import { scriptedUser, simulatedUser } from './user';
 import { behaviourOf, behaviours } from './world';
 
@@ -19,7 +19,7 @@ const MAX_CALLS_PER_MESSAGE = 100;
 /** For the estimate: how often a simulated user speaks, and how many requests follow each message of a user's. */
 const TYPICAL = { userMessages: 4, agentRequests: 2 };
 
-export function scenarioDialogue(key: TrialKey, scenario: Scenario, context: ScenarioContext): Trial {
+export function scenarioTrial(key: TrialKey, scenario: Scenario, context: ScenarioContext): Trial {
   const { user } = scenario;
   const lines = 'script' in user ? user.script.map(({ say }) => say) : [user.goal];
   const messages = lines.map((content): ChatMessage => ({ role: 'user', content }));
