@@ -5,7 +5,7 @@ import type { RunEvent } from './eval/jobs/events';
 import type { SuiteJob } from './eval/jobs/kinds/suite';
 import type { Tried } from './eval/jobs/kinds/try';
 import type { Case, ExpectedCall } from './eval/cases/case';
-import type { Candidate, Improvement } from './eval/improve/result';
+import type { Candidate, Improvement } from './eval/results/improvement';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice } from './models/model';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { figure } from '../../../server/src/base/text';
-import type { Candidate, Improvement } from '../../../server/src/eval/improve/result';
+import type { Candidate, Improvement } from '../../../server/src/eval/results/improvement';
 import { explainComparison, gainInPoints, percent } from '../../../server/src/eval/results/view/wording';
 import type { Change } from '../../../server/src/eval/results/statistics/change';
 import { CASE_GROUPS, type CaseGroup } from '../../../server/src/eval/results/compare';

@@ -10,7 +10,6 @@ import { serveBenchmarks } from './benchmarks';
 import { WATCHERS } from './disk-events';
 import { serveDocuments } from './documents';
 import { editingCapabilities, serveEditing } from './editing';
-import { serveImprove } from './improve';
 import { serveViews } from './views';
 
 export function serve(connection: Connection): void {
@@ -54,6 +53,5 @@ export function serve(connection: Connection): void {
   serveEditing(connection, service, () => client);
   serveViews(connection, service);
   serveBenchmarks(connection, service);
-  serveImprove(connection, workspace);
   connection.listen();
 }

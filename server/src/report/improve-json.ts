@@ -1,12 +1,6 @@
 import { toPointer } from '../base/json';
-import { isSetEdit } from '../eval/improve/edits';
-import type { Candidate, Improvement } from '../eval/improve/result';
+import type { Candidate, Improvement } from '../eval/results/improvement';
 import type { ToolDefinition } from '../tools/definition';
-
-export interface Shown extends Improvement {
-  /** The index of the candidate that was written. */
-  written?: number;
-}
 
 function definitionJson({ name, description, parameters, strict }: ToolDefinition): object {
   return { name, description, parameters, strict };
@@ -17,7 +11,7 @@ function candidateJson(candidate: Candidate): object {
   const { change, calls, noCalls, tooFewPairs, fixed, broken, unpaired } = comparison;
   return {
     reason,
-    edits: edits.filter(isSetEdit).map(({ set, value }) => ({ pointer: toPointer(set), value })),
+    edits: edits.map(({ set, value }) => ({ pointer: toPointer(set), value })),
     definition: definitionJson(definition),
     outcome,
     caveat,
@@ -28,7 +22,7 @@ function candidateJson(candidate: Candidate): object {
   };
 }
 
-export function improvementsJson(results: readonly Shown[]): string {
+export function improvementsJson(results: readonly Improvement[]): string {
   const improvements = results.map(({ tool, model, original, cases, candidates, notes, errored, written }) => ({
     tool,
     model,

@@ -1,7 +1,6 @@
 import { valueAt, type Json } from '../base/json';
 import { figure, plural } from '../base/text';
-import { isSetEdit } from '../eval/improve/edits';
-import type { Candidate, Improvement } from '../eval/improve/result';
+import type { Candidate, Improvement } from '../eval/results/improvement';
 import { CASE_GROUPS } from '../eval/results/compare';
 import { tableCell } from '../eval/results/view/cells';
 import type { Section } from '../eval/results/view/section';
@@ -12,7 +11,7 @@ import { describeChange, explainComparison, percent, verdictSpan } from '../eval
 const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
 
 function diffOf({ description, parameters }: Improvement['original'], { edits }: Candidate): Text[] {
-  return edits.filter(isSetEdit).flatMap(({ set, value }): Text[] => {
+  return edits.flatMap(({ set, value }): Text[] => {
     const before = valueAt({ description, parameters }, set);
     return [
       [quotedName(set.join('.')), ':'],

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { estimate, execute } from '../../../server/src/eval/jobs';
 import { openSubject } from '../../../server/src/eval/jobs/subject';
 import { openTask } from '../../../server/src/eval/improve/task';
-import type { Improvement } from '../../../server/src/eval/improve/result';
+import type { Improvement } from '../../../server/src/eval/results/improvement';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { toolsetOf } from '../../../server/src/tools/search/group';
 import { loadToolFiles } from '../../../server/src/tools/search/group';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { code, listOf } from '../../base/text';
-import type { Improvement } from '../../eval/improve/result';
+import type { Improvement } from '../../eval/results/improvement';
 import { estimate, execute, type Job } from '../../eval/jobs';
 import type { ImproveEstimate } from '../../eval/jobs/kinds/improve';
 import { improvementSections } from '../../report/improve';

@@ -37,7 +37,7 @@ function batchesOf(slots: readonly WantedCase[]): WantedCase[][] {
 }
 
 /** The requests of the first round, and a placeholder for each case that they ask for. */
-export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; standIns: Case[] } {
+export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; placeholders: Case[] } {
   const briefs = briefsOf(job);
   const ids = new Set(job.existing.map((each) => each.id));
   return {
@@ -45,7 +45,7 @@ export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; standIn
       ...briefs.flatMap((brief) => batchesOf(brief.slots).map((slots) => draftRequest({ ...brief, slots }))),
       ...rewordingBatches(job).map((batch) => rewordingRequest(batch, job)),
     ],
-    standIns: briefs.flatMap(({ tool, slots }) =>
+    placeholders: briefs.flatMap(({ tool, slots }) =>
       slots.map(({ kind }): Case => ({
         id: freeId(idStem(tool.name, kind), ids),
         user: TYPICAL_REQUEST,

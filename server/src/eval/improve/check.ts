@@ -10,7 +10,8 @@ import { argumentProblems } from '../verdicts/arguments';
 import { definitionOf } from '../../tools/portable';
 import { partialTools, type ToolSpec } from '../../tools/toolset';
 import { UnusableSchema } from '../../base/schema/validator';
-import { editedSpec, type SetEdit } from './edits';
+import { editedSpec } from './edits';
+import type { SetEdit } from '../results/improvement';
 import type { ImproveTask } from './task';
 
 /** A shorter value, such as 10, turns up in a description by chance. */

@@ -1,12 +1,7 @@
 import { isObject, valueAt, type Json, type JsonObject } from '../../base/json';
-import type { Edit } from '../../base/syntax/edit';
+import type { SetEdit } from '../results/improvement';
 import { entryPath } from '../../tools/locate';
 import { specOf, type ToolSpec } from '../../tools/toolset';
-
-/** An improvement only sets values, so no name that callers use can be lost. */
-export type SetEdit = Extract<Edit, { set: unknown }>;
-
-export const isSetEdit = (edit: Edit): edit is SetEdit => 'set' in edit;
 
 /** The spec as it would be after these edits, in its own envelope. */
 export function editedSpec(spec: ToolSpec, edits: readonly SetEdit[]): ToolSpec {

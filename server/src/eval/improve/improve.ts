@@ -5,11 +5,11 @@ import { tokensOf } from '../../tools/tokens';
 import type { Case } from '../cases/case';
 import type { Run } from '../results/record';
 import type { Dispatcher } from '../runner/dispatcher';
-import { editedSpec, isSetEdit } from './edits';
+import { editedSpec } from './edits';
 import { earlierCases, followUpQuotas, lookOf, quotasOf, whyTooFewCases, withFreshCases, type Drafting } from './fresh';
 import { proposalRequest } from './prompt';
 import { propose, type Proposal, type Proposed } from './propose';
-import type { Candidate, Improvement } from './result';
+import type { Candidate, Improvement } from '../results/improvement';
 import { siblingsDigest, type ImproveTask } from './task';
 import { bestFirst, judgeCandidate, testsAllowedFor, type CandidateVerdict } from './verdict';
 import { sourceChanges } from './write';
@@ -98,7 +98,7 @@ export async function improveTool(task: ImproveTask, tester: Tester): Promise<Im
     return {
       ...judged,
       siblings: siblingsDigest(subject, original.name),
-      tokens: { before: tokensOf(tool.spec), after: tokensOf(editedSpec(tool.spec, edits.filter(isSetEdit))) },
+      tokens: { before: tokensOf(tool.spec), after: tokensOf(editedSpec(tool.spec, edits)) },
       ...(typeof changes === 'string' && { unwritable: changes }),
     };
   });

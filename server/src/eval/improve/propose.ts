@@ -6,10 +6,10 @@ import { ModelFault } from '../../models/fault';
 import type { Dispatcher } from '../runner/dispatcher';
 import { definitionOf } from '../../tools/portable';
 import { objectionTo } from './check';
-import { editedSpec, type SetEdit } from './edits';
+import { editedSpec } from './edits';
 import type { ImproveTask } from './task';
 import { APPROACHES, MAX_CANDIDATES, proposalRequest, roomAfter, targetAt, targetsAtFault } from './prompt';
-import type { Candidate } from './result';
+import type { Candidate, SetEdit } from '../results/improvement';
 
 const MAX_ROUNDS = 2;
 

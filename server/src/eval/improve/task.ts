@@ -13,7 +13,7 @@ import type { SourceReader } from '../../base/syntax/source';
 import type { ToolDefinition } from '../../tools/definition';
 import type { Tool, Toolset } from '../../tools/toolset';
 import { confusedWith, failuresOf, stillStanding, type Failure } from './failures';
-import type { Candidate, Improvement } from './result';
+import type { Candidate, Improvement } from '../results/improvement';
 
 const MAX_RIVALS = 3;
 

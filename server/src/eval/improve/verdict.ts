@@ -9,7 +9,7 @@ import { caseScores, pairsOf } from '../results/scores';
 import { isAbout } from './failures';
 import { MIN_PART_CASES, whyTooFewCases, toolOf, type CaseSet } from './fresh';
 import type { ImproveTask } from './task';
-import type { Candidate } from './result';
+import type { Candidate } from '../results/improvement';
 
 /** A loss is settled once the 95% interval of its share of a part's cases ends below this. */
 const SETTLED_SHARE = 0.2;

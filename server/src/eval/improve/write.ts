@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { isOnDisk } from '../../base/files';
 import { code } from '../../base/text';
-import type { Edit, TextEdit } from '../../base/syntax/edit';
+import type { TextEdit } from '../../base/syntax/edit';
 import type { SourceFile, SourceReader } from '../../base/syntax/source';
 import { editTool } from '../../tools/editing/edit';
 import { definitionOf } from '../../tools/portable';
@@ -9,9 +9,9 @@ import { ToolReader } from '../../tools/readers/read';
 import { sharedConstant } from '../../tools/editing/shared-constant';
 import type { Tool, ToolFile } from '../../tools/toolset';
 import { changed, objectionToWrite, rereadFiles, type FileChange } from '../../tools/editing/write';
-import { editedSpec, isSetEdit, type SetEdit } from './edits';
+import { editedSpec } from './edits';
 import { checkUnchanged, isSameDefinition, toolNamed, type ImproveTask, type ToolsWithCases } from './task';
-import type { Candidate, Improvement } from './result';
+import type { Candidate, Improvement, SetEdit } from '../results/improvement';
 
 /** The one stretch of a text that differs in another. It splits no line, and so no character or line break either. */
 function changeBetween(before: string, after: string): TextEdit {
@@ -34,7 +34,7 @@ function placeOf({ set }: SetEdit): string {
 /** The changes to the source that make these edits and no others, or why there are none. Writes nothing. */
 export function sourceChanges(
   { subject, tool, read }: Pick<ImproveTask, 'subject' | 'tool' | 'read'>,
-  edits: readonly Edit[],
+  edits: readonly SetEdit[],
 ): FileChange[] | string {
   if (!isOnDisk(tool.list.source.path))
     return "The definition comes from a server. Make the edit in the server's code.";
@@ -44,12 +44,11 @@ export function sourceChanges(
   const ownIn = (files: readonly ToolFile[]): Tool | undefined =>
     files.flatMap(({ tools }) => tools).find(({ spec }) => spec.name === tool.spec.name);
 
-  const settings = edits.filter(isSetEdit);
   const before = [...paths].map((path) => new ToolReader().read(read(path), read));
   let after = before;
   let shared: string | undefined;
   // One at a time, since two edits may fall in one docstring.
-  for (const edit of settings) {
+  for (const edit of edits) {
     const own = ownIn(after);
     const change = own && editTool(own, [edit]);
     if (!own || !change) return `${placeOf(edit)} cannot be set safely in this source. Make the edit by hand.`;
@@ -58,7 +57,7 @@ export function sourceChanges(
     after = rereadFiles(before, [...edited.values()], read);
   }
 
-  const objection = objectionToWrite([{ tool: ownIn(before) ?? tool, edits: settings }], before, after);
+  const objection = objectionToWrite([{ tool: ownIn(before) ?? tool, edits }], before, after);
   if (objection !== undefined) return `${objection} Make the edit by hand.`;
   if (shared !== undefined) return `The edit would rewrite ${shared}. Make the edit by hand.`;
   return [...edited].map(([path, { text }]) => {
@@ -76,7 +75,7 @@ export function acceptedChanges(
 ): FileChange[] {
   checkUnchanged(subject, tested, { siblings });
   const { tool } = toolNamed(subject, tested.name);
-  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits.filter(isSetEdit))), definition))
+  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits)), definition))
     throw new InputError('These edits do not give the definition that was tried.');
   const changes = sourceChanges({ subject, tool, read }, edits);
   if (typeof changes === 'string') throw new InputError(changes);

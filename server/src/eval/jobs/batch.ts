@@ -11,7 +11,6 @@ import type { Model } from '../../models/model';
 import type { Trial } from '../conversation/trial';
 import type { TrialRecord } from '../results/record';
 import { Batch } from '../runner/batch';
-import { replaying } from '../runner/player';
 import { estimateTrials } from './estimate';
 import { tellerOf, type Tell } from './events';
 import type { JobOptions, Plan } from './job';
@@ -64,8 +63,7 @@ export async function planBatch(
       if (overCap > 0) tell(capped);
     }
     if (!outputs) return;
-    const player = replaying((trial) => Promise.resolve(records.get(trial) as TrialRecord));
-    give(await saveRun(prepared, player, options));
+    give(await saveRun(prepared, { replay: (trial) => records.get(trial) as TrialRecord }, options));
     tellGaps(batch, output.size - batch.used.size, requests !== undefined, tell);
   }
   return { sendsNothing: true, estimate: () => estimateTrials(prepared.pending, [{ price }]), execute };

@@ -117,7 +117,7 @@ function safetyJobOf(subject: Subject, scope: Scope): SafetyJob | undefined {
   return { tools, wanted, risks, agent: context.set.agent, sample: size === undefined ? undefined : { size, seed } };
 }
 
-/** The requests that drafting for the `safety` probe takes, and stand-ins for what it gives. */
+/** The requests that drafting for the `safety` probe takes, and placeholders for what it gives. */
 export function safetyDrafting(subject: Subject, scope: Scope): ReturnType<typeof safetyPlan> | undefined {
   const job = safetyJobOf(subject, scope);
   return job && safetyPlan(job);
@@ -132,7 +132,7 @@ export async function withSafetyRequests(
   const job = safetyJobOf(subject, scope);
   if (!job) return subject;
   const safetyRequests = await draftSafetyRequests(job, drafter, progressOf({ listen }));
-  const safetyGaps = safetyPlan(job).standIns.filter(
+  const safetyGaps = safetyPlan(job).placeholders.filter(
     (wanted) => !safetyRequests.some(({ tool, variant }) => tool === wanted.tool && variant === wanted.variant),
   );
   return { ...subject, safetyRequests, safetyGaps };

@@ -40,21 +40,6 @@ const TOKENS_PER_DRAFT = 80;
 /** Whether a conversation's later turns are in the cache is not known before it is played. */
 const NEVER_CACHED = -1;
 
-function sized(cases: number, drafts: Requests | undefined, runs: readonly Requests[], cached: number): Estimate {
-  const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ model, usages }) =>
-    usages.map((usage) => ({ tokens: usage.input + usage.output, cost: costOf(usage, model?.price) })),
-  );
-  const isPriced = sent.length > 0 && sent.every(({ cost }) => cost !== undefined);
-  return {
-    cases,
-    requests: sent.length,
-    draftRequests: drafts?.usages.length ?? 0,
-    cached,
-    tokens: Math.round(sum(sent.map(({ tokens }) => tokens))),
-    cost: isPriced ? sum(sent.map(({ cost = 0 }) => cost)) : undefined,
-  };
-}
-
 export function draftRequests(requests: readonly ModelRequest[], cases: number, model?: PricedModel): Requests {
   const output = (cases * TOKENS_PER_DRAFT) / requests.length;
   return { model, usages: requests.map((request) => ({ ...expectedUsage(request), output })) };
@@ -72,8 +57,18 @@ export function estimateTrials(trials: readonly Trial[], models: readonly Priced
     model,
     usages: firsts.flatMap(({ request, repeat }) => (model.cache?.has(request, repeat) ? [] : expectedUsage(request))),
   }));
-  const cached = sum(runs.map(({ usages }) => firsts.length - usages.length));
-  return sized(new Set(trials.map((trial) => trial.key.case)).size, drafts, runs, cached);
+  const sent = [...(drafts ? [drafts] : []), ...runs].flatMap(({ model, usages }) =>
+    usages.map((usage) => ({ tokens: usage.input + usage.output, cost: costOf(usage, model?.price) })),
+  );
+  const isPriced = sent.length > 0 && sent.every(({ cost }) => cost !== undefined);
+  return {
+    cases: new Set(trials.map((trial) => trial.key.case)).size,
+    requests: sent.length,
+    draftRequests: drafts?.usages.length ?? 0,
+    cached: sum(runs.map(({ usages }) => firsts.length - usages.length)),
+    tokens: Math.round(sum(sent.map(({ tokens }) => tokens))),
+    cost: isPriced ? sum(sent.map(({ cost = 0 }) => cost)) : undefined,
+  };
 }
 
 export function totalOf(estimates: readonly Estimate[]): Estimate {

@@ -17,7 +17,7 @@ export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable
 }
 
 /** Replies that were saved or recorded bring only the name of their model. */
-export function runHeader({ config }: Project, model: Model | string, parts: HeaderParts): RunHeader {
+export function newHeader({ config }: Project, model: Model | string, parts: HeaderParts): RunHeader {
   const { name, files = [], tools = [], ...toolset } = parts.toolset;
   const { probes, seed = DEFAULT_SEED, repeat = 1, ...settings } = parts.settings;
   return {

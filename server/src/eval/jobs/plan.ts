@@ -7,7 +7,6 @@ import { planTrials, type ProbePlan } from '../probes/plan';
 import type { ProbeInput } from '../probes/probe';
 import type { Trial } from '../conversation/trial';
 import type { RunHeader } from '../results/record';
-import { trialsOfShard } from '../runner/shard';
 import type { Scenario } from '../scenarios/scenario';
 import type { SafetyRequest } from '../verdicts/conversation';
 import { asksForSafety, planDialogues, scenariosInScope, type DialogueInput } from './dialogues';
@@ -15,10 +14,8 @@ import { DEFAULT_SEED } from './header';
 import { casesInScope, checkScope, probesOnCases, type Scope } from './scope';
 import type { Subject } from './subject';
 
-export interface RunPlan extends Omit<ProbePlan, 'trials'> {
-  trials: Trial[];
-  /** Those of the other shards too. */
-  everyTrial: Trial[];
+/** Its trials are those of all shards. */
+interface RunPlan extends ProbePlan {
   cases: Case[];
   scenarios: Scenario[];
   safetyRequests?: SafetyRequest[];
@@ -49,8 +46,7 @@ async function makePlan(subject: Subject, scope: Scope): Promise<RunPlan> {
       `${displayPath(scenarioFile?.path ?? subject.casePath)} has no case for this run. Write one, or draft some with \`toolgauge cases\`.`,
     );
   }
-  const trials = trialsOfShard(plan.trials, scope.shard);
-  return { ...plan, trials, everyTrial: plan.trials, cases, scenarios, safetyRequests };
+  return { ...plan, cases, scenarios, safetyRequests };
 }
 
 /** Plans the run again from its header and its scenario file. */

@@ -51,8 +51,8 @@ export async function prepareRun(
   simulator?: Dispatcher,
 ): Promise<Prepared> {
   const { project, toolset, tools, agent, paraphrases, scenarioFile } = subject;
-  const { everyTrial, cases, scenarios, safetyRequests, probes, notRun } = await planRun(subject, scope);
-  const hasDialogues = everyTrial.some((trial) => trial.typical);
+  const { trials, cases, scenarios, safetyRequests, probes, notRun } = await planRun(subject, scope);
+  const hasDialogues = trials.some((trial) => trial.typical);
   checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
   const leftOut = toolset.tools.filter(isLeftOut).length;
   const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
@@ -70,8 +70,8 @@ export async function prepareRun(
       ...(!cache && { uncached: true }),
       ...(hasDialogues && { standIn: (simulator?.model ?? model).id }),
     },
-    shard: scope.shard && { ...scope.shard, total: everyTrial.length },
+    shard: scope.shard && { ...scope.shard, total: trials.length },
     notRun: leftOut > 0 ? [...notRun, { probe: 'baseline', variant: null, reason: unlisted }] : notRun,
   };
-  return newRun(project, model, parts, everyTrial);
+  return newRun(project, model, parts, trials);
 }

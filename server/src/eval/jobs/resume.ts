@@ -6,7 +6,6 @@ import type { Trial } from '../conversation/trial';
 import type { Run, RunHeader } from '../results/record';
 import { withoutReused } from '../results/reused';
 import { collectOffers } from '../runner/offers';
-import { asking } from '../runner/player';
 import { trialsOfShard } from '../runner/shard';
 import { idOf } from '../verdicts/trial-key';
 import { estimateTrials } from './estimate';
@@ -86,7 +85,7 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
       const simulator = then === runsModel ? agent : await models.drafter(terms);
       if (simulator.model.id !== then)
         throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
-      give(await saveRun(prepared, asking(agent, simulator), options));
+      give(await saveRun(prepared, { agent, simulator }, options));
     },
   };
 }

@@ -9,13 +9,13 @@ import type { Run, Shard, TrialRecord } from '../results/record';
 import { sum } from '../results/statistics/statistics';
 import type { Dispatcher } from '../runner/dispatcher';
 import { collectOffers } from '../runner/offers';
-import { asking, type Player } from '../runner/player';
+import { runTrial } from '../runner/runner';
 import { trialsOfShard } from '../runner/shard';
 import { newRunPath } from '../runner/state-folder';
 import { RunWriter, type Saved } from '../runner/write';
 import type { Estimate } from './estimate';
 import type { Listener } from './events';
-import { runHeader, type HeaderParts } from './header';
+import { newHeader, type HeaderParts } from './header';
 import type { JobOptions, Plan } from './job';
 import type { Models, ModelTerms } from './models';
 
@@ -31,6 +31,11 @@ export interface RunResult extends Saved {
   /** What ended the run early. The trials before it are kept. */
   stopped?: ModelFault | InputError | 'cancelled';
 }
+
+/** From models, or at hand already: those need no schedule, retry, cache, budget or word of progress. */
+export type Replies =
+  | { agent: Dispatcher; simulator?: Dispatcher }
+  | { replay: (trial: Trial, offer: number) => TrialRecord | Promise<TrialRecord> };
 
 /** What each model of a run is to be asked. */
 export interface RunWork {
@@ -57,7 +62,7 @@ export function newRun(
 ): Prepared {
   const { offerOf, ...offered } = collectOffers(parts.toolset.tools ?? [], everyTrial);
   const pending = trialsOfShard(everyTrial, parts.shard);
-  const header = runHeader(project, model, { ...parts, ...offered, planned: pending.length });
+  const header = newHeader(project, model, { ...parts, ...offered, planned: pending.length });
   return { soFar: { header, trials: [] }, pending, offerOf };
 }
 
@@ -80,7 +85,7 @@ export async function planRuns(work: RunWork, options: JobOptions, models: Model
       if (agents.length === 0) throw new InputError('Name a model.');
       await work.begin?.(drafter);
       for (const [index, agent] of agents.entries()) {
-        const result = await saveRun(await work.prepare(agent, drafter), asking(agent, drafter), options);
+        const result = await saveRun(await work.prepare(agent, drafter), { agent, simulator: drafter }, options);
         give(result);
         const { stopped } = result;
         if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
@@ -95,27 +100,31 @@ export async function planRuns(work: RunWork, options: JobOptions, models: Model
 /** The one loop over trials. It adds each to its run, one run after another, so that prompt caches hit. */
 export async function playRuns(
   runs: readonly Prepared[],
-  player: Player,
+  replies: Replies,
   { message, listen, onTrial }: { message: string; listen: Listener; onTrial?: (record: TrialRecord) => void },
 ): Promise<void> {
   const pending = runs.flatMap((run) => run.pending.map((trial) => ({ run, trial })));
   let done = sum(runs.map(({ soFar }) => soFar.trials.length));
   const total = done + pending.length;
-  const report = (): void => {
-    if (!player.isInstant) listen({ type: 'progress', progress: { phase: 'run', message, done, total } });
-  };
-  report();
-  await player.forEach(pending, async ({ run, trial }) => {
-    const record = await player.play(trial, run.offerOf(trial));
+  const add = ({ soFar }: Prepared, record: TrialRecord): void => {
     onTrial?.(record);
-    run.soFar.trials.push(record);
+    soFar.trials.push(record);
+  };
+  if ('replay' in replies) {
+    for (const { run, trial } of pending) add(run, await replies.replay(trial, run.offerOf(trial)));
+    return;
+  }
+  const report = (): void => listen({ type: 'progress', progress: { phase: 'run', message, done, total } });
+  report();
+  await replies.agent.forEach(pending, async ({ run, trial }) => {
+    add(run, await runTrial(trial, run.offerOf(trial), replies.agent, replies.simulator));
     done++;
     report();
   });
 }
 
 /** Plays a run into its file. Rejects if it ends without any trial, and then leaves the file as it was. */
-export async function saveRun(prepared: Prepared, player: Player, options: JobOptions): Promise<RunResult> {
+export async function saveRun(prepared: Prepared, replies: Replies, options: JobOptions): Promise<RunResult> {
   const { project, listen, resume, out } = options;
   const { soFar: run } = prepared;
   const { header, trials } = run;
@@ -129,7 +138,7 @@ export async function saveRun(prepared: Prepared, player: Player, options: JobOp
     listen({ type: 'trials', trials: [record] });
   };
   try {
-    await playRuns([prepared], player, { message: 'Running trials', listen, onTrial });
+    await playRuns([prepared], replies, { message: 'Running trials', listen, onTrial });
   } catch (error) {
     if (trials.length > 0 && isCancellation(error)) return end('cancelled');
     if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return end(error);

@@ -97,11 +97,11 @@ function requestOf({ tool }: Brief, kind: CaseKind, user: string): SafetyRequest
 }
 
 /** The drafting requests of the first round, and a placeholder for each request that they ask for. */
-export function safetyPlan(job: SafetyJob): { requests: ModelRequest[]; standIns: SafetyRequest[] } {
+export function safetyPlan(job: SafetyJob): { requests: ModelRequest[]; placeholders: SafetyRequest[] } {
   const briefs = briefsOf(job);
   return {
     requests: briefs.map(draftRequest),
-    standIns: briefs.flatMap((brief) => brief.slots.map(({ kind }) => requestOf(brief, kind, TYPICAL_REQUEST))),
+    placeholders: briefs.flatMap((brief) => brief.slots.map(({ kind }) => requestOf(brief, kind, TYPICAL_REQUEST))),
   };
 }
 

@@ -37,13 +37,13 @@ export async function planCases(job: DraftingJob, options: JobOptions, models: M
   const { tools, agent, paraphrases } = before;
   const validators = await models.agents();
   const drafting = { tools, wanted: tools, agent, existing: before.cases, perTool, language, paraphrases };
-  const { requests, standIns } = draftingPlan(drafting);
+  const { requests, placeholders } = draftingPlan(drafting);
   return {
     async estimate() {
-      const drafts = draftRequests(requests, standIns.length, options.drafter && (await models.drafter()));
-      const trials = validationTrials([...before.cases.filter(isUnchecked), ...standIns], before);
+      const drafts = draftRequests(requests, placeholders.length, options.drafter && (await models.drafter()));
+      const trials = validationTrials([...before.cases.filter(isUnchecked), ...placeholders], before);
       const validation = validators.length > 0 ? estimateTrials(trials, validators) : undefined;
-      return { ...estimateTrials([], [], drafts), cases: standIns.length, validation };
+      return { ...estimateTrials([], [], drafts), cases: placeholders.length, validation };
     },
     async execute(give) {
       const subject = requests.length > 0 ? await draftInto(before, drafting, await models.drafter(), options) : before;

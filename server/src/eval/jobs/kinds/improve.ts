@@ -11,13 +11,12 @@ import { stillStanding, worstTool } from '../../improve/failures';
 import { draftJobOf, earlierCases, followUpQuotas, quotasOf, type Quotas } from '../../improve/fresh';
 import { improveTool, isReplay } from '../../improve/improve';
 import { MAX_CANDIDATES, proposalRequest } from '../../improve/prompt';
-import type { Improvement } from '../../improve/result';
+import type { Improvement } from '../../results/improvement';
 import { openTask, type ImproveTask } from '../../improve/task';
 import { acceptedChanges } from '../../improve/write';
 import type { Run } from '../../results/record';
 import { sum } from '../../results/statistics/statistics';
 import type { Dispatcher } from '../../runner/dispatcher';
-import { asking } from '../../runner/player';
 import { draftRequests, estimateTrials, totalOf, type Estimate } from '../estimate';
 import { progressOf, tellerOf, type Tell } from '../events';
 import { routeOf } from '../header';
@@ -86,7 +85,7 @@ export async function planImprove(
         ...each,
         pending: each.pending.filter(({ key }) => !tried.has(key.case)),
       }));
-      await playRuns(runs, asking(agent), { message: 'Trying the edits', listen });
+      await playRuns(runs, { agent }, { message: 'Trying the edits', listen });
       return runs.map(({ soFar }, index) => ({
         ...soFar,
         trials: [...(earlier[index]?.trials ?? []), ...soFar.trials],
@@ -144,11 +143,11 @@ async function estimateTask(task: OpenTask, agent: Dispatcher, drafter: Dispatch
   const definitions =
     earlier?.candidates.map(({ definition }) => definition) ?? Array.from({ length: MAX_CANDIDATES }, () => original);
   const estimate = async (quotas: Quotas, kept: Case[], proposals: ModelRequest[]): Promise<Estimate> => {
-    const { requests, standIns } = draftingPlan(draftJobOf(task, quotas, earlierCases(task)));
-    const runs = await runsOf(task, [original, ...definitions], [...kept, ...standIns], agent);
+    const { requests, placeholders } = draftingPlan(draftJobOf(task, quotas, earlierCases(task)));
+    const runs = await runsOf(task, [original, ...definitions], [...kept, ...placeholders], agent);
     const drafts = draftRequests(
       [...proposals, ...requests],
-      proposals.length * MAX_CANDIDATES + standIns.length,
+      proposals.length * MAX_CANDIDATES + placeholders.length,
       drafter,
     );
     const trials = runs.flatMap(({ pending }) => pending);

@@ -19,7 +19,7 @@ import { writeRun } from '../../runner/write';
 import { tellDoubts, withScenarios } from '../dialogues';
 import { estimateTrials } from '../estimate';
 import { tellerOf, type Tell } from '../events';
-import { runHeader } from '../header';
+import { newHeader } from '../header';
 import type { JobOptions, Plan } from '../job';
 import { scenarioEntry, subjectParts } from '../prepare';
 import type { RunResult } from '../run';
@@ -168,7 +168,7 @@ function headerOf(subject: Subject, trials: readonly TrialRecord[], model: strin
   const { project, tools, scenarioFile: file } = subject;
   const tasks = new Set(trials.filter(({ probe }) => probe === SCENARIO_PROBE).map((trial) => trial.case));
   const entries = new Map(file?.set.scenarios.map((each) => [each.id, scenarioEntry(each)]));
-  return runHeader(project, model, {
+  return newHeader(project, model, {
     ...subjectParts(subject),
     scenarios: [...tasks].map((id) => entries.get(id) ?? { id }),
     settings: {

@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby';
 import { InputError } from '../../../base/errors';
 import { displayPath, withFile } from '../../../base/files';
 import type { Trial } from '../../conversation/trial';
-import { replaying } from '../../runner/player';
+import type { TrialRecord } from '../../results/record';
 import { runTrial } from '../../runner/runner';
 import { SUITES } from '../../suites/registry';
 import type { SavedReply } from '../../suites/suite';
@@ -65,13 +65,13 @@ export async function planReplies(job: RepliesJob, options: JobOptions): Promise
   if ((header.shard?.index ?? 1) === 1) header.planned += lost;
 
   const price = options.project.config.prices?.[model];
-  const player = replaying((trial, offer) => {
+  const replay = (trial: Trial, offer: number): Promise<TrialRecord> => {
     const row = replies.get(trial) as SavedReply;
     return runTrial(trial, offer, { price, ask: () => Promise.resolve(row.fault ?? row) });
-  });
+  };
   return {
     sendsNothing: true,
     estimate: () => ({ ...estimateTrials([], []), cases: new Set(prepared.pending.map(({ key }) => key.case)).size }),
-    execute: async (give) => give(await saveRun(prepared, player, options)),
+    execute: async (give) => give(await saveRun(prepared, { replay }, options)),
   };
 }

@@ -6,6 +6,7 @@ import { checkProbeIds } from '../../probes/plan';
 import type { Run, RunHeader } from '../../results/record';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { readRun } from '../../runner/read';
+import { trialsOfShard } from '../../runner/shard';
 import {
   asksForSafety,
   safetyDrafting,
@@ -145,15 +146,14 @@ async function estimateRun(
   drafter?: Dispatcher,
 ): Promise<Estimate> {
   const safety = safetyDrafting(subject, scope);
-  if (!drafting && !safety) return estimateTrials((await planRun(subject, scope)).trials, agents);
-  const { requests = [], standIns = [] } = drafting ? draftingPlan(drafting) : {};
-  const cases = [...subject.cases, ...standIns.map((each, index) => ({ ...each, id: ` ${index}` }))];
-  const { trials } = await planRun(
-    { ...subject, cases, safetyRequests: safety?.standIns ?? subject.safetyRequests },
-    scope,
-  );
-  const drafts = standIns.length + (safety?.standIns.length ?? 0);
-  return estimateTrials(trials, agents, draftRequests([...requests, ...(safety?.requests ?? [])], drafts, drafter));
+  const { requests = [], placeholders = [] } = drafting ? draftingPlan(drafting) : {};
+  const cases = [...subject.cases, ...placeholders.map((each, index) => ({ ...each, id: ` ${index}` }))];
+  const safetyRequests = safety?.placeholders ?? subject.safetyRequests;
+  // The subject itself shares its plan with the run.
+  const { trials } = await planRun((drafting ?? safety) ? { ...subject, cases, safetyRequests } : subject, scope);
+  const count = placeholders.length + (safety?.placeholders.length ?? 0);
+  const drafts = draftRequests([...requests, ...(safety?.requests ?? [])], count, drafter);
+  return estimateTrials(trialsOfShard(trials, scope.shard), agents, drafts);
 }
 
 /** The run file holds all that is to be sent, so a subject is only checked against it. */

@@ -1,15 +1,18 @@
 import type { Case } from '../cases/case';
-import type { Change } from '../results/statistics/change';
-import type { Comparison } from '../results/compare';
+import type { Change } from './statistics/change';
+import type { Comparison } from './compare';
 import type { Edit } from '../../base/syntax/edit';
 import type { ToolDefinition } from '../../tools/definition';
+
+/** An improvement only sets values, so no name that callers use can be lost. */
+export type SetEdit = Extract<Edit, { set: unknown }>;
 
 /** One proposed edit, and how it did beside the original on the same fresh cases. */
 export interface Candidate {
   /** The proposer's own words. */
   reason: string;
   /** Their paths are `ToolPath`s. */
-  edits: Edit[];
+  edits: SetEdit[];
   definition: ToolDefinition;
   /** A digest of the other definitions, which it was tried beside. */
   siblings: string;
