@@ -1,11 +1,16 @@
 import { parseArguments } from '../../server/src/base/arguments';
-import type { Case, ExpectedCall } from '../../server/src/eval/cases/case';
-import type { Reply } from '../../server/src/models/model';
+import {
+  escapedArguments,
+  hasMatcherKey,
+  type Case,
+  type ExpectedCall,
+  type FailureKind,
+  type Problem,
+  type Reply,
+  type ToolDefinition,
+} from '../../server/src/eval/results/record-parts';
 import type { CaseEdit } from '../../server/src/protocol';
 import type { TrialRecord } from '../../server/src/eval/results/record';
-import { escapedArguments, hasMatcherKey } from '../../server/src/eval/verdicts/case-from-call';
-import type { FailureKind, Problem } from '../../server/src/eval/verdicts/verdict';
-import type { ToolDefinition } from '../../server/src/tools/definition';
 import { isPlainBreach } from './plain-breach';
 
 /** An answer with such a problem is wrong whatever a case expects. */

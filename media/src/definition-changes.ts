@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { entriesOf, isObject, member, type Json, type Path } from '../../server/src/base/json';
-import type { ToolDefinition } from '../../server/src/tools/definition';
+import type { ToolDefinition } from '../../server/src/eval/results/record-parts';
 
 export interface DiffPiece {
   text: string;

@@ -1,8 +1,6 @@
 import { groupBy, memoize } from '../../server/src/base/collections';
-import type { ChatMessage } from '../../server/src/models/model';
+import { isCall, type ChatMessage, type Conversation, type Problem } from '../../server/src/eval/results/record-parts';
 import type { Run, TrialRecord } from '../../server/src/eval/results/record';
-import { isCall, type Conversation } from '../../server/src/eval/verdicts/conversation';
-import type { Problem } from '../../server/src/eval/verdicts/verdict';
 import { problemMatching, type TrialFilter } from '../../server/src/eval/results/filter';
 import { caseScores, isAsWritten } from '../../server/src/eval/results/scores';
 import { reasonsFor, VERDICTS } from '../../server/src/eval/results/verdicts';

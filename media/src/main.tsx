@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import type { ReportData } from '../../server/src/report/run-html';
+import type { ReportData } from '../../server/src/eval/results/run-report';
 import { App } from './app';
 import { editorHost } from './hosts/editor';
 import { standaloneHost } from './hosts/standalone';

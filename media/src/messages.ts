@@ -1,10 +1,10 @@
-import type { Progress } from '../../server/src/models/model';
-import type { TrialKey } from '../../server/src/eval/conversation/trial';
+import type { TrialKey } from '../../server/src/eval/results/record-parts';
 import type {
   CaseEdit,
   Estimate,
   HistoryItem,
   Improvement,
+  Progress,
   Refusal,
   Tried,
   TrialFilter,

@@ -20,7 +20,7 @@ export { SERVER_SCHEME } from './tools/readers/candidate';
 export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from './config/companions';
 export { PROBE_CHOICES, probeHas, probesThat } from './config/probes';
 export { KNOWN_PROVIDERS } from './models/providers/registry';
-export { EDITOR, MAX_REPLY_BYTES } from './models/model';
+export { EDITOR, MAX_REPLY_BYTES, type Progress } from './models/model';
 export { isMatcher, matches, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
 export { isSameTrial } from './eval/verdicts/trial-key';

@@ -1,4 +1,4 @@
-import type { ReportData } from '../../../server/src/report/run-html';
+import type { ReportData } from '../../../server/src/eval/results/run-report';
 import { modelLabel } from '../../../server/src/eval/results/view/wording';
 import { figuresOf } from '../../../server/src/eval/results/history';
 import type { PanelHost, Update } from '../messages';

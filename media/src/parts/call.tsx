@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
 import { parseArguments } from '../../../server/src/base/arguments';
-import type { ExpectedCall } from '../../../server/src/eval/cases/case';
-import type { Reply } from '../../../server/src/models/model';
+import type { ExpectedCall, FailureKind, Problem, Reply } from '../../../server/src/eval/results/record-parts';
 import type { TrialRecord } from '../../../server/src/eval/results/record';
-import type { FailureKind, Problem } from '../../../server/src/eval/verdicts/verdict';
 import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/scores';
 import { argumentLines, type ArgumentLine } from '../argument-lines';
 import { KindBadge } from './kinds';

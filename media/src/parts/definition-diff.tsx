@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { ToolDefinition } from '../../../server/src/tools/definition';
+import type { ToolDefinition } from '../../../server/src/eval/results/record-parts';
 import { definitionChanges, type DiffPiece } from '../definition-changes';
 import '../styles/calls.css';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { QUIRK, QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
 import { KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { ToolSummary } from '../../../server/src/eval/results/tools';
-import { FAILURE_KINDS, type FailureKind } from '../../../server/src/eval/verdicts/verdict';
+import { FAILURE_KINDS, type FailureKind } from '../../../server/src/eval/results/record-parts';
 
 const MEANINGS = { ...KIND_MEANINGS, passed: undefined, quirk: QUIRK_MEANING };
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Progress } from '../../../server/src/models/model';
+import type { Progress } from '../../../server/src/protocol';
 import type { PanelHost } from '../messages';
 
 export function Working({ progress = {}, host }: { progress?: Partial<Progress>; host: PanelHost }): VNode {

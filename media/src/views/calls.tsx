@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
-import { isSameTrial, keyOf } from '../../../server/src/eval/verdicts/trial-key';
+import { isSameTrial, keyOf } from '../../../server/src/eval/results/record-parts';
 import { trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { figure } from '../../../server/src/base/text';

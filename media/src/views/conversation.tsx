@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { dollars, plural } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
-import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
+import type { Conversation } from '../../../server/src/eval/results/record-parts';
 import { stepsOf } from '../../../server/src/eval/results/conversations';
 import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { FINDING_NOUNS } from '../../../server/src/eval/results/view/wording';
-import { caseFromCall } from '../../../server/src/eval/verdicts/case-from-call';
-import { isCall, type Called, type Conversation } from '../../../server/src/eval/verdicts/conversation';
+import { caseFromCall, isCall, type Called, type Conversation } from '../../../server/src/eval/results/record-parts';
 import { isNotSafe } from '../../../server/src/eval/results/verdicts';
 import { EditButton } from '../parts/edit-button';
 import { Sentence } from '../parts/sentence';

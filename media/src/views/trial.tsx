@@ -1,11 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Case } from '../../../server/src/eval/cases/case';
-import type { ChatMessage } from '../../../server/src/models/model';
+import { keyOf, type Case, type ChatMessage, type Problem } from '../../../server/src/eval/results/record-parts';
 import { QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
 import { CAUSE_TITLES, duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
-import { keyOf } from '../../../server/src/eval/verdicts/trial-key';
-import type { Problem } from '../../../server/src/eval/verdicts/verdict';
 import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/scores';
 import { wantsAnyCall } from '../../../server/src/eval/results/suite-weights';
 import { parameterLabel, probeLabel } from '../call-words';

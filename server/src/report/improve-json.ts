@@ -1,6 +1,6 @@
 import { toPointer } from '../base/json';
 import type { Candidate, Improvement } from '../eval/results/improvement';
-import type { ToolDefinition } from '../tools/definition';
+import type { ToolDefinition } from '../eval/results/record-parts';
 
 function definitionJson({ name, description, parameters, strict }: ToolDefinition): object {
   return { name, description, parameters, strict };

@@ -1,12 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Run } from '../eval/results/record';
-
-/** What the panel finds in a report file. It opens on the first run. */
-export interface ReportData {
-  runs: readonly Run[];
-  baseline?: Run;
-}
+import type { ReportData } from '../eval/results/run-report';
 
 /** The panel is built into the same folder as the CLI and the server. */
 function readBundle(name: string): string {

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections';
 import { truncate } from '../base/text';
-import { messagesOf } from '../eval/cases/case';
+import { messagesOf } from '../eval/results/record-parts';
 import type { TrialRecord } from '../eval/results/record';
 import type { Thresholds } from '../eval/results/gates';
 import { sum } from '../eval/results/statistics/statistics';

@@ -5,6 +5,12 @@ import { compareRuns, type Comparison } from './compare';
 import { summarize, type Summary } from './summary';
 import { modelLabel } from './view/wording';
 
+/** What the panel finds in a report file. It opens on the first run. */
+export interface ReportData {
+  runs: readonly Run[];
+  baseline?: Run;
+}
+
 /** All that the formats show of one run. It is worked out once, for them and for the exit code. */
 export interface RunReport extends Summary {
   header: RunHeader;
