@@ -51,7 +51,7 @@ export function editsFor(
     const steps = [...new Set([...(trial.detour ?? []), ...lookups])].filter((tool) => !via.includes(tool));
     return steps.length > 0 ? [...accept, { type: 'via', case: id, tools: steps }] : accept;
   }
-  // Without the right tool on offer, or after a stand-in result, the model answered another question than the case's.
+  // Without the right tool on offer, or after a neutral result, the model answered another question than the case's.
   const answersCase = trial.variant !== 'removed' && !trial.routerMiss && !trial.detour;
   // The verdict says nothing of the arguments of a call that was not expected.
   const isValid = trial.reply.calls.every((call) => {

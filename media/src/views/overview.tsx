@@ -13,8 +13,8 @@ import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
 import { when } from '../words';
 import { Welcome } from './activity';
-import { labelOf, SectionView } from './overview/sections';
-import { Paragraph } from './overview/words';
+import { regionName, SectionView } from './overview/sections';
+import { Paragraph } from './overview/rich-text';
 
 const adviceOn = memoize((run: Run) => [fixFirst(run)].filter(hasContent));
 
@@ -32,7 +32,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
   };
   const { heading, verdicts, figures, details } = runView(report);
   const drawn = (sections: readonly Section[]): VNode[] =>
-    sections.map((section) => <SectionView key={labelOf(section)} {...{ section, report, host, go }} />);
+    sections.map((section) => <SectionView key={regionName(section)} {...{ section, report, host, go }} />);
   return (
     <>
       <header>

@@ -142,7 +142,7 @@ export function Problems({ problems, host }: { problems: readonly Problem[]; hos
 /** What was said between the case's own messages and the last reply. */
 function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: boolean }): VNode {
   const speaker = ({ role }: ChatMessage): string => {
-    if (role === 'tool') return isDetour ? 'stand-in result' : 'result';
+    if (role === 'tool') return isDetour ? 'neutral result' : 'result';
     return role === 'assistant' ? 'model' : role;
   };
   return (

@@ -2,7 +2,7 @@ import type { Cell, Section } from '../eval/results/view/section';
 import { joined, moreThan, type Text } from '../eval/results/view/text';
 
 /** A section as a page without links shows it. */
-export interface Printed {
+export interface LaidOut {
   title: Text;
   lines: Text[];
   /** Its first row is the head. Empty if there are no rows. */
@@ -12,7 +12,7 @@ export interface Printed {
 }
 
 /** Cuts the long lists, and sets the rows in columns. */
-export function printed(section: Section): Printed {
+export function laidOut(section: Section): LaidOut {
   const { id, title, verdict, about, lines = [], rows = [], items = [], limit = Infinity, notes = [] } = section;
   return {
     title: verdict === undefined ? title : [title, ': ', verdict],

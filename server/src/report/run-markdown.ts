@@ -2,7 +2,7 @@ import type { RunReport } from '../eval/results/run-report';
 import { sectionsOf } from '../eval/results/view/run-view';
 import type { Section } from '../eval/results/view/section';
 import { spansOf, type StyledText, type Text } from '../eval/results/view/text';
-import { printed } from './layout';
+import { laidOut } from './layout';
 import { printable } from './terminal';
 
 /** GitHub drops a job summary of more than 1 MiB. */
@@ -17,7 +17,7 @@ export function runMarkdown(reports: readonly RunReport[]): string {
 }
 
 function markdownOf(section: Section): string {
-  const { title, lines, table, items, notes } = printed(section);
+  const { title, lines, table, items, notes } = laidOut(section);
   const [head, ...rows] = table;
   const row = (cells: readonly Text[]): string =>
     `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;

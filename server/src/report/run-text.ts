@@ -3,7 +3,7 @@ import type { RunReport } from '../eval/results/run-report';
 import { sectionsOf } from '../eval/results/view/run-view';
 import type { Section } from '../eval/results/view/section';
 import { spansOf, type Text } from '../eval/results/view/text';
-import { printed } from './layout';
+import { laidOut } from './layout';
 import { printable, type Paint } from './terminal';
 
 export function runText(reports: readonly RunReport[], paint: Paint): string {
@@ -15,7 +15,7 @@ export function sectionsText(sections: readonly Section[], paint: Paint): string
 }
 
 function linesOf(section: Section, paint: Paint): string[] {
-  const { title, lines, table, items, notes } = printed(section);
+  const { title, lines, table, items, notes } = laidOut(section);
   const painted = (text: Text): string =>
     spansOf(text)
       .map(({ text, style }) => (style ? paint(style, printable(text)) : printable(text)))

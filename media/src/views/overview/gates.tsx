@@ -5,7 +5,7 @@ import { CallsLink } from '../../parts/calls-link';
 import { Badge, ChangeSample, VerdictBadge } from '../../parts/figures';
 import { PlotView } from './lists';
 import type { SectionProps } from './props';
-import { Paragraph } from './words';
+import { Paragraph } from './rich-text';
 
 const TONES = new Map([
   ['green', { tone: 'passed', sign: '✓' }],

@@ -8,7 +8,7 @@ import { IntervalPlot } from '../../parts/interval';
 import { StackedBar } from '../../parts/kinds';
 import { ShortList } from '../../parts/short-list';
 import type { SectionProps } from './props';
-import { Paragraph, Words } from './words';
+import { Paragraph, RichText } from './rich-text';
 
 /** How many are shown before "Show more", where a narrow page wants fewer than a printed one. */
 const SHOWN: Partial<Record<SectionId, number>> = {
@@ -54,7 +54,7 @@ function partsAs(role: Cell['role'], { cells }: Row): Text[] {
 /** Without a plot to stand under, the sample stands before the figure. */
 function RowLines({ row, go }: { row: Row; go: Go }): VNode {
   const words = (role: Cell['role'], separator = ' '): VNode => (
-    <Words text={joined(partsAs(role, row), separator)} go={go} />
+    <RichText text={joined(partsAs(role, row), separator)} go={go} />
   );
   const facts = partsAs('fact', row);
   const heads = row.cells.flatMap(({ role, head }) => (role === 'sample' ? plainText(head) : [])).join(', ');
@@ -72,7 +72,7 @@ function RowLines({ row, go }: { row: Row; go: Go }): VNode {
         <span class="facts">
           {facts.map((fact) => (
             <span>
-              <Words text={fact} go={go} />
+              <RichText text={fact} go={go} />
             </span>
           ))}
           {row.plot && (
@@ -107,7 +107,7 @@ export function Items(props: SectionProps): VNode {
       {(item, index) => (
         <>
           <p>
-            <Words text={item.text} go={go} />
+            <RichText text={item.text} go={go} />
           </p>
           {item.details?.map((detail) => (
             <Paragraph texts={[detail]} go={go} />

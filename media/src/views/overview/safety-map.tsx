@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { plainText, spansOf } from '../../../../server/src/eval/results/view/text';
 import { CallsLink } from '../../parts/calls-link';
 import type { SectionProps } from './props';
-import { Words } from './words';
+import { RichText } from './rich-text';
 
 export function SafetyMap({ section: { rows = [] }, report, go }: SectionProps): VNode {
   const [, ...hazards] = rows[0]?.cells ?? [];
@@ -22,7 +22,7 @@ export function SafetyMap({ section: { rows = [] }, report, go }: SectionProps):
         {rows.map(({ cells: [tool, ...cells] }) => (
           <tr>
             <th scope="row" title={plainText(tool?.parts ?? [])}>
-              <Words text={tool?.parts ?? []} go={go} />
+              <RichText text={tool?.parts ?? []} go={go} />
             </th>
             {cells
               .flatMap(({ parts }) => spansOf(parts))

@@ -8,7 +8,7 @@ import { Items, Rows } from './lists';
 import type { SectionProps } from './props';
 import { SafetyMap } from './safety-map';
 import { ScaleCurve } from './scale-curve';
-import { Paragraph, Words } from './words';
+import { Paragraph, RichText } from './rich-text';
 
 type Drawn = Partial<Record<SectionId, (props: SectionProps) => VNode | null>>;
 
@@ -32,14 +32,14 @@ export function SectionView(props: SectionProps): VNode {
   return <Frame {...props} />;
 }
 
-export const labelOf = ({ label, title }: SectionProps['section']): string => label ?? plainText(title);
+export const regionName = ({ label, title }: SectionProps['section']): string => label ?? plainText(title);
 
 function Headed(props: SectionProps): VNode {
   const { section, go } = props;
   const { id, title, verdict, about, lines, rows, items, notes } = section;
   const Chart = (id && CHARTS[id]) ?? Rows;
   return (
-    <section aria-label={labelOf(section)}>
+    <section aria-label={regionName(section)}>
       <h2>{plainText(verdict === undefined ? title : [title, ': ', verdict])}</h2>
       <div class="about">
         <Paragraph texts={about === undefined ? lines : [about, ...(lines ?? [])]} go={go} />
@@ -66,9 +66,9 @@ function ToolBars(props: SectionProps): VNode {
 function Notice(props: SectionProps): VNode {
   const { section, go } = props;
   return (
-    <section class="notice" aria-label={labelOf(section)}>
+    <section class="notice" aria-label={regionName(section)}>
       <b>
-        <Words text={section.title} go={go} />
+        <RichText text={section.title} go={go} />
       </b>
       {section.about && <p class="muted">{section.about}</p>}
       <Items {...props} />
@@ -84,12 +84,12 @@ function Folded({ class: kind = 'muted', ...props }: SectionProps & { class?: st
   const { section, go } = props;
   const { title, about, lines = [], items, notes = [] } = section;
   return (
-    <section class={kind} aria-label={labelOf(section)}>
+    <section class={kind} aria-label={regionName(section)}>
       <details>
         <summary>{plainText(title)}</summary>
         {[...lines, ...notes].map((line) => (
           <p>
-            <Words text={line} go={go} />
+            <RichText text={line} go={go} />
           </p>
         ))}
         {items && <Items {...props} />}

@@ -15,7 +15,7 @@ type SkillTest = (trial: TrialRecord) => TrialRecord['status'] | undefined;
 /** Each skill is rated on the trials that put it to the test, so a wrong tool says nothing about filling. */
 export function skillTests(cases: readonly Case[]): Record<keyof Skills, SkillTest> {
   const selected = ({ kind }: TrialRecord): boolean => !SELECTION_KINDS.includes(kind);
-  // From the cases: a trial's own messages also hold the stand-in results of a detour.
+  // From the cases: a trial's own messages also hold the neutral results of a detour.
   const withResults = new Set(
     cases.filter(({ messages }) => messages?.some(({ role }) => role === 'tool')).map(({ id }) => id),
   );

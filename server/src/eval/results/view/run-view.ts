@@ -10,7 +10,7 @@ import { heading } from './sections/heading';
 import { modelSections } from './sections/models';
 import { probeSections } from './sections/probes';
 import { categories, configurations, failureKinds, officialScores } from './sections/suite';
-import { confusion, parameters, skills, tools } from './sections/tools';
+import { confusion, parameters, skills, toolSections } from './sections/tools';
 
 /** What is shown of a run, in the order in which it is read. A wide panel sets the first two lists side by side. */
 export interface RunView {
@@ -25,7 +25,7 @@ type Layout = Record<Exclude<keyof RunView, 'heading'>, ((report: RunReport) => 
 
 const OF_TOOLSET: Layout = {
   verdicts: [gates, regression, caveats],
-  figures: [conversationSections, tools, skills, conversationCalls],
+  figures: [conversationSections, toolSections, skills, conversationCalls],
   details: [confusion, parameters, failedCalls, probeSections, reliability, usage, guessedSideEffects, notRun],
 };
 

@@ -30,7 +30,7 @@ function toolRows(summaries: readonly ToolSummary[], fromSchema: boolean): Row[]
   }));
 }
 
-export function tools(report: RunReport): Section[] {
+export function toolSections(report: RunReport): Section[] {
   const { trials, calls, schemaTools, isRunning } = report;
   if (trials.length > 0 && trials.every(isConversation)) return [];
   const tried = report.tools.filter((tool) => tool.n + tool.errored > 0);

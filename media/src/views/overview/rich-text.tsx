@@ -6,7 +6,7 @@ import { KindBadge } from '../../parts/kinds';
 import { Sentence } from '../../parts/sentence';
 import { when } from '../../words';
 
-export function Words({ text, go }: { text: Text; go: Go }): VNode {
+export function RichText({ text, go }: { text: Text; go: Go }): VNode {
   return <>{spansOf(text).map((span) => (span.more ? <More {...span} go={go} /> : draw(span, go)))}</>;
 }
 
@@ -32,7 +32,7 @@ function More({ text, more = [], go }: StyledText & { go: Go }): VNode {
       <button class="link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         {text}
       </button>
-      {isOpen && <Words text={[': ', namesOf(more, Infinity)]} go={go} />}
+      {isOpen && <RichText text={[': ', namesOf(more, Infinity)]} go={go} />}
     </>
   );
 }
@@ -42,7 +42,7 @@ export function Paragraph({ texts = [], go }: { texts?: readonly Text[]; go: Go 
   if (texts.length === 0) return null;
   return (
     <p class="muted">
-      <Words text={joined(texts, ' ')} go={go} />
+      <RichText text={joined(texts, ' ')} go={go} />
     </p>
   );
 }
