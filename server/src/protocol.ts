@@ -71,7 +71,7 @@ export interface Selection {
 }
 
 /** What a run asks: a toolset's cases, or a public suite's. */
-export type Runnable = Selection | SuiteJob;
+export type Runnable = Selection | (SuiteJob & { caseIds?: undefined });
 
 export function isSuite(runnable: Runnable): runnable is SuiteJob {
   return 'folder' in runnable;

@@ -93,7 +93,7 @@ export class Benchmark {
     const { model } = asking.model;
     this.latest = { selection, afresh };
     const running = { type: 'running', model, since: Date.now() } as const;
-    const rest = afresh === true || (!isSuite(selection) && selection.caseIds) ? { since: running.since } : afresh;
+    const rest = afresh === true || selection.caseIds ? { since: running.since } : afresh;
     this.panel.set({ activity: running });
     this.shown.begin(selection);
     if (!callers) void this.panel.show();

@@ -185,7 +185,7 @@ export class ShownRun {
     this.turn++;
     const { remembered } = this;
     const earlier = this.panel.state.file === null ? undefined : { ...remembered, earlier: undefined };
-    if (!isSuite(selection) && selection.caseIds) {
+    if (selection.caseIds) {
       this.remember({ ...remembered, earlier });
       return;
     }
