@@ -5,7 +5,7 @@ import { openTask } from '../../../server/src/eval/improve/task';
 import type { Improvement } from '../../../server/src/eval/results/improvement';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { toolsetOf } from '../../../server/src/tools/search/group';
-import { loadToolFiles } from '../../../server/src/tools/search/group';
+import { loadToolFiles } from '../../../server/src/tools/search/load';
 import { shopFiles } from '../../support/improvable';
 import { makeProject, serveModel } from '../../support/project';
 import type { Asked, Scripted } from '../../support/scripted-server';
