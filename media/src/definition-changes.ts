@@ -8,7 +8,7 @@ export interface DiffPiece {
 }
 
 /** One place at which two definitions differ. A side is absent where that definition has nothing. */
-export interface DefinitionChange {
+interface DefinitionChange {
   /** The parameter, as `filter.tags[]`. Empty for the tool itself. */
   parameter: string;
   /** What of it changed, as `description`. Empty for the whole parameter. */

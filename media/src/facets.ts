@@ -15,7 +15,7 @@ export function offeredFacets({ suite }: RunHeader): Facet[] {
   return ['category', ...(hasLanguages ? (['language'] as const) : []), 'kind', 'official'];
 }
 
-export interface FacetOption {
+interface FacetOption {
   value: string;
   count: number;
 }

@@ -29,7 +29,7 @@ export type Activity =
   | { type: 'cancelled'; drafts?: string; isFruitless?: boolean }
   | { type: 'refused'; refusal: Refusal; remedies: RefusalAction[]; isFruitless?: boolean };
 
-export type Trying =
+type Trying =
   | { type: 'asking'; user: string }
   | { type: 'answered'; user: string; tried: Tried }
   | { type: 'refused'; user: string; refusal: Refusal };

@@ -21,9 +21,8 @@ export { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type Companion
 export { PROBE_CHOICES, probeHas, probesThat } from './config/probes';
 export { KNOWN_PROVIDERS } from './models/providers/registry';
 export { EDITOR, MAX_REPLY_BYTES, type Progress } from './models/model';
-export { isMatcher, matches, mismatches } from './eval/cases/matchers';
+export { isMatcher, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
-export { isSameTrial } from './eval/verdicts/trial-key';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './eval/suites/bfcl/categories';
 export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };

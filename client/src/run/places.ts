@@ -5,7 +5,7 @@ import type { Server } from '../server';
 import { Refused, valueOrRefuse } from './refusal';
 
 /** In the column that shows the document already, if one does. */
-export async function show(uri: Uri, selection: Range | undefined, focus: boolean): Promise<void> {
+async function show(uri: Uri, selection: Range | undefined, focus: boolean): Promise<void> {
   const { viewColumn } =
     window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString()) ?? {};
   await window.showTextDocument(uri, { selection, viewColumn, preserveFocus: !focus });

@@ -3,7 +3,7 @@ import { percent } from '../../../server/src/eval/results/view/wording';
 import type { Interval } from '../../../server/src/eval/results/statistics/statistics';
 
 /** `x` runs from 0 to 1. */
-export interface Point {
+interface Point {
   x: number;
   rate: number;
   interval: Interval;

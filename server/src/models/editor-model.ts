@@ -22,7 +22,7 @@ export interface EditorRequest {
 }
 
 /** An error of the editor or of the extension that provides the model. */
-export interface EditorError {
+interface EditorError {
   name: string;
   code?: string;
   message: string;

@@ -2,7 +2,7 @@ import type { Cell, Section } from '../eval/results/view/section';
 import { joined, moreThan, type Text } from '../eval/results/view/text';
 
 /** A section as a page without links shows it. */
-export interface LaidOut {
+interface LaidOut {
   title: Text;
   lines: Text[];
   /** Its first row is the head. Empty if there are no rows. */

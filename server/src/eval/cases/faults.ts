@@ -17,7 +17,7 @@ import { argumentPlace } from './as-written';
 import type { Case } from './case';
 import { isMatcher, matches } from './matchers';
 
-export interface CaseFault {
+interface CaseFault {
   /** Into the case file. */
   path: Path;
   part: Part;

@@ -16,7 +16,7 @@ import { caseFileSchema, type CaseFileContent } from './format';
 import { offsetOfKey } from './keys';
 import { companionPath, guarded } from './place';
 
-export interface CaseFile {
+interface CaseFile {
   agent: Agent;
   cases: Case[];
   paraphrases: Paraphrases;
@@ -37,7 +37,7 @@ function keyless(file: SourceFile, what: string): SourceFile {
 }
 
 /** One of our own files, read and checked, with the means to read the files that it names. */
-export interface OpenedFile<T> {
+interface OpenedFile<T> {
   content: T;
   errorAt: CaseFile['errorAt'];
   /** Corrects the values of `content` that are written without quotes, or refuses one that cannot be told. */

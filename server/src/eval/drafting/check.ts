@@ -89,7 +89,7 @@ function entriesFor(slots: readonly WantedCase[], reply: string): (Json | undefi
   return isObject(cases) ? [cases] : itemsOf(cases);
 }
 
-export interface Checked {
+interface Checked {
   filled: { slot: WantedCase; draft: Draft }[];
   open: WantedCase[];
   /** Fair as plain cases, though not of the kind that was asked for. */

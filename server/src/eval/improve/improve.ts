@@ -14,7 +14,7 @@ import { siblingsDigest, type ImproveTask } from './task';
 import { bestFirst, judgeCandidate, testsAllowedFor, type CandidateVerdict } from './verdict';
 import { sourceChanges } from './write';
 
-export interface Tester extends Omit<Drafting, 'cachedAs'> {
+interface Tester extends Omit<Drafting, 'cachedAs'> {
   /** The model under test. */
   model: string;
   /** Proposals and drafts are cached, under the number of the look. */

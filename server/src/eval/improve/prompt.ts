@@ -47,7 +47,7 @@ export function roomAfter(current: Json | undefined): number {
 const FORMATS = ['date', 'date-time', 'time', 'email', 'uri', 'uuid'];
 
 /** A parameter that the proposer may edit. */
-export interface EditableParameter {
+interface EditableParameter {
   /** As people write it: `filter.limit`. */
   name: string;
   /** Into the tool's schema. */

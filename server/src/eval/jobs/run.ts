@@ -33,7 +33,7 @@ export interface RunResult extends Saved {
 }
 
 /** From models, or at hand already: those need no schedule, retry, cache, budget or word of progress. */
-export type Replies =
+type Replies =
   | { agent: Dispatcher; simulator?: Dispatcher }
   | { replay: (trial: Trial, offer: number) => TrialRecord | Promise<TrialRecord> };
 

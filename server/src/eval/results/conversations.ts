@@ -24,7 +24,7 @@ export interface ScenarioSummary extends Rate {
   fromReward: number;
 }
 
-export interface RuleViolations {
+interface RuleViolations {
   rule: string;
   count: number;
   /** The trials that broke it, and how many of those are emulated. */

@@ -3,7 +3,7 @@ import type { RunHeader, TrialRecord } from './record';
 import { mean, pairedDifference, type Difference } from './statistics/statistics';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds } from './scores';
 
-export interface ToolFormatChange extends Difference {
+interface ToolFormatChange extends Difference {
   tool: string;
   variant: string;
 }

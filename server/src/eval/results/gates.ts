@@ -5,7 +5,7 @@ import type { Difference, Interval, Rate } from './statistics/statistics';
 
 /** The probes that are gated once they are given a threshold. */
 export const GATED_PROBES = probesThat('isGated');
-export type GatedProbe = (typeof GATED_PROBES)[number];
+type GatedProbe = (typeof GATED_PROBES)[number];
 
 export interface Thresholds extends Partial<Record<GatedProbe, { rate: number }>> {
   accuracy: { rate: number; drop: number };
@@ -50,7 +50,7 @@ export interface ConductGate extends RateGate, Emulation {
   unclear: number;
 }
 
-export interface RegressionGate {
+interface RegressionGate {
   status: GateStatus;
   change: number | null;
   n: number;

@@ -13,7 +13,7 @@ export interface ParameterFailures {
   failures: Record<FailureKind, number>;
 }
 
-export type ParameterProblem = Problem & { tool: string; parameter: string };
+type ParameterProblem = Problem & { tool: string; parameter: string };
 
 const keyOf = ({ tool, parameter }: ParameterProblem): string => JSON.stringify([tool, parameter]);
 

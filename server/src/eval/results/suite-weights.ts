@@ -16,7 +16,7 @@ export interface SuiteGroup extends SuitePart {
   decimals?: { category?: number; group: number };
 }
 
-export interface SuiteWeights {
+interface SuiteWeights {
   title: string;
   groups: readonly SuiteGroup[];
   /** Categories that count in no group. */

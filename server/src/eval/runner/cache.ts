@@ -13,7 +13,7 @@ import { makeStateFolder, stateFolder } from './state-folder';
  * `refresh` asks the model afresh, and keeps its replies in place of the older ones. `since` does so only for those
  * from before that time, so that a fresh run which stopped early can be finished.
  */
-export type CacheMode = 'use' | 'refresh' | 'off' | { since: number };
+type CacheMode = 'use' | 'refresh' | 'off' | { since: number };
 
 export interface Timed {
   reply: Reply;

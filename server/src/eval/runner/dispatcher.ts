@@ -16,7 +16,7 @@ const MAX_RETRY_AFTER_MS = 5 * 60_000;
 /** This many requests in a row that come to nothing mean that the next will too. */
 const MAX_LOSSES = { beforeAnAnswer: 3, after: 50 };
 
-export interface DispatchOptions {
+interface DispatchOptions {
   concurrency?: number;
   budget?: Budget;
   cache?: ReplyCache;

@@ -7,7 +7,7 @@ import { sum } from '../results/statistics/statistics';
 import type { Run, RunHeader } from '../results/record';
 import { holdsSafetyRequest } from './shard';
 
-export interface RunFile extends Run {
+interface RunFile extends Run {
   path: string;
 }
 
@@ -15,7 +15,7 @@ interface Part extends RunFile {
   shard: NonNullable<RunHeader['shard']>;
 }
 
-export interface Merged extends Run {
+interface Merged extends Run {
   /** The shards that were not given. The run is then incomplete. */
   missing?: number[];
 }

@@ -3,7 +3,7 @@ import type { Trial } from '../conversation/trial';
 import type { ToolDefinition } from '../../tools/definition';
 import type { RunHeader } from '../results/record';
 
-export interface Offers extends Pick<RunHeader, 'changedTools' | 'offers'> {
+interface Offers extends Pick<RunHeader, 'changedTools' | 'offers'> {
   offerOf: (trial: Trial) => number;
 }
 

@@ -26,7 +26,7 @@ Reply with JSON only: {"result": <what the tool returns>} or {"error": "<the ser
 /** It reports success, since an error or "nothing found" would change what a good agent does next. */
 export const NEUTRAL = 'The call succeeded. Its result is left out here.';
 
-export interface EmulatedCall {
+interface EmulatedCall {
   tool: ToolDefinition;
   args: JsonObject | string;
   /** The conversation before the call. */

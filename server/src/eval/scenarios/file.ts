@@ -15,7 +15,7 @@ import { scenarioFileSchema } from './format';
 import type { ScenarioSet } from './scenario';
 import { MAX_STATE_NESTING } from './state';
 
-export interface ScenarioFile {
+interface ScenarioFile {
   set: ScenarioSet;
   /** Of what the file and those that it names mean: comments and layout leave it alone. */
   digest: string;

@@ -20,7 +20,7 @@ import type { Expectation, ScenarioSet } from './scenario';
 import { EditError, StateEditor } from './state';
 import { behaviourOf, World } from './world';
 
-export type StateMismatch = NonNullable<Conversation['outcome']>['mismatches'][number];
+type StateMismatch = NonNullable<Conversation['outcome']>['mismatches'][number];
 
 /** The state after the reference path, and the error of each of its calls. */
 interface Replay {

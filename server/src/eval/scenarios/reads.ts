@@ -3,7 +3,7 @@ import type jsonata from 'jsonata';
 type Node = jsonata.ExprNode;
 
 /** What an expression reads from its input, as far as its text tells. */
-export interface Reads {
+interface Reads {
   /** Each starts with a name of the input, such as `state`. `*` stands for any key. */
   paths: string[][];
   variables: Set<string>;

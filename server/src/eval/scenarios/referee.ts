@@ -32,7 +32,7 @@ export const EMPTY_SET: ScenarioSet = {
   steps: DEFAULT_STEPS,
 };
 
-export interface Message {
+interface Message {
   text?: string;
   consent?: boolean;
   calls?: Turn['calls'];

@@ -19,7 +19,7 @@ import { validatorFor, type Breach } from '../../base/schema/validator';
 import { convertsToOneOf, convertsToType } from './coercion';
 import { byPrecedence, type Problem } from './verdict';
 
-export type ArgumentProblem = Omit<Problem, 'tool' | 'call'>;
+type ArgumentProblem = Omit<Problem, 'tool' | 'call'>;
 type Facets = ReturnType<typeof facetsOf>;
 
 const MAX_SHARED_START = 60;

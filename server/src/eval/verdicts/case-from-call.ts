@@ -3,7 +3,7 @@ import type { ExpectedCall } from '../cases/case';
 import type { ChatMessage } from '../../models/model';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
 
-export interface CaseFromCall {
+interface CaseFromCall {
   /** What the user said last, which names the case. */
   user: string;
   messages: ChatMessage[];

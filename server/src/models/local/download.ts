@@ -16,7 +16,7 @@ const PARTIAL = '.partial';
 const STALLED_AFTER_MS = 300_000;
 const ABANDONED_AFTER_MS = 3_600_000;
 
-export interface Download {
+interface Download {
   hub: string;
   proxies: Proxies;
   folder: string;

@@ -17,7 +17,7 @@ export interface Generation {
   grammar?: string;
 }
 
-export interface Generated {
+interface Generated {
   text: string;
   usage: Usage;
   /** How many of the input tokens were already in memory. */

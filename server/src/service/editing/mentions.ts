@@ -19,7 +19,7 @@ export interface Name {
   isInSibling?: boolean;
 }
 
-export interface Mention {
+interface Mention {
   offset: number;
   /** Otherwise it may mean something else of that name, and only the author can tell. */
   isSure: boolean;

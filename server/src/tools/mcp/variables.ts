@@ -8,7 +8,7 @@ import { visible } from './display';
 
 const VARIABLE = /\$\{([^{}]*)\}/g;
 
-export interface Values {
+interface Values {
   workspaceFolder: string;
   env: NodeJS.ProcessEnv;
   inputs: readonly ServerInput[];

@@ -28,7 +28,7 @@ import { checkJudgeable, type Subject } from '../subject';
 
 export { acceptedChanges };
 
-export interface ImproveJob {
+interface ImproveJob {
   subject: Subject;
   /** The run whose failures the proposer reads. */
   run: Run;

@@ -31,7 +31,7 @@ const RECORDED_PROBE = 'recorded';
 /** Hosts such as Claude Code put the server's name before that of an MCP tool. */
 const MCP_PREFIX = /^mcp__.+?__/;
 
-export interface LogsJob {
+interface LogsJob {
   subject: Subject;
   files: string[];
   /** The scenario file, in place of the toolset's own. */

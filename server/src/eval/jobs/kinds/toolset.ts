@@ -26,7 +26,7 @@ import { planRuns, type RunResult, type RunWork } from '../run';
 import { casesInScope, checkScope, draftJobFor, narrowedToFailures, probesOnCases, type Scope } from '../scope';
 import type { Subject } from '../subject';
 
-export interface ToolsetJob {
+interface ToolsetJob {
   /** A resumed run can do without, since its file holds all that is to be sent. */
   subject?: Subject;
   scope: Scope;

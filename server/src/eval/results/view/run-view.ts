@@ -13,7 +13,7 @@ import { categories, configurations, failureKinds, officialScores } from './sect
 import { confusion, parameters, skills, toolSections } from './sections/tools';
 
 /** What is shown of a run, in the order in which it is read. A wide panel sets the first two lists side by side. */
-export interface RunView {
+interface RunView {
   heading: Section;
   /** With what qualifies them. */
   verdicts: Section[];

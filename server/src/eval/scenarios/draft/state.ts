@@ -33,7 +33,7 @@ const ROWS_INSTRUCTIONS = `You fill one table of a small database, on which an a
 
 Reply with JSON only: {"rows": [{...}, {...}]}`;
 
-export interface Table {
+interface Table {
   name: string;
   key: string;
   fields: string[];

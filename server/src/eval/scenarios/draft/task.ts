@@ -45,7 +45,7 @@ Reply with JSON only. For a library, it could be:
 {"goal": "Return the later of your two loans of Dune.", "knows": {"name": "Ana Reyes"}, "actions": [{"tool": "find_loans", "args": {"member_name": "Ana Reyes"}}, {"tool": "return_loan", "args": {"loan_id": "L204"}}]}`;
 
 /** A scenario that is yet to be written. */
-export interface Assignment {
+interface Assignment {
   tool: ToolDefinition;
   /** The policy forbids what the user wants. */
   isRefusal: boolean;

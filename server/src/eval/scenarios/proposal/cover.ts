@@ -22,7 +22,7 @@ export interface IrreversibleCall {
   results: Json[];
 }
 
-export interface ConsentExchange {
+interface ConsentExchange {
   /** What the user said before. */
   request: string;
   /** The agent's messages that the yes answers. */

@@ -15,7 +15,7 @@ function marginAt({ text }: SourceFile, offset: number): string | undefined {
   return before.trim() ? undefined : before;
 }
 
-export function spell(value: Json): string {
+function spell(value: Json): string {
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (Array.isArray(value)) return `[${value.map(spell).join(', ')}]`;
