@@ -1,9 +1,14 @@
 import { cp, rm, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 
 const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 const COPIED = ['.js', '.wasm', '-typescript.wasm', '-tsx.wasm', '-python.wasm'].map((end) => `tree-sitter${end}`);
+
+/** Those that base/libraries.ts loads when they are first needed. */
+const LIBRARIES = ['ajv', 'ajv/dist/2019', 'ajv/dist/2020', 'ajv-draft-04', 'picomatch', 'tinyglobby', 'yaml'];
+const { resolve } = createRequire(import.meta.url);
 
 const shared = { bundle: true, minify: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 // The UMD build of jsonc-parser hides its requires from a bundler.
@@ -23,6 +28,12 @@ const bundles = await Promise.all([
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
+  }),
+  build({
+    ...node,
+    entryPoints: LIBRARIES.map((name) => ({ in: resolve(name), out: `libraries/${name}` })),
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
   }),
   build({ ...node, entryPoints: { extension: 'client/src/extension.ts' }, format: 'cjs', external: ['vscode'] }),
   build({ ...shared, entryPoints: { panel: 'media/src/main.tsx' }, format: 'iife', target: 'es2022' }),

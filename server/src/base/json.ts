@@ -27,9 +27,9 @@ export function valueAt(value: Json | undefined, path: Path): Json | undefined {
 }
 
 export function entriesOf(value: Json | undefined): [string, Json][] {
-  return isObject(value)
-    ? Object.entries(value).filter((entry): entry is [string, Json] => entry[1] !== undefined)
-    : [];
+  const entries: [string, Json][] = [];
+  if (isObject(value)) for (const key in value) if (value[key] !== undefined) entries.push([key, value[key]]);
+  return entries;
 }
 
 export function itemsOf(value: Json | undefined): Json[] {

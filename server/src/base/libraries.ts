@@ -1,15 +1,22 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- An `import` would run them at start-up, or need an `await`. */
+import { createRequire } from 'node:module';
 import type AjvCore from 'ajv/dist/core';
-import type * as Yaml from 'yaml';
 
-// These libraries are slow to start, and linting sound JSON needs neither.
+/** Libraries that are slow to load, and that many commands never need. The build gives each a file of its own. */
+interface Libraries {
+  ajv: typeof AjvCore;
+  'ajv/dist/2019': typeof AjvCore;
+  'ajv/dist/2020': typeof AjvCore;
+  'ajv-draft-04': typeof AjvCore;
+  picomatch: typeof import('picomatch');
+  tinyglobby: typeof import('tinyglobby');
+  yaml: typeof import('yaml');
+}
 
-let yamlLibrary: typeof Yaml | undefined;
-export const loadYaml = (): typeof Yaml => (yamlLibrary ??= require('yaml') as typeof Yaml);
+const require = createRequire(import.meta.url);
+const loaded: Partial<Libraries> = {};
 
-export const AJV_BY_DIALECT = {
-  'draft-04': () => require('ajv-draft-04') as typeof AjvCore,
-  'draft-07': () => require('ajv') as typeof AjvCore,
-  '2019-09': () => require('ajv/dist/2019.js') as typeof AjvCore,
-  '2020-12': () => require('ajv/dist/2020.js') as typeof AjvCore,
-};
+export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
+  return (loaded[name] ??= require(
+    import.meta.url.endsWith('.ts') ? name : `../libraries/${name}.cjs`,
+  ) as Libraries[Name]);
+}

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { globSync } from 'tinyglobby';
+import { library } from '../base/libraries';
 import { InputError } from '../base/errors';
 import { code, plural } from '../base/text';
 
@@ -14,7 +14,7 @@ async function matchesOf(word: string): Promise<string[]> {
   if (Object.hasOwn(projectHere().config.toolsets ?? {}, word)) return [word];
   const pattern = process.platform === 'win32' ? word.replaceAll('\\', '/') : word;
   const isDeep = pattern.includes('**');
-  const matches = globSync(pattern, {
+  const matches = library('tinyglobby').globSync(pattern, {
     expandDirectories: false,
     onlyFiles: /\*\*(?:\/\*)?$/.test(pattern),
     followSymbolicLinks: !isDeep,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import picomatch from 'picomatch';
+import { library } from '../base/libraries';
 import { portablePath } from '../base/files';
 import { readFromDisk, type SourceReader } from '../base/syntax/source';
 import { parseTyped, valueOrThrow, type TypedFile } from '../base/syntax/typed';
@@ -50,7 +50,7 @@ function matchesAny(patterns: readonly string[], root: string, path: string): bo
   const globs = patterns
     .map((pattern) => posix.normalize(pattern).replace(/\/$/, ''))
     .flatMap((glob) => [glob, `${glob}/**`]);
-  return globs.length > 0 && picomatch.isMatch(portablePath(root, path), globs, { dot: true });
+  return globs.length > 0 && library('picomatch').isMatch(portablePath(root, path), globs, { dot: true });
 }
 
 export function isIgnored({ root, config }: Project, path: string): boolean {

@@ -1,10 +1,16 @@
 import type { ErrorObject } from 'ajv';
 import type AjvCore from 'ajv/dist/core';
 import { isObject, itemsOf, type Json, type JsonObject } from '../json';
-import { AJV_BY_DIALECT } from '../libraries';
+import { library } from '../libraries';
 import type { Dialect } from './dialects';
 import { JSON_TYPES, walkSchema } from './schema';
 
+const LIBRARIES = {
+  'draft-04': 'ajv-draft-04',
+  'draft-07': 'ajv',
+  '2019-09': 'ajv/dist/2019',
+  '2020-12': 'ajv/dist/2020',
+} as const;
 const OPTIONS = { strict: false, allErrors: true, verbose: true, messages: false, ownProperties: true };
 const engines = new Map<Dialect, AjvCore>();
 
@@ -14,7 +20,7 @@ export function metaErrors(schema: JsonObject, dialect: Dialect): ErrorObject[] 
   if (dialect !== 'draft-04' && isPlainlySchema(schema)) return [];
   const ajv =
     engines.get(dialect) ??
-    new (AJV_BY_DIALECT[dialect]())({ ...OPTIONS, logger: false, validateFormats: false, code: { optimize: false } });
+    new (library(LIBRARIES[dialect]))({ ...OPTIONS, logger: false, validateFormats: false, code: { optimize: false } });
   engines.set(dialect, ajv);
   return ajv.validate(ajv.defaultMeta() as string, schema) ? [] : (ajv.errors ?? []);
 }

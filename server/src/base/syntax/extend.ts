@@ -1,5 +1,5 @@
-import { isCollection, isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import * as z from 'zod';
+import { library } from '../libraries';
 import { InputError } from '../errors';
 import { displayPath } from '../files';
 import { entriesOf, itemsOf, member, type Json } from '../json';
@@ -59,6 +59,7 @@ export function extended(source: SourceFile, key: string, value: Json): SourceFi
 
 function withMembers(source: SourceFile, key: string, value: Json): SourceFile {
   const { text } = source;
+  const { isCollection, isMap, isNode, isScalar, parseDocument, stringify } = library('yaml');
   const { contents } = parseDocument(text);
   const root = isMap(contents) ? contents : undefined;
   const pair = root?.items.find((item) => isScalar(item.key) && item.key.value === key);

@@ -1,4 +1,5 @@
 import { ListReader, type ListReading } from './json-entries';
+import { outlineJson } from './json-outline';
 import { readJson } from './json-value';
 import { membersOf, unlessRefused, type Lists, type SyntaxNode, type SyntaxTree } from './tree';
 
@@ -6,6 +7,8 @@ const MAX_BROKEN_LISTS = 10;
 
 export function parseJson(text: string, lists?: Lists): SyntaxTree {
   return unlessRefused(() => {
+    const outline = lists && outlineJson(text);
+    if (outline) return { root: outline, problems: [] };
     if (lists) return parseWithLists(text, lists);
     const { root, problem } = readJson(text, 'go-on');
     return { root, problems: problem ? [problem] : [] };

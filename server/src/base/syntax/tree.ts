@@ -10,6 +10,8 @@ export interface SyntaxNode extends Span {
   value?: Json;
   /** An array's items, an object's properties, or a property's key and (unless half typed) value. */
   children?: SyntaxNode[];
+  /** The value of an object or array that is known without reading its children. No key in it stands twice. */
+  parsed?: Json;
   /** On an entry of a list that has a syntax error, and so may have been misread. */
   broken?: boolean;
 }

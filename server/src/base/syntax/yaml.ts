@@ -1,16 +1,5 @@
-import {
-  Composer,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  Lexer,
-  Parser,
-  type CST,
-  type Document,
-  type Node,
-  type YAMLMap,
-} from 'yaml';
+import type { CST, Document, Node, YAMLMap } from 'yaml';
+import { library } from '../libraries';
 import { figure } from '../text';
 import {
   MAX_NESTING,
@@ -49,11 +38,13 @@ function documentsOf(text: string): Document.Parsed[] {
       `In YAML, the limit is ${MAX_PIECE_MB} MB for one tool or case, and for all that is outside their lists.`,
     );
   }
+  const { Composer } = library('yaml');
   return [...new Composer({ uniqueKeys: false, logLevel: 'silent' }).compose(tokensOf(text))];
 }
 
 /** Stops long before the library would overflow the stack, which can end the process. `Converter` counts exactly. */
 function* tokensOf(text: string): Generator<CST.Token> {
+  const { Lexer, Parser } = library('yaml');
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
@@ -105,12 +96,17 @@ class Converter {
     if (!entry || !document) return this.convert(yaml, depth, fallbackOffset);
     this.entries.delete(standIn);
     this.base = entry.start;
-    const node = this.convertPiece(document, isSeq(document.contents) ? document.contents.items[0] : null, depth);
+    const node = this.convertPiece(
+      document,
+      library('yaml').isSeq(document.contents) ? document.contents.items[0] : null,
+      depth,
+    );
     this.base = 0;
     return node;
   }
 
   private convert(yaml: unknown, depth: number, fallbackOffset: number): SyntaxNode {
+    const { isAlias, isMap, isScalar, isSeq } = library('yaml');
     const range = (yaml as Node | null)?.range;
     const [offset, end] = range ? [this.base + range[0], this.base + range[1]] : [fallbackOffset, fallbackOffset];
     const span = { offset, length: this.trimEnd(offset, end) - offset };
@@ -153,7 +149,9 @@ class Converter {
           if (base.type === 'object') merged.push(...(base.children ?? []));
         }
       } else {
-        const end = isAlias(pair.value) ? this.base + (pair.value.range?.[1] ?? 0) : value.offset + value.length;
+        const end = library('yaml').isAlias(pair.value)
+          ? this.base + (pair.value.range?.[1] ?? 0)
+          : value.offset + value.length;
         own.push({
           type: 'property',
           offset: key.offset,

@@ -1,4 +1,4 @@
-import { nameWords, stems, wordsOf } from './words';
+import { remembered, splitName, splitText, stem, stems } from './words';
 
 /** Words that tell no tool from another. */
 const EMPTY = new Set([
@@ -38,17 +38,19 @@ const SYNONYMS = new Map(
   ].flatMap((line) => stems(line).map((word, _, [first = word]) => [word, first] as const)),
 );
 
-function meaningOf(words: string[]): Set<string> {
-  const meaning = new Set<string>();
-  for (const word of words) if (!EMPTY.has(word)) meaning.add(SYNONYMS.get(word) ?? word);
+const senseOf = remembered((word) => (EMPTY.has(stem(word)) ? '' : (SYNONYMS.get(stem(word)) ?? stem(word))));
+
+function meaningOf(words: readonly string[]): Set<string> {
+  const meaning = new Set(words.map(senseOf));
+  meaning.delete('');
   return meaning;
 }
 
 /** The words of a text that carry meaning, with synonyms made one. */
 export function textMeaning(text: string): Set<string> {
-  return meaningOf(wordsOf(text.replace(/\blook(s|ing)? up\b/gi, 'lookup')));
+  return meaningOf(splitText(text.replace(/\blook(s|ing)? up\b/gi, 'lookup')));
 }
 
 export function nameMeaning(name: string): Set<string> {
-  return meaningOf(nameWords(name.replace(/look_?up/i, (word) => word.replace('_', '').replace('U', 'u'))));
+  return meaningOf(splitName(name.replace(/look_?up/i, (word) => word.replace('_', '').replace('U', 'u'))));
 }

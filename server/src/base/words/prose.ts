@@ -11,12 +11,13 @@ export function proseOf(description: Json | undefined): string {
   return text.startsWith('%') && TRANSLATION_KEY.test(text) ? '' : text;
 }
 
-export function sentencesOf(text: string, limit?: number): string[] {
-  return text.split(/(?<!\b(?:e\.g|i\.e|etc|vs|[Mm]ax|[Mm]in))[.!?](?:\s+|$)|[。！？\n]/, limit);
-}
+const SENTENCE_END = /[.!?](?<!\b(?:e\.g|i\.e|etc|vs|[Mm]ax|[Mm]in).)(?:\s+|$)|[。！？\n]/;
+
+export const sentencesOf = (text: string): string[] => text.split(SENTENCE_END);
 
 export function firstSentence(text: string): string {
-  return sentencesOf(text, 1)[0] ?? '';
+  const end = text.search(SENTENCE_END);
+  return end < 0 ? text : text.slice(0, end);
 }
 
 /** The sentence that holds the character at `index`, cut there. */

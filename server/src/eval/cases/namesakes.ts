@@ -1,5 +1,5 @@
 import { dirname, join, sep } from 'node:path';
-import { escapePath, globSync } from 'tinyglobby';
+import { library } from '../../base/libraries';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { entriesOf, isObject, member, type Json } from '../../base/json';
@@ -47,8 +47,10 @@ function toolsNamedIn(source: SourceFile): string[] {
 /** The words in the source of each other toolset that would look for the file at `path`. */
 function wordsOfNamesakes(path: string, name: string, { files }: Toolset): Set<string>[] {
   const options = { cwd: dirname(path), ignore: INSTALLED, absolute: true, followSymbolicLinks: false };
-  const [stem, ending] = [escapePath(name), `.{${FILE_EXTENSIONS.join()}}`];
-  const found = globSync([stem + ending, `**/${stem}/**/*${ending}`], options).map((each) => join(each));
+  const [stem, ending] = [library('tinyglobby').escapePath(name), `.{${FILE_EXTENSIONS.join()}}`];
+  const found = library('tinyglobby')
+    .globSync([stem + ending, `**/${stem}/**/*${ending}`], options)
+    .map((each) => join(each));
   const homeOf = (file: string): string => {
     const at = file.lastIndexOf(sep + name + sep);
     return at < dirname(path).length ? file : file.slice(0, at) + sep + familyOf(file);

@@ -1,4 +1,3 @@
-import { memoize } from '../../base/collections';
 import type { Parameter } from './parameters';
 import { anyOf, around, firstSentence } from '../../base/words/prose';
 
@@ -19,6 +18,8 @@ const OPEN =
   /\b(?:e\.g|eg\b|examples?|such as|like|etc|includ|for instance|and so on|or any|any other|or (?:an?|other|similar) |common|typical|usually|custom|separated|combin)|\.\.\.|…|例如|比如|如[:：]|等(?![级于待])|逗号/i;
 const UNLISTED =
   /\b(?:must|has to|should|can only) be one of (?:the |our |a |its )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|few|(?:allowed|supported|valid|accepted|permitted|predefined|fixed))\b|\bone of (?:the )?(?:two|three|four|five|six|a (?:few|fixed))\b|\b(?:fixed|predefined|closed) (?:set|list) of\b|\bonly (?:a few|certain|specific) values\b|必须是[^，。]{0,12}之一/i;
+/** A text with none of these names no choices. */
+const MAY_LIST = anyOf(LEAD, UNLISTED, /[:：(（'"`\d]/);
 const DYNAMIC = /\b(?:return|listed|from|by|above|below|in the)|返回/i;
 
 /** What a parameter is called when it chooses among kinds. Elsewhere "(user or team)" says what a value names. */
@@ -89,8 +90,8 @@ function coded(text: string): string[] | undefined {
     : undefined;
 }
 
-export const choicesOf = memoize(({ text, types, words }: Parameter): Choices | undefined => {
-  if (text === '' || types.includes('boolean') || types.includes('object')) return undefined;
+export function choicesOf({ text, types, words }: Parameter): Choices | undefined {
+  if (!MAY_LIST.test(text) || types.includes('boolean') || types.includes('object')) return undefined;
   const isCategory =
     CATEGORY.test(words.at(-1) ?? '') || CATEGORY.test(text.slice(0, 40).split(/[:：(（,]/, 1)[0] ?? '');
   const values =
@@ -100,4 +101,4 @@ export const choicesOf = memoize(({ text, types, words }: Parameter): Choices | 
   if (values) return { values: [...new Set(values)] };
   const unlisted = UNLISTED.exec(text);
   return unlisted && !DYNAMIC.test(around(text, unlisted.index)[1]) ? { values: [] } : undefined;
-});
+}

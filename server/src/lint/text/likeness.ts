@@ -14,6 +14,7 @@ const MAX_COMPARED = 1200;
 const SERVICE_LABEL = /^(?:[\w ]{1,30} \| |\[[\w ]{1,30}\] )/;
 /** One of these, in one description only, turns its meaning round. */
 const REVERSING = new Set(['off', 'out', 'not', 'no', 'non', 'without', 'down', 'back', '不', '未', '非', '取消']);
+const FINDING = new Set(['get', 'search']);
 const SAMPLE_SEEDS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
 
 export interface Likeness {
@@ -29,11 +30,14 @@ interface Profile {
   /** Words that are filler elsewhere, and that its description has. */
   weak: string[];
   verb: string | undefined;
+  /** The meaning of its name, less the words for finding. Where it differs, descriptions must be more alike. */
+  subject: string;
   parameters: string;
   required: string;
   /** Tools that share none of these are not compared. */
   keys: number[];
-  compared: WeakMap<Profile, Likeness | null>;
+  /** The last comparisons, most of which an edit leaves as they are. */
+  compared: Map<Profile, Likeness | undefined>;
 }
 
 function hash(text: string): number {
@@ -46,12 +50,9 @@ const wordHash = remembered(hash);
 const keyOf = (words: Iterable<string>): string => [...words].sort().join(' ');
 
 /** A MinHash band: texts that share most of their words most likely share these three. */
-function sampleOf(words: Set<string>, seed: number): number {
-  const hashes = new Int32Array(words.size);
-  let index = 0;
-  for (const word of words) hashes[index++] = Math.imul(wordHash(word), seed);
-  const [first = 0, second = 0, third = 0] = hashes.sort();
-  return (first ^ second ^ (words.size > 8 ? third : 0)) >> 2;
+function sampleOf(hashes: number[], seed: number): number {
+  const [first = 0, second = 0, third = 0] = new Int32Array(hashes.map((each) => Math.imul(each, seed))).sort();
+  return (first ^ second ^ (hashes.length > 8 ? third : 0)) >> 2;
 }
 
 const profileOf = memoize((spec: ToolSpec): Profile => {
@@ -64,13 +65,14 @@ const profileOf = memoize((spec: ToolSpec): Profile => {
     keyOf(requiredNames(schema).map(foldName)),
   ];
   const [verb] = text;
+  const hashes = [...text].map(wordHash);
   const keys = [
     ...[
       `name ${keyOf(name)}`,
       `opening ${keyOf(opening)}`,
       `takes ${required} ${verb === 'search' ? 'get' : (verb ?? '')}`,
     ].map(hash),
-    ...SAMPLE_SEEDS.map((seed) => sampleOf(text, seed)),
+    ...SAMPLE_SEEDS.map((seed) => sampleOf(hashes, seed)),
   ];
   return {
     spec,
@@ -79,10 +81,11 @@ const profileOf = memoize((spec: ToolSpec): Profile => {
     opening,
     weak,
     verb,
+    subject: keyOf(only(name, FINDING)),
     parameters,
     required,
     keys: text.size > 0 && !spec.unknown?.some(([field]) => field === 'description') ? keys : [],
-    compared: new WeakMap(),
+    compared: new Map(),
   };
 });
 
@@ -126,7 +129,8 @@ function compare(a: Profile, b: Profile): Likeness | undefined {
   let shared = 0;
   for (const word of a.text) if (b.text.has(word)) shared++;
   const overlap = shared / (a.text.size + b.text.size - shared);
-  if (overlap < 0.25 || a.spec.name === b.spec.name || isToldApart(a, b) || isToldApart(b, a)) return undefined;
+  if (overlap < (a.subject === b.subject ? 0.25 : 0.5)) return undefined;
+  if (a.spec.name === b.spec.name || isToldApart(a, b) || isToldApart(b, a)) return undefined;
   const confusable = (reason: string): Likeness => ({ degree: 'confusable', reason });
   if (overlap === 1 && (a.spec.description === b.spec.description || !pointsTo(a, b)))
     return confusable('their descriptions say the same');
@@ -134,7 +138,7 @@ function compare(a: Profile, b: Profile): Likeness | undefined {
 
   const takeTheSame = a.parameters === b.parameters;
   // With the same parameters, to find a thing is to get it.
-  const counts = (word: string): boolean => !takeTheSame || (word !== 'get' && word !== 'search');
+  const counts = (word: string): boolean => !takeTheSame || !FINDING.has(word);
   const [onlyA, onlyB] = [only(a.text, b.text).filter(counts), only(b.text, a.text).filter(counts)];
   const [namesA, namesB] = [only(a.name, b.name).filter(counts), only(b.name, a.name).filter(counts)];
   if (namesA.length + namesB.length === 0 && overlap >= (takeTheSame ? 0.25 : 0.4))
@@ -163,12 +167,6 @@ function compare(a: Profile, b: Profile): Likeness | undefined {
     : undefined;
 }
 
-function likenessOf(profile: Profile, rival: Profile): Likeness | null {
-  let likeness = profile.compared.get(rival);
-  if (likeness === undefined) profile.compared.set(rival, (likeness = compare(profile, rival) ?? null));
-  return likeness;
-}
-
 type Rivalry = Likeness & { tool: Tool; rival: Tool };
 
 /** For each tool, the earlier one that it is most like, if any. */
@@ -176,9 +174,12 @@ export const rivalriesOf = memoize((tools: readonly Tool[]): Rivalry[] => {
   const rivalries: Rivalry[] = [];
   const earlier = new Map<number, { tool: Tool; profile: Profile }[]>();
   for (const tool of tools) {
-    const entry = { tool, profile: profileOf(tool.spec) };
+    const profile = profileOf(tool.spec);
+    const entry = { tool, profile };
+    const known = profile.compared;
+    profile.compared = new Map();
     let best: Rivalry | undefined;
-    for (const key of entry.profile.keys) {
+    for (const key of profile.keys) {
       const rivals = earlier.get(key);
       if (!rivals) {
         earlier.set(key, [entry]);
@@ -186,7 +187,8 @@ export const rivalriesOf = memoize((tools: readonly Tool[]): Rivalry[] => {
       }
       for (const rival of rivals) {
         if (best?.degree === 'confusable') break;
-        const likeness = likenessOf(entry.profile, rival.profile);
+        const likeness = known.has(rival.profile) ? known.get(rival.profile) : compare(profile, rival.profile);
+        profile.compared.set(rival.profile, likeness);
         if (likeness) best = { ...likeness, tool, rival: rival.tool };
       }
       if (rivals.push(entry) > MAX_RIVALS) rivals.shift();

@@ -1,4 +1,3 @@
-import { memoize } from '../../base/collections';
 import { isNumeric, type Parameter } from './parameters';
 import { around } from '../../base/words/prose';
 
@@ -49,7 +48,7 @@ function keywordsOf(parameter: Parameter, after: string, context: string): [stri
 }
 
 /** The bounds that a parameter's description states, as the keywords that would enforce them. */
-export const limitsOf = memoize((parameter: Parameter): StatedLimit[] => {
+export function limitsOf(parameter: Parameter): StatedLimit[] {
   const { text, name } = parameter;
   if (!/\d/.test(text)) return [];
   const limits: StatedLimit[] = [];
@@ -84,4 +83,4 @@ export const limitsOf = memoize((parameter: Parameter): StatedLimit[] => {
       limits.findIndex(({ keyword }) => keyword === limit.keyword) === index &&
       limits.every(({ keyword, value }) => keyword !== limit.keyword || value === limit.value),
   );
-});
+}

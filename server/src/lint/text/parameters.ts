@@ -39,7 +39,7 @@ export const parametersOf = memoize((spec: ToolSpec): Parameter[] => {
     const isPlain = !(schema.$ref ?? schema.anyOf ?? schema.oneOf ?? schema.allOf);
     const located = isPlain ? [node] : facetsOf(root, node);
     const facets = located.map((facet) => facet.schema);
-    const types = facets.flatMap(typesOf).filter((type) => type !== 'null');
+    const types = (isPlain ? typesOf(schema) : facets.flatMap(typesOf)).filter((type) => type !== 'null');
     const items = types.includes('array') ? memberFacets(root, located, 0).map((facet) => facet.schema) : [];
     parameters.push({ node, name, words: splitName(name), text: proseOf(schema.description), facets, items, types });
   }

@@ -1,5 +1,5 @@
 import { CompletionItemKind, InsertTextFormat, InsertTextMode, type CompletionItem } from 'vscode-languageserver-types';
-import { stringify } from 'yaml';
+import { library } from '../../base/libraries';
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
 import { typesOf } from '../../base/schema/schema';
 import type { Slot } from './slot';
@@ -54,7 +54,8 @@ function spell(suggestion: Suggestion, { source, span, isBlock, hasValue }: Slot
   const isYaml = source.language === 'yaml';
   const scalar = (value: Json): string => {
     const isWord = typeof value === 'string' && /^[\p{L}_$][\p{L}\p{N}_$.-]*$/u.test(value);
-    const isPlain = isYaml && isWord && source.text[span.offset] !== '"' && stringify(value).trim() === value;
+    const isPlain =
+      isYaml && isWord && source.text[span.offset] !== '"' && library('yaml').stringify(value).trim() === value;
     return isPlain ? value : JSON.stringify(value);
   };
   if ('text' in suggestion) return suggestion.text;
@@ -67,7 +68,7 @@ function spell(suggestion: Suggestion, { source, span, isBlock, hasValue }: Slot
     return `${scalar(key)}: ${open}${blank()}${close}`;
   }
   const { template, members } = suggestion;
-  if (isBlock) return stringify(template, { lineWidth: 0 }).trimEnd();
+  if (isBlock) return library('yaml').stringify(template, { lineWidth: 0 }).trimEnd();
   const spelt = (value: Json): string => JSON.stringify(value, null, isYaml ? '' : indent);
   return members
     ? entriesOf(template)

@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { library } from '../../base/libraries';
 import type { Json } from '../../base/json';
 import { applyTextEdits, type TextEdit } from '../../base/syntax/edit';
 import { differences, ownPlace } from '../../base/syntax/intent';
@@ -30,7 +30,7 @@ export class Respelling {
     if (node?.value !== this.from) return;
     this.mean(node, [0]);
     const first = source.text.charAt(node.offset);
-    const isPlain = stringify(this.to, { version: '1.1' }).trim() === this.to;
+    const isPlain = library('yaml').stringify(this.to, { version: '1.1' }).trim() === this.to;
     const quote = `"'`.includes(first) ? first : isPlain ? '' : '"';
     this.add(source, { offset: node.offset, length: node.length, text: quote + this.to + quote });
   }

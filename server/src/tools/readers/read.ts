@@ -1,4 +1,4 @@
-import { isObject, tryParseJson, type Json, type Path } from '../../base/json';
+import { isObject, type Json, type Path } from '../../base/json';
 import { parseSource } from '../../base/syntax/parse';
 import { isCode, readFromDisk, type SourceFile, type SourceReader, type Span } from '../../base/syntax/source';
 import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../../base/syntax/tree';
@@ -114,8 +114,7 @@ export class ToolReader {
     const isJson = source.language === 'json';
     // In YAML, an alias can change a tool whose own text is the same.
     const key = isJson ? text : `${text}\n${JSON.stringify(valueOf(node))}`;
-    const reading = this.current.get(key) ??
-      this.previous.get(key) ?? { value: (isJson ? tryParseJson(text) : undefined) ?? valueOf(node) };
+    const reading = this.current.get(key) ?? this.previous.get(key) ?? { value: node.parsed ?? valueOf(node) };
     this.current.set(key, reading);
     return reading;
   }

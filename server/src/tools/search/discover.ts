@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import picomatch from 'picomatch';
-import { globSync } from 'tinyglobby';
+import { library } from '../../base/libraries';
 import { flatMapAsync, groupBy } from '../../base/collections';
 import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
@@ -45,13 +44,15 @@ export async function toolFilesIn(
       return [];
     }
   };
-  const found = globSync(SEARCHED, {
-    cwd: folder,
-    ignore: NEVER,
-    followSymbolicLinks: false,
-    caseSensitiveMatch: false,
-    fs: { readdirSync: list as unknown as typeof readdirSync },
-  }).sort();
+  const found = library('tinyglobby')
+    .globSync(SEARCHED, {
+      cwd: folder,
+      ignore: NEVER,
+      followSymbolicLinks: false,
+      caseSensitiveMatch: false,
+      fs: { readdirSync: list as unknown as typeof readdirSync },
+    })
+    .sort();
   const kinds = groupBy(found, (path) => {
     if (!isCode(languageOf(path))) return 'written';
     return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
@@ -81,7 +82,8 @@ export function configuredPaths({ root, config, file }: Project, name: string): 
     expandDirectories: false,
     followSymbolicLinks: false,
   };
-  return globSync(patterns, options)
+  return library('tinyglobby')
+    .globSync(patterns, options)
     .map(check)
     .filter(
       (path) => isFolder(path) || FILE_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(`.${extension}`)),
@@ -92,8 +94,8 @@ export function configuredPaths({ root, config, file }: Project, name: string): 
 /** Whether a search would look at what a link leads to, if it followed links. */
 export function mayLeadToTools(link: string): boolean {
   const name = basename(link);
-  if (name.startsWith('.') || picomatch.isMatch(name, NEVER) || !existsSync(link)) return false;
-  return isFolder(link) || picomatch.isMatch(name, SEARCHED, { nocase: true });
+  if (name.startsWith('.') || library('picomatch').isMatch(name, NEVER) || !existsSync(link)) return false;
+  return isFolder(link) || library('picomatch').isMatch(name, SEARCHED, { nocase: true });
 }
 
 export function isFolder(path: string): boolean {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { library } from '../../../base/libraries';
 import { InputError } from '../../../base/errors';
 import { displayPath, withFile } from '../../../base/files';
 import type { Trial } from '../../conversation/trial';
@@ -27,7 +27,7 @@ const POOLED_FILES =
 
 function filesAt(path: string): string[] {
   if (!withFile('read', path, () => statSync(path)).isDirectory()) return [path];
-  const files = globSync('**/*_result.json', { cwd: path, absolute: true }).sort();
+  const files = library('tinyglobby').globSync('**/*_result.json', { cwd: path, absolute: true }).sort();
   if (files.length === 0) throw new InputError(`${displayPath(path)} holds no file whose name ends in _result.json.`);
   return files;
 }

@@ -31,6 +31,7 @@ function inTool({ envelope: { body }, schemaPath }: ToolSpec, path: Path): ToolP
 const known = new WeakMap<ToolSpec, Path[]>();
 
 function duplicatesOf({ spec, node }: Tool): Path[] {
+  if (node.parsed) return [];
   const paths = known.get(spec) ?? repeatedKeys(node, [], []);
   known.set(spec, paths);
   return paths;

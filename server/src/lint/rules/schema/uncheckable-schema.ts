@@ -18,6 +18,8 @@ function slowValue(root: JsonObject, node: SchemaNode, inputExamples: Json | und
   return undefined;
 }
 
+const hasPattern = ({ schema }: SchemaNode): boolean => 'pattern' in schema || 'patternProperties' in schema;
+
 export const uncheckableSchema: Rule = {
   id: 'uncheckable-schema',
   severity: 'error',
@@ -27,8 +29,10 @@ export const uncheckableSchema: Rule = {
     if (fault) {
       const path = valueAt(schema, [...fault.path, '$ref']) === undefined ? fault.path : [...fault.path, '$ref'];
       yield { path: ['parameters', ...path], message: `No value can be checked against this schema: ${fault.reason}.` };
-    } else if (nodes.some((node) => 'pattern' in node.schema || 'patternProperties' in node.schema)) {
-      for (const node of nodes) {
+    } else if (nodes.some(hasPattern)) {
+      const leadToPatterns = new Set(nodes.filter((node) => hasPattern(node) || '$ref' in node.schema));
+      for (const { parent } of leadToPatterns) if (parent) leadToPatterns.add(parent);
+      for (const node of nodes.filter((each) => leadToPatterns.has(each))) {
         const report = slowValue(schema, node, node.parent ? undefined : spec.fields.input_examples);
         if (!report) continue;
         yield report;

@@ -1,6 +1,6 @@
 import { entriesOf, itemsOf } from '../../../base/json';
 import { code, likelyMeant } from '../../../base/text';
-import { COMBINATORS, facetsOf, propertyNames, type SchemaNode } from '../../../base/schema/schema';
+import { COMBINATORS, declares, facetsOf, propertyNames, type SchemaNode } from '../../../base/schema/schema';
 import { removeFix, setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 
@@ -18,7 +18,7 @@ export const unknownRequired: Rule = {
   *checkTool({ schema, nodes }) {
     for (const node of nodes) {
       const required = itemsOf(node.schema.required);
-      if (required.length === 0) continue;
+      if (required.every((name) => typeof name !== 'string' || declares(node.schema, name))) continue;
       const facets = [node, ...facetsOf(schema, ownerOf(node))];
       const declared = new Set(facets.flatMap((facet) => propertyNames(facet.schema)));
       const takesOtherNames = facets.some((facet) => entriesOf(facet.schema.patternProperties).length > 0);

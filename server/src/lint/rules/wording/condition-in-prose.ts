@@ -21,11 +21,11 @@ export const conditionInProse: Rule = {
     // One note for each object: its conditions have one cure.
     const noted = new Set<unknown>();
     for (const { text, path, parameter } of passagesOf(spec)) {
-      const owner = parameter?.node.parent?.schema ?? schema;
-      if (noted.has(owner) || ENFORCING.some((keyword) => keyword in owner)) continue;
       const match = CONDITION.exec(text);
-      const required = match ? requiredNames(owner) : [];
-      if (!match || propertyNames(owner).length < 2 || propertyNames(owner).length === required.length) continue;
+      const owner = parameter?.node.parent?.schema ?? schema;
+      if (!match || noted.has(owner) || ENFORCING.some((keyword) => keyword in owner)) continue;
+      const required = requiredNames(owner);
+      if (propertyNames(owner).length < 2 || propertyNames(owner).length === required.length) continue;
       if (parameter && required.includes(parameter.name)) continue;
       const sentence = around(text, match.index).join('').trim();
       // A tool's description also sets conditions that are not about its parameters.

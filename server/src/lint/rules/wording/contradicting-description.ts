@@ -5,7 +5,7 @@ import { at, type Fix, type Rule, type ToolContext } from '../../rule';
 import { choicesOf } from '../../text/choices';
 import { limitsOf } from '../../text/limits';
 import { isNumeric, parametersOf, type Parameter } from '../../text/parameters';
-import { around } from '../../../base/words/prose';
+import { anyOf, around } from '../../../base/words/prose';
 import { foldName } from '../../../base/words/words';
 
 interface Contradiction {
@@ -31,6 +31,7 @@ const checkDefault: Check = (parameter) => {
   const { node, text } = parameter;
   const actual = node.schema.default;
   if (actual === undefined || typeof actual === 'object' || actual === '') return undefined;
+  if (!/default|默认/i.test(text)) return undefined;
   const stated = [...text.matchAll(DEFAULT)].flatMap((match) => {
     const quoted = match[1] ?? match[3];
     const written = quoted ?? match[2] ?? match[4] ?? '';
@@ -74,10 +75,10 @@ const checkLimits: Check = (parameter) => {
 };
 
 const checkChoices: Check = (parameter) => {
-  const allowed = itemsOf(parameter.node.schema.enum ?? parameter.items[0]?.enum).map((value) =>
-    foldName(typeof value === 'string' ? value : JSON.stringify(value)),
-  );
-  const values = allowed.length > 0 ? (choicesOf(parameter)?.values ?? []) : [];
+  const options = itemsOf(parameter.node.schema.enum ?? parameter.items[0]?.enum);
+  const values = options.length > 0 && choicesOf(parameter)?.values;
+  if (!values) return undefined;
+  const allowed = options.map((value) => foldName(typeof value === 'string' ? value : JSON.stringify(value)));
   // Prose may spell a value out ("ascending" for "asc"), or gloss all of them in other words.
   const refused = values.filter(
     (value) => !allowed.some((each) => foldName(value).startsWith(each) || each.startsWith(foldName(value))),
@@ -101,9 +102,11 @@ const TYPE_CLAIMS: [RegExp, string[]][] = [
   [/\bYYYY-MM-DD\b|^(?:an? )?ISO[ -]?8601\b/i, ['string', 'array', 'object']],
 ];
 
+const ANY_CLAIM = anyOf(...TYPE_CLAIMS.map(([claim]) => claim));
+
 const checkType: Check = (parameter) => {
   const { text, types } = parameter;
-  if (types.length === 0) return undefined;
+  if (types.length === 0 || !ANY_CLAIM.test(text)) return undefined;
   for (const [claim, fitting] of TYPE_CLAIMS) {
     const phrase = types.some((type) => fitting.includes(type)) ? undefined : claim.exec(text)?.[0];
     // A string may hold any other value in encoded form, if its text says so.
@@ -131,6 +134,7 @@ const REQUIRED =
   /^[([]?required(?:[.:)\]]| [-–]|$)|[([]required[)\]]|[.,;] required\.?$|\bthis (?:\w+ )?is (?:required|mandatory)\.?$|^必填|[（(，]必[填传](?:[)）。]|$)/i;
 
 const checkPresence: Check = ({ node, name, text, facets }, { profiles }) => {
+  if (!OPTIONAL.test(text) && !REQUIRED.test(text)) return undefined;
   const owner = node.parent?.schema ?? {};
   if (requiredNames(owner).includes(name)) {
     // Strict mode requires every property, and an optional one admits null.

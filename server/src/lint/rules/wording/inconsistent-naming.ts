@@ -1,5 +1,6 @@
 import { memoize } from '../../../base/collections';
 import { itemsOf } from '../../../base/json';
+import type { SchemaNode } from '../../../base/schema/schema';
 import { code } from '../../../base/text';
 import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
 import { at, type Rule } from '../../rule';
@@ -10,10 +11,12 @@ import { foldName, remembered, splitName } from '../../../base/words/words';
 interface Spelling {
   thing: string;
   written: string;
-  path: ToolPath;
+  node: SchemaNode;
   /** The parameter, where `written` is one of its values. */
-  parameter?: string;
+  parameter: string | undefined;
 }
+
+const pathOf = ({ node, parameter }: Spelling): ToolPath => (parameter === undefined ? at(node) : at(node, 'enum'));
 
 const SHORT_FORMS = new Map(
   Object.entries({
@@ -47,22 +50,16 @@ const thingOf = remembered((name) =>
 );
 
 const spellingsOf = memoize((spec: ToolSpec): Spelling[] => {
-  const own = parametersOf(spec).filter(({ node }) => node.path.length === 2);
-  return own.flatMap(({ node, name }): Spelling[] => {
+  const spellings: Spelling[] = [];
+  for (const { node, name } of parametersOf(spec)) {
+    if (node.path.length !== 2) continue;
     const thing = thingOf(name);
-    const values = itemsOf(node.schema.enum)
-      .slice(0, 3)
-      .filter((value) => typeof value === 'string');
-    return [
-      { thing, written: name, path: at(node) },
-      ...values.map((value) => ({
-        thing: `${thing} ${foldName(value)}`,
-        written: value,
-        path: at(node, 'enum'),
-        parameter: name,
-      })),
-    ];
-  });
+    spellings.push({ thing, written: name, node, parameter: undefined });
+    for (const value of itemsOf(node.schema.enum).slice(0, 3))
+      if (typeof value === 'string')
+        spellings.push({ thing: `${thing} ${foldName(value)}`, written: value, node, parameter: name });
+  }
+  return spellings;
 });
 
 interface Usage {
@@ -102,7 +99,8 @@ export const inconsistentNaming: Rule = {
     if (usual.size === 0) return;
     for (const tool of tools) {
       let noted: string | undefined;
-      for (const { thing, written, path, parameter } of spellingsOf(tool.spec)) {
+      for (const spelling of spellingsOf(tool.spec)) {
+        const { thing, written, parameter } = spelling;
         const rival = usual.get(thing);
         if (!rival || rival.spelling.written === written || rival.tool === tool || (parameter && parameter === noted))
           continue;
@@ -110,10 +108,14 @@ export const inconsistentNaming: Rule = {
         const others = `${code(rival.tool.spec.name)}${rival.count > 1 ? ` and ${rival.count - 1} more` : ''}`;
         yield {
           tool,
-          path,
+          path: pathOf(spelling),
           part: 'key',
           message: `${parameter ? `The value ${code(written)} of ${code(parameter)}` : code(written)} is ${code(rival.spelling.written)} in ${others}. Models carry a spelling from one tool to the next, so use one.`,
-          related: { tool: rival.tool, path: rival.spelling.path, message: `Written ${rival.spelling.written} here` },
+          related: {
+            tool: rival.tool,
+            path: pathOf(rival.spelling),
+            message: `Written ${rival.spelling.written} here`,
+          },
           // A short form is a different word, which a model is less likely to mix up.
           ...(foldName(written) !== foldName(rival.spelling.written) && { severity: 'info' }),
         };

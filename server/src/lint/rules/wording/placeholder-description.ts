@@ -26,8 +26,10 @@ export const placeholderDescription: Rule = {
     for (const { text, path, parameter } of passagesOf(spec)) {
       if (text.length > MAX_PLACEHOLDER_LENGTH) continue;
       const name = parameter?.name ?? spec.name;
+      const isPlaceholder = PLACEHOLDER.test(text);
+      if (parameter && !isPlaceholder) continue;
       const isName = foldName(text.replace(/\.$/, '')) === foldName(name);
-      if (PLACEHOLDER.test(text) && !(parameter && (isName || /^description/i.test(text)))) {
+      if (isPlaceholder && !(parameter && (isName || /^description/i.test(text)))) {
         yield {
           path,
           message: `The description of ${code(name)} is a placeholder: "${truncate(text, 40)}". Write the real one.`,

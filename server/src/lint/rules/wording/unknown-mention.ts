@@ -24,6 +24,7 @@ interface Mention {
 /** A quoted word, or one that only code would spell so. */
 const IDENTIFIER =
   /[`'"]([A-Za-z][\w-]{1,63})(?:\(\))?[`'"]|(?<![\w./@$:<{-])([a-z][a-z\d]{0,30}(?:_[a-z\d]|[A-Z][a-z])\w{0,50})(?![\w/(-]|\.\w)/g;
+const MAY_HOLD_IDENTIFIER = /[`'"_]|[a-z\d][A-Z]/;
 const TOOL_BEFORE = /\b(?:call|calling|invoke|tool)\s$|调用\s?$/i;
 const TOOL_AFTER = /^ tool\b|^\s?工具/i;
 const TOOL_IMPLIED =
@@ -72,7 +73,7 @@ const mentionsOf = memoize((spec: ToolSpec): Mention[] => {
     // The keys of a free-form object, and the words of a language that a string holds, are not in the schema.
     const isFreeForm =
       parameter?.types.includes('object') === true && propertyNames(parameter.node.schema).length === 0;
-    for (const match of text.matchAll(IDENTIFIER)) {
+    for (const match of MAY_HOLD_IDENTIFIER.test(text) ? text.matchAll(IDENTIFIER) : []) {
       const name = match[1] ?? match[2] ?? '';
       if (known.has(name) || name === spec.name || mentions.has(name)) continue;
       const [before, rest] = around(text, match.index);
@@ -103,11 +104,13 @@ const aliasesOf = memoize(({ name }: ToolSpec): string[] => {
 const unprefixed = (name: string): string => foldName(name.split('__').at(-1) ?? name);
 
 const callsOf = memoize((spec: ToolSpec) =>
-  passagesOf(spec).flatMap(({ text, path }) =>
-    argumentsIn(text)
-      .filter(({ within, isKeyword, name }) => within.length === 0 && (isKeyword || name.includes('_')))
-      .map((argument) => ({ ...argument, path })),
-  ),
+  passagesOf(spec)
+    .filter(({ text }) => text.includes('('))
+    .flatMap(({ text, path }) =>
+      argumentsIn(text)
+        .filter(({ within, isKeyword, name }) => within.length === 0 && (isKeyword || name.includes('_')))
+        .map((argument) => ({ ...argument, path })),
+    ),
 );
 
 function noParameter(spec: ToolSpec, name: string): string {

@@ -79,7 +79,14 @@ const STATES_UNIT = /\bin (?!the\b|an?\b|which\b|this\b|each\b)[a-z]+|\([a-zµ°
 const SUBJECT =
   /^(?:(?:the|an?|max(?:imum)?|min(?:imum)?|total|optional) ){0,3}([a-z]+)(?: (?:of|to|for|between|before|after)\b|$)/i;
 
-function quantityOf({ words, text }: Parameter): Quantity | undefined {
+/** A parameter with none of these in its name or text is no quantity. */
+const ANY_QUANTITY = anyOf(
+  /how long|how far|time to wait/,
+  ...QUANTITIES.flatMap(({ nouns, chinese }) => [new RegExp(nouns.source.slice(1, -1)), chinese]),
+);
+
+function quantityOf({ name, words, text }: Parameter): Quantity | undefined {
+  if (!ANY_QUANTITY.test(name) && !ANY_QUANTITY.test(text)) return undefined;
   const opening = firstSentence(text);
   const subject = /^how long\b|\btime to wait\b/i.test(opening)
     ? 'duration'
