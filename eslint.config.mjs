@@ -2,81 +2,76 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import { importsByName } from './scripts/import-rule.mjs';
 
-/** The folders of server/src. Each imports only those before it. */
-const LAYERS = [
-  'base',
-  'syntax',
-  'config',
-  'toolset',
+const inEval = (...folders) => folders.map((folder) => `eval/${folder}`);
+const GROUND = ['config', 'tools', 'models'];
+const TRIALS = [...GROUND, ...inEval('cases', 'verdicts', 'conversation')];
+
+/** What reads, checks and writes case, scenario and run files. */
+const FILE_FORMATS = inEval(
   'cases',
-  'lint',
-  'models',
-  'score',
-  'probes',
-  'run',
-  'summary',
-  'draft',
-  'scenarios',
-  'suites',
-  'benchmark',
-  'improve',
-  'report',
-  'protocol',
-  'lsp',
-  'cli',
-];
-const PURE = ['lint', 'score', 'probes', 'summary'];
+  ...['format', 'file', 'scenario', 'faults', 'as-written'].map((name) => `scenarios/${name}`),
+  ...['read', 'write', 'merge', 'lock', 'state-folder'].map((name) => `runner/${name}`),
+);
+
+/** What each folder of server/src may import, besides itself and `base`. */
+const IMPORTS = {
+  base: [],
+  config: [],
+  tools: ['config'],
+  lint: ['config', 'tools'],
+  models: ['tools/definition'],
+  'eval/cases': GROUND,
+  'eval/verdicts': [...GROUND, 'eval/cases'],
+  'eval/conversation': [...GROUND, ...inEval('cases', 'verdicts')],
+  'eval/results': TRIALS,
+  'eval/probes': TRIALS,
+  'eval/runner': [...TRIALS, 'eval/results'],
+  'eval/suites': [...TRIALS, 'eval/results'],
+  'eval/drafting': [...TRIALS, ...inEval('runner', 'probes')],
+  'eval/scenarios': [...TRIALS, ...inEval('results', 'runner', 'drafting')],
+  'eval/logs': [...TRIALS, 'eval/scenarios'],
+  'eval/improve': [...TRIALS, 'lint', ...inEval('results', 'runner', 'probes', 'drafting')],
+  'eval/jobs': [...GROUND, 'lint', 'eval'],
+  report: ['tools', 'lint', 'eval/results'],
+  protocol: [...GROUND, 'lint', 'report', ...inEval('jobs', 'results'), ...FILE_FORMATS],
+  service: [...GROUND, 'lint', 'protocol', 'eval/results', ...FILE_FORMATS],
+  lsp: [...GROUND, 'report', 'protocol', 'service', ...inEval('jobs', 'results'), ...FILE_FORMATS],
+  cli: [...GROUND, 'lint', 'report', 'lsp/main', ...inEval('jobs', 'results'), ...FILE_FORMATS],
+};
+const PURE = ['lint', ...inEval('verdicts', 'results', 'probes')];
 const ADAPTERS = ['protocol', 'lsp', 'cli'];
 
-const forbid = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
+const NO_ADAPTER = {
+  regex: '^(vscode|vscode-languageserver(/.*)?|commander)$',
+  message: 'Only lsp and cli know an editor or a terminal.',
+};
+const NO_IO = {
+  regex: '^(node:(fs|net|https?|child_process)|openai)(/|$)',
+  message: 'This folder is pure: no disk, no network.',
+};
 
-const importsLater = (layer, index) =>
-  `^\\.\\.?/(\\.\\./)*(?<=${layer === 'protocol' ? '' : '\\.\\./'})(${[...LAYERS.slice(index + 1), 'client', 'media'].join('|')})(/|$)`;
-const flowMessage = (layer) => `${layer} may import only the layers before it (see docs/architecture.md).`;
-const filesOf = (layer) => [`server/src/${layer}/**`, `server/src/${layer}.ts`];
-
-/** What `no-restricted-imports` does not see. */
-const importRules = LAYERS.map((layer, index) => ({
-  files: filesOf(layer),
-  rules: {
-    'no-restricted-syntax': [
-      'error',
-      {
-        selector: `ImportExpression[source.value=/${importsLater(layer, index).replaceAll('/', '\\u002F')}/]`,
-        message: flowMessage(layer),
-      },
-      {
-        selector: 'ImportExpression[source.value=/^(?!\\.|node:|node-llama-cpp$)/]',
-        message: 'In the split bundle, import() of a CommonJS package loses its names. Load a module of ours instead.',
-      },
-      {
-        selector: 'ImportDeclaration[source.value="zod"][importKind="value"] > ImportSpecifier[imported.name="z"]',
-        message: 'Write `import * as z`, or all of zod is bundled and loaded at start.',
-      },
-    ],
+const BUNDLING = [
+  {
+    selector: 'ImportExpression[source.value=/^(?!\\.|node:|node-llama-cpp$)/]',
+    message: 'In the split bundle, import() of a CommonJS package loses its names. Load a module of ours instead.',
   },
-}));
+  {
+    selector: 'ImportDeclaration[source.value="zod"][importKind="value"] > ImportSpecifier[imported.name="z"]',
+    message: 'Write `import * as z`, or all of zod is bundled and loaded at start.',
+  },
+];
 
-const layerRules = LAYERS.map((layer, index) =>
-  forbid(filesOf(layer), [
-    { regex: importsLater(layer, index), message: flowMessage(layer) },
-    ...(ADAPTERS.includes(layer)
-      ? []
-      : [
-          {
-            regex: '^(vscode|vscode-languageserver(/.*)?|commander)$',
-            message: 'Only lsp and cli know an editor or a terminal.',
-          },
-        ]),
-    ...(PURE.includes(layer)
-      ? [
-          {
-            regex: '^(node:(fs|net|https?|child_process)|openai)(/|$)',
-            message: `${layer} is pure: no disk, no network.`,
-          },
-        ]
-      : []),
+const importing = (files, named, patterns) => ({
+  files,
+  rules: { 'toolgauge/imports': ['error', named], 'no-restricted-imports': ['error', { patterns }] },
+});
+
+const folderRules = Object.entries(IMPORTS).map(([folder, named]) =>
+  importing([`server/src/${folder}/**`, `server/src/${folder}.ts`], { values: [folder, 'base', 'package.json', ...named] }, [
+    ...(ADAPTERS.includes(folder) ? [] : [NO_ADAPTER]),
+    ...(PURE.includes(folder) ? [NO_IO] : []),
   ]),
 );
 
@@ -96,26 +91,24 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  layerRules,
-  importRules,
-  forbid(
+  { plugins: { toolgauge: { rules: { imports: importsByName } } } },
+  // A folder that the table does not name may import nothing.
+  {
+    files: ['server/src/**'],
+    rules: { 'toolgauge/imports': ['error', { values: [] }], 'no-restricted-syntax': ['error', ...BUNDLING] },
+  },
+  folderRules,
+  importing(
     ['client/src/**'],
-    [
-      {
-        regex: 'server/src/(?!protocol$|base/|toolset/candidate$)',
-        allowTypeImports: true,
-        message: 'The client talks to the server through protocol.ts.',
-      },
-    ],
+    {
+      values: ['client', 'media/src/messages', 'base', 'protocol', 'tools/readers/candidate'],
+      types: ['media', ...GROUND, ...inEval('jobs', 'results', 'cases')],
+    },
+    [],
   ),
-  forbid(
+  importing(
     ['media/src/**'],
-    [
-      {
-        regex: '^(node:|vscode$)|client/src|server/src/(?!base/|score/|summary/|report/(suite-)?wording$)',
-        allowTypeImports: true,
-        message: 'The panel is a pure view of a run.',
-      },
-    ],
+    { values: ['media', 'base', 'eval/results'], types: [...GROUND, 'protocol', ...inEval('jobs', 'cases')] },
+    [{ regex: '^(node:|vscode$)', allowTypeImports: true, message: 'The panel is a pure view of a run.' }],
   ),
 );
