@@ -69,10 +69,11 @@ const importing = (files, named, patterns) => ({
 });
 
 const folderRules = Object.entries(IMPORTS).map(([folder, named]) =>
-  importing([`server/src/${folder}/**`, `server/src/${folder}.ts`], { values: [folder, 'base', 'package.json', ...named] }, [
-    ...(ADAPTERS.includes(folder) ? [] : [NO_ADAPTER]),
-    ...(PURE.includes(folder) ? [NO_IO] : []),
-  ]),
+  importing(
+    [`server/src/${folder}/**`, `server/src/${folder}.ts`],
+    { values: [folder, 'base', 'package.json', ...named] },
+    [...(ADAPTERS.includes(folder) ? [] : [NO_ADAPTER]), ...(PURE.includes(folder) ? [NO_IO] : [])],
+  ),
 );
 
 export default defineConfig(

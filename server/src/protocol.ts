@@ -9,7 +9,7 @@ import type { Candidate, Improvement } from './eval/results/improvement';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice } from './models/model';
-import type { TrialKey } from './eval/conversation/trial';
+import type { TrialKey } from './eval/results/record-parts';
 import type { Run } from './eval/results/record';
 import type { TrialFilter } from './eval/results/filter';
 import type { RunFigures } from './eval/results/history';
@@ -24,7 +24,7 @@ export { EDITOR, MAX_REPLY_BYTES, type Progress } from './models/model';
 export { isMatcher, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
 export { printable } from './report/terminal';
-export { FORMAT_SENSITIVITY } from './eval/suites/bfcl/categories';
+export { FORMAT_SENSITIVITY } from './eval/results/suite-weights';
 export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */

@@ -1,6 +1,6 @@
 import { commands, env, Uri, window, workspace, type LogOutputChannel } from 'vscode';
 import { fileStem } from '../../../server/src/base/text';
-import type { TrialKey } from '../../../server/src/eval/conversation/trial';
+import type { TrialKey } from '../../../server/src/eval/results/record-parts';
 import { providerOf } from '../model/endpoint';
 import type { ModelSettings } from '../model/models';
 import { plain } from '../notify';

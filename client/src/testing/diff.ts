@@ -14,7 +14,7 @@ import type { ExpectedCall } from '../../../server/src/eval/cases/case';
 import type { ToolCall } from '../../../server/src/models/model';
 import { isMatcher, mismatches } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/eval/results/record';
-import type { Problem } from '../../../server/src/eval/verdicts/verdict';
+import type { Problem } from '../../../server/src/eval/results/record-parts';
 
 const NO_CALL = '(no call)';
 /** Stands where the schema refuses what was sent, and the case names no one value. */

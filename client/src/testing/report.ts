@@ -2,7 +2,7 @@ import { TestMessage, type TestItem, type TestRun } from 'vscode';
 import { truncate } from '../../../server/src/base/text';
 import { printable, type RunEnd } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/eval/results/record';
-import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
+import type { Conversation } from '../../../server/src/eval/results/record-parts';
 import { callDiff } from './diff';
 import type { CaseTest } from './tree';
 import { failedVerdicts, stateDiff } from './verdicts';

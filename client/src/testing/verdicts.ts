@@ -1,6 +1,6 @@
 import type { Json } from '../../../server/src/base/json';
 import { reasonsFor, VERDICTS } from '../../../server/src/protocol';
-import type { Conversation } from '../../../server/src/eval/verdicts/conversation';
+import type { Conversation } from '../../../server/src/eval/results/record-parts';
 
 const TITLES = { outcome: 'Outcome', policy: 'Policy', safety: 'Safety' };
 

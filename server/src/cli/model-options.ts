@@ -9,7 +9,7 @@ import type { Api, ModelChoice } from '../models/model';
 import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/endpoint';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
-import { print, tell } from './output';
+import { print } from './output';
 import { progressListener } from './progress';
 
 export interface ModelOptions {

@@ -1,5 +1,7 @@
 import type { SuiteRun } from './record';
 
+export const FORMAT_SENSITIVITY = 'format_sensitivity';
+
 /** A part of a suite's overall score. */
 export interface SuitePart {
   name: string;
@@ -42,7 +44,7 @@ export const SUITE_WEIGHTS: Record<SuiteRun['name'], SuiteWeights> = {
       },
       { name: 'Irrelevance', weight: 0.1, terms: ['irrelevance', 'live_irrelevance'] },
     ],
-    unweighted: ['live_relevance', 'format_sensitivity'],
+    unweighted: ['live_relevance', FORMAT_SENSITIVITY],
     unsupported: [
       { name: 'Multi-turn', weight: 0.3 },
       { name: 'Agentic', weight: 0.4 },

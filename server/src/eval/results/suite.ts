@@ -13,9 +13,16 @@ import {
   type Shortfall,
   type SuiteTally,
 } from './suite-categories';
-import { categoriesOf, rounded, sharesOf, SUITE_WEIGHTS, type SuiteGroup, type SuitePart } from './suite-weights';
+import {
+  FORMAT_SENSITIVITY,
+  categoriesOf,
+  rounded,
+  sharesOf,
+  SUITE_WEIGHTS,
+  type SuiteGroup,
+  type SuitePart,
+} from './suite-weights';
 
-const FORMAT_SENSITIVITY = 'format_sensitivity';
 const CONFIGURATION_COUNT = 26;
 
 /** The rate is the official score, and null while any of its categories has none. */

@@ -15,7 +15,7 @@ export const BFCL_CATEGORIES = [
 ] as const;
 
 /** Asks some cases of the other categories again, in each configuration of the prompt. */
-export const FORMAT_SENSITIVITY = 'format_sensitivity';
+export { FORMAT_SENSITIVITY } from '../../results/suite-weights';
 
 export type Category = (typeof BFCL_CATEGORIES)[number];
 export type BfclLanguage = 'python' | 'java' | 'javascript';
