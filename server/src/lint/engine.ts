@@ -36,21 +36,27 @@ export interface Finding {
 
 type Reported = [Rule, ToolsetReport];
 
-/** A rule that throws loses only its own findings, and says so. */
-function reportsOf(settings: LintSettings, check: (rule: Rule) => Iterable<Report> | undefined): Reported[] {
-  const reported: Reported[] = [];
-  for (const rule of RULES) {
-    if (settings.levels.get(rule.id) === 'off') continue;
-    try {
-      for (const report of check(rule) ?? []) reported.push([rule, report]);
-    } catch (error) {
-      reported.push([
-        rule,
-        { path: [], severity: 'info', message: `The rule ${rule.id} could not check this: ${messageOf(error)}` },
-      ]);
+/** Running one rule over several tools before the next keeps its code in the processor's cache. */
+const TOOLS_AT_ONCE = 50;
+
+/** The reports on each subject. A rule that throws loses only its own findings, and says so. */
+function reportsOf<Subject>(
+  subjects: readonly Subject[],
+  settings: LintSettings,
+  check: (rule: Rule, subject: Subject) => Iterable<Report> | undefined,
+): Reported[][] {
+  const results = subjects.map((subject) => ({ subject, reported: [] as Reported[] }));
+  for (const rule of RULES.filter(({ id }) => settings.levels.get(id) !== 'off')) {
+    for (const { subject, reported } of results) {
+      try {
+        for (const report of check(rule, subject) ?? []) reported.push([rule, report]);
+      } catch (error) {
+        const message = `The rule ${rule.id} could not check this: ${messageOf(error)}`;
+        reported.push([rule, { path: [], severity: 'info', message }]);
+      }
     }
   }
-  return reported;
+  return results.map(({ reported }) => reported);
 }
 
 /** One message for each mistake: a value that is not even valid needs no second opinion. */
@@ -62,19 +68,23 @@ function withoutEchoes(reported: Reported[]): Reported[] {
     : reported.filter((each) => isInvalid(each) || !invalid.has(toPointer(each[1].path)));
 }
 
-const toolChecker = memoize((settings: LintSettings) =>
-  memoize((spec: ToolSpec): Reported[] => {
-    const schema = jsonSchemaOf(spec) ?? {};
-    const context = {
-      spec,
-      schema,
-      nodes: walkSchema(schema),
-      profiles: profilesOf(spec, settings.targets),
-      configuredRisk: settings.risks.get(spec.name),
-    };
-    return withoutEchoes(reportsOf(settings, (rule) => rule.checkTool?.(context)));
-  }),
-);
+const knownReports = memoize<LintSettings, WeakMap<ToolSpec, Reported[]>>(() => new WeakMap());
+
+/** Checks the tools whose text has changed, and gives the reports on all. */
+function checkTools(tools: readonly Tool[], settings: LintSettings): WeakMap<ToolSpec, Reported[]> {
+  const known = knownReports(settings);
+  const changed = tools.filter(({ spec, broken }) => !broken && !known.has(spec));
+  for (let start = 0; start < changed.length; start += TOOLS_AT_ONCE) {
+    const contexts = changed.slice(start, start + TOOLS_AT_ONCE).map(({ spec }) => {
+      const schema = jsonSchemaOf(spec) ?? {};
+      const profiles = profilesOf(spec, settings.targets);
+      return { spec, schema, nodes: walkSchema(schema), profiles, configuredRisk: settings.risks.get(spec.name) };
+    });
+    const reports = reportsOf(contexts, settings, (rule, context) => rule.checkTool?.(context));
+    contexts.forEach(({ spec }, index) => known.set(spec, withoutEchoes(reports[index] ?? [])));
+  }
+  return known;
+}
 
 function parameterAt(path: ToolPath): string | undefined {
   const names: (string | number)[] = [];
@@ -122,9 +132,9 @@ function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
     };
     if (!isSuppressed(suppressions, finding) && !isIgnoredByComment(rule.id, place, tool, path)) findings.push(finding);
   };
-  const check = toolChecker(settings);
-  for (const tool of tools) for (const reported of tool.broken ? [] : check(tool.spec)) add(reported, tool);
-  for (const reported of reportsOf(settings, (rule) => rule.checkToolset?.(tools, settings)))
+  const reportsOn = checkTools(tools, settings);
+  for (const tool of tools) for (const reported of reportsOn.get(tool.spec) ?? []) add(reported, tool);
+  for (const reported of reportsOf([tools], settings, (rule) => rule.checkToolset?.(tools, settings)).flat())
     add(reported, reported[1].tool);
   return findings;
 }

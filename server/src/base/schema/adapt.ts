@@ -145,7 +145,10 @@ export class Adapter {
     const takes = keyword.startsWith('exclusive') ? [isFlag ? 'boolean' : 'number'] : types;
     if (!takes.includes(jsonType(value))) throw new UnusableSchema(`${code(keyword)} must be ${typeList(takes)}`);
     if (keyword === 'enum' && itemsOf(value).length === 0) throw new UnusableSchema('`enum` must not be empty');
-    if (keyword === 'type' && ![value].flat().every((type) => JSON_TYPES.includes(type as string)))
+    if (
+      keyword === 'type' &&
+      !(Array.isArray(value) ? value : [value]).every((type) => JSON_TYPES.includes(type as string))
+    )
       throw new UnusableSchema(`${literal(value)} is not a JSON Schema type`);
     if (keyword === 'pattern') checkPattern(value as string);
   }

@@ -30,12 +30,16 @@ const pathOf = (location: string): string[] => fromPointer(decodeURIComponent(lo
 
 class Validator {
   private readonly dialect: Dialect;
+  private readonly fault: string | undefined;
   private readonly adapter: Adapter;
   /** References that lead to further ones can multiply the work without bound. */
   private readonly limit: TimeLimit | undefined;
 
   constructor(private readonly root: JsonObject) {
     const nodes = walkSchema(root);
+    this.fault = referenceFault(root)?.reason;
+    if (nodes.length > MAX_SUBSCHEMAS)
+      this.fault ??= `it has more than ${figure(MAX_SUBSCHEMAS)} subschemas, with all that its aliases add`;
     const hasTuple = nodes.some(({ schema }) => Array.isArray(schema.items));
     this.dialect = declaredDialect(root) ?? (hasTuple ? 'draft-07' : '2020-12');
     this.adapter = new Adapter(root, this.dialect);
@@ -44,10 +48,7 @@ class Validator {
 
   /** Checks `value` against the schema, or the subschema at `at`. Throws `UnusableSchema` or `TooSlow`. */
   breaches(value: Json, at: Path = []): Breach[] {
-    const fault = referenceFault(this.root);
-    if (fault) throw new UnusableSchema(fault.reason);
-    if (walkSchema(this.root).length > MAX_SUBSCHEMAS)
-      throw new UnusableSchema(`it has more than ${figure(MAX_SUBSCHEMAS)} subschemas, with all that its aliases add`);
+    if (this.fault) throw new UnusableSchema(this.fault);
     try {
       const schema = this.adapter.adapt(valueAt(this.root, at));
       this.adapter.subject = { value };
@@ -62,6 +63,7 @@ class Validator {
 
   private check(schema: Adapted | true, value: Json): Breach[] {
     const { errors } = validate(value, schema, this.dialect === 'draft-04' ? '4' : '2020-12', {}, false);
+    if (errors.length === 0) return [];
     const breaches: Breach[] = [];
     let last: OutputUnit | undefined;
     errors.forEach((error, index) => {

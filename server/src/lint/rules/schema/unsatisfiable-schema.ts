@@ -34,16 +34,18 @@ function rangeConflict(schema: JsonObject): Conflict {
       : { value, isOpen, keyword: isOpen ? `exclusive${side}` : side.toLowerCase() };
   });
   if (!low || !high) return undefined;
-  const range = `${code(low.keyword)} ${low.value} and ${code(high.keyword)} ${high.value}`;
+  const range = (): string => `${code(low.keyword)} ${low.value} and ${code(high.keyword)} ${high.value}`;
   if (low.value > high.value || (low.value === high.value && (low.isOpen || high.isOpen)))
-    return [low.keyword, `no number lies between ${range}`];
+    return [low.keyword, `no number lies between ${range()}`];
 
   const step = numberAt(schema, 'multipleOf') ?? (soundTypes(schema).join() === 'integer' ? 1 : 0);
   // Fractions of a step are not exact in floating point.
   if (!Number.isInteger(step) || step <= 0) return undefined;
   const first = (low.isOpen ? Math.floor(low.value / step) + 1 : Math.ceil(low.value / step)) * step;
   const fits = high.isOpen ? first < high.value : first <= high.value;
-  return fits ? undefined : [low.keyword, `no ${step === 1 ? 'integer' : `multiple of ${step}`} lies between ${range}`];
+  return fits
+    ? undefined
+    : [low.keyword, `no ${step === 1 ? 'integer' : `multiple of ${step}`} lies between ${range()}`];
 }
 
 function requiredConflict(schema: JsonObject): Conflict {
