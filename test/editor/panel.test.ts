@@ -284,6 +284,13 @@ describe('the overview and the text report show the same sections', () => {
   });
 });
 
+it('names the first untested tools, and the others on request', async () => {
+  const tools = ['find', ...'abcdefghij'].map((name) => ({ name, parameters: {} }));
+  const { region } = await openPanel({ run: runOf(marked('+++'), { toolset: { name: 'shop', files: [], tools } }) });
+  await region('Accuracy gate').getByRole('button', { name: 'and 2 more' }).click();
+  await expect.poll(() => region('Accuracy gate').textContent()).toContain('g, h and 2 more: i, j.');
+});
+
 it('leads by keyboard from a figure to its calls, and back to that figure', async () => {
   const { page, region, focused, saved } = await openPanel(STATE);
   await region('Tools')

@@ -48,7 +48,9 @@ export function BaselineCard({ section, report: { baseline }, go }: SectionProps
         <button id="comparison" class="link" onClick={() => go({ page: 'compare' })}>
           See the comparison
         </button>
-        <span class="facts">{baseline?.change && !baseline.tooFewPairs && <ChangeSample of={baseline.change} />}</span>
+        <span class="facts">
+          {headline?.plot && 'change' in headline.plot && <ChangeSample of={headline.plot.change} />}
+        </span>
       </div>
     </section>
   );

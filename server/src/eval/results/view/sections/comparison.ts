@@ -19,13 +19,14 @@ export function regression(report: RunReport): GateSection[] {
     modelLabel(against) === modelLabel(header) ? '' : [' on ', quotedName(modelLabel(against))],
   ];
   const unpaired = change ? 'Too few cases pair' : 'No case pairs';
-  const moved = change && !tooFewPairs ? gainInPoints(change).change : unpaired;
+  const moved =
+    change && !tooFewPairs ? { figure: gainInPoints(change).change, plot: { change } } : { figure: unpaired };
   const lapsed = new Set(lapses.map(({ id }) => id)).size;
   const section: Partial<Section> = {
     id: 'regression',
     label: 'Against the baseline',
     // A lapse decides, whatever became of the pass rate.
-    headline: { figure: lapses.length > 0 ? plural(lapses.length, 'new lapse') : moved },
+    headline: lapses.length > 0 ? { figure: plural(lapses.length, 'new lapse') } : moved,
     items: comparisonLines(baseline, report, ['Broken', 'Fixed']).map((text) => ({ text })),
   };
   const lines = given(
