@@ -2,8 +2,8 @@ import { commands, ProgressLocation, window, workspace, type Disposable } from '
 
 const MANAGE = 'Manage Workspace Trust';
 
-/** True once the workspace is trusted; false if the user stops waiting for that. `deed` is what has to wait. */
-export async function untilTrusted(deed: string): Promise<boolean> {
+/** True once the workspace is trusted; false if the user stops waiting for that. `action` is what has to wait. */
+export async function untilTrusted(action: string): Promise<boolean> {
   if (workspace.isTrusted) return true;
 
   let listener: Disposable | undefined;
@@ -11,7 +11,7 @@ export async function untilTrusted(deed: string): Promise<boolean> {
     listener = workspace.onDidGrantWorkspaceTrust(() => resolve(true));
   });
   const offer = async (): Promise<boolean> => {
-    const message = `Toolgauge only lints in Restricted Mode. It ${deed} once you trust this workspace.`;
+    const message = `Toolgauge only lints in Restricted Mode. It ${action} once you trust this workspace.`;
     if ((await window.showWarningMessage(message, MANAGE)) !== MANAGE) return false;
     await commands.executeCommand('workbench.trust.manage');
     return window.withProgress(

@@ -11,7 +11,7 @@ import type { Preflight } from './preflight';
 import { NO_TOOLSET, Refused, serverFailure, valueOrRefuse } from './refusal';
 import type { ShownRun } from './shown-run';
 
-const DEEDS = { accept: 'Accepted', also: 'Added a right answer to', via: 'Accepted a detour for' };
+const LOG_WORDS = { add: 'Added', accept: 'Accepted', also: 'Added a right answer to', via: 'Accepted a detour for' };
 
 /** Tries a request, and writes what the user decides in the panel into the case file. */
 export class Cases {
@@ -82,7 +82,7 @@ export class Cases {
       edit.type === 'add'
         ? valueOrRefuse(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id
         : edit.case;
-    this.log.info(`${edit.type === 'add' ? 'Added' : DEEDS[edit.type]} the case ${id ?? ''}.`);
+    this.log.info(`${LOG_WORDS[edit.type]} the case ${id ?? ''}.`);
     // In view, the change can be checked and undone.
     await revealCase(this.server, selection, id, false);
   }

@@ -86,3 +86,6 @@ export function canonical(value: unknown): string {
     isObject(child) ? Object.fromEntries(entriesOf(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
   );
 }
+
+/** Equal as JSON has them, since one may have come from a file or over the wire. */
+export const isSameJson = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
@@ -11,9 +11,7 @@ export interface Random {
 
 /** The same seed and labels give the same draws, whatever else has been drawn. */
 export function seededRandom(seed: number, ...labels: string[]): Random {
-  const digest = createHash('sha256')
-    .update(JSON.stringify([seed, labels]))
-    .digest();
+  const digest = hash('sha256', JSON.stringify([seed, labels]), 'buffer');
   const generator = xoroshiro128plus(digest.readInt32BE());
   // The first draws of this generator follow its seed closely.
   generator.jump();

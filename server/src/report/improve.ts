@@ -1,4 +1,4 @@
-import { valueAt, type Json } from '../base/json';
+import { asText, valueAt, type Json } from '../base/json';
 import { figure, plural } from '../base/text';
 import type { Candidate, Improvement } from '../eval/results/improvement';
 import { CASE_GROUPS } from '../eval/results/compare';
@@ -8,7 +8,7 @@ import { quotedName, quote, sentenceOf, type Text } from '../eval/results/view/t
 import { describeChange, explainComparison, percent, verdictSpan } from '../eval/results/view/wording';
 
 /** Whole, since it is what the user is asked to accept. */
-const shown = (value: Json): Text => quote(typeof value === 'string' ? value : JSON.stringify(value), Infinity);
+const shown = (value: Json): Text => quote(asText(value), Infinity);
 
 function diffOf({ description, parameters }: Improvement['original'], { edits }: Candidate): Text[] {
   return edits.flatMap(({ set, value }): Text[] => {

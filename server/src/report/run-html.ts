@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Run } from '../eval/results/record';
 import type { ReportData } from '../eval/results/run-report';
@@ -9,7 +9,7 @@ function readBundle(name: string): string {
   return readFileSync(new URL(`${url.slice(0, url.lastIndexOf('/dist/'))}/dist/${name}`), 'utf8');
 }
 
-const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+const hashOf = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
 
 /** The panel as one page that loads nothing. Others' text is only in its data, where no `<` is left to end that. */
 export function runHtml(runs: readonly Run[], baseline?: Run): string {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readPythonCalls } from '../../../server/src/models/prompted/python-calls';
-import { pythonLiteral } from '../../../server/src/models/prompted/python-reply';
+import { pythonLiteral } from '../../../server/src/base/python/literal';
 
 const valueOf = (literal: string) => readPythonCalls(`f(a=${literal})`).calls?.[0].arguments.slice('{"a":'.length, -1);
 

@@ -1,4 +1,4 @@
-import { itemsOf, jsonType, type Json } from '../json';
+import { asText, itemsOf, jsonType, type Json } from '../json';
 import { code, listOf, literal } from '../text';
 import type { Breach } from './validator';
 
@@ -17,7 +17,7 @@ export function typedValue(value: Json): string {
 
 /** What a value must do to mend a breach, to follow "must": "be at most 10". */
 export function demandOf({ keyword, demand }: Breach): string {
-  const limit = typeof demand === 'string' ? demand : JSON.stringify(demand);
+  const limit = asText(demand);
   const demands: Record<string, string> = {
     type: `be ${typeList(itemsOf(demand))}`,
     enum: `be ${listOf(itemsOf(demand).map(literal), 'or')}`,

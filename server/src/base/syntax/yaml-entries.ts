@@ -26,11 +26,11 @@ export function splitEntries(
 
   const finish = (): void => {
     if (!entry) return;
-    const standIn = entry.start + entry.indent + '- '.length;
-    const blanks = entry.start + text.slice(entry.start, entry.end).trimEnd().length - standIn - 2;
+    const blankAt = entry.start + entry.indent + '- '.length;
+    const blanks = entry.start + text.slice(entry.start, entry.end).trimEnd().length - blankAt - 2;
     if (blanks < 0) return;
-    outline += `${text.slice(outline.length, standIn - 1)} '${' '.repeat(blanks)}'`;
-    entries.set(standIn, entry);
+    outline += `${text.slice(outline.length, blankAt - 1)} '${' '.repeat(blanks)}'`;
+    entries.set(blankAt, entry);
   };
 
   for (const { index: start, 1: { length: indent } = '', 2: line = '' } of text.matchAll(LINE)) {

@@ -65,7 +65,7 @@ class Converter {
 
   constructor(
     private readonly text: string,
-    /** By the offset of their stand-ins. Each is taken out as it is read. */
+    /** By the offset of the quoted blanks that replace them. Each is taken out as it is read. */
     private readonly entries: Map<number, YamlEntry>,
   ) {}
 
@@ -90,11 +90,11 @@ class Converter {
   }
 
   private convertItem(yaml: unknown, depth: number, fallbackOffset: number): SyntaxNode {
-    const standIn = this.base + ((yaml as Node | null)?.range?.[0] ?? NaN);
-    const entry = this.entries.get(standIn);
+    const blankAt = this.base + ((yaml as Node | null)?.range?.[0] ?? NaN);
+    const entry = this.entries.get(blankAt);
     const [document] = entry ? documentsOf(this.text.slice(entry.start, entry.end)) : [];
     if (!entry || !document) return this.convert(yaml, depth, fallbackOffset);
-    this.entries.delete(standIn);
+    this.entries.delete(blankAt);
     this.base = entry.start;
     const node = this.convertPiece(
       document,

@@ -1,7 +1,7 @@
 import { dirname, join, sep } from 'node:path';
 import { library } from '../../base/libraries';
 import { groupBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
+import { unlessInputError } from '../../base/errors';
 import { entriesOf, isObject, member, type Json } from '../../base/json';
 import { parseSource } from '../../base/syntax/parse';
 import { FILE_EXTENSIONS, isCode, languageOf, readFromDisk, type SourceFile } from '../../base/syntax/source';
@@ -23,12 +23,7 @@ export function familyOf(path: string): string {
 
 /** Whoever opens the file for its content reports why it cannot be read. */
 function readable(path: string): SourceFile[] {
-  try {
-    return [readFromDisk(path)];
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  return unlessInputError(() => [readFromDisk(path)]) ?? [];
 }
 
 function calledIn(value: Json | undefined): string[] {

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../base/json';
+import { isObject, leavesOf, type Json } from '../../base/json';
 import { code, literal } from '../../base/text';
 import { caseFaults } from '../cases/faults';
 import { isMatcher } from '../cases/matchers';
@@ -18,8 +18,7 @@ import type { ImproveTask } from './task';
 const MIN_VALUE_LENGTH = 3;
 
 function textsIn(value: Json | undefined): string[] {
-  if (typeof value === 'string' || typeof value === 'number') return [String(value)];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+  return leavesOf(value).flatMap((leaf) => (typeof leaf === 'boolean' ? [] : [String(leaf)]));
 }
 
 /** An edit that holds the failed cases' own words fits those cases, and only lengthens every other request. */

@@ -16,7 +16,7 @@ export interface Failure {
 export const isAbout = (tool: string, problem: Problem): boolean => problem.tool === tool || problem.called === tool;
 
 /** The run without the trials of cases that have since been corrected or deleted. */
-export function stillStanding(run: Run, { hasCaseFile, cases }: { hasCaseFile: boolean; cases: Case[] }): Run {
+export function withoutChangedCases(run: Run, { hasCaseFile, cases }: { hasCaseFile: boolean; cases: Case[] }): Run {
   if (!hasCaseFile) return run;
   const changed = changedCases(run.header.cases, cases);
   return { ...run, trials: run.trials.filter((trial) => !changed.has(trial.case)) };

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { InputError } from '../../base/errors';
-import { canonical } from '../../base/json';
+import { isSameJson } from '../../base/json';
 import { code, didYouMean } from '../../base/text';
 import type { Risk } from '../../config/names';
 import type { Project } from '../../config/project';
@@ -12,7 +12,7 @@ import { isConversation } from '../results/verdicts';
 import type { SourceReader } from '../../base/syntax/source';
 import type { ToolDefinition } from '../../tools/definition';
 import type { Tool, Toolset } from '../../tools/toolset';
-import { confusedWith, failuresOf, stillStanding, type Failure } from './failures';
+import { confusedWith, failuresOf, withoutChangedCases, type Failure } from './failures';
 import type { Candidate, Improvement } from '../results/improvement';
 
 const MAX_RIVALS = 3;
@@ -45,11 +45,6 @@ export interface ImproveTask {
   earlier?: Improvement;
 }
 
-/** As JSON has them, since one may have come from a file or over the wire. */
-export function isSameDefinition(a: ToolDefinition, b: ToolDefinition): boolean {
-  return canonical(a) === canonical(b);
-}
-
 export function toolNamed({ toolset, tools }: ToolsWithCases, name: string): Pick<ImproveTask, 'tool' | 'original'> {
   const tool = toolset.tools.find(({ spec }) => spec.name === name);
   const original = tools.find((each) => each.name === name);
@@ -69,7 +64,7 @@ export function checkUnchanged(
   { siblings }: Pick<Candidate, 'siblings'>,
 ): void {
   const { name } = tested;
-  if (!isSameDefinition(toolNamed(subject, name).original, tested))
+  if (!isSameJson(toolNamed(subject, name).original, tested))
     throw new InputError(`${code(name)} has changed since these edits were tried. Improve it afresh.`);
   if (siblingsDigest(subject, name) !== siblings)
     throw new InputError(`Another tool has changed since these edits were tried. Improve ${code(name)} afresh.`);
@@ -87,7 +82,7 @@ export function openTask(
   const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
   const { tool, original } = toolNamed(subject, name);
   for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
-  const failures = failuresOf(stillStanding(run, subject), name);
+  const failures = failuresOf(withoutChangedCases(run, subject), name);
   if (failures.length === 0) {
     throw new InputError(
       failuresOf(run, name).length > 0
@@ -102,7 +97,7 @@ export function openTask(
 
   const measured = header.toolset.tools.find((each) => each.name === name);
   const notes =
-    measured && isSameDefinition(measured, original)
+    measured && isSameJson(measured, original)
       ? []
       : [
           `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
 import { isOnDisk } from '../../base/files';
+import { isSameJson } from '../../base/json';
 import { code } from '../../base/text';
 import type { TextEdit } from '../../base/syntax/edit';
 import type { SourceFile, SourceReader } from '../../base/syntax/source';
@@ -10,7 +11,7 @@ import { sharedConstant } from '../../tools/editing/shared-constant';
 import type { Tool, ToolFile } from '../../tools/toolset';
 import { changed, objectionToWrite, rereadFiles, type FileChange } from '../../tools/editing/write';
 import { editedSpec } from './edits';
-import { checkUnchanged, isSameDefinition, toolNamed, type ImproveTask, type ToolsWithCases } from './task';
+import { checkUnchanged, toolNamed, type ImproveTask, type ToolsWithCases } from './task';
 import type { Candidate, Improvement, SetEdit } from '../results/improvement';
 
 /** The one stretch of a text that differs in another. It splits no line, and so no character or line break either. */
@@ -75,7 +76,7 @@ export function acceptedChanges(
 ): FileChange[] {
   checkUnchanged(subject, tested, { siblings });
   const { tool } = toolNamed(subject, tested.name);
-  if (!isSameDefinition(definitionOf(editedSpec(tool.spec, edits)), definition))
+  if (!isSameJson(definitionOf(editedSpec(tool.spec, edits)), definition))
     throw new InputError('These edits do not give the definition that was tried.');
   const changes = sourceChanges({ subject, tool, read }, edits);
   if (typeof changes === 'string') throw new InputError(changes);

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { canonical } from '../../base/json';
+import { isSameJson } from '../../base/json';
 import type { Model } from '../../models/model';
 import type { Trial } from '../conversation/trial';
 import type { Run, RunHeader } from '../results/record';
@@ -15,7 +15,6 @@ import type { Models } from './models';
 import { cacheTermsOf, saveRun, type Prepared, type RunResult } from './run';
 import type { Scope } from './scope';
 
-export const isSameJson = (a: object, b: object): boolean => canonical(a) === canonical(b);
 export const isSameSet = (a: string[], b: string[]): boolean =>
   isSameJson([...new Set(a)].sort(), [...new Set(b)].sort());
 

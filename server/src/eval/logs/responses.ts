@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isObject, member, type Json } from '../../base/json';
+import { asText, isObject, member, type Json } from '../../base/json';
 import { code } from '../../base/text';
 import { checkMessageKeys, contentSchema, idSchema, messageShape, textBlock, type LoggedMessage } from './messages';
 import { namesCall, UNREAD } from './unread';
@@ -81,7 +81,7 @@ export function asMessages(entries: readonly LogEntry[]): LoggedMessage[] {
       const given = entry.error ?? entry.output;
       addCall(entry, id);
       if (given === undefined || given === null) continue;
-      const content = typeof given === 'string' ? given : JSON.stringify(given);
+      const content = asText(given);
       const result = { type: 'tool_result', tool_use_id: id, content, is_error: given === entry.error };
       messages.push({ role: 'user', content: [result] });
     }

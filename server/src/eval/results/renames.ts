@@ -167,11 +167,11 @@ function objectsIn(value: Json | undefined): JsonObject[] {
   return Object.keys(value).some((key) => key.startsWith('$')) ? Object.values(value).flatMap(objectsIn) : [value];
 }
 
-const hasSameLeaves = (a: Json, b: Json | undefined): boolean => leavesOf(a).join() === leavesOf(b).join();
+const hasSameLeaves = (a: Json, b: Json | undefined): boolean => sortedLeaves(a).join() === sortedLeaves(b).join();
 
 /** A value without its keys, which may have been renamed too. */
-function leavesOf(value: Json | undefined): string[] {
+function sortedLeaves(value: Json | undefined): string[] {
   return typeof value === 'object' && value !== null
-    ? Object.values(value).flatMap(leavesOf).sort()
+    ? Object.values(value).flatMap(sortedLeaves).sort()
     : [JSON.stringify(value)];
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { InputError } from '../../base/errors';
 import { isObject, nestsDeeper, tryParseJson, type JsonObject, type Path } from '../../base/json';
 import { agentOf, openFile, promptTextOf } from '../cases/file';
@@ -54,7 +54,7 @@ export function readScenarioFile(
     scenarios: content.scenarios ?? [],
     steps: content.steps,
   };
-  return { set, digest: createHash('sha256').update(JSON.stringify(set)).digest('hex').slice(0, 16), errorAt };
+  return { set, digest: hash('sha256', JSON.stringify(set)).slice(0, 16), errorAt };
 }
 
 function stateIn(source: SourceFile): JsonObject {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import jsonata from 'jsonata';
 import { canonical, toPointer, type Json } from '../../base/json';
 import { searchInTime } from '../../base/pattern';
@@ -75,7 +75,7 @@ function distinct(items: unknown): unknown {
 
 /** In place of the built-in functions that do not repeat, or that no limit would reach. With JSONata's signatures. */
 const FUNCTIONS: Record<string, [(...args: never[]) => unknown, string]> = {
-  random: [() => createHash('sha256').update(nextDraw()).digest().readUIntBE(0, 6) / 2 ** 48, '<:n>'],
+  random: [() => hash('sha256', nextDraw(), 'buffer').readUIntBE(0, 6) / 2 ** 48, '<:n>'],
   shuffle: [(items?: unknown[]) => items && seededRandom(0, nextDraw()).shuffle(items), '<a:a>'],
   pad: [pad, '<s-ns?:s>'],
   distinct: [distinct, '<x:x>'],

@@ -1,4 +1,4 @@
-import { itemsOf, type Json, member, tryParseJson, valueAt } from '../../base/json';
+import { asText, itemsOf, type Json, member, tryParseJson, valueAt } from '../../base/json';
 import { stringOf } from '../content';
 import type { ErrorKind } from '../providers/provider';
 import { KNOWN_PROVIDERS } from '../providers/registry';
@@ -72,5 +72,5 @@ function wordsOf(error: Json): string {
   const upstream = stringOf(valueAt(error, ['metadata', 'raw']));
   if (upstream) return wordsOf(errorIn(tryParseJson(upstream) ?? null) ?? upstream);
   const words = member(error, 'message') ?? member(error, 'detail') ?? error;
-  return typeof words === 'string' ? words : JSON.stringify(words);
+  return asText(words);
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Json } from '../../base/json';
 import { mapStrings, MIN_SECRET_LENGTH, redactor } from '../../base/secrets';
 import type { Endpoint } from '../endpoint';
@@ -35,7 +35,7 @@ export function digestOfExtras({ headers, url }: Endpoint): string {
   const open = [[...new Headers(headers)], [...url.searchParams].sort()].map((named) =>
     named.filter(([name]) => !CREDENTIAL_NAME.test(name)),
   );
-  return createHash('sha256').update(JSON.stringify(open)).digest('hex').slice(0, 16);
+  return hash('sha256', JSON.stringify(open)).slice(0, 16);
 }
 
 function scrubbing(secrets: string[], minLength: number): Scrub {

@@ -1,9 +1,10 @@
 import { entriesOf, isObject, itemsOf, type Json, type JsonObject } from '../../base/json';
+import { pythonLiteral } from '../../base/python/literal';
 import type { ToolDefinition } from '../../tools/definition';
 import { declares, hasType, requiredNames } from '../../base/schema/schema';
 import type { PromptStyle } from '../model';
 import { spacedJson } from './format';
-import { pythonLiteral, pythonName } from './python-reply';
+import { pythonName } from './python-reply';
 import { xmlAttribute, escapeXml } from './xml-text';
 
 /** The tools as text. What a format has no notation for is kept as JSON Schema, so that none loses any meaning. */

@@ -1,4 +1,5 @@
 import { entriesOf, isObject, type Json } from '../../base/json';
+import { pythonLiteral } from '../../base/python/literal';
 import { NAME } from '../../base/python/scanner';
 import type { ReplyFormat } from './format';
 import { matchAt } from '../../base/text';
@@ -36,15 +37,6 @@ export const pythonReply: ReplyFormat = {
 
 export function pythonName(name: string): string {
   return matchAt(NAME, name, 0)?.[0] === name ? name : JSON.stringify(name);
-}
-
-export function pythonLiteral(value: Json): string {
-  if (value === null) return 'None';
-  if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (Array.isArray(value)) return `[${value.map(pythonLiteral).join(', ')}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const entries = entriesOf(value).map(([key, each]) => `${JSON.stringify(key)}: ${pythonLiteral(each)}`);
-  return `{${entries.join(', ')}}`;
 }
 
 function keywords(args: Json): string {

@@ -30,7 +30,7 @@ export function needsWholeRun({ tool, kind }: Evidence): boolean {
 }
 
 /** What the chosen runs show, each for what it speaks for. A failure that two of them show is told once. */
-function standing(chosen: ChosenRuns): { evidence: Evidence; run: Digest }[] {
+function chosenEvidence(chosen: ChosenRuns): { evidence: Evidence; run: Digest }[] {
   const { runs, whole, ofProbes } = chosen;
   const ownerOf = (evidence: Evidence): string | undefined => (needsWholeRun(evidence) ? undefined : evidence.tool);
   const all = distinctRuns(chosen).flatMap((run) => run.evidence.map((evidence) => ({ evidence, run })));
@@ -62,7 +62,7 @@ export function marksOf(measured: MeasuredTools): Mark[] {
     onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
   });
 
-  const all = standing(measured).flatMap(({ evidence, run }): Mark[] => {
+  const all = chosenEvidence(measured).flatMap(({ evidence, run }): Mark[] => {
     const { tool: name, called, parameter, kind } = evidence;
     if (name === undefined) {
       const first = [...tools.values()].at(-1);

@@ -1,5 +1,5 @@
 import { groupBy, memoize } from '../../base/collections';
-import { canonical, entriesOf, isObject, toPointer, valueAt, type Json, type Path } from '../../base/json';
+import { asText, canonical, entriesOf, isObject, toPointer, valueAt, type Json, type Path } from '../../base/json';
 import { valueOf } from '../../base/syntax/tree';
 import type { Envelope } from '../envelopes';
 import type { Tool } from '../toolset';
@@ -14,7 +14,7 @@ interface Extra {
 }
 
 function nameOf(entry: Json): string {
-  if (!isObject(entry)) return typeof entry === 'string' ? entry : JSON.stringify(entry);
+  if (!isObject(entry)) return asText(entry);
   const names = [entry.name, valueAt(entry, ['custom', 'name']), entry.server_label, entry.type];
   return names.find((name) => typeof name === 'string') ?? Object.keys(entry).join(', ');
 }

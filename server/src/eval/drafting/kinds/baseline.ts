@@ -1,3 +1,4 @@
+import { asText } from '../../../base/json';
 import { isDeepStrictEqual } from 'node:util';
 import { code, literal, truncate } from '../../../base/text';
 import { firstSentence, proseOf } from '../../../base/words/prose';
@@ -149,7 +150,7 @@ export const BASELINE_KINDS: readonly CaseKind[] = [
           parts.args(),
         ];
         const value = args[parameter.name] ?? null;
-        const reply = typeof value === 'string' ? value : JSON.stringify(value);
+        const reply = asText(value);
         const isEnglish = known.language.locale === 'en';
         demand(!statesChoice(question, value), 'the question gives its own answer.');
         demand(

@@ -7,7 +7,7 @@ import type { ModelRequest } from '../../../models/model';
 import type { ToolDefinition } from '../../../tools/definition';
 import type { Case } from '../../cases/case';
 import { draftingPlan } from '../../drafting/draft';
-import { stillStanding, worstTool } from '../../improve/failures';
+import { withoutChangedCases, worstTool } from '../../improve/failures';
 import { draftJobOf, earlierCases, followUpQuotas, quotasOf, type Quotas } from '../../improve/fresh';
 import { improveTool, isReplay } from '../../improve/improve';
 import { MAX_CANDIDATES, proposalRequest } from '../../improve/prompt';
@@ -66,7 +66,7 @@ export async function planImprove(
     checkJudgeable(subject, new Set([name, ...task.rivals.map((rival) => rival.name)]));
     return { ...task, subject: { ...subject, ...task.subject } };
   };
-  const names = [...new Set(job.tools ?? [worstTool(stillStanding(run, subject))])];
+  const names = [...new Set(job.tools ?? [worstTool(withoutChangedCases(run, subject))])];
   const tasks = names.map((name) => open(name));
   const { model: runsModel, route } = run.header;
   const agent = await models.agent('An edit is tried on one model. Give --model once.', { runsModel });

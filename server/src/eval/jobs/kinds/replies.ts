@@ -15,7 +15,7 @@ import type { JobOptions, Plan } from '../job';
 import { newRun, saveRun, type RunResult } from '../run';
 import { materialOf, sampled, suiteParts, type SuiteJob } from './suite';
 
-export interface RepliesJob extends SuiteJob {
+interface RepliesJob extends SuiteJob {
   /** Files of saved replies, or folders of them. */
   paths: string[];
   /** Whose they are. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../../base/errors';
 import { displayPath } from '../../../base/files';
+import { isSameJson } from '../../../base/json';
 import { plural } from '../../../base/text';
 import { draftingPlan, type DraftJob } from '../../drafting/draft';
 import { checkProbeIds } from '../../probes/plan';
@@ -21,7 +22,7 @@ import type { JobOptions, Plan } from '../job';
 import type { Models } from '../models';
 import { planAgain, planRun } from '../plan';
 import { prepareRun } from '../prepare';
-import { departureFrom, isSameJson, isSameSet, planResumed } from '../resume';
+import { departureFrom, isSameSet, planResumed } from '../resume';
 import { planRuns, type RunResult, type RunWork } from '../run';
 import { casesInScope, checkScope, draftJobFor, narrowedToFailures, probesOnCases, type Scope } from '../scope';
 import type { Subject } from '../subject';

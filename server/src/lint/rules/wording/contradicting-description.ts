@@ -1,4 +1,4 @@
-import { itemsOf } from '../../../base/json';
+import { asText, itemsOf } from '../../../base/json';
 import { code, listOf, literal } from '../../../base/text';
 import { requiredNames, typesOf } from '../../../base/schema/schema';
 import { at, type Fix, type Rule, type ToolContext } from '../../rule';
@@ -78,7 +78,7 @@ const checkChoices: Check = (parameter) => {
   const options = itemsOf(parameter.node.schema.enum ?? parameter.items[0]?.enum);
   const values = options.length > 0 && choicesOf(parameter)?.values;
   if (!values) return undefined;
-  const allowed = options.map((value) => foldName(typeof value === 'string' ? value : JSON.stringify(value)));
+  const allowed = options.map((value) => foldName(asText(value)));
   // Prose may spell a value out ("ascending" for "asc"), or gloss all of them in other words.
   const refused = values.filter(
     (value) => !allowed.some((each) => foldName(value).startsWith(each) || each.startsWith(foldName(value))),

@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { entriesOf, type Json } from '../../../base/json';
+import { pythonLiteral } from '../../../base/python/literal';
 import { insert, type TextEdit } from '../../../base/syntax/edit';
 import type { SourceFile } from '../../../base/syntax/source';
 import type { Origin, Token } from '../code/extraction';
@@ -15,18 +15,8 @@ function marginAt({ text }: SourceFile, offset: number): string | undefined {
   return before.trim() ? undefined : before;
 }
 
-function spell(value: Json): string {
-  if (value === null) return 'None';
-  if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (Array.isArray(value)) return `[${value.map(spell).join(', ')}]`;
-  if (typeof value !== 'object') return JSON.stringify(value);
-  return `{${entriesOf(value)
-    .map(([key, member]) => `${spell(key)}: ${spell(member)}`)
-    .join(', ')}}`;
-}
-
 function spellDocstring(text: string, source: SourceFile, margin: string): string {
-  const escaped = spell(text)
+  const escaped = pythonLiteral(text)
     .slice(1, -1)
     .replaceAll(/\\./g, (escape) => (escape === '\\n' ? '\n' : escape))
     .replaceAll(/(?<!")\\"(?!\\"|$)/g, '"');
@@ -35,7 +25,7 @@ function spellDocstring(text: string, source: SourceFile, margin: string): strin
 }
 
 export function literalOrigin(token: Token): Origin {
-  return { value: token, set: (value) => [{ offset: token.offset, length: token.length, text: spell(value) }] };
+  return { value: token, set: (value) => [{ offset: token.offset, length: token.length, text: pythonLiteral(value) }] };
 }
 
 /** `rest` is the part of the docstring that does not belong to the value, such as its `Args:`. */
@@ -84,18 +74,19 @@ export function slotIn(brackets: Node, source: SourceFile): InsertionPoint {
 }
 
 export function memberAdder({ offset, lead }: InsertionPoint): Origin['add'] {
-  return (key, value) => [insert(offset, `${lead}${spell(key)}: ${spell(value)}`)];
+  return (key, value) => [insert(offset, `${lead}${pythonLiteral(key)}: ${pythonLiteral(value)}`)];
 }
 
 export function keywordAdder({ offset, lead }: InsertionPoint): Origin['add'] {
-  return (key, value) => (key === 'description' ? [insert(offset, `${lead}${key}=${spell(value)}`)] : undefined);
+  return (key, value) =>
+    key === 'description' ? [insert(offset, `${lead}${key}=${pythonLiteral(value)}`)] : undefined;
 }
 
 /** Describes a type with a `Field`: in the slot of its own `Annotated`, or else in a new one. */
 export function annotationAdder(type: Token, slot: InsertionPoint | undefined, imports: TextEdit[]): Origin['add'] {
   return (key, value) => {
     if (key !== 'description') return undefined;
-    const described = `Field(description=${spell(value)})`;
+    const described = `Field(description=${pythonLiteral(value)})`;
     if (slot) return [...imports, insert(slot.offset, slot.lead + described)];
     return [...imports, insert(type.offset, 'Annotated['), insert(type.offset + type.length, `, ${described}]`)];
   };
