@@ -1,6 +1,7 @@
 import { valueAt, type Json } from '../base/json';
 import { messagesOf } from '../eval/cases/case';
 import { caseFileSchema, caseSchema } from '../eval/cases/format';
+import { companionPath } from '../eval/cases/place';
 import type { CompanionKind } from '../config/companions';
 import { textOf } from '../models/content';
 import type { CaseList, Selection } from '../protocol';
@@ -11,7 +12,6 @@ import type { SourceFile } from '../base/syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxNode } from '../base/syntax/tree';
 import { parseTyped } from '../base/syntax/typed';
 import { nodeAt } from './editing/nodes';
-import { COMPANION_PATHS } from './pairing';
 import { selectedToolset } from './selection';
 import { serverAt, toolsetNameOf } from './servers';
 import { uriOf, type Workspace } from './workspace';
@@ -37,10 +37,10 @@ export async function pathFor(workspace: Workspace, { uri }: Selection, kind: Co
   const server = serverAt(workspace, uri);
   if (server) {
     const name = toolsetNameOf(server);
-    return COMPANION_PATHS[kind]({ name, files: [], tools: [] }, server.project);
+    return companionPath(kind, { name, files: [], tools: [] }, server.project);
   }
   const { toolset, project } = await selectedToolset(workspace, { uri });
-  return COMPANION_PATHS[kind](toolset, project);
+  return companionPath(kind, toolset, project);
 }
 
 const REQUEST_KEYS = ['user', 'content', 'goal', 'say'];

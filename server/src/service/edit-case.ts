@@ -7,7 +7,7 @@ import type { Json, Path } from '../base/json';
 import { normalize } from '../base/text';
 import type { Case } from '../eval/cases/case';
 import { caseFaults } from '../eval/cases/faults';
-import { caseFilePath } from '../eval/cases/file';
+import { companionPath } from '../eval/cases/place';
 import { matcherFaults } from '../eval/cases/matchers';
 import { casesIn, newCase, withAdditions, withCaseEdited } from '../eval/cases/write';
 import type { Project } from '../config/project';
@@ -28,7 +28,7 @@ export async function editCase(workspace: Workspace, selection: Selection, edit:
   checkFits(edit, toolset, project);
   // A config with a mistake may name another case file than the default.
   if (project.file) valueOrThrow(project.file);
-  const path = caseFilePath(toolset, project);
+  const path = companionPath('cases', toolset, project);
   const isNew = !workspace.host.exists(path);
   const before = isNew ? new SourceFile(path, '', 'yaml') : workspace.read(path);
   const after =

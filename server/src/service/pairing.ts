@@ -2,18 +2,15 @@ import { basename, dirname, extname, join } from 'node:path';
 import { flatMapAsync } from '../base/collections';
 import { unlessInputError } from '../base/errors';
 import { isInside, isOnDisk } from '../base/files';
-import { caseFilePath } from '../eval/cases/file';
+import { companionPath } from '../eval/cases/place';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, looksLike, type CompanionKind } from '../config/companions';
 import { configuredToolset, isIgnored, type Project } from '../config/project';
-import { scenarioFilePath } from '../eval/scenarios/file';
 import { FILE_EXTENSIONS, isCode } from '../base/syntax/source';
 import { mayHoldTools } from '../tools/readers/candidate';
 import { configuredPaths, isFolder } from '../tools/search/discover';
 import { groupFiles, packageOf, type FileGroup, toolsetOf } from '../tools/search/group';
 import type { Tool, ToolFile, Toolset } from '../tools/toolset';
 import { toolsetsNaming, type Workspace } from './workspace';
-
-export const COMPANION_PATHS = { cases: caseFilePath, scenarios: scenarioFilePath };
 
 /** A toolset, and where its cases or its scenarios are or would be. */
 interface PairedToolset {
@@ -24,7 +21,7 @@ interface PairedToolset {
 /** A toolset without tools, or with such a file outside the project, only means that there is no pair. */
 function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKind): PairedToolset[] {
   const toolset = unlessInputError(() => toolsetOf(files, name));
-  const path = toolset && unlessInputError(() => COMPANION_PATHS[kind](toolset, project));
+  const path = toolset && unlessInputError(() => companionPath(kind, toolset, project));
   return toolset && path ? [{ toolset, path }] : [];
 }
 

@@ -27,7 +27,7 @@ describe.each(['case', 'scenario'] as const)('the %s file', (kind) => {
     return Promise.all(
       sources.map(async (source) => {
         const found = companionPath(
-          kind,
+          `${kind}s`,
           toolsetOf((await loadToolFiles([path(source)])).files),
           findProject(root, root),
         );

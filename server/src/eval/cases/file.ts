@@ -9,22 +9,17 @@ import { readFromDisk, type SourceFile, type SourceReader } from '../../base/syn
 import type { Part } from '../../base/syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../../base/syntax/typed';
 import type { ToolDefinition } from '../../tools/definition';
-import type { Toolset } from '../../tools/toolset';
 import { casePlaces } from './as-written';
 import type { Agent, Case, Paraphrases } from './case';
 import { caseFileSchema, type CaseFileContent } from './format';
 import { offsetOfKey } from './keys';
-import { companionPath, guarded } from './place';
+import { guarded } from './place';
 
 interface CaseFile {
   agent: Agent;
   cases: Case[];
   paraphrases: Paraphrases;
   errorAt(path: Path, message: string, part?: Part): InputError;
-}
-
-export function caseFilePath(toolset: Toolset, project: Project): string {
-  return companionPath('case', toolset, project);
 }
 
 function keyless(file: SourceFile, what: string): SourceFile {

@@ -3,6 +3,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { holdsCredentials, isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { displayPath, isInside, isOnDisk } from '../../base/files';
+import { COMPANIONS, type CompanionKind } from '../../config/companions';
 import { CONFIG_FILE, configuredToolset, type Project } from '../../config/project';
 import { packageOf, commonFolder } from '../../tools/search/group';
 import type { Toolset } from '../../tools/toolset';
@@ -31,19 +32,19 @@ function stemsOf({ name, files }: Toolset, project: Project): Stems {
 }
 
 /** Where a toolset's case file or scenario file is, whether or not it exists. */
-export function companionPath(kind: 'case' | 'scenario', toolset: Toolset, project: Project): string {
+export function companionPath(kind: CompanionKind, toolset: Toolset, project: Project): string {
   const [first, ...others] = toolset.files.map(({ source }) => source.path).filter(isOnDisk);
   const settings = first === undefined ? project.config.toolsets?.[toolset.name] : configuredToolset(project, first);
-  const configured = settings?.[`${kind}s`];
+  const configured = settings?.[kind];
+  const what = `The ${kind === 'cases' ? 'case' : 'scenario'} file`;
   if (configured !== undefined) {
     const path = resolve(project.root, configured);
-    return guarded([project.root], path, `The ${kind} file ${configured} in ${CONFIG_FILE}`);
+    return guarded([project.root], path, `${what} ${configured} in ${CONFIG_FILE}`);
   }
   // The user may name a tool file anywhere, and its folder is then as good as the project.
   const roots = first !== undefined && others.length === 0 ? [project.root, dirname(first)] : [project.root];
-  const fileAt = (stem: string): string => `${stem}.${kind}s.yaml`;
-  const checked = (stem: string): string =>
-    guarded(roots, fileAt(stem), `The ${kind} file ${displayPath(fileAt(stem))}`);
+  const fileAt = (stem: string): string => stem + COMPANIONS[kind].suffix;
+  const checked = (stem: string): string => guarded(roots, fileAt(stem), `${what} ${displayPath(fileAt(stem))}`);
   const exists = (stem: string): boolean => existsSync(fileAt(stem));
   const isOwn = (stem: string): boolean => !isOfNamesake(checked(stem), basename(stem), toolset);
 

@@ -7,7 +7,8 @@ import type { Trial } from '../conversation/trial';
 import type { Dispatcher } from '../runner/dispatcher';
 import { scenarioTrial } from '../scenarios/scenario-trial';
 import { ScenarioFault } from '../scenarios/fault';
-import { readScenarioFile, scenarioFilePath } from '../scenarios/file';
+import { companionPath } from '../cases/place';
+import { readScenarioFile } from '../scenarios/file';
 import { EMPTY_SET } from '../scenarios/referee';
 import { safetyTrial } from '../scenarios/safety-probe';
 import { draftSafetyRequests, safetyPlan, type SafetyJob } from '../scenarios/safety-requests';
@@ -35,7 +36,7 @@ export async function withScenarios(
   path?: string,
   read: SourceReader = readFromDisk,
 ): Promise<Subject> {
-  const own = path ?? scenarioFilePath(subject.toolset, subject.project);
+  const own = path ?? companionPath('scenarios', subject.toolset, subject.project);
   if (path === undefined && !existsSync(own)) return subject;
   const file = readScenarioFile(own, subject.project, read, subject.tools);
   // This loads JSONata, which a run without scenarios need not wait for.

@@ -5,7 +5,8 @@ import { isObject } from '../../base/json';
 import { code } from '../../base/text';
 import type { Agent, Case, Paraphrases } from '../cases/case';
 import { caseFaults } from '../cases/faults';
-import { caseFilePath, readCaseFile } from '../cases/file';
+import { readCaseFile } from '../cases/file';
+import { companionPath } from '../cases/place';
 import type { Risk } from '../../config/names';
 import type { Project } from '../../config/project';
 import { lintFile } from '../../lint/engine';
@@ -48,7 +49,7 @@ export function openSubject(
   read: SourceReader = readFromDisk,
 ): Subject {
   const tools = definitionsOf(toolset);
-  const path = casePath ?? caseFilePath(toolset, project);
+  const path = casePath ?? companionPath('cases', toolset, project);
   const subject = { project, toolset, tools, ...risksOf(toolset, project), casePath: path };
   if (casePath === undefined && !existsSync(path))
     return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {} };

@@ -2,14 +2,12 @@ import { hash } from 'node:crypto';
 import type { InputError } from '../../base/errors';
 import { isObject, nestsDeeper, tryParseJson, type JsonObject, type Path } from '../../base/json';
 import { agentOf, openFile, promptTextOf } from '../cases/file';
-import { companionPath } from '../cases/place';
 import type { Project } from '../../config/project';
 import { rereadBareValues } from '../../base/syntax/bare-values';
 import { parseSource } from '../../base/syntax/parse';
 import { readFromDisk, type SourceFile, type SourceReader } from '../../base/syntax/source';
 import { valueOf, type Part } from '../../base/syntax/tree';
 import type { ToolDefinition } from '../../tools/definition';
-import type { Toolset } from '../../tools/toolset';
 import { scenarioPlaces } from './as-written';
 import { scenarioFileSchema } from './format';
 import type { ScenarioSet } from './scenario';
@@ -24,10 +22,6 @@ interface ScenarioFile {
 
 /** One line that starts as a relative path does, or one word with a file's ending. */
 const FILE_NAME = /^(\.\.?[/\\].*|\S+\.(md|markdown|txt|text|rst|html?|xml|json|ya?ml))$/i;
-
-export function scenarioFilePath(toolset: Toolset, project: Project): string {
-  return companionPath('scenario', toolset, project);
-}
 
 export function readScenarioFile(
   path: string,

@@ -17,7 +17,7 @@ import {
   type DraftedScenarios,
 } from '../../scenarios/draft/draft';
 import { addToScenarioFile, withDrafts } from '../../scenarios/draft/write';
-import { scenarioFilePath } from '../../scenarios/file';
+import { companionPath } from '../../cases/place';
 import { scenarioFileSchema } from '../../scenarios/format';
 import { EMPTY_SET } from '../../scenarios/referee';
 import type { Scenario } from '../../scenarios/scenario';
@@ -41,7 +41,7 @@ export async function planScenarios(
   options: JobOptions,
   models: Models,
 ): Promise<Plan<ScenariosResult>> {
-  const { subject, file = scenarioFilePath(subject.toolset, subject.project) } = job;
+  const { subject, file = companionPath('scenarios', subject.toolset, subject.project) } = job;
   const validators = await models.agents();
   if (!/\.(ya?ml|json)$/i.test(file))
     throw new InputError(`${displayPath(file)} cannot hold scenarios. Name a file that ends in .scenarios.yaml.`);
