@@ -53,6 +53,6 @@ export async function* editing(folder) {
   for (const count of [100, 1000]) {
     const [ms, againstMs] = await measure(folder, count);
     const label = `edit to diagnostics, ${count.toLocaleString('en')} tools, p95`;
-    yield { label, ms, against: 'a syntax-tree parse', againstMs, ratio: 3, floorMs: 30 };
+    yield { label, ms, against: 'a syntax-tree parse', againstMs, ratio: 3 };
   }
 }

@@ -32,7 +32,7 @@ export async function* lint(folder) {
     ms: smallMs,
     against: 'a process that parses them',
     againstMs: parseMs,
-    ratio: 20,
+    ratio: 12,
   };
   yield { label: 'lint 10,000 tools', ms: largeMs, against: '1,000 tools', againstMs: smallMs, ratio: 12 };
 }

@@ -8,17 +8,17 @@ import { scenarios } from './scenarios.mjs';
 import { suites } from './suites.mjs';
 
 /**
- * Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio, floorMs?}`,
+ * Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio}`,
  * `{label, mb, mostMb}`, or `{label, lacks}` without the data that it needs.
  */
 const TOPICS = { lint, editing, run, scenarios, suites };
 
-function judged({ ms, against, againstMs, ratio, floorMs = 0, mb, mostMb }) {
+function judged({ ms, against, againstMs, ratio, mb, mostMb }) {
   if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };
   return {
-    isMet: ms <= Math.max(ratio * againstMs, floorMs),
+    isMet: ms <= ratio * againstMs,
     measured: `${ms.toFixed(1)} ms, ${(ms / againstMs).toFixed(2)}× ${against} (${againstMs.toFixed(1)} ms)`,
-    target: `${ratio}×${floorMs ? ` or ${floorMs} ms` : ''}`,
+    target: `${ratio}×`,
   };
 }
 

@@ -17,6 +17,11 @@ export async function flatMapAsync<T, U>(items: Iterable<T>, work: (item: T) => 
   return results.flatMap((result) => result);
 }
 
+/** A map in which each word of a key stands for that key's value. */
+export function tableOf<V>(rows: Record<string, V>): Map<string, V> {
+  return new Map(Object.entries(rows).flatMap(([words, value]) => words.split(' ').map((word) => [word, value])));
+}
+
 /** Computes once per object, and forgets the result with the object. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();

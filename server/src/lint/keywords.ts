@@ -1,16 +1,12 @@
-const applyingTo = (types: string[], keywords: string): [string, string[]][] =>
-  keywords.split(' ').map((keyword) => [keyword, types]);
+import { tableOf } from '../base/collections';
 
 /** The keywords that constrain values of some types only, and are ignored for any other. */
-export const TYPED_KEYWORDS: ReadonlyMap<string, readonly string[]> = new Map([
-  ...applyingTo(['string'], 'minLength maxLength pattern'),
-  ...applyingTo(['number', 'integer'], 'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf'),
-  ...applyingTo(
-    ['array'],
-    'items prefixItems additionalItems minItems maxItems uniqueItems contains minContains maxContains',
-  ),
-  ...applyingTo(['object'], 'properties required patternProperties propertyNames minProperties maxProperties'),
-]);
+export const TYPED_KEYWORDS: ReadonlyMap<string, readonly string[]> = tableOf({
+  'minLength maxLength pattern': ['string'],
+  'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf': ['number', 'integer'],
+  'items prefixItems additionalItems minItems maxItems uniqueItems contains minContains maxContains': ['array'],
+  'properties required patternProperties propertyNames minProperties maxProperties': ['object'],
+});
 
 /** Every keyword of JSON Schema from draft-04 on, and those of OpenAPI that tool schemas inherit. */
 export const KEYWORDS: ReadonlySet<string> = new Set([

@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Json, JsonObject } from '../base/json';
+import { itemsOf, type Json, type JsonObject } from '../base/json';
 import { code } from '../base/text';
 import { TooSlow } from '../base/time-limit';
 import { demandOf } from '../base/schema/breach-words';
-import { argumentName, hasType, JSON_TYPES, typesOf, type SchemaNode } from '../base/schema/schema';
+import { argumentName, JSON_TYPES, typesOf, type SchemaNode } from '../base/schema/schema';
 import { UnusableSchema, validatorFor, type Breach } from '../base/schema/validator';
 
 /** The types of a schema, or none if one of them is a mistake that another rule reports. */
@@ -13,21 +12,13 @@ export function soundTypes(schema: JsonObject): string[] {
 }
 
 function firstBreach(root: JsonObject, { schema, path }: SchemaNode, value: Json): Breach | undefined {
-  // The two usual mistakes are found even where a fault elsewhere keeps the schema from compiling.
-  const types = soundTypes(schema);
-  if (types.length > 0 && !hasType(value, types)) return { keyword: 'type', demand: types, value, path: [] };
-  if (
-    Array.isArray(schema.enum) &&
-    !schema.enum.some((option) => option === value || isDeepStrictEqual(option, value))
-  ) {
-    return { keyword: 'enum', demand: schema.enum, value, path: [] };
-  }
   try {
     return validatorFor(root).breaches(value, path)[0];
   } catch (error) {
-    // Other rules report these.
-    if (error instanceof UnusableSchema || error instanceof TooSlow) return undefined;
-    throw error;
+    if (!(error instanceof UnusableSchema || error instanceof TooSlow)) throw error;
+    // Other rules report these. The two usual mistakes can be found all the same.
+    const filled = (list: Json[]): Json[] | undefined => (list.length > 0 ? list : undefined);
+    return validatorFor({ type: filled(soundTypes(schema)), enum: filled(itemsOf(schema.enum)) }).breaches(value)[0];
   }
 }
 

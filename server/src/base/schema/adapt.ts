@@ -1,6 +1,6 @@
 import { format as formatTests, type Schema } from '@cfworker/json-schema';
 import { fullFormats, type FormatName } from 'ajv-formats/dist/formats.js';
-import { memoize } from '../collections';
+import { memoize, tableOf } from '../collections';
 import { entriesOf, isObject, itemsOf, jsonType, valueAt, type Json, type JsonObject } from '../json';
 import { compilePattern, escapeRegExp, patternFault } from '../pattern';
 import { code, literal } from '../text';
@@ -15,22 +15,19 @@ export class UnusableSchema extends Error {}
 export type Adapted = Schema & { written: JsonObject | string };
 
 /** The keywords that bear on a value, with the types that they take. The library would misread any other type. */
-const KEYWORDS = new Map(
-  Object.entries({
-    'string array': 'type',
-    'string number boolean array object null': 'const',
-    string: 'pattern format $ref $dynamicRef $recursiveRef',
-    number:
-      'minimum maximum multipleOf minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains',
-    'number boolean': 'exclusiveMinimum exclusiveMaximum',
-    boolean: 'uniqueItems',
-    array: 'enum required allOf anyOf oneOf prefixItems',
-    object: 'properties patternProperties dependencies dependentRequired dependentSchemas',
-    'object boolean array': 'items',
-    'object boolean':
-      'not if then else contains propertyNames additionalProperties additionalItems unevaluatedProperties unevaluatedItems',
-  }).flatMap(([types, keywords]) => keywords.split(' ').map((keyword) => [keyword, types.split(' ')] as const)),
-);
+const KEYWORDS = tableOf({
+  type: ['string', 'array'],
+  const: JSON_TYPES,
+  'pattern format $ref $dynamicRef $recursiveRef': ['string'],
+  'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength': ['number'],
+  'minItems maxItems minContains maxContains minProperties maxProperties': ['number'],
+  uniqueItems: ['boolean'],
+  'enum required allOf anyOf oneOf prefixItems': ['array'],
+  'properties patternProperties dependencies dependentRequired dependentSchemas': ['object'],
+  items: ['object', 'boolean', 'array'],
+  'not if then else contains propertyNames': ['object', 'boolean'],
+  'additionalProperties additionalItems unevaluatedProperties unevaluatedItems': ['object', 'boolean'],
+});
 
 const SINCE_2019 = /^(?:unevaluated|dependent|m..Contains|\$dynamicRef|\$recursiveRef)/;
 
@@ -141,8 +138,7 @@ export class Adapter {
   }
 
   private checkForm(keyword: string, value: Json, types: readonly string[]): void {
-    const isFlag = keyword.startsWith('exclusive') && this.dialect === 'draft-04';
-    const takes = keyword.startsWith('exclusive') ? [isFlag ? 'boolean' : 'number'] : types;
+    const takes = this.dialect === 'draft-04' && keyword.startsWith('exclusive') ? ['boolean'] : types;
     if (!takes.includes(jsonType(value))) throw new UnusableSchema(`${code(keyword)} must be ${typeList(takes)}`);
     if (keyword === 'enum' && itemsOf(value).length === 0) throw new UnusableSchema('`enum` must not be empty');
     if (

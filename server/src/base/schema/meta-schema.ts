@@ -1,6 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import type AjvCore from 'ajv/dist/core';
-import { isObject, itemsOf, type Json, type JsonObject } from '../json';
+import { tableOf } from '../collections';
+import { isObject, type Json, type JsonObject } from '../json';
 import { library } from '../libraries';
 import type { Dialect } from './dialects';
 import { JSON_TYPES, walkSchema } from './schema';
@@ -25,59 +26,31 @@ export function metaErrors(schema: JsonObject, dialect: Dialect): ErrorObject[] 
   return ajv.validate(ajv.defaultMeta() as string, schema) ? [] : (ajv.errors ?? []);
 }
 
-const isText = (value: Json | undefined): boolean => typeof value === 'string';
-const isType = (value: Json | undefined): boolean => JSON_TYPES.includes(value as string);
-const isSetOf = (value: Json | undefined, isItem: (item: Json) => boolean): boolean =>
-  Array.isArray(value) && value.every(isItem) && new Set(value).size === value.length;
+type Form = (value: Json | undefined) => boolean;
 
-function isWellFormed(keyword: string, value: Json | undefined): boolean {
-  switch (keyword) {
-    case 'type':
-      return isType(value) || (isSetOf(value, isType) && itemsOf(value).length > 0);
-    case 'description':
-    case 'title':
-    case 'format':
-    case 'pattern':
-    case '$schema':
-    case '$ref':
-      return isText(value);
-    case 'default':
-    case 'const':
-      return true;
-    case 'properties':
-    case '$defs':
-      return isObject(value) && Object.values(value).every(isObject);
-    case 'required':
-      return isSetOf(value, isText);
-    case 'enum':
-      return isSetOf(value, (item) => item === null || typeof item !== 'object') && itemsOf(value).length > 0;
-    case 'examples':
-      return Array.isArray(value);
-    case 'items':
-    case 'propertyNames':
-      return isObject(value);
-    case 'additionalProperties':
-      return isObject(value) || typeof value === 'boolean';
-    case 'anyOf':
-    case 'oneOf':
-      return isSetOf(value, isObject) && itemsOf(value).length > 0;
-    case 'minimum':
-    case 'maximum':
-    case 'exclusiveMinimum':
-      return typeof value === 'number';
-    case 'minLength':
-    case 'maxLength':
-    case 'minItems':
-    case 'maxItems':
-      return Number.isInteger(value) && (value as number) >= 0;
-    default:
-      return false;
-  }
-}
+const isText: Form = (value) => typeof value === 'string';
+const isType: Form = (value) => JSON_TYPES.includes(value as string);
+const isSetOf = (value: Json | undefined, isItem: Form, least = 1): boolean =>
+  Array.isArray(value) && value.length >= least && value.every(isItem) && new Set(value).size === value.length;
 
-/** For draft-07 and later. */
+/** The usual keywords, with values that every dialect since draft-07 takes. */
+const FORMS = tableOf<Form>({
+  type: (value) => isType(value) || isSetOf(value, isType),
+  'description title format pattern $schema $ref': isText,
+  'default const': () => true,
+  'properties $defs': (value) => isObject(value) && Object.values(value).every(isObject),
+  required: (value) => isSetOf(value, isText, 0),
+  enum: (value) => isSetOf(value, (item) => item === null || typeof item !== 'object'),
+  examples: Array.isArray,
+  'items propertyNames': isObject,
+  additionalProperties: (value) => isObject(value) || typeof value === 'boolean',
+  'anyOf oneOf': (value) => isSetOf(value, isObject),
+  'minimum maximum exclusiveMinimum': (value) => typeof value === 'number',
+  'minLength maxLength minItems maxItems': (value) => Number.isInteger(value) && (value as number) >= 0,
+});
+
 export function isPlainlySchema(root: JsonObject): boolean {
   for (const { schema } of walkSchema(root))
-    for (const keyword in schema) if (!isWellFormed(keyword, schema[keyword])) return false;
+    for (const keyword in schema) if (!FORMS.get(keyword)?.(schema[keyword])) return false;
   return true;
 }

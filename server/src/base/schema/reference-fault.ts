@@ -1,7 +1,7 @@
 import { memoize } from '../collections';
 import { isObject, valueAt, type JsonObject, type Path } from '../json';
 import { code, figure } from '../text';
-import { COMBINATORS, DEFINITION_KEYWORDS, resolveRef, walkSchema, type SchemaNode } from './schema';
+import { DEFINITION_KEYWORDS, IN_PLACE, resolveRef, walkSchema, type SchemaNode } from './schema';
 
 /** How many subschemas references may add to those that are written, for one value. */
 const MAX_ADDED = 10_000;
@@ -9,9 +9,6 @@ const MAX_ADDED = 10_000;
 const MAX_FORKS = 1000;
 /** How many subschemas of one value may lead on to each other. */
 const MAX_CHAIN = 200;
-
-/** Their subschemas speak of the same value, and not of a part of it. */
-const IN_PLACE = new Set([...COMBINATORS, 'not', 'if', 'then', 'else', 'dependentSchemas', 'dependencies']);
 
 export interface ReferenceFault {
   /** Of the subschema at which it shows. */

@@ -32,6 +32,8 @@ export const HOLDS_SCHEMAS = new Set([
   ...['additionalProperties', 'unevaluatedProperties', 'propertyNames', 'not', 'if', 'then', 'else', 'contentSchema'],
 ]);
 
+/** Their subschemas speak of the same value, and not of a part of it. */
+export const IN_PLACE = new Set([...COMBINATORS, 'not', 'if', 'then', 'else', 'dependentSchemas', 'dependencies']);
 const LEADS_ON = new Set(['$ref', 'then', 'else', 'dependentSchemas', ...COMBINATORS]);
 
 /** A schema or subschema, and where it stands. */

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { replaceText } from '../../base/files';
@@ -101,6 +102,8 @@ function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[
 
 export async function lint(paths: string[], options: LintOptions): Promise<number> {
   const { format, maxWarnings = Infinity } = options;
+  // The rules are many and the process is short, so inlining costs the compiler more time than it saves.
+  setFlagsFromString('--no-turbo-inlining');
   const linted = lintGroups(await groupsOf(paths, options), options);
   print(LINT_FORMATS[format](linted, paint), format === 'github' ? 'commands' : 'text');
   const warnings = countFindings(linted, 'warning');

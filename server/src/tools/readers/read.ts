@@ -140,7 +140,10 @@ function entriesIn(node: SyntaxNode, path: Path, envelope: Envelope | undefined)
       value.type === 'object' ? entriesIn(value, [...path, name], envelope) : [],
     );
   }
-  const members = membersOf(node);
+  const fields = node.parsed;
+  // Most entries are plain tools, whose members need not be read.
+  const mayBeGroup = !isObject(fields) || fields.type === 'namespace' || GEMINI_KEYS.some((key) => key in fields);
+  const members = mayBeGroup ? membersOf(node) : [];
   const isNamespace = members.some(({ name, value }) => name === 'type' && value.value === 'namespace');
   const group = members.find(({ name }) => GEMINI_KEYS.includes(name as string) || (isNamespace && name === 'tools'));
   if (group?.value.type === 'array') return entriesIn(group.value, [...path, group.name], LIST_KEYS.get(group.name));

@@ -1,14 +1,11 @@
 import { entriesOf, itemsOf } from '../../../base/json';
 import { code, likelyMeant } from '../../../base/text';
-import { COMBINATORS, declares, facetsOf, propertyNames, type SchemaNode } from '../../../base/schema/schema';
+import { declares, facetsOf, IN_PLACE, propertyNames, type SchemaNode } from '../../../base/schema/schema';
 import { removeFix, setFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
 
-/** Subschemas under these speak of the same object as their parent. */
-const IN_PLACE = [...COMBINATORS, 'if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies'];
-
 function ownerOf(node: SchemaNode): SchemaNode {
-  return node.parent && IN_PLACE.includes(node.keyword ?? '') ? ownerOf(node.parent) : node;
+  return node.parent && IN_PLACE.has(node.keyword ?? '') ? ownerOf(node.parent) : node;
 }
 
 export const unknownRequired: Rule = {
