@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { outlineJson } from '../../../server/src/base/syntax/json-outline';
 import { readJson } from '../../../server/src/base/syntax/json-value';
+import { SourceFile } from '../../../server/src/base/syntax/source';
 import { MAX_NESTING, valueOf } from '../../../server/src/base/syntax/tree';
 
 const text = fc.oneof(
@@ -48,3 +50,19 @@ test.each([
   '{"a": "',
   '['.repeat(MAX_NESTING + 1) + ']'.repeat(MAX_NESTING + 1),
 ])('what is not plain JSON is left to that parser: %#', (json) => expect(outlineJson(json)).toBeUndefined());
+
+test('a span has the range that an editor gives it', () => {
+  fc.assert(
+    fc.property(
+      fc.string({ unit: fc.constantFrom(...'a\r\n'), maxLength: 20 }),
+      fc.nat(21),
+      fc.nat(5),
+      (each, offset, length) => {
+        const document = TextDocument.create('', '', 0, each);
+        const range = { start: document.positionAt(offset), end: document.positionAt(offset + length) };
+        expect(new SourceFile('a.json', each).rangeOf({ offset, length })).toEqual(range);
+      },
+    ),
+    { numRuns: 500 },
+  );
+});

@@ -62,6 +62,13 @@ export function failedByText({ pattern, format }: JsonObject, text: string): str
   ];
 }
 
+/** A format is the library's one hook for a test of our own. */
+function formatFor(demands: JsonObject): string {
+  const name = JSON.stringify(demands);
+  formatTests[name] ??= (text) => failedByText(demands, text).length === 0;
+  return name;
+}
+
 function checkPattern(source: string): void {
   const fault = patternFault(source);
   if (fault) throw new UnusableSchema(`the pattern ${code(source)} is not a regular expression: ${fault}`);
@@ -126,11 +133,7 @@ export class Adapter {
     }
     const { type, nullable, pattern, format } = written;
     if (type !== undefined && nullable === true) schema.type = [type, 'null'].flat() as Schema['type'];
-    if (pattern !== undefined || format !== undefined) {
-      // A format is the library's one hook for a test of our own.
-      schema.format = JSON.stringify({ pattern, format });
-      formatTests[schema.format] ??= (text) => failedByText({ pattern, format }, text).length === 0;
-    }
+    if (pattern !== undefined || format !== undefined) schema.format = formatFor({ pattern, format });
     if (typeof format === 'string' && Object.hasOwn(NUMBER_FORMATS, format))
       further.push({ written, isNumberFormat: true, ...NUMBER_FORMATS[format] });
     if (further.length > 0) schema.allOf = [...further, ...(schema.allOf ?? [])] as Schema[];

@@ -1,5 +1,6 @@
 import { validate, type OutputUnit } from '@cfworker/json-schema';
 import { memoize } from '../collections';
+import { messageOf } from '../errors';
 import { fromPointer, itemsOf, member, valueAt, type Json, type JsonObject, type Path } from '../json';
 import { figure } from '../text';
 import { TimeLimit, TooSlow } from '../time-limit';
@@ -55,8 +56,11 @@ class Validator {
       const breaches = this.limit ? this.limit.run(() => this.check(schema, value)) : this.check(schema, value);
       if (breaches) return breaches;
     } catch (error) {
+      if (error instanceof TooSlow) throw error;
       if (error instanceof URIError) throw new UnusableSchema('a name holds half of a character');
-      throw error instanceof RangeError ? new UnusableSchema('its references lead too deep to be followed') : error;
+      throw new UnusableSchema(
+        error instanceof RangeError ? 'its references lead too deep to be followed' : messageOf(error),
+      );
     }
     throw new TooSlow('Following the references of the schema takes too long, so the value was not checked.');
   }

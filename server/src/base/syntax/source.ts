@@ -1,4 +1,4 @@
-import { TextDocument, type Range } from 'vscode-languageserver-textdocument';
+import type { Position, Range } from 'vscode-languageserver-textdocument';
 import { InputError } from '../errors';
 import { displayPath, readText } from '../files';
 
@@ -34,8 +34,14 @@ export function isCode(language: Language): language is CodeLanguage {
   return language !== 'json' && language !== 'yaml';
 }
 
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (const ending = /\r\n?|\n/g; ending.test(text);) starts.push(ending.lastIndex);
+  return starts;
+}
+
 export class SourceFile {
-  private lines?: TextDocument;
+  private lineStarts?: number[];
 
   constructor(
     /** Absolute, or the URI of a document that is not on disk. */
@@ -45,8 +51,18 @@ export class SourceFile {
   ) {}
 
   rangeOf({ offset, length }: Span): Range {
-    this.lines ??= TextDocument.create('', '', 0, this.text);
-    return { start: this.lines.positionAt(offset), end: this.lines.positionAt(offset + length) };
+    return { start: this.positionAt(offset), end: this.positionAt(offset + length) };
+  }
+
+  /** As `TextDocument` gives it, whose search for lines would be a tenth of the time of an edit. */
+  private positionAt(wanted: number): Position {
+    const starts = (this.lineStarts ??= lineStartsOf(this.text));
+    const offset = Math.max(0, Math.min(wanted, this.text.length));
+    let line = 0;
+    for (let step = 1 << Math.log2(starts.length); step > 0; step >>= 1)
+      if ((starts[line + step] ?? Infinity) <= offset) line += step;
+    const character = offset - (starts[line] ?? 0);
+    return { line, character: character > 0 && this.text[offset - 1] === '\r' ? character - 1 : character };
   }
 
   errorAt(span: Span, message: string): InputError {

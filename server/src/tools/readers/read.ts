@@ -96,7 +96,7 @@ export class ToolReader {
     const entries = entriesIn(node, list.path, settled).map((entry) => {
       const reading = this.readingOf(list.source, entry.node);
       const envelope = isObject(reading.value) ? (entry.envelope ?? recognise(reading.value)) : undefined;
-      return { ...entry, reading, envelope };
+      return { node: entry.node, path: entry.path, reading, envelope };
     });
     const usual = entries.find((entry) => entry.envelope)?.envelope;
     if (!usual) return [];
