@@ -1,3 +1,4 @@
+import { tableOf } from '../../../base/collections';
 import { isObject, type Json, type JsonObject } from '../../../base/json';
 import { code, likelyMeant } from '../../../base/text';
 import { typesOf } from '../../../base/schema/schema';
@@ -6,20 +7,18 @@ import { KEYWORDS } from '../../keywords';
 import { at, type Rule } from '../../rule';
 
 /** What other schema languages call JSON Schema's keywords. */
-const ALIASES = new Map(
-  Object.entries({
-    enum: 'choices options values enums allowedvalues',
-    description: 'desc doc help',
-    pattern: 'regex regexp',
-    default: 'defaultvalue',
-    properties: 'props fields',
-    minimum: 'min minvalue ge gte',
-    maximum: 'max maxvalue le lte',
-    exclusiveMinimum: 'gt',
-    exclusiveMaximum: 'lt',
-    uniqueItems: 'unique',
-  }).flatMap(([keyword, aliases]) => aliases.split(' ').map((alias) => [alias, keyword] as const)),
-);
+const ALIASES = tableOf({
+  'choices options values enums allowedvalues': 'enum',
+  'desc doc help': 'description',
+  'regex regexp': 'pattern',
+  defaultvalue: 'default',
+  'props fields': 'properties',
+  'min minvalue ge gte': 'minimum',
+  'max maxvalue le lte': 'maximum',
+  gt: 'exclusiveMinimum',
+  lt: 'exclusiveMaximum',
+  unique: 'uniqueItems',
+});
 
 function intendedKeyword(written: string, schema: JsonObject): string | undefined {
   const alias = ALIASES.get(written.toLowerCase().replaceAll('_', ''));
