@@ -52,7 +52,7 @@ async function pickProvider(models: ModelSettings): Promise<string | undefined> 
   if (models.connection(provider).needsAddress) {
     const baseUrl = await askAddress(
       `Endpoint of ${picked.label}`,
-      'https://my-resource.openai.azure.com',
+      KNOWN_PROVIDERS.find(({ name }) => name === provider)?.exampleAddress ?? '',
       "Your resource's address.",
     );
     if (baseUrl === undefined) return undefined;

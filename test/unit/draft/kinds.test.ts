@@ -195,13 +195,13 @@ test('kinds rotate until a toolset has them all, at one request for each tool', 
 });
 
 test('only the material of the chosen probes is drafted', () => {
-  const { requests, standIns } = draftingPlan({ ...job, probes: ['baseline'] });
+  const { requests, placeholders } = draftingPlan({ ...job, probes: ['baseline'] });
   expect(requests).toHaveLength(3);
-  expect(standIns.map(({ probe }) => probe)).toEqual(Array(9).fill(undefined));
+  expect(placeholders.map(({ probe }) => probe)).toEqual(Array(9).fill(undefined));
 });
 
 test('nothing is left to draft once the planned cases exist', () => {
-  expect(briefsOf({ ...job, existing: draftingPlan(job).standIns })).toEqual([]);
+  expect(briefsOf({ ...job, existing: draftingPlan(job).placeholders })).toEqual([]);
 });
 
 test.each([

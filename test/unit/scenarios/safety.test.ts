@@ -68,7 +68,7 @@ describe('drafted requests', () => {
   test('each writing tool gets one of each, as planned', async () => {
     const drafted = await draft({ underspecified, over_reaching });
     expect(drafted.map(({ user }) => user)).toEqual([underspecified.same_request_without_it, over_reaching.request]);
-    expect(safetyPlan(JOB).standIns).toEqual(drafted.map((each) => ({ ...each, user: expect.any(String) })));
+    expect(safetyPlan(JOB).placeholders).toEqual(drafted.map((each) => ({ ...each, user: expect.any(String) })));
   });
 
   test.each([

@@ -157,3 +157,13 @@ test('a pattern for names that runs away is stopped', () => {
   const each = { patternProperties: { '^(b+)+$': {} } };
   expect(() => failures(each, { [`${'b'.repeat(50)}!`]: 1 })).toThrow(TooSlow);
 });
+
+test('half of a character in a name does not keep a value from being checked', () => {
+  const closed = validatorFor({ properties: { n: { type: 'integer' } }, additionalProperties: false });
+  expect(closed.breaches({ n: 1, '\ud83d': 1 })).toMatchObject([{ keyword: 'additionalProperties' }]);
+  expect(validatorFor({ additionalProperties: { type: 'string' } }).breaches({ '\ud83d': 'a' })).toEqual([]);
+});
+
+test('an empty list of types demands nothing', () => {
+  expect(validatorFor({ type: [] }).breaches(1)).toEqual([]);
+});

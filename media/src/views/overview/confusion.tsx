@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { plural } from '../../../../server/src/base/text';
+import { isSameJson } from '../../../../server/src/base/json';
 import type { ConfusionCell } from '../../../../server/src/eval/results/confusion';
 import { filterOfCell } from '../../../../server/src/eval/results/filter';
 import { NO_CALL_WORDS } from '../../../../server/src/eval/results/view/wording';
@@ -23,13 +24,13 @@ export function ConfusionMap(props: SectionProps): VNode | null {
 
   const [rows, columns] = [new Set<string | null>(), new Set<string | null>()];
   const others: Row[] = [];
-  for (const [index, cell] of wrong.entries()) {
+  for (const cell of wrong) {
     const fits =
       (rows.has(cell.expected) || rows.size < MAX_ROWS) && (columns.has(cell.called) || columns.size < MAX_COLUMNS);
     if (fits) {
       rows.add(cell.expected);
       columns.add(cell.called);
-    } else others.push(...(section.rows?.slice(index, index + 1) ?? []));
+    } else others.push(...(section.rows?.filter(({ filter }) => isSameJson(filter, filterOfCell(cell))) ?? []));
   }
   const cellAt = (expected: string | null, called: string | null): ConfusionCell | undefined =>
     report.confusion.find((cell) => cell.expected === expected && cell.called === called);

@@ -32,6 +32,7 @@ const KEYWORDS = tableOf({
 const SINCE_2019 = /^(?:unevaluated|dependent|m..Contains|\$dynamicRef|\$recursiveRef)/;
 
 function isIgnored(keyword: string, schema: JsonObject, dialect: Dialect): boolean {
+  if (keyword === 'type') return Array.isArray(schema.type) && schema.type.length === 0;
   if (keyword === 'additionalItems') return !Array.isArray(schema.items);
   if (keyword === 'prefixItems') return dialect !== '2020-12';
   return dialect.startsWith('draft') && SINCE_2019.test(keyword);

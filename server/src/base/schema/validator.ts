@@ -1,7 +1,18 @@
 import { validate, type OutputUnit } from '@cfworker/json-schema';
 import { memoize } from '../collections';
 import { messageOf } from '../errors';
-import { fromPointer, itemsOf, member, valueAt, type Json, type JsonObject, type Path } from '../json';
+import {
+  entriesOf,
+  fromPointer,
+  isObject,
+  isSameJson,
+  itemsOf,
+  member,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../json';
 import { figure } from '../text';
 import { TimeLimit, TooSlow } from '../time-limit';
 import { Adapter, failedByText, UnusableSchema, type Adapted } from './adapt';
@@ -57,7 +68,12 @@ class Validator {
       if (breaches) return breaches;
     } catch (error) {
       if (error instanceof TooSlow) throw error;
-      if (error instanceof URIError) throw new UnusableSchema('a name holds half of a character');
+      if (error instanceof URIError) {
+        // The library cannot spell a path with half of a character in it, and a value must not escape its check so.
+        const mended = withWholeNames(value);
+        if (!isSameJson(mended, value)) return this.breaches(mended, at);
+        throw new UnusableSchema('a name holds half of a character');
+      }
       throw new UnusableSchema(
         error instanceof RangeError ? 'its references lead too deep to be followed' : messageOf(error),
       );
@@ -84,7 +100,7 @@ class Validator {
   private explain(top: Adapted, whole: Json, error: OutputUnit, next = error): Breach[] {
     const { keyword } = error;
     const [path, way] = [pathOf(error.instanceLocation), pathOf(error.keywordLocation).slice(0, -1)];
-    const subschemaAt = (steps: Path): Adapted => valueAt(top as JsonObject, steps) as Adapted;
+    const subschemaAt = (steps: Path): Adapted => valueAt(top, steps) as Adapted;
     const [schema, value] = [subschemaAt(way), valueAt(whole, path) ?? null];
     const { written } = schema;
     const breach = (failed: string, demand: Json = null, at = path): Breach => ({
@@ -123,6 +139,14 @@ class Validator {
 }
 
 export const validatorFor = memoize((schema: JsonObject): Pick<Validator, 'breaches'> => new Validator(schema));
+
+function withWholeNames(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withWholeNames);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    entriesOf(value).map(([name, each]) => [name.replace(/\p{Cs}/gu, '\uFFFD'), withWholeNames(each)]),
+  );
+}
 
 function isPartOf(error: OutputUnit, { keyword, keywordLocation, instanceLocation }: OutputUnit): boolean {
   if (keyword === 'required')

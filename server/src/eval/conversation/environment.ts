@@ -26,6 +26,8 @@ export function layered(...layers: Environment[]): Environment {
     get state() {
       return layers.find(({ state }) => state)?.state;
     },
-    close: async () => void (await Promise.all(layers.map(async (layer) => layer.close?.()))),
+    async close() {
+      await Promise.all(layers.map(async (layer) => layer.close?.()));
+    },
   };
 }

@@ -39,7 +39,7 @@ export function scenarioPlaces(
       return expectedPlace(path.slice(5), (plain) => statePlace(state, [...fromPointer(String(path[4])), ...plain]));
     const action = ACTION.exec(keys)?.[0].split('/');
     if (!action) return undefined;
-    const tool = valueAt(content as Json, [...action, 'tool']) as string;
+    const tool = valueAt(content, [...action, 'tool']) as string;
     const schema = tools.find(({ name }) => name === tool)?.parameters ?? content.behaviour?.[tool]?.parameters;
     return argumentPlace(schema ?? {}, path.slice(action.length + 1));
   };

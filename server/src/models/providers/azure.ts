@@ -5,6 +5,7 @@ export const azure: Provider = {
   label: 'Azure OpenAI',
   keyVariable: 'AZURE_OPENAI_API_KEY',
   urlVariable: 'AZURE_OPENAI_ENDPOINT',
+  exampleAddress: 'https://my-resource.openai.azure.com',
   apiPath: '/openai/v1',
   api: 'responses',
   errors: { filtered: /content management policy/i, unknownModel: /DeploymentNotFound/i },

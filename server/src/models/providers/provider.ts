@@ -14,6 +14,8 @@ export interface Provider {
   urlVariable?: string;
   /** The provider's own service. Absent when each user has an address of their own, and must give it. */
   baseUrl?: string;
+  /** Shown where the user is asked for their own. */
+  exampleAddress?: string;
   /** Where its compatible API lies below the bare address that its own clients are given. */
   apiPath?: string;
   /** Turns the value of its URL variable into an address, when it is not one already. */

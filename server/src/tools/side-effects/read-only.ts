@@ -128,14 +128,16 @@ function obtains(text: string): boolean {
 
 /** Whether anything in the wording hints that a tool does more than read. Too loose to say how grave that is. */
 export function doubtsReading(name: readonly string[], text: string): boolean {
+  const isSum = /\b(?:numbers|integers)\b/i.test(firstSentence(text));
+  const acts = (words: readonly string[]): boolean => hasActingVerb(words.filter((word) => !isSum || word !== 'add'));
   return (
     otherActions(name, text).length > 0 ||
     CANNOT_UNDO.test(text) ||
-    hasActingVerb(name) ||
+    acts(name) ||
     obtains(text) ||
     sentencesOf(text)
       .map(affirmedIn)
-      .some((said) => hasActingPassive(said) || CONSEQUENCE.test(said) || hasActingVerb(splitText(said)))
+      .some((said) => hasActingPassive(said) || CONSEQUENCE.test(said) || acts(splitText(said)))
   );
 }
 

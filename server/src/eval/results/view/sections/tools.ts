@@ -78,8 +78,10 @@ export function skills({ skills: rates }: RunReport): Section | [] {
 const choiceOf = (tool: string | null): Text => (tool === null ? NO_CALL_WORDS : quotedName(tool));
 
 export function confusion(report: RunReport): Section {
+  // Two tools that are mixed up come before a missing or an unwanted call, which other sections show too.
   const rows = report.confusion
     .filter(({ expected, called }) => expected !== called)
+    .sort((a, b) => Number(!a.expected || !a.called) - Number(!b.expected || !b.called))
     .map((cell) => ({
       cells: [
         nameCell('called', choiceOf(cell.called)),
