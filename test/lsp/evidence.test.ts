@@ -6,7 +6,7 @@ import { PREDICTED } from '../../server/src/service/evidence/confirmed-findings'
 import { RULES } from '../../server/src/lint/rules';
 import { trialsMatching } from '../../server/src/eval/results/filter';
 import { startLanguageServer } from '../support/lsp';
-import { makeProject, ROOT, serveModel } from '../support/project';
+import { makeProject, ROOT, runCommandsInProcess, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
 
 const TOOLS = [
