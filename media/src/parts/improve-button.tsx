@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { ActionButton } from './action-button';
 import type { ViewProps } from '../view';
 
 /** Only for a tool that failed as written, since the proposer reads those failures. It cannot change a name. */
@@ -7,11 +8,11 @@ export function ImproveButton({ tool, summary, host }: ViewProps & { tool: strin
   const misnamed = own?.failures['unknown-tool'] ?? 0;
   if (!own || own.failed <= misnamed) return null;
   return (
-    <button
-      class={misnamed * 2 >= own.failed ? 'secondary' : 'primary'}
-      onClick={() => host.send({ type: 'improve', tool })}
-    >
-      Improve {tool}
-    </button>
+    <ActionButton
+      look={misnamed * 2 >= own.failed ? 'secondary' : 'primary'}
+      host={host}
+      action={{ type: 'improve', tool }}
+      label={`Improve ${tool}`}
+    />
   );
 }

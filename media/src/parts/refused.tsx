@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../server/src/protocol';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { REMEDY_LABELS, type PanelHost, type RefusalAction } from '../messages';
+import { ActionButton } from './action-button';
 import { Sentence } from './sentence';
 
 const REMEDIES: Partial<Record<Refusal['cause'], RefusalAction>> = {
@@ -25,14 +26,10 @@ export function RefusalNotice(props: { refusal: Refusal; host: PanelHost; childr
       </p>
       <div class="call-actions">
         {remedy && (
-          <button class="primary" onClick={() => host.send({ type: 'mend', remedy })}>
-            {REMEDY_LABELS[remedy]}
-          </button>
+          <ActionButton look="primary" host={host} action={{ type: 'mend', remedy }} label={REMEDY_LABELS[remedy]} />
         )}
         {children}
-        <button class="link" onClick={() => host.send({ type: 'showLog' })}>
-          Show Log
-        </button>
+        <ActionButton look="link" host={host} action={{ type: 'showLog' }} label="Show Log" />
       </div>
     </div>
   );

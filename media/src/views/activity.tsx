@@ -3,6 +3,7 @@ import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/eval/results/record';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { REMEDY_LABELS, type Activity, type PanelHost } from '../messages';
+import { ActionButton } from '../parts/action-button';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
 import { when } from '../words';
@@ -15,20 +16,11 @@ export function Welcome({ host }: { host: PanelHost }): VNode {
         Run a toolset from the list above, or open a file of tool definitions and benchmark it. Each failed call shows
         up here, and leads to the line that caused it.
       </p>
-      <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
-        Benchmark Toolset
-      </button>
+      <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
       <p class="muted">If there are no test cases yet, the model drafts them. Your tools are never executed.</p>
       <p>
-        You can also{' '}
-        <button class="link" onClick={() => host.send({ type: 'openExample' })}>
-          open the example
-        </button>
-        , or{' '}
-        <button class="link" onClick={() => host.send({ type: 'openRun' })}>
-          a run file from CI
-        </button>
-        .
+        You can also <ActionButton look="link" host={host} action={{ type: 'openExample' }} label="open the example" />,
+        or <ActionButton look="link" host={host} action={{ type: 'openRun' }} label="a run file from CI" />.
       </p>
     </div>
   );
@@ -58,9 +50,7 @@ export function ActivityBanner({
 }): VNode | null {
   // The editor knows a suite's data folder only while that run is its own.
   const runAgain = !host.isStandalone && !(run?.header.suite && activity.type === 'idle') && (
-    <button class="secondary" onClick={() => host.send({ type: 'runAgain' })}>
-      Run Again
-    </button>
+    <ActionButton host={host} action={{ type: 'runAgain' }} label="Run Again" />
   );
 
   if (activity.type === 'running') {
@@ -75,9 +65,7 @@ export function ActivityBanner({
               <Elapsed since={activity.since} />
             </span>
           </span>
-          <button class="secondary" onClick={() => host.send({ type: 'cancel' })}>
-            Cancel
-          </button>
+          <ActionButton host={host} action={{ type: 'cancel' }} label="Cancel" />
         </div>
         {total ? (
           <progress key="known" aria-label={message} max={total} value={done ?? 0} />
@@ -103,14 +91,16 @@ export function ActivityBanner({
         </p>
         <div class="actions">
           {activity.remedies.map((type, index) => (
-            <button key={type} class={index === 0 ? 'primary' : 'secondary'} onClick={() => host.send({ type })}>
-              {REMEDY_LABELS[type]}
-            </button>
+            <ActionButton
+              key={type}
+              look={index === 0 ? 'primary' : 'secondary'}
+              host={host}
+              action={{ type }}
+              label={REMEDY_LABELS[type]}
+            />
           ))}
           {runAgain}
-          <button class="secondary" onClick={() => host.send({ type: 'showLog' })}>
-            Show Log
-          </button>
+          <ActionButton host={host} action={{ type: 'showLog' }} label="Show Log" />
         </div>
       </section>
     );

@@ -6,6 +6,7 @@ import { trialsMatching, type TrialFilter } from '../../../server/src/eval/resul
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { figure } from '../../../server/src/base/text';
 import { inReadingOrder, leadProblem } from '../failures';
+import { ActionButton } from '../parts/action-button';
 import { Pager } from '../parts/pager';
 import '../styles/calls.css';
 import { canEdit, type ViewProps } from '../view';
@@ -28,9 +29,7 @@ export function CallsView(props: ViewProps): VNode {
       <p>There is no run yet. Each call that fails in one is listed here, with the line that caused it.</p>
       {!host.isStandalone && (
         <div class="call-actions">
-          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
-            Benchmark Toolset
-          </button>
+          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </div>
       )}
     </div>

@@ -5,6 +5,7 @@ import { explainComparison, gainInPoints, percent } from '../../../server/src/ev
 import type { Change } from '../../../server/src/eval/results/statistics/change';
 import { CASE_GROUPS, type CaseGroup } from '../../../server/src/eval/results/compare';
 import type { PanelHost } from '../messages';
+import { ActionButton } from '../parts/action-button';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';
 import { Sentence } from '../parts/sentence';
@@ -148,9 +149,7 @@ function Decision({ candidate: { outcome, unwritable }, index, applied, host }: 
         {isApplied ? 'Undo' : accept}
       </button>
       {isApplied && (
-        <button class="primary" onClick={() => host.send({ type: 'runAgain', about: 'improve' })}>
-          Run Again
-        </button>
+        <ActionButton look="primary" host={host} action={{ type: 'runAgain', about: 'improve' }} label="Run Again" />
       )}
       <span role="status">
         {isApplied && '✓ Written to the definition. Run again to see what it does to your own cases.'}

@@ -6,6 +6,7 @@ import { stepsOf } from '../../../server/src/eval/results/conversations';
 import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { probeLabel } from '../call-words';
+import { ActionButton } from '../parts/action-button';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
 import { JsonValue } from '../parts/value';
@@ -110,17 +111,14 @@ function Actions({ run: { header }, trial, state, host }: Props): VNode | null {
   return (
     <div class="call-actions" role="group" aria-label="Actions">
       {state.activity.type !== 'running' && (
-        <button
-          class="secondary"
-          onClick={() => host.send({ type: 'rerun', cases: [trial.case], probes: [trial.probe] })}
-        >
-          Rerun
-        </button>
+        <ActionButton
+          host={host}
+          action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }}
+          label="Rerun"
+        />
       )}
       {isScenario && (
-        <button class="secondary" onClick={() => host.send({ type: 'revealCase', case: trial.case })}>
-          Go to Scenario
-        </button>
+        <ActionButton host={host} action={{ type: 'revealCase', case: trial.case }} label="Go to Scenario" />
       )}
     </div>
   );

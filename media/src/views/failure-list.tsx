@@ -5,6 +5,7 @@ import type { TrialFilter } from '../../../server/src/eval/results/filter';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { probeLabel } from '../call-words';
 import { isBrokenByChange, leadProblem, openingOf, messageText, whyListed } from '../failures';
+import { ActionButton } from '../parts/action-button';
 import { Outcome } from '../parts/call';
 import { Pager } from '../parts/pager';
 import { Sentence } from '../parts/sentence';
@@ -52,12 +53,11 @@ export function FailureList(props: Props): VNode {
       {tool !== undefined && canEdit(host, run) && (
         <div class="call-actions">
           {!filter.conversations && <ImproveButton {...props} tool={tool} />}
-          <button
-            class="secondary"
-            onClick={() => host.send({ type: 'reveal', tool, parameter: filter.parameter, focus: true })}
-          >
-            Go to Definition
-          </button>
+          <ActionButton
+            host={host}
+            action={{ type: 'reveal', tool, parameter: filter.parameter, focus: true }}
+            label="Go to Definition"
+          />
         </div>
       )}
       <ul class="call-rows" aria-label="Calls" onKeyDown={moveFocus}>

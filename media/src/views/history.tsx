@@ -6,6 +6,7 @@ import { POOLED } from '../../../server/src/eval/results/view/suite-wording';
 import { metForSome, percent } from '../../../server/src/eval/results/view/wording';
 import type { PanelHost } from '../messages';
 import { modelCosts, type ModelCosts } from '../model-costs';
+import { ActionButton } from '../parts/action-button';
 import { rateFigure, RateSample } from '../parts/figures';
 import { RateChart } from '../parts/rate-chart';
 import { PanelSection } from '../parts/section';
@@ -20,18 +21,14 @@ export function HistoryView({ state: { history, file, run }, host }: ViewProps):
       <header class="spread">
         <h1>History</h1>
         {!host.isStandalone && (
-          <button class="link" onClick={() => host.send({ type: 'openRun' })}>
-            Open a run file…
-          </button>
+          <ActionButton look="link" host={host} action={{ type: 'openRun' }} label="Open a run file…" />
         )}
       </header>
       {!history && <progress aria-label="Reading the runs" />}
       {history?.length === 0 && (
         <section class="welcome">
           <p>No runs yet. Each benchmark is kept here, so that you can see what a change fixed and what it broke.</p>
-          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
-            Benchmark Toolset
-          </button>
+          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </section>
       )}
       {history && history.length > 0 && (

@@ -4,6 +4,7 @@ import { dollars, figure, plural, roughly } from '../../../server/src/base/text'
 import type { Estimate, Improvement } from '../../../server/src/protocol';
 import { describeWait } from '../../../server/src/eval/results/view/wording';
 import type { PanelHost } from '../messages';
+import { ActionButton } from '../parts/action-button';
 import { RefusalNotice } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
 import { Working } from '../parts/working';
@@ -43,9 +44,7 @@ export function ImproveView(props: ViewProps): VNode {
         <>
           <Cost model={improving.model} estimate={improving.estimate} />
           <div class="call-actions">
-            <button class="primary" onClick={() => host.send({ type: 'startImprove' })}>
-              Start
-            </button>
+            <ActionButton look="primary" host={host} action={{ type: 'startImprove' }} label="Start" />
             {dismiss('Not Now')}
           </div>
         </>
@@ -58,9 +57,7 @@ export function ImproveView(props: ViewProps): VNode {
       )}
       {improving?.type === 'refused' && (
         <RefusalNotice refusal={improving.refusal} host={host}>
-          <button class="secondary" onClick={() => host.send({ type: 'retryImprove' })}>
-            Try Again
-          </button>
+          <ActionButton host={host} action={{ type: 'retryImprove' }} label="Try Again" />
           {dismiss('Close')}
         </RefusalNotice>
       )}
@@ -81,9 +78,7 @@ function ToolChoice({ summary, host }: ViewProps): VNode {
       <>
         <p>Edits are proposed from a tool's failed calls, and there are none yet. Run a benchmark to find some.</p>
         <div class="call-actions">
-          <button class="primary" onClick={() => host.send({ type: 'benchmark' })}>
-            Benchmark Toolset
-          </button>
+          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </div>
       </>
     );
@@ -174,9 +169,12 @@ function Result({
       <>
         <p role="status">
           There is no edit to try. Select another model, or{' '}
-          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true, about: 'improve' })}>
-            edit the definition yourself
-          </button>
+          <ActionButton
+            look="link"
+            host={host}
+            action={{ type: 'reveal', tool, focus: true, about: 'improve' }}
+            label="edit the definition yourself"
+          />
           .
         </p>
         {remarks}
@@ -206,9 +204,12 @@ function Result({
         <div class="call-note">
           <p>More cases can settle an inconclusive edit.</p>
           <div class="call-actions">
-            <button class={hasWinner ? 'secondary' : 'primary'} onClick={() => host.send({ type: 'improveMore' })}>
-              Draft More Cases
-            </button>
+            <ActionButton
+              look={hasWinner ? 'secondary' : 'primary'}
+              host={host}
+              action={{ type: 'improveMore' }}
+              label="Draft More Cases"
+            />
           </div>
         </div>
       )}

@@ -10,6 +10,7 @@ import { fixFirst } from '../../../server/src/eval/results/view/sections/fix-fir
 import { describeShard, runTitle } from '../../../server/src/eval/results/view/suite-wording';
 import type { PanelHost } from '../messages';
 import { useComparison } from '../use-comparison';
+import { ActionButton } from '../parts/action-button';
 import type { ViewProps } from '../view';
 import { when } from '../words';
 import { Welcome } from './activity';
@@ -79,23 +80,15 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
           {host.isStandalone ? (
             header.caseFile
           ) : (
-            <button class="link" onClick={() => host.send({ type: 'openCases' })}>
-              {header.caseFile}
-            </button>
+            <ActionButton look="link" host={host} action={{ type: 'openCases' }} label={header.caseFile} />
           )}
           {drafted > 0 && `, ${figure(drafted)} of them drafted by a model and not yet accepted`}.
         </p>
       )}
       {!host.isStandalone && !running && (
         <div class="actions">
-          {hasCaseFile && (
-            <button class="secondary" onClick={() => host.send({ type: 'chooseProbes' })}>
-              Run Other Probes…
-            </button>
-          )}
-          <button class="secondary" onClick={() => host.send({ type: 'exportHtml' })}>
-            Export as HTML
-          </button>
+          {hasCaseFile && <ActionButton host={host} action={{ type: 'chooseProbes' }} label="Run Other Probes…" />}
+          <ActionButton host={host} action={{ type: 'exportHtml' }} label="Export as HTML" />
         </div>
       )}
     </footer>

@@ -9,6 +9,7 @@ import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { messageText } from '../failures';
 import type { PanelHost } from '../messages';
+import { ActionButton } from '../parts/action-button';
 import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { ImproveButton } from '../parts/improve-button';
@@ -182,22 +183,29 @@ function Actions({ testCase, ...props }: Props & { testCase: Case | undefined })
       ))}
       <span class="call-links">
         {!isRunning && (
-          <button class="link" onClick={() => host.send({ type: 'rerun', cases: [trial.case], probes: [trial.probe] })}>
-            Rerun
-          </button>
+          <ActionButton
+            look="link"
+            host={host}
+            action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }}
+            label="Rerun"
+          />
         )}
-        <button class="link" onClick={() => host.send({ type: 'revealCase', case: trial.case })}>
-          Go to Case
-        </button>
+        <ActionButton look="link" host={host} action={{ type: 'revealCase', case: trial.case }} label="Go to Case" />
         {!lead && tool !== undefined && (
-          <button class="link" onClick={() => host.send({ type: 'reveal', tool, focus: true })}>
-            Go to Definition
-          </button>
+          <ActionButton
+            look="link"
+            host={host}
+            action={{ type: 'reveal', tool, focus: true }}
+            label="Go to Definition"
+          />
         )}
         {!WITHOUT_HTTP.test(run.header.model) && state.file !== null && (
-          <button class="link" onClick={() => host.send({ type: 'copyCurl', trial: keyOf(trial) })}>
-            Copy as curl
-          </button>
+          <ActionButton
+            look="link"
+            host={host}
+            action={{ type: 'copyCurl', trial: keyOf(trial) }}
+            label="Copy as curl"
+          />
         )}
       </span>
     </div>

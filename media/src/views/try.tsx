@@ -5,6 +5,7 @@ import type { Tried } from '../../../server/src/protocol';
 import { duration } from '../../../server/src/eval/results/view/wording';
 import { asExpected } from '../case-edits';
 import type { PanelAction } from '../messages';
+import { ActionButton } from '../parts/action-button';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { RefusalNotice } from '../parts/refused';
@@ -113,9 +114,7 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
             host={host}
           />
         )}
-        <button class="link" onClick={() => host.send({ type: 'openCases', about: 'try' })}>
-          Open Cases
-        </button>
+        <ActionButton look="link" host={host} action={{ type: 'openCases', about: 'try' }} label="Open Cases" />
       </div>
     </section>
   );

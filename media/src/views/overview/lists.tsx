@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Cell, Item, Plot, Row, Section, SectionId } from '../../../../server/src/eval/results/view/section';
 import { joined, plainText, spansOf, type Text } from '../../../../server/src/eval/results/view/text';
 import { percent } from '../../../../server/src/eval/results/view/wording';
+import { ActionButton } from '../../parts/action-button';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { ChangePlot } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';
@@ -130,12 +131,12 @@ function Actions({ item, from, host, go }: SectionProps & { item: Item; from: st
           Show the calls
         </CallsLink>
         {cause && (
-          <button
-            class="link"
-            onClick={() => host.send({ type: 'reveal', tool: cause.tool, parameter: cause.parameter, focus: true })}
-          >
-            Go to definition
-          </button>
+          <ActionButton
+            look="link"
+            host={host}
+            action={{ type: 'reveal', tool: cause.tool, parameter: cause.parameter, focus: true }}
+            label="Go to definition"
+          />
         )}
         {cause && !cause.needsRename && (
           <button
