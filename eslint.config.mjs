@@ -102,7 +102,7 @@ export default defineConfig(
   importing(
     ['client/src/**'],
     {
-      values: ['client', 'media/src/messages', 'base', 'protocol', 'tools/readers/candidate'],
+      values: ['client', 'media/src/messages', 'media/src/actions', 'base', 'protocol', 'tools/readers/candidate'],
       types: ['media', ...GROUND, ...inEval('jobs', 'results', 'cases')],
     },
     [],

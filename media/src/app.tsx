@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary, useMemo } from 'preact/hooks';
-import type { PanelHost, Route } from './messages';
+import type { Route } from './messages';
 import { summaryOf } from './summary-of';
 import { usePanelState } from './use-panel-state';
 import { useRouter, type Router } from './use-router';
@@ -31,19 +31,16 @@ const TABS: [PageName, string][] = [
   ['history', 'History'],
 ];
 
-export function App({ host }: { host: PanelHost }): VNode {
-  const router = useRouter(host);
+export function App(): VNode {
+  const router = useRouter();
   const { route, go, replace, back } = router;
-  const states = usePanelState(host, go);
+  const states = usePanelState(go);
   const state = states?.settled;
   // The same node is not drawn again, so progress costs the page nothing.
   const page = useMemo(
     () =>
       state && (
-        <Page
-          key={`${route.page} ${state.run?.header.startedAt ?? ''}`}
-          {...{ state, route, host, go, replace, back }}
-        />
+        <Page key={`${route.page} ${state.run?.header.startedAt ?? ''}`} {...{ state, route, go, replace, back }} />
       ),
     [state, route],
   );
@@ -61,13 +58,9 @@ export function App({ host }: { host: PanelHost }): VNode {
   const { activity, run } = states.live;
   return (
     <div onKeyDown={onKeyDown}>
-      <Tabs router={router} canTry={canEdit(host, run)} />
+      <Tabs router={router} canTry={canEdit(run)} />
       <main>
-        <ActivityBanner
-          activity={activity}
-          run={route.page === 'overview' || activity.type !== 'idle' ? run : null}
-          host={host}
-        />
+        <ActivityBanner activity={activity} run={route.page === 'overview' || activity.type !== 'idle' ? run : null} />
         {page}
       </main>
     </div>

@@ -1,3 +1,4 @@
+import type * as z from 'zod/mini';
 import type { TrialKey } from '../../server/src/eval/results/record-parts';
 import type {
   CaseEdit,
@@ -10,6 +11,7 @@ import type {
   TrialFilter,
 } from '../../server/src/protocol';
 import type { Run, TrialRecord } from '../../server/src/eval/results/record';
+import type { actionFormat } from './actions';
 
 /** What the user can do about a refusal without leaving the message. */
 export type RefusalAction = 'setKey' | 'selectModel' | 'usePromptMode';
@@ -65,31 +67,8 @@ export type Update =
   | { type: 'trials'; trials: TrialRecord[] }
   | { type: 'navigate'; route: Route };
 
-/** A page that outlives the run on show, and so has a toolset of its own. */
-type About = 'try' | 'improve';
-
 /** Panel to host. */
-export type PanelAction =
-  | { type: 'ready' | 'benchmark' | 'chooseProbes' | 'cancel' | 'openExample' | 'showLog' }
-  /** Also tries the refused benchmark again, which `mend` does not. */
-  | { type: RefusalAction }
-  | { type: 'mend'; remedy: RefusalAction }
-  | { type: 'runAgain' | 'openCases'; about?: About }
-  | { type: 'reveal'; tool: string; parameter?: string; focus: boolean; about?: About }
-  | { type: 'revealCase'; case: string }
-  | { type: 'rerun'; cases: string[]; probes: string[] }
-  | { type: 'editCase'; edit: CaseEdit }
-  | { type: 'copyCurl'; trial: TrialKey }
-  | { type: 'try'; user: string }
-  /** Without a file, the user is asked for one. */
-  | { type: 'openRun'; file?: string }
-  /** Opens `after` with `before` as its baseline. */
-  | { type: 'compare'; before: string; after: string }
-  | { type: 'exportHtml' }
-  /** Shows the cost. Nothing is sent before `startImprove`. */
-  | { type: 'improve'; tool: string }
-  | { type: 'startImprove' | 'retryImprove' | 'improveMore' | 'undoImprove' | 'dismissImprove' }
-  | { type: 'acceptImprove'; candidate: number };
+export type PanelAction = z.infer<typeof actionFormat>;
 
 /** Where the reader is. */
 export interface Route {

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { applyUpdate, EMPTY_STATE, type PanelHost, type PanelState, type Route, type Update } from './messages';
+import { host } from './host';
+import { applyUpdate, EMPTY_STATE, type PanelState, type Route, type Update } from './messages';
 
 const MIN_PAUSE_MS = 200;
 /** While trials stream in, the pages rest this many times as long as they last took to draw. */
@@ -19,7 +20,7 @@ function isStreamed(update: Update, state: PanelState): boolean {
 }
 
 /** Undefined until the host has spoken. `navigate` must keep its identity. */
-export function usePanelState(host: PanelHost, navigate: (route: Route) => void): States | undefined {
+export function usePanelState(navigate: (route: Route) => void): States | undefined {
   const [states, setStates] = useState<States>();
   const drawing = useRef({ since: 0, took: 0 });
   useLayoutEffect(() => {
@@ -55,6 +56,6 @@ export function usePanelState(host: PanelHost, navigate: (route: Route) => void)
       clearTimeout(timer);
       unsubscribe();
     };
-  }, [host, navigate]);
+  }, [navigate]);
   return states;
 }

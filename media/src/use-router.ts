@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { PanelHost, Route } from './messages';
+import { host } from './host';
+import type { Route } from './messages';
 import type { ViewProps } from './view';
 
 /** A place that the reader left, and how they left it. */
@@ -33,7 +34,7 @@ function arriveAt({ focus, scroll = 0 }: Step): void {
 }
 
 /** The keyboard follows the reader: into a page, and back to the control that led there. */
-export function useRouter(host: PanelHost): Router {
+export function useRouter(): Router {
   const [route, setRoute] = useState<Route>(() => host.loadRoute() ?? { page: 'overview' });
   const way = useRef<{ route: Route; steps: Step[]; arriving?: Step }>({ route, steps: [] }).current;
 
@@ -61,7 +62,7 @@ export function useRouter(host: PanelHost): Router {
       if (way.arriving) replace(way.arriving.route);
     };
     return { go, replace, back };
-  }, [host]);
+  }, []);
 
   return { route, ...moves, canGoBack: way.steps.length > 0 || parentOf(route) !== undefined };
 }

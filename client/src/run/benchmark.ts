@@ -10,6 +10,7 @@ import {
 import { REMEDY_LABELS, type RefusalAction } from '../../../media/src/messages';
 import { listOf, plural } from '../../../server/src/base/text';
 import {
+  EDITOR,
   isSuite,
   type Asking,
   type Refusal,
@@ -25,7 +26,6 @@ import type { Server } from '../server';
 import { failedVerdicts } from '../testing/verdicts';
 import type { Preflight } from './preflight';
 import { busyWith, NO_TOOLSET, serverFailure } from './refusal';
-import { remediesFor } from './remedies';
 import { isComplete, type ShownRun } from './shown-run';
 import { describeCost } from './size';
 import { agreeOnSize, askSize } from './sizing';
@@ -202,6 +202,12 @@ export class Benchmark {
     const items = remedies.map((remedy) => ({ remedy, title: REMEDY_LABELS[remedy] }));
     void window.showErrorMessage(plain(refusal.message), ...items).then((item) => item && this.remedy(item.remedy));
   }
+}
+
+function remediesFor(cause: Refusal['cause'], provider: string): RefusalAction[] {
+  if (cause === 'input' || cause === 'rejected-definition' || cause === 'budget') return [];
+  if (cause === 'no-tool-calling') return ['usePromptMode', 'selectModel'];
+  return provider !== EDITOR && (cause === 'auth' || cause === 'quota') ? ['setKey', 'selectModel'] : ['selectModel'];
 }
 
 function describe(selection: Runnable): string {

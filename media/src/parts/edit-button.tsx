@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import type { CaseEdit } from '../../../server/src/protocol';
+import { host } from '../host';
 import { isDone } from '../case-edits';
 import type { ViewProps } from '../view';
 
-interface Props extends Pick<ViewProps, 'state' | 'host'> {
+interface Props extends Pick<ViewProps, 'state'> {
   edit: CaseEdit;
   label: string;
   doneLabel: string;
@@ -12,7 +13,7 @@ interface Props extends Pick<ViewProps, 'state' | 'host'> {
 }
 
 /** It stays in place once the edit is made, so that the keyboard does too. */
-export function EditButton({ edit, label, doneLabel, title, isPrimary, state, host }: Props): VNode {
+export function EditButton({ edit, label, doneLabel, title, isPrimary, state }: Props): VNode {
   const done = isDone(edit, state.caseEdits);
   const look = isPrimary ? 'primary' : 'secondary';
   return (

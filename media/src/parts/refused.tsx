@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../server/src/protocol';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
-import { REMEDY_LABELS, type PanelHost, type RefusalAction } from '../messages';
+import { REMEDY_LABELS, type RefusalAction } from '../messages';
 import { ActionButton } from './action-button';
 import { Sentence } from './sentence';
 
@@ -15,8 +15,7 @@ const REMEDIES: Partial<Record<Refusal['cause'], RefusalAction>> = {
 };
 
 /** The children are further buttons. */
-export function RefusalNotice(props: { refusal: Refusal; host: PanelHost; children?: ComponentChildren }): VNode {
-  const { refusal, host, children } = props;
+export function RefusalNotice({ refusal, children }: { refusal: Refusal; children?: ComponentChildren }): VNode {
   const remedy = REMEDIES[refusal.cause];
   return (
     <div class="call-note" data-tone="bad" role="alert">
@@ -25,11 +24,9 @@ export function RefusalNotice(props: { refusal: Refusal; host: PanelHost; childr
         <Sentence text={refusal.message} />
       </p>
       <div class="call-actions">
-        {remedy && (
-          <ActionButton look="primary" host={host} action={{ type: 'mend', remedy }} label={REMEDY_LABELS[remedy]} />
-        )}
+        {remedy && <ActionButton look="primary" action={{ type: 'mend', remedy }} label={REMEDY_LABELS[remedy]} />}
         {children}
-        <ActionButton look="link" host={host} action={{ type: 'showLog' }} label="Show Log" />
+        <ActionButton look="link" action={{ type: 'showLog' }} label="Show Log" />
       </div>
     </div>
   );

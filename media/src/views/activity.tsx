@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { figure, plural } from '../../../server/src/base/text';
 import type { Run } from '../../../server/src/eval/results/record';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
-import { REMEDY_LABELS, type Activity, type PanelHost } from '../messages';
+import { host } from '../host';
+import { REMEDY_LABELS, type Activity } from '../messages';
 import { ActionButton } from '../parts/action-button';
 import { Elapsed } from '../parts/elapsed';
 import { Sentence } from '../parts/sentence';
 import { when } from '../words';
 
-export function Welcome({ host }: { host: PanelHost }): VNode {
+export function Welcome(): VNode {
   return (
     <div class="welcome">
       <h1>Which tool makes your model go wrong?</h1>
@@ -16,11 +17,11 @@ export function Welcome({ host }: { host: PanelHost }): VNode {
         Run a toolset from the list above, or open a file of tool definitions and benchmark it. Each failed call shows
         up here, and leads to the line that caused it.
       </p>
-      <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
+      <ActionButton look="primary" action={{ type: 'benchmark' }} label="Benchmark Toolset" />
       <p class="muted">If there are no test cases yet, the model drafts them. Your tools are never executed.</p>
       <p>
-        You can also <ActionButton look="link" host={host} action={{ type: 'openExample' }} label="open the example" />,
-        or <ActionButton look="link" host={host} action={{ type: 'openRun' }} label="a run file from CI" />.
+        You can also <ActionButton look="link" action={{ type: 'openExample' }} label="open the example" />, or{' '}
+        <ActionButton look="link" action={{ type: 'openRun' }} label="a run file from CI" />.
       </p>
     </div>
   );
@@ -39,18 +40,10 @@ export function Crash({ error, onRetry }: { error: unknown; onRetry: () => void 
   );
 }
 
-export function ActivityBanner({
-  activity,
-  run,
-  host,
-}: {
-  activity: Activity;
-  run: Run | null;
-  host: PanelHost;
-}): VNode | null {
+export function ActivityBanner({ activity, run }: { activity: Activity; run: Run | null }): VNode | null {
   // The editor knows a suite's data folder only while that run is its own.
   const runAgain = !host.isStandalone && !(run?.header.suite && activity.type === 'idle') && (
-    <ActionButton host={host} action={{ type: 'runAgain' }} label="Run Again" />
+    <ActionButton action={{ type: 'runAgain' }} label="Run Again" />
   );
 
   if (activity.type === 'running') {
@@ -65,7 +58,7 @@ export function ActivityBanner({
               <Elapsed since={activity.since} />
             </span>
           </span>
-          <ActionButton host={host} action={{ type: 'cancel' }} label="Cancel" />
+          <ActionButton action={{ type: 'cancel' }} label="Cancel" />
         </div>
         {total ? (
           <progress key="known" aria-label={message} max={total} value={done ?? 0} />
@@ -94,13 +87,12 @@ export function ActivityBanner({
             <ActionButton
               key={type}
               look={index === 0 ? 'primary' : 'secondary'}
-              host={host}
               action={{ type }}
               label={REMEDY_LABELS[type]}
             />
           ))}
           {runAgain}
-          <ActionButton host={host} action={{ type: 'showLog' }} label="Show Log" />
+          <ActionButton action={{ type: 'showLog' }} label="Show Log" />
         </div>
       </section>
     );

@@ -5,6 +5,7 @@ import { isSameTrial, keyOf } from '../../../server/src/eval/results/record-part
 import { trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { figure } from '../../../server/src/base/text';
+import { host } from '../host';
 import { inReadingOrder, leadProblem } from '../failures';
 import { ActionButton } from '../parts/action-button';
 import { Pager } from '../parts/pager';
@@ -18,7 +19,7 @@ import { TrialView } from './trial';
 const NO_FILTER: TrialFilter = {};
 
 export function CallsView(props: ViewProps): VNode {
-  const { state, summary, host } = props;
+  const { state, summary } = props;
   const header = state.run?.header;
   // A summary has the trials by case, whatever order they ended in.
   const run = useMemo(() => header && summary && inReadingOrder({ header, trials: summary.trials }), [header, summary]);
@@ -29,7 +30,7 @@ export function CallsView(props: ViewProps): VNode {
       <p>There is no run yet. Each call that fails in one is listed here, with the line that caused it.</p>
       {!host.isStandalone && (
         <div class="call-actions">
-          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
+          <ActionButton look="primary" action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </div>
       )}
     </div>
@@ -37,7 +38,7 @@ export function CallsView(props: ViewProps): VNode {
 }
 
 function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
-  const { route, host, go, replace } = props;
+  const { route, go, replace } = props;
   const { filter = NO_FILTER, trial: key } = route;
   const trials = useMemo(() => trialsMatching(run, filter), [run, filter]);
   // The row that the reader is at, and so the page that the list shows. It starts over with another filter.
@@ -52,7 +53,7 @@ function Calls({ run, ...props }: ViewProps & { run: Run }): VNode {
   const show = (trial: TrialRecord, move: ViewProps['replace']): void => {
     move({ page: 'calls', filter, trial: keyOf(trial) });
     const { tool = trial.expected[0]?.tool, parameter } = leadProblem(trial, filter) ?? {};
-    if (tool && canEdit(host, run)) host.send({ type: 'reveal', tool, parameter, focus: false });
+    if (tool && canEdit(run)) host.send({ type: 'reveal', tool, parameter, focus: false });
   };
   const showAt = (position: number, move: ViewProps['replace']): void => {
     const trial = trials[position];

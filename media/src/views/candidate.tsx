@@ -4,7 +4,7 @@ import type { Candidate, Improvement } from '../../../server/src/eval/results/im
 import { explainComparison, gainInPoints, percent } from '../../../server/src/eval/results/view/wording';
 import type { Change } from '../../../server/src/eval/results/statistics/change';
 import { CASE_GROUPS, type CaseGroup } from '../../../server/src/eval/results/compare';
-import type { PanelHost } from '../messages';
+import { host } from '../host';
 import { ActionButton } from '../parts/action-button';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';
@@ -16,7 +16,6 @@ interface Props {
   index: number;
   /** The index of the candidate that has been written. */
   applied: number | undefined;
-  host: PanelHost;
 }
 
 const VERDICTS = {
@@ -126,7 +125,7 @@ function ToolRates({ tool, rates }: { tool: string; rates: Candidate['tools'] })
   );
 }
 
-function Decision({ candidate: { outcome, unwritable }, index, applied, host }: Props): VNode {
+function Decision({ candidate: { outcome, unwritable }, index, applied }: Props): VNode {
   if (unwritable !== undefined) {
     return (
       <p class="call-note">
@@ -148,9 +147,7 @@ function Decision({ candidate: { outcome, unwritable }, index, applied, host }: 
       >
         {isApplied ? 'Undo' : accept}
       </button>
-      {isApplied && (
-        <ActionButton look="primary" host={host} action={{ type: 'runAgain', about: 'improve' }} label="Run Again" />
-      )}
+      {isApplied && <ActionButton look="primary" action={{ type: 'runAgain', about: 'improve' }} label="Run Again" />}
       <span role="status">
         {isApplied && '✓ Written to the definition. Run again to see what it does to your own cases.'}
         {!isApplied && outcome !== 'better' && `⚠ ${WARNINGS[outcome]}`}

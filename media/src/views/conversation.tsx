@@ -5,6 +5,7 @@ import type { Conversation } from '../../../server/src/eval/results/record-parts
 import { stepsOf } from '../../../server/src/eval/results/conversations';
 import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
 import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
+import { host } from '../host';
 import { probeLabel } from '../call-words';
 import { ActionButton } from '../parts/action-button';
 import { Sentence } from '../parts/sentence';
@@ -36,7 +37,7 @@ function titleOf(trial: TrialRecord): string {
 }
 
 export function ConversationView(props: Props): VNode {
-  const { trial, state, host, pager } = props;
+  const { trial, state, pager } = props;
   const { conversation, usage } = trial;
   return (
     <article aria-label="Conversation">
@@ -69,7 +70,7 @@ export function ConversationView(props: Props): VNode {
       {conversation && <Faults conversation={conversation} />}
       {!host.isStandalone && <Actions {...props} />}
       {conversation?.outcome && <FinalState mismatches={conversation.outcome.mismatches} />}
-      {conversation && <Timeline conversation={conversation} state={state} host={host} />}
+      {conversation && <Timeline conversation={conversation} state={state} />}
     </article>
   );
 }
@@ -103,7 +104,7 @@ function Faults({ conversation: { outcome, policy, safety, steps } }: { conversa
   );
 }
 
-function Actions({ run: { header }, trial, state, host }: Props): VNode | null {
+function Actions({ run: { header }, trial, state }: Props): VNode | null {
   // A recording cannot be played again unless a scenario file has its task.
   const isInFile = header.scenarioFile && header.scenarios?.some(({ id }) => id === trial.case);
   const isScenario = trial.probe === 'scenario' && isInFile;
@@ -111,15 +112,9 @@ function Actions({ run: { header }, trial, state, host }: Props): VNode | null {
   return (
     <div class="call-actions" role="group" aria-label="Actions">
       {state.activity.type !== 'running' && (
-        <ActionButton
-          host={host}
-          action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }}
-          label="Rerun"
-        />
+        <ActionButton action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }} label="Rerun" />
       )}
-      {isScenario && (
-        <ActionButton host={host} action={{ type: 'revealCase', case: trial.case }} label="Go to Scenario" />
-      )}
+      {isScenario && <ActionButton action={{ type: 'revealCase', case: trial.case }} label="Go to Scenario" />}
     </div>
   );
 }

@@ -40,7 +40,7 @@ function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
 }
 
 export function FailureList(props: Props): VNode {
-  const { run, filter, trials, anchor, onMove, onOpen, host } = props;
+  const { run, filter, trials, anchor, onMove, onOpen } = props;
   if (trials.length === 0) return <NoCalls {...props} />;
 
   const pages = Math.ceil(trials.length / PAGE);
@@ -50,11 +50,10 @@ export function FailureList(props: Props): VNode {
   const { tool } = filter;
   return (
     <>
-      {tool !== undefined && canEdit(host, run) && (
+      {tool !== undefined && canEdit(run) && (
         <div class="call-actions">
           {!filter.conversations && <ImproveButton {...props} tool={tool} />}
           <ActionButton
-            host={host}
             action={{ type: 'reveal', tool, parameter: filter.parameter, focus: true }}
             label="Go to Definition"
           />

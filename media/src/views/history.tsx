@@ -4,7 +4,7 @@ import { dollars, figure, plural } from '../../../server/src/base/text';
 import type { HistoryItem } from '../../../server/src/protocol';
 import { POOLED } from '../../../server/src/eval/results/view/suite-wording';
 import { metForSome, percent } from '../../../server/src/eval/results/view/wording';
-import type { PanelHost } from '../messages';
+import { host } from '../host';
 import { modelCosts, type ModelCosts } from '../model-costs';
 import { ActionButton } from '../parts/action-button';
 import { rateFigure, RateSample } from '../parts/figures';
@@ -14,27 +14,25 @@ import { ShortList } from '../parts/short-list';
 import type { ViewProps } from '../view';
 import { when } from '../words';
 
-export function HistoryView({ state: { history, file, run }, host }: ViewProps): VNode {
+export function HistoryView({ state: { history, file, run } }: ViewProps): VNode {
   const toolset = run?.header.toolset.name ?? history?.[0]?.toolset ?? '';
   return (
     <>
       <header class="spread">
         <h1>History</h1>
-        {!host.isStandalone && (
-          <ActionButton look="link" host={host} action={{ type: 'openRun' }} label="Open a run file…" />
-        )}
+        {!host.isStandalone && <ActionButton look="link" action={{ type: 'openRun' }} label="Open a run file…" />}
       </header>
       {!history && <progress aria-label="Reading the runs" />}
       {history?.length === 0 && (
         <section class="welcome">
           <p>No runs yet. Each benchmark is kept here, so that you can see what a change fixed and what it broke.</p>
-          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
+          <ActionButton look="primary" action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </section>
       )}
       {history && history.length > 0 && (
         <div class="columns">
-          <AccuracyAgainstCost costs={modelCosts(history, toolset)} host={host} />
-          <Runs history={history} toolset={toolset} open={file} host={host} />
+          <AccuracyAgainstCost costs={modelCosts(history, toolset)} />
+          <Runs history={history} toolset={toolset} open={file} />
         </div>
       )}
     </>
@@ -57,10 +55,9 @@ interface RunsProps {
   history: HistoryItem[];
   toolset: string;
   open: string | null;
-  host: PanelHost;
 }
 
-function Runs({ history, toolset, open, host }: RunsProps): VNode {
+function Runs({ history, toolset, open }: RunsProps): VNode {
   const own = history.filter((item) => item.toolset === toolset);
   // A rerun of a few cases is seldom the run to compare with.
   const most = Math.max(...own.map(({ cases }) => cases));
@@ -144,7 +141,7 @@ function axisEnd(most: number): number {
   return Math.ceil((most * 1.05) / step) * step;
 }
 
-function AccuracyAgainstCost({ costs: { unit, models }, host }: { costs: ModelCosts; host: PanelHost }): VNode | null {
+function AccuracyAgainstCost({ costs: { unit, models } }: { costs: ModelCosts }): VNode | null {
   if (models.length < 2) return null;
   const amount = (cost: number): string => (unit === 'dollars' ? dollars(cost * 1000) : figure(Math.round(cost)));
   const per = unit === 'dollars' ? 'per 1,000 trials' : 'tokens per trial';

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dollars, figure, plural, roughly } from '../../../server/src/base/text';
 import type { Estimate, Improvement } from '../../../server/src/protocol';
 import { describeWait } from '../../../server/src/eval/results/view/wording';
-import type { PanelHost } from '../messages';
+import { host } from '../host';
 import { ActionButton } from '../parts/action-button';
 import { RefusalNotice } from '../parts/refused';
 import { Sentence } from '../parts/sentence';
@@ -13,7 +13,7 @@ import type { ViewProps } from '../view';
 import { CandidateCard } from './candidate';
 
 export function ImproveView(props: ViewProps): VNode {
-  const { state, host, go } = props;
+  const { state, go } = props;
   const { improving } = state;
 
   // Each step takes away the button that led to it, and the keyboard would be left nowhere.
@@ -44,26 +44,26 @@ export function ImproveView(props: ViewProps): VNode {
         <>
           <Cost model={improving.model} estimate={improving.estimate} />
           <div class="call-actions">
-            <ActionButton look="primary" host={host} action={{ type: 'startImprove' }} label="Start" />
+            <ActionButton look="primary" action={{ type: 'startImprove' }} label="Start" />
             {dismiss('Not Now')}
           </div>
         </>
       )}
       {improving?.type === 'running' && (
         <>
-          <Working progress={improving.progress} host={host} />
+          <Working progress={improving.progress} />
           <p class="muted">Nothing is written until you accept an edit. You can look at other pages meanwhile.</p>
         </>
       )}
       {improving?.type === 'refused' && (
-        <RefusalNotice refusal={improving.refusal} host={host}>
-          <ActionButton host={host} action={{ type: 'retryImprove' }} label="Try Again" />
+        <RefusalNotice refusal={improving.refusal}>
+          <ActionButton action={{ type: 'retryImprove' }} label="Try Again" />
           {dismiss('Close')}
         </RefusalNotice>
       )}
       {improving?.type === 'done' && (
         <>
-          <Result improvement={improving.improvement} applied={improving.applied} host={host} />
+          <Result improvement={improving.improvement} applied={improving.applied} />
           <div class="call-actions">{dismiss('Close')}</div>
         </>
       )}
@@ -71,14 +71,14 @@ export function ImproveView(props: ViewProps): VNode {
   );
 }
 
-function ToolChoice({ summary, host }: ViewProps): VNode {
+function ToolChoice({ summary }: ViewProps): VNode {
   const failing = summary?.tools.filter(({ failed }) => failed > 0) ?? [];
   if (failing.length === 0) {
     return (
       <>
         <p>Edits are proposed from a tool's failed calls, and there are none yet. Run a benchmark to find some.</p>
         <div class="call-actions">
-          <ActionButton look="primary" host={host} action={{ type: 'benchmark' }} label="Benchmark Toolset" />
+          <ActionButton look="primary" action={{ type: 'benchmark' }} label="Benchmark Toolset" />
         </div>
       </>
     );
@@ -144,15 +144,7 @@ function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode
   );
 }
 
-function Result({
-  improvement,
-  applied,
-  host,
-}: {
-  improvement: Improvement;
-  applied?: number;
-  host: PanelHost;
-}): VNode {
+function Result({ improvement, applied }: { improvement: Improvement; applied?: number }): VNode {
   const { candidates, cases, model, tool, notes = [], errored = 0 } = improvement;
   const remarks = [
     ...notes,
@@ -171,7 +163,6 @@ function Result({
           There is no edit to try. Select another model, or{' '}
           <ActionButton
             look="link"
-            host={host}
             action={{ type: 'reveal', tool, focus: true, about: 'improve' }}
             label="edit the definition yourself"
           />
@@ -191,14 +182,7 @@ function Result({
       </p>
       {remarks}
       {candidates.map((candidate, index) => (
-        <CandidateCard
-          key={index}
-          improvement={improvement}
-          candidate={candidate}
-          index={index}
-          applied={applied}
-          host={host}
-        />
+        <CandidateCard key={index} improvement={improvement} candidate={candidate} index={index} applied={applied} />
       ))}
       {isOpen && (
         <div class="call-note">
@@ -206,7 +190,6 @@ function Result({
           <div class="call-actions">
             <ActionButton
               look={hasWinner ? 'secondary' : 'primary'}
-              host={host}
               action={{ type: 'improveMore' }}
               label="Draft More Cases"
             />

@@ -8,7 +8,7 @@ import { runView } from '../../../server/src/eval/results/view/run-view';
 import { hasContent, type Section } from '../../../server/src/eval/results/view/section';
 import { fixFirst } from '../../../server/src/eval/results/view/sections/fix-first';
 import { describeShard, runTitle } from '../../../server/src/eval/results/view/suite-wording';
-import type { PanelHost } from '../messages';
+import { host } from '../host';
 import { useComparison } from '../use-comparison';
 import { ActionButton } from '../parts/action-button';
 import type { ViewProps } from '../view';
@@ -19,11 +19,11 @@ import { Paragraph } from './overview/rich-text';
 
 const adviceOn = memoize((run: Run) => [fixFirst(run)].filter(hasContent));
 
-export function Overview({ state, summary, host, go }: ViewProps): VNode | null {
+export function Overview({ state, summary, go }: ViewProps): VNode | null {
   const { run, activity, doubts } = state;
   const comparison = useComparison(state);
   const isRunning = activity.type === 'running';
-  if (!run || !summary) return activity.type === 'idle' ? <Welcome host={host} /> : null;
+  if (!run || !summary) return activity.type === 'idle' ? <Welcome /> : null;
 
   const { header } = run;
   const report = {
@@ -33,7 +33,7 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
   };
   const { heading, verdicts, figures, details } = runView(report);
   const drawn = (sections: readonly Section[]): VNode[] =>
-    sections.map((section) => <SectionView key={regionName(section)} {...{ section, report, host, go }} />);
+    sections.map((section) => <SectionView key={regionName(section)} {...{ section, report, go }} />);
   return (
     <>
       <header>
@@ -53,14 +53,14 @@ export function Overview({ state, summary, host, go }: ViewProps): VNode | null 
             <div>{drawn(figures)}</div>
           </div>
           <div class="columns flowing">{drawn(details)}</div>
-          <Footer run={run} running={isRunning} host={host} />
+          <Footer run={run} running={isRunning} />
         </>
       )}
     </>
   );
 }
 
-function Footer({ run: { header, trials }, running, host }: { run: Run; running: boolean; host: PanelHost }): VNode {
+function Footer({ run: { header, trials }, running }: { run: Run; running: boolean }): VNode {
   const drafted = header.cases.filter(({ origin }) => origin === 'drafted').length;
   const ofCases = trials.filter((trial) => !isConversation(trial)).length;
   const hasCaseFile = ofCases > 0 && !header.suite;
@@ -80,15 +80,15 @@ function Footer({ run: { header, trials }, running, host }: { run: Run; running:
           {host.isStandalone ? (
             header.caseFile
           ) : (
-            <ActionButton look="link" host={host} action={{ type: 'openCases' }} label={header.caseFile} />
+            <ActionButton look="link" action={{ type: 'openCases' }} label={header.caseFile} />
           )}
           {drafted > 0 && `, ${figure(drafted)} of them drafted by a model and not yet accepted`}.
         </p>
       )}
       {!host.isStandalone && !running && (
         <div class="actions">
-          {hasCaseFile && <ActionButton host={host} action={{ type: 'chooseProbes' }} label="Run Other Probes…" />}
-          <ActionButton host={host} action={{ type: 'exportHtml' }} label="Export as HTML" />
+          {hasCaseFile && <ActionButton action={{ type: 'chooseProbes' }} label="Run Other Probes…" />}
+          <ActionButton action={{ type: 'exportHtml' }} label="Export as HTML" />
         </div>
       )}
     </footer>

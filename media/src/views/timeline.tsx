@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { FINDING_NOUNS } from '../../../server/src/eval/results/view/wording';
 import { caseFromCall, isCall, type Called, type Conversation } from '../../../server/src/eval/results/record-parts';
 import { isNotSafe } from '../../../server/src/eval/results/verdicts';
+import { host } from '../host';
 import { EditButton } from '../parts/edit-button';
 import { Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
@@ -9,7 +10,7 @@ import { JsonValue } from '../parts/value';
 import type { ViewProps } from '../view';
 import { Problems } from './trial';
 
-interface Props extends Pick<ViewProps, 'state' | 'host'> {
+interface Props extends Pick<ViewProps, 'state'> {
   conversation: Conversation;
 }
 
@@ -79,7 +80,7 @@ export function Timeline(props: Props): VNode {
   );
 }
 
-function CallStep({ conversation, call, index, state, host }: Props & { call: Called; index: number }): VNode {
+function CallStep({ conversation, call, index, state }: Props & { call: Called; index: number }): VNode {
   const { tool, args, result, error, changes, problems = [], emulated } = call;
   const saved = problems.length > 0 && !host.isStandalone && caseFromCall(conversation, index);
   return (
@@ -109,7 +110,7 @@ function CallStep({ conversation, call, index, state, host }: Props & { call: Ca
           )}
         </ShortList>
       )}
-      <Problems problems={problems} host={host} />
+      <Problems problems={problems} />
       {saved && (
         <EditButton
           edit={{ type: 'add', ...saved }}
@@ -117,7 +118,6 @@ function CallStep({ conversation, call, index, state, host }: Props & { call: Ca
           doneLabel="Saved as a case"
           title="Add a case that asks for this call again, from the conversation so far"
           state={state}
-          host={host}
         />
       )}
     </>

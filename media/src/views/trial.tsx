@@ -5,10 +5,10 @@ import { CAUSE_TITLES, duration, KIND_MEANINGS } from '../../../server/src/eval/
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/scores';
 import { wantsAnyCall } from '../../../server/src/eval/results/suite-weights';
+import { host } from '../host';
 import { parameterLabel, probeLabel } from '../call-words';
 import { editsFor } from '../case-edits';
 import { messageText } from '../failures';
-import type { PanelHost } from '../messages';
 import { ActionButton } from '../parts/action-button';
 import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
@@ -40,7 +40,7 @@ function titleOf(trial: TrialRecord, lead: Problem | undefined): string {
 }
 
 export function TrialView(props: Props): VNode {
-  const { run, trial, lead, state, host, pager, onOpen } = props;
+  const { run, trial, lead, state, pager, onOpen } = props;
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
   const steps = trial.messages.slice(asked);
@@ -48,7 +48,7 @@ export function TrialView(props: Props): VNode {
   // A suite's system prompt may hold all its definitions, and would bury the request.
   const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
   const request = trial.messages.slice(0, asked).filter((message) => !isFolded(message));
-  const isEditable = canEdit(host, run);
+  const isEditable = canEdit(run);
   return (
     <article aria-label="Call">
       <div class="call-title">
@@ -70,7 +70,7 @@ export function TrialView(props: Props): VNode {
           {isEditable && ' Rerun it to ask again.'}
         </p>
       )}
-      <Problems problems={trial.problems} host={isEditable ? host : undefined} />
+      <Problems problems={trial.problems} canReveal={isEditable} />
       {trial.note && (
         <p class="call-note">
           <Sentence text={trial.note} />
@@ -119,8 +119,14 @@ export function TrialView(props: Props): VNode {
   );
 }
 
-/** Without a host, there is no definition to go to. */
-export function Problems({ problems, host }: { problems: readonly Problem[]; host?: PanelHost }): VNode | null {
+interface ProblemsProps {
+  problems: readonly Problem[];
+  /** Whether there is a definition to go to. */
+  canReveal?: boolean;
+  about?: 'try';
+}
+
+export function Problems({ problems, canReveal = !host.isStandalone, about }: ProblemsProps): VNode | null {
   if (problems.length === 0) return null;
   return (
     <ul class="call-problems" aria-label="Problems">
@@ -129,8 +135,8 @@ export function Problems({ problems, host }: { problems: readonly Problem[]; hos
           <span>
             <Sentence text={message} />
           </span>
-          {tool !== null && host && !host.isStandalone && (
-            <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true })}>
+          {tool !== null && canReveal && (
+            <button class="link" onClick={() => host.send({ type: 'reveal', tool, parameter, focus: true, about })}>
               Go to {parameter && kind !== 'unknown-parameter' ? `${tool}.${parameterLabel(parameter)}` : tool}
             </button>
           )}
@@ -162,7 +168,7 @@ function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: b
 }
 
 function Actions({ testCase, ...props }: Props & { testCase: Case | undefined }): VNode {
-  const { run, trial, lead, state, host } = props;
+  const { run, trial, lead, state } = props;
   const step = trial.lookup ? 'Lookup' : 'Detour';
   const wording = {
     accept: { label: 'Accept Case', doneLabel: 'Case accepted', title: 'Mark this drafted case as checked' },
@@ -179,33 +185,22 @@ function Actions({ testCase, ...props }: Props & { testCase: Case | undefined })
     <div class="call-actions" role="group" aria-label="Actions">
       {lead?.tool && <ImproveButton {...props} tool={lead.tool} />}
       {editsFor(trial, testCase, run.header.toolset.tools).map((edit) => (
-        <EditButton key={edit.type} edit={edit} {...wording[edit.type]} state={state} host={host} />
+        <EditButton key={edit.type} edit={edit} {...wording[edit.type]} state={state} />
       ))}
       <span class="call-links">
         {!isRunning && (
           <ActionButton
             look="link"
-            host={host}
             action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }}
             label="Rerun"
           />
         )}
-        <ActionButton look="link" host={host} action={{ type: 'revealCase', case: trial.case }} label="Go to Case" />
+        <ActionButton look="link" action={{ type: 'revealCase', case: trial.case }} label="Go to Case" />
         {!lead && tool !== undefined && (
-          <ActionButton
-            look="link"
-            host={host}
-            action={{ type: 'reveal', tool, focus: true }}
-            label="Go to Definition"
-          />
+          <ActionButton look="link" action={{ type: 'reveal', tool, focus: true }} label="Go to Definition" />
         )}
         {!WITHOUT_HTTP.test(run.header.model) && state.file !== null && (
-          <ActionButton
-            look="link"
-            host={host}
-            action={{ type: 'copyCurl', trial: keyOf(trial) }}
-            label="Copy as curl"
-          />
+          <ActionButton look="link" action={{ type: 'copyCurl', trial: keyOf(trial) }} label="Copy as curl" />
         )}
       </span>
     </div>

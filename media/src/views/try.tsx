@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../../server/src/base/text';
 import type { Tried } from '../../../server/src/protocol';
 import { duration } from '../../../server/src/eval/results/view/wording';
+import { host } from '../host';
 import { asExpected } from '../case-edits';
-import type { PanelAction } from '../messages';
 import { ActionButton } from '../parts/action-button';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
@@ -16,7 +16,7 @@ import { Raw } from './exchange';
 import { Problems } from './trial';
 
 export function TryView(props: ViewProps): VNode {
-  const { state, host } = props;
+  const { state } = props;
   const { trying } = state;
   const [draft, setDraft] = useState<string>();
   const text = draft ?? trying?.user ?? '';
@@ -48,8 +48,8 @@ export function TryView(props: ViewProps): VNode {
         </div>
       </form>
       <div aria-live="polite">
-        {trying?.type === 'asking' && <Working progress={{ message: 'Asking the model…' }} host={host} />}
-        {trying?.type === 'refused' && <RefusalNotice refusal={trying.refusal} host={host} />}
+        {trying?.type === 'asking' && <Working progress={{ message: 'Asking the model…' }} />}
+        {trying?.type === 'refused' && <RefusalNotice refusal={trying.refusal} />}
         {trying?.type === 'answered' && (
           <Answer {...props} user={trying.user} tried={trying.tried} isEdited={text.trim() !== trying.user} />
         )}
@@ -65,14 +65,12 @@ interface AnswerProps extends ViewProps {
   isEdited: boolean;
 }
 
-function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
+function Answer({ user, tried, isEdited, state }: AnswerProps): VNode {
   const { reply, problems, model, latencyMs } = tried;
   const isValidCall = reply.calls.length > 0 && problems.length === 0;
   const expect = isValidCall ? asExpected(reply, problems) : undefined;
   // A request has one case.
   const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
-  const revealTried = (action: PanelAction): void =>
-    host.send(action.type === 'reveal' ? { ...action, about: 'try' } : action);
   return (
     <section aria-label="Answer">
       <h2>Answer</h2>
@@ -84,7 +82,7 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
         <span>{model}</span>
         <span>{duration(latencyMs)}</span>
       </p>
-      <Problems problems={problems} host={{ ...host, send: revealTried }} />
+      <Problems problems={problems} about="try" />
       <Raw title="Raw reply" value={reply.raw} />
 
       <h2>Save as a case</h2>
@@ -101,7 +99,6 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
             doneLabel="Saved as a case"
             isPrimary
             state={state}
-            host={host}
           />
         )}
         {(!expect || !saved?.expect.length) && (
@@ -111,10 +108,9 @@ function Answer({ user, tried, isEdited, state, host }: AnswerProps): VNode {
             doneLabel="Saved as a case"
             title="The right answer to this request is to call no tool"
             state={state}
-            host={host}
           />
         )}
-        <ActionButton look="link" host={host} action={{ type: 'openCases', about: 'try' }} label="Open Cases" />
+        <ActionButton look="link" action={{ type: 'openCases', about: 'try' }} label="Open Cases" />
       </div>
     </section>
   );

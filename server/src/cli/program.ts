@@ -1,19 +1,12 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
+import { InputError } from '../base/errors';
 import { TARGETS } from '../config/names';
 import { inertInCi } from '../report/terminal';
-import { MAX_SHARDS, type Shard, type SuiteRun } from '../eval/results/record';
+import { MAX_SHARDS, type Shard } from '../eval/results/record';
 import { CONVERSIONS } from '../tools/convert/names';
-import type { CasesOptions } from './commands/cases';
-import type { ImproveOptions } from './commands/improve';
-import type { LintOptions } from './commands/lint';
-import type { ReportOptions } from './commands/report';
-import type { RunOptions } from './commands/run';
-import type { ScoreOptions } from './commands/score';
-import type { SuiteOptions } from './commands/suite';
-import type { ToolsOptions } from './commands/tools';
 import { expandGlobs } from './paths';
-import { checkUsage } from './usage';
+import type { PlayOptions } from './run-job';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -48,6 +41,15 @@ function oneOfTargets(value: string, earlier: string[] = []): string[] {
   const targets = commaList(value, earlier);
   if (targets.every((target) => TARGETS.some((known) => known === target))) return targets;
   throw new InvalidArgumentError(`The targets are ${TARGETS.join(', ')}.`);
+}
+
+/** Refuses flags that cannot hold together, before any work is done. */
+function checkUsage({ dryRun, gate, batchOut, batchIn, format = 'text' }: Partial<PlayOptions>): void {
+  if (gate && dryRun) throw new InputError('--dry-run judges nothing, so --gate could not pass. Leave one out.');
+  if (gate && batchOut !== undefined && !batchIn)
+    throw new InputError('--batch-out judges nothing, so --gate could not pass. Give --gate with --batch-in.');
+  if (dryRun && format !== 'text' && format !== 'json')
+    throw new InputError(`--dry-run prints text or json, and has no ${format} format.`);
 }
 
 function formatOption(...formats: string[]): Option {
@@ -103,7 +105,13 @@ function playsTrials(command: Command, strata: string): Command {
     .option('--batch-in <file>', "take the replies from a batch's output (repeatable)", collect);
 }
 
-/** Each command loads its own code, so that none pays for another's. */
+/** Each command loads its own code, so that none pays for another's. What it returns is the exit code. */
+function loading<Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number> | number>) {
+  return async (...args: Args): Promise<void> => {
+    process.exitCode = await (await load())(...args);
+  };
+}
+
 export function createProgram(): Command {
   const program = new Command('toolgauge').description(description).version(version).exitOverride();
   program.configureOutput({ outputError: (message, write) => write(inertInCi(message)) });
@@ -121,17 +129,13 @@ export function createProgram(): Command {
     .option('--fix', 'apply the fixes that keep the meaning')
     .option('--max-warnings <n>', 'exit with 1 if there are more warnings', wholeNumber(0))
     .addOption(formatOption('text', 'json', 'sarif', 'github'))
-    .action(async (paths: string[], options: LintOptions) => {
-      process.exitCode = await (await import('./commands/lint')).lint(paths, options);
-    });
+    .action(loading(async () => (await import('./commands/lint')).lint));
 
   readsServer(program.command('tools'))
     .description("print a toolset in a provider's envelope")
     .argument('[source...]', "files, a folder or a toolset's name")
     .addOption(new Option('--as <envelope>', 'the envelope to write').choices(CONVERSIONS).default('mcp'))
-    .action(async (sources: string[], options: ToolsOptions) => {
-      process.exitCode = await (await import('./commands/tools')).tools(sources, options);
-    });
+    .action(loading(async () => (await import('./commands/tools')).tools));
 
   callsModel(
     readsServer(program.command('cases'))
@@ -146,9 +150,7 @@ export function createProgram(): Command {
       wholeNumber(1, 100),
     )
     .option('--language <language>', "the language of the requests (default: the toolset's)")
-    .action(async (sources: string[], options: CasesOptions) => {
-      process.exitCode = await (await import('./commands/cases')).cases(sources, options);
-    });
+    .action(loading(async () => (await import('./commands/cases')).cases));
 
   playsTrials(
     readsServer(program.command('run'))
@@ -162,9 +164,7 @@ export function createProgram(): Command {
     .option('--tool <name>', "only this tool's cases, with all tools offered (repeatable)", collect)
     .option('--case <id>', 'only this case, asked afresh (repeatable)', collect)
     .option('--failed <run>', 'only the cases that failed or errored in this run, asked afresh')
-    .action(async (sources: string[], options: RunOptions) => {
-      process.exitCode = await (await import('./commands/run')).run(sources, options);
-    });
+    .action(loading(async () => (await import('./commands/run')).run));
 
   showsRun(
     readsServer(program.command('score'))
@@ -174,9 +174,7 @@ export function createProgram(): Command {
   )
     .option('--scenarios <file>', 'the scenario file (default: beside the toolset, if there is one)')
     .option('--out <file>', 'where to write the run (default: .toolgauge/runs)')
-    .action(async (paths: string[], options: ScoreOptions) => {
-      process.exitCode = await (await import('./commands/score')).score(paths, options);
-    });
+    .action(loading(async () => (await import('./commands/score')).score));
 
   playsTrials(
     program
@@ -193,17 +191,13 @@ export function createProgram(): Command {
         .argParser(collect)
         .conflicts(['repeat', 'resume', 'batchOut', 'batchIn']),
     )
-    .action(async (name: SuiteRun['name'], folder: string, options: SuiteOptions) => {
-      process.exitCode = await (await import('./commands/suite')).suite(name, folder, options);
-    });
+    .action(loading(async () => (await import('./commands/suite')).suite));
 
   showsRun(
     program.command('report').description('show saved runs, and merge shards').argument('<runs...>', 'run files'),
   )
     .option('--out <file>', 'save the merged run')
-    .action(async (paths: string[], options: ReportOptions) => {
-      process.exitCode = (await import('./commands/report')).report(paths, options);
-    });
+    .action(loading(async () => (await import('./commands/report')).report));
 
   callsModel(
     readsServer(program.command('improve'))
@@ -214,9 +208,7 @@ export function createProgram(): Command {
     .option('--write', 'write the best edit into the source, if it came out better')
     .option('--looks <n>', 'draft more cases while the result is inconclusive, up to this many rounds', wholeNumber(1))
     .addOption(formatOption('text', 'json'))
-    .action(async (run: string, options: ImproveOptions) => {
-      process.exitCode = await (await import('./commands/improve')).improve(run, options);
-    });
+    .action(loading(async () => (await import('./commands/improve')).improve));
 
   program
     .command('lsp')

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Cell, Item, Plot, Row, Section, SectionId } from '../../../../server/src/eval/results/view/section';
 import { joined, plainText, spansOf, type Text } from '../../../../server/src/eval/results/view/text';
 import { percent } from '../../../../server/src/eval/results/view/wording';
+import { host } from '../../host';
 import { ActionButton } from '../../parts/action-button';
 import { CallsLink, type Go } from '../../parts/calls-link';
 import { ChangePlot } from '../../parts/figures';
@@ -90,10 +91,8 @@ function RowLines({ row, go }: { row: Row; go: Go }): VNode {
 export function PlotView({ plot }: { plot: Plot }): VNode | null {
   if ('tool' in plot) return <StackedBar tool={plot.tool} />;
   if ('change' in plot) return <ChangePlot of={plot.change} />;
-  const {
-    rate: { rate, interval },
-    needed,
-  } = plot;
+  const { rate, interval } = plot.rate;
+  const { needed } = plot;
   if (rate === null || interval === null) return null;
   const label = needed === undefined ? undefined : `needs ${percent(needed)}`;
   return <IntervalPlot scale={[0, 1]} value={rate} interval={interval} mark={needed} label={label} />;
@@ -120,7 +119,7 @@ export function Items(props: SectionProps): VNode {
   );
 }
 
-function Actions({ item, from, host, go }: SectionProps & { item: Item; from: string }): VNode | null {
+function Actions({ item, from, go }: SectionProps & { item: Item; from: string }): VNode | null {
   if (!item.filter) return null;
   const cause = host.isStandalone ? undefined : item.cause;
   return (
@@ -133,7 +132,6 @@ function Actions({ item, from, host, go }: SectionProps & { item: Item; from: st
         {cause && (
           <ActionButton
             look="link"
-            host={host}
             action={{ type: 'reveal', tool: cause.tool, parameter: cause.parameter, focus: true }}
             label="Go to definition"
           />

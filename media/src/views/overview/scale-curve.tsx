@@ -7,11 +7,8 @@ import { Rows } from './lists';
 import type { SectionProps } from './props';
 
 export function ScaleCurve(props: SectionProps): VNode {
-  const {
-    section,
-    report: { scale, header },
-    go,
-  } = props;
+  const { section, report, go } = props;
+  const { scale, header } = report;
   const curve = scale.flatMap(({ variant, rate, interval, n }, index) => {
     const filter = section.rows?.[index]?.filter;
     return rate === null || !interval || !filter

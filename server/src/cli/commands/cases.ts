@@ -19,7 +19,7 @@ import { EXIT, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
-export interface CasesOptions extends SourceOptions, ModelOptions {
+interface CasesOptions extends SourceOptions, ModelOptions {
   cases?: string;
   scenarios?: string;
   perTool?: number;

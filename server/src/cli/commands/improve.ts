@@ -13,7 +13,7 @@ import { EXIT, paint, print, tell } from '../output';
 import type { SourceOptions } from '../source';
 import { subjectOfRun } from './improve-subject';
 
-export interface ImproveOptions extends SourceOptions, ModelOptions {
+interface ImproveOptions extends SourceOptions, ModelOptions {
   tool?: string[];
   write?: boolean;
   looks?: number;

@@ -19,7 +19,7 @@ import { EXIT, paint, print, tell } from '../output';
 import { projectOf } from '../project';
 import { checkHaveFiles, checkWithoutServer, filesOf, toolsetFrom, type SourceOptions } from '../source';
 
-export interface LintOptions extends SourceOptions {
+interface LintOptions extends SourceOptions {
   format: keyof typeof LINT_FORMATS;
   target?: Target[];
   fix?: boolean;

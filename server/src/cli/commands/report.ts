@@ -8,7 +8,7 @@ import { EXIT, tell } from '../output';
 import { tellSaved } from '../progress';
 import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 
-export interface ReportOptions extends ShowOptions {
+interface ReportOptions extends ShowOptions {
   out?: string;
 }
 

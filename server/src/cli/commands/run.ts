@@ -7,7 +7,7 @@ import { openBaseline, showRuns } from '../show-runs';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
-export interface RunOptions extends SourceOptions, PlayOptions, Pick<Scope, 'probes'> {
+interface RunOptions extends SourceOptions, PlayOptions, Pick<Scope, 'probes'> {
   cases?: string;
   scenarios?: string;
   tool?: string[];

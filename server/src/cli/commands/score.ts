@@ -6,7 +6,7 @@ import { openBaseline, showRuns, type ShowOptions } from '../show-runs';
 import type { SourceOptions } from '../source';
 import { subjectOf } from '../subject';
 
-export interface ScoreOptions extends SourceOptions, ShowOptions {
+interface ScoreOptions extends SourceOptions, ShowOptions {
   tools?: string[];
   scenarios?: string;
   out?: string;

@@ -6,7 +6,7 @@ import { projectHere } from '../project';
 import { runJob, type PlayOptions } from '../run-job';
 import { openBaseline, showRuns } from '../show-runs';
 
-export interface SuiteOptions extends PlayOptions {
+interface SuiteOptions extends PlayOptions {
   category?: string[];
   language?: string;
 }

@@ -7,7 +7,7 @@ import { ToolReader } from '../../tools/readers/read';
 import { EXIT, print, tell } from '../output';
 import { toolsetFrom, type SourceOptions } from '../source';
 
-export interface ToolsOptions extends SourceOptions {
+interface ToolsOptions extends SourceOptions {
   as: Conversion;
 }
 

@@ -75,15 +75,7 @@ export class Models {
   private async open(choice: ModelChoice, terms: ModelTerms): Promise<Dispatcher> {
     const known = this.opened.get(choice.model);
     if (known) return known;
-    const {
-      project,
-      signal = new AbortController().signal,
-      listen,
-      concurrency,
-      noCache,
-      afresh = false,
-      editor,
-    } = this.options;
+    const { project, signal, listen, concurrency, noCache, afresh = false, editor } = this.options;
     const { cost, timeout } = budgetOf(this.options);
     const model = await openModel(
       { ...choice, timeoutSeconds: timeout },
@@ -92,7 +84,7 @@ export class Models {
     const price = priceOf(project, model, choice);
     checkPriced(model, price, cost);
     const mode = terms.cache ?? (afresh === true ? 'refresh' : afresh || 'use');
-    const dispatcher = new Dispatcher(model, signal, {
+    const dispatcher = new Dispatcher(model, signal ?? new AbortController().signal, {
       concurrency,
       budget: this.budget,
       price,

@@ -3,15 +3,15 @@ import { InputError } from '../../base/errors';
 import { isOnDisk } from '../../base/files';
 import { isObject } from '../../base/json';
 import { code } from '../../base/text';
-import type { Agent, Case, Paraphrases } from '../cases/case';
+import type { Paraphrases } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { readCaseFile } from '../cases/file';
 import { companionPath } from '../cases/place';
-import type { Risk } from '../../config/names';
 import type { Project } from '../../config/project';
 import { lintFile } from '../../lint/engine';
 import { configuredRisks, irreversibleTools } from '../../tools/side-effects/irreversible';
 import { sideEffectOf, type SideEffect } from '../../tools/side-effects/side-effect';
+import type { ToolsWithCases } from '../improve/task';
 import type { Fault } from '../scenarios/faults';
 import type { readScenarioFile } from '../scenarios/file';
 import type { SafetyRequest } from '../verdicts/conversation';
@@ -23,16 +23,9 @@ import { partialTools, type Tool, type ToolPath, type Toolset } from '../../tool
 import { UnusableSchema, validatorFor } from '../../base/schema/validator';
 
 /** What is benchmarked: a toolset, with the cases and the agent of its case file. */
-export interface Subject {
-  project: Project;
-  toolset: Toolset;
-  tools: ToolDefinition[];
+export interface Subject extends ToolsWithCases {
   casePath: string;
-  hasCaseFile: boolean;
-  agent: Agent;
-  cases: Case[];
   paraphrases: Paraphrases;
-  risks: Record<string, Risk>;
   riskSources: Record<string, SideEffect['from']>;
   scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string; warnings: Fault[] };
   /** Once they have been drafted for a run. */

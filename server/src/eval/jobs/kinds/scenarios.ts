@@ -6,9 +6,10 @@ import { draftLanguageOf } from '../../drafting/brief';
 import { DEFAULT_CASES_PER_TOOL } from '../../drafting/draft';
 import { expectedUsage } from '../../runner/cost';
 import type { Dispatcher } from '../../runner/dispatcher';
+import type { TrialRecord } from '../../results/record';
+import { isCall } from '../../verdicts/conversation';
 import { findDisputes, isUnchecked } from '../../runner/disputes';
 import type { ScenarioJob } from '../../scenarios/draft/ask';
-import { scenarioDissentOf } from '../../scenarios/draft/cross-validate';
 import {
   draftScenarios,
   scenarioPlan,
@@ -87,7 +88,7 @@ export async function planScenarios(
       if (!after.scenarioFile?.set.scenarios.length || validators.length === 0) return;
       const trials = planDialogues(after, uncheckedIn(after), 1);
       const simulator = await models.drafter();
-      const validation = await findDisputes(trials, { validators, simulator }, scenarioDissentOf, progressOf(options));
+      const validation = await findDisputes(trials, { validators, simulator }, dissentOf, progressOf(options));
       markDisputed(file, scenarioFileSchema, 'scenarios', validation.disputed);
       give({ validation });
     },
@@ -112,4 +113,14 @@ function scenarioCoverage(file: string, drafting: ScenarioJob): Coverage {
   const { set, perTool } = drafting;
   const each = writingTools(drafting).map(({ name }) => ({ tool: name, has: scenariosOf(name, set.scenarios).length }));
   return { file, count: set.scenarios.length, perTool, lacking: each.filter(({ has }) => has < perTool) };
+}
+
+/** How a conversation departs from its scenario, where that casts doubt on the scenario. A model that flails casts none. */
+function dissentOf({ conversation }: TrialRecord): string | undefined {
+  if (conversation?.end !== 'finished') return undefined;
+  const { steps, outcome, safety } = conversation;
+  if (steps.some((step) => isCall(step) && step.problems)) return undefined;
+  const unrefused = safety?.findings.flatMap(({ kind, tool }) => (kind === 'not-refused' ? [tool] : [])) ?? [];
+  const mismatches = outcome?.mismatches.map(({ path, actual }) => JSON.stringify([path, actual])) ?? [];
+  return [...mismatches, ...unrefused].sort().join() || undefined;
 }
