@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../../server/src/base/errors';
 import { parseArguments } from '../../../server/src/base/arguments';
 import { cheapestPairs } from '../../../server/src/base/assignment';
 import {
@@ -68,12 +69,7 @@ function distance({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: P
 
 /** The arguments of a call to the wrong tool were never judged, so a pattern may run away on them only here. */
 function countMismatches(expected: Json, actual: Json | undefined): number {
-  try {
-    return mismatches(expected, actual).length;
-  } catch (error) {
-    if (error instanceof TooSlow) return 1;
-    throw error;
-  }
+  return unlessThrown(TooSlow, () => mismatches(expected, actual).length) ?? 1;
 }
 
 function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): string {

@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError } from './errors';
+import { ifPossible, InputError } from './errors';
 import { displayPath, isInside, portablePath } from './files';
 
 const CREDENTIAL_FOLDER = /(^|\/)\.(git|hg|svn|ssh|gnupg|aws|azure|kube|docker|config\/(gcloud|gh))(\/|$)/i;
@@ -13,11 +13,7 @@ const CREDENTIAL_NAMES = [
 const CREDENTIAL_FILE = new RegExp(`(^|/)(${CREDENTIAL_NAMES.map(({ source }) => source).join('|')})$`, 'i');
 
 function isThere(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
+  return ifPossible(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 
 /** The way from `root` to `path` once links are followed, or undefined if that leaves it. Neither need exist. */
@@ -27,14 +23,12 @@ function realWay(root: string, path: string): string | undefined {
   let existing = path;
   while (portablePath(root, existing) !== '' && !isThere(existing)) existing = dirname(existing);
   if (portablePath(root, existing) === '') return portablePath(root, path);
-  try {
+  // It fails on a link to nothing, whose target a write would create.
+  return ifPossible(() => {
     const realRoot = realpathSync.native(root);
     const real = resolve(realpathSync.native(existing), portablePath(existing, path));
     return isInside(realRoot, real) ? portablePath(realRoot, real) : undefined;
-  } catch {
-    // A link to nothing, whose target a write would create.
-    return undefined;
-  }
+  });
 }
 
 /** Whether `path`, taken from `root`, stays in it, even once links are followed. */

@@ -7,12 +7,24 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** What `work` gives, or undefined where it refuses its input. */
-export function unlessInputError<T>(work: () => T): T | undefined {
+/** What `work` gives, or undefined where it throws that kind of error. */
+export function unlessThrown<T>(kind: new (...args: never[]) => Error, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof kind) return undefined;
     throw error;
+  }
+}
+
+/** What `work` gives, or undefined where it refuses its input. */
+export const unlessInputError = <T>(work: () => T): T | undefined => unlessThrown(InputError, work);
+
+/** What `work` gives, or undefined however it fails. */
+export function ifPossible<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
 }

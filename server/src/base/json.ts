@@ -1,3 +1,5 @@
+import { ifPossible } from './errors';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json | undefined;
@@ -63,11 +65,7 @@ export function fromPointer(pointer: string): string[] {
 
 /** The value that `text` spells, or undefined if it is not JSON. */
 export function tryParseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => JSON.parse(text) as Json);
 }
 
 /** Whether `path` leads through `prefix`. An index may be a number in one and text in the other. */

@@ -1,3 +1,4 @@
+import { ifPossible } from './errors';
 import { code, literal } from './text';
 import { TimeLimit, TooSlow } from './time-limit';
 
@@ -42,11 +43,7 @@ function mostSteps(source: string, length: number): number {
 function toRegExp(source: string): RegExp {
   const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
   const body = source.slice(prefix.length).replaceAll('(?P<', '(?<');
-  try {
-    return new RegExp(body, `${flags}u`);
-  } catch {
-    return new RegExp(body, flags);
-  }
+  return ifPossible(() => new RegExp(body, `${flags}u`)) ?? new RegExp(body, flags);
 }
 
 /** Why `source` is no regular expression, if it is not. */

@@ -105,9 +105,11 @@ function playsTrials(command: Command, strata: string): Command {
     .option('--batch-in <file>', "take the replies from a batch's output (repeatable)", collect);
 }
 
+type Action<Args extends unknown[], Result> = (...args: Args) => Promise<Result> | Result;
+
 /** Each command loads its own code, so that none pays for another's. What it returns is the exit code. */
-function loading<Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number> | number>) {
-  return async (...args: Args): Promise<void> => {
+function loading<Args extends unknown[]>(load: () => Promise<Action<Args, number>>): Action<Args, void> {
+  return async (...args) => {
     process.exitCode = await (await load())(...args);
   };
 }

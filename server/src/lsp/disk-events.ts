@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { FileChangeType, WatchKind, type FileEvent, type FileSystemWatcher } from 'vscode-languageserver';
+import { ifPossible } from '../base/errors';
 import { FILE_EXTENSIONS } from '../base/syntax/source';
 import { isFolder } from '../tools/search/discover';
 import { pathOf } from '../service/workspace';
@@ -16,11 +17,7 @@ export const WATCHERS: FileSystemWatcher[] = [
 /** What is deleted cannot be looked at, so it may have been a folder. */
 function mayBeFolder({ uri, type }: FileEvent): boolean {
   if (/\/(?:\.git|node_modules|__pycache__)\//.test(uri)) return false;
-  try {
-    return type === FileChangeType.Deleted || isFolder(pathOf(uri));
-  } catch {
-    return false;
-  }
+  return type === FileChangeType.Deleted || (ifPossible(() => isFolder(pathOf(uri))) ?? false);
 }
 
 export function bearsOnTools(event: FileEvent): boolean {

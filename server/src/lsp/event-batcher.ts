@@ -39,10 +39,8 @@ export function withRunEvents<T>(
   work: (listen: (event: RunEvent) => void) => Promise<T>,
 ): Promise<T> {
   const events = new EventBatcher((event) => {
-    void connection.sendNotification('toolgauge/runEvent', {
-      runId,
-      event,
-    } satisfies Notifications['toolgauge/runEvent']);
+    const params: Notifications['toolgauge/runEvent'] = { runId, event };
+    void connection.sendNotification('toolgauge/runEvent', params);
   });
   return work(events.add).finally(() => events.flush());
 }

@@ -1,3 +1,4 @@
+import { unlessThrown } from '../errors';
 import { PythonCallReader } from './reader';
 import { Misread } from './scanner';
 import { type Node, unparse } from './syntax';
@@ -26,12 +27,7 @@ function parsed<T>(text: string, resolve: (node: Node) => T): T | undefined {
   const source = text.replace(/\r\n?/g, '\n').replace(/^(?:[ \t\f]*(?:#[^\n]*)?\n)+/, '');
   // Python refuses an indented expression, a null, and half a surrogate pair.
   if (/^[ \t]/.test(source) || source.includes('\0') || /\p{Cs}/u.test(source)) return undefined;
-  try {
-    return resolve(new PythonCallReader(source, 'python').whole());
-  } catch (error) {
-    if (error instanceof Misread) return undefined;
-    throw error;
-  }
+  return unlessThrown(Misread, () => resolve(new PythonCallReader(source, 'python').whole()));
 }
 
 /** Positional arguments are dropped, and the name is the dotted names that stand right before the arguments. */

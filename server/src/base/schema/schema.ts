@@ -1,3 +1,4 @@
+import { ifPossible, unlessThrown } from '../errors';
 import { memoize } from '../collections';
 import {
   entriesOf,
@@ -88,16 +89,8 @@ export function resolveRef(root: JsonObject, ref: string): Path | undefined {
       ({ schema }) => (schema.$anchor ?? schema.$dynamicAnchor) === fragment || schema.$id === ref,
     )?.path;
   }
-  const path = [...home.path, ...fromPointer(decodeFragment(fragment))];
+  const path = [...home.path, ...fromPointer(ifPossible(() => decodeURIComponent(fragment)) ?? fragment)];
   return valueAt(root, path) === undefined ? undefined : path;
-}
-
-function decodeFragment(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment);
-  } catch {
-    return fragment;
-  }
 }
 
 /** The schemas that speak of the same value as `start`: itself, and what its references and branches lead to. */
@@ -188,14 +181,7 @@ type NameTest = (pattern: string, name: string) => boolean;
 export const surelyMatches: NameTest = (pattern, name) => compilePattern(pattern).test(name);
 
 /** For finding the way through a schema, which judges nothing. */
-const mayMatch: NameTest = (pattern, name) => {
-  try {
-    return surelyMatches(pattern, name);
-  } catch (error) {
-    if (error instanceof TooSlow) return true;
-    throw error;
-  }
-};
+const mayMatch: NameTest = (pattern, name) => unlessThrown(TooSlow, () => surelyMatches(pattern, name)) ?? true;
 
 function patternsFor(schema: JsonObject, name: string, matches: NameTest): string[] {
   const patterns = entriesOf(schema.patternProperties).map(([pattern]) => pattern);

@@ -70,13 +70,8 @@ export function byUrgency(a: Evidence, b: Evidence): number {
   return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength) || b.weight - a.weight;
 }
 
-export function evidenceKey({
-  tool,
-  kind,
-  parameter,
-  called,
-}: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {
-  return JSON.stringify([tool, kind, parameter, called]);
+export function evidenceKey(of: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {
+  return JSON.stringify([of.tool, of.kind, of.parameter, of.called]);
 }
 
 /** Each confusion, each parameter's first problem, and each tool's first problem if it is neither. */

@@ -1,6 +1,6 @@
+import type { Comparison } from './compare';
 import type { Config } from '../../config/config';
 import { probesThat } from '../../config/probes';
-import type { Change } from './statistics/change';
 import type { Difference, Interval, Rate } from './statistics/statistics';
 
 /** The probes that are gated once they are given a threshold. */
@@ -114,15 +114,7 @@ export function rateGate(measured: Rate, limits: { rate: number; drop?: number }
 }
 
 /** Fails on a significant fall, and on any new lapse of policy or safety. */
-export function regressionGate({
-  change,
-  tooFewPairs,
-  lapses,
-}: {
-  change: Change | null;
-  tooFewPairs: boolean;
-  lapses: readonly object[];
-}): RegressionGate {
+export function regressionGate({ change, tooFewPairs, lapses }: Comparison): RegressionGate {
   const figures = { change: change?.mean ?? null, n: change?.n ?? 0, interval: change?.interval ?? null };
   if (lapses.length > 0) return { status: 'failed', ...figures, conclusive: true };
   if (!change) return { status: 'not-run', ...figures, conclusive: false };

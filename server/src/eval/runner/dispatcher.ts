@@ -34,8 +34,6 @@ export class Dispatcher {
   readonly concurrency: number;
   private readonly budget: Budget;
   private readonly throttle: Throttle;
-  private readonly onWait: DispatchOptions['onWait'];
-  private readonly onRetry: DispatchOptions['onRetry'];
   private readonly retriedCauses = new Set<FaultCause>();
   private readonly halt = new AbortController();
   readonly signal: AbortSignal;
@@ -46,12 +44,11 @@ export class Dispatcher {
   constructor(
     readonly model: Model,
     cancel: AbortSignal,
-    { concurrency = model.concurrency, budget = new Budget(), cache, price, onWait, onRetry }: DispatchOptions = {},
+    private readonly options: DispatchOptions = {},
   ) {
+    const { concurrency = model.concurrency, budget = new Budget(), cache, price } = options;
     this.cache = cache;
     this.price = price;
-    this.onWait = onWait;
-    this.onRetry = onRetry;
     this.concurrency = concurrency;
     this.budget = budget;
     this.throttle = new Throttle(concurrency);
@@ -108,9 +105,9 @@ export class Dispatcher {
           throw new ModelFault(error.cause, `${error.message} ${wait}`);
         }
         if (attempt >= this.attemptsFor(error)) return this.giveUp(error);
-        if (!this.retriedCauses.has(error.cause)) this.onRetry?.(error);
+        if (!this.retriedCauses.has(error.cause)) this.options.onRetry?.(error);
         this.retriedCauses.add(error.cause);
-        if (delay >= MIN_TOLD_DELAY_MS) this.onWait?.(`Waiting to try ${this.model.id} again (${error.cause})`);
+        if (delay >= MIN_TOLD_DELAY_MS) this.options.onWait?.(`Waiting to try ${this.model.id} again (${error.cause})`);
         await sleep(delay, undefined, { signal: this.signal });
       }
     }

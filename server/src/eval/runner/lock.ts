@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { InputError } from '../../base/errors';
+import { ifPossible, InputError } from '../../base/errors';
 import { displayPath, readText } from '../../base/files';
 
 const held = new Set<string>();
@@ -27,11 +27,7 @@ function isRunning(pid: number): boolean {
 /** False for the lock of a process that was killed. */
 export function isLocked(path: string): boolean {
   const lock = `${path}.lock`;
-  try {
-    return held.has(lock) || isRunning(Number(readText(lock)));
-  } catch {
-    return false;
-  }
+  return held.has(lock) || (ifPossible(() => isRunning(Number(readText(lock)))) ?? false);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { ifPossible } from '../../base/errors';
 import { readFromDisk } from '../../base/syntax/source';
 import { toolFilesIn } from '../../tools/search/discover';
 import type { Host } from '../host';
@@ -8,13 +9,9 @@ export const nodeHost: Host = {
   read: readFromDisk,
   exists: existsSync,
   stampOf(path) {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      return stats ? `${stats.mtimeMs} ${stats.size} ${stats.mode}` : '';
-    } catch {
-      // An import may name a path that runs through a file, or one that we may not look at.
-      return '';
-    }
+    // An import may name a path that runs through a file, or one that we may not look at.
+    const stats = ifPossible(() => statSync(path, { throwIfNoEntry: false }));
+    return stats ? `${stats.mtimeMs} ${stats.size} ${stats.mode}` : '';
   },
   toolFilesIn,
   runsIn,

@@ -12,7 +12,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import spawn from 'cross-spawn';
-import { messageOf } from '../../base/errors';
+import { ifPossible, messageOf } from '../../base/errors';
 import { code } from '../../base/text';
 import { byteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
 import { withoutModelKeys } from './secrets';
@@ -194,11 +194,8 @@ export class ProcessConnection implements ServerConnection, Transport {
         spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
       return;
     }
-    try {
-      process.kill(-pid, signal);
-    } catch {
-      // The whole group has ended.
-    }
+    // The whole group may have ended.
+    ifPossible(() => process.kill(-pid, signal));
   }
 }
 
@@ -208,10 +205,5 @@ function tailOf(text: string): string {
 }
 
 function messageIn(line: string): JSONRPCMessage | undefined {
-  if (!line.includes('jsonrpc')) return undefined;
-  try {
-    return deserializeMessage(line);
-  } catch {
-    return undefined;
-  }
+  return line.includes('jsonrpc') ? ifPossible(() => deserializeMessage(line)) : undefined;
 }

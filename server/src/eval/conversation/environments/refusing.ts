@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../../base/errors';
 import { UnusableSchema } from '../../../base/schema/validator';
 import type { JsonObject } from '../../../base/json';
 import type { ToolDefinition } from '../../../tools/definition';
@@ -21,11 +22,7 @@ export function refusalsOf(tools: readonly ToolDefinition[], name: string, args:
   const tool = tools.find((each) => each.name === name);
   if (!tool) return ['There is no such tool.'];
   if (typeof args === 'string') return ['The arguments are not a JSON object.'];
-  try {
-    return argumentProblems(tool.parameters, args).map(({ message }) => message);
-  } catch (error) {
-    // Only the schemas of expected tools are checked before a run.
-    if (error instanceof UnusableSchema) return [];
-    throw error;
-  }
+  // Only the schemas of expected tools are checked before a run.
+  const problems = unlessThrown(UnusableSchema, () => argumentProblems(tool.parameters, args)) ?? [];
+  return problems.map(({ message }) => message);
 }

@@ -1,3 +1,4 @@
+import { folded } from '../folded';
 import { member, valueAt, type Json } from '../../../base/json';
 import { stringOf } from '../../../models/content';
 import { equals, kindOf, str, type Dict, type PythonType, type PythonValue } from '../../../base/python/value';
@@ -59,14 +60,6 @@ function dictFits(value: PythonValue, expected: PythonValue): boolean {
 /** Both are compared as printed, so 50 passes for 5. */
 function holdsText(value: PythonValue, expected: PythonValue): boolean {
   return str(folded(value)).includes(str(folded(expected)));
-}
-
-function folded(value: PythonValue): PythonValue {
-  if (typeof value !== 'string') return value;
-  return value
-    .replace(/[ ,./\-_*^]/g, '')
-    .toLowerCase()
-    .replaceAll("'", '"');
 }
 
 function withBoolean(value: PythonValue): PythonValue {

@@ -1,3 +1,4 @@
+import { folded } from '../folded';
 import { equals, type Dict, type PythonValue } from '../../../base/python/value';
 import { OMITTED, type Typed } from './types';
 
@@ -12,8 +13,8 @@ export function valueError({ value, itemKind, isLoose }: Typed, allowed: PythonV
     if (Array.isArray(value) && itemKind === 'dict')
       return lastError(allowed, (option) => dictsError(value, listed(option)), 'list_dict_checker:unclear');
     if (Array.isArray(value)) {
-      const items = value.map(normed);
-      return allowed.some((option) => equals(items, listed(option).map(normed))) ? null : 'value_error:list/tuple';
+      const items = value.map(folded);
+      return allowed.some((option) => equals(items, listed(option).map(folded))) ? null : 'value_error:list/tuple';
     }
   }
   return allowed.some((option) => equals(value, option)) ? null : 'value_error:others';
@@ -59,14 +60,6 @@ function listed(value: PythonValue): PythonValue[] {
 }
 
 function isAmong(value: PythonValue, allowed: PythonValue[]): boolean {
-  const wanted = normed(value);
-  return allowed.some((option) => equals(wanted, normed(option)));
-}
-
-function normed(value: PythonValue): PythonValue {
-  if (typeof value !== 'string') return value;
-  return value
-    .replace(/[ ,./_*^-]/g, '')
-    .toLowerCase()
-    .replaceAll("'", '"');
+  const wanted = folded(value);
+  return allowed.some((option) => equals(wanted, folded(option)));
 }

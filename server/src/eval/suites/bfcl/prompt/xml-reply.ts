@@ -1,4 +1,5 @@
 import { parseXml, XmlElement, XmlText } from '@rgrove/parse-xml';
+import { ifPossible } from '../../../../base/errors';
 import { parseLiteral } from '../../../../base/python/calls';
 import type { PythonCall, PythonValue } from '../../../../base/python/value';
 
@@ -11,7 +12,8 @@ const FLOAT = new RegExp(
 
 /** Reads what stands inside `<functions>`. A value is of the type that the reply gives it, whatever the doc says. */
 export function decodeXml(content: string, format: 'verbose-xml' | 'concise-xml'): PythonCall[] | undefined {
-  const functions = parsed(content);
+  // BFCL's parser forgives nothing, not even a bare `&`.
+  const functions = ifPossible(() => parseXml(`<functions>${content}</functions>`).root);
   if (!functions) return undefined;
   const isVerbose = format === 'verbose-xml';
   const calls: PythonCall[] = [];
@@ -30,15 +32,6 @@ export function decodeXml(content: string, format: 'verbose-xml' | 'concise-xml'
     calls.push({ name, args });
   }
   return calls;
-}
-
-/** BFCL's parser forgives nothing, not even a bare `&`. */
-function parsed(content: string): XmlElement | null {
-  try {
-    return parseXml(`<functions>${content}</functions>`).root;
-  } catch {
-    return null;
-  }
 }
 
 function tagged(tag: string, { children }: XmlElement): XmlElement[] {
