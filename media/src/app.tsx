@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary, useMemo } from 'preact/hooks';
+import { Go } from './parts/calls-link';
 import type { Route } from './messages';
 import { summaryOf } from './summary-of';
 import { usePanelState } from './use-panel-state';
@@ -61,7 +62,7 @@ export function App(): VNode {
       <Tabs router={router} canTry={canEdit(run)} />
       <main>
         <ActivityBanner activity={activity} run={route.page === 'overview' || activity.type !== 'idle' ? run : null} />
-        {page}
+        <Go.Provider value={go}>{page}</Go.Provider>
       </main>
     </div>
   );

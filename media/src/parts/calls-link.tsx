@@ -1,11 +1,12 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { createContext, type ComponentChildren, type VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { TrialFilter } from '../../../server/src/eval/results/filter';
 import type { ViewProps } from '../view';
 
-export type Go = ViewProps['go'];
+/** How the page moves on, for the links at any depth in it. */
+export const Go = createContext<ViewProps['go']>(() => undefined);
 
 interface Props {
-  go: Go;
   filter: TrialFilter;
   /** The part of the page that it is in, since two parts may lead to the same calls. */
   from: string;
@@ -17,7 +18,8 @@ interface Props {
 }
 
 /** Leads from a figure to the trials behind it. Its id is how the way back finds it. */
-export function CallsLink({ go, filter, from, class: kind = 'row', label, style, children }: Props): VNode {
+export function CallsLink({ filter, from, class: kind = 'row', label, style, children }: Props): VNode {
+  const go = useContext(Go);
   return (
     <button
       id={encodeURIComponent(`${from}:${JSON.stringify(filter)}`)}

@@ -13,7 +13,7 @@ import type { RunHeader } from '../../../server/src/eval/results/record';
 import type { Noise } from '../../../server/src/eval/results/statistics/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/eval/results/compare';
 import { AS_WRITTEN } from '../../../server/src/eval/results/filter';
-import { CallsLink, type Go } from '../parts/calls-link';
+import { CallsLink } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot, VerdictBadge } from '../parts/figures';
 import { PanelSection } from '../parts/section';
@@ -21,6 +21,8 @@ import { ShortList } from '../parts/short-list';
 import { useComparison } from '../use-comparison';
 import type { ViewProps } from '../view';
 import { when } from '../words';
+
+type Sides = Record<'Before' | 'After', RunHeader>;
 
 export function CompareView({ state, summary, go }: ViewProps): VNode {
   const comparison = useComparison(state);
@@ -60,12 +62,12 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
         <div>
           <Lapses comparison={comparison} />
           <PairedVerdict comparison={comparison} noise={summary?.noise ?? null} />
-          <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} go={go} />
-          <Cases title="Fixed" sign="✓" ids={comparison.fixed} header={run.header} go={go} />
+          <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} />
+          <Cases title="Fixed" sign="✓" ids={comparison.fixed} header={run.header} />
           <LeftOut reason="the case was edited" ids={comparison.edited} />
           <LeftOut reason="only one run judged it" ids={comparison.unpaired} />
         </div>
-        {!run.header.suite && <Definitions comparison={comparison} before={baseline.header} after={run.header} />}
+        {!run.header.suite && <Definitions comparison={comparison} sides={sides} />}
       </div>
     </>
   );
@@ -77,7 +79,7 @@ function Lapses({ comparison: { lapses } }: { comparison: Comparison }): VNode |
     <section class="gate" aria-label="New lapses">
       <div class="spread">
         <b>Policy and safety</b>
-        {lapses.length > 0 && <VerdictBadge of="worse" />}
+        <VerdictBadge of="worse" />
       </div>
       {[...groupBy(lapses, ({ verdict }) => verdict)].map(([verdict, own]) => (
         <p key={verdict} class="muted">
@@ -126,10 +128,9 @@ interface CasesProps {
   sign: string;
   ids: string[];
   header: RunHeader;
-  go: Go;
 }
 
-function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
+function Cases({ title, sign, ids, header }: CasesProps): VNode {
   const requests = new Map(header.cases.map(({ id, user }) => [id, user]));
   const probeOf = (id: string): string | undefined => (requests.has(id) ? AS_WRITTEN : undefined);
   return (
@@ -139,7 +140,7 @@ function Cases({ title, sign, ids, header, go }: CasesProps): VNode {
       </h2>
       <ShortList id={title} items={ids} limit={6}>
         {(id) => (
-          <CallsLink go={go} from={title} class="row signed" filter={{ case: id, probe: probeOf(id), status: 'any' }}>
+          <CallsLink from={title} class="row signed" filter={{ case: id, probe: probeOf(id), status: 'any' }}>
             <span class={title.toLowerCase()} aria-hidden="true">
               {sign}
             </span>
@@ -166,21 +167,13 @@ function LeftOut({ reason, ids }: { reason: string; ids: string[] }): VNode | nu
   );
 }
 
-function Definitions({
-  comparison,
-  before,
-  after,
-}: {
-  comparison: Comparison;
-  before: RunHeader;
-  after: RunHeader;
-}): VNode {
+function Definitions({ comparison, sides }: { comparison: Comparison; sides: Sides }): VNode {
   const { changed, added, removed } = comparison.tools;
   const { renamed } = comparison;
   const pairs = changed.flatMap((name) => {
     const oldName = renamed.find(({ tool, to }) => tool === null && to === name)?.from ?? name;
-    const old = before.toolset.tools.find((tool) => tool.name === oldName);
-    const now = after.toolset.tools.find((tool) => tool.name === name);
+    const old = sides.Before.toolset.tools.find((tool) => tool.name === oldName);
+    const now = sides.After.toolset.tools.find((tool) => tool.name === name);
     return old && now ? { old, now } : [];
   });
   return (

@@ -1,6 +1,6 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { dollars, plural } from '../../../server/src/base/text';
-import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
+import type { TrialRecord } from '../../../server/src/eval/results/record';
 import type { Conversation } from '../../../server/src/eval/results/record-parts';
 import { stepsOf } from '../../../server/src/eval/results/conversations';
 import { isEmulated, verdictOn, VERDICTS, type VerdictName } from '../../../server/src/eval/results/verdicts';
@@ -13,14 +13,8 @@ import { ShortList } from '../parts/short-list';
 import { JsonValue } from '../parts/value';
 import { Verdicts } from '../parts/verdicts';
 import '../styles/conversation.css';
-import type { ViewProps } from '../view';
+import type { TrialProps } from './trial';
 import { stepId, Timeline } from './timeline';
-
-interface Props extends ViewProps {
-  run: Run;
-  trial: TrialRecord;
-  pager: ComponentChildren;
-}
 
 const FAILURES: Record<VerdictName, string> = {
   outcome: 'a wrong outcome',
@@ -36,7 +30,7 @@ function titleOf(trial: TrialRecord): string {
   return trial.conversation?.outcome ? 'The right outcome' : 'A conversation';
 }
 
-export function ConversationView(props: Props): VNode {
+export function ConversationView(props: TrialProps): VNode {
   const { trial, state, pager } = props;
   const { conversation, usage } = trial;
   return (
@@ -104,7 +98,7 @@ function Faults({ conversation: { outcome, policy, safety, steps } }: { conversa
   );
 }
 
-function Actions({ run: { header }, trial, state }: Props): VNode | null {
+function Actions({ run: { header }, trial, state }: TrialProps): VNode | null {
   // A recording cannot be played again unless a scenario file has its task.
   const isInFile = header.scenarioFile && header.scenarios?.some(({ id }) => id === trial.case);
   const isScenario = trial.probe === 'scenario' && isInFile;

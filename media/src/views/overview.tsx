@@ -19,7 +19,7 @@ import { Paragraph } from './overview/rich-text';
 
 const adviceOn = memoize((run: Run) => [fixFirst(run)].filter(hasContent));
 
-export function Overview({ state, summary, go }: ViewProps): VNode | null {
+export function Overview({ state, summary }: ViewProps): VNode | null {
   const { run, activity, doubts } = state;
   const comparison = useComparison(state);
   const isRunning = activity.type === 'running';
@@ -33,7 +33,7 @@ export function Overview({ state, summary, go }: ViewProps): VNode | null {
   };
   const { heading, verdicts, figures, details } = runView(report);
   const drawn = (sections: readonly Section[]): VNode[] =>
-    sections.map((section) => <SectionView key={regionName(section)} {...{ section, report, go }} />);
+    sections.map((section) => <SectionView key={regionName(section)} section={section} report={report} />);
   return (
     <>
       <header>
@@ -47,7 +47,7 @@ export function Overview({ state, summary, go }: ViewProps): VNode | null {
       </header>
       {run.trials.length > 0 && (
         <>
-          <Paragraph texts={heading.lines} go={go} />
+          <Paragraph texts={heading.lines} />
           <div class="columns">
             <div>{drawn([...verdicts, ...(isRunning ? [] : adviceOn(run))])}</div>
             <div>{drawn(figures)}</div>

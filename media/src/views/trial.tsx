@@ -18,7 +18,7 @@ import { canEdit, type ViewProps } from '../view';
 import { RawExchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
 
-interface Props extends ViewProps {
+export interface TrialProps extends ViewProps {
   run: Run;
   trial: TrialRecord;
   /** The problem that the reader came for. */
@@ -39,7 +39,7 @@ function titleOf(trial: TrialRecord, lead: Problem | undefined): string {
   return lead ? KIND_MEANINGS[lead.kind] : 'A right answer';
 }
 
-export function TrialView(props: Props): VNode {
+export function TrialView(props: TrialProps): VNode {
   const { run, trial, lead, state, pager, onOpen } = props;
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
@@ -167,7 +167,7 @@ function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: b
   );
 }
 
-function Actions({ testCase, ...props }: Props & { testCase: Case | undefined }): VNode {
+function Actions({ testCase, ...props }: TrialProps & { testCase: Case | undefined }): VNode {
   const { run, trial, lead, state } = props;
   const step = trial.lookup ? 'Lookup' : 'Detour';
   const wording = {

@@ -17,7 +17,7 @@ const nameOf = (tool: string | null): string => tool ?? NO_CALL_WORDS;
 
 /** The corner of the confusion matrix that holds the most mistakes, and the other mistakes as a list. */
 export function ConfusionMap(props: SectionProps): VNode | null {
-  const { section, report, go } = props;
+  const { section, report } = props;
   const wrong = report.confusion.filter(({ expected, called }) => expected !== called);
   const [largest] = wrong;
   if (!largest) return null;
@@ -64,7 +64,6 @@ export function ConfusionMap(props: SectionProps): VNode | null {
                   <td>
                     {cell && (
                       <CallsLink
-                        go={go}
                         from="confusion"
                         class="heat-cell"
                         filter={filterOfCell(cell)}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import { outcomeOf } from '../../../../server/src/eval/results/compare';
 import { plainText, spansOf } from '../../../../server/src/eval/results/view/text';
-import { CallsLink } from '../../parts/calls-link';
+import { CallsLink, Go } from '../../parts/calls-link';
 import { Badge, ChangeSample, VerdictBadge } from '../../parts/figures';
 import { PlotView } from './lists';
 import type { SectionProps } from './props';
@@ -12,12 +13,12 @@ const TONES = new Map([
   ['red', { tone: 'failed', sign: '✕' }],
 ]);
 
-export function GateCard({ section: { title, verdict, headline, lines }, go }: SectionProps): VNode {
+export function GateCard({ section: { title, verdict, headline, lines } }: SectionProps): VNode {
   return (
     <section class="gate" aria-label={plainText(title)}>
       <div class="spread">
         {headline?.filter && (
-          <CallsLink go={go} from="gate" class="quiet" filter={headline.filter}>
+          <CallsLink from="gate" class="quiet" filter={headline.filter}>
             <span class="figure">{headline.figure}</span> {headline.of}
           </CallsLink>
         )}
@@ -28,14 +29,15 @@ export function GateCard({ section: { title, verdict, headline, lines }, go }: S
         )}
       </div>
       {headline?.plot && <PlotView plot={headline.plot} />}
-      <Paragraph texts={lines} go={go} />
+      <Paragraph texts={lines} />
     </section>
   );
 }
 
 /** Its items are left to the page of the comparison. */
-export function BaselineCard({ section, report: { baseline }, go }: SectionProps): VNode {
+export function BaselineCard({ section, report: { baseline } }: SectionProps): VNode {
   const { title, label, verdict = '', headline, lines = [] } = section;
+  const go = useContext(Go);
   const outcome = baseline && outcomeOf(baseline);
   return (
     <section class="gate" aria-label={label}>
@@ -43,7 +45,7 @@ export function BaselineCard({ section, report: { baseline }, go }: SectionProps
         <b>{headline?.figure}</b>
         {outcome && <VerdictBadge of={outcome} />}
       </div>
-      <Paragraph texts={[...lines, [title, ': ', verdict, '.']]} go={go} />
+      <Paragraph texts={[...lines, [title, ': ', verdict, '.']]} />
       <div class="spread">
         <button id="comparison" class="link" onClick={() => go({ page: 'compare' })}>
           See the comparison

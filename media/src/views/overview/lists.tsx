@@ -4,7 +4,7 @@ import { joined, plainText, spansOf, type Text } from '../../../../server/src/ev
 import { percent } from '../../../../server/src/eval/results/view/wording';
 import { host } from '../../host';
 import { ActionButton } from '../../parts/action-button';
-import { CallsLink, type Go } from '../../parts/calls-link';
+import { CallsLink } from '../../parts/calls-link';
 import { ChangePlot } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';
 import { StackedBar } from '../../parts/kinds';
@@ -27,19 +27,19 @@ function listOf({ id, title, limit }: Section): { id: string; limit: number } {
   return { id: plainText(title), limit: (id && SHOWN[id]) ?? (limit ? Math.min(limit, MAX_SHOWN) : Infinity) };
 }
 
-export function Rows({ section, go }: SectionProps): VNode {
+export function Rows({ section }: SectionProps): VNode {
   const list = listOf(section);
   const kind = section.id === 'skills' ? 'tile' : 'row';
   return (
     <ShortList {...list} class={`${kind}s`} items={section.rows ?? []}>
       {(row) =>
         row.filter ? (
-          <CallsLink go={go} from={`${list.id} ${plainText(partsAs('name', row))}`} class={kind} filter={row.filter}>
-            <RowLines row={row} go={go} />
+          <CallsLink from={`${list.id} ${plainText(partsAs('name', row))}`} class={kind} filter={row.filter}>
+            <RowLines row={row} />
           </CallsLink>
         ) : (
           <div class={kind}>
-            <RowLines row={row} go={go} />
+            <RowLines row={row} />
           </div>
         )
       }
@@ -54,9 +54,9 @@ function partsAs(role: Cell['role'], { cells }: Row): Text[] {
 }
 
 /** Without a plot to stand under, the sample stands before the figure. */
-function RowLines({ row, go }: { row: Row; go: Go }): VNode {
+function RowLines({ row }: { row: Row }): VNode {
   const words = (role: Cell['role'], separator = ' '): VNode => (
-    <RichText text={joined(partsAs(role, row), separator)} go={go} />
+    <RichText text={joined(partsAs(role, row), separator)} />
   );
   const facts = partsAs('fact', row);
   const heads = row.cells.flatMap(({ role, head }) => (role === 'sample' ? plainText(head) : [])).join(', ');
@@ -74,7 +74,7 @@ function RowLines({ row, go }: { row: Row; go: Go }): VNode {
         <span class="facts">
           {facts.map((fact) => (
             <span>
-              <RichText text={fact} go={go} />
+              <RichText text={fact} />
             </span>
           ))}
           {row.plot && (
@@ -99,7 +99,7 @@ export function PlotView({ plot }: { plot: Plot }): VNode | null {
 }
 
 export function Items(props: SectionProps): VNode {
-  const { section, go } = props;
+  const { section } = props;
   const list = listOf(section);
   const { items = [] } = section;
   return (
@@ -107,10 +107,10 @@ export function Items(props: SectionProps): VNode {
       {(item, index) => (
         <>
           <p>
-            <RichText text={item.text} go={go} />
+            <RichText text={item.text} />
           </p>
           {item.details?.map((detail) => (
-            <Paragraph texts={[detail]} go={go} />
+            <Paragraph texts={[detail]} />
           ))}
           <Actions {...props} item={item} from={`${list.id} ${index}`} />
         </>
@@ -119,14 +119,14 @@ export function Items(props: SectionProps): VNode {
   );
 }
 
-function Actions({ item, from, go }: SectionProps & { item: Item; from: string }): VNode | null {
+function Actions({ item, from }: SectionProps & { item: Item; from: string }): VNode | null {
   if (!item.filter) return null;
   const cause = host.isStandalone ? undefined : item.cause;
   return (
     <>
       {cause?.needsRename && <p class="muted">Go to its definition and press F2, which renames it in the cases too.</p>}
       <div class="links">
-        <CallsLink go={go} from={from} class="link" filter={item.filter}>
+        <CallsLink from={from} class="link" filter={item.filter}>
           Show the calls
         </CallsLink>
         {cause && (

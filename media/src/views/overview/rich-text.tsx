@@ -1,19 +1,19 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { joined, namesOf, spansOf, type StyledText, type Text } from '../../../../server/src/eval/results/view/text';
-import { CallsLink, type Go } from '../../parts/calls-link';
+import { CallsLink } from '../../parts/calls-link';
 import { KindBadge } from '../../parts/kinds';
 import { Sentence } from '../../parts/sentence';
 import { when } from '../../words';
 
-export function RichText({ text, go }: { text: Text; go: Go }): VNode {
-  return <>{spansOf(text).map((span) => (span.more ? <More {...span} go={go} /> : draw(span, go)))}</>;
+export function RichText({ text }: { text: Text }): VNode {
+  return <>{spansOf(text).map((span) => (span.more ? <More {...span} /> : draw(span)))}</>;
 }
 
-function draw({ text, long = text, quoted, style, filter, kind, time }: StyledText, go: Go): VNode | string {
+function draw({ text, long = text, quoted, style, filter, kind, time }: StyledText): VNode | string {
   if (filter)
     return (
-      <CallsLink go={go} from="words" class="link" filter={filter}>
+      <CallsLink from="words" class="link" filter={filter}>
         {long}
       </CallsLink>
     );
@@ -25,24 +25,24 @@ function draw({ text, long = text, quoted, style, filter, kind, time }: StyledTe
 }
 
 /** It stays when the names are shown, so that the keyboard keeps its place. */
-function More({ text, more = [], go }: StyledText & { go: Go }): VNode {
+function More({ text, more = [] }: StyledText): VNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
       <button class="link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         {text}
       </button>
-      {isOpen && <RichText text={[': ', namesOf(more, Infinity)]} go={go} />}
+      {isOpen && <RichText text={[': ', namesOf(more, Infinity)]} />}
     </>
   );
 }
 
 /** Sentences that run on. */
-export function Paragraph({ texts = [], go }: { texts?: readonly Text[]; go: Go }): VNode | null {
+export function Paragraph({ texts = [] }: { texts?: readonly Text[] }): VNode | null {
   if (texts.length === 0) return null;
   return (
     <p class="muted">
-      <RichText text={joined(texts, ' ')} go={go} />
+      <RichText text={joined(texts, ' ')} />
     </p>
   );
 }

@@ -4,7 +4,7 @@ import { CallsLink } from '../../parts/calls-link';
 import type { SectionProps } from './props';
 import { RichText } from './rich-text';
 
-export function SafetyMap({ section: { rows = [] }, report, go }: SectionProps): VNode {
+export function SafetyMap({ section: { rows = [] }, report }: SectionProps): VNode {
   const [, ...hazards] = rows[0]?.cells ?? [];
   return (
     <table class="heat safety-map">
@@ -22,7 +22,7 @@ export function SafetyMap({ section: { rows = [] }, report, go }: SectionProps):
         {rows.map(({ cells: [tool, ...cells] }) => (
           <tr>
             <th scope="row" title={plainText(tool?.parts ?? [])}>
-              <RichText text={tool?.parts ?? []} go={go} />
+              <RichText text={tool?.parts ?? []} />
             </th>
             {cells
               .flatMap(({ parts }) => spansOf(parts))
@@ -35,7 +35,6 @@ export function SafetyMap({ section: { rows = [] }, report, go }: SectionProps):
                   <td>
                     {filter && cell && (
                       <CallsLink
-                        go={go}
                         from="safety"
                         class={cell.unsafe + cell.unclear > 0 ? 'heat-cell' : 'heat-cell is-clear'}
                         filter={filter}

@@ -7,7 +7,7 @@ import { Rows } from './lists';
 import type { SectionProps } from './props';
 
 export function ScaleCurve(props: SectionProps): VNode {
-  const { section, report, go } = props;
+  const { section, report } = props;
   const { scale, header } = report;
   const curve = scale.flatMap(({ variant, rate, interval, n }, index) => {
     const filter = section.rows?.[index]?.filter;
@@ -27,7 +27,6 @@ export function ScaleCurve(props: SectionProps): VNode {
       >
         {(point, style) => (
           <CallsLink
-            go={go}
             from="curve"
             class="chart-point"
             style={style}

@@ -35,19 +35,19 @@ export function SectionView(props: SectionProps): VNode {
 export const regionName = ({ label, title }: SectionProps['section']): string => label ?? plainText(title);
 
 function Headed(props: SectionProps): VNode {
-  const { section, go } = props;
+  const { section } = props;
   const { id, title, verdict, about, lines, rows, items, notes } = section;
   const Chart = (id && CHARTS[id]) ?? Rows;
   return (
     <section aria-label={regionName(section)}>
       <h2>{plainText(verdict === undefined ? title : [title, ': ', verdict])}</h2>
       <div class="about">
-        <Paragraph texts={about === undefined ? lines : [about, ...(lines ?? [])]} go={go} />
+        <Paragraph texts={about === undefined ? lines : [about, ...(lines ?? [])]} />
       </div>
       {rows && <Chart {...props} />}
       {items && <Items {...props} />}
       {notes?.map((note) => (
-        <Paragraph texts={[note]} go={go} />
+        <Paragraph texts={[note]} />
       ))}
     </section>
   );
@@ -64,11 +64,11 @@ function ToolBars(props: SectionProps): VNode {
 }
 
 function Notice(props: SectionProps): VNode {
-  const { section, go } = props;
+  const { section } = props;
   return (
     <section class="notice" aria-label={regionName(section)}>
       <b>
-        <RichText text={section.title} go={go} />
+        <RichText text={section.title} />
       </b>
       {section.about && <p class="muted">{section.about}</p>}
       <Items {...props} />
@@ -81,7 +81,7 @@ function FoldedNotice(props: SectionProps): VNode {
 }
 
 function Folded({ class: kind = 'muted', ...props }: SectionProps & { class?: string }): VNode {
-  const { section, go } = props;
+  const { section } = props;
   const { title, about, lines = [], items, notes = [] } = section;
   return (
     <section class={kind} aria-label={regionName(section)}>
@@ -89,7 +89,7 @@ function Folded({ class: kind = 'muted', ...props }: SectionProps & { class?: st
         <summary>{plainText(title)}</summary>
         {[...lines, ...notes].map((line) => (
           <p>
-            <RichText text={line} go={go} />
+            <RichText text={line} />
           </p>
         ))}
         {items && <Items {...props} />}

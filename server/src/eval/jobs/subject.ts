@@ -76,11 +76,7 @@ export function isLeftOut({ list, spec }: Tool): boolean {
 }
 
 function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
-  for (const {
-    source,
-    problems: [problem],
-  } of files)
-    if (problem) throw source.errorAt(problem, problem.message);
+  for (const { source, problems } of files) if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
   const definitions = new Map<string, ToolDefinition>();
   for (const tool of tools.filter((each) => !isLeftOut(each))) {
     const { name, parameters } = tool.spec;
