@@ -7,7 +7,16 @@ const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 const COPIED = ['.js', '.wasm', '-typescript.wasm', '-tsx.wasm', '-python.wasm'].map((end) => `tree-sitter${end}`);
 
 /** Those that base/libraries.ts loads when they are first needed. */
-const LIBRARIES = ['ajv', 'ajv/dist/2019', 'ajv/dist/2020', 'ajv-draft-04', 'picomatch', 'tinyglobby', 'yaml'];
+const LIBRARIES = [
+  'ajv',
+  'ajv/dist/2019',
+  'ajv/dist/2020',
+  'ajv-draft-04',
+  'picomatch',
+  'string-width',
+  'tinyglobby',
+  'yaml',
+];
 const { resolve } = createRequire(import.meta.url);
 
 const shared = { bundle: true, minify: true, metafile: true, outdir: 'dist', logLevel: 'warning' };

@@ -8,6 +8,7 @@ interface Libraries {
   'ajv/dist/2020': typeof AjvCore;
   'ajv-draft-04': typeof AjvCore;
   picomatch: typeof import('picomatch');
+  'string-width': typeof import('string-width');
   tinyglobby: typeof import('tinyglobby');
   yaml: typeof import('yaml');
 }

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { library } from '../base/libraries';
 import type { RunReport } from '../eval/results/run-report';
 import { sectionsOf } from '../eval/results/view/run-view';
 import type { Section } from '../eval/results/view/section';
@@ -29,11 +29,13 @@ function linesOf(section: Section, paint: Paint): string[] {
   return [paint('bold', painted(title)), ...body.map((line) => `${section.major ? '' : '  '}${line}`.trimEnd())];
 }
 
+const widthOf = (cell: string): number =>
+  /^[ -~–]*$/.test(cell) ? cell.length : library('string-width').default(cell);
+
 function inColumns(rows: readonly (readonly string[])[]): string[] {
   const widths: number[] = [];
-  for (const row of rows)
-    row.forEach((cell, index) => (widths[index] = Math.max(widths[index] ?? 0, stringWidth(cell))));
+  for (const row of rows) row.forEach((cell, index) => (widths[index] = Math.max(widths[index] ?? 0, widthOf(cell))));
   return rows.map((row) =>
-    row.map((cell, index) => cell + ' '.repeat((widths[index] ?? 0) - stringWidth(cell) + 2)).join(''),
+    row.map((cell, index) => cell + ' '.repeat((widths[index] ?? 0) - widthOf(cell) + 2)).join(''),
   );
 }

@@ -3,7 +3,7 @@ import type { Path } from '../json';
 import { code, didYouMean, listOf } from '../text';
 import { parseSource } from './parse';
 import type { SourceFile } from './source';
-import { findSpan, valueOf, type Lists, type Part, type SyntaxNode, type SyntaxProblem } from './tree';
+import { findSpan, valueOf, type Lists, type Part, type SyntaxNode, type SyntaxProblem, type SyntaxTree } from './tree';
 
 /** One of our own files, checked against its zod definition. `value` is set only when there is no problem. */
 export interface TypedFile<T> {
@@ -26,8 +26,19 @@ const TYPE_NAMES: Record<string, string> = {
 /** The long lists of our own files, which YAML reads entry by entry to spare memory. */
 const LISTS: Lists = { keys: ['cases', 'scenarios'], isEntry: () => false, isOneDocument: true };
 
+/** A case file is read to tell whose it is, and at once again for its cases. Held weakly, since a tree is large. */
+let last: WeakRef<SyntaxTree & { source: SourceFile }> | undefined;
+
+export function parseOwnFile(source: SourceFile): SyntaxTree {
+  const known = last?.deref();
+  if (known?.source.text === source.text && known.source.language === source.language) return known;
+  const tree = { source, ...parseSource(source, source.language === 'yaml' ? LISTS : undefined) };
+  last = new WeakRef(tree);
+  return tree;
+}
+
 export function parseTyped<T>(source: SourceFile, schema: z.ZodType<T>): TypedFile<T> {
-  const { root, problems } = parseSource(source, source.language === 'yaml' ? LISTS : undefined);
+  const { root, problems } = parseOwnFile(source);
   const isEmpty = !root && !/^\s*[^\s/#]/m.test(source.text);
   if (problems.length > 0 && !isEmpty) return { source, root, value: undefined, problems };
   const result = schema.safeParse((root && valueOf(root)) ?? {}, { error: explain });

@@ -3,9 +3,9 @@ import { library } from '../../base/libraries';
 import { groupBy } from '../../base/collections';
 import { unlessInputError } from '../../base/errors';
 import { entriesOf, isObject, member, type Json } from '../../base/json';
-import { parseSource } from '../../base/syntax/parse';
 import { FILE_EXTENSIONS, isCode, languageOf, readFromDisk, type SourceFile } from '../../base/syntax/source';
 import { valueOf } from '../../base/syntax/tree';
+import { parseOwnFile } from '../../base/syntax/typed';
 import { mayHoldTools } from '../../tools/readers/candidate';
 import type { Toolset } from '../../tools/toolset';
 
@@ -33,7 +33,7 @@ function calledIn(value: Json | undefined): string[] {
 }
 
 function toolsNamedIn(source: SourceFile): string[] {
-  const { root } = parseSource(source);
+  const { root } = parseOwnFile(source);
   const content = root ? valueOf(root) : null;
   const calls = ['cases', 'scenarios'].flatMap((key) => calledIn(member(content, key)));
   return [...new Set([...calls, ...entriesOf(member(content, 'behaviour')).map(([name]) => name)])];

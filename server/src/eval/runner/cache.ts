@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoize } from '../../base/collections';
 import { confined } from '../../base/confine';
@@ -53,6 +53,8 @@ export class ReplyCache {
   private readonly askedNow = new Set<string>();
   private readonly seal: (text: string) => string;
   private folder?: string;
+  /** The file that each shelf's path led to when it was found to be in the cache. */
+  private readonly checked = new Map<string, string>();
 
   constructor(
     private readonly root: string,
@@ -120,7 +122,13 @@ export class ReplyCache {
 
   /** A link may not leave the cache: a reply appended to a script of the project could come to be run. */
   private pathOf(shelf: string): string | undefined {
-    const path = confined(confined(this.root, stateFolder(this.root, 'cache')), shelf);
+    const folder = stateFolder(this.root, 'cache');
+    const path = resolve(this.root, folder, shelf);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const file = stats?.isFile() && `${stats.dev} ${stats.ino} ${stats.birthtimeMs}`;
+    if (file && this.checked.get(shelf) === file) return path;
+    confined(confined(this.root, folder), shelf);
+    if (file) this.checked.set(shelf, file);
     return isSpecial(statSync(path, { throwIfNoEntry: false })) ? undefined : path;
   }
 

@@ -35,26 +35,22 @@ export function connect(endpoint: Endpoint): Client {
     maxRetries: 0,
     timeout: NEVER_MS,
     logLevel: 'off',
-    fetch,
+    // The SDK never removes its listener from a signal, so the run's goes past it, straight to the transport.
+    fetch: (url, init) => fetch(url, { ...init, signal: (init as { run: AbortSignal }).run }),
   });
 
   async function receive(
     signal: AbortSignal,
-    call: (signal: AbortSignal) => ReturnType<Wire['create']>,
+    call: (options: OpenAI.RequestOptions) => ReturnType<Wire['create']>,
   ): Promise<Received> {
     signal.throwIfAborted();
-    // The SDK never removes its listener, so it gets a signal that lasts for one request, not for the run.
-    const attempt = new AbortController();
-    const abort = (): void => attempt.abort();
-    signal.addEventListener('abort', abort);
-    const outcome = await call(attempt.signal)
+    const outcome = await call({ fetchOptions: { run: signal } as object })
       .asResponse()
       .catch((error: unknown) => {
         signal.throwIfAborted();
         const cause = error instanceof Error ? error.cause : undefined;
         return cause instanceof FetchFailure ? cause.outcome : connectionFault(error, endpoint);
-      })
-      .finally(() => signal.removeEventListener('abort', abort));
+      });
     if (outcome instanceof ModelFault) throw outcome;
     const text = await outcome.text();
     return { status: outcome.status, headers: outcome.headers, body: tryParseJson(text) ?? text };
@@ -63,8 +59,9 @@ export function connect(endpoint: Endpoint): Client {
   // Told the type, the SDK takes the body as it is, and does not write the tools out again.
   const headers = { 'content-type': 'application/json' };
   return {
-    create: (wire, params, body, run) => receive(run, (signal) => wire.create(sdk, params, { body, headers, signal })),
-    listModels: (run) => receive(run, (signal) => sdk.models.list({ signal })),
+    create: (wire, params, body, run) =>
+      receive(run, (options) => wire.create(sdk, params, { ...options, body, headers })),
+    listModels: (run) => receive(run, (options) => sdk.models.list(options)),
     close,
   };
 }
