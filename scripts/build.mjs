@@ -18,6 +18,8 @@ const LIBRARIES = [
   'yaml',
 ];
 const { resolve } = createRequire(import.meta.url);
+/** The Node build of yaml reads `process.env` for each token, which is slow. */
+const entryOf = (name) => (name === 'yaml' ? 'node_modules/yaml/browser/dist/index.js' : resolve(name));
 
 const shared = { bundle: true, minify: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 // The UMD build of jsonc-parser hides its requires from a bundler.
@@ -40,7 +42,7 @@ const bundles = await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: LIBRARIES.map((name) => ({ in: resolve(name), out: `libraries/${name}` })),
+    entryPoints: LIBRARIES.map((name) => ({ in: entryOf(name), out: `libraries/${name}` })),
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
   }),

@@ -32,7 +32,9 @@ export function scrubberFor({ apiKey = '', headers, url }: Endpoint): Scrubber {
 
 /** Stands for the headers and query parameters that may decide a reply. A digest, since any of them may be secret. */
 export function digestOfExtras({ headers, url }: Endpoint): string {
-  const open = [[...new Headers(headers)], [...url.searchParams].sort()].map((named) =>
+  // The first use of `Headers` loads all of fetch, which a run that the cache answers does not need.
+  const sent = Object.keys(headers).length > 0 ? [...new Headers(headers)] : [];
+  const open = [sent, [...url.searchParams].sort()].map((named) =>
     named.filter(([name]) => !CREDENTIAL_NAME.test(name)),
   );
   return hash('sha256', JSON.stringify(open)).slice(0, 16);
