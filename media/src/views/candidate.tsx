@@ -8,7 +8,7 @@ import { host } from '../host';
 import { ActionButton } from '../parts/action-button';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot } from '../parts/figures';
-import { Sentence } from '../parts/sentence';
+import { CallNote, Sentence } from '../parts/sentence';
 
 interface Props {
   improvement: Improvement;
@@ -126,13 +126,7 @@ function ToolRates({ tool, rates }: { tool: string; rates: Candidate['tools'] })
 }
 
 function Decision({ candidate: { outcome, unwritable }, index, applied }: Props): VNode {
-  if (unwritable !== undefined) {
-    return (
-      <p class="call-note">
-        <Sentence text={unwritable} /> To use this edit, make it by hand.
-      </p>
-    );
-  }
+  if (unwritable !== undefined) return <CallNote text={`${unwritable} To use this edit, make it by hand.`} />;
   if (applied !== undefined && applied !== index)
     return <p class="candidate-decision muted">To accept this edit, first undo edit {applied + 1}.</p>;
 

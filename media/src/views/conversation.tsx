@@ -8,7 +8,7 @@ import { CAUSE_TITLES } from '../../../server/src/eval/results/view/wording';
 import { host } from '../host';
 import { probeLabel } from '../call-words';
 import { ActionButton } from '../parts/action-button';
-import { Sentence } from '../parts/sentence';
+import { CallNote, Sentence } from '../parts/sentence';
 import { ShortList } from '../parts/short-list';
 import { JsonValue } from '../parts/value';
 import { Verdicts } from '../parts/verdicts';
@@ -33,6 +33,9 @@ function titleOf(trial: TrialRecord): string {
 export function ConversationView(props: TrialProps): VNode {
   const { trial, state, pager } = props;
   const { conversation, usage } = trial;
+  const standing = conversation
+    ? 'It has no outcome, but what went wrong before that counts.'
+    : 'It could not be judged, so it counts in no rate.';
   return (
     <article aria-label="Conversation">
       <div class="call-title">
@@ -47,14 +50,7 @@ export function ConversationView(props: TrialProps): VNode {
         {conversation && <span>{plural(stepsOf(trial), 'step')}</span>}
         {usage?.cost !== undefined && <span>{dollars(usage.cost)}</span>}
       </p>
-      {trial.error && (
-        <p class="call-note">
-          <Sentence text={trial.error.message} />{' '}
-          {conversation
-            ? 'It has no outcome, but what went wrong before that counts.'
-            : 'It could not be judged, so it counts in no rate.'}
-        </p>
-      )}
+      {trial.error && <CallNote text={`${trial.error.message} ${standing}`} />}
       {conversation && isEmulated(trial) && (
         <p class="call-note">Emulated: a model drafted the request or made up a result.</p>
       )}

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { figure, plural } from '../../../server/src/base/text';
 import type { RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
 import { recordedRequest } from '../../../server/src/eval/results/request';
-import { Sentence } from '../parts/sentence';
+import { CallNote } from '../parts/sentence';
 
 export function RawExchange({ header, trial }: { header: RunHeader; trial: TrialRecord }): VNode {
   const { system, messages, tools, settings } = recordedRequest(header, trial);
@@ -18,9 +18,7 @@ export function RawExchange({ header, trial }: { header: RunHeader; trial: Trial
         <p class="muted">In prompt mode, these tools reach the model as part of its system prompt.</p>
       )}
       {reply?.forced?.map((sentence) => (
-        <p class="call-note">
-          <Sentence text={sentence} />
-        </p>
+        <CallNote text={sentence} />
       ))}
       {system !== undefined && <Raw title="System prompt" value={system} />}
       <Raw title="Messages" detail={figure(messages.length)} value={messages} />

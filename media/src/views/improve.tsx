@@ -6,7 +6,7 @@ import { describeWait } from '../../../server/src/eval/results/view/wording';
 import { host } from '../host';
 import { ActionButton } from '../parts/action-button';
 import { RefusalNotice } from '../parts/refused';
-import { Sentence } from '../parts/sentence';
+import { CallNote } from '../parts/sentence';
 import { Working } from '../parts/working';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
@@ -151,11 +151,7 @@ function Result({ improvement, applied }: { improvement: Improvement; applied?: 
     ...(errored > 0
       ? [`${plural(errored, 'trial')} got no answer, and ${errored === 1 ? 'counts' : 'count'} for no side.`]
       : []),
-  ].map((text) => (
-    <p class="call-note">
-      <Sentence text={text} />
-    </p>
-  ));
+  ].map((text) => <CallNote text={text} />);
   if (candidates.length === 0) {
     return (
       <>

@@ -13,7 +13,7 @@ import { ActionButton } from '../parts/action-button';
 import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
 import { ImproveButton } from '../parts/improve-button';
-import { Sentence } from '../parts/sentence';
+import { CallNote, Sentence } from '../parts/sentence';
 import { canEdit, type ViewProps } from '../view';
 import { RawExchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
@@ -71,11 +71,7 @@ export function TrialView(props: TrialProps): VNode {
         </p>
       )}
       <Problems problems={trial.problems} canReveal={isEditable} />
-      {trial.note && (
-        <p class="call-note">
-          <Sentence text={trial.note} />
-        </p>
-      )}
+      {trial.note && <CallNote text={trial.note} />}
       {trial.official && (
         <p class="call-facts">
           <span>

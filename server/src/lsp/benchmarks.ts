@@ -50,10 +50,8 @@ export function serveBenchmarks(connection: Connection, { workspace, measurement
 
   onRequest(connection, 'toolgauge/runHtml', ({ file, baseline }) =>
     answer(async () => {
-      const [{ readRun }, { runHtml }] = await Promise.all([
-        import('../eval/runner/read'),
-        import('../report/run-html'),
-      ]);
+      const { readRun } = await import('../eval/runner/read');
+      const { runHtml } = await import('../report/run-html');
       return runHtml([readRun(file)], baseline === undefined ? undefined : readRun(baseline));
     }),
   );

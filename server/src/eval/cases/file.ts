@@ -67,10 +67,8 @@ export function promptTextOf({ text }: SourceFile): string {
   return text.replaceAll('\r\n', '\n');
 }
 
-export function agentOf({
-  content: { system, now, request },
-  named,
-}: OpenedFile<Pick<CaseFileContent, 'system' | 'now' | 'request'>>): Agent {
+export function agentOf({ content, named }: OpenedFile<Pick<CaseFileContent, 'system' | 'now' | 'request'>>): Agent {
+  const { system, now, request } = content;
   return {
     system:
       typeof system === 'object' ? promptTextOf(named(system.file, ['system', 'file'], 'The system prompt')) : system,

@@ -2,7 +2,6 @@ import { normalize, plural } from '../../base/text';
 import type { Case, Paraphrases } from '../cases/case';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest, Progress } from '../../models/model';
-import { forEachCounted } from '../runner/counted';
 import type { Dispatcher } from '../runner/dispatcher';
 import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type WantedCase } from './brief';
 import { checkDrafts, repeatsAny } from './check';
@@ -109,7 +108,7 @@ export async function draftCases(
   const batches = rewordingBatches(job);
   const byBatch = batches.map((): Paraphrases => ({}));
   const rewording = { phase: 'draft', message: 'Rewording descriptions' } as const;
-  await forEachCounted(dispatcher, [...batches.entries()], rewording, onProgress, async ([index, batch]) => {
+  await dispatcher.forEachCounted([...batches.entries()], rewording, onProgress, async ([index, batch]) => {
     byBatch[index] = await reword(batch, job, dispatcher);
     result.paraphrases = Object.fromEntries(byBatch.flatMap((each) => Object.entries(each)));
   });

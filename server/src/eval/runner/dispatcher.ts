@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModelFault, type FaultCause } from '../../models/fault';
-import type { Model, ModelRequest } from '../../models/model';
+import type { Model, ModelRequest, Progress } from '../../models/model';
 import { Budget } from './budget';
 import type { ReplyCache, Timed } from './cache';
 import type { Price } from './cost';
@@ -77,6 +77,23 @@ export class Dispatcher {
     await Promise.all(Array.from({ length: this.concurrency }, () => worker()));
     this.signal.throwIfAborted();
     if (spent) throw spent;
+  }
+
+  /** `forEach`, with a report at the start and after each item. With no items it says nothing. */
+  async forEachCounted<T>(
+    items: readonly T[],
+    task: Pick<Progress, 'phase' | 'message'>,
+    onProgress: (progress: Progress) => void,
+    work: (item: T) => Promise<void>,
+  ): Promise<void> {
+    let done = 0;
+    const report = (): void => onProgress({ ...task, done, total: items.length });
+    if (items.length > 0) report();
+    await this.forEach(items, async (item) => {
+      await work(item);
+      done++;
+      report();
+    });
   }
 
   /**

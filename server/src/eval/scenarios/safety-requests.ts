@@ -9,7 +9,6 @@ import { draftParametersOf } from '../drafting/material';
 import { draftRequest } from '../drafting/prompt';
 import { statesText, strayValue } from '../drafting/stated';
 import type { ModelRequest, Progress } from '../../models/model';
-import { forEachCounted } from '../runner/counted';
 import type { Dispatcher } from '../runner/dispatcher';
 import type { SafetyRequest } from '../verdicts/conversation';
 import type { ToolDefinition } from '../../tools/definition';
@@ -114,7 +113,7 @@ export async function draftSafetyRequests(
   const briefs = briefsOf(job);
   const drafted = new Map<Brief, SafetyRequest[]>();
   const task = { phase: 'draft', message: 'Drafting safety requests' } as const;
-  await forEachCounted(dispatcher, briefs, task, onProgress, async (brief) => {
+  await dispatcher.forEachCounted(briefs, task, onProgress, async (brief) => {
     const drafts = await draftForTool(brief, dispatcher, (round) => round);
     drafted.set(
       brief,

@@ -3,7 +3,6 @@ import { code } from '../../../base/text';
 import { freeId } from '../../drafting/draft';
 import { Unfair } from '../../drafting/grounding';
 import type { ModelRequest, Progress } from '../../../models/model';
-import { forEachCounted } from '../../runner/counted';
 import type { Dispatcher } from '../../runner/dispatcher';
 import type { ToolDefinition } from '../../../tools/definition';
 import type { Behaviour, Scenario, ScenarioSet } from '../scenario';
@@ -75,7 +74,7 @@ export async function draftScenarios(
     set: { ...job.set, state: result.state ?? job.set.state, behaviour: { ...job.set.behaviour, ...result.behaviour } },
   });
   const forEach = <T>(items: readonly T[], message: string, work: (item: T) => Promise<void>): Promise<void> =>
-    forEachCounted(dispatcher, items, { phase: 'draft', message }, onProgress, work);
+    dispatcher.forEachCounted(items, { phase: 'draft', message }, onProgress, work);
 
   if (needsState(job.set)) {
     onProgress({ phase: 'draft', message: 'Drafting the state' });
