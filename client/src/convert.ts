@@ -1,4 +1,5 @@
 import { window, workspace, type LogOutputChannel } from 'vscode';
+import { valueOrTell } from './run/refusal';
 import type { Conversion } from '../../server/src/protocol';
 import { toolsetInView } from './documents';
 import { plain } from './notify';
@@ -25,12 +26,9 @@ export async function convertActiveToolset(server: Server, log: LogOutputChannel
   const choice = await window.showQuickPick(choices, { title: 'Convert the toolset to', matchOnDescription: true });
   if (!choice) return;
 
-  const answer = await server.request('toolgauge/convert', { uri, as: choice.as });
-  if ('refusal' in answer) {
-    void window.showErrorMessage(plain(answer.refusal.message));
-    return;
-  }
-  const { value, notes } = answer.value;
+  const converted = valueOrTell(await server.request('toolgauge/convert', { uri, as: choice.as }));
+  if (!converted) return;
+  const { value, notes } = converted;
   const content = `${JSON.stringify(value, null, 2)}\n`;
   await window.showTextDocument(await workspace.openTextDocument({ language: 'json', content }));
   if (notes.length === 0) return;

@@ -1,4 +1,5 @@
 import { window } from 'vscode';
+import { valueOrTell } from './refusal';
 import { plural } from '../../../server/src/base/text';
 import type { Selection, Sources } from '../../../server/src/protocol';
 import { isServerDocument } from '../documents';
@@ -21,13 +22,10 @@ export class Definitions {
 
   /** The selection to run, its server freshly listed if it has one. Undefined if there is to be no run. */
   async settle({ server: earlier, ...selection }: Selection): Promise<Selection | undefined> {
-    const answer = await this.server.request('toolgauge/sources', selection);
-    if ('refusal' in answer) {
-      void window.showErrorMessage(plain(answer.refusal.message));
-      return undefined;
-    }
-    const { server, partial } = answer.value;
-    if (!server) return partial.length > 0 ? this.settlePartial(selection, answer.value) : selection;
+    const sources = valueOrTell(await this.server.request('toolgauge/sources', selection));
+    if (!sources) return undefined;
+    const { server, partial } = sources;
+    if (!server) return partial.length > 0 ? this.settlePartial(selection, sources) : selection;
     if (await this.mcpServers.list(server)) return { ...selection, server: server.uri };
     if (isServerDocument(selection.uri)) return undefined;
 

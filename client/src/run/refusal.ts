@@ -23,6 +23,13 @@ export function valueOrRefuse<T>(answer: Answer<T>): T {
   return answer.value;
 }
 
+/** Undefined, once the user has been told why, if the request was refused. */
+export function valueOrTell<T>(answer: Answer<T>): T | undefined {
+  if ('value' in answer) return answer.value;
+  void window.showErrorMessage(plain(answer.refusal.message));
+  return undefined;
+}
+
 /** The language server was killed or restarted before it answered. */
 export class ServerStopped extends Error {
   constructor() {

@@ -1,7 +1,7 @@
 import { window } from 'vscode';
 import type { Asking, Estimate, Runnable } from '../../../server/src/protocol';
-import { plain } from '../notify';
 import type { Server } from '../server';
+import { valueOrTell } from './refusal';
 import { describeCost, isLarge, sampleSize } from './size';
 
 /** Undefined, once the user has been told why, if there can be no such run. */
@@ -10,10 +10,7 @@ export async function askSize(
   selection: Runnable,
   asking: Partial<Asking>,
 ): Promise<Estimate | undefined> {
-  const answer = await server.request('toolgauge/estimate', { ...selection, ...asking });
-  if ('value' in answer) return answer.value;
-  void window.showErrorMessage(plain(answer.refusal.message));
-  return undefined;
+  return valueOrTell(await server.request('toolgauge/estimate', { ...selection, ...asking }));
 }
 
 /** Asks before a large run, and offers a sample of it. */

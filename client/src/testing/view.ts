@@ -1,4 +1,5 @@
 import { Disposable, FileType, TestRunProfileKind, tests, workspace, type LogOutputChannel, type Uri } from 'vscode';
+import { flatMapAsync } from '../../../server/src/base/collections';
 import { messageOf } from '../../../server/src/base/errors';
 import { decodeLoosely } from '../../../server/src/base/files';
 import { COMPANION_KINDS, COMPANIONS, companionKindOf, isSuite, looksLike } from '../../../server/src/protocol';
@@ -124,9 +125,7 @@ export class TestingView implements Disposable {
 }
 
 async function filesWith(glob: string, fits: (text: string) => boolean): Promise<Uri[]> {
-  const files: Uri[] = [];
-  for (const file of await workspace.findFiles(glob, DEPENDENCIES)) {
-    if (fits(decodeLoosely(await workspace.fs.readFile(file)))) files.push(file);
-  }
-  return files;
+  return flatMapAsync(await workspace.findFiles(glob, DEPENDENCIES), async (file) =>
+    fits(decodeLoosely(await workspace.fs.readFile(file))) ? file : [],
+  );
 }

@@ -7,6 +7,7 @@ import {
   type Disposable,
   type TextDocumentContentProvider,
 } from 'vscode';
+import { valueOrTell } from '../run/refusal';
 import { messageOf } from '../../../server/src/base/errors';
 import { SERVER_SCHEME, type Selection, type ServerItem } from '../../../server/src/protocol';
 import { plain } from '../notify';
@@ -45,12 +46,7 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
   /** Lists the server that a selection names, as it is declared now, and opens its tools. */
   async open(selection: Selection | undefined): Promise<void> {
     if (!selection) return;
-    const sources = await this.server.request('toolgauge/sources', selection);
-    if ('refusal' in sources) {
-      void window.showErrorMessage(plain(sources.refusal.message));
-      return;
-    }
-    const { server } = sources.value;
+    const { server } = valueOrTell(await this.server.request('toolgauge/sources', selection)) ?? {};
     if (server && (await this.list(server))) await window.showTextDocument(Uri.parse(server.uri));
   }
 
