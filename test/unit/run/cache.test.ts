@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { ReplyCache } from '../../../server/src/eval/runner/cache';
 import { makeProject } from '../../support/project';
@@ -35,6 +35,17 @@ test('a true reply cannot be moved under another request', async () => {
   const [a, b] = project.read(shelf).trim().split('\n');
   project.write(shelf, b.slice(0, 32) + a.slice(32));
   expect(await ask(cacheIn(project.root), 'b')).toMatchObject({ reply: { text: 'b' } });
+});
+
+test('a shelf that becomes a link out of the cache during a run is no longer written to', async () => {
+  const project = makeProject({ 'build.sh': '' });
+  const cache = cacheIn(project.root);
+  for (const content of ['a', 'b', 'c']) await ask(cache, content);
+  const shelf = project.path(`.toolgauge/cache/${readdirSync(project.path('.toolgauge/cache'))[0]}`);
+  rmSync(shelf);
+  symlinkSync(project.path('build.sh'), shelf);
+  for (const content of ['d', 'e']) await ask(cache, content);
+  expect(project.read('build.sh')).toBe('');
 });
 
 test('where no secret can be kept, the model is asked', async () => {

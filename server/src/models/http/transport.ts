@@ -33,6 +33,9 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
     signal?.throwIfAborted();
     if (endpoint.needsKey && !headers.authorization) throw new FetchFailure(missingKeyFault(endpoint));
     const request = { origin: url.origin, path: String(address).slice(url.origin.length), method, headers };
+    // The body shares the text of its tools with all others until it is read. A copy is read, because the original
+    // stays in memory until a full collection, and long runs would then take nearly twice as much.
+    const copy = body && ` ${body as string}`.slice(1);
     const attempt = new AbortController();
     const abort = (): void => attempt.abort();
     const timer = setTimeout(abort, endpoint.timeoutSeconds * 1000);
@@ -41,7 +44,7 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
       // undici does not heed its signal while it is still connecting.
       attempt.signal.onabort = () => resolve(timeoutFault(endpoint));
       agent
-        .request({ ...request, body: body as string, signal: attempt.signal })
+        .request({ ...request, body: copy, signal: attempt.signal })
         .then((received) => wholeResponse(received, url))
         .then(resolve, (error: unknown) => resolve(connectionFault(error, endpoint)));
     });
