@@ -10,6 +10,13 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** `Map.getOrInsertComputed`, which Node 20 lacks, for values that are never undefined. */
+export function getOrInsert<K, V>(map: Map<K, V>, key: K, compute: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = compute()));
+  return value;
+}
+
 /** `flatMap` for work that is awaited, one item at a time. */
 export async function flatMapAsync<T, U>(items: Iterable<T>, work: (item: T) => Promise<U | U[]>): Promise<U[]> {
   const results: (U | U[])[] = [];

@@ -1,4 +1,4 @@
-import { memoize } from '../../base/collections';
+import { getOrInsert, memoize } from '../../base/collections';
 import { itemsOf, valueAt } from '../../base/json';
 import type { Agent, Case } from '../cases/case';
 import type { ToolDefinition } from '../../tools/definition';
@@ -11,11 +11,7 @@ const subsetsOf = memoize<Tools, Map<string, Tools>>(() => new Map());
 export function subset(tools: Tools, isOffered: (tool: ToolDefinition) => boolean): Tools {
   const marks = tools.map((tool) => Number(isOffered(tool)));
   if (!marks.includes(0)) return tools;
-  const key = marks.join('');
-  const known = subsetsOf(tools);
-  const offered = known.get(key) ?? tools.filter((_, index) => marks[index]);
-  known.set(key, offered);
-  return offered;
+  return getOrInsert(subsetsOf(tools), marks.join(''), () => tools.filter((_, index) => marks[index]));
 }
 
 /** Computes once for each set of names, which many cases share. The names come sorted. */
@@ -23,10 +19,7 @@ export function perNames<T>(compute: (names: readonly string[]) => T): (names: r
   const results = new Map<string, T>();
   return (names) => {
     const sorted = [...new Set(names)].sort();
-    const key = JSON.stringify(sorted);
-    const result = results.get(key) ?? compute(sorted);
-    results.set(key, result);
-    return result;
+    return getOrInsert(results, JSON.stringify(sorted), () => compute(sorted));
   };
 }
 

@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { appendFileSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { memoize } from '../../base/collections';
+import { ifPossible } from '../../base/errors';
+import { getOrInsert, memoize } from '../../base/collections';
 import { confined } from '../../base/confine';
 import { isSpecial } from '../../base/files';
 import type { ModelRequest, Reply } from '../../models/model';
@@ -31,18 +32,10 @@ const DIGEST_LENGTH = 32;
 
 const digest = (text: string): string => hash('sha256', text).slice(0, DIGEST_LENGTH);
 
-/** The cache only saves requests, so no trouble with its files may stop a run. */
-function ifPossible<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * One model's replies, in a file (a shelf) for each list of tools. A line is the request's digest, a seal
  * and the reply. Lines are only appended, so runs can share a shelf, and a torn, altered or foreign line is a miss.
+ * The cache only saves requests, so no trouble with its files may stop a run.
  */
 export class ReplyCache {
   private readonly shelves = new Map<string, Map<string, string>>();
@@ -134,15 +127,12 @@ export class ReplyCache {
 
   private shelfOf({ tools }: ModelRequest): Map<string, string> {
     const name = this.shelfName(tools);
-    let shelf = this.shelves.get(name);
-    if (!shelf) {
+    return getOrInsert(this.shelves, name, () => {
       const path = this.mode !== 'refresh' && ifPossible(() => this.pathOf(name));
       const text = path && ifPossible(() => !isStale(path) && readFileSync(path, 'utf8'));
       const lines = text ? text.split('\n') : [];
-      shelf = new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));
-      this.shelves.set(name, shelf);
-    }
-    return shelf;
+      return new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));
+    });
   }
 }
 

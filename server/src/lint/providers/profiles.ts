@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../base/collections';
 import type { Target } from '../../config/names';
 import type { EnvelopeId } from '../../tools/envelopes';
 import type { ToolSpec } from '../../tools/toolset';
@@ -36,9 +37,7 @@ const shared = new Map<string, Profiles>();
 /** Tools that are held to the same limits get the same object, so that those limits are looked up once. */
 export function profilesOf(spec: ToolSpec, chosen: readonly Target[]): Profiles {
   const key = `${spec.envelope.id} ${spec.schemaPath[0] ?? ''} ${String(spec.fields.strict === true)} ${chosen.join()}`;
-  const profiles = shared.get(key) ?? gather(spec, chosen);
-  shared.set(key, profiles);
-  return profiles;
+  return getOrInsert(shared, key, () => gather(spec, chosen));
 }
 
 function gather({ envelope, fields, schemaPath }: ToolSpec, chosen: readonly Target[]): Profiles {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { getOrInsert } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { displayPath } from '../../../base/files';
 import type { JsonLine } from '../../../base/lines';
@@ -18,13 +19,12 @@ export function readAcebenchReplies(folder: string, files: readonly string[], ch
   const [categories, onlyLanguage] = [chosenCategories(choice), chosenLanguage(choice)];
   const root = findData(folder);
   const parts = new Map<string, Map<string, Question>>();
-  const questionsIn = (language: AcebenchLanguage, category: string): Map<string, Question> => {
-    const key = `${language}/${category}`;
-    const part =
-      parts.get(key) ?? new Map(readRows(root, language, category).map((row) => [row.entry.id, questionOf(row)]));
-    parts.set(key, part);
-    return part;
-  };
+  const questionsIn = (language: AcebenchLanguage, category: string): Map<string, Question> =>
+    getOrInsert(
+      parts,
+      `${language}/${category}`,
+      () => new Map(readRows(root, language, category).map((row) => [row.entry.id, questionOf(row)])),
+    );
 
   const leftOut = { agent: 0, unchosen: 0 };
   const replyIn = (line: JsonLine, fileLanguage: AcebenchLanguage | undefined): SavedReply | undefined => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { getOrInsert } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { displayPath, readText } from '../../../base/files';
 import { entriesOf, isObject, itemsOf, member, tryParseJson, type Json, type JsonObject } from '../../../base/json';
@@ -50,9 +51,7 @@ export class Data {
 
   /** By id, in the order of the file. */
   rows(category: Category): Map<string, BfclRow> {
-    const rows = this.read.get(category) ?? this.readRows(category);
-    this.read.set(category, rows);
-    return rows;
+    return getOrInsert(this.read, category, () => this.readRows(category));
   }
 
   formatSensitivityRows(): BfclRow[] {

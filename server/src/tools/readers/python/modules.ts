@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { getOrInsert } from '../../../base/collections';
 import { SourceFile } from '../../../base/syntax/source';
 import type { CodeContext } from '../code/extraction';
 import { parseApart } from './recovery';
@@ -18,9 +19,7 @@ export class PythonModules {
   constructor(private readonly context: CodeContext) {}
 
   of(source: SourceFile): PythonScope {
-    let scope = this.scopes.get(source.path);
-    if (!scope) this.scopes.set(source.path, (scope = new PythonScope('module', source, this.rootsOf(source))));
-    return scope;
+    return getOrInsert(this.scopes, source.path, () => new PythonScope('module', source, this.rootsOf(source)));
   }
 
   /** The module of a relative import, or of an absolute one within the importer's own package or folder. */

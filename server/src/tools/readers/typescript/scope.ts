@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { getOrInsert } from '../../../base/collections';
 import type { SourceFile } from '../../../base/syntax/source';
 import {
   ancestorsOf,
@@ -77,14 +78,12 @@ export class Script {
   }
 
   declaredIn(node: Node): Map<string, Declaration> {
-    let declared = this.declarations.get(node.id);
-    if (!declared) {
+    return getOrInsert(this.declarations, node.id, () => {
       const entries = declarationsOf(node).flatMap((found) =>
         namesIn(found.pattern).map((name) => [name, found] as const),
       );
-      this.declarations.set(node.id, (declared = new Map(entries)));
-    }
-    return declared;
+      return new Map(entries);
+    });
   }
 
   /** The changes to the variable that `holder` declares. Without a holder, those to a global. */
