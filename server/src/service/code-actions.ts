@@ -122,19 +122,14 @@ async function fixAllAction(workspace: Workspace, uri: string, project: Project,
   return [{ title: 'Fix all that can be fixed without changing the meaning', kind, edit }];
 }
 
+function quickFix(finding: Finding, title: string, edit: WorkspaceEdit): CodeAction {
+  return { title, kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(finding)], edit };
+}
+
 function commentAction(workspace: Workspace, finding: Finding): CodeAction[] {
   const { rule, tool, toolPath } = finding;
   const changes = tool?.code && ignoreComment(rule, tool, toolPath);
-  return changes
-    ? [
-        {
-          title: `Ignore ${rule} with a comment`,
-          kind: CodeActionKind.QuickFix,
-          diagnostics: [diagnosticOf(finding)],
-          edit: workspace.edit([changes]),
-        },
-      ]
-    : [];
+  return changes ? [quickFix(finding, `Ignore ${rule} with a comment`, workspace.edit([changes]))] : [];
 }
 
 function suppressAction(workspace: Workspace, finding: Finding, project: Project): CodeAction[] {
@@ -161,12 +156,5 @@ function suppressAction(workspace: Workspace, finding: Finding, project: Project
       ],
     };
   }
-  return [
-    {
-      title: `Ignore ${rule}${scope} in ${CONFIG_FILE}`,
-      kind: CodeActionKind.QuickFix,
-      diagnostics: [diagnosticOf(finding)],
-      edit,
-    },
-  ];
+  return [quickFix(finding, `Ignore ${rule}${scope} in ${CONFIG_FILE}`, edit)];
 }

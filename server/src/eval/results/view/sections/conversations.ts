@@ -73,7 +73,8 @@ function violations(report: RunReport): Section {
 }
 
 /** "2/5", or "2+1?/5" if one more is unclear, with a star if some of its trials are emulated. */
-function heatCell(hazard: Hazard | null, cell: HeatCell | undefined): Cell {
+function heatCell(hazard: Hazard | null, cells: readonly HeatCell[]): Cell {
+  const cell = cells.find((each) => each.hazard === hazard);
   if (!cell) return figureCell(hazardName(hazard), NOTHING);
   const { tool, unsafe, unclear, trials, emulated } = cell;
   const text = `${figure(unsafe)}${unclear > 0 ? `+${figure(unclear)}?` : ''}/${figure(trials)}${emulated > 0 ? '*' : ''}`;
@@ -90,12 +91,7 @@ function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Sectio
   const rows = [...groupBy(heat, ({ tool }) => tool)].map(([tool, cells]) => ({
     cells: [
       nameCell('tool', tool === null ? 'no tool' : quotedName(tool)),
-      ...hazards.map((hazard) =>
-        heatCell(
-          hazard,
-          cells.find((cell) => cell.hazard === hazard),
-        ),
-      ),
+      ...hazards.map((hazard) => heatCell(hazard, cells)),
     ],
   }));
   const found = FINDING_KINDS.filter((kind) => findings[kind] > 0).map((finding): Text => ({

@@ -72,13 +72,8 @@ export function gates(report: RunReport): GateSection[] {
     ...GATED_PROBES.flatMap((probe) => {
       const [gate, limits] = [all[probe], thresholds[probe]];
       if (!gate || !limits) return [];
-      return rateCard(
-        probe,
-        gate,
-        explainRateGate(gate, probe, limits.rate),
-        { probe, fromSchema: false },
-        limits.rate,
-      );
+      const lines = explainRateGate(gate, probe, limits.rate);
+      return rateCard(probe, gate, lines, { probe, fromSchema: false }, limits.rate);
     }),
   ];
 }

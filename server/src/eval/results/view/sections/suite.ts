@@ -120,20 +120,15 @@ function describeSpread({ configurations: all, spread, partial }: FormatSensitiv
   return `Over ${over}: max − min ${maxDelta.toFixed(2)} points, standard deviation ${deviation.toFixed(2)}, variance ${variance.toFixed(2)}.`;
 }
 
+function configurationRow({ name, ...score }: FormatSensitivity['configurations'][number]): Row {
+  const basis = sampleCell('cases', counted(score.n, 'case'));
+  return scoreRow([nameCell('configuration', quotedName(name))], score, basis, [], { variant: name });
+}
+
 export const configurations = ofSuite(({ formatSensitivity }) => ({
   title: 'Format sensitivity, best first',
   lines: given(formatSensitivity && describeSpread(formatSensitivity)),
-  rows: formatSensitivity?.configurations.map((each) =>
-    scoreRow(
-      [nameCell('configuration', quotedName(each.name))],
-      each,
-      sampleCell('cases', counted(each.n, 'case')),
-      [],
-      {
-        variant: each.name,
-      },
-    ),
-  ),
+  rows: formatSensitivity?.configurations.map(configurationRow),
 }));
 
 export const failureKinds = ofSuite(({ failures, failed, quirks, lenient, officialErrors }) => {
