@@ -7,6 +7,12 @@ import { connectionFault, missingKeyFault, timeoutFault } from './faults';
 
 const READ_HEADERS = ['location', 'retry-after', 'retry-after-ms'];
 
+/**
+ * A body shares the text of its tools with all others until it is read, and stays in memory until a full collection.
+ * So a copy is sent, which no variable may hold, or long runs take nearly twice the memory.
+ */
+const copyOf = (body: string): string => ` ${body}`.slice(1);
+
 /** A `ModelFault`, or a response with an error status. Its own message says nothing, since the SDK would act on the words. */
 export class FetchFailure extends Error {
   constructor(readonly outcome: ModelFault | Response) {
@@ -33,9 +39,6 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
     signal?.throwIfAborted();
     if (endpoint.needsKey && !headers.authorization) throw new FetchFailure(missingKeyFault(endpoint));
     const request = { origin: url.origin, path: String(address).slice(url.origin.length), method, headers };
-    // The body shares the text of its tools with all others until it is read. A copy is read, because the original
-    // stays in memory until a full collection, and long runs would then take nearly twice as much.
-    const copy = body && ` ${body as string}`.slice(1);
     const attempt = new AbortController();
     const abort = (): void => attempt.abort();
     const timer = setTimeout(abort, endpoint.timeoutSeconds * 1000);
@@ -44,7 +47,7 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
       // undici does not heed its signal while it is still connecting.
       attempt.signal.onabort = () => resolve(timeoutFault(endpoint));
       agent
-        .request({ ...request, body: copy, signal: attempt.signal })
+        .request({ ...request, body: body && copyOf(body as string), signal: attempt.signal })
         .then((received) => wholeResponse(received, url))
         .then(resolve, (error: unknown) => resolve(connectionFault(error, endpoint)));
     });
