@@ -16,11 +16,11 @@ export interface PlayOptions extends ModelOptions, ShowOptions, Pick<Scope, 'sam
   resume?: string;
 }
 
-function tellEnd({ run, file, kept, stopped }: RunResult, flags: PlayOptions): void {
+function tellEnd({ run, file, kept, stopped }: RunResult, canResume: boolean): void {
   if (stopped) tell(stopped === 'cancelled' ? 'Interrupted.' : `The run stopped. ${stopped.message}`);
   tellSaved({ file, kept });
   const isUnfinished = stopped ?? run.trials.some((trial) => trial.status === 'errored' && !trial.conversation);
-  if (file !== undefined && isUnfinished && !isBatch(flags))
+  if (file !== undefined && isUnfinished && canResume)
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
 }
 
@@ -52,12 +52,12 @@ export async function runJob(
   const results: RunResult[] = [];
   const onEstimate = (size: Estimate): void => {
     if (resume === undefined) tell(describeEstimate(size));
-    else tell(size.cases > 0 ? `Left to run, ${describeEstimate(size)}` : 'The run is complete already.');
+    else tell(size.cases > 0 ? `Left to run, ${describeEstimate(size)}` : 'Nothing is left to run.');
   };
   const onResult = (result: RunResult): void => {
     if (result.stopped instanceof AuthoringError) throw result.stopped;
     results.push(result);
-    tellEnd(result, flags);
+    tellEnd(result, job.kind !== 'replies' && !isBatch(flags));
   };
   await execute(job, { ...options, onEstimate, onResult }).catch((error: unknown) => {
     // A model that cannot start does not take the results of those before it along.

@@ -63,3 +63,7 @@ test.each([
 ])('the case file %j is refused with its place', (text, message) => {
   expect(() => valueOrThrow(parseTyped(new SourceFile('a.cases.yaml', text), caseFileSchema))).toThrow(message);
 });
+
+test('`$contains` with a space asks for a space', () => {
+  expect(['x', 'x y'].map((text) => matches({ $contains: ' ' }, text))).toEqual([false, true]);
+});

@@ -51,6 +51,12 @@ describe.each(['case', 'scenario'] as const)('the %s file', (kind) => {
     expect(await stemsOf(files, 'a.json')).toEqual(['a']);
   });
 
+  test('is not given away for words in the descriptions of another package', async () => {
+    const chatty = [{ ...tools('get')[0], description: 'Gets an order from a lookup or a refund.' }];
+    const files = { ...PACKAGES, 'mail/src/b.json': chatty, [`src${suffix}`]: testsOf('lookup', 'refund') };
+    expect(await stemsOf(files, 'shop/src')).toEqual(['src']);
+  });
+
   test('is not shared by files, or by a file and a folder, of one name', async () => {
     const files = {
       'tools.json': tools('refund'),

@@ -63,3 +63,12 @@ test('the older run stays whole until the new one has ended, so a kill cannot co
   expect(writer.close()).toEqual({ file: project.path('out.jsonl') });
   expect([project.read('out.jsonl'), readdirSync(project.root)]).toEqual([linesOf(header, ...trials), ['out.jsonl']]);
 });
+
+test('a shard replaces another shard, and never a whole run', () => {
+  const shard = { header: { ...header, planned: 1, shard: { index: 1, count: 2, total: 2 } }, trials: [trials[0]] };
+  const whole = linesOf(header, ...trials);
+  const project = makeProject({ 'whole.jsonl': whole, 'part.jsonl': linesOf(shard.header, trials[1]) });
+  expect(writeRun(project.path('whole.jsonl'), shard).kept).toBe(project.path('whole.jsonl'));
+  expect(project.read('whole.jsonl')).toBe(whole);
+  expect(writeRun(project.path('part.jsonl'), shard)).toEqual({ file: project.path('part.jsonl') });
+});

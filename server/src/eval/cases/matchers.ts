@@ -40,9 +40,10 @@ export const MATCHERS: Record<string, Matcher> = {
     needs: (operand) => (operand === null ? 'a value' : undefined),
     accepts(part, actual) {
       if (Array.isArray(actual)) return actual.some((item) => matches(part, item));
-      return (
-        typeof actual === 'string' && typeof part !== 'object' && normalize(actual).includes(normalize(String(part)))
-      );
+      if (typeof actual !== 'string' || typeof part === 'object') return false;
+      // Every text holds what is left of a blank one.
+      const sought = normalize(String(part));
+      return sought ? normalize(actual).includes(sought) : actual.includes(String(part));
     },
   },
   $regex: {

@@ -11,6 +11,10 @@ import type { Toolset } from '../../tools/toolset';
 
 const INSTALLED = ['**/{node_modules,site-packages,venv}/**'];
 
+/** Where a source may give a tool's name: as a whole string, after `name:`, `def` or `const`, or as the key of a call. */
+const NAME_IN_SOURCE =
+  /(?<=["'`])[\p{L}\p{N}_.-]+(?=["'`](?!\s*:))|(?<=\b(?:name:|def|const) )[\p{L}\p{N}_.-]+|\b\w+(?=["']?: \w+\()/gu;
+
 /** The editor asks after each edit, and few edits change the answer. */
 const lastAnswers = new Map<string, { text: string; names: string; isOfNamesake: boolean }>();
 
@@ -39,8 +43,8 @@ function toolsNamedIn(source: SourceFile): string[] {
   return [...new Set([...calls, ...entriesOf(member(content, 'behaviour')).map(([name]) => name)])];
 }
 
-/** The words in the source of each other toolset that would look for the file at `path`. */
-function wordsOfNamesakes(path: string, name: string, { files }: Toolset): Set<string>[] {
+/** The names in the source of each other toolset that would look for the file at `path`. */
+function namesInNamesakes(path: string, name: string, { files }: Toolset): Set<string>[] {
   const options = { cwd: dirname(path), ignore: INSTALLED, absolute: true, followSymbolicLinks: false };
   const [stem, ending] = [library('tinyglobby').escapePath(name), `.{${FILE_EXTENSIONS.join()}}`];
   const found = library('tinyglobby')
@@ -54,9 +58,7 @@ function wordsOfNamesakes(path: string, name: string, { files }: Toolset): Set<s
   return [...groupBy(found, homeOf)]
     .filter(([home]) => !own.has(home))
     .map(([, paths]) => paths.flatMap(readable).filter(({ text, language }) => mayHoldTools(text, language)))
-    .map(
-      (sources) => new Set(sources.flatMap(({ text }) => text.match(/[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*/gu) ?? [])),
-    );
+    .map((sources) => new Set(sources.flatMap(({ text }) => text.match(NAME_IN_SOURCE) ?? [])));
 }
 
 /**
@@ -75,7 +77,7 @@ export function isOfNamesake(path: string, name: string, toolset: Toolset): bool
   const named = toolsNamedIn(source);
   const countIn = (words: ReadonlySet<string>): number => named.filter((tool) => words.has(tool)).length;
   const answer =
-    countIn(own) < named.length && wordsOfNamesakes(path, name, toolset).some((words) => countIn(words) > countIn(own));
+    countIn(own) < named.length && namesInNamesakes(path, name, toolset).some((words) => countIn(words) > countIn(own));
   lastAnswers.set(key, { text: source.text, names, isOfNamesake: answer });
   return answer;
 }

@@ -15,7 +15,7 @@ import {
 import { join, parse } from 'node:path';
 import { InputError, messageOf } from '../../base/errors';
 import { displayPath, replaceText, withFile } from '../../base/files';
-import { member, tryParseJson } from '../../base/json';
+import { isObject, member, tryParseJson } from '../../base/json';
 import { lockRun } from './lock';
 import { RUN_FILE_VERSION, type Run, type TrialRecord } from '../results/record';
 import { makeFolderOfRun } from './state-folder';
@@ -24,6 +24,7 @@ import { makeFolderOfRun } from './state-folder';
 interface Extent {
   judged: number;
   planned: number;
+  isShard?: boolean;
 }
 
 const NOTHING: Extent = { judged: 0, planned: Infinity };
@@ -45,11 +46,12 @@ function extentAt(path: string): Extent {
     throw new InputError(`${displayPath(path)} is a run file of a newer Toolgauge, so it is left alone.`);
   accessSync(path, constants.W_OK);
   const judged = lines.filter((line) => (member(tryParseJson(line), 'status') ?? 'errored') !== 'errored');
-  return { judged: judged.length, planned: Number(planned) };
+  return { judged: judged.length, planned: Number(planned), isShard: isObject(member(header, 'shard')) };
 }
 
-/** Only a complete run replaces a complete one, and no incomplete run one that came further. */
+/** Only a complete run replaces a complete one, and no incomplete run one that came further. A shard is only a part. */
 function supersedes(run: Extent, older: Extent): boolean {
+  if (run.isShard && !older.isShard && older.judged >= older.planned) return false;
   return run.judged >= run.planned || (older.judged < older.planned && run.judged >= older.judged);
 }
 
@@ -144,7 +146,8 @@ export class RunWriter {
 
   private settle(): Saved {
     const { path, target, trials } = this;
-    const extent = { judged: trials.filter(isJudged).length, planned: this.soFar.header.planned };
+    const { planned, shard } = this.soFar.header;
+    const extent = { judged: trials.filter(isJudged).length, planned, isShard: (shard?.count ?? 1) > 1 };
     const isBeside = path !== target;
     if (this.isNew && extent.planned > 0 && (isBeside ? extent.judged : trials.length) === 0) {
       rmSync(path, { force: true });
