@@ -19,3 +19,26 @@ test('a tool that cannot be read is marked in its file and in the list of toolse
     { code: 'computed-name', range: { start: { line: 2 }, end: { line: 2 } } },
   ]);
 });
+
+test('a tool is marked only if no file gives it a key', async () => {
+  const made = (name) => `export const ${name} = tool({ description: 'Gets.', inputSchema: z.object({}) });\n`;
+  const text = `import { tool } from 'ai'; import { z } from 'zod';\n${made('keyed')}${made('loose')}`;
+  const project = makeProject({ 'a.ts': text, 'b.ts': "import { keyed } from './a';\nconst tools = { keyed };" });
+  const server = await startLanguageServer(project.root);
+  const diagnostics = await (await server.open('a.ts', text)).diagnostics();
+  expect(diagnostics.filter(({ code }) => code === 'computed-name')).toMatchObject([{ range: { start: { line: 2 } } }]);
+});
+
+test('Convert keeps a file of the toolset that has only built-in tools', async () => {
+  const text = '[{"name": "a", "input_schema": {"type": "object"}}]';
+  const bash = { type: 'bash_20250124', name: 'bash' };
+  const project = makeProject({
+    'a.json': text,
+    'b.json': JSON.stringify([bash]),
+    'toolgauge.json': '{"toolsets": {"s": {"files": ["a.json", "b.json"]}}}',
+  });
+  const server = await startLanguageServer(project.root);
+  const { uri } = await server.open('a.json', text);
+  const { value } = await server.connection.sendRequest('toolgauge/convert', { uri, as: 'anthropic' });
+  expect(value).toEqual({ value: [expect.anything(), bash], notes: [] });
+});

@@ -5,7 +5,8 @@ import type { Range, SourceFile, Span } from '../base/syntax/source';
 import { locate, locateList } from '../tools/locate';
 import { jsonSchemaOf } from '../tools/portable';
 import { walkSchema } from '../base/schema/schema';
-import type { Tool, ToolFile, ToolPath, Toolset, ToolSpec } from '../tools/toolset';
+import type { Token } from '../tools/readers/code/extraction';
+import { unnamedIn, type Tool, type ToolFile, type ToolPath, type Toolset, type ToolSpec } from '../tools/toolset';
 import { isIgnoredByComment } from './ignore-comments';
 import { profilesOf } from './providers/profiles';
 import type { Fix, LintSettings, Report, Rule, Severity, ToolsetReport } from './rule';
@@ -140,7 +141,7 @@ function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
 }
 
 /** What could not be read. */
-function readingFindings({ source, problems, unnamed = [] }: ToolFile): Finding[] {
+function readingFindings({ source, problems }: ToolFile, unnamed: readonly Token[]): Finding[] {
   const at = (span: Span, rule: string, severity: Severity, message: string): Finding => ({
     rule,
     severity,
@@ -154,7 +155,7 @@ function readingFindings({ source, problems, unnamed = [] }: ToolFile): Finding[
     'This tool is left out, since its name is known only when the code runs. To check it, take the tools from the running server.';
   return [
     ...problems.map((problem) => at(problem, SYNTAX_RULE, 'error', problem.message)),
-    ...unnamed.map((span) => at(span, COMPUTED_NAME_RULE, 'info', leftOut)),
+    ...unnamed.filter((token) => token.source === source).map((span) => at(span, COMPUTED_NAME_RULE, 'info', leftOut)),
   ];
 }
 
@@ -165,7 +166,11 @@ export function lintToolset(
 ): Finding[] {
   const isLone = files.length === 1 && tools.every((tool) => !tool.code && tool.list.source === files[0]?.source);
   const lists = isLone ? [...groupBy(tools, (tool) => tool.list).values()] : [tools];
-  const findings = [...files.flatMap(readingFindings), ...lists.flatMap((list) => lintList(list, settings))];
+  const unnamed = unnamedIn(files);
+  const findings = [
+    ...files.flatMap((file) => readingFindings(file, unnamed)),
+    ...lists.flatMap((list) => lintList(list, settings)),
+  ];
   return findings.sort(
     (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,
   );

@@ -2,6 +2,7 @@ import { InputError } from '../base/errors';
 import { code } from '../base/text';
 import type { Requests } from '../protocol';
 import { convertToolset, type Converted } from '../tools/convert/convert';
+import { configuredPaths, isFolder } from '../tools/search/discover';
 import { toolsetOf } from '../tools/search/group';
 import { definitionOf } from '../tools/portable';
 import { referenceFault } from '../base/schema/reference-fault';
@@ -20,6 +21,11 @@ export async function convertDocument(
   const { files, name } = await groupAround(workspace, file);
   // A file that is too broken to show any tool must not be passed over.
   const toolset = { ...toolsetOf(files, name), files };
+  // The group has only the files with function tools.
+  const given = name === undefined ? [] : configuredPaths(workspace.projectOf(file.source.path), name);
+  toolset.otherFiles = given
+    .filter((path) => !isFolder(path) && !files.some(({ source }) => source.path === path))
+    .map((path) => workspace.read(path));
   const converted = convertToolset(toolset, as);
   const faults = toolset.tools.flatMap(({ spec }) => {
     const fault = referenceFault(definitionOf(spec).parameters);

@@ -3,7 +3,7 @@ import { isObject, valueAt, type Json, type JsonObject, type Path } from '../bas
 import { listOf, plural } from '../base/text';
 import type { SourceFile } from '../base/syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../base/syntax/tree';
-import type { ExtractedTool, Token } from './readers/code/extraction';
+import { givesNameTo, type ExtractedTool, type Token } from './readers/code/extraction';
 import type { Envelope } from './envelopes';
 
 /** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
@@ -62,6 +62,19 @@ export function isToolFile({ tools, problems, unnamed = [] }: ToolFile): boolean
   return tools.length + problems.length + unnamed.length > 0;
 }
 
+/** The first line of each tool to which none of the files gives a name. */
+export function unnamedIn(files: readonly ToolFile[]): Token[] {
+  const named = files.flatMap(({ tools }) => tools.flatMap(({ code }) => code ?? []));
+  return files
+    .flatMap(({ unnamed = [] }) => unnamed)
+    .filter((whole) => !named.some((tool) => givesNameTo(tool, whole)))
+    .map(firstLineOf);
+}
+
+function firstLineOf({ source, offset, length }: Token): Token {
+  return { source, offset, length: source.text.slice(offset, offset + length).search(/[\r\n]|$/) };
+}
+
 export interface Toolset {
   name: string;
   files: ToolFile[];
@@ -70,6 +83,8 @@ export interface Toolset {
   inCode?: Record<string, string>;
   /** Where it has further tools, whose names could not be read. */
   unnamed?: Token[];
+  /** The files that were given for it and hold no function tool. */
+  otherFiles?: SourceFile[];
 }
 
 /**

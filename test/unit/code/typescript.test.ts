@@ -4,6 +4,9 @@ import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { applyTextEdits } from '../../../server/src/base/syntax/edit';
+import { SourceFile } from '../../../server/src/base/syntax/source';
+import { ToolReader } from '../../../server/src/tools/readers/read';
+import { unnamedIn } from '../../../server/src/tools/toolset';
 import type { Token } from '../../../server/src/tools/readers/code/extraction';
 import { mayDefineScriptTools } from '../../../server/src/tools/readers/typescript/candidate';
 import { extractScriptTools } from '../../../server/src/tools/readers/typescript/extract';
@@ -119,6 +122,39 @@ describe('ways to define a tool', () => {
     `defineFlow({ name: 'add', inputSchema: ${OBJECT} }, run)`,
   ])('no tool: %s', async (code) => {
     expect(await toolsOf(ZOD + code)).toEqual([]);
+  });
+});
+
+describe('a tool whose name is computed', () => {
+  const linesLeftOut = async (code) =>
+    unnamedIn([
+      await new ToolReader().load(new SourceFile('/none/main.ts', `import { tool } from 'ai'; ${ZOD}${code}`)),
+    ]).map((token) => token.source.rangeOf(token).start.line);
+  const KEYLESS = `tool({ description: t('add'), inputSchema: ${OBJECT}, execute })`;
+  const WRAPPER = 'function offer(name, text, shape) { s.tool(name, text, shape, run) }\n';
+
+  test.each([
+    [`s.tool(prefixed('add'), ${SHAPE}, () => 1)`, [1]],
+    [`s.registerTool(prefixed('add'), { description: t('add'), inputSchema: ${SHAPE} }, run)`, [1]],
+    ["import cfg from 'cfg'; s.registerTool(cfg.addName, { description: cfg.addText }, run)", [1]],
+    ["import { ADD } from 'cfg'; s.registerTool(ADD, { description: t('add') }, run)", [1]],
+    ["const name = prefixed('add'); s.registerTool(name, { description: t('add') }, run)", [1]],
+    ['function offer(prefix) { s.tool(`${prefix}_add`, {}, () => 1) }', [1]],
+    [`x = [{ name: prefixed('add'), description: t('add'), inputSchema: ${SHAPE} }]`, [1]],
+    [`for (const name of ['add', process.env.B]) s.tool(name, ${SHAPE}, () => 1)`, [1]],
+    [`${WRAPPER}offer(prefixed('add'), t('add'), ${SHAPE})`, [2]],
+    [`export const add = ${KEYLESS}`, [1]],
+    [`const add = ${KEYLESS}; const tools = { add }`, []],
+    [`const add = () => ${KEYLESS}; const tools = { add: add() }`, []],
+    [`${WRAPPER}offer('add', 'Adds.', ${SHAPE})`, []],
+    [`const myTool = (c) => tool({ ...c }); const add = myT${KEYLESS.slice(1)}; const tools = { add }`, []],
+    [`export ${WRAPPER}`, []],
+    ['for (const each of all) s.registerTool(each.name, each.config, each.run)', []],
+    ['for (const [name, each] of Object.entries(all)) s.registerTool(name, each.config, each.run)', []],
+    ['all.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))', []],
+    ['const wrap = (each) => tool({ description: each.description, inputSchema: each.schema })', []],
+  ])('%s is reported at %j', async (code, lines) => {
+    expect(await linesLeftOut(code)).toEqual(lines);
   });
 });
 

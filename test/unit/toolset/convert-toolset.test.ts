@@ -39,3 +39,14 @@ test('a namespace that is opened is named', () => {
     notes: ['Left out the namespace, and kept its tools: `trips`.'],
   });
 });
+
+test('a file without function tools is kept or named', () => {
+  const files = [[{ name: 'plan', input_schema: parameters }], [SEARCH], [{ googleSearch: {} }]].map((content, index) =>
+    new ToolReader().read(new SourceFile(`/${index}.json`, JSON.stringify(content))),
+  );
+  expect(convertToolset(toolsetOf(files), 'anthropic')).toEqual({
+    value: [expect.anything(), SEARCH],
+    notes: [expect.stringMatching(/^Left out a file.*2\.json/)],
+  });
+  expect(convertToolset(toolsetOf(files), 'mcp').notes.join()).toMatch(/built-in.*`web_search`/);
+});

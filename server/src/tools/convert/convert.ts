@@ -1,6 +1,8 @@
 import { entriesOf, isObject, toPointer, type Json, type JsonObject } from '../../base/json';
+import { displayPath } from '../../base/files';
+import { isCode } from '../../base/syntax/source';
 import { code } from '../../base/text';
-import { besideTools } from './other-entries';
+import { besideTools, builtInsOf } from './other-entries';
 import { geminiParameters } from './gemini';
 import { CONVERSIONS, type Conversion } from './names';
 import { Notes, type Note } from './notes';
@@ -110,7 +112,7 @@ export function convertTools(specs: readonly ToolSpec[], as: Conversion): Conver
 }
 
 /** All the tools of all its files. A built-in tool is kept for its own provider, and named for any other. */
-export function convertToolset({ files, tools, unnamed = [] }: Toolset, as: Conversion): Converted {
+export function convertToolset({ files, tools, unnamed = [], otherFiles = [] }: Toolset, as: Conversion): Converted {
   for (const { source, problems } of files) if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
   const { value, notes } = convertTools(
     tools.map(({ spec }) => spec),
@@ -118,7 +120,14 @@ export function convertToolset({ files, tools, unnamed = [] }: Toolset, as: Conv
   );
   const target = WRITERS[as].envelope;
   const others = new Notes();
-  for (const { name, envelope, entry } of besideTools(tools)) {
+  const elsewhere = otherFiles
+    .filter(({ language }) => !isCode(language))
+    .flatMap((source) => {
+      const found = builtInsOf(source, tools);
+      if (found.length === 0) others.about(displayPath(source.path))('Left out a file that has no function tool');
+      return found;
+    });
+  for (const { name, envelope, entry } of besideTools(tools, elsewhere)) {
     const note = others.about(name);
     if (!entry) note('Left out the namespace, and kept its tools');
     else if (envelope === target && Array.isArray(value)) value.push(entry);

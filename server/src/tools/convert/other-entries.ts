@@ -1,5 +1,7 @@
 import { groupBy, memoize } from '../../base/collections';
 import { asText, canonical, entriesOf, isObject, toPointer, valueAt, type Json, type Path } from '../../base/json';
+import { parseSource } from '../../base/syntax/parse';
+import type { SourceFile } from '../../base/syntax/source';
 import { valueOf } from '../../base/syntax/tree';
 import type { Envelope } from '../envelopes';
 import type { Tool } from '../toolset';
@@ -19,8 +21,20 @@ function nameOf(entry: Json): string {
   return names.find((name) => typeof name === 'string') ?? Object.keys(entry).join(', ');
 }
 
+/** The entries of a file that lists only built-in tools. They are taken to be for the provider of all the `tools`. */
+export function builtInsOf(source: SourceFile, tools: readonly Tool[]): Extra[] {
+  const [envelope, another] = new Set(tools.map(({ spec }) => spec.envelope));
+  const { root, problems } = parseSource(source);
+  if (!envelope || another || !root || problems.length > 0) return [];
+  const content = valueOf(root);
+  const list = valueAt(content, ['tools']) ?? content;
+  return Array.isArray(list) && list.every((entry) => typeof valueAt(entry, ['type']) === 'string')
+    ? list.map((entry) => ({ name: nameOf(entry), envelope, entry }))
+    : [];
+}
+
 /** The built-in tools, and all else that stands in the lists of these tools. */
-export function besideTools(tools: readonly Tool[]): Extra[] {
+export function besideTools(tools: readonly Tool[], elsewhere: readonly Extra[]): Extra[] {
   const lists = groupBy(
     tools.filter(({ code }) => !code),
     ({ list }) => list,
@@ -44,5 +58,5 @@ export function besideTools(tools: readonly Tool[]): Extra[] {
     };
     return visit(valueAt(contentOf(list.root), list.path) ?? null, list.path);
   });
-  return [...new Map(extras.map((extra) => [canonical([extra.name, extra.entry]), extra])).values()];
+  return [...new Map([...extras, ...elsewhere].map((extra) => [canonical([extra.name, extra.entry]), extra])).values()];
 }

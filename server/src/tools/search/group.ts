@@ -6,7 +6,7 @@ import { displayPath, isInside } from '../../base/files';
 import { isCode } from '../../base/syntax/source';
 import { configuredToolset, type Project } from '../../config/project';
 import { MANIFESTS } from '../readers/code/allowed-imports';
-import type { Tool, ToolFile, Toolset } from '../toolset';
+import { unnamedIn, type Tool, type ToolFile, type Toolset } from '../toolset';
 
 const MAKES_SERVER =
   /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
@@ -56,11 +56,11 @@ export function groupFiles(files: readonly ToolFile[], projectOf: (path: string)
 export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
   const withTools = files.filter((file) => file.tools.length > 0);
   const [first] = withTools;
-  const unnamed = files.flatMap((file) => file.unnamed ?? []);
+  const unnamed = unnamedIn(files);
   if (!first && unnamed[0])
     throw unnamed[0].source.errorAt(
       unnamed[0],
-      'Every tool here has a name that is known only when the code runs. Take the tools from the running server.',
+      'Every tool here has a name that is known only when the code runs. Take the tools from the running server or, if another file names them, give the folder.',
     );
   if (!first) {
     const where = files.length === 1 && files[0] ? displayPath(files[0].source.path) : 'the given source';
@@ -75,6 +75,7 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
     files: withTools,
     tools: toolsIn(withTools),
     unnamed,
+    otherFiles: files.flatMap(({ source, tools }) => (tools.length > 0 ? [] : source)),
   };
 }
 

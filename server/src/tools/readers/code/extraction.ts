@@ -50,3 +50,12 @@ export type Extractor = (source: SourceFile, context: CodeContext) => ExtractedT
 export function unnamedTool(whole: Token): ExtractedTool {
   return { envelope: 'mcp', fields: {}, whole, origins: new Map(), unknown: ['/name'] };
 }
+
+/** Whether a tool is the definition in `unnamed`, under a key that is written elsewhere. */
+export function givesNameTo({ origins, whole }: Pick<ExtractedTool, 'origins' | 'whole'>, unnamed: Token): boolean {
+  const isWithin = (token: Token | undefined): boolean =>
+    token?.source.path === unnamed.source.path &&
+    token.offset >= unnamed.offset &&
+    token.offset < unnamed.offset + unnamed.length;
+  return !isWithin(whole) && ['', '/description', '/parameters'].some((part) => isWithin(origins.get(part)?.value));
+}

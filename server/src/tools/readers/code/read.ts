@@ -4,7 +4,7 @@ import type { SyntaxNode } from '../../../base/syntax/tree';
 import { ENVELOPES } from '../../envelopes';
 import { specOf, type Tool, type ToolFile } from '../../toolset';
 import { builtInTools } from './built-in';
-import type { ExtractedTool, Token } from './extraction';
+import type { ExtractedTool } from './extraction';
 import { importReader } from './allowed-imports';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
@@ -54,12 +54,8 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
     problems: [],
     ...(builtIn.length > 0 && { builtIn }),
-    unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => firstLineOf(whole)),
+    unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => whole),
   };
-}
-
-function firstLineOf({ source, offset, length }: Token): Token {
-  return { source, offset, length: source.text.slice(offset, offset + length).search(/[\r\n]|$/) };
 }
 
 function nodeOf({ whole: { offset, length } }: ExtractedTool): SyntaxNode {

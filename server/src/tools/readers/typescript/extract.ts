@@ -1,9 +1,9 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { groupBy } from '../../../base/collections';
-import { unnamedTool, type ExtractedTool, type Extractor } from '../code/extraction';
+import { givesNameTo, unnamedTool, type ExtractedTool, type Extractor } from '../code/extraction';
 import { JsEvaluator } from './evaluate';
 import { toExtractedTool } from './fields';
-import { argumentNodes, jsCallee, CLASSES, descendantsOf, tokenOfNode } from './nodes';
+import { jsCallee, CLASSES, descendantsOf, tokenOfNode } from './nodes';
 import { readersAt, type ToolInCode } from './shapes';
 import { propertyOf, jsText } from './values';
 import { variantsAt } from './variants';
@@ -26,37 +26,41 @@ export const extractScriptTools: Extractor = (source, context) => {
       const definition = read(script.scopeAt(node), evaluator);
       if (definition && isNamed(definition)) return [toExtractedTool(definition)];
       const leftOut = (found: ToolInCode | undefined, whole: Node): ExtractedTool[] =>
-        buildsItsName(node) || (found && hasOwnText(found)) ? [unnamedTool(tokenOfNode(whole, source))] : [];
+        found && !isHandedOn(found) ? [unnamedTool(tokenOfNode(whole, source))] : [];
       const unresolved = leftOut(definition, definition?.whole.node ?? node);
       // Its name may be a parameter of a helper, or the item of a loop.
       const variants = variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
         evaluator.renewBudget();
         const variant = read(scope, evaluator);
-        if (!variant || !isNamed(variant)) return leftOut(variant, call ?? node);
+        // One that waits for a key is the same for every call.
+        const place = variant && propertyOf(variant.fields, 'name').site ? call : undefined;
+        if (!variant || !isNamed(variant)) return leftOut(variant, place ?? node);
         // A description added here would go to every variant.
         return [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })];
       });
       return variants.length > 0 ? variants : unresolved;
     }),
   );
-  return distinct(tools);
+  return distinct(
+    tools.filter(({ fields, whole }) => 'name' in fields || !tools.some((tool) => givesNameTo(tool, whole))),
+  );
 };
 
 const isNamed = ({ fields }: ToolInCode): boolean => Boolean(jsText(propertyOf(fields, 'name')));
 
-/** Without it, the code only hands on a tool that is defined elsewhere. */
-const hasOwnText = ({ fields }: ToolInCode): boolean => jsText(propertyOf(fields, 'description')) !== undefined;
-
-/** Not `register(tool.name, …)`, which hands on a tool that is found where it is defined. */
-function buildsItsName(node: Node): boolean {
-  if (node.type !== 'call_expression' || !/^(?:registerTool|tool)$/.test(jsCallee(node))) return false;
-  const [name, ...rest] = argumentNodes(node);
-  return (
-    rest.length >= 2 &&
-    name !== undefined &&
-    (/^(?:template_string|binary_expression)$/.test(name.type) || name.text.startsWith('process.env')) &&
-    !/\.name\b/.test(name.text)
-  );
+/** Whether it only passes on what it is given, as in `register(tool.name, …)`. That tool is found where it is defined. */
+function isHandedOn({ fields, whole }: ToolInCode): boolean {
+  const [name, description] = [propertyOf(fields, 'name'), propertyOf(fields, 'description')];
+  if (jsText(description) !== undefined) return false;
+  // Nothing registers a plain object, so it needs a schema of its own.
+  const schema = propertyOf(fields, 'parameters');
+  const hasSchema =
+    schema.kind === 'zod' || (schema.kind === 'object' && propertyOf(schema, 'properties').kind === 'object');
+  if (name.site && whole.node.type === 'object' && !hasSchema) return true;
+  if (name.kind === 'library') return false;
+  // A value's site is where it was last computed, so a plain variable there is a parameter or the like.
+  const node = (name.site ?? description.site)?.node;
+  return !node || node.type.includes('identifier') || /\.(?:name|toolName|description)\b/.test(node.text);
 }
 
 /** One definition can be met twice, as where it is written and where it is registered. A true duplicate stays. */

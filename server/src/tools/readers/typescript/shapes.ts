@@ -92,6 +92,7 @@ export function readersAt(node: Node): ToolSiteReader[] {
   if (has([...NAME_KEYS, 'id'])) {
     return has([...SCHEMA_KEYS, ...CONFIG_KEYS, 'description', '...']) ? [(...rest) => readObject(node, ...rest)] : [];
   }
+  if (has(SCHEMA_KEYS) && awaitsKey(node)) return [(...rest) => readKeyless(node, ...rest)];
   const isToolbox = members.length > 0 && /tool(?:s|set|_?def\w*|map)\b/i.test(labelsOf(node)[0] ?? '');
   return members
     .filter((member, index) => {
@@ -279,6 +280,21 @@ function readKeyed(member: Node, scope: JsScope, evaluator: JsEvaluator): ToolIn
     return undefined;
   return schemaKeyOf(body) && isToolBody(body, true)
     ? define('mcp', siteOf(member, scope), { value: () => name }, body)
+    : undefined;
+}
+
+/** The argument of `tool({ … })`, where the call is not written under a key. */
+function awaitsKey(config: Node): boolean {
+  const list = parentOf(config);
+  const call = list?.type === 'arguments' && childNodes(list).length === 1 ? parentOf(list) : undefined;
+  return call !== undefined && isMaker(jsCallee(call)) && parentOf(call)?.type !== 'pair';
+}
+
+/** It stays without a name unless an object, in any file of the toolset, gives it a key. */
+function readKeyless(config: Node, scope: JsScope, evaluator: JsEvaluator): ToolInCode | undefined {
+  const body = evaluator.evaluate(config, scope);
+  return body.kind === 'object' && !body.open && isToolBody(body, true)
+    ? define('mcp', siteOf(config, scope), { value: () => UNKNOWN_JS }, body)
     : undefined;
 }
 
