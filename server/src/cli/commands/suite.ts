@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../base/errors';
 import type { SuiteJob } from '../../eval/jobs/kinds/suite';
 import type { RunResult } from '../../eval/jobs/run';
@@ -22,6 +23,8 @@ export async function suite(name: SuiteJob['name'], folder: string, options: Sui
   const job = { name, folder: resolve(folder), ...choice, sample, seed, repeat, shard };
   if (!replies) return runJob({ kind: 'suite', ...job }, projectHere(), options, show);
   if (others.length > 0) throw new InputError('With --replies, --model only names their model. Give it once.');
+  // Judging ends within seconds, too soon for inlining to pay for itself.
+  setFlagsFromString('--no-turbo-inlining');
   const paths = replies.map((path) => resolve(path));
   return runJob({ kind: 'replies', ...job, paths, model }, projectHere(), options, show);
 }
