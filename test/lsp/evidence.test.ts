@@ -6,7 +6,7 @@ import { PREDICTED } from '../../server/src/service/evidence/confirmed-findings'
 import { RULES } from '../../server/src/lint/rules';
 import { trialsMatching } from '../../server/src/eval/results/filter';
 import { startLanguageServer } from '../support/lsp';
-import { makeProject, ROOT, runCommandsInProcess, serveModel } from '../support/project';
+import { makeProject, ROOT, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
 
 const TOOLS = [
@@ -24,7 +24,6 @@ const SOURCES = {
   'tools.ts': `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 
-runCommandsInProcess();
 const server = new McpServer({ name: 'tasks', version: '1' });
 server.registerTool('list_tasks', { description: 'List the open tasks of the team.', inputSchema: { limit: z.number().int().optional() } }, run);
 server.registerTool('count_tasks', { description: 'Tell how much work is left.', inputSchema: {} }, run);
