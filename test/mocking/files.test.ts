@@ -3,10 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
-import { readText, replaceText, withFile } from '../../../server/src/base/files';
+import { readText, replaceText, withFile } from '../../server/src/base/files';
 
 vi.mock('node:fs', { spy: true });
-afterAll(() => void vi.doUnmock('node:fs'));
 
 const folder = mkdtempSync(join(tmpdir(), 'toolgauge-files-'));
 const path = join(folder, 'tools.yaml');

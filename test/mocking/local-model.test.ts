@@ -3,17 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GGMLQuantizationType, gguf } from '@huggingface/gguf';
 import Ajv from 'ajv';
-import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { convertedModel } from '../../../server/src/models/local/download';
-import { sourceOf } from '../../../server/src/models/local/source';
-import type { ModelRequest, Progress } from '../../../server/src/models/model';
-import { openModel } from '../../../server/src/models/open';
-import { mockServer, never } from './mock-server';
-import { files, HEADS, tokens, weights, WIDTH } from './tiny-llama';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { convertedModel } from '../../server/src/models/local/download';
+import { sourceOf } from '../../server/src/models/local/source';
+import type { ModelRequest, Progress } from '../../server/src/models/model';
+import { openModel } from '../../server/src/models/open';
+import { mockServer, never } from '../unit/models/mock-server';
+import { files, HEADS, tokens, weights, WIDTH } from '../unit/models/tiny-llama';
 
 // The engine's threads spin while they wait for each other, which is very slow beside other tests.
 vi.mock('node:os', async (original) => ({ ...(await original<object>()), availableParallelism: () => 1 }));
-afterAll(() => void vi.doUnmock('node:os'));
 
 async function setUp(changes: Record<string, unknown> = {}) {
   const served: Record<string, unknown> = { ...files, ...changes };
