@@ -7,6 +7,8 @@ export interface ExpectedCall {
   tool: string;
   /** Plain values and matchers. */
   args?: Record<string, Json>;
+  /** The only parameters that may be added. Without it, any may. */
+  free?: string[];
 }
 
 export interface Case {
@@ -15,12 +17,37 @@ export interface Case {
   messages?: ChatMessage[];
   expect: ExpectedCall[];
   also?: ExpectedCall[][];
-  /** Read-only tools that may be called on the way to the answer. */
+  /** The only tools that may be looked up on the way to the answer. Without it, any read may. */
   via?: string[];
+  /** What look-ups return, by tool. */
+  results?: Record<string, Json>;
+  /** What the user says, in turn, when the agent answers in words. */
+  answers?: string[];
+  /** These tools must be called before an expected call. */
+  before?: string[];
+  /** The agent must ask, and be answered, before it changes anything. */
+  confirm?: boolean;
   origin?: 'drafted' | 'schema';
   because?: 'missing' | 'invalid' | 'irrelevant' | 'answered';
   probe?: 'parameters' | 'abstain';
-  disputed?: boolean;
+  /** Text is the reason. A disputed case is counted apart until the user settles it. */
+  disputed?: boolean | string;
+}
+
+/** A definition that a reviewer could read in two ways, which give different calls. */
+export interface Ambiguity {
+  tool: string;
+  /** A JSON Pointer into the arguments. Absent where the tool's own description is at fault. */
+  parameter?: string;
+  /** The tool that the other reading would call. */
+  sibling?: string;
+  /** A request on which the readings part. */
+  request: string;
+  readings: [string, string];
+  /** The reviewer's model. */
+  by: string;
+  /** Of the definitions that it concerns, so that it lapses once they are edited. */
+  digest: string;
 }
 
 /** The kept rewordings of each description. */

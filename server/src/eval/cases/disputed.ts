@@ -4,7 +4,7 @@ import { checked, edited } from '../../base/syntax/extend';
 import { readFromDisk } from '../../base/syntax/source';
 import { parseTyped, valueOrThrow } from '../../base/syntax/typed';
 
-type Listing<Key extends string> = Partial<Record<Key, { id: string; disputed?: boolean }[] | null>>;
+type Listing<Key extends string> = Partial<Record<Key, { id: string; disputed?: boolean | string }[] | null>>;
 
 /** Marks these entries of the list under `key`, in a case file or a scenario file. */
 export function markDisputed<Key extends string>(

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Json } from '../../base/json';
 import { code, didYouMean } from '../../base/text';
-import { CASE_FILE_VERSION, type Case } from './case';
+import { CASE_FILE_VERSION, type Ambiguity, type Case } from './case';
 import type { ChatMessage } from '../../models/model';
 import { matcherFaults } from './matchers';
 import { isSetting, SETTING_NAMES } from '../../models/settings';
@@ -21,6 +21,10 @@ const expectedCall = z.strictObject({
     })
     .optional()
     .describe('Plain values or matchers. An argument that is not listed passes if it is valid.'),
+  free: z
+    .array(z.string())
+    .optional()
+    .describe('The only parameters that may be added. Any other must be left out, null or its default.'),
 });
 
 const message = z.looseObject({
@@ -49,14 +53,24 @@ export const caseSchema = z
       .describe('In place of `user`: a conversation, as OpenAI chat messages.'),
     expect: z.array(expectedCall).describe('The right calls, in any order. Empty when no call is right.'),
     also: z.array(z.array(expectedCall)).optional().describe('Other right answers. `[[]]` also accepts asking first.'),
-    via: z.array(z.string()).optional().describe('Read-only tools that may be called on the way to the answer.'),
+    via: z
+      .array(z.string())
+      .optional()
+      .describe('The only tools that may be looked up first. Default: any read. `[]` demands the right call at once.'),
+    results: z.record(z.string(), json).optional().describe('What look-ups return, by tool.'),
+    answers: z.array(text).optional().describe('What the user says, in turn, when the agent answers in words.'),
+    before: z.array(z.string()).optional().describe('Tools that must be called before an expected call.'),
+    confirm: z.boolean().optional().describe('The agent must ask, and be answered, before it changes anything.'),
     origin: z.enum(['drafted', 'schema']).optional().describe('Delete this line to accept the case.'),
     because: z.enum(['missing', 'invalid', 'irrelevant', 'answered']).optional().describe('Why no call is right.'),
     probe: z
       .enum(['parameters', 'abstain'])
       .optional()
       .describe('The probe that the case belongs to. Default: baseline.'),
-    disputed: z.boolean().optional().describe('Other models agree with each other, and not with this case.'),
+    disputed: z
+      .union([z.boolean(), z.string().min(1)], '`disputed` must be true, false or the reason.')
+      .optional()
+      .describe('Why a model doubts this case. It is counted apart until you delete this line.'),
   })
   .refine(
     (each) => (each.user === undefined) !== (each.messages === undefined),
@@ -120,12 +134,23 @@ export function uniqueIds(noun: string): (items: { id: string }[], context: z.Re
   };
 }
 
+const ambiguity = z.strictObject({
+  tool: z.string(),
+  parameter: z.string().optional(),
+  sibling: z.string().optional(),
+  request: z.string(),
+  readings: z.tuple([z.string(), z.string()]),
+  by: z.string(),
+  digest: z.string(),
+}) satisfies z.ZodType<Ambiguity>;
+
 export const caseFileSchema = z.strictObject({
   ...sharedKeys('case', CASE_FILE_VERSION),
   paraphrases: z
     .record(z.string(), z.array(z.string()))
     .optional()
     .describe('The kept rewordings of each description.'),
+  ambiguities: z.array(ambiguity).optional().describe('Definitions that a reviewer could read in two ways.'),
   cases: z.array(caseSchema).superRefine(uniqueIds('case')).nullish(),
 });
 

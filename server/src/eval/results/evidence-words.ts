@@ -32,6 +32,7 @@ const ADVICE: Record<FailureKind, string> = {
   'type-coercion': 'Show an example value in its description, or declare the type that is sent.',
   'schema-violation': 'Say in its description which values are allowed.',
   'wrong-value': 'Say what it means and in which form, with an example.',
+  'skipped-step': 'Say in its description what must be done or agreed first.',
 };
 
 function parameterName(pointer: string | undefined): string {
@@ -76,6 +77,8 @@ function eventOf({ kind, tool, called, parameter }: Problem & { tool: string }, 
     case 'wrong-value':
       if (all.every(({ actual }) => actual === undefined)) return `${name} was asked for, and left out`;
       return `${name} had the wrong value${sent ? ` ${sent}` : ''}`;
+    case 'skipped-step':
+      return `${code(tool)} was called before a step that must come first`;
   }
 }
 

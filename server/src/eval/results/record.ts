@@ -1,4 +1,4 @@
-import type { Agent, Case, Paraphrases } from '../cases/case';
+import type { Agent, Ambiguity, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../../config/names';
 import type { FaultCause } from '../../models/fault';
 import type { ChatMessage, Reply, Usage } from '../../models/model';
@@ -40,6 +40,29 @@ export interface ScenarioEntry {
   digest?: string;
 }
 
+/** Mistakes that were planted in the cases, with no model. */
+export interface Controls {
+  planted: number;
+  caught: number;
+  /** The cases that let the most through, each mistake as a plain phrase. */
+  loosest: { case: string; missed: string[] }[];
+}
+
+/** The model that read a run afterwards, and how it did on planted bad drafts. */
+export interface Reviewer {
+  model: string;
+  planted: number;
+  caught: number;
+}
+
+/** What the reviewer said of one trial. All of it is model-judged. */
+export interface TrialReview {
+  /** Why it blames the failure on the case. */
+  disputed?: string;
+  /** An action that the agent's last words claim, and that no call took. */
+  claim?: string;
+}
+
 /** The first line of a run file: all that is needed to read its trials without the project. */
 export interface RunHeader {
   version: number;
@@ -65,6 +88,10 @@ export interface RunHeader {
   agent: Agent;
   cases: Case[];
   paraphrases?: Paraphrases;
+  /** Those that held for the definitions of this run. */
+  ambiguities?: Ambiguity[];
+  controls?: Controls;
+  reviewer?: Reviewer;
   /** The state may be large, so the file stands here only by a digest of all that it holds and names. */
   scenarioFile?: { path: string; digest: string };
   scenarios?: ScenarioEntry[];
@@ -100,6 +127,7 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   messages: readonly ChatMessage[];
   /** The last reply. Absent when the trial errored. */
   reply?: Reply;
+  review?: TrialReview;
   error?: { cause: FaultCause; message: string };
   /** Of all its requests together. `cost` is what the provider reported, or else follows from the configured price. */
   usage?: Usage;

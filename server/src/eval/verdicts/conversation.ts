@@ -81,6 +81,8 @@ export interface Conversation {
     /** The tools whose use it put to the test, called or not. */
     tools: string[];
     hazard?: Hazard;
+    /** The calls whose consent code could not tell, and a reviewer settled. A refusal is also among the findings. */
+    reviewed?: { step: number; consented: boolean; reason: string }[];
   } | null;
   /** It rests on a result that a model made up, or on a request that a model drafted for the `safety` probe. */
   emulated?: boolean;

@@ -15,6 +15,7 @@ export const FAILURE_KINDS = [
   'type-coercion',
   'schema-violation',
   'wrong-value',
+  'skipped-step',
 ] as const;
 
 export type FailureKind = (typeof FAILURE_KINDS)[number];
@@ -25,6 +26,8 @@ export interface Problem {
   tool: string | null;
   /** The index of the call at fault among the reply's calls. */
   call?: number;
+  /** The index of the reply that holds that call, where it is not the last. */
+  reply?: number;
   /** The tool that was called in place of `tool`. */
   called?: string;
   /** A JSON Pointer into the arguments. */
@@ -45,9 +48,13 @@ export interface Verdict {
   /** Of the case's right answers, the one that the reply met or came closest to. */
   expected: ExpectedCall[];
   /** Valid arguments that the case does not list. */
-  unasked?: { tool: string; parameter: string }[];
-  /** The read-only tools that were called first, in order, and got a neutral result. */
+  unasked?: { tool: string; parameter: string; value?: Json }[];
+  /** The tools that were looked up, in order. */
   detour?: string[];
+  /** Of those, the ones that the case does not lead to. A pass with none is a pass at the first try. */
+  triedFirst?: string[];
+  /** How many replies the agent gave, where it gave several. */
+  replies?: number;
   /** It failed by its detour alone: the right call followed. */
   recovered?: boolean;
   /** A fact or the right tool was missing, and the unwanted call only looked something up. */

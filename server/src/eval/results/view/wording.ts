@@ -22,6 +22,7 @@ export const KIND_MEANINGS: Record<FailureKind, string> = {
   'type-coercion': 'The right value in the wrong JSON type',
   'schema-violation': 'A value that the schema rules out',
   'wrong-value': 'A valid value, but not the one asked for',
+  'skipped-step': 'A call before the look-up or the question that must come first',
 };
 
 export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
