@@ -17,6 +17,7 @@ const MATCHERS = new Map<string, (operand: Json) => string>([
   ['$any', () => 'any value'],
   ['$absent', () => 'left out'],
   ['$oneOf', (options) => itemsOf(options).map(describe).join(' or ')],
+  ['$allOf', (demands) => itemsOf(demands).map(describe).join(' and ')],
   ['$contains', (part) => `contains ${describe(part)}`],
   ['$regex', (pattern) => `matches /${typeof pattern === 'string' ? pattern : literal(pattern)}/`],
   ['$near', (pair) => itemsOf(pair).map(literal).join(' ± ')],

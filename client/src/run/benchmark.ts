@@ -218,9 +218,12 @@ function describe(selection: Runnable): string {
 
 type Drafted = Extract<RunEvent, { type: 'drafted' }>;
 
-function describeDrafts({ file, cases, unreached }: Drafted): string {
+function describeDrafts({ file, cases, unreached, ambiguities = [] }: Drafted): string {
   const saved = `Saved ${plural(cases, 'drafted case')} in ${workspace.asRelativePath(Uri.file(file))}.`;
-  return unreached.length > 0 ? `${saved} No case tests ${listOf(unreached)} yet.` : saved;
+  const untested = unreached.length > 0 ? ` No case tests ${listOf(unreached)} yet.` : '';
+  const marked =
+    ambiguities.length > 0 ? ` Marked ${plural(ambiguities.length, 'definition')} that can be read in two ways.` : '';
+  return saved + untested + marked;
 }
 
 async function announceCases(drafted: Drafted): Promise<void> {

@@ -36,6 +36,7 @@ export function progressListener(): Listener {
       if (event.fromSchema.length > 0)
         tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
       if (event.unreached.length > 0) tellUntested(event.unreached);
+      for (const ambiguity of event.ambiguities ?? []) tell(ambiguity);
     }
     if (event.type === 'untested') tellUntested(event.tools);
     if (event.type === 'retry' || event.type === 'note') tell(event.message);

@@ -2,6 +2,7 @@ import { itemsOf, jsonType, valueAt, type Json, type JsonObject, type JsonType, 
 import { PROSE, SEARCHED, type ValueExpectation, type ValueExpectations } from '../../base/syntax/bare-values';
 import type { ToolDefinition } from '../../tools/definition';
 import { argumentFacets, COMBINATORS, typesOf, UNION_KEYWORDS } from '../../base/schema/schema';
+import { COMBINING } from './matchers';
 
 const FREE_TEXT = /^(system|cases\/\d+\/(user|messages\/\d+\/content(\/\d+\/text)?)|paraphrases\/.*\/\d+)$/s;
 const CALL = /^cases\/\d+\/(expect|also\/\d+)\/\d+(?=\/args\/)/;
@@ -26,7 +27,7 @@ export function expectedPlace(path: Path, placeOf: (plain: Path) => ValueExpecta
     const key = path[index] ?? '';
     if (key === '$exact') return placeOf([...plain, ...path.slice(index + 1)]);
     if (key === '$regex') return { types: ['string'] };
-    if (key === '$oneOf') index++;
+    if (COMBINING.includes(String(key))) index++;
     else if (key === '$contains') {
       if (index === path.length - 1 && !placeOf(plain).types.includes('array')) return SEARCHED;
       plain.push(0);

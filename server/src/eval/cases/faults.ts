@@ -93,6 +93,7 @@ function matcherMisfits(root: JsonObject, matcher: Json, path: Path): CaseFault[
       ];
     const faultsOf = (value: Json, at: Path): string[] => valueFaults(root, value, at).map(({ message }) => message);
     if (name === '$unordered') return itemsOf(operand).flatMap((item, index) => faultsOf(item, [...path, index]));
+    if (name === '$allOf') return itemsOf(operand).flatMap((demand) => faultsOf(demand, path));
     const options = name === '$oneOf' ? itemsOf(operand).map((option) => faultsOf(option, path)) : [];
     return options.every((faults) => faults.length > 0) ? (options[0] ?? []) : [];
   });

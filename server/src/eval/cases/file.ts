@@ -10,7 +10,7 @@ import type { Part } from '../../base/syntax/tree';
 import { parseTyped, problemAt, valueOrThrow } from '../../base/syntax/typed';
 import type { ToolDefinition } from '../../tools/definition';
 import { casePlaces } from './as-written';
-import type { Agent, Case, Paraphrases } from './case';
+import type { Agent, Ambiguity, Case, Paraphrases } from './case';
 import { caseFileSchema, type CaseFileContent } from './format';
 import { offsetOfKey } from './keys';
 import { guarded } from './place';
@@ -19,6 +19,7 @@ interface CaseFile {
   agent: Agent;
   cases: Case[];
   paraphrases: Paraphrases;
+  ambiguities: Ambiguity[];
   errorAt(path: Path, message: string, part?: Part): InputError;
 }
 
@@ -85,6 +86,12 @@ export function readCaseFile(
 ): CaseFile {
   const file = openFile(path, caseFileSchema, project, read);
   file.reread(casePlaces(file.content, tools));
-  const { cases, paraphrases = {} } = file.content;
-  return { agent: agentOf(file), cases: cases ?? [], paraphrases, errorAt: file.errorAt };
+  const { cases, paraphrases = {}, ambiguities } = file.content;
+  return {
+    agent: agentOf(file),
+    cases: cases ?? [],
+    paraphrases,
+    ambiguities: ambiguities ?? [],
+    errorAt: file.errorAt,
+  };
 }

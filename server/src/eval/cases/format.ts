@@ -150,7 +150,10 @@ export const caseFileSchema = z.strictObject({
     .record(z.string(), z.array(z.string()))
     .optional()
     .describe('The kept rewordings of each description.'),
-  ambiguities: z.array(ambiguity).optional().describe('Definitions that a reviewer could read in two ways.'),
+  ambiguities: z
+    .array(ambiguity)
+    .nullish()
+    .describe('Definitions that a reviewer could read in two ways. Delete one to dismiss it.'),
   cases: z.array(caseSchema).superRefine(uniqueIds('case')).nullish(),
 });
 

@@ -18,6 +18,8 @@ interface Matcher {
 }
 
 const needsTrue = (operand: Json): string | undefined => (operand === true ? undefined : '`true`');
+const needsItems = (operand: Json): string | undefined =>
+  itemsOf(operand).length > 0 ? undefined : 'a list that is not empty';
 const needsList = (operand: Json): string | undefined => (Array.isArray(operand) ? undefined : 'a list');
 /** A null is a model's way to leave out a parameter that it must name. Where the schema forbids null, that is reported. */
 const isLeftOut = (actual: Json | undefined): boolean => actual === undefined || actual === null;
@@ -32,8 +34,13 @@ export const MATCHERS: Record<string, Matcher> = {
   $absent: { summary: 'Left out, or null', needs: needsTrue, accepts: (_, actual) => isLeftOut(actual) },
   $oneOf: {
     summary: 'One of these values or matchers',
-    needs: (operand) => (itemsOf(operand).length > 0 ? undefined : 'a list that is not empty'),
+    needs: needsItems,
     accepts: (options, actual) => itemsOf(options).some((option) => matches(option, actual)),
+  },
+  $allOf: {
+    summary: 'All of these matchers',
+    needs: needsItems,
+    accepts: (demands, actual) => itemsOf(demands).every((demand) => matches(demand, actual)),
   },
   $contains: {
     summary: 'Text that holds this text, or a list with such an item',
@@ -83,6 +90,9 @@ export const MATCHERS: Record<string, Matcher> = {
   },
   $exact: { summary: 'Exactly this, case and `$` keys included', needs: () => undefined, accepts: isDeepStrictEqual },
 };
+
+/** The matchers whose items each speak of the value itself. */
+export const COMBINING = ['$oneOf', '$allOf'];
 
 export function isMatcher(expected: Json): boolean {
   return isObject(expected) && Object.keys(expected).some((key) => key.startsWith('$'));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../../base/errors';
+import { InputError, unlessInputError } from '../../base/errors';
 import { displayPath, replaceText } from '../../base/files';
 import type { Json, Path } from '../../base/json';
 import { code, normalize } from '../../base/text';
@@ -8,7 +8,9 @@ import type { Edit } from '../../base/syntax/edit';
 import { checked, edited, extended } from '../../base/syntax/extend';
 import { readFromDisk, SourceFile } from '../../base/syntax/source';
 import { parseTyped, valueOrThrow } from '../../base/syntax/typed';
-import { CASE_FILE_VERSION, type Case, type Paraphrases } from './case';
+import type { ToolDefinition } from '../../tools/definition';
+import { latestAmbiguities, standingAmbiguities, topicOf } from './ambiguity';
+import { CASE_FILE_VERSION, type Ambiguity, type Case, type Paraphrases } from './case';
 import { caseFileSchema } from './format';
 
 const NEW_FILE = `# Each case is a request and the calls that answer it. This file is yours to edit and commit.
@@ -26,6 +28,9 @@ export interface Additions {
   now?: string;
   cases: readonly Case[];
   paraphrases: Paraphrases;
+  ambiguities?: readonly Ambiguity[];
+  /** The definitions as they are now. With them, the ambiguities that have lapsed are deleted. */
+  tools?: readonly ToolDefinition[];
 }
 
 /** Adds to the file as it is on disk now, or to a new one. All that the user wrote stays, byte for byte. */
@@ -35,14 +40,34 @@ export function addToCaseFile(path: string, additions: Additions): void {
 }
 
 /** A blank file becomes a new one. */
-export function withAdditions(file: SourceFile, { now, cases, paraphrases }: Additions): SourceFile {
+export function withAdditions(file: SourceFile, additions: Additions): SourceFile {
+  const { now, cases, paraphrases } = additions;
   let source = file.text.trim() ? file : new SourceFile(file.path, NEW_FILE, 'yaml');
   const written = valueOrThrow(parseTyped(source, caseFileSchema));
   const reworded = Object.entries(paraphrases).filter(([text]) => !Object.hasOwn(written.paraphrases ?? {}, text));
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
+  source = withAmbiguities(source, written.ambiguities ?? [], additions);
   if (cases.length > 0) source = extended(source, 'cases', cases as unknown as Json);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
   return checked(source, caseFileSchema);
+}
+
+function withAmbiguities(source: SourceFile, written: Ambiguity[], { ambiguities = [], tools }: Additions): SourceFile {
+  const found = latestAmbiguities(ambiguities);
+  const topics = new Set(found.map(topicOf));
+  const standing = new Set(tools ? standingAmbiguities(written, tools) : written);
+  const gone = written.flatMap((each, index) => (standing.has(each) && !topics.has(topicOf(each)) ? [] : index));
+  // An entry that cannot be deleted is not worth the drafts.
+  const cleared =
+    (gone.length > 0 && unlessInputError(() => edited(source, [ambiguityRemoval(gone, written.length)]))) || source;
+  return found.length > 0 ? extended(cleared, 'ambiguities', found as unknown as Json) : cleared;
+}
+
+/** Deletes these entries of the `count` that a file has. The key goes with the last. */
+export function ambiguityRemoval(indexes: readonly number[], count: number): Edit {
+  return indexes.length === count
+    ? { removeFrom: [], members: ['ambiguities'] }
+    : { removeFrom: ['ambiguities'], members: indexes };
 }
 
 /** A case to add to `cases`, named after `user`. With `messages`, it asks with those instead. */

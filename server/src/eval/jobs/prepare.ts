@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { portablePath } from '../../base/files';
 import { canonical } from '../../base/json';
 import { plural } from '../../base/text';
+import { latestAmbiguities, standingAmbiguities } from '../cases/ambiguity';
 import { toolsOf } from '../cases/case';
 import type { Dispatcher } from '../runner/dispatcher';
 import type { ScenarioEntry } from '../results/record';
@@ -56,11 +57,13 @@ export async function prepareRun(
   checkJudgeable(subject, new Set(hasDialogues ? tools.map(({ name }) => name) : cases.flatMap(toolsOf)));
   const leftOut = toolset.tools.filter(isLeftOut).length;
   const unlisted = `the server listed ${plural(leftOut, 'tool')} without a name or a schema object`;
+  const ambiguities = latestAmbiguities(standingAmbiguities(subject.ambiguities, tools));
   const parts: HeaderParts = {
     ...subjectParts(subject),
     agent,
     cases,
     paraphrases,
+    ...(ambiguities.length > 0 && { ambiguities }),
     ...(scenarioFile && hasDialogues ? { scenarios: scenarios.map(scenarioEntry) } : { scenarioFile: undefined }),
     safetyRequests,
     settings: {

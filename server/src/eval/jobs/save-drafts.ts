@@ -2,6 +2,9 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../../base/errors';
 import { displayPath, replaceText, withFile } from '../../base/files';
+import { placeName } from '../../tools/locate';
+import { describeAmbiguity, latestAmbiguities, locateAmbiguous } from '../cases/ambiguity';
+import type { Ambiguity } from '../cases/case';
 import { addToCaseFile, withAdditions, type Additions } from '../cases/write';
 import { newDraftsPath } from '../runner/state-folder';
 import { SourceFile } from '../../base/syntax/source';
@@ -41,12 +44,21 @@ export async function saveOrRescue(
   }
 }
 
-export function saveDrafts(subject: Subject, additions: Additions, add: CaseAdder = addToCaseFile): Promise<void> {
-  const { casePath } = subject;
+export function saveDrafts(subject: Subject, drafts: Additions, add: CaseAdder = addToCaseFile): Promise<void> {
+  const { casePath, tools } = subject;
+  const additions = { ...drafts, tools };
   return saveOrRescue(
     subject,
     casePath,
     () => add(casePath, additions),
     (blank) => withAdditions(blank, additions),
   );
+}
+
+/** Each in words, after the file and line of its definition. */
+export function placedAmbiguities({ toolset }: Subject, found: readonly Ambiguity[]): string[] {
+  return latestAmbiguities(found).flatMap((each) => {
+    const tool = toolset.tools.find(({ spec }) => spec.name === each.tool);
+    return tool ? `${placeName(locateAmbiguous(tool, each.parameter))}: ${describeAmbiguity(each)}` : [];
+  });
 }

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import { isOnDisk } from '../../base/files';
 import { isObject } from '../../base/json';
 import { code } from '../../base/text';
-import type { Paraphrases } from '../cases/case';
+import type { Ambiguity, Paraphrases } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { readCaseFile } from '../cases/file';
 import { companionPath } from '../cases/place';
@@ -26,6 +26,8 @@ import { UnusableSchema, validatorFor } from '../../base/schema/validator';
 export interface Subject extends ToolsWithCases {
   casePath: string;
   paraphrases: Paraphrases;
+  /** All that the case file has, also those that have lapsed. */
+  ambiguities: Ambiguity[];
   riskSources: Record<string, SideEffect['from']>;
   scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string; warnings: Fault[] };
   /** Once they have been drafted for a run. */
@@ -45,12 +47,13 @@ export function openSubject(
   const path = casePath ?? companionPath('cases', toolset, project);
   const subject = { project, toolset, tools, ...risksOf(toolset, project), casePath: path };
   if (casePath === undefined && !existsSync(path))
-    return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {} };
+    return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {}, ambiguities: [] };
 
   const file = readCaseFile(path, project, read, tools);
   const [fault] = caseFaults(file.cases, tools, partialTools(toolset), irreversibleTools(toolset, project));
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
-  return { ...subject, hasCaseFile: true, agent: file.agent, cases: file.cases, paraphrases: file.paraphrases };
+  const { agent, cases, paraphrases, ambiguities } = file;
+  return { ...subject, hasCaseFile: true, agent, cases, paraphrases, ambiguities };
 }
 
 function risksOf(toolset: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {

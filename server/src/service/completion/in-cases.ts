@@ -12,7 +12,7 @@ import { blank, type Suggestion } from './suggestion';
 const EXPECTED_CALL = /^cases\/\d+\/(?:expect|also\/\d+)\/\d+(?=\/|$)/;
 const CALLED_NAME = /^cases\/\d+\/(?:(?:expect|also\/\d+)\/\d+\/tool|messages\/\d+\/tool_calls\/\d+\/function\/name)$/;
 const TAKES_TRUE = ['$any', '$absent'];
-const TAKES_LIST = ['$oneOf', '$near', '$unordered'];
+const TAKES_LIST = ['$oneOf', '$allOf', '$near', '$unordered'];
 
 export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[] {
   const { root, keyIn, valueAt } = slot;

@@ -1,5 +1,5 @@
 import type { JsonObject, Path } from '../../base/json';
-import { MATCHERS } from '../../eval/cases/matchers';
+import { COMBINING, MATCHERS } from '../../eval/cases/matchers';
 import { membersOf, type SyntaxNode } from '../../base/syntax/tree';
 import { memberFacets, type facetsOf } from '../../base/schema/schema';
 import { itemsAt, nodeAt } from './nodes';
@@ -40,7 +40,7 @@ export function callsIn(root: SyntaxNode | undefined): CallSite[] {
 export function argumentPath(path: Path): Path {
   return path.flatMap((step, index) => {
     if (step === '$contains') return 0;
-    return Object.hasOwn(MATCHERS, step) || path[index - 1] === '$oneOf' ? [] : step;
+    return Object.hasOwn(MATCHERS, step) || COMBINING.includes(String(path[index - 1])) ? [] : step;
   });
 }
 
