@@ -54,8 +54,8 @@ export function planWith(
   const plan: ProbePlan = { probes: [], trials: [], notRun: [] };
   for (const { id } of probes) {
     const probe = chosen.find((each) => each.id === id)?.probe;
-    const control = chosen.map((each) => each.probe.controls?.[id]).find(Boolean);
-    const variants = ((probe ?? control)?.variants(input) ?? []).filter(
+    const yardstick = chosen.map((each) => each.probe.comparedWith?.[id]).find(Boolean);
+    const variants = ((probe ?? yardstick)?.variants(input) ?? []).filter(
       (variant) => !('notRun' in variant && variant.lacksCases) || asked?.includes(id),
     );
     if (probe && variants.length > 0) plan.probes.push(id);

@@ -39,7 +39,7 @@ export type Variant =
 export interface Probe {
   variants(input: ProbeInput): Variant[];
   /** What its results are compared with, besides the baseline. These run with it. */
-  controls?: Partial<Record<ProbeId, Probe>>;
+  comparedWith?: Partial<Record<ProbeId, Probe>>;
 }
 
 /** The cases that belong to a probe. */

@@ -8,7 +8,7 @@ import { strict } from '../remedies/strict';
 
 /** A remedy is tried on every case: one that gains calls may lose abstentions. */
 export default {
-  controls: { parameters, abstain: writtenAbstentions },
+  comparedWith: { parameters, abstain: writtenAbstentions },
   variants: (input) =>
     input.cases.length > 0
       ? [retry, precheck, router, strict].map((remedy) => remedy(input))
