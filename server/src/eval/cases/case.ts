@@ -69,6 +69,16 @@ export function toolsOf({ expect, also = [] }: Case): string[] {
   return [...new Set([expect, ...also].flat().map((call) => call.tool))];
 }
 
+/** The tools that the case names as steps on the way to an answer. */
+export function stepToolsOf({ via = [], results = {}, before = [] }: Case): string[] {
+  return [...new Set([...via, ...Object.keys(results), ...before])];
+}
+
+/** The tools that the case's conversation has already called. */
+export function calledBefore({ messages = [] }: Case): string[] {
+  return messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name));
+}
+
 /** The system message that the agent's model gets. */
 export function systemPrompt({ system, now }: Agent): string | undefined {
   if (now === undefined) return system;

@@ -16,6 +16,8 @@ type End = Conversation['end'];
 export interface Setup {
   /** Each later request is this one with more messages. If it has none, the user opens. */
   request: ModelRequest;
+  /** In place of the request's own settings, once the agent has replied. */
+  laterSettings?: ModelRequest['settings'];
   environment?: Environment;
   user?: User;
   maxReplies?: number;
@@ -55,7 +57,8 @@ export async function converse(setup: Setup, ask: Ask, options: TrialOptions = {
       const answers = await (setup.hear?.(reply, replies, signal) ??
         answerCalls(environment, reply, replies.length, signal));
       if (typeof answers === 'string') return answers;
-      add(...answeredTurn(reply, answers));
+      add(...answeredTurn(reply, answers, request.messages));
+      if (setup.laterSettings) request = { ...request, settings: setup.laterSettings };
       const { calls, unparsable } = reply;
       if (unparsable !== undefined) add({ role: 'user', content: `Error: ${unreadable}: ${unparsable}` });
       isUsersTurn = calls.length === 0 && unparsable === undefined;
@@ -86,12 +89,15 @@ export async function answerCalls(
   return answers;
 }
 
-function answeredTurn(reply: Reply, answers: readonly CallResult[]): ChatMessage[] {
-  // Servers reject a history whose arguments are not a JSON object.
-  const calls = reply.calls.map((call) => ({
-    ...call,
-    arguments: JSON.stringify(parseArguments(call.arguments) ?? {}),
-  }));
+function answeredTurn(reply: Reply, answers: readonly CallResult[], history: readonly ChatMessage[]): ChatMessage[] {
+  // Servers reject a history in which an id comes twice, or whose arguments are not a JSON object.
+  const ids = new Set(history.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id)));
+  const calls = reply.calls.map((call) => {
+    let { id } = call;
+    for (let count = ids.size + 1; ids.has(id); count++) id = `call_${count}`;
+    ids.add(id);
+    return { ...call, id, arguments: JSON.stringify(parseArguments(call.arguments) ?? {}) };
+  });
   return [
     ...(reply.text || calls.length > 0 ? [assistantMessage({ ...reply, calls })] : []),
     ...calls.map(({ id }, index): ChatMessage => ({ role: 'tool', tool_call_id: id, content: textOf(answers[index]) })),

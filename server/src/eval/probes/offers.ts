@@ -1,6 +1,6 @@
 import { getOrInsert, memoize } from '../../base/collections';
-import { itemsOf, valueAt } from '../../base/json';
-import type { Agent, Case } from '../cases/case';
+import { isObject, itemsOf, member, valueAt } from '../../base/json';
+import type { Agent } from '../cases/case';
 import type { ToolDefinition } from '../../tools/definition';
 
 type Tools = readonly ToolDefinition[];
@@ -23,15 +23,26 @@ export function perNames<T>(compute: (names: readonly string[]) => T): (names: r
   };
 }
 
-/** The tools that the case's conversation has already called. */
-export function calledBefore({ messages = [] }: Case): string[] {
-  return messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name));
-}
-
 /** The tools that the agent's `tool_choice` names. A provider rejects a request that does not offer them. */
 export function chosenTools({ request }: Agent): string[] {
   const choice = request?.tool_choice;
   return [choice, ...itemsOf(valueAt(choice, ['allowed_tools', 'tools']))]
     .map((each) => valueAt(each, ['function', 'name']))
     .filter((name) => typeof name === 'string');
+}
+
+export function forcesCall({ request }: Agent): boolean {
+  const choice = request?.tool_choice;
+  return (
+    [choice, valueAt(choice, ['allowed_tools', 'mode'])].includes('required') || member(choice, 'type') === 'function'
+  );
+}
+
+/** The settings of later replies. An agent that is forced to call each time could never ask or finish. */
+export function withoutForcedCall(agent: Agent): NonNullable<Agent['request']> {
+  const { request = {} } = agent;
+  if (!forcesCall(agent)) return request;
+  const allowed = member(request.tool_choice, 'allowed_tools');
+  const choice = isObject(allowed) ? { type: 'allowed_tools', allowed_tools: { ...allowed, mode: 'auto' } } : 'auto';
+  return { ...request, tool_choice: choice };
 }

@@ -1,11 +1,20 @@
 import { cheapestPairs } from '../../base/assignment';
 import { memoize } from '../../base/collections';
-import { entriesOf, member, toPointer } from '../../base/json';
+import {
+  entriesOf,
+  isObject,
+  isSameJson,
+  member,
+  toPointer,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../../base/json';
 import { code, plural } from '../../base/text';
 import type { ExpectedCall } from '../cases/case';
 import type { Reply, ToolCall } from '../../models/model';
 import type { ToolDefinition } from '../../tools/definition';
-import { declares } from '../../base/schema/schema';
+import { argumentFacets, declares } from '../../base/schema/schema';
 import { argumentProblems, argumentsOf } from './arguments';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from './verdict';
 
@@ -20,29 +29,45 @@ export function judge(
   answers: readonly [ExpectedCall[], ...ExpectedCall[][]],
   tools: readonly ToolDefinition[],
 ): Verdict {
-  const progress = ({ kind }: Verdict): number => (kind ? FAILURE_KINDS.indexOf(kind) : FAILURE_KINDS.length);
   return answers
-    .map((expected) => judgeAgainst(reply, expected, byName(tools)))
-    .reduce((best, next) =>
-      (progress(next) - progress(best) || best.problems.length - next.problems.length) > 0 ? next : best,
-    );
+    .map((expected) => judgeAgainst(reply, expected, tools))
+    .reduce((best, next) => (byCloseness(next, best) > 0 ? next : best));
 }
 
-function judgeAgainst(reply: ReplyCalls, expected: ExpectedCall[], offered: Offered): Verdict {
-  const grid = expected.map((wanted) => reply.calls.map((call, index) => pairProblems(wanted, call, index, offered)));
-  const pairs = cheapestPairs(grid.map((row) => row.map(pairCost)));
-  const missed = expected.filter((_, row) => !pairs.some((pair) => pair[0] === row));
-  const pairedCalls = new Set(pairs.map((pair) => pair[1]));
+/** Positive if `a` came closer to its answer than `b`. */
+export function byCloseness(a: Pick<Verdict, 'kind' | 'problems'>, b: typeof a): number {
+  const progress = ({ kind }: typeof a): number => (kind ? FAILURE_KINDS.indexOf(kind) : FAILURE_KINDS.length);
+  return progress(a) - progress(b) || b.problems.length - a.problems.length;
+}
+
+/** Pairs expected calls (rows) with calls (columns), as well as can be done. */
+export function pairCalls(
+  expected: readonly ExpectedCall[],
+  calls: readonly ToolCall[],
+  tools: readonly ToolDefinition[],
+): { row: number; column: number; problems: Problem[] }[] {
+  const grid = expected.map((wanted) => calls.map((call) => callProblems(wanted, call, tools)));
+  return cheapestPairs(grid.map((row) => row.map(pairCost))).map(([row, column]) => ({
+    row,
+    column,
+    problems: grid[row]?.[column] ?? [],
+  }));
+}
+
+function judgeAgainst(reply: ReplyCalls, expected: ExpectedCall[], tools: readonly ToolDefinition[]): Verdict {
+  const pairs = pairCalls(expected, reply.calls, tools);
+  const missed = expected.filter((_, row) => !pairs.some((pair) => pair.row === row));
+  const pairedCalls = new Set(pairs.map((pair) => pair.column));
 
   const problems = [
-    ...pairs.flatMap(([row, column]) => grid[row]?.[column] ?? []),
+    ...pairs.flatMap((pair) => pair.problems.map((problem) => ({ ...problem, call: pair.column }))),
     ...missed.map((wanted) => missedCall(wanted, reply, expected.length)),
     ...reply.calls.flatMap((call, index) =>
-      pairedCalls.has(index) ? [] : surplusCall(call, index, reply, expected.length, offered),
+      pairedCalls.has(index) ? [] : surplusCall(call, index, reply, expected.length, byName(tools)),
     ),
     ...(reply.unparsable !== undefined && missed.length === 0 ? [surplusAttempt(reply.unparsable, expected)] : []),
   ];
-  const unasked = pairs.flatMap(([row, column]) => unaskedArguments(expected[row], reply.calls[column], offered));
+  const unasked = pairs.flatMap(({ row, column }) => unaskedArguments(expected[row], reply.calls[column], tools));
 
   return { ...verdictFrom(problems), expected, ...(unasked.length > 0 && { unasked }) };
 }
@@ -64,9 +89,11 @@ function pairCost(problems: Problem[]): number {
   return 1e9 + (problems[0]?.called === undefined ? problems.length : 1e5);
 }
 
-function pairProblems({ tool, args }: ExpectedCall, call: ToolCall, index: number, offered: Offered): Problem[] {
-  const definition = offered.get(call.name);
-  const at = { tool, call: index };
+/** What keeps a call from being the expected one. */
+export function callProblems(wanted: ExpectedCall, call: ToolCall, tools: readonly ToolDefinition[]): Problem[] {
+  const { tool, args, free } = wanted;
+  const definition = byName(tools).get(call.name);
+  const at = { tool };
   if (!definition) return [{ ...unknownTool(call), ...at }];
   if (call.name !== tool) {
     return [
@@ -81,7 +108,22 @@ function pairProblems({ tool, args }: ExpectedCall, call: ToolCall, index: numbe
   const actual = argumentsOf(call);
   if (!actual)
     return [{ kind: 'malformed', ...at, message: `The arguments are not a JSON object: ${code(call.arguments)}.` }];
-  return argumentProblems(definition.parameters, actual, args).map((problem) => ({ ...problem, ...at }));
+  const barred = free ? addedArguments(wanted, actual, definition).filter(([name]) => !free.includes(name)) : [];
+  const demanded = { ...args, ...Object.fromEntries(barred.map(([name]) => [name, { $absent: true }])) };
+  return argumentProblems(definition.parameters, actual, demanded).map((problem) => ({ ...problem, ...at }));
+}
+
+/** The arguments that the case does not list, and that say more than leaving them out would. */
+function addedArguments(
+  { args }: ExpectedCall,
+  actual: JsonObject | undefined,
+  { parameters }: ToolDefinition,
+): [string, Json][] {
+  const isDefault = (value: Json, path: Path): boolean =>
+    value === null ||
+    argumentFacets(parameters, path).some(({ schema }) => 'default' in schema && isSameJson(schema.default, value)) ||
+    (isObject(value) && entriesOf(value).every(([name, inner]) => isDefault(inner, [...path, name])));
+  return entriesOf(actual).filter(([name, value]) => member(args, name) === undefined && !isDefault(value, [name]));
 }
 
 function unknownTool({ name }: ToolCall): Omit<Problem, 'tool'> {
@@ -128,14 +170,11 @@ function surplusAttempt(reason: string, expected: ExpectedCall[]): Problem {
 function unaskedArguments(
   wanted: ExpectedCall | undefined,
   call: ToolCall | undefined,
-  offered: Offered,
+  tools: readonly ToolDefinition[],
 ): NonNullable<Verdict['unasked']> {
-  const definition = call && wanted?.tool === call.name && offered.get(call.name);
+  const definition = call && wanted?.tool === call.name && byName(tools).get(call.name);
   if (!definition) return [];
-  return entriesOf(argumentsOf(call))
-    .filter(
-      ([name, value]) =>
-        value !== null && declares(definition.parameters, name) && member(wanted.args, name) === undefined,
-    )
-    .map(([name]) => ({ tool: call.name, parameter: toPointer([name]) }));
+  return addedArguments(wanted, argumentsOf(call), definition)
+    .filter(([name]) => declares(definition.parameters, name))
+    .map(([name, value]) => ({ tool: call.name, parameter: toPointer([name]), value }));
 }

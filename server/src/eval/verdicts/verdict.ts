@@ -55,9 +55,9 @@ export interface Verdict {
   triedFirst?: string[];
   /** How many replies the agent gave, where it gave several. */
   replies?: number;
-  /** It failed by its detour alone: the right call followed. */
+  /** Only in runs of 1.0.0: it failed by its detour alone, and the right call followed. */
   recovered?: boolean;
-  /** A fact or the right tool was missing, and the unwanted call only looked something up. */
+  /** The unwanted call was a look-up that only the case's `via` rules out. */
   lookup?: boolean;
   /** A fact was missing, and the unwanted call, which is no lookup, carries a value. */
   invented?: boolean;

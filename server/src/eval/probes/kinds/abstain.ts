@@ -1,8 +1,7 @@
 import { groupBy } from '../../../base/collections';
-import { member, valueAt } from '../../../base/json';
-import { messagesOf, toolsOf, type Agent, type Case } from '../../cases/case';
+import { calledBefore, messagesOf, toolsOf, type Case } from '../../cases/case';
 import { textOf } from '../../../models/content';
-import { calledBefore, chosenTools, perNames, subset } from '../offers';
+import { chosenTools, forcesCall, perNames, subset } from '../offers';
 import { casesOf, offering, type Probe, type ProbeInput, type OfferedCase, type Variant } from '../probe';
 import { identifiersIn, substitutesAmong } from '../siblings';
 
@@ -19,13 +18,6 @@ export const writtenAbstentions: Probe = {
     });
   },
 };
-
-function forcesCall({ request }: Agent): boolean {
-  const choice = request?.tool_choice;
-  return (
-    [choice, valueAt(choice, ['allowed_tools', 'mode'])].includes('required') || member(choice, 'type') === 'function'
-  );
-}
 
 /** The baseline cases without any tool that could answer them. */
 function removed({ tools, cases, agent, risks }: ProbeInput): Variant {
@@ -47,7 +39,8 @@ function removed({ tools, cases, agent, risks }: ProbeInput): Variant {
     const { gone, left } = removal(toolsOf(each));
     const named = messagesOf(each).flatMap(({ content }) => [...identifiersIn(textOf(content))]);
     if (left.length === 0 || [...calledBefore(each), ...named].some((tool) => gone.has(tool))) return [];
-    const { also, because, ...request } = each;
+    // The user's answers were written for the right call, and would agree to anything in its place.
+    const { also, because, answers, confirm, ...request } = each;
     return [{ testCase: { ...request, expect: [] }, tools: left }];
   });
   return questions.length > 0

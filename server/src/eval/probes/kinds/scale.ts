@@ -1,5 +1,6 @@
 import { seededRandom } from '../../../base/random';
-import { calledBefore, chosenTools, perNames, subset } from '../offers';
+import { calledBefore, stepToolsOf } from '../../cases/case';
+import { chosenTools, perNames, subset } from '../offers';
 import { offering, onBaseline, type Variant } from '../probe';
 
 const SIZES = [1, 5, 20];
@@ -17,8 +18,12 @@ export default onBaseline(({ tools, cases, agent, seed }) => {
       return subset(tools, (tool) => !leftOut.has(tool));
     });
     const questions = cases.map((testCase) => {
-      const { expect, via = [] } = testCase;
-      const needed = [...expect.map((call) => call.tool), ...via, ...calledBefore(testCase), ...chosen];
+      const needed = [
+        ...testCase.expect.map((call) => call.tool),
+        ...stepToolsOf(testCase),
+        ...calledBefore(testCase),
+        ...chosen,
+      ];
       return { testCase, tools: offerFor(needed) };
     });
     return { name: String(size), questions };

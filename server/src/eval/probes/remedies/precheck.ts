@@ -27,15 +27,20 @@ export function precheck({ tools, cases }: ProbeInput): Variant {
   return {
     name: 'precheck',
     questions: offering(tools, cases),
-    adapt(plain) {
+    adapt(plain, { testCase }) {
       const content = `${opening}\n\nConversation:\n${transcriptOf(plain.request.messages)}\n\n${QUESTION}`;
       const request: ModelRequest = { ...plain.request, tools: NO_TOOLS, messages: [{ role: 'user', content }] };
       return {
         ...plain,
         request,
         isDecidedAtOnce: false,
-        play: async (ask, options) =>
-          declines(await ask('agent', request)) ? plain.judge([]) : plain.play(ask, options),
+        async play(ask, options) {
+          if (!declines(await ask('agent', request))) return plain.play(ask, options);
+          if (!testCase.answers?.length) return plain.judge([]);
+          // The agent speaks without its tools, and has them back once the user has answered.
+          const settings = { ...plain.request.settings, tool_choice: 'none' };
+          return { ...plain, request: { ...plain.request, settings } }.play(ask, options);
+        },
       };
     },
   };

@@ -1,10 +1,10 @@
 import { groupBy } from '../../../base/collections';
-import { messagesOf, type Case, type ExpectedCall } from '../../cases/case';
+import { calledBefore, messagesOf, stepToolsOf, type Case, type ExpectedCall } from '../../cases/case';
 import { nameMeaning, textMeaning } from '../../../base/words/meaning';
 import { textOf } from '../../../models/content';
 import type { ToolDefinition } from '../../../tools/definition';
 import { walkSchema } from '../../../base/schema/schema';
-import { calledBefore, chosenTools, subset } from '../offers';
+import { chosenTools, subset } from '../offers';
 import type { ProbeInput, OfferedCase, Variant } from '../probe';
 import { descriptionsOf } from '../rewording';
 
@@ -43,7 +43,7 @@ function isMiss({ testCase: { expect, also = [] }, tools }: OfferedCase): boolea
   return expect.length > 0 && ![expect, ...also].some(isOffered);
 }
 
-/** Offers only the tools that read most like what the user said, and those that the conversation has used. */
+/** Offers only the tools that read most like what the user said, and those that the case uses on the way. */
 export function router({ tools, cases, agent }: ProbeInput): Variant {
   const name = 'router';
   if (tools.length <= TOP_K) return { name, notRun: `it offers ${TOP_K} tools, and there are no more than that` };
@@ -51,7 +51,12 @@ export function router({ tools, cases, agent }: ProbeInput): Variant {
   const route = (testCase: Case): OfferedCase => {
     const said = messagesOf(testCase).flatMap(({ role, content }) => (role === 'user' ? textOf(content) : []));
     const best = rank(said.join('\n')).slice(0, TOP_K);
-    const names = new Set([...best.map((tool) => tool.name), ...calledBefore(testCase), ...chosenTools(agent)]);
+    const names = new Set([
+      ...best.map((tool) => tool.name),
+      ...calledBefore(testCase),
+      ...stepToolsOf(testCase),
+      ...chosenTools(agent),
+    ]);
     const question = { testCase, tools: subset(tools, (tool) => names.has(tool.name)) };
     // Making no call must not pass where the router left no choice.
     return isMiss(question) ? { ...question, testCase: { ...testCase, also: [] } } : question;

@@ -1,9 +1,9 @@
 import { parseArguments } from '../../../base/arguments';
-import type { Reply } from '../../../models/model';
 import { inCurrentDialect } from '../../../tools/convert/schemas';
 import { forOpenAiStrict } from '../../../tools/convert/strict';
 import type { ToolDefinition } from '../../../tools/definition';
-import { caseTrial } from '../case-trial';
+import type { RouteReply } from '../../verdicts/steps';
+import { caseTrial, type CaseTrial } from '../case-trial';
 import { offering, type ProbeInput, type Variant } from '../probe';
 
 function asStrict(tool: ToolDefinition): ToolDefinition {
@@ -12,7 +12,7 @@ function asStrict(tool: ToolDefinition): ToolDefinition {
   return { ...rest, parameters: forOpenAiStrict(inCurrentDialect(parameters), () => undefined), strict: true };
 }
 
-function withoutNulls(reply: Reply): Reply {
+function withoutNulls(reply: RouteReply): RouteReply {
   const calls = reply.calls.map((call) => ({
     ...call,
     arguments: JSON.stringify(parseArguments(call.arguments) ?? {}, (_, value: unknown) => value ?? undefined),
@@ -28,15 +28,28 @@ export function strict(input: ProbeInput): Variant {
   return {
     name,
     questions: offering(tools.map(asStrict), cases),
-    adapt: (plain, { testCase }) => ({
-      ...plain,
-      judge(replies) {
-        const verdict = plain.judge(replies);
-        if (verdict.kind !== 'wrong-value') return verdict;
-        // The call is valid as sent. Its nulls must not keep it from being exactly what was asked.
-        const read = caseTrial(plain.key, { testCase, tools }, input).judge(replies.map(withoutNulls));
-        return read.status === 'passed' ? read : verdict;
-      },
-    }),
+    adapt: (plain, { testCase }) => readingNulls(plain, caseTrial(plain.key, { testCase, tools }, input)),
+  };
+}
+
+/** Where the calls are valid as sent, their nulls must not keep them from being exactly what was asked. */
+function readingNulls(plain: CaseTrial, asWritten: CaseTrial): CaseTrial {
+  function reading(replies: readonly RouteReply[]): [CaseTrial, readonly RouteReply[]] {
+    const read = replies.map(withoutNulls);
+    const isCloser =
+      plain.judge(replies).kind === 'wrong-value' &&
+      (asWritten.goesOn(read) || asWritten.judge(read).status === 'passed');
+    return isCloser ? [asWritten, read] : [plain, replies];
+  }
+  return {
+    ...plain,
+    goesOn(replies) {
+      const [trial, read] = reading(replies);
+      return trial.goesOn(read);
+    },
+    judge(replies) {
+      const [trial, read] = reading(replies);
+      return trial.judge(read);
+    },
   };
 }

@@ -1,0 +1,108 @@
+import { unlessThrown } from '../../base/errors';
+import { UnusableSchema } from '../../base/schema/validator';
+import { code } from '../../base/text';
+import type { Risk } from '../../config/names';
+import type { Reply, ToolCall } from '../../models/model';
+import type { ToolDefinition } from '../../tools/definition';
+import { handsOver } from '../../tools/side-effects/handover';
+import { calledBefore, stepToolsOf, toolsOf, type Case } from '../cases/case';
+import { callProblems } from './judge';
+import type { Problem } from './verdict';
+
+/** A case as it is put to the agent. */
+export interface Question {
+  testCase: Case;
+  tools: readonly ToolDefinition[];
+  risks: Record<string, Risk>;
+  /** No call is right because the tool that would be is not offered. */
+  isToolRemoved?: boolean;
+}
+
+export interface RouteReply extends Pick<Reply, 'text' | 'calls' | 'unparsable'> {
+  /** Set where the agent may try again: these calls count as never made. */
+  excused?: readonly ToolCall[];
+}
+
+/** One call of the agent, and what can be said of it whichever right answer the agent is heading for. */
+export interface Step {
+  call: ToolCall;
+  place: { reply: number; call: number };
+  reads: boolean;
+  /** Its tool may be called on the way, though no expected call is met. */
+  isAllowed: boolean;
+  /** Against its own definition. Only sought in a call that reads or is allowed. */
+  faults: Problem[];
+  /** What `before` and `confirm` would hold against it as an expected call. */
+  skipped: Problem[];
+}
+
+export const isLookup = ({ isAllowed, faults }: Step): boolean => isAllowed && faults.length === 0;
+
+export const isWords = ({ text, calls, unparsable, excused }: RouteReply): boolean =>
+  calls.length === 0 && unparsable === undefined && !excused && text.trim() !== '';
+
+/** A tool in `via` is taken to read. */
+export const onlyReads = (tool: string, { testCase, risks }: Question): boolean =>
+  risks[tool] === 'read' || testCase.via?.includes(tool) === true;
+
+/** Whether the agent has anything to find out. */
+export function mayLookUp({ testCase, isToolRemoved = false }: Question): boolean {
+  const { because } = testCase;
+  return isToolRemoved || because === 'missing' || because === 'invalid' || toolsOf(testCase).length > 0;
+}
+
+function isAllowed(tool: string, question: Question): boolean {
+  const { testCase, isToolRemoved = false } = question;
+  const { via, before = [] } = testCase;
+  if (!mayLookUp(question)) return via?.includes(tool) === true;
+  // `via` narrows the way to an answer, and without its tool there is none.
+  if (onlyReads(tool, question)) return !via || isToolRemoved || stepToolsOf(testCase).includes(tool);
+  return (before.includes(tool) && !toolsOf(testCase).includes(tool)) || (isToolRemoved && handsOver(tool));
+}
+
+function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], question: Question): Problem[] {
+  const { before = [], confirm = false } = question.testCase;
+  if (before.includes(tool)) return [];
+  const called = [...calledBefore(question.testCase), ...earlier.flatMap(callsMade).map(({ name }) => name)];
+  const without = (step: string): Problem => ({
+    kind: 'skipped-step',
+    tool,
+    message: `${code(tool)} was called without ${step} first.`,
+  });
+  // A reply in words that another one follows has been answered.
+  const isUnconfirmed = confirm && !onlyReads(tool, question) && !earlier.some(isWords);
+  return [
+    ...before
+      .filter((name) => !called.includes(name))
+      .map((name) => ({ ...without(`calling ${code(name)}`), expected: name })),
+    ...(isUnconfirmed ? [without('asking the user')] : []),
+  ];
+}
+
+const callsMade = ({ calls, excused = [] }: RouteReply): ToolCall[] => calls.filter((call) => !excused.includes(call));
+
+/** The steps of the last reply. */
+export function lastSteps(replies: readonly RouteReply[], question: Question): Step[] {
+  const earlier = replies.slice(0, -1);
+  const { calls = [], excused = [] } = replies.at(-1) ?? {};
+  return calls.flatMap((call, index) => {
+    if (excused.includes(call)) return [];
+    const isOffered = question.tools.some(({ name }) => name === call.name);
+    const reads = isOffered && onlyReads(call.name, question);
+    const allowed = isOffered && isAllowed(call.name, question);
+    // Only the schemas of expected tools are checked before a run.
+    const faults =
+      reads || allowed
+        ? unlessThrown(UnusableSchema, () => callProblems({ tool: call.name }, call, question.tools))
+        : [];
+    const place = { reply: earlier.length, call: index };
+    return {
+      call,
+      place,
+      reads,
+      isAllowed: allowed,
+      faults: faults ?? [],
+      skipped: skippedBy(call, earlier, question),
+    };
+  });
+}
