@@ -6,6 +6,9 @@ import { declares, requiredNames, rewriteSchema } from '../../base/schema/schema
 import { slotKeys, type Brief } from './brief';
 import type { Task } from './kind';
 import { draftingSettings } from './reply';
+import { section } from './shown';
+
+export { section };
 
 const MAX_SIBLINGS = 20;
 
@@ -26,10 +29,6 @@ function siblingsOf({ tool, tools }: Brief): string[] {
   return tools
     .slice(start, start + MAX_SIBLINGS)
     .map((other) => `${other.name}: ${truncate(other.description?.trim().split('\n')[0] ?? '', 100)}`);
-}
-
-export function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [`${title}\n${lines.map((line) => `- ${line}`).join('\n')}`] : [];
 }
 
 const partsOf = ({ parts }: Task, { tool }: Brief): NonNullable<Task['parts']> =>
