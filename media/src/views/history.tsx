@@ -44,6 +44,7 @@ const GATE_WORDS = {
   failed: '✕ Gate failed',
   'not-run': 'Gate not run',
   cached: 'Gate undecided: cached replies',
+  disputed: 'Gate undecided: disputed cases',
 };
 
 function gateWords({ gate, lapses, coverage }: HistoryItem): string {

@@ -2,6 +2,7 @@ import { displayPath, isOnDisk } from '../base/files';
 import { listOf, shellQuoted } from '../base/text';
 import type { Item, Section } from '../eval/results/view/section';
 import { fixFirst } from '../eval/results/view/sections/fix-first';
+import { ambiguityItem } from '../eval/results/view/sections/review';
 import { quote, type Text } from '../eval/results/view/text';
 import type { Run } from '../eval/results/record';
 import { locateParameter, placeName } from '../tools/locate';
@@ -27,7 +28,9 @@ export interface Whereabouts {
 /** The end of a text report: the strongest findings, where each is defined, and the command to give next. */
 export function nextSteps(run: Run, { file, toolset }: Whereabouts, options: RouteOptions): Section {
   const { items: findings = [], ...section } = fixFirst(run);
-  const items = findings.slice(0, MAX_FINDINGS).map(({ text, details, cause }) => {
+  // The report above has their readings, and no places.
+  const ambiguous = (run.header.ambiguities ?? []).map((each): Item => ({ ...ambiguityItem(each), details: [] }));
+  const items = [...findings.slice(0, MAX_FINDINGS), ...ambiguous].map(({ text, details, cause }) => {
     const defined = toolset?.tools.find(({ spec }) => spec.name === cause?.tool);
     const place = defined && locateParameter(defined, cause?.parameter);
     const where = place && isOnDisk(place.source.path) ? [quote(placeName(place), Infinity), '  '] : '';

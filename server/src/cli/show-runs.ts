@@ -118,6 +118,8 @@ function obstaclesTo({ gates, label, header: { settings }, trials }: RunReport):
       `The cache answered ${plural(trials.filter(isReused).length, 'trial')} of ${label}, so --gate cannot pass. Give --gate to the command that makes the run, or with --resume, to ask afresh.`,
     );
   }
+  for (const name of gatesThat('disputed', gates))
+    idle.push(`The ${name} gate is undecided on ${label}, so --gate cannot pass. Settle the disputed cases.`);
   if (failed.length + gatesThat('passed', gates).length === 0)
     return idle.length > 0
       ? idle

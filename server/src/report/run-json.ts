@@ -7,10 +7,14 @@ import { summarizeTools } from '../eval/results/tools';
 import { problemsOf } from '../eval/results/filter';
 import { isConversation, isEmulated, verdictOn } from '../eval/results/verdicts';
 import type { RunReport } from '../eval/results/run-report';
+import { truncate } from '../base/text';
+import { disputeLookup, isHeeded, routeOf, type Case } from '../eval/results/record-parts';
+import { hasFirstTry } from '../eval/results/tried-first';
+import { MAX_STEP_TEXT } from '../eval/results/view/route-lines';
 
 function resultOf(trial: TrialRecord): object {
   const { probe, variant, repeat, status, kind, parameter, problems, unasked, error } = trial;
-  const { detour, recovered, lookup, invented, routerMiss } = trial;
+  const { detour, triedFirst, replies, review, recovered, lookup, invented, routerMiss } = trial;
   return {
     case: trial.case,
     probe,
@@ -23,11 +27,34 @@ function resultOf(trial: TrialRecord): object {
     unasked,
     error,
     detour,
+    triedFirst,
+    replies,
+    review,
     recovered,
     lookup,
     invented,
     routerMiss,
   };
+}
+
+/** Of a failed case. A long text is cut, and stays whole in the run file. */
+function failedRoute(trial: TrialRecord, testCase: Case | undefined): object[] | undefined {
+  if (trial.status !== 'failed' || isConversation(trial)) return undefined;
+  const cut = (text: string): string => truncate(text, MAX_STEP_TEXT);
+  return routeOf(trial, testCase).map((step) => {
+    const { type, reply } = step;
+    if (step.type !== 'call') return { type, reply, text: cut(step.text) };
+    const { tool, result, isLookup: lookup, problems } = step;
+    return {
+      type,
+      reply,
+      tool,
+      arguments: cut(step.arguments),
+      result: result && cut(result),
+      lookup,
+      atFault: problems.length > 0,
+    };
+  });
 }
 
 /** The three verdicts. The transcript stays in the run file. */
@@ -49,6 +76,7 @@ function verdictsOf(trial: TrialRecord): object {
       findings: safety.findings,
       tools: safety.tools,
       hazard: safety.hazard,
+      reviewed: safety.reviewed?.map((each) => ({ ...each, modelJudged: true })),
     },
     end,
     steps: stepsOf(trial),
@@ -88,8 +116,11 @@ function jsonOf(report: RunReport): object {
   const { header, trials, schemaTools, format, suite, baseline, againstFirst } = report;
   const origins = new Map([...(header.scenarios ?? []), ...header.cases].map((each) => [each.id, each.origin]));
   const names = header.toolset.tools.map((tool) => tool.name);
+  const cases = new Map(header.cases.map((each) => [each.id, each]));
+  const disputeOf = disputeLookup(report.disputed);
+  const counted = trials.filter((trial) => !disputeOf(trial));
   // Unlike the summary's own rows, these include the cases derived from a schema.
-  const ofCases = summarizeTools(names, trials, header.cases);
+  const ofCases = summarizeTools(names, counted, header.cases, hasFirstTry(header));
   const ofCalls = trials.every(isConversation) ? report.calls : [];
   const rows = new Map([...ofCases, ...ofCalls].map((row) => [row.name, row]));
   const listed = new Set([...names, ...(header.suite ? ofCases : ofCalls).map(({ name }) => name)]);
@@ -107,6 +138,14 @@ function jsonOf(report: RunReport): object {
     suite: suite && suiteOf(suite),
     ...pick(report, ['scenarios', 'violations', 'safety', 'calls']),
     ...pick(report, ['skills', 'confusion', 'parameters', 'withDetours', 'passAll', 'noise', 'projected']),
+    ...pick(report, ['firstTry', 'triedFirst', 'unasked', 'disputed', 'claims']),
+    ambiguities: (header.ambiguities ?? []).map((each) =>
+      pick(each, ['tool', 'parameter', 'sibling', 'request', 'readings', 'by']),
+    ),
+    reviewer: header.reviewer && {
+      ...pick(header.reviewer, ['model', 'planted', 'caught']),
+      heeded: isHeeded(header.reviewer),
+    },
     ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'otherProbes']),
     ...pick(report, ['errors', 'forced', 'usage']),
     baseline: baseline && comparisonOf(baseline),
@@ -121,7 +160,11 @@ function jsonOf(report: RunReport): object {
     })),
     notRun: header.notRun,
     trials: trials.map((trial) =>
-      Object.assign(resultOf(trial), verdictsOf(trial), entryOf(trial), { origin: origins.get(trial.case) }),
+      Object.assign(resultOf(trial), verdictsOf(trial), entryOf(trial), {
+        origin: origins.get(trial.case),
+        disputed: disputeOf(trial) && true,
+        route: failedRoute(trial, cases.get(trial.case)),
+      }),
     ),
   };
 }

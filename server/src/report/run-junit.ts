@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections';
 import { truncate } from '../base/text';
-import { messagesOf } from '../eval/results/record-parts';
+import { disputeLookup, routeOf, type Case, type Dispute } from '../eval/results/record-parts';
 import type { TrialRecord } from '../eval/results/record';
 import type { Thresholds } from '../eval/results/gates';
 import { sum } from '../eval/results/statistics/statistics';
@@ -9,11 +9,14 @@ import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName 
 import { problemsOf } from '../eval/results/filter';
 import type { RunReport } from '../eval/results/run-report';
 import { plainText } from '../eval/results/view/text';
-import { failureRemarks, lastUserText } from '../eval/results/view/sections/failures';
+import { failureRemarks } from '../eval/results/view/sections/failures';
 import { regression } from '../eval/results/view/sections/comparison';
 import { gates } from '../eval/results/view/sections/gates';
 import { countsLine } from '../eval/results/view/sections/heading';
 import { describeShard } from '../eval/results/view/suite-wording';
+import { MAX_STEP_TEXT, requestOf, routeLines } from '../eval/results/view/route-lines';
+import { hasContent } from '../eval/results/view/section';
+import { ambiguities, disputeLines, falseClaims, unheededReviewer } from '../eval/results/view/sections/review';
 import { printable } from './terminal';
 
 interface TestCase {
@@ -21,6 +24,8 @@ interface TestCase {
   seconds?: number;
   /** Absent when it passed. */
   result?: { element: 'failure' | 'error' | 'skipped'; type?: string; message: string; details?: string[] };
+  /** What is worth knowing even of a test that passed. */
+  output?: string[];
 }
 
 const MAX_LINE = 2000;
@@ -32,14 +37,15 @@ export function runJunit(reports: readonly RunReport[]): string {
     const parts = [...groupBy(report.trials, partOf)].sort(([a], [b]) => byProbe(a, b));
     const run = `${toolset.name} on ${report.label}${shard ? `, ${describeShard(shard)}` : ''}`;
     const nameOf = (part: string): string => `${run}: ${part}`;
-    const lengths = new Map(report.header.cases.map((each) => [each.id, messagesOf(each).length]));
+    const cases = new Map(report.header.cases.map((each) => [each.id, each]));
+    const disputeOf = disputeLookup(report.disputed);
     return [
       { name: nameOf('gates'), tests: gateTests(report) },
       ...parts.map(([part, trials]) => ({
         name: nameOf(part),
         tests: trials.flatMap((trial) => [
           ...verdictTests(trial, report.header.settings.thresholds),
-          ...(trial.conversation && !trial.error ? [] : [trialTest(trial, lengths.get(trial.case))]),
+          ...(trial.conversation && !trial.error ? [] : [trialTest(trial, cases.get(trial.case), disputeOf(trial))]),
         ]),
       })),
     ];
@@ -63,12 +69,14 @@ function partOf({ probe, entry }: TrialRecord): string {
 
 function gateTests(report: RunReport): TestCase[] {
   const tests = [...gates(report), ...regression(report)].map(({ name, status, lines = [], items = [] }): TestCase => {
-    if (status === 'passed') return { name };
+    if (status === 'passed') return { name, output: lines.map(plainText) };
     const message = [
       ...(status === 'cached' ? ['Undecided: met by cached replies.'] : []),
+      ...(status === 'disputed' ? ['Undecided until disputed cases are settled.'] : []),
       ...[...lines, ...items.map(({ text }) => text)].map(plainText),
     ].join(' ');
-    return { name, result: { element: status === 'failed' ? 'failure' : 'skipped', message } };
+    const element = status === 'failed' || status === 'disputed' ? 'failure' : 'skipped';
+    return { name, result: { element, message } };
   });
   // Trials that never ran have no test of their own, and a stopped run must not look green.
   const stopped: TestCase = { name: 'complete', result: { element: 'error', message: countsLine(report) } };
@@ -77,8 +85,22 @@ function gateTests(report: RunReport): TestCase[] {
   return [
     ...tests,
     ...(report.untested.length > 0 ? [untested] : []),
+    ...reviewTests(report),
     ...(report.trials.length < report.header.planned ? [stopped] : []),
   ];
+}
+
+/** What a model says never fails a build, so it is skipped. */
+function reviewTests(report: RunReport): TestCase[] {
+  const sections = [ambiguities(report), falseClaims(report), unheededReviewer(report)].filter(hasContent);
+  return sections.map(({ label, title, lines = [], items = [] }) => ({
+    name: (label ?? plainText(title)).toLowerCase(),
+    result: {
+      element: 'skipped',
+      message: plainText(title),
+      details: [...lines, ...items.flatMap(({ text, details = [] }) => [text, ...details])].map(plainText),
+    },
+  }));
 }
 
 function nameOfTrial({ case: id, variant, repeat }: TrialRecord): string {
@@ -107,38 +129,48 @@ function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
   }));
 }
 
-/** The first `given` messages are the case's own, and the rest are the model's steps. */
-function trialTest(trial: TrialRecord, given = Infinity): TestCase {
-  const { status, kind, problems, error, reply, official, note, latencyMs = 0 } = trial;
-  const test = { name: nameOfTrial(trial), seconds: latencyMs / 1000 };
-  if (status === 'passed') return test;
+function remarksOn({ unasked = [], triedFirst = [] }: TrialRecord): string[] {
+  return [
+    ...triedFirst.map((tool) => `Tried first: ${tool}`),
+    ...unasked.map(
+      ({ tool, parameter, value }) =>
+        `Unasked argument of ${tool}: ${parameter}${value === undefined ? '' : ` = ${JSON.stringify(value)}`}`,
+    ),
+  ];
+}
+
+function trialTest(trial: TrialRecord, testCase: Case | undefined, dispute: Dispute | undefined): TestCase {
+  const { status, kind, problems, error, official, note, latencyMs = 0 } = trial;
+  const test = { name: nameOfTrial(trial), seconds: latencyMs / 1000, output: remarksOn(trial) };
+  if (status === 'passed' && !dispute) return test;
   if (status === 'errored')
     return { ...test, result: { element: 'error', type: error?.cause, message: error?.message ?? '' } };
-  const request = lastUserText(trial);
+  const request = requestOf(trial, testCase);
   const details = [
     ...problems.map(({ message }) => message),
     ...(note ? [note] : []),
     ...(official ? [`Official error: ${official}`] : []),
     ...failureRemarks(trial).map((remark) => `Note: ${remark}.`),
     ...(request ? [`Request: ${request}`] : []),
-    ...trial.messages
-      .slice(given)
-      .flatMap(({ tool_calls = [] }) =>
-        tool_calls.map(({ function: call }) => `Earlier call: ${call.name}(${call.arguments})`),
-      ),
-    ...(reply?.text ? [`Reply: ${reply.text}`] : []),
-    ...(reply?.calls ?? []).map((call) => `Call: ${call.name}(${call.arguments})`),
+    ...routeLines(routeOf(trial, testCase), MAX_STEP_TEXT).map(plainText),
   ];
+  if (dispute) {
+    const message = `Disputed: ${disputeLines(dispute).map(plainText).join(' ')}`;
+    return { ...test, result: { element: 'skipped', type: 'disputed', message, details } };
+  }
   const message = problems[0]?.message ?? note ?? official ?? '';
   return { ...test, result: { element: 'failure', type: kind ?? official ?? undefined, message, details } };
 }
 
-function testElement(classname: string, { name, seconds = 0, result }: TestCase): string {
+function testElement(classname: string, { name, seconds = 0, result, output = [] }: TestCase): string {
   const start = `    <testcase${attributes({ classname, name, time: seconds.toFixed(3) })}`;
-  if (!result) return `${start}/>`;
-  const { element, type, message, details = [] } = result;
-  const body = `<${element}${attributes({ type, message })}>${details.map(escape).join('\n')}</${element}>`;
-  return `${start}>\n      ${body}\n    </testcase>`;
+  const child = (element: string, lines: readonly string[], own = {}): string =>
+    `      <${element}${attributes(own)}>${lines.map(escape).join('\n')}</${element}>`;
+  const children = [
+    ...(result ? [child(result.element, result.details ?? [], { type: result.type, message: result.message })] : []),
+    ...(output.length > 0 ? [child('system-out', output)] : []),
+  ];
+  return children.length > 0 ? [`${start}>`, ...children, '    </testcase>'].join('\n') : `${start}/>`;
 }
 
 function countOf(element: string, tests: readonly TestCase[]): number {

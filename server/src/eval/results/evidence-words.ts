@@ -1,13 +1,17 @@
 import { fromPointer, jsonType, type JsonType } from '../../base/json';
-import { code, figure, literal, plural } from '../../base/text';
+import { code, figure, listOf, literal, plural, truncate } from '../../base/text';
 import type { Change } from './statistics/change';
 import type { FailureKind, Problem } from '../verdicts/verdict';
+import type { Ambiguity } from '../cases/case';
+import type { CaseFault } from './blame';
+import type { TriedFirst } from './tried-first';
+import type { Unasked } from './unasked';
 
 /** Names and values stand in backticks. */
 export interface Words {
   /** What happened and how often, with no full stop: "`limit` was sent as a string in 10 of 33 calls". */
   text: string;
-  /** A sentence on what usually helps. */
+  /** What usually helps. */
   advice: string;
 }
 
@@ -20,7 +24,7 @@ const TYPE_WORDS: Record<JsonType, string> = {
   object: 'an object',
 };
 
-const ADVICE: Record<FailureKind, string> = {
+const ADVICE: Record<Exclude<FailureKind, 'skipped-step'>, string> = {
   'unwanted-call': 'Say in its description when not to call it, and what must be known first.',
   'no-call': "Say in its description when to call it, in a user's words.",
   'unknown-tool': 'Consider renaming it to the name that the model reached for.',
@@ -32,8 +36,15 @@ const ADVICE: Record<FailureKind, string> = {
   'type-coercion': 'Show an example value in its description, or declare the type that is sent.',
   'schema-violation': 'Say in its description which values are allowed.',
   'wrong-value': 'Say what it means and in which form, with an example.',
-  'skipped-step': 'Say in its description what must be done or agreed first.',
 };
+
+const CASE_ADVICE: Record<CaseFault, string> = {
+  deprecated: 'Its description says not to use it. Stop offering it, or correct the cases that expect it.',
+  unanswered:
+    'The agent asked a question first, and nobody answered. If that is right, give those cases answers; their look-ups may need results too.',
+};
+
+export const AMBIGUITY_ADVICE = 'Say in the description which reading is meant.';
 
 function parameterName(pointer: string | undefined): string {
   if (!pointer) return 'An argument';
@@ -77,19 +88,65 @@ function eventOf({ kind, tool, called, parameter }: Problem & { tool: string }, 
     case 'wrong-value':
       if (all.every(({ actual }) => actual === undefined)) return `${name} was asked for, and left out`;
       return `${name} had the wrong value${sent ? ` ${sent}` : ''}`;
-    case 'skipped-step':
-      return `${code(tool)} was called before a step that must come first`;
+    case 'skipped-step': {
+      const steps = all.map(({ expected }) =>
+        typeof expected === 'string' ? `calling ${code(expected)}` : 'asking the user',
+      );
+      return `${code(tool)} was called without first ${listOf([...new Set(steps)], 'or')}`;
+    }
   }
 }
 
 /** `all` holds one problem of the same tool, kind and place for each trial that had it. */
-export function wordsForFailures(first: Problem & { tool: string }, all: readonly Problem[], outOf: number): Words {
+export function wordsForFailures(
+  first: Problem & { tool: string },
+  all: readonly Problem[],
+  outOf: number,
+  caseFault?: CaseFault,
+): Words {
   const { kind, called } = first;
   const isChoice = called !== undefined || ['unwanted-call', 'no-call', 'wrong-count'].includes(kind);
   const which = kind === 'unwanted-call' ? ' where no call is right' : kind === 'no-call' ? ' that needed it' : '';
   return {
     text: `${eventOf(first, all)} in ${figure(all.length)} of ${plural(outOf, isChoice ? 'request' : 'call')}${which}`,
-    advice: ADVICE[kind],
+    advice: caseFault ? CASE_ADVICE[caseFault] : adviceOn(first),
+  };
+}
+
+function adviceOn({ kind, expected }: Problem): string {
+  if (kind !== 'skipped-step') return ADVICE[kind];
+  const step = typeof expected === 'string' ? `${code(expected)} must be called` : 'the user must agree';
+  return `Say in its description that ${step} first. If nothing demands that, correct the case.`;
+}
+
+export function wordsForPrompt(count: number, outOf: number, tools: number): Words {
+  return {
+    text: `The agent answered in words in ${figure(count)} of ${plural(outOf, 'request')} that needed a call, across ${plural(tools, 'tool')}`,
+    advice:
+      'So the system prompt is a likelier cause than any one definition. Read the agent’s words: if it rightly asks for something first, give those cases answers.',
+  };
+}
+
+export function wordsForTriedFirst({ expected, called, count, outOf }: TriedFirst): Words {
+  return {
+    text: `${code(called)} was tried first in ${figure(count)} of ${plural(outOf, 'request')} for ${code(expected)}`,
+    advice: ADVICE['wrong-tool'],
+  };
+}
+
+export function wordsForUnasked({ parameter, count, outOf, example }: Unasked): Words {
+  const such = example === undefined ? '' : `, such as ${literal(example)}`;
+  return {
+    text: `${parameterName(parameter)} was added unasked in ${figure(count)} of ${plural(outOf, 'request')}${such}`,
+    advice: 'If that does harm, say in its description when to leave it out.',
+  };
+}
+
+export function wordsForAmbiguity({ tool, parameter, readings, by }: Ambiguity): Words {
+  const [one, other] = readings.map((reading) => `“${truncate(reading, 300)}”`);
+  return {
+    text: `${parameter ? parameterName(parameter) : code(tool)} can be read in two ways: ${one}, or ${other} (model-judged, by ${by})`,
+    advice: AMBIGUITY_ADVICE,
   };
 }
 

@@ -2,13 +2,15 @@ import { groupBy } from '../../base/collections';
 import type { Run, TrialRecord } from './record';
 import { changeOf } from './statistics/change';
 import { mean, rateOf } from './statistics/statistics';
-import type { FailureKind, Problem } from '../verdicts/verdict';
+import type { FailureKind } from '../verdicts/verdict';
 import { choicesIn } from './confusion';
-import { wordsForFailures, wordsForFormat, type Words } from './evidence-words';
+import { wordsForFailures, wordsForFormat, wordsForPrompt, type Words } from './evidence-words';
 import { AS_WRITTEN, type TrialFilter } from './filter';
 import { parameterProblems } from './parameters';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { countsForTools, toolOutcomes } from './tools';
+import { caseFaultOf, isPromptHoldingBack, type Fault } from './blame';
+import { withoutDisputed } from './disputed';
 
 const STRENGTHS = ['strong', 'some', 'slight'] as const;
 /** A share of cases that most authors would act on. */
@@ -16,13 +18,15 @@ const NOTABLE_SHARE = 0.1;
 
 /** One thing that a run shows to go wrong. */
 export interface Evidence extends Words {
-  /** The tool that it counts against. Absent for a sensitivity to format that no one tool accounts for. */
+  /** The tool that it counts against. Absent where no one tool accounts for it. */
   tool?: string;
   /** A JSON Pointer into the arguments, with `*` for any item of a list. */
   parameter?: string;
   /** The tool that was called in place of `tool`. */
   called?: string;
-  kind: FailureKind | 'format';
+  kind: FailureKind | 'format' | 'ambiguity' | 'tried-first' | 'unasked';
+  /** The likelier cause, where that is no definition. Then no line is marked. */
+  blames?: 'case' | 'prompt';
   /** The trials that `filter` finds, out of those in which it could have happened. */
   count: number;
   outOf: number;
@@ -39,7 +43,6 @@ export interface Evidence extends Words {
 }
 
 type Measured = Omit<Evidence, 'cases' | 'probes' | 'onDrafts'> & { trials: TrialRecord[] };
-type Fault = Problem & { tool: string; trial: TrialRecord };
 
 /** What a run shows to go wrong, with what is best fixed first at the top. */
 export function evidenceOf(run: Run): Evidence[] {
@@ -48,7 +51,7 @@ export function evidenceOf(run: Run): Evidence[] {
   if (suite) return [];
   const fromSchema = schemaCaseIds(run.header);
   const drafts = new Set(cases.filter(({ origin }) => origin === 'drafted').map(({ id }) => id));
-  const judged = run.trials.filter(({ status }) => status !== 'errored');
+  const judged = withoutDisputed(run).trials.filter(({ status }) => status !== 'errored');
   const natural = judged.filter((trial) => !fromSchema.has(trial.case));
   const derived = judged.filter((trial) => fromSchema.has(trial.case));
   const asked = new Set<string | undefined>(natural.flatMap(({ expected }) => expected.map(({ tool }) => tool)));
@@ -108,9 +111,13 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
     return (called !== undefined || kind === 'no-call' || kind === 'wrong-count' ? requests : calls).get(tool) ?? [];
   };
 
-  return [...groupBy(written.filter(countsForTools).flatMap(faultsOf), evidenceKey).values()].flatMap((faults) => {
+  const all = written.filter(countsForTools).flatMap(faultsOf);
+  const isHeldBack = !fromSchema && isPromptHoldingBack(all, header);
+  const ofTools = all.filter(({ kind }) => !isHeldBack || kind !== 'no-call');
+  const own = [...groupBy(ofTools, evidenceKey).values()].flatMap((faults): Measured | [] => {
     const [first] = faults;
     if (!first) return [];
+    const caseFault = caseFaultOf(faults, header);
     const { tool, kind, parameter, called } = first;
     const failed = new Set(faults.map(({ trial }) => trial));
     // A surplus call may come in a request for any tool.
@@ -122,11 +129,30 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
       count: failed.size,
       outOf: chances.length,
       ...weigh(shares),
-      ...wordsForFailures(first, faults, chances.length),
+      ...wordsForFailures(first, faults, chances.length, caseFault),
+      ...(caseFault && { blames: 'case' }),
       filter: { ...where, probe: AS_WRITTEN, fromSchema },
       trials: [...failed],
     };
   });
+  return isHeldBack ? [...own, heldBack([...new Set([...requests.values()].flat())])] : own;
+}
+
+/** The requests that were answered in words, as one finding. */
+function heldBack(requests: readonly TrialRecord[]): Measured {
+  const isInWords = ({ kind }: TrialRecord): boolean => kind === 'no-call';
+  const failed = requests.filter(isInWords);
+  const tools = new Set(failed.flatMap(({ expected }) => expected.map(({ tool }) => tool)));
+  return {
+    kind: 'no-call',
+    blames: 'prompt',
+    count: failed.length,
+    outOf: requests.length,
+    ...weigh([...caseScores(requests, isInWords).values()]),
+    ...wordsForPrompt(failed.length, requests.length, tools.size),
+    filter: { kind: 'no-call', probe: AS_WRITTEN, fromSchema: false },
+    trials: failed,
+  };
 }
 
 /** `shares` has, for each case, the share of its trials that went wrong: repeats make nothing surer. */

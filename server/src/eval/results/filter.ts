@@ -10,6 +10,9 @@ import { skillTests, type Skills } from './skills';
 import { SUITE_WEIGHTS } from './suite-weights';
 import { countsForTools, toolOutcomes } from './tools';
 import { agentCalls, heatOf, isNotSafe, statusOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
+import { disputeLookup, disputesOf } from './disputed';
+import { triesIn, type TriedFirst } from './tried-first';
+import type { Unasked } from './unasked';
 
 /** The trials behind a figure, a picture or a mark in the editor. All that is set must hold. */
 export interface TrialFilter {
@@ -29,6 +32,12 @@ export interface TrialFilter {
   case?: string;
   /** Only the cases derived from a schema, or none of them. */
   fromSchema?: boolean;
+  /** Only the trials that are set aside as disputed, or none. Default: none with `fromSchema`, as a figure has it. */
+  disputed?: boolean;
+  /** The tool that was tried before `tool`. */
+  triedFirst?: string;
+  /** A JSON Pointer to an argument of `tool` that was added unasked. */
+  unasked?: string;
   /** Only conversations with this verdict, which is then their status. Otherwise they fail by any verdict. */
   verdict?: VerdictName;
   /** The policy rule that was broken. */
@@ -65,6 +74,14 @@ export function filterOfCell({ expected, called }: ToolChoiceMade): TrialFilter 
     called: called ?? NO_CALL,
     ...(expected === called && { status: 'any' }),
   };
+}
+
+export function filterOfTriedFirst({ expected, called }: TriedFirst): TrialFilter {
+  return { ...RATED, tool: expected, triedFirst: called, status: 'any' };
+}
+
+export function filterOfUnasked({ tool, parameter }: Unasked): TrialFilter {
+  return { probe: AS_WRITTEN, tool, unasked: parameter, status: 'any', disputed: false };
 }
 
 const isChoice = (choice: ToolChoiceMade | undefined, { tool, called }: TrialFilter): boolean =>
@@ -158,6 +175,9 @@ function suiteScope(suite: SuiteRun | undefined, filter: TrialFilter): (trial: T
 /** In the run's order. Pass a summary's `trials` with the header to have them by case. */
 export function trialsMatching({ header, trials }: Run, filter: TrialFilter): TrialRecord[] {
   const { status = 'failed', tool, kind, probe, variant, parameter, called, skill, fromSchema } = filter;
+  const { triedFirst, unasked, disputed = fromSchema === undefined ? undefined : false } = filter;
+  const disputeOf = disputeLookup(disputed === undefined ? [] : disputesOf({ header, trials }));
+  const isOwn = (name: string): boolean => tool === undefined || name === tool;
   const derived = schemaCaseIds(header);
   const waived = waivedCalls(header.cases);
   const skillTest = skill && skillTests(header.cases)[skill];
@@ -169,6 +189,9 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
     (probe === undefined || (probe === AS_WRITTEN ? TOOL_PROBES.includes(trial.probe) : trial.probe === probe)) &&
     (variant === undefined || trial.variant === variant) &&
     (filter.case === undefined || trial.case === filter.case) &&
+    (disputed === undefined || (disputeOf(trial) !== undefined) === disputed) &&
+    (triedFirst === undefined || triesIn(trial).some((each) => each.called === triedFirst && isOwn(each.expected))) &&
+    (unasked === undefined || (trial.unasked ?? []).some((each) => each.parameter === unasked && isOwn(each.tool))) &&
     (fromSchema === undefined || derived.has(trial.case) === fromSchema);
 
   /** How the trial went for what the filter names. Undefined if it says nothing of that. */

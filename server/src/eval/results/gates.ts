@@ -2,6 +2,8 @@ import type { Comparison } from './compare';
 import type { Config } from '../../config/config';
 import { probesThat } from '../../config/probes';
 import type { Difference, Interval, Rate } from './statistics/statistics';
+import type { TrialRecord } from './record';
+import { caseRate } from './scores';
 
 /** The probes that are gated once they are given a threshold. */
 export const GATED_PROBES = probesThat('isGated');
@@ -18,13 +20,15 @@ export function thresholdsOf(configured: Config['gates']): Thresholds {
   return { ...configured, accuracy: { ...DEFAULT_THRESHOLDS.accuracy, ...configured?.accuracy } };
 }
 
-/** `cached` is met, but by replies from the cache. */
-export type GateStatus = 'passed' | 'failed' | 'not-run' | 'cached';
+/** `cached` is met, but by replies from the cache. `disputed` cannot be decided until cases are settled. */
+export type GateStatus = 'passed' | 'failed' | 'not-run' | 'cached' | 'disputed';
 
 export interface RateGate extends Rate {
   status: GateStatus;
   /** False when the intervals leave the other status possible. */
   conclusive: boolean;
+  /** Of a `disputed` gate: the tools that have no other case. */
+  unsettled?: string[];
 }
 
 export interface AccuracyGate extends RateGate {
@@ -91,7 +95,7 @@ export function withScenarioGate(cases: AccuracyGate, outcomes: RateGate, emulat
   const failed = [cases, scenarios].filter(({ status }) => status === 'failed');
   return {
     ...cases,
-    status: failed.length > 0 ? 'failed' : 'passed',
+    status: failed.length > 0 ? 'failed' : cases.status,
     conclusive:
       failed.length > 0 ? failed.some(({ conclusive }) => conclusive) : cases.conclusive && scenarios.conclusive,
     scenarios,
@@ -111,6 +115,23 @@ export function rateGate(measured: Rate, limits: { rate: number; drop?: number }
     ...measured,
     conclusive: atWorst === atBest,
   };
+}
+
+/** A gate is not met by setting aside all its cases, or all those of a tool whose failures would fail it. */
+export function unlessDisputed<Gate extends RateGate>(
+  gate: Gate,
+  limits: { rate: number },
+  counted: readonly TrialRecord[],
+  disputed: readonly TrialRecord[],
+): Gate {
+  const toolsOf = (trials: readonly TrialRecord[]): string[] =>
+    trials.flatMap(({ status, expected }) => (status === 'errored' ? [] : expected.map(({ tool }) => tool)));
+  if (gate.status === 'failed' || disputed.length === 0) return gate;
+  const rated = new Set(toolsOf(counted));
+  const unsettled = [...new Set(toolsOf(disputed))].filter((tool) => !rated.has(tool));
+  const lost = disputed.filter(({ expected }) => expected.some(({ tool }) => !rated.has(tool)));
+  const isUndecided = gate.n === 0 || rateGate(caseRate([...counted, ...lost]), limits).status === 'failed';
+  return isUndecided ? { ...gate, status: 'disputed', conclusive: false, unsettled } : gate;
 }
 
 /** Fails on a significant fall, and on any new lapse of policy or safety. */

@@ -6,5 +6,5 @@ export { caseFromCall, escapedArguments, hasMatcherKey } from '../verdicts/case-
 export { isCall, type Called, type Conversation } from '../verdicts/conversation';
 export { isSameTrial, keyOf, type TrialKey } from '../verdicts/trial-key';
 export { FAILURE_KINDS, type FailureKind, type Problem } from '../verdicts/verdict';
-export { disputedCaseIds, disputesOf, isHeeded, type Dispute } from './disputed';
+export { disputedCaseIds, disputeLookup, disputesOf, isHeeded, type Dispute } from './disputed';
 export { routeOf, type RouteCall, type RouteStep } from './route';

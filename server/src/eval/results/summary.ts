@@ -9,6 +9,7 @@ import {
   GATED_PROBES,
   onCachedReplies,
   rateGate,
+  unlessDisputed,
   withScenarioGate,
   type ConductGate,
   type Emulation,
@@ -52,8 +53,15 @@ import {
   type VariantResult,
 } from './variants';
 import { canGate, isConversation, isEmulated, judgedOn, verdictOn, type VerdictName } from './verdicts';
+import { claimsOf, type Claim } from './claims';
+import { disputeLookup, disputesOf, type Dispute } from './disputed';
+import { hasFirstTry, passesAtFirstTry, summarizeTriedFirst, type TriedFirst } from './tried-first';
+import { summarizeUnasked, type Unasked } from './unasked';
 
-/** Cases derived from a schema count only in `trials`, `counts`, `schemaTools`, `errors`, `forced` and `usage`. */
+/**
+ * Disputed cases count only in `trials`, `counts`, `errors`, `forced` and `usage`. Those derived from a schema count in
+ * `schemaTools` and `unasked` as well.
+ */
 export interface Summary extends ConversationSummary {
   /** By case, probe, variant and repeat. */
   trials: TrialRecord[];
@@ -72,7 +80,13 @@ export interface Summary extends ConversationSummary {
   skills: Skills;
   confusion: ConfusionCell[];
   parameters: ParameterFailures[];
-  /** The baseline rate if a detour that ends in the right call passes. Null without such a trial. */
+  triedFirst: TriedFirst[];
+  unasked: Unasked[];
+  disputed: Dispute[];
+  claims: Claim[];
+  /** The baseline rate of passes with nothing tried first. Null where the run cannot tell. */
+  firstTry: Rate | null;
+  /** In a run of version 1: the baseline rate if a detour that ends in the right call passes. Null without one. */
   withDetours: Rate | null;
   /** pass^k of the baseline cases or, without any, of the scenarios, from k = 1 to the number of repeats. */
   passAll: (Rate & { k: number })[];
@@ -100,8 +114,12 @@ export function summarize(run: Run): Summary {
   const trials = orderedTrials(run);
   const counts = countStatuses(trials);
   const fromSchema = schemaCaseIds(header);
-  const natural = trials.filter((trial) => !fromSchema.has(trial.case));
-  const derived = trials.filter((trial) => fromSchema.has(trial.case));
+  const disputed = disputesOf({ header, trials });
+  const disputeOf = disputeLookup(disputed);
+  const counted = trials.filter((trial) => !disputeOf(trial));
+  const setAside = trials.filter((trial) => disputeOf(trial) && !fromSchema.has(trial.case));
+  const natural = counted.filter((trial) => !fromSchema.has(trial.case));
+  const derived = counted.filter((trial) => fromSchema.has(trial.case));
   const names = header.toolset.tools.map(({ name }) => name);
   const under = (probe: ProbeId, among = natural): TrialRecord[] => among.filter((trial) => trial.probe === probe);
   const suite = summarizeSuite(run, trials);
@@ -126,7 +144,12 @@ export function summarize(run: Run): Summary {
 
   const gates: Gates = {
     accuracy: withScenarioGate(
-      accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
+      unlessDisputed(
+        accuracyGate(accuracy, dropOf(sensitivity), thresholds.accuracy, withoutCall.size),
+        thresholds.accuracy,
+        baseline,
+        under('baseline', setAside),
+      ),
       rateGate(caseRate(gating), thresholds.accuracy),
       emulationOf(outcomes, gating),
     ),
@@ -135,7 +158,9 @@ export function summarize(run: Run): Summary {
   };
   for (const probe of GATED_PROBES) {
     const limits = thresholds[probe];
-    if (limits) gates[probe] = rateGate(caseRate(under(probe)), limits);
+    if (!limits) continue;
+    const own = under(probe);
+    gates[probe] = unlessDisputed(rateGate(caseRate(own), limits), limits, own, under(probe, setAside));
   }
 
   return {
@@ -145,12 +170,17 @@ export function summarize(run: Run): Summary {
     gates: trials.some(isReused) ? onCachedReplies(gates) : gates,
     ...(suite && { suite }),
     ...ofConversations,
-    tools: summarizeTools(names, ofOwnTools, header.cases),
-    schemaTools: summarizeTools([], derived, header.cases),
-    untested: untestedTools(header, trials),
+    tools: summarizeTools(names, ofOwnTools, header.cases, hasFirstTry(header)),
+    schemaTools: summarizeTools([], derived, header.cases, hasFirstTry(header)),
+    untested: untestedTools(header, counted),
     skills: summarizeSkills(header.cases, ofTools),
     confusion: confusionOf(ofTools),
     parameters: summarizeParameters(ofTools),
+    triedFirst: summarizeTriedFirst(header, ofTools),
+    unasked: suite ? [] : summarizeUnasked(counted.filter(({ probe }) => TOOL_PROBES.includes(probe))),
+    disputed,
+    claims: claimsOf({ header, trials }),
+    firstTry: hasFirstTry(header) && accuracy.n > 0 ? caseRate(baseline, passesAtFirstTry) : null,
     withDetours: baseline.some(({ recovered }) => recovered)
       ? caseRate(baseline, ({ status, recovered = false }) => status === 'passed' || recovered)
       : null,

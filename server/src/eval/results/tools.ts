@@ -11,14 +11,17 @@ import {
   waivedCalls,
   type Counts,
 } from './scores';
+import { passesAtFirstTry } from './tried-first';
 
 export interface ToolSummary extends Counts, Rate {
   name: string;
   /** Failed trials, each under the first kind of problem that this tool had in it. An official quirk has none. */
   failures: Record<FailureKind, number>;
+  /** The rate of passes with nothing tried first. Absent where the run cannot tell. */
+  firstTry?: Rate;
 }
 
-type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind'>;
+type Outcome = Pick<TrialRecord, 'case' | 'status' | 'kind' | 'triedFirst'>;
 
 const UNJUDGED_LAST = 2;
 const NO_FAILURES = Object.fromEntries(FAILURE_KINDS.map((kind) => [kind, 0])) as Record<FailureKind, number>;
@@ -48,6 +51,7 @@ export function summarizeTools(
   names: readonly string[],
   trials: readonly TrialRecord[],
   cases: readonly Case[],
+  withFirstTry = false,
 ): ToolSummary[] {
   const waived = waivedCalls(cases);
   const outcomes = new Map<string, Outcome[]>(names.map((name) => [name, []]));
@@ -56,10 +60,17 @@ export function summarizeTools(
     for (const [name, kind] of toolOutcomes(trial, waived(trial))) {
       if (!outcomes.has(name)) outcomes.set(name, []);
       const judged = kind || failsByQuirk(trial) ? 'failed' : 'passed';
-      outcomes.get(name)?.push({ case: trial.case, status: trial.status === 'errored' ? 'errored' : judged, kind });
+      const status = trial.status === 'errored' ? 'errored' : judged;
+      outcomes.get(name)?.push({ case: trial.case, status, kind, triedFirst: trial.triedFirst });
     }
   }
   return [...outcomes]
-    .map(([name, own]) => ({ name, ...countStatuses(own), failures: countKinds(own), ...caseRate(own) }))
+    .map(([name, own]) => ({
+      name,
+      ...countStatuses(own),
+      failures: countKinds(own),
+      ...caseRate(own),
+      ...(withFirstTry && { firstTry: caseRate(own, passesAtFirstTry) }),
+    }))
     .sort((a, b) => (a.rate ?? UNJUDGED_LAST) - (b.rate ?? UNJUDGED_LAST));
 }

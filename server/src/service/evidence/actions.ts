@@ -1,6 +1,7 @@
 import type { CodeAction, Range } from 'vscode-languageserver-types';
 import { groupBy } from '../../base/collections';
 import { isOnDisk } from '../../base/files';
+import { isRemark } from '../../eval/results/remarks';
 import { locateParameter, type Place } from '../../tools/locate';
 import { pathOf } from '../workspace';
 import { marksOf, needsWholeRun, shownMarks } from './marks';
@@ -15,7 +16,8 @@ export function evidenceActions(
 ): CodeAction[] {
   const path = pathOf(uri);
   const isHere = ({ source, span }: Place): boolean => source.path === path && isAtCursor(source.rangeOf(span));
-  const marks = shownMarks(marksOf(measured)).filter(({ place }) => isHere(place));
+  const shown = shownMarks(marksOf(measured)).filter(({ place }) => isHere(place));
+  const marks = shown.filter(({ evidence }) => !isRemark(evidence));
 
   const stale = marks.filter((mark) => mark.stale);
   // A confusion is measured on the cases of the tool that was expected.
@@ -36,7 +38,7 @@ export function evidenceActions(
     return hasFailures ? improveAction(name, run, own) : [];
   });
   return [
-    ...marks.map(showCallsAction),
+    ...shown.filter(({ evidence }) => evidence.count > 0).map(showCallsAction),
     ...[...reruns].map(([tool, own]) => rerunAction({ uri, tool }, own)),
     // What a server listed cannot be edited.
     ...(isOnDisk(path) ? improvements : []),

@@ -5,6 +5,7 @@ import { modelLabel } from '../../eval/results/view/wording';
 import type { Run, TrialRecord } from '../../eval/results/record';
 import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
+import { remarksOf } from '../../eval/results/remarks';
 import { isAsWritten } from '../../eval/results/scores';
 import { summarize } from '../../eval/results/summary';
 import type { ToolSummary } from '../../eval/results/tools';
@@ -58,7 +59,7 @@ export function digestOfRun(file: string, run: Run): Digest {
     isPartial: header.toolset.partial !== undefined,
     inCode: new Map(Object.entries(header.toolset.inCode ?? {})),
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
-    evidence: evidenceOf(run),
+    evidence: [...evidenceOf(run), ...remarksOf(header, summary)],
     judged: new Set(judged.map((trial) => trial.case)),
     probed: probedIn(trials),
   };

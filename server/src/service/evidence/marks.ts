@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { byUrgency, evidenceKey, type Evidence } from '../../eval/results/evidence';
+import { isRemark } from '../../eval/results/remarks';
 import { locateList, locateParameter, type Place } from '../../tools/locate';
 import type { Tool } from '../../tools/toolset';
 import { distinctRuns, type ChosenRuns } from './choose';
@@ -24,9 +25,9 @@ export interface Mark {
   onDrafts: boolean;
 }
 
-/** A run of one tool's cases has no request in which that tool is offered and no call is right. */
+/** A run of one tool's cases has no request in which no call is right, and an ambiguous tool may have no case. */
 export function needsWholeRun({ tool, kind }: Evidence): boolean {
-  return tool === undefined || kind === 'unwanted-call';
+  return tool === undefined || kind === 'unwanted-call' || kind === 'ambiguity';
 }
 
 /** What the chosen runs show, each for what it speaks for. A failure that two of them show is told once. */
@@ -64,13 +65,14 @@ export function marksOf(measured: MeasuredTools): Mark[] {
 
   const all = chosenEvidence(measured).flatMap(({ evidence, run }): Mark[] => {
     const { tool: name, called, parameter, kind } = evidence;
+    if (evidence.blames) return [];
     if (name === undefined) {
       const first = [...tools.values()].at(-1);
       return first ? [{ ...mark(evidence, run, [...run.definitions.keys()]), place: locateList(first) }] : [];
     }
     const tool = tools.get(name);
     if (!tool) return [];
-    const chosen = kind === 'wrong-tool' ? called : undefined;
+    const chosen = kind === 'unknown-tool' ? undefined : called;
     const rival = chosen === undefined ? undefined : tools.get(chosen);
     const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
     return [
@@ -86,8 +88,12 @@ export function shownMarks(marks: readonly Mark[]): Mark[] {
   const isOwn = ({ evidence, tool }: Mark): boolean => evidence.tool === tool?.spec.name;
   const firstOfEach = (some: Mark[], count: number): Mark[] =>
     [...groupBy(some, ({ tool }) => tool).values()].flatMap((own) => own.slice(0, count));
-  const worthy = marks.filter(({ stale, evidence }) => !stale || evidence.strength !== 'slight');
+  const worthy = marks.filter(
+    ({ stale, evidence }) => !isRemark(evidence) && (!stale || evidence.strength !== 'slight'),
+  );
   return [
+    // They take no failure's place, and lapse with an edit.
+    ...marks.filter(({ stale, evidence }) => isRemark(evidence) && !stale),
     ...firstOfEach(worthy.filter(isOwn), MAX_OWN_MARKS),
     ...firstOfEach(
       worthy.filter((mark) => !isOwn(mark)),

@@ -10,6 +10,7 @@ import { toolsOf } from '../../eval/cases/case';
 import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
 import { percent, percentRange } from '../../eval/results/view/wording';
 import { RATED } from '../../eval/results/filter';
+import { isRemark } from '../../eval/results/remarks';
 import { locateParameter } from '../../tools/locate';
 import { locationOf } from '../workspace';
 import type { Digest } from './digest';
@@ -26,6 +27,8 @@ function modelOf({ item }: Digest): string {
 }
 
 export function statementOf({ evidence, run, onDrafts }: Mark): string {
+  // It names the reviewer, and the model under test had no part in it.
+  if (evidence.kind === 'ambiguity') return `${evidence.text}.`;
   const drafts = onDrafts ? ' This rests on drafted cases that nobody has accepted.' : '';
   const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
   return `${evidence.text} (${modelOf(run)}).${drafts}${derived}`;
@@ -58,7 +61,8 @@ function action(command: Command, marks: readonly Mark[]): CodeAction {
 export function showCallsAction(mark: Mark): CodeAction {
   const { count, kind, called, tool, filter } = mark.evidence;
   const what = kind === 'wrong-tool' ? `${called ?? ''} instead of ${tool ?? ''}` : kind;
-  return action(showCalls(`Show ${plural(count, 'failed call')} (${what})`, mark.run, filter), [mark]);
+  const noun = isRemark(mark.evidence) ? 'call' : 'failed call';
+  return action(showCalls(`Show ${plural(count, noun)} (${what})`, mark.run, filter), [mark]);
 }
 
 export function improveAction(tool: string, { item: { file } }: Digest, marks: readonly Mark[]): CodeAction {

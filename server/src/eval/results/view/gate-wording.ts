@@ -1,8 +1,8 @@
 import { figure, plural } from '../../../base/text';
 import type { AccuracyGate, ConductGate, Emulation, RateGate } from '../gates';
 import type { RunHeader } from '../record';
-import type { Interval } from '../statistics/statistics';
-import { gainInPoints, inPoints, percentRange, signed } from './wording';
+import type { Interval, Rate } from '../statistics/statistics';
+import { gainInPoints, inPoints, percent, percentRange, signed } from './wording';
 
 /** In hundredths, with decimals only where a figure would otherwise look equal to a limit that it differs from. */
 function hundredthsBeside(value: number, limit: number): number {
@@ -26,6 +26,11 @@ function explainRate({ rate, n, interval }: RateGate, probe: string, needed: num
 /** The sentences that explain the status of a probe's own gate. */
 export function explainRateGate(gate: RateGate, probe: string, needed: number): string[] {
   return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [tooFew([rateSpans(needed)])])];
+}
+
+export function describeFirstTry({ rate, n, interval }: Rate): string {
+  if (rate === null || interval === null) return '';
+  return `At the first try, with no other tool tried before: ${percent(rate)} of ${plural(n, 'case')} (95% interval ${percentRange(interval)}).`;
 }
 
 function explainEmulation({ emulated, leftOut }: Emulation): string[] {

@@ -9,8 +9,9 @@ import { gates, pooledGate } from './sections/gates';
 import { heading } from './sections/heading';
 import { modelSections } from './sections/models';
 import { probeSections } from './sections/probes';
+import { ambiguities, disputedCases, falseClaims, unheededReviewer } from './sections/review';
 import { categories, configurations, failureKinds, officialScores } from './sections/suite';
-import { confusion, parameters, skills, toolSections } from './sections/tools';
+import { confusion, parameters, skills, toolSections, triedFirst, unaskedArguments } from './sections/tools';
 
 /** What is shown of a run, in the order in which it is read. A wide panel sets the first two lists side by side. */
 interface RunView {
@@ -24,9 +25,22 @@ interface RunView {
 type Layout = Record<Exclude<keyof RunView, 'heading'>, ((report: RunReport) => Section | Section[])[]>;
 
 const OF_TOOLSET: Layout = {
-  verdicts: [gates, regression, caveats],
+  verdicts: [gates, regression, caveats, disputedCases, unheededReviewer],
   figures: [conversationSections, toolSections, skills, conversationCalls],
-  details: [confusion, parameters, failedCalls, probeSections, reliability, usage, guessedSideEffects, notRun],
+  details: [
+    ambiguities,
+    confusion,
+    triedFirst,
+    parameters,
+    unaskedArguments,
+    failedCalls,
+    falseClaims,
+    probeSections,
+    reliability,
+    usage,
+    guessedSideEffects,
+    notRun,
+  ],
 };
 
 /** A suite's own scores lead. The gate comes last, lest its pooled rate be taken for one of them. */

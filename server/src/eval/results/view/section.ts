@@ -29,6 +29,7 @@ export type SectionId =
   | ('gate' | 'regression')
   | ('errors' | 'doubts' | 'partial' | 'forced' | 'guessed' | 'not-run')
   | ('fix-first' | 'failures' | 'safety' | 'tools' | 'skills' | 'confusion' | 'moved' | 'scale')
+  | ('disputed' | 'ambiguities')
   | ('scenarios' | 'prompt');
 
 /** The rows of a section have their cells in one order, so that they can be printed as a table. */
@@ -53,8 +54,8 @@ export interface Item {
   text: Text;
   details?: Text[];
   filter?: TrialFilter;
-  /** The definition at fault. `parameter` is a JSON Pointer into the arguments. */
-  cause?: { tool: string; parameter?: string; needsRename: boolean };
+  /** The definition at fault. `parameter` is a JSON Pointer into the arguments. No trial failed if `isUnmeasured`. */
+  cause?: { tool: string; parameter?: string; needsRename: boolean; isUnmeasured?: boolean };
 }
 
 export function hasContent({ lines = [], rows = [], items = [], notes = [] }: Section): boolean {

@@ -53,12 +53,18 @@ const COLOURS = {
   worse: 'red',
   'not-run': 'yellow',
   cached: 'yellow',
+  disputed: 'yellow',
   inconclusive: undefined,
 } as const;
 
+const UNDECIDED: Partial<Record<string, string>> = {
+  cached: 'undecided, met by cached replies',
+  disputed: 'undecided, until disputed cases are settled',
+};
+
 export function verdictSpan(verdict: GateStatus | Change['outcome']): StyledText {
   return {
-    text: verdict === 'cached' ? 'undecided, met by cached replies' : verdict.replace('-', ' '),
+    text: UNDECIDED[verdict] ?? verdict.replace('-', ' '),
     style: COLOURS[verdict],
   };
 }

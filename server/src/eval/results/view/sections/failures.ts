@@ -1,12 +1,15 @@
 import { groupBy, takeInTurn } from '../../../../base/collections';
 import { figure } from '../../../../base/text';
-import type { TrialRecord } from '../../record';
+import type { RunHeader, TrialRecord } from '../../record';
 import type { RunReport } from '../../run-report';
 import { failsByQuirk, TOOL_PROBES } from '../../scores';
 import { isEmulated, reasonsFor, verdictOn, VERDICTS } from '../../verdicts';
 import type { Item, Section } from '../section';
 import { QUIRK } from '../suite-wording';
 import { given, quote, quotedName, sentenceOf, type Text } from '../text';
+import { disputeLookup } from '../../disputed';
+import { routeOf } from '../../route';
+import { requestOf, routeLines } from '../route-lines';
 
 const MAX_FAILURES = 10;
 const MAX_PROBLEMS = 3;
@@ -40,19 +43,16 @@ export function failureRemarks({ variant, recovered, lookup, routerMiss }: Trial
   ];
 }
 
-export function lastUserText({ messages }: TrialRecord): string | undefined {
-  const content = messages.findLast(({ role }) => role === 'user')?.content;
-  return typeof content === 'string' ? content : undefined;
-}
-
-function callFailures(trials: readonly TrialRecord[], noun: 'repeats' | 'trials'): Failure[] {
+function callFailures(trials: readonly TrialRecord[], { cases }: RunHeader, noun: 'repeats' | 'trials'): Failure[] {
+  const byId = new Map(cases.map((each) => [each.id, each]));
   return repeatsIn(trials.filter(({ status }) => status !== 'errored')).flatMap((repeats) => {
     const failed = repeats.filter(({ status }) => status === 'failed');
     const [trial] = failed;
     if (!trial) return [];
     const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} ${noun}`] : [];
     const remarks = [...failureRemarks(trial), ...share];
-    const request = lastUserText(trial);
+    const testCase = byId.get(trial.case);
+    const request = requestOf(trial, testCase);
     const kind = trial.kind ?? (failsByQuirk(trial) ? 'quirk' : undefined);
     const text: Text = [
       { text: kind === 'quirk' ? QUIRK : (kind ?? 'failed'), kind, style: 'red' },
@@ -65,19 +65,21 @@ function callFailures(trials: readonly TrialRecord[], noun: 'repeats' | 'trials'
       ...trial.problems.slice(0, MAX_PROBLEMS).map(({ message }) => sentenceOf(message)),
       trial.note && sentenceOf(trial.note),
       trial.official && ['Official error: ', quotedName(trial.official)],
+      ...routeLines(routeOf(trial, testCase)),
     );
     return { trial, text, details };
   });
 }
 
 export function failedCalls(report: RunReport): Section {
-  const asWritten = report.trials.filter(({ probe }) => TOOL_PROBES.includes(probe));
-  return listed('Failed calls', callFailures(asWritten, 'repeats'), report);
+  const disputeOf = disputeLookup(report.disputed);
+  const asWritten = report.trials.filter((trial) => TOOL_PROBES.includes(trial.probe) && !disputeOf(trial));
+  return listed('Failed calls', callFailures(asWritten, report.header, 'repeats'), report);
 }
 
 /** A suite's first failures would all be of one category, and mostly of one kind. */
 export function failedSuiteCalls(report: RunReport): Section {
-  const all = callFailures(report.trials, 'trials');
+  const all = callFailures(report.trials, report.header, 'trials');
   const inTurn = [...takeInTurn(all, ({ trial }) => trial.kind, all.length)];
   return listed('Failed calls, of each kind in turn', inTurn, report);
 }

@@ -9,16 +9,20 @@ export function fixFirst(run: Run): Section {
   return {
     id: 'fix-first',
     title: 'Fix first',
-    items: evidenceOf(run).map(({ tool, parameter, kind, text, advice, onDrafts, filter }) => ({
+    items: evidenceOf(run).map(({ tool, parameter, kind, text, advice, onDrafts, filter, blames }) => ({
       text: [
         tool === undefined || text.includes(code(tool)) ? '' : ['In ', quotedName(tool), ', '],
         sentenceOf(`${text}.`),
       ],
-      details: given(advice, onDrafts && 'This rests on drafted cases that nobody has accepted.'),
+      details: given(
+        advice.includes('`') ? sentenceOf(advice) : advice,
+        onDrafts && 'This rests on drafted cases that nobody has accepted.',
+      ),
       filter,
-      ...(tool !== undefined && {
-        cause: { tool, parameter: parameter?.replaceAll('/*', '/0'), needsRename: kind === 'unknown-tool' },
-      }),
+      ...(tool !== undefined &&
+        !blames && {
+          cause: { tool, parameter: parameter?.replaceAll('/*', '/0'), needsRename: kind === 'unknown-tool' },
+        }),
     })),
   };
 }

@@ -3,7 +3,7 @@ import type { TrialFilter } from '../../filter';
 import { GATED_PROBES, type GateStatus, type RateGate } from '../../gates';
 import type { RunReport } from '../../run-report';
 import { behind } from '../cells';
-import { explainAccuracy, explainCases, explainConduct, explainRateGate } from '../gate-wording';
+import { describeFirstTry, explainAccuracy, explainCases, explainConduct, explainRateGate } from '../gate-wording';
 import type { Section } from '../section';
 import { POOLED, runTitle } from '../suite-wording';
 import { given, namesOf, type Text } from '../text';
@@ -55,6 +55,8 @@ export function gates(report: RunReport): GateSection[] {
 
   const ofAccuracy = given(
     ...(report.suite ? explainPooled(report) : explainAccuracy(all.accuracy, header)),
+    report.firstTry && describeFirstTry(report.firstTry),
+    explainUnsettled(all.accuracy),
     !isRunning && untested.length > 0 && ['Not tested: ', namesOf(untested), '.'],
   );
   const rated: TrialFilter = all.accuracy.scenarios?.alone
@@ -72,10 +74,16 @@ export function gates(report: RunReport): GateSection[] {
     ...GATED_PROBES.flatMap((probe) => {
       const [gate, limits] = [all[probe], thresholds[probe]];
       if (!gate || !limits) return [];
-      const lines = explainRateGate(gate, probe, limits.rate);
+      const lines = given(...explainRateGate(gate, probe, limits.rate), explainUnsettled(gate));
       return rateCard(probe, gate, lines, { probe, fromSchema: false }, limits.rate);
     }),
   ];
+}
+
+function explainUnsettled({ status, unsettled = [], n }: RateGate): Text | false {
+  if (status !== 'disputed') return false;
+  const which = n > 0 ? ['Every case of ', namesOf(unsettled), ' is'] : 'All its cases are';
+  return [which, ' disputed, and the gate is not met by leaving them out.'];
 }
 
 function explainPooled({ gates: { accuracy }, header }: RunReport): Text[] {

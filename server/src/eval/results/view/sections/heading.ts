@@ -4,6 +4,7 @@ import { countStatuses } from '../../scores';
 import type { Section } from '../section';
 import { describeShard, runTitle } from '../suite-wording';
 import { given, namesOf, quotedName } from '../text';
+import { countsDisputed, disputeLookup } from '../../disputed';
 
 export function countsLine({ header, trials, counts }: RunReport): string {
   const missing = trials.length < header.planned ? `Incomplete, ${figure(trials.length)} of ` : '';
@@ -23,12 +24,14 @@ export function countsLine({ header, trials, counts }: RunReport): string {
 export function heading(report: RunReport): Section {
   const { header, suite, scenarios, label, isRunning } = report;
   const { cases, shard, settings } = header;
-  const disputed = cases.filter((each) => each.disputed).map(({ id }) => id);
+  const disputed = countsDisputed(header) ? cases.filter((each) => each.disputed).map(({ id }) => id) : [];
+  const setAside = report.trials.filter(disputeLookup(report.disputed)).length;
   return {
     title: [quotedName(runTitle(header)), ' on ', quotedName(label), shard ? `, ${describeShard(shard)}` : ''],
     major: true,
     lines: given(
       !isRunning && countsLine(report),
+      !isRunning && setAside > 0 && `The figures below leave out ${plural(setAside, 'trial')} of disputed cases.`,
       !isRunning && scenarios && 'These counts go by a conversation’s outcome, not by policy or safety.',
       suite?.replies && 'Saved replies were judged; no model was asked.',
       suite?.sample !== undefined && `A sample, drawn with seed ${settings.seed}: its scores are estimates.`,

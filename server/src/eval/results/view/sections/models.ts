@@ -22,6 +22,7 @@ function rateText({ rate, n, interval }: Rate): string {
 
 const MEASURES: Measure[] = [
   ['accuracy', ({ gates, suite }) => !suite && rateText(gates.accuracy)],
+  ['first try', ({ firstTry }) => firstTry && rateText(firstTry)],
   ['all cases pooled (unofficial)', ({ gates, suite }) => suite && rateText(gates.accuracy)],
   ['accuracy gate', (report) => gateCell('accuracy', report)],
   ['scenarios', ({ scenarios }) => scenarios && rateText(scenarios)],

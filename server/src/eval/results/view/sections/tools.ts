@@ -1,5 +1,5 @@
 import { figure } from '../../../../base/text';
-import { AS_WRITTEN, filterOfCell, RATED } from '../../filter';
+import { AS_WRITTEN, filterOfCell, filterOfTriedFirst, filterOfUnasked, RATED } from '../../filter';
 import type { RunReport } from '../../run-report';
 import { SKILLS } from '../../skills';
 import type { ToolSummary } from '../../tools';
@@ -13,18 +13,30 @@ import {
   nameCell,
   rateCells,
   resultsCell,
+  sampleCell,
   unheaded,
 } from '../cells';
-import type { Row, Section } from '../section';
-import { given, namesOf, quotedName, type Text } from '../text';
-import { NO_CALL_WORDS } from '../wording';
+import type { Cell, Row, Section } from '../section';
+import { given, namesOf, quote, quotedName, type Text } from '../text';
+import { NO_CALL_WORDS, percent, percentRange } from '../wording';
 
 export const MAX_TOOLS = 30;
 const MAX_ROWS = 5;
 
+function firstTryCells({ firstTry }: ToolSummary): Cell[] {
+  if (!firstTry) return [];
+  const { rate, interval } = firstTry;
+  return [
+    sampleCell(
+      'first try',
+      rate !== null && interval && [unheaded('first try '), `${percent(rate)} (${percentRange(interval)})`],
+    ),
+  ];
+}
+
 function toolRows(summaries: readonly ToolSummary[], fromSchema: boolean): Row[] {
   return summaries.map((tool) => ({
-    cells: [nameCell('tool', quotedName(tool.name)), ...rateCells(tool), resultsCell(tool)],
+    cells: [nameCell('tool', quotedName(tool.name)), ...rateCells(tool), ...firstTryCells(tool), resultsCell(tool)],
     filter: behind(tool, { tool: tool.name, probe: AS_WRITTEN, fromSchema }),
     plot: { tool },
   }));
@@ -91,6 +103,38 @@ export function confusion(report: RunReport): Section {
       filter: filterOfCell(cell),
     }));
   return { id: 'confusion', title: 'Confused tools', rows, limit: MAX_ROWS };
+}
+
+export function triedFirst(report: RunReport): Section {
+  const rows = report.triedFirst.map((each) => ({
+    cells: [
+      nameCell('tried first', quotedName(each.called)),
+      nameCell('before', [unheaded('before '), quotedName(each.expected)]),
+      figureCell('times', `${figure(each.count)} of ${figure(each.outOf)}`),
+    ],
+    filter: filterOfTriedFirst(each),
+  }));
+  const about =
+    'The agent reached for a sibling before the right tool. That fails no trial, and costs time and tokens.';
+  return { title: 'Tools tried first', about, rows, limit: MAX_ROWS };
+}
+
+export function unaskedArguments({ unasked }: RunReport): Section {
+  const rows = unasked.map((each) => ({
+    cells: [
+      nameCell('tool', quotedName(each.tool)),
+      nameCell('parameter', quotedName(each.parameter)),
+      figureCell('times', `${figure(each.count)} of ${figure(each.outOf)}`),
+      factCell(
+        'such as',
+        each.example !== undefined && [unheaded('such as '), quote(JSON.stringify(each.example), 60)],
+      ),
+    ],
+    filter: filterOfUnasked(each),
+  }));
+  const about =
+    'Valid, and not listed by the case, so no failure. To forbid one, give the expected call a free list without it.';
+  return { title: 'Unasked arguments', about, rows, limit: MAX_TOOLS };
 }
 
 export function parameters(report: RunReport): Section {
