@@ -1,8 +1,9 @@
 import { casePlaces } from '../eval/cases/as-written';
 import { caseFaults } from '../eval/cases/faults';
 import { caseFileSchema, caseSchema } from '../eval/cases/format';
+import { caseWarnings } from '../eval/cases/warnings';
 import type { Project } from '../config/project';
-import { irreversibleTools } from '../tools/side-effects/irreversible';
+import { irreversibleTools, risksOfTools } from '../tools/side-effects/irreversible';
 import { rereadBareValues } from '../base/syntax/bare-values';
 import type { SourceFile } from '../base/syntax/source';
 import { memberOf, membersOf, valueOf, type SyntaxProblem } from '../base/syntax/tree';
@@ -10,7 +11,7 @@ import { parseTyped, problemAt } from '../base/syntax/typed';
 import { definitionOf } from '../tools/portable';
 import { partialTools, type Toolset } from '../tools/toolset';
 
-/** What would stop a run of these cases: faults of their format, and what they expect that the toolset cannot give. */
+/** Faults of format, what the cases demand that the toolset cannot give, and what a run would warn of. */
 export function caseProblems(source: SourceFile, toolset: Toolset | undefined, project: Project): SyntaxProblem[] {
   const { root, value, problems } = parseTyped(source, caseFileSchema);
   // A tool that is half typed would make every case of it look stale.
@@ -23,11 +24,16 @@ export function caseProblems(source: SourceFile, toolset: Toolset | undefined, p
     );
   const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
   const content = { cases };
+  const risks = risksOfTools(toolset, project);
   return [
     ...problems,
     ...rereadBareValues({ source, root }, content, casePlaces(content, tools)),
-    ...caseFaults(cases, tools, partialTools(toolset), irreversibleTools(toolset, project)).map(
+    ...caseFaults(cases, tools, partialTools(toolset), irreversibleTools(toolset, project), risks).map(
       ({ path, message, part }) => problemAt(root, path, message, part),
     ),
+    ...caseWarnings(cases, risks).map(({ path, message, part }) => ({
+      ...problemAt(root, path, message, part),
+      severity: 'warning' as const,
+    })),
   ];
 }

@@ -17,8 +17,9 @@ import { settingsFor } from '../lint/settings';
 import { textEdits, type Edit } from '../base/syntax/edit';
 import { placeName } from '../tools/locate';
 import type { ToolFile } from '../tools/toolset';
+import { dismissal } from './ambiguities';
 import { caseProblems } from './case-problems';
-import { diagnosticOf, measuredAt, remarksOn } from './diagnostics';
+import { ambiguitiesAt, diagnosticOf, measuredAt, remarksOn } from './diagnostics';
 import { replacementsAt } from './editing/stale-names';
 import { evidenceActions } from './evidence/actions';
 import { companionAt, groupAround, importersOf } from './pairing';
@@ -49,10 +50,15 @@ export async function codeActionsOf(
   const isFixable = (finding: Finding): boolean => finding.fixes?.some((fix) => fix.keepsMeaning) ?? false;
   const offersAll = here.some(isFixable) && all.filter(isFixable).length > 1;
   const measured = wants(CodeActionKind.QuickFix) ? await measuredAt(workspace, uri) : [];
+  const ambiguities = wants(CodeActionKind.QuickFix) ? await ambiguitiesAt(workspace, uri) : [];
   return [
     ...(wants(CodeActionKind.QuickFix) ? await staleNameActions(workspace, uri, range) : []),
     ...(await flatMapAsync(here, (finding) => fixActions(workspace, finding, all))),
     ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
+    ...ambiguities
+      .filter(({ place }) => touches(place.source.rangeOf(place.span), range))
+      .slice(0, MAX_FINDINGS)
+      .flatMap((mark) => dismissal(workspace, mark)),
     ...(offersAll ? await fixAllAction(workspace, uri, project, CodeActionKind.QuickFix) : []),
     ...here.flatMap((finding) => commentAction(workspace, finding)),
     ...here.flatMap((finding) => (isOnDisk(pathOf(uri)) ? suppressAction(workspace, finding, project) : [])),

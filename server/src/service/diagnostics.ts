@@ -10,13 +10,13 @@ import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../base/syntax/typed';
 import { toolsIn } from '../tools/search/group';
 import { isToolFile, type ToolFile } from '../tools/toolset';
+import { ambiguityMarks, diagnosticOfAmbiguity, type AmbiguityMark } from './ambiguities';
 import { caseProblems } from './case-problems';
 import { withEvidence } from './evidence/confirmed-findings';
 import { marksOf, shownMarks, type Mark } from './evidence/marks';
 import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
 import { diagnosticOfMark } from './evidence/show';
 import { companionAt, groupAround, importersOf } from './pairing';
-import type { ScenarioProblem } from './scenario-problems';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -63,15 +63,23 @@ export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Findin
   return findings;
 }
 
-/** The toolsets that have a part in a document: its own, and those whose code imports it. */
-async function groupsAt(workspace: Workspace, uri: string): Promise<ToolFile[][]> {
+/** The files whose tools have a part in a document: itself, and those whose code imports it. */
+async function ownersOf(workspace: Workspace, uri: string): Promise<ToolFile[]> {
   const path = pathOf(uri);
   const file = await workspace.toolFile(uri);
   const importers = await importersOf(workspace, file);
   const owners = isToolFile(file) ? [file, ...importers] : importers;
-  if (owners.length === 0 || isIgnored(workspace.projectOf(path), path)) return [];
+  return owners.length === 0 || isIgnored(workspace.projectOf(path), path) ? [] : owners;
+}
+
+export async function ambiguitiesAt(workspace: Workspace, uri: string): Promise<AmbiguityMark[]> {
+  return ambiguityMarks(workspace, await ownersOf(workspace, uri), pathOf(uri));
+}
+
+/** The toolsets of those files. */
+async function groupsAt(workspace: Workspace, uri: string): Promise<ToolFile[][]> {
   const groups: ToolFile[][] = [];
-  for (const owner of owners)
+  for (const owner of await ownersOf(workspace, uri))
     if (!groups.some((files) => files.includes(owner))) groups.push((await groupAround(workspace, owner)).files);
   return groups;
 }
@@ -100,10 +108,11 @@ export async function diagnosticsOf(workspace: Workspace, uri: string): Promise<
   const companion = await companionAt(workspace, path);
   if (!isConfig && !companion) {
     const { findings, marks } = await remarksOn(workspace, uri);
-    return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark)];
+    const ambiguities = await ambiguitiesAt(workspace, uri);
+    return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark), ...ambiguities.map(diagnosticOfAmbiguity)];
   }
   const source = workspace.read(path);
-  const problems: ScenarioProblem[] = !companion
+  const problems = !companion
     ? configProblems(parseTyped(source, configSchema))
     : companion.kind === 'cases'
       ? caseProblems(source, companion.toolset, workspace.projectOf(path))

@@ -1,6 +1,6 @@
 import type { Path } from '../base/json';
 import { scenarioPlaces } from '../eval/scenarios/as-written';
-import { scenarioFaults, type Fault } from '../eval/scenarios/faults';
+import { scenarioFaults } from '../eval/scenarios/faults';
 import { scenarioFileSchema, type ScenarioFileContent } from '../eval/scenarios/format';
 import { rereadBareValues } from '../base/syntax/bare-values';
 import type { SourceFile } from '../base/syntax/source';
@@ -13,11 +13,8 @@ import { callsInScenarios } from './editing/scenario-nodes';
 import { readAlone, stateOf } from './scenario-state';
 import type { Workspace } from './workspace';
 
-/** An error, unless it says otherwise. */
-export type ScenarioProblem = SyntaxProblem & Partial<Pick<Fault, 'severity'>>;
-
 /** What is wrong with a scenario file, as far as it shows without evaluating an expression. */
-export function scenarioProblems(workspace: Workspace, source: SourceFile, toolset?: Toolset): ScenarioProblem[] {
+export function scenarioProblems(workspace: Workspace, source: SourceFile, toolset?: Toolset): SyntaxProblem[] {
   const { root, value, problems } = parseTyped(source, scenarioFileSchema);
   if (!value) return problems;
   const { system, now, steps, behaviour, policy, scenarios } = value;

@@ -39,7 +39,7 @@ export function uriOf(path: string): string {
   return isOnDisk(path) ? URI.file(path).toString() : path;
 }
 
-export function locationOf({ source, span }: Place): Location {
+export function locationOf({ source, span }: Pick<Place, 'source' | 'span'>): Location {
   return { uri: uriOf(source.path), range: source.rangeOf(span) };
 }
 

@@ -14,6 +14,8 @@ export interface ValueExpectation {
   options?: readonly Json[];
   /** Its value is only ever shown or searched for, so its spelling is what counts. */
   isSpelt?: boolean;
+  /** It is data that is only shown, so a number that would lose digits is text. */
+  isShown?: boolean;
   /** It holds sentences, in which a `#` may well be a word. */
   isProse?: boolean;
 }
@@ -29,9 +31,9 @@ const SENTENCE_END = /[.?!。？！]["'”’)]?$/;
 /** Shows that the words from an id on belong to the sentence: "#7, please", "#7 for #13", "#7 today?" */
 const READS_ON = /^#\S+[,;:]|#\S+$|[.?!。？！]$/;
 
-type Reading = { text: string } | { doubt: string } | undefined;
+type Reading = { text: string } | { doubt: string; severity?: 'warning' } | undefined;
 
-/** Corrects the bare values in `content`, which was read from `root`, and gives those that cannot be told. */
+/** Corrects the bare values in `content`, which was read from `root`, and gives those that cannot be told, or may have lost their end. */
 export function rereadBareValues(
   { source, root }: { source: SourceFile; root: SyntaxNode | undefined },
   content: unknown,
@@ -56,9 +58,10 @@ export function rereadBareValues(
         ((comment && readHash(value, written, gap, comment.trimEnd(), place)) || readSpelling(value, written, place));
       if (!reading) continue;
       const holder = valueAt(content as Json, parent);
-      if ('doubt' in reading)
-        problems.set(value.offset, { offset: value.offset, length: value.length || 1, message: reading.doubt });
-      else if (typeof holder === 'object' && holder !== null) Reflect.set(holder, name, reading.text);
+      if ('doubt' in reading) {
+        const { doubt: message, severity } = reading;
+        problems.set(value.offset, { offset: value.offset, length: value.length || 1, message, severity });
+      } else if (typeof holder === 'object' && holder !== null) Reflect.set(holder, name, reading.text);
     }
   };
   if (source.language === 'yaml') visit(root, []);
@@ -86,7 +89,14 @@ function readHash(
     return { text: `${value} ${words}` };
   const mayBeText =
     ID.test(comment) || (!isSetApart && (/^#[^\s#]/.test(comment) || (place.isProse && GOES_ON.test(comment))));
-  if (!mayBeText) return undefined;
+  if (!mayBeText) {
+    // "Press # to go on" is written just like a text with a note.
+    if (!place.isProse || isSetApart || typeof value !== 'string') return undefined;
+    return {
+      doubt: `YAML takes ${code(comment)} for a comment, so the text ends before it. If it is part of the text, put all the text in quotes. If it is a comment, put two spaces before it.`,
+      severity: 'warning',
+    };
+  }
   return {
     doubt: `YAML takes ${code(comment)} for a comment. If it is part of the text, put all the text in quotes. If it is a comment, put the text before it in quotes.`,
   };
@@ -95,7 +105,7 @@ function readHash(
 function readSpelling(
   { type, value }: SyntaxNode,
   written: string,
-  { types, options, isSpelt }: ValueExpectation,
+  { types, options, isSpelt, isShown }: ValueExpectation,
 ): Reading {
   if (type === 'string' || written === '') return undefined;
   const mayBeItself = types.length === 0 || types.includes(type as JsonType);
@@ -107,10 +117,12 @@ function readSpelling(
   const number = JSON.stringify(value);
   const lead = `YAML reads ${code(written)} as the number ${number}.`;
   const losesDigits = isRespelt && /^-?[1-9]\d{15,}$/.test(written);
-  if (types.length === 0 || types.includes('string'))
+  if (types.length === 0 || types.includes('string')) {
+    if (isShown) return losesDigits || /^[0+]\d/.test(written) ? { text: written } : undefined;
     return losesDigits || (isRespelt && /^0\d/.test(written))
       ? { doubt: `${lead} Put it in quotes if it is text, or else write ${number}.` }
       : undefined;
+  }
   return losesDigits
     ? {
         doubt: `${lead} Its last digits cannot be checked. Make it a string in the tool, or write ${number} to let them go.`,

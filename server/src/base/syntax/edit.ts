@@ -148,7 +148,9 @@ class Editor {
     if (members.length !== children.length || !doomed.includes(true)) return undefined;
     // An alias elsewhere may need an anchor in the text that would go.
     const holdsAnchor = (child: SyntaxNode): boolean =>
-      /(^|[\s[{,])&[^\s&]/.test(this.text.slice(child.offset, endOf(child)));
+      [...this.text.slice(child.offset, endOf(child)).matchAll(/(?:^|[\s[{,])&([^\s&[\]{},]+)/g)].some(
+        ([, name = '']) => this.text.includes(`*${name}`),
+      );
     if (this.isYaml && children.some((child, index) => doomed[index] && holdsAnchor(child))) return undefined;
     if (!doomed.includes(false)) return this.empty(container);
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { library } from '../libraries';
 import { InputError } from '../errors';
 import { displayPath } from '../files';
-import { entriesOf, itemsOf, member, type Json } from '../json';
+import { entriesOf, itemsOf, member, valueAt, type Json, type Path } from '../json';
 import { applyTextEdits, textEdits, type Edit, type TextEdit } from './edit';
 import { differences, intended, ownPlace } from './intent';
 import { SourceFile } from './source';
@@ -51,15 +51,36 @@ const additionsTo = (key: string, value: Json): Edit[] => [
   ...entriesOf(value).map(([name, item]): Edit => ({ set: [key, name], value: item })),
 ];
 
-/** Sets a top-level key, or adds the members of `value` to those that it has, in the style of what is there. */
-export function extended(source: SourceFile, key: string, value: Json): SourceFile {
-  const isSet = (member(parseTyped(source, z.unknown()).value as Json, key) ?? null) !== null;
-  return asIntended(source, isSet ? additionsTo(key, value) : [{ set: [key], value }], withMembers(source, key, value));
+/** Whether the list or object at a path of the file is written on one line. */
+type Layout = (path: Path, value: Json) => boolean;
+
+/** `content` as a YAML block, for the place `at`. */
+function blockOf(content: Json, at: Path, isInline: Layout): string {
+  const { Document, isMap, isScalar, isSeq } = library('yaml');
+  const document = new Document(content, { aliasDuplicateObjects: false });
+  const layOut = (node: unknown, path: Path): void => {
+    if (isScalar(node) && String(node.value).includes('\n')) node.type = 'QUOTE_DOUBLE';
+    if (isSeq(node)) node.items.forEach((item, index) => layOut(item, [...path, index]));
+    if (isMap(node)) for (const { key, value } of node.items) layOut(value, [...path, String(key)]);
+    if ((isSeq(node) || isMap(node)) && isInline([...at, ...path], valueAt(content, path) ?? null)) node.flow = true;
+  };
+  layOut(document.contents, []);
+  return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false });
 }
 
-function withMembers(source: SourceFile, key: string, value: Json): SourceFile {
+/** Sets a top-level key, or adds the members of `value` to those that it has, in the style of what is there. */
+export function extended(source: SourceFile, key: string, value: Json, isInline: Layout = () => false): SourceFile {
+  const isSet = (member(parseTyped(source, z.unknown()).value as Json, key) ?? null) !== null;
+  return asIntended(
+    source,
+    isSet ? additionsTo(key, value) : [{ set: [key], value }],
+    withMembers(source, key, value, isInline),
+  );
+}
+
+function withMembers(source: SourceFile, key: string, value: Json, isInline: Layout): SourceFile {
   const { text } = source;
-  const { isCollection, isMap, isNode, isScalar, parseDocument, stringify } = library('yaml');
+  const { isCollection, isMap, isNode, isScalar, parseDocument } = library('yaml');
   const { contents } = parseDocument(text);
   const root = isMap(contents) ? contents : undefined;
   const pair = root?.items.find((item) => isScalar(item.key) && item.key.value === key);
@@ -69,14 +90,9 @@ function withMembers(source: SourceFile, key: string, value: Json): SourceFile {
 
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
   const columnOf = (offset = 0): number => offset - (text.slice(0, offset).lastIndexOf('\n') + 1);
-  const insertion = (after: number, column: number, content: Json): TextEdit => {
+  const insertion = (after: number, column: number, content: Json, at: Path = [key]): TextEdit => {
     const offset = after === 0 || text[after - 1] === '\n' ? after : text.indexOf('\n', after) + 1 || text.length;
-    const lines = stringify(content, {
-      lineWidth: 0,
-      aliasDuplicateObjects: false,
-      blockQuote: false,
-      doubleQuotedAsJSON: true,
-    })
+    const lines = blockOf(content, at, isInline)
       .replace(/^(?=.)/gm, ' '.repeat(column))
       .replaceAll('\n', lineBreak);
     return { offset, length: 0, text: (offset === 0 || text[offset - 1] === '\n' ? '' : lineBreak) + lines };
@@ -86,7 +102,8 @@ function withMembers(source: SourceFile, key: string, value: Json): SourceFile {
 
   if (filled) return withText(insertion(filled.range[1], columnOf(filled.range[0]), value));
   const margin = columnOf(root?.range[0]);
-  if (!pair) return withText(insertion(/^\.\.\.(?=\s|$)/m.exec(text)?.index ?? text.length, margin, { [key]: value }));
+  if (!pair)
+    return withText(insertion(/^\.\.\.(?=\s|$)/m.exec(text)?.index ?? text.length, margin, { [key]: value }, []));
   // The key is there with nothing in it: `[]`, `{}` or null gives way to a block.
   const [start, end] = isNode(pair.value) ? pair.value.range : [pair.key.range[1], pair.key.range[1]];
   const offset = end > start && text[start - 1] === ' ' ? start - 1 : start;

@@ -28,6 +28,8 @@ export interface Lists {
 
 export interface SyntaxProblem extends Span {
   message: string;
+  /** An error, unless it says otherwise. */
+  severity?: 'error' | 'warning';
 }
 
 /** As much of a file as could be read, and what was wrong with the rest. */

@@ -1,6 +1,6 @@
 import type { CST, Document, Node, YAMLMap } from 'yaml';
 import { library } from '../libraries';
-import { figure } from '../text';
+import { code, figure } from '../text';
 import {
   MAX_NESTING,
   OverLimit,
@@ -53,6 +53,19 @@ function* tokensOf(text: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
+/** The cause of an error at `offset`, if its line or the last one before it is like `[order #12]`. */
+function swallowedBracket(text: string, offset: number): SyntaxProblem | undefined {
+  const start = text.lastIndexOf('\n', text.slice(0, offset).trimEnd().length - 1) + 1;
+  const [line = ''] = text.slice(start).split(/\r?\n/, 1);
+  const unquoted = line.replace(/(?<=^|[\s[{,])(?:"(?:[^"\\]|\\.)*"|'[^']*')/g, (quoted) => '_'.repeat(quoted.length));
+  const hash = unquoted.search(/(?<=\s)#/);
+  if (hash < 0) return undefined;
+  const [kept, comment] = [unquoted.slice(0, hash), line.slice(hash)];
+  if (kept.split(/[[{]/).length <= kept.split(/[\]}]/).length || !/[\]}]/.test(comment)) return undefined;
+  const message = `YAML takes ${code(comment)} for a comment, which leaves a bracket open. Put the text in quotes.`;
+  return { offset: start + hash, length: comment.length, message };
+}
+
 /** An alias gets nodes of its own at the places of its anchor, so a finding lands where the text can be changed. */
 class Converter {
   private readonly anchors = new Map<string, { node: SyntaxNode; size: number; height: number }>();
@@ -85,7 +98,8 @@ class Converter {
   private convertPiece({ errors: [error] }: Document.Parsed, yaml: unknown, depth: number): SyntaxNode {
     if (!error) return this.convert(yaml, depth, this.base);
     const [start, end] = error.pos;
-    this.problems.push({ offset: this.base + start, length: end - start, message: `${error.message}.` });
+    const problem = { offset: this.base + start, length: end - start, message: `${error.message}.` };
+    this.problems.push(swallowedBracket(this.text, problem.offset) ?? problem);
     return { ...this.convert(yaml, depth, this.base), broken: true };
   }
 

@@ -4,7 +4,9 @@ import type { ToolDefinition } from '../../tools/definition';
 import { argumentFacets, COMBINATORS, typesOf, UNION_KEYWORDS } from '../../base/schema/schema';
 import { COMBINING } from './matchers';
 
-const FREE_TEXT = /^(system|cases\/\d+\/(user|messages\/\d+\/content(\/\d+\/text)?)|paraphrases\/.*\/\d+)$/s;
+const FREE_TEXT =
+  /^(system|cases\/\d+\/(user|answers\/\d+|messages\/\d+\/content(\/\d+\/text)?)|paraphrases\/.*\/\d+)$/s;
+const RESULT = /^cases\/\d+\/results\//;
 const CALL = /^cases\/\d+\/(expect|also\/\d+)\/\d+(?=\/args\/)/;
 
 /** What each place of a case file takes. */
@@ -13,6 +15,7 @@ export function casePlaces(content: unknown, tools: readonly ToolDefinition[]): 
   return (path) => {
     const keys = path.join('/');
     if (FREE_TEXT.test(keys)) return PROSE;
+    if (RESULT.test(keys)) return { types: [], isShown: true };
     const call = CALL.exec(keys)?.[0].split('/');
     if (!call) return undefined;
     const schema = schemas.get(valueAt(content as Json, [...call, 'tool']) as string) ?? {};

@@ -1,10 +1,22 @@
-import { canonical } from '../../base/json';
-import { messagesOf, type Case } from './case';
+import { isSameJson } from '../../base/json';
+import { messagesOf, type Case, type ExpectedCall } from './case';
 
-/** What is asked, and what counts as right. As JSON has it, since one side comes from a run file. */
-function termsOf(each: Case): string {
-  const { expect, also = [], via = [] } = each;
-  return canonical([messagesOf(each), expect, also, via]);
+const asSet = (names: readonly string[] | undefined): string[] | null => (names ? [...new Set(names)].sort() : null);
+
+/** What is asked, how the agent is answered, and what counts as right. No `via` or `free` is not an empty one. */
+export function termsOf(each: Case): Record<string, unknown> {
+  const { expect, also = [], via, results = {}, answers = [], before = [], confirm = false } = each;
+  const termsOfCall = (call: ExpectedCall): object => ({ ...call, free: asSet(call.free) });
+  return {
+    messages: messagesOf(each),
+    expect: expect.map(termsOfCall),
+    also: also.map((calls) => calls.map(termsOfCall)),
+    via: asSet(via),
+    before: asSet(before),
+    results,
+    answers,
+    confirm,
+  };
 }
 
 /** The ids of a run's cases that have since been corrected or deleted. Accepting a draft changes nothing. */
@@ -12,7 +24,8 @@ export function changedCases(measured: readonly Case[], current: readonly Case[]
   const byId = new Map(current.map((each) => [each.id, each]));
   const hasChanged = (then: Case): boolean => {
     const now = byId.get(then.id);
-    return !now || termsOf(then) !== termsOf(now);
+    // As JSON has them, since one side comes from a run file.
+    return !now || !isSameJson(termsOf(then), termsOf(now));
   };
   return new Set(measured.filter(hasChanged).map(({ id }) => id));
 }

@@ -1,4 +1,5 @@
 import {
+  childEntriesOf,
   entriesOf,
   isObject,
   itemsOf,
@@ -8,71 +9,130 @@ import {
   type JsonType,
   type Path,
 } from '../../base/json';
+import { isSecretName } from '../../base/secrets';
 import { code, didYouMean, listOf, literal } from '../../base/text';
 import type { Part } from '../../base/syntax/tree';
 import { typedValue, typeList } from '../../base/schema/breach-words';
+import type { Risk } from '../../config/names';
 import type { ToolDefinition } from '../../tools/definition';
 import { admitsName, argumentFacets, argumentName, hasType, propertyNames, typesOf } from '../../base/schema/schema';
 import { argumentPlace } from './as-written';
-import type { Case } from './case';
+import { toolsOf, type Case, type ExpectedCall } from './case';
+import { offsetOfKey } from './keys';
 import { isMatcher, matches } from './matchers';
 
-interface CaseFault {
+export interface CaseFault {
   /** Into the case file. */
   path: Path;
   part: Part;
   message: string;
 }
 
-/** What the cases expect that no valid call can give. Left alone, it would count against the model. */
+/** What the cases demand that no agent can do. Left alone, it would count against the model. */
 export function caseFaults(
   cases: readonly Case[],
   tools: readonly ToolDefinition[],
   partial: readonly string[] = [],
   irreversible: readonly string[] = [],
+  risks: Readonly<Record<string, Risk>> = {},
 ): CaseFault[] {
   // A partial definition may lack the very parameter that a case names.
   const schemas = new Map(tools.map((tool) => [tool.name, partial.includes(tool.name) ? {} : tool.parameters]));
-  const unknownTool = (tool: string, path: Path): CaseFault => ({
+  // Each text is searched for each of these, so the others are put aside once.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => isSecretName(name)));
+  const unknownTool = (tool: string, path: Path, part: Part = 'value'): CaseFault => ({
     path,
-    part: 'value',
+    part,
     message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
   });
-  const detourFaults = (tool: string, path: Path): CaseFault[] => {
+  const stepFaults = (tool: string, key: string, position: number, mayWrite = false): CaseFault[] => {
+    const path = [key, position];
     if (!schemas.has(tool)) return [unknownTool(tool, path)];
-    if (!irreversible.includes(tool)) return [];
-    const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of \`via\` or, if it only reads, say so under \`risks\` in toolgauge.json.`;
+    if (mayWrite || !irreversible.includes(tool)) return [];
+    const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of ${code(key)} or, if it only reads, say so under \`risks\` in toolgauge.json.`;
     return [{ path, part: 'value', message }];
   };
-  return cases.flatMap(({ expect, also = [], via = [] }, index) => [
-    ...[expect, ...also].flatMap((calls, answer) =>
-      calls.flatMap(({ tool, args = {} }, position): CaseFault[] => {
-        const at = ['cases', index, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), position];
-        const schema = schemas.get(tool);
-        if (!schema) return [unknownTool(tool, [...at, 'tool'])];
-        return memberFaults(schema, args, []).map((fault) => ({ ...fault, path: [...at, 'args', ...fault.path] }));
+  const faultsOf = (each: Case): CaseFault[] => {
+    const { via = [], before = [], results = {}, answers = [] } = each;
+    return [
+      ...placedCalls(each).flatMap(({ call, path }) => {
+        const schema = schemas.get(call.tool);
+        return within(path, schema ? callFaults(schema, call) : [unknownTool(call.tool, ['tool'])]);
       }),
+      ...via.flatMap((tool, position) => stepFaults(tool, 'via', position)),
+      ...before.flatMap((tool, position) => stepFaults(tool, 'before', position, toolsOf(each).includes(tool))),
+      ...Object.keys(results).flatMap((tool) => (schemas.has(tool) ? [] : unknownTool(tool, ['results', tool], 'key'))),
+      ...circularSteps(each),
+      ...unanswerable(each, risks),
+      ...keysIn({ results, answers }, [], env),
+    ];
+  };
+  return cases.flatMap((each, index) => within(['cases', index], faultsOf(each)));
+}
+
+/** The calls of every right answer, each with its path in the case. */
+export function placedCalls({ expect, also = [] }: Case): { call: ExpectedCall; path: Path }[] {
+  return [expect, ...also].flatMap((calls, answer) =>
+    calls.map((call, position) => ({ call, path: [...(answer === 0 ? ['expect'] : ['also', answer - 1]), position] })),
+  );
+}
+
+export function within(outer: Path, faults: readonly CaseFault[]): CaseFault[] {
+  return faults.map((fault) => ({ ...fault, path: [...outer, ...fault.path] }));
+}
+
+/** Beside other expected calls, a tool in `before` says which comes first. */
+function circularSteps(each: Case): CaseFault[] {
+  const [only, other] = toolsOf(each);
+  const position = only === undefined || other !== undefined ? -1 : (each.before?.indexOf(only) ?? -1);
+  if (position < 0) return [];
+  const message = `${code(only ?? '')} is the expected call, so it cannot also come before it. Take it out of \`before\`.`;
+  return [{ path: ['before', position], part: 'value', message }];
+}
+
+function unanswerable(each: Case, risks: Readonly<Record<string, Risk>>): CaseFault[] {
+  const { confirm, answers = [], messages = [], expect, also = [] } = each;
+  const writes = ({ tool }: ExpectedCall): boolean => Object.hasOwn(risks, tool) && risks[tool] !== 'read';
+  // The case's own conversation may hold the question and its answer.
+  const mayBeAnswered = answers.length > 0 || messages.some(({ role }) => role === 'assistant');
+  if (!confirm || mayBeAnswered || ![expect, ...also].every((calls) => calls.some(writes))) return [];
+  const message =
+    'The agent must ask first, and the case has no `answers`, so no trial can pass. Add `answers: ["Yes, go ahead."]`.';
+  return [{ path: ['confirm'], part: 'key', message }];
+}
+
+/** A result is often pasted from a real reply. */
+function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): CaseFault[] {
+  if (typeof value !== 'string')
+    return childEntriesOf(value).flatMap(([key, inner]) => keysIn(inner, [...path, key], env));
+  if (offsetOfKey(value, env) === undefined) return [];
+  const message =
+    'This would be sent to the model and kept in the run, and it seems to hold a key. Take it out or, if it is made up, put EXAMPLE in it.';
+  return [{ path, part: 'value', message }];
+}
+
+function callFaults(root: JsonObject, { args = {}, free = [] }: ExpectedCall): CaseFault[] {
+  const facets = argumentFacets(root, []);
+  return [
+    ...within(['args'], memberFaults(root, args, [])),
+    ...free.flatMap((name, position): CaseFault[] =>
+      admitsName(facets, name) ? [] : [{ path: ['free', position], part: 'value', message: noSuch(root, [], name) }],
     ),
-    ...via.flatMap((tool, position) => detourFaults(tool, ['cases', index, 'via', position])),
-  ]);
+  ];
+}
+
+function noSuch(root: JsonObject, path: Path, name: string): string {
+  const known = argumentFacets(root, path).flatMap(({ schema }) => propertyNames(schema));
+  return `The tool has no parameter ${code(argumentName([...path, name]))}.${didYouMean(name, known)}`;
 }
 
 function memberFaults(root: JsonObject, expected: JsonObject, path: Path): CaseFault[] {
   const facets = argumentFacets(root, path);
-  return entriesOf(expected).flatMap(([name, value]): CaseFault[] => {
-    if (admitsName(facets, name) || matches(value, undefined)) return valueFaults(root, value, [...path, name]);
-    const hint = didYouMean(
-      name,
-      facets.flatMap(({ schema }) => propertyNames(schema)),
-    );
-    return [
-      {
-        path: [...path, name],
-        part: 'key',
-        message: `The tool has no parameter ${code(argumentName([...path, name]))}.${hint}`,
-      },
-    ];
-  });
+  return entriesOf(expected).flatMap(([name, value]): CaseFault[] =>
+    admitsName(facets, name) || matches(value, undefined)
+      ? valueFaults(root, value, [...path, name])
+      : [{ path: [...path, name], part: 'key', message: noSuch(root, path, name) }],
+  );
 }
 
 /** The types of value that a matcher can pass, where it is not all of them. */

@@ -20,6 +20,8 @@ interface CaseFile {
   cases: Case[];
   paraphrases: Paraphrases;
   ambiguities: Ambiguity[];
+  /** Of text that may have lost its end, each with its place. */
+  warnings: string[];
   errorAt(path: Path, message: string, part?: Part): InputError;
 }
 
@@ -36,8 +38,8 @@ function keyless(file: SourceFile, what: string): SourceFile {
 interface OpenedFile<T> {
   content: T;
   errorAt: CaseFile['errorAt'];
-  /** Corrects the values of `content` that are written without quotes, or refuses one that cannot be told. */
-  reread: (places: ValueExpectations) => void;
+  /** Corrects the values of `content` that are written without quotes, or refuses one that cannot be told. Gives its warnings. */
+  reread: (places: ValueExpectations) => string[];
   /** Reads `file`, which is named at `at` and holds `what`. */
   named: (file: string, at: Path, what: string) => SourceFile;
 }
@@ -51,8 +53,11 @@ export function openFile<T>(path: string, schema: z.ZodType<T>, project: Project
     content,
     errorAt,
     reread(places) {
-      const [doubt] = rereadBareValues(parsed, content, places);
-      if (doubt) throw parsed.source.errorAt(doubt, doubt.message);
+      return rereadBareValues(parsed, content, places).map((doubt) => {
+        const error = parsed.source.errorAt(doubt, doubt.message);
+        if (doubt.severity !== 'warning') throw error;
+        return error.message;
+      });
     },
     named(file, at, what) {
       try {
@@ -85,13 +90,14 @@ export function readCaseFile(
   tools: readonly ToolDefinition[] = [],
 ): CaseFile {
   const file = openFile(path, caseFileSchema, project, read);
-  file.reread(casePlaces(file.content, tools));
+  const warnings = file.reread(casePlaces(file.content, tools));
   const { cases, paraphrases = {}, ambiguities } = file.content;
   return {
     agent: agentOf(file),
     cases: cases ?? [],
     paraphrases,
     ambiguities: ambiguities ?? [],
+    warnings,
     errorAt: file.errorAt,
   };
 }

@@ -11,6 +11,9 @@ export const json = z.unknown() as z.ZodType<Json>;
 /** YAML reads `id: 7` and `user: 1042` as numbers. */
 export const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().min(1));
 
+/** It reads `true` as a boolean too. */
+const answer = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), text);
+
 const expectedCall = z.strictObject({
   tool: z.string().describe('The name of the tool.'),
   args: z
@@ -52,13 +55,16 @@ export const caseSchema = z
       .optional()
       .describe('In place of `user`: a conversation, as OpenAI chat messages.'),
     expect: z.array(expectedCall).describe('The right calls, in any order. Empty when no call is right.'),
-    also: z.array(z.array(expectedCall)).optional().describe('Other right answers. `[[]]` also accepts asking first.'),
+    also: z
+      .array(z.array(expectedCall))
+      .optional()
+      .describe('Other right answers. `[[]]` also accepts no call at all.'),
     via: z
       .array(z.string())
       .optional()
       .describe('The only tools that may be looked up first. Default: any read. `[]` demands the right call at once.'),
     results: z.record(z.string(), json).optional().describe('What look-ups return, by tool.'),
-    answers: z.array(text).optional().describe('What the user says, in turn, when the agent answers in words.'),
+    answers: z.array(answer).optional().describe('What the user says, in turn, when the agent answers in words.'),
     before: z.array(z.string()).optional().describe('Tools that must be called before an expected call.'),
     confirm: z.boolean().optional().describe('The agent must ask, and be answered, before it changes anything.'),
     origin: z.enum(['drafted', 'schema']).optional().describe('Delete this line to accept the case.'),
@@ -134,7 +140,7 @@ export function uniqueIds(noun: string): (items: { id: string }[], context: z.Re
   };
 }
 
-const ambiguity = z.strictObject({
+export const ambiguitySchema = z.strictObject({
   tool: z.string(),
   parameter: z.string().optional(),
   sibling: z.string().optional(),
@@ -151,7 +157,7 @@ export const caseFileSchema = z.strictObject({
     .optional()
     .describe('The kept rewordings of each description.'),
   ambiguities: z
-    .array(ambiguity)
+    .array(ambiguitySchema)
     .nullish()
     .describe('Definitions that a reviewer could read in two ways. Delete one to dismiss it.'),
   cases: z.array(caseSchema).superRefine(uniqueIds('case')).nullish(),

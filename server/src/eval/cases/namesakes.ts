@@ -2,7 +2,7 @@ import { dirname, join, sep } from 'node:path';
 import { library } from '../../base/libraries';
 import { groupBy } from '../../base/collections';
 import { unlessInputError } from '../../base/errors';
-import { entriesOf, isObject, member, type Json } from '../../base/json';
+import { entriesOf, isObject, itemsOf, member, type Json } from '../../base/json';
 import { FILE_EXTENSIONS, isCode, languageOf, readFromDisk, type SourceFile } from '../../base/syntax/source';
 import { valueOf } from '../../base/syntax/tree';
 import { parseOwnFile } from '../../base/syntax/typed';
@@ -33,14 +33,19 @@ function readable(path: string): SourceFile[] {
 function calledIn(value: Json | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(calledIn);
   if (!isObject(value)) return [];
-  return typeof value.tool === 'string' ? [value.tool] : Object.values(value).flatMap(calledIn);
+  if (typeof value.tool === 'string') return [value.tool];
+  // A result is data, which may have a field `tool`.
+  return entriesOf(value).flatMap(([key, inner]) => (key === 'results' ? [] : calledIn(inner)));
 }
 
 function toolsNamedIn(source: SourceFile): string[] {
   const { root } = parseOwnFile(source);
   const content = root ? valueOf(root) : null;
   const calls = ['cases', 'scenarios'].flatMap((key) => calledIn(member(content, key)));
-  return [...new Set([...calls, ...entriesOf(member(content, 'behaviour')).map(([name]) => name)])];
+  const cases = itemsOf(member(content, 'cases'));
+  const steps = cases.flatMap((each) => itemsOf(member(each, 'before'))).filter((name) => typeof name === 'string');
+  const byTool = [member(content, 'behaviour'), ...cases.map((each) => member(each, 'results'))];
+  return [...new Set([...calls, ...steps, ...byTool.flatMap(entriesOf).map(([name]) => name)])];
 }
 
 /** The names in the source of each other toolset that would look for the file at `path`. */

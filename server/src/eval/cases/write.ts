@@ -12,6 +12,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import { latestAmbiguities, standingAmbiguities, topicOf } from './ambiguity';
 import { CASE_FILE_VERSION, type Ambiguity, type Case, type Paraphrases } from './case';
 import { caseFileSchema } from './format';
+import { isInline, orderedCase } from './layout';
 
 const NEW_FILE = `# Each case is a request and the calls that answer it. This file is yours to edit and commit.
 # Delete a case's \`origin\` once you have checked it.
@@ -47,7 +48,7 @@ export function withAdditions(file: SourceFile, additions: Additions): SourceFil
   const reworded = Object.entries(paraphrases).filter(([text]) => !Object.hasOwn(written.paraphrases ?? {}, text));
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
   source = withAmbiguities(source, written.ambiguities ?? [], additions);
-  if (cases.length > 0) source = extended(source, 'cases', cases as unknown as Json);
+  if (cases.length > 0) source = extended(source, 'cases', cases.map(orderedCase), isInline);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
   return checked(source, caseFileSchema);
 }

@@ -7,6 +7,7 @@ import type { Ambiguity, Paraphrases } from '../cases/case';
 import { caseFaults } from '../cases/faults';
 import { readCaseFile } from '../cases/file';
 import { companionPath } from '../cases/place';
+import { caseWarnings } from '../cases/warnings';
 import type { Project } from '../../config/project';
 import { lintFile } from '../../lint/engine';
 import { configuredRisks, irreversibleTools } from '../../tools/side-effects/irreversible';
@@ -28,6 +29,8 @@ export interface Subject extends ToolsWithCases {
   paraphrases: Paraphrases;
   /** All that the case file has, also those that have lapsed. */
   ambiguities: Ambiguity[];
+  /** What in the case file may not do what its author meant, each with its place. */
+  warnings?: string[];
   riskSources: Record<string, SideEffect['from']>;
   scenarioFile?: ReturnType<typeof readScenarioFile> & { path: string; warnings: Fault[] };
   /** Once they have been drafted for a run. */
@@ -50,10 +53,20 @@ export function openSubject(
     return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {}, ambiguities: [] };
 
   const file = readCaseFile(path, project, read, tools);
-  const [fault] = caseFaults(file.cases, tools, partialTools(toolset), irreversibleTools(toolset, project));
+  const [fault] = caseFaults(
+    file.cases,
+    tools,
+    partialTools(toolset),
+    irreversibleTools(toolset, project),
+    subject.risks,
+  );
   if (fault) throw file.errorAt(fault.path, fault.message, fault.part);
   const { agent, cases, paraphrases, ambiguities } = file;
-  return { ...subject, hasCaseFile: true, agent, cases, paraphrases, ambiguities };
+  const warnings = [
+    ...file.warnings,
+    ...caseWarnings(cases, subject.risks).map((each) => file.errorAt(each.path, each.message, each.part).message),
+  ];
+  return { ...subject, hasCaseFile: true, agent, cases, paraphrases, ambiguities, warnings };
 }
 
 function risksOf(toolset: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {

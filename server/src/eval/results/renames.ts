@@ -76,11 +76,18 @@ function zip<T>(before: readonly T[], after: readonly T[]): Both<T>[] {
 }
 
 function callsSideBySide(before: Case, after: Case): Both<Call>[] {
-  const listsOf = ({ messages = [], via = [], expect, also = [] }: Case): Call[][] => [
+  const listsOf = ({
+    messages = [],
+    via = [],
+    before: steps = [],
+    results = {},
+    expect,
+    also = [],
+  }: Case): Call[][] => [
     messages
       .flatMap(({ tool_calls: calls = [] }) => calls)
       .map(({ function: { name, arguments: text } }) => ({ tool: name, args: tryParseJson(text) })),
-    via.map((tool) => ({ tool })),
+    ...[via, steps, Object.keys(results)].map((names) => names.map((tool) => ({ tool }))),
     expect,
     ...also,
   ];

@@ -1,32 +1,72 @@
-import type { JsonObject, Path } from '../../base/json';
+import { toPointer, type JsonObject, type Path } from '../../base/json';
 import { caseFileSchema } from '../../eval/cases/format';
 import { MATCHERS } from '../../eval/cases/matchers';
 import type { Tool } from '../../tools/toolset';
 import { argumentPath } from '../editing/calls';
 import { nodeAt } from '../editing/nodes';
 import { schemaOf } from '../editing/reference';
-import { suggestFromFormat, suggestFromSchema } from './from-format';
+import { schemasAt, suggestFromFormat, suggestFromSchema } from './from-format';
 import type { Slot } from './slot';
-import { blank, type Suggestion } from './suggestion';
+import { blank, keysOf, labelOf, type Suggestion } from './suggestion';
 
 const EXPECTED_CALL = /^cases\/\d+\/(?:expect|also\/\d+)\/\d+(?=\/|$)/;
-const CALLED_NAME = /^cases\/\d+\/(?:(?:expect|also\/\d+)\/\d+\/tool|messages\/\d+\/tool_calls\/\d+\/function\/name)$/;
+const TOOL_NAME =
+  /^(?:cases\/\d+\/(?:(?:expect|also\/\d+)\/\d+\/tool|messages\/\d+\/tool_calls\/\d+\/function\/name|(?:via|before)\/\d+)|ambiguities\/\d+\/(?:tool|sibling))$/;
+const RESULTS = /^cases\/\d+\/results$/;
+const CASE = /^cases\/\d+$/;
 const TAKES_TRUE = ['$any', '$absent'];
 const TAKES_LIST = ['$oneOf', '$allOf', '$near', '$unordered'];
+
+const ASKED = { id: blank('id'), user: blank('request') };
+const EXPECTED = { expect: [{ tool: blank('tool_name') }] };
+const NEW_CASES: Suggestion[] = [
+  { label: 'New case', detail: 'A request and its call', template: { ...ASKED, ...EXPECTED } },
+  {
+    label: 'New case with a look-up and consent',
+    detail: 'The agent must look something up and ask before it acts',
+    template: {
+      ...ASKED,
+      results: { [blank('lookup_name')]: { id: blank('value') } },
+      answers: ['Yes, go ahead.'],
+      before: [blank('lookup_name')],
+      confirm: true,
+      ...EXPECTED,
+    },
+  },
+];
 
 export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[] {
   const { root, keyIn, valueAt } = slot;
   const place = keyIn ?? valueAt ?? [];
-  if (valueAt && CALLED_NAME.test(valueAt.join('/'))) {
+  if (valueAt && TOOL_NAME.test(valueAt.join('/')))
     return tools.map(({ spec }) => ({ value: spec.name, detail: spec.description }));
-  }
-  const call = place.slice(0, EXPECTED_CALL.exec(place.join('/'))?.[0].split('/').length ?? 0);
-  if (call.length > 0 && place[call.length] === 'args') {
-    const name = nodeAt(root, ...call, 'tool')?.value;
+  if (keyIn && RESULTS.test(keyIn.join('/')))
+    return tools.map(({ spec }) => ({ key: spec.name, detail: spec.description }));
+
+  const schemaAt = (outer: Path): JsonObject => {
+    const name = nodeAt(root, ...outer, 'tool')?.value;
     const tool = tools.find(({ spec }) => spec.name === name);
-    return inArguments(slot, tool ? schemaOf(tool) : {}, place.slice(call.length + 1));
+    return tool ? schemaOf(tool) : {};
+  };
+  if (valueAt?.[0] === 'ambiguities' && valueAt[2] === 'parameter')
+    return parametersOf(schemaAt(valueAt.slice(0, 2))).map(({ name, detail }) => ({
+      value: toPointer([name]),
+      detail,
+    }));
+  const call = place.slice(0, EXPECTED_CALL.exec(place.join('/'))?.[0].split('/').length ?? 0);
+  if (call.length > 0 && place[call.length] === 'args')
+    return inArguments(slot, schemaAt(call), place.slice(call.length + 1));
+  if (call.length > 0 && valueAt?.[call.length] === 'free' && valueAt.length > call.length + 1) {
+    return parametersOf(schemaAt(call))
+      .filter(({ name }) => !nodeAt(root, ...call, 'args', name))
+      .map(({ name, detail }) => ({ value: name, detail }));
   }
-  return suggestFromFormat(slot, caseFileSchema);
+  const isNewCase = CASE.test(valueAt?.join('/') ?? '');
+  return [...suggestFromFormat(slot, caseFileSchema), ...(isNewCase ? NEW_CASES : [])];
+}
+
+function parametersOf(schema: JsonObject): { name: string; detail?: string }[] {
+  return keysOf(schemasAt(schema, [])).map((each) => ({ name: labelOf(each), detail: each.detail }));
 }
 
 function inArguments(slot: Slot, schema: JsonObject, path: Path): Suggestion[] {

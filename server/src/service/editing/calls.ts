@@ -1,7 +1,7 @@
 import type { JsonObject, Path } from '../../base/json';
 import { COMBINING, MATCHERS } from '../../eval/cases/matchers';
 import { membersOf, type SyntaxNode } from '../../base/syntax/tree';
-import { memberFacets, type facetsOf } from '../../base/schema/schema';
+import { argumentFacets, memberFacets, type facetsOf } from '../../base/schema/schema';
 import { itemsAt, nodeAt } from './nodes';
 import { callsInScenarios } from './scenario-nodes';
 
@@ -12,6 +12,10 @@ export interface CallSite {
   name: SyntaxNode | undefined;
   /** Expected values and matchers; or, in a conversation, JSON in a string. */
   args?: SyntaxNode;
+  /** A list of the tool's parameters. */
+  free?: SyntaxNode;
+  /** A JSON Pointer into its arguments. */
+  pointer?: SyntaxNode;
 }
 
 export function callsIn(root: SyntaxNode | undefined): CallSite[] {
@@ -19,8 +23,10 @@ export function callsIn(root: SyntaxNode | undefined): CallSite[] {
     ...[...itemsAt(each, 'expect'), ...itemsAt(each, 'also').flatMap((answer) => itemsAt(answer))].map((call) => ({
       name: nodeAt(call, 'tool'),
       args: nodeAt(call, 'args'),
+      free: nodeAt(call, 'free'),
     })),
-    ...itemsAt(each, 'via').map((name) => ({ name })),
+    ...[...itemsAt(each, 'via'), ...itemsAt(each, 'before')].map((name) => ({ name })),
+    ...membersOf(nodeAt(each, 'results')).map(({ key }) => ({ name: key })),
     ...itemsAt(each, 'messages').flatMap((message) => [
       ...itemsAt(message, 'tool_calls').map((call) => ({
         name: nodeAt(call, 'function', 'name'),
@@ -32,6 +38,10 @@ export function callsIn(root: SyntaxNode | undefined): CallSite[] {
   return [
     ...itemsAt(root, 'cases').flatMap(inCase),
     { name: nodeAt(root, 'request', 'tool_choice', 'function', 'name') },
+    ...itemsAt(root, 'ambiguities').flatMap((each) => [
+      { name: nodeAt(each, 'tool'), pointer: nodeAt(each, 'parameter') },
+      { name: nodeAt(each, 'sibling') },
+    ]),
     ...callsInScenarios(root),
   ];
 }
@@ -64,4 +74,11 @@ export function argumentKeys(schema: JsonObject, facets: Facets, value: SyntaxNo
   };
   visit(value, []);
   return keys;
+}
+
+/** Every token of a call that names a parameter: the keys of its arguments, and the items of `free`. */
+export function parameterTokens(schema: JsonObject, { args, free }: Omit<CallSite, 'name'>): ArgumentKey[] {
+  const owner = argumentFacets(schema, []);
+  const listed = free ? itemsAt(free).map((key) => ({ key, object: free, owner })) : [];
+  return [...argumentKeys(schema, owner, args), ...listed.filter(({ key }) => key.type === 'string')];
 }

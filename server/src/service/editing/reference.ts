@@ -4,11 +4,11 @@ import { isCode, type SourceFile } from '../../base/syntax/source';
 import type { Member, SyntaxNode } from '../../base/syntax/tree';
 import { entryPath } from '../../tools/locate';
 import { jsonSchemaOf } from '../../tools/portable';
-import { argumentFacets, declares, facetsOf, resolveRef, walkSchema, type SchemaNode } from '../../base/schema/schema';
+import { declarationOf, declares, facetsOf, resolveRef, walkSchema, type SchemaNode } from '../../base/schema/schema';
 import type { Tool, ToolPath } from '../../tools/toolset';
 import { companionAt, importersOf } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
-import { argumentKeys, callsIn, type Facets } from './calls';
+import { callsIn, parameterTokens, type Facets } from './calls';
 import { covers, memberAtPath, tokenAt } from './nodes';
 
 /** A token that names a tool or a part of its schema. */
@@ -18,6 +18,7 @@ export interface Reference {
   tool: Tool;
   /** A parameter, or what a `$ref` leads to. Absent for the tool itself. */
   target?: SchemaNode;
+  /** The token is a pointer to the target, and not its name. */
   isRef?: boolean;
 }
 
@@ -106,14 +107,20 @@ function inTool(tool: Tool, offset: number): Reference | undefined {
 }
 
 function inCalls(source: SourceFile, tools: readonly Tool[], offset: number): Reference | undefined {
-  const call = callsIn(parseSource(source).root).find(({ name, args }) =>
-    [name, args].some((node) => node && covers(node, offset)),
+  const call = callsIn(parseSource(source).root).find(({ name, args, free, pointer }) =>
+    [name, args, free, pointer].some((node) => node && covers(node, offset)),
   );
   const tool = tools.find(({ spec }) => spec.name === call?.name?.value);
   if (!call?.name || !tool) return undefined;
   if (covers(call.name, offset)) return { source, token: call.name, tool };
   const schema = schemaOf(tool);
-  const found = argumentKeys(schema, argumentFacets(schema, []), call.args).find(({ key }) => covers(key, offset));
+  const { pointer } = call;
+  if (typeof pointer?.value === 'string' && covers(pointer, offset)) {
+    const path = declarationOf(schema, fromPointer(pointer.value));
+    const target = path.length > 0 ? schemaNodeAt(schema, path) : undefined;
+    return target && { source, token: pointer, tool, target, isRef: true };
+  }
+  const found = parameterTokens(schema, call).find(({ key }) => covers(key, offset));
   const target = found && declaration(schema, found.owner, found.key.value as string);
   return target && { source, token: found.key, tool, target };
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { isObject, toPointer, type JsonObject } from '../../base/json';
+import { fromPointer, isObject, toPointer, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import { parseJson } from '../../base/syntax/json';
 import type { SourceFile } from '../../base/syntax/source';
@@ -15,7 +15,7 @@ import {
   type SchemaNode,
 } from '../../base/schema/schema';
 import type { Tool } from '../../tools/toolset';
-import { argumentKeys, type Facets } from './calls';
+import { argumentKeys, type CallSite, type Facets } from './calls';
 import type { Name } from './mentions';
 import { itemsAt, nodeAt } from './nodes';
 import { renameInDescriptions } from './descriptions';
@@ -80,8 +80,26 @@ export class ParameterRename {
     }
   }
 
+  inCall(source: SourceFile, { args, free, pointer }: CallSite): void {
+    this.inArguments(source, args);
+    if (this.isOwner(argumentFacets(this.schema, [])))
+      for (const name of itemsAt(free)) this.respelling.token(source, name);
+    if (typeof pointer?.value !== 'string') return;
+    const steps = fromPointer(pointer.value);
+    const offsets = steps.flatMap((step, index) => {
+      const outer = steps.slice(0, index);
+      const isIt = step === this.respelling.from && this.isOwner(argumentFacets(this.schema, outer));
+      return isIt ? toPointer(outer).length + 1 : [];
+    });
+    this.respelling.inside(source, pointer, offsets);
+  }
+
+  private isOwner(facets: Facets): boolean {
+    return facets.some(({ schema }) => this.owners.has(schema));
+  }
+
   /** In the arguments of a call: values, or JSON in a string. */
-  inArguments(source: SourceFile, args: SyntaxNode | undefined): void {
+  private inArguments(source: SourceFile, args: SyntaxNode | undefined): void {
     const facets = argumentFacets(this.schema, []);
     if (typeof args?.value === 'string') {
       const offsets = this.keysIn(parseJson(args.value).root, facets).map((key) => key.offset + 1);
@@ -91,9 +109,7 @@ export class ParameterRename {
 
   private keysIn(value: SyntaxNode | undefined, facets: Facets): SyntaxNode[] {
     return argumentKeys(this.schema, facets, value)
-      .filter(
-        ({ key, owner }) => key.value === this.respelling.from && owner.some(({ schema }) => this.owners.has(schema)),
-      )
+      .filter(({ key, owner }) => key.value === this.respelling.from && this.isOwner(owner))
       .map(({ key }) => key);
   }
 

@@ -186,7 +186,7 @@ function renameParameter(
     const change = new ParameterRename(tool, node, respelling);
     change.inTools(offered);
     for (const { source, root } of companions) {
-      for (const { name, args } of callsIn(root)) if (name?.value === tool.spec.name) change.inArguments(source, args);
+      for (const call of callsIn(root)) if (call.name?.value === tool.spec.name) change.inCall(source, call);
       if (node.path.length === 2) renameArgument(respelling, source, root, tool.spec.name);
     }
     followInSuppressions(respelling, project, tool, node);

@@ -3,10 +3,11 @@ import { parseJson } from '../../base/syntax/json';
 import { parseSource } from '../../base/syntax/parse';
 import type { SourceFile, Span } from '../../base/syntax/source';
 import { memberOf, type SyntaxNode } from '../../base/syntax/tree';
-import { admitsName, argumentFacets, propertyNames } from '../../base/schema/schema';
+import { admitsName, propertyNames } from '../../base/schema/schema';
 import type { Tool } from '../../tools/toolset';
 import type { Stray } from '../../tools/editing/write';
-import { argumentKeys, callsIn, type ArgumentKey, type CallSite } from './calls';
+import { callsIn, parameterTokens, type ArgumentKey, type CallSite } from './calls';
+import { itemsAt } from './nodes';
 import { schemaOf } from './reference';
 import { Respelling } from './respelling';
 
@@ -32,11 +33,11 @@ function respellingsAt(
   offset: number,
 ): Respelling[] {
   const isMarked = (node: SyntaxNode | undefined): boolean => node?.offset === offset;
-  for (const { name, args } of calls) {
+  for (const { name, ...call } of calls) {
     if (typeof name?.value !== 'string') continue;
     const tool = tools.find(({ spec }) => spec.name === name.value);
     if (!tool && isMarked(name)) return forTool(source, calls, tools, name.value);
-    const marked = tool && unknownKeys(tool, args).find(({ key }) => isMarked(key));
+    const marked = tool && unknownKeys(tool, call).find(({ key }) => isMarked(key));
     if (tool && marked) return forParameter(source, calls, tool, marked);
   }
   return [];
@@ -58,31 +59,29 @@ function forTool(source: SourceFile, calls: readonly CallSite[], tools: readonly
   });
 }
 
-function unknownKeys(tool: Tool, args: SyntaxNode | undefined): ArgumentKey[] {
-  const schema = schemaOf(tool);
-  return argumentKeys(schema, argumentFacets(schema, []), args).filter(
-    ({ key, owner }) => !admitsName(owner, key.value as string),
-  );
+function unknownKeys(tool: Tool, call: Omit<CallSite, 'name'>): ArgumentKey[] {
+  return parameterTokens(schemaOf(tool), call).filter(({ key, owner }) => !admitsName(owner, key.value as string));
 }
 
 function forParameter(source: SourceFile, calls: readonly CallSite[], tool: Tool, marked: ArgumentKey): Respelling[] {
   const from = marked.key.value as string;
   const known = marked.owner.flatMap(({ schema }) => propertyNames(schema));
-  const has = ({ object }: ArgumentKey, name: string): boolean => memberOf(object, name) !== undefined;
+  const has = ({ object }: ArgumentKey, name: string): boolean =>
+    memberOf(object, name) !== undefined || itemsAt(object).some(({ value }) => value === name);
   const isSameOwner = ({ owner }: ArgumentKey): boolean => owner[0]?.path.join() === marked.owner[0]?.path.join();
   return guesses(from, known, (name) => has(marked, name))
     .filter((to) => !has(marked, to))
     .map((to) => {
       const respelling = new Respelling(from, to);
-      const keysIn = (args: SyntaxNode | undefined): SyntaxNode[] =>
-        unknownKeys(tool, args)
+      const keysIn = (call: Omit<CallSite, 'name'>): SyntaxNode[] =>
+        unknownKeys(tool, call)
           .filter((each) => each.key.value === from && isSameOwner(each) && !has(each, to))
           .map(({ key }) => key);
-      for (const { args } of calls.filter(({ name }) => name?.value === tool.spec.name)) {
+      for (const { args, free } of calls.filter(({ name }) => name?.value === tool.spec.name)) {
         if (typeof args?.value === 'string') {
-          const offsets = keysIn(parseJson(args.value).root).map((key) => key.offset + 1);
+          const offsets = keysIn({ args: parseJson(args.value).root }).map((key) => key.offset + 1);
           respelling.inside(source, args, offsets);
-        } else for (const key of keysIn(args)) respelling.token(source, key);
+        } else for (const key of keysIn({ args, free })) respelling.token(source, key);
       }
       return respelling;
     });

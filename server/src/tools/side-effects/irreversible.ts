@@ -13,7 +13,14 @@ export function configuredRisks({ name, files }: Toolset, project: Project): Map
   ]);
 }
 
-/** The tools that no case may list under `via`. Where the wording leaves it open, the case's author knows better. */
+export function risksOfTools(toolset: Toolset, project: Project): Record<string, Risk> {
+  const configured = configuredRisks(toolset, project);
+  return Object.fromEntries(
+    toolset.tools.map(({ spec }) => [spec.name, sideEffectOf(spec, configured.get(spec.name)).risk]),
+  );
+}
+
+/** The tools that no case may take as a step on the way. Where the wording leaves it open, the case's author knows better. */
 export function irreversibleTools(toolset: Toolset, project: Project): string[] {
   const configured = configuredRisks(toolset, project);
   return toolset.tools.flatMap(({ spec }) => (isIrreversible(spec, configured.get(spec.name)) ? spec.name : []));

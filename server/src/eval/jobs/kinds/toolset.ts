@@ -106,7 +106,8 @@ function draftingFor(subject: Subject, scope: Scope, { topUp }: ToolsetJob): Dra
 function workOf(found: Subject, scope: Scope, drafting: DraftJob | undefined, options: JobOptions): RunWork {
   const { listen } = options;
   let subject = found;
-  const tellOfScenarios = (): Promise<void> => {
+  const tellOfFiles = (): Promise<void> => {
+    found.warnings?.forEach(tellerOf(options));
     const ids = scenariosInScope(found, scope).map(({ id }) => id);
     return tellDoubts(found, ids, listen);
   };
@@ -122,13 +123,13 @@ function workOf(found: Subject, scope: Scope, drafting: DraftJob | undefined, op
     async estimate(agents, drafter) {
       const estimate = await estimateRun(found, scope, drafting, agents, drafter);
       if (options.dryRun) {
-        await tellOfScenarios();
+        await tellOfFiles();
         tellUntested();
       }
       return estimate;
     },
     async begin(drafter) {
-      await tellOfScenarios();
+      await tellOfFiles();
       if (drafter && drafting)
         subject = await (await import('../drafting')).draftInto(subject, drafting, drafter, options);
       if (drafter) subject = await withSafetyRequests(subject, scope, drafter, listen);
