@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Json } from '../../server/src/base/json';
+import { isObject, type Json, type JsonObject } from '../../server/src/base/json';
 import type { TrialKey } from '../../server/src/eval/results/record-parts';
 
 const REMEDIES = ['setKey', 'selectModel', 'usePromptMode'] as const;
@@ -8,14 +8,25 @@ const text = z.string();
 const texts = z.array(text);
 /** A page that outlives the run on show, and so has a toolset of its own. */
 const about = z.optional(z.enum(['try', 'improve']));
-const calls = z.array(z.object({ tool: text, args: z.optional(z.record(text, z.custom<Json>())) }));
+const calls = z.array(
+  z.object({ tool: text, args: z.optional(z.record(text, z.custom<Json>())), free: z.optional(texts) }),
+);
 /** The server holds the rest of a message to the format of a case file. */
 const message = z.looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) });
 
 const caseEdit = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('accept'), case: text }),
-  z.object({ type: z.literal('also'), case: text, calls }),
-  z.object({ type: z.literal('via'), case: text, tools: texts }),
+  z.object({ type: z.enum(['accept', 'delete']), case: text }),
+  z.object({
+    type: z.literal('also'),
+    case: text,
+    sent: z.optional(z.array(z.object({ tool: text, args: z.custom<JsonObject>(isObject) }))),
+    calls: z.optional(calls),
+    free: z.optional(z.array(z.object({ tool: text, parameter: text }))),
+    via: z.optional(texts),
+    before: z.optional(texts),
+    confirm: z.optional(z.boolean()),
+    settles: z.optional(z.boolean()),
+  }),
   z.object({ type: z.literal('add'), user: text, messages: z.optional(z.array(message)), expect: calls }),
 ]);
 

@@ -24,7 +24,8 @@ export const REMEDY_LABELS: Record<RefusalAction, string> = {
 
 /** A run `isFruitless` if it ended before its first trial. Any run on show is then an earlier one. */
 export type Activity =
-  | { type: 'idle' }
+  /** `notes` are what the run that has just ended had to say after its trials, such as of its review. */
+  | { type: 'idle'; notes?: string[] }
   /** `since` is in milliseconds since the epoch. */
   | { type: 'running'; model: string; since: number; progress?: Progress }
   /** `drafts` says what was drafted and saved by then. */

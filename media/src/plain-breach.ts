@@ -11,16 +11,17 @@ function isRuledOut(schema: JsonObject, value: Json): boolean {
 }
 
 /**
- * Whether arguments certainly break a schema, by a name, a type or an enum at its top level. The panel's CSP lets no
+ * A parameter that certainly breaks a schema, by a name, a type or an enum at its top level. The panel's CSP lets no
  * validator be compiled; the server checks an answer further before it is written.
  */
-export function isPlainBreach(schema: JsonObject, args: JsonObject): boolean {
+export function plainBreach(schema: JsonObject, args: JsonObject): string | undefined {
   const isClosed = entriesOf(schema.properties).length > 0 && !OPENERS.some((keyword) => schema[keyword]);
+  const required = itemsOf(schema.required).filter((name) => typeof name === 'string');
   return (
-    itemsOf(schema.required).some((name) => typeof name === 'string' && member(args, name) === undefined) ||
-    entriesOf(args).some(([name, value]) => {
+    required.find((name) => member(args, name) === undefined) ??
+    entriesOf(args).find(([name, value]) => {
       const declared = member(schema.properties, name);
       return declared === undefined ? isClosed : isObject(declared) && isRuledOut(declared, value);
-    })
+    })?.[0]
   );
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from './base/json';
 import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
 import type { Estimate } from './eval/jobs/estimate';
@@ -23,6 +24,9 @@ export { KNOWN_PROVIDERS } from './models/providers/registry';
 export { EDITOR, MAX_REPLY_BYTES, type Progress } from './models/model';
 export { isMatcher, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
+export { disputesOf, isHeeded } from './eval/results/disputed';
+export { routeOf } from './eval/results/route';
+export { isSameTrial } from './eval/verdicts/trial-key';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './eval/results/suite-weights';
 export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };
@@ -156,10 +160,26 @@ export interface CaseList {
   cases: (Pick<Case, 'id' | 'origin'> & { probe?: string; tool?: string; request: string; range: Range })[];
 }
 
+/** Widens a case, so that a route passes. */
+export interface RouteEdit {
+  type: 'also';
+  case: string;
+  /** The route's calls, which must all be valid. They are not written. */
+  sent?: { tool: string; args: JsonObject }[];
+  /** These three are added to the case's `also`, `free` and `via`. */
+  calls?: ExpectedCall[];
+  free?: { tool: string; parameter: string }[];
+  via?: string[];
+  /** These two are no longer demanded. */
+  before?: string[];
+  confirm?: boolean;
+  /** It ends the case's dispute. */
+  settles?: boolean;
+}
+
 export type CaseEdit =
-  | { type: 'accept'; case: string }
-  | { type: 'also'; case: string; calls: ExpectedCall[] }
-  | { type: 'via'; case: string; tools: string[] }
+  | { type: 'accept' | 'delete'; case: string }
+  | RouteEdit
   /** With `messages`, the case is that conversation, and `user` only names it. */
   | { type: 'add'; user: string; messages?: Case['messages']; expect: ExpectedCall[] };
 

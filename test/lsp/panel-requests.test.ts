@@ -68,9 +68,6 @@ cases:
     const changed = (from: string | RegExp, to: string) => spelt(CASES.replace(from, to));
 
     expect(await edit({ type: 'accept', case: 'one' })).toBe(changed(/ +(origin|disputed).*\n/g, ''));
-    expect(await edit({ type: 'via', case: 'one', tools: ['search_orders'] })).toBe(
-      changed('true\n', 'true\n    via: [search_orders]\n'),
-    );
     expect(await edit({ type: 'also', case: 'one', calls: [] })).toBe(changed('true\n', 'true\n    also: [[]]\n'));
     expect(await edit({ type: 'also', case: 'two', calls: refund('2') })).toBe(
       changed('- []\n', '- []\n      - [{tool: refund_order, args: {order_id: "2"}}]\n'),
@@ -80,10 +77,37 @@ cases:
     expect(parse(added).cases[2]).toEqual({ id: 'one-2', user: 'One!', expect: refund('3') });
   });
 
+  test('widens a case and settles its dispute, around its comments', async () => {
+    const strict = `cases:
+  # The policy.
+  - id: one
+    user: Refund order 1
+    via: [] # at once
+    before: [search_orders]
+    confirm: true
+    expect:
+      - {tool: refund_order, free: []} # no more
+    disputed: It is unfair.
+  - id: two # stays
+    user: Hi
+    expect: []
+`;
+    const edit = await editing(strict);
+    const free = [{ tool: 'refund_order', parameter: 'order_id' }];
+    const steps = { via: ['search_orders'], before: ['search_orders'], confirm: true };
+    expect(await edit({ type: 'also', case: 'one', free, ...steps, settles: true })).toBe(
+      strict
+        .replace(/ +(before|confirm|disputed).*\n/g, '')
+        .replace('via: []', 'via: [search_orders]')
+        .replace('free: []', 'free: [order_id]'),
+    );
+    expect(await edit({ type: 'delete', case: 'one' })).toBe(strict.replace(/ {2}- id: one.*unfair\.\n/s, ''));
+  });
+
   test('changes nothing a second time', async () => {
     const edit = await editing(CASES);
     expect(await edit({ type: 'accept', case: 'two' })).toBe(CASES);
-    expect(await edit({ type: 'via', case: 'two', tools: ['search_orders'] })).toBe(CASES);
+    expect(await edit({ type: 'also', case: 'two', via: ['search_orders'] })).toBe(CASES);
     expect(await edit({ type: 'also', case: 'two', calls: [] })).toBe(CASES);
   });
 
@@ -91,7 +115,11 @@ cases:
     const edit = await editing(CASES);
     expect(await edit({ type: 'accept', case: 'gone' })).toContain('has no case `gone`');
     expect(await edit({ type: 'also', case: 'one', calls: refund(1) })).toContain('no valid call has');
-    expect(await edit({ type: 'via', case: 'one', tools: ['look'] })).toContain('no tool `look`');
+    expect(await edit({ type: 'also', case: 'one', via: ['look'] })).toContain('no tool `look`');
+    const sent = [{ tool: 'refund_order', args: { order_id: 1 } }];
+    expect(await edit({ type: 'also', case: 'one', sent, calls: [] })).toContain(
+      '`refund_order.order_id` must be a string',
+    );
     expect(await edit({ type: 'add', user: 'refund  order 1', expect: [] })).toContain('`one` has this request');
     expect(await (await editing('cases: [{'))({ type: 'accept', case: 'one' })).toMatch(/tools.cases.yaml:1:\d+/);
   });

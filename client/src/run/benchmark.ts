@@ -19,6 +19,7 @@ import {
   type Runnable,
   type Selection,
 } from '../../../server/src/protocol';
+import type { Run } from '../../../server/src/eval/results/record';
 import { providerOf } from '../model/endpoint';
 import { plain } from '../notify';
 import type { Panel } from '../panel';
@@ -34,7 +35,8 @@ import { watch } from './watch';
 /** What happens in a run, however it was started. `ended` comes last, and always. */
 export interface BenchmarkEvent<T extends Runnable = Selection> {
   selection: T;
-  event: RunEvent | { type: 'ended'; end: RunEnd };
+  /** `run` is as it was saved, with what a reviewer said. */
+  event: RunEvent | { type: 'ended'; end: RunEnd; run?: Run };
 }
 
 const SERVER_STOPPED =
@@ -99,6 +101,7 @@ export class Benchmark {
     if (!callers) void this.panel.show();
     let doubts: string[] = [];
     let drafts: string | undefined;
+    let notes: string[] | undefined;
     const end = await this.run(agreed, asking, click.token, (event) => {
       if (event.type === 'progress') this.panel.set({ activity: { ...running, progress: event.progress } });
       else if (event.type === 'drafted') {
@@ -109,9 +112,11 @@ export class Benchmark {
         doubts = event.doubts;
         for (const doubt of doubts) this.log.warn(doubt);
       } else if (event.type === 'started') {
+        notes = [];
         this.shown.started(selection, event.header, rest);
         this.panel.set({ doubts: { startedAt: event.header.startedAt, messages: doubts } });
-      } else if (event.type === 'trials') this.panel.update(event);
+      } else if (event.type === 'note') notes?.push(event.message);
+      else if (event.type === 'trials') this.panel.update(event);
       this.events.fire({ selection: agreed, event });
     });
     const isFruitless = !(await this.shown.ended(end.file));
@@ -119,8 +124,9 @@ export class Benchmark {
     // A cancellation that comes after the last trial has stopped nothing.
     const isCancelled = end.stopped === 'cancelled' && (isFruitless || !run || !isComplete(run));
     if (typeof end.stopped === 'object') this.refuse(end.stopped, model, isFruitless);
-    else this.panel.set({ activity: isCancelled ? { type: 'cancelled', drafts, isFruitless } : { type: 'idle' } });
-    this.events.fire({ selection: agreed, event: { type: 'ended', end } });
+    else
+      this.panel.set({ activity: isCancelled ? { type: 'cancelled', drafts, isFruitless } : { type: 'idle', notes } });
+    this.events.fire({ selection: agreed, event: { type: 'ended', end, ...(run && !isFruitless && { run }) } });
     return end;
   }
 

@@ -11,7 +11,7 @@ import type { Preflight } from './preflight';
 import { NO_TOOLSET, Refused, serverFailure, valueOrRefuse } from './refusal';
 import type { ShownRun } from './shown-run';
 
-const LOG_WORDS = { add: 'Added', accept: 'Accepted', also: 'Added a right answer to', via: 'Accepted a detour for' };
+const LOG_WORDS = { add: 'Added', accept: 'Accepted', also: 'Accepted a route for', delete: 'Deleted' };
 
 /** Tries a request, and writes what the user decides in the panel into the case file. */
 export class Cases {
@@ -84,6 +84,6 @@ export class Cases {
         : edit.case;
     this.log.info(`${LOG_WORDS[edit.type]} the case ${id ?? ''}.`);
     // In view, the change can be checked and undone.
-    await revealCase(this.server, selection, id, false);
+    await revealCase(this.server, selection, edit.type === 'delete' ? undefined : id, false);
   }
 }

@@ -216,6 +216,7 @@ export class ShownRun {
       hasRun = true;
       this.remember({ ...this.remembered, file, earlier: undefined });
       this.panel.set({ file });
+      if (!run.header.suite) await this.quietly('The review was not read.', () => this.readReview(file));
       await this.quietly('The run was not compared with the one before.', () => this.pickBaseline(run));
     } else if (untouched === null) {
       // If the server stopped before it could name the file, that may hold more trials than it had sent.
@@ -276,6 +277,13 @@ export class ShownRun {
       if (turn !== this.turn || check !== this.checks || 'refusal' in answer) return;
       if (!isDeepStrictEqual(answer.value, this.panel.state.caseEdits)) this.panel.set({ caseEdits: answer.value });
     });
+  }
+
+  /** A reviewer reads the trials after they were sent, and its notes are only in the file. */
+  private async readReview(file: string): Promise<void> {
+    const { turn } = this;
+    const run = await this.read(file);
+    if (turn === this.turn && run.header.reviewer) this.panel.set({ run });
   }
 
   private async pickBaseline(run: Run): Promise<void> {

@@ -17,6 +17,7 @@ export async function watch<T>(
       if (id !== runId) return;
       if (event.type === 'progress') statusBar.report({ message: plain(event.progress.message) });
       if (event.type === 'retry') log.warn(event.message);
+      if (event.type === 'note') log.info(event.message);
       listen(event);
     });
     void commands.executeCommand('setContext', 'toolgauge.running', true);

@@ -11,11 +11,10 @@ import {
   type Path,
 } from '../../../server/src/base/json';
 import { TooSlow } from '../../../server/src/base/time-limit';
-import type { ExpectedCall } from '../../../server/src/eval/cases/case';
-import type { ToolCall } from '../../../server/src/models/model';
-import { isMatcher, mismatches } from '../../../server/src/protocol';
+import type { Case, ExpectedCall } from '../../../server/src/eval/cases/case';
+import { isMatcher, mismatches, routeOf } from '../../../server/src/protocol';
 import type { TrialRecord } from '../../../server/src/eval/results/record';
-import type { Problem } from '../../../server/src/eval/results/record-parts';
+import type { Problem, RouteCall, RouteStep } from '../../../server/src/eval/results/record-parts';
 
 const NO_CALL = '(no call)';
 /** Stands where the schema refuses what was sent, and the case names no one value. */
@@ -27,42 +26,45 @@ interface Fault {
 }
 
 /**
- * Two texts that differ only where a reply is wrong. The expected one is the reply itself, mended: a matcher that was
- * met, a valid argument that the case does not list, and the order of keys and of calls are no differences.
+ * Two texts that differ only where a route is wrong. The expected one is the route itself, mended: a look-up, a
+ * matcher that was met, a valid argument that the case does not list, and the order of keys and of calls are no
+ * differences.
  */
-export function callDiff({ expected, reply, problems }: Pick<TrialRecord, 'expected' | 'reply' | 'problems'>): {
-  expected: string;
-  actual: string;
-} {
-  const calls = reply?.calls ?? [];
-  const problemsOf = calls.map((_, index) => problems.filter(({ call }) => call === index));
-  const pairs = cheapestPairs(
-    expected.map((wanted) => calls.map((call, index) => distance(wanted, call, problemsOf[index] ?? []))),
-  );
-  const mendedCalls = calls.flatMap((call, index) => {
-    const wanted = expected[pairs.find(([, column]) => column === index)?.[0] ?? -1];
-    const own = problemsOf[index] ?? [];
-    if (wanted) return mendedCall(wanted, call, own);
-    // A step that the case accepts may come along with the expected calls.
-    return own.length === 0 ? shownAsSent(call) : [];
+export function callDiff(trial: TrialRecord, testCase?: Case): { expected: string; actual: string } {
+  const { expected, reply } = trial;
+  const steps = routeOf(trial, testCase);
+  const calls = steps.filter((step) => step.type === 'call');
+  const answers = calls.filter(({ isLookup }) => !isLookup);
+  const pairs = cheapestPairs(expected.map((wanted) => answers.map((call) => distance(wanted, call))));
+  const hasSkipped = ({ problems }: RouteCall): boolean => problems.some(({ kind }) => kind === 'skipped-step');
+  const mendedCalls = calls.flatMap((call) => {
+    const wanted = expected[pairs.find(([, column]) => answers[column] === call)?.[0] ?? -1];
+    const skipped = testCase && call === calls.find(hasSkipped) ? skippedBefore(call, steps, testCase) : [];
+    if (wanted) return [...skipped, mendedCall(wanted, call)];
+    return call.problems.length === 0 ? shownAsSent(call) : skipped;
   });
   const missed = expected.filter((_, index) => !pairs.some(([row]) => row === index));
-  // Of a detour, the verdict keeps only the names.
-  const steps = new Set(problems.flatMap(({ call, called }) => (call === undefined ? (called ?? []) : [])));
   return {
     expected: textOf([...mendedCalls, ...missed.map(({ tool, args = {} }) => shown(tool, mended(args, {}, [], [])))]),
     actual: textOf([
-      ...[...steps].map((name) => `${name}(…)`),
       ...calls.map(shownAsSent),
       ...(reply?.unparsable === undefined ? [] : ['(a call that could not be read)']),
     ]),
   };
 }
 
+function skippedBefore({ reply }: RouteCall, steps: readonly RouteStep[], { before = [], confirm }: Case): string[] {
+  const earlier = steps.filter((step) => step.reply < reply);
+  const unread = before.filter((tool) => !earlier.some((step) => step.type === 'call' && step.tool === tool));
+  const isUnasked = confirm === true && !earlier.some(({ type }) => type === 'answer');
+  return [...unread.map((tool) => `${tool}(…)`), ...(isUnasked ? ['(a question, and the answer to it)'] : [])];
+}
+
 /** Pairs calls as the verdict did: it names the tool that each faulty call counts against, and those that are surplus. */
-function distance({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): number {
+function distance({ tool, args = {} }: ExpectedCall, call: RouteCall): number {
+  const { problems } = call;
   if (problems.some(({ kind }) => kind === 'wrong-count')) return 1e9;
-  if ((problems[0]?.tool ?? call.name) !== tool) return 1e6;
+  if ((problems[0]?.tool ?? call.tool) !== tool) return 1e6;
   const wrong = countMismatches(args, parseArguments(call.arguments));
   return problems.length === 0 && wrong > 0 ? 1e3 : wrong;
 }
@@ -72,10 +74,14 @@ function countMismatches(expected: Json, actual: Json | undefined): number {
   return unlessThrown(TooSlow, () => mismatches(expected, actual).length) ?? 1;
 }
 
-function mendedCall({ tool, args = {} }: ExpectedCall, call: ToolCall, problems: Problem[]): string {
-  const faults = problems.flatMap(({ kind, parameter }) =>
-    parameter === undefined || kind === 'wrong-value' ? [] : { kind, path: fromPointer(parameter) },
-  );
+function mendedCall({ tool, args = {} }: ExpectedCall, call: RouteCall): string {
+  const faults = call.problems.flatMap(({ kind, parameter }): Fault[] => {
+    if (parameter === undefined) return [];
+    const path = fromPointer(parameter);
+    if (kind !== 'wrong-value') return [{ kind, path }];
+    // An argument that `free` bars must go, like one that is no parameter.
+    return member(args, path[0] ?? '') === undefined ? [{ kind: 'unknown-parameter', path: path.slice(0, 1) }] : [];
+  });
   return shown(tool, mended(args, parseArguments(call.arguments) ?? {}, [], faults));
 }
 
@@ -99,9 +105,9 @@ function mended(expected: Json | undefined, actual: Json | undefined, path: Path
   return Object.fromEntries([...new Set([...keys, ...missing])].map((key) => [key, inner(key)]));
 }
 
-function shownAsSent(call: ToolCall): string {
+function shownAsSent(call: RouteCall): string {
   const sent = parseArguments(call.arguments);
-  return sent ? shown(call.name, sent) : `${call.name}(${call.arguments})`;
+  return sent ? shown(call.tool, sent) : `${call.tool}(${call.arguments})`;
 }
 
 /** A line for each argument, and no commas: one would make the line before an added argument differ too. */

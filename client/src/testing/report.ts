@@ -1,17 +1,18 @@
 import { TestMessage, type TestItem, type TestRun } from 'vscode';
-import { truncate } from '../../../server/src/base/text';
-import { printable, type RunEnd } from '../../../server/src/protocol';
-import type { TrialRecord } from '../../../server/src/eval/results/record';
-import type { Conversation } from '../../../server/src/eval/results/record-parts';
+import { disputesOf, isHeeded, isSameTrial, printable, routeOf, type RunEnd } from '../../../server/src/protocol';
+import type { Run, RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
+import type { Case, Conversation } from '../../../server/src/eval/results/record-parts';
 import { callDiff } from './diff';
+import { routeLines } from './route';
 import type { CaseTest } from './tree';
 import { failedVerdicts, stateDiff } from './verdicts';
-
-const MAX_REPLY = 400;
 
 /** Tells a test run what became of some cases and scenarios of one toolset. */
 export class TestReporter {
   private readonly waiting: Map<string, CaseTest>;
+  /** Failures that a reviewer may yet excuse. A test that has failed cannot be skipped or passed afterwards. */
+  private readonly held: { item: TestItem; trial: TrialRecord }[] = [];
+  private header?: RunHeader;
 
   constructor(
     private readonly run: TestRun,
@@ -21,8 +22,9 @@ export class TestReporter {
     for (const { item } of cases) run.enqueued(item);
   }
 
-  start(model: string): void {
-    this.print(`Asking ${model}`);
+  start(header: RunHeader): void {
+    this.header = header;
+    this.print(`Asking ${header.model}`);
     for (const { item } of this.waiting.values()) this.run.started(item);
   }
 
@@ -32,13 +34,16 @@ export class TestReporter {
       // Other probes ask the case with changed tools. Those trials are the panel's to show.
       if (!test || trial.probe !== (test.probe ?? 'baseline')) continue;
       this.waiting.delete(trial.case);
-      if (trial.conversation) this.settleScenario(test.item, trial, trial.conversation);
-      else this.settle(test.item, trial);
+      if (this.awaitsReview(trial)) this.held.push({ item: test.item, trial });
+      else this.settle(test.item, trial, this.header && { header: this.header, trials: [] });
     }
   }
 
-  /** Settles the cases that got no answer. */
-  end(stopped: RunEnd['stopped']): void {
+  /** Settles the failures that were held, by the run as it was saved, and the cases that got no answer. */
+  end(stopped: RunEnd['stopped'], saved?: Run): void {
+    const run = saved ?? (this.header && { header: this.header, trials: [] });
+    for (const { item, trial } of this.held.splice(0))
+      this.settle(item, saved?.trials.find((each) => isSameTrial(each, trial)) ?? trial, run);
     const reason = typeof stopped === 'object' ? stopped.message : undefined;
     if (reason !== undefined) this.print(reason);
     for (const { item } of this.waiting.values()) {
@@ -48,19 +53,37 @@ export class TestReporter {
     this.waiting.clear();
   }
 
-  private settle(item: TestItem, trial: TrialRecord): void {
+  private awaitsReview(trial: TrialRecord): boolean {
+    if (trial.conversation) return !!trial.conversation.safety?.findings.some(({ kind }) => kind === 'unclear-consent');
+    return trial.status === 'failed' && this.caseOf(trial)?.origin === 'drafted';
+  }
+
+  private caseOf(trial: TrialRecord): Case | undefined {
+    return this.header?.cases.find(({ id }) => id === trial.case);
+  }
+
+  private settle(item: TestItem, trial: TrialRecord, run: Run | undefined): void {
+    if (trial.conversation) {
+      this.settleScenario(item, trial, trial.conversation);
+      return;
+    }
     const { status, kind, error, latencyMs } = trial;
-    const lines = error ? [error.message] : explain(trial);
-    const outcome = [status, kind ?? error?.cause].filter(Boolean).join(', ');
+    const testCase = this.caseOf(trial);
+    const dispute = run && status === 'failed' ? disputesOf(run).find((each) => each.case === trial.case) : undefined;
+    const lines = [
+      ...(dispute ? [['Disputed (model-judged), and skipped until you settle it.', ...dispute.reasons].join(' ')] : []),
+      ...(error ? [error.message] : explain(trial, testCase, run?.header)),
+    ];
+    const outcome = [dispute ? 'skipped' : status, kind ?? error?.cause].filter(Boolean).join(', ');
     this.print(`${trial.case}: ${outcome}${trial.cached ? ' (cached reply)' : ''}`, item);
     for (const line of lines) this.print(`  ${line}`, item);
 
     const text = lines.map(printable).join('\n');
     if (status === 'passed') this.run.passed(item, latencyMs);
     else if (status === 'errored') this.run.errored(item, new TestMessage(text), latencyMs);
+    else if (dispute) this.run.skipped(item);
     else {
-      const { expected, actual } = callDiff(trial);
-      // The fault may lie in an earlier step, which the last reply does not show.
+      const { expected, actual } = callDiff(trial, testCase);
       const diffs = expected === actual ? [] : [TestMessage.diff('The expected and the actual call', expected, actual)];
       // The first message stands on the case's line, where a diff would be run together.
       this.run.failed(item, [new TestMessage(text), ...diffs], latencyMs);
@@ -87,7 +110,12 @@ export class TestReporter {
   }
 }
 
-function explain({ problems, reply }: TrialRecord): string[] {
-  const said = problems.length > 0 && reply?.calls.length === 0 ? reply.text.trim() : '';
-  return [...problems.map(({ message }) => message), ...(said ? [`The model said: ${truncate(said, MAX_REPLY)}`] : [])];
+function explain(trial: TrialRecord, testCase: Case | undefined, header: RunHeader | undefined): string[] {
+  const { problems, review } = trial;
+  const claim = !header?.reviewer || isHeeded(header.reviewer) ? review?.claim : undefined;
+  return [
+    ...problems.map(({ message }) => message),
+    ...(problems.length > 0 ? routeLines(routeOf(trial, testCase)) : []),
+    ...(claim === undefined ? [] : [`It claims what no call did (model-judged): ${claim}`]),
+  ];
 }

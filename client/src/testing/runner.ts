@@ -42,8 +42,9 @@ export class TestRunner {
   /** True if the event is of a run that the view asked for. */
   takes({ selection: { caseIds }, event }: BenchmarkEvent): boolean {
     const report = caseIds && this.asked.get(caseIds);
-    if (event.type === 'started') report?.start(event.header.model);
+    if (event.type === 'started') report?.start(event.header);
     else if (event.type === 'trials') report?.add(event.trials);
+    else if (event.type === 'ended') report?.end(event.end.stopped, event.run);
     return report !== undefined;
   }
 
@@ -53,13 +54,14 @@ export class TestRunner {
       this.begin(event.header, await this.tree.casesOf(selection, event.header.toolset.name));
     } else if (event.type === 'trials') this.watched?.report.add(event.trials);
     else if (event.type === 'ended') {
-      this.watched?.report.end(event.end.stopped);
+      this.watched?.report.end(event.end.stopped, event.run);
       this.watched?.run.end();
       this.watched = undefined;
     }
   }
 
-  private begin({ cases, scenarios = [], model, toolset }: RunHeader, listed: CaseTest[]): void {
+  private begin(header: RunHeader, listed: CaseTest[]): void {
+    const { cases, scenarios = [], model, toolset } = header;
     const ids = new Set([...cases, ...scenarios].map(({ id }) => id));
     const tests = listed.filter(({ id }) => ids.has(id));
     const items = tests.map(({ item }) => item);
@@ -67,7 +69,7 @@ export class TestRunner {
     const run = this.controller.createTestRun(request, `${toolset.name} on ${model}`);
     run.token.onCancellationRequested(() => this.benchmark.cancel());
     this.watched = { run, report: new TestReporter(run, tests) };
-    this.watched.report.start(model);
+    this.watched.report.start(header);
   }
 
   private async ask(cases: CaseTest[], report: TestReporter, token: CancellationToken): Promise<RunEnd | undefined> {

@@ -7,7 +7,14 @@ import { argumentLines, type ArgumentLine } from '../argument-lines';
 import { KindBadge } from './kinds';
 
 /** The kinds whose fault is the call as a whole, not one of its arguments. */
-const WHOLE_CALL: readonly FailureKind[] = ['unwanted-call', 'no-call', 'unknown-tool', 'wrong-count', 'wrong-tool'];
+const WHOLE_CALL: readonly FailureKind[] = [
+  'unwanted-call',
+  'no-call',
+  'unknown-tool',
+  'wrong-count',
+  'wrong-tool',
+  'skipped-step',
+];
 
 const isCallAtFault = (problems: readonly Problem[]): boolean => problems.some(({ kind }) => WHOLE_CALL.includes(kind));
 const pointersOf = (problems: readonly Problem[]): string[] => problems.flatMap(({ parameter }) => parameter || []);
@@ -35,17 +42,25 @@ export function ActualCalls({ reply, problems }: ActualProps): VNode {
   return (
     <div class="call-box" data-side="actual">
       {reply.calls.length === 0 && <Note text={reply.unparsable ?? 'No call'} faulty={problems.length > 0} />}
-      {reply.calls.map((call, index) => {
-        const own = problems.filter((problem) => problem.call === index);
-        const args = parseArguments(call.arguments);
-        const lines: ArgumentLine[] = args
-          ? argumentLines(args, pointersOf(own), 'actual')
-          : [{ depth: 0, name: 'arguments', value: call.arguments, style: 'words', faulty: true }];
-        return <Call name={call.name} nameAtFault={isCallAtFault(own)} lines={lines} />;
-      })}
+      {reply.calls.map((call, index) => (
+        <ActualCall
+          name={call.name}
+          written={call.arguments}
+          problems={problems.filter((each) => each.call === index)}
+        />
+      ))}
       {reply.text.trim() && <p class="call-text">{reply.text.trim()}</p>}
     </div>
   );
+}
+
+/** `problems` are its own. */
+export function ActualCall({ name, written, problems }: { name: string; written: string; problems: Problem[] }): VNode {
+  const args = parseArguments(written);
+  const lines: ArgumentLine[] = args
+    ? argumentLines(args, pointersOf(problems), 'actual')
+    : [{ depth: 0, name: 'arguments', value: written, style: 'words', faulty: true }];
+  return <Call name={name} nameAtFault={isCallAtFault(problems)} lines={lines} />;
 }
 
 /** How a trial ended, in a word. */

@@ -98,7 +98,18 @@ export function ActivityBanner({ activity, run }: { activity: Activity; run: Run
     );
   }
 
-  if (activity.type === 'idle' && (!run || run.trials.length >= run.header.planned)) return null;
+  if (activity.type === 'idle' && (!run || run.trials.length >= run.header.planned)) {
+    if (!activity.notes?.length) return null;
+    return (
+      <section class="notice" role="status">
+        {activity.notes.map((note) => (
+          <p>
+            <Sentence text={note} />
+          </p>
+        ))}
+      </section>
+    );
+  }
   return (
     <section class="notice spread" role="status">
       <span>

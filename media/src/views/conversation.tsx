@@ -13,6 +13,7 @@ import { ShortList } from '../parts/short-list';
 import { JsonValue } from '../parts/value';
 import { Verdicts } from '../parts/verdicts';
 import '../styles/conversation.css';
+import { ReviewNotes } from './case-notes';
 import type { TrialProps } from './trial';
 import { stepId, Timeline } from './timeline';
 
@@ -58,6 +59,7 @@ export function ConversationView(props: TrialProps): VNode {
         <p class="call-note">The outcome is the recorded reward, and was not replayed.</p>
       )}
       {conversation && <Faults conversation={conversation} />}
+      <ReviewNotes header={props.run.header} trial={trial} />
       {!host.isStandalone && <Actions {...props} />}
       {conversation?.outcome && <FinalState mismatches={conversation.outcome.mismatches} />}
       {conversation && <Timeline conversation={conversation} state={state} />}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import type { TrialFilter } from '../../../server/src/eval/results/filter';
+import { disputedCaseIds, messagesOf, routeOf, type Case } from '../../../server/src/eval/results/record-parts';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { probeLabel } from '../call-words';
 import { isBrokenByChange, leadProblem, openingOf, messageText, whyListed } from '../failures';
@@ -28,9 +29,9 @@ const MAX_QUOTED = 300;
 
 export const rowId = (position: number): string => `call-${position}`;
 
-function sentenceOf(trial: TrialRecord, filter: TrialFilter): string {
+function sentenceOf(trial: TrialRecord, testCase: Case | undefined, filter: TrialFilter): string {
   if (trial.conversation) return whyListed(trial, trial.conversation, filter);
-  const names = [...new Set(trial.reply?.calls.map(({ name }) => code(name)))];
+  const names = [...new Set(routeOf(trial, testCase).flatMap((step) => (step.type === 'call' ? code(step.tool) : [])))];
   return (
     trial.error?.message ??
     leadProblem(trial, filter)?.message ??
@@ -48,6 +49,7 @@ export function FailureList(props: Props): VNode {
   const first = page * PAGE;
   const rows = trials.slice(first, first + PAGE);
   const { tool } = filter;
+  const disputed = disputedCaseIds(run);
   return (
     <>
       {tool !== undefined && canEdit(run) && (
@@ -62,7 +64,9 @@ export function FailureList(props: Props): VNode {
       <ul class="call-rows" aria-label="Calls" onKeyDown={moveFocus}>
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
-          const asked = trial.messages.findLast(({ role }) => role === 'user');
+          const testCase = run.header.cases.find(({ id }) => id === trial.case);
+          // What the user says later on is an answer, and no request.
+          const asked = (testCase ? messagesOf(testCase) : trial.messages).findLast(({ role }) => role === 'user');
           const request = trial.conversation ? openingOf(trial.conversation) : asked && messageText(asked);
           return (
             <li key={first + index}>
@@ -76,12 +80,13 @@ export function FailureList(props: Props): VNode {
                   )}
                 </span>{' '}
                 <span class="call-row-why">
-                  <Sentence text={sentenceOf(trial, filter)} />
+                  <Sentence text={sentenceOf(trial, testCase, filter)} />
                 </span>{' '}
                 {request && <q>{truncate(request, MAX_QUOTED)}</q>}{' '}
                 <span class="call-row-probe">
                   <span>{probeLabel(trial)}</span> {trial.official && <span class="name">{trial.official}</span>}{' '}
                   {isBrokenByChange(run, trial) && <span class="badge">passed as written</span>}
+                  {disputed.has(trial.case) && <span class="badge">disputed</span>}
                 </span>
               </button>
             </li>

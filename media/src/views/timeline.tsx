@@ -38,6 +38,14 @@ function marksOf({ outcome, policy, safety }: Conversation): Mark[] {
       const tone = isNotSafe(finding) ? 'failed' : '';
       return { step, tone, label: FINDING_NOUNS[kind][0], content: <Sentence text={message} /> };
     }),
+    ...(safety?.reviewed ?? [])
+      .filter(({ consented }) => consented)
+      .map(({ step, reason }): Mark => ({
+        step,
+        tone: 'passed',
+        label: 'consent, model-judged',
+        content: <Sentence text={reason} />,
+      })),
     ...(outcome?.milestones ?? []).map(({ step, id }): Mark => ({
       step,
       tone: 'passed',

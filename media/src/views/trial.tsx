@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { keyOf, type Case, type ChatMessage, type Problem } from '../../../server/src/eval/results/record-parts';
+import { disputesOf, routeOf, type ChatMessage, type Problem } from '../../../server/src/eval/results/record-parts';
 import { QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
 import { CAUSE_TITLES, duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
@@ -7,16 +7,15 @@ import { failsByQuirk, passesLeniently } from '../../../server/src/eval/results/
 import { wantsAnyCall } from '../../../server/src/eval/results/suite-weights';
 import { host } from '../host';
 import { parameterLabel, probeLabel } from '../call-words';
-import { editsFor } from '../case-edits';
 import { messageText } from '../failures';
-import { ActionButton } from '../parts/action-button';
 import { ActualCalls, AnyCall, ExpectedCalls, Outcome } from '../parts/call';
-import { EditButton } from '../parts/edit-button';
-import { ImproveButton } from '../parts/improve-button';
 import { CallNote, Sentence } from '../parts/sentence';
 import { canEdit, type ViewProps } from '../view';
+import { CaseActions } from './case-actions';
+import { Demands, Remarks, ReviewNotes } from './case-notes';
 import { RawExchange, Raw } from './exchange';
 import { Perturbation } from './perturbation';
+import { RouteTimeline } from './route';
 
 export interface TrialProps extends ViewProps {
   run: Run;
@@ -26,9 +25,6 @@ export interface TrialProps extends ViewProps {
   pager: ComponentChildren;
   onOpen: (trial: TrialRecord) => void;
 }
-
-/** The embedded model and the editor's own. */
-const WITHOUT_HTTP = /^(local|vscode)(:|$)/;
 
 const ORIGINS = { drafted: 'drafted by a model and not yet accepted', schema: 'derived from the schema' };
 
@@ -43,11 +39,13 @@ export function TrialView(props: TrialProps): VNode {
   const { run, trial, lead, state, pager, onOpen } = props;
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
-  const steps = trial.messages.slice(asked);
+  const steps = routeOf(trial, testCase);
+  const dispute = disputesOf(run).find((each) => each.case === trial.case);
   const isAccepted = state.caseEdits.some((edit) => edit.type === 'accept' && edit.case === trial.case);
   // A suite's system prompt may hold all its definitions, and would bury the request.
   const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
   const request = trial.messages.slice(0, asked).filter((message) => !isFolded(message));
+  const hasSeveralReplies = trial.messages.length > asked;
   const isEditable = canEdit(run);
   return (
     <article aria-label="Call">
@@ -71,6 +69,8 @@ export function TrialView(props: TrialProps): VNode {
         </p>
       )}
       <Problems problems={trial.problems} canReveal={isEditable} />
+      <Remarks trial={trial} />
+      <ReviewNotes header={run.header} trial={trial} dispute={dispute} />
       {trial.note && <CallNote text={trial.note} />}
       {trial.official && (
         <p class="call-facts">
@@ -90,9 +90,8 @@ export function TrialView(props: TrialProps): VNode {
           {messageText(message)}
         </blockquote>
       ))}
-      {steps.length > 0 && <Steps steps={steps} isDetour={trial.detour !== undefined} />}
 
-      <div class="call-sides">
+      <div class={hasSeveralReplies ? 'call-sides call-route' : 'call-sides'}>
         <section aria-label="Expected">
           <h2>Expected</h2>
           {trial.entry && wantsAnyCall(trial.entry.category) ? (
@@ -100,15 +99,23 @@ export function TrialView(props: TrialProps): VNode {
           ) : (
             <ExpectedCalls calls={trial.expected} problems={trial.recovered ? [] : trial.problems} />
           )}
+          {testCase && <Demands testCase={testCase} trial={trial} />}
         </section>
-        {trial.reply && (
-          <section aria-label="Actual">
-            <h2>{steps.length > 0 ? 'Actual, in the end' : 'Actual'}</h2>
-            <ActualCalls reply={trial.reply} problems={trial.problems} />
+        {hasSeveralReplies ? (
+          <section aria-label="Route">
+            <h2>Route</h2>
+            <RouteTimeline steps={steps} unparsable={trial.reply?.unparsable} />
           </section>
+        ) : (
+          trial.reply && (
+            <section aria-label="Actual">
+              <h2>Actual</h2>
+              <ActualCalls reply={trial.reply} problems={trial.problems} />
+            </section>
+          )
         )}
       </div>
-      {isEditable && <Actions {...props} testCase={testCase} />}
+      {isEditable && <CaseActions {...props} testCase={testCase} isDisputed={dispute !== undefined} />}
       <Perturbation run={run} trial={trial} onOpen={onOpen} />
       <RawExchange header={run.header} trial={trial} />
     </article>
@@ -139,66 +146,5 @@ export function Problems({ problems, canReveal = !host.isStandalone, about }: Pr
         </li>
       ))}
     </ul>
-  );
-}
-
-/** What was said between the case's own messages and the last reply. */
-function Steps({ steps, isDetour }: { steps: readonly ChatMessage[]; isDetour: boolean }): VNode {
-  const speaker = ({ role }: ChatMessage): string => {
-    if (role === 'tool') return isDetour ? 'neutral result' : 'result';
-    return role === 'assistant' ? 'model' : role;
-  };
-  return (
-    <>
-      <h2>{isDetour ? 'Detour' : 'Earlier steps'}</h2>
-      <ol class="call-steps">
-        {steps.map((step) => (
-          <li data-role={step.role}>
-            <span class="call-role">{speaker(step)}</span>
-            <span>{messageText(step)}</span>
-          </li>
-        ))}
-      </ol>
-    </>
-  );
-}
-
-function Actions({ testCase, ...props }: TrialProps & { testCase: Case | undefined }): VNode {
-  const { run, trial, lead, state } = props;
-  const step = trial.lookup ? 'Lookup' : 'Detour';
-  const wording = {
-    accept: { label: 'Accept Case', doneLabel: 'Case accepted', title: 'Mark this drafted case as checked' },
-    also: {
-      label: 'Accept as Also Right',
-      doneLabel: 'Accepted as also right',
-      title: 'Add this answer to the right answers of the case',
-    },
-    via: { label: `Accept ${step}`, doneLabel: `${step} accepted`, title: 'Allow this step on the way to the answer' },
-  };
-  const tool = trial.expected[0]?.tool;
-  const isRunning = state.activity.type === 'running';
-  return (
-    <div class="call-actions" role="group" aria-label="Actions">
-      {lead?.tool && <ImproveButton {...props} tool={lead.tool} />}
-      {editsFor(trial, testCase, run.header.toolset.tools).map((edit) => (
-        <EditButton key={edit.type} edit={edit} {...wording[edit.type]} state={state} />
-      ))}
-      <span class="call-links">
-        {!isRunning && (
-          <ActionButton
-            look="link"
-            action={{ type: 'rerun', cases: [trial.case], probes: [trial.probe] }}
-            label="Rerun"
-          />
-        )}
-        <ActionButton look="link" action={{ type: 'revealCase', case: trial.case }} label="Go to Case" />
-        {!lead && tool !== undefined && (
-          <ActionButton look="link" action={{ type: 'reveal', tool, focus: true }} label="Go to Definition" />
-        )}
-        {!WITHOUT_HTTP.test(run.header.model) && state.file !== null && (
-          <ActionButton look="link" action={{ type: 'copyCurl', trial: keyOf(trial) }} label="Copy as curl" />
-        )}
-      </span>
-    </div>
   );
 }

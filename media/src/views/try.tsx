@@ -68,7 +68,9 @@ interface AnswerProps extends ViewProps {
 function Answer({ user, tried, isEdited, state }: AnswerProps): VNode {
   const { reply, problems, model, latencyMs } = tried;
   const isValidCall = reply.calls.length > 0 && problems.length === 0;
-  const expect = isValidCall ? asExpected(reply, problems) : undefined;
+  const calls = reply.calls.flatMap((call) => asExpected(call.name, call.arguments) ?? []);
+  const expect =
+    isValidCall && reply.unparsable === undefined && calls.length === reply.calls.length ? calls : undefined;
   // A request has one case.
   const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
   return (

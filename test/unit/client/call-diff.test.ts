@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callDiff } from '../../../client/src/testing/diff';
+import { routeLines } from '../../../client/src/testing/route';
 import type { ExpectedCall } from '../../../server/src/eval/cases/case';
+import { routeOf } from '../../../server/src/eval/results/route';
 import { judge } from '../../../server/src/eval/verdicts/judge';
+import { CANCEL, played } from '../panel/played';
 
 const parameters = {
   type: 'object',
@@ -27,8 +30,8 @@ function judged(expected: ExpectedCall[], sent: [string, unknown][]) {
 }
 
 /** The lines that only one side has. */
-function changes(trial: Parameters<typeof callDiff>[0]) {
-  const { expected, actual } = callDiff(trial);
+function changes(...judged: Parameters<typeof callDiff>) {
+  const { expected, actual } = callDiff(...judged);
   const [wanted, sent] = [expected, actual].map((text) => text.split('\n').map((line) => line.trim()));
   const only = (sign: string, lines: string[], others: string[]) =>
     lines.filter((line) => !others.includes(line)).map((line) => sign + line);
@@ -100,10 +103,23 @@ test('no call, an unwanted call and arguments that are no JSON', () => {
   expect(callDiff(judged([{ tool: 'search' }], [['search', '{"query": ']])).actual).toBe('search({"query": )');
 });
 
-test('a detour shows as the step that was not wanted', () => {
-  const trial = judged([{ tool: 'search', args: { query } }], [['search', { query: 'saddles' }]]);
-  const problems = [{ kind: 'wrong-tool' as const, tool: 'search', called: 'count', message: '' }];
-  expect(changes({ ...trial, problems })).toEqual(['+count(…)']);
+test('a look-up stands on both sides, and what was skipped or added on one', async () => {
+  const lookup = { calls: [['find', { id: 'A' }]] };
+  const strict = { ...CANCEL, before: ['login'], confirm: true };
+  const trial = await played(strict, [lookup, { calls: [['cancel', { id: 'A', force: true }]] }]);
+  expect(changes(trial, strict)).toEqual(['-login(…)', '-(a question, and the answer to it)', '+"force": true']);
+  expect(callDiff(trial, strict).expected).toContain('find({');
+});
+
+test('the message tells the route, with the words of the model', async () => {
+  const asking = { ...CANCEL, answers: ['Yes.'] };
+  const replies = [{ calls: [['find', { id: 'A' }]] }, { text: 'Sure?' }, { calls: [['cancel', { id: 'B' }]] }];
+  expect(routeLines(routeOf(await played({ ...asking, results: { find: 'A kettle' } }, replies), asking))).toEqual([
+    'The model looked up: find({"id":"A"}) → A kettle',
+    'The model said: Sure?',
+    'The user said: Yes.',
+    'The model called (at fault): cancel({"id":"B"})',
+  ]);
 });
 
 test('the two sides differ exactly when the reply fails', () => {
