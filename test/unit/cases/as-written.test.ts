@@ -36,12 +36,17 @@ const TOOLS = [
 const file = new ToolReader().read(new SourceFile(join(root, 'tools.json'), JSON.stringify(TOOLS)));
 const toolset = { name: 'tools', files: [file], tools: file.tools };
 
-/** The one case of a file, or the message of its refusal, on which the editor must agree. */
+/** The one case of a file with its warnings, or the message of its refusal, on which the editor must agree. */
 function open(lines: string, ending = '\n') {
   const source = new SourceFile(join(root, 'a.cases.yaml'), `cases:\n  - id: a\n${lines}\n`.replaceAll('\n', ending));
-  const [problem] = caseProblems(source, toolset, project);
-  const read = () => openSubject(toolset, project, source.path, () => source).cases[0];
-  if (!problem) return read();
+  const problems = caseProblems(source, toolset, project);
+  const problem = problems.find(({ severity }) => severity !== 'warning');
+  const read = () => openSubject(toolset, project, source.path, () => source);
+  if (!problem) {
+    const { cases, warnings } = read();
+    expect(warnings).toEqual(problems.map((each) => source.errorAt(each, each.message).message));
+    return { ...cases[0], warnings };
+  }
   expect(read).toThrow(source.errorAt(problem, problem.message).message);
   return problem.message;
 }
@@ -60,6 +65,7 @@ describe('a bare value', () => {
     ['maybe: {$oneOf: [null, 1.10]}', { maybe: { $oneOf: [null, '1.10'] } }],
     ['mode: {$oneOf: [null, true]}', { mode: { $oneOf: ['null', 'true'] } }],
     ['tags: {$unordered: [1, {$oneOf: [02]}]}', { tags: { $unordered: ['1', { $oneOf: ['02'] }] } }],
+    ['id: {$allOf: [{$contains: 007}, 007]}', { id: { $allOf: [{ $contains: '007' }, '007'] } }],
     ['tags: {$contains: 7}', { tags: { $contains: '7' } }],
     ['to: {$exact: {zip: 02134}}', { to: { $exact: { zip: '02134' } } }],
     ['sizes: {$contains: 1.10}', { sizes: { $contains: 1.1 } }],
@@ -80,6 +86,7 @@ describe('a bare value', () => {
     ['id: see #12', /for a comment/],
     ['count: {$oneOf: ["5"]}', /no valid call/],
     ['count: {$contains: 5}', /no valid call passes/],
+    ['count: {$allOf: [1, {$contains: 5}]}', /no valid call passes/],
     ['sizes: {$unordered: [a]}', /no valid call/],
   ])('%s is refused', (written, message) => expect(argsOf(written)).toMatch(message));
 
@@ -123,6 +130,13 @@ describe('a request', () => {
     'Hi. #1042 is late',
     '#1042 is late',
   ])('%s needs quotes', (written) => expect(open(`    user: ${written}\n    expect: []`)).toMatch(/quotes/));
+
+  test('that may have lost its end is a warning, with its place', () => {
+    const warningsOf = (written) => open(`    user: ${written}\n    expect: []`).warnings;
+    expect(warningsOf('Press # to go on')).toEqual([expect.stringMatching(/:3:11: YAML takes `# to go on` for a/)]);
+    for (const written of ['Press  # a note', 'Go on. # a note', '"Press # to go on"'])
+      expect(warningsOf(written)).toEqual([]);
+  });
 
   test('in messages is whole', () => {
     const { messages } = open('    messages:\n      - role: user\n        content: Order #7, please\n    expect: []');
@@ -170,4 +184,53 @@ scenarios:
   test('is refused where nothing says what a value is', () => {
     expect(() => read('state: {zip: 02134}')).toThrow(/:1:14: YAML reads `02134` as the number 2134/);
   });
+});
+
+describe('a conversation', () => {
+  const REFUND = '[{tool: refund_order}]';
+  const withKeys = (keys, calls = REFUND) => open(`    user: Hi\n    ${keys}\n    expect: ${calls}`);
+
+  test.each([
+    ['answers: [yes, 007, True, 1.10]', { answers: ['yes', '007', 'True', '1.10'] }],
+    ['answers:\n      - It is order #12', { answers: ['It is order #12'] }],
+    [
+      'results: {get_order: [{zip: 02134, phone: +4912, price: 10.50, n: 0, id: 12345678901234567890}]}',
+      { results: { get_order: [{ zip: '02134', phone: '+4912', price: 10.5, n: 0, id: '12345678901234567890' }] } },
+    ],
+    ['results: {get_order: {access_token: a1b2c3d4e5f6g7h8i9}}', {}],
+    ['disputed: Either tool would do', { disputed: 'Either tool would do' }],
+    ['before: [get_order]\n    confirm: true\n    answers: [Yes]', { before: ['get_order'] }],
+    ['confirm: true\n    also: [[]]', { confirm: true }],
+  ])('reads %s', (keys, read) => expect(withKeys(keys)).toMatchObject({ ...read, warnings: [] }));
+
+  test.each([
+    ['answers: [order #12]', /`#12]` for a comment, which leaves a bracket open/],
+    ['results: {get_order: {id: #W12}}', /`#W12}}` for a comment/],
+    ['results:\n      get_order:\n        id: #W12', /`#W12` for a comment/],
+    ['results: {get_ordr: 1}', /no tool `get_ordr`. Did you mean `get_order`/],
+    ['before: [get_ordr]', /no tool `get_ordr`/],
+    ['before: [delete_order]', /irreversible.*out of `before`/],
+    ['before: [refund_order]', /cannot also come before it/],
+    ['confirm: true', /no `answers`, so no trial can pass/],
+    [`results: {get_order: {token: ghp_${'a1B2'.repeat(9)}}}`, /seems to hold a key/],
+  ])('refuses %s', (keys, message) => expect(withKeys(keys)).toMatch(message));
+
+  test('takes `before` as an order among expected calls, and `confirm` where nothing is written', () => {
+    expect(withKeys('before: [refund_order]', '[{tool: refund_order}, {tool: delete_order}]').warnings).toEqual([]);
+    expect(withKeys('confirm: true', '[{tool: get_order}]').warnings).toEqual([]);
+  });
+
+  test('checks `free` against the tool', () => {
+    expect(withKeys('', '[{tool: get_order, free: [count]}]').expect[0].free).toEqual(['count']);
+    expect(withKeys('', '[{tool: get_order, free: [cuont]}]')).toMatch(/no parameter `cuont`. Did you mean `count`/);
+  });
+
+  test.each([
+    ['results: {delete_order: ok}', REFUND, /never given: `delete_order` counts as a write/],
+    ['results: {get_order: 1}\n    via: []', REFUND, /never given: `via` does not list/],
+    ['results: {get_order: 1}\n    because: irrelevant', '[]', /never given: under `because: irrelevant`/],
+    ['', '[{tool: get_order, args: {id: {$oneOf: [a, {$contains: ""}]}}}]', /passes any text/],
+  ])('warns of %s %s', (keys, calls, message) =>
+    expect(withKeys(keys, calls).warnings).toEqual([expect.stringMatching(message)]),
+  );
 });

@@ -26,6 +26,11 @@ test.each([
   ],
   [{ $absent: true }, [undefined, null], [0, '']],
   [{ $oneOf: ['a', { $absent: true }] }, ['A', undefined], ['b']],
+  [
+    { $allOf: [{ $contains: 'src' }, { $regex: '\\.ts$' }] },
+    ['src/**/*.ts', './SRC/*.ts'],
+    ['src/*', '*.ts', undefined],
+  ],
   [{ $contains: 'Bell' }, ['the bell broke', ['horn', 'bell']], ['horn', 5]],
   [{ $regex: '^A\\d+$' }, ['A12'], ['a12', 12]],
   [{ $regex: '^(a+)+$' }, ['aa'], ['a!']],

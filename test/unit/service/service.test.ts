@@ -1,30 +1,5 @@
-import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import { SourceFile } from '../../../server/src/base/syntax/source';
-import { createLanguageService } from '../../../server/src/service/service';
-import { uriOf } from '../../../server/src/service/workspace';
-
-const ROOT = resolve('/none');
-const at = (name) => uriOf(resolve(ROOT, name));
-
-/** A service on files that exist only in memory. */
-function serviceOn(saved) {
-  const files = new Map(Object.entries<string>(saved).map(([name, text]) => [resolve(ROOT, name), text]));
-  const service = createLanguageService({
-    read: (path) => new SourceFile(path, files.get(path) ?? ''),
-    exists: (path) => files.has(path),
-    stampOf: (path) => files.get(path) ?? '',
-    toolFilesIn: async (_, read) => (await Promise.all([...files.keys()].map(read))).flatMap((file) => file ?? []),
-    runsIn: async () => [],
-    runHeader: async () => undefined,
-    listServerTools: async () => [],
-  });
-  service.workspace.setFolders([{ uri: uriOf(ROOT) }]);
-  const type = (name, text, version = 1) =>
-    service.workspace.setDocument(TextDocument.create(at(name), '', version, text));
-  return { service, type };
-}
+import { at, serviceOn } from './in-memory';
 
 const yamlTool = (name) => `- name: ${name}\n  description: Get an order by its id.\n  inputSchema: { type: object }\n`;
 const CASES = 'cases:\n  - id: one\n    user: Where is my order?\n    expect:\n      - tool: get_order\n';
