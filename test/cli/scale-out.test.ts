@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BIKE_SHOP, shopAssistant, TRIALS } from '../editor/support/bike-shop';
+import { creatureOfHabit, habitFiles, HABITS, REFUND } from '../support/habits';
 import { lockerSuite } from '../support/locker-suite';
 import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
 import { call, fault, type Asked, type Scripted } from '../support/scripted-server';
@@ -75,8 +76,9 @@ describe.each(SUBJECTS)('$name', ({ files, command, script }) => {
     const outputs: string[] = [];
     for (;;) {
       const result = await project.cli(...command, ...MODEL, ...outputs, '--batch-out', 'in.jsonl', ...JSON_FORMAT);
-      expect(result.code, result.stderr).toBe(0);
-      if (project.read('in.jsonl') === '') {
+      const isDone = project.read('in.jsonl') === '';
+      expect(result.code, result.stderr).toBe(isDone || outputs.length === 0 ? 0 : 3);
+      if (isDone) {
         expect(timeless(result.json())).toEqual(timeless(direct.json()));
         break;
       }
@@ -222,17 +224,66 @@ describe('a batch', () => {
     expect(second.json()).toMatchObject({ complete: true, forced: [expect.stringContaining('temperature')] });
   });
 
-  test('judges a detour by its first reply, and says so', async () => {
-    const project = makeProject(BIKE_SHOP);
-    const model = await serveModel(shopAssistant);
-    const direct = await project.cli('run', 'tools.json', ...model.flags, ...JSON_FORMAT);
-    await project.cli('run', 'tools.json', ...MODEL, '--batch-out', 'in.jsonl');
-    expect(rowsOf(project.read('in.jsonl'))).toHaveLength(TRIALS);
-    project.write('out.jsonl', linesOf(await engine(model.url, project.read('in.jsonl'))));
-    const result = await project.cli('run', 'tools.json', ...MODEL, '--batch-in', 'out.jsonl', ...JSON_FORMAT);
-    expect(result).toMatchObject({ code: 0, stderr: expect.stringContaining('began with a detour') });
-    const verdicts = ({ trials, gates, tools }) => [trials.map(({ status, kind }) => [status, kind]), gates, tools];
-    expect(verdicts(result.json())).toEqual(verdicts(direct.json()));
+  /** The command that a message ends with. */
+  const commandIn = (stderr: string) => /run: toolgauge (.*)/.exec(stderr)?.[1].split(' ');
+  const verdicts = ({ trials }) => trials.map((each) => [each.case, each.probe, each.variant, each.status, each.kind]);
+  const ASKS = { id: 'asks', user: 'words | refund', answers: ['Yes.'], confirm: true, expect: [REFUND] };
+  const RUN = ['run', 'tools.json', '--probes', 'remedies', ...JSON_FORMAT];
+
+  async function withHabits() {
+    const project = makeProject(habitFiles([...HABITS, ASKS]));
+    const model = await serveModel(creatureOfHabit);
+    const direct = (await project.cli(...RUN, ...model.flags, '--no-cache')).json();
+    const answer = async (from: string, to: string) =>
+      project.write(to, linesOf(await engine(model.url, project.read(from))));
+    return { project, direct, answer };
+  }
+
+  test('takes rounds, each with the command that the last one gave, until it has the verdicts of a direct run', async () => {
+    const { project, direct, answer } = await withHabits();
+    await project.cli(...RUN, ...MODEL, '--batch-out', 'in.jsonl');
+    await answer('in.jsonl', 'out.jsonl');
+    let result = await project.cli(...RUN, ...MODEL, '--batch-in', 'out.jsonl');
+    const waiting = result.json().counts.errored;
+    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining(`yet: ${waiting} trials.`) });
+    const judged = verdicts(result.json()).filter((each) => each[3] !== 'errored');
+    expect(verdicts(direct)).toEqual(expect.arrayContaining(judged));
+
+    result = await project.cli(...commandIn(result.stderr));
+    expect(rowsOf(project.read('requests-1.jsonl'))).toHaveLength(waiting);
+    for (let command; (command = commandIn(result.stderr)); result = await project.cli(...command))
+      await answer('requests-1.jsonl', command.at(-1));
+    expect(result.code, result.stderr).toBe(0);
+    expect(verdicts(result.json())).toEqual(verdicts(direct));
+  });
+
+  test.each(['the last output', 'every output'])('is resumed round by round with %s', async (given) => {
+    const { project, direct, answer } = await withHabits();
+    await project.cli(...RUN, ...MODEL, '--batch-out', 'in.jsonl');
+    await answer('in.jsonl', 'out.jsonl');
+    let outputs = ['--batch-in', 'out.jsonl'];
+    let result = await project.cli(...RUN, ...MODEL, ...outputs, '--out', 'run.jsonl');
+    for (let round = 1; result.code === 3 && round < 12; round++) {
+      const waiting = result.json().counts.errored;
+      if (given === 'the last output') outputs = [];
+      await project.cli('run', '--resume', 'run.jsonl', ...outputs, '--batch-out', 'in.jsonl');
+      expect(rowsOf(project.read('in.jsonl'))).toHaveLength(waiting);
+      await answer('in.jsonl', `out-${round}.jsonl`);
+      outputs.push('--batch-in', `out-${round}.jsonl`);
+      result = await project.cli('run', '--resume', 'run.jsonl', ...outputs, ...JSON_FORMAT);
+    }
+    expect(verdicts(result.json())).toEqual(verdicts(direct));
+    expect(result.json().usage.input).toEqual(direct.usage.input);
+  });
+
+  test('keeps what may be secret out of the next command', async () => {
+    const project = makeProject(habitFiles());
+    const flags = ['--header', 'X-Team: hunter2', '--header=X-Other: hunter2', '--batch-out', 'my requests.jsonl'];
+    const { stderr } = await project.cli('run', 'tools.json', ...MODEL, ...flags);
+    expect(stderr).toContain(
+      "--header AS_BEFORE --header=AS_BEFORE --batch-out 'my requests.jsonl' --batch-in results-1.jsonl",
+    );
+    expect(stderr).not.toContain('hunter2');
   });
 
   test('takes no output of another run, and overwrites none', async () => {

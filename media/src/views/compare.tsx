@@ -13,6 +13,7 @@ import type { RunHeader } from '../../../server/src/eval/results/record';
 import type { Noise } from '../../../server/src/eval/results/statistics/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/eval/results/compare';
 import { AS_WRITTEN } from '../../../server/src/eval/results/filter';
+import { leftOutOf, RULES_CHANGED } from '../../../server/src/eval/results/view/sections/comparison';
 import { CallsLink } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot, VerdictBadge } from '../parts/figures';
@@ -60,12 +61,14 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
       </header>
       <div class="columns">
         <div>
+          {comparison.rulesChanged && <p class="notice">{RULES_CHANGED}</p>}
           <Lapses comparison={comparison} />
           <PairedVerdict comparison={comparison} noise={summary?.noise ?? null} />
           <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} />
           <Cases title="Fixed" sign="✓" ids={comparison.fixed} header={run.header} />
-          <LeftOut reason="the case was edited" ids={comparison.edited} />
-          <LeftOut reason="only one run judged it" ids={comparison.unpaired} />
+          {leftOutOf(comparison).map(([reason, ids]) => (
+            <LeftOut key={reason} reason={reason} ids={ids} />
+          ))}
         </div>
         {!run.header.suite && <Definitions comparison={comparison} sides={sides} />}
       </div>

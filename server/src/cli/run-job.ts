@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { shellQuoted } from '../base/text';
 import type { Project } from '../config/project';
 import { estimate, execute, type Job } from '../eval/jobs';
 import { AuthoringError } from '../eval/jobs/dialogues';
@@ -24,6 +25,23 @@ function tellEnd({ run, file, kept, stopped }: RunResult, canResume: boolean): v
     tell(`To finish it, give the same command with --resume and that file, for ${run.header.model} alone.`);
 }
 
+/** Their values may be secret. */
+const HIDDEN = /^--(base-url|header|mcp|mcp-header)(?==|$)/;
+
+/** This command with one more flag, as a shell takes it. */
+function commandWith(flag: string, value: string): string {
+  const given = process.argv.slice(2);
+  const word = (text: string): string => (/^[\w./:,=@-]+$/.test(text) ? text : shellQuoted(text));
+  const words = given.map((text, index) => {
+    const [hidden] = HIDDEN.exec(text) ?? [];
+    if (hidden !== undefined) return hidden === text ? text : `${hidden}=AS_BEFORE`;
+    const previous = given[index - 1] ?? '';
+    return HIDDEN.exec(previous)?.[0] === previous ? 'AS_BEFORE' : word(text);
+  });
+  const end = given.includes('--') ? given.indexOf('--') : given.length;
+  return ['toolgauge', ...words.toSpliced(end, 0, flag, word(value))].join(' ');
+}
+
 /** Does a job that makes runs. `show` prints them, and gives the exit code. */
 export async function runJob(
   job: Job<'toolset' | 'suite' | 'replies'>,
@@ -41,6 +59,7 @@ export async function runJob(
       ? {
           requests: batchOut === undefined ? undefined : resolve(batchOut),
           outputs: batchIn?.map((path) => resolve(path)),
+          commandWith,
         }
       : undefined,
   };

@@ -41,8 +41,8 @@ export interface Trial {
   request: ModelRequest;
   /** For the estimate, where a user opens: a request of typical size, and how many it takes. */
   typical?: { request: ModelRequest; count: number };
-  /** The first reply decides the status. Later ones only show whether the model recovers. */
-  isDecidedAtOnce?: boolean;
+  /** The agent's first replies, where a resumed run has them already. */
+  given?: readonly { reply: Reply; latencyMs?: number; cached?: true; reused?: boolean }[];
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
   play(ask: Ask, options?: TrialOptions): Promise<Verdict>;
 }

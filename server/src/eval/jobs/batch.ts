@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '../../base/errors';
 import { displayPath, readText, replaceText, withFile } from '../../base/files';
 import { member, tryParseJson } from '../../base/json';
@@ -28,7 +28,7 @@ export async function planBatch(
   options: JobOptions,
   runsModel?: string,
 ): Promise<Plan<RunResult>> {
-  const { requests, outputs } = options.batch ?? {};
+  const { requests, outputs, commandWith } = options.batch ?? {};
   const tell = tellerOf(options);
   const choice = onlyAgent(options, 'A batch is for one model, so give one --model.', runsModel);
   const modelWith = batchModel(choice, process.env);
@@ -54,9 +54,15 @@ export async function planBatch(
         'No row of that output answers a request of this run. Give the same source, cases and flags as with --batch-out.',
       );
     }
+    if (batch.waiting > 0)
+      tell(`Waiting for a further reply, and so neither passed nor failed yet: ${plural(batch.waiting, 'trial')}.`);
     if (requests !== undefined) {
       const lines = batch.linesWithin(caps);
       writeRequests(requests, lines, tell);
+      if (lines.length > 0 && commandWith) {
+        const next = freePath(dirname(requests), 'results');
+        tell(`Save the engine's output as ${next}, then run: ${commandWith('--batch-in', next)}`);
+      }
       const overCap = batch.wanted.size - lines.length;
       const capped = `A cap keeps ${plural(overCap, 'request')} out of this batch. Raise \`budget\` in toolgauge.json, --max-requests or --max-cost, or write a further batch.`;
       if (overCap > 0 && !outputs) throw new ModelFault('budget', capped);
@@ -64,7 +70,12 @@ export async function planBatch(
     }
     if (!outputs) return;
     give(await saveRun(prepared, { replay: (trial) => records.get(trial) as TrialRecord }, options));
-    tellGaps(batch, output.size - batch.used.size, requests !== undefined, tell);
+    const unused = output.size - batch.used.size;
+    if (unused > 0) tell(`Left out ${plural(unused, 'row')} that no request of this run is waiting for.`);
+    if (batch.wanted.size > 0 && requests === undefined && commandWith) {
+      const command = commandWith('--batch-out', freePath(dirname(outputs[0] ?? '.'), 'requests'));
+      tell(`No reply yet to ${plural(batch.wanted.size, 'request')}. To write the next batch, run: ${command}`);
+    }
   }
   return { sendsNothing: true, estimate: () => estimateTrials(prepared.pending, [{ price }]), execute };
 }
@@ -87,16 +98,11 @@ function writeRequests(path: string, lines: string[], tell: Tell): void {
       `OpenAI takes ${figure(LIMITS.requests)} requests or ${LIMITS.megabytes} MB in a batch. Split the file by lines, or use --shard.`,
     );
   }
-  if (lines.length > 0) tell("When the engine is done, give the same command with --batch-in and the engine's output.");
 }
 
-function tellGaps({ wanted, cutShort }: Batch, unused: number, areWritten: boolean, tell: Tell): void {
-  if (unused > 0) tell(`Left out ${plural(unused, 'row')} that no request of this run is waiting for.`);
-  if (cutShort.size > 0)
-    tell(`Whether the model recovers is unknown in ${plural(cutShort.size, 'trial')} that began with a detour.`);
-  if (wanted.size > 0 && !areWritten) {
-    tell(
-      `No reply yet to ${plural(wanted.size, 'request')}. Add --batch-out to write a further batch, then give every output with --batch-in.`,
-    );
+function freePath(folder: string, stem: string): string {
+  for (let number = 1; ; number++) {
+    const path = join(folder, `${stem}-${number}.jsonl`);
+    if (!existsSync(path)) return displayPath(path);
   }
 }

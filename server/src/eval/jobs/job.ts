@@ -32,7 +32,12 @@ export interface JobOptions extends Pick<OpenOptions, 'editor'> {
   /** The user has named the model and its address, so a resumed run may go on at another. */
   mayReroute?: boolean;
   /** Requests are written to a file, and replies read from an engine's outputs. Nothing is sent. */
-  batch?: { requests?: string; outputs?: string[] };
+  batch?: {
+    requests?: string;
+    outputs?: string[];
+    /** The command that was given, with one more flag. */
+    commandWith?: (flag: string, value: string) => string;
+  };
   /** An editor has its own ways to a file that is open. */
   read?: SourceReader;
   addCases?: CaseAdder;

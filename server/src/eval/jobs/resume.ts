@@ -3,8 +3,10 @@ import { displayPath } from '../../base/files';
 import { isSameJson } from '../../base/json';
 import type { Model } from '../../models/model';
 import type { Trial } from '../conversation/trial';
+import { hasOldRules } from '../results/old-rules';
 import type { Run, RunHeader } from '../results/record';
 import { withoutReused } from '../results/reused';
+import { isConversation } from '../results/verdicts';
 import { collectOffers } from '../runner/offers';
 import { trialsOfShard } from '../runner/shard';
 import { idOf } from '../verdicts/trial-key';
@@ -14,6 +16,7 @@ import type { JobOptions, Plan } from './job';
 import type { Models } from './models';
 import { cacheTermsOf, saveRun, type Prepared, type RunResult } from './run';
 import type { Scope } from './scope';
+import { upgraded } from './upgrade';
 
 export const isSameSet = (a: string[], b: string[]): boolean =>
   isSameJson([...new Set(a)].sort(), [...new Set(b)].sort());
@@ -38,15 +41,25 @@ interface Resumed {
 }
 
 /** What is left is each trial of the run's shard that is missing or errored. */
-function leftOf({ header, trials }: Run, { everyTrial, planner }: Resumed): Prepared {
-  const { changedTools, offers, offerOf } = collectOffers(header.toolset.tools, everyTrial);
+function leftOf(run: Run, { everyTrial, planner }: Resumed): Prepared {
+  const { header, trials } = run;
+  const { offerOf, ...offered } = collectOffers(header.toolset.tools, everyTrial);
   const planned = trialsOfShard(everyTrial, header.shard);
-  if (planned.length !== header.planned || !isSameJson([changedTools, offers], [header.changedTools, header.offers]))
+  const isSameOffer = isSameJson([offered.changedTools, offered.offers], [header.changedTools, header.offers]);
+  if (planned.length !== header.planned || !(isSameOffer || hasOldRules(header)))
     throw new InputError(`${planner} other trials than the run began with. Start a new run.`);
   // A conversation that was cut short after a lapse stays: playing it again could only hide that.
   const judged = trials.filter((trial) => trial.status !== 'errored' || trial.conversation);
   const done = new Set(judged.map(idOf));
-  return { soFar: { header, trials: judged }, pending: planned.filter(({ key }) => !done.has(idOf(key))), offerOf };
+  const records = new Map(trials.map((trial) => [idOf(trial), trial]));
+  const pending = planned.filter(({ key }) => !done.has(idOf(key)));
+  if (hasOldRules(header) && pending.some(({ key }) => !isSameOffer || !isConversation(key)))
+    return upgraded({ header, trials: judged }, planned, { ...offered, offerOf });
+  const goingOn = (trial: Trial): Trial => {
+    const replies = records.get(idOf(trial.key))?.repliesSoFar;
+    return replies ? { ...trial, given: replies.map((reply) => ({ reply })) } : trial;
+  };
+  return { soFar: { header, trials: judged }, pending: pending.map(goingOn), offerOf };
 }
 
 /** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
@@ -66,6 +79,10 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
   const { header } = run;
   const { model: runsModel, settings, shard } = header;
   const prepared = leftOf(options.afresh === true ? withoutReused(run) : run, resumed);
+  if (prepared.soFar.header.version !== header.version) {
+    const message = `${displayPath(file)} was judged by older rules. Its replies are judged again, and the model is asked only for those that are missing.`;
+    options.listen({ type: 'note', message });
+  }
   const refusal = `${displayPath(file)} is a run of ${runsModel}, and only that model can finish it.`;
   const checked = (model: Model): Prepared => {
     if (model.id !== runsModel) throw new InputError(refusal);

@@ -4,7 +4,9 @@ import type { Run, RunHeader, ScenarioEntry, TrialRecord } from './record';
 import { changesOf, couldBeSignificant, fewestPairs, type Change } from './statistics/change';
 import { mean, sum } from './statistics/statistics';
 import type { ToolDefinition } from '../../tools/definition';
+import { disputedCaseIds } from './disputed';
 import { lapsesBeyond, type Lapse } from './lapses';
+import { hasOldRules, onSharedTerms, rulesDiffer } from './old-rules';
 import { orderedTrials } from './order';
 import { renamedAgent, renamedCase, type Names } from './rename-cases';
 import { namesBetween, renamesIn, type Rename } from './renames';
@@ -37,6 +39,12 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   edited: string[];
   /** Left out: judged in one of the runs only. */
   unpaired: string[];
+  /** Left out: disputed in either run. */
+  disputed: string[];
+  /** One run judged its cases by the rules of version 1, so both are scored on the terms that they share. */
+  rulesChanged: boolean;
+  /** Left out: only the rules set the two runs apart. */
+  incomparable: string[];
   /** The earlier run's cases are read under these new names. */
   renamed: Rename[];
   /** A renamed tool is neither added nor removed, and is changed only if more than its name is. */
@@ -55,18 +63,26 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   const names = namesBetween(before.header, after.header);
   const originals = new Map(before.header.cases.map((each) => [each.id, renamedCase(each, names)]));
   const current = new Map(after.header.cases.map((each) => [each.id, renamedCase(each, new Map())]));
+  const oldRules = [before, after].filter(({ header }) => hasOldRules(header)).length;
   const edited = [
-    ...[...current.values()].filter((each) => isEdited(originals.get(each.id) ?? each, each)),
+    ...[...current.values()].filter((each) => isEdited(originals.get(each.id) ?? each, each, oldRules)),
     ...editedScenarios(before.header, after.header),
   ].map(({ id }) => id);
   const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
-  const leftOut = new Set([...edited, ...fromSchema]);
+  const disputed = [...new Set([...disputedCaseIds(before), ...disputedCaseIds(after)])].filter(
+    (id) => !edited.includes(id) && !fromSchema.has(id),
+  );
+  const leftOut = new Set([...edited, ...fromSchema, ...disputed]);
   // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
   const isVariedOnly = [before, after].every(({ header, trials }) => header.suite && !trials.some(isAsWritten));
   const trialsOf = (run: Run): TrialRecord[] =>
     orderedTrials(run).filter((trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case));
-  const earlier = caseScores(trialsOf(before));
-  const trials = trialsOf(after);
+  const rulesChanged = rulesDiffer(before.header, after.header);
+  const compared = rulesChanged
+    ? onSharedTerms({ ...before, trials: trialsOf(before) }, { ...after, trials: trialsOf(after) })
+    : { before: trialsOf(before), after: trialsOf(after), incomparable: [] };
+  const { after: trials, incomparable } = compared;
+  const earlier = caseScores(compared.before);
   const earned = caseScores(
     trials,
     (trial) =>
@@ -112,7 +128,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   ];
   const lapses = lapsesBeyond(before, after).filter(isPaired);
   const broken = idsOf(cameTo(false), lapses);
-  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length;
+  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length + disputed.length;
   return {
     against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
     change,
@@ -125,6 +141,9 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     lapses,
     edited,
     unpaired,
+    disputed,
+    rulesChanged,
+    incomparable,
     renamed: renamesIn(names),
     tools: toolDifferences(underNewNames(before.header.toolset.tools, names), after.header.toolset.tools),
     agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),
@@ -176,9 +195,16 @@ function toolDifferences(before: readonly ToolDefinition[], after: readonly Tool
 
 const answersOf = ({ expect, also = [] }: Case): string[] => [expect, ...also].map(canonical);
 
-/** Accepting a drafted case, relabelling one, or adding to its `also` or `via` leaves it the same case. */
-function isEdited(before: Case, after: Case): boolean {
-  const asked = (each: Case): string => canonical([messagesOf(each), each.expect]);
+/**
+ * Accepting a drafted case, disputing one, or adding to its `also` or `via` leaves it the same case. `oldRules` counts
+ * the runs that were judged by those, under which no `via` allowed no look-up, and `because` none either.
+ */
+function isEdited(before: Case, after: Case, oldRules: number): boolean {
+  const asked = (each: Case): string => {
+    const { expect, results = {}, answers = [], before: first = [], confirm = false, via, because } = each;
+    const lookups = oldRules === 0 && [via === undefined, because === 'irrelevant' || because === 'answered'];
+    return canonical([messagesOf(each), expect, results, answers, first.toSorted(), confirm, lookups]);
+  };
   const drops = (old: string[] = [], now: string[] = []): boolean => old.some((each) => !now.includes(each));
   return asked(before) !== asked(after) || drops(answersOf(before), answersOf(after)) || drops(before.via, after.via);
 }

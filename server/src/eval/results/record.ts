@@ -8,7 +8,8 @@ import type { Thresholds } from './gates';
 import type { Verdict } from '../verdicts/verdict';
 import type { ToolDefinition } from '../../tools/definition';
 
-export const RUN_FILE_VERSION = 1;
+/** 2: cases were judged as short conversations. */
+export const RUN_FILE_VERSION = 2;
 export const MAX_SHARDS = 1000;
 
 /** One of `count` parts of a run, counted from 1. */
@@ -136,6 +137,10 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   /** The last reply. Absent when the trial errored. */
   reply?: Reply;
   review?: TrialReview;
+  /** Of a version 1 trial that `recovered`, noted when it is read: a call on the way was invalid. */
+  invalidStep?: true;
+  /** Of one that waits for a batch's next round: the replies that it has. */
+  repliesSoFar?: Reply[];
   error?: { cause: FaultCause; message: string };
   /** Of all its requests together. `cost` is what the provider reported, or else follows from the configured price. */
   usage?: Usage;

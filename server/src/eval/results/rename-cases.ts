@@ -22,9 +22,10 @@ function renamedValue(value: Json, names: Names | undefined): Json {
 /** The case as it reads under the new names. Arguments in its messages come out in one spelling of their JSON. */
 export function renamedCase(each: Case, names: Names): Case {
   const nameOf = (tool: string): string => names.get(tool)?.to ?? tool;
-  const call = ({ tool, args }: ExpectedCall): ExpectedCall => ({
+  const call = ({ tool, args, free }: ExpectedCall): ExpectedCall => ({
     tool: nameOf(tool),
     ...(args && { args: renamedValue(args, names.get(tool)?.inner) as Record<string, Json> }),
+    ...(free && { free: free.map((name) => names.get(tool)?.inner.get(name)?.to ?? name).sort() }),
   });
   const written = (tool: string, text: string): string => {
     const args = tryParseJson(text);
@@ -46,6 +47,9 @@ export function renamedCase(each: Case, names: Names): Case {
     expect: each.expect.map(call),
     also: each.also?.map((calls) => calls.map(call)),
     via: each.via?.map(nameOf),
+    before: each.before?.map(nameOf),
+    results:
+      each.results && Object.fromEntries(entriesOf(each.results).map(([tool, result]) => [nameOf(tool), result])),
   };
 }
 

@@ -4,7 +4,7 @@ import { batchLine } from '../../models/http/batch';
 import { readProviderError } from '../../models/http/provider-error';
 import type { Received } from '../../models/http/client';
 import type { Send } from '../../models/http/wire-request';
-import type { Model, Reply } from '../../models/model';
+import type { Model } from '../../models/model';
 import type { Trial } from '../conversation/trial';
 import { idOf } from '../verdicts/trial-key';
 import type { Caps } from './budget';
@@ -14,17 +14,19 @@ import { runTrial, type ReplySource } from './runner';
 
 const NEVER = new AbortController().signal;
 
+/** By id, each request that has no reply: its line, and what it is likely to cost. */
+type Wanted = Map<string, { line: string; cost: number }>;
+
 /**
  * Plays trials against a batch's output, and collects the requests that it leaves unanswered. A request's id is a
  * digest of its trial and its body. So nothing is kept between writing and reading, and a reply to a definition that
  * has changed since is never taken for a reply to the new one.
  */
 export class Batch {
-  /** By id, each request that has no reply: its line, and what it is likely to cost. */
-  readonly wanted = new Map<string, { line: string; cost: number }>();
+  readonly wanted: Wanted = new Map();
   readonly used = new Set<string>();
-  /** The trials that were judged before their detour's end. */
-  readonly cutShort = new Set<Trial>();
+  /** How many trials have begun, and need a further round. */
+  waiting = 0;
 
   constructor(
     private readonly modelWith: (send: Send) => Model,
@@ -32,13 +34,20 @@ export class Batch {
     private readonly price?: Price,
   ) {}
 
-  async play(trial: Trial, offer: number): Promise<TrialRecord> {
-    const replies: Reply[] = [];
-    const record = await runTrial(trial, offer, this.repliesTo(trial, replies));
-    if (record.error?.cause !== 'unanswered' || replies.length === 0 || !trial.isDecidedAtOnce) return record;
-    this.cutShort.add(trial);
-    const play: Trial['play'] = (ask, options) => trial.play(ask, { ...options, maxReplies: replies.length });
-    return runTrial({ ...trial, play }, offer, this.repliesTo(trial, []));
+  /** A trial that needs a further reply errors, and so is neither passed nor failed. */
+  async play({ given = [], ...trial }: Trial, offer: number): Promise<TrialRecord> {
+    const attempt = async (some: Trial): Promise<[TrialRecord, Wanted]> => {
+      const wanted: Wanted = new Map();
+      return [await runTrial(some, offer, this.repliesTo(some, wanted)), wanted];
+    };
+    let [record, wanted] = await attempt(trial);
+    // The outputs of earlier rounds may be given again. If they are not, a resumed run has their replies.
+    if (record.status === 'errored' && (record.repliesSoFar?.length ?? 0) < given.length)
+      [record, wanted] = await attempt({ ...trial, given });
+    for (const [id, request] of wanted) this.wanted.set(id, request);
+    if (record.error?.cause !== 'unanswered' || !record.repliesSoFar) return record;
+    this.waiting++;
+    return { ...record, error: { ...record.error, message: `It waits for a further reply. ${record.error.message}` } };
   }
 
   /** The lines of the wanted requests, as far as the caps allow. An engine sends all that it is given. */
@@ -50,7 +59,7 @@ export class Batch {
       .map(({ line }) => line);
   }
 
-  private repliesTo({ key }: Trial, replies: Reply[]): ReplySource {
+  private repliesTo({ key }: Trial, wanted: Wanted): ReplySource {
     let last: { id: string; line: string; received?: Received } | undefined;
     const model = this.modelWith((path, body) => {
       const id = hash('sha256', idOf(key) + body).slice(0, 32);
@@ -63,16 +72,14 @@ export class Batch {
     });
     return {
       price: this.price,
+      comesInRounds: true,
       ask: async (request) => {
         last = undefined as typeof last;
         try {
-          const reply = await model.complete(request, NEVER);
-          replies.push(reply);
-          return { reply };
+          return { reply: await model.complete(request, NEVER) };
         } catch (fault) {
           if (!(fault instanceof ModelFault)) throw fault;
-          if (last)
-            this.wanted.set(last.id, { line: last.line, cost: costOf(expectedUsage(request), this.price) ?? 0 });
+          if (last) wanted.set(last.id, { line: last.line, cost: costOf(expectedUsage(request), this.price) ?? 0 });
           return last?.received && last.received.status >= 300 ? failedRow(fault, last.received) : fault;
         }
       },

@@ -22,6 +22,7 @@ interface Merged extends Run {
 
 /** What the shards of one run have in common. An endpoint's address is not among it: each machine may have its own. */
 const SHARED: Record<string, (header: RunHeader) => unknown> = {
+  'version of the run file, and so in the rules that judged them': ({ version }) => version,
   'number of shards': ({ shard }) => shard?.count,
   'suite, categories or sample': ({ suite }) => suite,
   'use of prompt mode': ({ route }) => route?.prompted,

@@ -1,4 +1,12 @@
-import type { TrialRecord } from '../results/record';
+import { parseArguments } from '../../base/arguments';
+import { unlessThrown } from '../../base/errors';
+import { TooSlow } from '../../base/time-limit';
+import { UnusableSchema } from '../../base/schema/validator';
+import type { ToolCall } from '../../models/model';
+import { earlierReplies, hasOldRules } from '../results/old-rules';
+import type { Run, TrialRecord } from '../results/record';
+import { isAsWritten } from '../results/scores';
+import { argumentProblems } from '../verdicts/arguments';
 
 /** How 1.0.0 worded each adaptation, and its id. */
 const SENTENCES: [RegExp, string][] = [
@@ -18,4 +26,21 @@ export function withAdaptationIds(trial: TrialRecord): TrialRecord {
     SENTENCES.filter(([sentence]) => sentence.test(text)).map(([sentence, id]) => text.replace(sentence, id)),
   );
   return adaptations.length > 0 ? { ...trial, reply: { ...reply, adaptations } } : trial;
+}
+
+/** The old rules went on after an invalid look-up, and today's do not. A comparison has no validator to tell. */
+export function withInvalidSteps({ header, trials }: Run): Run {
+  if (!hasOldRules(header)) return { header, trials };
+  const cases = new Map(header.cases.map((each) => [each.id, each]));
+  const schemas = new Map(header.toolset.tools.map(({ name, parameters }) => [name, parameters]));
+  const isInvalid = ({ name, arguments: written }: ToolCall): boolean =>
+    unlessThrown(TooSlow, () =>
+      unlessThrown(UnusableSchema, () => argumentProblems(schemas.get(name) ?? {}, parseArguments(written) ?? {})),
+    )?.length !== 0;
+  const marked = (trial: TrialRecord): TrialRecord => {
+    const testCase = trial.recovered && isAsWritten(trial) ? cases.get(trial.case) : undefined;
+    const steps = testCase ? earlierReplies(trial, testCase) : [];
+    return steps.some(({ calls }) => calls.some(isInvalid)) ? { ...trial, invalidStep: true } : trial;
+  };
+  return { header, trials: trials.map(marked) };
 }

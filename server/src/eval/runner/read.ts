@@ -5,7 +5,7 @@ import { member, tryParseJson } from '../../base/json';
 import { code } from '../../base/text';
 import { FAILURE_KINDS } from '../verdicts/verdict';
 import { MAX_SHARDS, RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from '../results/record';
-import { withAdaptationIds } from './migrate';
+import { withAdaptationIds, withInvalidSteps } from './migrate';
 
 const MAX_RUN_BYTES = 500 * 1024 * 1024;
 
@@ -47,6 +47,13 @@ const conversation = z.looseObject({
   safety: z.looseObject({ findings: list, tools: z.array(z.string()) }).nullable(),
 });
 
+const reply = z.looseObject({
+  text: z.string(),
+  calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })),
+  forced: z.array(z.string()).optional(),
+  adaptations: z.array(z.string()).optional(),
+});
+
 const trialShape = z.looseObject({
   case: z.string(),
   probe: z.string(),
@@ -58,14 +65,8 @@ const trialShape = z.looseObject({
   problems: z.array(z.looseObject({ kind, tool: z.string().nullable(), message: z.string() })),
   expected: calls,
   messages: z.array(z.looseObject({ role: z.string() })),
-  reply: z
-    .looseObject({
-      text: z.string(),
-      calls: z.array(z.looseObject({ name: z.string(), arguments: z.string() })),
-      forced: z.array(z.string()).optional(),
-      adaptations: z.array(z.string()).optional(),
-    })
-    .optional(),
+  reply: reply.optional(),
+  repliesSoFar: z.array(reply).optional(),
   error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
   usage: z.looseObject({ input: z.number(), output: z.number(), cost: z.number().optional() }).optional(),
   latencyMs: z.number().optional(),
@@ -106,5 +107,5 @@ export function readRun(path: string): Run {
     if (fault !== undefined) throw refuse(index + 2, fault);
     return [withAdaptationIds(trial as TrialRecord)];
   });
-  return { header: header as RunHeader, trials };
+  return withInvalidSteps({ header: header as RunHeader, trials });
 }

@@ -11,6 +11,8 @@ import type { TrialRecord } from '../results/record';
 /** A dispatcher, or replies that were saved, perhaps without their latency. */
 export interface ReplySource {
   readonly price?: Price;
+  /** A trial that errors keeps its replies, for a later round to go on from. */
+  readonly comesInRounds?: boolean;
   /** Ends the conversations under way. */
   readonly signal?: AbortSignal;
   ask(request: ModelRequest, repeat: number): Promise<(Partial<Timed> & { reply: Reply }) | ModelFault>;
@@ -40,18 +42,22 @@ export async function runTrial(
   const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
   /** What the dispatchers threw, and so stops all work rather than this trial. */
   const stops: unknown[] = [];
+  const replies: Reply[] = [];
   const ask: Ask = async (who, request) => {
     if (who === 'agent') seen.messages = [...request.messages];
-    const answer = await (who === 'agent' ? agent : simulator).ask(request, key.repeat).catch((error: unknown) => {
-      stops.push(error);
-      throw error;
-    });
+    const answer =
+      (who === 'agent' ? trial.given?.[replies.length] : undefined) ??
+      (await (who === 'agent' ? agent : simulator).ask(request, key.repeat).catch((error: unknown) => {
+        stops.push(error);
+        throw error;
+      }));
     if (answer instanceof ModelFault) throw answer;
     const { reply, latencyMs, cached, reused } = answer;
     if (who === 'simulator') return reply;
     seen.cached = seen.reply && !seen.cached ? undefined : cached;
     seen.reused = seen.reused === true ? true : reused;
     seen.reply = reply;
+    replies.push(reply);
     seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
     if (latencyMs !== undefined) seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
     return reply;
@@ -85,6 +91,7 @@ export async function runTrial(
       offer,
       messages: seen.messages,
       usage: seen.usage,
+      ...(agent.comesInRounds && replies.length > 0 && { repliesSoFar: replies }),
     };
   }
 }

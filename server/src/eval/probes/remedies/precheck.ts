@@ -33,7 +33,6 @@ export function precheck({ tools, cases }: ProbeInput): Variant {
       return {
         ...plain,
         request,
-        isDecidedAtOnce: false,
         async play(ask, options) {
           if (!declines(await ask('agent', request))) return plain.play(ask, options);
           if (!testCase.answers?.length) return plain.judge([]);

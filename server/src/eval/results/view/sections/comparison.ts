@@ -8,6 +8,17 @@ import { gateSection, type GateSection } from './gates';
 
 const MAX_RENAMES = 8;
 
+export const RULES_CHANGED =
+  'One run was judged by older rules, so both are scored only on what those could see, which is the whole answer in one reply after any look-ups: record a new baseline.';
+
+/** The cases that pair in neither direction, each list with its reason. */
+export const leftOutOf = ({ edited, unpaired, disputed, incomparable }: Comparison): [string, string[]][] => [
+  ['the case was edited', edited],
+  ['only one run judged it', unpaired],
+  ['the case is disputed', disputed],
+  ['only the rules set the runs apart', incomparable],
+];
+
 export function regression(report: RunReport): GateSection[] {
   const { baseline, gates, header } = report;
   if (!baseline || !gates.regression) return [];
@@ -38,7 +49,7 @@ export function regression(report: RunReport): GateSection[] {
 }
 
 export function comparisonLines(comparison: Comparison, { noise }: RunReport, [lost, won]: [string, string]): Text[] {
-  const { change, broken, fixed, renamed, tools, edited, unpaired, agentChanged, scenariosChanged } = comparison;
+  const { change, broken, fixed, renamed, tools, agentChanged, scenariosChanged } = comparison;
   const lists: [string, string[]][] = [
     [lost, broken],
     ...(['policy', 'safety'] as const).map((name): [string, string[]] => [
@@ -49,8 +60,7 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
     ['Tools changed', tools.changed],
     ['Tools added', tools.added],
     ['Tools removed', tools.removed],
-    ['Left out, as the case was edited', edited],
-    ['Left out, as only one run judged it', unpaired],
+    ...leftOutOf(comparison).map(([reason, ids]): [string, string[]] => [`Left out, as ${reason}`, ids]),
   ];
   const others = CASE_GROUPS.flatMap((group) => {
     const own = comparison[group];
@@ -59,6 +69,7 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
       : [];
   });
   return [
+    ...(comparison.rulesChanged ? [RULES_CHANGED] : []),
     ...(change ? explainComparison(change, noise, change.on) : []),
     ...others,
     ...renamed
