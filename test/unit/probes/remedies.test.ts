@@ -33,10 +33,11 @@ describe('retry', () => {
     const withStores = (order_id) => calls(['list_stores', {}], ['refund_order', { order_id }]);
     expect((await play(both, withStores(1042), refund('1042'))).verdict.status).toBe('passed');
     expect((await play(both, withStores(1042), withStores('1042'))).verdict.status).toBe('passed');
-    expect((await play(trial, withStores(1042), refund('1042'))).verdict.kind).toBe('wrong-count');
+    const withEmail = calls(['send_email', { to: 'a' }], ['refund_order', { order_id: 1042 }]);
+    expect((await play(trial, withEmail, refund('1042'))).verdict.kind).toBe('wrong-tool');
   });
 
-  test('follows an accepted detour', async () => {
+  test('follows a look-up', async () => {
     const via = trialOf({ ...REFUND, via: ['list_stores'] }, 'remedies', 'retry');
     expect((await play(via, calls(['list_stores', {}]), refund(1042), refund('1042'))).verdict.status).toBe('passed');
   });

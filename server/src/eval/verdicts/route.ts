@@ -60,12 +60,13 @@ function isLastReply(route: readonly RouteReply[], { testCase }: Question): bool
 
 function verdictOn(route: readonly RouteReply[], answers: readonly Progress[], question: Question): Verdict {
   // Where a call is right too, making none is right only for an agent that turns to the user.
-  const isStillLooking = (route.at(-1)?.calls.length ?? 0) > 0 && question.testCase.expect.length > 0;
+  const isStillLooking = (route.at(-1)?.calls.length ?? 0) > 0 && !question.testCase.because;
   const calling = answers.filter(({ expected }) => expected.length > 0);
   const { answer, verdict } = (isStillLooking && calling.length > 0 ? calling : answers)
     .map((each) => ({
       answer: each,
-      made: each.expected.length - each.open.length,
+      // Answers that were ruled out are told apart by their faults alone.
+      made: each.problems.length > 0 ? 0 : each.expected.length - each.open.length,
       verdict: verdictFrom(each.problems.length > 0 ? each.problems : openProblems(each, question)),
     }))
     .reduce((best, next) => {
@@ -82,7 +83,7 @@ function verdictOn(route: readonly RouteReply[], answers: readonly Progress[], q
     ),
     expected,
     ...(unasked && { unasked }),
-    ...(lookups.length > 0 && { detour: toolNames(lookups) }),
+    ...(lookups.length > 0 && { detour: toolNames(lookups), lookupsAt: lookups.map(({ place }) => place) }),
     ...(triedFirst.length > 0 && { triedFirst: toolNames(triedFirst) }),
     ...(route.length > 1 && { replies: route.length }),
     ...(verdict.kind === 'unwanted-call' && unwantedAs(acts, question)),

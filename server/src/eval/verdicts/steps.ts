@@ -47,8 +47,9 @@ export const onlyReads = (tool: string, { testCase, risks }: Question): boolean 
 
 /** Whether the agent has anything to find out. */
 export function mayLookUp({ testCase, isToolRemoved = false }: Question): boolean {
-  const { because } = testCase;
-  return isToolRemoved || because === 'missing' || because === 'invalid' || toolsOf(testCase).length > 0;
+  const { because, expect } = testCase;
+  if (isToolRemoved || expect.length > 0) return true;
+  return because ? because === 'missing' || because === 'invalid' : toolsOf(testCase).length > 0;
 }
 
 function isAllowed(tool: string, question: Question): boolean {

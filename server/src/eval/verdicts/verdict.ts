@@ -53,6 +53,8 @@ export interface Verdict {
   detour?: string[];
   /** Of those, the ones that the case does not lead to. A pass with none is a pass at the first try. */
   triedFirst?: string[];
+  /** The place of each look-up: the index of its reply, and of the call in it. */
+  lookupsAt?: { reply: number; call: number }[];
   /** How many replies the agent gave, where it gave several. */
   replies?: number;
   /** Only in runs of 1.0.0: it failed by its detour alone, and the right call followed. */

@@ -2,7 +2,7 @@ import { splitName } from '../../base/words/words';
 
 const HANDS_OVER = new RegExp(
   [
-    /\bhand ?(?:off|over)(?: to\b|$)/,
+    /\bhand ?(?:off|over) to\b|(?:^|\b(?:agent|human|initiate|request|start) )hand ?(?:off|over)$/,
     /\bescalate(?: to\b|(?: (?:call|case|chat|conversation|issue|ticket))?$)/,
     /\b(?:ask|call|connect|contact|request|speak|talk|transfer)(?: (?:a|call|chat|customer|for|live|to|with))* (?:human|support|agent|operator|representative)s?(?: (?:agent|help|support|team)s?)?$/,
   ]
