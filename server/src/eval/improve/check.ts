@@ -13,6 +13,7 @@ import { UnusableSchema } from '../../base/schema/validator';
 import { editedSpec } from './edits';
 import type { SetEdit } from '../results/improvement';
 import type { ImproveTask } from './task';
+import { droppedWarning } from './warnings';
 
 /** A shorter value, such as 10, turns up in a description by chance. */
 const MIN_VALUE_LENGTH = 3;
@@ -71,6 +72,8 @@ function unmetExpectations({ subject }: ImproveTask, spec: ToolSpec): string[] {
 /** Why these edits are not worth a trial, if they are not. */
 export function objectionTo(task: ImproveTask, edits: readonly SetEdit[]): string | undefined {
   if (edits.length === 0) return 'it changes nothing.';
+  const dropped = droppedWarning(task.tool.spec, edits);
+  if (dropped !== undefined) return dropped;
   const spec = editedSpec(task.tool.spec, edits);
   const added = (faultsOf: typeof lintErrors): string | undefined => {
     const before = faultsOf(task, task.tool.spec);

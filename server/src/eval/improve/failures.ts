@@ -1,6 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Case } from '../cases/case';
+import { disputedCaseIds } from '../results/disputed';
+import { routeOf, type RouteStep } from '../results/route';
 import type { Run } from '../results/record';
 import type { Problem } from '../verdicts/verdict';
 import { isAsWritten } from '../results/scores';
@@ -11,20 +13,24 @@ import { changedCases } from '../cases/changed';
 export interface Failure {
   testCase: Case;
   problems: Problem[];
+  /** What the model did and said. */
+  route: RouteStep[];
 }
 
 export const isAbout = (tool: string, problem: Problem): boolean => problem.tool === tool || problem.called === tool;
 
-/** The run without the trials of cases that have since been corrected or deleted. */
+/** The run without the trials of cases that have since been corrected, disputed or deleted. */
 export function withoutChangedCases(run: Run, { hasCaseFile, cases }: { hasCaseFile: boolean; cases: Case[] }): Run {
   if (!hasCaseFile) return run;
   const changed = changedCases(run.header.cases, cases);
+  for (const { id, disputed = false } of cases) if (disputed !== false) changed.add(id);
   return { ...run, trials: run.trials.filter((trial) => !changed.has(trial.case)) };
 }
 
 /** One for each case in which the tool was misused, passed over, or called in another's place. */
 export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
   const cases = new Map(header.cases.map((each) => [each.id, each]));
+  const disputed = disputedCaseIds({ header, trials });
   const isOwn = (problem: Problem): boolean => isAbout(tool, problem);
   // Where the right tool was not on offer, no wording would have helped.
   const failed = trials
@@ -32,8 +38,36 @@ export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
     .sort((a, b) => Number(isAsWritten(b)) - Number(isAsWritten(a)));
   return [...groupBy(failed, (trial) => trial.case)].flatMap(([id, [trial]]) => {
     const testCase = cases.get(id);
-    return trial && testCase && !testCase.disputed ? [{ testCase, problems: trial.problems.filter(isOwn) }] : [];
+    if (!trial || !testCase || testCase.disputed || disputed.has(id)) return [];
+    return [{ testCase, problems: trial.problems.filter(isOwn), route: routeOf(trial, testCase) }];
   });
+}
+
+/** In so many cases, one tool was looked up on the way to another. */
+export interface TriedFirst {
+  tried: string;
+  meant: string;
+  cases: Case[];
+}
+
+/** Those in which the tool had either part, the most frequent first. They are no failures, but show a mix-up. */
+export function triedFirstWith(run: Run, tool: string): TriedFirst[] {
+  const disputed = disputedCaseIds(run);
+  const cases = new Map(run.header.cases.map((each) => [each.id, each]));
+  const found = run.trials.filter(isAsWritten).flatMap(({ case: id, triedFirst = [] }) => {
+    const testCase = disputed.has(id) ? undefined : cases.get(id);
+    if (!testCase) return [];
+    return triedFirst
+      .flatMap((tried) => testCase.expect.map(({ tool: meant }) => ({ tried, meant, testCase })))
+      .filter(({ tried, meant }) => tried !== meant && [tried, meant].includes(tool));
+  });
+  return [...groupBy(found, ({ tried, meant }) => JSON.stringify([tried, meant])).values()]
+    .flatMap((same) =>
+      same
+        .slice(0, 1)
+        .map(({ tried, meant }) => ({ tried, meant, cases: [...new Set(same.map((each) => each.testCase))] })),
+    )
+    .sort((a, b) => b.cases.length - a.cases.length);
 }
 
 /** The tools that were mixed up with this one, either way round, the most frequent first. */

@@ -1,6 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { fromPointer, isObject, toPointer, valueAt, type Json, type JsonObject, type Path } from '../../base/json';
-import { truncate } from '../../base/text';
+import { plural, truncate } from '../../base/text';
+import { systemPrompt } from '../cases/case';
+import type { RouteStep } from '../results/route';
 import { userTextOf } from '../drafting/brief';
 import { objectOf, section } from '../drafting/prompt';
 import { draftingSettings } from '../drafting/reply';
@@ -11,6 +13,10 @@ import type { ImproveTask } from './task';
 
 const MAX_FAILURES = 8;
 const MAX_TEXT = 300;
+/** Of the siblings that were tried first, and of the ambiguities. */
+const MAX_SIGNS = 3;
+const MAX_STEPS = 6;
+const MAX_SYSTEM = 12_000;
 /** In characters, of one description. */
 const MAX_GROWTH = 300;
 const MAX_REASON = 200;
@@ -29,6 +35,7 @@ const INSTRUCTIONS = `You improve the definition of a tool, so that an assistant
 
 - Fix the cause of the mistakes for all such requests. Copy no request, and none of its values.
 - Stay true to what the tool does, and claim nothing that another tool is for.
+- Keep every warning word for word, such as that the tool is deprecated, cannot be undone or must not be used for something.
 - Keep it short: add two sentences at most, since each word is paid for in every request.
 - Add a schema keyword only if every valid value fits it.
 
@@ -88,11 +95,9 @@ export function targetAt({ original: { parameters } }: ImproveTask, argument: Pa
 }
 
 export function targetsAtFault(task: ImproveTask): EditableParameter[] {
-  const targets = task.failures
-    .flatMap(({ problems }) => problems)
-    .flatMap(({ tool, parameter = '' }) =>
-      tool === task.original.name ? (targetAt(task, fromPointer(parameter)) ?? []) : [],
-    );
+  const targets = [...task.failures.flatMap(({ problems }) => problems), ...task.ambiguities].flatMap(
+    ({ tool, parameter = '' }) => (tool === task.original.name ? (targetAt(task, fromPointer(parameter)) ?? []) : []),
+  );
   return [...groupBy(targets, ({ path }) => toPointer(path)).values()].flatMap(([first]) => first ?? []);
 }
 
@@ -104,6 +109,39 @@ function variedFailures({ failures }: ImproveTask): Failure[] {
     .sort((a, b) => a.turn - b.turn)
     .slice(0, MAX_FAILURES)
     .map(({ failure }) => failure);
+}
+
+const quoted = (text: string): string => JSON.stringify(truncate(text, MAX_TEXT));
+
+function stepLine(step: RouteStep): string {
+  if (step.type === 'call')
+    return `  The assistant called ${step.tool} ${truncate(step.arguments.replace(/\s+/g, ' '), MAX_TEXT)}`;
+  return `  The ${step.type === 'words' ? 'assistant' : 'user'} said ${quoted(step.text)}`;
+}
+
+/** A route goes wrong at its end, so a long one loses its start. */
+function failureLines({ testCase, problems, route }: Failure): string {
+  const mistake = truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT);
+  return [`${quoted(userTextOf(testCase))}: ${mistake}`, ...route.slice(-MAX_STEPS).map(stepLine)].join('\n');
+}
+
+function signsOfMixUps({ triedFirst, ambiguities }: ImproveTask): string[] {
+  return [
+    ...section(
+      'Tools that were tried before the right one:',
+      triedFirst.slice(0, MAX_SIGNS).map(({ tried, meant, cases }) => {
+        const [example = ''] = cases.map(userTextOf);
+        return `${tried} before ${meant}, in ${plural(cases.length, 'request')} such as ${quoted(example)}`;
+      }),
+    ),
+    ...section(
+      'A reviewer could read the definitions in two ways:',
+      ambiguities.slice(0, MAX_SIGNS).map(({ tool, parameter, request, readings }) => {
+        const place = parameter ? `${argumentName(fromPointer(parameter))} of ${tool}` : tool;
+        return `${place}, for ${quoted(request)}: ${readings.map(quoted).join(' or ')}`;
+      }),
+    ),
+  ];
 }
 
 function replySchema(task: ImproveTask): JsonObject {
@@ -122,19 +160,18 @@ function replySchema(task: ImproveTask): JsonObject {
 /** What changes between rounds comes last, so that a prompt cache holds the rest. */
 export function proposalRequest(task: ImproveTask, refusals: readonly string[] = []): ModelRequest {
   const { name, description, parameters } = task.original;
+  const system = systemPrompt(task.subject.agent);
   const content = [
+    ...(system
+      ? [`The assistant's system prompt, which stays as it is:\n"""\n${system.slice(0, MAX_SYSTEM)}\n"""`]
+      : []),
     `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
     ...section(
       'Tools that it may be mixed up with, which stay as they are:',
       task.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
     ),
-    ...section(
-      'The mistakes, each after what the user asked:',
-      variedFailures(task).map(
-        ({ testCase, problems }) =>
-          `${JSON.stringify(truncate(userTextOf(testCase), MAX_TEXT))}: ${truncate(problems.map(({ message }) => message).join(' '), MAX_TEXT)}`,
-      ),
-    ),
+    ...section('The mistakes, each after what the user asked:', variedFailures(task).map(failureLines)),
+    ...signsOfMixUps(task),
     ...section(
       'What may be set under "parameters":',
       targetsAtFault(task).map((target) => `${target.name}: ${Object.keys(target.keywords).join(', ')}`),

@@ -4,7 +4,8 @@ import { isSameJson } from '../../base/json';
 import { code, didYouMean } from '../../base/text';
 import type { Risk } from '../../config/names';
 import type { Project } from '../../config/project';
-import type { Agent, Case } from '../cases/case';
+import { standingAmbiguities } from '../cases/ambiguity';
+import type { Agent, Ambiguity, Case } from '../cases/case';
 import { nearestSibling } from '../drafting/material';
 import type { Run } from '../results/record';
 import { summarizeUsage } from '../results/usage';
@@ -12,7 +13,14 @@ import { isConversation } from '../results/verdicts';
 import type { SourceReader } from '../../base/syntax/source';
 import type { ToolDefinition } from '../../tools/definition';
 import type { Tool, Toolset } from '../../tools/toolset';
-import { confusedWith, failuresOf, withoutChangedCases, type Failure } from './failures';
+import {
+  confusedWith,
+  failuresOf,
+  triedFirstWith,
+  withoutChangedCases,
+  type Failure,
+  type TriedFirst,
+} from './failures';
 import type { Candidate, Improvement } from '../results/improvement';
 
 const MAX_RIVALS = 3;
@@ -34,6 +42,9 @@ export interface ImproveTask {
   tool: Tool;
   original: ToolDefinition;
   failures: Failure[];
+  triedFirst: TriedFirst[];
+  /** Those of the run that concern it, and still stand. */
+  ambiguities: Ambiguity[];
   /** The siblings that it is most easily mixed up with, the likeliest first. */
   rivals: ToolDefinition[];
   /** The cases of the run and of the case file. No fresh case may copy one. */
@@ -82,7 +93,8 @@ export function openTask(
   const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
   const { tool, original } = toolNamed(subject, name);
   for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
-  const failures = failuresOf(withoutChangedCases(run, subject), name);
+  const standing = withoutChangedCases(run, subject);
+  const failures = failuresOf(standing, name);
   if (failures.length === 0) {
     throw new InputError(
       failuresOf(run, name).length > 0
@@ -91,7 +103,18 @@ export function openTask(
     );
   }
 
-  const rivals = [...new Set([...confusedWith(name, failures), nearestSibling(original, subject.tools)?.name])]
+  const triedFirst = triedFirstWith(standing, name);
+  const ambiguities = standingAmbiguities(header.ambiguities ?? [], subject.tools).filter((each) =>
+    [each.tool, each.sibling].includes(name),
+  );
+  const mixedUp = [
+    ...confusedWith(name, failures),
+    ...ambiguities.flatMap((each) => [each.tool, each.sibling]),
+    ...triedFirst.flatMap(({ tried, meant }) => [tried, meant]),
+    nearestSibling(original, subject.tools)?.name,
+  ];
+  const rivals = [...new Set(mixedUp)]
+    .filter((rival) => rival !== name)
     .flatMap((rival) => subject.tools.find((each) => each.name === rival) ?? [])
     .slice(0, MAX_RIVALS);
 
@@ -105,5 +128,5 @@ export function openTask(
   const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
   const ofCases = run.trials.filter((trial) => !isConversation(trial));
   const pace = { model: header.model, trialMs: summarizeUsage(ofCases).latencyMs?.median };
-  return { subject, read, tool, original, failures, rivals, known, notes, pace, earlier };
+  return { subject, read, tool, original, failures, triedFirst, ambiguities, rivals, known, notes, pace, earlier };
 }

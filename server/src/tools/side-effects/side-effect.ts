@@ -12,6 +12,9 @@ const FINAL =
 const HAN = /\p{Script=Han}/u;
 const OBJECTS = new Set(['it', 'them', 'the', 'a', 'an', 'its', 'all']);
 
+/** The words in which a text says that something cannot be undone. */
+export const finalityIn = (text: string): string | undefined => FINAL.exec(text)?.[0];
+
 const graver = (a: Wording, b: Wording | undefined): Wording =>
   b && RISKS.indexOf(b.risk) > RISKS.indexOf(a.risk) ? b : a;
 
@@ -62,7 +65,7 @@ export const wordingOf = memoize((spec: ToolSpec): Wording | undefined => {
   if (harmless) return { risk: 'read', evidence: harmless, isCertain: false };
   const verb = mainVerb(name, opening);
   const wording = verb && [...joinedVerbs(name, false), ...joinedVerbs(opening, true)].reduce(graver, verb);
-  const final = wording?.risk === 'read' ? undefined : FINAL.exec(text)?.[0];
+  const final = wording?.risk === 'read' ? undefined : finalityIn(text);
   return final
     ? { risk: 'irreversible', evidence: final, verb: wording?.evidence, isCertain: wording !== undefined }
     : wording;
