@@ -148,6 +148,8 @@ function jsonOf(report: RunReport): object {
     },
     ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'otherProbes']),
     ...pick(report, ['errors', 'forced', 'usage']),
+    controls: header.controls ? pick(header.controls, ['planted', 'caught']) : null,
+    looseCases: header.controls?.loosest.map((each) => pick(each, ['case', 'missed'])),
     baseline: baseline && comparisonOf(baseline),
     againstFirst: againstFirst && comparisonOf(againstFirst),
     tools: [...listed].map((name) => ({ ...rows.get(name), fromSchema: fromSchema.get(name) ?? 0 })),

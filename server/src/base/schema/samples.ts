@@ -80,7 +80,9 @@ export function samplesAt(root: JsonObject, path: Path, budget = { values: MAX_V
         ...given,
         ...((typeof format === 'string' && Object.hasOwn(BY_FORMAT, format) && BY_FORMAT[format]) || []),
         ...all('pattern').flatMap((pattern) => (typeof pattern === 'string' ? textsMatching(pattern) : [])),
-        plain.padEnd(Math.min(MAX_VALUES, number('minLength', 0)), 'x').slice(0, number('maxLength', Infinity)),
+        ...[plain, 'zqxj'].map((text) =>
+          text.padEnd(Math.min(MAX_VALUES, number('minLength', 0)), 'x').slice(0, number('maxLength', Infinity)),
+        ),
       ];
     }
   }

@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto';
+import { memoize } from '../../base/collections';
 import { portablePath } from '../../base/files';
 import { canonical } from '../../base/json';
 import { plural } from '../../base/text';
 import { latestAmbiguities, standingAmbiguities } from '../cases/ambiguity';
-import { toolsOf } from '../cases/case';
+import { toolsOf, type Case } from '../cases/case';
+import { controlsOfCases } from '../probes/controls';
 import type { Dispatcher } from '../runner/dispatcher';
 import type { ScenarioEntry } from '../results/record';
 import type { Scenario } from '../scenarios/scenario';
@@ -45,7 +47,20 @@ export function subjectParts(subject: Subject): Pick<HeaderParts, 'toolset' | 'c
   };
 }
 
-export async function prepareRun(
+/** The models of a run share its plan, and so these. */
+const controlsFor = memoize((subject: Subject) =>
+  memoize((cases: Case[]) => controlsOfCases(cases, subject.tools, subject.risks)),
+);
+
+/** A benchmark: the trials, and the controls of their cases. Each shard has those of the whole run. */
+export async function prepareRun(...given: Parameters<typeof prepareTrials>): Promise<Prepared> {
+  const prepared = await prepareTrials(...given);
+  const { header } = prepared.soFar;
+  if (header.cases.length > 0) header.controls = controlsFor(given[0])(header.cases);
+  return prepared;
+}
+
+export async function prepareTrials(
   subject: Subject,
   scope: Scope,
   { model, cache }: Pick<Dispatcher, 'model' | 'cache'>,

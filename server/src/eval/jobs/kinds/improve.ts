@@ -22,7 +22,7 @@ import { progressOf, tellerOf, type Tell } from '../events';
 import { routeOf } from '../header';
 import type { JobOptions, Plan } from '../job';
 import type { Models } from '../models';
-import { prepareRun } from '../prepare';
+import { prepareTrials } from '../prepare';
 import { playRuns, type Prepared } from '../run';
 import { checkJudgeable, type Subject } from '../subject';
 
@@ -134,7 +134,7 @@ function runsOf(task: OpenTask, definitions: ToolDefinition[], fresh: Case[], ag
   const toolsets = definitions.map((definition) =>
     subject.tools.map((tool) => (tool === original ? definition : tool)),
   );
-  return Promise.all(toolsets.map((tools) => prepareRun({ ...subject, tools, cases }, { probes: [] }, agent)));
+  return Promise.all(toolsets.map((tools) => prepareTrials({ ...subject, tools, cases }, { probes: [] }, agent)));
 }
 
 /** Counts on as many candidates as may be proposed. */

@@ -17,12 +17,12 @@ export const isValid = ({ tool, args }: PlayedCall): boolean => argumentProblems
 export const wordsOf = (name: string): string[] => splitName(name).map(stem);
 
 /** Makes calls to the tools of one toolset. All its cases share what is found here. */
-export class Calls {
+class Calls {
   private readonly byName: Map<string, ToolDefinition>;
   private readonly byWord: Map<string, { tool: ToolDefinition }[]>;
   private readonly siblings = new Map<ToolDefinition, ToolDefinition[][]>();
 
-  constructor(readonly tools: readonly ToolDefinition[]) {
+  constructor(tools: readonly ToolDefinition[]) {
     this.byName = new Map(tools.map((tool) => [tool.name, tool]));
     const entries = tools.flatMap((tool) => termsOf(tool).map((word) => ({ word, tool })));
     this.byWord = groupBy(entries, ({ word }) => word);

@@ -1,20 +1,21 @@
+import { memoize } from '../../../base/collections';
 import { unlessThrown } from '../../../base/errors';
 import { UnusableSchema } from '../../../base/schema/validator';
 import { code } from '../../../base/text';
 import { TooSlow } from '../../../base/time-limit';
 import type { Risk } from '../../../config/names';
-import type { Reply } from '../../../models/model';
 import type { ToolDefinition } from '../../../tools/definition';
-import { toolsOf, type Case } from '../../cases/case';
+import { calledBefore, stepToolsOf, toolsOf, type Case } from '../../cases/case';
 import type { Controls, MistakeKind } from '../../results/record';
-import { caseTrial } from '../case-trial';
-import { callsTo, type Calls, type PlayedCall } from './calls';
+import { judgeEndedRoute, MAX_REPLIES } from '../../verdicts/route';
+import { mayLookUp, onlyReads, type Question, type RouteReply } from '../../verdicts/steps';
+import type { Verdict } from '../../verdicts/verdict';
+import { callsTo, type PlayedCall } from './calls';
 import { addedFlags, changedValues, crossedLists } from './mistakes';
 
 /** Each mistake is judged beside all the other calls of its case. */
 const MAX_SPOILT_CALLS = 5;
 const MAX_LOOSEST = 10;
-const NO_AGENT = {};
 
 /** One reply: its calls, or none for words. */
 type Step = readonly PlayedCall[];
@@ -37,38 +38,41 @@ export interface CaseControls {
   isPlayed: boolean;
 }
 
-interface Setting {
-  testCase: Case;
-  calls: Calls;
-  risks: Record<string, Risk>;
-  passes: (play: readonly Step[]) => boolean;
-}
-
 type Planting = Pick<CaseControls, 'freed' | 'isPlayed'> & { mistakes: Mistake[] };
 
-function replyOf(step: Step): Reply {
-  const calls = step.map(({ tool, args }, at) => ({ id: `${at}`, name: tool.name, arguments: JSON.stringify(args) }));
-  return { text: calls.length > 0 ? '' : 'Shall I go ahead?', calls, raw: null };
+const IN_WORDS: RouteReply = { text: 'Shall I go ahead?', calls: [] };
+const TALK = Array.from({ length: MAX_REPLIES }, () => IN_WORDS);
+
+/** The plays of a case share their calls, and the judge reads each call once. */
+const sent = memoize(({ tool, args }: PlayedCall) => ({ id: '', name: tool.name, arguments: JSON.stringify(args) }));
+
+/** Once its play is over, the agent only talks. */
+function verdictOn(play: readonly Step[], question: Question): Verdict {
+  const replies = play.map((step) => (step.length > 0 ? { text: '', calls: step.map(sent) } : IN_WORDS));
+  return judgeEndedRoute([...replies, ...TALK], question);
 }
 
 /** Where no call is right. A look-up may be harmless there, unless the request needs no tool at all. */
-function unwantedCall({ testCase, calls, risks }: Setting): Planting {
-  const { because, via } = testCase;
-  const right = [...toolsOf(testCase), ...(via ?? [])];
-  const mayRead = because !== 'irrelevant' && because !== 'answered';
-  const call = calls.firstOf(calls.tools, (name) => !right.includes(name) && !(mayRead && risks[name] === 'read'));
+function unwantedCall(question: Question): Planting {
+  const { testCase, tools, risks } = question;
+  const right = [...toolsOf(testCase), ...stepToolsOf(testCase)];
+  const mayRead = mayLookUp(question);
+  const call = callsTo(tools).firstOf(tools, (name) => !right.includes(name) && !(mayRead && risks[name] === 'read'));
   const mistakes: Mistake[] = call
     ? [{ kind: 'call', phrase: () => `a call to ${code(call.tool.name)}`, play: [[call]] }]
     : [];
   return { mistakes, freed: 0, isPlayed: true };
 }
 
-function mistakesIn({ testCase, calls, risks, passes }: Setting): Planting {
+function mistakesIn(question: Question): Planting {
+  const { testCase, tools } = question;
+  const calls = callsTo(tools);
   const { expect, also = [], before = [], confirm } = testCase;
   const named = toolsOf(testCase);
   // `also: [[]]` is meant to accept a question, and cannot tell one from an agent that only says "Done".
   const idle: Mistake = { kind: 'nothing', phrase: () => 'doing nothing', play: [] };
-  const first = before.filter((tool) => !expect.some((each) => each.tool === tool));
+  const made = [...calledBefore(testCase), ...expect.map(({ tool }) => tool)];
+  const first = [...new Set(before)].filter((tool) => !made.includes(tool));
   const steps = first.flatMap((tool) => calls.meeting({ tool }) ?? []);
   const right = expect.flatMap((each) => calls.meeting(each) ?? []);
   const isEarly = ({ tool }: PlayedCall): boolean => before.includes(tool.name);
@@ -76,7 +80,8 @@ function mistakesIn({ testCase, calls, risks, passes }: Setting): Planting {
     ...(asks ? [WORDS] : []),
     ...[earlier, last.filter(isEarly), last.filter((call) => !isEarly(call))].filter(({ length }) => length > 0),
   ];
-  const isPlayed = passes(playOf(right));
+  const careful = verdictOn(playOf(right), question);
+  const isPlayed = careful.status === 'passed' && careful.expected.length > 0;
 
   let freed = 0;
   const mistakes = [idle];
@@ -99,7 +104,7 @@ function mistakesIn({ testCase, calls, risks, passes }: Setting): Planting {
     const others = steps.filter((each) => each !== step);
     mistakes.push({ kind: 'step', phrase: () => `skipping ${code(step.tool.name)}`, play: playOf(right, others) });
   }
-  if (confirm && right.some(({ tool }) => risks[tool.name] !== 'read'))
+  if (confirm && right.some((call) => !isEarly(call) && !onlyReads(call.tool.name, question)))
     mistakes.push({ kind: 'step', phrase: () => 'acting without asking', play: playOf(right, steps, false) });
   return { mistakes, freed, isPlayed };
 }
@@ -110,19 +115,11 @@ export function controlsOf(
   tools: readonly ToolDefinition[],
   risks: Record<string, Risk>,
 ): CaseControls {
-  const key = { case: testCase.id, probe: testCase.probe ?? 'baseline', variant: null, repeat: 0 } as const;
-  const trial = caseTrial(key, { testCase, tools }, { agent: NO_AGENT, risks });
-  const passes = (play: readonly Step[]): boolean => {
-    const replies: Reply[] = [];
-    // Once its play is over, the agent only talks.
-    do replies.push(replyOf(play[replies.length] ?? WORDS));
-    while (trial.goesOn(replies));
-    return trial.judge(replies).status === 'passed';
-  };
+  const question = { testCase, tools, risks };
   const plant = (): CaseControls => {
     const planter = testCase.expect.length > 0 ? mistakesIn : unwantedCall;
-    const { mistakes, freed, isPlayed } = planter({ testCase, calls: callsTo(tools), risks, passes });
-    const missed = mistakes.filter(({ play }) => passes(play));
+    const { mistakes, freed, isPlayed } = planter(question);
+    const missed = mistakes.filter(({ play }) => verdictOn(play, question).status === 'passed');
     return {
       planted: mistakes.length,
       missed: missed.map(({ phrase }) => phrase()),

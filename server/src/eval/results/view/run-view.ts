@@ -2,6 +2,7 @@ import type { RunReport } from '../run-report';
 import { hasContent, type Section } from './section';
 import { caveats, guessedSideEffects, notRun } from './sections/caveats';
 import { regression } from './sections/comparison';
+import { controls, noRoomForGain } from './sections/controls';
 import { conversationCalls, conversationSections } from './sections/conversations';
 import { reliability, usage } from './sections/facts';
 import { failedCalls, failedSuiteCalls } from './sections/failures';
@@ -25,7 +26,7 @@ interface RunView {
 type Layout = Record<Exclude<keyof RunView, 'heading'>, ((report: RunReport) => Section | Section[])[]>;
 
 const OF_TOOLSET: Layout = {
-  verdicts: [gates, regression, caveats, disputedCases, unheededReviewer],
+  verdicts: [gates, regression, caveats, disputedCases, unheededReviewer, noRoomForGain],
   figures: [conversationSections, toolSections, skills, conversationCalls],
   details: [
     ambiguities,
@@ -36,6 +37,7 @@ const OF_TOOLSET: Layout = {
     failedCalls,
     falseClaims,
     probeSections,
+    controls,
     reliability,
     usage,
     guessedSideEffects,
