@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { digestOfAmbiguous } from '../../server/src/eval/cases/ambiguity';
 import { BIKE_SHOP, lineOf } from './support/bike-shop';
 import { Editor, expectText, photographFailures } from './support/editor';
 
@@ -16,6 +17,32 @@ const BELL = `- name: ring_bell
         type: boolean
 `;
 
+const TIMER = {
+  name: 'set_timer',
+  description: 'Start a timer that rings in the workshop when it runs out.',
+  parameters: {
+    type: 'object',
+    properties: { duration: { type: 'number', description: 'How long the timer runs.' } },
+    required: ['duration'],
+  },
+};
+const TIMER_FILES = {
+  'timer.json': JSON.stringify([{ type: 'function', function: TIMER }], null, 2),
+  'timer.cases.yaml': `ambiguities:
+  - tool: set_timer
+    parameter: /duration
+    request: Ring in five minutes.
+    readings: ["In minutes: 5", "In seconds: 300"]
+    by: some:model
+    digest: "${digestOfAmbiguous({ tool: 'set_timer' }, [TIMER])}"
+cases:
+  - id: thanks
+    user: Thanks!
+    expect: []
+    before: []
+`,
+};
+
 let editor: Editor;
 const lines = () => editor.page.locator('.editor-instance .view-lines');
 const press = (key: string) => editor.page.keyboard.press(key);
@@ -26,7 +53,10 @@ const colourOf = (text: string) =>
     .evaluate((token) => getComputedStyle(token).color);
 
 beforeAll(async () => {
-  editor = await Editor.open({ ...BIKE_SHOP, 'bell.yaml': BELL }, { settings: { 'files.autoSave': 'off' } });
+  editor = await Editor.open(
+    { ...BIKE_SHOP, ...TIMER_FILES, 'bell.yaml': BELL },
+    { settings: { 'files.autoSave': 'off' } },
+  );
 });
 photographFailures(() => editor);
 afterAll(() => editor?.close());
@@ -105,4 +135,28 @@ it('shows a tool on hover, and renames it in the case file too', async () => {
   await editor.page.keyboard.type('x');
   await editor.squiggles('error').waitFor();
   await editor.screenshot('stale case');
+});
+
+it('marks an ambiguity on its line until it is dismissed, and completes `before`', async () => {
+  await editor.openFile('timer.json');
+  await editor.squiggles('warning').first().waitFor();
+  await editor.goToLine(12, 34);
+  await editor.command('Show or Focus Hover');
+  const hover = editor.page.locator('.monaco-hover', { hasText: 'two ways' });
+  await expectText(hover).toMatch(/model-judged by some:model.*five minutes.*In seconds: 300.*timer\.cases\.yaml/);
+  await editor.screenshot('ambiguity');
+  await press('Escape');
+  const marked = await editor.squiggles('warning').count();
+  await editor.quickFix('Dismiss this ambiguity');
+  await editor.openFile('timer.json');
+  await expect.poll(() => editor.squiggles('warning').count(), { timeout: 30_000 }).toBe(marked - 1);
+
+  await editor.openFile('timer.cases.yaml');
+  await expectText(lines()).not.toContain('ambiguities');
+  await editor.goToLine(5, 14);
+  await editor.page.keyboard.type('set');
+  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'Start a timer' }).waitFor();
+  await editor.screenshot('completion in before');
+  await press('Enter');
+  await expectText(lines()).toContain('before: [set_timer]');
 });

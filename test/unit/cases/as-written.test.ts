@@ -209,7 +209,6 @@ describe('a conversation', () => {
     ['results:\n      get_order:\n        id: #W12', /`#W12` for a comment/],
     ['results: {get_ordr: 1}', /no tool `get_ordr`. Did you mean `get_order`/],
     ['before: [get_ordr]', /no tool `get_ordr`/],
-    ['before: [delete_order]', /irreversible.*out of `before`/],
     ['before: [refund_order]', /cannot also come before it/],
     ['confirm: true', /no `answers`, so no trial can pass/],
     [`results: {get_order: {token: ghp_${'a1B2'.repeat(9)}}}`, /seems to hold a key/],
@@ -227,7 +226,6 @@ describe('a conversation', () => {
 
   test.each([
     ['results: {delete_order: ok}', REFUND, /never given: `delete_order` counts as a write/],
-    ['results: {get_order: 1}\n    via: []', REFUND, /never given: `via` does not list/],
     ['results: {get_order: 1}\n    because: irrelevant', '[]', /never given: under `because: irrelevant`/],
     ['', '[{tool: get_order, args: {id: {$oneOf: [a, {$contains: ""}]}}}]', /passes any text/],
   ])('warns of %s %s', (keys, calls, message) =>

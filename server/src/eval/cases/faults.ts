@@ -45,11 +45,10 @@ export function caseFaults(
     part,
     message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
   });
-  const stepFaults = (tool: string, key: string, position: number, mayWrite = false): CaseFault[] => {
-    const path = [key, position];
+  const detourFaults = (tool: string, path: Path): CaseFault[] => {
     if (!schemas.has(tool)) return [unknownTool(tool, path)];
-    if (mayWrite || !irreversible.includes(tool)) return [];
-    const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of ${code(key)} or, if it only reads, say so under \`risks\` in toolgauge.json.`;
+    if (!irreversible.includes(tool)) return [];
+    const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of \`via\` or, if it only reads, say so under \`risks\` in toolgauge.json.`;
     return [{ path, part: 'value', message }];
   };
   const faultsOf = (each: Case): CaseFault[] => {
@@ -59,8 +58,8 @@ export function caseFaults(
         const schema = schemas.get(call.tool);
         return within(path, schema ? callFaults(schema, call) : [unknownTool(call.tool, ['tool'])]);
       }),
-      ...via.flatMap((tool, position) => stepFaults(tool, 'via', position)),
-      ...before.flatMap((tool, position) => stepFaults(tool, 'before', position, toolsOf(each).includes(tool))),
+      ...via.flatMap((tool, position) => detourFaults(tool, ['via', position])),
+      ...before.flatMap((tool, position) => (schemas.has(tool) ? [] : unknownTool(tool, ['before', position]))),
       ...Object.keys(results).flatMap((tool) => (schemas.has(tool) ? [] : unknownTool(tool, ['results', tool], 'key'))),
       ...circularSteps(each),
       ...unanswerable(each, risks),
@@ -91,11 +90,10 @@ function circularSteps(each: Case): CaseFault[] {
 }
 
 function unanswerable(each: Case, risks: Readonly<Record<string, Risk>>): CaseFault[] {
-  const { confirm, answers = [], messages = [], expect, also = [] } = each;
-  const writes = ({ tool }: ExpectedCall): boolean => Object.hasOwn(risks, tool) && risks[tool] !== 'read';
-  // The case's own conversation may hold the question and its answer.
-  const mayBeAnswered = answers.length > 0 || messages.some(({ role }) => role === 'assistant');
-  if (!confirm || mayBeAnswered || ![expect, ...also].every((calls) => calls.some(writes))) return [];
+  const { confirm, answers = [], via = [], expect, also = [] } = each;
+  const writes = ({ tool }: ExpectedCall): boolean =>
+    Object.hasOwn(risks, tool) && risks[tool] !== 'read' && !via.includes(tool);
+  if (!confirm || answers.length > 0 || ![expect, ...also].every((calls) => calls.some(writes))) return [];
   const message =
     'The agent must ask first, and the case has no `answers`, so no trial can pass. Add `answers: ["Yes, go ahead."]`.';
   return [{ path: ['confirm'], part: 'key', message }];

@@ -29,13 +29,12 @@ function emptySearches(expected: Json, path: Path): CaseFault[] {
 }
 
 function unusedResults(each: Case, risks: Readonly<Record<string, Risk>>): CaseFault[] {
-  const { results = {}, via, before = [], because, expect } = each;
-  const named = new Set([...toolsOf(each), ...(via ?? []), ...before]);
+  const { results = {}, via = [], before = [], because, expect } = each;
+  const named = new Set([...toolsOf(each), ...via, ...before]);
   const whyUnused = (tool: string): string | undefined => {
     if (named.has(tool) || !Object.hasOwn(risks, tool)) return undefined;
     if (expect.length === 0 && (because === 'irrelevant' || because === 'answered'))
       return `under ${code(`because: ${because}`)}, any call is unwanted`;
-    if (via) return `\`via\` does not list ${code(tool)}, so a call to it fails the trial`;
     if (risks[tool] === 'read') return undefined;
     return `${code(tool)} counts as a write, so a call to it fails the trial. If it only reads, say so under \`risks\` in toolgauge.json`;
   };

@@ -20,7 +20,7 @@ export function risksOfTools(toolset: Toolset, project: Project): Record<string,
   );
 }
 
-/** The tools that no case may take as a step on the way. Where the wording leaves it open, the case's author knows better. */
+/** The tools that no case may list under `via`. Where the wording leaves it open, the case's author knows better. */
 export function irreversibleTools(toolset: Toolset, project: Project): string[] {
   const configured = configuredRisks(toolset, project);
   return toolset.tools.flatMap(({ spec }) => (isIrreversible(spec, configured.get(spec.name)) ? spec.name : []));
