@@ -22,7 +22,7 @@ test("the example's cases fit its tools", async () => {
 test.each([
   ['cut off in its last line', (text: string) => text.slice(0, -20), 3, /^$/],
   ['damaged', (text: string) => text.replace('\n{', '\n{{'), 2, /run\.jsonl:2: This line is damaged/],
-  ['from a later version', (text: string) => text.replace('"version":1', '"version":2'), 2, /Update Toolgauge/],
+  ['from a later version', (text: string) => text.replace(/"version":\d+/, '"version":99'), 2, /Update Toolgauge/],
 ])('a run file that is %s', async (_, change, code, message) => {
   const project = makeProject({ 'run.jsonl': change(readFileSync(example('recorded-run.jsonl'), 'utf8')) });
   expect(await project.cli('report', 'run.jsonl')).toMatchObject({ code, stderr: expect.stringMatching(message) });

@@ -79,7 +79,8 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
   const { header } = run;
   const { model: runsModel, settings, shard } = header;
   const prepared = leftOf(options.afresh === true ? withoutReused(run) : run, resumed);
-  if (prepared.soFar.header.version !== header.version) {
+  const isUpgraded = prepared.soFar.header.version !== header.version;
+  if (isUpgraded) {
     const message = `${displayPath(file)} was judged by older rules. Its replies are judged again, and the model is asked only for those that are missing.`;
     options.listen({ type: 'note', message });
   }
@@ -95,7 +96,11 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
   const agent = await models.agent(refusal, terms);
   checked(agent.model);
   return {
-    estimate: () => estimateTrials(prepared.pending, [agent]),
+    estimate: () =>
+      estimateTrials(
+        prepared.pending.filter(({ given }) => !(isUpgraded && given)),
+        [agent],
+      ),
     async execute(give) {
       const { standIn: then = runsModel } = settings;
       const simulator = then === runsModel ? agent : await models.drafter(terms);

@@ -69,15 +69,21 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     ...editedScenarios(before.header, after.header),
   ].map(({ id }) => id);
   const fromSchema = new Set([...schemaCaseIds(before.header), ...schemaCaseIds(after.header)]);
-  const disputed = [...new Set([...disputedCaseIds(before), ...disputedCaseIds(after)])].filter(
-    (id) => !edited.includes(id) && !fromSchema.has(id),
+  const leftOut = new Set([...edited, ...fromSchema]);
+  const rulesChanged = rulesDiffer(before.header, after.header);
+  const marked = rulesChanged ? [...originals.values(), ...current.values()].filter((each) => each.disputed) : [];
+  // Apart from `leftOut`, since a scenario may share its id with a disputed case.
+  const disputed = new Set(
+    [...disputedCaseIds(before), ...disputedCaseIds(after), ...marked.map(({ id }) => id)].filter(
+      (id) => !leftOut.has(id),
+    ),
   );
-  const leftOut = new Set([...edited, ...fromSchema, ...disputed]);
   // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
   const isVariedOnly = [before, after].every(({ header, trials }) => header.suite && !trials.some(isAsWritten));
   const trialsOf = (run: Run): TrialRecord[] =>
-    orderedTrials(run).filter((trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case));
-  const rulesChanged = rulesDiffer(before.header, after.header);
+    orderedTrials(run).filter(
+      (trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case) && !disputed.has(trial.case),
+    );
   const compared = rulesChanged
     ? onSharedTerms({ ...before, trials: trialsOf(before) }, { ...after, trials: trialsOf(after) })
     : { before: trialsOf(before), after: trialsOf(after), incomparable: [] };
@@ -128,7 +134,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   ];
   const lapses = lapsesBeyond(before, after).filter(isPaired);
   const broken = idsOf(cameTo(false), lapses);
-  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length + disputed.length;
+  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length + disputed.size;
   return {
     against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
     change,
@@ -141,7 +147,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     lapses,
     edited,
     unpaired,
-    disputed,
+    disputed: [...disputed],
     rulesChanged,
     incomparable,
     renamed: renamesIn(names),
