@@ -32,6 +32,15 @@ const TOOLS = [
   tool('search_orders', 'Search orders by text. Deleted orders are removed from the results.'),
   tool('find_orders', 'Find orders and drop the duplicates.'),
   tool('catalogue', 'Our products.'),
+  {
+    name: 'list_stock',
+    description: 'List the stock.',
+    parameters: {
+      type: 'object',
+      properties: { shop: text, page: { type: ['integer', 'null'] }, sort: { ...text, default: 'name' } },
+      required: ['shop', 'page', 'sort'],
+    },
+  },
 ];
 const file = new ToolReader().read(new SourceFile(join(root, 'tools.json'), JSON.stringify(TOOLS)));
 const toolset = { name: 'tools', files: [file], tools: file.tools };
@@ -222,6 +231,9 @@ describe('a conversation', () => {
   test('checks `free` against the tool', () => {
     expect(withKeys('', '[{tool: get_order, free: [count]}]').expect[0].free).toEqual(['count']);
     expect(withKeys('', '[{tool: get_order, free: [cuont]}]')).toMatch(/no parameter `cuont`. Did you mean `count`/);
+    expect(withKeys('', '[{tool: list_stock, free: []}]')).toMatch(/requires `shop`, so no valid call passes/);
+    for (const rest of ['free: [shop]', 'args: {shop: a}, free: []', 'args: {}'])
+      expect(withKeys('', `[{tool: list_stock, ${rest}}]`).warnings).toEqual([]);
   });
 
   test.each([

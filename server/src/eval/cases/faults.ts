@@ -15,7 +15,15 @@ import type { Part } from '../../base/syntax/tree';
 import { typedValue, typeList } from '../../base/schema/breach-words';
 import type { Risk } from '../../config/names';
 import type { ToolDefinition } from '../../tools/definition';
-import { admitsName, argumentFacets, argumentName, hasType, propertyNames, typesOf } from '../../base/schema/schema';
+import {
+  admitsName,
+  argumentFacets,
+  argumentName,
+  hasType,
+  propertyNames,
+  requiredNames,
+  typesOf,
+} from '../../base/schema/schema';
 import { argumentPlace } from './as-written';
 import { toolsOf, type Case, type ExpectedCall } from './case';
 import { offsetOfKey } from './keys';
@@ -109,14 +117,35 @@ function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): CaseFault[] {
   return [{ path, part: 'value', message }];
 }
 
-function callFaults(root: JsonObject, { args = {}, free = [] }: ExpectedCall): CaseFault[] {
+function callFaults(root: JsonObject, call: ExpectedCall): CaseFault[] {
+  const { args = {}, free = [] } = call;
   const facets = argumentFacets(root, []);
   return [
     ...within(['args'], memberFaults(root, args, [])),
     ...free.flatMap((name, position): CaseFault[] =>
       admitsName(facets, name) ? [] : [{ path: ['free', position], part: 'value', message: noSuch(root, [], name) }],
     ),
+    ...barredRequirements(root, call),
   ];
+}
+
+/** `free` bars all that the case does not name, and a call cannot do without what its tool requires. */
+function barredRequirements(root: JsonObject, { args = {}, free }: ExpectedCall): CaseFault[] {
+  if (!free) return [];
+  const mayBeUnsaid = (name: string): boolean => {
+    const { types } = argumentPlace(root, [name]);
+    const hasDefault = argumentFacets(root, [name]).some(
+      ({ schema }) => 'default' in schema || schema.nullable === true,
+    );
+    return hasDefault || types.length === 0 || types.includes('null') || types.includes('object');
+  };
+  return requiredNames(root)
+    .filter((name) => !Object.hasOwn(args, name) && !free.includes(name) && !mayBeUnsaid(name))
+    .map((name) => ({
+      path: ['free'],
+      part: 'key',
+      message: `The tool requires ${code(name)}, so no valid call passes. Add it to \`args\` or to \`free\`.`,
+    }));
 }
 
 function noSuch(root: JsonObject, path: Path, name: string): string {
