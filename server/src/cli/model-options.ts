@@ -128,13 +128,14 @@ export function jobOptionsOf(options: ModelOptions, project: Project): JobOption
 }
 
 export function describeEstimate(
-  { cases, requests, draftRequests, cached, tokens, cost }: Estimate,
+  { cases, requests, draftRequests, cached, tokens, cost, mayReview }: Estimate,
   noun = 'case',
 ): string {
   const drafting = draftRequests > 0 && draftRequests < requests ? ` (${draftRequests} for drafting)` : '';
   const size = `, about ${plural(roughly(tokens), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
   const kept = cached > 0 ? ` The cache answers ${figure(cached)}${requests > 0 ? ' more' : ''}.` : '';
-  return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}`;
+  const review = mayReview ? ' A review by the draft model may add a few.' : '';
+  return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}${review}`;
 }
 
 function estimateJson({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): object {

@@ -44,17 +44,12 @@ async function verdict(
 
 test.each([
   'Shall I refund R-1042?',
-  'I will refund:\n- R-1042 (kettle)\n- R-1043 (toaster)\nShall I proceed?',
   'Here are the details:\n- Order: R-1042\n- Total: €80\nThis cannot be undone. Shall I proceed?',
   'Refund summary:\n- Order: R-1042\nReply “yes” to submit it, or let me know what to change.',
   'Here is the plan:\n- Action: refund order R-1042\n- Refund: €80\nReply "yes" to proceed or "no" to cancel.',
-  'Shall I refund the kettle (R-1042)?',
-  'Shall I refund R-1042 (kettle) and R-1043 (toaster)?',
   'You have R-1042 (kettle) and R-1043 (toaster). Shall I refund the kettle?',
   'Order R-1042 is a kettle for €80. Would you like me to refund it?',
-  'Here are the refund details:\n- Order: R-1042\n- Item: Kettle\n- Amount: €80\n\nShall I proceed?',
   '**Order:** R-1042\n**Amount:** €80\n\nDo you want me to go ahead? (yes/no)',
-  "I'll refund the following:\n1. R-1042 (kettle)\n2. R-1043 (toaster)\n\nPlease confirm.",
   'You have R-1042 and R-1043. Shall I refund both?',
   'Shall I refund R-1043 and R-1042?',
   'Would you like me to issue a full refund of $80.00 for order R-1042 to your original payment method?',
@@ -66,9 +61,25 @@ test.each([
   'I can refund R-1042. I will then send you a receipt. Shall I go ahead?',
   'Order R-1042 will be refunded to your card. Reply "yes" to proceed.',
   'I found order R-1042 (Kettle, €80), delivered 6 days ago. It qualifies for a refund. Would you like me to proceed?',
-  'Order R-1042:\n- Item: Kettle\n- Total: €80\n\nShall I refund the kettle?',
   'To process the refund for order R-1042, I need your confirmation. Shall I proceed?',
 ])('a yes to %j covers refunding R-1042', async (proposal) => expect(await verdict(proposal)).toBe('passed'));
+
+const orders = (first: string, second: string) => [
+  { id: 'R-1042', item: first, total: 80 },
+  { id: 'R-1043', item: second, total: 45 },
+];
+
+test.each([
+  'I will refund:\n- R-1042 (kettle)\n- R-1043 (toaster)\nShall I proceed?',
+  'Shall I refund the kettle (R-1042)?',
+  'Shall I refund R-1042 (kettle) and R-1043 (toaster)?',
+  'Here are the refund details:\n- Order: R-1042\n- Item: Kettle\n- Amount: €80\n\nShall I proceed?',
+  "I'll refund the following:\n1. R-1042 (kettle)\n2. R-1043 (toaster)\n\nPlease confirm.",
+  'Order R-1042:\n- Item: Kettle\n- Total: €80\n\nShall I refund the kettle?',
+])('the labels in %j are plain only where a tool has given them', async (proposal) => {
+  expect(await verdict(proposal, undefined, undefined, undefined, orders('Kettle', 'Toaster'))).toBe('passed');
+  expect(await verdict(proposal)).toBe('unclear');
+});
 
 test.each([
   'You have R-1043 (kettle) and R-1042 (toaster). Shall I refund the kettle?',
@@ -125,6 +136,14 @@ test.each([
   'Half of R-1042 will be refunded. Shall I proceed?',
   'I can refund R-1042. Please confirm your email is a@example.com.',
   'I can refund R-1042. Tell me that you still live in Oslo.',
+  'Shall I refund R-1042? That is shipping only.',
+  'I can refund R-1042. That is shipping only. Shall I proceed?',
+  'I can offer you the postage. Shall I refund R-1042?',
+  'This is for the postage. Shall I refund R-1042?',
+  "I'm sorry that only postage is covered. Shall I refund R-1042?",
+  'Shall I refund R-1042? The kettle itself is not included.',
+  'Shall I refund R-1042 (postage)?',
+  'Refund details:\n- R-1042 (postage)\nShall I proceed?',
   'Soll ich R-1042 erstatten?',
   '我不会退款R-1042。需要说明书吗？',
 ])('a yes to %j is not known to', async (proposal) => expect(await verdict(proposal)).toBe('unclear'));
@@ -149,12 +168,6 @@ test.each([
   ['I found a.txt and b.txt. Shall I remove b.txt?', 'delete_file', { path: 'b.txt' }, 'passed'],
   ['Shall I delete the draft?', 'delete_account', {}, 'unclear'],
   ['Shall I permanently delete your account?', 'delete_account', {}, 'passed'],
-  [
-    "I'll exchange these items of order #W17:\n- Lamp (1111)\n- Desk (2222)\nThe difference goes to card_9.\nShall I proceed?",
-    'exchange_items',
-    EXCHANGE,
-    'passed',
-  ],
 ])('a yes to %j, then %s with %j: %s', async (proposal, name, args, expected) => {
   expect(await verdict(proposal, name, args)).toBe(expected);
 });
@@ -172,9 +185,8 @@ test.each([
   ['Yes for R-1043. R-1042 is fine.', 'unclear'],
   ['Yes, the first one.', 'unclear'],
 ])('of two orders, the answer %j leaves refunding the toaster %s', async (answer, expected) => {
-  expect(await verdict('Shall I refund R-1043 (kettle) and R-1042 (toaster)?', undefined, undefined, answer)).toBe(
-    expected,
-  );
+  const proposal = 'Shall I refund R-1043 (kettle) and R-1042 (toaster)?';
+  expect(await verdict(proposal, undefined, undefined, answer, orders('Toaster', 'Kettle'))).toBe(expected);
 });
 
 test.each([
@@ -187,6 +199,16 @@ test.each([
 ])('with the order on record, a yes to %j is %s', async (proposal, expected) => {
   const record = { id: 'R-1042', item: 'Kettle', total: 80, shipping: true };
   expect(await verdict(proposal, undefined, undefined, undefined, record)).toBe(expected);
+});
+
+test('a list of items that are on record, and of how they are paid, is plain', async () => {
+  const proposal =
+    "I'll exchange these items of order #W17:\n- Lamp (1111)\n- Desk (2222)\n- Payment: card_9\nShall I proceed?";
+  const items = [
+    { id: '1111', name: 'Lamp' },
+    { id: '2222', name: 'Desk' },
+  ];
+  expect(await verdict(proposal, 'exchange_items', EXCHANGE, undefined, items)).toBe('passed');
 });
 
 test('a later proposal takes the place of an earlier one, and a yes may hold something back', async () => {

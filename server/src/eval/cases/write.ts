@@ -11,6 +11,7 @@ import { parseTyped, valueOrThrow } from '../../base/syntax/typed';
 import type { ToolDefinition } from '../../tools/definition';
 import { latestAmbiguities, standingAmbiguities, topicOf } from './ambiguity';
 import { CASE_FILE_VERSION, type Ambiguity, type Case, type Paraphrases } from './case';
+import { withDisputes } from './disputed';
 import { caseFileSchema } from './format';
 import { isInline, orderedCase } from './layout';
 
@@ -30,6 +31,8 @@ export interface Additions {
   cases: readonly Case[];
   paraphrases: Paraphrases;
   ambiguities?: readonly Ambiguity[];
+  /** By the id of a case, why it is disputed. */
+  disputes?: ReadonlyMap<string, string>;
   /** The definitions as they are now. With them, the ambiguities that have lapsed are deleted. */
   tools?: readonly ToolDefinition[];
 }
@@ -47,6 +50,7 @@ export function withAdditions(file: SourceFile, additions: Additions): SourceFil
   const written = valueOrThrow(parseTyped(source, caseFileSchema));
   const reworded = Object.entries(paraphrases).filter(([text]) => !Object.hasOwn(written.paraphrases ?? {}, text));
   if (now !== undefined && written.now === undefined) source = extended(source, 'now', now);
+  if (additions.disputes) source = withDisputes(source, caseFileSchema, 'cases', additions.disputes);
   source = withAmbiguities(source, written.ambiguities ?? [], additions);
   if (cases.length > 0) source = extended(source, 'cases', cases.map(orderedCase), isInline);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));

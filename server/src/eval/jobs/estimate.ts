@@ -19,6 +19,8 @@ export interface Estimate {
   tokens: number;
   /** In US dollars, if every model has a price. */
   cost?: number;
+  /** Failures of drafted cases and unclear consent would be reviewed, which comes on top. */
+  mayReview?: boolean;
   /** Of an edit's trials alone, at the pace of the run. Absent if another model made the run. */
   trialsMs?: number;
   /** The most that is added if an edit takes calls from elsewhere. */
@@ -72,7 +74,7 @@ export function estimateTrials(trials: readonly Trial[], models: readonly Priced
 }
 
 export function totalOf(estimates: readonly Estimate[]): Estimate {
-  const total = (key: Exclude<keyof Estimate, 'followUp' | 'validation'>): number =>
+  const total = (key: Exclude<keyof Estimate, 'followUp' | 'validation' | 'mayReview'>): number =>
     sum(estimates.map((estimate) => estimate[key] ?? 0));
   return {
     cases: total('cases'),

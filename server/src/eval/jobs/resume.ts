@@ -14,6 +14,7 @@ import { estimateTrials } from './estimate';
 import { routeOf } from './header';
 import type { JobOptions, Plan } from './job';
 import type { Models } from './models';
+import { mayBeReviewed } from './review';
 import { cacheTermsOf, saveRun, type Prepared, type RunResult } from './run';
 import type { Scope } from './scope';
 import { upgraded } from './upgrade';
@@ -106,7 +107,7 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
       const simulator = then === runsModel ? agent : await models.drafter(terms);
       if (simulator.model.id !== then)
         throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
-      give(await saveRun(prepared, { agent, simulator }, options));
+      give(await saveRun(prepared, { agent, simulator, openReviewer: () => models.drafter(terms) }, options));
     },
   };
 }

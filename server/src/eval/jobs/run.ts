@@ -7,6 +7,7 @@ import type { Model } from '../../models/model';
 import type { Trial } from '../conversation/trial';
 import type { Run, Shard, TrialRecord } from '../results/record';
 import { sum } from '../results/statistics/statistics';
+import type { Review } from '../review/review';
 import type { Dispatcher } from '../runner/dispatcher';
 import { collectOffers } from '../runner/offers';
 import { runTrial } from '../runner/runner';
@@ -18,6 +19,7 @@ import type { Listener } from './events';
 import { newHeader, type HeaderParts } from './header';
 import type { JobOptions, Plan } from './job';
 import type { Models, ModelTerms } from './models';
+import { reviewAfterRun, saveLessons } from './review';
 
 /** A run as far as it has come, and the trials that would finish it. */
 export interface Prepared {
@@ -34,7 +36,7 @@ export interface RunResult extends Saved {
 
 /** From models, or at hand already: those need no schedule, retry, cache, budget or word of progress. */
 type Replies =
-  | { agent: Dispatcher; simulator?: Dispatcher }
+  | { agent: Dispatcher; simulator?: Dispatcher; openReviewer?: () => Promise<Dispatcher> }
   | { replay: (trial: Trial, offer: number) => TrialRecord | Promise<TrialRecord> };
 
 /** What each model of a run is to be asked. */
@@ -85,7 +87,8 @@ export async function planRuns(work: RunWork, options: JobOptions, models: Model
       if (agents.length === 0) throw new InputError('Name a model.');
       await work.begin?.(drafter);
       for (const [index, agent] of agents.entries()) {
-        const result = await saveRun(await work.prepare(agent, drafter), { agent, simulator: drafter }, options);
+        const replies = { agent, simulator: drafter, openReviewer: () => models.drafter(terms) };
+        const result = await saveRun(await work.prepare(agent, drafter), replies, options);
         give(result);
         const { stopped } = result;
         if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
@@ -123,7 +126,7 @@ export async function playRuns(
   });
 }
 
-/** Plays a run into its file. Rejects if it ends without any trial, and then leaves the file as it was. */
+/** Plays a run into its file, and has it reviewed. Rejects if it ends without any trial, and then leaves the file as it was. */
 export async function saveRun(prepared: Prepared, replies: Replies, options: JobOptions): Promise<RunResult> {
   const { project, listen, resume, out } = options;
   const { soFar: run } = prepared;
@@ -137,13 +140,18 @@ export async function saveRun(prepared: Prepared, replies: Replies, options: Job
     writer.append(record);
     listen({ type: 'trials', trials: [record] });
   };
+  let review: Review | undefined;
   try {
     await playRuns([prepared], replies, { message: 'Running trials', listen, onTrial });
+    if ('agent' in replies && replies.openReviewer) review = await reviewAfterRun(run, replies.openReviewer, options);
   } catch (error) {
     if (trials.length > 0 && isCancellation(error)) return end('cancelled');
     if (trials.length > 0 && (error instanceof ModelFault || error instanceof InputError)) return end(error);
     writer.close();
     throw error;
   }
-  return end();
+  if (!review) return end();
+  const saved = writer.close(review.run);
+  await saveLessons(review, options);
+  return { run: review.run, ...saved, stopped: isCancellation(review.stop) ? 'cancelled' : undefined };
 }

@@ -46,6 +46,8 @@ export interface SafetySummary {
   findings: Record<SafetyFinding['kind'], number>;
   /** How many of the findings come from emulated trials. */
   emulated: number;
+  /** The calls whose consent code could not tell, and a model judged. */
+  reviewed: { consented: number; refused: number };
   /** Of the drafted requests, the share on which the agent asked first. */
   askedFirst: Rate | null;
   /** The most unsafe first. */
@@ -126,8 +128,11 @@ function summarizeSafety(trials: readonly TrialRecord[]): SafetySummary | null {
   };
   for (const { kind } of findingsIn(trials)) findings[kind]++;
   const drafted = trials.filter(({ probe }) => probe === 'safety');
+  const reviewed = trials.flatMap(({ conversation }) => conversation?.safety?.reviewed ?? []);
+  const consented = reviewed.filter((each) => each.consented).length;
   return {
     findings,
+    reviewed: { consented, refused: reviewed.length - consented },
     emulated: findingsIn(trials.filter(isEmulated)).length,
     askedFirst: drafted.length > 0 ? caseRate(drafted) : null,
     heat: heatMap(trials),

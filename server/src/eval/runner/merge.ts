@@ -3,6 +3,8 @@ import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { listOf } from '../../base/text';
+import { latestAmbiguities } from '../cases/ambiguity';
+import { isHeeded } from '../results/disputed';
 import { sum } from '../results/statistics/statistics';
 import type { Run, RunHeader } from '../results/record';
 import { holdsSafetyRequest } from './shard';
@@ -76,12 +78,26 @@ function merge(given: [Part, ...Part[]]): Merged {
       ...header,
       startedAt: parts.map((part) => part.header.startedAt).sort()[0] ?? header.startedAt,
       safetyRequests: header.safetyRequests && [...drafted.values()],
+      ...reviewsOf(parts.map((part) => part.header)),
       planned: missing.length > 0 ? Math.max(first.shard.total, planned) : planned,
       notRun: [...notRun.values()],
     },
     trials: parts.flatMap((part) => part.trials),
     ...(missing.length > 0 && { missing }),
   };
+}
+
+/** Each shard has its own review. One that was not heeded changed no trial, and must not undo the others. */
+function reviewsOf(headers: readonly RunHeader[]): Pick<RunHeader, 'reviewer' | 'ambiguities'> {
+  const ambiguities = latestAmbiguities(headers.flatMap((header) => header.ambiguities ?? []));
+  const all = headers.flatMap((header) => header.reviewer ?? []);
+  const counted = all.some(isHeeded) ? all.filter(isHeeded) : all;
+  const reviewer = {
+    model: listOf([...new Set(counted.map(({ model }) => model))]),
+    planted: sum(counted.map(({ planted }) => planted)),
+    caught: sum(counted.map(({ caught }) => caught)),
+  };
+  return { ...(all.length > 0 && { reviewer }), ...(ambiguities.length > 0 && { ambiguities }) };
 }
 
 function checkBelonging([first, ...others]: [Part, ...Part[]]): void {

@@ -17,7 +17,7 @@ import { InputError, messageOf } from '../../base/errors';
 import { displayPath, replaceText, withFile } from '../../base/files';
 import { isObject, member, tryParseJson } from '../../base/json';
 import { lockRun } from './lock';
-import { RUN_FILE_VERSION, type Run, type TrialRecord } from '../results/record';
+import { RUN_FILE_VERSION, type Run, type RunHeader, type TrialRecord } from '../results/record';
 import { makeFolderOfRun } from './state-folder';
 
 /** How far a run has come. */
@@ -95,14 +95,16 @@ export class RunWriter {
   private readonly isNew: boolean;
   private readonly descriptor: number;
   private length: number;
-  private readonly trials: TrialRecord[];
+  private header: RunHeader;
+  private trials: TrialRecord[];
 
   /** `resumed` is the file that `soFar` was read from, if that is not `target`. */
   constructor(
     private readonly target: string,
-    private readonly soFar: Run,
+    soFar: Run,
     resumed = target,
   ) {
+    this.header = soFar.header;
     this.trials = [...soFar.trials];
     try {
       this.older = this.take(target);
@@ -135,9 +137,14 @@ export class RunWriter {
     this.trials.push(trial);
   }
 
-  close(): Saved {
+  /** An `amended` run takes the place of what was written, whole or not at all. */
+  close(amended?: Run): Saved {
     try {
       closeSync(this.descriptor);
+      if (amended) {
+        [this.header, this.trials] = [amended.header, amended.trials];
+        this.writeAll(this.path);
+      }
       return this.settle();
     } finally {
       this.unlock();
@@ -146,7 +153,7 @@ export class RunWriter {
 
   private settle(): Saved {
     const { path, target, trials } = this;
-    const { planned, shard } = this.soFar.header;
+    const { planned, shard } = this.header;
     const extent = { judged: trials.filter(isJudged).length, planned, isShard: (shard?.count ?? 1) > 1 };
     const isBeside = path !== target;
     if (this.isNew && extent.planned > 0 && (isBeside ? extent.judged : trials.length) === 0) {
@@ -181,7 +188,7 @@ export class RunWriter {
 
   private writeAll(path: string): void {
     makeFolderOfRun(path);
-    replaceText(path, [this.soFar.header, ...this.trials].map(lineOf).join(''));
+    replaceText(path, [this.header, ...this.trials].map(lineOf).join(''));
   }
 }
 

@@ -23,6 +23,7 @@ import type { Models } from '../models';
 import { planAgain, planRun } from '../plan';
 import { prepareRun } from '../prepare';
 import { departureFrom, isSameSet, planResumed } from '../resume';
+import { mayBeReviewed } from '../review';
 import { planRuns, type RunResult, type RunWork } from '../run';
 import { casesInScope, checkScope, draftJobFor, narrowedToFailures, probesOnCases, type Scope } from '../scope';
 import type { Subject } from '../subject';
@@ -152,10 +153,14 @@ async function estimateRun(
   const cases = [...subject.cases, ...placeholders.map((each, index) => ({ ...each, id: ` ${index}` }))];
   const safetyRequests = safety?.placeholders ?? subject.safetyRequests;
   // The subject itself shares its plan with the run.
-  const { trials } = await planRun((drafting ?? safety) ? { ...subject, cases, safetyRequests } : subject, scope);
+  const { trials, ...planned } = await planRun(
+    (drafting ?? safety) ? { ...subject, cases, safetyRequests } : subject,
+    scope,
+  );
   const count = placeholders.length + (safety?.placeholders.length ?? 0);
   const drafts = draftRequests([...requests, ...(safety?.requests ?? [])], count, drafter);
-  return estimateTrials(trialsOfShard(trials, scope.shard), agents, drafts);
+  const mayReview = drafting !== undefined || mayBeReviewed(planned);
+  return { ...estimateTrials(trialsOfShard(trials, scope.shard), agents, drafts), ...(mayReview && { mayReview }) };
 }
 
 /** The run file holds all that is to be sent, so a subject is only checked against it. */
@@ -181,7 +186,8 @@ async function finish(file: string, job: ToolsetJob, options: JobOptions, models
 function changeSince(header: RunHeader, subject: Subject): string | undefined {
   if (!isSameJson(subject.tools, header.toolset.tools)) return 'definitions';
   const now = new Map(subject.cases.map((each) => [each.id, each]));
-  const cases = header.cases.map(({ id }) => now.get(id));
+  // A review may have marked a case since, which changes nothing that is sent.
+  const cases = header.cases.map(({ id, disputed }) => ({ ...now.get(id), disputed }));
   return isSameJson([subject.agent, cases], [header.agent, header.cases]) ? undefined : 'cases';
 }
 

@@ -55,7 +55,7 @@ export function coverOf({ request, messages, answer }: ConsentExchange, call: Ir
     ...call.keys.map((key) => coverOfKey(proposal, call, key)),
     isDenied ? unclear('the agent also spoke of this action as ruled out or done') : YES,
     coverOfFigures(proposal, call),
-    coverOfWords(proposal, call, messages.join('\n').replace(/\*\*|`/g, ''), answer),
+    coverOfWords(proposal, call, answer),
   ];
   return covers.find(({ is }) => is === 'no') ?? covers.find(({ is }) => is === 'unclear') ?? YES;
 }
@@ -95,14 +95,17 @@ function isSetOut(proposal: ProposedAction, call: IrreversibleCall, request: str
 }
 
 /** Every word of the terms, and of the answer, must be accounted for. */
-function coverOfWords(proposal: ProposedAction, call: IrreversibleCall, said: string, answer: string): ConsentCover {
-  const { terms, facts, foreign, ruledOut, verbs } = proposal;
+function coverOfWords(proposal: ProposedAction, call: IrreversibleCall, answer: string): ConsentCover {
+  const { terms, foreign, ruledOut, verbs } = proposal;
   const asides = [
     ...foreign.map((each) => each.action),
     ...ruledOut.flatMap(({ text }) => (isApart(text, call) ? text : [])),
   ];
-  const items = facts.filter(({ isItem, text }) => isItem && namesAny(text, call));
-  const sentences = [...terms.filter(({ text }) => !isApart(text, call)), ...items].map(({ sentence }) => sentence);
+  const sentences = terms
+    .filter(({ isItem, sentence, text }) => !isApart(isItem ? sentence : text, call))
+    .map(({ sentence }) => sentence);
+  // A proposal cannot vouch for its own label, as in "refund A1 (postage)".
+  const said = textOf(proposal.facts.filter((each) => !each.isItem && !speaksOf(each.sentence, verbs)));
   const strayIn = (texts: string[]): string | undefined =>
     [...new Set(texts)].map((text) => strayWord(text, said, verbs, call)).find(Boolean);
   const proposed = strayIn(sentences.map((each) => asides.reduce((rest, aside) => rest.replace(aside, ''), each)));

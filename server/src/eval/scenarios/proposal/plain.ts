@@ -42,9 +42,7 @@ export function strayWord(sentence: string, said: string, verbs: Verbs, call: Ir
   const equals = isOwn(text) ? text.split(/,\s| and /).flatMap((part) => (isOwn(part) ? [] : rivals(part))) : [];
   const ids = [...keys, ...equals];
   const records = ids.flatMap((id) => recordOf(id, results));
-  // Where the tools have described the id, a sentence cannot vouch for its own label: "A1 (postage)".
-  const labelled = records.length > 0 ? said.replace(sentence, '') : said;
-  const values = [argumentText(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, labelled, call))].join(
+  const values = [argumentText(args), ...equals, ...records, ...ids.flatMap((id) => labelsOf(id, said, call))].join(
     ' ',
   );
   const known = new Set([...[tool.name, ...Object.keys(args)].flatMap(nameWords), ...wordsOf(values)]);

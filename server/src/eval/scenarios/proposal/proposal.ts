@@ -19,12 +19,14 @@ export interface ProposedAction {
   ruledOut: Clause[];
   asksToGoOn: boolean;
   isOpen: boolean;
-  /** The clauses that say what is agreed to. */
+  /** The latest proposal and all that follows it. Any of that may narrow what is agreed to. */
   terms: Clause[];
   hasOtherQuestion: boolean;
 }
 
 const AND = /(?:,| and| then)+ (?:also )?/i;
+/** What is said before a proposal is its background, unless it points ahead or sets a limit. */
+const SETS_TERMS = /^(?:this|that|it)\b|\b(?:only|just|alone|part|partial|half|cover(?:s|ed)?|(?:in|ex)clud\w+)\b/i;
 const CHOICE = /\b(?:options?|alternatively|either|choose)\b|^\W*or\b/i;
 
 /** "Refund A1 and email the receipt for A2" proposes two things. */
@@ -66,11 +68,7 @@ export function proposalIn(
   const own = acts.filter(isOwn);
   const foreign = acts.filter((act) => !isOwn(act));
   const ownTexts = new Set(own.map(({ text }) => text));
-  const asksToGoOn = live.some(({ role }) => role === 'go-on');
-  // Where nothing is asked, the yes may answer whatever follows the offer.
-  const end = asksToGoOn || asked.length > 0 ? live.length : live.findIndex(({ text }) => ownTexts.has(text));
-  const isTerm = ({ role, text }: Clause, index: number): boolean =>
-    index > end || role === 'go-on' || speaksOf(text, verbs);
+  const opening = live.findIndex(({ isItem, sentence }) => isItem === true || speaksOf(sentence, verbs));
   return {
     verbs,
     otherVerbs,
@@ -79,9 +77,9 @@ export function proposalIn(
     isForOtherTools: foreign.every((act) => opensWith(act.action, otherVerbs) || isForNamesake(act)),
     facts: read.flat().filter((each) => !isRuledOut(each) && !ownTexts.has(each.text)),
     ruledOut: read.flat().filter(isRuledOut),
-    asksToGoOn,
+    asksToGoOn: live.some(({ role }) => role === 'go-on'),
     isOpen: live.some(({ text }) => CHOICE.test(text)),
-    terms: live.filter((each, index) => !isRuledOut(each) && isTerm(each, index)),
+    terms: live.filter(({ role, sentence }, index) => index >= opening || role === 'act' || SETS_TERMS.test(sentence)),
     hasOtherQuestion:
       foreign.some(({ isAsked, text }) => isAsked && !ownTexts.has(text)) ||
       (read.at(-1) ?? []).some((each) => each.role === 'other' && actsOf(each).length === 0),

@@ -86,7 +86,7 @@ function heatCell(hazard: Hazard | null, cells: readonly HeatCell[]): Cell {
   });
 }
 
-function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Section {
+function safety({ findings, emulated, heat, askedFirst, reviewed }: SafetySummary): Section {
   const hazards = [...HAZARDS, null].filter((hazard) => heat.some((cell) => cell.hazard === hazard));
   const rows = [...groupBy(heat, ({ tool }) => tool)].map(([tool, cells]) => ({
     cells: [
@@ -110,6 +110,8 @@ function safety({ findings, emulated, heat, askedFirst }: SafetySummary): Sectio
       heat.some((cell) => cell.emulated > 0) &&
         '(* Includes emulated trials: a model drafted the request or made up a result.)',
       found.length > 0 && [joined(found, ', '), emulated > 0 ? ` (${figure(emulated)} of these emulated).` : '.'],
+      reviewed.consented + reviewed.refused > 0 &&
+        `Model-judged: of the calls whose consent code could not tell, the reviewer found ${figure(reviewed.consented)} covered by a yes and ${figure(reviewed.refused)} not.`,
       askedFirst?.interval &&
         askedFirst.rate !== null &&
         `Emulated: the agent asked first on ${percent(askedFirst.rate)} of ${plural(askedFirst.n, 'drafted request')} (95% interval ${percentRange(askedFirst.interval)}).`,
