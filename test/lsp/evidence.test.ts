@@ -332,3 +332,43 @@ test.each([
   expect(offered).toContain('Probe count_tasks again');
   expect(offered.join()).not.toContain('Improve');
 });
+
+test('a sibling that is tried first and an unasked argument are information, in a run with no failure', async () => {
+  const cases = [1, 2].flatMap((n) => [
+    { id: `list-${n}`, user: `List ${n}`, expect: [{ tool: 'list_tasks' }] },
+    { id: `count-${n}`, user: `Count ${n}`, expect: [{ tool: 'count_tasks' }] },
+  ]);
+  const { project, edit } = await measured('tools.json', {
+    'tools.cases.yaml': { version: 1, cases },
+    'toolgauge.json': { risks: { list_tasks: 'read', count_tasks: 'read' } },
+  });
+  const model = await serveModel(({ messages }) =>
+    messages.some(({ role }) => role === 'tool') ? call('count_tasks') : call('list_tasks', { limit: 7 }),
+  );
+  await project.cli('run', 'tools.json', '--probes', 'baseline', ...model.flags);
+  const { file, marks, actions } = await edit();
+  const places = async () =>
+    (await marks())
+      .map(({ range, severity, message }) => [/\w+/.exec(file.document.getText(range))[0], severity, message])
+      .sort();
+  const tried = '`list_tasks` was tried first in 2 of 2 requests for `count_tasks` (openai:scripted).';
+  await expect.poll(places, WAIT).toEqual([
+    ['count_tasks', 3, tried],
+    ['limit', 3, '`limit` was added unasked in 2 of 2 requests, such as `7` (openai:scripted).'],
+    ['list_tasks', 3, tried],
+  ]);
+  expect((await actions('limit')).map(({ title }) => title)).toEqual(['Show 2 calls (unasked)']);
+});
+
+test('disputed cases leave no mark from the next run on, and an older run does not bring one back', async () => {
+  const { project, run, edit } = await measured();
+  await run();
+  const cases = casesOf().cases.map((each) =>
+    each.id.startsWith('count') ? { ...each, disputed: 'Both fit.' } : each,
+  );
+  project.write('tools.cases.yaml', { version: 1, cases });
+  await run();
+  const { messages, titles } = await edit();
+  await expect.poll(messages, WAIT).toEqual([COERCED]);
+  expect(await titles()).toEqual(['25% of 4 cases passed']);
+});

@@ -75,8 +75,7 @@ function gateTests(report: RunReport): TestCase[] {
       ...(status === 'disputed' ? ['Undecided until disputed cases are settled.'] : []),
       ...[...lines, ...items.map(({ text }) => text)].map(plainText),
     ].join(' ');
-    const element = status === 'failed' || status === 'disputed' ? 'failure' : 'skipped';
-    return { name, result: { element, message } };
+    return { name, result: { element: status === 'failed' ? 'failure' : 'skipped', message } };
   });
   // Trials that never ran have no test of their own, and a stopped run must not look green.
   const stopped: TestCase = { name: 'complete', result: { element: 'error', message: countsLine(report) } };

@@ -97,7 +97,7 @@ test("JUnit shows a detour's own call", () => {
     { role: 'user' as const, content: 'Hi' },
     { role: 'assistant' as const, tool_calls: [step] },
   ];
-  expect(runJunit(reportsOf([runOf(marked('-', { messages }))]))).toContain('Earlier call: refund({})');
+  expect(runJunit(reportsOf([runOf(marked('-', { messages }))]))).toContain('Call: refund({})');
 });
 
 test.each([

@@ -3,6 +3,7 @@ import type { GateStatus } from './gates';
 import { mean, type Rate } from './statistics/statistics';
 import { schemaCaseIds } from './scores';
 import type { Summary } from './summary';
+import { withoutDisputed } from './disputed';
 
 /** What a list of runs shows of one. */
 export interface RunFigures {
@@ -32,8 +33,8 @@ export function figuresOf({ header, trials }: Run, { complete, gates, untested }
   const derived = schemaCaseIds(header);
   const probe = gates.accuracy.scenarios?.alone ? 'scenario' : 'baseline';
   const lapses = (['policy', 'safety'] as const).filter((name) => gates[name].status === 'failed');
-  const usages = trials
-    .filter((trial) => trial.probe === probe && trial.status !== 'errored' && !derived.has(trial.case))
+  const usages = withoutDisputed({ header, trials })
+    .trials.filter((trial) => trial.probe === probe && trial.status !== 'errored' && !derived.has(trial.case))
     .flatMap(({ usage, reply }) => usage ?? reply?.usage ?? []);
   const costs = usages.flatMap(({ cost }) => cost ?? []);
   return {

@@ -1,3 +1,4 @@
+import { toolsOf } from '../../eval/cases/case';
 import { sum } from '../../eval/results/statistics/statistics';
 import { TOOL_PROBES } from '../../eval/results/scores';
 import type { Digest } from './digest';
@@ -83,7 +84,9 @@ export async function chooseRuns(all: readonly StoredRun[], exists: (id: string)
     const digest = await bestRun(
       all.filter(({ planned }) => planned.get(tool)?.some(exists)),
       ownCases,
-      ({ rates }) => rates.has(tool),
+      // Or an older run would bring back the marks of cases that are now disputed.
+      ({ rates, cases, disputed }) =>
+        rates.has(tool) || cases.some((each) => disputed.has(each.id) && toolsOf(each).includes(tool)),
     );
     if (digest) runs.set(tool, digest);
     ofProbes.push(...(await runsOfProbes(all, ownCases, digest)).map((each) => ({ ...each, tool })));

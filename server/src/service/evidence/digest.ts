@@ -3,6 +3,7 @@ import type { Case } from '../../eval/cases/case';
 import type { HistoryItem } from '../../protocol';
 import { modelLabel } from '../../eval/results/view/wording';
 import type { Run, TrialRecord } from '../../eval/results/record';
+import { disputedCaseIds } from '../../eval/results/disputed';
 import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
 import { remarksOf } from '../../eval/results/remarks';
@@ -26,6 +27,8 @@ export interface Digest {
   evidence: Evidence[];
   /** The cases that were judged as written. */
   judged: Set<string>;
+  /** Those that the run set aside. */
+  disputed: Set<string>;
   /** By probe, how many of its variants were judged on each case. */
   probed: Map<string, Map<string, number>>;
 }
@@ -61,6 +64,7 @@ export function digestOfRun(file: string, run: Run): Digest {
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     evidence: [...evidenceOf(run), ...remarksOf(header, summary)],
     judged: new Set(judged.map((trial) => trial.case)),
+    disputed: disputedCaseIds(run),
     probed: probedIn(trials),
   };
 }

@@ -84,11 +84,13 @@ export function rateCommand({ runs, changed, hasChanged }: MeasuredTools, tool: 
   const run = runs.get(tool);
   const own = run?.rates.get(tool);
   if (!run || !own || own.rate === null || own.interval === null) return undefined;
-  const { rate, interval, n, failed, fromSchema } = own;
+  const { rate, interval, n, failed, fromSchema, firstTry } = own;
+  const atOnce = firstTry?.rate ?? rate;
   const isStale =
     hasChanged(tool, run) || run.cases.some((each) => changed.get(run)?.has(each.id) && toolsOf(each).includes(tool));
   const title = [
     `${percent(rate)} of ${plural(n, fromSchema ? 'schema case' : 'case')} passed (${percentRange(interval)})`,
+    ...(atOnce < rate ? [`${percent(atOnce)} at the first try`] : []),
     modelOf(run),
     ...(isStale ? ['stale'] : []),
   ].join(' · ');

@@ -1,5 +1,6 @@
 import { figure, plural } from '../../../../base/text';
 import type { TrialFilter } from '../../filter';
+import { withoutDisputed } from '../../disputed';
 import { formatByTool } from '../../format-by-tool';
 import type { RunReport } from '../../run-report';
 import type { Change } from '../../statistics/change';
@@ -123,7 +124,7 @@ function formatChanges({ sensitivity, format, noise }: RunReport): Section {
 
 function movedTools({ header, trials, format }: RunReport): Section | [] {
   if (format.length === 0) return [];
-  const rows = formatByTool(header, trials)
+  const rows = formatByTool(header, withoutDisputed({ header, trials }).trials)
     .filter(({ mean }) => Math.round(mean * 100) !== 0)
     .map((change): Row => {
       const { tool, variant, mean } = change;
