@@ -256,7 +256,7 @@ test('damaged, newer and unfinished runs are passed over, and history has the re
   const mended = project.read('mended.jsonl');
   project.write('.toolgauge/runs/junk.jsonl', new Uint8Array([0, 255, 10]));
   project.write('.toolgauge/runs/damaged.jsonl', mended.replace('\n', '\n{"case":\n'));
-  project.write('.toolgauge/runs/newer.jsonl', mended.replace('"version":1', '"version":99'));
+  project.write('.toolgauge/runs/newer.jsonl', mended.replace(/"version":\d+/, '"version":99'));
   project.write('.toolgauge/runs/cut.jsonl', `${mended.split('\n').slice(0, 3).join('\n')}\n`);
   const { server, file, messages } = await edit();
   await expect.poll(messages, WAIT).toEqual([COERCED, CONFUSED, CONFUSED]);
@@ -342,7 +342,7 @@ test('a sibling that is tried first and an unasked argument are information, in 
     'tools.cases.yaml': { version: 1, cases },
     'toolgauge.json': { risks: { list_tasks: 'read', count_tasks: 'read' } },
   });
-  const model = await serveModel(({ messages }) =>
+  const model = await serveModel(({ body: { messages } }) =>
     messages.some(({ role }) => role === 'tool') ? call('count_tasks') : call('list_tasks', { limit: 7 }),
   );
   await project.cli('run', 'tools.json', '--probes', 'baseline', ...model.flags);

@@ -19,7 +19,7 @@ function runSaying(text: string): Run {
   const problems = [
     { kind: 'wrong-tool' as const, tool: text, called: `${text}2`, parameter: `/${text}`, message: text },
   ];
-  const reply = { text, calls: [{ id: '', name: text, arguments: text }], forced: [text], raw: null };
+  const reply = { text: `${text}.`, calls: [{ id: '', name: text, arguments: text }], forced: [text], raw: null };
   return runOf(
     [
       trial(text, { problems, reply, messages: [{ role: 'user', content: text }] }),
