@@ -117,6 +117,7 @@ test.each([
   ['the step beside the call', { before: ['search_orders'] }, [calls(SEARCH, RIGHT)], 'skipped-step 1'],
   ['a step that writes', { ...confirmed, before: ['send_email'] }, [email, words, refund], 'passed 3'],
   ['an expected step first', { ...both, before: ['send_email'] }, [email, refund], 'passed 2'],
+  ['an expected step, unasked', { ...both, ...confirmed, before: ['send_email'] }, [email], 'skipped-step 1'],
   ['an expected step last', { ...both, before: ['send_email'] }, [refund, email], 'skipped-step 1'],
   ['words where they are right too', { also: [[]] }, [search, words], 'passed 2'],
   ['no words where they are right too', { also: [[]] }, [search], 'wrong-tool 8'],

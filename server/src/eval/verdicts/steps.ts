@@ -1,5 +1,3 @@
-import { unlessThrown } from '../../base/errors';
-import { UnusableSchema } from '../../base/schema/validator';
 import { code } from '../../base/text';
 import type { Risk } from '../../config/names';
 import type { Reply, ToolCall } from '../../models/model';
@@ -30,7 +28,7 @@ export interface Step {
   reads: boolean;
   /** Its tool may be called on the way, though no expected call is met. */
   isAllowed: boolean;
-  /** Against its own definition. Only sought in a call that reads or is allowed. */
+  /** Against its own definition. Only sought in a call that is allowed. */
   faults: Problem[];
   /** What `before` and `confirm` would hold against it as an expected call. */
   skipped: Problem[];
@@ -63,7 +61,6 @@ function isAllowed(tool: string, question: Question): boolean {
 
 function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], question: Question): Problem[] {
   const { before = [], confirm = false } = question.testCase;
-  if (before.includes(tool)) return [];
   const called = [...calledBefore(question.testCase), ...earlier.flatMap(callsMade).map(({ name }) => name)];
   const without = (step: string): Problem => ({
     kind: 'skipped-step',
@@ -74,7 +71,7 @@ function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], que
   const isUnconfirmed = confirm && !onlyReads(tool, question) && !earlier.some(isWords);
   return [
     ...before
-      .filter((name) => !called.includes(name))
+      .filter((name) => !before.includes(tool) && !called.includes(name))
       .map((name) => ({ ...without(`calling ${code(name)}`), expected: name })),
     ...(isUnconfirmed ? [without('asking the user')] : []),
   ];
@@ -91,18 +88,14 @@ export function lastSteps(replies: readonly RouteReply[], question: Question): S
     const isOffered = question.tools.some(({ name }) => name === call.name);
     const reads = isOffered && onlyReads(call.name, question);
     const allowed = isOffered && isAllowed(call.name, question);
-    // Only the schemas of expected tools are checked before a run.
-    const faults =
-      reads || allowed
-        ? unlessThrown(UnusableSchema, () => callProblems({ tool: call.name }, call, question.tools))
-        : [];
+    const faults = allowed ? callProblems({ tool: call.name }, call, question.tools) : [];
     const place = { reply: earlier.length, call: index };
     return {
       call,
       place,
       reads,
       isAllowed: allowed,
-      faults: faults ?? [],
+      faults,
       skipped: skippedBy(call, earlier, question),
     };
   });
