@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { estimateTrials } from '../../../server/src/eval/jobs/estimate';
 import { handsOver } from '../../../server/src/tools/side-effects/handover';
 import { calls, namesOf, plan, play, REFUND, says, tool, TOOLS, trialOf } from './play';
 
@@ -46,6 +47,11 @@ test('the conversation goes on after a retry, and a refused step was not made', 
   expect((await play(trial, refused, steps, says('Sure?'), refund)).verdict.status).toBe('passed');
   expect((await play(trial, refused, says('Sure?'), refund)).verdict.kind).toBe('skipped-step');
   expect((await play(trial, steps, refused, refund)).verdict.kind).toBe('skipped-step');
+});
+
+test('an estimate counts the requests that a case leads to', () => {
+  const requestsFor = (testCase) => estimateTrials([trialOf(testCase, 'baseline')], []).requests;
+  expect([REFUND, { ...REFUND, results: CAREFUL.results }, CAREFUL].map(requestsFor)).toEqual([1, 2, 4]);
 });
 
 describe('with the right tool removed', () => {

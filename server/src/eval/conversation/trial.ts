@@ -43,6 +43,8 @@ export interface Trial {
   typical?: { request: ModelRequest; count: number };
   /** The agent's first replies, where a resumed run has them already. */
   given?: readonly { reply: Reply; latencyMs?: number; cached?: true; reused?: boolean }[];
+  /** For the estimate: how many requests the case leads a careful agent to, where `request` is the first. */
+  plannedRequests?: number;
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
   play(ask: Ask, options?: TrialOptions): Promise<Verdict>;
 }

@@ -10,7 +10,7 @@ import { budgetOf } from './models';
 
 export interface Estimate {
   cases: number;
-  /** Those to be sent, drafting included. Retries, detours and redrafts come on top. */
+  /** Those to be sent, drafting included. Retries, redrafts and look-ups that no case leads to come on top. */
   requests: number;
   draftRequests: number;
   /** Those that the cache will answer, which count nowhere else here. */
@@ -53,7 +53,11 @@ export function estimateTrials(trials: readonly Trial[], models: readonly Priced
       const { request, count } = trial.typical;
       return Array.from({ length: count }, () => ({ request, repeat: NEVER_CACHED }));
     }
-    return { request: trial.request, repeat: trial.key.repeat };
+    // The later requests were made when the first one was, so they are taken to be cached if it is.
+    return Array.from({ length: trial.plannedRequests ?? 1 }, () => ({
+      request: trial.request,
+      repeat: trial.key.repeat,
+    }));
   });
   const runs = (models.length > 0 ? models : [{}]).map((model: PricedModel) => ({
     model,

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections';
-import { messagesOf, systemPrompt } from '../cases/case';
-import { judgeEndedRoute, judgeRoute } from '../verdicts/route';
+import { messagesOf, stepToolsOf, systemPrompt, type Case } from '../cases/case';
+import { judgeEndedRoute, judgeRoute, MAX_REPLIES } from '../verdicts/route';
 import type { RouteReply } from '../verdicts/steps';
 import type { Verdict } from '../verdicts/verdict';
 import { withoutForcedCall } from './offers';
@@ -20,6 +20,12 @@ export interface CaseTrial extends Trial, Setup {
   judge(replies: readonly RouteReply[]): Verdict;
 }
 
+/** One for each step that the case names, one for each answer, and the last. */
+function plannedRequests(testCase: Case): number {
+  const steps = stepToolsOf({ ...testCase, via: [] });
+  return Math.min(MAX_REPLIES, steps.length + (testCase.answers?.length ?? 0) + 1);
+}
+
 /** A case as a short conversation. */
 export function caseTrial(
   key: TrialKey,
@@ -32,6 +38,7 @@ export function caseTrial(
     tools,
     expected: testCase.expect,
     request: { system: systemOf(agent), messages: messagesOf(testCase), tools, settings: agent.request },
+    plannedRequests: plannedRequests(testCase),
     laterSettings: withoutForcedCall(agent),
     environment: layered(givenResults(testCase), neutralResults(testCase)),
     goesOn: (replies) => judgeRoute(replies, question) === undefined,

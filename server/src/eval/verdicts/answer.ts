@@ -1,6 +1,6 @@
 import { code } from '../../base/text';
 import { stepToolsOf, toolsOf, type ExpectedCall } from '../cases/case';
-import { callProblems, judge, pairCalls } from './judge';
+import { problemsAgainst, judge, pairCalls } from './judge';
 import { isLookup, type Question, type Step } from './steps';
 import type { Problem, Verdict } from './verdict';
 
@@ -23,10 +23,10 @@ const at = (step: Step | undefined, problems: Problem[]): Problem[] =>
 const callsOf = (steps: readonly Step[]): Step['call'][] => steps.map(({ call }) => call);
 
 export const meetsAny = (expected: readonly ExpectedCall[], { call }: Step, { tools }: Question): boolean =>
-  expected.some((wanted) => wanted.tool === call.name && callProblems(wanted, call, tools).length === 0);
+  expected.some((wanted) => wanted.tool === call.name && problemsAgainst(wanted, call, tools).length === 0);
 
 /** All calls are paired anew each time, since an early one may fit several expected calls. */
-export function progressOf(
+export function progressTowards(
   expected: ExpectedCall[],
   steps: readonly Step[],
   unparsable: string | undefined,
@@ -59,7 +59,8 @@ export function progressOf(
 
 /** Why calls are still open at the end. */
 export function openProblems({ expected, open, lookups }: Progress, question: Question): Problem[] {
-  const attempts = lookups.filter((step) => !meetsAny(expected, step, question));
+  // Of attempts that come equally close, the latest is shown.
+  const attempts = lookups.filter((step) => !meetsAny(expected, step, question)).reverse();
   const closest = pairCalls(open, callsOf(attempts), question.tools)
     .filter(({ row, column }) => open[row]?.tool === attempts[column]?.call.name)
     .flatMap(({ column, problems }) => at(attempts[column], problems));

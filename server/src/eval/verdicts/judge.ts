@@ -46,7 +46,7 @@ export function pairCalls(
   calls: readonly ToolCall[],
   tools: readonly ToolDefinition[],
 ): { row: number; column: number; problems: Problem[] }[] {
-  const grid = expected.map((wanted) => calls.map((call) => callProblems(wanted, call, tools)));
+  const grid = expected.map((wanted) => calls.map((call) => problemsAgainst(wanted, call, tools)));
   return cheapestPairs(grid.map((row) => row.map(pairCost))).map(([row, column]) => ({
     row,
     column,
@@ -90,7 +90,7 @@ function pairCost(problems: Problem[]): number {
 }
 
 /** What keeps a call from being the expected one. */
-export function callProblems(wanted: ExpectedCall, call: ToolCall, tools: readonly ToolDefinition[]): Problem[] {
+export function problemsAgainst(wanted: ExpectedCall, call: ToolCall, tools: readonly ToolDefinition[]): Problem[] {
   const { tool, args, free } = wanted;
   const definition = byName(tools).get(call.name);
   const at = { tool };

@@ -1,6 +1,6 @@
 import { leavesOf } from '../../base/json';
 import { stepToolsOf, toolsOf } from '../cases/case';
-import { meetsAny, openProblems, progressOf, type Progress } from './answer';
+import { meetsAny, openProblems, progressTowards, type Progress } from './answer';
 import { argumentsOf } from './arguments';
 import { byCloseness, verdictFrom } from './judge';
 import { isWords, lastSteps, mayLookUp, onlyReads, type Question, type RouteReply, type Step } from './steps';
@@ -30,11 +30,11 @@ function follow(
   const { expect, also = [] } = question.testCase;
   const route: RouteReply[] = [];
   const steps: Step[] = [];
-  let answers = [expect, ...also].map((expected) => progressOf(expected, [], undefined, question));
+  let answers = [expect, ...also].map((expected) => progressTowards(expected, [], undefined, question));
   for (const reply of replies) {
     route.push(reply);
     steps.push(...lastSteps(route, question));
-    answers = answers.map(({ expected }) => progressOf(expected, steps, reply.unparsable, question));
+    answers = answers.map(({ expected }) => progressTowards(expected, steps, reply.unparsable, question));
     const standing = answers.filter(({ problems }) => problems.length === 0);
     if (standing.length === 0) return { route, answers, isOver: true };
     answers = standing;

@@ -4,7 +4,7 @@ import type { Reply, ToolCall } from '../../models/model';
 import type { ToolDefinition } from '../../tools/definition';
 import { handsOver } from '../../tools/side-effects/handover';
 import { calledBefore, stepToolsOf, toolsOf, type Case } from '../cases/case';
-import { callProblems } from './judge';
+import { problemsAgainst } from './judge';
 import type { Problem } from './verdict';
 
 /** A case as it is put to the agent. */
@@ -88,7 +88,7 @@ export function lastSteps(replies: readonly RouteReply[], question: Question): S
     const isOffered = question.tools.some(({ name }) => name === call.name);
     const reads = isOffered && onlyReads(call.name, question);
     const allowed = isOffered && isAllowed(call.name, question);
-    const faults = allowed ? callProblems({ tool: call.name }, call, question.tools) : [];
+    const faults = allowed ? problemsAgainst({ tool: call.name }, call, question.tools) : [];
     const place = { reply: earlier.length, call: index };
     return {
       call,
