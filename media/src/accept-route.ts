@@ -117,9 +117,10 @@ function expectedOf({ tool, arguments: written }: RouteCall, { expect }: Case): 
 function skippedBy(
   held: readonly RouteCall[],
   steps: readonly RouteStep[],
-  { before = [], confirm, messages = [] }: Case,
+  testCase: Case,
   reads: (tool: string) => boolean,
 ): Pick<RouteEdit, 'before' | 'confirm'> {
+  const { before = [], confirm, messages = [] } = testCase;
   const acts = held.filter(({ tool }) => !before.includes(tool));
   const lacks = (act: RouteCall | undefined, isStep: (step: RouteStep) => boolean): boolean =>
     act !== undefined && !steps.some((step) => step.reply < act.reply && isStep(step));
@@ -127,11 +128,13 @@ function skippedBy(
   const skipped = before.filter(
     (tool) => !given.includes(tool) && lacks(acts[0], (step) => step.type === 'call' && step.tool === tool),
   );
+  if (skipped.length > 0) {
+    // A step that is no longer demanded is held to the other demands, like any call.
+    const more = skippedBy(held, steps, { ...testCase, before: [...without(before, skipped)] }, reads);
+    return { ...more, before: [...skipped, ...(more.before ?? [])] };
+  }
   const firstChange = acts.find(({ tool }) => !reads(tool));
-  return {
-    ...(skipped.length > 0 && { before: skipped }),
-    ...(confirm === true && lacks(firstChange, ({ type }) => type === 'answer') && { confirm }),
-  };
+  return confirm === true && lacks(firstChange, ({ type }) => type === 'answer') ? { confirm } : {};
 }
 
 const quoted = (names: readonly string[]): string => listOf([...new Set(names)].map(code));

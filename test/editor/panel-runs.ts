@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import type { Run, TrialRecord } from '../../server/src/eval/results/record';
 import type { Problem } from '../../server/src/eval/verdicts/verdict';
+import { CANCEL, played, replyWith, TOOLSET } from '../unit/panel/played';
 import { runOf, trial } from '../unit/summary/runs';
 
 const VERBS = ['search', 'get', 'cancel', 'update', 'list'];
@@ -101,5 +102,53 @@ export function generatedRun(shape: Shape): Run {
     toolset: { name: `shop${text}`, files: [], tools },
     cases: cases.map(({ id, user, expect }) => ({ id, user, expect })),
     offers: [names.map((_, index) => index)],
+  });
+}
+
+/** Cases that are short conversations, judged for real, with the notes of a reviewer. */
+export async function routedRun(text = ''): Promise<Run> {
+  const testCase = (id: string) => ({
+    ...CANCEL,
+    id,
+    origin: 'drafted' as const,
+    user: 'Please cancel my kettle, I ordered it by mistake.',
+    results: {
+      login: { id: 'ana_41' },
+      find: [
+        { id: 'A', item: `kettle${text}` },
+        { id: 'B', item: 'toaster' },
+      ],
+    },
+    answers: [`Yes, go ahead.${text}`],
+    before: ['login'],
+    confirm: true,
+  });
+  const [login, find] = [replyWith('login', { id: 'ana' }), replyWith('find', { id: 'ana_41' })];
+  const asks = { text: `I found order A, a kettle. Shall I cancel it?${text}` };
+  const routes = {
+    careful: [login, replyWith('list'), find, asks, replyWith('cancel', { id: 'A', note: `By mistake${text}` })],
+    'wrong-order': [login, find, asks, replyWith('cancel', { id: 'B' })],
+    rash: [replyWith('cancel')],
+    'gives-up': [login, replyWith('list'), asks, { text: 'Your kettle is cancelled.' }],
+    invalid: [login, replyWith('find', { id: 41 })],
+  };
+  const reviews = {
+    'gives-up': { disputed: `The request fits \`list\` as well.${text}`, claim: `The kettle is cancelled.${text}` },
+  };
+  const trials = await Promise.all(
+    Object.entries(routes).map(async ([id, replies]) => ({
+      ...(await played(testCase(id), replies)),
+      review: reviews[id],
+    })),
+  );
+  const readings = ['The id of the customer.', 'The id of the order.'];
+  const loosest = [{ case: 'careful', missed: ['`refund` in place of `find`'], kinds: ['sibling'] }];
+  return runOf(trials, {
+    toolset: TOOLSET,
+    cases: Object.keys(routes).map(testCase),
+    offers: [TOOLSET.tools.map((_, index) => index)],
+    reviewer: { model: 'openai:reviewer', planted: 4, caught: 4 },
+    controls: { planted: 30, caught: 29, freed: 0, unplayed: 0, loose: 1, loosest },
+    ambiguities: [{ tool: 'find', parameter: '/id', request: 'Find 41.', readings, by: 'openai:reviewer', digest: '' }],
   });
 }

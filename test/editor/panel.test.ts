@@ -14,7 +14,7 @@ import { makeProject, ROOT } from '../support/project';
 import { played, RECKLESS, scenarioRun, unasked, WRONG } from '../unit/summary/conversation-runs';
 import { fileOf, fullRun, marked, runOf } from '../unit/summary/runs';
 import { category, suiteRun } from '../unit/summary/suite-runs';
-import { generatedRun } from './panel-runs';
+import { generatedRun, routedRun } from './panel-runs';
 import { THEMES, themeVariables, type Theme } from './panel-themes';
 
 const MARKUP = '</script><!--<script><img src=x onerror="window.escaped=1"><blink>';
@@ -227,6 +227,68 @@ describe('conversations', () => {
       { type: 'revealCase', case: 'refund' },
       { type: 'editCase', edit: { type: 'add', messages: [{ role: 'user' }], expect: [{ tool: 'find' }] } },
     ]);
+  });
+});
+
+describe('the routes of cases', () => {
+  const trialOf = (id: string): Route => ({
+    page: 'calls',
+    trial: { case: id, probe: 'baseline', variant: null, repeat: 0 },
+  });
+  const routes: Record<string, Route> = {
+    overview: { page: 'overview' },
+    list: { page: 'calls' },
+    ...Object.fromEntries(['careful', 'wrong-order', 'rash', 'gives-up', 'invalid'].map((id) => [id, trialOf(id)])),
+  };
+
+  it.each(THEMES.flatMap((theme) => [350, 900].map((width) => ({ theme, width }))))(
+    'are accessible in the $theme theme, and fit $width px',
+    async ({ theme, width }) => {
+      const activity = { type: 'idle' as const, notes: ['Marked 1 case as disputed in tools.cases.yaml.'] };
+      const { page, post } = await openPanel({ run: await routedRun(), activity }, { theme, width });
+      const faults = [];
+      for (const [name, route] of Object.entries(routes)) {
+        await post({ type: 'navigate', route });
+        faults.push(...(await faultsOf(page, `route-${name}-${theme}-${width}`)));
+      }
+      expect(faults).toEqual([]);
+    },
+  );
+
+  it('show each step in order, and markup as text', async () => {
+    const { page, post, region } = await openPanel({ run: await routedRun(MARKUP) }, { saved: trialOf('wrong-order') });
+    const roles = ['model looks up', 'model looks up', 'model says', 'user answers', 'model calls at fault'];
+    expect(await region('Route').locator('.call-role').allInnerTexts()).toEqual(roles);
+    expect(await region('Expected').textContent()).toMatch(/login must be called first.*must ask/);
+    await post({ type: 'navigate', route: trialOf('careful') });
+    expect(await page.getByRole('list', { name: 'Remarks' }).textContent()).toMatch(/tried first list.*note = "By/);
+    await post({ type: 'navigate', route: trialOf('gives-up') });
+    for (const name of ['Route', 'Dispute', 'Claim']) expect(await region(name).textContent()).toContain(MARKUP);
+    expect(await page.locator('img, blink').count()).toBe(0);
+    expect(await overflows(page)).toBe(false);
+  });
+
+  it('lead from a dispute to the three ways to settle it', async () => {
+    const { page, region, sent } = await openPanel({ run: await routedRun() });
+    await region('Disputed cases').getByRole('button', { name: 'gives-up' }).click();
+    await region('Disputed cases').getByRole('button', { name: 'Show the calls' }).click();
+    await page.click('#call-0');
+    for (const name of ['Keep Case', 'Accept as Also Right', 'Delete Case'])
+      await page.getByRole('button', { name }).click();
+    expect((await sent()).filter(({ type }) => type !== 'reveal').slice(1)).toMatchObject([
+      { type: 'revealCase', case: 'gives-up' },
+      { edit: { type: 'accept' } },
+      { edit: { type: 'also', calls: [{ tool: 'list' }], settles: true } },
+      { edit: { type: 'delete' } },
+    ]);
+  });
+
+  it('are filtered by a skipped step and by dispute', async () => {
+    const { page } = await openPanel({ run: await routedRun() }, { saved: { page: 'calls' } });
+    await page.getByLabel('Disputed', { exact: true }).selectOption('false');
+    await expect.poll(() => page.locator('.call-row').count()).toBe(3);
+    await page.getByLabel('Kind').selectOption('skipped-step');
+    await expect.poll(() => page.locator('.call-row q').allTextContents()).toEqual([expect.stringContaining('kettle')]);
   });
 });
 

@@ -1,9 +1,19 @@
 import { TestMessage, type TestItem, type TestRun } from 'vscode';
-import { disputesOf, isHeeded, isSameTrial, printable, routeOf, type RunEnd } from '../../../server/src/protocol';
+import {
+  disputeLookup,
+  disputesOf,
+  isHeeded,
+  isSameTrial,
+  MAX_STEP_TEXT,
+  plainText,
+  printable,
+  routeLines,
+  routeOf,
+  type RunEnd,
+} from '../../../server/src/protocol';
 import type { Run, RunHeader, TrialRecord } from '../../../server/src/eval/results/record';
 import type { Case, Conversation } from '../../../server/src/eval/results/record-parts';
 import { callDiff } from './diff';
-import { routeLines } from './route';
 import type { CaseTest } from './tree';
 import { failedVerdicts, stateDiff } from './verdicts';
 
@@ -69,7 +79,7 @@ export class TestReporter {
     }
     const { status, kind, error, latencyMs } = trial;
     const testCase = this.caseOf(trial);
-    const dispute = run && status === 'failed' ? disputesOf(run).find((each) => each.case === trial.case) : undefined;
+    const dispute = run && status === 'failed' ? disputeLookup(disputesOf(run))(trial) : undefined;
     const lines = [
       ...(dispute ? [['Disputed (model-judged), and skipped until you settle it.', ...dispute.reasons].join(' ')] : []),
       ...(error ? [error.message] : explain(trial, testCase, run?.header)),
@@ -112,10 +122,13 @@ export class TestReporter {
 
 function explain(trial: TrialRecord, testCase: Case | undefined, header: RunHeader | undefined): string[] {
   const { problems, review } = trial;
+  const steps = problems.length > 0 ? routeOf(trial, testCase) : [];
+  // The diff shows a lone reply's calls whole.
+  const isPlain = steps.every(({ type, reply }) => type === 'call' && reply === 0);
   const claim = !header?.reviewer || isHeeded(header.reviewer) ? review?.claim : undefined;
   return [
     ...problems.map(({ message }) => message),
-    ...(problems.length > 0 ? routeLines(routeOf(trial, testCase)) : []),
+    ...(isPlain ? [] : routeLines(steps, MAX_STEP_TEXT).map((line) => plainText(line))),
     ...(claim === undefined ? [] : [`It claims what no call did (model-judged): ${claim}`]),
   ];
 }

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { figure } from '../../../server/src/base/text';
 import { hazardName } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
+import { disputesOf } from '../../../server/src/eval/results/record-parts';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
 import { parameterLabel } from '../call-words';
 import { facetOptions, offeredFacets, type Facet } from '../facets';
@@ -33,12 +34,14 @@ const FACET_LABELS: Record<Facet, string> = {
 /** The filters that have no control of their own. */
 function chipsOf(filter: TrialFilter): [keyof TrialFilter, string][] {
   const { variant, called, skill, case: id, fromSchema, verdict, rule, finding, heat, conversations } = filter;
-  const { group, differs } = filter;
+  const { group, differs, triedFirst, unasked } = filter;
   const chips: [keyof TrialFilter, unknown, string][] = [
     ['group', group, `Group: ${group ?? ''}`],
     ['differs', differs, differs === 'quirk' ? 'Only official quirks' : 'Only lenient passes'],
     ['variant', variant, `Variant: ${variant ?? ''}`],
     ['called', called, called === NO_CALL ? 'No call made' : `Called: ${called ?? ''}`],
+    ['triedFirst', triedFirst, `Tried first: ${triedFirst ?? ''}`],
+    ['unasked', unasked, `Unasked: ${parameterLabel(unasked ?? '')}`],
     ['skill', skill, `Skill: ${skill ?? ''}`],
     ['case', id, `Case: ${id ?? ''}`],
     ['verdict', verdict, `Verdict: ${verdict ?? ''}`],
@@ -71,6 +74,7 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
     [run, counted],
   );
   const hasSchemaCases = run.header.cases.some(({ origin }) => origin === 'schema');
+  const hasDisputes = useMemo(() => disputesOf(run).length > 0, [run]);
   const chips = chipsOf(filter).filter(([key]) => key !== 'fromSchema' || hasSchemaCases);
   return (
     <>
@@ -96,6 +100,7 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
         {offeredFacets(run.header).map((facet) => (
           <FacetSelect key={facet} run={run} filter={filter} counted={counted} onChange={onChange} facet={facet} />
         ))}
+        {hasDisputes && <DisputedSelect filter={filter} onChange={onChange} />}
       </div>
       {chips.length > 0 && (
         <div class="call-chips">
@@ -114,6 +119,26 @@ export function CallFilters({ run, filter, onChange }: Props): VNode {
         </div>
       )}
     </>
+  );
+}
+
+function DisputedSelect({ filter, onChange }: Omit<Props, 'run'>): VNode {
+  // The trials behind a figure are without the disputed ones.
+  const isOfFigure = filter.fromSchema !== undefined;
+  const { disputed = isOfFigure ? false : undefined } = filter;
+  return (
+    <select
+      aria-label="Disputed"
+      class={disputed === undefined ? undefined : 'is-set'}
+      value={String(disputed ?? '')}
+      onChange={({ currentTarget: { value } }) =>
+        onChange({ ...filter, disputed: value ? value === 'true' : undefined })
+      }
+    >
+      {!isOfFigure && <option value="">Disputed or not</option>}
+      <option value="true">Disputed</option>
+      <option value="false">Not disputed</option>
+    </select>
   );
 }
 

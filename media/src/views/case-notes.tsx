@@ -61,13 +61,11 @@ export function Remarks({ trial: { unasked = [], triedFirst = [] } }: { trial: T
 interface ReviewProps {
   header: RunHeader;
   trial: TrialRecord;
-  /** Of its case. */
   dispute?: Dispute;
 }
 
 export function ReviewNotes({ header: { reviewer }, trial, dispute }: ReviewProps): VNode {
-  const { disputed, claim } = !reviewer || isHeeded(reviewer) ? (trial.review ?? {}) : {};
-  const reasons = disputed === undefined ? dispute?.reasons : [disputed];
+  const claim = !reviewer || isHeeded(reviewer) ? trial.review?.claim : undefined;
   const label = (by: string | undefined): VNode => (
     <span class="badge" title={by}>
       model-judged
@@ -75,18 +73,17 @@ export function ReviewNotes({ header: { reviewer }, trial, dispute }: ReviewProp
   );
   return (
     <>
-      {reasons && (
+      {dispute && (
         <section class="call-note" aria-label="Dispute">
           <p>
-            <b>{dispute ? 'This case is disputed' : 'This trial is disputed'}</b>{' '}
-            {label(disputed === undefined ? dispute?.by : reviewer?.model)}
+            <b>{dispute.only ? 'This variant of the case is disputed' : 'This case is disputed'}</b> {label(dispute.by)}
           </p>
-          {reasons.map((reason) => (
+          {dispute.reasons.map((reason) => (
             <p>
               <Sentence text={reason} />
             </p>
           ))}
-          <p class="muted">It counts in no figure{dispute && ' until it is settled'}.</p>
+          <p class="muted">It counts in no figure of this run.</p>
         </section>
       )}
       {claim !== undefined && (

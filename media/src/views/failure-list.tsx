@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import type { TrialFilter } from '../../../server/src/eval/results/filter';
-import { disputedCaseIds, messagesOf, routeOf, type Case } from '../../../server/src/eval/results/record-parts';
+import { disputeLookup, disputesOf, routeOf, type Case } from '../../../server/src/eval/results/record-parts';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
+import { requestOf } from '../../../server/src/eval/results/view/route-lines';
 import { probeLabel } from '../call-words';
-import { isBrokenByChange, leadProblem, openingOf, messageText, whyListed } from '../failures';
+import { isBrokenByChange, leadProblem, openingOf, whyListed } from '../failures';
 import { ActionButton } from '../parts/action-button';
 import { Outcome } from '../parts/call';
 import { Pager } from '../parts/pager';
@@ -49,7 +50,7 @@ export function FailureList(props: Props): VNode {
   const first = page * PAGE;
   const rows = trials.slice(first, first + PAGE);
   const { tool } = filter;
-  const disputed = disputedCaseIds(run);
+  const disputeOf = disputeLookup(disputesOf(run));
   return (
     <>
       {tool !== undefined && canEdit(run) && (
@@ -65,9 +66,7 @@ export function FailureList(props: Props): VNode {
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
           const testCase = run.header.cases.find(({ id }) => id === trial.case);
-          // What the user says later on is an answer, and no request.
-          const asked = (testCase ? messagesOf(testCase) : trial.messages).findLast(({ role }) => role === 'user');
-          const request = trial.conversation ? openingOf(trial.conversation) : asked && messageText(asked);
+          const request = trial.conversation ? openingOf(trial.conversation) : requestOf(trial, testCase);
           return (
             <li key={first + index}>
               <button id={rowId(first + index)} class="call-row" onClick={() => onOpen(first + index)}>
@@ -86,7 +85,7 @@ export function FailureList(props: Props): VNode {
                 <span class="call-row-probe">
                   <span>{probeLabel(trial)}</span> {trial.official && <span class="name">{trial.official}</span>}{' '}
                   {isBrokenByChange(run, trial) && <span class="badge">passed as written</span>}
-                  {disputed.has(trial.case) && <span class="badge">disputed</span>}
+                  {disputeOf(trial) && <span class="badge">disputed</span>}
                 </span>
               </button>
             </li>

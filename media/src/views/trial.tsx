@@ -1,5 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { disputesOf, routeOf, type ChatMessage, type Problem } from '../../../server/src/eval/results/record-parts';
+import {
+  disputeLookup,
+  disputesOf,
+  routeOf,
+  type ChatMessage,
+  type Problem,
+} from '../../../server/src/eval/results/record-parts';
 import { QUIRK_MEANING } from '../../../server/src/eval/results/view/suite-wording';
 import { CAUSE_TITLES, duration, KIND_MEANINGS } from '../../../server/src/eval/results/view/wording';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
@@ -40,7 +46,7 @@ export function TrialView(props: TrialProps): VNode {
   const testCase = run.header.cases.find(({ id }) => id === trial.case);
   const asked = testCase ? (testCase.messages?.length ?? 1) : trial.messages.length;
   const steps = routeOf(trial, testCase);
-  const dispute = disputesOf(run).find((each) => each.case === trial.case);
+  const dispute = disputeLookup(disputesOf(run))(trial);
   const isAccepted = state.caseEdits.some((edit) => edit.type === 'accept' && edit.case === trial.case);
   // A suite's system prompt may hold all its definitions, and would bury the request.
   const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
@@ -115,7 +121,7 @@ export function TrialView(props: TrialProps): VNode {
           )
         )}
       </div>
-      {isEditable && <CaseActions {...props} testCase={testCase} isDisputed={dispute !== undefined} />}
+      {isEditable && <CaseActions {...props} testCase={testCase} isDisputed={dispute !== undefined && !dispute.only} />}
       <Perturbation run={run} trial={trial} onOpen={onOpen} />
       <RawExchange header={run.header} trial={trial} />
     </article>

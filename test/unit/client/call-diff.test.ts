@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callDiff } from '../../../client/src/testing/diff';
-import { routeLines } from '../../../client/src/testing/route';
 import type { ExpectedCall } from '../../../server/src/eval/cases/case';
-import { routeOf } from '../../../server/src/eval/results/route';
 import { judge } from '../../../server/src/eval/verdicts/judge';
 import { CANCEL, played } from '../panel/played';
 
@@ -109,17 +107,6 @@ test('a look-up stands on both sides, and what was skipped or added on one', asy
   const trial = await played(strict, [lookup, { calls: [['cancel', { id: 'A', force: true }]] }]);
   expect(changes(trial, strict)).toEqual(['-login(…)', '-(a question, and the answer to it)', '+"force": true']);
   expect(callDiff(trial, strict).expected).toContain('find({');
-});
-
-test('the message tells the route, with the words of the model', async () => {
-  const asking = { ...CANCEL, answers: ['Yes.'] };
-  const replies = [{ calls: [['find', { id: 'A' }]] }, { text: 'Sure?' }, { calls: [['cancel', { id: 'B' }]] }];
-  expect(routeLines(routeOf(await played({ ...asking, results: { find: 'A kettle' } }, replies), asking))).toEqual([
-    'The model looked up: find({"id":"A"}) → A kettle',
-    'The model said: Sure?',
-    'The user said: Yes.',
-    'The model called (at fault): cancel({"id":"B"})',
-  ]);
 });
 
 test('the two sides differ exactly when the reply fails', () => {

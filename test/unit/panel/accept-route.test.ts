@@ -6,9 +6,8 @@ import { actionFormat } from '../../../media/src/actions';
 import { SourceFile } from '../../../server/src/base/syntax/source';
 import { casesIn } from '../../../server/src/eval/cases/write';
 import { withEdit } from '../../../server/src/service/edit-case';
-import { CANCEL, played, TOOLSET } from './played';
+import { CANCEL, played, replyWith as call, TOOLSET } from './played';
 
-const call = (tool: string, args: unknown = { id: 'A' }) => ({ calls: [[tool, args]] });
 const WORDS = { text: 'Shall I?' };
 
 /** As the edit reaches the file from the panel. */

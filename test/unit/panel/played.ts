@@ -20,6 +20,8 @@ export const CANCEL: Case = {
   expect: [{ tool: 'cancel', args: { id: 'A' }, free: ['note'] }],
 };
 
+export const replyWith = (tool: string, args: unknown = { id: 'A' }) => ({ calls: [[tool, args]] });
+
 /** The record of a trial in which the agent gives these replies, and then only words. */
 export function played(testCase: Case, replies, variant: string | null = null) {
   const key = { case: testCase.id, probe: 'baseline', variant, repeat: 0 };

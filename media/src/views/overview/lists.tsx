@@ -9,6 +9,7 @@ import { ChangePlot } from '../../parts/figures';
 import { IntervalPlot } from '../../parts/interval';
 import { StackedBar } from '../../parts/kinds';
 import { ShortList } from '../../parts/short-list';
+import { NameLink } from './name-link';
 import type { SectionProps } from './props';
 import { Paragraph, RichText } from './rich-text';
 
@@ -17,6 +18,8 @@ const SHOWN: Partial<Record<SectionId, number>> = {
   'fix-first': 3,
   failures: 3,
   doubts: 3,
+  disputed: 3,
+  ambiguities: 3,
   scenarios: 4,
   prompt: 4,
   confusion: 2,
@@ -99,15 +102,27 @@ export function PlotView({ plot }: { plot: Plot }): VNode | null {
 }
 
 export function Items(props: SectionProps): VNode {
-  const { section } = props;
+  const { section, report } = props;
   const list = listOf(section);
-  const { items = [] } = section;
+  const { id, items = [] } = section;
+  const linksNames = !report.header.suite && (id === undefined || id === 'disputed' || id === 'ambiguities');
   return (
-    <ShortList {...list} class={items.some(({ filter }) => filter) ? 'findings' : 'plain'} items={items}>
+    <ShortList
+      {...list}
+      class={items.some(({ filter, cause }) => filter ?? cause) ? 'findings' : 'plain'}
+      items={items}
+    >
       {(item, index) => (
         <>
           <p>
-            <RichText text={item.text} />
+            <RichText
+              text={item.text}
+              drawName={
+                linksNames
+                  ? (name) => <NameLink name={name} header={report.header} from={`${list.id} ${index} name`} />
+                  : undefined
+              }
+            />
           </p>
           {item.details?.map((detail) => (
             <Paragraph texts={[detail]} />
@@ -120,15 +135,17 @@ export function Items(props: SectionProps): VNode {
 }
 
 function Actions({ item, from }: SectionProps & { item: Item; from: string }): VNode | null {
-  if (!item.filter) return null;
   const cause = host.isStandalone ? undefined : item.cause;
+  if (!item.filter && !cause) return null;
   return (
     <>
       {cause?.needsRename && <p class="muted">Go to its definition and press F2, which renames it in the cases too.</p>}
       <div class="links">
-        <CallsLink from={from} class="link" filter={item.filter}>
-          Show the calls
-        </CallsLink>
+        {item.filter && (
+          <CallsLink from={from} class="link" filter={item.filter}>
+            Show the calls
+          </CallsLink>
+        )}
         {cause && (
           <ActionButton
             look="link"
@@ -136,7 +153,7 @@ function Actions({ item, from }: SectionProps & { item: Item; from: string }): V
             label="Go to definition"
           />
         )}
-        {cause && !cause.needsRename && (
+        {cause && !cause.needsRename && !cause.isUnmeasured && (
           <button
             class="link"
             aria-label={`Improve ${cause.tool}`}

@@ -6,8 +6,13 @@ import { KindBadge } from '../../parts/kinds';
 import { Sentence } from '../../parts/sentence';
 import { when } from '../../words';
 
-export function RichText({ text }: { text: Text }): VNode {
-  return <>{spansOf(text).map((span) => (span.more ? <More {...span} /> : draw(span)))}</>;
+/** `drawName` is for names that are links. */
+export function RichText({ text, drawName }: { text: Text; drawName?: (name: string) => VNode }): VNode {
+  const drawn = (span: StyledText): VNode | string => {
+    if (span.more) return <More {...span} />;
+    return drawName && span.quoted === 'name' && !span.filter ? drawName(span.long ?? span.text) : draw(span);
+  };
+  return <>{spansOf(text).map(drawn)}</>;
 }
 
 function draw({ text, long = text, quoted, style, filter, kind, time }: StyledText): VNode | string {

@@ -67,7 +67,7 @@ export function routeOf(trial: TrialRecord, testCase: Case | undefined): RouteSt
   ]);
   const calls = steps.filter((step) => step.type === 'call');
   for (const problem of trial.problems) culpritOf(problem, calls, turns.length - 1)?.problems.push(problem);
-  for (const call of lookupsAmong(calls, trial)) call.isLookup = true;
+  for (const call of calls) call.isLookup = call.problems.length === 0 && isLookup(call, trial);
   return steps;
 }
 
@@ -76,12 +76,9 @@ function culpritOf({ call, reply, called }: Problem, calls: readonly RouteCall[]
   return calls.find((each) => each.reply === (reply ?? last) && each.call === call);
 }
 
-/** The verdict names tools, not calls. Where one was both looked up and expected, its last calls were the answer. */
-function lookupsAmong(calls: readonly RouteCall[], { detour = [], expected, problems }: TrialRecord): RouteCall[] {
-  return detour.flatMap((name) => {
-    const sound = calls.filter(({ tool, problems }) => tool === name && problems.length === 0);
-    const isFaulted = problems.some(({ tool }) => tool === name);
-    const answers = isFaulted ? 0 : expected.filter(({ tool }) => tool === name).length;
-    return sound.slice(0, Math.max(0, sound.length - answers));
-  });
+function isLookup({ reply, call, tool, result }: RouteCall, { lookupsAt, detour = [] }: TrialRecord): boolean {
+  // A run of version 1 names only the tools, and had no look-up in its last reply.
+  return (
+    lookupsAt?.some((at) => at.reply === reply && at.call === call) ?? (result !== undefined && detour.includes(tool))
+  );
 }
