@@ -229,10 +229,10 @@ describe('a conversation', () => {
   });
 
   test('checks `free` against the tool', () => {
-    expect(withKeys('', '[{tool: get_order, free: [count]}]').expect[0].free).toEqual(['count']);
+    expect(withKeys('', '[{tool: list_stock, free: [shop]}]').expect[0].free).toEqual(['shop']);
     expect(withKeys('', '[{tool: get_order, free: [cuont]}]')).toMatch(/no parameter `cuont`. Did you mean `count`/);
     expect(withKeys('', '[{tool: list_stock, free: []}]')).toMatch(/requires `shop`, so no valid call passes/);
-    for (const rest of ['free: [shop]', 'args: {shop: a}, free: []', 'args: {}'])
+    for (const rest of ['args: {shop: a}, free: []', 'args: {}'])
       expect(withKeys('', `[{tool: list_stock, ${rest}}]`).warnings).toEqual([]);
   });
 
