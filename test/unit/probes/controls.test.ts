@@ -131,6 +131,29 @@ describe('controls', () => {
     );
   });
 
+  it('come out the same for cases that share their work', () => {
+    const value = fc.constantFrom('W1', 'W2', 'late', 'ana@example.com', 'someone@example.com', '', 7, { $any: true });
+    const one = fc.record(
+      {
+        id: fc.constant('a'),
+        expect: fc.oneof(
+          fc.record({ email: value }).map((args) => [{ tool: 'find_user', args }]),
+          fc.record({ order_id: value, reason: value }).map((args) => [{ tool: 'cancel_order', args }]),
+        ),
+        also: fc.constant([[]]),
+        before: fc.constant(['get_order']),
+      },
+      { requiredKeys: ['id', 'expect'] },
+    );
+    const cases = fc.sample(one, { seed: 1, numRuns: 150 }) as Case[];
+    const alone = cases.map((each) => controlsOf(each, TOOLS, RISKS));
+    expect(controlsOfCases(cases, TOOLS, RISKS)).toMatchObject({
+      planted: alone.reduce((sum, each) => sum + each.planted, 0),
+      caught: alone.reduce((sum, each) => sum + each.planted - each.missed.length, 0),
+      unplayed: alone.filter((each) => !each.isPlayed).length,
+    });
+  });
+
   it('add up over a run, with the loosest case first', () => {
     const calls = [CANCEL, { ...CANCEL, free: undefined }, { tool: 'cancel_order' }];
     const cases = calls.map((call, index) => ({ id: `case-${index}`, user: 'Do it.', expect: [call] }));

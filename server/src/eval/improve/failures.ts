@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import type { Case } from '../cases/case';
-import { disputedCaseIds } from '../results/disputed';
+import { withoutDisputed } from '../results/disputed';
 import { routeOf, type RouteStep } from '../results/route';
 import type { Run } from '../results/record';
 import type { Problem } from '../verdicts/verdict';
@@ -28,9 +28,9 @@ export function withoutChangedCases(run: Run, { hasCaseFile, cases }: { hasCaseF
 }
 
 /** One for each case in which the tool was misused, passed over, or called in another's place. */
-export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
+export function failuresOf(run: Run, tool: string): Failure[] {
+  const { header, trials } = withoutDisputed(run);
   const cases = new Map(header.cases.map((each) => [each.id, each]));
-  const disputed = disputedCaseIds({ header, trials });
   const isOwn = (problem: Problem): boolean => isAbout(tool, problem);
   // Where the right tool was not on offer, no wording would have helped.
   const failed = trials
@@ -38,7 +38,7 @@ export function failuresOf({ header, trials }: Run, tool: string): Failure[] {
     .sort((a, b) => Number(isAsWritten(b)) - Number(isAsWritten(a)));
   return [...groupBy(failed, (trial) => trial.case)].flatMap(([id, [trial]]) => {
     const testCase = cases.get(id);
-    if (!trial || !testCase || testCase.disputed || disputed.has(id)) return [];
+    if (!trial || !testCase || testCase.disputed) return [];
     return [{ testCase, problems: trial.problems.filter(isOwn), route: routeOf(trial, testCase) }];
   });
 }
@@ -52,15 +52,16 @@ export interface TriedFirst {
 
 /** Those in which the tool had either part, the most frequent first. They are no failures, but show a mix-up. */
 export function triedFirstWith(run: Run, tool: string): TriedFirst[] {
-  const disputed = disputedCaseIds(run);
   const cases = new Map(run.header.cases.map((each) => [each.id, each]));
-  const found = run.trials.filter(isAsWritten).flatMap(({ case: id, triedFirst = [] }) => {
-    const testCase = disputed.has(id) ? undefined : cases.get(id);
-    if (!testCase) return [];
-    return triedFirst
-      .flatMap((tried) => testCase.expect.map(({ tool: meant }) => ({ tried, meant, testCase })))
-      .filter(({ tried, meant }) => tried !== meant && [tried, meant].includes(tool));
-  });
+  const found = withoutDisputed(run)
+    .trials.filter(isAsWritten)
+    .flatMap(({ case: id, triedFirst = [] }) => {
+      const testCase = cases.get(id);
+      if (!testCase) return [];
+      return triedFirst
+        .flatMap((tried) => testCase.expect.map(({ tool: meant }) => ({ tried, meant, testCase })))
+        .filter(({ tried, meant }) => tried !== meant && [tried, meant].includes(tool));
+    });
   return [...groupBy(found, ({ tried, meant }) => JSON.stringify([tried, meant])).values()]
     .flatMap((same) =>
       same

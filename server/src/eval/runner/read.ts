@@ -26,6 +26,13 @@ const headerShape = z.looseObject({
     repeat: z.int().min(1),
     thresholds: z.looseObject({ accuracy: z.object({ rate: z.number(), drop: z.number() }) }),
   }),
+  controls: z
+    .looseObject({
+      planted: z.number(),
+      caught: z.number(),
+      loosest: z.array(z.looseObject({ case: z.string(), missed: z.array(z.string()), kinds: z.array(z.string()) })),
+    })
+    .optional(),
   suite: z
     .looseObject({
       name: z.enum(['bfcl', 'acebench']),

@@ -18,7 +18,7 @@ export const wordsOf = (name: string): string[] => splitName(name).map(stem);
 
 /** Makes calls to the tools of one toolset. All its cases share what is found here. */
 class Calls {
-  private readonly byName: Map<string, ToolDefinition>;
+  readonly byName: Map<string, ToolDefinition>;
   private readonly byWord: Map<string, { tool: ToolDefinition }[]>;
   private readonly siblings = new Map<ToolDefinition, ToolDefinition[][]>();
 

@@ -1,4 +1,4 @@
-import { memoize } from '../../../base/collections';
+import { getOrInsert, memoize } from '../../../base/collections';
 import { unlessThrown } from '../../../base/errors';
 import { UnusableSchema } from '../../../base/schema/validator';
 import { code } from '../../../base/text';
@@ -12,6 +12,7 @@ import { mayLookUp, onlyReads, type Question, type RouteReply } from '../../verd
 import type { Verdict } from '../../verdicts/verdict';
 import { callsTo, type PlayedCall } from './calls';
 import { addedFlags, changedValues, crossedLists } from './mistakes';
+import { shapeOf } from './shape';
 
 /** Each mistake is judged beside all the other calls of its case. */
 const MAX_SPOILT_CALLS = 5;
@@ -109,6 +110,10 @@ function mistakesIn(question: Question): Planting {
   return { mistakes, freed, isPlayed };
 }
 
+/** The run itself reports a schema or a pattern that cannot be used. */
+const ifJudgeable = <T>(work: () => T): T | undefined =>
+  unlessThrown(UnusableSchema, () => unlessThrown(TooSlow, work));
+
 /** Plays a case with one mistake at a time, through the judge of a real trial, and with no model. */
 export function controlsOf(
   testCase: Case,
@@ -128,9 +133,7 @@ export function controlsOf(
       isPlayed,
     };
   };
-  // The run itself reports a schema or a pattern that cannot be used.
-  const unplayed = { planted: 0, missed: [], kinds: [], freed: 0, isPlayed: false };
-  return unlessThrown(UnusableSchema, () => unlessThrown(TooSlow, plant)) ?? unplayed;
+  return ifJudgeable(plant) ?? { planted: 0, missed: [], kinds: [], freed: 0, isPlayed: false };
 }
 
 export function controlsOfCases(
@@ -140,8 +143,12 @@ export function controlsOfCases(
 ): Controls {
   const total = { planted: 0, caught: 0, freed: 0, unplayed: 0 };
   const loose: Controls['loosest'] = [];
+  const byShape = new Map<string | Case, CaseControls>();
   for (const each of cases) {
-    const { planted, missed, kinds, freed, isPlayed } = controlsOf(each, tools, risks);
+    const shape = ifJudgeable(() => shapeOf(each, tools)) ?? each;
+    const { planted, missed, kinds, freed, isPlayed } = getOrInsert(byShape, shape, () =>
+      controlsOf(each, tools, risks),
+    );
     total.planted += planted;
     total.caught += planted - missed.length;
     total.freed += freed;
