@@ -83,7 +83,7 @@ async function subjectToRun(
 
 /** A script still gets the output that it asked for: that of a run with no trial, and no file. */
 function planNothing({ header }: Run): Plan<RunResult> {
-  const empty = { cases: [], scenarios: [], safetyRequests: [], planned: 0, shard: undefined };
+  const empty = { cases: [], scenarios: [], safetyRequests: [], planned: 0, shard: undefined, controls: undefined };
   return {
     sendsNothing: true,
     estimate: () => estimateTrials([], []),

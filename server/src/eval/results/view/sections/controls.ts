@@ -12,6 +12,7 @@ import { percent } from '../wording';
 
 const MAX_PRINTED = 3;
 const MAX_MISSED = 4;
+const NEARLY_NONE = 0.15;
 
 const TIGHTENING: Record<MistakeKind, string> = {
   nothing: 'replace `also: [[]]` with `answers`',
@@ -71,13 +72,14 @@ export function noRoomForGain({ header, trials, complete, isRunning }: RunReport
   // A run of a few cases, or one that mostly fails, lacks cases and not hard ones.
   if (all.length < needed || failing * 2 > all.length) return [];
   if (failing > 0 && changesOf(groups).some((change) => change?.outcome === 'better')) return [];
+  const cause = failing / all.length <= NEARLY_NONE ? 'The model passes nearly everything' : 'Too few cases fail';
   return [
     {
       title: 'These cases can show no gain',
       lines: [
-        `The model passes nearly everything: ${figure(all.length - failing)} of ${plural(all.length, 'case')}. No fix could come out better, since that takes ${needed} or more mended cases of one kind.`,
+        `${cause}: ${figure(all.length - failing)} of ${plural(all.length, 'case')} pass. No fix could come out better, since that takes ${needed} or more mended cases of one kind.`,
       ],
-      notes: ['They can still show a loss. To test a fix, add harder cases or run a weaker model.'],
+      notes: ['They can still show a loss. To test a fix, add more or harder cases, or run a weaker model.'],
     },
   ];
 }
