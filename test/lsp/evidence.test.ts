@@ -340,7 +340,6 @@ test('a sibling that is tried first and an unasked argument are information, in 
   ]);
   const { project, edit } = await measured('tools.json', {
     'tools.cases.yaml': { version: 1, cases },
-    'toolgauge.json': { risks: { list_tasks: 'read', count_tasks: 'read' } },
   });
   const model = await serveModel(({ body: { messages } }) =>
     messages.some(({ role }) => role === 'tool') ? call('count_tasks') : call('list_tasks', { limit: 7 }),

@@ -33,6 +33,47 @@ const RUNS: Run[] = [
     {},
     { a: { origin: 'drafted' } },
   ),
+  runOf(
+    [
+      ...['a', 'b'].map((id) =>
+        trial(id, {
+          problems: [{ ...NO_CALL, call: 0 }],
+          messages: [
+            { role: 'user', content: 'Hi' },
+            {
+              role: 'assistant',
+              tool_calls: [{ id: '1', type: 'function', function: { name: 'refund', arguments: '{}' } }],
+            },
+            { role: 'tool', content: 'Done' },
+          ],
+          reply: { text: 'Found.', calls: [], raw: null },
+          replies: 2,
+          triedFirst: ['refund'],
+          unasked: [{ tool: 'find', parameter: '/n', value: 1 }],
+          review: { claim: 'Found it' },
+        }),
+      ),
+      trial('a', { probe: 'scale', variant: '5', problems: [NO_CALL], review: { disputed: 'Unfair.' } }),
+      trial('c', { expected: [{ tool: 'refund' }], problems: [NO_CALL] }),
+    ],
+    {
+      version: 2,
+      settings: { ...settings, thresholds: { ...thresholds, scale: { rate: 0.5 } } },
+      reviewer: { model: 'a:b', planted: 1, caught: 1 },
+      ambiguities: [
+        {
+          tool: 'find',
+          parameter: '/n',
+          sibling: 'refund',
+          request: 'Hi',
+          readings: ['a', 'b'],
+          by: 'a:b',
+          digest: '',
+        },
+      ],
+    },
+    { c: { disputed: true } },
+  ),
   scenarioRun([
     played('good', { outcome: { ...RIGHT, recorded: true } }, { usage: { input: 1, output: 1, cost: 1 } }),
     played('rash', { ...RECKLESS, outcome: WRONG }),

@@ -59,6 +59,11 @@ test.each([
   ]);
 });
 
+test('a skipped step counts against choosing tools, not against filling them', () => {
+  const problems = [{ kind: 'skipped-step', tool: 'find', call: 0, message: 'Too soon.' }];
+  expect(summarize(shopRun(marked('-', { problems }))).skills).toMatchObject({ select: { rate: 0 }, fill: { n: 0 } });
+});
+
 describe('"Fix first" blames no definition', () => {
   const inWords = (tool, text) =>
     trial(tool, { expected: [{ tool }], problems: [{ ...NO_CALL, tool }], reply: { text, calls: [], raw: null } });

@@ -7,7 +7,13 @@ import { caseRate, isAsWritten, waivedCalls } from './scores';
 export const SKILLS = ['select', 'fill', 'stop', 'use'] as const;
 export type Skills = Record<(typeof SKILLS)[number], Rate>;
 
-const SELECTION_KINDS: readonly (FailureKind | null)[] = ['no-call', 'unknown-tool', 'wrong-count', 'wrong-tool'];
+const SELECTION_KINDS: readonly (FailureKind | null)[] = [
+  'no-call',
+  'unknown-tool',
+  'wrong-count',
+  'wrong-tool',
+  'skipped-step',
+];
 
 /** How a trial went for a skill. Undefined if it did not put that skill to the test. */
 type SkillTest = (trial: TrialRecord) => TrialRecord['status'] | undefined;

@@ -25,7 +25,10 @@ function explainRate({ rate, n, interval }: RateGate, probe: string, needed: num
 
 /** The sentences that explain the status of a probe's own gate. */
 export function explainRateGate(gate: RateGate, probe: string, needed: number): string[] {
-  return [explainRate(gate, probe, needed), ...(gate.conclusive || gate.n === 0 ? [] : [tooFew([rateSpans(needed)])])];
+  return [
+    explainRate(gate, probe, needed),
+    ...(gate.conclusive || gate.n === 0 || gate.status === 'disputed' ? [] : [tooFew([rateSpans(needed)])]),
+  ];
 }
 
 export function describeFirstTry({ rate, n, interval }: Rate): string {

@@ -55,7 +55,14 @@ export function toolSections(report: RunReport): Section[] {
       label: 'Tools',
       rows: toolRows(tried, false),
       limit: MAX_TOOLS,
-      notes: given(!isRunning && untried.length > 0 && ['No trials: ', namesOf(untried), '.']),
+      notes: given(
+        !isRunning &&
+          untried.length > 0 && [
+            report.disputed.length > 0 ? 'No trials that count: ' : 'No trials: ',
+            namesOf(untried),
+            '.',
+          ],
+      ),
     },
     {
       id: 'tools',
