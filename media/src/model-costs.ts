@@ -13,7 +13,10 @@ export interface ModelCosts {
 
 /** The newest full run of each model on one toolset, with what it cost. */
 export function modelCosts(history: readonly HistoryItem[], toolset: string): ModelCosts {
-  const judged = history.filter((item) => item.toolset === toolset && item.complete && item.accuracy.n > 0);
+  const all = history.filter((item) => item.toolset === toolset && item.complete && item.accuracy.n > 0);
+  // Rates under different rules share no axis.
+  const current = all.filter(({ hasOldRules }) => !hasOldRules);
+  const judged = current.length > 0 ? current : all;
   const most = Math.max(...judged.map(({ accuracy }) => accuracy.n));
   const full = judged
     .filter(({ accuracy }) => accuracy.n >= FULL_SHARE * most)

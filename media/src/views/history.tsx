@@ -71,6 +71,7 @@ function Runs({ history, toolset, open }: RunsProps): VNode {
   const [before, after] = history
     .filter(({ file }) => ticked.includes(file))
     .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  const mixesRules = history.some((item) => !item.hasOldRules);
   const hasOtherToolsets = history.some((item) => item.toolset !== toolset);
 
   return (
@@ -120,6 +121,7 @@ function Runs({ history, toolset, open }: RunsProps): VNode {
               <span class="facts">
                 {(hasOtherToolsets || item.isSuite) && <span>{item.toolset}</span>}
                 {item.isSuite && <span title={POOLED}>All cases pooled</span>}
+                {item.hasOldRules && mixesRules && <span>Judged by older rules</span>}
                 {!item.complete && <span>Incomplete</span>}
                 {item.complete && !item.isSuite && <span>{gateWords(item)}</span>}
                 {item.lapses?.map((name) => (

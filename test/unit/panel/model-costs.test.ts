@@ -39,3 +39,9 @@ it('counts tokens for all when one model has no price', () => {
   const costs = modelCosts([item('a', 1), item('b', 2, { costPerTrial: undefined })], 'shop');
   expect(costs).toMatchObject({ unit: 'tokens', models: [{ cost: 100 }, { cost: 200 }] });
 });
+
+it('plots no run of the old rules beside one of the new', () => {
+  const old = item('a', 1, { hasOldRules: true });
+  expect(modelCosts([old, item('b', 2)], 'shop').models).toMatchObject([{ item: { file: 'b-2' } }]);
+  expect(modelCosts([old], 'shop').models).toHaveLength(1);
+});

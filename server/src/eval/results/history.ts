@@ -1,5 +1,6 @@
 import type { Run } from './record';
 import type { GateStatus } from './gates';
+import { hasOldRules } from './old-rules';
 import { mean, type Rate } from './statistics/statistics';
 import { schemaCaseIds } from './scores';
 import type { Summary } from './summary';
@@ -16,6 +17,8 @@ export interface RunFigures {
   accuracy: Rate;
   /** Of a public suite, whose `accuracy` pools all its cases and so is none of its official scores. */
   isSuite?: true;
+  /** Its cases were judged by the rules of version 1, so its accuracy is no match for a later run's. */
+  hasOldRules?: true;
   gate: GateStatus;
   /** How many tools it tested, if not all. */
   coverage?: { tested: number; of: number };
@@ -47,6 +50,7 @@ export function figuresOf({ header, trials }: Run, { complete, gates, untested }
     complete,
     accuracy: { rate, n, interval },
     ...(header.suite && { isSuite: true }),
+    ...(hasOldRules(header) && { hasOldRules: true }),
     gate: status,
     ...(untested.length > 0 && { coverage: { tested: tools - untested.length, of: tools } }),
     ...(lapses.length > 0 && { lapses }),
