@@ -52,6 +52,7 @@ async function setUp({ cases = CASES, read = saying(UNFAIR), isSharp = true, wro
   };
   return {
     project,
+    flags: model.flags,
     run,
     saved: (name = 'run.jsonl') => readRun(project.path(name)),
     reviews: () => readRun(project.path('run.jsonl')).trials.flatMap(({ review }) => review ?? []),
@@ -110,6 +111,26 @@ describe('the failures of drafted cases', () => {
     expect(reviews()).toEqual([{ disputed: UNFAIR.reason }]);
     expect((await run('--resume', 'run.jsonl')).code).toBe(0);
     expect(toReviewer()).toHaveLength(2);
+  });
+
+  test.skipIf(process.platform === 'win32')('Ctrl+C during the review loses no trial', async () => {
+    const { project, flags, saved, reviews } = await setUp({
+      read() {
+        child.kill('SIGINT');
+        return new Promise(() => undefined) as never;
+      },
+    });
+    const { child, ended } = project.start([
+      'run',
+      'tools.json',
+      ...flags,
+      '--probes',
+      'baseline',
+      '--out',
+      'run.jsonl',
+    ]);
+    expect((await ended).stderr).toMatch(/The review was cancelled, so 1 verdict stands.*--resume/s);
+    expect([saved().trials.length, reviews()]).toEqual([3, []]);
   });
 
   test('blamed on the definition, the failure stands, with both readings and the false claim', async () => {

@@ -97,11 +97,13 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
   const agent = await models.agent(refusal, terms);
   checked(agent.model);
   return {
-    estimate: () =>
-      estimateTrials(
+    estimate: () => ({
+      ...estimateTrials(
         prepared.pending.filter(({ given }) => !(isUpgraded && given)),
         [agent],
       ),
+      mayReview: mayBeReviewed(header),
+    }),
     async execute(give) {
       const { standIn: then = runsModel } = settings;
       const simulator = then === runsModel ? agent : await models.drafter(terms);

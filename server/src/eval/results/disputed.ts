@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import type { TrialKey } from '../verdicts/trial-key';
-import { isAsWritten } from './as-written';
+import { isAsWritten } from './scores';
 import type { Reviewer, Run, RunHeader, TrialRecord } from './record';
 import { isConversation } from './verdicts';
 

@@ -8,7 +8,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import { digestOfAmbiguous } from '../cases/ambiguity';
 import { messagesOf, systemPrompt, toolsOf, type Ambiguity, type Case } from '../cases/case';
 import { HOW_A_CASE_IS_PLAYED } from '../drafting/shown';
-import { isAsWritten } from '../results/as-written';
+import { isAsWritten } from '../results/scores';
 import type { Run, RunHeader, TrialRecord, TrialReview } from '../results/record';
 import { recordedRequest } from '../results/request';
 import { routeOf, type RouteStep } from '../results/route';
@@ -74,7 +74,7 @@ const PLAINLY_WRONG = {
 };
 
 /** The trials of one case that took one route. */
-export interface Failure {
+export interface FailedRoute {
   testCase: Case;
   trials: TrialRecord[];
   /** The case as written failed so, and not only a variant of it. */
@@ -83,13 +83,13 @@ export interface Failure {
 }
 
 export interface FailureReading {
-  failure: Failure;
+  failure: FailedRoute;
   review: TrialReview;
   ambiguity?: Ambiguity;
 }
 
 /** The failures of drafted cases that are yet to be read. */
-export function failuresToRead({ header, trials }: Run): Failure[] {
+export function failuresToRead({ header, trials }: Run): FailedRoute[] {
   const drafted = new Map(header.cases.filter(isUnchecked).map((each) => [each.id, each]));
   const open = trials.flatMap((trial) => {
     const { status, review, problems } = trial;
@@ -144,7 +144,7 @@ function itemOf(header: RunHeader, testCase: Case, trial: TrialRecord, route: Ro
 
 /** `isCaught` says whether the planted failure was blamed on the agent. Without any word on it, nothing was read. */
 export async function readFailures(
-  failures: readonly Failure[],
+  failures: readonly FailedRoute[],
   header: RunHeader,
   reviewer: Dispatcher,
 ): Promise<{ isCaught?: boolean; readings: FailureReading[] }> {
@@ -158,7 +158,7 @@ export async function readFailures(
   return { isCaught: blame === 'agent', readings };
 }
 
-function readingOf(failure: Failure, answer: Json | undefined, header: RunHeader, by: string): FailureReading | [] {
+function readingOf(failure: FailedRoute, answer: Json | undefined, header: RunHeader, by: string): FailureReading | [] {
   const blame = choiceOf(answer, 'blame', BLAMES);
   const [reason, claim] = [fieldOf(answer, 'reason'), fieldOf(answer, 'claim')];
   if (blame === undefined || (blame === 'case' && reason === undefined)) return [];
@@ -175,7 +175,7 @@ function readingOf(failure: Failure, answer: Json | undefined, header: RunHeader
 
 function ambiguityOf(
   answer: Json | undefined,
-  { testCase }: Failure,
+  { testCase }: FailedRoute,
   tools: readonly ToolDefinition[],
   by: string,
 ): Ambiguity | undefined {
