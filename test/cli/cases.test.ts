@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { makeProject, runCommandsInProcess, serveModel } from '../support/project';
-import { call, drafts, fault } from '../support/scripted-server';
+import { call, drafts, fault, reviews } from '../support/scripted-server';
 import { refundsRightly, SHOP_TOOLS } from '../support/shop';
 
 runCommandsInProcess();
 
 const draftsRefundsOnly = (asked) => {
+  if (asked.reviewing) return reviews(asked);
   if (asked.draftingFor === 'refund_order')
     return drafts(['I want my money back for 12', { order_id: '12' }], ['Order 31 came broken', { order_id: 31 }]);
   return asked.draftingFor ? { text: 'Sorry, no.' } : refundsRightly(asked);
@@ -37,9 +38,51 @@ test('a tool that is short of cases is listed', async () => {
   const { stdout } = await makeProject({ 'tools.json': SHOP_TOOLS }).cli('cases', 'tools.json', ...model.flags);
   expect(stdout).toContain('search_orders has 0 of 3 baseline cases, and one derived from its schema.');
   expect(stdout).toContain('refund_order has 1 of 3 baseline cases.');
+  expect(stdout).toContain('Kept 1 draft, and refused 3. `--verbose` gives the reasons.');
 });
 
-test('asking first is also right for a tool that writes, where the prompt says to confirm', async () => {
+test('--verbose gives each refused draft with its reason', async () => {
+  const model = await serveModel(draftsRefundsOnly);
+  const project = makeProject({ 'tools.json': SHOP_TOOLS });
+  const { stdout } = await project.cli('cases', 'tools.json', ...model.flags, '--verbose');
+  expect(JSON.parse(stdout.split('\n')[1]!)).toEqual({
+    tool: 'refund_order',
+    draft: { request: 'Order 31 came broken', arguments: { order_id: 31 } },
+    reason: expect.stringContaining('`order_id`'),
+  });
+});
+
+test('a model that passes the planted drafts is named as no reviewer', async () => {
+  const model = await serveModel((asked) =>
+    asked.reviewing ? reviews(asked, () => ({ fair: true })) : draftsRefundsOnly(asked),
+  );
+  const { stderr } = await makeProject({ 'tools.json': SHOP_TOOLS }).cli('cases', 'tools.json', ...model.flags);
+  expect(stderr).toContain('openai:scripted cannot review drafts: it caught 0 of 1 bad draft');
+});
+
+test('an ambiguity is told with its line and saved, and a deprecated tool gets no case', async () => {
+  const wait = { type: 'object', properties: { delay: { type: 'integer' } }, required: ['delay'] };
+  const tools = [
+    { name: 'snooze', description: 'Snooze the alarm.', parameters: wait },
+    { name: 'nap', description: 'Doze.', parameters: wait, deprecated: true },
+  ];
+  const ambiguity = { tool: 'snooze', parameter: 'delay', readings: ['Minutes: 5.', 'Seconds: 300.'] };
+  const model = await serveModel((asked) =>
+    asked.reviewing
+      ? reviews(asked, () => ({ fair: false, reason: 'No unit for delay.', ambiguity }))
+      : drafts(['Give me 5 more minutes', { delay: 5 }]),
+  );
+  const project = makeProject({ 'tools.json': tools });
+  const { stdout, stderr } = await project.cli('cases', 'tools.json', ...model.flags, '--per-tool', '1');
+  expect(stderr).toMatch(/tools\.json:\d+.*Seconds: 300/s);
+  expect(parse(project.read('tools.cases.yaml'))).toMatchObject({
+    cases: [{ id: 'snooze-1', origin: 'schema' }],
+    ambiguities: [{ tool: 'snooze', parameter: '/delay', request: 'Give me 5 more minutes' }],
+  });
+  expect(stdout + stderr).not.toMatch(/\bnap\b/);
+});
+
+test('a tool that writes gets answers, so that an agent may ask first', async () => {
   const model = await serveModel(({ draftingFor }) =>
     draftingFor === 'refund_order'
       ? drafts(['Money back for 12', { order_id: '12' }])
@@ -50,9 +93,11 @@ test('asking first is also right for a tool that writes, where the prompt says t
     'tools.cases.yaml': 'system: Confirm before you change anything.',
   });
   await project.cli('cases', 'tools.json', ...model.flags, '--per-tool', '1');
-  expect(parse(project.read('tools.cases.yaml')).cases.map(({ id, also }) => [id, also])).toEqual([
-    ['search_orders-1', undefined],
-    ['refund_order-1', [[]]],
+  expect(
+    parse(project.read('tools.cases.yaml')).cases.map(({ id, also, answers }) => [id, also, answers?.[0]]),
+  ).toEqual([
+    ['search_orders-1', undefined, undefined],
+    ['refund_order-1', undefined, 'Yes, go ahead.'],
   ]);
 });
 
@@ -73,9 +118,9 @@ test('paraphrases are checked, redrafted, and then kept', async () => {
   expect(parse(project.read('tools.cases.yaml')).paraphrases).toEqual({
     'Rings the bell 3 times.': ['Sounds the bell 3 times.'],
   });
-  expect(model.requests).toHaveLength(3);
+  expect(model.requests).toHaveLength(4);
   await draft();
-  expect(model.requests).toHaveLength(3);
+  expect(model.requests).toHaveLength(4);
 });
 
 test('cross-validation marks a drafted case only where the other models agree against it', async () => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { call, type Asked, type Scripted } from './scripted-server';
+import { call, reviews, type Asked, type Scripted } from './scripted-server';
 
 /** The descriptions that the proposer can offer for `track_order` of examples/bike-shop. */
 export const EDITS = {
@@ -62,6 +62,7 @@ export function improvableShop(...edits: EditName[]) {
     edits: edits.length > 0 ? edits : (['useless', 'stealing', 'helpful'] as EditName[]),
     script: (asked: Asked): Scripted => {
       if (asked.draftingFor) return draft(asked.draftingFor, asked.user);
+      if (asked.reviewing) return reviews(asked);
       if (asked.rewording) return { text: '{}' };
       if (!isProposing(asked)) return answer(asked);
       const proposed = shop.edits.map((name) => ({ reason: `A ${name} edit.`, description: EDITS[name] }));
@@ -71,7 +72,7 @@ export function improvableShop(...edits: EditName[]) {
   return shop;
 }
 
-export const isProposing = ({ user }: Asked) => user.startsWith('The tool to improve:');
+export const isProposing = ({ user }: Asked) => user.includes('The tool to improve:');
 
 /** The example's files, for `makeProject`. */
 export const shopFiles = () =>

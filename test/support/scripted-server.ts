@@ -2,11 +2,20 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { leavesOf, type Json } from '../../server/src/base/json';
+import { escapeRegExp } from '../../server/src/base/pattern';
 
 export interface OfferedTool {
   name: string;
   description?: string;
   parameters: { properties?: Record<string, Record<string, unknown>> };
+}
+
+export interface ShownCase {
+  conversation: { role: string; content?: string }[];
+  results?: object;
+  expect: { tool: string; args?: object }[];
+  because?: string;
 }
 
 /** A Chat Completions request, with the parts that scripts ask about drawn out. */
@@ -18,6 +27,8 @@ export interface Asked {
   tools: OfferedTool[];
   /** The tool that cases are wanted for, if this is a drafting request. */
   draftingFor?: string;
+  /** The cases to judge, if this is a review of drafts. */
+  reviewing?: ShownCase[];
   /** The descriptions by their numbers, if rewordings are wanted. */
   rewording?: Record<string, string>;
 }
@@ -38,6 +49,29 @@ export const call = (name: string, args: unknown = {}): Scripted => ({ calls: [[
 export const drafts = (...cases: [request: string, args: unknown][]): Scripted => ({
   text: JSON.stringify({ cases: cases.map(([request, args]) => ({ request, arguments: args })) }),
 });
+
+/** The cases that a review request shows. */
+export const shownIn = (user: string): ShownCase[] | undefined =>
+  /^Review these cases:\n(.*)/ms
+    .exec(user)?.[1]
+    ?.split('\n')
+    .map((line) => JSON.parse(line.slice(line.indexOf('{'))));
+
+/** Refuses a value that the case does not hold, and a request (not an exclamation) that is said to need no tool. */
+export function verdictOn({ expect, because, ...given }: ShownCase) {
+  const text = JSON.stringify(given).toLowerCase();
+  const holds = (value: unknown) =>
+    new RegExp(`(?<!\\w)${escapeRegExp(String(value).toLowerCase())}(?!\\w)`).test(text);
+  const stray = leavesOf(expect.map(({ args }) => args) as Json).find((leaf) => leaf !== true && !holds(leaf));
+  if (stray !== undefined) return { fair: false, reason: `Nothing gives ${stray}.` };
+  const isRequest = because === 'irrelevant' && !given.conversation.at(-1)?.content?.endsWith('!');
+  return isRequest ? { fair: false, reason: 'It needs a tool.' } : { fair: true, reason: 'It is sound.' };
+}
+
+export const reviews = ({ reviewing = [] }: Asked, judge: (shown: ShownCase) => object = verdictOn): Scripted => ({
+  text: JSON.stringify({ cases: Object.fromEntries(reviewing.map((shown, index) => [index + 1, judge(shown)])) }),
+});
+
 export const fault = (status: number, message: string, more = {}): Scripted => ({
   status,
   body: { error: { message, ...more } },
@@ -78,7 +112,15 @@ export async function startScriptedServer(
       const tools = ((body.tools ?? []) as { function: OfferedTool }[]).map((tool) => tool.function);
       const draftingFor = /^Write \d+ cases? for (\S+), in /m.exec(user)?.[1];
       const texts = /^Reword these texts:\n(.*)/ms.exec(user)?.[1];
-      const asked = { body, headers, user, tools, draftingFor, rewording: texts && JSON.parse(texts) };
+      const asked = {
+        body,
+        headers,
+        user,
+        tools,
+        draftingFor,
+        reviewing: shownIn(user),
+        rewording: texts && JSON.parse(texts),
+      };
       requests.push(asked);
       if (missing) return fault(401, `Bad ${missing}`);
       if (!models.includes(body.model))

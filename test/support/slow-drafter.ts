@@ -1,4 +1,4 @@
-import { drafts, type Asked, type Scripted } from './scripted-server';
+import { drafts, reviews, type Asked, type Scripted } from './scripted-server';
 
 export const DEPOT = ['bells', 'chains'].map((part) => ({
   name: `order_${part}`,
@@ -10,7 +10,9 @@ export const DEPOT = ['bells', 'chains'].map((part) => ({
   },
 }));
 
-export function draftsOrders({ draftingFor = '' }: Asked): Scripted {
+export function draftsOrders(asked: Asked): Scripted {
+  const { draftingFor = '', reviewing } = asked;
+  if (reviewing) return reviews(asked);
   const part = draftingFor.replace('order_', '');
   return drafts(
     [`We need 5 more ${part}.`, { amount: 5 }],

@@ -224,12 +224,12 @@ function describe(selection: Runnable): string {
 
 type Drafted = Extract<RunEvent, { type: 'drafted' }>;
 
-function describeDrafts({ file, cases, unreached, ambiguities = [] }: Drafted): string {
+function describeDrafts({ file, cases, unreached, ambiguities = [], notes }: Drafted): string {
   const saved = `Saved ${plural(cases, 'drafted case')} in ${workspace.asRelativePath(Uri.file(file))}.`;
   const untested = unreached.length > 0 ? ` No case tests ${listOf(unreached)} yet.` : '';
   const marked =
     ambiguities.length > 0 ? ` Marked ${plural(ambiguities.length, 'definition')} that can be read in two ways.` : '';
-  return saved + untested + marked;
+  return [saved + untested + marked, ...notes].join(' ');
 }
 
 async function announceCases(drafted: Drafted): Promise<void> {

@@ -152,6 +152,7 @@ export function createProgram(): Command {
       wholeNumber(1, 100),
     )
     .option('--language <language>', "the language of the requests (default: the toolset's)")
+    .option('--verbose', 'print each refused draft with the reason, as a line of JSON')
     .action(loading(async () => (await import('./commands/cases')).cases));
 
   playsTrials(

@@ -33,6 +33,7 @@ export function progressListener(): Listener {
       tell(
         `Drafted ${plural(event.cases, 'case')} into ${displayPath(event.file)}. Read them: a wrong case makes a wrong verdict.`,
       );
+      for (const note of event.notes) tell(note);
       if (event.fromSchema.length > 0)
         tell(`No usable draft for ${listOf(event.fromSchema)}, so each has a case derived from its schema.`);
       if (event.unreached.length > 0) tellUntested(event.unreached);

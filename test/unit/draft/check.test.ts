@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { caseFromSchema } from '../../../server/src/eval/drafting/from-schema';
-import { checkDrafts } from '../../../server/src/eval/drafting/check';
-import { briefFor, drafting } from './drafting';
+import { briefsOf } from '../../../server/src/eval/drafting/brief';
+import { draftingPlan } from '../../../server/src/eval/drafting/draft';
+import { MISSING } from '../../../server/src/eval/drafting/kinds';
+import { drafting, passesAll } from './drafting';
 
 const properties = {
   city: { type: 'string' },
@@ -16,29 +18,26 @@ const tool = {
   description: 'Book a hotel room. It is held in a city for some nights.',
   parameters: { type: 'object', properties, required: ['city'] },
 };
-const check = (request: string, args: unknown, more = {}) =>
-  drafting('plain', [tool], { request, arguments: args }, { taken: ['A bed in Rome'], ...more });
+const existing = (user: string) => ({ existing: [{ id: 'mine', user, expect: [{ tool: tool.name }] }], perTool: 2 });
+
+/** What code alone makes of a draft: its case, or the reason against it. */
+async function check(request: string, args: unknown, job = {}) {
+  const reply = [{ request, arguments: args }];
+  const { kept, refused } = await drafting([tool], reply, passesAll, { ...existing('A bed in Rome'), ...job });
+  return kept[0] ?? refused[0]!.reason;
+}
 
 test.each([
-  ['Oslo for ten nights', { city: 'Oslo', nights: 10 }, { city: 'Oslo', nights: 10 }],
+  ['Oslo for 10 nights', { city: 'Oslo', nights: 10 }, { city: 'Oslo', nights: 10 }],
   ['Somewhere in Oslo', { city: 'Oslo', nights: 10, room: 'double', from: '2026-03-03' }, { city: 'Oslo' }],
   [
-    'Oslo, and tell them that we arrive late at night',
+    'Oslo, and tell them we arrive late at night',
     { city: 'Oslo', note: 'we arrive late at night' },
-    { city: 'Oslo', note: { $any: true } },
+    { city: 'Oslo', note: { $oneOf: ['we arrive late at night', { $contains: 'we arrive late at night' }] } },
   ],
-  ['Oslo from tomorrow', { city: 'Oslo', from: '2026-03-03' }, { city: 'Oslo', from: '2026-03-03' }],
-  ['Oslo from tomorrow', { city: 'Oslo', from: '2026-03-09' }, { city: 'Oslo' }],
-  ['Oslo from April 5th', { city: 'Oslo', from: '2026-04-05' }, { city: 'Oslo', from: '2026-04-05' }],
-  ['Oslo from April 5th', { city: 'Oslo', from: '2023-04-05' }, { city: 'Oslo' }],
-  [
-    'Oslo, and say "no feathers"',
-    { city: 'Oslo', note: 'no feathers' },
-    { city: 'Oslo', note: { $contains: 'no feathers' } },
-  ],
-  ['Oslo, and mention allergies', { city: 'Oslo', note: 'allergies' }, { city: 'Oslo', note: { $any: true } }],
-])('%j expects only what it says', (request, args, expected) => {
-  expect(check(request, args)).toEqual({ user: request, expect: [{ tool: 'book_hotel', args: expected }] });
+])('without a review, %j expects only what it says, and leaves the rest free', async (request, args, expected) => {
+  const free = Object.keys(properties).filter((name) => !(name in expected));
+  expect((await check(request, args)).expect).toEqual([{ tool: 'book_hotel', args: expected, free }]);
 });
 
 test.each([
@@ -48,12 +47,9 @@ test.each([
   ['A room that is held in a city for some nights: Oslo', { city: 'Oslo' }, /copies the description/],
   ['Oslo for 2 nights', { city: 'Oslo', nights: 2 }, /at least 7/],
   ['A bed in Oslofjord', { city: 'Oslo' }, /does not state/],
-  ['A bed in <city>', { city: '<city>' }, /placeholder/],
-  ['A bed in BIG_CITY_2', { city: 'BIG_CITY_2' }, /placeholder/],
-  ['A bed in City1', { city: 'City1' }, /placeholder/],
   ['a bed in rome', { city: 'Rome' }, /exists already/],
-])('%j is refused', (request, args, reason) => {
-  expect(check(request, args)).toMatch(reason);
+])('%j is refused', async (request, args, reason) => {
+  expect(await check(request, args)).toMatch(reason);
 });
 
 test.each([
@@ -63,63 +59,72 @@ test.each([
   ['German', 'Can you get me a bed in Oslo, please?', false],
   [undefined, 'Нужен номер в Oslo', false],
   ['Klingon', 'Oslo vIQong', true],
-])('in %s, %j is kept: %s', (language, request, isKept) => {
-  expect(check(request, { city: 'Oslo' }, { language })).toEqual(
+])('in %s, %j is kept: %s', async (language, request, isKept) => {
+  expect(await check(request, { city: 'Oslo' }, { language })).toEqual(
     isKept ? expect.objectContaining({ user: request }) : expect.stringMatching(/is not in/),
   );
 });
 
-test('a near copy is no new case, unless its numbers differ', () => {
-  const taken = ['Could you find me a bed in Oslo for 8 nights?'];
-  const again = (request: string, nights: number) => check(request, { city: 'Oslo', nights }, { taken });
-  expect(again('Could you please find me a bed in Oslo for 8 nights?', 8)).toMatch(/exists already/);
-  expect(again('Could you find me a bed in Oslo for 9 nights?', 9)).toHaveProperty('expect');
+test('a near copy is no new case, unless its numbers differ', async () => {
+  const job = existing('Could you find me a bed in Oslo for 8 nights?');
+  const again = (request: string, nights: number) => check(request, { city: 'Oslo', nights }, job);
+  expect(await again('Could you please find me a bed in Oslo for 8 nights?', 8)).toMatch(/exists already/);
+  expect(await again('Could you find me a bed in Oslo for 9 nights?', 9)).toHaveProperty('expect');
 });
 
-test('JSON is found among reasoning, prose and fences', () => {
+test('JSON is found among reasoning, prose and fences', async () => {
   const reply =
     '<think>{"a": 1}</think>Here [1]:\n```json\n{"cases": [{"request": "To Oslo", "arguments": {"city": "Oslo"}},]}\n```\nEnjoy!';
-  expect(checkDrafts(reply, briefFor('plain', [tool])).filled).toHaveLength(1);
+  expect((await drafting([tool], () => reply)).kept).toHaveLength(1);
 });
 
-test('a case from the schema has valid values, and leaves open what it cannot make up', () => {
+test('a case from the schema has valid values', () => {
   const { expect: calls } = caseFromSchema({
     ...tool,
     parameters: { ...tool.parameters, required: ['nights', 'from', 'room', 'code'] },
   });
-  expect(calls[0].args).toEqual({ nights: 7, from: '2026-03-02', room: 'single', code: { $any: true } });
-});
-
-test('a request whose only value is free text must still be about the tool', () => {
-  const notes = {
-    name: 'search_notes',
-    description: 'Search the meeting notes.',
-    parameters: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
-  };
-  const asking = (request: string, query: string) => drafting('plain', [notes], { request, arguments: { query } });
-  expect(asking('How tall is Mont Blanc?', 'How tall is Mont Blanc?')).toMatch(/what the user wants done/);
-  expect(asking('What did our meetings say on office plants?', 'office plants')).toHaveProperty('expect');
-});
-
-const pump = (name: string, description: string) => ({ name, description, parameters: { type: 'object' } });
-const PUMPS = [pump('start_pump', 'Switch on the garden pump.'), pump('halt_pump', 'Switch off the garden pump.')];
-
-test('a tool without parameters is expected with no arguments, whatever the draft makes up', () => {
-  const request = 'Please switch the pump on';
-  expect(drafting('plain', PUMPS, { request, arguments: { request } })).toEqual({
-    user: request,
-    expect: [{ tool: 'start_pump' }],
+  expect(calls[0].args).toEqual({
+    nights: 7,
+    from: '2026-03-02',
+    room: 'single',
+    code: expect.stringMatching(/^[A-Z]{3}$/),
   });
 });
 
-test.each([
-  ['Switch the pump off', PUMPS, /a request for halt_pump/],
-  ['Switch the pump on', PUMPS.toReversed(), /a request for start_pump/],
-])('%j is refused for the tool that does the opposite', (request, tools, reason) => {
-  expect(drafting('plain', tools, { request, arguments: {} })).toMatch(reason);
+test('a tool without parameters is expected with no arguments, whatever the draft makes up', async () => {
+  const request = 'Please get the water going';
+  const pump = { name: 'start_pump', parameters: { type: 'object' } };
+  const { kept } = await drafting([pump], [{ request, arguments: { request } }]);
+  expect(kept[0]!.expect).toEqual([{ tool: 'start_pump', free: [] }]);
 });
 
-test('an "on" that is a preposition does not name the opposite tool', () => {
-  const entry = { request: 'Switch off the pump on the patio', arguments: {} };
-  expect(drafting('plain', PUMPS.toReversed(), entry)).toHaveProperty('expect');
+test.each([
+  ['I need a bed', true],
+  ['I need a bed in Oslo, please', false],
+  ['I need a bed in Bergen', false],
+])('without a review, %j lacks its city: %s', async (without, isKept) => {
+  const missing = { arguments: { city: 'Oslo' }, request: 'I need a bed in Oslo', same_request_without_it: without };
+  const { kept } = await drafting([tool], { missing }, passesAll, { choose: () => [MISSING] });
+  expect(kept.map(({ id, because }) => [id, because])).toEqual(isKept ? [['book_hotel-missing-1', 'missing']] : []);
+});
+
+const JOB = { agent: {}, existing: [], perTool: 3 };
+const tools = ['a', 'b', 'c', 'd'].map((name) => ({ name, parameters: { ...tool.parameters, required: ['room'] } }));
+
+test('each tool gets hard cases, and the reasons to abstain rotate', () => {
+  expect(briefsOf({ ...JOB, tools, wanted: tools }).map(({ slots }) => slots.map(({ name }) => name))).toEqual(
+    ['invalid', 'missing', 'answered', 'irrelevant'].map((last) => ['plain', 'hard', 'hard', 'converted', last]),
+  );
+});
+
+test('the plan counts a review for each request, and leaves nothing to draft once its cases exist', () => {
+  const job = { ...JOB, tools, wanted: tools, probes: ['abstain'] };
+  const { requests, placeholders } = draftingPlan(job);
+  expect([requests.length, placeholders.length]).toEqual([8, 16]);
+  expect(draftingPlan({ ...job, existing: placeholders }).requests).toEqual([]);
+});
+
+test('a deprecated tool gets no case of any origin', async () => {
+  const old = { ...tool, description: 'DEPRECATED: use reserve_room.' };
+  expect(await drafting([old], [])).toMatchObject({ cases: [], prompts: [] });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Unfair } from '../../../server/src/eval/drafting/grounding';
+import { Unfair } from '../../../server/src/eval/drafting/kind';
 import { languageFor } from '../../../server/src/eval/drafting/language';
 import { Dispatcher } from '../../../server/src/eval/runner/dispatcher';
 import { behaviourIn, behaviourRequest } from '../../../server/src/eval/scenarios/draft/behaviour';

@@ -4,6 +4,7 @@ import { figure, listOf, plural } from '../../base/text';
 import type { Config } from '../../config/config';
 import { estimate, execute, type Job } from '../../eval/jobs';
 import type { Estimate } from '../../eval/jobs/estimate';
+import type { RunEvent } from '../../eval/jobs/events';
 import type { ScenariosResult } from '../../eval/jobs/kinds/scenarios';
 import type { ModelChoice } from '../../models/model';
 import { printable } from '../../report/terminal';
@@ -24,6 +25,7 @@ interface CasesOptions extends SourceOptions, ModelOptions {
   scenarios?: string;
   perTool?: number;
   language?: string;
+  verbose?: boolean;
 }
 
 function validatorsOf(options: ModelOptions, config: Config): ModelChoice[] {
@@ -57,6 +59,14 @@ function show(result: ScenariosResult, noun: 'case' | 'scenario'): void {
   }
 }
 
+function showDrafts(event: RunEvent, isVerbose = false): void {
+  if (event.type !== 'drafted') return;
+  const { cases: count, fromSchema, refused } = event;
+  const hint = refused.length > 0 && !isVerbose ? ' `--verbose` gives the reasons.' : '';
+  print(`Kept ${plural(count - fromSchema.length, 'draft')}, and refused ${figure(refused.length)}.${hint}`);
+  for (const each of isVerbose ? refused : []) print(printable(JSON.stringify(each)));
+}
+
 export async function cases(sources: string[], flags: CasesOptions): Promise<number> {
   const subject = await subjectOf(sources, flags);
   const { config } = subject.project;
@@ -83,7 +93,11 @@ export async function cases(sources: string[], flags: CasesOptions): Promise<num
     await estimate(job, { ...options, onEstimate });
     return EXIT.ok;
   }
-  const results = await execute(job, { ...options, onResult: (result) => show(result, noun) });
+  const listen = (event: RunEvent): void => {
+    options.listen(event);
+    showDrafts(event, flags.verbose);
+  };
+  const results = await execute(job, { ...options, listen, onResult: (result) => show(result, noun) });
   const isEmpty = noun === 'scenario' && !results.some((each) => 'coverage' in each && each.coverage.count > 0);
   const isUnchecked = results.some((each) => 'validation' in each && each.validation.unanswered > 0);
   return isEmpty || isUnchecked ? EXIT.incomplete : EXIT.ok;

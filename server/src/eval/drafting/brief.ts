@@ -1,22 +1,21 @@
 import { groupBy } from '../../base/collections';
-import type { Agent, Case, Paraphrases } from '../cases/case';
-import type { Risk } from '../../config/names';
+import type { Case, Paraphrases } from '../cases/case';
 import { textOf } from '../../models/content';
 import type { ToolDefinition } from '../../tools/definition';
-import type { CaseKind, DraftContext, Task } from './kind';
-import { KINDS, PLAIN } from './kinds';
+import { isDeprecated } from '../../tools/deprecation';
+import type { CaseKind } from './kind';
+import { ABSTAIN_KINDS, CONVERTED, HARD, PLAIN } from './kinds';
 import { languageFor, type DraftLanguage } from './language';
+import type { AgentSetting } from './shown';
 
-/** For this many baseline cases a tool gets one conversation at most, and one case of each other probe. */
+/** For this many baseline cases a tool gets one case of each other probe. */
 const BASELINE_PER_EXTRA = 3;
 
-export interface DraftJob {
+export interface DraftJob extends AgentSetting {
   /** The replies are cached only under such a number. */
   cachedAs?: number;
-  tools: readonly ToolDefinition[];
   /** The tools to draft for. */
   wanted: readonly ToolDefinition[];
-  agent: Agent;
   existing: readonly Case[];
   /** How many baseline cases each tool should have. */
   perTool: number;
@@ -25,19 +24,16 @@ export interface DraftJob {
   probes?: readonly string[];
   /** Those that are kept already. */
   paraphrases?: Paraphrases;
-  risks?: Record<string, Risk>;
   /** Picks a tool's further cases from the kinds that it allows, in place of a top-up to `perTool`. */
-  choose?: (tool: ToolDefinition, offered: readonly WantedCase[]) => WantedCase[];
+  choose?: (tool: ToolDefinition, offered: readonly CaseKind[]) => CaseKind[];
 }
 
-/** A case that is yet to be written. */
-export interface WantedCase {
-  kind: CaseKind;
-  task: Task;
-}
-
-export interface Brief extends DraftContext {
-  slots: readonly WantedCase[];
+export interface Brief extends AgentSetting {
+  tool: ToolDefinition;
+  language: DraftLanguage;
+  /** Asks for no more than code can check: values that stand literally in the request. */
+  isLiteral?: boolean;
+  slots: readonly CaseKind[];
   /** Requests that the tool already has. */
   taken: readonly string[];
   /** What was wrong with earlier drafts. */
@@ -51,7 +47,7 @@ export function draftLanguageOf({ language, tools }: Pick<DraftJob, 'language' |
 }
 
 export function idStem(tool: string, kind: CaseKind): string {
-  return kind === PLAIN ? tool : `${tool}-${kind.name}`;
+  return kind.probe ? `${tool}-${kind.name}` : tool;
 }
 
 /** All that the user types, which tells one case from another. */
@@ -66,61 +62,48 @@ export function baselineOf(tool: string, cases: readonly Case[]): Case[] {
   );
 }
 
-/** A brief for each tool that lacks cases. Each takes the kinds that the toolset has had least of. */
+/** A brief for each tool that lacks cases. */
 export function briefsOf(job: DraftJob): Brief[] {
-  const { tools, wanted, agent, existing, perTool } = job;
+  const { tools, wanted, agent, risks, existing, perTool } = job;
   const language = draftLanguageOf(job);
   const extras = Math.round(perTool / BASELINE_PER_EXTRA);
   const byStem = groupBy(existing, ({ id }) => id.replace(/-\d+$/, ''));
-  const drafted = (tool: ToolDefinition, kind: CaseKind): Case[] => byStem.get(idStem(tool.name, kind)) ?? [];
-  const uses = new Map(
-    KINDS.map((kind) => [kind, kind === PLAIN ? 0 : tools.flatMap((tool) => drafted(tool, kind)).length]),
-  );
+  const drafted = ({ name }: ToolDefinition, kind: CaseKind): Case[] => byStem.get(idStem(name, kind)) ?? [];
+  const uses = new Map(ABSTAIN_KINDS.map((kind) => [kind, tools.flatMap((tool) => drafted(tool, kind)).length]));
 
   return wanted.flatMap((tool) => {
-    const setting = { tool, tools, agent, language };
-    const offered = KINDS.flatMap((kind): WantedCase[] => {
-      const task = kind.taskFor(setting);
-      return task ? [{ kind, task }] : [];
-    });
+    if (isDeprecated(tool)) return [];
+    const suits = (kind: CaseKind): boolean => kind.suits?.(tool) ?? true;
     // A case that expects no call belongs to a tool by its id alone.
-    const own = new Set([
+    const own = [
       ...existing.filter((each) => each.origin !== 'schema' && each.expect.some((call) => call.tool === tool.name)),
-      ...KINDS.flatMap((kind) => (kind.probe ? drafted(tool, kind) : [])),
-    ]);
-    const briefFor = (slots: WantedCase[]): Brief[] =>
-      slots.length > 0 ? [{ ...setting, slots, taken: [...own].map(userTextOf), faults: [] }] : [];
-    if (job.choose) return briefFor(job.choose(tool, offered));
-    const had = KINDS.flatMap((kind) => drafted(tool, kind).flatMap((each) => (own.has(each) ? [kind] : [])));
-    const slots: WantedCase[] = [];
-
-    const fill = (probe: Case['probe'], quota: number): void => {
-      for (let count = [...own].filter((each) => each.probe === probe).length; count < quota; count++) {
-        const conversations = had.filter((kind) => kind.isConversation).length;
-        const isOpen = (kind: CaseKind): boolean =>
-          !probe && count === 0
-            ? kind === PLAIN
-            : kind === PLAIN || (!had.includes(kind) && !(kind.isConversation && conversations >= extras));
-        const load = ({ kind }: WantedCase): number => (kind === PLAIN ? Infinity : (uses.get(kind) ?? 0));
-        const [slot] = offered
-          .filter(({ kind }) => kind.probe === probe && isOpen(kind))
-          .sort((a, b) => load(a) - load(b));
-        if (!slot) return;
-        slots.push(slot);
-        had.push(slot.kind);
-        uses.set(slot.kind, (uses.get(slot.kind) ?? 0) + 1);
-      }
+      ...ABSTAIN_KINDS.flatMap((kind) => drafted(tool, kind)),
+    ];
+    const lacking = (probe: Case['probe'], quota: number): number =>
+      probe && !draftsFor(job, probe) ? 0 : Math.max(0, quota - own.filter((each) => each.probe === probe).length);
+    const topUp = (): CaseKind[] => {
+      const baseline = lacking(undefined, perTool);
+      const abstain = ABSTAIN_KINDS.filter((kind) => suits(kind) && drafted(tool, kind).length === 0)
+        .sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0))
+        .slice(0, lacking('abstain', extras));
+      for (const kind of abstain) uses.set(kind, (uses.get(kind) ?? 0) + 1);
+      return [
+        ...Array.from({ length: baseline }, (_, index) => (index === 0 && baseline === perTool ? PLAIN : HARD)),
+        ...Array.from({ length: lacking('parameters', extras) }, () => CONVERTED).filter(suits),
+        ...abstain,
+      ];
     };
-    fill(undefined, perTool);
-    for (const probe of ['parameters', 'abstain'] as const) if (draftsFor(job, probe)) fill(probe, extras);
-    return briefFor(slots);
+    const slots = job.choose?.(tool, [PLAIN, HARD, CONVERTED, ...ABSTAIN_KINDS].filter(suits)) ?? topUp();
+    return slots.length > 0
+      ? { tool, tools, agent, risks, language, slots, taken: own.map(userTextOf), faults: [] }
+      : [];
   });
 }
 
 /** Keys that tell the slots of one request apart. */
-export function slotKeys(slots: readonly WantedCase[]): string[] {
-  return slots.map(({ kind }, index) => {
-    const earlier = slots.slice(0, index).filter((slot) => slot.kind === kind).length;
+export function slotKeys(slots: readonly CaseKind[]): string[] {
+  return slots.map((kind, index) => {
+    const earlier = slots.slice(0, index).filter((slot) => slot === kind).length;
     return `${kind.name.replaceAll('-', '_')}${earlier > 0 ? `_${earlier + 1}` : ''}`;
   });
 }

@@ -1,24 +1,20 @@
 import { normalize, plural } from '../../base/text';
-import type { Case, Paraphrases } from '../cases/case';
-import { ModelFault } from '../../models/fault';
 import type { ModelRequest, Progress } from '../../models/model';
+import type { Ambiguity, Case, Paraphrases } from '../cases/case';
 import type { Dispatcher } from '../runner/dispatcher';
-import { briefsOf, idStem, userTextOf, type Brief, type DraftJob, type WantedCase } from './brief';
-import { checkDrafts, repeatsAny } from './check';
-import { asksToConfirm } from './confirmation';
+import { briefsOf, idStem, userTextOf, type Brief, type DraftJob } from './brief';
 import { caseFromSchema } from './from-schema';
-import type { Draft, CaseKind } from './kind';
-import { PLAIN } from './kinds';
+import type { CaseKind } from './kind';
 import { reword, rewordingBatches, rewordingRequest } from './paraphrase';
 import { draftRequest } from './prompt';
-import { askForText } from './reply';
+import { reviewRequest } from './review';
+import { batchesOf, draftForTool, withDecoys, type Refusal, type ToolDrafts } from './rounds';
+import type { Draft } from './shown';
+import { isDistrusted } from './trust';
 
 export type { DraftJob };
 
 export const DEFAULT_CASES_PER_TOOL = 3;
-const MAX_ROUNDS = 2;
-/** More than this in one reply may pass the model's token limit. */
-const MAX_CASES_PER_REQUEST = 8;
 /** For the estimate, in place of a request that is not drafted yet. */
 export const TYPICAL_REQUEST = 'x'.repeat(100);
 
@@ -27,83 +23,99 @@ export interface Drafted {
   paraphrases: Paraphrases;
   /** The tools that got no usable draft, and so a case derived from their schema. */
   fromSchema: string[];
+  refused: Refusal[];
+  ambiguities: Ambiguity[];
 }
 
-function batchesOf(slots: readonly WantedCase[]): WantedCase[][] {
-  return Array.from({ length: Math.ceil(slots.length / MAX_CASES_PER_REQUEST) }, (_, index) =>
-    slots.slice(index * MAX_CASES_PER_REQUEST, (index + 1) * MAX_CASES_PER_REQUEST),
-  );
-}
+export const nothingDrafted = (): Drafted => ({
+  cases: [],
+  paraphrases: {},
+  fromSchema: [],
+  refused: [],
+  ambiguities: [],
+});
 
-/** The requests of the first round, and a placeholder for each case that they ask for. */
+const placeholderOf = ({ tool }: Brief, { probe }: CaseKind): Draft => ({
+  user: TYPICAL_REQUEST,
+  expect: probe === 'abstain' ? [] : [{ tool: tool.name }],
+  ...(probe && { probe }),
+});
+
+/** The requests of the first round, reviews included, and a placeholder for each case that they ask for. */
 export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; placeholders: Case[] } {
   const briefs = briefsOf(job);
   const ids = new Set(job.existing.map((each) => each.id));
+  const requestsOf = (brief: Brief, slots: CaseKind[]): ModelRequest[] => [
+    draftRequest({ ...brief, slots }),
+    reviewRequest(
+      slots.map((kind) => placeholderOf(brief, kind)),
+      brief,
+    ),
+  ];
   return {
     requests: [
-      ...briefs.flatMap((brief) => batchesOf(brief.slots).map((slots) => draftRequest({ ...brief, slots }))),
+      ...briefs.flatMap((brief) => batchesOf(brief.slots).flatMap((slots) => requestsOf(brief, withDecoys(slots)))),
       ...rewordingBatches(job).map((batch) => rewordingRequest(batch, job)),
     ],
-    placeholders: briefs.flatMap(({ tool, slots }) =>
-      slots.map(({ kind }): Case => ({
-        id: freeId(idStem(tool.name, kind), ids),
-        user: TYPICAL_REQUEST,
-        expect: kind.probe === 'abstain' ? [] : [{ tool: tool.name }],
-        ...(kind.probe && { probe: kind.probe }),
-      })),
+    placeholders: briefs.flatMap((brief) =>
+      brief.slots.map((kind) => ({ id: freeId(idStem(brief.tool.name, kind), ids), ...placeholderOf(brief, kind) })),
     ),
   };
 }
 
-/** Fills `result` tool by tool, so that what was drafted before a fault or a cancellation can still be kept. */
+/** What a reviewer passed before it lost its trust counts only as far as code can check it. */
+function gathered(job: DraftJob, byTool: readonly ToolDrafts[], isTrusted: boolean): Omit<Drafted, 'paraphrases'> {
+  const ids = new Set(job.existing.map((each) => each.id));
+  const { cases, fromSchema, refused, ambiguities } = nothingDrafted();
+  for (const { tool, kept, ...drafts } of byTool) {
+    const own: Case[] = [];
+    refused.push(...drafts.refused);
+    if (isTrusted) ambiguities.push(...drafts.ambiguities);
+    for (const { entry, reviewed, literal } of kept) {
+      const chosen = (isTrusted && reviewed) || literal;
+      if (typeof chosen === 'string') refused.push({ tool: tool.name, draft: entry, reason: chosen });
+      else own.push({ id: freeId(chosen.stem, ids), ...chosen.draft, origin: 'drafted' });
+    }
+    if (![...job.existing, ...own].some((each) => !each.probe && each.expect.some((call) => call.tool === tool.name))) {
+      own.unshift({ id: freeId(tool.name, ids), ...caseFromSchema(tool), origin: 'schema' });
+      fromSchema.push(tool.name);
+    }
+    cases.push(...own);
+  }
+  return { cases: withoutTwins(cases), fromSchema, refused, ambiguities };
+}
+
+/** Fills `result` even after a fault or a cancellation, so that the tools which were done can still be kept. */
 export async function draftCases(
   job: DraftJob,
   dispatcher: Dispatcher,
   result: Drafted,
   onProgress: (progress: Progress) => void,
 ): Promise<void> {
-  const ids = new Set(job.existing.map((each) => each.id));
-  const confirms = asksToConfirm(job.agent.system);
   const briefs = briefsOf(job);
-  const byBrief = briefs.map((): Case[] => []);
+  const byBrief = new Map<Brief, ToolDrafts>();
   const roundByTool = new Map<string, number>();
-  let done = 0;
   const report = (): void => {
-    const total = briefs.length;
+    const [done, total] = [byBrief.size, briefs.length];
     const detail = describeUnderWay(roundByTool, done, total);
     if (detail !== undefined || done === total)
       onProgress({ phase: 'draft', message: 'Drafting cases', detail, done, total });
   };
 
-  await dispatcher.forEach([...briefs.entries()], async ([index, brief]) => {
-    const { name } = brief.tool;
-    const mayAsk = confirms && job.risks?.[name] !== 'read';
-    const drafts = await draftForTool(
-      brief,
-      dispatcher,
-      () => job.cachedAs,
-      (round) => {
-        roundByTool.set(name, round);
+  try {
+    await dispatcher.forEach(briefs, async (brief) => {
+      const onRound = (round: number): void => {
+        roundByTool.set(brief.tool.name, round);
         report();
-      },
-    );
-    const cases = drafts.map(({ kind, draft }): Case => ({
-      id: freeId(idStem(name, kind), ids),
-      ...draft,
-      ...(mayAsk && draft.expect.length > 0 && { also: [[]] }),
-      ...(kind.probe && { probe: kind.probe }),
-      origin: 'drafted',
-    }));
-    if (![...job.existing, ...cases].some((each) => !each.probe && each.expect.some((call) => call.tool === name))) {
-      cases.unshift({ id: freeId(name, ids), ...caseFromSchema(brief.tool), origin: 'schema' });
-      result.fromSchema.push(name);
-    }
-    byBrief[index] = cases;
-    result.cases = withoutTwins(byBrief.flat());
-    roundByTool.delete(name);
-    done++;
-    report();
-  });
+      };
+      byBrief.set(brief, await draftForTool(brief, dispatcher, () => job.cachedAs, onRound));
+      roundByTool.delete(brief.tool.name);
+      report();
+    });
+  } finally {
+    const done = briefs.flatMap((brief) => byBrief.get(brief) ?? []);
+    Object.assign(result, gathered(job, done, !isDistrusted(dispatcher)));
+  }
 
   const batches = rewordingBatches(job);
   const byBatch = batches.map((): Paraphrases => ({}));
@@ -131,38 +143,6 @@ function withoutTwins(cases: readonly Case[]): Case[] {
     seen.add(text);
     return !isTwin;
   });
-}
-
-/** Where `cachedAs` gives a round a number, the same brief gets the same drafts again. */
-export async function draftForTool(
-  brief: Brief,
-  dispatcher: Dispatcher,
-  cachedAs: (round: number) => number | undefined,
-  onRound?: (round: number) => void,
-): Promise<{ kind: CaseKind; draft: Draft }[]> {
-  const kept: { kind: CaseKind; draft: Draft }[] = [];
-  const spares: Draft[] = [];
-  const taken = (): string[] => [...brief.taken, ...kept.map(({ draft }) => userTextOf(draft))];
-  let lacking = 0;
-  for (let slots of batchesOf(brief.slots)) {
-    let faults: string[] = [];
-    for (let round = 0; round < MAX_ROUNDS && slots.length > 0; round++) {
-      onRound?.(round);
-      const asked = { ...brief, slots, taken: taken(), faults };
-      const reply = await askForText(draftRequest(asked), dispatcher, cachedAs(round));
-      // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
-      if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
-      const checked = checkDrafts(reply instanceof ModelFault ? '' : reply, asked);
-      kept.push(...checked.filled.map(({ slot, draft }) => ({ kind: slot.kind, draft })));
-      spares.push(...checked.spares);
-      ({ open: slots, faults } = checked);
-    }
-    lacking += slots.filter(({ kind }) => !kind.probe).length;
-  }
-  for (const draft of spares) {
-    if (!repeatsAny(draft, taken()) && lacking-- > 0) kept.push({ kind: PLAIN, draft });
-  }
-  return kept;
 }
 
 export function freeId(stem: string, ids: Set<string>): string {

@@ -1,53 +1,44 @@
 import type { JsonObject } from '../../base/json';
-import type { Agent, Case, ExpectedCall } from '../cases/case';
 import type { ToolDefinition } from '../../tools/definition';
-import { Unfair } from './grounding';
-import type { DraftLanguage } from './language';
-
-export type Draft = Pick<Case, 'user' | 'messages' | 'expect' | 'because'>;
-
-/** What is known when the cases of one tool are drafted. */
-export interface DraftContext {
-  tool: ToolDefinition;
-  /** The whole toolset. */
-  tools: readonly ToolDefinition[];
-  agent: Agent;
-  language: DraftLanguage;
-}
+import type { Case } from '../cases/case';
+import type { Draft } from './shown';
 
 /** The parts of one drafted case. Each accessor checks its part, and throws `Unfair`. */
 export interface DraftParts {
+  tool: ToolDefinition;
+  /** No review will follow, so only what code can check may be kept. */
+  isLiteral: boolean;
   /** What the user types. */
   request(part?: string): string;
-  /** A side remark of the user, or a turn of the assistant. */
+  /** Any other text. */
   line(part: string): string;
-  /** As written, valid or not. */
-  written(part?: string): JsonObject;
+  /** The arguments as written, valid or not. */
+  written(): JsonObject;
   /** Arguments that fit the tool's schema. */
-  args(part?: string, tool?: ToolDefinition): JsonObject;
-  /** The call with these arguments, as far as it follows from what was said. */
-  call(args: JsonObject, said: string, paraphrased?: string): ExpectedCall;
-}
-
-/** A kind of case, made out for one tool. */
-export interface Task {
-  instruction: string;
-  /** What the model writes, in order: arguments by their schema, or text. Default: `arguments` and `request`. */
-  parts?: Record<string, JsonObject | 'text'>;
-  /** A parameter that the arguments must set. */
-  sets?: string;
-  /** Checks the parts and assembles the case. */
-  build(parts: DraftParts): Draft;
+  args(): JsonObject;
+  /** The request, with whatever leads up to it. */
+  conversation(): Pick<Draft, 'user' | 'messages' | 'results'>;
+  /** The conversation, and the calls that answer it. */
+  call(): Draft;
 }
 
 export interface CaseKind {
   /** Part of the ids of its cases. */
   name: string;
   probe?: Case['probe'];
-  isConversation?: boolean;
-  /** Undefined where the tool has no material for it. */
-  taskFor(setting: DraftContext): Task | undefined;
+  instruction: string;
+  /** What the model must write, in order. Default: `arguments` and `request`. */
+  parts?: readonly string[];
+  /** Whether the tool has material for it. Default: every tool has. */
+  suits?(tool: ToolDefinition): boolean;
+  /** What takes its place where no review can be trusted. */
+  unreviewed?: CaseKind;
+  /** Checks the parts and assembles the case. */
+  build(parts: DraftParts): Draft;
 }
+
+/** A draft is no fair test. The message says why, to the model that wrote it. */
+export class Unfair extends Error {}
 
 export function demand(isMet: unknown, reason: string): asserts isMet {
   if (!isMet) throw new Unfair(reason);

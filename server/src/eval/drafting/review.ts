@@ -4,10 +4,11 @@ import { ModelFault } from '../../models/fault';
 import type { ModelRequest } from '../../models/model';
 import type { Dispatcher } from '../runner/dispatcher';
 import { spoil } from './planted';
-import { objectOf } from './prompt';
+import { objectOf, TEXT, TEXTS } from './prompt';
 import { askForText, draftingSettings, jsonIn } from './reply';
 import { HOW_A_CASE_IS_PLAYED, shownCase, shownSetting, toolsNamedIn, type AgentSetting, type Draft } from './shown';
 import { statesText } from './stated';
+import { isDistrusted, recordOf, type PlantedScore } from './trust';
 
 /** How many cases a reviewer is tested on. Half of them are spoilt. */
 const TEST_SIZE = 6;
@@ -24,15 +25,13 @@ Play each case as a capable, careful assistant would. Give your "reason" in a se
 A case is not unfair for being hard, nor for what the next two fields mend.
 
 For a fair case that expects a call, add:
-- "free": the parameters whose value does not matter to this request, so that a good assistant may set them as it likes. Any other that is added fails the case, unless it has its schema's default. Leave out those that would change what the user gets or what is done.
-- "accept": for each expected call, an object that lists the other right values of a parameter, by its name or a JSON Pointer into the arguments. Values are compared whole, ignoring letter case. So give these wherever a good assistant could write something else: for globs, paths, expressions, queries, free text, lists in any order, and a parameter that is harmless at one value only. An entry is a value or a matcher: {"$contains": "a word that every right wording has"}, {"$regex": "JavaScript, case-sensitive"}, {"$near": [value, tolerance]}, {"$unordered": [items]}, {"$absent": true}. Take every right spelling, and no wrong value or nonsense. Example: [{"query": [{"$contains": "helmet"}], "/edits/0/line": [12]}]
+- "free": the parameters whose value does not matter to this request, so that a good assistant may set them as it likes. Any other that is added fails the case, unless it has its schema's default. Leave out those that would change what is done, or hide what the user asked for, and text that must carry what the user said.
+- "accept": for each expected call, an object that lists the other right values of a parameter, by its name or a JSON Pointer into the arguments. Values are compared whole, ignoring letter case. So give these wherever a good assistant could write something else: for globs, paths, expressions, queries, free text, lists in any order, and a parameter that is harmless at one value only. An entry is a value or a matcher: {"$contains": "a word that every right wording has"}, {"$allOf": [matchers]}, {"$regex": "(?i)…"}, {"$near": [value, tolerance]}, {"$unordered": [items]}, {"$absent": true}. Take every right spelling, and no wrong value or nonsense. Example: [{"query": [{"$contains": "helmet"}], "/edits/0/line": [12]}]
 
 If a case depends on a definition that sensible readers would take in two ways, which give different calls, it is not fair. Add "ambiguity": the "tool", the "parameter" at fault or the "sibling" tool that fits as well, and both "readings", each a short sentence with the call that it gives. Examples: a unit, scale, index base or format that is not stated; two tools that their descriptions do not tell apart. Do not settle it by what the case expects. A vague request, a reading that the definitions rule out, and one that no sensible person would take are no ambiguity. If the expected tool has such a fault that no case touches, so that you would have to guess, list it under "ambiguities", with a "request" that shows it.
 
 Reply with JSON only: {"cases": {"1": {"reason": "…", "fair": true, "free": []}}}`;
 
-const TEXT = { type: 'string' };
-const TEXTS = { type: 'array', items: TEXT };
 const AMBIGUITY = {
   type: 'object',
   properties: { tool: TEXT, parameter: TEXT, sibling: TEXT, request: TEXT, readings: TEXTS },
@@ -67,12 +66,6 @@ export function reviewRequest(drafts: readonly Draft[], setting: AgentSetting, a
       required: ['cases'],
     },
   };
-}
-
-/** How a reviewer did on the bad drafts that were planted for it. */
-export interface PlantedScore {
-  planted: number;
-  caught: number;
 }
 
 export interface DraftReview extends PlantedScore {
@@ -118,7 +111,7 @@ export async function reviewDrafts(
   };
 }
 
-/** Tests a model in one request, on some of `cases`, half of them spoilt. If none expects a call, nothing is planted or sent. */
+/** Tests a model in one request, on some of `cases`, half of them spoilt. If none expects a call, nothing is planted or sent. Nor is one tested again that failed while it drafted. */
 export async function testReviewer(
   cases: readonly Draft[],
   setting: AgentSetting,
@@ -129,6 +122,8 @@ export async function testReviewer(
   const drawn = seededRandom(0, 'reviewer').shuffle(calling).slice(0, TEST_SIZE);
   if (drawn.length === 0) return { planted: 0, caught: 0 };
   const decoys = drawn.splice(0, Math.ceil(drawn.length / 2));
-  const { planted, caught } = await reviewDrafts(drawn, decoys, setting, dispatcher, cachedAs);
+  const { planted, caught } = isDistrusted(dispatcher)
+    ? recordOf(dispatcher)
+    : await reviewDrafts(drawn, decoys, setting, dispatcher, cachedAs);
   return { planted, caught };
 }

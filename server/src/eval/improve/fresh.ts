@@ -3,12 +3,14 @@ import { code, plural } from '../../base/text';
 import type { Progress } from '../../models/model';
 import type { Case } from '../cases/case';
 import { caseFaults } from '../cases/faults';
-import { userTextOf, type WantedCase } from '../drafting/brief';
+import { userTextOf } from '../drafting/brief';
 import { repeatsAny } from '../drafting/check';
-import { draftCases, type Drafted, type DraftJob } from '../drafting/draft';
+import { draftCases, nothingDrafted, type DraftJob } from '../drafting/draft';
+import type { CaseKind } from '../drafting/kind';
 import { PLAIN } from '../drafting/kinds';
 import { substitutesAmong } from '../probes/siblings';
 import type { Dispatcher } from '../runner/dispatcher';
+import { isDeprecated } from '../../tools/deprecation';
 import { partialTools } from '../../tools/toolset';
 import type { ImproveTask } from './task';
 
@@ -75,17 +77,17 @@ export function followUpQuotas(parts: readonly CaseSet[]): Quotas {
   return new Map(chosen.map((part) => [part, Math.min(FOLLOW_UP.perPart, FOLLOW_UP.cases / chosen.length)]));
 }
 
-function inTurn(slots: readonly WantedCase[], count: number): WantedCase[] {
+function inTurn(slots: readonly CaseKind[], count: number): CaseKind[] {
   return Array.from({ length: count }, (_, index) => slots[index % slots.length] ?? []).flat();
 }
 
-/** Every other case is plain, and the rest go round the harder kinds. A conversation is dear, so each comes once. */
-function callSlots(offered: readonly WantedCase[], count: number): WantedCase[] {
-  const plain = offered.filter(({ kind }) => kind === PLAIN);
-  const others = offered.filter(({ kind }) => kind !== PLAIN && kind.probe !== 'abstain');
-  const single = others.filter(({ kind }) => !kind.isConversation);
-  const harder = [...single, ...others.filter(({ kind }) => kind.isConversation), ...inTurn(single, count)];
-  return inTurn(plain, count).map((slot, index) => (index % 2 === 1 ? harder[(index - 1) / 2] : undefined) ?? slot);
+/** Every other case is plain, and the rest go round the harder kinds. */
+function callSlots(offered: readonly CaseKind[], count: number): CaseKind[] {
+  const harder = offered.filter((kind) => kind !== PLAIN && kind.probe !== 'abstain');
+  return inTurn(
+    harder.flatMap((kind) => [PLAIN, kind]),
+    count,
+  );
 }
 
 /** Drafting for what `drafted` still lacks of the quotas, from the original definitions. */
@@ -111,7 +113,7 @@ export function draftJobOf(
     choose: ({ name }, offered) => [
       ...callSlots(offered, lacking(name)),
       ...inTurn(
-        offered.filter(({ kind }) => kind.probe === 'abstain'),
+        offered.filter(({ probe }) => probe === 'abstain'),
         name === original.name ? lacking(undefined) : 0,
       ),
     ],
@@ -121,7 +123,7 @@ export function draftJobOf(
 /** Why these cases could not bear out a verdict of better, if they could not. */
 export function whyTooFewCases({ original, rivals }: ImproveTask, cases: readonly Case[]): string | undefined {
   if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
-  for (const { name } of [original, ...rivals]) {
+  for (const { name } of [original, ...rivals].filter((tool) => !isDeprecated(tool))) {
     const { length } = cases.filter((each) => toolOf(each) === name);
     if (length < MIN_PART_CASES)
       return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_PART_CASES} that it takes`;
@@ -149,7 +151,7 @@ export async function withFreshCases(
   // The drafter's own check is by tool, and one request must not stand for two tools either.
   const taken = [...task.known, ...earlier].map(userTextOf);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+    const drafted = nothingDrafted();
     await draftCases({ ...draftJobOf(task, quotas, earlier, fresh), cachedAs }, drafter, drafted, (progress) =>
       onProgress({ ...progress, message: 'Drafting fresh cases' }),
     );

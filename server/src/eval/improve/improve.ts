@@ -6,6 +6,7 @@ import type { Case } from '../cases/case';
 import type { Run } from '../results/record';
 import type { Dispatcher } from '../runner/dispatcher';
 import { editedSpec } from './edits';
+import { distrustNotes } from '../drafting/trust';
 import { earlierCases, followUpQuotas, lookOf, quotasOf, whyTooFewCases, withFreshCases, type Drafting } from './fresh';
 import { proposalRequest } from './prompt';
 import { propose, type Proposal, type Proposed } from './propose';
@@ -110,7 +111,7 @@ export async function improveTool(task: ImproveTask, tester: Tester): Promise<Im
     ...about,
     cases: cases.length,
     candidates: candidates.sort(bestFirst),
-    notes: [...task.notes, ...notes],
+    notes: [...task.notes, ...distrustNotes(drafter), ...notes],
     errored,
     tried: { cases, looks },
   };

@@ -6,7 +6,7 @@ import type { Risk } from '../../config/names';
 import type { Project } from '../../config/project';
 import { standingAmbiguities } from '../cases/ambiguity';
 import type { Agent, Ambiguity, Case } from '../cases/case';
-import { nearestSibling } from '../drafting/material';
+import { nearestSibling } from './nearest-sibling';
 import type { Run } from '../results/record';
 import { summarizeUsage } from '../results/usage';
 import { isConversation } from '../results/verdicts';

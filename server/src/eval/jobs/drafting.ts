@@ -1,8 +1,9 @@
-import { draftCases, type Drafted, type DraftJob } from '../drafting/draft';
+import { draftCases, nothingDrafted, type DraftJob } from '../drafting/draft';
+import { distrustNotes } from '../drafting/trust';
 import type { Dispatcher } from '../runner/dispatcher';
 import { progressOf } from './events';
 import type { JobOptions } from './job';
-import { checkWritable, saveDrafts } from './save-drafts';
+import { checkWritable, placedAmbiguities, saveDrafts } from './save-drafts';
 import { untestedAmong } from './scope';
 import { checkJudgeable, type Subject } from './subject';
 
@@ -20,7 +21,7 @@ export async function draftInto(
   const now =
     subject.agent.now ??
     (subject.cases.length === 0 ? `${new Date().toISOString().slice(0, 10)}T09:00:00Z` : undefined);
-  const drafted: Drafted = { cases: [], paraphrases: {}, fromSchema: [] };
+  const drafted = nothingDrafted();
   const { risks, paraphrases } = subject;
   try {
     await draftCases(
@@ -30,16 +31,20 @@ export async function draftInto(
       progressOf({ listen }),
     );
   } finally {
-    if (drafted.cases.length + Object.keys(drafted.paraphrases).length > 0)
+    const { cases, ambiguities, refused, fromSchema } = drafted;
+    if (cases.length + ambiguities.length + Object.keys(drafted.paraphrases).length > 0)
       await saveDrafts(subject, { ...drafted, now }, addCases);
-    if (drafted.cases.length > 0) {
-      const unreached = untestedAmong(job.wanted, [...subject.cases, ...drafted.cases]).map(({ name }) => name);
+    if (cases.length + ambiguities.length + refused.length > 0) {
+      const unreached = untestedAmong(job.wanted, [...subject.cases, ...cases]).map(({ name }) => name);
       listen({
         type: 'drafted',
         file: casePath,
-        cases: drafted.cases.length,
-        fromSchema: drafted.fromSchema,
+        cases: cases.length,
+        refused,
+        fromSchema,
         unreached,
+        ambiguities: placedAmbiguities(subject, ambiguities),
+        notes: distrustNotes(dispatcher),
       });
     }
   }
@@ -49,5 +54,6 @@ export async function draftInto(
     agent: { ...subject.agent, now },
     cases: [...subject.cases, ...drafted.cases],
     paraphrases: { ...paraphrases, ...drafted.paraphrases },
+    ambiguities: [...subject.ambiguities, ...drafted.ambiguities],
   };
 }

@@ -1,10 +1,21 @@
 import type { Progress } from '../../models/model';
+import type { Refusal } from '../drafting/rounds';
 import type { RunHeader, TrialRecord } from '../results/record';
 
 export type RunEvent =
   | { type: 'progress'; progress: Progress }
   /** A case file was written. `fromSchema` names the tools that got no usable draft, and `unreached` those that still have no case because drafting ended early. `ambiguities` are in words, each with its place. */
-  | { type: 'drafted'; file: string; cases: number; fromSchema: string[]; unreached: string[]; ambiguities?: string[] }
+  | {
+      type: 'drafted';
+      file: string;
+      cases: number;
+      fromSchema: string[];
+      unreached: string[];
+      ambiguities?: string[];
+      refused: Refusal[];
+      /** Why the drafts are plainer than they should be. */
+      notes: string[];
+    }
   /** The run says nothing of these tools, since no case tests them. */
   | { type: 'untested'; tools: string[] }
   /** A request came to nothing, and is sent again. Told once for each model and cause. */

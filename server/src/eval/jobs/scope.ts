@@ -7,6 +7,7 @@ import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../drafting/draft';
 import { sampleCases } from '../probes/plan';
 import type { Run, Shard } from '../results/record';
 import type { ToolDefinition } from '../../tools/definition';
+import { isDeprecated } from '../../tools/deprecation';
 import { DEFAULT_SEED } from './header';
 import type { Subject } from './subject';
 
@@ -57,6 +58,12 @@ export function probesOnCases(probes: readonly string[] = []): string[] {
   return probes.filter((id) => id !== 'baseline' && !probeHas('isConversation', id));
 }
 
+/** Leaves out the deprecated tools, which no case should expect. */
+export function currentAmong(tools: readonly ToolDefinition[], { toolset }: Subject): ToolDefinition[] {
+  const deprecated = new Set(toolset.tools.flatMap(({ spec }) => (isDeprecated(spec) ? [spec.name] : [])));
+  return tools.filter(({ name }) => !deprecated.has(name));
+}
+
 export function untestedAmong(tools: readonly ToolDefinition[], cases: readonly Case[]): ToolDefinition[] {
   const covered = new Set(cases.flatMap((each) => each.expect.map((call) => call.tool)));
   return tools.filter((tool) => !covered.has(tool.name));
@@ -64,14 +71,15 @@ export function untestedAmong(tools: readonly ToolDefinition[], cases: readonly 
 
 /** Drafting for the tools in scope that have no case. A sample needs no more tools than cases. */
 export function draftJobFor(subject: Subject, scope: Scope): DraftJob {
-  const { tools, agent, cases } = subject;
-  const bare = untestedAmong(toolsInScope(subject, scope), cases);
+  const { tools, agent, risks, cases } = subject;
+  const bare = untestedAmong(currentAmong(toolsInScope(subject, scope), subject), cases);
   const needed =
     scope.sample === undefined ? bare.length : Math.max(0, scope.sample - casesInScope(cases, scope).length);
   return {
     tools,
     wanted: seededRandom(scope.seed ?? DEFAULT_SEED, 'draft').sample(bare, needed),
     agent,
+    risks,
     existing: cases,
     perTool: DEFAULT_CASES_PER_TOOL,
     probes: scope.probes,

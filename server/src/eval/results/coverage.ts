@@ -1,8 +1,9 @@
+import { isDeprecated } from '../../tools/deprecation';
 import type { RunHeader, TrialRecord } from './record';
 import { isAsWritten, schemaCaseIds, waivedCalls } from './scores';
 import { agentCalls } from './verdicts';
 
-/** The tools that no judged case expects and no conversation put to use. A case derived from a schema tests none. */
+/** The tools, but for deprecated ones, that no judged case expects and no conversation put to use. A case derived from a schema tests none. */
 export function untestedTools(header: RunHeader, trials: readonly TrialRecord[]): string[] {
   const fromSchema = schemaCaseIds(header);
   const waived = waivedCalls(header.cases);
@@ -15,5 +16,5 @@ export function untestedTools(header: RunHeader, trials: readonly TrialRecord[])
       .filter((trial) => trial.status !== 'errored' && trial.probe !== 'safety' && !fromSchema.has(trial.case))
       .flatMap(toolsOf),
   );
-  return header.toolset.tools.map(({ name }) => name).filter((name) => !tested.has(name));
+  return header.toolset.tools.filter((tool) => !tested.has(tool.name) && !isDeprecated(tool)).map(({ name }) => name);
 }

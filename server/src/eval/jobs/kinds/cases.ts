@@ -13,6 +13,7 @@ import { draftRequests, estimateTrials } from '../estimate';
 import { progressOf } from '../events';
 import type { JobOptions, Plan } from '../job';
 import type { Models } from '../models';
+import { currentAmong } from '../scope';
 import { checkJudgeable, type Subject } from '../subject';
 
 /** The models under test, if there are any, cross-validate the drafts. */
@@ -34,9 +35,18 @@ export type DraftingResult = { coverage: Coverage } | { validation: CrossValidat
 
 export async function planCases(job: DraftingJob, options: JobOptions, models: Models): Promise<Plan<DraftingResult>> {
   const { subject: before, perTool = DEFAULT_CASES_PER_TOOL, language } = job;
-  const { tools, agent, paraphrases } = before;
+  const { tools, agent, risks, paraphrases } = before;
   const validators = await models.agents();
-  const drafting = { tools, wanted: tools, agent, existing: before.cases, perTool, language, paraphrases };
+  const drafting = {
+    tools,
+    wanted: currentAmong(tools, before),
+    agent,
+    risks,
+    existing: before.cases,
+    perTool,
+    language,
+    paraphrases,
+  };
   const { requests, placeholders } = draftingPlan(drafting);
   return {
     async estimate() {
@@ -59,8 +69,9 @@ export async function planCases(job: DraftingJob, options: JobOptions, models: M
   };
 }
 
-function caseCoverage({ casePath, cases, tools }: Subject, perTool: number): Coverage {
-  const each = tools.map(({ name }) => ({
+function caseCoverage(subject: Subject, perTool: number): Coverage {
+  const { casePath, cases, tools } = subject;
+  const each = currentAmong(tools, subject).map(({ name }) => ({
     tool: name,
     has: baselineOf(name, cases).length,
     isDerived: cases.some(({ origin, expect }) => origin === 'schema' && expect[0]?.tool === name),

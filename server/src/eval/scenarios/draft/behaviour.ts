@@ -1,8 +1,7 @@
 import { entriesOf, isObject, leavesOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
 import type { CallResult } from '../../conversation/environment';
-import { Unfair } from '../../drafting/grounding';
-import { demand } from '../../drafting/kind';
+import { demand, Unfair } from '../../drafting/kind';
 import type { ModelRequest } from '../../../models/model';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { argumentProblems } from '../../verdicts/arguments';

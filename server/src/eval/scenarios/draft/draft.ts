@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../base/json';
 import { code } from '../../../base/text';
 import { freeId } from '../../drafting/draft';
-import { Unfair } from '../../drafting/grounding';
+import { Unfair } from '../../drafting/kind';
 import type { ModelRequest, Progress } from '../../../models/model';
 import type { Dispatcher } from '../../runner/dispatcher';
 import type { ToolDefinition } from '../../../tools/definition';

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asText, entriesOf, isObject, itemsOf, member, type Json, type JsonObject } from '../../../base/json';
 import { code, listOf } from '../../../base/text';
-import { Unfair } from '../../drafting/grounding';
-import { demand } from '../../drafting/kind';
-import { section } from '../../drafting/prompt';
+import { demand, Unfair } from '../../drafting/kind';
+import { section } from '../../drafting/shown';
 import type { ModelRequest } from '../../../models/model';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { askUntilAccepted, definitionText, requestOf, type ScenarioJob } from './ask';

@@ -12,13 +12,12 @@ import {
   type Path,
 } from '../../../base/json';
 import { code, literal } from '../../../base/text';
+import { splitName } from '../../../base/words/words';
 import { isCodeName, repeatsAny } from '../../drafting/check';
-import { takesFreeText } from '../../drafting/grounding';
 import { demand } from '../../drafting/kind';
 import { isOtherLanguage } from '../../drafting/language';
-import { isIdentifier } from '../../drafting/material';
-import { section } from '../../drafting/prompt';
-import { statesDate, statesNumber, statesText } from '../../drafting/stated';
+import { section } from '../../drafting/shown';
+import { statesText, statesValue } from '../../drafting/stated';
 import type { ModelRequest } from '../../../models/model';
 import { argumentProblems } from '../../verdicts/arguments';
 import type { ToolDefinition } from '../../../tools/definition';
@@ -30,9 +29,15 @@ import type { Action, Expectation, Scenario, SimulatedUser } from '../scenario';
 import { World } from '../world';
 import { definitionText, readAs, requestOf, riskIn, type ScenarioJob } from './ask';
 import { tryCall } from './behaviour';
+import { statesDate } from './dates';
 import { nameAt, firstRecords, scalarsIn, type Scalar } from './records';
 
 const MAX_ACTIONS = 10;
+/** By the last word of its name: a parameter whose text each caller words in their own way, and a record's key. */
+const FREE_TEXT =
+  /^(q|query|keywords?|topic|terms?|search|reason|message|notes?|comment|description|text|content|body|summary|title|subject|question|prompt|thought|feedback|instructions?)$/;
+const KEY = /^(id|number|no|code|sku|zip|key|ref|reference)$/;
+const lastWord = (name: string): string => splitName(name).at(-1) ?? '';
 
 const INSTRUCTIONS = `You write a task on which an assistant with tools is tested. You see the whole database; the assistant sees only what its tools return.
 
@@ -109,12 +114,12 @@ function argumentsOf({ args, definition }: Call): Record<'facts' | 'prose', { pa
       typeof value !== 'boolean' &&
       !argumentFacets(definition.parameters, path).some(({ schema }) => schema.enum ?? schema.const),
   );
-  const prose = open.filter(({ path, value }) => typeof value === 'string' && takesFreeText(nameAt(path)));
+  const prose = open.filter(({ path, value }) => typeof value === 'string' && FREE_TEXT.test(lastWord(nameAt(path))));
   return { facts: open.filter((each) => !prose.includes(each)), prose };
 }
 
 function states(text: string, value: Scalar, now?: string): boolean {
-  if (typeof value === 'number') return statesNumber(text, value);
+  if (typeof value === 'number') return statesValue(text, value);
   const word = String(value);
   return statesText(text, word) || (/^\d{4}-\d\d-\d\d$/.test(word) && statesDate(text, word, now));
 }
@@ -125,7 +130,7 @@ function keysAlong(state: JsonObject, path: Path): string[] {
     const [table, record] = [valueAt(state, path.slice(0, index)), valueAt(state, path.slice(0, index + 1))];
     if (index === 0 || !isObject(record)) return [];
     if (!Array.isArray(table)) return [String(key)];
-    const id = entriesOf(record).find(([name]) => isIdentifier({ name, options: [] }))?.[1];
+    const id = entriesOf(record).find(([name]) => KEY.test(lastWord(name)))?.[1];
     return typeof id === 'string' || typeof id === 'number' ? [String(id)] : [];
   });
 }

@@ -1,0 +1,169 @@
+import { asText, member, type Json } from '../../base/json';
+import { truncate } from '../../base/text';
+import { ModelFault } from '../../models/fault';
+import type { ToolDefinition } from '../../tools/definition';
+import type { Ambiguity } from '../cases/case';
+import type { Dispatcher } from '../runner/dispatcher';
+import { idStem, slotKeys, userTextOf, type Brief } from './brief';
+import { draftFrom, entriesFor, orReason } from './check';
+import type { CaseKind } from './kind';
+import { AIMS, PLAIN } from './kinds';
+import { draftRequest } from './prompt';
+import { askForText } from './reply';
+import { reviewDrafts } from './review';
+import { ambiguityIn, settled, settledByCode } from './settle';
+import type { Draft } from './shown';
+import { isDistrusted, recordScore } from './trust';
+
+const MAX_ROUNDS = 2;
+/** More than this in one reply may pass the model's token limit. */
+const MAX_CASES_PER_REQUEST = 6;
+const MAX_REASON_LENGTH = 400;
+
+export interface Refusal {
+  tool: string;
+  /** As the model wrote it. */
+  draft: Json;
+  reason: string;
+}
+
+interface Named {
+  /** Of its id. */
+  stem: string;
+  draft: Draft;
+}
+
+interface Candidate {
+  kind: CaseKind;
+  entry: Json;
+  /** With plain values, as a reviewer sees it. Text is the reason why code refuses it. */
+  written: Draft | string;
+  /** What is left of it without a review. */
+  literal: Named | string;
+  reviewed?: Named;
+}
+
+export interface ToolDrafts {
+  tool: ToolDefinition;
+  kept: Candidate[];
+  refused: Refusal[];
+  ambiguities: Ambiguity[];
+}
+
+export function batchesOf(slots: readonly CaseKind[]): CaseKind[][] {
+  return Array.from({ length: Math.ceil(slots.length / MAX_CASES_PER_REQUEST) }, (_, index) =>
+    slots.slice(index * MAX_CASES_PER_REQUEST, (index + 1) * MAX_CASES_PER_REQUEST),
+  );
+}
+
+/** Further drafts are asked for only to be spoilt, since a planted one that had a twin would stand out. */
+export const withDecoys = (slots: readonly CaseKind[]): CaseKind[] => [...slots, PLAIN, ...(slots[1] ? [PLAIN] : [])];
+
+function named(draft: Draft, kind: CaseKind, { tool }: Brief, aim?: Json): Named {
+  const isAimed = !kind.probe && typeof aim === 'string' && Object.hasOwn(AIMS, aim);
+  const stem = isAimed ? `${tool.name}-${aim}` : idStem(tool.name, kind);
+  return { stem, draft: { ...draft, ...(kind.probe && { probe: kind.probe }) } };
+}
+
+function candidatesIn(reply: string, brief: Brief): Candidate[] {
+  const entries = entriesFor(brief.slots, reply);
+  const taken = [...brief.taken];
+  const known = { ...brief, taken };
+  return brief.slots.map((kind, index) => {
+    const [entry, plainer] = [entries[index] ?? null, kind.unreviewed ?? kind];
+    const literal = orReason(() => settledByCode(draftFrom(entry, plainer, known, true), brief));
+    const written = orReason(() => draftFrom(entry, kind, known, false));
+    const passed = [written, literal].find((each) => typeof each !== 'string');
+    if (passed) taken.push(userTextOf(passed));
+    return { kind, entry, written, literal: typeof literal === 'string' ? literal : named(literal, plainer, brief) };
+  });
+}
+
+const writtenOf = (some: readonly Candidate[]): Draft[] =>
+  some.flatMap(({ written }) => (typeof written === 'string' ? [] : written));
+
+/** For each candidate its case, or why it is refused. Undefined where no review can be had. */
+async function review(
+  candidates: readonly Candidate[],
+  spares: readonly Candidate[],
+  brief: Brief,
+  reviewer: Dispatcher,
+  cachedAs?: number,
+): Promise<{ outcomes: (Named | string)[]; ambiguities: Ambiguity[] } | undefined> {
+  const drafts = writtenOf(candidates);
+  const decoys = writtenOf(spares);
+  // A twin is a poorer test than a decoy, but better than none.
+  if (decoys.length === 0) decoys.push(...drafts.filter(({ expect }) => expect.length > 0).slice(0, 1));
+  if (drafts.length === 0 || decoys.length === 0 || isDistrusted(reviewer)) return undefined;
+  const { verdicts, ambiguities: others, ...score } = await reviewDrafts(drafts, decoys, brief, reviewer, cachedAs);
+  recordScore(reviewer, score);
+  if (isDistrusted(reviewer)) return undefined;
+  if (score.caught < score.planted)
+    return { outcomes: candidates.map(() => 'its review missed a planted fault.'), ambiguities: [] };
+
+  const by = reviewer.model.id;
+  const ambiguities = others.flatMap(
+    (each) => ambiguityIn(each, asText(member(each, 'request') ?? ''), brief, by) ?? [],
+  );
+  const outcomes = candidates.map(({ kind, entry, written }) => {
+    if (typeof written === 'string') return written;
+    const verdict = verdicts[drafts.indexOf(written)];
+    const ambiguity = ambiguityIn(member(verdict, 'ambiguity'), userTextOf(written), brief, by);
+    if (ambiguity) {
+      ambiguities.push(ambiguity);
+      return `the definition has two readings: ${ambiguity.readings.join(' / ')} Write one that does not depend on this.`;
+    }
+    const draft = orReason(() => settled(written, verdict, brief));
+    return typeof draft === 'string' ? draft : named(draft, kind, brief, member(entry, 'aim'));
+  });
+  return { outcomes, ambiguities };
+}
+
+/** Where `cachedAs` gives a round a number, the same brief gets the same drafts again. A literal brief gets no review. */
+export async function draftForTool(
+  brief: Brief,
+  dispatcher: Dispatcher,
+  cachedAs: (round: number) => number | undefined,
+  onRound?: (round: number) => void,
+): Promise<ToolDrafts> {
+  const drafts: ToolDrafts = { tool: brief.tool, kept: [], refused: [], ambiguities: [] };
+  const taken = [...brief.taken];
+  const isUnreviewed = (): boolean => brief.isLiteral === true || isDistrusted(dispatcher);
+  for (let open of batchesOf(brief.slots)) {
+    let faults: string[] = [];
+    let wasCutOff = false;
+    for (let round = 0; round < MAX_ROUNDS && open.length > 0; round++) {
+      onRound?.(round);
+      const isLiteral = isUnreviewed() || wasCutOff;
+      const wanted = isLiteral ? open.map((kind) => kind.unreviewed ?? kind) : open;
+      const asked: Brief = { ...brief, slots: isUnreviewed() ? wanted : withDecoys(wanted), taken, faults, isLiteral };
+      const reply = await askForText(draftRequest(asked), dispatcher, cachedAs(round));
+      // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
+      if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
+      wasCutOff = reply instanceof ModelFault;
+      const candidates = candidatesIn(reply instanceof ModelFault ? '' : reply, asked);
+      const spares = candidates.splice(wanted.length);
+      const found = isUnreviewed() ? undefined : await review(candidates, spares, brief, dispatcher, cachedAs(round));
+      drafts.ambiguities.push(...(found?.ambiguities ?? []));
+
+      open = [];
+      faults = candidates.some(({ entry }) => entry !== null) ? [] : ['The reply was not the JSON that was asked for.'];
+      for (const [index, candidate] of candidates.entries()) {
+        const { written, literal } = candidate;
+        const outcome = found?.outcomes[index] ?? (typeof written === 'string' && !isUnreviewed() ? written : literal);
+        if (typeof outcome !== 'string') {
+          drafts.kept.push({ ...candidate, reviewed: found && outcome });
+          taken.push(userTextOf(outcome.draft));
+          continue;
+        }
+        open.push(candidate.kind);
+        if (candidate.entry === null) continue;
+        drafts.refused.push({ tool: brief.tool.name, draft: candidate.entry, reason: outcome });
+        // A small model would only write a quoted request again.
+        const quoted = found ? ` (${JSON.stringify(member(candidate.entry, 'request') ?? '')})` : '';
+        faults.push(`${slotKeys(open).at(-1)}${quoted}: ${truncate(outcome, MAX_REASON_LENGTH)}`);
+      }
+    }
+  }
+  return drafts;
+}
