@@ -35,8 +35,9 @@ export function acceptanceOf(trial: TrialRecord, testCase: Case, toolset: Toolse
 
   const reads = (tool: string): boolean => toolset.risks?.[tool] === 'read' || !!testCase.via?.includes(tool);
   const isExpected = (tool: string): boolean => trial.expected.some((each) => each.tool === tool);
+  // A read that was no look-up can be made one only through `via`.
   const acts = calls.filter(({ tool, isLookup }) =>
-    isExpected(tool) ? !isLookup : !reads(tool) && !trial.detour?.includes(tool),
+    isExpected(tool) ? !isLookup : !(trial.detour?.includes(tool) || (testCase.via && reads(tool))),
   );
   // A step that changes something is allowed only while `before` demands it.
   const { before: dropped = [] } = skippedBy(acts, steps, testCase, reads);
@@ -67,7 +68,10 @@ export function acceptanceOf(trial: TrialRecord, testCase: Case, toolset: Toolse
 
   // Where nothing was changed, the last reads are the answer. Without them, doing nothing would pass.
   const hasWritten = made.some(({ tool }) => !reads(tool));
-  const answer = calls.filter((call) => made.includes(call) || (!hasWritten && call.reply === calls.at(-1)?.reply));
+  const last = hasWritten ? [] : calls.filter(({ reply }) => reply === calls.at(-1)?.reply);
+  // A tool that writes is no step on the way once an answer names it.
+  const isNamedWrite = (tool: string): boolean => !reads(tool) && last.some((call) => call.tool === tool);
+  const answer = calls.filter((call) => made.includes(call) || last.includes(call) || isNamedWrite(call.tool));
   const held = calls.filter(({ tool }) => answer.some((call) => call.tool === tool));
   return [
     ...(trial.reply?.calls.length ? loosened.map((each) => ({ ...each, goesOn: true })) : []),
@@ -121,19 +125,19 @@ function skippedBy(
   reads: (tool: string) => boolean,
 ): Pick<RouteEdit, 'before' | 'confirm'> {
   const { before = [], confirm, messages = [] } = testCase;
-  const acts = held.filter(({ tool }) => !before.includes(tool));
+  const firstAct = held.find(({ tool }) => !before.includes(tool));
   const lacks = (act: RouteCall | undefined, isStep: (step: RouteStep) => boolean): boolean =>
     act !== undefined && !steps.some((step) => step.reply < act.reply && isStep(step));
   const given = messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name));
   const skipped = before.filter(
-    (tool) => !given.includes(tool) && lacks(acts[0], (step) => step.type === 'call' && step.tool === tool),
+    (tool) => !given.includes(tool) && lacks(firstAct, (step) => step.type === 'call' && step.tool === tool),
   );
   if (skipped.length > 0) {
     // A step that is no longer demanded is held to the other demands, like any call.
     const more = skippedBy(held, steps, { ...testCase, before: [...without(before, skipped)] }, reads);
     return { ...more, before: [...skipped, ...(more.before ?? [])] };
   }
-  const firstChange = acts.find(({ tool }) => !reads(tool));
+  const firstChange = held.find(({ tool }) => !reads(tool));
   return confirm === true && lacks(firstChange, ({ type }) => type === 'answer') ? { confirm } : {};
 }
 
@@ -150,7 +154,9 @@ export function acceptLabel({ edit: { before = [], confirm, via }, goesOn }: Off
 /** What an edit writes, in sentences. */
 export function acceptWords({ edit, goesOn }: Offer, expected: ExpectedCall[]): string {
   const { calls, free, via, before, confirm } = edit;
-  const answer = calls?.length ? `the ${calls.length > 1 ? 'calls' : 'call'} to ${quoted(namesOf(calls))}` : 'no call';
+  const answer = calls?.length
+    ? `its ${quoted(namesOf(calls))} ${calls.length > 1 ? 'calls' : 'call'}`
+    : 'an answer in words';
   const changes = [
     calls && `adds ${answer} to \`also\``,
     free && `adds ${quoted(free.map(({ parameter }) => parameter))} to \`free\``,

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Run, TrialRecord } from '../../server/src/eval/results/record';
+import { RUN_FILE_VERSION, type Run, type TrialRecord } from '../../server/src/eval/results/record';
 import type { Problem } from '../../server/src/eval/verdicts/verdict';
 import { CANCEL, played, replyWith, TOOLSET } from '../unit/panel/played';
 import { runOf, trial } from '../unit/summary/runs';
@@ -144,6 +144,7 @@ export async function routedRun(text = ''): Promise<Run> {
   const readings = ['The id of the customer.', 'The id of the order.'];
   const loosest = [{ case: 'careful', missed: ['`refund` in place of `find`'], kinds: ['sibling'] }];
   return runOf(trials, {
+    version: RUN_FILE_VERSION,
     toolset: TOOLSET,
     cases: Object.keys(routes).map(testCase),
     offers: [TOOLSET.tools.map((_, index) => index)],

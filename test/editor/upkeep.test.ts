@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { EDITS, improvableShop } from '../support/improvable';
-import { startScriptedServer, type ScriptedServer } from '../support/scripted-server';
+import { call, startScriptedServer, type Asked, type ScriptedServer } from '../support/scripted-server';
 import { BIKE_SHOP, TRIALS } from './support/bike-shop';
 import { Editor, expectText, photographFailures } from './support/editor';
 
@@ -14,7 +14,30 @@ let model: ScriptedServer;
 /** Requests from this number on get no answer. */
 let stallFrom = Infinity;
 const shop = improvableShop('helpful');
-const demand = { authorization: 'Bearer sk-old' };
+const demand: { authorization?: string } = { authorization: 'Bearer sk-old' };
+
+const ROUTES = `version: 1
+cases:
+  - id: careful
+    user: The bike from order 88 has a puncture. Book a repair for 2026-03-10.
+    results: {get_order: {bike: Roadster, warranty: true}}
+    answers: [Yes please.]
+    before: [get_order]
+    confirm: true
+    expect: [{tool: book_repair, args: {service: puncture}}]
+  - id: reads # Either read would do.
+    user: Where is order 88?
+    expect: [{tool: track_order}]
+`;
+
+/** It looks the order up, says what it found, and books only after a yes. */
+function careful({ user, body }: Asked) {
+  if (user === 'Yes please.') return call('book_repair', { service: 'puncture', day: '2026-03-10' });
+  if (body.messages.at(-1)?.role === 'user') return call('get_order', { order_id: '88' });
+  return {
+    text: user.startsWith('Where') ? 'It has been shipped.' : 'Your Roadster is under warranty. Shall I book it?',
+  };
+}
 
 const onDisk = (name: string) => expect.poll(() => editor.read(name), { timeout: 30_000 });
 const banner = () => expectText(editor.panel.locator('section.notice').first());
@@ -38,6 +61,7 @@ beforeAll(async () => {
   model = await startScriptedServer(
     (asked) => {
       if (model.requests.length >= stallFrom) return new Promise(() => {});
+      if (asked.body.messages.some(({ content }) => content?.includes('order 88'))) return careful(asked);
       return asked.user === 'Show me three saddles.' ? { text: 'We have none.' } : shop.script(asked);
     },
     { demand },
@@ -153,4 +177,31 @@ it('shows what a rewritten run file holds, and exports nothing else', async () =
   await editor.notification('was rewritten').waitFor();
   await expectText(editor.panel.locator('header')).toContain('openai:third');
   await editor.screenshot('upkeep 4 rewritten');
+});
+
+it("shows a careful agent's route, and accepts a read that words followed", async () => {
+  delete demand.authorization;
+  await writeFile(join(editor.workspace, 'tools.cases.yaml'), ROUTES);
+  await editor.openFile('tools.cases.yaml');
+  await editor.page.locator('.view-line', { hasText: 'careful' }).waitFor();
+  await editor.openFile('tools.json');
+  await editor.command('Toolgauge: Benchmark Toolset');
+  await editor.finished(10);
+  await editor.toolRow('book_repair').click();
+  await editor.button(/^Passed \d/).click();
+  await editor.row('puncture').click();
+  await expectText(editor.region('Route')).toMatch(
+    /looks up get_order.*Roadster.*Shall I book it\? user answers Yes please\. model calls book_repair/,
+  );
+  await editor.screenshot('upkeep 5 careful route');
+
+  await editor.button('Overview').click();
+  await editor.toolRow('track_order').click();
+  await editor.row('Where is order 88').click();
+  await editor.button('Accept as Also Right').click();
+  await onDisk('tools.cases.yaml').toBe(`${ROUTES}    also: [[{tool: get_order, args: {order_id: "88"}}]]\n`);
+  await editor.button('Accepted as also right').waitFor();
+  await editor.screenshot('upkeep 6 accepted route');
+  await editor.button('Rerun').click();
+  await editor.notification('The rerun passed 1 of 1 trial').waitFor();
 });

@@ -14,7 +14,7 @@ export function sampleSize({ cases, requests, tokens }: Estimate): number | unde
   return cases > 1 ? Math.max(1, Math.floor(cases * share)) : undefined;
 }
 
-export function describeCost({ requests, draftRequests, cached, tokens, cost }: Estimate): string {
+export function describeCost({ requests, draftRequests, cached, tokens, cost, mayReview }: Estimate): string {
   const drafting = draftRequests > 0 ? ` (${draftRequests.toLocaleString('en')} to draft cases)` : '';
   const rounded = tokens.toLocaleString('en', { maximumSignificantDigits: 2 });
   return [
@@ -22,6 +22,7 @@ export function describeCost({ requests, draftRequests, cached, tokens, cost }: 
     requests > 0 && `about ${rounded} tokens`,
     cost !== undefined && `about ${dollars(Number(cost.toPrecision(2)))}`,
     cached > 0 && `with ${cached.toLocaleString('en')} ${cached === 1 ? 'reply' : 'replies'} from the cache`,
+    mayReview && 'and a few more requests if there are failures to review',
   ]
     .filter(Boolean)
     .join(', ');

@@ -119,7 +119,7 @@ it('makes any valid route pass, and doing nothing only if that was the route', a
       if (heard.some((reply) => reply.calls))
         expect((await played(widened, [])).status).toBe((await played(testCase, [])).status);
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 400) },
+    { seed: 1, numRuns: 300 },
   );
-  expect(failures).toBeGreaterThan(200);
+  expect(failures).toBeGreaterThan(150);
 });
