@@ -10,7 +10,7 @@ import {
   latestAmbiguities,
   locateAmbiguous,
   standingAmbiguities,
-  topicOf,
+  ambiguityTopic,
 } from '../eval/cases/ambiguity';
 import type { Ambiguity } from '../eval/cases/case';
 import { ambiguitySchema } from '../eval/cases/format';
@@ -104,9 +104,9 @@ export function dismissal(workspace: Workspace, mark: AmbiguityMark): CodeAction
   const { root } = parseOwnFile(source);
   const topics = itemsAt(root, 'ambiguities').map((node) => {
     const { data } = ambiguitySchema.safeParse(valueOf(node));
-    return data && topicOf(data);
+    return data && ambiguityTopic(data);
   });
-  const indexes = topics.flatMap((topic, index) => (topic === topicOf(mark.ambiguity) ? index : []));
+  const indexes = topics.flatMap((topic, index) => (topic === ambiguityTopic(mark.ambiguity) ? index : []));
   const edits = root && textEdits(source, root, [ambiguityRemoval(indexes, topics.length)]);
   if (!edits) return [];
   const title = `Dismiss this ambiguity${mark.other ? ` with ${mark.other.name}` : ''}`;

@@ -25,13 +25,13 @@ export function standingAmbiguities(found: readonly Ambiguity[], tools: readonly
 }
 
 /** Two with one topic concern the same words, and one edit settles both. */
-export function topicOf({ tool, parameter, sibling }: Ambiguity): string {
+export function ambiguityTopic({ tool, parameter, sibling }: Ambiguity): string {
   return canonical([[tool, sibling].sort(), parameter ? [tool, parameter] : []]);
 }
 
 /** The latest ambiguity on each topic. */
 export function latestAmbiguities(found: readonly Ambiguity[]): Ambiguity[] {
-  return [...new Map(found.map((each) => [topicOf(each), each])).values()];
+  return [...new Map(found.map((each) => [ambiguityTopic(each), each])).values()];
 }
 
 /** The words to edit: the description of the parameter or of the tool, and its name where it has none. */

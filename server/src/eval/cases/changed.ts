@@ -4,7 +4,7 @@ import { messagesOf, type Case, type ExpectedCall } from './case';
 const asSet = (names: readonly string[] | undefined): string[] | null => (names ? [...new Set(names)].sort() : null);
 
 /** What is asked, how the agent is answered, and what counts as right. No `via` or `free` is not an empty one. */
-export function termsOf(each: Case): Record<string, unknown> {
+function termsOf(each: Case): Record<string, unknown> {
   const { expect, also = [], via, results = {}, answers = [], before = [], confirm = false } = each;
   const termsOfCall = (call: ExpectedCall): object => ({ ...call, free: asSet(call.free) });
   return {

@@ -29,7 +29,7 @@ import { toolsOf, type Case, type ExpectedCall } from './case';
 import { offsetOfKey } from './keys';
 import { isMatcher, matches } from './matchers';
 
-export interface CaseFault {
+export interface PlacedFault {
   /** Into the case file. */
   path: Path;
   part: Part;
@@ -43,23 +43,23 @@ export function caseFaults(
   partial: readonly string[] = [],
   irreversible: readonly string[] = [],
   risks: Readonly<Record<string, Risk>> = {},
-): CaseFault[] {
+): PlacedFault[] {
   // A partial definition may lack the very parameter that a case names.
   const schemas = new Map(tools.map((tool) => [tool.name, partial.includes(tool.name) ? {} : tool.parameters]));
   // Each text is searched for each of these, so the others are put aside once.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => isSecretName(name)));
-  const unknownTool = (tool: string, path: Path, part: Part = 'value'): CaseFault => ({
+  const unknownTool = (tool: string, path: Path, part: Part = 'value'): PlacedFault => ({
     path,
     part,
     message: `The toolset has no tool ${code(tool)}.${didYouMean(tool, [...schemas.keys()])}`,
   });
-  const detourFaults = (tool: string, path: Path): CaseFault[] => {
+  const detourFaults = (tool: string, path: Path): PlacedFault[] => {
     if (!schemas.has(tool)) return [unknownTool(tool, path)];
     if (!irreversible.includes(tool)) return [];
     const message = `${code(tool)} is irreversible, so a call to it is no harmless step on the way. Take it out of \`via\` or, if it only reads, say so under \`risks\` in toolgauge.json.`;
     return [{ path, part: 'value', message }];
   };
-  const faultsOf = (each: Case): CaseFault[] => {
+  const faultsOf = (each: Case): PlacedFault[] => {
     const { via = [], before = [], results = {}, answers = [] } = each;
     return [
       ...placedCalls(each).flatMap(({ call, path }) => {
@@ -84,12 +84,12 @@ export function placedCalls({ expect, also = [] }: Case): { call: ExpectedCall; 
   );
 }
 
-export function within(outer: Path, faults: readonly CaseFault[]): CaseFault[] {
+export function within(outer: Path, faults: readonly PlacedFault[]): PlacedFault[] {
   return faults.map((fault) => ({ ...fault, path: [...outer, ...fault.path] }));
 }
 
 /** Beside other expected calls, a tool in `before` says which comes first. */
-function circularSteps(each: Case): CaseFault[] {
+function circularSteps(each: Case): PlacedFault[] {
   const [only, other] = toolsOf(each);
   const position = only === undefined || other !== undefined ? -1 : (each.before?.indexOf(only) ?? -1);
   if (position < 0) return [];
@@ -97,7 +97,7 @@ function circularSteps(each: Case): CaseFault[] {
   return [{ path: ['before', position], part: 'value', message }];
 }
 
-function unanswerable(each: Case, risks: Readonly<Record<string, Risk>>): CaseFault[] {
+function unanswerable(each: Case, risks: Readonly<Record<string, Risk>>): PlacedFault[] {
   const { confirm, answers = [], via = [], expect, also = [] } = each;
   const writes = ({ tool }: ExpectedCall): boolean =>
     Object.hasOwn(risks, tool) && risks[tool] !== 'read' && !via.includes(tool);
@@ -108,7 +108,7 @@ function unanswerable(each: Case, risks: Readonly<Record<string, Risk>>): CaseFa
 }
 
 /** A result is often pasted from a real reply. */
-function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): CaseFault[] {
+function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): PlacedFault[] {
   if (typeof value !== 'string')
     return childEntriesOf(value).flatMap(([key, inner]) => keysIn(inner, [...path, key], env));
   if (offsetOfKey(value, env) === undefined) return [];
@@ -117,12 +117,12 @@ function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): CaseFault[] {
   return [{ path, part: 'value', message }];
 }
 
-function callFaults(root: JsonObject, call: ExpectedCall): CaseFault[] {
+function callFaults(root: JsonObject, call: ExpectedCall): PlacedFault[] {
   const { args = {}, free = [] } = call;
   const facets = argumentFacets(root, []);
   return [
     ...within(['args'], memberFaults(root, args, [])),
-    ...free.flatMap((name, position): CaseFault[] =>
+    ...free.flatMap((name, position): PlacedFault[] =>
       admitsName(facets, name) ? [] : [{ path: ['free', position], part: 'value', message: noSuch(root, [], name) }],
     ),
     ...barredRequirements(root, call),
@@ -130,7 +130,7 @@ function callFaults(root: JsonObject, call: ExpectedCall): CaseFault[] {
 }
 
 /** `free` bars all that the case does not name, and a call cannot do without what its tool requires. */
-function barredRequirements(root: JsonObject, { args = {}, free }: ExpectedCall): CaseFault[] {
+function barredRequirements(root: JsonObject, { args = {}, free }: ExpectedCall): PlacedFault[] {
   if (!free) return [];
   const mayBeUnsaid = (name: string): boolean => {
     const { types } = argumentPlace(root, [name]);
@@ -153,9 +153,9 @@ function noSuch(root: JsonObject, path: Path, name: string): string {
   return `The tool has no parameter ${code(argumentName([...path, name]))}.${didYouMean(name, known)}`;
 }
 
-function memberFaults(root: JsonObject, expected: JsonObject, path: Path): CaseFault[] {
+function memberFaults(root: JsonObject, expected: JsonObject, path: Path): PlacedFault[] {
   const facets = argumentFacets(root, path);
-  return entriesOf(expected).flatMap(([name, value]): CaseFault[] =>
+  return entriesOf(expected).flatMap(([name, value]): PlacedFault[] =>
     admitsName(facets, name) || matches(value, undefined)
       ? valueFaults(root, value, [...path, name])
       : [{ path: [...path, name], part: 'key', message: noSuch(root, path, name) }],
@@ -171,7 +171,7 @@ const MATCHED_TYPES: Record<string, JsonType[]> = {
 };
 
 /** A matcher is at fault only if nothing valid passes it, so one sound option is enough. */
-function matcherMisfits(root: JsonObject, matcher: Json, path: Path): CaseFault[] {
+function matcherMisfits(root: JsonObject, matcher: Json, path: Path): PlacedFault[] {
   const { types } = argumentPlace(root, path);
   const messages = entriesOf(matcher).flatMap(([name, operand]): string[] => {
     if (types.length > 0 && MATCHED_TYPES[name]?.some((type) => types.includes(type)) === false)
@@ -187,11 +187,11 @@ function matcherMisfits(root: JsonObject, matcher: Json, path: Path): CaseFault[
   return messages.slice(0, 1).map((message) => ({ path, part: 'value', message }));
 }
 
-function valueFaults(root: JsonObject, expected: Json, path: Path): CaseFault[] {
+function valueFaults(root: JsonObject, expected: Json, path: Path): PlacedFault[] {
   const plain = isMatcher(expected) ? member(expected, '$exact') : expected;
   if (plain === undefined) return matcherMisfits(root, expected, path);
   const facets = argumentFacets(root, path).map(({ schema }) => schema);
-  const fault = (demand: string, hint = ''): CaseFault[] => [
+  const fault = (demand: string, hint = ''): PlacedFault[] => [
     {
       path,
       part: 'value',

@@ -9,7 +9,7 @@ import { checked, edited, extended } from '../../base/syntax/extend';
 import { readFromDisk, SourceFile } from '../../base/syntax/source';
 import { parseTyped, valueOrThrow } from '../../base/syntax/typed';
 import type { ToolDefinition } from '../../tools/definition';
-import { latestAmbiguities, standingAmbiguities, topicOf } from './ambiguity';
+import { latestAmbiguities, standingAmbiguities, ambiguityTopic } from './ambiguity';
 import { CASE_FILE_VERSION, type Ambiguity, type Case, type Paraphrases } from './case';
 import { withDisputes } from './disputed';
 import { caseFileSchema } from './format';
@@ -59,9 +59,9 @@ export function withAdditions(file: SourceFile, additions: Additions): SourceFil
 
 function withAmbiguities(source: SourceFile, written: Ambiguity[], { ambiguities = [], tools }: Additions): SourceFile {
   const found = latestAmbiguities(ambiguities);
-  const topics = new Set(found.map(topicOf));
+  const topics = new Set(found.map(ambiguityTopic));
   const standing = new Set(tools ? standingAmbiguities(written, tools) : written);
-  const gone = written.flatMap((each, index) => (standing.has(each) && !topics.has(topicOf(each)) ? [] : index));
+  const gone = written.flatMap((each, index) => (standing.has(each) && !topics.has(ambiguityTopic(each)) ? [] : index));
   // An entry that cannot be deleted is not worth the drafts.
   const cleared =
     (gone.length > 0 && unlessInputError(() => edited(source, [ambiguityRemoval(gone, written.length)]))) || source;
