@@ -38,7 +38,7 @@ it('says what a cancellation has kept', async () => {
 it('offers prompt mode for a model without tool calling, and runs again', async () => {
   script = (asked) => {
     if (asked.tools.length > 0) return fault(400, 'scripted does not support tools');
-    return asked.draftingFor ? draftsOrders(asked) : { text: 'No.' };
+    return asked.draftingFor || asked.reviewing ? draftsOrders(asked) : { text: 'No.' };
   };
   await editor.panel.getByRole('button', { name: 'Run Again' }).click();
   await expectText(editor.panel.getByRole('alert')).toContain('The model has no tool calling');

@@ -275,7 +275,9 @@ it('runs once the key is set from that message', async () => {
 });
 
 it('asks before a large run, drafts cases and runs a sample', async () => {
-  script = ({ draftingFor, rewording, user }) => {
+  script = (asked) => {
+    const { draftingFor, rewording, user } = asked;
+    if (asked.reviewing) return reviews(asked);
     if (draftingFor === 'order_bells' || rewording) return { text: 'I would rather not.' };
     if (draftingFor) {
       const part = draftingFor.replace('order_', '');
@@ -290,7 +292,7 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
   await editor.openFile('depot.json');
   await editor.lens('Benchmark toolset').click();
   await expectText(editor.quickInput).toMatch(
-    /1\d\d requests \(1\d to draft cases\), about [\d,]+ tokens.*sample of 24 of the 48/,
+    /1\d\d requests \(3\d to draft cases\), about [\d,]+ tokens.*sample of 24 of the 48/,
   );
   expect(gateway.requests).toEqual([]);
   await editor.screenshot('large run');

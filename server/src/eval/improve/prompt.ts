@@ -163,10 +163,10 @@ export function proposalRequest(task: ImproveTask, refusals: readonly string[] =
   const { name, description, parameters } = task.original;
   const system = systemPrompt(task.subject.agent);
   const content = [
+    `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
     ...(system
       ? [`The assistant's system prompt, which stays as it is:\n"""\n${system.slice(0, MAX_SYSTEM)}\n"""`]
       : []),
-    `The tool to improve:\n${JSON.stringify({ name, description, parameters })}`,
     ...section(
       'Tools that it may be mixed up with, which stay as they are:',
       task.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),

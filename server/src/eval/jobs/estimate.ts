@@ -38,7 +38,8 @@ interface Requests {
   usages: Usage[];
 }
 
-const TOKENS_PER_DRAFT = 80;
+/** With its review, and its share of the drafts that are planted. */
+const TOKENS_PER_DRAFT = 200;
 /** Whether a conversation's later turns are in the cache is not known before it is played. */
 const NEVER_CACHED = -1;
 
