@@ -80,7 +80,8 @@ test('the fault may lie in an earlier reply, and the expected tool may also be l
     );
   expect(marks({})).toEqual(['look-up', 'look-up', 'call']);
   const problems = [{ kind: 'wrong-value', tool: 'find', reply: 1, call: 0, message: '' }];
-  expect(marks({ problems })).toEqual(['look-up', 'fault', 'look-up']);
+  const lookupsAt = [0, 2].map((reply) => ({ reply, call: 0 }));
+  expect(marks({ problems, lookupsAt })).toEqual(['look-up', 'fault', 'look-up']);
 });
 
 test('a long route keeps its start and its end, and long texts are cut', () => {
