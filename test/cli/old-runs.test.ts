@@ -37,7 +37,13 @@ describe('a comparison with a run of 1.0.0', () => {
       ['old.jsonl', 'new.jsonl'],
     ]) {
       const { baseline } = (await project.cli('report', after, '--baseline', before, ...JSON_FORMAT)).json();
-      expect(baseline).toMatchObject({ fixed: [], broken: [], edited: [], calls: { mean: 0, n: 16 } });
+      expect(baseline).toMatchObject({
+        rulesChanged: true,
+        fixed: [],
+        broken: [],
+        edited: [],
+        calls: { mean: 0, n: 16 },
+      });
       expect(baseline.noCalls.mean).toBe(0);
     }
     const { stdout } = await project.cli('report', 'new.jsonl', '--baseline', 'old.jsonl');

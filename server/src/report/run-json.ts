@@ -99,7 +99,8 @@ function comparisonOf(comparison: Comparison): object {
   return {
     against: pick(comparison.against, ['model', 'startedAt']),
     ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken', 'lapses']),
-    ...pick(comparison, ['edited', 'unpaired', 'renamed', 'tools', 'agentChanged', 'scenariosChanged']),
+    ...pick(comparison, ['edited', 'unpaired', 'disputed', 'rulesChanged', 'incomparable']),
+    ...pick(comparison, ['renamed', 'tools', 'agentChanged', 'scenariosChanged']),
   };
 }
 
