@@ -4,7 +4,7 @@ import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import type { TrialFilter } from '../../../server/src/eval/results/filter';
 import { disputeLookup, disputesOf, routeOf, type Case } from '../../../server/src/eval/results/record-parts';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
-import { requestOf } from '../../../server/src/eval/results/view/route-lines';
+import { openingRequest } from '../../../server/src/eval/results/view/route-lines';
 import { probeLabel } from '../call-words';
 import { isBrokenByChange, leadProblem, openingOf, whyListed } from '../failures';
 import { ActionButton } from '../parts/action-button';
@@ -66,7 +66,7 @@ export function FailureList(props: Props): VNode {
         {rows.map((trial, index) => {
           const problem = leadProblem(trial, filter);
           const testCase = run.header.cases.find(({ id }) => id === trial.case);
-          const request = trial.conversation ? openingOf(trial.conversation) : requestOf(trial, testCase);
+          const request = trial.conversation ? openingOf(trial.conversation) : openingRequest(trial, testCase);
           return (
             <li key={first + index}>
               <button id={rowId(first + index)} class="call-row" onClick={() => onOpen(first + index)}>

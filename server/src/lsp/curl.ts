@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { shellQuoted } from '../base/text';
 import { lastRequest } from '../eval/jobs/last-request';
-import { routeOf } from '../eval/jobs/header';
+import { modelRouteOf } from '../eval/jobs/header';
 import { wireRequest } from '../models/http/wire-request';
 import { EDITOR, type ModelChoice } from '../models/model';
 import { openModel } from '../models/open';
@@ -37,7 +37,7 @@ async function routeTaken(
 ): Promise<ModelChoice> {
   for (const api of [choice.api, 'chat', 'responses', 'prompt'] as const) {
     const opened = await openModel({ ...choice, api }, { env });
-    if (!route || route.digest === routeOf(opened).digest) return { ...choice, api };
+    if (!route || route.digest === modelRouteOf(opened).digest) return { ...choice, api };
   }
   throw new InputError(
     `This run reached ${model} at another address, or with other headers, than your settings give. A run file holds no address: set it in toolgauge.endpoints.`,

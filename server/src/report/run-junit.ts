@@ -14,7 +14,7 @@ import { regression } from '../eval/results/view/sections/comparison';
 import { gates } from '../eval/results/view/sections/gates';
 import { countsLine } from '../eval/results/view/sections/heading';
 import { describeShard } from '../eval/results/view/suite-wording';
-import { MAX_STEP_TEXT, requestOf, routeLines } from '../eval/results/view/route-lines';
+import { MAX_STEP_TEXT, openingRequest, routeLines } from '../eval/results/view/route-lines';
 import { hasContent } from '../eval/results/view/section';
 import { ambiguities, disputeLines, falseClaims, unheededReviewer } from '../eval/results/view/sections/review';
 import { printable } from './terminal';
@@ -144,7 +144,7 @@ function trialTest(trial: TrialRecord, testCase: Case | undefined, dispute: Disp
   if (status === 'passed' && !dispute) return test;
   if (status === 'errored')
     return { ...test, result: { element: 'error', type: error?.cause, message: error?.message ?? '' } };
-  const request = requestOf(trial, testCase);
+  const request = openingRequest(trial, testCase);
   const details = [
     ...problems.map(({ message }) => message),
     ...(note ? [note] : []),

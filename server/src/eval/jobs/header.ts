@@ -12,7 +12,7 @@ export interface HeaderParts extends Partial<Omit<RunHeader, 'toolset' | 'settin
   settings: Partial<RunHeader['settings']> & { probes: string[] };
 }
 
-export function routeOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
+export function modelRouteOf({ fingerprint, isPrompted = false }: Model): NonNullable<RunHeader['route']> {
   return { digest: hash('sha256', fingerprint).slice(0, 8), prompted: isPrompted };
 }
 
@@ -23,7 +23,7 @@ export function newHeader({ config }: Project, model: Model | string, parts: Hea
   return {
     version: RUN_FILE_VERSION,
     startedAt: new Date().toISOString(),
-    ...(typeof model === 'string' ? { model } : { model: model.id, route: routeOf(model) }),
+    ...(typeof model === 'string' ? { model } : { model: model.id, route: modelRouteOf(model) }),
     // A run file has these keys, even where they hold nothing.
     caseFile: '',
     agent: {},

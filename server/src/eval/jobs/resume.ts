@@ -11,7 +11,7 @@ import { collectOffers } from '../runner/offers';
 import { trialsOfShard } from '../runner/shard';
 import { idOf } from '../verdicts/trial-key';
 import { estimateTrials } from './estimate';
-import { routeOf } from './header';
+import { modelRouteOf } from './header';
 import type { JobOptions, Plan } from './job';
 import type { Models } from './models';
 import { mayBeReviewed } from './review';
@@ -65,7 +65,7 @@ function leftOf(run: Run, { everyTrial, planner }: Resumed): Prepared {
 
 /** A server may have moved, but an address that was forgotten would send the key and the tools elsewhere. */
 function checkRoute({ route: then }: RunHeader, model: Model, { batch, mayReroute, listen }: JobOptions): void {
-  const now = routeOf(model);
+  const now = modelRouteOf(model);
   const isSameMode = (then?.prompted ?? false) === now.prompted;
   if (isSameMode && (then?.digest === now.digest || batch)) return;
   const change = 'This run began with another endpoint, API or headers.';

@@ -5,12 +5,12 @@ import type { RunHeader, TrialRecord } from './record';
 /** Why a failure says more of its case than of a definition. */
 export type CaseFault = 'deprecated' | 'unanswered';
 
-export type Fault = Problem & { tool: string; trial: TrialRecord };
+export type TrialFault = Problem & { tool: string; trial: TrialRecord };
 
 /** So many descriptions are less likely to share one fault than the one prompt is to cause it. */
 const SPREAD = 3;
 
-function caseFaultIn({ kind, tool, trial: { reply } }: Fault, { toolset }: RunHeader): CaseFault | undefined {
+function caseFaultIn({ kind, tool, trial: { reply } }: TrialFault, { toolset }: RunHeader): CaseFault | undefined {
   if (kind !== 'no-call' && kind !== 'wrong-tool') return undefined;
   if (saysDeprecated(toolset.tools.find(({ name }) => name === tool)?.description)) return 'deprecated';
   const isWrite = (toolset.risks?.[tool] ?? 'read') !== 'read';
@@ -18,13 +18,13 @@ function caseFaultIn({ kind, tool, trial: { reply } }: Fault, { toolset }: RunHe
 }
 
 /** What most of these faults, all of one tool and kind, owe to their cases. */
-export function caseFaultOf(faults: readonly Fault[], header: RunHeader): CaseFault | undefined {
+export function caseFaultOf(faults: readonly TrialFault[], header: RunHeader): CaseFault | undefined {
   const found = faults.flatMap((fault) => caseFaultIn(fault, header) ?? []);
   return found.length * 2 > faults.length ? found[0] : undefined;
 }
 
 /** Under a system prompt, the agent answered in words for many tools alike. */
-export function isPromptHoldingBack(faults: readonly Fault[], { agent }: RunHeader): boolean {
+export function isPromptHoldingBack(faults: readonly TrialFault[], { agent }: RunHeader): boolean {
   const tools = new Set(faults.flatMap(({ kind, tool }) => (kind === 'no-call' ? tool : [])));
   return Boolean(agent.system) && tools.size >= SPREAD;
 }

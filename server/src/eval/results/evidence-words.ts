@@ -4,7 +4,7 @@ import type { Change } from './statistics/change';
 import type { FailureKind, Problem } from '../verdicts/verdict';
 import type { Ambiguity } from '../cases/case';
 import type { CaseFault } from './blame';
-import type { TriedFirst } from './tried-first';
+import type { TriedSibling } from './tried-first';
 import type { Unasked } from './unasked';
 
 /** Names and values stand in backticks. */
@@ -127,7 +127,7 @@ export function wordsForPrompt(count: number, outOf: number, tools: number): Wor
   };
 }
 
-export function wordsForTriedFirst({ expected, called, count, outOf }: TriedFirst): Words {
+export function wordsForTriedFirst({ expected, called, count, outOf }: TriedSibling): Words {
   return {
     text: `${code(called)} was tried first in ${figure(count)} of ${plural(outOf, 'request')} for ${code(expected)}`,
     advice: ADVICE['wrong-tool'],

@@ -9,7 +9,7 @@ import { AS_WRITTEN, type TrialFilter } from './filter';
 import { parameterProblems } from './parameters';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { countsForTools, toolOutcomes } from './tools';
-import { caseFaultOf, isPromptHoldingBack, type Fault } from './blame';
+import { caseFaultOf, isPromptHoldingBack, type TrialFault } from './blame';
 import { withoutDisputed } from './disputed';
 
 const STRENGTHS = ['strong', 'some', 'slight'] as const;
@@ -78,7 +78,7 @@ export function evidenceKey(of: Pick<Evidence, 'tool' | 'kind' | 'parameter' | '
 }
 
 /** Each confusion, each parameter's first problem, and each tool's first problem if it is neither. */
-function faultsOf(trial: TrialRecord): Fault[] {
+function faultsOf(trial: TrialRecord): TrialFault[] {
   const own = trial.problems.flatMap(({ tool, ...rest }) => (tool === null ? [] : { ...rest, tool }));
   const firsts = [...groupBy(own, ({ tool }) => tool).values()].flatMap(([first]) => first ?? []);
   const faults = [
@@ -102,7 +102,7 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
     choicesIn(trial).flatMap(({ expected, called }) => (called !== null && expected === called ? called : [])),
   );
   const abstentions = written.filter((trial) => trial.expected.length + waived(trial).length === 0);
-  const chancesOf = ({ tool, kind, called }: Fault): TrialRecord[] => {
+  const chancesOf = ({ tool, kind, called }: TrialFault): TrialRecord[] => {
     if (kind === 'unwanted-call') {
       const index = header.toolset.tools.findIndex(({ name }) => name === tool);
       const offers = header.offers.map((offer) => offer.includes(index));

@@ -11,7 +11,7 @@ import { SUITE_WEIGHTS } from './suite-weights';
 import { countsForTools, toolOutcomes } from './tools';
 import { agentCalls, heatOf, isNotSafe, statusOn, VERDICTS, type HeatPlace, type VerdictName } from './verdicts';
 import { disputeLookup, disputesOf } from './disputed';
-import { triesIn, type TriedFirst } from './tried-first';
+import { triesIn, type TriedSibling } from './tried-first';
 import type { Unasked } from './unasked';
 
 /** The trials behind a figure, a picture or a mark in the editor. All that is set must hold. */
@@ -76,7 +76,7 @@ export function filterOfCell({ expected, called }: ToolChoiceMade): TrialFilter 
   };
 }
 
-export function filterOfTriedFirst({ expected, called }: TriedFirst): TrialFilter {
+export function filterOfTriedFirst({ expected, called }: TriedSibling): TrialFilter {
   return { ...RATED, tool: expected, triedFirst: called, status: 'any' };
 }
 

@@ -55,7 +55,7 @@ import {
 import { canGate, isConversation, isEmulated, judgedOn, verdictOn, type VerdictName } from './verdicts';
 import { claimsOf, type Claim } from './claims';
 import { disputeLookup, disputesOf, type Dispute } from './disputed';
-import { hasFirstTry, passesAtFirstTry, summarizeTriedFirst, type TriedFirst } from './tried-first';
+import { hasFirstTry, passesAtFirstTry, summarizeTriedFirst, type TriedSibling } from './tried-first';
 import { summarizeUnasked, type Unasked } from './unasked';
 
 /**
@@ -80,7 +80,7 @@ export interface Summary extends ConversationSummary {
   skills: Skills;
   confusion: ConfusionCell[];
   parameters: ParameterFailures[];
-  triedFirst: TriedFirst[];
+  triedFirst: TriedSibling[];
   unasked: Unasked[];
   disputed: Dispute[];
   claims: Claim[];

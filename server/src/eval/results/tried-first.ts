@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections';
 import type { RunHeader, TrialRecord } from './record';
 
 /** A tool that the agent often reached for before the one that was right. */
-export interface TriedFirst {
+export interface TriedSibling {
   expected: string;
   called: string;
   /** The trials in which it did, out of those that expect that tool. */
@@ -27,7 +27,7 @@ export function triesIn({ expected, triedFirst = [], problems }: TrialRecord): {
 }
 
 /** A read cannot stand in for a write, and a step that the prompt or another case of that tool names is meant. */
-function isNeeded({ expected, called }: Pick<TriedFirst, 'expected' | 'called'>, header: RunHeader): boolean {
+function isNeeded({ expected, called }: Pick<TriedSibling, 'expected' | 'called'>, header: RunHeader): boolean {
   const { toolset, agent, cases } = header;
   const leadsThere = cases.some(
     ({ expect, before = [], via = [], results = {} }) =>
@@ -39,7 +39,7 @@ function isNeeded({ expected, called }: Pick<TriedFirst, 'expected' | 'called'>,
 }
 
 /** The most frequent first. It takes two cases: repeats of one are still a one-off. */
-export function summarizeTriedFirst(header: RunHeader, trials: readonly TrialRecord[]): TriedFirst[] {
+export function summarizeTriedFirst(header: RunHeader, trials: readonly TrialRecord[]): TriedSibling[] {
   const judged = trials.filter(({ status }) => status !== 'errored');
   const tries = judged.flatMap((trial) => triesIn(trial).map((pair) => ({ pair, id: trial.case })));
   return [...groupBy(tries, ({ pair }) => JSON.stringify(pair)).values()]

@@ -19,7 +19,7 @@ import { sum } from '../../results/statistics/statistics';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { draftRequests, estimateTrials, totalOf, type Estimate } from '../estimate';
 import { progressOf, tellerOf, type Tell } from '../events';
-import { routeOf } from '../header';
+import { modelRouteOf } from '../header';
 import type { JobOptions, Plan } from '../job';
 import type { Models } from '../models';
 import { prepareTrials } from '../prepare';
@@ -70,7 +70,7 @@ export async function planImprove(
   const tasks = names.map((name) => open(name));
   const { model: runsModel, route } = run.header;
   const agent = await models.agent('An edit is tried on one model. Give --model once.', { runsModel });
-  if (job.needsSameRoute && routeOf(agent.model).digest !== route?.digest) {
+  if (job.needsSameRoute && modelRouteOf(agent.model).digest !== route?.digest) {
     throw new InputError(
       `This run reached ${code(runsModel)} by another endpoint, API or headers than would be used now. Name the model with --model, and its endpoint with --base-url, --api and --header.`,
     );

@@ -12,7 +12,7 @@ const MAX_RESULT = 120;
 export const MAX_STEP_TEXT = 2000;
 
 /** The last thing that the user said before the agent's first reply. */
-export function requestOf(trial: TrialRecord, testCase: Case | undefined): string | undefined {
+export function openingRequest(trial: TrialRecord, testCase: Case | undefined): string | undefined {
   const messages = testCase ? messagesOf(testCase) : trial.messages;
   return textOf(messages.findLast(({ role }) => role === 'user')?.content) || undefined;
 }

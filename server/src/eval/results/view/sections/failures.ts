@@ -9,7 +9,7 @@ import { QUIRK } from '../suite-wording';
 import { given, quote, quotedName, sentenceOf, type Text } from '../text';
 import { disputeLookup } from '../../disputed';
 import { routeOf } from '../../route';
-import { requestOf, routeLines } from '../route-lines';
+import { openingRequest, routeLines } from '../route-lines';
 
 const MAX_FAILURES = 10;
 const MAX_PROBLEMS = 3;
@@ -52,7 +52,7 @@ function callFailures(trials: readonly TrialRecord[], { cases }: RunHeader, noun
     const share = repeats.length > 1 ? [`${failed.length} of ${repeats.length} ${noun}`] : [];
     const remarks = [...failureRemarks(trial), ...share];
     const testCase = byId.get(trial.case);
-    const request = requestOf(trial, testCase);
+    const request = openingRequest(trial, testCase);
     const kind = trial.kind ?? (failsByQuirk(trial) ? 'quirk' : undefined);
     const text: Text = [
       { text: kind === 'quirk' ? QUIRK : (kind ?? 'failed'), kind, style: 'red' },
