@@ -22,10 +22,14 @@ const REQUESTS: Record<string, (n: number) => [string, object]> = {
   },
 };
 
-function answer({ user, tools }: Asked): Scripted {
+export const hasResult = ({ body }: Asked) => body.messages.at(-1)?.role === 'tool';
+
+function answer(asked: Asked): Scripted {
+  const { user, tools } = asked;
   const tracking = tools.find(({ name }) => name === 'track_order')?.description ?? '';
   const id = /order\D*(\d+)/i.exec(user)?.[1];
   if (id) {
+    if (hasResult(asked)) return { text: 'That is all that I can see of it.' };
     const tracks = /any question/i.test(tracking) || (ASKS_DELIVERY.test(user) && /deliver/i.test(tracking));
     return call(tracks ? 'track_order' : 'get_order', { order_id: id });
   }

@@ -5,7 +5,7 @@ import { openTask } from '../../../server/src/eval/improve/task';
 import { testsAllowedFor } from '../../../server/src/eval/improve/verdict';
 import { describeWait } from '../../../server/src/eval/results/view/wording';
 import { readFromDisk } from '../../../server/src/base/syntax/source';
-import { EDITS, improvableShop, isProposing, shopFiles } from '../../support/improvable';
+import { EDITS, hasResult, improvableShop, isProposing, shopFiles } from '../../support/improvable';
 import { call, drafts, fault, type Asked } from '../../support/scripted-server';
 import { afterRun, subjectIn } from './setting';
 
@@ -47,7 +47,12 @@ describe('improving a tool', () => {
   it('pools a further look with the first, under a stricter test', async () => {
     const { improve, estimate, server } = await afterRun(improvableShop('helpful').script);
     const first = await improve();
-    expect((await estimate(first)).cached).toBe(first.cases * 2);
+    // The estimate counts on a further reply after each of the user's answers, and each look-up that a case provides for.
+    const further = first.tried!.cases.flatMap(({ answers = [], results = {} }) => [
+      ...answers,
+      ...Object.keys(results),
+    ]);
+    expect((await estimate(first)).cached).toBe((first.cases + further.length) * 2);
     server.requests.length = 0;
     const second = await improve(JSON.parse(JSON.stringify(first)));
     expect(server.requests.filter(isProposing)).toEqual([]);
@@ -144,12 +149,14 @@ describe('an edit that takes calls from elsewhere', () => {
   /** With the helpful edit, the requests that match go to `track_order` if `takes` says so of their turn. */
   async function taking(requests: RegExp, takes: (turn: number) => boolean) {
     const shop = improvableShop('helpful');
-    // A request that comes again after a detour keeps its turn.
+    // A request that comes again after a look-up keeps its turn.
     const seen = new Set<string>();
     const turnOf = (request: string) => [...seen.add(request)].indexOf(request);
     const { improve, estimate, server } = await afterRun((asked) =>
       tracking(asked) === EDITS.helpful && requests.test(asked.user) && takes(turnOf(asked.user))
-        ? call('track_order', { order_id: '1' })
+        ? hasResult(asked)
+          ? { text: 'It is on its way.' }
+          : call('track_order', { order_id: '1' })
         : shop.script(asked),
     );
     const announced = await estimate();
