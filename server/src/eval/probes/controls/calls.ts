@@ -14,7 +14,7 @@ export interface PlayedCall {
 
 export const isValid = ({ tool, args }: PlayedCall): boolean => argumentProblems(tool.parameters, args).length === 0;
 
-export const wordsOf = (name: string): string[] => splitName(name).map(stem);
+export const nameStems = (name: string): string[] => splitName(name).map(stem);
 
 /** Makes calls to the tools of one toolset. All its cases share what is found here. */
 class Calls {
@@ -64,7 +64,7 @@ class Calls {
 }
 
 const termsOf = ({ name, parameters }: ToolDefinition): string[] => [
-  ...new Set([...wordsOf(name), ...propertyNames(parameters)]),
+  ...new Set([...nameStems(name), ...propertyNames(parameters)]),
 ];
 
 export const callsTo = memoize((tools: readonly ToolDefinition[]) => new Calls(tools));

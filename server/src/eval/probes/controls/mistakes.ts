@@ -7,7 +7,7 @@ import type { ToolDefinition } from '../../../tools/definition';
 import type { ExpectedCall } from '../../cases/case';
 import { isMatcher, matches, optionsOf } from '../../cases/matchers';
 import type { MistakeKind } from '../../results/record';
-import { isValid, wordsOf, type PlayedCall } from './calls';
+import { isValid, nameStems, type PlayedCall } from './calls';
 import { placeAt } from './witness';
 
 /** The items of a long list are all held to the same, and each mistake is judged with the whole call. */
@@ -138,7 +138,7 @@ function arePaired({ parameters }: ToolDefinition, a: string, b: string): boolea
     placeAt(parameters, [own]).facets.some(
       ({ description }) => typeof description === 'string' && description.split(/[^\p{L}\p{N}_]+/u).includes(other),
     );
-  return wordsOf(a).some((word) => wordsOf(b).includes(word)) || names(a, b) || names(b, a);
+  return nameStems(a).some((word) => nameStems(b).includes(word)) || names(a, b) || names(b, a);
 }
 
 /** Of two lists that go together item by item, the second with two items swapped. */
