@@ -25,6 +25,8 @@ cases:
     before: [get_order]
     confirm: true
     expect: [{tool: book_repair, args: {service: puncture}}]
+  - {id: shows, user: Show order 88., expect: [{tool: get_order}]}
+  - {id: finds, user: Find a bell like that in order 88., expect: [{tool: search_products}]}
   - id: reads # Either read would do.
     user: Where is order 88?
     expect: [{tool: track_order}]
@@ -186,7 +188,7 @@ it("shows a careful agent's route, and accepts a read that words followed", asyn
   await editor.page.locator('.view-line', { hasText: 'careful' }).waitFor();
   await editor.openFile('tools.json');
   await editor.command('Toolgauge: Benchmark Toolset');
-  await editor.finished(10);
+  await editor.finished(20);
   await editor.toolRow('book_repair').click();
   await editor.button(/^Passed \d/).click();
   await editor.row('puncture').click();

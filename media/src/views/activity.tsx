@@ -99,7 +99,7 @@ export function ActivityBanner({ activity, run }: { activity: Activity; run: Run
   }
 
   if (activity.type === 'idle' && (!run || run.trials.length >= run.header.planned)) {
-    if (!activity.notes?.length) return null;
+    if (!run || !activity.notes?.length) return null;
     return (
       <section class="notice" role="status">
         {activity.notes.map((note) => (

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { outcomeOf } from '../../../../server/src/eval/results/compare';
 import { plainText, spansOf } from '../../../../server/src/eval/results/view/text';
+import { percent } from '../../../../server/src/eval/results/view/wording';
 import { CallsLink, Go } from '../../parts/calls-link';
 import { Badge, ChangeSample, VerdictBadge } from '../../parts/figures';
 import { PlotView } from './lists';
@@ -13,7 +14,8 @@ const TONES = new Map([
   ['red', { tone: 'failed', sign: '✕' }],
 ]);
 
-export function GateCard({ section: { title, verdict, headline, lines } }: SectionProps): VNode {
+export function GateCard({ section: { title, verdict, headline, lines }, report }: SectionProps): VNode {
+  const firstTry = headline?.of === 'accuracy' ? (report.firstTry?.rate ?? null) : null;
   return (
     <section class="gate" aria-label={plainText(title)}>
       <div class="spread">
@@ -28,6 +30,11 @@ export function GateCard({ section: { title, verdict, headline, lines } }: Secti
           <Badge {...TONES.get(spansOf(verdict)[0]?.style ?? '')} words={`Gate ${plainText(verdict)}`} />
         )}
       </div>
+      {firstTry !== null && (
+        <p class="muted">
+          <b>{percent(firstTry)}</b> at the first try
+        </p>
+      )}
       {headline?.plot && <PlotView plot={headline.plot} />}
       <Paragraph texts={lines} />
     </section>
