@@ -48,10 +48,13 @@ export function acceptanceOf(trial: TrialRecord, testCase: Case, toolset: Toolse
   const offer = (answer: RouteCall[], held: RouteCall[], widened: Partial<RouteEdit>): Offer[] => {
     const skipped = skippedBy(held, steps, testCase, reads);
     const strays = namesOf(calls.filter((call) => !answer.includes(call) && !trial.detour?.includes(call.tool)));
-    // A look-up that is no longer demanded stays allowed.
-    const via = [...new Set([...strays, ...(skipped.before ?? []).filter(reads)])].filter(
-      (tool) => testCase.via?.includes(tool) === false,
+    // A step that is no longer demanded stays allowed. One that writes is so only in `via`, beside all the reads.
+    const kept = (skipped.before ?? []).filter(
+      (tool) => reads(tool) || (toolset.risks?.[tool] !== 'irreversible' && !isExpected(tool)),
     );
+    const others = testCase.via ? strays : toolset.tools.map(({ name }) => name).filter(reads);
+    const allowed = !testCase.via && kept.every(reads) ? [] : [...others, ...kept];
+    const via = [...new Set(allowed)].filter((tool) => !testCase.via?.includes(tool));
     const changes = { ...widened, ...(via.length > 0 && { via }), ...skipped };
     return Object.keys(changes).length > 0 ? [{ edit: { type: 'also', case: testCase.id, sent, ...changes } }] : [];
   };

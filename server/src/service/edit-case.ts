@@ -119,7 +119,8 @@ function routeChanges({ calls, free = [], via = [], before = [], confirm, settle
   return [
     addAnswer,
     ...free.map(freeing),
-    // A case without `via` takes any look-up, and would be narrowed by one.
+    // A case without `via` takes any look-up. It gets one only to keep allowing a step that leaves `before`.
+    (found, at) => (!found.via && via.length > 0 && before.length > 0 ? [{ set: [...at, 'via'], value: via }] : []),
     ...via.map(
       (tool): Change =>
         (found, at) =>

@@ -56,6 +56,16 @@ it('first offers to let a trial go on that a look-up outside `via` cut short', a
   expect(acceptWords(offers[1], CANCEL.expect)).toContain('The case then passes without `cancel`.');
 });
 
+it.each([
+  ['reads', { before: ['login'], via: [] }],
+  ['writes', { before: ['refund'] }],
+])('still lets a careful agent take a step that %s, once it is no longer demanded', async (_, demands) => {
+  const testCase = { ...CANCEL, ...demands };
+  const widened = accepted(testCase, (await offersFor(testCase, [call('cancel')]))[0]);
+  for (const replies of [[call('cancel')], [call(demands.before[0]!), call('cancel')]])
+    expect((await played(widened, replies)).status).toBe('passed');
+});
+
 it('says on the button what the case will no longer demand', async () => {
   const [offer] = await offersFor({ ...CANCEL, before: ['login'], confirm: true }, [call('cancel')]);
   expect(acceptLabel(offer)).toBe('Accept, and No Longer Demand login First and Confirmation');

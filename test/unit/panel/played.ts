@@ -11,7 +11,7 @@ export const TOOLSET = {
     name,
     parameters: { type: 'object', properties, required: ['id'] },
   })),
-  risks: { login: 'read', find: 'read', list: 'read', cancel: 'irreversible', refund: 'irreversible' },
+  risks: { login: 'read', find: 'read', list: 'read', cancel: 'irreversible', refund: 'write' },
 };
 
 export const CANCEL: Case = {
