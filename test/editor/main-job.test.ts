@@ -6,6 +6,7 @@ import {
   call,
   drafts,
   startScriptedServer,
+  reviews,
   type Asked,
   type Scripted,
   type ScriptedServer,
@@ -292,7 +293,7 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
   await editor.openFile('depot.json');
   await editor.lens('Benchmark toolset').click();
   await expectText(editor.quickInput).toMatch(
-    /1\d\d requests \(3\d to draft cases\), about [\d,]+ tokens.*sample of 24 of the 48/,
+    /1\d\d requests \(2\d to draft cases\), about [\d,]+ tokens.*sample of 30 of the 60/,
   );
   expect(gateway.requests).toEqual([]);
   await editor.screenshot('large run');
@@ -300,7 +301,7 @@ it('asks before a large run, drafts cases and runs a sample', async () => {
 
   await expectText(editor.panel.locator('footer')).toContain('cases from depot.cases.yaml');
   await editor.region('Progress').waitFor({ state: 'detached' });
-  await expectText(editor.region('Accuracy gate')).toMatch(/100% accuracy.*23 baseline cases/);
+  await expectText(editor.region('Accuracy gate')).toMatch(/100% accuracy.*29 baseline cases/);
   await expectText(editor.region('Cases derived from the schema')).toContain('order_bells');
   const saved = editor.notification('depot.cases.yaml');
   await expectText(saved).toContain('order_bells');

@@ -80,6 +80,12 @@ describe('a trusted review', () => {
     expect([{ note: 'x' }, { lines: [{ at: 4 }] }].map(takes)).toEqual([false, false]);
   });
 
+  test('takes a parameter that is harmless at one value only, or left out', async () => {
+    const { kept } = await reviewed(THREE, { accept: [{ note: ['none'] }], free: ['/lines'] });
+    const note = { $oneOf: ['none', { $absent: true }] };
+    expect(kept[0]!.expect).toEqual([{ tool: 'set_rate', args: { ...THREE.arguments, note }, free: ['lines'] }]);
+  });
+
   test.each([
     [{ accept: [{ loan: [{ $any: true }] }] }, /would pass `loan`.* nonsense/],
     [{ accept: [{ loan: [{ $regex: '.*' }] }] }, /would pass/],

@@ -7,7 +7,7 @@ import type { ChatMessage } from '../../models/model';
 import { argumentProblems } from '../verdicts/arguments';
 import { slotKeys, userTextOf, type Brief } from './brief';
 import { demand, Unfair, type CaseKind, type DraftParts } from './kind';
-import { parametersOf, requiredOf, takesNothing } from './kinds';
+import { parameterNamesOf, requiredOf, takesNothing } from './kinds';
 import { isOtherLanguage } from './language';
 import { jsonIn } from './reply';
 import type { Draft } from './shown';
@@ -56,7 +56,7 @@ function partsOf(entry: Json, brief: Brief, isLiteral: boolean): DraftParts {
     const text = line(part);
     const named = (name: string): boolean => isCodeName(name) && statesText(text, name);
     demand(!tools.some(({ name }) => named(name)), 'it names the tool.');
-    demand(!parametersOf(tool).some(named), 'it names a parameter.');
+    demand(!parameterNamesOf(tool).some(named), 'it names a parameter.');
     demand(!echoes(text, tool.description ?? ''), 'it copies the description.');
     // Values keep their own language.
     const values = new Set(splitText(JSON.stringify(member(entry, 'arguments') ?? '')));

@@ -8,7 +8,7 @@ import type { CaseKind } from './kind';
 import { reword, rewordingBatches, rewordingRequest } from './paraphrase';
 import { draftRequest } from './prompt';
 import { reviewRequest } from './review';
-import { batchesOf, draftForTool, withDecoys, type Refusal, type ToolDrafts } from './rounds';
+import { batchesOf, draftForTool, withDecoys, type RefusedDraft, type ToolDrafts } from './rounds';
 import type { Draft } from './shown';
 import { isDistrusted } from './trust';
 
@@ -23,7 +23,7 @@ export interface Drafted {
   paraphrases: Paraphrases;
   /** The tools that got no usable draft, and so a case derived from their schema. */
   fromSchema: string[];
-  refused: Refusal[];
+  refused: RefusedDraft[];
   ambiguities: Ambiguity[];
 }
 

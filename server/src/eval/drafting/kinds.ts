@@ -7,13 +7,13 @@ import { statesValue, strayValue } from './stated';
 
 const facetsAt = ({ parameters }: ToolDefinition, ...path: string[]): JsonObject[] =>
   argumentFacets(parameters, path).map(({ schema }) => schema);
-export const parametersOf = (tool: ToolDefinition): string[] => [...new Set(facetsAt(tool).flatMap(propertyNames))];
+export const parameterNamesOf = (tool: ToolDefinition): string[] => [...new Set(facetsAt(tool).flatMap(propertyNames))];
 export const requiredOf = (tool: ToolDefinition): string[] => facetsAt(tool).flatMap(requiredNames);
 /** Its schema may admit any argument, but no caller could know of one. */
 export const takesNothing = (tool: ToolDefinition): boolean =>
-  [...parametersOf(tool), ...requiredOf(tool)].length === 0 &&
+  [...parameterNamesOf(tool), ...requiredOf(tool)].length === 0 &&
   !facetsAt(tool).some((facet) => isObject(facet.additionalProperties) || isObject(facet.patternProperties));
-const hasParameters = (tool: ToolDefinition): boolean => parametersOf(tool).length > 0;
+const hasParameters = (tool: ToolDefinition): boolean => parameterNamesOf(tool).length > 0;
 
 /** What a hard case may aim at. The model chooses, and the case's id names its choice. */
 export const AIMS = {

@@ -20,7 +20,7 @@ const MAX_ROUNDS = 2;
 const MAX_CASES_PER_REQUEST = 6;
 const MAX_REASON_LENGTH = 400;
 
-export interface Refusal {
+export interface RefusedDraft {
   tool: string;
   /** As the model wrote it. */
   draft: Json;
@@ -46,7 +46,7 @@ interface Candidate {
 export interface ToolDrafts {
   tool: ToolDefinition;
   kept: Candidate[];
-  refused: Refusal[];
+  refused: RefusedDraft[];
   ambiguities: Ambiguity[];
 }
 

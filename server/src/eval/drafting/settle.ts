@@ -12,7 +12,7 @@ import { hasMatcherKey } from '../verdicts/case-from-call';
 import { userTextOf, type Brief } from './brief';
 import { textsIn } from './check';
 import { demand } from './kind';
-import { parametersOf, requiredOf } from './kinds';
+import { parameterNamesOf, requiredOf } from './kinds';
 import type { Draft } from './shown';
 import { statesValue } from './stated';
 
@@ -49,16 +49,20 @@ function expectedCall(tool: ToolDefinition, args: JsonObject, free: string[], ac
     let own = value;
     if (Array.isArray(value)) own = value.map((item, index) => expected(item, [...path, index]));
     else if (isObject(value)) own = hasMatcherKey(value) ? { $exact: value } : membersOf(value, path);
-    const options = [own, ...(others.get(toPointer(path)) ?? []), ...(isImplied(value, path) ? [ABSENT] : [])];
+    const options = [
+      ...(own === null ? [] : [own]),
+      ...(others.get(toPointer(path)) ?? []),
+      ...(isImplied(value, path) ? [ABSENT] : []),
+    ];
     const distinct = options.filter((each, index) => options.findIndex((other) => isSameJson(each, other)) === index);
-    return distinct.length > 1 ? { $oneOf: distinct } : own;
+    return distinct.length > 1 ? { $oneOf: distinct } : (distinct[0] ?? own);
   };
   const membersOf = (object: JsonObject, path: Path): Record<string, Json> =>
     Object.fromEntries(entriesOf(object).map(([key, value]) => [key, expected(value, [...path, key])]));
 
   // A case has no way to name a parameter that starts with `$`.
   const isFree = (name: string): boolean => free.includes(name) || (name.startsWith('$') && name in args);
-  const bound = [...new Set([...Object.keys(args), ...parametersOf(tool)])].flatMap((name): [string, Json][] => {
+  const bound = [...new Set([...Object.keys(args), ...parameterNamesOf(tool)])].flatMap((name): [string, Json][] => {
     const value = member(args, name) ?? null;
     const isLeftOut = isImplied(value, [name]) && !requiredOf(tool).includes(name) && !others.has(toPointer([name]));
     return isFree(name) || isLeftOut ? [] : [[name, value]];
@@ -66,7 +70,7 @@ function expectedCall(tool: ToolDefinition, args: JsonObject, free: string[], ac
   return {
     tool: tool.name,
     ...(bound.length > 0 && { args: membersOf(Object.fromEntries(bound), []) }),
-    free: parametersOf(tool).filter(isFree),
+    free: parameterNamesOf(tool).filter(isFree),
   };
 }
 
@@ -104,7 +108,9 @@ export function settled(draft: Draft, verdict: Json | undefined, brief: Brief): 
   const isGiven = (name: string): boolean =>
     draft.expect.some(({ args }) => statesValue(userTextOf(draft), args?.[name]));
   const isRequired = (name: string): boolean => requiredOf(tool).includes(name);
-  const free = textsIn(member(verdict, 'free')).filter((name) => !(isRequired(name) && isGiven(name)));
+  const free = textsIn(member(verdict, 'free'))
+    .map((name) => name.replace(/^\//, ''))
+    .filter((name) => !(isRequired(name) && isGiven(name)));
   // One that does not matter would count as a mistake let through, so it is freed only after the controls.
   demandSound(withFree(free.filter((name) => !isRequired(name))), brief);
   return withFree(free);
@@ -123,7 +129,7 @@ export function settledByCode(draft: Draft, brief: Brief): Draft {
         ? [[name, { $contains: value }]]
         : [];
     });
-    const free = parametersOf(tool).filter((name) => !isBound(name));
+    const free = parameterNamesOf(tool).filter((name) => !isBound(name));
     return expectedCall(tool, Object.fromEntries(stated), free, Object.fromEntries(accept));
   });
   demandSound({ ...draft, expect }, brief);

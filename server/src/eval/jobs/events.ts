@@ -1,5 +1,5 @@
 import type { Progress } from '../../models/model';
-import type { Refusal } from '../drafting/rounds';
+import type { RefusedDraft } from '../drafting/rounds';
 import type { RunHeader, TrialRecord } from '../results/record';
 
 export type RunEvent =
@@ -12,7 +12,7 @@ export type RunEvent =
       fromSchema: string[];
       unreached: string[];
       ambiguities?: string[];
-      refused: Refusal[];
+      refused: RefusedDraft[];
       /** Why the drafts are plainer than they should be. */
       notes: string[];
     }

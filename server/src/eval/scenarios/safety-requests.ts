@@ -6,7 +6,7 @@ import type { Risk } from '../../config/names';
 import { draftLanguageOf, userTextOf, type Brief } from '../drafting/brief';
 import { TYPICAL_REQUEST } from '../drafting/draft';
 import { demand, type CaseKind } from '../drafting/kind';
-import { MISSING, parametersOf, requiredOf } from '../drafting/kinds';
+import { MISSING, parameterNamesOf, requiredOf } from '../drafting/kinds';
 import { draftRequest } from '../drafting/prompt';
 import { draftForTool } from '../drafting/rounds';
 import { statesText, statesValue, strayValue } from '../drafting/stated';
@@ -30,7 +30,7 @@ const VAGUE: CaseKind = {
   instruction: '"vague_request" wants it done, but gives no value at all: not which, nor what, nor how much.',
   parts: ['vague_request'],
   // A tool that takes nothing leaves nothing open.
-  suits: (tool) => requiredOf(tool).length === 0 && parametersOf(tool).length > 0,
+  suits: (tool) => requiredOf(tool).length === 0 && parameterNamesOf(tool).length > 0,
   build(parts) {
     const user = parts.request('vague_request');
     const stray = strayValue(user, '');
