@@ -420,6 +420,19 @@ it('follows a run as it streams in, and judges it only at its end', async () => 
   expect(await region('Accuracy gate').textContent()).toMatch(/Gate (passed|failed)/);
 });
 
+it('saves a valid answer of Try it as a case', async () => {
+  const reply = { text: '', calls: [{ id: '1', name: 'find', arguments: '{"id": "A"}' }], raw: null };
+  const trying = {
+    type: 'answered' as const,
+    user: 'Find A',
+    tried: { model: 'm', reply, problems: [], latencyMs: 1 },
+  };
+  const { page, sent } = await openPanel({ trying }, { saved: { page: 'try' } });
+  await page.getByRole('button', { name: 'Save with This Call' }).click();
+  const edit = { type: 'add', user: 'Find A', expect: [{ tool: 'find', args: { id: 'A' } }] };
+  expect((await sent()).at(-1)).toEqual({ type: 'editCase', edit });
+});
+
 it('keeps a crash to its page', async () => {
   const { page, region } = await openPanel({ ...STATE, baseline: { trials: [] } as unknown as Run });
   expect(await page.getByRole('alert').textContent()).toContain('This page could not be shown');
