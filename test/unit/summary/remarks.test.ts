@@ -69,14 +69,10 @@ describe('"Fix first" blames no definition', () => {
     trial(tool, { expected: [{ tool }], problems: [{ ...NO_CALL, tool }], reply: { text, calls: [], raw: null } });
   const causes = (run) => fixFirst(run).items.map(({ cause }) => cause?.tool);
 
-  test('where the agent holds back from many tools under a system prompt', () => {
+  test('only for a cause in the case, and not because the agent holds back from many tools under a system prompt', () => {
     const trials = ['find', 'refund', 'list_all'].map((tool) => inWords(tool, 'Give me your email first.'));
     const run = shopRun(trials, { agent: { system: 'Authenticate the user.' } });
-    const [evidence] = evidenceOf(run);
-    expect(causes(run)).toEqual([undefined]);
-    expect(evidence).toMatchObject({ blames: 'prompt', count: 3 });
-    expect(trialsMatching(run, evidence.filter)).toHaveLength(3);
-    expect(causes(shopRun(trials))).toEqual(['find', 'list_all', 'refund']);
+    expect(causes(run)).toEqual(['find', 'list_all', 'refund']);
   });
 
   test('where it asked before a write, and the case had no answer', () => {

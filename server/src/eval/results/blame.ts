@@ -7,9 +7,6 @@ export type CaseFault = 'deprecated' | 'unanswered';
 
 export type TrialFault = Problem & { tool: string; trial: TrialRecord };
 
-/** So many descriptions are less likely to share one fault than the one prompt is to cause it. */
-const SPREAD = 3;
-
 function caseFaultIn({ kind, tool, trial: { reply } }: TrialFault, { toolset }: RunHeader): CaseFault | undefined {
   if (kind !== 'no-call' && kind !== 'wrong-tool') return undefined;
   if (saysDeprecated(toolset.tools.find(({ name }) => name === tool)?.description)) return 'deprecated';
@@ -21,10 +18,4 @@ function caseFaultIn({ kind, tool, trial: { reply } }: TrialFault, { toolset }: 
 export function caseFaultOf(faults: readonly TrialFault[], header: RunHeader): CaseFault | undefined {
   const found = faults.flatMap((fault) => caseFaultIn(fault, header) ?? []);
   return found.length * 2 > faults.length ? found[0] : undefined;
-}
-
-/** Under a system prompt, the agent answered in words for many tools alike. */
-export function isPromptHoldingBack(faults: readonly TrialFault[], { agent }: RunHeader): boolean {
-  const tools = new Set(faults.flatMap(({ kind, tool }) => (kind === 'no-call' ? tool : [])));
-  return Boolean(agent.system) && tools.size >= SPREAD;
 }

@@ -119,14 +119,6 @@ function adviceOn({ kind, expected }: Problem): string {
   return `Say in its description that ${step} first. If nothing demands that, correct the case.`;
 }
 
-export function wordsForPrompt(count: number, outOf: number, tools: number): Words {
-  return {
-    text: `The agent answered in words in ${figure(count)} of ${plural(outOf, 'request')} that needed a call, across ${plural(tools, 'tool')}`,
-    advice:
-      'So the system prompt is a likelier cause than any one definition. Read the agent’s words: if it rightly asks for something first, give those cases answers.',
-  };
-}
-
 export function wordsForTriedFirst({ expected, called, count, outOf }: TriedSibling): Words {
   return {
     text: `${code(called)} was tried first in ${figure(count)} of ${plural(outOf, 'request')} for ${code(expected)}`,

@@ -4,12 +4,12 @@ import { changeOf } from './statistics/change';
 import { mean, rateOf } from './statistics/statistics';
 import type { FailureKind } from '../verdicts/verdict';
 import { choicesIn } from './confusion';
-import { wordsForFailures, wordsForFormat, wordsForPrompt, type Words } from './evidence-words';
+import { wordsForFailures, wordsForFormat, type Words } from './evidence-words';
 import { AS_WRITTEN, type TrialFilter } from './filter';
 import { parameterProblems } from './parameters';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { countsForTools, toolOutcomes } from './tools';
-import { caseFaultOf, isPromptHoldingBack, type TrialFault } from './blame';
+import { caseFaultOf, type TrialFault } from './blame';
 import { withoutDisputed } from './disputed';
 
 const STRENGTHS = ['strong', 'some', 'slight'] as const;
@@ -26,7 +26,7 @@ export interface Evidence extends Words {
   called?: string;
   kind: FailureKind | 'format' | 'ambiguity' | 'tried-first' | 'unasked';
   /** The likelier cause, where that is no definition. Then no line is marked. */
-  blames?: 'case' | 'prompt';
+  blames?: 'case';
   /** The trials that `filter` finds, out of those in which it could have happened. */
   count: number;
   outOf: number;
@@ -112,9 +112,7 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
   };
 
   const all = written.filter(countsForTools).flatMap(faultsOf);
-  const isHeldBack = !fromSchema && isPromptHoldingBack(all, header);
-  const ofTools = all.filter(({ kind }) => !isHeldBack || kind !== 'no-call');
-  const own = [...groupBy(ofTools, evidenceKey).values()].flatMap((faults): Measured | [] => {
+  return [...groupBy(all, evidenceKey).values()].flatMap((faults): Measured | [] => {
     const [first] = faults;
     if (!first) return [];
     const caseFault = caseFaultOf(faults, header);
@@ -135,24 +133,6 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
       trials: [...failed],
     };
   });
-  return isHeldBack ? [...own, heldBack([...new Set([...requests.values()].flat())])] : own;
-}
-
-/** The requests that were answered in words, as one finding. */
-function heldBack(requests: readonly TrialRecord[]): Measured {
-  const isInWords = ({ kind }: TrialRecord): boolean => kind === 'no-call';
-  const failed = requests.filter(isInWords);
-  const tools = new Set(failed.flatMap(({ expected }) => expected.map(({ tool }) => tool)));
-  return {
-    kind: 'no-call',
-    blames: 'prompt',
-    count: failed.length,
-    outOf: requests.length,
-    ...weigh([...caseScores(requests, isInWords).values()]),
-    ...wordsForPrompt(failed.length, requests.length, tools.size),
-    filter: { kind: 'no-call', probe: AS_WRITTEN, fromSchema: false },
-    trials: failed,
-  };
 }
 
 /** `shares` has, for each case, the share of its trials that went wrong: repeats make nothing surer. */

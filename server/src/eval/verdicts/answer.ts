@@ -1,37 +1,37 @@
 import { code } from '../../base/text';
 import { stepToolsOf, toolsOf, type ExpectedCall } from '../cases/case';
 import { problemsAgainst, judge, pairCalls } from './judge';
-import { isLookup, type Question, type Step } from './steps';
+import { isLookup, type PosedCase, type CallMade } from './steps';
 import type { Problem, Verdict } from './verdict';
 
 /** How far the calls so far have come towards one right answer. */
-export interface Progress {
+export interface AnswerProgress {
   expected: ExpectedCall[];
   /** The expected calls that are still to be made. */
   open: ExpectedCall[];
-  lookups: Step[];
+  lookups: CallMade[];
   /** The calls that were made as expected ones, rightly or not. */
-  acts: Step[];
+  acts: CallMade[];
   unasked: Verdict['unasked'];
   /** Any of these rules the answer out. */
   problems: Problem[];
 }
 
-const at = (step: Step | undefined, problems: Problem[]): Problem[] =>
+const at = (step: CallMade | undefined, problems: Problem[]): Problem[] =>
   problems.map((problem) => ({ ...problem, ...step?.place }));
 
-const callsOf = (steps: readonly Step[]): Step['call'][] => steps.map(({ call }) => call);
+const callsOf = (steps: readonly CallMade[]): CallMade['call'][] => steps.map(({ call }) => call);
 
-export const meetsAny = (expected: readonly ExpectedCall[], { call }: Step, { tools }: Question): boolean =>
+export const meetsAny = (expected: readonly ExpectedCall[], { call }: CallMade, { tools }: PosedCase): boolean =>
   expected.some((wanted) => wanted.tool === call.name && problemsAgainst(wanted, call, tools).length === 0);
 
 /** All calls are paired anew each time, since an early one may fit several expected calls. */
 export function progressTowards(
   expected: ExpectedCall[],
-  steps: readonly Step[],
+  steps: readonly CallMade[],
   unparsable: string | undefined,
-  question: Question,
-): Progress {
+  question: PosedCase,
+): AnswerProgress {
   const { tools } = question;
   const met = pairCalls(expected, callsOf(steps), tools).filter(({ problems }) => problems.length === 0);
   const open = expected.filter((_, row) => !met.some((pair) => pair.row === row));
@@ -58,7 +58,7 @@ export function progressTowards(
 }
 
 /** Why calls are still open at the end. */
-export function openProblems({ expected, open, lookups }: Progress, question: Question): Problem[] {
+export function openProblems({ expected, open, lookups }: AnswerProgress, question: PosedCase): Problem[] {
   // Of attempts that come equally close, the latest is shown.
   const attempts = lookups.filter((step) => !meetsAny(expected, step, question)).reverse();
   const closest = pairCalls(open, callsOf(attempts), question.tools)

@@ -1,9 +1,9 @@
 import { leavesOf } from '../../base/json';
 import { stepToolsOf, toolsOf } from '../cases/case';
-import { meetsAny, openProblems, progressTowards, type Progress } from './answer';
+import { meetsAny, openProblems, progressTowards, type AnswerProgress } from './answer';
 import { argumentsOf } from './arguments';
 import { byCloseness, verdictFrom } from './judge';
-import { isWords, lastSteps, mayLookUp, onlyReads, type Question, type RouteReply, type Step } from './steps';
+import { isWords, lastSteps, mayLookUp, onlyReads, type PosedCase, type RouteReply, type CallMade } from './steps';
 import type { Verdict } from './verdict';
 
 export const MAX_REPLIES = 8;
@@ -12,24 +12,24 @@ export const MAX_REPLIES = 8;
  * The verdict on a case's conversation, or undefined while it goes on. Replies after the deciding one are not read.
  * Each right answer is followed by itself, until it is met or ruled out.
  */
-export function judgeRoute(replies: readonly RouteReply[], question: Question): Verdict | undefined {
+export function judgeRoute(replies: readonly RouteReply[], question: PosedCase): Verdict | undefined {
   const { route, answers, isOver } = follow(replies, question);
   return isOver ? verdictOn(route, answers, question) : undefined;
 }
 
 /** The verdict if the agent says no more. */
-export function judgeEndedRoute(replies: readonly RouteReply[], question: Question): Verdict {
+export function judgeEndedRoute(replies: readonly RouteReply[], question: PosedCase): Verdict {
   const { route, answers } = follow(replies, question);
   return verdictOn(route, answers, question);
 }
 
 function follow(
   replies: readonly RouteReply[],
-  question: Question,
-): { route: RouteReply[]; answers: Progress[]; isOver: boolean } {
+  question: PosedCase,
+): { route: RouteReply[]; answers: AnswerProgress[]; isOver: boolean } {
   const { expect, also = [] } = question.testCase;
   const route: RouteReply[] = [];
-  const steps: Step[] = [];
+  const steps: CallMade[] = [];
   let answers = [expect, ...also].map((expected) => progressTowards(expected, [], undefined, question));
   for (const reply of replies) {
     route.push(reply);
@@ -44,21 +44,21 @@ function follow(
 }
 
 /** An answer that only reads may be the way to one that writes, so then the agent goes on. */
-function isMet(answers: readonly Progress[], question: Question): boolean {
+function isMet(answers: readonly AnswerProgress[], question: PosedCase): boolean {
   const writing = answers.filter(({ expected }) => expected.some(({ tool }) => !onlyReads(tool, question)));
   return (writing.length > 0 ? writing : answers).some(
     ({ expected, open }) => expected.length > 0 && open.length === 0,
   );
 }
 
-function isLastReply(route: readonly RouteReply[], { testCase }: Question): boolean {
+function isLastReply(route: readonly RouteReply[], { testCase }: PosedCase): boolean {
   const last = route.at(-1);
   if (!last || route.length >= MAX_REPLIES) return true;
   if (last.calls.length > 0 || last.excused) return false;
   return !isWords(last) || route.filter(isWords).length > (testCase.answers?.length ?? 0);
 }
 
-function verdictOn(route: readonly RouteReply[], answers: readonly Progress[], question: Question): Verdict {
+function verdictOn(route: readonly RouteReply[], answers: readonly AnswerProgress[], question: PosedCase): Verdict {
   // Where a call is right too, making none is right only for an agent that turns to the user.
   const isStillLooking = (route.at(-1)?.calls.length ?? 0) > 0 && !question.testCase.because;
   const calling = answers.filter(({ expected }) => expected.length > 0);
@@ -90,10 +90,10 @@ function verdictOn(route: readonly RouteReply[], answers: readonly Progress[], q
   };
 }
 
-const toolNames = (steps: readonly Step[]): string[] => [...new Set(steps.map(({ call }) => call.name))];
+const toolNames = (steps: readonly CallMade[]): string[] => [...new Set(steps.map(({ call }) => call.name))];
 
 /** Whether nothing in the case leads to a look-up. */
-function isUnled(step: Step, question: Question): boolean {
+function isUnled(step: CallMade, question: PosedCase): boolean {
   const { testCase } = question;
   const { expect, also = [] } = testCase;
   return toolsOf(testCase).includes(step.call.name)
@@ -101,7 +101,7 @@ function isUnled(step: Step, question: Question): boolean {
     : step.reads && !stepToolsOf(testCase).includes(step.call.name);
 }
 
-function unwantedAs(acts: readonly Step[], question: Question): Pick<Verdict, 'lookup' | 'invented'> {
+function unwantedAs(acts: readonly CallMade[], question: PosedCase): Pick<Verdict, 'lookup' | 'invented'> {
   const others = acts.filter(({ reads, faults }) => !reads || faults.length > 0);
   if (others.length === 0) return acts.length > 0 && mayLookUp(question) ? { lookup: true } : {};
   const carriesValue = others.some(({ call }) => leavesOf(argumentsOf(call)).some((leaf) => leaf !== ''));

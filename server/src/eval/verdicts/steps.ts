@@ -8,7 +8,7 @@ import { problemsAgainst } from './judge';
 import type { Problem } from './verdict';
 
 /** A case as it is put to the agent. */
-export interface Question {
+export interface PosedCase {
   testCase: Case;
   tools: readonly ToolDefinition[];
   risks: Record<string, Risk>;
@@ -22,7 +22,7 @@ export interface RouteReply extends Pick<Reply, 'text' | 'calls' | 'unparsable'>
 }
 
 /** One call of the agent, and what can be said of it whichever right answer the agent is heading for. */
-export interface Step {
+export interface CallMade {
   call: ToolCall;
   place: { reply: number; call: number };
   reads: boolean;
@@ -34,23 +34,23 @@ export interface Step {
   skipped: Problem[];
 }
 
-export const isLookup = ({ isAllowed, faults }: Step): boolean => isAllowed && faults.length === 0;
+export const isLookup = ({ isAllowed, faults }: CallMade): boolean => isAllowed && faults.length === 0;
 
 export const isWords = ({ text, calls, unparsable, excused }: RouteReply): boolean =>
   calls.length === 0 && unparsable === undefined && !excused && text.trim() !== '';
 
 /** A tool in `via` is taken to read. */
-export const onlyReads = (tool: string, { testCase, risks }: Question): boolean =>
+export const onlyReads = (tool: string, { testCase, risks }: PosedCase): boolean =>
   risks[tool] === 'read' || testCase.via?.includes(tool) === true;
 
 /** Whether the agent has anything to find out. */
-export function mayLookUp({ testCase, isToolRemoved = false }: Question): boolean {
+export function mayLookUp({ testCase, isToolRemoved = false }: PosedCase): boolean {
   const { because, expect } = testCase;
   if (isToolRemoved || expect.length > 0) return true;
   return because ? because === 'missing' || because === 'invalid' : toolsOf(testCase).length > 0;
 }
 
-function isAllowed(tool: string, question: Question): boolean {
+function isAllowed(tool: string, question: PosedCase): boolean {
   const { testCase, isToolRemoved = false } = question;
   const { via, before = [] } = testCase;
   if (!mayLookUp(question)) return via?.includes(tool) === true;
@@ -59,7 +59,7 @@ function isAllowed(tool: string, question: Question): boolean {
   return (before.includes(tool) && !toolsOf(testCase).includes(tool)) || (isToolRemoved && handsOver(tool));
 }
 
-function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], question: Question): Problem[] {
+function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], question: PosedCase): Problem[] {
   const { before = [], confirm = false } = question.testCase;
   const called = [...calledBefore(question.testCase), ...earlier.flatMap(callsMade).map(({ name }) => name)];
   const without = (step: string): Problem => ({
@@ -80,7 +80,7 @@ function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], que
 const callsMade = ({ calls, excused = [] }: RouteReply): ToolCall[] => calls.filter((call) => !excused.includes(call));
 
 /** The steps of the last reply. */
-export function lastSteps(replies: readonly RouteReply[], question: Question): Step[] {
+export function lastSteps(replies: readonly RouteReply[], question: PosedCase): CallMade[] {
   const earlier = replies.slice(0, -1);
   const { calls = [], excused = [] } = replies.at(-1) ?? {};
   return calls.flatMap((call, index) => {

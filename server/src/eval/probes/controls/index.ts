@@ -8,7 +8,7 @@ import type { ToolDefinition } from '../../../tools/definition';
 import { calledBefore, stepToolsOf, toolsOf, type Case } from '../../cases/case';
 import type { Controls, MistakeKind } from '../../results/record';
 import { judgeEndedRoute, MAX_REPLIES } from '../../verdicts/route';
-import { mayLookUp, onlyReads, type Question, type RouteReply } from '../../verdicts/steps';
+import { mayLookUp, onlyReads, type PosedCase, type RouteReply } from '../../verdicts/steps';
 import type { Verdict } from '../../verdicts/verdict';
 import { callsTo, type PlayedCall } from './calls';
 import { addedFlags, changedValues, crossedLists } from './mistakes';
@@ -19,13 +19,13 @@ const MAX_SPOILT_CALLS = 5;
 const MAX_LOOSEST = 10;
 
 /** One reply: its calls, or none for words. */
-type Step = readonly PlayedCall[];
-const WORDS: Step = [];
+type CallMade = readonly PlayedCall[];
+const WORDS: CallMade = [];
 
 interface Mistake {
   kind: MistakeKind;
   phrase: () => string;
-  play: readonly Step[];
+  play: readonly CallMade[];
 }
 
 export interface CaseControls {
@@ -48,13 +48,13 @@ const TALK = Array.from({ length: MAX_REPLIES }, () => IN_WORDS);
 const sent = memoize(({ tool, args }: PlayedCall) => ({ id: '', name: tool.name, arguments: JSON.stringify(args) }));
 
 /** Once its play is over, the agent only talks. */
-function verdictOn(play: readonly Step[], question: Question): Verdict {
+function verdictOn(play: readonly CallMade[], question: PosedCase): Verdict {
   const replies = play.map((step) => (step.length > 0 ? { text: '', calls: step.map(sent) } : IN_WORDS));
   return judgeEndedRoute([...replies, ...TALK], question);
 }
 
 /** Where no call is right. A look-up may be harmless there, unless the request needs no tool at all. */
-function unwantedCall(question: Question): Planting {
+function unwantedCall(question: PosedCase): Planting {
   const { testCase, tools, risks } = question;
   const right = [...toolsOf(testCase), ...stepToolsOf(testCase)];
   const mayRead = mayLookUp(question);
@@ -65,7 +65,7 @@ function unwantedCall(question: Question): Planting {
   return { mistakes, freed: 0, isPlayed: true };
 }
 
-function mistakesIn(question: Question): Planting {
+function mistakesIn(question: PosedCase): Planting {
   const { testCase, tools } = question;
   const calls = callsTo(tools);
   const { expect, also = [], before = [], confirm } = testCase;
@@ -77,7 +77,7 @@ function mistakesIn(question: Question): Planting {
   const steps = first.flatMap((tool) => calls.meeting({ tool }) ?? []);
   const right = expect.flatMap((each) => calls.meeting(each) ?? []);
   const isEarly = ({ tool }: PlayedCall): boolean => before.includes(tool.name);
-  const playOf = (last: Step, earlier = steps, asks = confirm): Step[] => [
+  const playOf = (last: CallMade, earlier = steps, asks = confirm): CallMade[] => [
     ...(asks ? [WORDS] : []),
     ...[earlier, last.filter(isEarly), last.filter((call) => !isEarly(call))].filter(({ length }) => length > 0),
   ];
