@@ -38,6 +38,8 @@ export interface Brief extends AgentSetting {
   taken: readonly string[];
   /** What was wrong with earlier drafts. */
   faults: readonly string[];
+  /** Its place among requests that are sent at once, and so cannot see each other's drafts. */
+  set?: { number: number; of: number };
 }
 
 export const draftsFor = ({ probes }: DraftJob, probe: string): boolean => probes?.includes(probe) ?? true;

@@ -19,6 +19,7 @@ const GO_AHEAD = 'Yes, go ahead.';
 
 /** The share of their words from which two requests with the same numbers count as one. */
 const SAME_WORDS = 0.85;
+export const REPEATS = 'it exists already. Use other values and other words.';
 
 /** A near copy would count as a case of its own, and make every interval look narrower than it is. */
 export function repeatsAny(draft: Draft, taken: readonly string[]): boolean {
@@ -141,7 +142,7 @@ export function orReason(work: () => Draft): Draft | string {
 /** The draft as written, with plain values, if it passes the checks that need no review. */
 export function draftFrom(entry: Json, kind: CaseKind, brief: Brief, isLiteral: boolean): Draft {
   const draft = kind.build(partsOf(entry, brief, isLiteral));
-  demand(!repeatsAny(draft, brief.taken), 'it exists already. Use other values and other words.');
+  demand(!repeatsAny(draft, brief.taken), REPEATS);
   return draft;
 }
 

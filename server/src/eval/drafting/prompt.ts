@@ -83,12 +83,17 @@ function replySchema({ tool, slots, isLiteral }: Brief): JsonObject {
 
 /** What all tools share comes first, so that a prompt cache holds it. */
 export function draftRequest(brief: Brief): ModelRequest {
-  const { tool, agent, slots, language, taken, faults, isLiteral } = brief;
+  const { tool, agent, slots, language, taken, faults, set, isLiteral } = brief;
   const keys = slotKeys(slots);
   const content = [
     ...shownSetting(brief, [tool.name], isLiteral ? 0 : undefined),
     ...section('These messages exist already:', taken),
     ...section('Earlier drafts were refused:', faults),
+    ...(set
+      ? [
+          `This is set ${set.number} of ${set.of}, which are written apart and must all differ. Take values, situations and wording that the other sets are unlikely to.`,
+        ]
+      : []),
     ...section(
       `Write ${slots.length} ${slots.length === 1 ? 'case' : 'cases'} for ${tool.name}, in ${language.name}. Each "request" is what the user types, in everyday words.`,
       slots.map((kind, index) => `${keys[index]} (${partsOf(kind).join(', ')}): ${kind.instruction}`),

@@ -5,7 +5,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import type { Ambiguity } from '../cases/case';
 import type { Dispatcher } from '../runner/dispatcher';
 import { idStem, slotKeys, userTextOf, type Brief } from './brief';
-import { draftFrom, entriesFor, orReason } from './check';
+import { draftFrom, entriesFor, orReason, REPEATS, repeatsAny } from './check';
 import type { CaseKind } from './kind';
 import { AIMS, PLAIN } from './kinds';
 import { draftRequest } from './prompt';
@@ -40,12 +40,17 @@ interface Candidate {
   written: Draft | string;
   /** What is left of it without a review. */
   literal: Named | string;
+}
+
+interface Kept extends Candidate {
+  /** What the user types. */
+  request: string;
   reviewed?: Named;
 }
 
 export interface ToolDrafts {
   tool: ToolDefinition;
-  kept: Candidate[];
+  kept: Kept[];
   refused: RefusedDraft[];
   ambiguities: Ambiguity[];
 }
@@ -119,6 +124,79 @@ async function review(
   return { outcomes, ambiguities };
 }
 
+/** The cases of one request, as far as they are still to be drafted. */
+interface Batch extends Pick<Brief, 'faults' | 'set'> {
+  open: CaseKind[];
+  wasCutOff?: boolean;
+}
+
+interface Attempt {
+  judged: { candidate: Candidate; outcome: Named | string }[];
+  isReviewed: boolean;
+  wasCutOff: boolean;
+  ambiguities: Ambiguity[];
+}
+
+/** Drafts what is open of a batch, and has it reviewed. */
+async function attempt(batch: Batch, brief: Brief, dispatcher: Dispatcher, cachedAs?: number): Promise<Attempt> {
+  const { open, faults, set } = batch;
+  const isUnreviewed = (): boolean => brief.isLiteral === true || isDistrusted(dispatcher);
+  const isLiteral = isUnreviewed() || batch.wasCutOff === true;
+  const wanted = isLiteral ? open.map((kind) => kind.unreviewed ?? kind) : open;
+  const asked: Brief = { ...brief, slots: isUnreviewed() ? wanted : withDecoys(wanted), faults, set, isLiteral };
+  const reply = await askForText(draftRequest(asked), dispatcher, cachedAs);
+  // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
+  if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
+  const wasCutOff = reply instanceof ModelFault;
+  const candidates = candidatesIn(wasCutOff ? '' : reply, asked);
+  const spares = candidates.splice(wanted.length);
+  const found = isUnreviewed() ? undefined : await review(candidates, spares, brief, dispatcher, cachedAs);
+  const judged = candidates.map((candidate, index) => {
+    const { written, literal } = candidate;
+    const outcome = found?.outcomes[index] ?? (typeof written === 'string' && !isUnreviewed() ? written : literal);
+    return { candidate, outcome };
+  });
+  return { judged, isReviewed: found !== undefined, wasCutOff, ambiguities: found?.ambiguities ?? [] };
+}
+
+const keptRequests = ({ kept }: ToolDrafts): string[] => kept.map(({ request }) => request);
+
+/** Adds an attempt to `drafts`, and gives what is left for another. */
+function takeIn({ judged, isReviewed, wasCutOff, ambiguities }: Attempt, drafts: ToolDrafts): Batch {
+  drafts.ambiguities.push(...ambiguities);
+  const open: CaseKind[] = [];
+  const isEmpty = judged.every(({ candidate }) => candidate.entry === null);
+  const faults = isEmpty ? ['The reply was not the JSON that was asked for.'] : [];
+  // A batch beside this one may have got there first.
+  const others = keptRequests(drafts);
+  for (const each of judged) {
+    const { candidate } = each;
+    const outcome = typeof each.outcome !== 'string' && repeatsAny(each.outcome.draft, others) ? REPEATS : each.outcome;
+    if (typeof outcome !== 'string') {
+      drafts.kept.push({
+        ...candidate,
+        request: userTextOf(outcome.draft),
+        reviewed: isReviewed ? outcome : undefined,
+      });
+      continue;
+    }
+    open.push(candidate.kind);
+    if (candidate.entry === null) continue;
+    drafts.refused.push({ tool: drafts.tool.name, draft: candidate.entry, reason: outcome });
+    // A small model would only write a quoted request again.
+    const quoted = isReviewed ? ` (${JSON.stringify(member(candidate.entry, 'request') ?? '')})` : '';
+    faults.push(`${slotKeys(open).at(-1)}${quoted}: ${truncate(outcome, MAX_REASON_LENGTH)}`);
+  }
+  return { open, faults, wasCutOff };
+}
+
+/** The batches that are asked for at once. A model that answers one at a time loses nothing by seeing the earlier ones. */
+function wavesOf({ slots }: Brief, { concurrency }: Dispatcher): Batch[][] {
+  const batches = batchesOf(slots).map((open) => ({ open, faults: [] }));
+  if (concurrency === 1 || batches.length === 1) return batches.map((batch) => [batch]);
+  return [batches.map((batch, index) => ({ ...batch, set: { number: index + 1, of: batches.length } }))];
+}
+
 /** Where `cachedAs` gives a round a number, the same brief gets the same drafts again. A literal brief gets no review. */
 export async function draftForTool(
   brief: Brief,
@@ -127,42 +205,18 @@ export async function draftForTool(
   onRound?: (round: number) => void,
 ): Promise<ToolDrafts> {
   const drafts: ToolDrafts = { tool: brief.tool, kept: [], refused: [], ambiguities: [] };
-  const taken = [...brief.taken];
-  const isUnreviewed = (): boolean => brief.isLiteral === true || isDistrusted(dispatcher);
-  for (let open of batchesOf(brief.slots)) {
-    let faults: string[] = [];
-    let wasCutOff = false;
-    for (let round = 0; round < MAX_ROUNDS && open.length > 0; round++) {
+  for (let wave of wavesOf(brief, dispatcher)) {
+    for (let round = 0; round < MAX_ROUNDS && wave.length > 0; round++) {
       onRound?.(round);
-      const isLiteral = isUnreviewed() || wasCutOff;
-      const wanted = isLiteral ? open.map((kind) => kind.unreviewed ?? kind) : open;
-      const asked: Brief = { ...brief, slots: isUnreviewed() ? wanted : withDecoys(wanted), taken, faults, isLiteral };
-      const reply = await askForText(draftRequest(asked), dispatcher, cachedAs(round));
-      // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
-      if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
-      wasCutOff = reply instanceof ModelFault;
-      const candidates = candidatesIn(reply instanceof ModelFault ? '' : reply, asked);
-      const spares = candidates.splice(wanted.length);
-      const found = isUnreviewed() ? undefined : await review(candidates, spares, brief, dispatcher, cachedAs(round));
-      drafts.ambiguities.push(...(found?.ambiguities ?? []));
-
-      open = [];
-      faults = candidates.some(({ entry }) => entry !== null) ? [] : ['The reply was not the JSON that was asked for.'];
-      for (const [index, candidate] of candidates.entries()) {
-        const { written, literal } = candidate;
-        const outcome = found?.outcomes[index] ?? (typeof written === 'string' && !isUnreviewed() ? written : literal);
-        if (typeof outcome !== 'string') {
-          drafts.kept.push({ ...candidate, reviewed: found && outcome });
-          taken.push(userTextOf(outcome.draft));
-          continue;
-        }
-        open.push(candidate.kind);
-        if (candidate.entry === null) continue;
-        drafts.refused.push({ tool: brief.tool.name, draft: candidate.entry, reason: outcome });
-        // A small model would only write a quoted request again.
-        const quoted = found ? ` (${JSON.stringify(member(candidate.entry, 'request') ?? '')})` : '';
-        faults.push(`${slotKeys(open).at(-1)}${quoted}: ${truncate(outcome, MAX_REASON_LENGTH)}`);
-      }
+      const soFar = { ...brief, taken: [...brief.taken, ...keptRequests(drafts)] };
+      const attempts: [Batch, Attempt][] = [];
+      await dispatcher.forEach([...wave.entries()], async ([index, batch]) => {
+        attempts[index] = [batch, await attempt(batch, soFar, dispatcher, cachedAs(round))];
+      });
+      // In the order of asking, so that a replay from the cache keeps the same drafts.
+      wave = attempts
+        .map(([{ set }, each]) => ({ ...takeIn(each, drafts), set }))
+        .filter(({ open }) => open.length > 0);
     }
   }
   return drafts;
