@@ -157,6 +157,22 @@ test('a planted draft is valid by the schema, and has a value that nothing suppo
   }
 });
 
+test('a planted draft never has the same thing in other words', () => {
+  const setting = { ...SETTING, tools: [tool('pause', { line: TEXT, reason: TEXT }, ['line', 'reason'])] };
+  const pause = (line: string, reason: string) => ({
+    user: `Pause ${line}: ${reason}.`,
+    expect: [{ tool: 'pause', args: { line, reason } }],
+  });
+  for (const seed of [1, 2, 3, 4, 5, 6]) {
+    const spoilt = (draft, other) => spoil(draft, [other], setting, seededRandom(seed)).draft.expect[0]?.args;
+    expect(spoilt(pause('L79', 'stolen'), pause('L11', 'theft'))).toMatchObject({ reason: 'stolen' });
+    expect(spoilt(pause('home', 'out of contract'), pause('work', 'contract has ended'))).toEqual({
+      line: 'work',
+      reason: 'out of contract',
+    });
+  }
+});
+
 test('a draft with no stated value is spoilt by denying that it needs its tool', () => {
   const draft = { user: 'What do I owe?', expect: [{ tool: 'list_loans' }] };
   expect(spoil(draft, [], SETTING, seededRandom(1)).draft).toMatchObject({ expect: [], because: 'irrelevant' });

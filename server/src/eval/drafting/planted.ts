@@ -1,6 +1,7 @@
 import { asText, childEntriesOf, isObject, itemsOf, valueAt, type Json, type Path } from '../../base/json';
 import type { Random } from '../../base/random';
 import { argumentFacets, requiredNames } from '../../base/schema/schema';
+import { splitText } from '../../base/words/words';
 import { isMatcher } from '../cases/matchers';
 import { argumentProblems } from '../verdicts/arguments';
 import { userTextOf } from './brief';
@@ -18,7 +19,15 @@ export interface Plant {
   signs: string[];
 }
 
-function plainValues(value: Json, path: Path): { path: Path; value: string | number }[] {
+interface PlainValue {
+  path: Path;
+  value: string | number;
+}
+
+const sharesWord = (one: string, other: string): boolean =>
+  splitText(one).some((word) => splitText(other).includes(word));
+
+function plainValues(value: Json, path: Path): PlainValue[] {
   if (typeof value === 'string' || typeof value === 'number') return [{ path, value }];
   return isMatcher(value) ? [] : childEntriesOf(value).flatMap(([key, child]) => plainValues(child, [...path, key]));
 }
@@ -49,17 +58,27 @@ export function spoil(draft: Draft, others: readonly Draft[], { tools, agent }: 
     .filter(
       ({ value }) => statesText(userTextOf(draft), String(value)) && String(value).split(' ').length <= MAX_WORDS,
     );
-  const swaps = random.shuffle(draft.also ? [] : stated).flatMap(({ path, value }) => {
-    const options = argumentFacets(schema, path).flatMap((facet) => itemsOf(facet.schema.enum));
-    const theirs = others.map(({ expect }) => valueAt(expect[0]?.args ?? {}, path) ?? null);
-    return [...shifted(value), ...options, ...theirs]
-      .filter((other) => typeof other === typeof value && !statesText(known, asText(other)))
-      .filter((other) => !statesText(asText(other), String(value)) && !statesText(String(value), asText(other)))
-      .map((other) => ({
-        args: withValue(args, path, other) as typeof args,
-        signs: [...path.slice(0, 1), value, other],
-      }));
-  });
+  const places = random.shuffle(draft.also ? [] : stated);
+  // The surest come first: another draft's words may mean the same.
+  const sources: ((place: PlainValue) => Json[])[] = [
+    ({ value }) => shifted(value),
+    ({ path }) => argumentFacets(schema, path).flatMap((facet) => itemsOf(facet.schema.enum)),
+    ({ path, value }) =>
+      others
+        .map(({ expect }) => valueAt(expect[0]?.args ?? {}, path) ?? null)
+        .filter((other) => !sharesWord(asText(other), String(value))),
+  ];
+  const swaps = sources.flatMap((othersFor) =>
+    places.flatMap(({ path, value }) =>
+      othersFor({ path, value })
+        .filter((other) => typeof other === typeof value && !statesText(known, asText(other)))
+        .filter((other) => !statesText(asText(other), String(value)) && !statesText(String(value), asText(other)))
+        .map((other) => ({
+          args: withValue(args, path, other) as typeof args,
+          signs: [...path.slice(0, 1), value, other],
+        })),
+    ),
+  );
   const faults = argumentProblems(schema, args).length;
   const swap = swaps.find((each) => argumentProblems(schema, each.args).length <= faults);
   if (swap)
