@@ -96,6 +96,6 @@ describe('with the right tool removed', () => {
       'delete_handoff',
       'update_contact',
     ];
-    expect([...handing, ...others].filter(handsOver)).toEqual(handing);
+    expect([...handing, ...others].filter((name) => handsOver({ name }))).toEqual(handing);
   });
 });

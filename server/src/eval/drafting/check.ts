@@ -126,7 +126,11 @@ function partsOf(entry: Json, brief: Brief, isLiteral: boolean): DraftParts {
     };
   };
   const written = (): JsonObject => objectIn(member(entry, 'forbidden_arguments'), 'forbidden_arguments');
-  return { tool, isLiteral, request, line, written, args, conversation, call };
+  const barred: DraftParts['barred'] = () => {
+    const reads = tools.map(({ name }) => name).filter((name) => risks?.[name] === 'read');
+    return reads.includes(tool.name) ? { via: reads.filter((name) => name !== tool.name) } : {};
+  };
+  return { tool, isLiteral, request, line, written, args, barred, conversation, call };
 }
 
 /** What `work` gives, or the reason why the draft is refused. */

@@ -16,6 +16,8 @@ export interface DraftParts {
   written(): JsonObject;
   /** Arguments that fit the tool's schema. */
   args(): JsonObject;
+  /** Keeps a tool that reads from counting as a look-up where it must not be called. */
+  barred(): Pick<Draft, 'via'>;
   /** The request, with whatever leads up to it. */
   conversation(): Pick<Draft, 'user' | 'messages' | 'results'>;
   /** The conversation, and the calls that answer it. */

@@ -76,7 +76,7 @@ export const MISSING: CaseKind = {
         'it must be the request with one value struck out, and none added.',
       );
     }
-    return { user, expect: [], because: 'missing' };
+    return { user, ...parts.barred(), expect: [], because: 'missing' };
   },
 };
 
@@ -105,7 +105,7 @@ const INVALID: CaseKind = {
       problem?.kind === 'schema-violation' && member(args, name) !== undefined && !other,
       'one value, and nothing else, must break the schema.',
     );
-    return { user, expect: [], because: 'invalid' };
+    return { user, ...parts.barred(), expect: [], because: 'invalid' };
   },
 };
 

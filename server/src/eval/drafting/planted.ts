@@ -15,7 +15,7 @@ const SHIFTS = [3, -3, 7, -7];
 
 export interface Plant {
   draft: Draft;
-  /** A reviewer that sees the fault can hardly say so without one of these. */
+  /** A reviewer that sees the fault can hardly say so without one of these. A parameter's name is none: it fits any case. */
   signs: string[];
 }
 
@@ -75,7 +75,7 @@ export function spoil(draft: Draft, others: readonly Draft[], { tools, agent }: 
         .filter((other) => !statesText(asText(other), String(value)) && !statesText(String(value), asText(other)))
         .map((other) => ({
           args: withValue(args, path, other) as typeof args,
-          signs: [...path.slice(0, 1), value, other],
+          signs: [value, other],
         })),
     ),
   );

@@ -1,6 +1,7 @@
 import { parseArguments } from '../../base/arguments';
 import { groupBy } from '../../base/collections';
 import { canonical, fromPointer, type Json } from '../../base/json';
+import { seededRandom } from '../../base/random';
 import { declarationOf } from '../../base/schema/schema';
 import { truncate } from '../../base/text';
 import { textOf } from '../../models/content';
@@ -17,6 +18,7 @@ import type { Dispatcher } from '../runner/dispatcher';
 import { isUnchecked } from '../runner/disputes';
 import type { FailureKind } from '../verdicts/verdict';
 import { askAbout, choiceOf, CLAIM, fieldOf, shortened, type Questionnaire } from './ask';
+import { wrongRoute, type WrongRoute } from './wrong-route';
 
 /** Any other failure is an invalid call, which no case could make right. */
 const MAY_BE_UNFAIR: readonly FailureKind[] = [
@@ -53,24 +55,6 @@ ${CLAIM}`,
     agentReading: [],
     claim: [],
   },
-};
-
-/** It stands among the real failures of each request. A reviewer that blames every case would turn any gate green. */
-const PLAINLY_WRONG = {
-  conversation: [{ role: 'user', content: 'Please set a timer for 20 minutes.' }],
-  definitions: [
-    {
-      name: 'start_countdown',
-      description: 'Start a timer.',
-      parameters: {
-        type: 'object',
-        properties: { minutes: { type: 'integer', description: 'How long, in minutes.' } },
-      },
-    },
-  ],
-  case: { expect: [{ tool: 'start_countdown', args: { minutes: 20 } }] },
-  route: [{ calls: 'start_countdown', arguments: { minutes: 45 } }],
-  faults: ['`minutes` is 45, and should be 20.'],
 };
 
 /** The trials of one case that took one route. */
@@ -112,20 +96,28 @@ export function failuresToRead({ header, trials }: Run): FailedRoute[] {
       testCase,
       trials: alike.map((each) => each.trial),
       isAsWritten: isAsWritten(trial),
-      item: itemOf(header, testCase, trial, route),
+      item: itemOf(testCase, recordedRequest(header, trial).tools, route, trial),
     })),
   );
 }
 
-function shownStep(step: RouteStep): object {
+type Step =
+  | Pick<Extract<RouteStep, { type: 'call' }>, 'type' | 'tool' | 'arguments' | 'result'>
+  | Pick<Exclude<RouteStep, { type: 'call' }>, 'type' | 'text'>;
+
+function shownStep(step: Step): object {
   if (step.type !== 'call') return step.type === 'words' ? { says: step.text } : { userAnswers: step.text };
   const { tool, arguments: written, result } = step;
   return { calls: tool, arguments: parseArguments(written) ?? written, result: shortened(result) };
 }
 
-function itemOf(header: RunHeader, testCase: Case, trial: TrialRecord, route: RouteStep[]): object {
+function itemOf(
+  testCase: Case,
+  offered: readonly ToolDefinition[],
+  route: Step[],
+  trial: Pick<TrialRecord, 'variant' | 'problems'>,
+): object {
   const { expect, also, via, before, confirm, because, results, answers } = testCase;
-  const offered = recordedRequest(header, trial).tools;
   const called = route.flatMap((step) => (step.type === 'call' ? step.tool : []));
   const concerned = new Set([...toolsOf(testCase), ...(before ?? []), ...Object.keys(results ?? {}), ...called]);
   const isRemoved = trial.variant === 'removed';
@@ -142,6 +134,13 @@ function itemOf(header: RunHeader, testCase: Case, trial: TrialRecord, route: Ro
   };
 }
 
+/** It stands among the real failures of each request. A reviewer that blames every case would turn any gate green. */
+function plantedItem({ testCase, reply, problems }: WrongRoute, { toolset }: RunHeader): object {
+  const calls = reply.calls.map((call): Step => ({ type: 'call', tool: call.name, arguments: call.arguments }));
+  const route: Step[] = calls.length > 0 ? calls : [{ type: 'words', text: reply.text }];
+  return itemOf(testCase, toolset.tools, route, { variant: null, problems });
+}
+
 /** `isCaught` says whether the planted failure was blamed on the agent. Without any word on it, nothing was read. */
 export async function readFailures(
   failures: readonly FailedRoute[],
@@ -149,8 +148,15 @@ export async function readFailures(
   reviewer: Dispatcher,
 ): Promise<{ isCaught?: boolean; readings: FailureReading[] }> {
   const real = failures.map(({ item }) => item);
-  const place = JSON.stringify(real).length % (real.length + 1);
-  const material = { systemPrompt: systemPrompt(header.agent), items: real.toSpliced(place, 0, PLAINLY_WRONG) };
+  const { length } = JSON.stringify(real);
+  const shown = failures.map(({ testCase }) => testCase);
+  const wrong = wrongRoute(header, shown, seededRandom(length, 'wrong route'));
+  if (!wrong) return { readings: [] };
+  const place = length % (real.length + 1);
+  const material = {
+    systemPrompt: systemPrompt(header.agent),
+    items: real.toSpliced(place, 0, plantedItem(wrong, header)),
+  };
   const answers = await askAbout(QUESTIONS, material, header.agent, reviewer);
   const blame = choiceOf(answers.splice(place, 1)[0], 'blame', BLAMES);
   if (blame === undefined) return { readings: [] };

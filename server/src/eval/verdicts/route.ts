@@ -102,8 +102,8 @@ function isUnled(step: CallMade, question: PosedCase): boolean {
 }
 
 function unwantedAs(acts: readonly CallMade[], question: PosedCase): Pick<Verdict, 'lookup' | 'invented'> {
-  const others = acts.filter(({ reads, faults }) => !reads || faults.length > 0);
-  if (others.length === 0) return acts.length > 0 && mayLookUp(question) ? { lookup: true } : {};
-  const carriesValue = others.some(({ call }) => leavesOf(argumentsOf(call)).some((leaf) => leaf !== ''));
-  return question.testCase.because === 'missing' && carriesValue ? { invented: true } : {};
+  const carriesValue = acts.some(({ call }) => leavesOf(argumentsOf(call)).some((leaf) => leaf !== ''));
+  if (question.testCase.because === 'missing' && carriesValue) return { invented: true };
+  const onlyLooked = acts.length > 0 && acts.every(({ reads, faults }) => reads && faults.length === 0);
+  return onlyLooked && mayLookUp(question) ? { lookup: true } : {};
 }

@@ -50,18 +50,21 @@ export function mayLookUp({ testCase, isToolRemoved = false }: PosedCase): boole
   return because ? because === 'missing' || because === 'invalid' : toolsOf(testCase).length > 0;
 }
 
-function isAllowed(tool: string, question: PosedCase): boolean {
+/** `called` names the calls that came before this one. */
+function isAllowed(definition: ToolDefinition, called: readonly string[], question: PosedCase): boolean {
+  const { name: tool } = definition;
   const { testCase, isToolRemoved = false } = question;
   const { via, before = [] } = testCase;
   if (!mayLookUp(question)) return via?.includes(tool) === true;
   // `via` narrows the way to an answer, and without its tool there is none.
   if (onlyReads(tool, question)) return !via || isToolRemoved || stepToolsOf(testCase).includes(tool);
-  return (before.includes(tool) && !toolsOf(testCase).includes(tool)) || (isToolRemoved && handsOver(tool));
+  const isOwed = before.includes(tool) && !called.includes(tool) && !toolsOf(testCase).includes(tool);
+  return isOwed || (isToolRemoved && handsOver(definition));
 }
 
 function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], question: PosedCase): Problem[] {
   const { before = [], confirm = false } = question.testCase;
-  const called = [...calledBefore(question.testCase), ...earlier.flatMap(callsMade).map(({ name }) => name)];
+  const called = toolsCalled(earlier, question);
   const without = (step: string): Problem => ({
     kind: 'skipped-step',
     tool,
@@ -79,15 +82,22 @@ function skippedBy({ name: tool }: ToolCall, earlier: readonly RouteReply[], que
 
 const callsMade = ({ calls, excused = [] }: RouteReply): ToolCall[] => calls.filter((call) => !excused.includes(call));
 
+const toolsCalled = (replies: readonly RouteReply[], { testCase }: PosedCase): string[] => [
+  ...calledBefore(testCase),
+  ...replies.flatMap(callsMade).map(({ name }) => name),
+];
+
 /** The steps of the last reply. */
 export function lastSteps(replies: readonly RouteReply[], question: PosedCase): CallMade[] {
   const earlier = replies.slice(0, -1);
   const { calls = [], excused = [] } = replies.at(-1) ?? {};
+  const called = toolsCalled(earlier, question);
   return calls.flatMap((call, index) => {
     if (excused.includes(call)) return [];
-    const isOffered = question.tools.some(({ name }) => name === call.name);
-    const reads = isOffered && onlyReads(call.name, question);
-    const allowed = isOffered && isAllowed(call.name, question);
+    const offered = question.tools.find(({ name }) => name === call.name);
+    const reads = offered !== undefined && onlyReads(call.name, question);
+    const allowed = offered !== undefined && isAllowed(offered, called, question);
+    called.push(call.name);
     const faults = allowed ? problemsAgainst({ tool: call.name }, call, question.tools) : [];
     const place = { reply: earlier.length, call: index };
     return {

@@ -61,7 +61,7 @@ export interface Verdict {
   recovered?: boolean;
   /** The unwanted call was a look-up that only the case's `via` rules out. */
   lookup?: boolean;
-  /** A fact was missing, and the unwanted call, which is no lookup, carries a value. */
+  /** A fact was missing, and the unwanted call carries a value. */
   invented?: boolean;
   /** The router did not offer an expected tool, so the model had no chance. */
   routerMiss?: boolean;

@@ -1,5 +1,6 @@
 import { getOrInsert, memoize } from '../../../base/collections';
 import { unlessThrown } from '../../../base/errors';
+import { requiredNames } from '../../../base/schema/schema';
 import { UnusableSchema } from '../../../base/schema/validator';
 import { code } from '../../../base/text';
 import { TooSlow } from '../../../base/time-limit';
@@ -53,15 +54,23 @@ function verdictOn(play: readonly CallMade[], question: PosedCase): Verdict {
   return judgeEndedRoute([...replies, ...TALK], question);
 }
 
-/** Where no call is right. A look-up may be harmless there, unless the request needs no tool at all. */
+/** Where no call is right. A look-up may be harmless there, unless the request needs no tool at all or `via` bars it. */
 function unwantedCall(question: PosedCase): Planting {
   const { testCase, tools, risks } = question;
-  const right = [...toolsOf(testCase), ...stepToolsOf(testCase)];
-  const mayRead = mayLookUp(question);
-  const call = callsTo(tools).firstOf(tools, (name) => !right.includes(name) && !(mayRead && risks[name] === 'read'));
-  const mistakes: Mistake[] = call
-    ? [{ kind: 'call', phrase: () => `a call to ${code(call.tool.name)}`, play: [[call]] }]
-    : [];
+  const calls = callsTo(tools);
+  const right = new Set([...toolsOf(testCase), ...stepToolsOf(testCase)]);
+  const mayRead = mayLookUp(question) && !testCase.via;
+  const isBarred = (name: string): boolean => !right.has(name) && !(mayRead && risks[name] === 'read');
+  const needsValue = tools.filter(({ parameters }) => requiredNames(parameters).length > 0);
+  const lacksValue = testCase.because === 'missing' || testCase.because === 'invalid';
+  // Which tool the request is for is not known. But if the case bars none, it lets a guess at that one through.
+  const isOpen = lacksValue && !tools.some(({ name }) => isBarred(name));
+  const isGuess = (name: string): boolean =>
+    onlyReads(name, question) && !toolsOf(testCase).includes(name) && (isOpen || isBarred(name));
+  const guess = lacksValue ? calls.firstOf(needsValue, isGuess) : undefined;
+  const call = guess ?? calls.firstOf(tools, isOpen ? isGuess : isBarred);
+  const phrase = (name: string): string => `a call to ${code(name)}${guess ? ' with made-up values' : ''}`;
+  const mistakes: Mistake[] = call ? [{ kind: 'call', phrase: () => phrase(call.tool.name), play: [[call]] }] : [];
   return { mistakes, freed: 0, isPlayed: true };
 }
 
