@@ -3,7 +3,12 @@ import { entriesOf, fromPointer, member } from '../../server/src/base/json';
 import { code, listOf } from '../../server/src/base/text';
 import type { RunHeader, TrialRecord } from '../../server/src/eval/results/record';
 import {
+  entryFor,
+  inEveryItem,
+  isFreed,
+  isListed,
   routeOf,
+  withoutMembers,
   type Case,
   type ExpectedCall,
   type Problem,
@@ -107,18 +112,22 @@ function refusalOf(trial: TrialRecord, calls: readonly RouteCall[], { tools }: T
 
 /** The parameter of a problem, if all that is wrong with it is that `free` does not list it. */
 function addedArgument(problem: Problem, { expected }: TrialRecord): { tool: string; parameter: string } | undefined {
-  const [parameter] = fromPointer(problem.parameter ?? '');
+  const path = fromPointer(problem.parameter ?? '');
   const own = expected.filter(({ tool }) => tool === problem.tool);
-  if (problem.kind !== 'wrong-value' || problem.tool === null || parameter === undefined) return undefined;
-  return own.every(({ args }) => member(args, parameter) === undefined) ? { tool: problem.tool, parameter } : undefined;
+  if (problem.kind !== 'wrong-value' || problem.tool === null || !member(problem.expected, '$absent')) return undefined;
+  if (own.some(({ args }) => isListed(args, path))) return undefined;
+  return { tool: problem.tool, parameter: entryFor(inEveryItem(path)) };
 }
 
 /** What the case leaves free for that tool stays free. A case that bars added arguments bars them here too. */
 function expectedOf({ tool, arguments: written }: RouteCall, { expect }: Case): ExpectedCall {
   const model = expect.find((each) => each.tool === tool);
   const free = model ? model.free : expect.some((each) => each.free) ? [] : undefined;
-  const args = entriesOf(asExpected(tool, written)?.args).filter(([name]) => !free?.includes(name));
-  return { tool, ...(args.length > 0 && { args: Object.fromEntries(args) }), ...(free && { free }) };
+  const args = withoutMembers(
+    asExpected(tool, written)?.args,
+    (path) => isFreed(free, path) && !isListed(model?.args, path),
+  );
+  return { tool, ...(entriesOf(args).length > 0 && { args }), ...(free && { free }) };
 }
 
 function skippedBy(
@@ -162,7 +171,7 @@ export function acceptWords({ edit, goesOn }: Offer, expected: ExpectedCall[]): 
     : 'an answer in words';
   const changes = [
     calls && `adds ${answer} to \`also\``,
-    free && `adds ${quoted(free.map(({ parameter }) => parameter))} to \`free\``,
+    free && `adds ${quoted([...new Set(free.map(({ parameter }) => parameter))])} to \`free\``,
     via && `adds ${quoted(via)} to \`via\``,
     before && `takes ${quoted(before)} out of \`before\``,
     confirm && 'removes `confirm`',

@@ -75,12 +75,12 @@ function countMismatches(expected: Json, actual: Json | undefined): number {
 }
 
 function mendedCall({ tool, args = {} }: ExpectedCall, call: RouteCall): string {
-  const faults = call.problems.flatMap(({ kind, parameter }): Fault[] => {
+  const faults = call.problems.flatMap(({ kind, parameter, expected }): Fault[] => {
     if (parameter === undefined) return [];
     const path = fromPointer(parameter);
     if (kind !== 'wrong-value') return [{ kind, path }];
     // An argument that `free` bars must go, like one that is no parameter.
-    return member(args, path[0] ?? '') === undefined ? [{ kind: 'unknown-parameter', path: path.slice(0, 1) }] : [];
+    return member(expected, '$absent') ? [{ kind: 'unknown-parameter', path }] : [];
   });
   return shown(tool, mended(args, parseArguments(call.arguments) ?? {}, [], faults));
 }

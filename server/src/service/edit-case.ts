@@ -3,13 +3,14 @@ import { diffLines } from 'diff';
 import type { WorkspaceEdit } from 'vscode-languageserver-types';
 import { flatMapAsync, groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
-import { member, type Json, type Path } from '../base/json';
+import type { Json, Path } from '../base/json';
 import { demandOf } from '../base/schema/breach-words';
 import { argumentName } from '../base/schema/schema';
 import { validatorFor } from '../base/schema/validator';
 import { code, normalize } from '../base/text';
 import type { Case } from '../eval/cases/case';
 import { caseFaults } from '../eval/cases/faults';
+import { isFreed, isListed, pathOfEntry } from '../eval/cases/free';
 import { companionPath } from '../eval/cases/place';
 import { matcherFaults } from '../eval/cases/matchers';
 import { casesIn, newCase, withAdditions, withCaseEdited } from '../eval/cases/write';
@@ -133,10 +134,11 @@ function routeChanges({ calls, free = [], via = [], before = [], confirm, settle
 }
 
 function freeing({ tool, parameter }: { tool: string; parameter: string }): Change {
+  const path = pathOfEntry(parameter);
   return ({ expect, also = [] }, at) =>
     [expect, ...also].flatMap((calls, answer) =>
       calls.flatMap((call, position): Edit[] => {
-        const isBarred = call.free?.includes(parameter) === false && member(call.args, parameter) === undefined;
+        const isBarred = call.free !== undefined && !isFreed(call.free, path) && !isListed(call.args, path);
         const place = [...at, ...(answer === 0 ? ['expect'] : ['also', answer - 1]), position, 'free'];
         return call.tool === tool && isBarred ? [{ append: place, value: parameter }] : [];
       }),

@@ -7,7 +7,7 @@ export interface ExpectedCall {
   tool: string;
   /** Plain values and matchers. */
   args?: Record<string, Json>;
-  /** The only parameters that may be added. Without it, any may. */
+  /** All that may be added, by name or JSON Pointer. Without it, anything may. */
   free?: string[];
 }
 

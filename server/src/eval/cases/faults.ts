@@ -26,6 +26,7 @@ import {
 } from '../../base/schema/schema';
 import { argumentPlace } from './as-written';
 import { toolsOf, type Case, type ExpectedCall } from './case';
+import { entryFor, freesInside, inEveryItem, inFirstItem, isFreed, pathOfEntry } from './free';
 import { offsetOfKey } from './keys';
 import { isMatcher, matches } from './matchers';
 
@@ -119,33 +120,60 @@ function keysIn(value: Json, path: Path, env: NodeJS.ProcessEnv): PlacedFault[] 
 
 function callFaults(root: JsonObject, call: ExpectedCall): PlacedFault[] {
   const { args = {}, free = [] } = call;
-  const facets = argumentFacets(root, []);
   return [
     ...within(['args'], memberFaults(root, args, [])),
-    ...free.flatMap((name, position): PlacedFault[] =>
-      admitsName(facets, name) ? [] : [{ path: ['free', position], part: 'value', message: noSuch(root, [], name) }],
-    ),
-    ...barredRequirements(root, call),
+    ...free.flatMap((entry, position): PlacedFault[] => {
+      const message = entryFault(root, entry);
+      return message === undefined ? [] : [{ path: ['free', position], part: 'value', message }];
+    }),
+    ...(call.free ? barredRequirements(root, args, free, []) : []).map((path): PlacedFault => {
+      const entry = path.length > 1 ? `, as ${code(entryFor(inEveryItem(path)))}` : '';
+      const message = `The tool requires ${code(argumentName(path))}, so no valid call passes. Add it to \`args\` or to \`free\`${entry}.`;
+      return { path: ['free'], part: 'key', message };
+    }),
   ];
 }
 
+function entryFault(root: JsonObject, entry: string): string | undefined {
+  const steps = inFirstItem(pathOfEntry(entry)).map(String);
+  for (const [index, step] of steps.entries()) {
+    const outer = steps.slice(0, index);
+    const types = index > 0 ? argumentPlace(root, outer).types : [];
+    if (types.includes('array') && /^\d+$/.test(step)) continue;
+    if (types.includes('array') && !types.includes('object'))
+      return `${code(argumentName(outer))} is a list. Write ${code(entryFor([...inEveryItem([...outer, 0]), step]))} for each of its items.`;
+    if ((types.length > 0 && !types.includes('object')) || !admitsName(argumentFacets(root, outer), step))
+      return noSuch(root, outer, pathOfEntry(entry)[index] ?? step);
+  }
+  return undefined;
+}
+
 /** `free` bars all that the case does not name, and a call cannot do without what its tool requires. */
-function barredRequirements(root: JsonObject, { args = {}, free }: ExpectedCall): PlacedFault[] {
-  if (!free) return [];
-  const mayBeUnsaid = (name: string): boolean => {
-    const { types } = argumentPlace(root, [name]);
-    const hasDefault = argumentFacets(root, [name]).some(
+function barredRequirements(root: JsonObject, expected: Json, free: readonly string[], path: Path): Path[] {
+  if (typeof expected !== 'object' || expected === null || isFreed(free, path)) return [];
+  if (isMatcher(expected)) {
+    const options = itemsOf(member(expected, '$oneOf')).map((option) => barredRequirements(root, option, free, path));
+    const inItems = barredRequirements(root, itemsOf(member(expected, '$unordered')), free, path);
+    return [...inItems, ...(options.every(({ length }) => length > 0) ? (options[0] ?? []) : [])];
+  }
+  const mayBeUnsaid = (place: Path): boolean => {
+    const { types } = argumentPlace(root, place);
+    const hasDefault = argumentFacets(root, place).some(
       ({ schema }) => 'default' in schema || schema.nullable === true,
     );
     return hasDefault || types.length === 0 || types.includes('null') || types.includes('object');
   };
-  return requiredNames(root)
-    .filter((name) => !Object.hasOwn(args, name) && !free.includes(name) && !mayBeUnsaid(name))
-    .map((name) => ({
-      path: ['free'],
-      part: 'key',
-      message: `The tool requires ${code(name)}, so no valid call passes. Add it to \`args\` or to \`free\`.`,
-    }));
+  // What only one branch of a union requires may be done without.
+  const required = argumentFacets(root, path)
+    .filter((_, index, facets) => facets.slice(0, index).every(({ schema }) => '$ref' in schema))
+    .flatMap(({ schema }) => (isObject(expected) ? requiredNames(schema) : []));
+  return [
+    ...required
+      .filter((name) => member(expected, name) === undefined)
+      .map((name) => [...path, name])
+      .filter((place) => !isFreed(free, place) && !freesInside(free, place) && !mayBeUnsaid(place)),
+    ...childEntriesOf(expected).flatMap(([key, inner]) => barredRequirements(root, inner, free, [...path, key])),
+  ];
 }
 
 function noSuch(root: JsonObject, path: Path, name: string): string {

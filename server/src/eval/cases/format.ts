@@ -27,7 +27,9 @@ const expectedCall = z.strictObject({
   free: z
     .array(z.string())
     .optional()
-    .describe('The only parameters that may be added. Any other must be left out, null or its default.'),
+    .describe(
+      'All that may be added, by name or by a JSON Pointer such as /edits/*/comment. Anything else must be left out, null or its default.',
+    ),
 });
 
 const message = z.looseObject({

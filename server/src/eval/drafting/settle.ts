@@ -1,11 +1,12 @@
-import { asText, entriesOf, isObject, isSameJson, itemsOf, member, toPointer } from '../../base/json';
+import { asText, entriesOf, isObject, isSameJson, itemsOf, leavesOf, member, toPointer } from '../../base/json';
 import type { Json, JsonObject, Path } from '../../base/json';
-import { argumentFacets, declares } from '../../base/schema/schema';
+import { argumentFacets, declares, propertyNames, requiredNames } from '../../base/schema/schema';
 import { listOf } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
 import { digestOfAmbiguous } from '../cases/ambiguity';
 import type { Ambiguity, ExpectedCall } from '../cases/case';
 import { caseFaults } from '../cases/faults';
+import { entryFor, EVERY, inEveryItem, inFirstItem, isFreed, pathOfEntry, withoutMembers } from '../cases/free';
 import { matcherFaults } from '../cases/matchers';
 import { controlsOf } from '../probes/controls';
 import { hasMatcherKey } from '../verdicts/case-from-call';
@@ -32,10 +33,20 @@ function pathIn({ parameters }: ToolDefinition, written: string): Path {
   return path;
 }
 
+/** As an entry of `free`, unless the schema lacks its end: what holds that would free too much. */
+function entryIn(tool: ToolDefinition, written: string): string[] {
+  const path = pathIn(tool, written);
+  if (path.length === 0 || !written.replace(/[/.[\]*]+$/, '').endsWith(String(path.at(-1)))) return [];
+  return [entryFor(/[/.[]\d+\b/.test(written) ? path : inEveryItem(path))];
+}
+
+const namesAt = ({ parameters }: ToolDefinition, path: Path, namesOf = propertyNames): string[] =>
+  argumentFacets(parameters, path).flatMap(({ schema }) => namesOf(schema));
+
 const defaultAt = ({ parameters }: ToolDefinition, path: Path): Json | undefined =>
   argumentFacets(parameters, path).find(({ schema }) => 'default' in schema)?.schema.default;
 
-/** A call that takes the drafted values, those that `accept` lists for a place, and any for what is `free`. */
+/** A call that takes the values in `args`, those that `accept` lists for a place, and any for what is `free`. */
 function expectedCall(tool: ToolDefinition, args: JsonObject, free: string[], accept?: Json): ExpectedCall {
   const others = new Map(
     entriesOf(accept).map(([place, options]) => [
@@ -57,20 +68,30 @@ function expectedCall(tool: ToolDefinition, args: JsonObject, free: string[], ac
     const distinct = options.filter((each, index) => options.findIndex((other) => isSameJson(each, other)) === index);
     return distinct.length > 1 ? { $oneOf: distinct } : (distinct[0] ?? own);
   };
-  const membersOf = (object: JsonObject, path: Path): Record<string, Json> =>
-    Object.fromEntries(entriesOf(object).map(([key, value]) => [key, expected(value, [...path, key])]));
+  const membersOf = (object: JsonObject, path: Path): Record<string, Json> => {
+    const accepted = namesAt(tool, path).filter(
+      (name) => others.has(toPointer([...path, name])) && !isFreed(free, [...path, name]),
+    );
+    const names = new Set([...Object.keys(object), ...accepted]);
+    return Object.fromEntries(
+      [...names].map((name) => [name, expected(member(object, name) ?? null, [...path, name])]),
+    );
+  };
 
   // A case has no way to name a parameter that starts with `$`.
-  const isFree = (name: string): boolean => free.includes(name) || (name.startsWith('$') && name in args);
-  const bound = [...new Set([...Object.keys(args), ...parameterNamesOf(tool)])].flatMap((name): [string, Json][] => {
-    const value = member(args, name) ?? null;
-    const isLeftOut = isImplied(value, [name]) && !requiredOf(tool).includes(name) && !others.has(toPointer([name]));
-    return isFree(name) || isLeftOut ? [] : [[name, value]];
-  });
+  const unnamed = Object.keys(args).filter((name) => name.startsWith('$'));
+  const isLeftOut = (name: string, value: Json): boolean =>
+    isImplied(value, [name]) && !requiredOf(tool).includes(name) && !others.has(toPointer([name]));
+  const bound = entriesOf(args).filter(([name, value]) => !unnamed.includes(name) && !isLeftOut(name, value));
+  const members = membersOf(Object.fromEntries(bound), []);
+  const entries = new Set([...free, ...unnamed]);
   return {
     tool: tool.name,
-    ...(bound.length > 0 && { args: membersOf(Object.fromEntries(bound), []) }),
-    free: parameterNamesOf(tool).filter(isFree),
+    ...(Object.keys(members).length > 0 && { args: members }),
+    free: [
+      ...parameterNamesOf(tool).filter((name) => entries.has(name)),
+      ...[...entries].filter((entry) => entry.startsWith('/')),
+    ],
   };
 }
 
@@ -92,6 +113,11 @@ function demandSound(draft: Draft, { tools, risks = {} }: Brief): void {
   );
 }
 
+function valuesAt(value: Json | undefined, [step, ...rest]: Path): (Json | undefined)[] {
+  if (step === undefined) return [value];
+  return (step === EVERY ? itemsOf(value) : [member(value, step)]).flatMap((inner) => valuesAt(inner, rest));
+}
+
 /** The case that a trusted reviewer's verdict makes of a draft. */
 export function settled(draft: Draft, verdict: Json | undefined, brief: Brief): Draft {
   const { tool } = brief;
@@ -101,36 +127,55 @@ export function settled(draft: Draft, verdict: Json | undefined, brief: Brief): 
   const withFree = (free: string[]): Draft => ({
     ...draft,
     expect: draft.expect.map(({ args = {} }, index) =>
-      expectedCall(tool, args, free, isObject(accept) ? accept : itemsOf(accept)[index]),
+      expectedCall(
+        tool,
+        withoutMembers(args, (path) => isFreed(free, path)),
+        free,
+        isObject(accept) ? accept : itemsOf(accept)[index],
+      ),
     ),
   });
   // A required value that the user gives matters, whatever the reviewer says.
-  const isGiven = (name: string): boolean =>
-    draft.expect.some(({ args }) => statesValue(userTextOf(draft), args?.[name]));
-  const isRequired = (name: string): boolean => requiredOf(tool).includes(name);
+  const isGiven = (entry: string): boolean =>
+    draft.expect.some(({ args }) =>
+      valuesAt(args, pathOfEntry(entry)).some((value) => statesValue(userTextOf(draft), value)),
+    );
+  const isRequired = (entry: string): boolean => {
+    const path = inFirstItem(pathOfEntry(entry));
+    return namesAt(tool, path.slice(0, -1), requiredNames).includes(String(path.at(-1)));
+  };
   const free = textsIn(member(verdict, 'free'))
-    .map((name) => name.replace(/^\//, ''))
-    .filter((name) => !(isRequired(name) && isGiven(name)));
+    .flatMap((written) => entryIn(tool, written))
+    .filter((entry) => !(isRequired(entry) && isGiven(entry)));
   // One that does not matter would count as a mistake let through, so it is freed only after the controls.
-  demandSound(withFree(free.filter((name) => !isRequired(name))), brief);
+  demandSound(withFree(free.filter((entry) => !isRequired(entry))), brief);
   return withFree(free);
 }
 
 /** Without a review, a case expects only what the request states. All else is free, but for a flag with a default. */
 export function settledByCode(draft: Draft, brief: Brief): Draft {
   const { tool } = brief;
+  const isStated = (value: Json): boolean => statesValue(userTextOf(draft), value);
+  const holdsStated = (value: Json): boolean => leavesOf(value).some(isStated);
+  const unstated = (value: Json | undefined, path: Path): Path[] => {
+    if (value === undefined) return typeof defaultAt(tool, path) === 'boolean' ? [] : [path];
+    if (path.length > 0 && !holdsStated(value)) return [path];
+    if (Array.isArray(value) && value.every(isObject))
+      return value.flatMap((item, index) => unstated(item, [...path, index]));
+    const names = isObject(value) ? namesAt(tool, path) : [];
+    if (path.length > 0 && names.length === 0) return isStated(value) && !isObject(value) ? [] : [path];
+    return [...new Set(names)].flatMap((name) => unstated(member(value, name), [...path, name]));
+  };
   const expect = draft.expect.map(({ args = {} }) => {
-    const stated = entriesOf(args).filter(([, value]) => statesValue(userTextOf(draft), value));
-    const isBound = (name: string): boolean =>
-      name in args ? stated.some(([key]) => key === name) : typeof defaultAt(tool, [name]) === 'boolean';
-    const accept = stated.flatMap(([name, value]): [string, Json][] => {
+    const free = unstated(args, []).map(entryFor);
+    const stated = withoutMembers(args, (path, value) => isFreed(free, path) && !isStated(value));
+    const accept = entriesOf(stated).flatMap(([name, value]): [string, Json][] => {
       if (Array.isArray(value) && value.length > 1 && !value.some(isObject)) return [[name, { $unordered: value }]];
       return typeof value === 'string' && value.split(' ').length > MAX_COPIED_WORDS
         ? [[name, { $contains: value }]]
         : [];
     });
-    const free = parameterNamesOf(tool).filter((name) => !isBound(name));
-    return expectedCall(tool, Object.fromEntries(stated), free, Object.fromEntries(accept));
+    return expectedCall(tool, stated, free, Object.fromEntries(accept));
   });
   demandSound({ ...draft, expect }, brief);
   return { ...draft, expect };

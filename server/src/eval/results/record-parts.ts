@@ -8,3 +8,4 @@ export { isSameTrial, keyOf, type TrialKey } from '../verdicts/trial-key';
 export { FAILURE_KINDS, type FailureKind, type Problem } from '../verdicts/verdict';
 export { disputedCaseIds, disputeLookup, disputesOf, isHeeded, type Dispute } from './disputed';
 export { routeOf, type RouteCall, type RouteStep } from './route';
+export { entryFor, inEveryItem, isFreed, isListed, withoutMembers } from '../cases/free';

@@ -1,5 +1,6 @@
 import { canonical, entriesOf, isObject, tryParseJson, type Json } from '../../base/json';
 import type { Agent, Case, ExpectedCall } from '../cases/case';
+import { entryFor, EVERY, pathOfEntry } from '../cases/free';
 import type { ChatMessage } from '../../models/model';
 
 /** By the old name of a tool or a parameter: its name now, and the same for the parameters in it. */
@@ -19,13 +20,22 @@ function renamedValue(value: Json, names: Names | undefined): Json {
   );
 }
 
+function renamedPath([step, ...rest]: string[], names: Names | undefined): string[] {
+  if (step === undefined) return [];
+  const own = names?.get(step);
+  const isItem = !own && (step === EVERY || /^\d+$/.test(step));
+  return [own?.to ?? step, ...renamedPath(rest, isItem ? names : own?.inner)];
+}
+
 /** The case as it reads under the new names. Arguments in its messages come out in one spelling of their JSON. */
 export function renamedCase(each: Case, names: Names): Case {
   const nameOf = (tool: string): string => names.get(tool)?.to ?? tool;
   const call = ({ tool, args, free }: ExpectedCall): ExpectedCall => ({
     tool: nameOf(tool),
     ...(args && { args: renamedValue(args, names.get(tool)?.inner) as Record<string, Json> }),
-    ...(free && { free: free.map((name) => names.get(tool)?.inner.get(name)?.to ?? name).sort() }),
+    ...(free && {
+      free: free.map((entry) => entryFor(renamedPath(pathOfEntry(entry), names.get(tool)?.inner))).sort(),
+    }),
   });
   const written = (tool: string, text: string): string => {
     const args = tryParseJson(text);

@@ -29,7 +29,12 @@ const CONTEXT_LENGTH = 20;
 export const argumentsOf = memoize((call: ToolCall) => parseArguments(call.arguments));
 
 /** What is wrong with a call's arguments, in order of precedence and with one problem for each place. */
-export function argumentProblems(schema: JsonObject, args: JsonObject, expected: JsonObject = {}): ArgumentProblem[] {
+export function argumentProblems(
+  schema: JsonObject,
+  args: JsonObject,
+  expected: JsonObject = {},
+  barred: readonly Mismatch[] = [],
+): ArgumentProblem[] {
   const invalid = [
     ...undeclared(schema, facetsOf(schema, { schema, path: [] }), args, []),
     ...validatorFor(schema)
@@ -40,7 +45,7 @@ export function argumentProblems(schema: JsonObject, args: JsonObject, expected:
   const problems = new Map<string | undefined, ArgumentProblem>();
   for (const problem of invalid) if (!problems.has(problem.parameter)) problems.set(problem.parameter, problem);
   const faulty = [...problems.keys()].filter(Boolean);
-  for (const mismatch of mismatches(expected, args)) {
+  for (const mismatch of [...mismatches(expected, args), ...barred]) {
     const pointer = toPointer(mismatch.path);
     const known = problems.get(pointer);
     // A value that is already at fault is not also the wrong one.

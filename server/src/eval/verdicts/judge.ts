@@ -1,20 +1,12 @@
 import { cheapestPairs } from '../../base/assignment';
 import { memoize } from '../../base/collections';
-import {
-  entriesOf,
-  isObject,
-  isSameJson,
-  member,
-  toPointer,
-  type Json,
-  type JsonObject,
-  type Path,
-} from '../../base/json';
+import { toPointer } from '../../base/json';
 import { code, plural } from '../../base/text';
 import type { ExpectedCall } from '../cases/case';
 import type { Reply, ToolCall } from '../../models/model';
 import type { ToolDefinition } from '../../tools/definition';
 import { argumentFacets, declares } from '../../base/schema/schema';
+import { additionsTo } from './added';
 import { argumentProblems, argumentsOf } from './arguments';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from './verdict';
 
@@ -108,22 +100,10 @@ export function problemsAgainst(wanted: ExpectedCall, call: ToolCall, tools: rea
   const actual = argumentsOf(call);
   if (!actual)
     return [{ kind: 'malformed', ...at, message: `The arguments are not a JSON object: ${code(call.arguments)}.` }];
-  const barred = free ? addedArguments(wanted, actual, definition).filter(([name]) => !free.includes(name)) : [];
-  const demanded = { ...args, ...Object.fromEntries(barred.map(([name]) => [name, { $absent: true }])) };
-  return argumentProblems(definition.parameters, actual, demanded).map((problem) => ({ ...problem, ...at }));
-}
-
-/** The arguments that the case does not list, and that say more than leaving them out would. */
-function addedArguments(
-  { args }: ExpectedCall,
-  actual: JsonObject | undefined,
-  { parameters }: ToolDefinition,
-): [string, Json][] {
-  const isDefault = (value: Json, path: Path): boolean =>
-    value === null ||
-    argumentFacets(parameters, path).some(({ schema }) => 'default' in schema && isSameJson(schema.default, value)) ||
-    (isObject(value) && entriesOf(value).every(([name, inner]) => isDefault(inner, [...path, name])));
-  return entriesOf(actual).filter(([name, value]) => member(args, name) === undefined && !isDefault(value, [name]));
+  const barred = (free ? additionsTo(wanted, actual, definition.parameters) : [])
+    .filter(({ isBarred }) => isBarred)
+    .map(({ path, value }) => ({ path, expected: { $absent: true }, actual: value }));
+  return argumentProblems(definition.parameters, actual, args, barred).map((problem) => ({ ...problem, ...at }));
 }
 
 function unknownTool({ name }: ToolCall): Omit<Problem, 'tool'> {
@@ -174,7 +154,10 @@ function unaskedArguments(
 ): NonNullable<Verdict['unasked']> {
   const definition = call && wanted?.tool === call.name && byName(tools).get(call.name);
   if (!definition) return [];
-  return addedArguments(wanted, argumentsOf(call), definition)
-    .filter(([name]) => declares(definition.parameters, name))
-    .map(([name, value]) => ({ tool: call.name, parameter: toPointer([name]), value }));
+  const { parameters } = definition;
+  return additionsTo(wanted, argumentsOf(call) ?? {}, parameters)
+    .filter(({ path }) =>
+      argumentFacets(parameters, path.slice(0, -1)).some(({ schema }) => declares(schema, String(path.at(-1)))),
+    )
+    .map(({ path, value }) => ({ tool: call.name, parameter: toPointer(path), value }));
 }

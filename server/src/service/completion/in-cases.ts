@@ -1,5 +1,7 @@
 import { toPointer, type JsonObject, type Path } from '../../base/json';
+import { membersOf, type SyntaxNode } from '../../base/syntax/tree';
 import { caseFileSchema } from '../../eval/cases/format';
+import { entryFor, inEveryItem } from '../../eval/cases/free';
 import { MATCHERS } from '../../eval/cases/matchers';
 import type { Tool } from '../../tools/toolset';
 import { argumentPath } from '../editing/calls';
@@ -57,16 +59,31 @@ export function suggestInCases(slot: Slot, tools: readonly Tool[]): Suggestion[]
   if (call.length > 0 && place[call.length] === 'args')
     return inArguments(slot, schemaAt(call), place.slice(call.length + 1));
   if (call.length > 0 && valueAt?.[call.length] === 'free' && valueAt.length > call.length + 1) {
-    return parametersOf(schemaAt(call))
-      .filter(({ name }) => !nodeAt(root, ...call, 'args', name))
-      .map(({ name, detail }) => ({ value: name, detail }));
+    return freeEntries(schemaAt(call), nodeAt(root, ...call, 'args'));
   }
   const isNewCase = CASE.test(valueAt?.join('/') ?? '');
   return [...suggestFromFormat(slot, caseFileSchema), ...(isNewCase ? NEW_CASES : [])];
 }
 
-function parametersOf(schema: JsonObject): { name: string; detail?: string }[] {
-  return keysOf(schemasAt(schema, [])).map((each) => ({ name: labelOf(each), detail: each.detail }));
+/** What may be added to the arguments, and to each object that they list. */
+function freeEntries(schema: JsonObject, args: SyntaxNode | undefined): Suggestion[] {
+  const offered = new Map<string, Suggestion>();
+  const visit = (node: SyntaxNode | undefined, written: Path): void => {
+    const members = membersOf(node);
+    for (const { name, value } of members) if (value?.children) visit(value, [...written, name]);
+    if (node?.type === 'array' || members.some(({ name }) => Object.hasOwn(MATCHERS, name))) return;
+    const path = argumentPath(written);
+    for (const { name, detail } of parametersOf(schema, path)) {
+      const value = entryFor(inEveryItem([...path, name]));
+      if (!nodeAt(node, name)) offered.set(value, { value, detail });
+    }
+  };
+  visit(args, []);
+  return [...offered.values()];
+}
+
+function parametersOf(schema: JsonObject, path: Path = []): { name: string; detail?: string }[] {
+  return keysOf(schemasAt(schema, path)).map((each) => ({ name: labelOf(each), detail: each.detail }));
 }
 
 function inArguments(slot: Slot, schema: JsonObject, path: Path): Suggestion[] {

@@ -12,11 +12,14 @@ export interface CallSite {
   name: SyntaxNode | undefined;
   /** Expected values and matchers; or, in a conversation, JSON in a string. */
   args?: SyntaxNode;
-  /** A list of the tool's parameters. */
+  /** A list of the tool's parameters, by name or JSON Pointer. */
   free?: SyntaxNode;
   /** A JSON Pointer into its arguments. */
   pointer?: SyntaxNode;
 }
+
+export const isPointer = (node: SyntaxNode | undefined): node is SyntaxNode & { value: string } =>
+  typeof node?.value === 'string' && node.value.startsWith('/');
 
 export function callsIn(root: SyntaxNode | undefined): CallSite[] {
   const inCase = (each: SyntaxNode): CallSite[] => [
@@ -76,9 +79,12 @@ export function argumentKeys(schema: JsonObject, facets: Facets, value: SyntaxNo
   return keys;
 }
 
-/** Every token of a call that names a parameter: the keys of its arguments, and the items of `free`. */
+/** Every token of a call that names a parameter: the keys of its arguments, and the names in `free`. */
 export function parameterTokens(schema: JsonObject, { args, free }: Omit<CallSite, 'name'>): ArgumentKey[] {
   const owner = argumentFacets(schema, []);
   const listed = free ? itemsAt(free).map((key) => ({ key, object: free, owner })) : [];
-  return [...argumentKeys(schema, owner, args), ...listed.filter(({ key }) => key.type === 'string')];
+  return [
+    ...argumentKeys(schema, owner, args),
+    ...listed.filter(({ key }) => key.type === 'string' && !isPointer(key)),
+  ];
 }

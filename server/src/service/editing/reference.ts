@@ -8,8 +8,9 @@ import { declarationOf, declares, facetsOf, resolveRef, walkSchema, type SchemaN
 import type { Tool, ToolPath } from '../../tools/toolset';
 import { companionAt, importersOf } from '../pairing';
 import { pathOf, type Workspace } from '../workspace';
-import { callsIn, parameterTokens, type Facets } from './calls';
-import { covers, memberAtPath, tokenAt } from './nodes';
+import { inFirstItem } from '../../eval/cases/free';
+import { callsIn, isPointer, parameterTokens, type Facets } from './calls';
+import { covers, itemsAt, memberAtPath, tokenAt } from './nodes';
 
 /** A token that names a tool or a part of its schema. */
 export interface Reference {
@@ -114,9 +115,9 @@ function inCalls(source: SourceFile, tools: readonly Tool[], offset: number): Re
   if (!call?.name || !tool) return undefined;
   if (covers(call.name, offset)) return { source, token: call.name, tool };
   const schema = schemaOf(tool);
-  const { pointer } = call;
-  if (typeof pointer?.value === 'string' && covers(pointer, offset)) {
-    const path = declarationOf(schema, fromPointer(pointer.value));
+  const pointer = [call.pointer, ...itemsAt(call.free)].filter(isPointer).find((node) => covers(node, offset));
+  if (pointer) {
+    const path = declarationOf(schema, inFirstItem(fromPointer(pointer.value)));
     const target = path.length > 0 ? schemaNodeAt(schema, path) : undefined;
     return target && { source, token: pointer, tool, target, isRef: true };
   }

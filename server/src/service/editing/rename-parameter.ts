@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors';
 import { fromPointer, isObject, toPointer, type JsonObject } from '../../base/json';
 import { code } from '../../base/text';
+import { inFirstItem } from '../../eval/cases/free';
 import { parseJson } from '../../base/syntax/json';
 import type { SourceFile } from '../../base/syntax/source';
 import { memberOf, membersOf, type SyntaxNode } from '../../base/syntax/tree';
@@ -15,7 +16,7 @@ import {
   type SchemaNode,
 } from '../../base/schema/schema';
 import type { Tool } from '../../tools/toolset';
-import { argumentKeys, type CallSite, type Facets } from './calls';
+import { argumentKeys, isPointer, type CallSite, type Facets } from './calls';
 import type { Name } from './mentions';
 import { itemsAt, nodeAt } from './nodes';
 import { renameInDescriptions } from './descriptions';
@@ -84,11 +85,15 @@ export class ParameterRename {
     this.inArguments(source, args);
     if (this.isOwner(argumentFacets(this.schema, [])))
       for (const name of itemsAt(free)) this.respelling.token(source, name);
-    if (typeof pointer?.value !== 'string') return;
+    for (const each of [pointer, ...itemsAt(free)]) this.inPointer(source, each);
+  }
+
+  private inPointer(source: SourceFile, pointer: SyntaxNode | undefined): void {
+    if (!isPointer(pointer)) return;
     const steps = fromPointer(pointer.value);
     const offsets = steps.flatMap((step, index) => {
       const outer = steps.slice(0, index);
-      const isIt = step === this.respelling.from && this.isOwner(argumentFacets(this.schema, outer));
+      const isIt = step === this.respelling.from && this.isOwner(argumentFacets(this.schema, inFirstItem(outer)));
       return isIt ? toPointer(outer).length + 1 : [];
     });
     this.respelling.inside(source, pointer, offsets);

@@ -1,10 +1,10 @@
-import { memoize } from '../../../base/collections';
 import { entriesOf, isObject, isSameJson, itemsOf, member } from '../../../base/json';
 import type { Json, JsonObject, Path } from '../../../base/json';
 import { argumentName, propertyNames, typesOf } from '../../../base/schema/schema';
 import { code, literal } from '../../../base/text';
 import type { ToolDefinition } from '../../../tools/definition';
 import type { ExpectedCall } from '../../cases/case';
+import { isFreed } from '../../cases/free';
 import { isMatcher, matches, optionsOf } from '../../cases/matchers';
 import type { MistakeKind } from '../../results/record';
 import { isValid, nameStems, type PlayedCall } from './calls';
@@ -23,10 +23,10 @@ export interface SpoiltCall {
   call: PlayedCall;
 }
 
-function leavesIn(value: Json, path: Path): { path: Path; value: Json }[] {
-  if (typeof value !== 'object') return [{ path, value }];
+/** A value and all that is in it. */
+function partsOf(value: Json, path: Path): { path: Path; value: Json }[] {
   const children = Array.isArray(value) ? [...value.slice(0, MAX_ITEMS).entries()] : entriesOf(value);
-  return children.flatMap(([key, child]) => leavesIn(child, [...path, key]));
+  return [{ path, value }, ...children.flatMap(([key, child]) => partsOf(child, [...path, key]))];
 }
 
 function replaced(whole: Json | undefined, [key, ...rest]: Path, value: Json): Json {
@@ -93,7 +93,8 @@ function spoil(
 
 /** `answers` are the calls to the same tool in every right answer. */
 export function changedValues(right: PlayedCall, answers: readonly ExpectedCall[]): SpoiltCall[] {
-  return leavesIn(right.args, [])
+  return partsOf(right.args, [])
+    .filter(({ value }) => typeof value !== 'object')
     .slice(0, MAX_VALUES)
     .flatMap(({ path, value }) => {
       const { samples } = placeAt(right.tool.parameters, path);
@@ -107,27 +108,31 @@ export function changedValues(right: PlayedCall, answers: readonly ExpectedCall[
 }
 
 /** The optional parameters that change what a call does: booleans, enums and numbers. */
-const flagsOf = memoize(({ parameters }: ToolDefinition): string[] =>
-  [...new Set(placeAt(parameters, []).facets.flatMap(propertyNames))]
-    .filter((name) =>
-      placeAt(parameters, [name]).facets.some(
-        (facet) => 'enum' in facet || typesOf(facet).some((type) => ['boolean', 'integer', 'number'].includes(type)),
-      ),
-    )
-    .slice(0, MAX_VALUES),
-);
+function flagsAt({ parameters }: ToolDefinition, path: Path): string[] {
+  return [...new Set(placeAt(parameters, path).facets.flatMap(propertyNames))].filter((name) =>
+    placeAt(parameters, [...path, name]).facets.some(
+      (facet) => 'enum' in facet || typesOf(facet).some((type) => ['boolean', 'integer', 'number'].includes(type)),
+    ),
+  );
+}
 
 /** One that some right answer declares `free` is no mistake, and is only counted. */
 export function addedFlags(
   right: PlayedCall,
   answers: readonly ExpectedCall[],
 ): { spoilt: SpoiltCall[]; freed: number } {
-  const absent = flagsOf(right.tool).filter((name) => member(right.args, name) === undefined);
-  const bound = absent.filter((name) => !answers.some(({ free }) => free?.includes(name)));
+  const absent = partsOf(right.args, [])
+    .filter(({ value }) => isObject(value))
+    .slice(0, MAX_VALUES)
+    .flatMap(({ path, value }) =>
+      flagsAt(right.tool, path).flatMap((name) => (member(value, name) === undefined ? [[...path, name]] : [])),
+    )
+    // Nothing is added to an object that a matcher judges whole.
+    .filter((path) => answers.some(({ args = {} }) => allowedAt(args, path).length > 0))
+    .slice(0, MAX_VALUES);
+  const bound = absent.filter((path) => !answers.some(({ free }) => isFreed(free, path)));
   return {
-    spoilt: bound.flatMap((name) =>
-      spoil('flag', right, [name], placeAt(right.tool.parameters, [name]).samples, answers),
-    ),
+    spoilt: bound.flatMap((path) => spoil('flag', right, path, placeAt(right.tool.parameters, path).samples, answers)),
     freed: absent.length - bound.length,
   };
 }
