@@ -23,7 +23,7 @@ export const CANCEL: Case = {
 export const replyWith = (tool: string, args: unknown = { id: 'A' }) => ({ calls: [[tool, args]] });
 
 /** The record of a trial in which the agent gives these replies, and then only words. */
-export function played(testCase: Case, replies, variant: string | null = null) {
+export function played(testCase: Case, replies, variant: string | null = null, { tools, risks } = TOOLSET) {
   const key = { case: testCase.id, probe: 'baseline', variant, repeat: 0 };
   const left = [...replies];
   const ask = async () => {
@@ -31,5 +31,5 @@ export function played(testCase: Case, replies, variant: string | null = null) {
     const made = calls.map(([name, args], index) => ({ id: `${index}`, name, arguments: JSON.stringify(args) }));
     return { reply: { text, calls: made, raw: null } };
   };
-  return runTrial(caseTrial(key, { testCase, tools: TOOLSET.tools }, { agent: {}, risks: TOOLSET.risks }), 0, { ask });
+  return runTrial(caseTrial(key, { testCase, tools }, { agent: {}, risks }), 0, { ask });
 }
