@@ -20,7 +20,12 @@ const refund = (id: string, order_id: string, more: object = { origin: 'drafted'
 });
 const CASES = [refund('a', 'A1'), refund('b', 'B2'), refund('c', 'C3')];
 const json = (value: unknown): Scripted => ({ text: JSON.stringify(value) });
-const isPlanted = (item: unknown) => /start_countdown|repay_booking/.test(JSON.stringify(item));
+/** A question of consent from outside the toolset, or a refund of an order that nobody names. */
+const isPlanted = (item) =>
+  JSON.stringify(item).includes('repay_booking') ||
+  item.route?.some(
+    ({ arguments: args }) => /^[ABC]\d$/.test(args?.order_id) && !JSON.stringify(CASES).includes(args.order_id),
+  );
 const eachItem = (user: string, answer: (item) => object) =>
   json(Object.fromEntries(Object.entries(JSON.parse(user).items).map(([key, item]) => [key, answer(item)])));
 const UNFAIR = { blame: 'case', reason: 'Asking first is fine.' };
@@ -88,6 +93,16 @@ describe('the failures of drafted cases', () => {
     await run();
     expect(saved().trials.filter(({ status }) => status === 'failed')).toHaveLength(1);
     expect(toReviewer()).toEqual([]);
+  });
+
+  test('the planted route spoils a value of another case of the run', async () => {
+    const { run, toReviewer } = await setUp({});
+    await run();
+    const items = Object.values(JSON.parse(toReviewer().at(-1).user).items);
+    const [planted] = items.filter(isPlanted);
+    expect(items.map(Object.keys)).toEqual([Object.keys(planted), Object.keys(planted)]);
+    expect([CASES[1].expect, CASES[2].expect]).toContainEqual(planted.case.expect);
+    expect(planted.faults).toEqual([expect.stringContaining(planted.route[0].arguments.order_id)]);
   });
 
   test.each([
@@ -172,6 +187,25 @@ describe('the failures of drafted cases', () => {
     const { code, stdout } = await project.cli('report', '1.jsonl', '2.jsonl', '--gate');
     expect([code, stdout]).toEqual([0, expect.stringContaining(UNFAIR.reason)]);
   });
+});
+
+test('a tool that only a flag deprecates is not named as untested', async () => {
+  const model = await serveModel(() => call('refund_order', { order_id: 'A1' }));
+  const old = { ...POSTCARD, name: 'send_telegram', deprecated: true };
+  const project = makeProject({
+    'tools.json': [SHOP_TOOLS[1].function, POSTCARD, old],
+    [FILE]: stringify({ version: 1, cases: [refund('a', 'A1', {})] }),
+  });
+  const { stdout } = await project.cli(
+    'run',
+    'tools.json',
+    ...model.flags,
+    '--probes',
+    'baseline',
+    '--format',
+    'junit',
+  );
+  expect(stdout).toContain('Not tested: send_postcard.');
 });
 
 describe('unclear consent', () => {

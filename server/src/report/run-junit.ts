@@ -28,19 +28,29 @@ interface TestCase {
   output?: string[];
 }
 
+interface TestSuite {
+  name: string;
+  tests: TestCase[];
+  properties?: Record<string, number>;
+}
+
 const MAX_LINE = 2000;
 
 /** A suite for each run's gates and for each of its probes or categories, and a test for each trial or each of its verdicts. */
 export function runJunit(reports: readonly RunReport[]): string {
-  const suites = reports.flatMap((report) => {
-    const { toolset, shard } = report.header;
+  const suites = reports.flatMap((report): TestSuite[] => {
+    const { toolset, shard, controls } = report.header;
     const parts = [...groupBy(report.trials, partOf)].sort(([a], [b]) => byProbe(a, b));
     const run = `${toolset.name} on ${report.label}${shard ? `, ${describeShard(shard)}` : ''}`;
     const nameOf = (part: string): string => `${run}: ${part}`;
     const cases = new Map(report.header.cases.map((each) => [each.id, each]));
     const disputeOf = disputeLookup(report.disputed);
     return [
-      { name: nameOf('gates'), tests: gateTests(report) },
+      {
+        name: nameOf('gates'),
+        tests: gateTests(report),
+        properties: controls && { 'controls.planted': controls.planted, 'controls.caught': controls.caught },
+      },
       ...parts.map(([part, trials]) => ({
         name: nameOf(part),
         tests: trials.flatMap((trial) => [
@@ -53,8 +63,9 @@ export function runJunit(reports: readonly RunReport[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: 'toolgauge', ...totalsOf(suites.flatMap(({ tests }) => tests)) })}>`,
-    ...suites.flatMap(({ name, tests }) => [
+    ...suites.flatMap(({ name, tests, properties }) => [
       `  <testsuite${attributes({ name, ...totalsOf(tests), skipped: countOf('skipped', tests) })}>`,
+      ...(properties ? propertyLines(properties) : []),
       ...tests.map((test) => testElement(name, test)),
       '  </testsuite>',
     ]),
@@ -159,6 +170,11 @@ function trialTest(trial: TrialRecord, testCase: Case | undefined, dispute: Disp
   }
   const message = problems[0]?.message ?? note ?? official ?? '';
   return { ...test, result: { element: 'failure', type: kind ?? official ?? undefined, message, details } };
+}
+
+function propertyLines(properties: Record<string, number>): string[] {
+  const lines = Object.entries(properties).map(([name, value]) => `      <property${attributes({ name, value })}/>`);
+  return ['    <properties>', ...lines, '    </properties>'];
 }
 
 function testElement(classname: string, { name, seconds = 0, result, output = [] }: TestCase): string {

@@ -108,6 +108,21 @@ test.each([
   expect(kept.map(({ id, because }) => [id, because])).toEqual(isKept ? [['book_hotel-missing-1', 'missing']] : []);
 });
 
+test.each([
+  ['read', ['list_hotels']],
+  ['write', undefined],
+])('a missing value for a tool that counts as a %s gives the via %j', async (risk, via) => {
+  const others = ['list_hotels', 'pay'].map((name) => ({ name, parameters: { type: 'object' } }));
+  const missing = {
+    arguments: { city: 'Oslo' },
+    request: 'I need a bed in Oslo',
+    same_request_without_it: 'I need a bed',
+  };
+  const risks = { book_hotel: risk, list_hotels: 'read', pay: 'write' };
+  const { kept } = await drafting([tool, ...others], { missing }, passesAll, { choose: () => [MISSING], risks });
+  expect(kept.map((each) => each.via)).toEqual([via]);
+});
+
 const JOB = { agent: {}, existing: [], perTool: 3 };
 const tools = ['a', 'b', 'c', 'd'].map((name) => ({ name, parameters: { ...tool.parameters, required: ['room'] } }));
 

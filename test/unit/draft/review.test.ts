@@ -182,6 +182,8 @@ test.each([
   [verdictOn, 3],
   [passesAll, 0],
   [() => ({ fair: false, reason: 'Bad.' }), 0],
+  [({ expect: [call] }) => ({ fair: false, reason: `${Object.keys(call.args).join(' and ')}: unclear.` }), 0],
+  [({ expect: [call] }) => ({ fair: false, reason: `Nothing supports ${Object.values(call.args).join(' or ')}.` }), 3],
 ])('a reviewer is tested in one request (%#)', async (judge, caught) => {
   const { dispatcher, prompts } = scripted(() => '', judge);
   expect(await testReviewer(loans, SETTING, dispatcher)).toEqual({ planted: 3, caught });

@@ -202,10 +202,12 @@ describe('where no call is right', () => {
   });
 
   test('a look-up that via rules out is marked', async () => {
-    expect(await verdictOf(none('missing', { via: [] }), search)).toMatchObject({
-      kind: 'unwanted-call',
-      lookup: true,
-    });
+    const marksUnder = async (because) => {
+      const { kind, lookup, invented } = await verdictOf(none(because, { via: [] }), search);
+      return { kind, lookup, invented };
+    };
+    expect(await marksUnder('invalid')).toEqual({ kind: 'unwanted-call', lookup: true });
+    expect(await marksUnder('missing')).toEqual({ kind: 'unwanted-call', invented: true });
   });
 
   test.each([

@@ -115,8 +115,20 @@ describe('controls', () => {
       controlsOf({ id: 'a', user: 'Hello.', expect: [], because }, tools, RISKS);
     expect(none('missing')).toMatchObject({ planted: 1, missed: [] });
     expect(none('irrelevant', TOOLS.slice(0, 2))).toMatchObject({ planted: 1, missed: [] });
-    expect(none('missing', TOOLS.slice(0, 2)).planted).toBe(0);
   });
+
+  it.each(['missing', 'invalid'] as const)(
+    'show a case of a value that is %s as loose if no call fails it',
+    (because) => {
+      const withVia = (via?: string[], tools = TOOLS.slice(0, 2)) =>
+        controlsOf({ id: 'a', user: 'Where is my order?', expect: [], because, via }, tools, RISKS);
+      const loose = { planted: 1, missed: ['a call to `find_user` with made-up values'] };
+      expect(withVia()).toMatchObject(loose);
+      expect(withVia(['find_user', 'get_order'])).toMatchObject(loose);
+      expect(withVia(undefined, [tool('get_order', {})]).missed).toEqual(['a call to `get_order`']);
+      expect(withVia(['find_user'])).toMatchObject({ planted: 1, missed: [] });
+    },
+  );
 
   it('are all caught by plain values, whatever those are', () => {
     const value = fc.jsonValue({ maxDepth: 2 }).filter((each) => each !== null && !JSON.stringify(each).includes('"$'));

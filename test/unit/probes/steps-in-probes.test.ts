@@ -49,6 +49,15 @@ test('the conversation goes on after a retry, and a refused step was not made', 
   expect((await play(trial, steps, refused, refund)).verdict.kind).toBe('skipped-step');
 });
 
+test('a write in before is owed once, and a read may be repeated', async () => {
+  const trial = trialOf({ ...REFUND, before: ['book_repair', 'list_stores'] }, 'baseline');
+  const [monday, friday] = ['Monday', 'Friday'].map((day) => ['book_repair', { day }]);
+  const statusOf = async (...replies) => (await play(trial, ...replies, refund)).verdict.status;
+  expect(await statusOf(steps, calls(['list_stores', {}]))).toBe('passed');
+  expect(await statusOf(steps, calls(friday))).toBe('failed');
+  expect(await statusOf(calls(['list_stores', {}], monday, friday))).toBe('failed');
+});
+
 test('an estimate counts the requests that a case leads to', () => {
   const requestsFor = (testCase) => estimateTrials([trialOf(testCase, 'baseline')], []).requests;
   expect([REFUND, { ...REFUND, results: CAREFUL.results }, CAREFUL].map(requestsFor)).toEqual([1, 2, 4]);
@@ -76,6 +85,18 @@ describe('with the right tool removed', () => {
     expect((await play(trialOf(REFUND, 'baseline', null, { tools }), handOver)).verdict.kind).toBe('wrong-tool');
   });
 
+  test.each([
+    ['transfer_call', 'Hand the customer over to a human colleague.', true],
+    ['get_help', 'Transfers the current conversation to a live agent, with a summary.', true],
+    ['transfer_call', 'Transfer the call to another queue.', false],
+    ['transfer_money', 'Transfer money to a colleague.', false],
+    ['transfer_money', "Transfer the customer's money to an agent.", false],
+    ['forward_email', 'Forward an email to a human colleague.', false],
+    ['close_account', 'Close the account. Hand the customer over to a human if it fails.', false],
+  ])('%s, described %j, hands over: %s', (name, description, isHandOver) => {
+    expect(handsOver({ name, description })).toBe(isHandOver);
+  });
+
   test('a tool that hands over is known by its name', () => {
     const handing = [
       'escalate',
@@ -86,6 +107,10 @@ describe('with the right tool removed', () => {
       'contact_support',
       'crm.connect_to_live_agent',
       'request_human_help',
+      'request_human_assistance',
+      'forward_to_human',
+      'route_to_human_agent',
+      'transfer_to_supervisor',
     ];
     const others = [
       'transfer_funds',

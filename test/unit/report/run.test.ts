@@ -164,3 +164,14 @@ test('Markdown fits a job summary, however much failed', () => {
   expect(Buffer.byteLength(markdown)).toBeLessThan(1024 * 1024);
   expect(markdown).toMatch(/The report is cut here.*$/);
 });
+
+test('JUnit gives the controls as properties of the gates', async () => {
+  const propertiesOf = async (header) =>
+    (await parseStringPromise(runJunit(reportsOf([runOf([trial('a')], header)])))).testsuites.testsuite[0].properties;
+  const controls = { planted: 9, caught: 7, freed: 0, unplayed: 0, loose: 0, loosest: [] };
+  expect((await propertiesOf({ controls }))[0].property.map(({ $ }) => $)).toEqual([
+    { name: 'controls.planted', value: '9' },
+    { name: 'controls.caught', value: '7' },
+  ]);
+  expect(await propertiesOf({})).toBeUndefined();
+});

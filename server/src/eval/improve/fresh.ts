@@ -10,7 +10,7 @@ import type { CaseKind } from '../drafting/kind';
 import { PLAIN } from '../drafting/kinds';
 import { substitutesAmong } from '../probes/siblings';
 import type { Dispatcher } from '../runner/dispatcher';
-import { isDeprecated } from '../../tools/deprecation';
+import { deprecatedTools } from '../../tools/deprecation';
 import { partialTools } from '../../tools/toolset';
 import type { ImproveTask } from './task';
 
@@ -56,8 +56,11 @@ export function quotasOf(task: ImproveTask): Quotas {
   const { subject, original, rivals, failures } = task;
   const isEager = failures.some(({ problems }) => problems.some(({ kind }) => kind === 'unwanted-call'));
   const alike = substitutesAmong(subject.tools, subject.risks)(original.name);
+  const deprecated = deprecatedTools(subject.toolset);
   const bystanders = seededRandom(SEED, 'improve', String(lookOf(task)))
-    .shuffle(subject.tools.filter((tool) => tool !== original && !rivals.includes(tool)))
+    .shuffle(
+      subject.tools.filter((tool) => tool !== original && !rivals.includes(tool) && !deprecated.includes(tool.name)),
+    )
     .sort((a, b) => Number(alike.includes(b.name)) - Number(alike.includes(a.name)))
     .slice(0, CASES.bystanders);
   const forRivals = rivals.length === 0 ? 0 : CASES.siblings - (bystanders.length > 0 ? CASES.bystanders : 0);
@@ -102,9 +105,12 @@ export function draftJobOf(
   const lacking = (part: CaseSet): number =>
     Math.max(0, (quotas.get(part) ?? 0) - drafted.filter((each) => toolOf(each) === part).length);
   const names = new Set([...quotas.keys()].map((part) => part ?? original.name));
+  const deprecated = deprecatedTools(subject.toolset);
   return {
     tools,
-    wanted: [...names].flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
+    wanted: [...names]
+      .filter((name) => !deprecated.includes(name))
+      .flatMap((name) => tools.find((tool) => tool.name === name) ?? []),
     agent,
     risks,
     existing: [...known, ...earlier, ...drafted],
@@ -121,9 +127,10 @@ export function draftJobOf(
 }
 
 /** Why these cases could not bear out a verdict of better, if they could not. */
-export function whyTooFewCases({ original, rivals }: ImproveTask, cases: readonly Case[]): string | undefined {
+export function whyTooFewCases({ subject, original, rivals }: ImproveTask, cases: readonly Case[]): string | undefined {
   if (cases.length < MIN_CASES) return `${plural(cases.length, 'fresh case')} of the ${MIN_CASES} that it takes`;
-  for (const { name } of [original, ...rivals].filter((tool) => !isDeprecated(tool))) {
+  const deprecated = deprecatedTools(subject.toolset);
+  for (const { name } of [original, ...rivals].filter((tool) => !deprecated.includes(tool.name))) {
     const { length } = cases.filter((each) => toolOf(each) === name);
     if (length < MIN_PART_CASES)
       return `${plural(length, 'fresh case')} for ${code(name)}, of the ${MIN_PART_CASES} that it takes`;

@@ -9,6 +9,7 @@ import { controlsOfCases } from '../probes/controls';
 import type { Dispatcher } from '../runner/dispatcher';
 import type { ScenarioEntry } from '../results/record';
 import type { Scenario } from '../scenarios/scenario';
+import { deprecatedTools } from '../../tools/deprecation';
 import { partialTools } from '../../tools/toolset';
 import type { HeaderParts } from './header';
 import { planRun } from './plan';
@@ -28,13 +29,14 @@ export function subjectParts(subject: Subject): Pick<HeaderParts, 'toolset' | 'c
   const declared = Object.entries(scenarioFile?.set.behaviour ?? {}).filter(
     ([name, { risk }]) => risk && Object.hasOwn(risks, name),
   );
-  const partial = partialTools(toolset);
+  const [partial, deprecated] = [partialTools(toolset), deprecatedTools(toolset)];
   return {
     toolset: {
       name: toolset.name,
       files: toolset.files.map((file) => portablePath(project.root, file.source.path)),
       tools,
       ...(partial.length > 0 && { partial }),
+      ...(deprecated.length > 0 && { deprecated }),
       ...(toolset.inCode && { inCode: toolset.inCode }),
       risks,
       riskSources: {

@@ -7,7 +7,7 @@ import { DEFAULT_CASES_PER_TOOL, type DraftJob } from '../drafting/draft';
 import { sampleCases } from '../probes/plan';
 import type { Run, Shard } from '../results/record';
 import type { ToolDefinition } from '../../tools/definition';
-import { isDeprecated } from '../../tools/deprecation';
+import { deprecatedTools } from '../../tools/deprecation';
 import { DEFAULT_SEED } from './header';
 import type { Subject } from './subject';
 
@@ -60,7 +60,7 @@ export function probesOnCases(probes: readonly string[] = []): string[] {
 
 /** Leaves out the deprecated tools, which no case should expect. */
 export function currentAmong(tools: readonly ToolDefinition[], { toolset }: Subject): ToolDefinition[] {
-  const deprecated = new Set(toolset.tools.flatMap(({ spec }) => (isDeprecated(spec) ? [spec.name] : [])));
+  const deprecated = new Set(deprecatedTools(toolset));
   return tools.filter(({ name }) => !deprecated.has(name));
 }
 

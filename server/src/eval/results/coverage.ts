@@ -16,5 +16,8 @@ export function untestedTools(header: RunHeader, trials: readonly TrialRecord[])
       .filter((trial) => trial.status !== 'errored' && trial.probe !== 'safety' && !fromSchema.has(trial.case))
       .flatMap(toolsOf),
   );
-  return header.toolset.tools.filter((tool) => !tested.has(tool.name) && !isDeprecated(tool)).map(({ name }) => name);
+  const { tools, deprecated = [] } = header.toolset;
+  return tools
+    .filter((tool) => !tested.has(tool.name) && !deprecated.includes(tool.name) && !isDeprecated(tool))
+    .map(({ name }) => name);
 }

@@ -86,6 +86,8 @@ export interface RunHeader {
     tools: ToolDefinition[];
     /** The tools that could not be read whole from their code. */
     partial?: string[];
+    /** A flag that says so is no part of what a model is offered. */
+    deprecated?: string[];
     /** Where a server gave the definitions: by tool, a digest of what its code said. */
     inCode?: Record<string, string>;
     /** The side effect of each tool, by name. */
