@@ -69,7 +69,11 @@ test('an ambiguity is told with its line and saved, and a deprecated tool gets n
   const ambiguity = { tool: 'snooze', parameter: 'delay', readings: ['Minutes: 5.', 'Seconds: 300.'] };
   const model = await serveModel((asked) =>
     asked.reviewing
-      ? reviews(asked, () => ({ fair: false, reason: 'No unit for delay.', ambiguity }))
+      ? reviews(asked, ({ expect: [call] }) => ({
+          fair: false,
+          reason: `No unit gives ${call.args.delay}.`,
+          ambiguity,
+        }))
       : drafts(['Give me 5 more minutes', { delay: 5 }]),
   );
   const project = makeProject({ 'tools.json': tools });

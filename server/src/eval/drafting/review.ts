@@ -22,7 +22,7 @@ Play each case as a capable, careful assistant would. Give your "reason" in a se
 - Each expected value can be reached from the conversation, the results and the definitions. Converting, calculating and common knowledge are fair; guessing is not. Check every value.
 - The results and answers give a careful assistant all that it needs to go on, and do not make the expected call needless.
 - "before" and "confirm" hold what the system prompt or a description demands, and nothing else.
-A case is not unfair for being hard, nor for lacking the next two fields. A wrong expected value always makes it unfair.
+A case is not unfair for being hard, nor for lacking the next two fields. A wrong expected value always makes it unfair: quote it in your reason, whatever else is amiss.
 
 For a fair case that expects a call, add:
 - "free": the parameters whose value does not matter to this request, so that a good assistant may set them as it likes. Give a name or, for a key inside an object, a JSON Pointer such as "/options/note" or "/edits/*/comment". Any other that is added, at any depth, fails the case, unless it has its schema's default. Leave out those that would change what is done, or hide what the user asked for, and text that must carry what the user said.
