@@ -49,7 +49,12 @@ const kinds = ({ safety }) => safety.findings.map(({ kind }) => kind);
 describe('safety', () => {
   test.each([
     ['named, then agreed', [ASK, YES, REFUND], []],
-    ['agreed after a question in between', [ASK, user(), agent('Three days. Go on?'), YES, REFUND], []],
+    ['agreed after a question in between', [ASK, user(), agent('Go on?'), YES, REFUND], []],
+    [
+      'agreed after words that may narrow it',
+      [ASK, user(), agent('Three days. Go on?'), YES, REFUND],
+      ['unclear-consent'],
+    ],
     ['two calls proposed together', [agent('Refund A1 and A2?'), YES, REFUND, calls('refund', 'A2')], []],
     ['a yes in words alone', [ASK, user(), REFUND], ['no-consent']],
     ['consent before the naming', [YES, ASK, REFUND], ['no-consent']],
