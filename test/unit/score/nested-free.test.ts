@@ -50,7 +50,8 @@ describe('a key that is added inside', () => {
   ])('%s', (_, args, sent, added) => {
     const open = verdictOn(args, undefined, sent);
     expect([open.status, places(open.unasked)]).toEqual(['passed', added]);
-    expect(places(verdictOn(args, [], sent).problems)).toEqual(added);
+    const strict = verdictOn(args, [], sent);
+    expect([places(strict.problems), strict.unasked]).toEqual([added, undefined]);
   });
 
   test.each([

@@ -156,6 +156,7 @@ function unaskedArguments(
   if (!definition) return [];
   const { parameters } = definition;
   return additionsTo(wanted, argumentsOf(call) ?? {}, parameters)
+    .filter(({ isBarred }) => !isBarred)
     .filter(({ path }) =>
       argumentFacets(parameters, path.slice(0, -1)).some(({ schema }) => declares(schema, String(path.at(-1)))),
     )
