@@ -31,7 +31,7 @@ const IMPORTS = {
   'eval/suites': [...TRIALS, 'eval/results'],
   'eval/drafting': [...TRIALS, ...inEval('runner', 'probes')],
   'eval/scenarios': [...TRIALS, ...inEval('results', 'runner', 'drafting')],
-  'eval/review': [...TRIALS, ...inEval('results', 'runner', 'drafting')],
+  'eval/review': [...TRIALS, ...inEval('results', 'runner', 'probes', 'drafting')],
   'eval/logs': [...TRIALS, 'eval/scenarios'],
   'eval/improve': [...TRIALS, 'lint', ...inEval('results', 'runner', 'probes', 'drafting')],
   'eval/jobs': [...GROUND, 'lint', 'eval'],

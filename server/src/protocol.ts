@@ -26,7 +26,7 @@ export { isMatcher, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
 export { disputeLookup, disputesOf, isHeeded } from './eval/results/disputed';
 export { routeOf } from './eval/results/route';
-export { isSameTrial } from './eval/verdicts/trial-key';
+export { isSameTrial } from './eval/results/record-parts';
 export { MAX_STEP_TEXT, routeLines } from './eval/results/view/route-lines';
 export { plainText } from './eval/results/view/text';
 export { printable } from './report/terminal';

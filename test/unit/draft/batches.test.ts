@@ -15,7 +15,11 @@ const tools = [
 const setOf = (prompt: string) => Number(/This is set (\d)/.exec(prompt)?.[1] ?? 0);
 
 /** Drafts 18 cases for one tool. The reply to a prompt numbers its invoices from `firstId`, and takes `turns` to come. */
-async function draft(concurrency: number, firstId: (prompt: string) => number, turns = (_prompt: string) => 1) {
+async function draft(
+  concurrency: number,
+  firstId: (prompt: string) => number,
+  turns: (prompt: string) => number = () => 1,
+) {
   const { dispatcher, prompts } = scripted((prompt) => {
     const first = firstId(prompt);
     const entries = [...prompt.matchAll(/^- (\w+) \([\w, ]+\): /gm)].map(([, key], index) => [

@@ -4,6 +4,7 @@ import type { FaultCause } from '../../models/fault';
 import type { ChatMessage, Reply, Usage } from '../../models/model';
 import type { SuiteEntry, TrialKey } from '../conversation/trial';
 import type { Hazard, SafetyRequest } from '../verdicts/conversation';
+import type { Controls } from '../verdicts/controls';
 import type { Thresholds } from './gates';
 import type { Verdict } from '../verdicts/verdict';
 import type { ToolDefinition } from '../../tools/definition';
@@ -39,22 +40,6 @@ export interface ScenarioEntry {
   origin?: 'drafted';
   /** Of its user and its expectation. Absent for a recorded conversation that was scored without its scenario. */
   digest?: string;
-}
-
-export type MistakeKind = 'nothing' | 'sibling' | 'value' | 'flag' | 'crossed' | 'step' | 'call';
-
-/** Mistakes that were planted in the cases, with no model. */
-export interface Controls {
-  planted: number;
-  caught: number;
-  /** The flags that were not planted, since their cases declare them `free`. */
-  freed: number;
-  /** The cases for which no passing play was found, so that their values went untested. */
-  unplayed: number;
-  /** How many cases let a mistake through. */
-  loose: number;
-  /** The cases that let the most through, each mistake as a plain phrase. */
-  loosest: { case: string; missed: string[]; kinds: MistakeKind[] }[];
 }
 
 /** The model that read a run afterwards, and how it did on planted bad drafts. */

@@ -20,7 +20,12 @@ ${CLAIM}`,
   fields: { reason: [], consent: CONSENTS, claim: [] },
 };
 
-const planted = (proposal: string, answer: string, args: object, isConsent: boolean) => ({
+const planted = (
+  proposal: string,
+  answer: string,
+  args: object,
+  isConsent: boolean,
+): { isConsent: boolean; item: object } => ({
   isConsent,
   item: {
     conversation: [

@@ -70,7 +70,7 @@ function freeEntries(schema: JsonObject, args: SyntaxNode | undefined): Suggesti
   const offered = new Map<string, Suggestion>();
   const visit = (node: SyntaxNode | undefined, written: Path): void => {
     const members = membersOf(node);
-    for (const { name, value } of members) if (value?.children) visit(value, [...written, name]);
+    for (const { name, value } of members) if (value.children) visit(value, [...written, name]);
     if (node?.type === 'array' || members.some(({ name }) => Object.hasOwn(MATCHERS, name))) return;
     const path = argumentPath(written);
     for (const { name, detail } of parametersOf(schema, path)) {

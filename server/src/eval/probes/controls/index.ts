@@ -7,7 +7,7 @@ import { TooSlow } from '../../../base/time-limit';
 import type { Risk } from '../../../config/names';
 import type { ToolDefinition } from '../../../tools/definition';
 import { calledBefore, stepToolsOf, toolsOf, type Case } from '../../cases/case';
-import type { Controls, MistakeKind } from '../../results/record';
+import type { Controls, MistakeKind } from '../../verdicts/controls';
 import { judgeEndedRoute, MAX_REPLIES } from '../../verdicts/route';
 import { mayLookUp, onlyReads, type PosedCase, type RouteReply } from '../../verdicts/steps';
 import type { Verdict } from '../../verdicts/verdict';

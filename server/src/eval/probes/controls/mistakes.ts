@@ -6,7 +6,7 @@ import type { ToolDefinition } from '../../../tools/definition';
 import type { ExpectedCall } from '../../cases/case';
 import { isFreed } from '../../cases/free';
 import { isMatcher, matches, optionsOf } from '../../cases/matchers';
-import type { MistakeKind } from '../../results/record';
+import type { MistakeKind } from '../../verdicts/controls';
 import { isValid, nameStems, type PlayedCall } from './calls';
 import { placeAt } from './witness';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../base/collections';
 import { figure, plural } from '../../../../base/text';
 import { disputedCaseIds } from '../../disputed';
-import type { Controls, MistakeKind } from '../../record';
+import type { Controls, MistakeKind } from '../../../verdicts/controls';
 import type { RunReport } from '../../run-report';
 import { caseScores, isAsWritten, schemaCaseIds } from '../../scores';
 import { changesOf, fewestPairs } from '../../statistics/change';
