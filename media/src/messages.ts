@@ -38,7 +38,7 @@ type Trying =
   | { type: 'refused'; user: string; refusal: Refusal };
 
 export type Improving = { tool: string } & (
-  | { type: 'estimated'; model: string; estimate: Estimate }
+  | { type: 'estimated'; model: string; drafter?: string; estimate: Estimate }
   | { type: 'running'; progress?: Progress }
   /** `applied` is the index of the candidate that has been written. */
   | { type: 'done'; improvement: Improvement; applied?: number }

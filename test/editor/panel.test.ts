@@ -373,12 +373,20 @@ it('leads from a cell of the heat map to as many calls as it counts', async () =
   expect(await page.locator('.call-pager').textContent()).toContain(`1 of ${count}`);
 });
 
-it("says how long Improve's trials will take on a slow model", async () => {
+it("says how long Improve's trials will take on a slow model, and who drafts", async () => {
   const estimate = { cases: 51, requests: 212, draftRequests: 8, cached: 0, tokens: 86_000, trialsMs: 12 * 60_000 };
-  const improving = { type: 'estimated', tool: 'find', model: 'ollama:slow', estimate } as const;
+  const improving = { type: 'estimated', tool: 'find', model: 'ollama:slow', drafter: 'work:big', estimate } as const;
   const { page } = await openPanel({ run: fullRun(), improving }, { saved: { page: 'improve' } });
   expect(await page.locator('main').textContent()).toContain('the trials take about 12 minutes');
   expect(await faultsOf(page, 'slow-estimate')).toEqual([]);
+  expect(await page.locator('main').textContent()).toContain('With ollama:slow, and work:big to propose and draft.');
+});
+
+it("counts Improve's trials as they are played", async () => {
+  const progress = { phase: 'run', message: 'Trying the edits', done: 31, total: 200 } as const;
+  const improving = { type: 'running', tool: 'find', progress } as const;
+  const { page } = await openPanel({ run: fullRun(), improving }, { saved: { page: 'improve' } });
+  expect(await page.locator('main').textContent()).toContain('Trying the edits (31 of 200)');
 });
 
 it('offers the definition and Improve for what to fix first', async () => {

@@ -191,7 +191,13 @@ export class Improver {
     this.job = { ...target, models: modelsOf(asking) };
     this.set(
       'value' in answer
-        ? { tool, type: 'estimated', model: asking.model.model, estimate: answer.value }
+        ? {
+            tool,
+            type: 'estimated',
+            model: asking.model.model,
+            drafter: asking.draftModel?.model,
+            estimate: answer.value,
+          }
         : { tool, type: 'refused', ...answer },
     );
     return true;

@@ -42,7 +42,7 @@ export function ImproveView(props: ViewProps): VNode {
       {!improving && <ToolChoice {...props} />}
       {improving?.type === 'estimated' && (
         <>
-          <Cost model={improving.model} estimate={improving.estimate} />
+          <Cost model={improving.model} drafter={improving.drafter} estimate={improving.estimate} />
           <div class="call-actions">
             <ActionButton look="primary" action={{ type: 'startImprove' }} label="Start" />
             {dismiss('Not Now')}
@@ -104,7 +104,7 @@ function ToolChoice({ summary }: ViewProps): VNode {
   );
 }
 
-function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode {
+function Cost({ model, drafter, estimate }: { model: string; drafter?: string; estimate: Estimate }): VNode {
   const { followUp } = estimate;
   const wait = describeWait(estimate.trialsMs);
   const figures = [
@@ -130,7 +130,9 @@ function Cost({ model, estimate }: { model: string; estimate: Estimate }): VNode
       </dl>
       {wait && <p>{wait}</p>}
       <p class="muted">
-        With {model}. {estimate.cached > 0 && `The cache answers ${plural(estimate.cached, 'further request')}. `}
+        With {model}
+        {drafter && drafter !== model && `, and ${drafter} to propose and draft`}.{' '}
+        {estimate.cached > 0 && `The cache answers ${plural(estimate.cached, 'further request')}. `}
         Retries and detours come on top.
       </p>
       {followUp && (
