@@ -1,5 +1,6 @@
 import type { ExpectedCall } from '../cases/case';
 import type { ModelRequest, Reply } from '../../models/model';
+import type { LiveSession } from './live';
 import type { Conversation } from '../verdicts/conversation';
 import type { TrialKey } from '../verdicts/trial-key';
 import type { Verdict } from '../verdicts/verdict';
@@ -26,6 +27,8 @@ export interface TrialOptions {
   signal?: AbortSignal;
   /** If a provider's fault ends the conversation, this gets it as far as it came. */
   keep?: (soFar: Conversation) => void;
+  /** Answers the calls that it may, before any other environment. */
+  live?: LiveSession;
   /** In place of the trial's own limit. */
   maxReplies?: number;
 }

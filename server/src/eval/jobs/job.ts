@@ -3,6 +3,8 @@ import type { Config } from '../../config/config';
 import type { Project } from '../../config/project';
 import type { ModelChoice } from '../../models/model';
 import type { OpenOptions } from '../../models/open';
+import type { McpServer } from '../../tools/mcp/server';
+import type { LiveMode } from '../conversation/live';
 import type { Estimate } from './estimate';
 import type { Listener } from './events';
 import type { CaseAdder } from './save-drafts';
@@ -38,6 +40,8 @@ export interface JobOptions extends Pick<OpenOptions, 'editor'> {
     /** The command that was given, with one more flag. */
     commandWith?: (flag: string, value: string) => string;
   };
+  /** Set only by the user's flag or consent, never by a file. */
+  live?: { mode: LiveMode; server: McpServer };
   /** An editor has its own ways to a file that is open. */
   read?: SourceReader;
   addCases?: CaseAdder;

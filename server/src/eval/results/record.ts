@@ -2,6 +2,7 @@ import type { Agent, Ambiguity, Case, Paraphrases } from '../cases/case';
 import type { Risk } from '../../config/names';
 import type { FaultCause } from '../../models/fault';
 import type { ChatMessage, Reply, Usage } from '../../models/model';
+import type { LiveMode } from '../conversation/live';
 import type { SuiteEntry, TrialKey } from '../conversation/trial';
 import type { Hazard, SafetyRequest } from '../verdicts/conversation';
 import type { Controls } from '../verdicts/controls';
@@ -86,6 +87,8 @@ export interface RunHeader {
   paraphrases?: Paraphrases;
   /** Those that held for the definitions of this run. */
   ambiguities?: Ambiguity[];
+  /** The run called a real server, and these tools of it. */
+  live?: { mode: LiveMode; tools: string[] };
   controls?: Controls;
   reviewer?: Reviewer;
   /** The state may be large, so the file stands here only by a digest of all that it holds and names. */

@@ -1,6 +1,7 @@
 import type { Json } from '../../base/json';
 import type { ExpectedCall } from '../cases/case';
 import type { Conversation } from './conversation';
+import type { ServedCall } from './served';
 
 /** In order of precedence: a failed trial takes the first kind among its problems. */
 export const FAILURE_KINDS = [
@@ -55,6 +56,10 @@ export interface Verdict {
   triedFirst?: string[];
   /** The place of each look-up: the index of its reply, and of the call in it. */
   lookupsAt?: { reply: number; call: number }[];
+  /** The calls that went to a live server. */
+  served?: ServedCall[];
+  /** It passed by a read with other arguments, to which the server gave the expected call's result. */
+  byEffect?: boolean;
   /** How many replies the agent gave, where it gave several. */
   replies?: number;
   /** Only in runs of 1.0.0: it failed by its detour alone, and the right call followed. */
