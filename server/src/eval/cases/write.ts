@@ -23,12 +23,16 @@ version: ${CASE_FILE_VERSION}
 # request: {temperature: 0.2}
 `;
 
+const REAL_DATA = '# This file holds real data from your MCP server. Read it before you commit it.';
+
 const ID_WORDS = 5;
 const MAX_ID_LENGTH = 48;
 
 export interface Additions {
   now?: string;
   cases: readonly Case[];
+  /** The cases hold what a live server said. */
+  isRealData?: boolean;
   paraphrases: Paraphrases;
   ambiguities?: readonly Ambiguity[];
   /** By the id of a case, why it is disputed. */
@@ -54,7 +58,15 @@ export function withAdditions(file: SourceFile, additions: Additions): SourceFil
   source = withAmbiguities(source, written.ambiguities ?? [], additions);
   if (cases.length > 0) source = extended(source, 'cases', cases.map(orderedCase), isInline);
   if (reworded.length > 0) source = extended(source, 'paraphrases', Object.fromEntries(reworded));
+  if (additions.isRealData && cases.length > 0) source = withRealDataNotice(source);
   return checked(source, caseFileSchema);
+}
+
+function withRealDataNotice(source: SourceFile): SourceFile {
+  const { path, text, language } = source;
+  if (language !== 'yaml' || text.includes(REAL_DATA)) return source;
+  const [lineEnd = '\n'] = /\r?\n/.exec(text) ?? [];
+  return new SourceFile(path, text.replace(/^\uFEFF?/, `$&${REAL_DATA}${lineEnd}`), language);
 }
 
 function withAmbiguities(source: SourceFile, written: Ambiguity[], { ambiguities = [], tools }: Additions): SourceFile {
