@@ -12,18 +12,20 @@ import { Cases } from './run/cases';
 import { Definitions } from './run/definitions';
 import { save, SAVE_DOCUMENT } from './run/edits';
 import { Improver } from './run/improver';
+import { LiveConsents, pickLiveMode } from './run/live';
 import { Preflight } from './run/preflight';
 import { pickProbes } from './run/probe-picker';
 import { attempt } from './run/refusal';
 import { RunFiles } from './run/run-files';
 import { ShownRun } from './run/shown-run';
 import { Suites } from './run/suites';
-import { selectionOf } from './selection';
+import { notLive, selectionOf } from './selection';
 import { Server } from './server';
 import { showModelStatus } from './status';
 import { TestingView } from './testing/view';
 import { LIST_TOOLS, McpServers } from './toolsets/mcp-servers';
 import { ToolsetsView } from './toolsets/view';
+import { untilTrusted } from './trust';
 
 let server: Server | undefined;
 
@@ -35,7 +37,7 @@ export function activate(context: ExtensionContext): void {
   const toolsets = new ToolsetsView(lsp);
   const mcpServers = new McpServers(lsp);
   const definitions = new Definitions(lsp, mcpServers);
-  const preflight = new Preflight(lsp, models, definitions);
+  const preflight = new Preflight(lsp, models, definitions, new LiveConsents(lsp, mcpServers));
   const shown = new ShownRun(context.workspaceState, lsp, panel, log);
   const benchmark = new Benchmark(lsp, preflight, panel, shown, log);
   const suites = new Suites(context.globalState, lsp, benchmark);
@@ -45,10 +47,17 @@ export function activate(context: ExtensionContext): void {
 
   const handlers: Record<string, (argument: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
+    [COMMANDS.benchmarkLive]: async (argument) => {
+      await shown.restore();
+      const selection = selectionOf(argument) ?? shown.selection;
+      if (!selection) return benchmark.start(undefined);
+      const live = !benchmark.saysBusy() && (await untilTrusted('calls a real tool')) && (await pickLiveMode());
+      return live && benchmark.start({ ...selection, live });
+    },
     [COMMANDS.probeTool]: (argument) => benchmark.start(selectionOf(argument)),
     'toolgauge.benchmarkWithProbes': async (argument) => {
       await shown.restore();
-      const selection = selectionOf(argument) ?? shown.selection;
+      const selection = selectionOf(argument) ?? notLive(shown.selection);
       if (!selection) return benchmark.start(undefined);
       const probes = !benchmark.saysBusy() && (await pickProbes(context.workspaceState));
       return probes && benchmark.start({ ...selection, probes });

@@ -11,3 +11,8 @@ export function selectionOf(argument: unknown): Selection | undefined {
   const document = toolsetInView();
   return document && { uri: document.uri.toString() };
 }
+
+/** For a click that does not say "live", whatever the last run was. */
+export function notLive(selection: Selection | undefined): Selection | undefined {
+  return selection && { ...selection, live: undefined };
+}

@@ -27,7 +27,13 @@ const caseEdit = z.discriminatedUnion('type', [
     confirm: z.optional(z.boolean()),
     settles: z.optional(z.boolean()),
   }),
-  z.object({ type: z.literal('add'), user: text, messages: z.optional(z.array(message)), expect: calls }),
+  z.object({
+    type: z.literal('add'),
+    user: text,
+    messages: z.optional(z.array(message)),
+    results: z.optional(z.record(text, z.custom<Json>())),
+    expect: calls,
+  }),
 ]);
 
 export const actionFormat = z.discriminatedUnion('type', [
@@ -35,6 +41,7 @@ export const actionFormat = z.discriminatedUnion('type', [
     type: z.enum([
       'ready',
       'benchmark',
+      'benchmarkLive',
       'chooseProbes',
       'cancel',
       'openExample',
@@ -64,7 +71,7 @@ export const actionFormat = z.discriminatedUnion('type', [
       repeat: z.number(),
     }),
   }),
-  z.object({ type: z.literal('try'), user: text }),
+  z.object({ type: z.literal('try'), user: text, live: z.optional(z.enum(['read', 'all'])) }),
   // Without a file, the user is asked for one.
   z.object({ type: z.literal('openRun'), file: z.optional(text) }),
   // Opens `after` with `before` as its baseline.

@@ -5,6 +5,7 @@ import type {
   Estimate,
   HistoryItem,
   Improvement,
+  LiveMode,
   Progress,
   Refusal,
   Tried,
@@ -32,10 +33,9 @@ export type Activity =
   | { type: 'cancelled'; drafts?: string; isFruitless?: boolean }
   | { type: 'refused'; refusal: Refusal; remedies: RefusalAction[]; isFruitless?: boolean };
 
-type Trying =
-  | { type: 'asking'; user: string }
-  | { type: 'answered'; user: string; tried: Tried }
-  | { type: 'refused'; user: string; refusal: Refusal };
+type Trying = { user: string; live?: LiveMode } & (
+  { type: 'asking' } | { type: 'answered'; tried: Tried } | { type: 'refused'; refusal: Refusal }
+);
 
 export type Improving = { tool: string } & (
   | { type: 'estimated'; model: string; drafter?: string; estimate: Estimate }
@@ -49,6 +49,8 @@ export interface PanelState {
   run: Run | null;
   /** The run's file, as `history` names it. */
   file: string | null;
+  /** The run's toolset has a server, and so can be benchmarked live. */
+  hasServer?: boolean;
   activity: Activity;
   /** Null until it has been read. */
   history: HistoryItem[] | null;

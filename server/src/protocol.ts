@@ -1,6 +1,7 @@
 import type { JsonObject } from './base/json';
 import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
+import type { LiveMode } from './eval/conversation/live';
 import type { Estimate } from './eval/jobs/estimate';
 import type { RunEvent } from './eval/jobs/events';
 import type { SuiteJob } from './eval/jobs/kinds/suite';
@@ -31,11 +32,12 @@ export { MAX_STEP_TEXT, routeLines } from './eval/results/view/route-lines';
 export { plainText } from './eval/results/view/text';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './eval/results/suite-weights';
-export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };
+export type { Conversion, Estimate, Improvement, LiveMode, RunEvent, SuiteJob, TrialFilter, Tried };
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
 export const COMMANDS = {
   benchmark: 'toolgauge.benchmark',
+  benchmarkLive: 'toolgauge.benchmarkLive',
   probeTool: 'toolgauge.probeTool',
   /** Takes `{file, filter}`: a run file, and a `TrialFilter` on it. */
   showCalls: 'toolgauge.showCalls',
@@ -73,6 +75,16 @@ export interface Selection {
   draft?: 'scenarios';
   /** The `uri` of a server that has been listed. Its definitions are probed in place of those in the source. */
   server?: string;
+  /** The editor is to ask for a `LiveConsent` of this mode. By itself, it allows no call. */
+  live?: LiveMode;
+}
+
+/** What the user agreed to in a dialog. A job is refused unless all of it is still true. It is never stored. */
+export interface LiveConsent extends Pick<ServerItem, 'uri' | 'shown'> {
+  mode: LiveMode;
+  /** Those that may be called. */
+  tools: string[];
+  inputs: Record<string, string>;
 }
 
 /** What a run asks: a toolset's cases, or a public suite's. */
@@ -109,6 +121,8 @@ export interface ToolsetItem {
   detail: string;
   /** Set when its tools come from a server alone. It has none until that is listed. */
   server?: ServerItem;
+  /** The config pairs its files with a server. */
+  isPaired?: boolean;
   tools: { name: string; location: Location; isPartial: boolean; findings: FindingItem[] }[];
   /** Those that belong to no tool. */
   findings: FindingItem[];
@@ -141,6 +155,8 @@ export interface Asking {
   afresh?: boolean | { since: number };
   /** The run file to finish, in place of a new run. */
   resume?: string;
+  /** Without it, no tool is called. */
+  consent?: LiveConsent;
 }
 
 export interface RunEnd {
@@ -183,7 +199,7 @@ export type CaseEdit =
   | { type: 'accept' | 'delete'; case: string }
   | RouteEdit
   /** With `messages`, the case is that conversation, and `user` only names it. */
-  | { type: 'add'; user: string; messages?: Case['messages']; expect: ExpectedCall[] };
+  | { type: 'add'; user: string; messages?: Case['messages']; results?: Case['results']; expect: ExpectedCall[] };
 
 export interface ImproveParams extends Asking {
   /** The run whose failures the proposer reads. */
@@ -203,6 +219,11 @@ export interface Requests {
   'toolgauge/listServer': {
     params: { uri: string; shown: string; inputs: Record<string, string> };
     result: Answer<{ tools: number }>;
+  };
+  /** The listed server of a selection, and the tools that a live job could call. It starts nothing. */
+  'toolgauge/callable': {
+    params: { selection: Selection; mode: LiveMode };
+    result: Answer<{ server: ServerItem; tools: string[] }>;
   };
   /** The text of a server's document, or null until it is listed. */
   'toolgauge/serverText': { params: { uri: string }; result: string | null };
@@ -224,7 +245,10 @@ export interface Requests {
   'toolgauge/editCase': { params: { selection: Selection; edit: CaseEdit }; result: Answer<WorkspaceEdit> };
   /** Those of the edits that stand in their case files now. */
   'toolgauge/heldEdits': { params: { edits: { selection: Selection; edit: CaseEdit }[] }; result: Answer<CaseEdit[]> };
-  'toolgauge/try': { params: { selection: Selection; user: string; model: ModelChoice }; result: Answer<Tried> };
+  'toolgauge/try': {
+    params: { selection: Selection; user: string } & Pick<Asking, 'model' | 'consent'>;
+    result: Answer<Tried>;
+  };
   /** A command that sends a trial's last request again. It holds no key. */
   'toolgauge/curl': { params: { file: string; trial: TrialKey; model: ModelChoice }; result: Answer<string> };
   /** Sends nothing. */

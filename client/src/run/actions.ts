@@ -1,7 +1,8 @@
 import { commands } from 'vscode';
 import type { PanelAction } from '../../../media/src/messages';
+import { COMMANDS } from '../../../server/src/protocol';
 import type { Panel } from '../panel';
-import { selectionOf } from '../selection';
+import { notLive, selectionOf } from '../selection';
 import type { Server } from '../server';
 import type { Benchmark } from './benchmark';
 import type { Cases } from './cases';
@@ -34,7 +35,9 @@ export function act(action: PanelAction, parts: Parts): unknown {
         return shown.refreshHistory();
       });
     case 'benchmark':
-      return benchmark.start(selectionOf(undefined) ?? shown.selection);
+      return benchmark.start(selectionOf(undefined) ?? notLive(shown.selection));
+    case 'benchmarkLive':
+      return commands.executeCommand(COMMANDS.benchmarkLive, shown.source);
     case 'runAgain':
       return own ? benchmark.start(own, { afresh: true }) : commands.executeCommand('toolgauge.runAgain');
     case 'chooseProbes':
@@ -60,7 +63,7 @@ export function act(action: PanelAction, parts: Parts): unknown {
     case 'editCase':
       return cases.edit(action.edit);
     case 'try':
-      return cases.try(action.user);
+      return cases.try(action.user, action.live);
     case 'copyCurl':
       return runFiles.copyCurl(action.trial);
     case 'openRun':

@@ -186,7 +186,8 @@ export class Benchmark {
     token: CancellationToken,
     listen: (event: RunEvent) => void,
   ): Promise<RunEnd> {
-    this.log.info(`Benchmarking ${describe(selection)} on ${asking.model.model}.`);
+    const live = asking.consent ? `, live, with leave to call ${listOf(asking.consent.tools)}` : '';
+    this.log.info(`Benchmarking ${describe(selection)} on ${asking.model.model}${live}.`);
     try {
       const send = (runId: string): Promise<RunEnd> =>
         this.server.request('toolgauge/run', { runId, selection, ...asking }, token);

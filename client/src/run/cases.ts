@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
-import type { Answer, CaseEdit, Selection, Tried } from '../../../server/src/protocol';
+import type { Answer, CaseEdit, LiveMode, Selection, Tried } from '../../../server/src/protocol';
 import type { Panel } from '../panel';
 import { selectionOf } from '../selection';
 import type { Server } from '../server';
@@ -29,28 +29,32 @@ export class Cases {
     private readonly log: LogOutputChannel,
   ) {}
 
-  async try(user: string): Promise<void> {
+  async try(user: string, live?: LiveMode): Promise<void> {
     const wanted =
       this.panel.state.run && !this.shown.suite ? this.shown.source : (selectionOf(undefined) ?? this.shown.selection);
     if (!wanted) throw new Refused(NO_TOOLSET);
     this.cancel();
     const { token } = (this.asking = new CancellationTokenSource());
     const isReplaced = (): boolean => token.isCancellationRequested;
-    const cleared = await this.preflight.clear(wanted, isReplaced);
+    const cleared = await this.preflight.clear({ ...wanted, live }, isReplaced);
     if (!cleared) return;
 
     const { selection, asking } = cleared;
-    this.panel.set({ trying: { type: 'asking', user } });
-    this.log.info(`Trying a request on ${asking.model.model}, with the tools of ${selection.uri}.`);
+    const { model, consent } = asking;
+    const asked = { user, live: consent?.mode };
+    this.panel.set({ trying: { type: 'asking', ...asked } });
+    this.log.info(`Trying a request on ${model.model}, with the tools of ${selection.uri}.`);
     const answer = await this.server
-      .request('toolgauge/try', { selection, user, model: asking.model }, token)
+      .request('toolgauge/try', { selection, user, model, consent }, token)
       .catch((error: unknown): Answer<Tried> => ({ refusal: serverFailure(error) }));
     if (isReplaced()) return;
-    this.tried = selection;
+    this.tried = { ...selection, live: undefined };
     if ('refusal' in answer) this.log.error(answer.refusal.message);
     this.panel.set({
       trying:
-        'value' in answer ? { type: 'answered', user, tried: answer.value } : { type: 'refused', user, ...answer },
+        'value' in answer
+          ? { type: 'answered', ...asked, tried: answer.value }
+          : { type: 'refused', ...asked, ...answer },
     });
   }
 

@@ -27,7 +27,7 @@ export class Definitions {
     const { server, partial } = sources;
     if (!server) return partial.length > 0 ? this.settlePartial(selection, sources) : selection;
     if (await this.mcpServers.list(server)) return { ...selection, server: server.uri };
-    if (isServerDocument(selection.uri)) return undefined;
+    if (selection.live || isServerDocument(selection.uri)) return undefined;
 
     const caveat = partial.length > 0 ? `, where ${plural(partial.length, 'definition')} can be read only in part` : '';
     const offer = `${server.name} was not listed. Run on the tools in the source${caveat}?`;

@@ -23,8 +23,8 @@ const UNDECIDED = 'undecidedImprovement';
 
 /** Takes an improvement from its estimate to the edit, and back. */
 export class Improver {
-  /** What the panel's estimate or result is of. `models` are those that the estimate was made for. */
-  private job?: Target & { models?: string };
+  /** What the panel's estimate or result is of. `models` and `consent` are those that the estimate was made for. */
+  private job?: Target & { models?: string } & Pick<Asking, 'consent'>;
   private running?: CancellationTokenSource;
   /** The edit that was accepted last. It is kept past an undo, which may be redone. */
   private accepted?: { improvement: Improvement; index: number; written: AppliedEdit[] };
@@ -188,7 +188,7 @@ export class Improver {
     const target = { selection: cleared.selection, file, tool, more };
     const answer = await this.server.request('toolgauge/estimateImprove', { ...asking, ...target });
     this.checkIdle();
-    this.job = { ...target, models: modelsOf(asking) };
+    this.job = { ...target, models: modelsOf(asking), consent: asking.consent };
     this.set(
       'value' in answer
         ? {

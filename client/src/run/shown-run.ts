@@ -6,6 +6,7 @@ import {
   isSuite,
   PROBE_CHOICES,
   probeHas,
+  SERVER_SCHEME,
   type Asking,
   type CaseEdit,
   type Runnable,
@@ -249,6 +250,9 @@ export class ShownRun {
 
   private remember(remembered: Remembered): void {
     void this.memory.update(SHOWN, remembered);
+    const { server, uri = '' } = remembered.selection ?? {};
+    const hasServer = server !== undefined || uri.startsWith(`${SERVER_SCHEME}:`);
+    if (hasServer !== (this.panel.state.hasServer ?? false)) this.panel.set({ hasServer });
   }
 
   private async read(file: string): Promise<Run> {
@@ -262,7 +266,9 @@ export class ShownRun {
 
   private async sourceOf(file: string, header: RunHeader): Promise<Selection | undefined> {
     const selection = await this.server.request('toolgauge/runSource', { file });
-    return selection ? { ...selection, probes: chosenProbes(header) } : undefined;
+    return selection
+      ? { ...selection, probes: chosenProbes(header), ...(header.live && { live: header.live.mode }) }
+      : undefined;
   }
 
   /** The case file has the last word on what is done: the user may undo an edit there, or redo it. */

@@ -74,6 +74,11 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
     return false;
   }
 
+  /** The values that the server was last listed with. */
+  inputsOf(item: ServerItem): Inputs {
+    return this.inputs.get(identityOf(item)) ?? {};
+  }
+
   dispose(): void {
     this.registration.dispose();
     this.watch.dispose();
@@ -81,7 +86,7 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
 
   private async consent(item: ServerItem): Promise<boolean> {
     if (this.consents.has(identityOf(item))) return true;
-    const detail = `${item.shown}\n\nToolgauge runs this command or connects to this URL, asks for the list of tools, and disconnects. It calls no tool.`;
+    const detail = `${item.shown}\n\nToolgauge runs this command or connects to this URL, asks for the list of tools, and disconnects. Listing calls no tool. A live run asks you first.`;
     if (
       !(await window.showWarningMessage(`Reach the MCP server “${item.name}”?`, { modal: true, detail }, 'List Tools'))
     ) {

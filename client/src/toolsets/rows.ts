@@ -7,7 +7,7 @@ type Severity = FindingItem['severity'];
 /** A line of the Toolsets view. */
 export interface ToolsetRow {
   /** The manifest's menus name these. `unlisted` stands in for the tools of a server that has not been asked yet. */
-  kind: 'toolset' | 'server' | 'unlisted' | 'tool' | 'finding';
+  kind: 'toolset' | 'paired' | 'server' | 'unlisted' | 'tool' | 'finding';
   label: string;
   description?: string;
   tooltip: string;
@@ -27,11 +27,11 @@ const COUNTED: Severity[] = ['error', 'warning'];
 const FINDING_ICONS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'info', hint: 'lightbulb' };
 const PARTIAL = 'Part of this definition is known only when the code runs. That part raises no finding.';
 
-export function toolsetRow({ name, uri, detail, server, tools, findings }: ToolsetItem): ToolsetRow {
+export function toolsetRow({ name, uri, detail, server, isPaired, tools, findings }: ToolsetItem): ToolsetRow {
   const { counts, severity } = tally([...findings, ...tools.flatMap((tool) => tool.findings)]);
   const isUnlisted = server?.isListed === false;
   return {
-    kind: server ? 'server' : 'toolset',
+    kind: server ? 'server' : isPaired ? 'paired' : 'toolset',
     label: name,
     description: joined([counts, detail === name ? '' : detail], ' · '),
     tooltip: joined(

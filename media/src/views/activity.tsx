@@ -18,7 +18,10 @@ export function Welcome(): VNode {
         up here, and leads to the line that caused it.
       </p>
       <ActionButton look="primary" action={{ type: 'benchmark' }} label="Benchmark Toolset" />
-      <p class="muted">If there are no test cases yet, the model drafts them. Your tools are never executed.</p>
+      <p class="muted">
+        If there are no test cases yet, the model drafts them. None of your tools is called, unless you choose Benchmark
+        Live.
+      </p>
       <p>
         You can also <ActionButton look="link" action={{ type: 'openExample' }} label="open the example" />, or{' '}
         <ActionButton look="link" action={{ type: 'openRun' }} label="a run file from CI" />.

@@ -53,14 +53,22 @@ export function Overview({ state, summary }: ViewProps): VNode | null {
             <div>{drawn(figures)}</div>
           </div>
           <div class="columns flowing">{drawn(details)}</div>
-          <Footer run={run} running={isRunning} />
+          <Footer run={run} running={isRunning} hasServer={state.hasServer} />
         </>
       )}
     </>
   );
 }
 
-function Footer({ run: { header, trials }, running }: { run: Run; running: boolean }): VNode {
+function Footer({
+  run: { header, trials },
+  running,
+  hasServer,
+}: {
+  run: Run;
+  running: boolean;
+  hasServer?: boolean;
+}): VNode {
   const drafted = header.cases.filter(({ origin }) => origin === 'drafted').length;
   const ofCases = trials.filter((trial) => !isConversation(trial)).length;
   const hasCaseFile = ofCases > 0 && !header.suite;
@@ -87,6 +95,7 @@ function Footer({ run: { header, trials }, running }: { run: Run; running: boole
       )}
       {!host.isStandalone && !running && (
         <div class="actions">
+          {hasServer && <ActionButton action={{ type: 'benchmarkLive' }} label="Benchmark Live…" />}
           {hasCaseFile && <ActionButton action={{ type: 'chooseProbes' }} label="Run Other Probes…" />}
           <ActionButton action={{ type: 'exportHtml' }} label="Export as HTML" />
         </div>

@@ -1,11 +1,14 @@
 import type { CodeLens, Command } from 'vscode-languageserver-types';
+import { isOnDisk } from '../base/files';
+import { configuredToolset } from '../config/project';
 import { COMMANDS, type Selection } from '../protocol';
 import { locate, locateList, type Place } from '../tools/locate';
 import type { Tool } from '../tools/toolset';
 import { measuredAt } from './diagnostics';
 import { rateCommand } from './evidence/show';
 import { toolsDefinedIn } from './pairing';
-import type { Workspace } from './workspace';
+import { serverOfToolset } from './servers';
+import { isListingUri, type Workspace } from './workspace';
 
 type Anchor = Pick<Place, 'source' | 'span'>;
 
@@ -19,6 +22,13 @@ function startInCode({ code }: Tool, path: string): Anchor | undefined {
   return token && { source: token.source, span: { offset: token.offset, length: 0 } };
 }
 
+function isPaired(workspace: Workspace, path: string): boolean {
+  if (!isOnDisk(path)) return false;
+  const project = workspace.projectOf(path);
+  const name = configuredToolset(project, path)?.name;
+  return name !== undefined && serverOfToolset(project, name).length > 0;
+}
+
 export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeLens[]> {
   const file = await workspace.toolFile(uri);
   const { path } = file.source;
@@ -27,12 +37,12 @@ export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeL
   const [first] = tools;
   if (!first) return [];
   const measured = await measuredAt(workspace, uri);
+  const ofToolset = (title: string, command: string): CodeLens =>
+    lens(startInCode(first, path) ?? locateList(first), { title, command, arguments: [{ uri } satisfies Selection] });
+  const hasServer = isListingUri(uri) || isPaired(workspace, path);
   return [
-    lens(startInCode(first, path) ?? locateList(first), {
-      title: 'Benchmark toolset',
-      command: COMMANDS.benchmark,
-      arguments: [{ uri } satisfies Selection],
-    }),
+    ofToolset('Benchmark toolset', COMMANDS.benchmark),
+    ...(hasServer ? [ofToolset('Benchmark live…', COMMANDS.benchmarkLive)] : []),
     ...tools
       .filter((tool) => tool.spec.name !== '')
       .flatMap((tool) => {

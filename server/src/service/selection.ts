@@ -47,7 +47,17 @@ export async function selectedToolset(
   };
 }
 
-/** The same, or undefined where the selection is refused. */
+/** The server whose definitions a selection probes. */
+export function selectedServer(
+  workspace: Workspace,
+  { uri, server = uri }: Picked,
+): NonNullable<ReturnType<typeof serverAt>> {
+  const known = serverAt(workspace, server);
+  if (!known) throw new InputError('This toolset has no MCP server to call.');
+  return known;
+}
+
+/** The toolset of a selection, or undefined where the selection is refused. */
 export function toolsetIfAny(workspace: Workspace, selection: Picked): Promise<Toolset | undefined> {
   return selectedToolset(workspace, selection).then(
     ({ toolset }) => toolset,

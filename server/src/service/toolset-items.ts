@@ -50,6 +50,7 @@ export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]>
           name: first.tools.length > 0 ? toolsetOf(files, name).name : (name ?? basename(path)),
           uri: uriOf(path),
           detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
+          ...(server && { isPaired: true }),
           ...contentsOf(workspace, files),
         },
       ];
