@@ -1,24 +1,19 @@
 import { memoize } from '../../base/collections';
 import { messagesOf, stepToolsOf, systemPrompt, type Case } from '../cases/case';
 import { judgeEndedRoute, judgeRoute, MAX_REPLIES } from '../verdicts/route';
-import type { RouteReply } from '../verdicts/steps';
-import type { Verdict } from '../verdicts/verdict';
 import { withoutForcedCall } from './offers';
 import type { ProbeInput, OfferedCase } from './probe';
 import type { Trial, TrialKey } from '../conversation/trial';
-import { converse, type Setup } from '../conversation/converse';
-import { layered, type Environment } from '../conversation/environment';
+import { converse } from '../conversation/converse';
+import { layered } from '../conversation/environment';
 import { givenResults } from '../conversation/environments/given';
 import { neutralResults } from '../conversation/environments/neutral';
+import { withServer, type CaseSetup } from '../conversation/live-case';
 
 const systemOf = memoize(systemPrompt);
 
 /** It is its own setup, so a copy with another request, environment or judge is played with those. */
-export interface CaseTrial extends Trial, Setup {
-  environment: Environment;
-  goesOn(replies: readonly RouteReply[]): boolean;
-  judge(replies: readonly RouteReply[]): Verdict;
-}
+export interface CaseTrial extends Trial, CaseSetup {}
 
 /** One for each step that the case names, one for each answer, and the last. */
 function plannedRequests(testCase: Case): number {
@@ -45,7 +40,8 @@ export function caseTrial(
     judge: (replies) => judgeEndedRoute(replies, question),
     play(ask, options) {
       const answers = [...(testCase.answers ?? [])];
-      return converse({ ...this, user: () => Promise.resolve(answers.shift()) }, ask, options);
+      const setup = options?.live ? withServer(this, question, options.live, options.signal) : this;
+      return converse({ ...setup, user: () => Promise.resolve(answers.shift()) }, ask, options);
     },
   };
 }

@@ -11,6 +11,8 @@ import { argumentProblems, argumentsOf } from './arguments';
 import { byPrecedence, FAILURE_KINDS, type Problem, type Verdict } from './verdict';
 
 export type ReplyCalls = Pick<Reply, 'calls' | 'unparsable'>;
+/** A call, with the expected reads to which a live server gave the same result. It meets those. */
+export type JudgedCall = ToolCall & { sameAs?: readonly ExpectedCall[] };
 type Offered = ReadonlyMap<string, ToolDefinition>;
 
 const byName = memoize((tools: readonly ToolDefinition[]): Offered => new Map(tools.map((tool) => [tool.name, tool])));
@@ -82,7 +84,7 @@ function pairCost(problems: Problem[]): number {
 }
 
 /** What keeps a call from being the expected one. */
-export function problemsAgainst(wanted: ExpectedCall, call: ToolCall, tools: readonly ToolDefinition[]): Problem[] {
+export function problemsAgainst(wanted: ExpectedCall, call: JudgedCall, tools: readonly ToolDefinition[]): Problem[] {
   const { tool, args, free } = wanted;
   const definition = byName(tools).get(call.name);
   const at = { tool };
@@ -97,6 +99,7 @@ export function problemsAgainst(wanted: ExpectedCall, call: ToolCall, tools: rea
       },
     ];
   }
+  if (call.sameAs?.includes(wanted)) return [];
   const actual = argumentsOf(call);
   if (!actual)
     return [{ kind: 'malformed', ...at, message: `The arguments are not a JSON object: ${code(call.arguments)}.` }];

@@ -4,7 +4,7 @@ import type { Reply, ToolCall } from '../../models/model';
 import type { ToolDefinition } from '../../tools/definition';
 import { handsOver } from '../../tools/side-effects/handover';
 import { calledBefore, stepToolsOf, toolsOf, type Case } from '../cases/case';
-import { problemsAgainst } from './judge';
+import { problemsAgainst, type JudgedCall } from './judge';
 import type { Problem } from './verdict';
 
 /** A case as it is put to the agent. */
@@ -16,14 +16,15 @@ export interface PosedCase {
   isToolRemoved?: boolean;
 }
 
-export interface RouteReply extends Pick<Reply, 'text' | 'calls' | 'unparsable'> {
+export interface RouteReply extends Pick<Reply, 'text' | 'unparsable'> {
+  calls: JudgedCall[];
   /** Set where the agent may try again: these calls count as never made. */
   excused?: readonly ToolCall[];
 }
 
 /** One call of the agent, and what can be said of it whichever right answer the agent is heading for. */
 export interface CallMade {
-  call: ToolCall;
+  call: JudgedCall;
   place: { reply: number; call: number };
   reads: boolean;
   /** Its tool may be called on the way, though no expected call is met. */
@@ -100,13 +101,15 @@ export function lastSteps(replies: readonly RouteReply[], question: PosedCase): 
     called.push(call.name);
     const faults = allowed ? problemsAgainst({ tool: call.name }, call, question.tools) : [];
     const place = { reply: earlier.length, call: index };
+    const skipped = skippedBy(call, earlier, question);
     return {
-      call,
+      // A read that comes too early stays a look-up, whatever its result, so that the right one may follow.
+      call: call.sameAs && skipped.length > 0 ? { ...call, sameAs: undefined } : call,
       place,
       reads,
       isAllowed: allowed,
       faults,
-      skipped: skippedBy(call, earlier, question),
+      skipped,
     };
   });
 }

@@ -1,9 +1,11 @@
 import { parseArguments } from '../../../base/arguments';
+import { entriesOf, isObject, type Json, type JsonObject, type Path } from '../../../base/json';
 import { inCurrentDialect } from '../../../tools/convert/schemas';
 import { forOpenAiStrict } from '../../../tools/convert/strict';
 import type { ToolDefinition } from '../../../tools/definition';
 import type { RouteReply } from '../../verdicts/steps';
 import { caseTrial, type CaseTrial } from '../case-trial';
+import { placeAt } from '../controls/witness';
 import { offering, type ProbeInput, type Variant } from '../probe';
 
 function asStrict(tool: ToolDefinition): ToolDefinition {
@@ -18,6 +20,17 @@ function withoutNulls(reply: RouteReply): RouteReply {
     arguments: JSON.stringify(parseArguments(call.arguments) ?? {}, (_, value: unknown) => value ?? undefined),
   }));
   return { ...reply, calls };
+}
+
+/** As the tool's own schema has it: a null is left out, unless that schema requires the name. */
+function asLeftOut(schema: JsonObject, value: Json, path: Path = []): Json {
+  if (Array.isArray(value)) return value.map((item, index) => asLeftOut(schema, item, [...path, index]));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    entriesOf(value)
+      .filter(([name, inner]) => inner !== null || placeAt(schema, path).required.includes(name))
+      .map(([name, inner]) => [name, asLeftOut(schema, inner, [...path, name])]),
+  );
 }
 
 /** Offers the nearest schemas that strict decoding takes, in which null stands for a parameter left out. */
@@ -43,6 +56,10 @@ function readingNulls(plain: CaseTrial, asWritten: CaseTrial): CaseTrial {
   }
   return {
     ...plain,
+    forServer(tool, args) {
+      const { parameters = {} } = asWritten.tools.find(({ name }) => name === tool) ?? {};
+      return asLeftOut(parameters, args) as JsonObject;
+    },
     goesOn(replies) {
       const [trial, read] = reading(replies);
       return trial.goesOn(read);

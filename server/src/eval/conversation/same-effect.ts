@@ -1,0 +1,81 @@
+import { getOrInsert } from '../../base/collections';
+import { canonical, childEntriesOf, isObject, isSameJson, leavesOf, valueAt } from '../../base/json';
+import type { Json, JsonObject, Path } from '../../base/json';
+import { requiredNames } from '../../base/schema/schema';
+import type { Exchange } from './environments/live';
+import type { LiveSession, ServerAnswer } from './live';
+
+/** No data holds it. */
+const NONSENSE = 'zqxjkvwq';
+const MAX_SPOILT = 4;
+
+type Read = (args: JsonObject) => Promise<ServerAnswer | undefined>;
+
+/** Whether a read got the result that the `expected` arguments get, and one that holds something. */
+export type SameEffect = (made: Exchange, expected: JsonObject, schema: JsonObject) => Promise<boolean>;
+
+/** For one trial, in which it makes no call twice. */
+export function sameEffectOn(session: LiveSession, signal?: AbortSignal): SameEffect {
+  const answers = new Map<string, ReturnType<Read>>();
+  return async (made, expected, schema) => {
+    const { tool, answer } = made;
+    if (!isWhole(answer) || leavesOf(answer.value).every((leaf) => String(leaf).trim() === '')) return false;
+    const read: Read = (args) => getOrInsert(answers, canonical([tool, args]), () => session.call(tool, args, signal));
+    const wanted = await read(expected);
+    if (!wanted || !isWhole(wanted) || !isSameJson(wanted.value, answer.value)) return false;
+    return foundSomething(made, expected, schema, read);
+  };
+}
+
+const isRefusal = ({ error, hiddenError }: ServerAnswer): boolean => (error ?? hiddenError) !== undefined;
+const isWhole = (answer: ServerAnswer): boolean => !isRefusal(answer) && answer.isCut !== true;
+
+/**
+ * "No matches found" is empty too, in whatever words. It is known by being what nonsense gets, so the call is made
+ * again with one text at a time spoilt, first those in which the two calls differ.
+ */
+async function foundSomething(made: Exchange, expected: JsonObject, schema: JsonObject, read: Read): Promise<boolean> {
+  const { args, answer } = made;
+  const texts = [
+    ...textsIn(expected).map((each) => ({ ...each, within: expected })),
+    ...textsIn(args).flatMap((each) => (valueAt(expected, each.path) === undefined ? { ...each, within: args } : [])),
+  ]
+    .map((each) => ({ ...each, differs: valueAt(args, each.path) !== valueAt(expected, each.path) }))
+    .sort((a, b) => Number(b.differs) - Number(a.differs));
+
+  let [nonsenseGetsIt, nonsenseIsRefused] = [false, false];
+  for (const { path, text, within, differs } of texts.slice(0, MAX_SPOILT)) {
+    const other = await read(spoilt(within, path) as JsonObject);
+    if (!other) continue;
+    if (isRefusal(other)) nonsenseIsRefused ||= differs;
+    else if (!isSameButForEcho(other.value, answer.value, text)) return true;
+    else if (differs && requiredNames(schema).includes(String(path[0]))) return false;
+    else nonsenseGetsIt = true;
+  }
+  return !nonsenseGetsIt && (nonsenseIsRefused || isMoreThanAMessage(answer.value));
+}
+
+/** A server may repeat what was sought: "Nothing found for kettle". */
+function isSameButForEcho(ofNonsense: Json, value: Json, text: string): boolean {
+  const echoed = canonical(ofNonsense).replaceAll(NONSENSE, () => JSON.stringify(text).slice(1, -1));
+  return echoed.toLowerCase() === canonical(value).toLowerCase();
+}
+
+/** Decides where nonsense shows nothing, as when the calls differ in a number or an option. */
+function isMoreThanAMessage(value: Json): boolean {
+  const lines = leavesOf(value).flatMap((leaf) => (typeof leaf === 'boolean' || !leaf ? [] : String(leaf).split('\n')));
+  return lines.filter((line) => line.trim() !== '').length > 1;
+}
+
+function textsIn(value: Json, path: Path = []): { path: Path; text: string }[] {
+  if (typeof value === 'string') return [{ path, text: value }];
+  return childEntriesOf(value).flatMap(([key, inner]) => textsIn(inner, [...path, key]));
+}
+
+function spoilt(value: Json, [first, ...rest]: Path): Json {
+  if (first === undefined) return NONSENSE;
+  const entries = childEntriesOf(value).map(
+    ([key, inner]) => [key, key === first ? spoilt(inner, rest) : inner] as const,
+  );
+  return isObject(value) ? Object.fromEntries(entries) : entries.map(([, item]) => item);
+}
