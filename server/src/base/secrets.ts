@@ -13,6 +13,14 @@ export const KEY_SHAPES = [
   /(?<=PRIVATE KEY-----)[\w\s+/=\\]{40,}/g,
 ];
 
+/** Narrower than for a server's settings: in a call, a `key` or a `page_token` is ordinary data. */
+const NAME_IN_DATA = String.raw`(?:password|passwd|passphrase|secret|authorization|cookie|(?:api|secret|private|access)[_-]?key|(?:access|refresh|auth|api|session|bearer)[_-]?token)`;
+export const SECRET_MEMBER = new RegExp(`${NAME_IN_DATA}$`, 'i');
+export const SECRET_SHAPES = [
+  ...KEY_SHAPES,
+  new RegExp(String.raw`(?<=${NAME_IN_DATA}(?:=|["']: ?["']))[^\s"'&]+`, 'gi'),
+];
+
 /** Whose keys pay for models. A user's environment holds them whether or not Toolgauge can use that vendor. */
 const MODEL_VENDORS = [
   'OPENAI|AZURE_AI|AZURE_INFERENCE|ANTHROPIC|CLAUDE|GEMINI|GOOGLE_GENERATIVE_AI|GOOGLE_GENAI|OPENROUTER|OLLAMA',

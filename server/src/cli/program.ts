@@ -7,6 +7,7 @@ import { MAX_SHARDS, type Shard } from '../eval/results/record';
 import { CONVERSIONS } from '../tools/convert/names';
 import { expandGlobs } from './paths';
 import type { PlayOptions } from './run-job';
+import type { SourceOptions } from './source';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string, earlier: string[] = []): string[] => [
@@ -44,7 +45,18 @@ function oneOfTargets(value: string, earlier: string[] = []): string[] {
 }
 
 /** Refuses flags that cannot hold together, before any work is done. */
-function checkUsage({ dryRun, gate, batchOut, batchIn, format = 'text' }: Partial<PlayOptions>): void {
+function checkUsage({
+  dryRun,
+  gate,
+  batchOut,
+  batchIn,
+  live,
+  format = 'text',
+}: Partial<PlayOptions & SourceOptions>): void {
+  if (live && (batchOut ?? batchIn) !== undefined)
+    throw new InputError(
+      'A batch is answered later, so its calls cannot go to a server. Leave out --live, or the batch.',
+    );
   if (gate && dryRun) throw new InputError('--dry-run judges nothing, so --gate could not pass. Leave one out.');
   if (gate && batchOut !== undefined && !batchIn)
     throw new InputError('--batch-out judges nothing, so --gate could not pass. Give --gate with --batch-in.');
@@ -84,6 +96,15 @@ function readsServer(command: Command): Command {
       "take the tools from a running MCP server; with source files, show them on the source's lines",
     )
     .option('--mcp-header <"Name: value">', 'a header for that server (repeatable)', collect);
+}
+
+function callsServer(command: Command): Command {
+  return readsServer(command).addOption(
+    new Option(
+      '--live <mode>',
+      "send the model's calls to that server: `read` for tools declared read-only, `all` for a disposable server",
+    ).choices(['read', 'all']),
+  );
 }
 
 function showsRun(command: Command): Command {
@@ -140,7 +161,7 @@ export function createProgram(): Command {
     .action(loading(async () => (await import('./commands/tools')).tools));
 
   callsModel(
-    readsServer(program.command('cases'))
+    callsServer(program.command('cases'))
       .description('draft cases for a toolset, or top them up')
       .argument('[source...]', "files, a folder or a toolset's name"),
   )
@@ -156,7 +177,7 @@ export function createProgram(): Command {
     .action(loading(async () => (await import('./commands/cases')).cases));
 
   playsTrials(
-    readsServer(program.command('run'))
+    callsServer(program.command('run'))
       .description('benchmark a toolset against a model')
       .argument('[source...]', "files, a folder or a toolset's name"),
     'tools',
@@ -203,7 +224,7 @@ export function createProgram(): Command {
     .action(loading(async () => (await import('./commands/report')).report));
 
   callsModel(
-    readsServer(program.command('improve'))
+    callsServer(program.command('improve'))
       .description("propose edits from a run's failures, and try them on fresh cases")
       .argument('<run>', 'a run file'),
   )

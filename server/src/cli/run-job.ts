@@ -10,6 +10,7 @@ import { describeEstimate, isBatch, jobOptionsOf, showEstimate, type ModelOption
 import { EXIT, tell } from './output';
 import { tellSaved } from './progress';
 import type { ShowOptions } from './show-runs';
+import type { Live } from './source';
 
 /** What `run` and `suite` share. */
 export interface PlayOptions extends ModelOptions, ShowOptions, Pick<Scope, 'sample' | 'repeat' | 'seed' | 'shard'> {
@@ -46,12 +47,13 @@ function commandWith(flag: string, value: string): string {
 export async function runJob(
   job: Job<'toolset' | 'suite' | 'replies'>,
   project: Project,
-  flags: PlayOptions,
+  flags: PlayOptions & { calling?: Live },
   show: (results: RunResult[]) => number,
 ): Promise<number> {
   const { out, resume, batchOut, batchIn } = flags;
   const options = {
     ...jobOptionsOf(flags, project),
+    live: flags.calling,
     out: out && resolve(out),
     resume: resume === undefined ? undefined : resolve(resume),
     mayReroute: flags.baseUrl !== undefined && flags.model !== undefined,

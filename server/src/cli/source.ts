@@ -4,6 +4,7 @@ import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { code } from '../base/text';
 import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
+import type { JobOptions } from '../eval/jobs/job';
 import { FILE_EXTENSIONS } from '../base/syntax/source';
 import { configuredPaths } from '../tools/search/discover';
 import { listingOf, listingUri, liveToolset } from '../tools/mcp/listing';
@@ -19,7 +20,10 @@ import { projectHere, projectOf } from './project';
 export interface SourceOptions {
   mcp?: string;
   mcpHeader?: string[];
+  live?: Live['mode'];
 }
+
+export type Live = NonNullable<JobOptions['live']>;
 
 /** A path of the same name comes first. */
 function isToolsetName(source: string): boolean {
@@ -81,17 +85,25 @@ function serverFor(sources: readonly string[], { mcp }: SourceOptions): { text: 
 export async function toolsetFrom(
   sources: readonly string[],
   options: SourceOptions,
-): Promise<{ toolset: Toolset; project: Project }> {
+): Promise<{ toolset: Toolset; project: Project; live?: Live }> {
   const server = serverFor(sources, options);
+  if (!server && options.live) {
+    throw new InputError(
+      `--live needs an MCP server to call. Give its command or URL with --mcp, or name a toolset that has \`mcp\` in ${CONFIG_FILE}.`,
+    );
+  }
   if (!server) checkWithoutServer(sources, options);
   const [files, name] = [await filesOf(sources), nameAmong(sources)];
   let toolset: Toolset;
+  let live: Live | undefined;
   if (server) {
     const { declareServer } = await import('../tools/mcp/declared');
     const { listServerTools } = await import('../tools/mcp/list');
     const declared = declareServer(server.text, server.cwd, parseHeaders(options.mcpHeader ?? [], '--mcp-header'));
     if (options.mcp === undefined) tell(`Using the server that ${CONFIG_FILE} names: ${declared.shown}`);
-    const tools = await listServerTools(declared.resolve(process.env, {}), {
+    const resolved = declared.resolve(process.env, {});
+    live = options.live && { mode: options.live, server: resolved };
+    const tools = await listServerTools(resolved, {
       env: process.env,
       signal: interruption(),
     });
@@ -106,5 +118,5 @@ export async function toolsetFrom(
     checkAllRead(files);
     toolset = toolsetOf(files, name);
   }
-  return { toolset, project: projectOf(toolset.files[0]?.source.path ?? '') };
+  return { toolset, project: projectOf(toolset.files[0]?.source.path ?? ''), live };
 }

@@ -24,6 +24,8 @@ const RESPONSES = {
   unanswered: 'skip',
   /** The reply came, and checking it ran out of time or had no usable schema. */
   unjudged: 'skip',
+  /** The live MCP server crashed, hung or broke the protocol. */
+  'mcp-server': 'skip',
 } as const;
 
 export type FaultCause = keyof typeof RESPONSES;

@@ -68,7 +68,7 @@ function showDrafts(event: RunEvent, isVerbose = false): void {
 }
 
 export async function cases(sources: string[], flags: CasesOptions): Promise<number> {
-  const subject = await subjectOf(sources, flags);
+  const { subject, live } = await subjectOf(sources, flags);
   const { config } = subject.project;
   const { perTool, language, scenarios, dryRun } = flags;
   const noun = scenarios === undefined ? 'case' : 'scenario';
@@ -80,6 +80,7 @@ export async function cases(sources: string[], flags: CasesOptions): Promise<num
   const beside = validators.map(({ model }) => model);
   const options = {
     ...jobOptionsOf(flags, subject.project),
+    live,
     agents: () => validators,
     // A dry run needs no model, and has a price only with one.
     drafter:

@@ -8,7 +8,7 @@ import { openSubject, type Subject } from '../../eval/jobs/subject';
 import type { RunHeader } from '../../eval/results/record';
 import { stateFolder } from '../../eval/runner/state-folder';
 import { projectHere, projectOf } from '../project';
-import { toolsetFrom, type SourceOptions } from '../source';
+import { toolsetFrom, type Live, type SourceOptions } from '../source';
 
 const foldersAbove = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
@@ -30,7 +30,11 @@ function inProject(root: string, named: string): string {
 }
 
 /** The toolset and the cases that a run was of, as they are now. */
-export async function subjectOfRun(file: string, header: RunHeader, options: SourceOptions): Promise<Subject> {
+export async function subjectOfRun(
+  file: string,
+  header: RunHeader,
+  options: SourceOptions,
+): Promise<{ subject: Subject; live?: Live }> {
   const { toolset, caseFile } = header;
   const files = toolset.files.filter(isOnDisk);
   if (files.length === 0 && options.mcp === undefined)
@@ -45,10 +49,14 @@ export async function subjectOfRun(file: string, header: RunHeader, options: Sou
     throw new InputError(`This run is of ${listOf(files)}, which is not here. Give the command in that project.`);
   const root = found ?? here;
   const casePath = inProject(root, caseFile);
-  const { toolset: current, project } = await toolsetFrom(
+  const {
+    toolset: current,
+    project,
+    live,
+  } = await toolsetFrom(
     files.map((path) => inProject(root, path)),
     options,
   );
   const named = { ...current, name: toolset.name };
-  return openSubject(named, project, existsSync(casePath) ? casePath : undefined);
+  return { subject: openSubject(named, project, existsSync(casePath) ? casePath : undefined), live };
 }

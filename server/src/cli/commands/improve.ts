@@ -48,7 +48,7 @@ function show(results: readonly Improvement[], { format, write, cache, looks = 1
 
 export async function improve(file: string, flags: ImproveOptions): Promise<number> {
   const run = readRun(resolve(file));
-  const subject = await subjectOfRun(file, run.header, flags);
+  const { subject, live } = await subjectOfRun(file, run.header, flags);
   const job: Job<'improve'> = {
     kind: 'improve',
     subject,
@@ -57,12 +57,13 @@ export async function improve(file: string, flags: ImproveOptions): Promise<numb
     looks: flags.looks,
     replays: true,
     needsSameRoute: !flags.model,
-    writeInto: flags.write ? () => subjectOfRun(file, run.header, flags) : undefined,
+    writeInto: flags.write ? async () => (await subjectOfRun(file, run.header, flags)).subject : undefined,
   };
   const results: Improvement[] = [];
   try {
     await (flags.dryRun ? estimate : execute)(job, {
       ...jobOptionsOf(flags, subject.project),
+      live,
       onEstimate: (size) => tellEstimate(size, flags),
       onResult: (result) => results.push(result),
     });

@@ -18,8 +18,8 @@ interface RunOptions extends SourceOptions, PlayOptions, Pick<Scope, 'probes'> {
 export async function run(sources: string[], options: RunOptions): Promise<number> {
   const { tool: tools, case: caseIds, probes, sample, repeat, seed, shard, scenarios, failed } = options;
   const baseline = openBaseline(options);
-  const hasSource = sources.length > 0 || (options.mcp ?? options.mcpHeader) !== undefined;
-  const subject = hasSource || options.resume === undefined ? await subjectOf(sources, options) : undefined;
+  const hasSource = sources.length > 0 || (options.mcp ?? options.mcpHeader ?? options.live) !== undefined;
+  const { subject, live } = hasSource || options.resume === undefined ? await subjectOf(sources, options) : {};
   const job = {
     subject,
     scope: { tools, caseIds, probes, sample, repeat, seed, shard },
@@ -27,12 +27,19 @@ export async function run(sources: string[], options: RunOptions): Promise<numbe
     namesCaseFile: options.cases !== undefined,
     failed: failed === undefined ? undefined : resolve(failed),
   };
-  return runJob({ kind: 'toolset', ...job }, subject?.project ?? projectHere(), options, (results) => {
-    const hasNothingToRerun = results.every(({ run: { header }, file }) => header.planned === 0 && file === undefined);
-    if (failed !== undefined && hasNothingToRerun && options.format === 'text')
-      return options.gate ? EXIT.failed : EXIT.ok;
-    const runs = results.map((result) => result.run);
-    const whereabouts = results.map(({ file }) => ({ file, toolset: subject?.toolset }));
-    return showRuns(runs, options, baseline, whereabouts);
-  });
+  return runJob(
+    { kind: 'toolset', ...job },
+    subject?.project ?? projectHere(),
+    { ...options, calling: live },
+    (results) => {
+      const hasNothingToRerun = results.every(
+        ({ run: { header }, file }) => header.planned === 0 && file === undefined,
+      );
+      if (failed !== undefined && hasNothingToRerun && options.format === 'text')
+        return options.gate ? EXIT.failed : EXIT.ok;
+      const runs = results.map((result) => result.run);
+      const whereabouts = results.map(({ file }) => ({ file, toolset: subject?.toolset }));
+      return showRuns(runs, options, baseline, whereabouts);
+    },
+  );
 }

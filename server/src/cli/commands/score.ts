@@ -17,7 +17,7 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   if (tools.length === 0 && options.mcp === undefined)
     throw new InputError("Name the agent's tools, with --tools or --mcp.");
   const baseline = openBaseline(options);
-  const subject = await subjectOf(tools, options);
+  const { subject } = await subjectOf(tools, options);
   const results = await execute(
     { kind: 'logs', subject, files: paths.map((path) => resolve(path)), scenarios: scenarios && resolve(scenarios) },
     {

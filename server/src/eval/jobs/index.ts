@@ -1,5 +1,6 @@
 import { tellOverCap, type Estimate } from './estimate';
 import type { JobOptions, Plan } from './job';
+import { JobServer } from './live';
 import { Models } from './models';
 
 /** Each kind loads its own code, so that none pays for another's. */
@@ -38,12 +39,12 @@ async function withPlan<K extends JobKind, T>(
   options: JobOptions,
   work: (plan: AnyPlan<K>) => Promise<T>,
 ): Promise<T> {
-  const planner = (await PLANNERS[job.kind]()) as (job: object, options: JobOptions, models: Models) => unknown;
-  const models = new Models(options);
+  const planner = (await PLANNERS[job.kind]()) as (...given: [object, JobOptions, Models, JobServer]) => unknown;
+  const [models, server] = [new Models(options), new JobServer(options)];
   try {
-    return await work((await planner(job, options, models)) as AnyPlan<K>);
+    return await work((await planner(job, options, models, server)) as AnyPlan<K>);
   } finally {
-    await models.close();
+    await Promise.all([server.close(), models.close()]);
   }
 }
 

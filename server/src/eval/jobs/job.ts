@@ -41,7 +41,12 @@ export interface JobOptions extends Pick<OpenOptions, 'editor'> {
     commandWith?: (flag: string, value: string) => string;
   };
   /** Set only by the user's flag or consent, never by a file. */
-  live?: { mode: LiveMode; server: McpServer };
+  live?: {
+    mode: LiveMode;
+    server: McpServer;
+    /** Those that the user has agreed to, where they were named. No other is called. */
+    tools?: readonly string[];
+  };
   /** An editor has its own ways to a file that is open. */
   read?: SourceReader;
   addCases?: CaseAdder;

@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { isSameJson } from '../../base/json';
 import type { Model } from '../../models/model';
+import type { LiveServer } from '../conversation/live';
 import type { Trial } from '../conversation/trial';
 import { hasOldRules } from '../results/old-rules';
 import type { Run, RunHeader } from '../results/record';
@@ -39,6 +40,17 @@ interface Resumed {
   everyTrial: readonly Trial[];
   /** Begins the sentence which says that they are not the run's. */
   planner: string;
+  live?: LiveServer;
+}
+
+/** A run file never turns calls on, and a run is live throughout or not at all. */
+export function checkSameLiveMode(file: string, { live: then }: RunHeader, { live: now }: JobOptions): void {
+  if (then?.mode === now?.mode) return;
+  throw new InputError(
+    then
+      ? `${displayPath(file)} began with --live ${then.mode}. To finish it, give that flag again, with its server.`
+      : `${displayPath(file)} began without --live. Finish it without, or start a new run.`,
+  );
 }
 
 /** What is left is each trial of the run's shard that is missing or errored. */
@@ -76,8 +88,10 @@ function checkRoute({ route: then }: RunHeader, model: Model, { batch, mayRerout
 
 /** Finishes a run, with the models that began it. */
 export async function planResumed(resumed: Resumed, options: JobOptions, models: Models): Promise<Plan<RunResult>> {
-  const { file, run } = resumed;
+  const { file, run, live } = resumed;
   const { header } = run;
+  if (live && !isSameSet([...live.tools], header.live?.tools ?? []))
+    throw new InputError(`Other tools may be called now than when ${displayPath(file)} began. Start a new run.`);
   const { model: runsModel, settings, shard } = header;
   const prepared = leftOf(options.afresh === true ? withoutReused(run) : run, resumed);
   const isUpgraded = prepared.soFar.header.version !== header.version;
@@ -109,7 +123,7 @@ export async function planResumed(resumed: Resumed, options: JobOptions, models:
       const simulator = then === runsModel ? agent : await models.drafter(terms);
       if (simulator.model.id !== then)
         throw new InputError(`${then} played the user in this run. Name it with --draft-model.`);
-      give(await saveRun(prepared, { agent, simulator, openReviewer: () => models.drafter(terms) }, options));
+      give(await saveRun(prepared, { agent, simulator, live, openReviewer: () => models.drafter(terms) }, options));
     },
   };
 }

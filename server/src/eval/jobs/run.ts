@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/text';
 import type { Project } from '../../config/project';
-import { ModelFault } from '../../models/fault';
+import { ModelFault, type FaultCause } from '../../models/fault';
 import type { Model } from '../../models/model';
+import type { LiveServer } from '../conversation/live';
 import type { Trial } from '../conversation/trial';
 import type { Run, Shard, TrialRecord } from '../results/record';
 import { sum } from '../results/statistics/statistics';
@@ -36,7 +37,7 @@ export interface RunResult extends Saved {
 
 /** From models, or at hand already: those need no schedule, retry, cache, budget or word of progress. */
 type Replies =
-  | { agent: Dispatcher; simulator?: Dispatcher; openReviewer?: () => Promise<Dispatcher> }
+  | { agent: Dispatcher; simulator?: Dispatcher; live?: LiveServer; openReviewer?: () => Promise<Dispatcher> }
   | { replay: (trial: Trial, offer: number) => TrialRecord | Promise<TrialRecord> };
 
 /** What each model of a run is to be asked. */
@@ -45,11 +46,14 @@ export interface RunWork {
   /** No reply is read from the cache, or kept in it. */
   isUncached?: boolean;
   needsDrafter?: boolean;
+  live?: LiveServer;
   estimate(agents: Dispatcher[], drafter?: Dispatcher): Estimate | Promise<Estimate>;
   /** All that comes before the first trial. */
   begin?(drafter?: Dispatcher): Promise<void>;
   prepare(agent: Pick<Dispatcher, 'model' | 'cache'>, simulator?: Dispatcher): Prepared | Promise<Prepared>;
 }
+
+const ENDS_EVERY_RUN: FaultCause[] = ['budget', 'mcp-server'];
 
 export function isCancellation(error: unknown): boolean {
   return error instanceof Error && error.name === 'AbortError';
@@ -87,11 +91,15 @@ export async function planRuns(work: RunWork, options: JobOptions, models: Model
       if (agents.length === 0) throw new InputError('Name a model.');
       await work.begin?.(drafter);
       for (const [index, agent] of agents.entries()) {
-        const replies = { agent, simulator: drafter, openReviewer: () => models.drafter(terms) };
-        const result = await saveRun(await work.prepare(agent, drafter), replies, options);
+        const { live } = work;
+        const replies = { agent, simulator: drafter, live, openReviewer: () => models.drafter(terms) };
+        const prepared = await work.prepare(agent, drafter);
+        if (live) prepared.soFar.header.live = { mode: live.mode, tools: [...live.tools] };
+        const result = await saveRun(prepared, replies, options);
         give(result);
         const { stopped } = result;
-        if (stopped === undefined || (stopped instanceof ModelFault && stopped.cause !== 'budget')) continue;
+        if (stopped === undefined || (stopped instanceof ModelFault && !ENDS_EVERY_RUN.includes(stopped.cause)))
+          continue;
         const left = agents.slice(index + 1).map(({ model }) => model.id);
         if (left.length > 0) options.listen({ type: 'note', message: `Not run: ${listOf(left)}.` });
         break;
@@ -120,7 +128,7 @@ export async function playRuns(
   const report = (): void => listen({ type: 'progress', progress: { phase: 'run', message, done, total } });
   report();
   await replies.agent.forEach(pending, async ({ run, trial }) => {
-    add(run, await runTrial(trial, run.offerOf(trial), replies.agent, replies.simulator));
+    add(run, await runTrial(trial, run.offerOf(trial), replies.agent, replies.simulator, replies.live));
     done++;
     report();
   });

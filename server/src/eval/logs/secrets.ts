@@ -4,18 +4,14 @@ import {
   HIDDEN,
   hideInUrls,
   isModelKey,
-  KEY_SHAPES,
   mapStrings,
   MIN_SECRET_LENGTH,
   redactor,
+  SECRET_MEMBER,
+  SECRET_SHAPES,
   valuesNamed,
 } from '../../base/secrets';
 import type { Conversation } from '../verdicts/conversation';
-
-/** Narrower than for a server's settings: in a call, a `key` or a `page_token` is ordinary data. */
-const NAME = String.raw`(?:password|passwd|passphrase|secret|authorization|cookie|(?:api|secret|private|access)[_-]?key|(?:access|refresh|auth|api|session|bearer)[_-]?token)`;
-const SECRET_NAME = new RegExp(`${NAME}$`, 'i');
-const SECRET_SHAPES = [...KEY_SHAPES, new RegExp(String.raw`(?<=${NAME}(?:=|["']: ?["']))[^\s"'&]+`, 'gi')];
 
 /** The members of a conversation that hold a log's values, or quote them. All others are names and our own words. */
 const CONTENT = ['text', 'args', 'result', 'error', 'before', 'after', 'expected', 'actual', 'message', 'reasons'];
@@ -28,7 +24,7 @@ export function withoutSecrets(conversation: Conversation, env: NodeJS.ProcessEn
   const found = new Set(valuesNamed(env, isModelKey));
   const collect = collectInto(found);
   mapContent(conversation, (text, key) => {
-    if (SECRET_NAME.test(key)) collect(text);
+    if (SECRET_MEMBER.test(key)) collect(text);
     for (const shape of SECRET_SHAPES) text.match(shape)?.forEach(collect);
     return hideInUrls(text, collect);
   });
@@ -38,7 +34,7 @@ export function withoutSecrets(conversation: Conversation, env: NodeJS.ProcessEn
   const hideCut = (text: string): string =>
     text.replace(/[^\s"`]+(?=…)/g, (start) => (redactStarts(start) === start ? start : HIDDEN));
   return mapContent(conversation, (text, key) => {
-    if (text !== '' && SECRET_NAME.test(key)) return HIDDEN;
+    if (text !== '' && SECRET_MEMBER.test(key)) return HIDDEN;
     return key === 'message' && text.length < 2000 ? hideCut(redact(text)) : redact(text);
   });
 }

@@ -6,6 +6,7 @@ import { quantile, sum } from './statistics/statistics';
 export interface RunUsage extends Usage {
   /** The part of `cost` that the cache saved. */
   saved?: number;
+  /** Without those that called a live server, whose calls were made again. */
   cachedTrials: number;
   /** Of judged trials. */
   latencyMs: { median: number; p95: number } | null;
@@ -24,7 +25,7 @@ export function summarizeUsage(trials: readonly TrialRecord[]): RunUsage {
     input: sum(usages.map(({ input }) => input)),
     output: sum(usages.map(({ output }) => output)),
     ...(costs.length > 0 && { cost: sum(costs), saved: sum(usagesOf(cached).map(({ cost = 0 }) => cost)) }),
-    cachedTrials: cached.length,
+    cachedTrials: cached.filter(({ served }) => !served?.length).length,
     latencyMs: latencies.length > 0 ? { median: quantile(latencies, 0.5), p95: quantile(latencies, 0.95) } : null,
   };
 }

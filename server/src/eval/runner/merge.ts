@@ -28,6 +28,7 @@ const SHARED: Record<string, (header: RunHeader) => unknown> = {
   'number of shards': ({ shard }) => shard?.count,
   'suite, categories or sample': ({ suite }) => suite,
   'use of prompt mode': ({ route }) => route?.prompted,
+  'use of --live': ({ live }) => live,
   seed: ({ settings }) => settings.seed,
   probes: ({ settings }) => settings.probes,
   'number of repeats': ({ settings }) => settings.repeat,

@@ -1,6 +1,7 @@
 import { TooSlow } from '../../base/time-limit';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest, Reply } from '../../models/model';
+import type { LiveServer } from '../conversation/live';
 import type { Ask, Trial } from '../conversation/trial';
 import type { Conversation } from '../verdicts/conversation';
 import { UnusableSchema } from '../../base/schema/validator';
@@ -37,6 +38,7 @@ export async function runTrial(
   offer: number,
   agent: ReplySource,
   simulator = agent,
+  server?: LiveServer,
 ): Promise<TrialRecord> {
   const { key, entry, expected } = trial;
   const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
@@ -69,8 +71,9 @@ export async function runTrial(
     if (conversation.policy ?? conversation.safety) kept.conversation = conversation;
   };
 
+  const live = await server?.open();
   try {
-    const verdict = await trial.play(ask, { signal: agent.signal, keep });
+    const verdict = await trial.play(ask, { signal: agent.signal, keep, live });
     if (stops.length > 0) throw stops[0];
     return { ...key, entry, ...seen, ...verdict, offer };
   } catch (thrown) {
@@ -93,5 +96,7 @@ export async function runTrial(
       usage: seen.usage,
       ...(agent.comesInRounds && replies.length > 0 && { repliesSoFar: replies }),
     };
+  } finally {
+    await live?.close();
   }
 }

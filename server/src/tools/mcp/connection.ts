@@ -7,8 +7,9 @@ export class ServerFault extends Error {}
 /** One connection to a server. */
 export interface ServerConnection {
   transport: Transport;
-  /** What a failure means on this kind of connection, if it is particular to it. */
-  explain(error: unknown): string | undefined;
+  budget: ByteBudget;
+  /** What a failure means on this kind of connection, if it is particular to it. `tool` was being called. */
+  explain(error: unknown, tool?: string): string | undefined;
   /** What to check when no answer comes. */
   silenceAdvice: string;
   /** What the server said outside the protocol, under a heading each. */
@@ -17,18 +18,26 @@ export interface ServerConnection {
   end(): Promise<void>;
 }
 
-/** Ends the whole listing with a fault that no request would report. */
+/** Ends the connection with a fault that no request would report. */
 export type Fail = (fault: ServerFault) => void;
 
-/** Gives a function that counts what a server sends, and says whether that is still within the limit. */
-export function byteBudget(fail: Fail): (bytes: number) => boolean {
-  let total = 0;
-  return (bytes) => {
-    total += bytes;
-    if (total <= MAX_FILE_BYTES) return true;
-    fail(
+/** How much a server may send for its listing, and again for each call. */
+export class ByteBudget {
+  private total = 0;
+
+  constructor(private readonly fail: Fail) {}
+
+  /** Counts these bytes, and says whether all is still within the limit. */
+  admits(bytes: number): boolean {
+    this.total += bytes;
+    if (this.total <= MAX_FILE_BYTES) return true;
+    this.fail(
       new ServerFault(`sent more than ${MAX_FILE_BYTES / 1024 / 1024} MB, which is the limit. Check what it prints.`),
     );
     return false;
-  };
+  }
+
+  renew(): void {
+    this.total = 0;
+  }
 }

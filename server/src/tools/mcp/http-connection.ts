@@ -10,7 +10,7 @@ import { fetch, type RequestInit } from 'undici';
 import { messageOf } from '../../base/errors';
 import { proxiesFor } from '../../base/proxy';
 import { proxyAgent } from '../../base/proxy-agent';
-import { byteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
+import { ByteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
 import type { HttpServer } from './server';
 
 const FAREWELL_MS = 1000;
@@ -20,7 +20,7 @@ const CHECK_CREDENTIALS = 'Send a valid token in a header, such as `Authorizatio
 /** A server on Streamable HTTP. The transport follows a redirect only within the origin, so the headers stay there. */
 export function httpConnection({ url, headers }: HttpServer, env: NodeJS.ProcessEnv, fail: Fail): ServerConnection {
   const dispatcher = proxyAgent(proxiesFor(new URL(url), env));
-  const isWithinBudget = byteBudget(fail);
+  const budget = new ByteBudget(fail);
   let refusal = '';
   let redirect = '';
   const transport = new StreamableHTTPClientTransport(new URL(url), {
@@ -34,7 +34,7 @@ export function httpConnection({ url, headers }: HttpServer, env: NodeJS.Process
       });
       redirect = response.headers.get('location')?.replace(/[?#].*/, '') ?? redirect;
       const meter = new TransformStream<Uint8Array, Uint8Array>({
-        transform: (chunk, stream) => (isWithinBudget(chunk.length) ? stream.enqueue(chunk) : stream.terminate()),
+        transform: (chunk, stream) => (budget.admits(chunk.length) ? stream.enqueue(chunk) : stream.terminate()),
       });
       // undici's types name Node's streams, which are the global ones.
       const body = response.body as ReadableStream<Uint8Array> | null;
@@ -47,6 +47,7 @@ export function httpConnection({ url, headers }: HttpServer, env: NodeJS.Process
 
   return {
     transport,
+    budget,
     silenceAdvice: CHECK_URL,
     explain(error) {
       if (error instanceof InsufficientScopeError) return `answered HTTP 403. ${CHECK_CREDENTIALS}`;

@@ -14,7 +14,7 @@ import {
 import spawn from 'cross-spawn';
 import { ifPossible, messageOf } from '../../base/errors';
 import { code } from '../../base/text';
-import { byteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
+import { ByteBudget, ServerFault, type Fail, type ServerConnection } from './connection';
 import { withoutModelKeys } from './secrets';
 import type { CommandServer } from './server';
 import { startWatchdog, type Watchdog } from './watchdog';
@@ -62,6 +62,7 @@ function spareAtExit(kill: () => void): void {
  */
 export class ProcessConnection implements ServerConnection, Transport {
   readonly transport: Transport = this;
+  readonly budget = new ByteBudget((fault) => this.fail(fault));
   readonly silenceAdvice = 'Check that the command starts an MCP server on stdio, and that it waits for nothing else.';
   onmessage?: Transport['onmessage'];
   onclose?: Transport['onclose'];
@@ -111,7 +112,8 @@ export class ProcessConnection implements ServerConnection, Transport {
     return (this.ending ??= this.endProcesses());
   }
 
-  explain(error: unknown): string | undefined {
+  explain(error: unknown, tool?: string): string | undefined {
+    if (this.exit && tool !== undefined) return `${this.exit} before it answered a call of ${code(tool)}.`;
     const isCutOff = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
     return this.exit && isCutOff
       ? `${this.exit} before it listed its tools. Check that the command starts an MCP server on stdio.`
@@ -140,9 +142,8 @@ export class ProcessConnection implements ServerConnection, Transport {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.errorText = tailOf(this.errorText + text);
     });
-    const isWithinBudget = byteBudget(this.fail);
     child.stdout.on('data', (chunk: Buffer) => {
-      if (!isWithinBudget(chunk.length)) child.stdout.destroy();
+      if (!this.budget.admits(chunk.length)) child.stdout.destroy();
     });
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = messageIn(line);

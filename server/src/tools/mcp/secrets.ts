@@ -45,6 +45,7 @@ export function serverRedactor(server: McpServer, env: NodeJS.ProcessEnv): (text
   const found = new Set([...(server.secrets ?? []), ...valuesNamed(env, isSecretName), ...own]);
   if ('url' in server) hideInUrls(server.url, collectInto(found));
   else hideInArguments(server.args, collectInto(found));
-  const redact = redactor([...found].flatMap((secret) => [secret, secret.replace(/^\w+ /, ''), ...secret.split('\n')]));
+  const parts = [...found].flatMap((secret) => [secret, secret.replace(/^\w+ /, ''), ...secret.split('\n')]);
+  const redact = redactor(parts.flatMap((part) => [part, JSON.stringify(part).slice(1, -1)]));
   return (text) => hideInUrls(redact(text));
 }

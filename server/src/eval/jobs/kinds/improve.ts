@@ -21,6 +21,7 @@ import { draftRequests, estimateTrials, totalOf, type Estimate } from '../estima
 import { progressOf, tellerOf, type Tell } from '../events';
 import { modelRouteOf } from '../header';
 import type { JobOptions, Plan } from '../job';
+import type { JobServer } from '../live';
 import type { Models } from '../models';
 import { prepareTrials } from '../prepare';
 import { playRuns, type Prepared } from '../run';
@@ -56,6 +57,7 @@ export async function planImprove(
   job: ImproveJob,
   options: JobOptions,
   models: Models,
+  server: JobServer,
 ): Promise<Plan<Improvement, ImproveEstimate>> {
   const { run, looks = 1, replays, writeInto } = job;
   const { listen, read = readFromDisk } = options;
@@ -77,6 +79,7 @@ export async function planImprove(
   }
   const drafter = await models.drafter({ runsModel });
   const model = agent.model.id;
+  const live = await server.for(subject);
 
   function look(task: OpenTask): Promise<Improvement> {
     const tryOut = async (definitions: ToolDefinition[], cases: Case[], earlier: Run[] = []): Promise<Run[]> => {
@@ -85,7 +88,7 @@ export async function planImprove(
         ...each,
         pending: each.pending.filter(({ key }) => !tried.has(key.case)),
       }));
-      await playRuns(runs, { agent }, { message: 'Trying the edits', listen });
+      await playRuns(runs, { agent, live }, { message: 'Trying the edits', listen });
       return runs.map(({ soFar }, index) => ({
         ...soFar,
         trials: [...(earlier[index]?.trials ?? []), ...soFar.trials],

@@ -2,6 +2,7 @@ import { InputError } from '../../../base/errors';
 import { displayPath } from '../../../base/files';
 import { isSameJson } from '../../../base/json';
 import { plural } from '../../../base/text';
+import type { LiveServer } from '../../conversation/live';
 import { draftingPlan, type DraftJob } from '../../drafting/draft';
 import { checkProbeIds } from '../../probes/plan';
 import type { Run, RunHeader } from '../../results/record';
@@ -19,10 +20,11 @@ import {
 import { draftRequests, estimateTrials, type Estimate } from '../estimate';
 import { tellerOf } from '../events';
 import type { JobOptions, Plan } from '../job';
+import type { JobServer } from '../live';
 import type { Models } from '../models';
 import { planAgain, planRun } from '../plan';
 import { prepareRun } from '../prepare';
-import { departureFrom, isSameSet, planResumed } from '../resume';
+import { checkSameLiveMode, departureFrom, isSameSet, planResumed } from '../resume';
 import { mayBeReviewed } from '../review';
 import { planRuns, type RunResult, type RunWork } from '../run';
 import { casesInScope, checkScope, draftJobFor, narrowedToFailures, probesOnCases, type Scope } from '../scope';
@@ -42,10 +44,15 @@ interface ToolsetJob {
   topUp?: boolean;
 }
 
-export async function planToolset(job: ToolsetJob, options: JobOptions, models: Models): Promise<Plan<RunResult>> {
+export async function planToolset(
+  job: ToolsetJob,
+  options: JobOptions,
+  models: Models,
+  server: JobServer,
+): Promise<Plan<RunResult>> {
   checkProbeIds(job.scope.probes ?? []);
   const found = await subjectToRun(job, options);
-  if (options.resume !== undefined) return finish(options.resume, { ...job, subject: found }, options, models);
+  if (options.resume !== undefined) return finish(options.resume, { ...job, subject: found }, options, models, server);
   if (!found) throw new InputError('Name the tools to run.');
 
   const tell = tellerOf(options);
@@ -68,7 +75,8 @@ export async function planToolset(job: ToolsetJob, options: JobOptions, models: 
     );
   }
   if (options.batch && asksForSafety(scope)) throw new InputError((await import('../batch')).SINGLE_TURN_ONLY);
-  return planRuns(workOf(subject, scope, draftingFor(subject, scope, job), options), options, models);
+  const live = await server.for(subject);
+  return planRuns(workOf(subject, scope, draftingFor(subject, scope, job), options, live), options, models);
 }
 
 async function subjectToRun(
@@ -104,7 +112,13 @@ function draftingFor(subject: Subject, scope: Scope, { topUp }: ToolsetJob): Dra
   return drafting.wanted.length > 0 && needsCases ? drafting : undefined;
 }
 
-function workOf(found: Subject, scope: Scope, drafting: DraftJob | undefined, options: JobOptions): RunWork {
+function workOf(
+  found: Subject,
+  scope: Scope,
+  drafting: DraftJob | undefined,
+  options: JobOptions,
+  live?: LiveServer,
+): RunWork {
   const { listen } = options;
   let subject = found;
   const tellOfFiles = (): Promise<void> => {
@@ -118,6 +132,7 @@ function workOf(found: Subject, scope: Scope, drafting: DraftJob | undefined, op
   };
   return {
     shard: scope.shard,
+    live,
     // Named cases are asked afresh. Keeping those replies would retry only failures, and so flatter every later run.
     isUncached: scope.caseIds !== undefined,
     needsDrafter: drafting !== undefined || found.scenarioFile !== undefined || asksForSafety(scope),
@@ -164,7 +179,13 @@ async function estimateRun(
 }
 
 /** The run file holds all that is to be sent, so a subject is only checked against it. */
-async function finish(file: string, job: ToolsetJob, options: JobOptions, models: Models): Promise<Plan<RunResult>> {
+async function finish(
+  file: string,
+  job: ToolsetJob,
+  options: JobOptions,
+  models: Models,
+  server: JobServer,
+): Promise<Plan<RunResult>> {
   const run = readRun(file);
   const { header } = run;
   if (header.suite) {
@@ -172,6 +193,7 @@ async function finish(file: string, job: ToolsetJob, options: JobOptions, models
       `${displayPath(file)} is a run of a public suite. Finish it with \`toolgauge suite ${header.suite.name}\` and its data folder.`,
     );
   }
+  checkSameLiveMode(file, header, options);
   const departure = departureFrom(header, job.scope) ?? (job.subject && changeSince(header, job.subject));
   if (departure !== undefined) {
     throw new InputError(
@@ -180,7 +202,9 @@ async function finish(file: string, job: ToolsetJob, options: JobOptions, models
   }
   checkSelection(file, header, job);
   const everyTrial = await planAgain(header, job.subject?.scenarioFile);
-  return planResumed({ file, run, everyTrial, planner: 'This Toolgauge plans' }, options, models);
+  if (options.live && !job.subject) throw new InputError('A live run is finished with its toolset. Name it.');
+  const live = job.subject && (await server.for(job.subject));
+  return planResumed({ file, run, everyTrial, live, planner: 'This Toolgauge plans' }, options, models);
 }
 
 function changeSince(header: RunHeader, subject: Subject): string | undefined {

@@ -44,6 +44,7 @@ export const CAUSE_TITLES: Record<FaultCause | 'input', string> = {
   'cut-off': 'Cut off by the token limit',
   unjudged: 'The reply could not be checked',
   unanswered: 'Not answered in the batch',
+  'mcp-server': 'The MCP server failed',
 };
 
 const COLOURS = {
