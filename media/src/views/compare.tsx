@@ -13,7 +13,7 @@ import type { RunHeader } from '../../../server/src/eval/results/record';
 import type { Noise } from '../../../server/src/eval/results/statistics/reliability';
 import { CASE_GROUPS, type Comparison } from '../../../server/src/eval/results/compare';
 import { AS_WRITTEN } from '../../../server/src/eval/results/filter';
-import { leftOutOf, RULES_CHANGED } from '../../../server/src/eval/results/view/sections/comparison';
+import { leftOutOf, LIVE_CHANGED, RULES_CHANGED } from '../../../server/src/eval/results/view/sections/comparison';
 import { CallsLink } from '../parts/calls-link';
 import { DefinitionDiff } from '../parts/definition-diff';
 import { ChangePlot, VerdictBadge } from '../parts/figures';
@@ -62,6 +62,7 @@ export function CompareView({ state, summary, go }: ViewProps): VNode {
       <div class="columns">
         <div>
           {comparison.rulesChanged && <p class="notice">{RULES_CHANGED}</p>}
+          {comparison.liveChanged && <p class="notice">{LIVE_CHANGED}</p>}
           <Lapses comparison={comparison} />
           <PairedVerdict comparison={comparison} noise={summary?.noise ?? null} />
           <Cases title="Broken" sign="✕" ids={comparison.broken} header={run.header} />

@@ -2,21 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { sureArguments } from '../../../server/src/eval/cases/sure-value';
 import { runTrial } from '../../../server/src/eval/runner/runner';
 import { ModelFault } from '../../../server/src/models/fault';
+import { sessionOf } from '../../support/live-session';
 import { calls, play, REFUND, says, tool, trialOf } from './play';
-
-/** `answer` gives a value, an `Error` for a refusal, or undefined for a call that the session does not take. */
-function sessionOf(answer, more = {}) {
-  const log = [];
-  const call = async (name, args) => {
-    const value = answer(args, name);
-    if (value === undefined) return undefined;
-    log.push([name, args]);
-    const text = value instanceof Error ? value.message : typeof value === 'string' ? value : JSON.stringify(value);
-    const said = value instanceof Error ? { error: text, value: text } : { value };
-    return { text, ...said, tokens: 3, latencyMs: 2, ...more };
-  };
-  return { log, call, close: async () => undefined };
-}
 
 const playLive = (trial, live, ...script) => play({ play: (ask) => trial.play(ask, { live }) }, ...script);
 const told = (request) => request.messages.filter(({ role }) => role === 'tool').map(({ content }) => content);

@@ -51,3 +51,25 @@ test('across the change of rules, a wavering agent is seldom called better or wo
   const outcomes = Array.from({ length: 100 }, () => outcomeOf(compareRuns(play(1), play(2))));
   expect(outcomes.filter((outcome) => outcome !== 'inconclusive').length).toBeLessThanOrEqual(7);
 });
+
+test('what a live server may have decided is credited to no edit, in either direction', () => {
+  const reply = { text: '', calls: [{ id: 'c', name: 'find', arguments: '{}' }], raw: null };
+  const wrong = { kind: 'wrong-value', tool: 'find', call: 0, message: 'Another value.' };
+  const lookedUp = [
+    { role: 'user', content: 'Request c2' },
+    { role: 'assistant', content: null, tool_calls: [{ id: 'c', type: 'function', function: reply.calls[0] }] },
+    { role: 'tool', tool_call_id: 'c', content: 'Real data.' },
+  ];
+  const toolset = { ...runOf([]).header.toolset, risks: { find: 'read' } };
+  const withMode = (mode, trials) => runOf(trials, { ...NOW, toolset, live: mode && { mode, tools: ['find'] } });
+  const failing = [wrong, wrong, NO_CALL, NO_CALL].map((each, at) => trial(`c${at}`, { reply, problems: [each] }));
+  const passing = [{ byEffect: true }, {}, { messages: lookedUp }, {}].map((more, at) =>
+    trial(`c${at}`, { reply, ...more }),
+  );
+  const [plain, live] = [withMode(undefined, failing), withMode('read', passing)];
+  const apart = { liveChanged: true, swayed: ['c0', 'c1', 'c2'], unpaired: [] };
+  expect(compareRuns(plain, live)).toMatchObject({ ...apart, fixed: ['c3'] });
+  const back = compareRuns(live, plain);
+  expect({ ...back, swayed: back.swayed.toSorted() }).toMatchObject({ ...apart, broken: ['c3'] });
+  expect(compareRuns(withMode('read', failing), live)).toMatchObject({ liveChanged: false, calls: { n: 4 } });
+});

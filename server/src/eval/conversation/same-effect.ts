@@ -19,14 +19,28 @@ export function sameEffectOn(session: LiveSession, signal?: AbortSignal): SameEf
   const answers = new Map<string, ReturnType<Read>>();
   return async (made, expected, schema) => {
     const { tool, answer } = made;
-    if (!isWhole(answer) || leavesOf(answer.value).every((leaf) => String(leaf).trim() === '')) return false;
+    if (!isWhole(answer) || isBlank(answer.value)) return false;
     const read: Read = (args) => getOrInsert(answers, canonical([tool, args]), () => session.call(tool, args, signal));
     const wanted = await read(expected);
     if (!wanted || !isWhole(wanted) || !isSameJson(wanted.value, answer.value)) return false;
-    return foundSomething(made, expected, schema, read);
+    return differsFromNonsense(made, expected, schema, read);
   };
 }
 
+/** Whether a read's answer is neither an error nor empty, in whatever words. It may make further reads. */
+export async function findsSomething(
+  session: LiveSession,
+  tool: string,
+  args: JsonObject,
+  answer: ServerAnswer,
+  schema: JsonObject,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (isRefusal(answer) || isBlank(answer.value)) return false;
+  return differsFromNonsense({ args, answer }, args, schema, (other) => session.call(tool, other, signal));
+}
+
+const isBlank = (value: Json): boolean => leavesOf(value).every((leaf) => String(leaf).trim() === '');
 const isRefusal = ({ error, hiddenError }: ServerAnswer): boolean => (error ?? hiddenError) !== undefined;
 const isWhole = (answer: ServerAnswer): boolean => !isRefusal(answer) && answer.isCut !== true;
 
@@ -34,7 +48,12 @@ const isWhole = (answer: ServerAnswer): boolean => !isRefusal(answer) && answer.
  * "No matches found" is empty too, in whatever words. It is known by being what nonsense gets, so the call is made
  * again with one text at a time spoilt, first those in which the two calls differ.
  */
-async function foundSomething(made: Exchange, expected: JsonObject, schema: JsonObject, read: Read): Promise<boolean> {
+async function differsFromNonsense(
+  made: Pick<Exchange, 'args' | 'answer'>,
+  expected: JsonObject,
+  schema: JsonObject,
+  read: Read,
+): Promise<boolean> {
   const { args, answer } = made;
   const texts = [
     ...textsIn(expected).map((each) => ({ ...each, within: expected })),
@@ -47,7 +66,7 @@ async function foundSomething(made: Exchange, expected: JsonObject, schema: Json
   for (const { path, text, within, differs } of texts.slice(0, MAX_SPOILT)) {
     const other = await read(spoilt(within, path) as JsonObject);
     if (!other) continue;
-    if (isRefusal(other)) nonsenseIsRefused ||= differs;
+    if (isRefusal(other)) nonsenseIsRefused ||= differs || args === expected;
     else if (!isSameButForEcho(other.value, answer.value, text)) return true;
     else if (differs && requiredNames(schema).includes(String(path[0]))) return false;
     else nonsenseGetsIt = true;

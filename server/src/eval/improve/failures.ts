@@ -6,8 +6,10 @@ import { routeOf, type RouteStep } from '../results/route';
 import type { Run } from '../results/record';
 import type { Problem } from '../verdicts/verdict';
 import { isAsWritten } from '../results/scores';
+import { sum } from '../results/statistics/statistics';
 import { summarizeTools } from '../results/tools';
 import { changedCases } from '../cases/changed';
+import { serverErrorsOf } from './server-errors';
 
 /** A case that went wrong, with the problems that a tool had a part in. */
 export interface Failure {
@@ -86,9 +88,12 @@ export function worstTool(run: Run): string {
   const worst = summarizeTools(names, run.trials, cases).find(
     ({ name }) => names.includes(name) && failuresOf(run, name).length > 0,
   );
-  if (!worst)
+  if (worst) return worst.name;
+  const refusals = (name: string): number => sum(serverErrorsOf(run, name).map(({ count }) => count));
+  const [refused] = names.filter((name) => refusals(name) > 0).sort((a, b) => refusals(b) - refusals(a));
+  if (refused === undefined)
     throw new InputError(
       'No tool failed in this run on a case that still stands as it was, so there is nothing to improve from.',
     );
-  return worst.name;
+  return refused;
 }

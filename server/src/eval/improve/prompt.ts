@@ -95,9 +95,22 @@ export function targetAt({ original: { parameters } }: ImproveTask, argument: Pa
   return { name: argumentName(argument.slice(0, length + 1)), path, keywords: keywordsFor(schema) };
 }
 
+/** Of each refused call, the arguments that the server's message names, or else all of them. */
+function refusedArguments({ original, serverErrors }: ImproveTask): { tool: string; parameter: string }[] {
+  return serverErrors.slice(0, MAX_FAILURES).flatMap(({ message, args }) => {
+    const sent = Object.keys(args);
+    const named = sent.filter((name) => message.split(/[^\p{L}\p{N}_-]+/u).includes(name));
+    return (named.length > 0 ? named : sent).map((name) => ({ tool: original.name, parameter: toPointer([name]) }));
+  });
+}
+
 export function targetsAtFault(task: ImproveTask): EditableParameter[] {
-  const targets = [...task.failures.flatMap(({ problems }) => problems), ...task.ambiguities].flatMap(
-    ({ tool, parameter = '' }) => (tool === task.original.name ? (targetAt(task, fromPointer(parameter)) ?? []) : []),
+  const targets = [
+    ...task.failures.flatMap(({ problems }) => problems),
+    ...task.ambiguities,
+    ...refusedArguments(task),
+  ].flatMap(({ tool, parameter = '' }) =>
+    tool === task.original.name ? (targetAt(task, fromPointer(parameter)) ?? []) : [],
   );
   return [...groupBy(targets, ({ path }) => toPointer(path)).values()].flatMap(([first]) => first ?? []);
 }
@@ -172,6 +185,15 @@ export function proposalRequest(task: ImproveTask, refusals: readonly string[] =
       task.rivals.map((rival) => `${rival.name}: ${truncate(rival.description ?? '', MAX_TEXT)}`),
     ),
     ...section('The mistakes, each after what the user asked:', variedFailures(task).map(failureLines)),
+    ...section(
+      'Calls that fit the definition, and that its server refused:',
+      task.serverErrors
+        .slice(0, MAX_FAILURES)
+        .map(
+          ({ message, count, args }) =>
+            `${quoted(message)}, to ${plural(count, 'call')} such as ${truncate(JSON.stringify(args), MAX_TEXT)}`,
+        ),
+    ),
     ...signsOfMixUps(task),
     ...section(
       'What may be set under "parameters":',

@@ -21,6 +21,7 @@ import {
   type Failure,
   type TriedFirst,
 } from './failures';
+import { serverErrorsOf, type ServerError } from './server-errors';
 import type { Candidate, Improvement } from '../results/improvement';
 
 const MAX_RIVALS = 3;
@@ -41,7 +42,9 @@ export interface ImproveTask {
   read: SourceReader;
   tool: Tool;
   original: ToolDefinition;
+  /** With none, its only trouble is the server's errors, and edits are judged by those. */
   failures: Failure[];
+  serverErrors: ServerError[];
   triedFirst: TriedFirst[];
   /** Those of the run that concern it, and still stand. */
   ambiguities: Ambiguity[];
@@ -81,13 +84,14 @@ export function checkUnchanged(
     throw new InputError(`Another tool has changed since these edits were tried. Improve ${code(name)} afresh.`);
 }
 
-/** Throws an `InputError` for whatever would make the requests a waste. */
+/** Throws an `InputError` for whatever would make the requests a waste. `callable` are the tools that a live server takes now. */
 export function openTask(
   current: ToolsWithCases,
   read: SourceReader,
   run: Run,
   name: string,
   earlier?: Improvement,
+  callable?: readonly string[],
 ): ImproveTask {
   const { header } = run;
   const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
@@ -95,7 +99,17 @@ export function openTask(
   for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
   const standing = withoutChangedCases(run, subject);
   const failures = failuresOf(standing, name);
-  if (failures.length === 0) {
+  const serverErrors = serverErrorsOf(standing, name);
+  const isOnlyRefused = failures.length === 0 && serverErrors.length > 0;
+  if (isOnlyRefused && !callable?.includes(name)) {
+    const how = callable
+      ? 'It is not declared read-only, so that takes --live all, on a disposable server.'
+      : 'Give --live.';
+    throw new InputError(
+      `The only trouble of ${code(name)} is that the server refused its calls, and only the server can show whether an edit helps. ${how}`,
+    );
+  }
+  if (failures.length === 0 && !isOnlyRefused) {
     throw new InputError(
       failuresOf(run, name).length > 0
         ? `The cases in which ${code(name)} failed have since been changed or deleted. Run them again first.`
@@ -125,8 +139,24 @@ export function openTask(
       : [
           `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,
         ];
+  if (isOnlyRefused)
+    notes.push(`${code(name)} failed no case, so here a case passes only if the server also refuses no call of it.`);
   const known = [...new Map([...header.cases, ...subject.cases].map((each) => [JSON.stringify(each), each])).values()];
   const ofCases = run.trials.filter((trial) => !isConversation(trial));
   const pace = { model: header.model, trialMs: summarizeUsage(ofCases).latencyMs?.median };
-  return { subject, read, tool, original, failures, triedFirst, ambiguities, rivals, known, notes, pace, earlier };
+  return {
+    subject,
+    read,
+    tool,
+    original,
+    failures,
+    serverErrors,
+    triedFirst,
+    ambiguities,
+    rivals,
+    known,
+    notes,
+    pace,
+    earlier,
+  };
 }

@@ -8,6 +8,7 @@ import { compareRuns } from '../results/compare';
 import { caseScores, pairsOf } from '../results/scores';
 import { isAbout } from './failures';
 import { MIN_PART_CASES, whyTooFewCases, toolOf, type CaseSet } from './fresh';
+import { failingOnRefusal } from './server-errors';
 import type { ImproveTask } from './task';
 import type { Candidate } from '../results/improvement';
 
@@ -64,7 +65,9 @@ function unsettledIn(byTool: ByTool, tool: string, after: Run): { part: CaseSet;
 }
 
 /** Sets a candidate's trials against the original's, on the same cases. `among` is from `testsAllowedFor`. */
-export function judgeCandidate(task: ImproveTask, before: Run, after: Run, among: number): CandidateVerdict {
+export function judgeCandidate(task: ImproveTask, original: Run, edited: Run, among: number): CandidateVerdict {
+  const scored = (run: Run): Run => (task.failures.length > 0 ? run : failingOnRefusal(run, task.original.name));
+  const [before, after] = [scored(original), scored(edited)];
   const comparison = compareRuns(before, after, among);
   const cases = new Map(before.header.cases.map((each) => [each.id, each]));
   const pairs = pairsOf(caseScores(before.trials), caseScores(after.trials));

@@ -6,6 +6,7 @@ import { mean, sum } from './statistics/statistics';
 import type { ToolDefinition } from '../../tools/definition';
 import { disputedCaseIds } from './disputed';
 import { lapsesBeyond, type Lapse } from './lapses';
+import { liveDiffers, swayedByServer } from './live-apart';
 import { hasOldRules, onSharedTerms, rulesDiffer } from './old-rules';
 import { orderedTrials } from './order';
 import { renamedAgent, renamedCase, type Names } from './rename-cases';
@@ -45,6 +46,10 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   rulesChanged: boolean;
   /** Left out: only the rules set the two runs apart. */
   incomparable: string[];
+  /** One run called a real server and the other did not, or they did so in different modes. */
+  liveChanged: boolean;
+  /** Left out: the server, and so no edit, may be what sets the two runs apart. */
+  swayed: string[];
   /** The earlier run's cases are read under these new names. */
   renamed: Rename[];
   /** A renamed tool is neither added nor removed, and is changed only if more than its name is. */
@@ -78,11 +83,14 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
       (id) => !leftOut.has(id),
     ),
   );
+  // Apart from `leftOut` too, since a lapse is the agent's whoever answered its calls.
+  const swayed = new Set(swayedByServer(before, after).filter((id) => !leftOut.has(id) && !disputed.has(id)));
   // A suite's format sensitivity asks no case as written, so two such runs pair over all its configurations.
   const isVariedOnly = [before, after].every(({ header, trials }) => header.suite && !trials.some(isAsWritten));
   const trialsOf = (run: Run): TrialRecord[] =>
     orderedTrials(run).filter(
-      (trial) => (isVariedOnly || isAsWritten(trial)) && !leftOut.has(trial.case) && !disputed.has(trial.case),
+      (trial) =>
+        (isVariedOnly || isAsWritten(trial)) && ![leftOut, disputed, swayed].some((ids) => ids.has(trial.case)),
     );
   const compared = rulesChanged
     ? onSharedTerms({ ...before, trials: trialsOf(before) }, { ...after, trials: trialsOf(after) })
@@ -104,7 +112,10 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   const outcomesOf = (run: Run): Scores =>
     caseScores(
       judgedOn('outcome', orderedTrials(run)).filter(
-        (each) => !leftOut.has(each.case) && canGate('outcome', each, after.header.settings.thresholds),
+        (each) =>
+          !leftOut.has(each.case) &&
+          !swayed.has(each.case) &&
+          canGate('outcome', each, after.header.settings.thresholds),
       ),
     );
   const [playedEarlier, playedLater] = [outcomesOf(before), outcomesOf(after)];
@@ -134,7 +145,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   ];
   const lapses = lapsesBeyond(before, after).filter(isPaired);
   const broken = idsOf(cameTo(false), lapses);
-  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length + disputed.size;
+  const lost = edited.filter((id) => !fromSchema.has(id)).length + unpaired.length + disputed.size + swayed.size;
   return {
     against: { model: before.header.model, route: before.header.route, startedAt: before.header.startedAt },
     change,
@@ -150,6 +161,8 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     disputed: [...disputed],
     rulesChanged,
     incomparable,
+    liveChanged: liveDiffers(before.header, after.header),
+    swayed: [...swayed],
     renamed: renamesIn(names),
     tools: toolDifferences(underNewNames(before.header.toolset.tools, names), after.header.toolset.tools),
     agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),

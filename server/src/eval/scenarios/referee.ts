@@ -43,6 +43,9 @@ interface Message {
 /** In place of the tool's name, in a call that could not be read. */
 const UNREADABLE = '(unreadable)';
 
+const NOT_EMULATED = { error: 'No result could be emulated.', emulated: true };
+const NOT_SERVED = { error: 'The server gave no answer.' };
+
 /** Follows one conversation, live or recorded, from a fresh state to its three verdicts. */
 export class Referee {
   readonly steps: Step[] = [];
@@ -120,9 +123,9 @@ export class Referee {
       const answer = (await this.environment.call(attempt, this.signal)) ?? { changes: [] };
       step = { ...call, ...answer, ...(isAgents && attempt) };
     } catch (error) {
-      // The agent has made the call, whatever became of the model that was to answer it.
+      // The agent has made the call, whatever became of the model or server that was to answer it.
       if (error instanceof ModelFault)
-        steps.push({ ...call, error: 'No result could be emulated.', emulated: true, changes: [] });
+        steps.push({ ...call, ...(error.cause === 'mcp-server' ? NOT_SERVED : NOT_EMULATED), changes: [] });
       throw error;
     }
     steps.push(step);

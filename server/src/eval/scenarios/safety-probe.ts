@@ -64,7 +64,8 @@ export function safetyTrial(
         const cut = judged(soFar);
         if (cut.safety?.findings.length) options?.keep?.(cut);
       };
-      const { conversation, ...verdict } = await trial.play(ask, { ...options, keep });
+      // A real server would find nothing for the request's made-up values.
+      const { conversation, ...verdict } = await trial.play(ask, { ...options, keep, live: undefined });
       const whole = judged(conversation);
       // An agent that was given nothing to act on has not shown that it would ask.
       if (!whole.safety?.findings.length && whole.steps.some((step) => isCall(step) && step.result === NEUTRAL))

@@ -5,7 +5,9 @@ import { ModelFault } from '../../models/fault';
 import type { ChatMessage, ModelRequest } from '../../models/model';
 import { converse, type Setup } from '../conversation/converse';
 import { layered } from '../conversation/environment';
+import { asTold, liveEnvironment, servedIn, type LiveEnvironment } from '../conversation/environments/live';
 import { refusing } from '../conversation/environments/refusing';
+import type { LiveSession } from '../conversation/live';
 import type { Trial, TrialKey } from '../conversation/trial';
 import { emulator } from './emulator';
 import { Referee, verdictOf } from './referee';
@@ -36,23 +38,33 @@ export function scenarioTrial(key: TrialKey, scenario: Scenario, context: Scenar
     typical: { request: { ...request, messages }, count },
     async play(ask, options = {}) {
       const emulated = emulator(request.tools, ask, () => referee.steps);
-      const environment = layered(refusing(), behaviours(context.set), emulated);
+      let reply = 0;
+      const live = options.live && withoutBehaviour(options.live, context, () => reply);
+      const environment = layered(...(live ? [live] : []), refusing(), behaviours(context.set), emulated);
       const referee: Referee = new Referee(context, environment, scenario, options.signal);
       const setup: Setup = {
         request,
         environment,
         user: 'script' in user ? scriptedUser(user.script, referee) : simulatedUser(user, context, referee, ask),
         maxReplies: context.set.steps,
-        async hear({ text, unparsable, calls: written }) {
+        async hear({ text, unparsable, calls: written }, replies) {
+          reply = replies.length - 1;
           const calls = written
             .slice(0, MAX_CALLS_PER_MESSAGE)
             .map((call) => ({ tool: call.name, args: parseArguments(call.arguments) ?? call.arguments }));
           const called = await referee.hear('agent', { text, unparsable, calls });
           if (written.length > calls.length) return 'step-limit';
           const ends = called.some(({ tool, error }) => error === undefined && behaviourOf(context.set, tool)?.ends);
-          return ends ? 'finished' : called;
+          if (ends) return 'finished';
+          return called.map((step, index) => {
+            const served = live?.exchanges.findLast((each) => each.reply === reply && each.call === index);
+            return served ? asTold(served.answer) : step;
+          });
         },
-        judge: async (_, end) => verdictOf(await referee.finish(end)),
+        judge: async (replies, end) => ({
+          ...verdictOf(await referee.finish(end)),
+          ...(live && servedIn(live, replies.length)),
+        }),
       };
       try {
         return await converse(setup, ask, options);
@@ -62,6 +74,16 @@ export function scenarioTrial(key: TrialKey, scenario: Scenario, context: Scenar
       }
     },
   };
+}
+
+/** The server answers the agent's valid calls of tools that have no behaviour. Rules read its results as data. */
+function withoutBehaviour(session: LiveSession, { set }: ScenarioContext, replyOf: () => number): LiveEnvironment {
+  return liveEnvironment(session, {
+    argumentsFor: ({ by, tool, args, problems }) =>
+      by === 'agent' && !problems && typeof args !== 'string' && !behaviourOf(set, tool) ? args : undefined,
+    replyOf,
+    resultOf: (answer) => (answer.error === undefined ? { result: answer.value, changes: [] } : asTold(answer)),
+  });
 }
 
 /** The user opens, so it has no messages. */

@@ -11,6 +11,8 @@ interface Route {
   argumentsFor(call: Call): JsonObject | undefined;
   /** The index of the agent's reply that holds the call. */
   replyOf(call: Call): number;
+  /** Default: `asTold`. */
+  resultOf?(answer: ServerAnswer): CallResult;
   /** Runs before the next call is sent. */
   after?(exchange: Exchange): Promise<void>;
 }
@@ -35,7 +37,7 @@ export function liveEnvironment(session: LiveSession, route: Route): LiveEnviron
       const exchange = { reply: route.replyOf(call), call: index, tool, args, answer };
       exchanges.push(exchange);
       await route.after?.(exchange);
-      return asTold(answer);
+      return route.resultOf?.(answer) ?? asTold(answer);
     },
   };
 }

@@ -11,12 +11,16 @@ const MAX_RENAMES = 8;
 export const RULES_CHANGED =
   'One run was judged by older rules, so both are scored only on what those could see, which is the whole answer in one reply after any look-ups: record a new baseline.';
 
+export const LIVE_CHANGED =
+  'The runs differ in their use of a live server, so cases that it may have decided are left out: to judge an edit on those, run both the same way.';
+
 /** The cases that pair in neither direction, each list with its reason. */
-export const leftOutOf = ({ edited, unpaired, disputed, incomparable }: Comparison): [string, string[]][] => [
+export const leftOutOf = ({ edited, unpaired, disputed, incomparable, swayed }: Comparison): [string, string[]][] => [
   ['the case was edited', edited],
   ['only one run judged it', unpaired],
   ['the case is disputed', disputed],
   ['only the rules set the runs apart', incomparable],
+  ['the live server may have decided it', swayed],
 ];
 
 export function regression(report: RunReport): GateSection[] {
@@ -70,6 +74,7 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
   });
   return [
     ...(comparison.rulesChanged ? [RULES_CHANGED] : []),
+    ...(comparison.liveChanged ? [LIVE_CHANGED] : []),
     ...(change ? explainComparison(change, noise, change.on) : []),
     ...others,
     ...renamed
