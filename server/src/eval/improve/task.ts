@@ -103,7 +103,7 @@ export function openTask(
   const isOnlyRefused = failures.length === 0 && serverErrors.length > 0;
   if (isOnlyRefused && !callable?.includes(name)) {
     const how = callable
-      ? 'It is not declared read-only, so that takes --live all, on a disposable server.'
+      ? 'It may not be called now: one that is not declared read-only takes --live all, on a disposable server.'
       : 'Give --live.';
     throw new InputError(
       `The only trouble of ${code(name)} is that the server refused its calls, and only the server can show whether an edit helps. ${how}`,

@@ -63,8 +63,9 @@ export async function planImprove(
   const { listen, read = readFromDisk } = options;
   const tell = tellerOf(options);
   let { subject } = job;
+  const live = await server.for(subject);
   const open = (name: string, earlier = job.earlier): OpenTask => {
-    const task = openTask(subject, read, run, name, earlier);
+    const task = openTask(subject, read, run, name, earlier, live?.tools);
     checkJudgeable(subject, new Set([name, ...task.rivals.map((rival) => rival.name)]));
     return { ...task, subject: { ...subject, ...task.subject } };
   };
@@ -79,7 +80,6 @@ export async function planImprove(
   }
   const drafter = await models.drafter({ runsModel });
   const model = agent.model.id;
-  const live = await server.for(subject);
 
   function look(task: OpenTask): Promise<Improvement> {
     const tryOut = async (definitions: ToolDefinition[], cases: Case[], earlier: Run[] = []): Promise<Run[]> => {
