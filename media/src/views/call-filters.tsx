@@ -5,6 +5,7 @@ import { hazardName } from '../../../server/src/eval/results/view/wording';
 import type { Run } from '../../../server/src/eval/results/record';
 import { disputesOf } from '../../../server/src/eval/results/record-parts';
 import { AS_WRITTEN, NO_CALL, trialsMatching, type TrialFilter } from '../../../server/src/eval/results/filter';
+import { SERVER_FAULT_LABELS } from '../../../server/src/eval/results/live/faults';
 import { parameterLabel } from '../call-words';
 import { facetOptions, offeredFacets, type Facet } from '../facets';
 
@@ -34,7 +35,7 @@ const FACET_LABELS: Record<Facet, string> = {
 /** The filters that have no control of their own. */
 function chipsOf(filter: TrialFilter): [keyof TrialFilter, string][] {
   const { variant, called, skill, case: id, fromSchema, verdict, rule, finding, heat, conversations } = filter;
-  const { group, differs, triedFirst, unasked } = filter;
+  const { group, differs, triedFirst, unasked, served, byEffect } = filter;
   const chips: [keyof TrialFilter, unknown, string][] = [
     ['group', group, `Group: ${group ?? ''}`],
     ['differs', differs, differs === 'quirk' ? 'Only official quirks' : 'Only lenient passes'],
@@ -42,6 +43,8 @@ function chipsOf(filter: TrialFilter): [keyof TrialFilter, string][] {
     ['called', called, called === NO_CALL ? 'No call made' : `Called: ${called ?? ''}`],
     ['triedFirst', triedFirst, `Tried first: ${triedFirst ?? ''}`],
     ['unasked', unasked, `Unasked: ${parameterLabel(unasked ?? '')}`],
+    ['served', served, `Live: ${served?.tool ?? ''}${served?.kind ? `, ${SERVER_FAULT_LABELS[served.kind]}` : ''}`],
+    ['byEffect', byEffect, 'Passed by effect'],
     ['skill', skill, `Skill: ${skill ?? ''}`],
     ['case', id, `Case: ${id ?? ''}`],
     ['verdict', verdict, `Verdict: ${verdict ?? ''}`],

@@ -33,10 +33,15 @@ export function Demands({ testCase, trial }: { testCase: Case; trial: TrialRecor
 }
 
 /** What the model did that is no failure, and still worth knowing. */
-export function Remarks({ trial: { unasked = [], triedFirst = [] } }: { trial: TrialRecord }): VNode | null {
-  if (unasked.length + triedFirst.length === 0) return null;
+export function Remarks({ trial: { unasked = [], triedFirst = [], byEffect } }: { trial: TrialRecord }): VNode | null {
+  if (unasked.length + triedFirst.length === 0 && !byEffect) return null;
   return (
     <ul class="call-problems" aria-label="Remarks">
+      {byEffect && (
+        <li>
+          <span class="badge">by effect</span> <span>Other arguments gave the result of the expected call.</span>
+        </li>
+      )}
       {triedFirst.length > 0 && (
         <li>
           <span class="badge">tried first</span>{' '}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { code, figure, listOf, truncate } from '../../../server/src/base/text';
 import type { Run, TrialRecord } from '../../../server/src/eval/results/record';
 import type { TrialFilter } from '../../../server/src/eval/results/filter';
+import { faultsOfCall, servedMatching } from '../../../server/src/eval/results/live/faults';
 import { disputeLookup, disputesOf, routeOf, type Case } from '../../../server/src/eval/results/record-parts';
 import { isConversation } from '../../../server/src/eval/results/verdicts';
 import { openingRequest } from '../../../server/src/eval/results/view/route-lines';
@@ -31,6 +32,9 @@ const MAX_QUOTED = 300;
 export const rowId = (position: number): string => `call-${position}`;
 
 function sentenceOf(trial: TrialRecord, testCase: Case | undefined, filter: TrialFilter): string {
+  const served = filter.served && servedMatching(trial, filter.served);
+  const fault = served && faultsOfCall(served).find(({ kind, message }) => kind === filter.served?.kind && message);
+  if (fault) return truncate(fault.message, MAX_QUOTED);
   if (trial.conversation) return whyListed(trial, trial.conversation, filter);
   const names = [...new Set(routeOf(trial, testCase).flatMap((step) => (step.type === 'call' ? code(step.tool) : [])))];
   return (

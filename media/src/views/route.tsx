@@ -1,8 +1,12 @@
 import type { VNode } from 'preact';
 import { parseArguments } from '../../../server/src/base/arguments';
 import { tryParseJson } from '../../../server/src/base/json';
+import { plural } from '../../../server/src/base/text';
 import type { RouteCall, RouteStep } from '../../../server/src/eval/results/record-parts';
+import { faultsOfCall, SERVER_FAULT_LABELS } from '../../../server/src/eval/results/live/faults';
+import { duration } from '../../../server/src/eval/results/view/wording';
 import { ActualCall } from '../parts/call';
+import { Sentence } from '../parts/sentence';
 import { JsonValue } from '../parts/value';
 import '../styles/conversation.css';
 
@@ -33,7 +37,7 @@ export function RouteTimeline({ steps, unparsable }: { steps: readonly RouteStep
 }
 
 function CallStep({ step }: { step: RouteCall }): VNode {
-  const { tool, arguments: written, result, isLookup, problems } = step;
+  const { tool, arguments: written, result, isLookup, problems, served } = step;
   const isFaulty = problems.length > 0;
   return (
     <li data-by="agent" class={isFaulty ? 'is-faulty' : undefined}>
@@ -51,7 +55,17 @@ function CallStep({ step }: { step: RouteCall }): VNode {
       )}
       {result !== undefined && (
         <p>
-          <span class="muted">result</span> <JsonValue of={tryParseJson(result) ?? result} />
+          <span class="muted">{served ? 'server answers' : 'result'}</span>{' '}
+          <JsonValue of={tryParseJson(result) ?? result} />
+        </p>
+      )}
+      {served && (
+        <p>
+          {faultsOfCall(served).map(({ kind }) => [<span class="badge failed">{SERVER_FAULT_LABELS[kind]}</span>, ' '])}
+          {served.breach !== undefined && [<Sentence text={served.breach} />, ' ']}
+          <span class="muted">
+            {plural(served.tokens, 'token')} · {duration(served.latencyMs)}
+          </span>
         </p>
       )}
     </li>

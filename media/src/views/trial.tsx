@@ -51,7 +51,7 @@ export function TrialView(props: TrialProps): VNode {
   // A suite's system prompt may hold all its definitions, and would bury the request.
   const isFolded = ({ role }: ChatMessage): boolean => trial.entry !== undefined && role === 'system';
   const request = trial.messages.slice(0, asked).filter((message) => !isFolded(message));
-  const hasSeveralReplies = trial.messages.length > asked;
+  const hasRoute = trial.messages.length > asked || Boolean(trial.served?.length);
   const isEditable = canEdit(run);
   return (
     <article aria-label="Call">
@@ -97,7 +97,7 @@ export function TrialView(props: TrialProps): VNode {
         </blockquote>
       ))}
 
-      <div class={hasSeveralReplies ? 'call-sides call-route' : 'call-sides'}>
+      <div class={hasRoute ? 'call-sides call-route' : 'call-sides'}>
         <section aria-label="Expected">
           <h2>Expected</h2>
           {trial.entry && wantsAnyCall(trial.entry.category) ? (
@@ -107,7 +107,7 @@ export function TrialView(props: TrialProps): VNode {
           )}
           {testCase && <Demands testCase={testCase} trial={trial} />}
         </section>
-        {hasSeveralReplies ? (
+        {hasRoute ? (
           <section aria-label="Route">
             <h2>Route</h2>
             <RouteTimeline steps={steps} unparsable={trial.reply?.unparsable} />

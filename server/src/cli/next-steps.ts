@@ -45,8 +45,8 @@ function commandsFor(findings: readonly Item[], file: string, options: RouteOpti
   const notes: Text[] = [];
   if (findings[0]?.cause?.needsRename)
     notes.push(['Rename the tool and its cases, then verify that: run again with --baseline ', shellWord(file)]);
-  // Improve cannot change a name.
-  const tool = findings.find(({ cause }) => cause && !cause.needsRename)?.cause?.tool;
+  // Improve cannot change a name, and needs failed trials.
+  const tool = findings.find(({ cause }) => cause && !cause.needsRename && !cause.isUnmeasured)?.cause?.tool;
   if (tool === undefined) return notes;
   const flags = Object.entries(ROUTE_FLAGS).flatMap(([key, flag]) =>
     [options[key as keyof RouteOptions] ?? []].flat().length > 0 ? flag : [],

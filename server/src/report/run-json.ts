@@ -1,6 +1,8 @@
 import type { TrialRecord } from '../eval/results/record';
 import type { Comparison } from '../eval/results/compare';
 import { stepsOf } from '../eval/results/conversations';
+import { HOST_LIMIT } from '../eval/results/live/faults';
+import type { LiveSummary } from '../eval/results/live/summary';
 import { guessedRisks } from '../eval/results/guessed';
 import type { SuiteSummary } from '../eval/results/suite';
 import { summarizeTools } from '../eval/results/tools';
@@ -34,17 +36,18 @@ function resultOf(trial: TrialRecord): object {
     lookup,
     invented,
     routerMiss,
+    byEffect: trial.byEffect,
   };
 }
 
-/** Of a failed case. A long text is cut, and stays whole in the run file. */
-function failedRoute(trial: TrialRecord, testCase: Case | undefined): object[] | undefined {
-  if (trial.status !== 'failed' || isConversation(trial)) return undefined;
+/** Of a case that failed, or that called a live server. A long text is cut, and stays whole in the run file. */
+function routeIn(trial: TrialRecord, testCase: Case | undefined): object[] | undefined {
+  if ((trial.status !== 'failed' && !trial.served?.length) || isConversation(trial)) return undefined;
   const cut = (text: string): string => truncate(text, MAX_STEP_TEXT);
   return routeOf(trial, testCase).map((step) => {
     const { type, reply } = step;
     if (step.type !== 'call') return { type, reply, text: cut(step.text) };
-    const { tool, result, isLookup: lookup, problems } = step;
+    const { tool, result, isLookup: lookup, problems, served } = step;
     return {
       type,
       reply,
@@ -53,6 +56,12 @@ function failedRoute(trial: TrialRecord, testCase: Case | undefined): object[] |
       result: result && cut(result),
       lookup,
       atFault: problems.length > 0,
+      served: served && {
+        ...pick(served, ['tokens', 'latencyMs']),
+        error: served.error && cut(served.error),
+        hiddenError: served.hiddenError && cut(served.hiddenError),
+        breach: served.breach && cut(served.breach),
+      },
     };
   });
 }
@@ -112,6 +121,18 @@ function suiteOf(suite: SuiteSummary): object {
   };
 }
 
+function liveOf(live: LiveSummary): object {
+  return {
+    ...pick(live, ['mode', 'tools', 'notSent', 'sent', 'byEffect']),
+    limit: HOST_LIMIT,
+    served: live.served.map((tool) => pick(tool, ['name', 'calls', 'refused', 'tokens', 'latencyMs'])),
+    faults: live.faults.map((group) => ({
+      ...pick(group, ['kind', 'tool', 'parameter', 'args', 'count', 'outOf', 'cases', 'expectedBy', 'recovery']),
+      message: truncate(group.message, MAX_STEP_TEXT),
+    })),
+  };
+}
+
 /** Every key is kept for good, so each is named: a new field of a summary does not become public by itself. */
 function jsonOf(report: RunReport): object {
   const { header, trials, schemaTools, format, suite, baseline, againstFirst } = report;
@@ -149,6 +170,7 @@ function jsonOf(report: RunReport): object {
     },
     ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'otherProbes']),
     ...pick(report, ['errors', 'forced', 'usage']),
+    live: report.live && liveOf(report.live),
     controls: header.controls ? pick(header.controls, ['planted', 'caught']) : null,
     looseCases: header.controls?.loosest.map((each) => pick(each, ['case', 'missed'])),
     baseline: baseline && comparisonOf(baseline),
@@ -166,7 +188,7 @@ function jsonOf(report: RunReport): object {
       Object.assign(resultOf(trial), verdictsOf(trial), entryOf(trial), {
         origin: origins.get(trial.case),
         disputed: disputeOf(trial) && true,
-        route: failedRoute(trial, cases.get(trial.case)),
+        route: routeIn(trial, cases.get(trial.case)),
       }),
     ),
   };

@@ -4,6 +4,8 @@ import { disputeLookup, routeOf, type Case, type Dispute } from '../eval/results
 import type { TrialRecord } from '../eval/results/record';
 import type { Thresholds } from '../eval/results/gates';
 import { sum } from '../eval/results/statistics/statistics';
+import { faultsOfCall, SERVER_FAULT_LABELS, SERVER_FAULTS } from '../eval/results/live/faults';
+import type { LiveSummary } from '../eval/results/live/summary';
 import { byProbe } from '../eval/results/order';
 import { canGate, isEmulated, reasonsFor, verdictOn, VERDICTS, type VerdictName } from '../eval/results/verdicts';
 import { problemsOf } from '../eval/results/filter';
@@ -28,10 +30,12 @@ interface TestCase {
   output?: string[];
 }
 
+type Properties = Record<string, string | number>;
+
 interface TestSuite {
   name: string;
   tests: TestCase[];
-  properties?: Record<string, number>;
+  properties?: Properties;
 }
 
 const MAX_LINE = 2000;
@@ -49,7 +53,10 @@ export function runJunit(reports: readonly RunReport[]): string {
       {
         name: nameOf('gates'),
         tests: gateTests(report),
-        properties: controls && { 'controls.planted': controls.planted, 'controls.caught': controls.caught },
+        properties: {
+          ...(controls && { 'controls.planted': controls.planted, 'controls.caught': controls.caught }),
+          ...(report.live && liveProperties(report.live)),
+        },
       },
       ...parts.map(([part, trials]) => ({
         name: nameOf(part),
@@ -63,14 +70,36 @@ export function runJunit(reports: readonly RunReport[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: 'toolgauge', ...totalsOf(suites.flatMap(({ tests }) => tests)) })}>`,
-    ...suites.flatMap(({ name, tests, properties }) => [
+    ...suites.flatMap(({ name, tests, properties = {} }) => [
       `  <testsuite${attributes({ name, ...totalsOf(tests), skipped: countOf('skipped', tests) })}>`,
-      ...(properties ? propertyLines(properties) : []),
+      ...propertyLines(properties),
       ...tests.map((test) => testElement(name, test)),
       '  </testsuite>',
     ]),
     '</testsuites>',
   ].join('\n');
+}
+
+function liveProperties({ mode, notSent, sent, byEffect, served, faults }: LiveSummary): Properties {
+  const ofTools = served.flatMap(({ name, calls, tokens, latencyMs }) => {
+    const countOfKind = (kind: string): number =>
+      sum(faults.filter((group) => group.tool === name && group.kind === kind).map(({ count }) => count));
+    const figures: Properties = {
+      calls,
+      ...Object.fromEntries(SERVER_FAULTS.map((kind) => [kind, countOfKind(kind)])),
+      ...(tokens && { 'tokens.n': tokens.n, 'tokens.median': tokens.median, 'tokens.max': tokens.max }),
+      'latencyMs.median': Math.round(latencyMs.median),
+      'latencyMs.p95': Math.round(latencyMs.p95),
+    };
+    return Object.entries(figures).map(([key, value]) => [`live.tool.${name}.${key}`, value] as const);
+  });
+  return {
+    'live.mode': mode,
+    'live.notSent': notSent.join(', '),
+    'live.sent': sent,
+    'live.byEffect': byEffect.trials,
+    ...Object.fromEntries(ofTools),
+  };
 }
 
 function partOf({ probe, entry }: TrialRecord): string {
@@ -139,8 +168,12 @@ function verdictTests(trial: TrialRecord, thresholds: Thresholds): TestCase[] {
   }));
 }
 
-function remarksOn({ unasked = [], triedFirst = [] }: TrialRecord): string[] {
+function remarksOn({ unasked = [], triedFirst = [], served = [], byEffect }: TrialRecord): string[] {
   return [
+    ...(byEffect ? ['Passed by effect: other arguments gave the expected result.'] : []),
+    ...served
+      .flatMap(faultsOfCall)
+      .map(({ kind, call, message }) => `${call.tool}: ${SERVER_FAULT_LABELS[kind]}${message && `: ${message}`}`),
     ...triedFirst.map((tool) => `Tried first: ${tool}`),
     ...unasked.map(
       ({ tool, parameter, value }) =>
@@ -172,9 +205,9 @@ function trialTest(trial: TrialRecord, testCase: Case | undefined, dispute: Disp
   return { ...test, result: { element: 'failure', type: kind ?? official ?? undefined, message, details } };
 }
 
-function propertyLines(properties: Record<string, number>): string[] {
+function propertyLines(properties: Properties): string[] {
   const lines = Object.entries(properties).map(([name, value]) => `      <property${attributes({ name, value })}/>`);
-  return ['    <properties>', ...lines, '    </properties>'];
+  return lines.length > 0 ? ['    <properties>', ...lines, '    </properties>'] : [];
 }
 
 function testElement(classname: string, { name, seconds = 0, result, output = [] }: TestCase): string {

@@ -5,7 +5,7 @@ import { COMMANDS, type Selection } from '../protocol';
 import { locate, locateList, type Place } from '../tools/locate';
 import type { Tool } from '../tools/toolset';
 import { measuredAt } from './diagnostics';
-import { rateCommand } from './evidence/show';
+import { rateCommand, servedCommand } from './evidence/show';
 import { toolsDefinedIn } from './pairing';
 import { serverOfToolset } from './servers';
 import { isListingUri, type Workspace } from './workspace';
@@ -50,8 +50,9 @@ export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeL
         const selection: Selection = { uri, tool: name };
         const probe = { title: 'Probe this tool', command: COMMANDS.probeTool, arguments: [selection] };
         const rates = measured.flatMap((each) => rateCommand(each, name) ?? []);
+        const served = measured.flatMap((each) => servedCommand(each, name) ?? []);
         const anchor = startInCode(tool, path) ?? locate(tool, ['name']);
-        return [probe, ...rates.slice(0, 1)].map((command) => lens(anchor, command));
+        return [probe, ...rates.slice(0, 1), ...served.slice(0, 1)].map((command) => lens(anchor, command));
       }),
   ];
 }

@@ -20,6 +20,7 @@ const SHOWN: Partial<Record<SectionId, number>> = {
   doubts: 3,
   disputed: 3,
   ambiguities: 3,
+  server: 3,
   scenarios: 4,
   prompt: 4,
   confusion: 2,

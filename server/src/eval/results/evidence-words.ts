@@ -46,7 +46,7 @@ const CASE_ADVICE: Record<CaseFault, string> = {
 
 export const AMBIGUITY_ADVICE = 'Say in the description which reading is meant.';
 
-function parameterName(pointer: string | undefined): string {
+export function parameterName(pointer: string | undefined): string {
   if (!pointer) return 'An argument';
   return code(fromPointer(pointer).reduce((name, step) => (step === '*' ? `${name}[]` : `${name}.${step}`)));
 }

@@ -6,6 +6,7 @@ import type { FailureKind } from '../verdicts/verdict';
 import { choicesIn } from './confusion';
 import { wordsForFailures, wordsForFormat, type Words } from './evidence-words';
 import { AS_WRITTEN, type TrialFilter } from './filter';
+import type { ServerFaultKind } from './live/faults';
 import { parameterProblems } from './parameters';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { countsForTools, toolOutcomes } from './tools';
@@ -24,7 +25,9 @@ export interface Evidence extends Words {
   parameter?: string;
   /** The tool that was called in place of `tool`. */
   called?: string;
-  kind: FailureKind | 'format' | 'ambiguity' | 'tried-first' | 'unasked';
+  /** What the server's messages have in common. */
+  pattern?: string;
+  kind: FailureKind | ServerFaultKind | 'format' | 'ambiguity' | 'tried-first' | 'unasked';
   /** The likelier cause, where that is no definition. Then no line is marked. */
   blames?: 'case';
   /** The trials that `filter` finds, out of those in which it could have happened. */
@@ -73,8 +76,8 @@ export function byUrgency(a: Evidence, b: Evidence): number {
   return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength) || b.weight - a.weight;
 }
 
-export function evidenceKey(of: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called'>): string {
-  return JSON.stringify([of.tool, of.kind, of.parameter, of.called]);
+export function evidenceKey(of: Pick<Evidence, 'tool' | 'kind' | 'parameter' | 'called' | 'pattern'>): string {
+  return JSON.stringify([of.tool, of.kind, of.parameter, of.called, of.pattern]);
 }
 
 /** Each confusion, each parameter's first problem, and each tool's first problem if it is neither. */

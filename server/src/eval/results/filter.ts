@@ -4,6 +4,7 @@ import type { Run, SuiteRun, TrialRecord } from './record';
 import { isCall, type SafetyFinding } from '../verdicts/conversation';
 import type { FailureKind, Problem } from '../verdicts/verdict';
 import { choicesIn, wrongChoice, type ToolChoiceMade } from './confusion';
+import { servedMatching, type ServedFilter } from './live/faults';
 import { anyItem, parameterProblems } from './parameters';
 import { failsByQuirk, passesLeniently, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { skillTests, type Skills } from './skills';
@@ -38,6 +39,9 @@ export interface TrialFilter {
   triedFirst?: string;
   /** A JSON Pointer to an argument of `tool` that was added unasked. */
   unasked?: string;
+  /** Only the trials that sent such a call to a live server. */
+  served?: ServedFilter;
+  byEffect?: true;
   /** Only conversations with this verdict, which is then their status. Otherwise they fail by any verdict. */
   verdict?: VerdictName;
   /** The policy rule that was broken. */
@@ -132,7 +136,18 @@ function conversationStatus(trial: TrialRecord, filter: TrialFilter): TrialRecor
 }
 
 const searchText = memoize(
-  ({ case: id, messages, reply, problems, expected, error, conversation, official, note }: TrialRecord): string =>
+  ({
+    case: id,
+    messages,
+    reply,
+    problems,
+    expected,
+    error,
+    conversation,
+    official,
+    note,
+    served = [],
+  }: TrialRecord): string =>
     [
       id,
       ...(conversation?.steps ?? []).map((step) =>
@@ -153,6 +168,7 @@ const searchText = memoize(
       ...(reply?.calls ?? []).flatMap((call) => [call.name, call.arguments]),
       ...expected.map(({ tool }) => tool),
       ...problems.map(({ message }) => message),
+      ...served.map(({ text }) => text),
       error?.message,
       official,
       note,
@@ -192,6 +208,8 @@ export function trialsMatching({ header, trials }: Run, filter: TrialFilter): Tr
     (disputed === undefined || (disputeOf(trial) !== undefined) === disputed) &&
     (triedFirst === undefined || triesIn(trial).some((each) => each.called === triedFirst && isOwn(each.expected))) &&
     (unasked === undefined || (trial.unasked ?? []).some((each) => each.parameter === unasked && isOwn(each.tool))) &&
+    (filter.served === undefined || servedMatching(trial, filter.served) !== undefined) &&
+    (filter.byEffect === undefined || trial.byEffect === true) &&
     (fromSchema === undefined || derived.has(trial.case) === fromSchema);
 
   /** How the trial went for what the filter names. Undefined if it says nothing of that. */

@@ -1,6 +1,7 @@
 import { textOf } from '../../models/content';
 import type { ChatMessage, Reply } from '../../models/model';
 import { messagesOf, type Case } from '../cases/case';
+import type { ServedCall } from '../verdicts/served';
 import type { Problem } from '../verdicts/verdict';
 import type { TrialRecord } from './record';
 
@@ -12,8 +13,10 @@ export interface RouteCall {
   tool: string;
   /** As text, which may not be JSON. */
   arguments: string;
-  /** What the agent was told. The calls of the last reply have none. */
+  /** What the agent was told. The calls of the last reply have one only from a live server. */
   result?: string;
+  /** It went to a live server. */
+  served?: ServedCall;
   isLookup: boolean;
   /** Those that it is at fault for. */
   problems: Problem[];
@@ -68,6 +71,10 @@ export function routeOf(trial: TrialRecord, testCase: Case | undefined): RouteSt
   const calls = steps.filter((step) => step.type === 'call');
   for (const problem of trial.problems) culpritOf(problem, calls, turns.length - 1)?.problems.push(problem);
   for (const call of calls) call.isLookup = call.problems.length === 0 && isLookup(call, trial);
+  for (const served of trial.served ?? []) {
+    const step = calls.find(({ reply, call }) => reply === served.reply && call === served.call);
+    if (step) Object.assign(step, { served, result: step.result ?? served.text ?? served.error });
+  }
   return steps;
 }
 

@@ -21,6 +21,7 @@ import type { Rate } from './statistics/statistics';
 import { confusionOf, type ConfusionCell } from './confusion';
 import { summarizeConversations, type ConversationSummary } from './conversations';
 import { untestedTools } from './coverage';
+import { summarizeLive, type LiveSummary } from './live/summary';
 import { orderedTrials } from './order';
 import { summarizeParameters, type ParameterFailures } from './parameters';
 import {
@@ -59,7 +60,7 @@ import { hasFirstTry, passesAtFirstTry, summarizeTriedFirst, type TriedSibling }
 import { summarizeUnasked, type Unasked } from './unasked';
 
 /**
- * Disputed cases count only in `trials`, `counts`, `errors`, `forced` and `usage`. Those derived from a schema count in
+ * Disputed cases count only in `trials`, `counts`, `errors`, `forced`, `usage` and `live`. Those derived from a schema count in
  * `schemaTools` and `unasked` as well.
  */
 export interface Summary extends ConversationSummary {
@@ -106,6 +107,8 @@ export interface Summary extends ConversationSummary {
   /** The distinct changes that the provider made to requests. */
   forced: string[];
   usage: RunUsage;
+  /** Of a run that called a real server. */
+  live?: LiveSummary;
 }
 
 export function summarize(run: Run): Summary {
@@ -198,6 +201,7 @@ export function summarize(run: Run): Summary {
     errors: summarizeErrors(trials),
     forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],
     usage: summarizeUsage(trials),
+    ...(header.live && { live: summarizeLive({ header, trials }) }),
   };
 }
 

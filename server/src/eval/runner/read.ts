@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIVE_MODES } from '../conversation/live';
 import { InputError } from '../../base/errors';
 import { decodeLoosely, displayPath, readBytes } from '../../base/files';
 import { member, tryParseJson } from '../../base/json';
@@ -19,6 +20,7 @@ const headerShape = z.looseObject({
   model: z.string(),
   toolset: z.looseObject({ name: z.string(), files: z.array(z.string()), tools: z.array(tool) }),
   agent: z.looseObject({}),
+  live: z.looseObject({ mode: z.enum(LIVE_MODES), tools: z.array(z.string()) }).optional(),
   cases: z.array(z.looseObject({ id: z.string(), expect: calls })),
   settings: z.looseObject({
     probes: z.array(z.string()),
@@ -61,6 +63,19 @@ const reply = z.looseObject({
   adaptations: z.array(z.string()).optional(),
 });
 
+const servedCall = z.looseObject({
+  reply: z.int(),
+  call: z.int(),
+  tool: z.string(),
+  args: z.looseObject({}),
+  tokens: z.number(),
+  latencyMs: z.number(),
+  text: z.string().optional(),
+  error: z.string().optional(),
+  hiddenError: z.string().optional(),
+  breach: z.string().optional(),
+});
+
 const trialShape = z.looseObject({
   case: z.string(),
   probe: z.string(),
@@ -71,6 +86,7 @@ const trialShape = z.looseObject({
   kind: kind.nullable(),
   problems: z.array(z.looseObject({ kind, tool: z.string().nullable(), message: z.string() })),
   expected: calls,
+  served: z.array(servedCall).optional(),
   messages: z.array(z.looseObject({ role: z.string() })),
   reply: reply.optional(),
   repliesSoFar: z.array(reply).optional(),

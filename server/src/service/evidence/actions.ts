@@ -1,6 +1,7 @@
 import type { CodeAction, Range } from 'vscode-languageserver-types';
 import { groupBy } from '../../base/collections';
 import { isOnDisk } from '../../base/files';
+import { isOfServer } from '../../eval/results/live/evidence';
 import { isRemark } from '../../eval/results/remarks';
 import { locateParameter, type Place } from '../../tools/locate';
 import { pathOf } from '../workspace';
@@ -17,9 +18,9 @@ export function evidenceActions(
   const path = pathOf(uri);
   const isHere = ({ source, span }: Place): boolean => source.path === path && isAtCursor(source.rangeOf(span));
   const shown = shownMarks(marksOf(measured)).filter(({ place }) => isHere(place));
-  const marks = shown.filter(({ evidence }) => !isRemark(evidence));
+  const marks = shown.filter(({ evidence }) => !isRemark(evidence) && !isOfServer(evidence));
 
-  const stale = marks.filter((mark) => mark.stale);
+  const stale = shown.filter((mark) => mark.stale);
   // A confusion is measured on the cases of the tool that was expected.
   const reruns = groupBy(stale, ({ evidence }) => (needsWholeRun(evidence) ? undefined : evidence.tool));
 

@@ -1,4 +1,5 @@
 import { toolsOf } from '../../eval/cases/case';
+import { LIVE } from '../../eval/results/live/evidence';
 import { sum } from '../../eval/results/statistics/statistics';
 import { TOOL_PROBES } from '../../eval/results/scores';
 import type { Digest } from './digest';
@@ -16,7 +17,7 @@ export interface ChosenRuns {
   runs: ReadonlyMap<string, Digest>;
   /** The run that speaks for the toolset, and so for the requests where no call is right. */
   whole?: Digest;
-  /** The runs that speak for one probe, where those above measured less of it. Without `tool`, for the toolset. */
+  /** The runs that speak for one probe, where those above measured less of it, or for the live server. Without `tool`, for the toolset. */
   ofProbes: readonly { tool?: string; probe: string; run: Digest }[];
 }
 
@@ -90,6 +91,15 @@ export async function chooseRuns(all: readonly StoredRun[], exists: (id: string)
     );
     if (digest) runs.set(tool, digest);
     ofProbes.push(...(await runsOfProbes(all, ownCases, digest)).map((each) => ({ ...each, tool })));
+  }
+  // A run without the server leaves what is known of it alone.
+  for (const tool of new Set(all.flatMap(({ liveTools }) => liveTools))) {
+    const run = await bestRun(
+      all.filter(({ liveTools }) => liveTools.includes(tool)),
+      (each) => each.planned.get(tool)?.filter(exists) ?? [],
+      ({ served }) => served.has(tool),
+    );
+    if (run) ofProbes.push({ tool, probe: LIVE, run });
   }
   return { runs, whole, ofProbes };
 }

@@ -6,6 +6,8 @@ import type { Run, TrialRecord } from '../../eval/results/record';
 import { disputedCaseIds } from '../../eval/results/disputed';
 import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
+import { serverEvidence } from '../../eval/results/live/evidence';
+import type { ServedTool } from '../../eval/results/live/summary';
 import { remarksOf } from '../../eval/results/remarks';
 import { isAsWritten } from '../../eval/results/scores';
 import { summarize } from '../../eval/results/summary';
@@ -24,6 +26,8 @@ export interface Digest {
   inCode: Map<string, string>;
   /** A tool is rated on cases derived from its schema only if it has no others. */
   rates: Map<string, ToolSummary & { fromSchema: boolean }>;
+  /** The tools that it called on a live server. */
+  served: Map<string, ServedTool>;
   evidence: Evidence[];
   /** The cases that were judged as written. */
   judged: Set<string>;
@@ -62,7 +66,8 @@ export function digestOfRun(file: string, run: Run): Digest {
     isPartial: header.toolset.partial !== undefined,
     inCode: new Map(Object.entries(header.toolset.inCode ?? {})),
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
-    evidence: [...evidenceOf(run), ...remarksOf(header, summary)],
+    served: new Map(summary.live?.served.map((tool) => [tool.name, tool])),
+    evidence: [...evidenceOf(run), ...serverEvidence(summary.live), ...remarksOf(header, summary)],
     judged: new Set(judged.map((trial) => trial.case)),
     disputed: disputedCaseIds(run),
     probed: probedIn(trials),

@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { byUrgency, evidenceKey, type Evidence } from '../../eval/results/evidence';
+import { isOfServer } from '../../eval/results/live/evidence';
 import { isRemark } from '../../eval/results/remarks';
-import { locateList, locateParameter, type Place } from '../../tools/locate';
+import { locate, locateList, locateParameter, type Place } from '../../tools/locate';
 import type { Tool } from '../../tools/toolset';
 import { distinctRuns, type ChosenRuns } from './choose';
 import type { Digest } from './digest';
@@ -10,6 +11,7 @@ import type { MeasuredTools } from './measured-tools';
 const MAX_OWN_MARKS = 3;
 /** On a tool that was chosen instead of others. */
 const MAX_RIVAL_MARKS = 2;
+const MAX_SERVER_MARKS = 5;
 
 /** Evidence, at a place in the text as it is now. */
 export interface Mark {
@@ -37,7 +39,7 @@ function chosenEvidence(chosen: ChosenRuns): { evidence: Evidence; run: Digest }
   const all = distinctRuns(chosen).flatMap((run) => run.evidence.map((evidence) => ({ evidence, run })));
   const main = all.filter(({ evidence, run }) => {
     const tool = ownerOf(evidence);
-    return (tool === undefined ? whole : runs.get(tool)) === run;
+    return !isOfServer(evidence) && (tool === undefined ? whole : runs.get(tool)) === run;
   });
   const kept = all.filter(({ evidence, run }) =>
     ofProbes.some(
@@ -75,6 +77,7 @@ export function marksOf(measured: MeasuredTools): Mark[] {
     const chosen = kind === 'unknown-tool' ? undefined : called;
     const rival = chosen === undefined ? undefined : tools.get(chosen);
     const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
+    if (kind === 'output-schema') return [{ ...own, tool, place: locate(tool, ['outputSchema'], 'key') }];
     return [
       { ...own, tool, rival, place: locateParameter(tool, parameter?.replace(/\/\*(?=\/|$)/g, '/0')) },
       ...(rival ? [{ ...own, tool: rival, rival: tool, place: locateParameter(rival) }] : []),
@@ -89,11 +92,15 @@ export function shownMarks(marks: readonly Mark[]): Mark[] {
   const firstOfEach = (some: Mark[], count: number): Mark[] =>
     [...groupBy(some, ({ tool }) => tool).values()].flatMap((own) => own.slice(0, count));
   const worthy = marks.filter(
-    ({ stale, evidence }) => !isRemark(evidence) && (!stale || evidence.strength !== 'slight'),
+    ({ stale, evidence }) => !isRemark(evidence) && !isOfServer(evidence) && (!stale || evidence.strength !== 'slight'),
   );
   return [
     // They take no failure's place, and lapse with an edit.
     ...marks.filter(({ stale, evidence }) => isRemark(evidence) && !stale),
+    ...firstOfEach(
+      marks.filter(({ evidence }) => isOfServer(evidence)),
+      MAX_SERVER_MARKS,
+    ),
     ...firstOfEach(worthy.filter(isOwn), MAX_OWN_MARKS),
     ...firstOfEach(
       worthy.filter((mark) => !isOwn(mark)),

@@ -5,11 +5,12 @@ import {
   type Command,
   type Diagnostic,
 } from 'vscode-languageserver-types';
-import { plural } from '../../base/text';
+import { figure, plural } from '../../base/text';
 import { toolsOf } from '../../eval/cases/case';
 import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
-import { percent, percentRange } from '../../eval/results/view/wording';
+import { duration, percent, percentRange } from '../../eval/results/view/wording';
 import { RATED } from '../../eval/results/filter';
+import { isOfServer, LIVE } from '../../eval/results/live/evidence';
 import { isRemark } from '../../eval/results/remarks';
 import { locateParameter } from '../../tools/locate';
 import { locationOf } from '../workspace';
@@ -29,6 +30,7 @@ function modelOf({ item }: Digest): string {
 export function statementOf({ evidence, run, onDrafts }: Mark): string {
   // It names the reviewer, and the model under test had no part in it.
   if (evidence.kind === 'ambiguity') return `${evidence.text}.`;
+  if (isOfServer(evidence)) return `${evidence.text}. ${evidence.advice}`;
   const drafts = onDrafts ? ' This rests on drafted cases that nobody has accepted.' : '';
   const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
   return `${evidence.text} (${modelOf(run)}).${drafts}${derived}`;
@@ -38,7 +40,7 @@ export function diagnosticOfMark(mark: Mark): Diagnostic {
   const { evidence, place, rival, stale } = mark;
   return {
     source: 'toolgauge',
-    code: `measured/${evidence.kind}`,
+    code: `${isOfServer(evidence) ? 'server' : 'measured'}/${evidence.kind}`,
     severity: (stale ? STALE : FRESH)[evidence.strength],
     message: stale
       ? `Stale: ${statementOf(mark)} A ${stale} has changed since; rerun to measure it again.`
@@ -61,7 +63,7 @@ function action(command: Command, marks: readonly Mark[]): CodeAction {
 export function showCallsAction(mark: Mark): CodeAction {
   const { count, kind, called, tool, filter } = mark.evidence;
   const what = kind === 'wrong-tool' ? `${called ?? ''} instead of ${tool ?? ''}` : kind;
-  const noun = isRemark(mark.evidence) ? 'call' : 'failed call';
+  const noun = isOfServer(mark.evidence) ? 'trial' : isRemark(mark.evidence) ? 'call' : 'failed call';
   return action(showCalls(`Show ${plural(count, noun)} (${what})`, mark.run, filter), [mark]);
 }
 
@@ -77,6 +79,21 @@ export function rerunAction(selection: Selection, marks: readonly Mark[]): CodeA
       ? ['Benchmark the toolset again', COMMANDS.benchmark]
       : [`Probe ${tool} again`, COMMANDS.probeTool];
   return action({ title, command, arguments: [selection] }, marks);
+}
+
+/** The size and latency of a tool's live results, as a lens that opens its calls. */
+export function servedCommand({ ofProbes, hasChanged }: MeasuredTools, tool: string): Command | undefined {
+  const run = ofProbes.find((each) => each.probe === LIVE && each.tool === tool)?.run;
+  const own = run?.served.get(tool);
+  if (!run || !own) return undefined;
+  const { calls, tokens, latencyMs } = own;
+  const title = [
+    plural(calls, 'live call'),
+    ...(tokens ? [`median ${plural(tokens.median, 'token')}, largest ${figure(tokens.max)}`] : []),
+    `median ${duration(latencyMs.median)}, p95 ${duration(latencyMs.p95)}`,
+    ...(hasChanged(tool, run) ? ['stale'] : []),
+  ].join(' · ');
+  return showCalls(title, run, { status: 'any', served: { tool } });
 }
 
 /** A tool's rate, as a lens that opens its calls. */

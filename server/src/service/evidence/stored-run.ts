@@ -12,6 +12,8 @@ export interface Outline {
   caseFile: string;
   caseIds: string[];
   probes: string[];
+  /** Those that it could call on a real server. */
+  liveTools: string[];
   /** By tool, the ids of the cases that expect it. */
   planned: Map<string, string[]>;
 }
@@ -33,6 +35,7 @@ const shape = z.object({
   toolset: z.object({ name: z.string(), files: z.array(z.string()) }),
   suite: z.object({}).optional(),
   caseFile: z.string(),
+  live: z.object({ tools: z.array(z.string()) }).optional(),
   settings: z.object({ probes: z.array(z.string()) }),
   cases: z.array(z.object({ id: z.string(), expect: z.array(z.object({ tool: z.string() })) })),
 });
@@ -53,6 +56,7 @@ export function runOutlineOf(header: unknown): Outline | undefined {
     caseFile,
     caseIds: cases.map(({ id }) => id),
     probes: data.settings.probes,
+    liveTools: data.live?.tools ?? [],
     planned,
   };
 }

@@ -1,6 +1,7 @@
 import { figure, truncate } from '../../../base/text';
 import { textOf } from '../../../models/content';
 import { messagesOf, type Case } from '../../cases/case';
+import { faultsOfCall, SERVER_FAULT_LABELS } from '../live/faults';
 import type { TrialRecord } from '../record';
 import type { RouteStep } from '../route';
 import { quote, type Text } from './text';
@@ -26,6 +27,7 @@ function lineOf(step: RouteStep, length?: number): Text {
     { text: label, style: 'dim' },
     said(`${step.tool}(${step.arguments})`),
     step.result === undefined ? '' : [' → ', said(step.result, length ?? MAX_RESULT)],
+    (step.served ? faultsOfCall(step.served) : []).map(({ kind }) => ` (${SERVER_FAULT_LABELS[kind]})`),
   ];
 }
 

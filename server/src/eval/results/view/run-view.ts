@@ -8,6 +8,7 @@ import { reliability, usage } from './sections/facts';
 import { failedCalls, failedSuiteCalls } from './sections/failures';
 import { gates, pooledGate } from './sections/gates';
 import { heading } from './sections/heading';
+import { serverFaults, serverResults } from './sections/live';
 import { modelSections } from './sections/models';
 import { probeSections } from './sections/probes';
 import { ambiguities, disputedCases, falseClaims, unheededReviewer } from './sections/review';
@@ -27,8 +28,9 @@ type Layout = Record<Exclude<keyof RunView, 'heading'>, ((report: RunReport) => 
 
 const OF_TOOLSET: Layout = {
   verdicts: [gates, regression, caveats, disputedCases, unheededReviewer, noRoomForGain],
-  figures: [conversationSections, toolSections, skills, conversationCalls],
+  figures: [conversationSections, toolSections, skills, conversationCalls, serverResults],
   details: [
+    serverFaults,
     ambiguities,
     confusion,
     triedFirst,

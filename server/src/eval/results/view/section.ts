@@ -29,7 +29,7 @@ export type SectionId =
   | ('gate' | 'regression')
   | ('errors' | 'doubts' | 'partial' | 'forced' | 'guessed' | 'not-run')
   | ('fix-first' | 'failures' | 'safety' | 'tools' | 'skills' | 'confusion' | 'moved' | 'scale')
-  | ('disputed' | 'ambiguities')
+  | ('disputed' | 'ambiguities' | 'server')
   | ('scenarios' | 'prompt');
 
 /** The rows of a section have their cells in one order, so that they can be printed as a table. */

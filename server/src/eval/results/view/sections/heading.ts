@@ -4,6 +4,7 @@ import { countStatuses } from '../../scores';
 import type { Section } from '../section';
 import { describeShard, runTitle } from '../suite-wording';
 import { given, namesOf, quotedName } from '../text';
+import { liveLines } from './live';
 import { countsDisputed, disputeLookup } from '../../disputed';
 
 export function countsLine({ header, trials, counts }: RunReport): string {
@@ -31,6 +32,7 @@ export function heading(report: RunReport): Section {
     major: true,
     lines: given(
       !isRunning && countsLine(report),
+      ...(report.live ? liveLines(report.live) : []),
       !isRunning && setAside > 0 && `The figures below leave out ${plural(setAside, 'trial')} of disputed cases.`,
       !isRunning && scenarios && 'These counts go by a conversation’s outcome, not by policy or safety.',
       suite?.replies && 'Saved replies were judged; no model was asked.',
