@@ -7,7 +7,7 @@ import {
   type FailureKind,
   type Problem,
 } from '../../server/src/eval/results/record-parts';
-import type { CaseEdit } from '../../server/src/protocol';
+import type { CaseEdit, Tried } from '../../server/src/protocol';
 
 const INVALID: readonly FailureKind[] = [
   'unknown-tool',
@@ -27,6 +27,17 @@ export function asExpected(tool: string, written: string): ExpectedCall | undefi
   // A case has no way to name a parameter that starts with `$`.
   if (!args || hasMatcherKey(args)) return undefined;
   return { tool, ...(Object.keys(args).length > 0 && { args: escapedArguments(args) }) };
+}
+
+/** The case that a try's calls pass, or undefined if it made none that a case could expect. */
+export function caseOfTry(user: string, tried: Tried): Extract<CaseEdit, { type: 'add' }> | undefined {
+  const { reply, problems, route, stopped } = tried;
+  const calls = route
+    ? route.steps.flatMap((step) => (step.type === 'call' && !step.isLookup ? { ...step, name: step.tool } : []))
+    : reply.calls;
+  const expect = calls.flatMap((call) => asExpected(call.name, call.arguments) ?? []);
+  if (stopped || problems.length > 0 || expect.length === 0 || expect.length < calls.length) return undefined;
+  return { type: 'add', user, ...(route?.results && { results: route.results }), expect };
 }
 
 export function isDone(edit: CaseEdit, done: readonly CaseEdit[]): boolean {

@@ -37,7 +37,7 @@ export function RouteTimeline({ steps, unparsable }: { steps: readonly RouteStep
 }
 
 function CallStep({ step }: { step: RouteCall }): VNode {
-  const { tool, arguments: written, result, isLookup, problems, served } = step;
+  const { tool, arguments: written, result, isLookup, problems, served, isUnsent } = step;
   const isFaulty = problems.length > 0;
   return (
     <li data-by="agent" class={isFaulty ? 'is-faulty' : undefined}>
@@ -59,6 +59,7 @@ function CallStep({ step }: { step: RouteCall }): VNode {
           <JsonValue of={tryParseJson(result) ?? result} />
         </p>
       )}
+      {isUnsent && <p class="muted">Judged, and not sent to the server.</p>}
       {served && (
         <p>
           {faultsOfCall(served).map(({ kind }) => [<span class="badge failed">{SERVER_FAULT_LABELS[kind]}</span>, ' '])}

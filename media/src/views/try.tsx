@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural } from '../../../server/src/base/text';
-import type { Tried } from '../../../server/src/protocol';
+import type { LiveMode, Tried } from '../../../server/src/protocol';
 import { duration } from '../../../server/src/eval/results/view/wording';
 import { host } from '../host';
-import { asExpected } from '../case-edits';
+import { caseOfTry } from '../case-edits';
 import { ActionButton } from '../parts/action-button';
 import { ActualCalls } from '../parts/call';
 import { EditButton } from '../parts/edit-button';
@@ -13,22 +13,30 @@ import { Working } from '../parts/working';
 import '../styles/calls.css';
 import type { ViewProps } from '../view';
 import { Raw } from './exchange';
+import { RouteTimeline } from './route';
 import { Problems } from './trial';
+
+const INTRODUCTIONS = {
+  off: 'Ask as a user would, and see which call the model makes. No tool is executed.',
+  read: 'The model goes on with your MCP server’s real answers. A call that is not declared read-only ends the loop, unsent.',
+  all: 'The model goes on with your MCP server’s real answers. Its writes are real too, so use a disposable server.',
+};
 
 export function TryView(props: ViewProps): VNode {
   const { state } = props;
   const { trying } = state;
   const [draft, setDraft] = useState<string>();
   const text = draft ?? trying?.user ?? '';
+  const [live, setLive] = useState(trying?.live);
   const canSend = text.trim() !== '' && trying?.type !== 'asking';
   const send = (event: Event): void => {
     event.preventDefault();
-    if (canSend) host.send({ type: 'try', user: text.trim() });
+    if (canSend) host.send({ type: 'try', user: text.trim(), ...(live && { live }) });
   };
   return (
     <div class="calls-page">
       <h1 tabIndex={-1}>Try it</h1>
-      <p class="muted">Ask as a user would, and see which call the model makes. No tool is executed.</p>
+      <p class="muted">{INTRODUCTIONS[live ?? 'off']}</p>
       <form class="try-form" onSubmit={send}>
         <textarea
           aria-label="Request"
@@ -40,6 +48,7 @@ export function TryView(props: ViewProps): VNode {
             if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
           }}
         />
+        <LiveSwitch mode={live} onChange={setLive} />
         <div class="call-bar">
           <span class="muted">Enter sends. Shift+Enter adds a line.</span>
           <button class="primary" type="submit" aria-disabled={!canSend}>
@@ -48,12 +57,40 @@ export function TryView(props: ViewProps): VNode {
         </div>
       </form>
       <div aria-live="polite">
-        {trying?.type === 'asking' && <Working progress={{ message: 'Asking the model…' }} />}
+        {trying?.type === 'asking' && (
+          <Working progress={{ message: trying.live ? 'Asking the model and the server…' : 'Asking the model…' }} />
+        )}
         {trying?.type === 'refused' && <RefusalNotice refusal={trying.refusal} />}
         {trying?.type === 'answered' && (
           <Answer {...props} user={trying.user} tried={trying.tried} isEdited={text.trim() !== trying.user} />
         )}
       </div>
+    </div>
+  );
+}
+
+function LiveSwitch({ mode, onChange }: { mode?: LiveMode; onChange: (mode?: LiveMode) => void }): VNode {
+  return (
+    <div class="live-switch">
+      <label title="Send the model’s calls to the toolset’s MCP server. You are asked first">
+        <input
+          type="checkbox"
+          role="switch"
+          checked={mode !== undefined}
+          onChange={() => onChange(mode ? undefined : 'read')}
+        />
+        Live
+      </label>
+      {mode && (
+        <select
+          aria-label="Tools that may be called"
+          value={mode}
+          onChange={(event) => onChange(event.currentTarget.value === 'all' ? 'all' : 'read')}
+        >
+          <option value="read">Read-only tools</option>
+          <option value="all">Every tool, on a disposable server</option>
+        </select>
+      )}
     </div>
   );
 }
@@ -66,18 +103,23 @@ interface AnswerProps extends ViewProps {
 }
 
 function Answer({ user, tried, isEdited, state }: AnswerProps): VNode {
-  const { reply, problems, model, latencyMs } = tried;
-  const isValidCall = reply.calls.length > 0 && problems.length === 0;
-  const calls = reply.calls.flatMap((call) => asExpected(call.name, call.arguments) ?? []);
-  const expect =
-    isValidCall && reply.unparsable === undefined && calls.length === reply.calls.length ? calls : undefined;
+  const { reply, problems, model, latencyMs, route, stopped } = tried;
+  const calls = route?.steps.filter((step) => step.type === 'call');
+  const isValidCall = (calls ?? reply.calls).length > 0 && problems.length === 0;
+  const isRefused = calls?.some(({ isLookup, served }) => !isLookup && served?.error !== undefined);
+  const edit = caseOfTry(user, tried);
   // A request has one case.
-  const saved = state.caseEdits.filter((edit) => edit.type === 'add').find((edit) => edit.user === user);
+  const saved = state.caseEdits.filter((each) => each.type === 'add').find((each) => each.user === user);
   return (
     <section aria-label="Answer">
       <h2>Answer</h2>
       {isEdited && <blockquote class="call-quote">{user}</blockquote>}
-      <ActualCalls reply={reply} problems={problems} />
+      {route?.steps.length ? (
+        <RouteTimeline steps={route.steps} unparsable={reply.unparsable} />
+      ) : (
+        <ActualCalls reply={reply} problems={problems} />
+      )}
+      {stopped && <RefusalNotice refusal={stopped} />}
       <p class="call-facts">
         {problems.length > 0 && <span class="badge failed">✕ {plural(problems.length, 'problem')}</span>}
         {isValidCall && <span class="badge passed">✓ Valid against the schema</span>}
@@ -93,17 +135,21 @@ function Answer({ user, tried, isEdited, state }: AnswerProps): VNode {
           An invalid call cannot be the right answer. Fix the definition, then send the request again.
         </p>
       )}
+      {edit && isRefused && (
+        <p class="muted">The server refused a call that the case would expect. Correct it in the case file.</p>
+      )}
+      {edit?.results && <p class="muted">The earlier results are saved with it, trimmed, so it runs with no server.</p>}
       <div class="call-actions">
-        {expect && saved?.expect.length !== 0 && (
+        {edit && saved?.expect.length !== 0 && (
           <EditButton
-            edit={saved ?? { type: 'add', user, expect }}
-            label={expect.length > 1 ? 'Save with These Calls' : 'Save with This Call'}
+            edit={saved ?? edit}
+            label={edit.expect.length > 1 ? 'Save with These Calls' : 'Save with This Call'}
             doneLabel="Saved as a case"
             isPrimary
             state={state}
           />
         )}
-        {(!expect || !saved?.expect.length) && (
+        {(!edit || !saved?.expect.length) && (
           <EditButton
             edit={saved ?? { type: 'add', user, expect: [] }}
             label="Save with No Call"

@@ -12,8 +12,12 @@ export function serveBenchmarks(connection: Connection, { workspace, measurement
   const jobs = async (signal: AbortSignal, listen: Listener = () => undefined): Promise<EditorJobs> =>
     new (await import('./jobs')).EditorJobs(connection, workspace, { signal, listen, editor });
 
-  onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, resume, ...selection }, signal) =>
-    answer(async () => (await jobs(signal)).estimate(selection, { model, draftModel, afresh, resume })),
+  onRequest(connection, 'toolgauge/estimate', ({ model, draftModel, afresh, resume, consent, ...selection }, signal) =>
+    answer(async () => (await jobs(signal)).estimate(selection, { model, draftModel, afresh, resume, consent })),
+  );
+
+  onRequest(connection, 'toolgauge/callable', (params, signal) =>
+    answer(async () => (await jobs(signal)).callable(params)),
   );
 
   onRequest(connection, 'toolgauge/run', ({ runId, selection, ...asking }, signal) =>

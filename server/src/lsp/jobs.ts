@@ -1,7 +1,7 @@
 import type { Connection, WorkspaceEdit } from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { valueOrThrow } from '../base/syntax/typed';
-import { findProject, type Project } from '../config/project';
+import { findProject } from '../config/project';
 import { estimate, execute, type Job } from '../eval/jobs';
 import type { JobOptions } from '../eval/jobs/job';
 import { isCancellation } from '../eval/jobs/run';
@@ -9,13 +9,16 @@ import { openSubject, type Subject } from '../eval/jobs/subject';
 import { readRun } from '../eval/runner/read';
 import { SCENARIO_PROBE } from '../eval/scenarios/scenario';
 import { isSuite, type Asking, type Estimate, type Improvement, type ImproveParams } from '../protocol';
-import type { Requests, RunEnd, Runnable, Selection, Tried } from '../protocol';
-import { selectedToolset } from '../service/selection';
+import type { LiveConsent, Requests, RunEnd, Runnable, Selection, ServerItem, Tried } from '../protocol';
+import { selectedServer, selectedToolset } from '../service/selection';
+import { serverItemOf } from '../service/servers';
 import type { Workspace } from '../service/workspace';
+import { agreedLive, callableIn } from './live';
 import { caseAdderOf } from './open-cases';
 import { refusalOf } from './requests';
 
-type InProject<T> = T & { project: Project };
+type InProject<T> = T & Pick<JobOptions, 'project' | 'live'>;
+type Callable = Requests['toolgauge/callable'];
 
 /** Turns the editor's requests into jobs. `line` holds the ways to the user that one request brings along. */
 export class EditorJobs {
@@ -42,8 +45,14 @@ export class EditorJobs {
     }
   }
 
-  async try({ selection, user, model }: Requests['toolgauge/try']['params']): Promise<Tried> {
-    const job = { kind: 'try', user, ...(await this.selected(selection)) } as const;
+  async callable({ selection, mode }: Callable['params']): Promise<{ server: ServerItem; tools: string[] }> {
+    const { subject } = await this.selected(selection);
+    const server = serverItemOf(this.workspace, selectedServer(this.workspace, selection));
+    return { server, tools: callableIn(subject, mode) };
+  }
+
+  async try({ selection, user, model, consent }: Requests['toolgauge/try']['params']): Promise<Tried> {
+    const job = { kind: 'try', user, ...(await this.selected(selection, consent)) } as const;
     return (await execute(job, this.options(job, { model })))[0] as Tried;
   }
 
@@ -67,16 +76,17 @@ export class EditorJobs {
   }
 
   /** It reads the disk as it is now, whatever the watcher has told so far. */
-  private async selected(selection: Selection): Promise<InProject<{ subject: Subject }>> {
+  private async selected(selection: Selection, consent?: LiveConsent): Promise<InProject<{ subject: Subject }>> {
     this.workspace.files.forgetDisk();
     const { toolset, project } = await selectedToolset(this.workspace, selection);
     if (project.file) valueOrThrow(project.file);
-    return { project, subject: openSubject(toolset, project, undefined, this.workspace.read) };
+    const subject = openSubject(toolset, project, undefined, this.workspace.read);
+    return { project, subject, live: consent && agreedLive(this.workspace, selection, subject, consent) };
   }
 
   private async runJob(
     runnable: Runnable,
-    { model }: Partial<Asking>,
+    { model, consent }: Partial<Asking>,
   ): Promise<InProject<Job<'suite' | 'toolset' | 'logs' | 'scenarios'>>> {
     if (isSuite(runnable)) {
       // A suite belongs to no toolset, so its runs, cache, prices and budget are those of the outermost folder.
@@ -84,28 +94,46 @@ export class EditorJobs {
       if (folder === undefined) throw new InputError('Open a folder first: the run is kept in it.');
       // A model that is set to prompt mode has no native calling, so the suite's own prompt holds the tools.
       const prompted = runnable.prompted || model?.api === 'prompt';
-      return { ...runnable, kind: 'suite', prompted, project: findProject(folder, folder, this.workspace.read) };
+      return {
+        ...runnable,
+        kind: 'suite',
+        live: undefined,
+        prompted,
+        project: findProject(folder, folder, this.workspace.read),
+      };
     }
     const { tool, sample, repeat, caseIds, safetyRequests, logs, draft } = runnable;
-    const { project, subject } = await this.selected(runnable);
+    const { project, subject, live } = await this.selected(runnable, consent);
     if (logs) return { kind: 'logs', project, subject, files: logs };
     if (draft) return { kind: draft, project, subject };
     const probes = runnable.probes?.filter((probe) => probe !== SCENARIO_PROBE);
     const scope = { tools: tool === undefined ? undefined : [tool], sample, repeat, caseIds, probes };
     const asked = caseIds ? { ...subject, safetyRequests } : subject;
-    return { kind: 'toolset', project, subject: asked, scope, topUp: true };
+    return { kind: 'toolset', project, live, subject: asked, scope, topUp: true };
   }
 
-  private async improveJob({ file, selection, tool, more }: ImproveParams): Promise<InProject<Job<'improve'>>> {
-    return { kind: 'improve', ...(await this.selected(selection)), run: readRun(file), tools: [tool], earlier: more };
+  private async improveJob({
+    file,
+    selection,
+    tool,
+    more,
+    consent,
+  }: ImproveParams): Promise<InProject<Job<'improve'>>> {
+    return {
+      kind: 'improve',
+      ...(await this.selected(selection, consent)),
+      run: readRun(file),
+      tools: [tool],
+      earlier: more,
+    };
   }
 
-  private options({ kind, project }: InProject<Job>, asking: Partial<Asking>): JobOptions {
+  private options({ kind, project, live }: InProject<Job>, asking: Partial<Asking>): JobOptions {
     const { model, draftModel = model, afresh, resume } = asking;
     // One model cannot cross-validate its own drafts.
     const agents = model && kind !== 'scenarios' ? [model] : [];
     const files = { read: this.workspace.read, addCases: caseAdderOf(this.connection, this.workspace) };
     const models = { agents: () => agents, drafter: draftModel && (() => draftModel) };
-    return { ...this.line, ...files, ...models, project, afresh, resume };
+    return { ...this.line, ...files, ...models, project, live, afresh, resume };
   }
 }

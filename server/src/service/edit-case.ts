@@ -41,7 +41,12 @@ export async function editCase(workspace: Workspace, selection: Selection, edit:
 }
 
 export function withEdit(file: SourceFile, edit: CaseEdit): SourceFile {
-  if (edit.type === 'add') return withAdditions(file, { cases: [newCase(edit, casesIn(file))], paraphrases: {} });
+  if (edit.type === 'add')
+    return withAdditions(file, {
+      cases: [newCase(edit, casesIn(file))],
+      paraphrases: {},
+      isRealData: edit.results !== undefined,
+    });
   return changesOf(edit).reduce((source, change) => withCaseEdited(source, edit.case, change), file);
 }
 

@@ -89,7 +89,7 @@ export function ambiguityRemoval(indexes: readonly number[], count: number): Edi
 
 /** A case to add to `cases`, named after `user`. With `messages`, it asks with those instead. */
 export function newCase(
-  { user, messages, expect }: Pick<Case, 'messages' | 'expect'> & { user: string },
+  { user, messages, results, expect }: Pick<Case, 'messages' | 'results' | 'expect'> & { user: string },
   cases: readonly Case[],
 ): Case {
   const request = normalize(user);
@@ -104,7 +104,7 @@ export function newCase(
   const taken = new Set(cases.map(({ id }) => id));
   let id = stem;
   for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
-  return messages ? { id, messages, expect } : { id, user, expect };
+  return { id, ...(messages ? { messages } : { user }), ...(results && { results }), expect };
 }
 
 /** `editsFor` is given the case as it is written, and its path in the file. */

@@ -17,6 +17,8 @@ export interface RouteCall {
   result?: string;
   /** It went to a live server. */
   served?: ServedCall;
+  /** In a live try, it was judged and held back. */
+  isUnsent?: boolean;
   isLookup: boolean;
   /** Those that it is at fault for. */
   problems: Problem[];
