@@ -12,6 +12,7 @@ import { figuresOf } from '../../server/src/eval/results/history';
 import { summarize } from '../../server/src/eval/results/summary';
 import { makeProject, ROOT } from '../support/project';
 import { played, RECKLESS, scenarioRun, unasked, WRONG } from '../unit/summary/conversation-runs';
+import { liveRun } from '../unit/summary/live-runs';
 import { fileOf, fullRun, marked, runOf } from '../unit/summary/runs';
 import { category, suiteRun } from '../unit/summary/suite-runs';
 import { generatedRun, routedRun } from './panel-runs';
@@ -227,6 +228,48 @@ describe('conversations', () => {
       { type: 'revealCase', case: 'refund' },
       { type: 'editCase', edit: { type: 'add', messages: [{ role: 'user' }], expect: [{ tool: 'find' }] } },
     ]);
+  });
+});
+
+describe('a live run', () => {
+  const trialOf = (id: string): Route => ({
+    page: 'calls',
+    trial: { case: id, probe: 'baseline', variant: null, repeat: 0 },
+  });
+  const routes: Record<string, Route> = {
+    overview: { page: 'overview' },
+    list: { page: 'calls', filter: { status: 'any', served: { tool: 'find', kind: 'refused' } } },
+    recovered: trialOf('a'),
+    refused: trialOf('b'),
+  };
+
+  it.each((['light', 'dark'] as const).flatMap((theme) => [350, 900].map((width) => ({ theme, width }))))(
+    'is accessible in the $theme theme, and fits $width px',
+    async ({ theme, width }) => {
+      const { page, post } = await openPanel({ run: liveRun() }, { theme, width });
+      const faults = [];
+      for (const [name, route] of Object.entries(routes)) {
+        await post({ type: 'navigate', route });
+        faults.push(...(await faultsOf(page, `live-${name}-${theme}-${width}`)));
+      }
+      expect(faults).toEqual([]);
+    },
+  );
+
+  it('shows the server’s markup as text, and leads from a refusal to its last answer', async () => {
+    const marked = JSON.stringify(liveRun()).replaceAll('at most', '<img src=x><blink>');
+    const { page, post, region } = await openPanel({ run: JSON.parse(marked) });
+    for (const [name, route] of Object.entries(routes)) {
+      await post({ type: 'navigate', route });
+      expect(await page.locator('main').textContent(), name).toContain('<img src=x><blink>');
+      expect(await page.locator('img, blink').count(), name).toBe(0);
+    }
+    await post({ type: 'navigate', route: routes.overview! });
+    await region('Calls that the server refused').getByRole('button', { name: 'Show the calls' }).click();
+    await page.getByRole('list', { name: 'Calls' }).getByRole('button').last().click();
+    expect(await region('Route').textContent()).toMatch(/server answers.*got 200.*refused by the server/);
+    await post({ type: 'navigate', route: trialOf('e') });
+    expect(await page.getByRole('list', { name: 'Remarks' }).textContent()).toContain('by effect');
   });
 });
 

@@ -54,6 +54,11 @@ test.each(Object.keys(SOURCES))('%s: the server’s faults are marked, and outla
     '6 live calls · median 100 tokens, largest 31,000 · median 5 ms, p95 631 ms',
   );
 
+  if (name !== 'tools.py') {
+    await file.replace('total', 'sum');
+    const stale = (await marks()).filter(({ message }) => message.startsWith('Stale:'));
+    expect(stale.map(({ code }) => code)).toEqual(['server/output-schema']);
+  }
   await file.replace('the orders', 'at most 50 orders');
   expect((await marks()).map(({ message }) => message.slice(0, 6))).toEqual(Array(4).fill('Stale:'));
 });

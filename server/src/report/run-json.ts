@@ -108,7 +108,7 @@ function comparisonOf(comparison: Comparison): object {
   return {
     against: pick(comparison.against, ['model', 'startedAt']),
     ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken', 'lapses']),
-    ...pick(comparison, ['edited', 'unpaired', 'disputed', 'rulesChanged', 'incomparable']),
+    ...pick(comparison, ['edited', 'unpaired', 'disputed', 'rulesChanged', 'incomparable', 'liveChanged', 'swayed']),
     ...pick(comparison, ['renamed', 'tools', 'agentChanged', 'scenariosChanged']),
   };
 }

@@ -7,11 +7,12 @@ import { DEFAULT_THRESHOLDS } from '../../../server/src/eval/results/gates';
 import { improvableShop } from '../../support/improvable';
 import { afterRun } from '../improve/setting';
 import { played, RECKLESS, RIGHT, scenarioRun, unasked, WRONG } from '../summary/conversation-runs';
+import { liveRun } from '../summary/live-runs';
 import { fullRun, NO_CALL, runOf, trial } from '../summary/runs';
 import { category, suiteRun } from '../summary/suite-runs';
 
 /** Below these, the keys are the user's own. */
-const OPAQUE = /(original|definition)\.parameters$|\.(expected|actual|value)$/;
+const OPAQUE = /(original|definition)\.parameters$|\.(expected|actual|value|args)$/;
 
 /** Adds each object's keys under its path. */
 function collect(value: unknown, path: string, found: Map<string, Set<string>>): void {
@@ -28,6 +29,7 @@ const problem = { ...NO_CALL, expected: 1, actual: 2 };
 
 const RUNS: Run[] = [
   fullRun({ route, settings }),
+  liveRun(),
   runOf(
     [trial('a', { problems: [problem], unasked: [{ tool: 'find', parameter: '/n' }] })],
     {},

@@ -10,6 +10,7 @@ import type { Dispatcher } from '../runner/dispatcher';
 import type { ScenarioEntry } from '../results/record';
 import type { Scenario } from '../scenarios/scenario';
 import { deprecatedTools } from '../../tools/deprecation';
+import { outputDigestOf } from '../../tools/output-digest';
 import { partialTools } from '../../tools/toolset';
 import type { HeaderParts } from './header';
 import { planRun } from './plan';
@@ -30,6 +31,9 @@ export function subjectParts(subject: Subject): Pick<HeaderParts, 'toolset' | 'c
     ([name, { risk }]) => risk && Object.hasOwn(risks, name),
   );
   const [partial, deprecated] = [partialTools(toolset), deprecatedTools(toolset)];
+  const outputs = toolset.tools
+    .filter(({ spec, code }) => spec.fields.outputSchema !== undefined || code?.origins.has('/outputSchema'))
+    .map((tool) => [tool.spec.name, outputDigestOf(tool)] as const);
   return {
     toolset: {
       name: toolset.name,
@@ -38,6 +42,7 @@ export function subjectParts(subject: Subject): Pick<HeaderParts, 'toolset' | 'c
       ...(partial.length > 0 && { partial }),
       ...(deprecated.length > 0 && { deprecated }),
       ...(toolset.inCode && { inCode: toolset.inCode }),
+      ...(outputs.length > 0 && { outputs: Object.fromEntries(outputs) }),
       risks,
       riskSources: {
         ...subject.riskSources,

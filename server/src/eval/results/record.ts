@@ -76,6 +76,8 @@ export interface RunHeader {
     deprecated?: string[];
     /** Where a server gave the definitions: by tool, a digest of what its code said. */
     inCode?: Record<string, string>;
+    /** By tool, a digest of its `outputSchema`. */
+    outputs?: Record<string, string>;
     /** The side effect of each tool, by name. */
     risks?: Record<string, Risk>;
     /** Where each comes from. `scenarios` says that the scenario file overrides it in conversations. */

@@ -24,6 +24,8 @@ export interface Digest {
   isPartial: boolean;
   /** Where a server gave the definitions: by tool, a digest of what its code said. */
   inCode: Map<string, string>;
+  /** By tool, a digest of its `outputSchema`. */
+  outputs: Map<string, string>;
   /** A tool is rated on cases derived from its schema only if it has no others. */
   rates: Map<string, ToolSummary & { fromSchema: boolean }>;
   /** The tools that it called on a live server. */
@@ -65,6 +67,7 @@ export function digestOfRun(file: string, run: Run): Digest {
     cases: header.cases,
     isPartial: header.toolset.partial !== undefined,
     inCode: new Map(Object.entries(header.toolset.inCode ?? {})),
+    outputs: new Map(Object.entries(header.toolset.outputs ?? {})),
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     served: new Map(summary.live?.served.map((tool) => [tool.name, tool])),
     evidence: [...evidenceOf(run), ...serverEvidence(summary.live), ...remarksOf(header, summary)],

@@ -3,6 +3,7 @@ import { byUrgency, evidenceKey, type Evidence } from '../../eval/results/eviden
 import { isOfServer } from '../../eval/results/live/evidence';
 import { isRemark } from '../../eval/results/remarks';
 import { locate, locateList, locateParameter, type Place } from '../../tools/locate';
+import { hasOutputChanged } from '../../tools/output-digest';
 import type { Tool } from '../../tools/toolset';
 import { distinctRuns, type ChosenRuns } from './choose';
 import type { Digest } from './digest';
@@ -77,7 +78,10 @@ export function marksOf(measured: MeasuredTools): Mark[] {
     const chosen = kind === 'unknown-tool' ? undefined : called;
     const rival = chosen === undefined ? undefined : tools.get(chosen);
     const own = mark(evidence, run, chosen === undefined ? [name] : [name, chosen]);
-    if (kind === 'output-schema') return [{ ...own, tool, place: locate(tool, ['outputSchema'], 'key') }];
+    if (kind === 'output-schema') {
+      const stale = hasOutputChanged(tool, run.outputs.get(name)) ? 'definition' : own.stale;
+      return [{ ...own, stale, tool, place: locate(tool, ['outputSchema'], 'key') }];
+    }
     return [
       { ...own, tool, rival, place: locateParameter(tool, parameter?.replace(/\/\*(?=\/|$)/g, '/0')) },
       ...(rival ? [{ ...own, tool: rival, rival: tool, place: locateParameter(rival) }] : []),

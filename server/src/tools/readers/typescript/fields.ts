@@ -9,10 +9,15 @@ const MAX_DEPTH = 40;
 const MAX_VALUES = 20_000;
 
 /** Spells a definition out as JSON, noting where each value is written and which are not known. */
-export function toExtractedTool({ envelope, whole, fields, add }: ToolInCode): ExtractedTool {
+export function toExtractedTool({ envelope, whole, fields, output, add }: ToolInCode): ExtractedTool {
   const writer = new Writer();
   const json = writer.members(fields, []);
   writer.origins.set('', { value: tokenOfSite(add?.site ?? whole), add: add?.adder });
+  if (output?.key) {
+    const site = output.written ?? output.key;
+    const value = { ...tokenOfSite(site), offset: site.node.startIndex, length: site.node.text.length };
+    writer.origins.set('/outputSchema', { key: tokenOfSite(output.key), value });
+  }
   return { envelope, whole: tokenOfSite(whole), fields: json, origins: writer.origins, unknown: writer.unknown };
 }
 

@@ -38,6 +38,8 @@ export interface ToolInCode {
   whole: Site;
   /** As in `ExtractedTool`. */
   fields: ObjectValue;
+  /** Its `outputSchema`, which is placed and not read. */
+  output?: ObjectMember;
   /** Where a description would go. */
   add?: { site: Site; adder: Adder };
 }
@@ -380,6 +382,7 @@ function define(envelope: EnvelopeId, whole: Site, name: ObjectMember, body: Obj
     envelope,
     whole,
     fields,
+    output: body.members.get('outputSchema'),
     add: body.site && { site: body.site, adder: propertyAdder(body.site, name.key?.node) },
   };
 }
