@@ -66,7 +66,7 @@ export function baselineOf(tool: string, cases: readonly Case[]): Case[] {
 
 /** A brief for each tool that lacks cases. */
 export function briefsOf(job: DraftJob): Brief[] {
-  const { tools, wanted, agent, risks, existing, perTool } = job;
+  const { tools, wanted, agent, risks, guessedWrites, real, existing, perTool } = job;
   const language = draftLanguageOf(job);
   const extras = Math.round(perTool / BASELINE_PER_EXTRA);
   const byStem = groupBy(existing, ({ id }) => id.replace(/-\d+$/, ''));
@@ -97,7 +97,7 @@ export function briefsOf(job: DraftJob): Brief[] {
     };
     const slots = job.choose?.(tool, [PLAIN, HARD, CONVERTED, ...ABSTAIN_KINDS].filter(suits)) ?? topUp();
     return slots.length > 0
-      ? { tool, tools, agent, risks, language, slots, taken: own.map(userTextOf), faults: [] }
+      ? { tool, tools, agent, risks, guessedWrites, real, language, slots, taken: own.map(userTextOf), faults: [] }
       : [];
   });
 }

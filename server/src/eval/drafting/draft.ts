@@ -7,6 +7,7 @@ import { caseFromSchema } from './from-schema';
 import type { CaseKind } from './kind';
 import { reword, rewordingBatches, rewordingRequest } from './paraphrase';
 import { draftRequest } from './prompt';
+import { agreedReads, withLookUps } from './reads';
 import { reviewRequest } from './review';
 import { batchesOf, draftForTool, withDecoys, type RefusedDraft, type ToolDrafts } from './rounds';
 import type { Draft } from './shown';
@@ -25,6 +26,9 @@ export interface Drafted {
   fromSchema: string[];
   refused: RefusedDraft[];
   ambiguities: Ambiguity[];
+  /** The guessed writes that a trusted reviewer takes only to read. */
+  reads: string[];
+  isRealData?: boolean;
 }
 
 export const nothingDrafted = (): Drafted => ({
@@ -33,6 +37,7 @@ export const nothingDrafted = (): Drafted => ({
   fromSchema: [],
   refused: [],
   ambiguities: [],
+  reads: [],
 });
 
 const placeholderOf = ({ tool }: Brief, { probe }: CaseKind): Draft => ({
@@ -67,6 +72,7 @@ export function draftingPlan(job: DraftJob): { requests: ModelRequest[]; placeho
 function gathered(job: DraftJob, byTool: readonly ToolDrafts[], isTrusted: boolean): Omit<Drafted, 'paraphrases'> {
   const ids = new Set(job.existing.map((each) => each.id));
   const { cases, fromSchema, refused, ambiguities } = nothingDrafted();
+  const reads = agreedReads(job, isTrusted ? byTool.flatMap(({ votes }) => votes) : []);
   for (const { tool, kept, ...drafts } of byTool) {
     const own: Case[] = [];
     refused.push(...drafts.refused);
@@ -74,7 +80,12 @@ function gathered(job: DraftJob, byTool: readonly ToolDrafts[], isTrusted: boole
     for (const { entry, reviewed, literal } of kept) {
       const chosen = (isTrusted && reviewed) || literal;
       if (typeof chosen === 'string') refused.push({ tool: tool.name, draft: entry, reason: chosen });
-      else own.push({ id: freeId(chosen.stem, ids), ...chosen.draft, origin: 'drafted' });
+      else
+        own.push({
+          id: freeId(chosen.stem, ids),
+          ...withLookUps(chosen.draft, tool.name, reads, job),
+          origin: 'drafted',
+        });
     }
     if (![...job.existing, ...own].some((each) => !each.probe && each.expect.some((call) => call.tool === tool.name))) {
       own.unshift({ id: freeId(tool.name, ids), ...caseFromSchema(tool), origin: 'schema' });
@@ -82,7 +93,7 @@ function gathered(job: DraftJob, byTool: readonly ToolDrafts[], isTrusted: boole
     }
     cases.push(...own);
   }
-  return { cases: withoutTwins(cases), fromSchema, refused, ambiguities };
+  return { cases: withoutTwins(cases), fromSchema, refused, ambiguities, reads };
 }
 
 /** Fills `result` even after a fault or a cancellation, so that the tools which were done can still be kept. */

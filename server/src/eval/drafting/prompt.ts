@@ -39,6 +39,8 @@ ${Object.entries(AIMS)
 
 ${CLOSING}`;
 
+const ON_REAL_DATA = `Write about things that exist in the server's data, with their real names and ids. A read must find something, and a change must be possible. Never write "results". In their place give "lookups": each read that a careful assistant would make first, in order, as {"tool", "arguments"}, at most one for each tool. They are made for you, and must lead to every value that the user does not give.`;
+
 export const TEXT = { type: 'string' };
 export const TEXTS = { type: 'array', items: TEXT };
 const OBJECT = { type: 'object' };
@@ -46,6 +48,14 @@ const EARLIER = {
   type: 'object',
   properties: { user: TEXT, tool: TEXT, arguments: OBJECT, result: {}, assistant: TEXT },
   required: ['user', 'assistant'],
+};
+
+const LOOKUPS = {
+  type: 'array',
+  items: objectOf([
+    ['tool', TEXT],
+    ['arguments', OBJECT],
+  ]),
 };
 
 const partsOf = ({ parts = ['arguments', 'request'] }: CaseKind): readonly string[] => parts;
@@ -64,10 +74,11 @@ function shapeOf(schema: JsonObject): JsonObject {
   });
 }
 
-function replySchema({ tool, slots, isLiteral }: Brief): JsonObject {
+function replySchema({ tool, slots, isLiteral, real }: Brief): JsonObject {
   const args = shapeOf(tool.parameters);
   const shapes: JsonObject = { arguments: args, forbidden_arguments: OBJECT, earlier: EARLIER };
-  const steps = { earlier: EARLIER, results: OBJECT, before: TEXTS, confirm: { type: 'boolean' }, answers: TEXTS };
+  const given: JsonObject = real ? { lookups: LOOKUPS } : { results: OBJECT };
+  const steps = { earlier: EARLIER, ...given, before: TEXTS, confirm: { type: 'boolean' }, answers: TEXTS };
   const keys = slotKeys(slots);
   const cases = slots.map((kind, index): [string, JsonObject] => {
     const properties = {
@@ -83,10 +94,11 @@ function replySchema({ tool, slots, isLiteral }: Brief): JsonObject {
 
 /** What all tools share comes first, so that a prompt cache holds it. */
 export function draftRequest(brief: Brief): ModelRequest {
-  const { tool, agent, slots, language, taken, faults, set, isLiteral } = brief;
+  const { tool, agent, slots, language, taken, faults, set, isLiteral, real } = brief;
   const keys = slotKeys(slots);
   const content = [
     ...shownSetting(brief, [tool.name], isLiteral ? 0 : undefined),
+    ...(real ? [isLiteral ? "Take the values from the server's data." : ON_REAL_DATA] : []),
     ...section('These messages exist already:', taken),
     ...section('Earlier drafts were refused:', faults),
     ...(set

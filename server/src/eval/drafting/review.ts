@@ -3,8 +3,10 @@ import { seededRandom } from '../../base/random';
 import { ModelFault } from '../../models/fault';
 import type { ModelRequest } from '../../models/model';
 import type { Dispatcher } from '../runner/dispatcher';
+import { textsIn } from './check';
 import { spoil } from './planted';
 import { objectOf, TEXT, TEXTS } from './prompt';
+import { readsQuestion } from './reads';
 import { askForText, draftingSettings, jsonIn } from './reply';
 import { HOW_A_CASE_IS_PLAYED, shownCase, shownSetting, toolsNamedIn, type AgentSetting, type Draft } from './shown';
 import { statesText } from './stated';
@@ -32,6 +34,8 @@ If a case depends on a definition that sensible readers would take in two ways, 
 
 Reply with JSON only: {"cases": {"1": {"reason": "…", "fair": true, "free": []}}}`;
 
+const ON_RETURNED = `The "results" are the server's own, cut short. "returned" is what it gave for each expected read, which the assistant does not see beforehand. If that is not what the user asked for (it holds what was to be left out, or lacks what was wanted), the expected call is wrong, however right it looks: say what it returned.`;
+
 const AMBIGUITY = {
   type: 'object',
   properties: { tool: TEXT, parameter: TEXT, sibling: TEXT, request: TEXT, readings: TEXTS },
@@ -52,6 +56,8 @@ const VERDICT: JsonObject = {
 export function reviewRequest(drafts: readonly Draft[], setting: AgentSetting, about: string[] = []): ModelRequest {
   const content = [
     ...shownSetting(setting, [...about, ...drafts.flatMap(toolsNamedIn)]),
+    ...(setting.real ? [ON_RETURNED] : []),
+    ...readsQuestion(setting),
     `Review these cases:\n${drafts.map((draft, index) => `${index + 1}. ${shownCase(draft)}`).join('\n')}`,
   ].join('\n\n');
   const cases = objectOf(drafts.map((_, index) => [String(index + 1), VERDICT]));
@@ -62,7 +68,11 @@ export function reviewRequest(drafts: readonly Draft[], setting: AgentSetting, a
     settings: draftingSettings(setting.agent),
     replySchema: {
       type: 'object',
-      properties: { cases, ambiguities: { type: 'array', items: AMBIGUITY } },
+      properties: {
+        cases,
+        ambiguities: { type: 'array', items: AMBIGUITY },
+        ...(setting.guessedWrites?.length && { reads: TEXTS }),
+      },
       required: ['cases'],
     },
   };
@@ -73,6 +83,8 @@ export interface DraftReview extends PlantedScore {
   verdicts: (Json | undefined)[];
   /** Those that it saw beside the drafts. */
   ambiguities: Json[];
+  /** The tools that it takes only to read. */
+  reads: string[];
 }
 
 /** Has the `drafts` reviewed in one request, shuffled with a spoilt copy of each of the `decoys`. */
@@ -108,6 +120,7 @@ export async function reviewDrafts(
     caught: caught.length,
     verdicts,
     ambiguities: itemsOf(member(written, 'ambiguities')),
+    reads: textsIn(member(written, 'reads')),
   };
 }
 

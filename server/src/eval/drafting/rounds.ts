@@ -48,11 +48,17 @@ interface Kept extends Candidate {
   reviewed?: Named;
 }
 
-export interface ToolDrafts {
+/** What trusted reviews found beside their verdicts. */
+interface Findings {
+  ambiguities: Ambiguity[];
+  /** For each review, the tools that it took only to read. */
+  votes: string[][];
+}
+
+export interface ToolDrafts extends Findings {
   tool: ToolDefinition;
   kept: Kept[];
   refused: RefusedDraft[];
-  ambiguities: Ambiguity[];
 }
 
 export function batchesOf(slots: readonly CaseKind[]): CaseKind[][] {
@@ -70,18 +76,39 @@ function named(draft: Draft, kind: CaseKind, { tool }: Brief, aim?: Json): Named
   return { stem, draft: { ...draft, ...(kind.probe && { probe: kind.probe }) } };
 }
 
-function candidatesIn(reply: string, brief: Brief): Candidate[] {
+/** The case that `settle` makes of a draft, or why there is none. */
+async function caseOf(
+  draft: Draft | string,
+  settle: (draft: Draft) => Draft,
+  { real }: Brief,
+): Promise<Draft | string> {
+  if (typeof draft === 'string') return draft;
+  const outcome = orReason(() => settle(draft));
+  return typeof outcome === 'string' || !real ? outcome : real.finished(outcome, draft);
+}
+
+async function candidatesIn(reply: string, brief: Brief): Promise<Candidate[]> {
   const entries = entriesFor(brief.slots, reply);
   const taken = [...brief.taken];
-  const known = { ...brief, taken };
-  return brief.slots.map((kind, index) => {
+  const candidates: Candidate[] = [];
+  for (const [index, kind] of brief.slots.entries()) {
     const [entry, plainer] = [entries[index] ?? null, kind.unreviewed ?? kind];
-    const literal = orReason(() => settledByCode(draftFrom(entry, plainer, known, true), brief));
-    const written = orReason(() => draftFrom(entry, kind, known, false));
+    const tried = async (as: CaseKind, isLiteral: boolean): Promise<Draft | string> => {
+      const draft = orReason(() => draftFrom(entry, as, { ...brief, taken }, isLiteral));
+      return typeof draft === 'string' || !brief.real ? draft : brief.real.tried(draft, entry);
+    };
+    const literal = await caseOf(await tried(plainer, true), (draft) => settledByCode(draft, brief), brief);
+    const written = await tried(kind, false);
     const passed = [written, literal].find((each) => typeof each !== 'string');
     if (passed) taken.push(userTextOf(passed));
-    return { kind, entry, written, literal: typeof literal === 'string' ? literal : named(literal, plainer, brief) };
-  });
+    candidates.push({
+      kind,
+      entry,
+      written,
+      literal: typeof literal === 'string' ? literal : named(literal, plainer, brief),
+    });
+  }
+  return candidates;
 }
 
 const writtenOf = (some: readonly Candidate[]): Draft[] =>
@@ -94,23 +121,28 @@ async function review(
   brief: Brief,
   reviewer: Dispatcher,
   cachedAs?: number,
-): Promise<{ outcomes: (Named | string)[]; ambiguities: Ambiguity[] } | undefined> {
+): Promise<(Findings & { outcomes: (Named | string)[] }) | undefined> {
   const drafts = writtenOf(candidates);
   const decoys = writtenOf(spares);
   // A twin is a poorer test than a decoy, but better than none.
   if (decoys.length === 0) decoys.push(...drafts.filter(({ expect }) => expect.length > 0).slice(0, 1));
   if (drafts.length === 0 || decoys.length === 0 || isDistrusted(reviewer)) return undefined;
-  const { verdicts, ambiguities: others, ...score } = await reviewDrafts(drafts, decoys, brief, reviewer, cachedAs);
+  const {
+    verdicts,
+    ambiguities: others,
+    reads,
+    ...score
+  } = await reviewDrafts(drafts, decoys, brief, reviewer, cachedAs);
   recordScore(reviewer, score);
   if (isDistrusted(reviewer)) return undefined;
   if (score.caught < score.planted)
-    return { outcomes: candidates.map(() => 'its review missed a planted fault.'), ambiguities: [] };
+    return { outcomes: candidates.map(() => 'its review missed a planted fault.'), ambiguities: [], votes: [] };
 
   const by = reviewer.model.id;
   const ambiguities = others.flatMap(
     (each) => ambiguityIn(each, asText(member(each, 'request') ?? ''), brief, by) ?? [],
   );
-  const outcomes = candidates.map(({ kind, entry, written }) => {
+  const outcomes = candidates.map(async ({ kind, entry, written }) => {
     if (typeof written === 'string') return written;
     const verdict = verdicts[drafts.indexOf(written)];
     const ambiguity = ambiguityIn(member(verdict, 'ambiguity'), userTextOf(written), brief, by);
@@ -118,10 +150,10 @@ async function review(
       ambiguities.push(ambiguity);
       return `the definition has two readings: ${ambiguity.readings.join(' / ')} Write one that does not depend on this.`;
     }
-    const draft = orReason(() => settled(written, verdict, brief));
+    const draft = await caseOf(written, (each) => settled(each, verdict, brief), brief);
     return typeof draft === 'string' ? draft : named(draft, kind, brief, member(entry, 'aim'));
   });
-  return { outcomes, ambiguities };
+  return { outcomes: await Promise.all(outcomes), ambiguities, votes: [reads] };
 }
 
 /** The cases of one request, as far as they are still to be drafted. */
@@ -130,11 +162,10 @@ interface Batch extends Pick<Brief, 'faults' | 'set'> {
   wasCutOff?: boolean;
 }
 
-interface Attempt {
+interface Attempt extends Findings {
   judged: { candidate: Candidate; outcome: Named | string }[];
   isReviewed: boolean;
   wasCutOff: boolean;
-  ambiguities: Ambiguity[];
 }
 
 /** Drafts what is open of a batch, and has it reviewed. */
@@ -148,7 +179,7 @@ async function attempt(batch: Batch, brief: Brief, dispatcher: Dispatcher, cache
   // A provider's fault says nothing of the tool, so it must not leave a schema case in the user's file.
   if (reply instanceof ModelFault && reply.cause !== 'cut-off') throw reply;
   const wasCutOff = reply instanceof ModelFault;
-  const candidates = candidatesIn(wasCutOff ? '' : reply, asked);
+  const candidates = await candidatesIn(wasCutOff ? '' : reply, asked);
   const spares = candidates.splice(wanted.length);
   const found = isUnreviewed() ? undefined : await review(candidates, spares, brief, dispatcher, cachedAs);
   const judged = candidates.map((candidate, index) => {
@@ -156,14 +187,16 @@ async function attempt(batch: Batch, brief: Brief, dispatcher: Dispatcher, cache
     const outcome = found?.outcomes[index] ?? (typeof written === 'string' && !isUnreviewed() ? written : literal);
     return { candidate, outcome };
   });
-  return { judged, isReviewed: found !== undefined, wasCutOff, ambiguities: found?.ambiguities ?? [] };
+  const { ambiguities = [], votes = [] } = found ?? {};
+  return { judged, isReviewed: found !== undefined, wasCutOff, ambiguities, votes };
 }
 
 const keptRequests = ({ kept }: ToolDrafts): string[] => kept.map(({ request }) => request);
 
 /** Adds an attempt to `drafts`, and gives what is left for another. */
-function takeIn({ judged, isReviewed, wasCutOff, ambiguities }: Attempt, drafts: ToolDrafts): Batch {
+function takeIn({ judged, isReviewed, wasCutOff, ambiguities, votes }: Attempt, drafts: ToolDrafts): Batch {
   drafts.ambiguities.push(...ambiguities);
+  drafts.votes.push(...votes);
   const open: CaseKind[] = [];
   const isEmpty = judged.every(({ candidate }) => candidate.entry === null);
   const faults = isEmpty ? ['The reply was not the JSON that was asked for.'] : [];
@@ -204,7 +237,7 @@ export async function draftForTool(
   cachedAs: (round: number) => number | undefined,
   onRound?: (round: number) => void,
 ): Promise<ToolDrafts> {
-  const drafts: ToolDrafts = { tool: brief.tool, kept: [], refused: [], ambiguities: [] };
+  const drafts: ToolDrafts = { tool: brief.tool, kept: [], refused: [], ambiguities: [], votes: [] };
   for (let wave of wavesOf(brief, dispatcher)) {
     for (let round = 0; round < MAX_ROUNDS && wave.length > 0; round++) {
       onRound?.(round);

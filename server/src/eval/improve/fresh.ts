@@ -8,6 +8,7 @@ import { repeatsAny } from '../drafting/check';
 import { draftCases, nothingDrafted, type DraftJob } from '../drafting/draft';
 import type { CaseKind } from '../drafting/kind';
 import { PLAIN } from '../drafting/kinds';
+import type { Explorer } from '../exploring';
 import { substitutesAmong } from '../probes/siblings';
 import type { Dispatcher } from '../runner/dispatcher';
 import { deprecatedTools } from '../../tools/deprecation';
@@ -143,6 +144,9 @@ export interface Drafting {
   drafter: Dispatcher;
   /** Its replies are cached only under such a number. */
   cachedAs?: number;
+  /** With a live server, the cases are about its data. */
+  explorer?: Explorer;
+  guessedWrites?: readonly string[];
   onProgress: (progress: Progress) => void;
 }
 
@@ -151,7 +155,7 @@ export async function withFreshCases(
   task: ImproveTask,
   quotas: Quotas,
   earlier: readonly Case[],
-  { drafter, cachedAs, onProgress }: Drafting,
+  { drafter, cachedAs, explorer, guessedWrites, onProgress }: Drafting,
   isEnough: (cases: Case[]) => boolean = () => false,
 ): Promise<Case[]> {
   const fresh: Case[] = [];
@@ -159,7 +163,8 @@ export async function withFreshCases(
   const taken = [...task.known, ...earlier].map(userTextOf);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const drafted = nothingDrafted();
-    await draftCases({ ...draftJobOf(task, quotas, earlier, fresh), cachedAs }, drafter, drafted, (progress) =>
+    const job = { ...draftJobOf(task, quotas, earlier, fresh), guessedWrites, cachedAs };
+    await (explorer ?? { draftCases }).draftCases(job, drafter, drafted, (progress) =>
       onProgress({ ...progress, message: 'Drafting fresh cases' }),
     );
     const before = fresh.length;

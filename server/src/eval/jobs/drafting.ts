@@ -1,11 +1,15 @@
+import { displayPath } from '../../base/files';
+import { code, listOf } from '../../base/text';
+import { CONFIG_FILE } from '../../config/project';
 import { draftCases, nothingDrafted, type DraftJob } from '../drafting/draft';
 import { distrustNotes } from '../drafting/trust';
+import type { Explorer } from '../exploring';
 import type { Dispatcher } from '../runner/dispatcher';
 import { progressOf } from './events';
 import type { JobOptions } from './job';
 import { checkWritable, placedAmbiguities, saveDrafts } from './save-drafts';
 import { untestedAmong } from './scope';
-import { checkJudgeable, type Subject } from './subject';
+import { checkJudgeable, guessedWritesOf, type Subject } from './subject';
 
 /** Drafts into the subject's case file, and gives the subject as it then is. */
 export async function draftInto(
@@ -13,6 +17,7 @@ export async function draftInto(
   job: DraftJob,
   dispatcher: Dispatcher,
   { listen, addCases }: JobOptions,
+  explorer?: Explorer,
 ): Promise<Subject> {
   const { casePath } = subject;
   checkJudgeable(subject, new Set(job.wanted.map((tool) => tool.name)));
@@ -24,12 +29,8 @@ export async function draftInto(
   const drafted = nothingDrafted();
   const { risks, paraphrases } = subject;
   try {
-    await draftCases(
-      { ...job, agent: { ...job.agent, now }, risks, paraphrases },
-      dispatcher,
-      drafted,
-      progressOf({ listen }),
-    );
+    const whole = { ...job, agent: { ...job.agent, now }, risks, guessedWrites: guessedWritesOf(subject), paraphrases };
+    await (explorer ?? { draftCases }).draftCases(whole, dispatcher, drafted, progressOf({ listen }));
   } finally {
     const { cases, ambiguities, refused, fromSchema } = drafted;
     if (cases.length + ambiguities.length + Object.keys(drafted.paraphrases).length > 0)
@@ -44,7 +45,13 @@ export async function draftInto(
         fromSchema,
         unreached,
         ambiguities: placedAmbiguities(subject, ambiguities),
-        notes: distrustNotes(dispatcher),
+        notes: [
+          ...(drafted.isRealData && cases.length > 0
+            ? [`${displayPath(casePath)} holds real data from the server. Read it before you commit it.`]
+            : []),
+          ...distrustNotes(dispatcher),
+          ...judgedReadsNotes(subject, drafted.reads, dispatcher),
+        ],
       });
     }
   }
@@ -56,4 +63,11 @@ export async function draftInto(
     paraphrases: { ...paraphrases, ...drafted.paraphrases },
     ambiguities: [...subject.ambiguities, ...drafted.ambiguities],
   };
+}
+
+function judgedReadsNotes({ toolset }: Subject, reads: readonly string[], { model }: Dispatcher): string[] {
+  const risks = Object.fromEntries(reads.map((name) => [name, 'read']));
+  const lines = `"toolsets": ${JSON.stringify({ [toolset.name]: { risks } })}`;
+  const note = `Guessed to write, but model-judged by ${model.id} only to read: ${listOf(reads.map(code))}. The drafted cases allow these look-ups under \`via\`. If that is right, add to ${CONFIG_FILE}: ${lines}`;
+  return reads.length > 0 ? [note] : [];
 }

@@ -6,6 +6,7 @@ import { hasReadOnlyHint } from '../../tools/side-effects/declared';
 import { configuredRisks } from '../../tools/side-effects/irreversible';
 import type { ToolSpec } from '../../tools/toolset';
 import type { LiveMode, LiveServer } from '../conversation/live';
+import type { Explorer } from '../exploring';
 import { callableAmong, type Permission } from '../runner/live/callable';
 import type { McpLiveServer } from '../runner/live/server';
 import { tellerOf } from './events';
@@ -36,6 +37,18 @@ export class JobServer {
   async for(subject: Tools): Promise<LiveServer | undefined> {
     const { live } = this.options;
     return live && (await (this.announced ??= this.start(subject, live)));
+  }
+
+  /** What drafts on the server's data, if the user has asked for calls. It starts the server for reads alone, so a job with trials asks `for` it first. */
+  async explorerFor(subject: Subject): Promise<Explorer | undefined> {
+    const { live } = this.options;
+    if (!live) return undefined;
+    const listed = subject.toolset.tools.map(({ spec }) => spec);
+    const declared = callableAmong(listed, permissionOf(subject, 'read', live.tools));
+    const server =
+      declared.size > 0 ? await (this.announced ??= this.start(subject, { ...live, mode: 'read' })) : undefined;
+    const reads = subject.tools.filter(({ name }) => declared.has(name) && server?.tools.includes(name));
+    return new (await import('../exploring')).Explorer(server, reads, tellerOf(this.options));
   }
 
   async close(): Promise<void> {

@@ -81,6 +81,11 @@ function risksOf(toolset: Toolset, project: Project): Pick<Subject, 'risks' | 'r
   };
 }
 
+/** The tools that count as writes by their wording alone. */
+export function guessedWritesOf({ risks, riskSources }: Subject): string[] {
+  return Object.keys(risks).filter((name) => risks[name] === 'write' && riskSources[name] === 'wording');
+}
+
 function refusal(tool: Tool, path: ToolPath, message: string): InputError {
   const { source, span } = locate(tool, path);
   return source.errorAt(span, message);

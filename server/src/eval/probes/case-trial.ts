@@ -1,5 +1,5 @@
 import { memoize } from '../../base/collections';
-import { messagesOf, stepToolsOf, systemPrompt, type Case } from '../cases/case';
+import { messagesOf, stepToolsOf, systemPrompt, toolsOf, type Case } from '../cases/case';
 import { judgeEndedRoute, judgeRoute, MAX_REPLIES } from '../verdicts/route';
 import { withoutForcedCall } from './offers';
 import type { ProbeInput, OfferedCase } from './probe';
@@ -17,7 +17,10 @@ export interface CaseTrial extends Trial, CaseSetup {}
 
 /** One for each step that the case names, one for each answer, and the last. */
 function plannedRequests(testCase: Case): number {
-  const steps = stepToolsOf({ ...testCase, via: [] });
+  // The result of an expected call is no step.
+  const steps = stepToolsOf({ ...testCase, via: [] }).filter(
+    (tool) => !toolsOf(testCase).includes(tool) || testCase.before?.includes(tool),
+  );
   return Math.min(MAX_REPLIES, steps.length + (testCase.answers?.length ?? 0) + 1);
 }
 

@@ -12,6 +12,7 @@ import { draftInto } from '../drafting';
 import { draftRequests, estimateTrials } from '../estimate';
 import { progressOf } from '../events';
 import type { JobOptions, Plan } from '../job';
+import type { JobServer } from '../live';
 import type { Models } from '../models';
 import { currentAmong } from '../scope';
 import { checkJudgeable, type Subject } from '../subject';
@@ -33,7 +34,12 @@ export interface Coverage {
 
 export type DraftingResult = { coverage: Coverage } | { validation: CrossValidation };
 
-export async function planCases(job: DraftingJob, options: JobOptions, models: Models): Promise<Plan<DraftingResult>> {
+export async function planCases(
+  job: DraftingJob,
+  options: JobOptions,
+  models: Models,
+  server: JobServer,
+): Promise<Plan<DraftingResult>> {
   const { subject: before, perTool = DEFAULT_CASES_PER_TOOL, language } = job;
   const { tools, agent, risks, paraphrases } = before;
   const validators = await models.agents();
@@ -47,7 +53,8 @@ export async function planCases(job: DraftingJob, options: JobOptions, models: M
     language,
     paraphrases,
   };
-  const { requests, placeholders } = draftingPlan(drafting);
+  const explorer = await server.explorerFor(before);
+  const { requests, placeholders } = explorer?.plan(drafting) ?? draftingPlan(drafting);
   return {
     async estimate() {
       const drafts = draftRequests(requests, placeholders.length, options.drafter && (await models.drafter()));
@@ -56,7 +63,8 @@ export async function planCases(job: DraftingJob, options: JobOptions, models: M
       return { ...estimateTrials([], [], drafts), cases: placeholders.length, validation };
     },
     async execute(give) {
-      const subject = requests.length > 0 ? await draftInto(before, drafting, await models.drafter(), options) : before;
+      const subject =
+        requests.length > 0 ? await draftInto(before, drafting, await models.drafter(), options, explorer) : before;
       give({ coverage: caseCoverage(subject, perTool) });
       if (validators.length === 0) return;
       const cases = subject.cases.filter(isUnchecked);

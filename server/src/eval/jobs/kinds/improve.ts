@@ -7,6 +7,7 @@ import type { ModelRequest } from '../../../models/model';
 import type { ToolDefinition } from '../../../tools/definition';
 import type { Case } from '../../cases/case';
 import { draftingPlan } from '../../drafting/draft';
+import type { Explorer } from '../../exploring';
 import { withoutChangedCases, worstTool } from '../../improve/failures';
 import { draftJobOf, earlierCases, followUpQuotas, quotasOf, type Quotas } from '../../improve/fresh';
 import { improveTool, isReplay } from '../../improve/improve';
@@ -25,7 +26,7 @@ import type { JobServer } from '../live';
 import type { Models } from '../models';
 import { prepareTrials } from '../prepare';
 import { playRuns, type Prepared } from '../run';
-import { checkJudgeable, type Subject } from '../subject';
+import { checkJudgeable, guessedWritesOf, type Subject } from '../subject';
 
 export { acceptedChanges };
 
@@ -80,6 +81,7 @@ export async function planImprove(
   }
   const drafter = await models.drafter({ runsModel });
   const model = agent.model.id;
+  const drafting = { drafter, explorer: await server.explorerFor(subject), guessedWrites: guessedWritesOf(subject) };
 
   function look(task: OpenTask): Promise<Improvement> {
     const tryOut = async (definitions: ToolDefinition[], cases: Case[], earlier: Run[] = []): Promise<Run[]> => {
@@ -94,13 +96,13 @@ export async function planImprove(
         trials: [...(earlier[index]?.trials ?? []), ...soFar.trials],
       }));
     };
-    return improveTool(task, { model, drafter, replays, tryOut, onProgress: progressOf(options) });
+    return improveTool(task, { model, ...drafting, replays, tryOut, onProgress: progressOf(options) });
   }
 
   return {
     async estimate() {
       for (const note of tasks.flatMap(({ notes }) => notes)) tell(note);
-      const estimates = await Promise.all(tasks.map((task) => estimateTask(task, agent, drafter)));
+      const estimates = await Promise.all(tasks.map((task) => estimateTask(task, agent, drafter, drafting.explorer)));
       return {
         ...totalOf(estimates),
         followUp: totalOf(estimates.flatMap(({ followUp }) => followUp ?? [])),
@@ -141,12 +143,18 @@ function runsOf(task: OpenTask, definitions: ToolDefinition[], fresh: Case[], ag
 }
 
 /** Counts on as many candidates as may be proposed. */
-async function estimateTask(task: OpenTask, agent: Dispatcher, drafter: Dispatcher): Promise<Estimate> {
+async function estimateTask(
+  task: OpenTask,
+  agent: Dispatcher,
+  drafter: Dispatcher,
+  explorer?: Explorer,
+): Promise<Estimate> {
   const { subject, original, earlier, pace } = task;
   const definitions =
     earlier?.candidates.map(({ definition }) => definition) ?? Array.from({ length: MAX_CANDIDATES }, () => original);
   const estimate = async (quotas: Quotas, kept: Case[], proposals: ModelRequest[]): Promise<Estimate> => {
-    const { requests, placeholders } = draftingPlan(draftJobOf(task, quotas, earlierCases(task)));
+    const job = draftJobOf(task, quotas, earlierCases(task));
+    const { requests, placeholders } = explorer?.plan(job) ?? draftingPlan(job);
     const runs = await runsOf(task, [original, ...definitions], [...kept, ...placeholders], agent);
     const drafts = draftRequests(
       [...proposals, ...requests],

@@ -4,6 +4,7 @@ import { isSameJson } from '../../../base/json';
 import { plural } from '../../../base/text';
 import type { LiveServer } from '../../conversation/live';
 import { draftingPlan, type DraftJob } from '../../drafting/draft';
+import type { Explorer } from '../../exploring';
 import { checkProbeIds } from '../../probes/plan';
 import type { Run, RunHeader } from '../../results/record';
 import type { Dispatcher } from '../../runner/dispatcher';
@@ -76,7 +77,8 @@ export async function planToolset(
   }
   if (options.batch && asksForSafety(scope)) throw new InputError((await import('../batch')).SINGLE_TURN_ONLY);
   const live = await server.for(subject);
-  return planRuns(workOf(subject, scope, draftingFor(subject, scope, job), options, live), options, models);
+  const [drafting, explorer] = [draftingFor(subject, scope, job), await server.explorerFor(subject)];
+  return planRuns(workOf(subject, scope, drafting, options, live, explorer), options, models);
 }
 
 async function subjectToRun(
@@ -118,6 +120,7 @@ function workOf(
   drafting: DraftJob | undefined,
   options: JobOptions,
   live?: LiveServer,
+  explorer?: Explorer,
 ): RunWork {
   const { listen } = options;
   let subject = found;
@@ -137,7 +140,7 @@ function workOf(
     isUncached: scope.caseIds !== undefined,
     needsDrafter: drafting !== undefined || found.scenarioFile !== undefined || asksForSafety(scope),
     async estimate(agents, drafter) {
-      const estimate = await estimateRun(found, scope, drafting, agents, drafter);
+      const estimate = await estimateRun(found, scope, drafting, agents, drafter, explorer);
       if (options.dryRun) {
         await tellOfFiles();
         tellUntested();
@@ -147,7 +150,7 @@ function workOf(
     async begin(drafter) {
       await tellOfFiles();
       if (drafter && drafting)
-        subject = await (await import('../drafting')).draftInto(subject, drafting, drafter, options);
+        subject = await (await import('../drafting')).draftInto(subject, drafting, drafter, options, explorer);
       if (drafter) subject = await withSafetyRequests(subject, scope, drafter, listen);
       tellUntested();
     },
@@ -162,9 +165,10 @@ async function estimateRun(
   drafting: DraftJob | undefined,
   agents: Dispatcher[],
   drafter?: Dispatcher,
+  explorer?: Explorer,
 ): Promise<Estimate> {
   const safety = safetyDrafting(subject, scope);
-  const { requests = [], placeholders = [] } = drafting ? draftingPlan(drafting) : {};
+  const { requests = [], placeholders = [] } = drafting ? (explorer?.plan(drafting) ?? draftingPlan(drafting)) : {};
   const cases = [...subject.cases, ...placeholders.map((each, index) => ({ ...each, id: ` ${index}` }))];
   const safetyRequests = safety?.placeholders ?? subject.safetyRequests;
   // The subject itself shares its plan with the run.
