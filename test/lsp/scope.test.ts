@@ -85,17 +85,17 @@ test('with only scenarios, a ticked probe gets cases in the editor, and is repor
   expect(stdout).toMatch(/Not run\n +format, scale: the run has no cases/);
 });
 
-test("a server's listing goes when its entry changes", async () => {
+test.each(['.mcp.json', '.cursor/mcp.json'])("a server's listing goes when its entry in %s changes", async (name) => {
   const entry = (file: string) => ({
     servers: { shop: { command: process.execPath, args: [join(ROOT, 'test/support/mcp-server.mjs'), file] } },
   });
   const listed = SHOP_TOOLS.map(({ function: { name } }) => ({ name, inputSchema: { type: 'object' } }));
-  const session = await startSession({ '.mcp.json': entry('one.txt'), 'one.txt': listed });
+  const session = await startSession({ [name]: entry('one.txt'), 'one.txt': listed });
   const [{ uri, server: item }] = await session.request('toolgauge/toolsets', {});
   await session.request('toolgauge/listServer', { uri, shown: item.shown, inputs: {} });
   expect(await session.request('toolgauge/serverText', { uri })).toContain('refund_order');
 
-  session.project.write('.mcp.json', entry('two.txt'));
+  session.project.write(name, entry('two.txt'));
   expect(await session.request('toolgauge/serverText', { uri })).toBeNull();
   expect(await session.request('toolgauge/toolsets', {})).toMatchObject([{ tools: [], server: { isListed: false } }]);
   expect(await session.request('toolgauge/estimate', { uri })).toHaveProperty('refusal');

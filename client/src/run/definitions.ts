@@ -8,7 +8,7 @@ import type { Server } from '../server';
 import type { McpServers } from '../toolsets/mcp-servers';
 
 const AS_READ = 'as read';
-const HOW_TO_DECLARE = 'For exact definitions, declare the server in .vscode/mcp.json or .mcp.json';
+const HOW_TO_DECLARE = 'For exact definitions, declare the server in .vscode/mcp.json, .cursor/mcp.json or .mcp.json';
 
 /** Settles whose definitions a run probes: those read from the source, or those that a server lists. */
 export class Definitions {

@@ -209,3 +209,14 @@ describe('what is logged', () => {
     ]);
   });
 });
+
+test("reads Cursor's entries, and says that their OAuth client is not used", () => {
+  const mcpServers = {
+    local: { command: 'node', args: ['${workspaceFolder}${pathSeparator}a${/}b.js'], env: { A: '${env:B}' } },
+    remote: { url: 'https://shop.example/${env:B}', auth: { CLIENT_ID: 'id', CLIENT_SECRET: 'hush-hush' } },
+  };
+  const [local, remote] = read({ mcpServers });
+  expect(local.resolve({ B: 'b' }, {})).toMatchObject({ args: [`/shop${join('/a', 'b.js')}`], env: { A: 'b' } });
+  expect(remote.resolve({ B: 'b' }, {})).toEqual({ url: 'https://shop.example/b', headers: {} });
+  expect(remote.written).toBe('https://shop.example/${env:B}\nwithout the OAuth settings of the file');
+});

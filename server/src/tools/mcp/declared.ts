@@ -15,10 +15,10 @@ import { showCommand, showHttp, visible } from './display';
 import { fillVariables, inputIdsIn } from './variables';
 
 /** Where a workspace declares its servers. */
-export const SERVER_FILES = ['.vscode/mcp.json', '.mcp.json'];
+export const SERVER_FILES = ['.vscode/mcp.json', '.cursor/mcp.json', '.mcp.json'];
 
 /** A server's entry in one of those files, with its variables unfilled. */
-type Entry = HttpServer | (CommandServer & { envFile?: string; isSandboxed?: boolean });
+type Entry = (HttpServer & { namesClient?: boolean }) | (CommandServer & { envFile?: string; isSandboxed?: boolean });
 
 /** The server that a flag or a toolset's `mcp` names. */
 export function declareServer(commandOrUrl: string, cwd: string, headers: Record<string, string> = {}): DeclaredServer {
@@ -92,7 +92,8 @@ function readEntry(entry: Json, workspaceFolder: string): Entry {
   const type = textOf('type', entry.type ?? (entry.command === undefined ? 'http' : 'stdio'));
   if (['http', 'streamable-http', 'streamableHttp'].includes(type)) {
     const headers = pairsOf('headers', entry.headers).map(([name, value]) => [name, textOf(name, value)] as const);
-    return { url: textOf('url', entry.url), headers: Object.fromEntries(headers) };
+    const namesClient = (entry.auth ?? entry.oauth) !== undefined;
+    return { url: textOf('url', entry.url), headers: Object.fromEntries(headers), namesClient };
   }
   if (type !== 'stdio' && type !== 'local') {
     throw new InputError(`Toolgauge reaches servers of type \`stdio\` and \`http\`, not ${code(visible(type))}.`);
@@ -127,7 +128,7 @@ function textsOf(entry: Entry): Pick<DeclaredServer, 'written' | 'shown'> {
 }
 
 function show(entry: Entry): string {
-  if ('url' in entry) return showHttp(entry);
+  if ('url' in entry) return showHttp(entry) + (entry.namesClient ? '\nwithout the OAuth settings of the file' : '');
   return showCommand(entry, entry.envFile) + (entry.isSandboxed ? '\noutside the sandbox that the file asks for' : '');
 }
 
