@@ -24,6 +24,7 @@ import { Server } from './server';
 import { showModelStatus } from './status';
 import { TestingView } from './testing/view';
 import { LIST_TOOLS, McpServers } from './toolsets/mcp-servers';
+import { SignIns } from './toolsets/sign-ins';
 import { ToolsetsView } from './toolsets/view';
 import { untilTrusted } from './trust';
 
@@ -31,11 +32,12 @@ let server: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel('Toolgauge', { log: true });
-  const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log));
+  const signIns = new SignIns(context.secrets);
+  const lsp = (server = new Server(context.asAbsolutePath('dist/server.mjs'), log, signIns.handlers));
   const models = new ModelSettings(context.secrets);
   const panel = new Panel(context.extensionUri, log);
   const toolsets = new ToolsetsView(lsp);
-  const mcpServers = new McpServers(lsp);
+  const mcpServers = new McpServers(lsp, signIns);
   const definitions = new Definitions(lsp, mcpServers);
   const preflight = new Preflight(lsp, models, definitions, new LiveConsents(lsp, mcpServers));
   const shown = new ShownRun(context.workspaceState, lsp, panel, log);
@@ -84,6 +86,7 @@ export function activate(context: ExtensionContext): void {
     'toolgauge.exportHtml': () => attempt(log, () => runFiles.exportHtml()),
     'toolgauge.estimate': (argument) => benchmark.estimate(selectionOf(argument)),
     [LIST_TOOLS]: (argument) => mcpServers.open(selectionOf(argument)),
+    'toolgauge.signOut': () => signIns.signOut(),
     'toolgauge.refresh': () => {
       definitions.forgetChoices();
       return toolsets.refresh({ afresh: true });

@@ -15,6 +15,7 @@ import { askEditorModel } from './model/editor-models';
 import { editorUri } from './rule-docs';
 import { saveEdit, savingConfig } from './run/edits';
 import { ServerStopped } from './run/refusal';
+import type { SignInHandlers } from './toolsets/sign-ins';
 
 const NEVER_CANCELLED = new CancellationTokenSource().token;
 /** A document that is being edited is searched for tools only in a pause this long. */
@@ -43,6 +44,7 @@ export class Server {
   constructor(
     private readonly module: string,
     private readonly log: LogOutputChannel,
+    private readonly signIn: SignInHandlers,
   ) {}
 
   startWhenNeeded(): Disposable[] {
@@ -140,6 +142,7 @@ export class Server {
     client.onNotification('toolgauge/changed', () => this.changes.fire());
     client.onRequest(ASK_EDITOR_MODEL, askEditorModel);
     client.onRequest(SAVE_EDIT, saveEdit);
+    for (const [method, handler] of Object.entries(this.signIn)) client.onRequest<unknown, void>(method, handler);
     await client.start();
     return client;
   }

@@ -16,6 +16,8 @@ import type { Run } from './eval/results/record';
 import type { TrialFilter } from './eval/results/filter';
 import type { RunFigures } from './eval/results/history';
 import type { Conversion } from './tools/convert/convert';
+import type { SignInOffer } from './tools/mcp/account';
+import type { Grant } from './tools/mcp/oauth';
 import type { ServerInput } from './tools/mcp/server';
 
 export { SERVER_SCHEME } from './tools/readers/candidate';
@@ -53,6 +55,16 @@ export const ASK_EDITOR_MODEL = 'toolgauge/askEditorModel';
  * which is false if a document has changed since.
  */
 export const SAVE_EDIT = 'toolgauge/saveEdit';
+
+/** Requests to the client, which come only after an MCP server that the user chose to reach has answered 401. */
+export interface SignInRequests {
+  /** Asks the user. The result is the address at which their browser reaches the callback, or null if they decline. */
+  'toolgauge/offerSignIn': { params: SignInOffer; result: string | null };
+  'toolgauge/openSignIn': { params: { url: string }; result: boolean };
+  /** `url` is the server's. A grant holds tokens, and belongs in secret storage. */
+  'toolgauge/loadGrant': { params: { url: string }; result: Grant | null };
+  'toolgauge/saveGrant': { params: { url: string; grant: Grant }; result: null };
+}
 
 export interface Selection {
   /** The document that holds the toolset. */

@@ -13,6 +13,7 @@ import { SERVER_SCHEME, type Selection, type ServerItem } from '../../../server/
 import { plain } from '../notify';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
+import type { SignIns } from './sign-ins';
 
 export const LIST_TOOLS = 'toolgauge.listTools';
 
@@ -32,7 +33,10 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
 
   private readonly watch: Disposable;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly signIns: SignIns,
+  ) {
     // A listing goes when its server's entry changes.
     this.watch = server.onChange(() => {
       for (const { uri } of workspace.textDocuments) if (uri.scheme === SERVER_SCHEME) this.listings.fire(uri);
@@ -104,11 +108,15 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
     return window.withProgress(
       { location: ProgressLocation.Notification, title, cancellable: true },
       async (_, token) => {
+        // Whoever declines to sign in needs no dialog that says so.
+        const declined = new AbortController();
+        const listener = this.signIns.onDecline(() => declined.abort());
         const failure = await this.server.request('toolgauge/listServer', { uri, shown, inputs }, token).then(
           (answer) => ('refusal' in answer ? answer.refusal.message : undefined),
           (error: unknown) => `The language server failed: ${messageOf(error)}`,
         );
-        if (token.isCancellationRequested) return 'cancelled';
+        listener.dispose();
+        if (token.isCancellationRequested || (declined.signal.aborted && failure)) return 'cancelled';
         return failure === undefined ? 'listed' : { failure };
       },
     );

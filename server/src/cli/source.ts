@@ -7,6 +7,7 @@ import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
 import type { JobOptions } from '../eval/jobs/job';
 import { FILE_EXTENSIONS } from '../base/syntax/source';
 import { configuredPaths } from '../tools/search/discover';
+import { withAccount } from '../tools/mcp/account';
 import { listingOf, listingUri, liveToolset } from '../tools/mcp/listing';
 import { loadToolFiles } from '../tools/search/load';
 import { toolsetOf } from '../tools/search/group';
@@ -16,6 +17,7 @@ import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { tell } from './output';
 import { projectHere, projectOf } from './project';
+import { terminalBrowser } from './sign-in';
 
 export interface SourceOptions {
   mcp?: string;
@@ -101,7 +103,7 @@ export async function toolsetFrom(
     const { listServerTools } = await import('../tools/mcp/list');
     const declared = declareServer(server.text, server.cwd, parseHeaders(options.mcpHeader ?? [], '--mcp-header'));
     if (options.mcp === undefined) tell(`Using the server that ${CONFIG_FILE} names: ${declared.shown}`);
-    const resolved = declared.resolve(process.env, {});
+    const resolved = withAccount(declared.resolve(process.env, {}), process.env, { browser: terminalBrowser });
     live = options.live && { mode: options.live, server: resolved };
     const tools = await listServerTools(resolved, {
       env: process.env,

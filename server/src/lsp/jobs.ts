@@ -16,6 +16,7 @@ import type { Workspace } from '../service/workspace';
 import { agreedLive, callableIn } from './live';
 import { caseAdderOf } from './open-cases';
 import { refusalOf } from './requests';
+import { signInHostOf } from './sign-in';
 
 type InProject<T> = T & Pick<JobOptions, 'project' | 'live'>;
 type Callable = Requests['toolgauge/callable'];
@@ -81,7 +82,8 @@ export class EditorJobs {
     const { toolset, project } = await selectedToolset(this.workspace, selection);
     if (project.file) valueOrThrow(project.file);
     const subject = openSubject(toolset, project, undefined, this.workspace.read);
-    return { project, subject, live: consent && agreedLive(this.workspace, selection, subject, consent) };
+    const live = consent && agreedLive(this.workspace, selection, subject, consent, signInHostOf(this.connection));
+    return { project, subject, live };
   }
 
   private async runJob(

@@ -6,6 +6,7 @@ import type { Subject } from '../eval/jobs/subject';
 import type { LiveConsent, LiveMode, Selection } from '../protocol';
 import { selectedServer } from '../service/selection';
 import type { Workspace } from '../service/workspace';
+import { withAccount, type SignInHost } from '../tools/mcp/account';
 
 /** In the editor, a live job's definitions are those that its server listed. */
 export function callableIn(subject: Subject, mode: LiveMode): string[] {
@@ -22,6 +23,7 @@ export function agreedLive(
   selection: Selection,
   subject: Subject,
   { mode, uri, shown, tools, inputs }: LiveConsent,
+  signIn: SignInHost,
 ): JobOptions['live'] {
   const { uri: selected, declared } = selectedServer(workspace, selection);
   const refusal = (what: string): InputError =>
@@ -29,5 +31,5 @@ export function agreedLive(
   if (selected !== uri || declared.written !== shown) throw refusal("The server's declaration has");
   if (!isDeepStrictEqual(new Set(callableIn(subject, mode)), new Set(tools)))
     throw refusal('The tools that may be called have');
-  return { mode, tools, server: declared.resolve(process.env, inputs) };
+  return { mode, tools, server: withAccount(declared.resolve(process.env, inputs), process.env, signIn) };
 }

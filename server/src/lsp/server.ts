@@ -10,10 +10,11 @@ import { serveBenchmarks } from './benchmarks';
 import { WATCHERS } from './disk-events';
 import { serveDocuments } from './documents';
 import { editingCapabilities, serveEditing } from './editing';
+import { signInHostOf } from './sign-in';
 import { serveViews } from './views';
 
 export function serve(connection: Connection): void {
-  const service = createLanguageService(nodeHost);
+  const service = createLanguageService(nodeHost(signInHostOf(connection)));
   const { workspace } = service;
   let client: ClientCapabilities = {};
   const update = serveDocuments(connection, service, () => client);

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { ifPossible } from '../../base/errors';
 import { readFromDisk } from '../../base/syntax/source';
+import { withAccount, type SignInHost } from '../../tools/mcp/account';
 import { toolFilesIn } from '../../tools/search/discover';
 import type { Host } from '../host';
 import { runHeader, runsIn } from './run-store';
 
-export const nodeHost: Host = {
+export const nodeHost = (signIn: SignInHost): Host => ({
   read: readFromDisk,
   exists: existsSync,
   stampOf(path) {
@@ -18,6 +19,7 @@ export const nodeHost: Host = {
   runHeader,
   async listServerTools(server, inputs, signal) {
     const { listServerTools } = await import('../../tools/mcp/list');
-    return listServerTools(server.resolve(process.env, inputs), { env: process.env, signal });
+    const { env } = process;
+    return listServerTools(withAccount(server.resolve(env, inputs), env, signIn), { env, signal });
   },
-};
+});

@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import type { Json, JsonObject } from '../../base/json';
 import { code } from '../../base/text';
 import { ServerFault, type Fail, type ServerConnection } from './connection';
-import { describeFailure, type Failure } from './failure';
+import { describeFailure, isUnauthorized, type Failure } from './failure';
 import { AS_SENT, connect, mayBeTooNew, readPages } from './handshake';
 import { httpConnection } from './http-connection';
 import { ProcessConnection } from './process-connection';
@@ -27,14 +27,16 @@ export type CallOutcome = ({ result: JsonObject } | { refusal: string }) & { lat
 export class ServerFailure extends InputError {
   /** The rest of a sentence that starts with the server. */
   readonly what: string;
+  readonly isUnauthorized: boolean;
 
   constructor(
-    { what, message }: ReturnType<typeof describeFailure>,
+    { what, message, isUnauthorized }: ReturnType<typeof describeFailure>,
     /** The server may have gone for another reason than this call. */
     readonly mayBeBystander = false,
   ) {
     super(message);
     this.what = what;
+    this.isUnauthorized = isUnauthorized;
   }
 }
 
@@ -61,13 +63,19 @@ export class ServerClient {
   /** If it rejects, nothing that it started is left running. */
   static async start(server: McpServer, options: StartOptions): Promise<ServerClient> {
     options.signal.throwIfAborted();
-    const started = new ServerClient(server, options.env);
-    await started.list(options);
-    return started;
+    return signedIn(server, options, async () => {
+      const started = new ServerClient(server, options.env);
+      await started.list(options);
+      return started;
+    });
   }
 
-  /** Sends the call once. Rejects with the signal's reason, or with a `ServerFailure`, after which the client is to be ended. */
-  async call(tool: JsonObject, args: JsonObject, timeoutMs: number, signal: AbortSignal): Promise<CallOutcome> {
+  /** Has the call carried out at most once. Rejects with the signal's reason, or with a `ServerFailure`, after which the client is to be ended. */
+  call(tool: JsonObject, args: JsonObject, timeoutMs: number, signal: AbortSignal): Promise<CallOutcome> {
+    return signedIn(this.server, { env: this.env, signal }, () => this.send(tool, args, timeoutMs, signal));
+  }
+
+  private async send(tool: JsonObject, args: JsonObject, timeoutMs: number, signal: AbortSignal): Promise<CallOutcome> {
     const { name, inputSchema } = tool as Tool;
     const { connection, client } = this;
     signal.throwIfAborted();
@@ -92,6 +100,7 @@ export class ServerClient {
       signal.throwIfAborted();
       if (thrown instanceof ProtocolError) return { refusal: thrown.message, latencyMs: latency() };
       const error: unknown = own.signal.reason ?? thrown;
+      if (isUnauthorized(error)) throw new ServerFailure(this.describe({ connection, error, tool: name }));
       const hasHung = own.signal.aborted && !this.stop.signal.aborted;
       if (!hasHung) this.lostCalls ??= this.underWay.size;
       throw new ServerFailure(this.describe({ connection, error, tool: name }), !hasHung && this.lostCalls !== 1);
@@ -156,6 +165,22 @@ export class ServerClient {
     await this.end();
     signal.throwIfAborted();
     throw new ServerFailure(this.describe(refusal ?? { connection: this.connection, error: outcome.reason }));
+  }
+}
+
+/** Tries again once the user has signed in, if the server asks for that. No time-out of `attempt` runs meanwhile. */
+async function signedIn<T>(server: McpServer, { env, signal }: StartOptions, attempt: () => Promise<T>): Promise<T> {
+  try {
+    return await attempt();
+  } catch (failure) {
+    if (!(failure instanceof ServerFailure && failure.isUnauthorized && 'url' in server)) throw failure;
+    const isSignedIn = await server.account?.signIn(signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw new ServerFailure(describeFailure(server, env, { error }));
+    });
+    signal.throwIfAborted();
+    if (!isSignedIn) throw failure;
+    return attempt();
   }
 }
 

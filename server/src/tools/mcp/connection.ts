@@ -4,6 +4,9 @@ import { MAX_FILE_BYTES } from '../../base/files';
 /** What went wrong with a server, as the rest of a sentence that starts with its name, and what to do. */
 export class ServerFault extends Error {}
 
+export const SEND_TOKEN =
+  'Send a valid token as `Authorization: Bearer <token>`, with --mcp-header or in the `headers` of its entry.';
+
 /** One connection to a server. */
 export interface ServerConnection {
   transport: Transport;

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { ProtocolError, UnsupportedProtocolVersionError } from '@modelcontextprotocol/client';
+import { ProtocolError, SdkHttpError, UnsupportedProtocolVersionError } from '@modelcontextprotocol/client';
 import { messageOf } from '../../base/errors';
 import { listOf, truncate } from '../../base/text';
 import { ServerFault, type ServerConnection } from './connection';
@@ -28,7 +28,7 @@ export function shownAddress(server: McpServer, env: NodeJS.ProcessEnv): string 
 }
 
 export interface Failure {
-  connection: ServerConnection;
+  connection?: ServerConnection;
   error: unknown;
   /** The tool that was being called, if any. */
   tool?: string;
@@ -39,14 +39,19 @@ export function describeFailure(
   server: McpServer,
   env: NodeJS.ProcessEnv,
   { connection, error, tool }: Failure,
-): { what: string; message: string } {
-  const explained = error instanceof ServerFault ? error.message : (connection.explain(error, tool) ?? explain(error));
+): { what: string; message: string; isUnauthorized: boolean } {
+  const explained = error instanceof ServerFault ? error.message : (connection?.explain(error, tool) ?? explain(error));
   const what = shownLines(explained.replace(/\n\s*/g, ' '), server, env).join(' ');
-  const output = connection.output().flatMap(([heading, text]) => {
+  const output = (connection?.output() ?? []).flatMap(([heading, text]) => {
     const tail = shownLines(text, server, env).slice(-SHOWN_LINES);
     return tail.length > 0 ? [heading, ...tail.map((line) => `  ${line}`)] : [];
   });
-  return { what, message: [`The MCP server \`${shownAddress(server, env)}\` ${what}`, ...output].join('\n') };
+  const message = [`The MCP server \`${shownAddress(server, env)}\` ${what}`, ...output].join('\n');
+  return { what, message, isUnauthorized: isUnauthorized(error) };
+}
+
+export function isUnauthorized(error: unknown): boolean {
+  return error instanceof SdkHttpError && error.data.status === 401;
 }
 
 function explain(error: unknown): string {

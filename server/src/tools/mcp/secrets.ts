@@ -41,7 +41,10 @@ export function masked<Server extends CommandServer | HttpServer>(server: Server
 
 /** Gives a function that takes every secret within the server's reach out of a text. */
 export function serverRedactor(server: McpServer, env: NodeJS.ProcessEnv): (text: string) => string {
-  const own = 'url' in server ? Object.values(server.headers) : valuesNamed(server.env, isSecretName);
+  const own =
+    'url' in server
+      ? [...Object.values(server.headers), ...(server.account?.secrets ?? [])]
+      : valuesNamed(server.env, isSecretName);
   const found = new Set([...(server.secrets ?? []), ...valuesNamed(env, isSecretName), ...own]);
   if ('url' in server) hideInUrls(server.url, collectInto(found));
   else hideInArguments(server.args, collectInto(found));

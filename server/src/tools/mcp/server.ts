@@ -1,3 +1,5 @@
+import type { Account } from './account';
+
 export interface CommandServer {
   command: string;
   args: string[];
@@ -9,6 +11,8 @@ export interface CommandServer {
 export interface HttpServer {
   url: string;
   headers: Record<string, string>;
+  /** Without one, a 401 is final. */
+  account?: Account;
 }
 
 /** A way to an MCP server, with every variable filled in. */
