@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ifPossible } from '../../../base/errors';
 import {
   asText,
@@ -20,7 +21,7 @@ import { estimateTokens } from '../../../tools/tokens';
 import type { ServerAnswer } from '../../conversation/live';
 import { hiddenErrorIn } from './hidden-error';
 
-export const MAX_ANSWER_CHARACTERS = 100_000;
+const MAX_ANSWER_CHARACTERS = 100_000;
 const MAX_MESSAGE_CHARACTERS = 2000;
 const INPUT_DECLINED = 'The server asked for sampling, elicitation or roots, which Toolgauge declines.';
 
@@ -35,9 +36,7 @@ export function answerOf(outcome: CallOutcome, outputSchema: Json | undefined, r
   const sent = result.structuredContent ?? undefined;
   const structured = sent === undefined || isTooDeep(sent) ? undefined : hiddenIn(sent, hide);
   const said = hide(refusal ?? textOf(result.content));
-  const text = said === '' && structured !== undefined ? JSON.stringify(structured) : said;
-  const parsed = tryParseJson(text);
-  const plain = parsed === undefined || isTooDeep(parsed) ? text : hiddenIn(parsed, hide);
+  const { text, plain } = readText(said === '' && structured !== undefined ? JSON.stringify(structured) : said, hide);
   const message = (whole: string | undefined): string | undefined => whole && truncate(whole, MAX_MESSAGE_CHARACTERS);
 
   const isRefused = refusal !== undefined || result.isError === true;
@@ -59,6 +58,14 @@ export function answerOf(outcome: CallOutcome, outputSchema: Json | undefined, r
 }
 
 const isTooDeep = (value: Json): boolean => nestsDeeper(value, MAX_NESTING);
+
+/** JSON may spell a secret with escapes. Its text is then written anew. */
+function readText(text: string, hide: Redact): { text: string; plain: Json } {
+  const parsed = tryParseJson(text);
+  if (parsed === undefined || isTooDeep(parsed)) return { text, plain: text };
+  const plain = hiddenIn(parsed, hide);
+  return { text: isDeepStrictEqual(plain, parsed) ? text : JSON.stringify(plain), plain };
+}
 
 function hiddenIn(value: Json, hide: Redact, key = ''): Json {
   if (typeof value === 'string') return value !== '' && SECRET_MEMBER.test(key) ? HIDDEN : hide(value);
