@@ -131,12 +131,15 @@ describe('drafting on a live server', () => {
       expect((await trial.play(careful, { live })).status).toBe('passed');
   });
 
-  it('sends back a read that is refused, and tells the user', async () => {
-    const rounds = ['W9', 'W1'].map((id) => entry(`Show ${id}.`, { id }));
-    const { cases, prompts, notes } = await draftLive(get, rounds);
+  it('sends back a read that is refused, and tells the user once', async () => {
+    const rounds = ['W9', 'W1', 'W8', 'W3'].map((id) => entry(`Show ${id}.`, { id }));
+    const { cases, prompts, notes, again } = await draftLive(get, rounds);
     expect(prompts[1]).toContain('the server refused `get_order` with {"id":"W9"}: "No such order"');
     expect(cases).toMatchObject([{ user: 'Show W1.' }]);
     expect(notes.at(-1)).toMatch(/schema admits.*W9.*No such order/);
+    await again();
+    expect(prompts.join()).toContain('the server refused `get_order` with {"id":"W8"}');
+    expect(notes.filter((note) => note.includes('No such order'))).toHaveLength(1);
   });
 
   it('sends back a read that finds nothing, and shows the reviewer what one returned', async () => {

@@ -24,6 +24,7 @@ const MAX_TOLD_REFUSALS = 10;
 export class Explorer {
   private explored?: Explored;
   private isCounted = false;
+  private readonly toldRefusals = new Set<string>();
 
   constructor(
     private readonly server: LiveServer | undefined,
@@ -77,13 +78,18 @@ export class Explorer {
       result.isRealData = true;
       await draft(realData(reads, this.explored));
     } finally {
-      const refusals = [...reads.refusals.values()];
-      for (const refusal of refusals.slice(0, MAX_TOLD_REFUSALS))
-        this.tell(`The server refused a call that its schema admits, ${refusal}`);
-      if (refusals.length > MAX_TOLD_REFUSALS)
-        this.tell(`It gave ${plural(refusals.length - MAX_TOLD_REFUSALS, 'other refusal')}.`);
+      this.tellNewRefusals(reads);
       await session.close();
     }
+  }
+
+  private tellNewRefusals({ refusals }: Reads): void {
+    const untold = [...refusals].filter(([key]) => !this.toldRefusals.has(key));
+    for (const [key] of untold) this.toldRefusals.add(key);
+    for (const [, refusal] of untold.slice(0, MAX_TOLD_REFUSALS))
+      this.tell(`The server refused a call that its schema admits, ${refusal}`);
+    if (untold.length > MAX_TOLD_REFUSALS)
+      this.tell(`It gave ${plural(untold.length - MAX_TOLD_REFUSALS, 'other refusal')}.`);
   }
 
   private tellOf({ reads, fault }: Explored, { model }: Dispatcher): void {
