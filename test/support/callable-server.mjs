@@ -1,6 +1,6 @@
 // A scripted MCP server whose tools can be called: `node callable-server.mjs <script.json> <log> [http]`.
 // With `http` it prints its URL. The log gets a line of JSON for each start (`started`), each call (`tool`, `args`,
-// `instance`, `atOnce`) and each answer to a request of its own (`answered`).
+// `instance`, `atOnce`), each answer to a request of its own (`answered`) and each HTTP session's end (`ended`).
 //
 // The script is `{ tools, revision? }`. A tool is its definition, plus `answers`. The first of those whose `when` is
 // part of the arguments is given, and with none the arguments come back. An answer has one of
@@ -65,6 +65,7 @@ async function reply(message, instance) {
 log({ started: process.pid });
 if (transport === 'http') {
   const server = createServer(async (request, response) => {
+    if (request.method === 'DELETE') log({ ended: request.headers['mcp-session-id'] });
     if (request.method !== 'POST') return response.writeHead(request.method === 'DELETE' ? 204 : 405).end();
     const session = request.headers['mcp-session-id'] ?? randomUUID();
     const sent = await reply(await json(request), session);
