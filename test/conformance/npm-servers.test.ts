@@ -1,34 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { makeProject } from '../support/project';
 import { agreement } from './agreement';
-
-interface Server {
-  name: string;
-  version: string;
-  command: string;
-}
-
-const SERVERS: Server[] = [
-  { name: '@modelcontextprotocol/server-filesystem', version: '2026.8.31', command: 'mcp-server-filesystem .' },
-  { name: '@modelcontextprotocol/server-memory', version: '2026.8.31', command: 'mcp-server-memory' },
-  { name: '@modelcontextprotocol/server-everything', version: '2026.8.31', command: 'mcp-server-everything' },
-  { name: '@modelcontextprotocol/server-github', version: '2025.4.8', command: 'mcp-server-github' },
-  { name: '@upstash/context7-mcp', version: '4.7.1', command: 'context7-mcp' },
-  { name: '@brave/brave-search-mcp-server', version: '2.1.4', command: 'brave-search-mcp-server' },
-  { name: 'firecrawl-mcp', version: '3.22.2', command: 'firecrawl-mcp' },
-  { name: 'tavily-mcp', version: '0.2.22', command: 'tavily-mcp' },
-];
-
-const CHROME_DEVTOOLS = {
-  name: 'chrome-devtools-mcp',
-  version: '1.13.0',
-  command: 'chrome-devtools-mcp --no-usage-statistics',
-};
+import { CHROME_DEVTOOLS, installNpmServers, MODULES, offline, SERVERS, type Server } from './npm-servers';
 
 /** No telemetry, and a stand-in for each key without which a server does not start. */
 const ENVIRONMENT = [
@@ -40,26 +15,7 @@ const ENVIRONMENT = [
   'TAVILY_API_KEY=none',
 ].join(' ');
 
-const manifest = JSON.stringify({
-  dependencies: Object.fromEntries([...SERVERS, CHROME_DEVTOOLS].map(({ name, version }) => [name, version])),
-});
-const CACHE = join(
-  tmpdir(),
-  `toolgauge-npm-servers-${createHash('sha256').update(manifest).digest('hex').slice(0, 8)}`,
-);
-const MODULES = join(CACHE, 'node_modules');
-
-let offline: string | undefined;
-
-beforeAll(() => {
-  offline = ['-n', '-rn'].find((flags) => spawnSync('unshare', [flags, 'true']).status === 0);
-  if (!offline) throw new Error('The servers are started only without a network, and `unshare -n` does not work here.');
-  // npm writes this file last.
-  if (existsSync(join(MODULES, '.package-lock.json'))) return;
-  mkdirSync(CACHE, { recursive: true });
-  writeFileSync(join(CACHE, 'package.json'), manifest);
-  execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: CACHE, stdio: 'pipe' });
-});
+beforeAll(installNpmServers);
 
 async function compare({ name, command }: Server) {
   const project = makeProject();
@@ -72,7 +28,7 @@ async function compare({ name, command }: Server) {
     return json().tools;
   };
 
-  const start = `unshare ${offline} env "HOME=${project.root}" ${ENVIRONMENT} ${join(MODULES, '.bin', command)}`;
+  const start = `${offline()} env "HOME=${project.root}" ${ENVIRONMENT} ${join(MODULES, '.bin', command)}`;
   const result = agreement(await toolsOf('--mcp', start), await toolsOf('server'));
   const { found, tools, agree, parameters, unknown } = result;
   console.log(`${name}: ${found}/${tools} tools, ${agree}/${parameters} parameters agree, ${unknown.length} unknown`);

@@ -1,8 +1,4 @@
-import { execFile } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readFromDisk } from '../../server/src/base/syntax/source';
@@ -10,8 +6,7 @@ import { loadParser, withCode } from '../../server/src/tools/readers/code/parser
 import { extractPythonTools } from '../../server/src/tools/readers/python/extract';
 import { ROOT } from '../support/project';
 import { agreement, type Agreement, type McpTool } from './agreement';
-
-const CACHE = join(tmpdir(), 'toolgauge-python-servers');
+import { GIT_PACKAGES, install, run } from './python-servers';
 
 interface Server {
   command: string;
@@ -22,7 +17,7 @@ interface Server {
 }
 
 const SERVERS: Server[] = [
-  { command: 'mcp-server-git', packages: ['mcp-server-git==2026.10.19', 'mcp==2.4.1'], source: 'mcp_server_git' },
+  { command: 'mcp-server-git', packages: GIT_PACKAGES, source: 'mcp_server_git' },
   { command: 'redis-mcp-server', packages: ['redis-mcp-server==0.5.1', 'mcp==1.30.0'], source: 'src' },
   {
     command: 'awslabs.aws-documentation-mcp-server',
@@ -45,24 +40,6 @@ const ATLASSIAN: Server = {
   },
 };
 
-async function run(command: string, ...args: string[]): Promise<string> {
-  return (await promisify(execFile)(command, args, { maxBuffer: 1e8 })).stdout;
-}
-
-async function install({ packages }: Server): Promise<string> {
-  const folder = join(CACHE, packages.join('+').replaceAll('==', '-'));
-  const done = join(folder, 'installed');
-  if (existsSync(done)) return folder;
-  rmSync(folder, { recursive: true, force: true });
-  // pip would take minutes over what uv installs in seconds.
-  const uv = join(CACHE, 'uv/bin/uv');
-  if (!existsSync(uv)) await run('python3', '-m', 'pip', 'install', '--target', join(CACHE, 'uv'), 'uv==0.13.15');
-  await run('python3', '-m', 'venv', '--without-pip', folder);
-  await run(uv, 'pip', 'install', '--python', folder, ...packages);
-  writeFileSync(done, '');
-  return folder;
-}
-
 async function toolsOf(...source: string[]): Promise<McpTool[]> {
   const { tools } = JSON.parse(await run(process.execPath, join(ROOT, 'dist/cli.mjs'), 'tools', ...source));
   // Whether a docstring keeps its indentation depends on the version of Python.
@@ -70,7 +47,7 @@ async function toolsOf(...source: string[]): Promise<McpTool[]> {
 }
 
 async function compare(server: Server): Promise<Agreement> {
-  const folder = await install(server);
+  const folder = await install(server.packages);
   const env = { DO_NOT_TRACK: '1', FASTMCP_CHECK_FOR_UPDATES: 'off', ...server.env };
   const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const offline = ['unshare', '-rn', 'env', ...settings, `"${join(folder, 'bin', server.command)}"`].join(' ');
