@@ -12,7 +12,11 @@ const server = createServer((request, response) => {
     const [, verb, area, noun, id] = /Please (\w+) the (\w+) (\w+) ([\w-]+)/.exec(
       body.toString('latin1', start, start + 200),
     );
-    const call = { name: `${verb}_${area}_${noun}`, arguments: JSON.stringify({ [`${noun}_id`]: id }) };
+    // A case that says "Look it up first" gets the look-up, and the call once that is answered.
+    const looksUp = body.includes('Look it up first') && !body.includes('"tool_call_id"');
+    const call = looksUp
+      ? { name: 'look_up', arguments: JSON.stringify({ id }) }
+      : { name: `${verb}_${area}_${noun}`, arguments: JSON.stringify({ [`${noun}_id`]: id }) };
     const message = {
       role: 'assistant',
       content: null,

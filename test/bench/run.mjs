@@ -9,11 +9,8 @@ import { toolsetText } from './tools.mjs';
 
 const sibling = (name) => join(import.meta.dirname, name);
 
-/** A project of 30 tools and `count` cases, and the two clients that go through it. */
-function project(folder, count, origin) {
-  const cwd = join(folder, `run-${count}`);
-  const { tools } = JSON.parse(toolsetText(30));
-  const cases = Array.from({ length: count }, (_, index) => {
+export const casesFor = (tools, count) =>
+  Array.from({ length: count }, (_, index) => {
     const { name } = tools[index % tools.length];
     const [verb, area, noun] = name.split('_');
     const id = `a-${index}`;
@@ -23,14 +20,31 @@ function project(folder, count, origin) {
       expect: [{ tool: name, args: { [`${noun}_id`]: id } }],
     };
   });
-  const offered = tools.map(({ inputSchema, ...tool }) => ({
+
+export const offered = (tools) =>
+  tools.map(({ inputSchema, ...tool }) => ({
     type: 'function',
     function: { ...tool, parameters: inputSchema },
   }));
+
+export async function startProvider() {
+  const provider = spawn(process.execPath, [sibling('provider.mjs')]);
+  const [port] = await Promise.race([once(provider.stdout, 'data'), text(provider.stderr)]);
+  return { origin: `http://127.0.0.1:${Number(port)}`, end: () => provider.kill() };
+}
+
+/** A project of 30 tools and `count` cases, and the two clients that go through it. */
+function project(folder, count, origin) {
+  const cwd = join(folder, `run-${count}`);
+  const { tools } = JSON.parse(toolsetText(30));
+  const cases = casesFor(tools, count);
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'tools.json'), JSON.stringify({ tools }, null, 2));
   writeFileSync(join(cwd, 'tools.cases.yaml'), stringify({ version: 1, cases }));
-  writeFileSync(join(cwd, 'bare.json'), JSON.stringify({ tools: offered, users: cases.map((each) => each.user) }));
+  writeFileSync(
+    join(cwd, 'bare.json'),
+    JSON.stringify({ tools: offered(tools), users: cases.map((each) => each.user) }),
+  );
 
   const own = { peakMb: 0 };
   const rerun = async (latency) => {
@@ -55,10 +69,9 @@ function project(folder, count, origin) {
 const medians = async (rounds, tasks) => (await interleaved(rounds, tasks)).map((times) => percentile(times, 0.5));
 
 export async function* run(folder) {
-  const provider = spawn(process.execPath, [sibling('provider.mjs')]);
+  const provider = await startProvider();
   try {
-    const [port] = await Promise.race([once(provider.stdout, 'data'), text(provider.stderr)]);
-    const [small, large] = [1000, 10_000].map((count) => project(folder, count, `http://127.0.0.1:${Number(port)}`));
+    const [small, large] = [1000, 10_000].map((count) => project(folder, count, provider.origin));
     const against = 'a bare fetch loop';
 
     const [loopMs, runMs, rerunMs] = await medians(5, [() => small.loop(0), () => small.run(0), () => small.rerun(0)]);
@@ -73,6 +86,6 @@ export async function* run(folder) {
     yield { label: 'run 10,000 cases at 0 ms', ms: largeMs, against: '1,000 cases', againstMs: runMs, ratio: 11 };
     yield { label: 'run 10,000 cases', mb: large.peakMb, mostMb: 500 };
   } finally {
-    provider.kill();
+    provider.end();
   }
 }
