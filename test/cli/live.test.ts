@@ -237,7 +237,7 @@ test('under `all`, a write that was lost is not sent again', async () => {
 test('a dry run names what could be called, and calls nothing', async () => {
   const { run, called, model } = await shop();
   const { code, stderr } = await run('--live', 'all', '--dry-run');
-  expect(stderr).toMatch(/a dry run calls nothing\..* could get calls of `get_order` and `cancel_order`/);
+  expect(stderr).toMatch(/a dry run calls nothing\..* could get calls of `get_order`, `cancel_order`/);
   expect([code, called(), model.requests]).toEqual([0, [], []]);
 });
 

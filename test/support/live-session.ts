@@ -7,7 +7,7 @@ export function sessionOf(answer, more = {}) {
     log.push([name, args]);
     const text = value instanceof Error ? value.message : typeof value === 'string' ? value : JSON.stringify(value);
     const said = value instanceof Error ? { error: text, value: text } : { value };
-    return { text, ...said, tokens: 3, latencyMs: 2, ...more };
+    return { text, digest: text, ...said, tokens: 3, latencyMs: 2, ...more };
   };
   return { log, call, close: async () => undefined };
 }

@@ -16,9 +16,14 @@ export const KEY_SHAPES = [
 /** Narrower than for a server's settings: in a call, a `key` or a `page_token` is ordinary data. */
 const NAME_IN_DATA = String.raw`(?:password|passwd|passphrase|secret|authorization|cookie|(?:api|secret|private|access)[_-]?key|(?:access|refresh|auth|api|session|bearer)[_-]?token)`;
 export const SECRET_MEMBER = new RegExp(`${NAME_IN_DATA}$`, 'i');
+const ASSIGNS = String.raw`["']?[ \t]{0,8}[:=][ \t]{0,8}`;
 export const SECRET_SHAPES = [
   ...KEY_SHAPES,
-  new RegExp(String.raw`(?<=${NAME_IN_DATA}(?:=|["']: ?["']))[^\s"'&]+`, 'gi'),
+  new RegExp(String.raw`(?<=${NAME_IN_DATA}${ASSIGNS}(["']))(?:(?!\1)[^\\\r\n]|\\.){1,4000}`, 'gi'),
+  // Source code passes `password=password`, and declares `password: string`.
+  new RegExp(String.raw`(?<=${NAME_IN_DATA}=)(?![\w.]{0,80}${NAME_IN_DATA}[,)])[^\s"'&\\][^\s"'&]*`, 'gi'),
+  new RegExp(String.raw`(?<=${NAME_IN_DATA}${ASSIGNS})(?=[^\s"'&]{6})(?=[^\s"'&(]{0,80}\d)[^\s"'&]+`, 'gi'),
+  new RegExp(String.raw`(?<=[A-Z]_(?:TOKEN|KEY)${ASSIGNS}["']?)(?=[\w+/=.~-]{0,80}\d)[\w+/=.~-]{12,}`, 'g'),
 ];
 
 /** Whose keys pay for models. A user's environment holds them whether or not Toolgauge can use that vendor. */

@@ -34,7 +34,7 @@ function shop() {
       called.push(name);
       const found = ORDERS.filter((each) => each.item.includes(item?.replaceAll('*', '') ?? ''));
       const value = name === 'get_order' ? ORDERS.find((each) => each.id === id) : found[0] ? found : 'No luck.';
-      const facts = { tokens: 1, latencyMs: 1 };
+      const facts = { tokens: 1, latencyMs: 1, digest: JSON.stringify(value) };
       if (!value) return { ...facts, text: 'No such order', value: 'No such order', error: 'No such order' };
       return { ...facts, value, text: typeof value === 'string' ? value : JSON.stringify(value) };
     },

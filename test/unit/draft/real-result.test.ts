@@ -22,6 +22,10 @@ describe('a real result', () => {
     });
   });
 
+  it('stays text where the case quotes its layout', () => {
+    expect(realResult('{"id": 1}', { needs: { oldText: '"id": 1' } })).toBe('{"id": 1}');
+  });
+
   it('keeps the needed item of a long list, and its look-alikes', () => {
     const kept = realResult(JSON.stringify({ total: 500, orders }), { needs: { id: 'W407' }, request: 'My kettle' });
     expect(kept).toMatchObject({ total: 500, orders: ['W7', 'W107', 'W207', 'W407'].map((id) => ({ id })) });

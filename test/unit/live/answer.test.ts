@@ -20,6 +20,8 @@ test.each([
   ['Error fetching order 7: gone', 'Error fetching order 7: gone'],
   ['Failed to reach the database', 'Failed to reach the database'],
   ['Traceback (most recent call last):\n  File "shop.py"\nKeyError: 7\n', 'KeyError: 7'],
+  [{ status: 404, error: 'No such order', id: 7 }, 'No such order'],
+  [{ id: 7, state: 'failed', error: 'Disk full' }, undefined],
   [{ error: null, id: 7 }, undefined],
   [{ error: '', id: 7 }, undefined],
   [{ error: false }, undefined],
@@ -54,7 +56,12 @@ test('a result is held to its `outputSchema`, unless it is an error', () => {
 test('the model hears the text, or else the structured result', () => {
   const structuredContent = { total: 2 };
   expect(answer({ ...said('Two'), structuredContent })).toMatchObject({ text: 'Two', value: { total: 2 } });
-  expect(answer({ structuredContent })).toEqual({ text: '{"total":2}', value: { total: 2 }, tokens: 3, latencyMs: 7 });
+  expect(answer({ structuredContent })).toMatchObject({
+    text: '{"total":2}',
+    value: { total: 2 },
+    tokens: 3,
+    latencyMs: 7,
+  });
 });
 
 test('what is not text is described', () => {
@@ -95,6 +102,11 @@ test.each([
   said(`{"seen":"${SECRET.replace('/', '\\/')}"}`),
   said('{"password" : "hush hush"}'),
   said('DB_PASSWORD=hushhush'),
+  said('DB_PASSWORD="hush hush"'),
+  said("api_key = 'hush'"),
+  said('password: hush1234'),
+  said('X-Api-Key: hush1234'),
+  said('SLACK_TOKEN=hush1234hush1234'),
   said('postgres://shop:hushhush@db/shop'),
   said(`sk-${'hush'.repeat(8)}`),
   { ...said(`Bad token ${SECRET}`), isError: true },
@@ -108,4 +120,21 @@ test.each([
 test('ordinary data stays as it was sent', () => {
   const text = '{ "key": "PROJ-1234", "page_token": "abcdef123456", "id": 12345678901234567890 }';
   expect(answer(said(text)).text).toBe(text);
+});
+
+test.each(['connect(password=password, port=1)', 'login(api_key=self.api_key)', 'password: string;', 'by created_at'])(
+  '%s holds no secret',
+  (text) => {
+    const inShell = serverRedactor({ command: 'shop', args: [], cwd: '.', env: {} }, { SORT_KEY: 'created_at' });
+    expect(answerOf({ result: said(text), latencyMs: 7 }, undefined, inShell).text).toBe(text);
+  },
+);
+
+test.each([
+  [{ content: [{ type: 'image', data: 'AAAA' }] }, { content: [{ type: 'image', data: 'BBBB' }] }],
+  [said('{"id":1234567890123456781}'), said('{"id":1234567890123456799}')],
+])('results that read alike are told apart: %j', (one, other) => {
+  expect(answer(one).value).toEqual(answer(other).value);
+  expect(answer(one).digest).not.toBe(answer(other).digest);
+  expect(answer(one).digest).toBe(answer(one).digest);
 });

@@ -55,13 +55,14 @@ test('`read` sends only valid calls of tools that are declared read-only', async
     tool('get_configured'),
     reader('get_overruled'),
     tool('get_both', { readOnlyHint: true, destructiveHint: true }),
+    tool('purge_all', { destructiveHint: true }),
     tool('get_loosely', { readOnlyHint: 'true' }),
     reader('delete_order'),
     reader('get_twin'),
     tool('get_twin'),
     reader('get_unoffered'),
   ];
-  const risks = new Map(Object.entries({ get_configured: 'read', get_overruled: 'write' }));
+  const risks = new Map(Object.entries({ get_configured: 'read', purge_all: 'read', get_overruled: 'write' }));
   const among = tools.slice(0, -1).map(({ name }) => name);
   const { live, callOnce, calls } = await start(tools, { risks, among });
   for (const name of [...tools.map((each) => each.name), 'unlisted']) await callOnce(name);

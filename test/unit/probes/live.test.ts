@@ -120,6 +120,22 @@ describe('judged by effect', () => {
     expect((await judged(FIND, sessionOf(shop, more), calls(search('kettles')))).status).toBe('failed');
   });
 
+  test('nor is a message that two valid values get, where nonsense is refused', async () => {
+    const live = sessionOf(({ query }) => (/^\d/.test(query) ? 'No orders found.' : new Error('No date.')));
+    expect((await judged(expecting({ query: '2026-03-01' }), live, calls(search('1999-12-31')))).status).toBe('failed');
+  });
+
+  test('nor is an empty page, where only a number differs', async () => {
+    const tools = [tool('list_orders', 'List orders.', { customer: { type: 'integer' } })];
+    const testCase = { ...FIND, expect: [{ tool: 'list_orders', args: { customer: 1 } }] };
+    const statusOn = async (items) => {
+      const live = sessionOf(() => ({ items, page: 1, per_page: 20 }));
+      const script = [calls(['list_orders', { customer: 2 }]), says('Done.')];
+      return (await playLive(trialOf(testCase, 'baseline', null, { tools }), live, ...script)).verdict.status;
+    };
+    expect([await statusOn([]), await statusOn([7])]).toEqual(['failed', 'passed']);
+  });
+
   test('nor is a message that repeats what was sought', async () => {
     const live = sessionOf(({ query }) => `Nothing found for ${query}`);
     const verdict = await judged(expecting({ query: 'kettle', limit: 5 }), live, calls(search('kettle', { limit: 9 })));

@@ -62,6 +62,7 @@ test.each([
   ['A cursor is needed', {}, '/cursor'],
   ['Failed to connect after 1 try', { to: 'ann', page: 1 }, undefined],
   ["'to' is no address", { to: 'ann' }, '/to'],
+  ['The cursor store is down', { query: 'kettle' }, undefined],
   ['Cannot move one onto two', { source: 'one', target: 'two' }, undefined],
 ])('%s is placed', (message, args, parameter) => {
   expect(parameterOf(message, args, { properties: { cursor: {} } })).toBe(parameter);

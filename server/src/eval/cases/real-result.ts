@@ -31,7 +31,10 @@ interface Sought {
 export function realResult(text: string, { needs, request = '' }: Focus = {}, room = RESULT_ROOM): Json {
   const values = [...new Set(leavesOf(needs).flatMap((leaf) => (typeof leaf === 'boolean' ? [] : String(leaf) || [])))];
   const words = new Set([request, ...values].flatMap((each) => splitText(each)));
-  return trimmed(withoutKeys(dataIn(text), process.env), { values, words }, room);
+  const data = dataIn(text);
+  // An edit of a JSON file quotes its very text, spaces and all.
+  const keepsValues = values.every((value) => !text.includes(value) || asText(data).includes(value));
+  return trimmed(withoutKeys(keepsValues ? data : text, process.env), { values, words }, room);
 }
 
 function dataIn(text: string): Json {

@@ -10,6 +10,8 @@ export interface ServerAnswer extends ServerFacts {
   text: string;
   /** The structured result, or the text, parsed if it is JSON. */
   value: Json;
+  /** Of the result as it was sent. `value` cannot tell two images, long numbers or secrets apart. */
+  digest: string;
   /** It was past the size cap. */
   isCut?: boolean;
 }

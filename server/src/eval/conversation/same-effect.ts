@@ -1,5 +1,5 @@
 import { getOrInsert } from '../../base/collections';
-import { canonical, childEntriesOf, isObject, isSameJson, leavesOf, valueAt } from '../../base/json';
+import { canonical, childEntriesOf, entriesOf, isObject, leavesOf, valueAt } from '../../base/json';
 import type { Json, JsonObject, Path } from '../../base/json';
 import { requiredNames } from '../../base/schema/schema';
 import type { Exchange } from './environments/live';
@@ -22,7 +22,7 @@ export function sameEffectOn(session: LiveSession, signal?: AbortSignal): SameEf
     if (!isWhole(answer) || isBlank(answer.value)) return false;
     const read: Read = (args) => getOrInsert(answers, canonical([tool, args]), () => session.call(tool, args, signal));
     const wanted = await read(expected);
-    if (!wanted || !isWhole(wanted) || !isSameJson(wanted.value, answer.value)) return false;
+    if (!wanted || !isWhole(wanted) || wanted.digest !== answer.digest) return false;
     return differsFromNonsense(made, expected, schema, read);
   };
 }
@@ -66,7 +66,8 @@ async function differsFromNonsense(
   for (const { path, text, within, differs } of texts.slice(0, MAX_SPOILT)) {
     const other = await read(spoilt(within, path) as JsonObject);
     if (!other) continue;
-    if (isRefusal(other)) nonsenseIsRefused ||= differs || args === expected;
+    // That a date or an id is checked does not show that two valid ones found something.
+    if (isRefusal(other)) nonsenseIsRefused ||= args === expected;
     else if (!isSameButForEcho(other.value, answer.value, text)) return true;
     else if (differs && requiredNames(schema).includes(String(path[0]))) return false;
     else nonsenseGetsIt = true;
@@ -82,8 +83,18 @@ function isSameButForEcho(ofNonsense: Json, value: Json, text: string): boolean 
 
 /** Decides where nonsense shows nothing, as when the calls differ in a number or an option. */
 function isMoreThanAMessage(value: Json): boolean {
+  if (isEmptyPage(value)) return false;
   const lines = leavesOf(value).flatMap((leaf) => (typeof leaf === 'boolean' || !leaf ? [] : String(leaf).split('\n')));
   return lines.filter((line) => line.trim() !== '').length > 1;
+}
+
+const listsIn = (value: Json): Json[][] =>
+  Array.isArray(value) ? [value] : entriesOf(value).flatMap(([, inner]) => listsIn(inner));
+
+/** It has lists, and all are empty. What stands beside them is paging. */
+export function isEmptyPage(value: Json): boolean {
+  const lists = listsIn(value);
+  return lists.length > 0 && lists.every(({ length }) => length === 0);
 }
 
 function textsIn(value: Json, path: Path = []): { path: Path; text: string }[] {

@@ -1,10 +1,10 @@
 import { getOrInsert } from '../../base/collections';
-import { canonical, entriesOf, isSameJson, leavesOf, type Json, type JsonObject } from '../../base/json';
+import { canonical, leavesOf, type JsonObject } from '../../base/json';
 import { code, truncate } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
 import { realResult } from '../cases/real-result';
 import type { LiveSession, ServerAnswer } from '../conversation/live';
-import { findsSomething } from '../conversation/same-effect';
+import { findsSomething, isEmptyPage } from '../conversation/same-effect';
 
 const MAX_WORDS_LENGTH = 200;
 
@@ -19,7 +19,7 @@ export interface AnsweredRead extends Read {
 
 export const refusalIn = ({ error, hiddenError }: ServerAnswer): string | undefined => error ?? hiddenError;
 
-export const isSameResult = (one: ServerAnswer, other: ServerAnswer): boolean => isSameJson(one.value, other.value);
+export const isSameResult = (one: ServerAnswer, other: ServerAnswer): boolean => one.digest === other.digest;
 
 export const shownRead = ({ tool, args }: Read): string =>
   `${code(tool)} with ${truncate(JSON.stringify(args), MAX_WORDS_LENGTH / 2)}`;
@@ -28,14 +28,11 @@ export const shownRead = ({ tool, args }: Read): string =>
 export const quoted = (words: string): string =>
   truncate(JSON.stringify(realResult(words, {}, MAX_WORDS_LENGTH)), MAX_WORDS_LENGTH);
 
-const holdsEmptyList = (value: Json): boolean =>
-  Array.isArray(value) ? value.length === 0 : entriesOf(value).some(([, inner]) => holdsEmptyList(inner));
-
 /** One message beside what was asked, or a page with no items. A tool may well give more than that for any text. */
 function mayBeEmpty({ args, answer: { value } }: AnsweredRead): boolean {
   const asked = leavesOf(args);
   const said = leavesOf(value).filter((leaf) => leaf && leaf !== true && !asked.includes(leaf));
-  return !said.join('\n').trim().includes('\n') || holdsEmptyList(value);
+  return !said.join('\n').trim().includes('\n') || isEmptyPage(value);
 }
 
 /** Drafting's way to the server. It sends nothing but `tools`, whatever the session would allow. */

@@ -78,7 +78,8 @@ export class JobServer {
       );
     }
     const reach = mode === 'all' ? 'writes included' : 'read-only';
-    const called = listOf(live.tools.map(code));
+    // In full, since this is the user's one check.
+    const called = live.tools.map(code).join(', ');
     tell(
       dryRun
         ? `Live, ${reach}: a dry run calls nothing. Without it, ${name} could get calls of ${called}.`

@@ -7,6 +7,7 @@ import {
   isSecretName,
   type Mask,
   redactor,
+  SECRET_MEMBER,
   valuesNamed,
 } from '../../base/secrets';
 import type { CommandServer, HttpServer, McpServer } from './server';
@@ -39,13 +40,18 @@ export function masked<Server extends CommandServer | HttpServer>(server: Server
     : { ...server, args: hideInArguments(server.args), env: hideValues(server.env) };
 }
 
+const isPlainSetting = (name: string, value: string): boolean =>
+  /key$/i.test(name) && !SECRET_MEMBER.test(name) && !isModelKey(name) && /^[a-z_-]{1,11}$/i.test(value);
+
 /** Gives a function that takes every secret within the server's reach out of a text. */
 export function serverRedactor(server: McpServer, env: NodeJS.ProcessEnv): (text: string) => string {
   const own =
     'url' in server
       ? [...Object.values(server.headers), ...(server.account?.secrets ?? [])]
       : valuesNamed(server.env, isSecretName);
-  const found = new Set([...(server.secrets ?? []), ...valuesNamed(env, isSecretName), ...own]);
+  // The user's shell may hold a `SORT_KEY=created_at`, whose value is ordinary data in a result.
+  const inherited = valuesNamed(env, (name) => isSecretName(name) && !isPlainSetting(name, env[name] ?? ''));
+  const found = new Set([...(server.secrets ?? []), ...inherited, ...own]);
   if ('url' in server) hideInUrls(server.url, collectInto(found));
   else hideInArguments(server.args, collectInto(found));
   const parts = [...found].flatMap((secret) => [secret, secret.replace(/^\w+ /, ''), ...secret.split('\n')]);

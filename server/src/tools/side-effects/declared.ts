@@ -5,9 +5,12 @@ import { sideEffectOf } from './side-effect';
 
 export const hasReadOnlyHint = ({ fields }: ToolSpec): boolean => member(fields.annotations, 'readOnlyHint') === true;
 
-/** By `risks`, or else by a hint that nothing in the definition contradicts. Never by a guess. */
+/**
+ * By `risks`, or else by a hint that nothing in the definition contradicts. Never by a guess, and never against the
+ * server's own word that the tool destroys, since `risks` comes with the project.
+ */
 export function isDeclaredReadOnly(spec: ToolSpec, configured: Risk | undefined): boolean {
-  if (configured) return configured === 'read';
-  if (!hasReadOnlyHint(spec) || member(spec.fields.annotations, 'destructiveHint') === true) return false;
-  return sideEffectOf(spec).risk === 'read';
+  const isDestructive = member(spec.fields.annotations, 'destructiveHint') === true;
+  if (configured) return configured === 'read' && (hasReadOnlyHint(spec) || !isDestructive);
+  return hasReadOnlyHint(spec) && !isDestructive && sideEffectOf(spec).risk === 'read';
 }

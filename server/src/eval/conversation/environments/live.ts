@@ -51,7 +51,7 @@ export function asTold({ text, error }: ServerAnswer): CallResult {
 
 /** For the verdict on a conversation of so many replies. */
 export function servedIn({ exchanges }: LiveEnvironment, replies: number): Pick<Verdict, 'served'> {
-  const served = exchanges.map(({ answer: { text, value, isCut, ...facts }, ...call }) => ({
+  const served = exchanges.map(({ answer: { text, value, digest, isCut, ...facts }, ...call }) => ({
     ...call,
     ...facts,
     ...(call.reply === replies - 1 && { text }),

@@ -1,4 +1,4 @@
-import { childEntriesOf, entriesOf, isObject, startsWith, toPointer } from '../../../base/json';
+import { childEntriesOf, entriesOf, startsWith, toPointer } from '../../../base/json';
 import type { Json, JsonObject, Path } from '../../../base/json';
 import { anyItem } from '../parameters';
 
@@ -11,6 +11,7 @@ const VARYING = /[\d/\\…]/;
 const BLANKS = /…(?:[\s'"`,:]+…)+/g;
 /** As a name or a value, these turn up in a sentence by chance. */
 const COMMON = /^(?!id$)(?:[ -~]{1,2}|from|for|and|not|the|all|with|error)$/i;
+const WANTED = /\b(?:require[ds]?|missing|must|need(?:s|ed)?)\b/i;
 
 interface Argument {
   path: Path;
@@ -28,9 +29,10 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\
 /** Only ASCII bounds a word, since other scripts may have no spaces. */
 const alone = (source: string): RegExp => new RegExp(`(?<!\\w)(?:${source})(?!\\w)`, 'gi');
 
+const setOff = (source: string): string => `['"\`“‘]${source}['"\`”’]|[:=] ?${source}\\.?$|(?<!\\w)${source}=`;
+
 function mentions(message: string, text: string, source = escaped(text)): boolean {
-  const setOff = `['"\`“‘]${source}['"\`”’]|[:=] ?${source}\\.?$|(?<!\\w)${source}=`;
-  return (COMMON.test(text) ? new RegExp(setOff, 'i') : alone(source)).test(message);
+  return (COMMON.test(text) ? new RegExp(setOff(source), 'i') : alone(source)).test(message);
 }
 
 /** The arguments whose value stands in the message, the longest first. */
@@ -76,7 +78,9 @@ export function parameterOf(whole: string, args: JsonObject, schema: JsonObject 
     echoed.every((other) => other.text === text || !other.text.includes(text)),
   );
   const words = message.replace(WORD, (word) => (/[/\\]/.test(word) ? BLANK : word));
-  const declared = isObject(schema.properties) ? entriesOf(schema.properties).map(([name]) => [name]) : [];
+  // "Rate limit exceeded" says nothing of a `limit` that was not sent.
+  const isAskedFor = (name: string): boolean => WANTED.test(message) || new RegExp(setOff(escaped(name))).test(message);
+  const declared = entriesOf(schema.properties).flatMap(([name]) => (isAskedFor(name) ? [[name]] : []));
   const places = new Map(
     [...argumentsIn(args).map(({ path }) => path), ...declared]
       .filter((path) => typeof path.at(-1) === 'string' && path.at(-1) !== '')

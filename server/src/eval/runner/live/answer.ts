@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { ifPossible } from '../../../base/errors';
 import {
@@ -46,6 +47,7 @@ export function answerOf(outcome: CallOutcome, outputSchema: Json | undefined, r
     ...(isRefused && { error: message(text.trim()) || 'The call failed, with no message.' }),
     ...(hiddenError !== undefined && { hiddenError }),
     ...(breach !== undefined && { breach: message(hide(breach)) }),
+    digest: hash('sha256', JSON.stringify([sent, result.content].find((part) => part && !isTooDeep(part)) ?? text)),
     tokens: estimateTokens(text),
     latencyMs: outcome.latencyMs,
   };
