@@ -1,9 +1,9 @@
 import type { JsonObject } from './base/json';
 import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Json } from './base/json';
-import type { LiveMode } from './eval/conversation/live';
 import type { Estimate } from './eval/jobs/estimate';
 import type { RunEvent } from './eval/jobs/events';
+import type { JobOptions } from './eval/jobs/job';
 import type { SuiteJob } from './eval/jobs/kinds/suite';
 import type { Tried } from './eval/jobs/kinds/try';
 import type { Case, ExpectedCall } from './eval/cases/case';
@@ -34,7 +34,8 @@ export { MAX_STEP_TEXT, routeLines } from './eval/results/view/route-lines';
 export { plainText } from './eval/results/view/text';
 export { printable } from './report/terminal';
 export { FORMAT_SENSITIVITY } from './eval/results/suite-weights';
-export type { Conversion, Estimate, Improvement, LiveMode, RunEvent, SuiteJob, TrialFilter, Tried };
+export type { Conversion, Estimate, Improvement, RunEvent, SuiteJob, TrialFilter, Tried };
+export type LiveMode = NonNullable<JobOptions['live']>['mode'];
 
 /** The commands that the server's lenses and code actions name. Their one argument is a `Selection`, unless said. */
 export const COMMANDS = {
