@@ -71,6 +71,7 @@ it('runs live on a refreshed token, which it shows and writes nowhere', async ()
   await editor.region('Progress').waitFor({ state: 'detached' });
   expect(guarded.calls).toContain('find_part');
   expect(guarded.grants).toEqual(['authorization_code', 'refresh_token']);
+  await expectText(editor.panel.locator('h1')).toBe('depot');
   await editor.screenshot('sign-in live');
 
   // The profile, with the editor's logs, lies beside the workspace.

@@ -19,6 +19,12 @@ import { Paragraph } from './overview/rich-text';
 
 const adviceOn = memoize((run: Run) => [fixFirst(run)].filter(hasContent));
 
+/** The toolset's only file, unless that is the URI of a server's listing. */
+function titleOf(header: Run['header']): string {
+  const [file, ...others] = header.toolset.files;
+  return file === undefined || others.length > 0 || /^[\w-]{2,}:\//.test(file) ? runTitle(header) : file;
+}
+
 export function Overview({ state, summary }: ViewProps): VNode | null {
   const { run, activity, doubts } = state;
   const comparison = useComparison(state);
@@ -38,7 +44,7 @@ export function Overview({ state, summary }: ViewProps): VNode | null {
     <>
       <header>
         <h1>
-          {header.toolset.files.length === 1 ? header.toolset.files[0] : runTitle(header)}
+          {titleOf(header)}
           {header.shard && `, ${describeShard(header.shard)}`}
         </h1>
         <p class="muted byline">
