@@ -142,7 +142,7 @@ export class Server {
     client.onNotification('toolgauge/changed', () => this.changes.fire());
     client.onRequest(ASK_EDITOR_MODEL, askEditorModel);
     client.onRequest(SAVE_EDIT, saveEdit);
-    for (const [method, handler] of Object.entries(this.signIn)) client.onRequest<unknown, void>(method, handler);
+    for (const [method, handler] of Object.entries(this.signIn)) client.onRequest<unknown, unknown>(method, handler);
     await client.start();
     return client;
   }

@@ -1,6 +1,6 @@
 import { listOf, plural } from '../../../server/src/base/text';
 import type { LiveConsent, LiveMode } from '../../../server/src/protocol';
-import { visible } from '../../../server/src/tools/mcp/display';
+import { visible } from '../../../server/src/base/visible';
 
 export const MODE_CHOICES: { mode: LiveMode; label: string; description: string; detail: string }[] = [
   {

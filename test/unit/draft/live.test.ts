@@ -65,7 +65,7 @@ async function draftLive(
     if (request.tools.length > 0) return explorings.push(request) && exploring();
     const prompt = request.messages[0].content;
     prompts.push(prompt);
-    const verdicts = shownIn(prompt)?.map(({ returned, ...shown }) => ({ ...verdictOn(shown), accept }));
+    const verdicts = shownIn(prompt)?.map((shown) => ({ ...verdictOn({ ...shown, returned: undefined }), accept }));
     return replyOf(JSON.stringify({ cases: verdicts ?? [rounds.shift(), DECOYS[wanted.name] ?? DECOYS.get_order] }));
   };
   const model = new Dispatcher({ id: 'scripted', concurrency: 1, complete }, new AbortController().signal);

@@ -11,7 +11,8 @@ import { memberOf, membersOf, valueOf } from '../../base/syntax/tree';
 import { commandLabel, urlLabel } from './label';
 import { masked, withoutModelKeys } from './secrets';
 import type { CommandServer, DeclaredServer, HttpServer, McpServer, ServerInput } from './server';
-import { showCommand, showHttp, visible } from './display';
+import { visible } from '../../base/visible';
+import { showCommand, showHttp } from './display';
 import { fillVariables, inputIdsIn } from './variables';
 
 /** Where a workspace declares its servers. */

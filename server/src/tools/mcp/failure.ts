@@ -3,7 +3,8 @@ import { ProtocolError, SdkHttpError, UnsupportedProtocolVersionError } from '@m
 import { messageOf } from '../../base/errors';
 import { listOf, truncate } from '../../base/text';
 import { ServerFault, type ServerConnection } from './connection';
-import { commandLine, visible } from './display';
+import { visible } from '../../base/visible';
+import { commandLine } from './display';
 import { masked, serverRedactor } from './secrets';
 import type { McpServer } from './server';
 

@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import { code } from '../../base/text';
 import { isModelKey, isSecretName } from '../../base/secrets';
 import type { ServerInput } from './server';
-import { visible } from './display';
+import { visible } from '../../base/visible';
 
 const VARIABLE = /\$\{([^{}]*)\}/g;
 
