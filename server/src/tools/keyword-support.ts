@@ -44,3 +44,11 @@ export const ANTHROPIC_STRICT_REFUSES: ReadonlySet<string> = new Set([
 ]);
 
 export const ANTHROPIC_STRICT_FORMATS: ReadonlySet<string> = new Set([...OPENAI_STRICT_FORMATS, 'uri']);
+
+export const BEDROCK_STRICT_REFUSES: ReadonlySet<string> = new Set([
+  'minimum',
+  'maximum',
+  'multipleOf',
+  'minLength',
+  'maxLength',
+]);

@@ -35,9 +35,6 @@ test.each([
 
 test.each([
   ['openai', { type: 'string', pattern: '^\\p{L}+$' }, /«"\^/],
-  ['gemini', { type: 'string', enum: ['', 'a'] }, /«""»/],
-  ['gemini', { type: 'string', properties: {} }, /«"properties"»/],
-  ['gemini', { type: 'integer', exclusiveMinimum: 0 }, /«"exclusiveMinimum"»/],
   ['mcp', { type: 'object', 'x-mcp-header': 'Region' }, /a string, an integer or a boolean/],
   ['mcp', { type: 'string', 'x-mcp-header': 'My Region' }, /header name/],
 ] as const)('%s rejects %j', (target, schema, finding) => {
@@ -98,4 +95,47 @@ test("Gemini's parametersJsonSchema is not held to the subset", () => {
   const schema = { type: 'object', properties: { x: { const: 1 } }, additionalProperties: false };
   expect(limits({ functionDeclarations: [{ name: 'a', parametersJsonSchema: schema }] })).toEqual([]);
   expect(limits({ functionDeclarations: [{ name: 'a', parameters: schema }] })).toHaveLength(2);
+});
+
+test.each([
+  [{ type: 'string', enum: ['', 'a'] }, /«""»/],
+  [{ type: 'string', properties: {} }, /«"properties"»/],
+  [{ type: 'integer', exclusiveMinimum: 0 }, /«"exclusiveMinimum"»/],
+])('Gemini rejects %j only under `parameters`', (schema, finding) => {
+  const [{ input_schema: parameters, ...named }] = withParameter(schema);
+  const declaration = { ...named, parameters };
+  for (const file of [{ functionDeclarations: [declaration] }, [declaration]])
+    expect(limits(file, 'gemini')).toEqual([expect.stringMatching(finding)]);
+  for (const key of ['parametersJsonSchema', 'inputSchema', 'input_schema'])
+    expect(limits([{ ...named, [key]: parameters }], 'gemini')).toEqual([]);
+});
+
+test('Anthropic needs one entry that is not deferred, and caches no deferred tool', () => {
+  const deferred = many(2, {}, { defer_loading: true });
+  const search = { type: 'tool_search_tool_bm25_20251119', name: 'tool_search_tool_bm25' };
+  expect(limits({ tools: deferred })).toEqual([expect.stringMatching(/^error .* every tool is deferred/)]);
+  expect(limits([search, ...deferred])).toEqual([]);
+  expect(limits([search, { ...deferred[0], cache_control: { type: 'ephemeral' } }])).toEqual([
+    expect.stringMatching(/^error provider-envelope «"cache_control"»/),
+  ]);
+});
+
+test('an input example that fails its schema is an error only for Anthropic', () => {
+  const tools = [{ ...withParameter({ type: 'string' })[0], input_examples: [{ x: 'a' }, { x: 1 }] }];
+  const examples = (target) => lint(tools, target).filter((finding) => finding.includes('invalid-example'));
+  expect(examples('anthropic')).toEqual([expect.stringMatching(/^error .*Anthropic rejects/)]);
+  expect(examples('openai')).toEqual([expect.stringMatching(/^warning/)]);
+});
+
+test("Bedrock's `strict` needs closed objects without bounds", () => {
+  const spec = (strict, x, more) => {
+    const [{ input_schema: json, ...named }] = withParameter(x, more);
+    return [{ toolSpec: { ...named, strict, inputSchema: { json } } }];
+  };
+  const bounded = { type: 'integer', maximum: 9 };
+  expect(limits(spec(true, bounded, {}))).toEqual([
+    expect.stringMatching(/additionalProperties.* Bedrock in strict mode/),
+    expect.stringMatching(/«"maximum"»/),
+  ]);
+  expect([...limits(spec(false, bounded, {})), ...limits(spec(true, { type: 'integer' }, closed))]).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import {
   ANTHROPIC_STRICT_FORMATS,
   ANTHROPIC_STRICT_REFUSES,
+  BEDROCK_STRICT_REFUSES,
   GEMINI_PARAMETER_NAME,
   OPENAI_STRICT_FORMATS,
   OPENAI_STRICT_REFUSES,
@@ -24,10 +25,18 @@ export const SOURCES = {
     asOf: '2026-12',
     where: 'https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules',
   },
+  anthropicSearch: {
+    asOf: '2026-12',
+    where: 'https://platform.claude.com/docs/en/agents-and-tools/tool-use/tool-search-tool',
+  },
   gemini: { asOf: '2026-12', where: 'https://github.com/googleapis/js-genai (2.32.0)' },
   bedrock: {
     asOf: '2026-12',
     where: 'https://docs.aws.amazon.com/bedrock/latest/APIReference/API_runtime_ToolSpecification.html',
+  },
+  bedrockStrict: {
+    asOf: '2026-12',
+    where: 'https://docs.aws.amazon.com/bedrock/latest/userguide/structured-output.html',
   },
   mcp: { asOf: '2026-08', where: 'https://github.com/modelcontextprotocol/modelcontextprotocol (revision 2026-07-28)' },
   mcpSdk: { asOf: '2026-12', where: 'https://github.com/modelcontextprotocol/typescript-sdk (1.32.3)' },
@@ -64,6 +73,8 @@ export const LIMITS: readonly ProviderLimit<keyof typeof SOURCES>[] = [
   { rule: 'provider-envelope', profiles: ['openai', 'anthropic', 'gemini', 'bedrock', 'mcp', 'vscode'], source: 'reports', list: envelopes.mixedEnvelopes },
   { rule: 'provider-envelope', profiles: ['openai'], source: 'openaiSdk', tool: envelopes.chatToolType },
   { rule: 'provider-envelope', profiles: ['anthropic'], source: 'anthropic', tool: envelopes.schemaNeeded('anthropic') },
+  { rule: 'provider-envelope', profiles: ['anthropic'], source: 'anthropicSearch', tool: envelopes.deferredAndCached },
+  { rule: 'provider-envelope', profiles: ['anthropic'], source: 'anthropicSearch', list: envelopes.allDeferred },
   { rule: 'provider-envelope', profiles: ['bedrock'], source: 'bedrock', tool: envelopes.schemaNeeded('bedrock') },
   { rule: 'provider-envelope', profiles: ['mcp'], source: 'mcp', tool: envelopes.schemaNeeded('mcp') },
   { rule: 'provider-envelope', profiles: ['bedrock'], source: 'bedrock', tool: envelopes.emptyDescription },
@@ -110,6 +121,11 @@ export const LIMITS: readonly ProviderLimit<keyof typeof SOURCES>[] = [
   { rule: 'strict-schema', profiles: ['anthropic-strict'], source: 'anthropicStrict', tool: schemas.patternFeature(LOOKAROUND, 'lookaround') },
   { rule: 'strict-schema', profiles: ['anthropic-strict'], source: 'anthropicStrict', tool: schemas.patternFeature(/\\[1-9]|\\k</, 'a backreference') },
   { rule: 'strict-schema', profiles: ['anthropic-strict'], source: 'anthropicStrict', tool: schemas.patternFeature(/\\b/i, 'a word boundary') },
+  { rule: 'strict-schema', profiles: ['bedrock-strict'], source: 'bedrockStrict', tool: strict.closedObjects },
+  { rule: 'strict-schema', profiles: ['bedrock-strict'], source: 'bedrockStrict', tool: strict.recursion },
+  { rule: 'strict-schema', profiles: ['bedrock-strict'], source: 'bedrockStrict', tool: strict.minItemsAboveOne },
+  { rule: 'strict-schema', profiles: ['bedrock-strict'], source: 'bedrockStrict', tool: strict.externalReferences },
+  { rule: 'strict-schema', profiles: ['bedrock-strict'], source: 'bedrockStrict', tool: strict.refusedKeywords(BEDROCK_STRICT_REFUSES) },
 
   { rule: 'provider-limit', profiles: ['openai'], source: 'reports', list: envelopes.toolCount(128, isNotResponses) },
   { rule: 'provider-limit', profiles: ['vscode'], source: 'copilot', list: envelopes.toolCount(128) },

@@ -4,7 +4,7 @@ import type { EnvelopeId } from '../../tools/envelopes';
 import type { ToolSpec } from '../../tools/toolset';
 
 /** A set of limits: a target, or a mode of one. */
-export type Profile = Target | 'anthropic-strict' | 'gemini-subset';
+export type Profile = Target | 'anthropic-strict' | 'bedrock-strict' | 'gemini-subset';
 
 /** `advised` limits are not the target's own, but those of a provider that the tool is likely to be sent to. */
 export type Profiles = ReadonlyMap<Profile, 'target' | 'advised'>;
@@ -17,6 +17,7 @@ export const PROFILE_NAMES: Record<Profile, string> = {
   gemini: 'Gemini',
   'gemini-subset': 'Gemini',
   bedrock: 'Bedrock',
+  'bedrock-strict': 'Bedrock in strict mode',
   mcp: 'MCP clients',
   vscode: 'VS Code',
 };
@@ -47,7 +48,10 @@ function gather({ envelope, fields, schemaPath }: ToolSpec, chosen: readonly Tar
   bringIn('openai', profiles.has('openai-strict'));
   bringIn('openai-strict', fields.strict === true && profiles.has('openai'));
   bringIn('anthropic-strict', fields.strict === true && profiles.has('anthropic'));
-  bringIn('gemini-subset', profiles.has('gemini') && (envelope.id !== 'gemini' || schemaPath[0] === 'parameters'));
+  bringIn('bedrock-strict', fields.strict === true && profiles.has('bedrock'));
+  // A bare function is a Gemini declaration as it stands. Any other shape is sent as `parametersJsonSchema`.
+  const isDeclaration = envelope.id === 'gemini' || envelope.id === 'openai-function';
+  bringIn('gemini-subset', profiles.has('gemini') && isDeclaration && schemaPath[0] === 'parameters');
   if (chosen.length === 0 && envelope.id === 'mcp') profiles.set('openai', 'advised').set('anthropic', 'advised');
   return profiles;
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections';
-import { itemsOf } from '../../../base/json';
+import { itemsOf, member, valueAt } from '../../../base/json';
 import { code, figure, listOf } from '../../../base/text';
 import { memberOf, valueOf } from '../../../base/syntax/tree';
 import type { EnvelopeId } from '../../../tools/envelopes';
@@ -57,6 +57,31 @@ export const emptyDescription: ToolCheck = function* ({ spec }) {
       message: 'An empty description',
       cure: 'Say what the tool does and when to use it.',
     };
+};
+
+export const deferredAndCached: ToolCheck = function* ({ spec: { fields } }) {
+  if (fields.defer_loading !== true || !fields.cache_control) return;
+  const path = ['cache_control'];
+  yield {
+    path,
+    part: 'key',
+    message: '`cache_control` on a deferred tool',
+    cure: 'Move it to a tool that is not deferred.',
+    fixes: [removeFix(path)],
+  };
+};
+
+/** The list's other entries count too: its search tool is one. Code may add that anywhere. */
+export const allDeferred: ListCheck = function* (tools) {
+  const [first] = tools;
+  if (!first || first.code || !tools.every(({ spec }) => spec.fields.defer_loading === true)) return;
+  const entries = itemsOf(valueAt(valueOf(first.list.root), first.list.path));
+  if (entries.length === 0 || entries.some((entry) => member(entry, 'defer_loading') !== true)) return;
+  yield {
+    path: [],
+    message: 'A list in which every tool is deferred',
+    cure: 'Add a tool search tool, without `defer_loading`.',
+  };
 };
 
 export const bothGeminiSchemas: ToolCheck = function* ({ spec: { fields } }) {

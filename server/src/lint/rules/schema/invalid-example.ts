@@ -10,7 +10,7 @@ export const invalidExample: Rule = {
   id: 'invalid-example',
   severity: 'warning',
   summary: 'An example that fails its own schema.',
-  *checkTool({ spec, schema, nodes }) {
+  *checkTool({ spec, schema, nodes, profiles }) {
     function* check(node: SchemaNode, example: Json, path: ToolPath): Iterable<Report> {
       const reason = whyRefused(schema, node, example);
       const message = `The example ${literal(example)} fails its own schema: ${reason ?? ''}. Models copy examples.`;
@@ -22,7 +22,10 @@ export const invalidExample: Rule = {
       for (const [index, each] of itemsOf(examples).entries()) yield* check(node, each, at(node, 'examples', index));
       if (node.parent) continue;
       for (const [index, each] of itemsOf(spec.fields.input_examples).entries())
-        yield* check(node, each, ['input_examples', index]);
+        for (const report of check(node, each, ['input_examples', index]))
+          yield profiles.get('anthropic') === 'target'
+            ? { ...report, severity: 'error', message: `${report.message} Anthropic rejects the request.` }
+            : report;
     }
   },
 };
