@@ -60,7 +60,7 @@ it('leads from the squiggle to the failed call', async () => {
 
   await editor.row('1875').click();
   await expectText(editor.region('Expected')).toContain('track_order');
-  await expectText(editor.region('Actual')).toContain('get_order');
+  await expectText(editor.region('Route')).toMatch(/at fault.*get_order/);
   await expect.poll(() => editor.cursorLine(), { timeout: 30_000 }).toBe(lineOf('"track_order"'));
   await editor.screenshot('loop 3 failed call');
 });

@@ -219,7 +219,7 @@ it("probes one tool with the others still offered, showing errors apart and a mo
 
   await expectText(editor.region('Errored trials')).toMatch(/5 trials errored.*token limit: 5/);
   await expectText(editor.region('Tools').locator('.row')).toMatch(
-    /^search_products 0% 1 no-call 1 errored 1 case \S+ \S+$/,
+    /^search_products 0% 1 no-call 1 errored 1 case · 0–79% · first try 0% \(0–79%\)$/,
   );
   await editor.screenshot('errored');
   await editor.toolRow('search_products').click();
