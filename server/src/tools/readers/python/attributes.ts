@@ -1,15 +1,17 @@
 import { ownValue } from './bindings';
-import { entered, resultOfCall } from './calls';
+import { isReached } from './branches';
+import { entered, noArguments, resultOfCall } from './calls';
 import { enumMembers, lineageOf } from './classes';
 import type { PythonEvaluator } from './evaluate';
 import { descendantsOf, enclosing, field, spansOffset, isDecorated } from './nodes';
+import { constraintsOf, isField } from './pydantic';
 import {
-  dict,
   external,
   list,
   keptAttribute,
   scalar,
   UNKNOWN_PYTHON,
+  type Arguments,
   type ClassOrFunction,
   type StaticPythonValue,
 } from './values';
@@ -32,6 +34,8 @@ export function attribute(evaluator: PythonEvaluator, base: StaticPythonValue, n
     if (name === '__doc__') return evaluator.docstringOf(base) ?? scalar(null);
   }
   const type = base.kind === 'call' ? base.callee : base;
+  if (name === '__class__' && base.kind === 'call' && type.kind === 'class') return type;
+  if (name === '__doc__' && type.kind === 'class') return attribute(evaluator, type, name);
   const found =
     type.kind === 'class'
       ? evaluator.bounded(UNKNOWN_PYTHON, () => classMember(evaluator, base, type, name))
@@ -48,27 +52,61 @@ function classMember(
   const member = enumMembers(evaluator, type)?.get(name);
   if (member) return member;
   const classes = lineageOf(evaluator, type).classes.toReversed();
-  if (base.kind === 'call') {
-    const initializer = classes.map((each) => ownValue(evaluator, '__init__', evaluator.scopeOf(each))).find(Boolean);
-    if (initializer?.kind === 'function') {
-      const assigned = descendantsOf(enclosing(initializer.node, 'class_definition') ?? initializer.node, [
-        'assignment',
-      ]).filter((node) => field(node, 'left')?.text === `self.${name}`);
-      const [only] = assigned;
-      if (only && (assigned.length > 1 || !spansOffset(initializer.node, only.startIndex))) return UNKNOWN_PYTHON;
-      if (only)
-        return evaluator.evaluate(field(only, 'right'), entered(evaluator, { ...initializer, self: base }, base));
-    } else if (base.keywords.entries.has(name)) return keptAttribute(base.keywords, name);
-  }
   const found = classes.map((each) => ownValue(evaluator, name, evaluator.scopeOf(each))).find(Boolean);
-  if (found?.kind !== 'function') {
-    // The fields of a model or dataclass may have been given other values.
-    const isField = classes.some((each) => field(evaluator.scopeOf(each).bindings.get(name)?.[0]?.node, 'type'));
-    return base.kind === 'call' && isField ? UNKNOWN_PYTHON : found;
+  if (found?.kind === 'function') {
+    if (isDecorated(found.node, 'property') || isDecorated(found.node, 'cached_property'))
+      return resultOfCall(evaluator, { ...found, self: base }, noArguments());
+    if (isDecorated(found.node, 'classmethod')) return { ...found, self: type };
+    return base.kind === 'call' && !isDecorated(found.node, 'staticmethod') ? { ...found, self: base } : found;
   }
-  if (isDecorated(found.node, 'property'))
-    return resultOfCall(evaluator, { ...found, self: base }, { positional: list([]), keywords: dict() });
-  const isBound =
-    base.kind === 'call' ? !isDecorated(found.node, 'staticmethod') : isDecorated(found.node, 'classmethod');
-  return isBound ? { ...found, self: base } : found;
+  if (base.kind !== 'call') return found;
+  const given = initialised(evaluator, base, classes, base, name);
+  if (given) return given;
+  // The fields of a model or dataclass may have been given other values.
+  const isTyped = classes.some((each) => field(evaluator.scopeOf(each).bindings.get(name)?.[0]?.node, 'type'));
+  if (isTyped && (base.keywords.open || base.positional.open || base.positional.items.length > 0))
+    return UNKNOWN_PYTHON;
+  return found && isField(found) ? (keptAttribute(constraintsOf(found), 'default') ?? UNKNOWN_PYTHON) : found;
+}
+
+/** What the `__init__` of the first of these classes to have one, and those that it calls, give `self.name`. */
+function initialised(
+  evaluator: PythonEvaluator,
+  self: StaticPythonValue,
+  classes: ClassOrFunction[],
+  given: Arguments,
+  name: string,
+): StaticPythonValue | undefined {
+  const index = classes.findIndex((each) => evaluator.scopeOf(each).bindings.has('__init__'));
+  const owner = classes[index];
+  const initializer = owner && ownValue(evaluator, '__init__', evaluator.scopeOf(owner));
+  if (!owner || initializer?.kind !== 'function') return keptAttribute(given.keywords, name);
+  const assigned = owner.node.text.includes(`self.${name}`)
+    ? descendantsOf(owner.node, ['assignment', 'augmented_assignment']).filter(
+        (node) =>
+          field(node, 'left')?.text === `self.${name}` && enclosing(node, 'class_definition')?.id === owner.node.id,
+      )
+    : [];
+  if (assigned.some((node) => !spansOffset(initializer.node, node.startIndex))) return UNKNOWN_PYTHON;
+  const scope = entered(evaluator, { ...initializer, self }, given);
+  const last = assigned.findLast((node) => isReached(evaluator, node, scope) !== false);
+  if (last) {
+    const isOnly = assigned.length === 1 && !classes.some((each) => evaluator.scopeOf(each).bindings.has(name));
+    const isCertain = last.type === 'assignment' && (isOnly || isReached(evaluator, last, scope));
+    return isCertain ? evaluator.evaluate(field(last, 'right'), scope) : UNKNOWN_PYTHON;
+  }
+  const handover = descendantsOf(initializer.node, ['call']).find((node) =>
+    field(node, 'function')?.text.endsWith('.__init__'),
+  );
+  if (!handover) return undefined;
+  const { positional, keywords } = evaluator.argumentsOf(field(handover, 'arguments'), scope);
+  // `Base.__init__(self, …)` names the instance, and `super().__init__(…)` does not.
+  const items = positional.items.slice(handover.text.startsWith('super') ? 0 : 1);
+  return initialised(
+    evaluator,
+    self,
+    classes.slice(index + 1),
+    { positional: list(items, positional.open), keywords },
+    name,
+  );
 }

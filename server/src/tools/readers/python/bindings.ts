@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { isReached } from './branches';
 import { applyPythonOperator } from './builtins';
 import type { PythonEvaluator } from './evaluate';
 import { childNodes, field, spansOffset } from './nodes';
@@ -31,15 +32,27 @@ export function ownValue(
   before = Infinity,
   at = before,
 ): StaticPythonValue | undefined {
-  const bindings = (scope.bindings.get(name) ?? []).filter(
+  const runs = (binding: Binding): boolean | undefined => {
+    if (!binding.branch || spansOffset(binding.branch, at)) return true;
+    if (scope.kind !== 'function' || binding.node.type === 'for_statement') return undefined;
+    if (!binding.reach) {
+      // A cycle ends here.
+      binding.reach = {};
+      binding.reach.isReached = isReached(evaluator, binding.node, scope);
+    }
+    return binding.reach.isReached;
+  };
+  const written = (scope.bindings.get(name) ?? []).filter(
     ({ node }) =>
       (node.endIndex <= before || node.type === 'for_statement') &&
       (node.type !== 'assignment' || field(node, 'right')),
   );
+  const isOnly = written.length === 1 && !scope.given.has(name);
+  const bindings = isOnly ? written : written.filter((each) => runs(each) !== false);
   const last = bindings.at(-1);
   if (!last) return scope.given.get(name) ?? fromWildcards(evaluator, name, scope);
   const imported = bindings.find((binding) => binding.imported);
-  const isCertain = !last.branch || spansOffset(last.branch, at) || (bindings.length === 1 && !scope.given.has(name));
+  const isCertain = isOnly || runs(last);
   const binding = isCertain ? last : imported;
   if (!binding || scope.isReassigned(name)) return UNKNOWN_PYTHON;
   if (!binding.value) {
@@ -106,11 +119,11 @@ function importedValue(
 function fromWildcards(evaluator: PythonEvaluator, name: string, scope: PythonScope): StaticPythonValue | undefined {
   // Taken out while they are searched, since modules may import each other.
   const wildcards = scope.wildcards.splice(0);
+  const modules = wildcards.toReversed().flatMap((wildcard) => evaluator.modules.find(wildcard, scope.source) ?? []);
+  // One that defines the name comes first, since those that import it often do so from this very package.
+  const definer = modules.find(({ bindings }) => bindings.get(name)?.some(({ imported }) => !imported));
   let found: StaticPythonValue | undefined;
-  for (const wildcard of wildcards) {
-    const module = evaluator.modules.find(wildcard, scope.source);
-    found = (module && ownValue(evaluator, name, module)) ?? found;
-  }
+  for (const module of definer ? [definer] : modules) found ??= ownValue(evaluator, name, module);
   scope.wildcards.push(...wildcards);
   return found;
 }

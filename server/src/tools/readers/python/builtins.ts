@@ -1,4 +1,5 @@
 import { cleandoc, dedent } from '../../../base/python/strings';
+import { callTextMethod, substituted } from './text';
 import {
   dict,
   external,
@@ -70,6 +71,16 @@ export function applyPythonOperator(
   return result !== undefined && Number.isFinite(result) ? scalar(result) : UNKNOWN_PYTHON;
 }
 
+/** Whether two plain values are the same, or differ. */
+export function compared(operator: string, left: StaticPythonValue, right: StaticPythonValue): StaticPythonValue {
+  const [a, b] = [primitiveOf(left), primitiveOf(right)];
+  const isKnown = [left, right].every((side) => side.kind === 'scalar' && !side.member);
+  // `True == 1` in Python.
+  if (!isKnown || (typeof a !== typeof b && a !== null && b !== null)) return UNKNOWN_PYTHON;
+  if (operator === '==' || operator === 'is') return scalar(a === b);
+  return operator === '!=' || operator === 'is not' ? scalar(a !== b) : UNKNOWN_PYTHON;
+}
+
 export const asDict = (value: StaticPythonValue): DictValue => (value.kind === 'dict' ? value : dict({}, true));
 
 function formatted(template: string, { positional, keywords }: Arguments): StaticPythonValue {
@@ -81,14 +92,6 @@ function formatted(template: string, { positional, keywords }: Arguments): Stati
   };
   return joinPythonText(template.split(/(\{\{|\}\}|\{[^{}]*\})/).map((part, index) => (index % 2 ? fill(part) : part)));
 }
-
-const TEXT_METHODS = new Map<string, (text: string) => string>([
-  ['strip', (text) => text.trim()],
-  ['lstrip', (text) => text.trimStart()],
-  ['rstrip', (text) => text.trimEnd()],
-  ['lower', (text) => text.toLowerCase()],
-  ['upper', (text) => text.toUpperCase()],
-]);
 
 /** A method of a string, list or dict. */
 export function callPythonMethod(self: StaticPythonValue, name: string, given: Arguments): StaticPythonValue {
@@ -102,8 +105,7 @@ export function callPythonMethod(self: StaticPythonValue, name: string, given: A
     }
     const [old, replacement] = [pythonText(first), pythonText(second)];
     if (name === 'replace' && old && replacement !== undefined) return joinPythonText(text.split(old), replacement);
-    const method = first ? undefined : TEXT_METHODS.get(name);
-    return method ? scalar(method(text)) : UNKNOWN_PYTHON;
+    return callTextMethod(text, name, given.positional.items);
   }
   if (name === 'copy') return self;
   if (self.kind !== 'dict') return UNKNOWN_PYTHON;
@@ -128,6 +130,8 @@ export function callPythonMethod(self: StaticPythonValue, name: string, given: A
 /** What a loop over the value meets. */
 export function iterated(value: StaticPythonValue): List {
   if (value.kind === 'list') return value;
+  const text = pythonText(value);
+  if (text !== undefined && text.length <= MAX_ITEMS) return list(Array.from(text, (letter) => scalar(letter)));
   if (value.kind !== 'dict') return list([], true);
   return list(
     [...value.entries].map(([name, { key }]) => scalar(name, key && { value: key })),
@@ -144,6 +148,10 @@ export function callFunction(name: string, { positional, keywords }: Arguments):
       return text === undefined ? UNKNOWN_PYTHON : scalar(dedent(text));
     case 'inspect.cleandoc':
       return text === undefined ? UNKNOWN_PYTHON : scalar(cleandoc(text));
+    case 're.sub':
+      return keywords.entries.size > 0 ? UNKNOWN_PYTHON : substituted(positional.items);
+    case 'type':
+      return first?.kind === 'call' && first.callee.kind === 'class' ? first.callee : undefined;
     case 'copy.copy':
     case 'copy.deepcopy':
       return first;

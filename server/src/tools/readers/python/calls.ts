@@ -1,5 +1,7 @@
+import { attribute } from './attributes';
+import { isReached } from './branches';
 import { callFunction, callPythonMethod, iterated } from './builtins';
-import { enumMembers } from './classes';
+import { enumMembers, subclassesOf } from './classes';
 import type { PythonEvaluator } from './evaluate';
 import { childNodes, descendantsOf, enclosing, field, parameterNodes } from './nodes';
 import { modelSchema } from './schema';
@@ -7,6 +9,7 @@ import { PythonScope } from './scope';
 import {
   dict,
   list,
+  pythonText,
   shortName,
   UNKNOWN_PYTHON,
   type Arguments,
@@ -17,6 +20,7 @@ import {
 
 /** Arguments that nothing is known of. */
 export const anyArguments = (): Arguments => ({ positional: list([], true), keywords: dict({}, true) });
+export const noArguments = (): Arguments => ({ positional: list([]), keywords: dict() });
 export const instanceOf = (callee: StaticPythonValue): StaticPythonValue => ({
   kind: 'call',
   callee,
@@ -36,8 +40,13 @@ export function call(evaluator: PythonEvaluator, callee: StaticPythonValue, give
       return callPythonMethod(base, name, given);
     if (base.kind === 'class' && (name === 'model_json_schema' || name === 'schema'))
       return modelSchema(evaluator, base);
+    if (base.kind === 'class' && name === '__subclasses__') return subclassesOf(evaluator, base);
   }
-  const [first] = given.positional.items;
+  const [first, second] = given.positional.items;
+  if (callee.kind === 'external' && first) {
+    const name = callee.name === 'inspect.getdoc' ? '__doc__' : callee.name === 'getattr' && pythonText(second);
+    if (name) return attribute(evaluator, first, name);
+  }
   if (callee.kind === 'external' && first?.kind === 'class' && /^(?:list|tuple)$/.test(callee.name))
     return iterate(evaluator, first);
   return (
@@ -60,31 +69,43 @@ export function entered(
   const items = callee.self ? [callee.self, ...positional.items] : positional.items;
   const parameters = parameterNodes(callee.node);
   const rest = new Map(keywords.entries);
+  // What follows `*` or `*args` is given by name only.
+  const star = childNodes(field(callee.node, 'parameters')).find(({ text }) => text.startsWith('*'));
+  const placed = parameters.filter(({ node }) => !star || node.startIndex < star.startIndex).length;
   for (const [index, { name, type, default: preset }] of parameters.entries()) {
     const otherwise = (): StaticPythonValue =>
       positional.open || keywords.open
         ? instanceOf(evaluator.evaluate(type, callee.scope))
         : evaluator.evaluate(preset, callee.scope);
-    scope.given.set(name.text, rest.get(name.text)?.value ?? items[index] ?? otherwise());
+    scope.given.set(
+      name.text,
+      rest.get(name.text)?.value ?? (index < placed ? items[index] : undefined) ?? otherwise(),
+    );
     rest.delete(name.text);
   }
   for (const node of childNodes(field(callee.node, 'parameters'))) {
     const [, stars, name] = /^(\*+)\s*(\w+)/.exec(node.text) ?? [];
-    if (name) scope.given.set(name, stars === '**' ? { ...keywords, entries: rest } : UNKNOWN_PYTHON);
+    if (name)
+      scope.given.set(
+        name,
+        stars === '**' ? { ...keywords, entries: rest } : list(items.slice(placed), positional.open),
+      );
   }
   return scope;
 }
 
-/** The result of a function that has one way out. */
+/** The result of a function, where it can be told which way out it takes. */
 export function resultOfCall(evaluator: PythonEvaluator, callee: ClassOrFunction, given: Arguments): StaticPythonValue {
   const body = field(callee.node, 'body');
   if (callee.node.type === 'lambda') return evaluator.evaluate(body, entered(evaluator, callee, given));
   const exits = descendantsOf(callee.node, ['return_statement', 'yield']).filter(
     (exit) => enclosing(exit, 'function_definition')?.id === callee.node.id,
   );
-  const [exit] = exits;
-  if (exits.length !== 1 || exit?.parent?.id !== body?.id) return UNKNOWN_PYTHON;
-  const value = evaluator.evaluate(childNodes(exit)[0], entered(evaluator, callee, given));
+  if (exits.length === 0 || exits.some(({ type }) => type === 'yield')) return UNKNOWN_PYTHON;
+  const scope = entered(evaluator, callee, given);
+  const exit = exits.find((each) => isReached(evaluator, each, scope) !== false);
+  if (!exit || !isReached(evaluator, exit, scope)) return UNKNOWN_PYTHON;
+  const value = evaluator.evaluate(childNodes(exit)[0], scope);
   // What a helper builds is shared by its callers, so it is not the place to describe one of them.
   return value.kind === 'call' && shortName(value.callee) === 'Field' && value.origin
     ? { ...value, origin: { value: value.origin.value } }

@@ -1,7 +1,15 @@
 import { ownValue } from './bindings';
 import type { PythonEvaluator } from './evaluate';
 import { field } from './nodes';
-import { scalar, shortName, UNKNOWN_PYTHON, type ClassOrFunction, type StaticPythonValue } from './values';
+import {
+  list,
+  scalar,
+  shortName,
+  UNKNOWN_PYTHON,
+  type ClassOrFunction,
+  type List,
+  type StaticPythonValue,
+} from './values';
 
 export interface Lineage {
   /** The class and those of its ancestors that can be read. Later ones override earlier ones. */
@@ -33,6 +41,18 @@ export function lineageOf(evaluator: PythonEvaluator, type: ClassOrFunction): Li
 
 export const descendsFrom = ({ bases }: Lineage, ...names: string[]): boolean =>
   bases.some((base) => names.includes(base.slice(base.lastIndexOf('.') + 1)));
+
+/** The classes of the same module that name this one as a base. Other modules may hold more. */
+export function subclassesOf(evaluator: PythonEvaluator, { node: base, scope }: ClassOrFunction): List {
+  const found = [...scope.bindings.values()].flat().flatMap(({ node }): ClassOrFunction[] => {
+    const bases = node.type === 'class_definition' ? field(node, 'superclasses') : undefined;
+    const { items } = evaluator.argumentsOf(bases, scope).positional;
+    return items.some((each) => each.kind === 'class' && each.node.id === base.id)
+      ? [{ kind: 'class', node, scope }]
+      : [];
+  });
+  return list(found, true);
+}
 
 /** The members of an enum by name. Undefined for any other class. */
 export function enumMembers(

@@ -1,7 +1,13 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
 import { isObject, valueAt, type Json } from '../../../base/json';
 import { recognise, type EnvelopeId } from '../../envelopes';
 import type { Token } from '../code/extraction';
+import { keywordAdder, slotIn } from './edits';
+import type { PythonEvaluator } from './evaluate';
+import { frameworkOf, FRAMEWORKS } from './frameworks';
 import { annotationsOf } from './function-tool';
+import { childNodes, field, lastName, tokenOfNode } from './nodes';
+import type { PythonScope } from './scope';
 import {
   dict,
   keptAttribute,
@@ -17,15 +23,53 @@ export interface Declared {
   fields: DictValue;
   /** The dict or call that holds the name, which may be wrapped in another. */
   body?: Token;
+  /** The name of the function or model that it is made of. */
+  definition?: Token;
+  /** Its own part of a node that makes several, such as an item of a list. */
+  whole?: Token;
+  /** Made by a helper, which may be in another file. */
+  isHelped?: boolean;
+  /** Read without the code that sends it, so another reading of the same function comes first. */
+  isLoose?: boolean;
 }
 
-export const SCHEMA_ARGUMENTS = [
+export const toolName = ({ fields }: Declared): string | undefined => pythonText(keptAttribute(fields, 'name'));
+
+const SCHEMA_ARGUMENTS = [
   'inputSchema',
   'input_schema',
   'parameters',
   'parametersJsonSchema',
   'parameters_json_schema',
 ];
+
+const TELLING_KEY = new RegExp(`^["']?(?:${SCHEMA_ARGUMENTS.join('|')}|function|toolSpec|modelDescription)\\b`);
+
+/** Tells by the syntax alone whether a dict or a call may spell a tool. */
+export function mayDeclare(node: Node): boolean {
+  if (node.type === 'call' && !/Tool|Function|^dict$/.test(lastName(field(node, 'function')))) return false;
+  return childNodes(node.type === 'call' ? field(node, 'arguments') : node).some(({ text }) => TELLING_KEY.test(text));
+}
+
+/** A dict, or `Tool(name=…, inputSchema=…)` and the like. */
+export function declaredAt(evaluator: PythonEvaluator, node: Node, scope: PythonScope): Declared | undefined {
+  if (node.type === 'dictionary') {
+    const value = evaluator.evaluate(node, scope);
+    return value.kind === 'dict' ? declaredTool(value) : undefined;
+  }
+  const [callee, brackets] = [field(node, 'function'), field(node, 'arguments')];
+  const add = brackets && !node.hasError ? keywordAdder(slotIn(brackets, scope.source)) : undefined;
+  const tool = declaredTool({
+    ...evaluator.argumentsOf(brackets, scope).keywords,
+    origin: { value: tokenOfNode(node, scope.source), add },
+  });
+  if (!tool) return undefined;
+  if (lastName(callee) === 'FunctionDeclaration') return { ...tool, envelope: 'gemini' };
+  // The second major release of the MCP SDK spells its schema as Anthropic does.
+  const isMcp =
+    lastName(callee) === 'Tool' && frameworkOf(evaluator, evaluator.evaluate(callee, scope)) === FRAMEWORKS.sdk;
+  return isMcp ? { ...tool, envelope: 'mcp' } : tool;
+}
 
 /** Fills in what is unknown, where the rest of an entry is evidence enough. */
 function fillUnknowns(entry: DictValue, json: Json | undefined, isWrapped: boolean): void {
@@ -41,7 +85,7 @@ function fillUnknowns(entry: DictValue, json: Json | undefined, isWrapped: boole
 }
 
 /** The tool that a dict, or the keywords of a call, spell in some provider's envelope. */
-export function declaredTool(entry: DictValue): Declared | undefined {
+function declaredTool(entry: DictValue): Declared | undefined {
   const json = written(entry).fields;
   fillUnknowns(entry, json, false);
   const envelope = recognise(json);

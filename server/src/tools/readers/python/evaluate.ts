@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { attribute } from './attributes';
 import { lookup, unpacked } from './bindings';
-import { asDict, concatenated, isTruthy, joinPythonText, applyPythonOperator, printed } from './builtins';
+import { asDict, compared, concatenated, isTruthy, joinPythonText, applyPythonOperator, printed } from './builtins';
 import { anyArguments, call, enterPythonScope, instanceOf, iterate } from './calls';
 import { docstringOrigin, keywordAdder, literalOrigin, memberAdder, slotIn } from './edits';
 import type { PythonModules } from './modules';
@@ -17,6 +17,7 @@ import {
   tokenOfNode,
 } from './nodes';
 import { PythonScope } from './scope';
+import { sliced } from './text';
 import { cleandoc, decodeLiteral } from '../../../base/python/strings';
 import {
   dict,
@@ -116,10 +117,13 @@ export class PythonEvaluator {
     return inner;
   }
 
-  /** The scopes in which a node is reached: one for each round of the loops around it whose items are known. */
-  scopesAt(node: Node, module: PythonScope): PythonScope[] {
+  /**
+   * The scopes in which a node is reached: one for each round of the loops around it whose items are known.
+   * `start` is the scope of its module, or of the function `within`.
+   */
+  scopesAt(node: Node, start: PythonScope, within?: Node): PythonScope[] {
     const ancestors: Node[] = [];
-    for (let each = node.parent; each; each = each.parent) ancestors.unshift(each);
+    for (let each = node.parent; each && each.id !== within?.id; each = each.parent) ancestors.unshift(each);
     return ancestors.reduce(
       (scopes, outer) => {
         const body = field(outer, 'body');
@@ -137,7 +141,7 @@ export class PythonEvaluator {
           );
         });
       },
-      [module],
+      [start],
     );
   }
 
@@ -213,6 +217,7 @@ export class PythonEvaluator {
         return attribute(this, this.evaluate(children[0], scope), children[1]?.text ?? '');
       case 'subscript':
       case 'generic_type':
+        if (children[1]?.type === 'slice') return this.slice(this.evaluate(children[0], scope), children[1], scope);
         return this.subscript(
           this.evaluate(children[0], scope),
           this.sequence(node.type === 'subscript' ? children.slice(1) : childNodes(children[1]), scope),
@@ -227,6 +232,18 @@ export class PythonEvaluator {
         if (truth === undefined) return UNKNOWN_PYTHON;
         return truth === (field(node, 'operator')?.text === 'or') ? left : of('right');
       }
+      case 'not_operator': {
+        const truth = isTruthy(of('argument'));
+        return truth === undefined ? UNKNOWN_PYTHON : scalar(!truth);
+      }
+      case 'comparison_operator':
+        return children.length === 2
+          ? compared(
+              field(node, 'operators')?.type ?? '',
+              this.evaluate(children[0], scope),
+              this.evaluate(children[1], scope),
+            )
+          : UNKNOWN_PYTHON;
       case 'conditional_expression': {
         const truth = isTruthy(this.evaluate(children[1], scope));
         return truth === undefined ? UNKNOWN_PYTHON : this.evaluate(children[truth ? 0 : 2], scope);
@@ -302,6 +319,16 @@ export class PythonEvaluator {
     for (const name of target ? descendantsOf(target, ['identifier']) : [])
       scope.given.set(name.text, unpacked(target, name, item));
     return scope;
+  }
+
+  private slice(base: StaticPythonValue, node: Node, scope: PythonScope): StaticPythonValue {
+    const text = pythonText(base);
+    const bounds: StaticPythonValue[] = [scalar(null)];
+    for (const part of text === undefined ? [] : node.children) {
+      if (part?.type === ':') bounds.push(scalar(null));
+      else bounds[bounds.length - 1] = this.evaluate(part ?? undefined, scope);
+    }
+    return text === undefined ? UNKNOWN_PYTHON : sliced(text, bounds);
   }
 
   private subscript(base: StaticPythonValue, { items, open }: List): StaticPythonValue {

@@ -1,259 +1,231 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { getOrInsert } from '../../../base/collections';
 import type { CodeContext } from '../code/extraction';
 import { attribute } from './attributes';
-import { entered } from './calls';
-import { descendsFrom, lineageOf } from './classes';
-import { declaredTool, SCHEMA_ARGUMENTS, type Declared } from './declared-tool';
-import { keywordAdder, slotIn } from './edits';
+import { entered, instanceOf, noArguments } from './calls';
+import { classTool, mayBeToolClass } from './class-tool';
+import { declaredAt, mayDeclare, toolName, type Declared } from './declared-tool';
 import type { PythonEvaluator } from './evaluate';
-import { ANY_FRAMEWORK, EARLY_FASTMCP, frameworkNamed, frameworkOf, FRAMEWORKS, type Framework } from './frameworks';
-import { functionTool } from './function-tool';
-import { mountsAround, prefixOf, type Mount } from './mounts';
-import {
-  pythonCallee,
-  childNodes,
-  decoratorsOf,
-  descendantsOf,
-  enclosing,
-  field,
-  lastName,
-  tokenOfNode,
-} from './nodes';
-import { usesEarlyFastMcp } from './releases';
+import { frameworkOf, FRAMEWORKS } from './frameworks';
+import { Makers, mentionsTool } from './makers';
+import { decoratorsOf, descendantsOf, enclosing, field, lastName, pythonCallee, spansOffset } from './nodes';
+import { offeredTools, offerIn } from './offers';
+import { mayRegister, registered } from './registrations';
 import type { PythonScope } from './scope';
 import {
   dict,
-  list,
   keptAttribute,
-  scalar,
-  shortName,
+  list,
   pythonText,
   UNKNOWN_PYTHON,
   type Arguments,
+  type ClassOrFunction,
   type StaticPythonValue,
 } from './values';
 
-/** The functions, and the methods of a server or agent, that make a tool of a function. */
-const MAKERS = /^(?:tool|function_tool|beta_tool|beta_async_tool)$/;
-const METHODS = /^(?:tool|tool_plain)$/;
-const REGISTERS = /^(?:add_tool|from_function)$/;
-const TELLING_KEY = new RegExp(`^["']?(?:${SCHEMA_ARGUMENTS.join('|')}|function|toolSpec|modelDescription)\\b`);
+export const MAY_MAKE_TOOLS = ['decorated_definition', 'class_definition', 'call', 'dictionary'];
+/** The names of functions from other files that are looked into. Those of the file itself are told by their text. */
+const HELPER = /regist|expose|tool/i;
 
-interface Maker {
-  framework: Framework;
-  server?: StaticPythonValue;
-}
+const MAKES_TOOLS = /[._]tool\b|Tool(?:\(|\.from_)|\btools=|["'](?:parameters|input_?[sS]chema)["']/;
+const MAX_HELPER_DEPTH = 3;
 
 type Reader = (scope: PythonScope) => Declared | Declared[] | undefined;
 
-function isRegistration(call: Node): boolean {
-  const callee = field(call, 'function');
-  const name = lastName(callee && pythonCallee(callee));
-  return [REGISTERS, MAKERS, METHODS].some((names) => names.test(name));
-}
+const readAll = (readers: Reader[], scope: PythonScope): Declared[] => {
+  for (const read of readers) {
+    const tools = [read(scope) ?? []].flat();
+    if (tools.length > 0) return tools;
+  }
+  return [];
+};
 
 /** Finds the decorators, calls, dicts and classes of a module that make tools. */
 export class Finder {
-  private isEarlyFastMcp?: boolean;
-  private mounts?: Mount[];
+  /** The nodes in helpers that have made a tool of what a caller gave. */
+  readonly served = new Set<number>();
+  /** The helpers that are being read, the innermost last. */
+  private readonly helpers: number[] = [];
+  private readonly makers: Makers;
+  private readonly waiting = new Map<number, Node[]>();
 
   constructor(
     private readonly evaluator: PythonEvaluator,
     private readonly module: PythonScope,
-    private readonly context: CodeContext,
-  ) {}
+    context: CodeContext,
+  ) {
+    this.makers = new Makers(evaluator, module, context);
+  }
 
   toolsAt(node: Node): Declared[] {
-    const read = this.readerOf(node);
-    if (!read) return [];
     this.evaluator.renew();
-    return this.evaluator.scopesAt(node, this.module).flatMap((scope) => read(scope) ?? []);
+    return this.read(node, this.module);
   }
 
-  /** Tells by the syntax alone whether a node is worth evaluating. */
-  private readerOf(node: Node): Reader | undefined {
+  private read(node: Node, start: PythonScope, within?: Node): Declared[] {
+    const readers = this.readersOf(node, start.module);
+    if (readers.length === 0) return [];
+    return this.evaluator.scopesAt(node, start, within).flatMap((scope) => readAll(readers, scope));
+  }
+
+  /** Tells by the syntax alone how a node may make tools. The first way that gives some is the one. */
+  private readersOf(node: Node, module: PythonScope): Reader[] {
+    const { evaluator, makers } = this;
+    const readers: Reader[] = [];
     if (node.type === 'decorated_definition') {
       const definition = field(node, 'definition');
-      const decorators = decoratorsOf(node).filter((each) => this.mentionsTool(pythonCallee(each)?.text ?? ''));
-      if (definition?.type !== 'function_definition' || decorators.length === 0) return undefined;
-      return (scope) =>
-        decorators.flatMap((each) => this.decorated(each, { kind: 'function', node: definition, scope }, scope) ?? []);
+      const decorators = decoratorsOf(node).filter((each) => mentionsTool(each, module));
+      if (definition?.type !== 'function_definition' || decorators.length === 0) return [];
+      const target = (scope: PythonScope): StaticPythonValue => ({ kind: 'function', node: definition, scope });
+      return [
+        (scope) => decorators.flatMap((each) => this.decorated(each, target(scope), scope)),
+        ...decorators.map(
+          (each): Reader =>
+            (scope) =>
+              this.kept(each, target(scope), scope),
+        ),
+      ];
     }
     if (node.type === 'class_definition') {
-      return /\bBaseTool\b/.test(field(node, 'superclasses')?.text ?? '')
-        ? (scope) => this.toolClass(node, scope)
-        : undefined;
+      const type = (scope: PythonScope): ClassOrFunction => ({ kind: 'class', node, scope });
+      return mayBeToolClass(node)
+        ? [(scope) => this.toolSpec(type(scope)), (scope) => classTool(makers, type(scope))]
+        : [];
     }
-    const declares = (brackets: Node | undefined): boolean =>
-      childNodes(brackets).some(({ text }) => TELLING_KEY.test(text));
-    if (node.type === 'dictionary') return declares(node) ? (scope) => this.declaredByDict(node, scope) : undefined;
-    if (isRegistration(node)) return (scope) => this.registered(node, scope);
-    if (!/Tool|Function|^dict$/.test(lastName(field(node, 'function'))) || !declares(field(node, 'arguments')))
-      return undefined;
-    return (scope) => this.declaredByCall(node, scope);
-  }
-
-  private mentionsTool(name: string): boolean {
-    return /tool/i.test(this.module.bindings.get(name)?.[0]?.imported?.member ?? '') || /tool/i.test(name);
-  }
-
-  /** The maker of tools that an expression names, as `mcp.tool` and `function_tool` do. */
-  private maker(node: Node | undefined, scope: PythonScope): Maker | undefined {
-    const { evaluator } = this;
-    if (node?.type === 'attribute' && METHODS.test(lastName(node)))
-      return this.serving(evaluator.evaluate(field(node, 'object'), scope));
-    return this.makerOf(evaluator.evaluate(node, scope));
-  }
-
-  private makerOf(value: StaticPythonValue): Maker | undefined {
-    if (value.kind === 'attribute' && METHODS.test(value.name)) return this.serving(value.base);
-    const framework = value.kind === 'external' && MAKERS.test(shortName(value) ?? '') && frameworkNamed(value.name);
-    return framework ? { framework } : undefined;
-  }
-
-  private serving(server: StaticPythonValue): Maker | undefined {
-    if (server.kind === 'external' && server.name.startsWith('pytest.')) return undefined;
-    return { framework: frameworkOf(this.evaluator, server) ?? this.importedServer() ?? ANY_FRAMEWORK, server };
-  }
-
-  /** The framework whose server or context the module imports, if there is just one. */
-  private importedServer(): Framework | undefined {
-    const found = new Set(
-      [...this.module.bindings.values()]
-        .flat()
-        .flatMap(({ imported }) => imported ?? [])
-        .filter(({ member }) => /^(?:FastMCP|MCPServer|Context|RunContext)$/.test(member ?? ''))
-        .map(({ module }) => frameworkNamed(`${module}.`)),
-    );
-    return found.size === 1 ? [...found][0] : undefined;
-  }
-
-  /** `functools.wraps` gives a function the name, docstring and signature of another. */
-  private unwrapped(target: StaticPythonValue): StaticPythonValue {
-    if (target.kind !== 'function') return target;
-    const wraps = decoratorsOf(target.node.parent).find((each) => lastName(pythonCallee(each)) === 'wraps');
-    if (!wraps) return target;
-    const [inner = UNKNOWN_PYTHON] = this.evaluator.argumentsOf(field(wraps, 'arguments'), target.scope).positional
-      .items;
-    return this.evaluator.bounded(UNKNOWN_PYTHON, () => this.unwrapped(inner));
-  }
-
-  private made(target: StaticPythonValue, { framework, server }: Maker, options: Arguments): Declared {
-    const { evaluator, module, context } = this;
-    const isFastMcp = framework === FRAMEWORKS.fastmcp;
-    const isEarly = isFastMcp && (this.isEarlyFastMcp ??= usesEarlyFastMcp(module.source, context));
-    const fields = functionTool(evaluator, this.unwrapped(target), isEarly ? EARLY_FASTMCP : framework, options);
-    const name = keptAttribute(fields, 'name');
-    const text = pythonText(name);
-    const prefix =
-      isFastMcp && server ? prefixOf(server, (this.mounts ??= mountsAround(evaluator, module, context))) : '';
-    if (prefix && text)
-      fields.entries.set('name', { value: scalar(prefix + text, name?.origin && { value: name.origin.value }) });
-    return { envelope: framework.envelope, fields };
-  }
-
-  private decorated(decorator: Node, target: StaticPythonValue, scope: PythonScope): Declared | undefined {
-    const maker = this.maker(pythonCallee(decorator), scope);
-    if (!maker) return this.wrapped(this.evaluator.evaluate(decorator, scope), target);
-    const options =
-      decorator.type === 'call'
-        ? this.evaluator.argumentsOf(field(decorator, 'arguments'), scope)
-        : { positional: list([]), keywords: dict() };
-    return this.made(target, maker, options);
-  }
-
-  /** A project's own decorator, which returns a framework's or hands the function on to one. */
-  private wrapped(decorator: StaticPythonValue, target: StaticPythonValue): Declared | undefined {
-    const { evaluator } = this;
-    if (decorator.kind === 'call') {
-      const maker = this.makerOf(decorator.callee);
-      return maker && this.made(target, maker, decorator);
-    }
-    if (decorator.kind !== 'function') return undefined;
-    const scope = entered(evaluator, decorator, { positional: list([target]), keywords: dict() });
-    for (const call of descendantsOf(decorator.node, ['call'])) {
-      const isOwn = isRegistration(call) && enclosing(call, 'function_definition')?.id === decorator.node.id;
-      const tool = isOwn ? evaluator.bounded(undefined, () => this.registered(call, scope)) : undefined;
-      if (tool) return tool;
-    }
-    return undefined;
-  }
-
-  /** `mcp.tool(…)(fn)`, `mcp.tool(fn, …)`, `mcp.add_tool(fn, …)` and `Tool.from_function(fn, …)`. */
-  private registered(node: Node, scope: PythonScope): Declared | undefined {
+    if (mayDeclare(node)) readers.push((scope) => declaredAt(evaluator, node, scope));
+    if (node.type !== 'call') return readers;
     const callee = field(node, 'function');
-    const given = this.evaluator.argumentsOf(field(node, 'arguments'), scope);
-    const [first, ...rest] = given.positional.items;
-    if (callee?.type === 'call') return this.decorated(callee, first ?? UNKNOWN_PYTHON, scope);
-    const target = first ?? ['fn', 'func', 'coroutine'].map((key) => keptAttribute(given.keywords, key)).find(Boolean);
-    if (!callee || !target || target.kind === 'scalar') return undefined;
-    const maker = REGISTERS.test(lastName(callee)) ? this.registrar(callee, scope) : this.maker(callee, scope);
-    if (!maker) return undefined;
-    if (target.kind === 'function') {
-      // What a decorator has made a tool is found where it is decorated.
-      if (decoratorsOf(target.node.parent).some((each) => this.maker(pythonCallee(each), target.scope)))
-        return undefined;
-    } else if (maker.framework === ANY_FRAMEWORK) return undefined;
-    // A tool that a call or a class makes is found there.
-    else if (!given.keywords.entries.has('name') && this.isToolObject(target)) return undefined;
-    return this.made(target, maker, { ...given, positional: list(rest, given.positional.open) });
+    if (callee?.type === 'call')
+      return mentionsTool(callee, module) ? [(scope) => this.applied(node, callee, scope)] : [];
+    if (mayRegister(node)) readers.push((scope) => registered(makers, node, scope));
+    if (this.mayCallHelper(node, module)) readers.push((scope) => this.called(node, scope));
+    const offer = offerIn(node);
+    if (offer) readers.push((scope) => offeredTools(makers, node, offer, scope));
+    return readers;
   }
 
-  private isToolObject(value: StaticPythonValue): boolean {
-    if (value.kind !== 'call') return value.kind === 'class';
-    const { callee } = value;
-    if (callee.kind === 'class' || callee.kind === 'call' || this.makerOf(callee)) return true;
-    return /Tool$|^from_function$/.test(callee.kind === 'attribute' ? callee.name : (shortName(callee) ?? ''));
+  private optionsOf(decorator: Node, scope: PythonScope): Arguments {
+    return decorator.type === 'call' ? this.evaluator.argumentsOf(field(decorator, 'arguments'), scope) : noArguments();
   }
 
-  /** Toolbars have an `add_tool` too, so these methods count only where something points to a framework. */
-  private registrar(callee: Node, scope: PythonScope): Maker | undefined {
-    const server = this.evaluator.evaluate(field(callee, 'object'), scope);
-    const known = frameworkOf(this.evaluator, server);
-    if (lastName(callee) === 'from_function')
-      return known && lastName(field(callee, 'object')).endsWith('Tool') ? { framework: known } : undefined;
-    const framework = known ?? this.importedServer() ?? (/mcp/i.test(callee.text) ? ANY_FRAMEWORK : undefined);
-    return framework && { framework, server };
+  /** A framework's decorator, or a project's own that returns a framework's or hands the function on to one. */
+  private decorated(decorator: Node, target: StaticPythonValue, scope: PythonScope): Declared[] {
+    const { evaluator, makers } = this;
+    const maker = makers.at(pythonCallee(decorator), scope);
+    if (maker) return [makers.make(target, maker, this.optionsOf(decorator, scope))];
+    const value = evaluator.evaluate(decorator, scope);
+    if (value.kind === 'function')
+      return this.helped(value, { positional: list([target]), keywords: dict() }).slice(0, 1);
+    const returned = value.kind === 'call' && makers.of(value.callee, scope);
+    return returned ? [makers.make(target, returned, value)] : [];
   }
 
-  private declaredByDict(node: Node, scope: PythonScope): Declared | undefined {
-    const value = this.evaluator.evaluate(node, scope);
-    return value.kind === 'dict' ? declaredTool(value) : undefined;
+  /** A project's own decorator that keeps the function as a tool. */
+  private kept(decorator: Node, target: StaticPythonValue, scope: PythonScope): Declared | undefined {
+    const maker = this.makers.own(pythonCallee(decorator), scope);
+    return maker && { ...this.makers.make(target, maker, this.optionsOf(decorator, scope)), isLoose: true };
   }
 
-  /** `Tool(name=…, inputSchema=…)` and the like. */
-  private declaredByCall(node: Node, scope: PythonScope): Declared | undefined {
+  /** `mcp.tool(…)(fn)`. */
+  private applied(node: Node, decorator: Node, scope: PythonScope): Declared[] {
+    const [target = UNKNOWN_PYTHON] = this.optionsOf(node, scope).positional.items;
+    const tools = this.decorated(decorator, target, scope);
+    return tools.length > 0 || target.kind !== 'function' ? tools : [this.kept(decorator, target, scope) ?? []].flat();
+  }
+
+  /** A class of LlamaIndex that lists the methods that are its tools. */
+  private toolSpec(type: ClassOrFunction): Declared[] {
     const { evaluator } = this;
-    const [callee, brackets] = [field(node, 'function'), field(node, 'arguments')];
-    const add = brackets && !node.hasError ? keywordAdder(slotIn(brackets, scope.source)) : undefined;
-    const tool = declaredTool({
-      ...evaluator.argumentsOf(brackets, scope).keywords,
-      origin: { value: tokenOfNode(node, scope.source), add },
+    const framework = FRAMEWORKS.llamaIndex;
+    if (!evaluator.scopeOf(type).bindings.has('spec_functions') || frameworkOf(evaluator, type) !== framework)
+      return [];
+    const names = attribute(evaluator, type, 'spec_functions');
+    return (names.kind === 'list' ? names.items : [UNKNOWN_PYTHON]).map((item) => {
+      // A pair names the plain and the async form of one tool.
+      const name = pythonText(item.kind === 'list' ? item.items[0] : item);
+      const method = name === undefined ? UNKNOWN_PYTHON : attribute(evaluator, instanceOf(type), name);
+      return this.makers.make(method, { framework }, noArguments());
     });
-    if (!tool) return undefined;
-    if (lastName(callee) === 'FunctionDeclaration') return { ...tool, envelope: 'gemini' };
-    // The second major release of the MCP SDK spells its schema as Anthropic does.
-    const isMcp =
-      lastName(callee) === 'Tool' && frameworkOf(evaluator, evaluator.evaluate(callee, scope)) === FRAMEWORKS.sdk;
-    return isMcp ? { ...tool, envelope: 'mcp' } : tool;
   }
 
-  /** A subclass of LangChain's `BaseTool`. */
-  private toolClass(node: Node, scope: PythonScope): Declared | undefined {
-    const { evaluator } = this;
-    const type = { kind: 'class', node, scope } as const;
-    const framework = FRAMEWORKS.langchain;
-    if (frameworkOf(evaluator, type) !== framework || !descendsFrom(lineageOf(evaluator, type), 'BaseTool'))
-      return undefined;
-    const member = (name: string): StaticPythonValue | undefined => {
-      const value = attribute(evaluator, type, name);
-      return value.kind === 'attribute' ? undefined : value;
+  private mayCallHelper(call: Node, module: PythonScope): boolean {
+    const name = lastName(field(call, 'function'));
+    const isDecorator = call.parent?.type === 'decorator' || call.parent?.type === 'call';
+    if (isDecorator || !field(call, 'arguments')?.namedChildCount) return false;
+    if (HELPER.test(name)) return true;
+    const node = module.bindings.get(name)?.[0]?.node;
+    return node?.type === 'function_definition' && MAKES_TOOLS.test(node.text);
+  }
+
+  /** `register(mcp, fn)`: a call of the project's own function, which makes a tool of what it is given. */
+  private called(node: Node, scope: PythonScope): Declared[] {
+    const { evaluator, makers } = this;
+    const callee = field(node, 'function');
+    const helper = evaluator.evaluate(callee, scope);
+    if (helper.kind !== 'function') return [];
+    if (this.waitingIn(helper).length === 0) {
+      const maker = makers.own(callee, scope);
+      const given = maker && this.optionsOf(node, scope);
+      const [target, ...rest] = given?.positional.items ?? [];
+      if (!maker || !given || target?.kind !== 'function' || makers.isDecoratedTool(target)) return [];
+      return [{ ...makers.make(target, maker, { ...given, positional: list(rest) }), isLoose: true }];
+    }
+    // A helper that only converts a tool from elsewhere does not define it.
+    const isNamedHere = ({ fields }: Declared): boolean => {
+      const token = keptAttribute(fields, 'name')?.origin?.value;
+      return token?.source === scope.source && spansOffset(node, token.offset);
     };
-    const keywords = dict({
-      name: member('name') ?? UNKNOWN_PYTHON,
-      description: member('description') ?? UNKNOWN_PYTHON,
-      args_schema: member('args_schema'),
-    });
-    return this.made(member('_run') ?? UNKNOWN_PYTHON, { framework }, { positional: list([]), keywords });
+    return this.helped(helper, this.optionsOf(node, scope))
+      .filter((tool) => !tool.body || isNamedHere(tool))
+      .map((tool) => ({ ...tool, whole: undefined, isHelped: true }));
   }
+
+  /** The tools that a function makes of these arguments. */
+  private helped(helper: ClassOrFunction, given: Arguments): Declared[] {
+    const { evaluator } = this;
+    const waiting = this.waitingIn(helper);
+    if (waiting.length === 0 || this.helpers.length >= MAX_HELPER_DEPTH || this.helpers.includes(helper.node.id))
+      return [];
+    const scope = entered(evaluator, helper, given);
+    this.helpers.push(helper.node.id);
+    const made = waiting.flatMap((node) => {
+      const tools = evaluator.bounded([], () => this.read(node, scope, helper.node));
+      if (tools.some((tool) => toolName(tool) !== undefined)) this.served.add(node.id);
+      return tools.filter((tool) => toolName(tool) !== undefined || isHandedOver(node));
+    });
+    this.helpers.pop();
+    return made;
+  }
+
+  /** The nodes of a function that may make a tool, but make none with a name until its arguments are known. */
+  private waitingIn({ node: helper, scope: { module } }: ClassOrFunction): Node[] {
+    return getOrInsert(this.waiting, helper.id, () => {
+      // A cycle ends here.
+      this.waiting.set(helper.id, []);
+      return descendantsOf(helper, MAY_MAKE_TOOLS).filter(
+        (node) =>
+          this.readersOf(node, module).length > 0 &&
+          enclosing(node, 'function_definition')?.id === helper.id &&
+          this.evaluator.bounded(false, () => this.read(node, module).every((tool) => toolName(tool) === undefined)),
+      );
+    });
+  }
+}
+
+/** Whether a call registers what its function is given, so that its tools are those of that function's callers. */
+export function isHandedOver(node: Node): boolean {
+  const outer = node.type === 'call' ? enclosing(node, 'function_definition') : undefined;
+  if (!outer) return false;
+  const given = new Set(field(outer, 'parameters')?.text.match(/(?<=[(,*]\s*)\w+/g));
+  given.delete('self');
+  const loop = enclosing(node, 'for_statement');
+  if (given.has(field(loop, 'right')?.text ?? '')) given.add(field(loop, 'left')?.text ?? '');
+  const handed = descendantsOf(node, ['argument_list']).flatMap(({ namedChildren }) =>
+    namedChildren.flatMap((each, index) =>
+      index === 0 || /^(?:fn|func)\b/.test(each?.text ?? '') ? ((field(each, 'value') ?? each)?.text ?? []) : [],
+    ),
+  );
+  const wrapped = Array.from(outer.text.matchAll(/\bwraps\((\w+)\)/g), ([, name = '']) => name);
+  const isLookedInto = HELPER.test(field(outer, 'name')?.text ?? '') || /\breturn\b/.test(outer.text);
+  return isLookedInto && [...handed, ...wrapped].some((name) => given.has(name));
 }

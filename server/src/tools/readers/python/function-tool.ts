@@ -3,9 +3,10 @@ import { parameterDescriptions, docstringSummary } from './docstring';
 import { docstringAdder } from './edits';
 import type { PythonEvaluator } from './evaluate';
 import { FRAMEWORKS, type Framework } from './frameworks';
+import { givenSchema, withoutDefaults } from './given-schema';
 import type { PythonMember } from './members';
 import { childNodes, field, isDecorated, parameterNodes, tokenOfNode } from './nodes';
-import { modelSchema, SchemaBuilder } from './schema';
+import { SchemaBuilder } from './schema';
 import {
   argument,
   dict,
@@ -23,6 +24,9 @@ import {
   type DictValue,
   type StaticPythonValue,
 } from './values';
+
+/** What projects and frameworks call the schema of a tool's parameters. */
+export const SCHEMA_OPTIONS = ['args_schema', 'parameters', 'input_schema', 'inputSchema'];
 
 /** The types of the parameters that a framework fills in itself. */
 const INJECTED =
@@ -100,7 +104,7 @@ function signatureSchema(
     parameters[0]?.node.text === 'self' ||
     (scope.kind === 'class' && !isDecorated(node, 'staticmethod'));
   const excluded = keptAttribute(options.keywords, 'exclude_args');
-  const hidden = excluded?.kind === 'list' ? excluded.items.map(pythonText) : [];
+  const hidden = [...(excluded?.kind === 'list' ? excluded.items.map(pythonText) : []), ...(framework.injects ?? [])];
   const members = parameters
     .slice(isMethod ? 1 : 0)
     .map((parameter): PythonMember => ({ ...parameter, scope, description: described.get(parameter.name.text) }))
@@ -114,7 +118,11 @@ function signatureSchema(
       dict({ additionalProperties: framework.closed && !isBroken ? false : undefined }),
     ),
   );
-  return { ...schema, origin: { value: tokenOfNode(field(node, 'name') ?? node, scope.source) } };
+  const { dropsDefaults } = framework;
+  return {
+    ...(dropsDefaults ? withoutDefaults(schema, dropsDefaults === 'nullable') : schema),
+    origin: { value: tokenOfNode(field(node, 'name') ?? node, scope.source) },
+  };
 }
 
 /** The fields of the tool that a framework makes of a function, given the options that it is registered with. */
@@ -129,24 +137,28 @@ export function functionTool(
     const value = argument(options, name);
     return value === undefined ? preset : value.kind === 'scalar' ? Boolean(value.value) : 'maybe';
   };
-  const { readsArgs, strictKey } = framework;
+  const { readsArgs, strictKey, positions = ['name'], schemaKeys = [] } = framework;
+  const option = (key: string): StaticPythonValue | undefined =>
+    argument(options, key, positions.includes(key) ? positions.indexOf(key) : undefined);
   const reads = typeof readsArgs === 'object' ? flag(readsArgs.option, readsArgs.preset) : readsArgs;
-  const docstring = definition ? evaluator.docstringOf(definition) : UNKNOWN_PYTHON;
+  const written = target.kind === 'class' ? target : definition;
+  const docstring = written ? evaluator.docstringOf(written) : UNKNOWN_PYTHON;
   const described = reads ? parameterDescriptions(docstring, framework) : new Map<string, StaticPythonValue>();
   if (reads === 'maybe') for (const name of described.keys()) described.set(name, UNKNOWN_PYTHON);
 
-  const ownName = field(definition?.node, 'name');
+  const ownName = field(written?.node, 'name');
+  const isRenamed = ownName && written?.scope.source.text.includes(`${ownName.text}.__name__ =`);
   const name =
     framework.nameKeys
       .map((key) => keptAttribute(options.keywords, key))
       .find((value) => value && primitiveOf(value) !== null) ??
-    argument(options, 'name', 0) ??
-    (ownName && definition
-      ? scalar(ownName.text, { value: tokenOfNode(ownName, definition.scope.source) })
+    framework.nameKeys.map(option).find(Boolean) ??
+    (ownName && written && !isRenamed
+      ? scalar(ownName.text, { value: tokenOfNode(ownName, written.scope.source) })
       : UNKNOWN_PYTHON);
 
-  const model = framework === FRAMEWORKS.langchain ? argument(options, 'args_schema') : undefined;
-  const declared = model && (model.kind === 'dict' ? model : modelSchema(evaluator, model, framework));
+  const model = schemaKeys.map(option).find(Boolean);
+  const declared = model && givenSchema(evaluator, model, framework, definition?.scope);
   let parameters =
     declared ?? (definition ? signatureSchema(evaluator, definition, framework, options, described) : UNKNOWN_PYTHON);
   if (model?.kind === 'class' && parameters.kind === 'dict') parameters = without(parameters, 'description');
@@ -155,7 +167,7 @@ export function functionTool(
 
   const ignoresDocstring = framework === FRAMEWORKS.agents && !reads;
   const description =
-    argument(options, framework.descriptionKey) ??
+    option(framework.descriptionKey) ??
     (ignoresDocstring ? undefined : reads === true ? docstringSummary(docstring, framework) : docstring) ??
     keptAttribute(declared, 'description');
   const fields = dict({

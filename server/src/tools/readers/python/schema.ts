@@ -221,7 +221,7 @@ export class SchemaBuilder {
     return { ...result, open: result.open === true || options.open === true, origin: schema.origin };
   }
 
-  private schemaOf(written: StaticPythonValue, scope: PythonScope): DictValue {
+  schemaOf(written: StaticPythonValue, scope: PythonScope): DictValue {
     const { type, metadata } = this.unwrap(written, scope);
     const schema = this.evaluator.bounded(unknownSchema(), () => this.plainSchema(type, scope));
     const origin = type.origin && { value: type.origin.value };

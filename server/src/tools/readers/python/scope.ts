@@ -12,6 +12,8 @@ export interface Binding {
   /** For `import` and `from … import`. */
   imported?: { module: string; member?: string };
   value?: StaticPythonValue;
+  /** Whether its branch runs, once that has been worked out. */
+  reach?: { isReached?: boolean };
 }
 
 /** A statement that changes a list or dict in place, such as `schema["required"].append(…)`. */
