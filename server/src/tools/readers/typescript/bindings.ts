@@ -29,7 +29,7 @@ import {
   type ObjectMember,
   type StaticJsValue,
 } from './values';
-import { bundledZod } from './zod-library';
+import { bundledFunction } from './schemas/libraries';
 
 const MAX_WRITES = 300;
 
@@ -57,8 +57,8 @@ class Binding {
     const { name, scope, evaluator } = this;
     const { node, pattern } = this.declaration;
     if (node.type === 'import_statement') return evaluator.modules.imported(node, pattern, scope.script);
-    const zod = bundledZod(name, node);
-    if (zod) return zod;
+    const bundled = bundledFunction(name, node);
+    if (bundled) return bundled;
 
     const writes = scope.script.writesTo(name, scope.node);
     if (writes.length > MAX_WRITES) return UNKNOWN_JS;

@@ -38,7 +38,8 @@ const TEXT_METHODS = new Map<string, (text: string) => string>([
 ]);
 
 /** Functions of packages that hand a schema on, in another form at most. */
-const SCHEMA_CONVERTERS = /^(?:zodToJsonSchema|toJsonSchema(?:Compat)?|(?:from)?JsonSchema|zodSchema)$/i;
+const SCHEMA_CONVERTERS =
+  /^(?:zodToJsonSchema|to(?:Standard)?JsonSchema(?:Compat)?|(?:from)?JsonSchema|(?:zod|valibot)Schema)$/i;
 
 const numberOf = (value: StaticJsValue | undefined): number | undefined =>
   value?.kind === 'primitive' && typeof value.value === 'number' ? value.value : undefined;

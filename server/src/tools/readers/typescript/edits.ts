@@ -45,14 +45,14 @@ export function setter(site: Site): Setter {
   return (value) => [{ offset, length, text: spelled(value, quote ?? quoteNear(source.text, offset)) }];
 }
 
-/** Adds `.describe(…)` to a zod schema. */
-export function zodDescriber({ node, source }: Site): Adder {
+/** Adds a call such as `.describe(…)` to a schema. */
+export function chainedDescriber({ node, source }: Site, method: string): Adder {
   const isShorthand = node.type === 'shorthand_property_identifier';
   if (node.hasError || (!isShorthand && !CHAINABLE.has(node.type))) return undefined;
   const [end, lead] = [node.endIndex, isShorthand ? `: ${node.text}` : ''];
   return (key, value) =>
     key === 'description'
-      ? [insert(end, `${lead}.describe(${spelled(value, quoteNear(source.text, end))})`)]
+      ? [insert(end, `${lead}.${method}(${spelled(value, quoteNear(source.text, end))})`)]
       : undefined;
 }
 

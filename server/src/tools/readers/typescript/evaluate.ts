@@ -39,8 +39,8 @@ import {
   type Site,
   type StaticJsValue,
 } from './values';
-import { callZod, callZodMethod, readZod } from './zod';
-import { asZodLibrary, isZodName, zodLibrary } from './zod-library';
+import { bundledLibrary, libraryNamed } from './schemas/libraries';
+import { libraryValue } from './schemas/schema';
 
 const MAX_DEPTH = 120;
 const MAX_STEPS_PER_TOOL = 100_000;
@@ -80,8 +80,8 @@ export class JsEvaluator {
     if (key === undefined) return UNKNOWN_JS;
     switch (from.kind) {
       case 'object': {
-        const zod = asZodLibrary(from);
-        return zod ? this.read(zod, key) : { ...propertyOf(from, key), owner: from };
+        const library = bundledLibrary(from);
+        return library ? this.read(library, key) : { ...propertyOf(from, key), owner: from };
       }
       case 'array':
         if (from.open) return UNKNOWN_JS;
@@ -90,12 +90,12 @@ export class JsEvaluator {
       case 'module':
         return from.exported(key) ?? UNKNOWN_JS;
       case 'library':
-        if (key === 'default' || isZodName(key)) return from;
+        if (key === 'default' || libraryNamed(key)) return from;
         return (
           libraryConstant(from.from, [...from.path, key]) ?? { ...from, path: [...from.path, key], site: undefined }
         );
-      case 'zod':
-        return readZod(from, key);
+      case 'schema':
+        return from.dialect?.library.read(from, key) ?? UNKNOWN_JS;
       case 'primitive':
         // Only `?.` gets past nothing.
         return isAbsent(from) || from.value === null ? UNDEFINED : UNKNOWN_JS;
@@ -130,24 +130,32 @@ export class JsEvaluator {
     };
   }
 
-  /** The fields of a class, static or not, and what its constructor plainly assigns. */
-  fieldsOf(scope: JsScope): ObjectValue {
+  /** What a call calls. */
+  calleeOf(call: Node, scope: JsScope): StaticJsValue {
+    return this.evaluate(field(call, 'function'), scope);
+  }
+
+  /** The fields of a class, static or not, and what its constructor plainly assigns when it is `given` these. */
+  fieldsOf(scope: JsScope, given?: StaticJsValue[]): ObjectValue {
     const result = object({}, true);
     for (const member of childNodes(field(scope.node, 'body'))) {
       const key = keyNodeOf(member);
       const name = spellingOf(key);
-      if (name === 'constructor') {
-        const body = field(member, 'body');
+      const body = field(member, 'body');
+      if (name === 'constructor' && body) {
+        const inner = enterJsScope(body, enterJsScope(member, scope, given));
+        for (const parameter of childNodes(field(member, 'parameters'))) {
+          const pattern = field(parameter, 'pattern');
+          if (pattern && /^(?:public|protected|private|readonly|override)\s/.test(parameter.text))
+            result.members.set(pattern.text, this.memberAt(undefined, pattern, inner));
+        }
         for (const assignment of childNodes(body).map((statement) => childNodes(statement)[0])) {
           const left = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
           const property = field(left, 'property');
-          if (!body || !property || field(left, 'object')?.type !== 'this') continue;
-          result.members.set(
-            property.text,
-            this.memberAt(property, field(assignment, 'right'), enterJsScope(body, enterJsScope(member, scope))),
-          );
+          if (property && field(left, 'object')?.type === 'this')
+            result.members.set(property.text, this.memberAt(property, field(assignment, 'right'), inner));
         }
-      } else if (name !== undefined && (field(member, 'value') ?? field(member, 'body'))) {
+      } else if (name !== undefined && (field(member, 'value') ?? body)) {
         result.members.set(name, this.entry(member, scope));
       }
     }
@@ -184,7 +192,8 @@ export class JsEvaluator {
       case 'shorthand_property_identifier': {
         const value = lookUp(node.text, scope, this);
         // As when zod is handed to a function.
-        return isZodName(node.text) && value.kind === 'unknown' ? zodLibrary(undefined) : value;
+        const library = value.kind === 'unknown' && libraryNamed(node.text);
+        return library ? libraryValue({ library }) : value;
       }
       case 'member_expression':
         return this.read(this.receiver(field(node, 'object'), scope), field(node, 'property')?.text);
@@ -212,7 +221,7 @@ export class JsEvaluator {
     if (node?.type !== 'this') return this.evaluate(node, scope);
     let holder: JsScope | undefined = scope;
     while (holder && !CLASSES.has(holder.node.type)) holder = holder.parent;
-    return holder ? this.fieldsOf(holder) : UNKNOWN_JS;
+    return holder ? (holder.self ?? this.fieldsOf(holder)) : UNKNOWN_JS;
   }
 
   /** A loop, since a long description is a chain of `+` deeper than recursion may go. */
@@ -310,15 +319,22 @@ export class JsEvaluator {
     const receiver = property && this.receiver(field(target, 'object'), scope);
     const call = (callee: StaticJsValue, values: StaticJsValue[]): StaticJsValue => this.call(callee, values);
     const place = { ...site, node: property ?? target ?? node };
-    if (receiver?.kind === 'zod') return given ? callZodMethod(receiver, name, given, place) : UNKNOWN_JS;
+    if (receiver?.kind === 'schema')
+      return (given && receiver.dialect?.library.callMethod?.(receiver, name, given, place)) ?? UNKNOWN_JS;
     if (receiver && !['object', 'module', 'library'].includes(receiver.kind)) {
       return given ? callJsMethod(receiver, name, given, call) : UNKNOWN_JS;
     }
     const callee = receiver ? this.read(receiver, name) : this.evaluate(target, scope);
-    if (callee.kind !== 'library') return this.call(callee, given);
+    if (callee.kind !== 'library') {
+      const made = this.call(callee, given);
+      // As with a package's `tool({ … })`, what a project's own makes of a definition stands for it.
+      const [definition] = given?.length === 1 && made.kind === 'unknown' && /tool$/i.test(name) ? given : [];
+      return definition?.kind === 'object' && definition.members.has('description') ? definition : made;
+    }
     if (!given) return UNKNOWN_JS;
-    return callee.from === 'zod'
-      ? callZod(callee.path.join('.'), given, callee.flavour, place, call)
+    const { dialect, path } = callee;
+    return dialect
+      ? dialect.library.call(path.join('.'), given, { dialect, site: place, invoke: call })
       : callLibrary(callee, given);
   }
 

@@ -4,8 +4,8 @@ import { givesNameTo, unnamedTool, type ExtractedTool, type Extractor } from '..
 import { JsEvaluator } from './evaluate';
 import { toExtractedTool } from './fields';
 import { jsCallee, CLASSES, descendantsOf, tokenOfNode } from './nodes';
-import { readersAt, type ToolInCode } from './shapes';
-import { propertyOf, jsText } from './values';
+import { called, nameOf, readersAt, type ToolInCode } from './shapes';
+import { propertyOf, jsText, type Site } from './values';
 import { variantsAt } from './variants';
 
 /** The tools that a TypeScript or JavaScript file defines, read without running it. */
@@ -20,13 +20,13 @@ export const extractScriptTools: Extractor = (source, context) => {
       jsCallee,
     )).get(name) ?? [];
 
-  const tools = nodes.flatMap((node) =>
-    readersAt(node).flatMap((read) => {
+  const found = nodes.flatMap((node) =>
+    readersAt(node).flatMap((read): Found[] => {
       evaluator.renewBudget();
       const definition = read(script.scopeAt(node), evaluator);
-      if (definition && isNamed(definition)) return [toExtractedTool(definition)];
-      const leftOut = (found: ToolInCode | undefined, whole: Node): ExtractedTool[] =>
-        found && !isHandedOn(found) ? [unnamedTool(tokenOfNode(whole, source))] : [];
+      if (definition && nameOf(definition)) return [spelledOut(definition, evaluator)];
+      const leftOut = (tool: ToolInCode | undefined, whole: Node): Found[] =>
+        tool && !isHandedOn(tool) ? [{ tool: unnamedTool(tokenOfNode(whole, source)) }] : [];
       const unresolved = leftOut(definition, definition?.whole.node ?? node);
       // Its name may be a parameter of a helper, or the item of a loop.
       const variants = variantsAt(node, script, callsOf, evaluator).flatMap(({ scope, call }) => {
@@ -34,19 +34,49 @@ export const extractScriptTools: Extractor = (source, context) => {
         const variant = read(scope, evaluator);
         // One that waits for a key is the same for every call.
         const place = variant && propertyOf(variant.fields, 'name').site ? call : undefined;
-        if (!variant || !isNamed(variant)) return leftOut(variant, place ?? node);
+        if (!variant || !nameOf(variant)) return leftOut(variant, place ?? node);
         // A description added here would go to every variant.
-        return [toExtractedTool({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole })];
+        return [
+          spelledOut({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole }, evaluator),
+        ];
       });
       return variants.length > 0 ? variants : unresolved;
     }),
   );
+  const byName = groupBy(found, ({ tool }) => JSON.stringify(tool.fields.name ?? null));
+  const tools = found
+    .filter(
+      ({ definition }) =>
+        !definition?.isHalf ||
+        !byName.get(JSON.stringify(nameOf(definition)))?.some((other) => completes(other.definition, definition)),
+    )
+    .map(({ tool }) => tool);
   return distinct(
     tools.filter(({ fields, whole }) => 'name' in fields || !tools.some((tool) => givesNameTo(tool, whole))),
   );
 };
 
-const isNamed = ({ fields }: ToolInCode): boolean => Boolean(jsText(propertyOf(fields, 'name')));
+interface Found {
+  tool: ExtractedTool;
+  /** Absent for one without a name. */
+  definition?: ToolInCode;
+}
+
+function spelledOut(definition: ToolInCode, evaluator: JsEvaluator): Found {
+  const members = new Map(definition.fields.members);
+  const description = members.get('description');
+  if (description) members.set('description', called(description, evaluator));
+  return { definition, tool: toExtractedTool({ ...definition, fields: { ...definition.fields, members } }) };
+}
+
+/** Whether a tool is made from an entry of a table, by spreading it or by reading from it. */
+function completes(tool: ToolInCode | undefined, half: ToolInCode): boolean {
+  const { node, source } = half.whole;
+  const isInHalf = (site: Site | undefined): boolean =>
+    site?.source.path === source.path && site.node.startIndex >= node.startIndex && site.node.endIndex <= node.endIndex;
+  if (!tool || isInHalf(tool.whole)) return false;
+  return tool.parts.some((part) => isInHalf(part.key) || isInHalf(part.value().owner?.site));
+}
 
 /** Whether it only passes on what it is given, as in `register(tool.name, …)`. That tool is found where it is defined. */
 function isHandedOn({ fields, whole }: ToolInCode): boolean {
@@ -55,7 +85,7 @@ function isHandedOn({ fields, whole }: ToolInCode): boolean {
   // Nothing registers a plain object, so it needs a schema of its own.
   const schema = propertyOf(fields, 'parameters');
   const hasSchema =
-    schema.kind === 'zod' || (schema.kind === 'object' && propertyOf(schema, 'properties').kind === 'object');
+    schema.kind === 'schema' || (schema.kind === 'object' && propertyOf(schema, 'properties').kind === 'object');
   if (name.site && whole.node.type === 'object' && !hasSchema) return true;
   if (name.kind === 'library') return false;
   // A value's site is where it was last computed, so a plain variable there is a parameter or the like.

@@ -1,9 +1,9 @@
-import { toPointer, type Json, type JsonObject, type Path } from '../../../base/json';
+import { toPointer, valueAt, type Json, type JsonObject, type Path } from '../../../base/json';
 import type { ExtractedTool, Origin } from '../code/extraction';
-import { zodDescriber, propertyAdder, setter, tokenOfSite } from './edits';
+import { propertyAdder, setter, tokenOfSite } from './edits';
 import type { ToolInCode } from './shapes';
 import { isAbsent, UNDEFINED, type ObjectMember, type ObjectValue, type StaticJsValue } from './values';
-import { zodJsonSchema } from './zod';
+import { jsonSchemaOf } from './schemas/schema';
 
 const MAX_DEPTH = 40;
 const MAX_VALUES = 20_000;
@@ -16,6 +16,14 @@ export function toExtractedTool({ envelope, whole, fields, output, add }: ToolIn
   if (output?.key) {
     const site = output.written ?? output.key;
     const value = { ...tokenOfSite(site), offset: site.node.startIndex, length: site.node.text.length };
+    // It is given only where all of it is known, so that it never makes a definition partial.
+    const outputWriter = new Writer();
+    const { outputSchema } = outputWriter.members(
+      { ...fields, open: false, members: new Map([['outputSchema', output]]) },
+      [],
+    );
+    if (outputSchema && valueAt(outputSchema, ['type']) === 'object' && outputWriter.unknown.length === 0)
+      json.outputSchema = outputSchema;
     writer.origins.set('/outputSchema', { key: tokenOfSite(output.key), value });
   }
   return { envelope, whole: tokenOfSite(whole), fields: json, origins: writer.origins, unknown: writer.unknown };
@@ -57,16 +65,16 @@ class Writer {
         return value.value;
       case 'object':
         return this.members(value, path);
-      case 'zod': {
+      case 'schema': {
         const id = value.schema.members.get('properties')?.value().site?.node.id;
         if (id !== undefined && this.enclosing.filter((other) => other === id).length > 1) return undefined;
         this.enclosing.push(id);
-        const json = this.members(zodJsonSchema(value), path);
+        const json = this.members(jsonSchemaOf(value), path);
         this.enclosing.pop();
         return json;
       }
       case 'array': {
-        const known = value.items.filter(({ kind }) => ['primitive', 'object', 'array', 'zod'].includes(kind));
+        const known = value.items.filter(({ kind }) => ['primitive', 'object', 'array', 'schema'].includes(kind));
         const isPartial = value.open || known.length < value.items.length;
         // Part of `required` is still true. Part of an enum or a union would forbid what is allowed.
         if (isPartial && path.at(-1) !== 'required') return undefined;
@@ -79,16 +87,17 @@ class Writer {
   }
 
   private place(value: StaticJsValue, path: Path, member: ObjectMember | undefined): void {
-    // A shared zod schema is described where it is used, which leaves its other uses alone.
+    // A shared schema is described where it is used, which leaves its other uses alone.
     const site =
-      (value.kind === 'zod' ? (member?.written ?? value.site) : (value.site ?? member?.written)) ?? member?.key;
+      (value.kind === 'schema' ? (member?.written ?? value.site) : (value.site ?? member?.written)) ?? member?.key;
     if (!site) return;
     const origin: Origin = { value: tokenOfSite(site), key: member?.key && tokenOfSite(member.key) };
     if (value.kind === 'primitive' && site === value.site && !path.includes('required')) origin.set = setter(site);
     // What a helper returns is written once for all of its callers.
     const isOwn = site === value.site && member?.written?.node.type !== 'call_expression';
     if (value.kind === 'object' && isOwn && path.at(-1) !== 'properties') origin.add = propertyAdder(site);
-    if (value.kind === 'zod' && value.flavour !== 'mini' && path.length > 1) origin.add = zodDescriber(site);
+    if (value.kind === 'schema' && path.length > 1)
+      origin.add = value.dialect?.library.describer?.(site, value.dialect.release);
     this.origins.set(toPointer(path), origin);
   }
 }

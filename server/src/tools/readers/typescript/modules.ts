@@ -1,16 +1,15 @@
-import { dirname, isAbsolute, join } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { tryParseJson, valueAt } from '../../../base/json';
 import type { SourceFile } from '../../../base/syntax/source';
 import type { CodeContext } from '../code/extraction';
 import { lookUp } from './bindings';
 import type { JsEvaluator } from './evaluate';
 import { argumentNodes, jsCallee, childNodes, field, spellingOf } from './nodes';
+import { Resolver } from './resolve';
+import { libraryAt, libraryNamed } from './schemas/libraries';
+import { libraryValue, type SchemaLibrary } from './schemas/schema';
 import { Script } from './scope';
-import { isAbsent, propertyOf, UNKNOWN_JS, type StaticJsValue, type ZodFlavour } from './values';
-import { isZodName, zodLibrary } from './zod-library';
+import { isAbsent, propertyOf, UNKNOWN_JS, type StaticJsValue } from './values';
 
-const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 const MAX_SCRIPTS = 300;
 /** A longer file is a bundle of other people's code, and takes seconds to parse. */
 const MAX_IMPORTED_LENGTH = 2_000_000;
@@ -19,11 +18,14 @@ const MAX_IMPORTED_LENGTH = 2_000_000;
 export class JsModules {
   private readonly scripts = new Map<string, Script>();
   private readonly sought = new Set<string>();
+  private readonly resolver: Resolver;
 
   constructor(
     private readonly context: CodeContext,
     private readonly evaluator: JsEvaluator,
-  ) {}
+  ) {
+    this.resolver = new Resolver(context);
+  }
 
   open(source: SourceFile): Script {
     const script = this.scripts.get(source.path) ?? new Script(source, this.context.parse(source));
@@ -44,13 +46,15 @@ export class JsModules {
 
   required(specifier: string | undefined, from: Script): StaticJsValue {
     if (specifier === undefined) return UNKNOWN_JS;
-    if (/^(?:npm:)?zod(?:$|[/@\d])/.test(specifier)) return zodLibrary(this.flavourOf(specifier, from));
+    const library = libraryAt(specifier);
+    if (library) return this.schemaLibrary(library, specifier, from);
     return {
       kind: 'module',
       exported: (name) => {
         // Taken at its word, since a re-export often leads into a bundle of many megabytes.
-        if (isZodName(name)) return zodLibrary(this.flavourOf('zod', from));
-        const source = this.resolve(specifier, from.source.path);
+        const named = libraryNamed(name);
+        if (named) return this.schemaLibrary(named, '', from);
+        const source = this.resolver.resolve(specifier, from.source.path);
         if (!source) return { kind: 'library', from: specifier, path: [name] };
         if (source.text.length > MAX_IMPORTED_LENGTH || this.scripts.size > MAX_SCRIPTS) return UNKNOWN_JS;
         return this.exported(this.open(source), name);
@@ -62,46 +66,9 @@ export class JsModules {
     return { kind: 'module', exported: (name) => this.exported(script, name) };
   }
 
-  private resolve(specifier: string, importer: string): SourceFile | undefined {
-    if (!isAbsolute(importer)) return undefined;
-    // By convention, `@/` and `~/` stand for the package's folder or its src.
-    const root = /^[@~]\//.test(specifier) && this.manifestsOf(importer).next().value?.path;
-    const bases = root
-      ? ['src', ''].map((folder) => join(dirname(root), folder, specifier.slice(2)))
-      : [join(dirname(importer), specifier)].filter(() => specifier.startsWith('.'));
-    const paths = bases.flatMap((base) =>
-      /\.(?:[cm]?[jt]sx?|json)$/.test(base)
-        ? [
-            ...(/\.[cm]?tsx?$/.test(importer) ? ['ts$1', 'tsx'].map((ending) => base.replace(/js(x?)$/, ending)) : []),
-            base,
-          ]
-        : [base, join(base, 'index')].flatMap((stem) => EXTENSIONS.map((extension) => stem + extension)),
-    );
-    for (const path of paths) {
-      const source = path.endsWith('.json') ? undefined : this.context.load(path);
-      if (source) return source;
-    }
-    return undefined;
-  }
-
-  private *manifestsOf(path: string): Generator<SourceFile, undefined> {
-    for (let folder = dirname(path); isAbsolute(folder) && folder !== dirname(folder); folder = dirname(folder)) {
-      const manifest = this.context.load(join(folder, 'package.json'));
-      if (manifest) yield manifest;
-    }
-  }
-
-  private flavourOf(specifier: string, { source }: Script): ZodFlavour {
-    if (specifier.endsWith('mini')) return 'mini';
-    const versions = [/[v@d]([34])\b/.exec(specifier)?.[1]];
-    for (const { text } of this.manifestsOf(source.path)) {
-      const ranges = ['dependencies', 'devDependencies'].map((key) => valueAt(tryParseJson(text), [key, 'zod']));
-      versions.push(
-        ...ranges.map((range) => (typeof range === 'string' ? /^[~^]?([34])[^|]*$/.exec(range)?.[1] : undefined)),
-      );
-    }
-    const major = versions.find(Boolean);
-    return major === undefined ? undefined : major === '3' ? 3 : 4;
+  private schemaLibrary(library: SchemaLibrary, specifier: string, { source }: Script): StaticJsValue {
+    const release = library.releaseOf?.(specifier, (name) => this.resolver.rangesOf(name, source.path));
+    return libraryValue({ library, release });
   }
 
   private exported(script: Script, name: string): StaticJsValue | undefined {

@@ -1,4 +1,4 @@
-import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Node, Tree } from '@vscode/tree-sitter-wasm';
 import { getOrInsert } from '../../../base/collections';
 import type { SourceFile } from '../../../base/syntax/source';
 import {
@@ -22,6 +22,8 @@ export interface JsScope {
   parent?: JsScope;
   /** The arguments of the call, or the item of the turn. Undefined if they are not known. */
   given?: StaticJsValue[];
+  /** In a class, what `this` is, with what it inherits and what its heirs override. */
+  self?: StaticJsValue;
   values: Map<string, () => StaticJsValue>;
 }
 
@@ -52,17 +54,26 @@ export function enterJsScope(node: Node, parent: JsScope, given?: StaticJsValue[
   return { node, script: parent.script, parent, given, values: new Map() };
 }
 
+interface Outline {
+  declarations: Map<number, Map<string, Declaration>>;
+  writes?: Map<string, Write[]>;
+}
+
+/** What follows from syntax alone is kept with the tree, since many files import the same few. */
+const outlines = new WeakMap<Tree, Outline>();
+
 /** A file, and what it declares and changes where. */
 export class Script {
   readonly top: JsScope;
-  private readonly declarations = new Map<number, Map<string, Declaration>>();
+  private readonly outline: Outline;
   private readonly scopes = new Map<number, JsScope>();
-  private writes?: Map<string, Write[]>;
 
   constructor(
     readonly source: SourceFile,
     readonly root: Node,
   ) {
+    this.outline = outlines.get(root.tree) ?? { declarations: new Map() };
+    outlines.set(root.tree, this.outline);
     this.top = { node: root, script: this, values: new Map() };
   }
 
@@ -78,7 +89,7 @@ export class Script {
   }
 
   declaredIn(node: Node): Map<string, Declaration> {
-    return getOrInsert(this.declarations, node.id, () => {
+    return getOrInsert(this.outline.declarations, node.id, () => {
       const entries = declarationsOf(node).flatMap((found) =>
         namesIn(found.pattern).map((name) => [name, found] as const),
       );
@@ -88,8 +99,8 @@ export class Script {
 
   /** The changes to the variable that `holder` declares. Without a holder, those to a global. */
   writesTo(name: string, holder?: Node): Write[] {
-    this.writes ??= writesIn(this.root);
-    return (this.writes.get(name) ?? []).filter(({ node }) => {
+    this.outline.writes ??= writesIn(this.root);
+    return (this.outline.writes.get(name) ?? []).filter(({ node }) => {
       if (holder && (node.startIndex < holder.startIndex || node.endIndex > holder.endIndex)) return false;
       return declaring(name, this.scopeAt(node))?.node.id === holder?.id;
     });

@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { SourceFile } from '../../../base/syntax/source';
+import type { Dialect } from './schemas/schema';
 import type { JsScope } from './scope';
 
 export interface Site {
@@ -38,23 +39,22 @@ export interface ArrayValue extends Placed {
   open: boolean;
 }
 
-export interface ZodValue extends Placed {
-  kind: 'zod';
+/** What a schema library has built. */
+export interface SchemaValue extends Placed {
+  kind: 'schema';
   /** The JSON Schema of its input, but for `required`, which follows from `properties`. */
   schema: ObjectValue;
   /** Undefined if that cannot be told. */
   optional: boolean | undefined;
-  flavour: ZodFlavour;
+  /** Undefined for a bare shape, which is of no one library. */
+  dialect?: Dialect;
 }
-
-/** Undefined if the version cannot be told. */
-export type ZodFlavour = 3 | 4 | 'mini' | undefined;
 
 /** What an expression gives, as far as that can be told without running it. */
 export type StaticJsValue =
   | ObjectValue
   | ArrayValue
-  | ZodValue
+  | SchemaValue
   | (Placed &
       (
         | { kind: 'unknown'; isText?: boolean }
@@ -62,8 +62,8 @@ export type StaticJsValue =
         | { kind: 'regex'; pattern: string }
         | { kind: 'function'; node: Node; scope: JsScope }
         | { kind: 'module'; exported: (name: string) => StaticJsValue | undefined }
-        /** Something of a package or, without `from`, a global. */
-        | { kind: 'library'; from?: string; path: string[]; flavour?: ZodFlavour }
+        /** Something of a package or, without `from`, a global. With `given`, it has been called with those. */
+        | { kind: 'library'; from?: string; path: string[]; dialect?: Dialect; given?: StaticJsValue[] }
       ));
 
 export const UNKNOWN_JS: StaticJsValue = { kind: 'unknown' };
@@ -177,7 +177,7 @@ export function either(a: StaticJsValue, b: StaticJsValue): StaticJsValue {
     );
     return array(shared, a.open || b.open || shared.length < Math.max(a.items.length, b.items.length));
   }
-  if (a.kind === 'zod' && b.kind === 'zod') {
+  if (a.kind === 'schema' && b.kind === 'schema') {
     return {
       ...a,
       schema: eitherObject(a.schema, b.schema),
