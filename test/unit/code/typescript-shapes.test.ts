@@ -109,10 +109,18 @@ describe('imports from elsewhere in the project', () => {
     ['@p/b/text', 'more', npm({ exports: { './*': { import: './dist/more/*.mjs' } } })],
     ['@p/b/src/more/text', 'more', npm({})],
     ['@p/b', 'index', { ...npm({}), 'package.json': {}, 'pnpm-workspace.yaml': 'packages:\n  - libs/**' }],
-    ['@p/b', 'index', { ...npm({}), 'package.json': {}, 'apps/a/package.json': { dependencies: { '@p/b': 'file:../../libs/b' } } }],
+    [
+      '@p/b',
+      'index',
+      { ...npm({}), 'package.json': {}, 'apps/a/package.json': { dependencies: { '@p/b': 'file:../../libs/b' } } },
+    ],
     ['$b/more/text.js', 'more', { 'base.json': paths, 'apps/a/tsconfig.json': { extends: '../../base' } }],
     ['b/src', 'index', { 'tsconfig.json': { compilerOptions: { baseUrl: 'libs' } } }],
-    ['#t', 'own', { 'apps/a/package.json': { imports: { '#t': './t.js' } }, 'apps/a/t.ts': "export const text = 'own'" }],
+    [
+      '#t',
+      'own',
+      { 'apps/a/package.json': { imports: { '#t': './t.js' } }, 'apps/a/t.ts': "export const text = 'own'" },
+    ],
     ['@p/b', undefined, { ...npm({}), 'package.json': { workspaces: ['libs/*', '!libs/b'] } }],
     ['@p/b', undefined, { 'tsconfig.json': { extends: './tsconfig.json' }, 'pnpm-workspace.yaml': 'packages: [*a' }],
   ])('%s gives %s (%#)', async (specifier, expected, files) => {

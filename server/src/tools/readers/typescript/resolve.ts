@@ -81,8 +81,7 @@ export class Resolver {
         : [base, join(base, 'index')].flatMap((stem) => EXTENSIONS.map((extension) => stem + extension)),
     );
     for (const path of paths) {
-      const source =
-        path.endsWith('.json') ? undefined : this.context.load(path);
+      const source = path.endsWith('.json') ? undefined : this.context.load(path);
       if (source) return source;
     }
     return undefined;
