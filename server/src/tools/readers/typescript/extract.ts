@@ -3,7 +3,7 @@ import { groupBy } from '../../../base/collections';
 import { givesNameTo, unnamedTool, type ExtractedTool, type Extractor } from '../code/extraction';
 import { JsEvaluator } from './evaluate';
 import { toExtractedTool } from './fields';
-import { jsCallee, CLASSES, descendantsOf, tokenOfNode } from './nodes';
+import { jsCallee, CLASSES, descendantsOf, parentOf, tokenOfNode } from './nodes';
 import { called, nameOf, readersAt, type ToolInCode } from './shapes';
 import { propertyOf, jsText, type Site } from './values';
 import { variantsAt } from './variants';
@@ -34,7 +34,7 @@ export const extractScriptTools: Extractor = (source, context) => {
         const variant = read(scope, evaluator);
         // One that waits for a key is the same for every call.
         const place = variant && propertyOf(variant.fields, 'name').site ? call : undefined;
-        if (!variant || !nameOf(variant)) return leftOut(variant, place ?? node);
+        if (!variant || !nameOf(variant)) return leftOut(variant, place ?? node).map((each) => ({ ...each, call }));
         // A description added here would go to every variant.
         return [
           spelledOut({ ...variant, add: undefined, whole: call ? { node: call, source } : variant.whole }, evaluator),
@@ -44,7 +44,13 @@ export const extractScriptTools: Extractor = (source, context) => {
     }),
   );
   const byName = groupBy(found, ({ tool }) => JSON.stringify(tool.fields.name ?? null));
+  // As in `{ add: helper({ … }) }`, where the key gives the name that the helper lacks.
+  const isInTool = (call: Node): boolean =>
+    found.some(
+      ({ definition }) => definition?.whole.node.type === 'pair' && definition.whole.node.id === parentOf(call)?.id,
+    );
   const tools = found
+    .filter(({ call }) => !call || !isInTool(call))
     .filter(
       ({ definition }) =>
         !definition?.isHalf ||
@@ -60,6 +66,8 @@ interface Found {
   tool: ExtractedTool;
   /** Absent for one without a name. */
   definition?: ToolInCode;
+  /** For one without a name, the call of the helper that makes it. */
+  call?: Node;
 }
 
 function spelledOut(definition: ToolInCode, evaluator: JsEvaluator): Found {

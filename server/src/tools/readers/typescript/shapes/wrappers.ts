@@ -2,7 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { JsEvaluator } from '../evaluate';
 import { ancestorsOf, argumentNodes, childNodes, jsCallee, keyNodeOf, spellingOf, unwrapped } from '../nodes';
 import { enterJsScope, opensScope, type JsScope } from '../scope';
-import { propertyOf, type StaticJsValue } from '../values';
+import { jsText, propertyOf, type StaticJsValue } from '../values';
 import { NAME_KEYS } from './body';
 import { readCall } from './calls';
 import { isKnownSchema, nameOf, siteOf, type ToolInCode } from './define';
@@ -13,19 +13,21 @@ const MAX_NESTED_WRAPPERS = 3;
 
 /** The one tool that a function of the project registers under a name that this call decides. */
 function readInside(call: Node, scope: JsScope, evaluator: JsEvaluator, depth: number): ToolInCode | undefined {
-  const callee = evaluator.calleeOf(call, scope);
-  if (callee.kind !== 'function' || depth >= MAX_NESTED_WRAPPERS) return undefined;
-  const read = (site: Node, given: StaticJsValue[] | undefined): ToolInCode[] => {
+  const given = evaluator.argumentsOf(call, scope);
+  // Spares reading the whole file behind each `registerTools(server, client)`.
+  const mayGiveName = given?.some((value) => jsText(value) ?? (value.kind === 'object' && value.members.has('name')));
+  const callee = mayGiveName && depth < MAX_NESTED_WRAPPERS ? evaluator.calleeOf(call, scope) : undefined;
+  if (callee?.kind !== 'function') return undefined;
+  const read = (site: Node, values: StaticJsValue[] | undefined): ToolInCode[] => {
     const inner = ancestorsOf(site)
       .filter((at) => opensScope(at) && at.startIndex > callee.node.startIndex)
-      .reduceRight((parent, opener) => enterJsScope(opener, parent), enterJsScope(callee.node, callee.scope, given));
+      .reduceRight((parent, opener) => enterJsScope(opener, parent), enterJsScope(callee.node, callee.scope, values));
     const found =
       site.type === 'object'
         ? objectReaders(site).map((reader) => reader(inner, evaluator))
         : [readRegistration(site, inner, evaluator, depth + 1)];
     return found.flatMap((tool) => (tool && nameOf(tool) ? [tool] : []));
   };
-  const given = evaluator.argumentsOf(call, scope);
   const [tool, ...others] = sitesIn(callee.node)
     .filter((site) => site.type === 'object' || argumentNodes(site).length >= 2)
     .flatMap((site) => {
