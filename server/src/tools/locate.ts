@@ -22,7 +22,8 @@ export function entryPath({ envelope, schemaPath }: ToolSpec, path: ToolPath): P
 }
 
 /** The token to mark for a place in a tool. As in JSON, an object or a missing value is marked at the nearest name. */
-function tokenFor({ origins, whole }: CodeOrigins, spec: ToolSpec, path: ToolPath, part: Part): Token {
+function tokenFor({ origins, whole, handler }: CodeOrigins, spec: ToolSpec, path: ToolPath, part: Part): Token {
+  if (path[0] === 'handler') return handler?.places[Number(path[1])] ?? whole;
   const isBlock = path[0] === 'parameters' && isObject(valueAt(spec.parameters, path.slice(1)));
   for (let length = path.length; length > 0; length--) {
     const origin = origins.get(toPointer(path.slice(0, length)));

@@ -25,7 +25,7 @@ export interface ToolSpec {
 }
 
 /** Where the parts of a tool are written, when that is in code. */
-export type CodeOrigins = Pick<ExtractedTool, 'origins' | 'whole'>;
+export type CodeOrigins = Pick<ExtractedTool, 'origins' | 'whole' | 'handler'>;
 
 /** The list that a tool stands in. Tools are offered together, and so can clash, only within one. */
 export interface ToolList {
@@ -89,7 +89,7 @@ export interface Toolset {
 
 /**
  * A place in a tool, whatever its envelope. It starts with `name`, `description`, `parameters` or another of the
- * tool's fields; the empty path is the tool itself.
+ * tool's fields; the empty path is the tool itself. `['handler', n]` is one of the places in its code's `HandlerFacts`.
  */
 export type ToolPath = Path;
 

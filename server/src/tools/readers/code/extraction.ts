@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../../../base/json';
 import type { TextEdit } from '../../../base/syntax/edit';
 import type { SourceFile, Span } from '../../../base/syntax/source';
 import type { EnvelopeId } from '../../envelopes';
+import type { HandlerFacts } from '../handlers/facts';
 
 export interface Token extends Span {
   source: SourceFile;
@@ -35,6 +36,8 @@ export interface ExtractedTool {
    * object that may have further members has the pointer of a member named `*`.
    */
   unknown: string[];
+  /** What its code does with its arguments, where that code was found. */
+  handler?: HandlerFacts;
 }
 
 export interface CodeContext {

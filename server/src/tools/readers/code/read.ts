@@ -24,11 +24,17 @@ export async function loadExtractor(language: CodeLanguage): Promise<void> {
     language === 'python'
       ? (await import('../python/extract')).extractPythonTools
       : (await import('../typescript/extract')).extractScriptTools;
+  const { readHandlers } = await import('../handlers/read');
+  const Adapter =
+    language === 'python'
+      ? (await import('../handlers/python')).Python
+      : (await import('../handlers/typescript')).TypeScript;
   // A TypeScript file may import a JavaScript one, and the other way round.
   for (const each of language === 'python' ? [language] : (['typescript', 'tsx'] as const)) await loadParser(each);
   extractors.set(language, (source, read) =>
     withCode(read, (context) => {
       const found = extract(source, context);
+      readHandlers(source, found, new Adapter(context));
       const wholes = found.map(({ whole }) => whole);
       return { found, builtIn: found.length > 0 ? builtInTools(context.parse(source), source.text, wholes) : [] };
     }),
@@ -83,6 +89,6 @@ function toolOf(extracted: ExtractedTool, list: Tool['list'], index: number): To
     list,
     node: nodeOf(extracted),
     path: [index],
-    code: { origins: extracted.origins, whole: extracted.whole },
+    code: { origins: extracted.origins, whole: extracted.whole, handler: extracted.handler },
   };
 }
