@@ -1,6 +1,6 @@
 import { isObject, itemsOf, valueAt, type JsonObject, type Path } from '../base/json';
 import type { Edit } from '../base/syntax/edit';
-import { requiredNames } from '../base/schema/schema';
+import { requiredNames, UNION_KEYWORDS } from '../base/schema/schema';
 import { automatic, removal, removeFix, renameFix, setFix } from './fixes';
 import type { Fix } from './rule';
 import { intendedType } from './schema-faults';
@@ -40,6 +40,22 @@ export function schemaFixes(root: JsonObject, path: Path, field: string): Fix[] 
     return [automatic(setFix(here, Number(value)))];
   }
   return keyword === '$id' ? [removeFix(here)] : [];
+}
+
+/** Lets the subschema at `path` take null. Gemini's own schemas have a keyword for that, and no list of types. */
+export function nullFixes(schema: JsonObject, path: Path, usesNullable: boolean): Fix[] {
+  const title = 'Let it be null';
+  if (usesNullable) return [{ title, edits: [{ set: [...path, 'nullable'], value: true }] }];
+  const { type, enum: options, $ref, allOf } = schema;
+  const union = UNION_KEYWORDS.find((keyword) => Array.isArray(schema[keyword]));
+  const types = Array.isArray(type) ? type : [type ?? 'null'];
+  const edits: Edit[] = [];
+  if (!types.includes('null')) edits.push({ set: [...path, 'type'], value: [...types, 'null'] });
+  if (Array.isArray(options) && !options.includes(null)) edits.push({ append: [...path, 'enum'], value: null });
+  if (union) edits.push({ append: [...path, union], value: { type: 'null' } });
+  if ($ref !== undefined)
+    edits.push(removal([...path, '$ref']), { set: [...path, 'anyOf'], value: [{ $ref }, { type: 'null' }] });
+  return allOf === undefined && schema.const === undefined && edits.length > 0 ? [{ title, edits }] : [];
 }
 
 function requiredOnParent(root: JsonObject, path: Path, field: string, isRequired: boolean): Fix[] {

@@ -22,6 +22,9 @@ import { caseProblems } from './case-problems';
 import { ambiguitiesAt, diagnosticOf, measuredAt, remarksOn } from './diagnostics';
 import { replacementsAt } from './editing/stale-names';
 import { evidenceActions } from './evidence/actions';
+import { marksOf, type Mark } from './evidence/marks';
+import { nullFinding } from './evidence/null-fix';
+import { diagnosticOfMark } from './evidence/show';
 import { companionAt, groupAround, importersOf } from './pairing';
 import { isListingUri, pathOf, uriOf, type Workspace } from './workspace';
 
@@ -54,6 +57,12 @@ export async function codeActionsOf(
   return [
     ...(wants(CodeActionKind.QuickFix) ? await staleNameActions(workspace, uri, range) : []),
     ...(await flatMapAsync(here, (finding) => fixActions(workspace, finding, all))),
+    ...(await flatMapAsync<Mark, CodeAction>(measured.flatMap(marksOf), async (mark) => {
+      const finding = isListingUri(uri) ? undefined : nullFinding(mark);
+      return finding?.source.path === pathOf(uri) && touches(finding.range, range)
+        ? fixActions(workspace, finding, [finding], diagnosticOfMark(mark))
+        : [];
+    })),
     ...measured.flatMap((each) => evidenceActions(each, uri, (at) => touches(at, range))).slice(0, MAX_FINDINGS),
     ...ambiguities
       .filter(({ place }) => touches(place.source.rangeOf(place.span), range))
@@ -95,7 +104,12 @@ async function filesAround(workspace: Workspace, file: ToolFile): Promise<ToolFi
   return [...new Set([file, ...(await groupAround(workspace, file)).files, ...(await importersOf(workspace, file))])];
 }
 
-async function fixActions(workspace: Workspace, finding: Finding, all: readonly Finding[]): Promise<CodeAction[]> {
+async function fixActions(
+  workspace: Workspace,
+  finding: Finding,
+  all: readonly Finding[],
+  diagnostic = diagnosticOf(finding),
+): Promise<CodeAction[]> {
   const { tool, fixes = [] } = finding;
   if (!tool || fixes.length === 0) return [];
   const files = await filesAround(workspace, await workspace.toolFile(uriOf(tool.list.source.path)));
@@ -105,7 +119,7 @@ async function fixActions(workspace: Workspace, finding: Finding, all: readonly 
     if (change === undefined) return [];
     return {
       kind: CodeActionKind.QuickFix,
-      diagnostics: [diagnosticOf(finding)],
+      diagnostics: [diagnostic],
       ...(typeof change === 'string'
         ? withheld(title, change)
         : { title, isPreferred: keepsMeaning, edit: workspace.edit([change]) }),

@@ -46,6 +46,9 @@ const CASE_ADVICE: Record<CaseFault, string> = {
 
 export const AMBIGUITY_ADVICE = 'Say in the description which reading is meant.';
 
+export const NULL_ADVICE =
+  'Let it be null, and treat null as left out: models often send null for an optional parameter.';
+
 export function parameterName(pointer: string | undefined): string {
   if (!pointer) return 'An argument';
   return code(fromPointer(pointer).reduce((name, step) => (step === '*' ? `${name}[]` : `${name}.${step}`)));

@@ -4,9 +4,10 @@ import { changeOf } from './statistics/change';
 import { mean, rateOf } from './statistics/statistics';
 import type { FailureKind } from '../verdicts/verdict';
 import { choicesIn } from './confusion';
-import { wordsForFailures, wordsForFormat, type Words } from './evidence-words';
+import { NULL_ADVICE, wordsForFailures, wordsForFormat, type Words } from './evidence-words';
 import { AS_WRITTEN, type TrialFilter } from './filter';
 import type { ServerFaultKind } from './live/faults';
+import { isNullForOptional } from './null-for-optional';
 import { parameterProblems } from './parameters';
 import { caseScores, isAsWritten, pairsOf, schemaCaseIds, TOOL_PROBES, waivedCalls } from './scores';
 import { countsForTools, toolOutcomes } from './tools';
@@ -30,6 +31,8 @@ export interface Evidence extends Words {
   kind: FailureKind | ServerFaultKind | 'format' | 'ambiguity' | 'tried-first' | 'unasked';
   /** The likelier cause, where that is no definition. Then no line is marked. */
   blames?: 'case';
+  /** Null was sent for an optional parameter, and the cure is to admit it. */
+  wantsNull?: true;
   /** The trials that `filter` finds, out of those in which it could have happened. */
   count: number;
   outOf: number;
@@ -131,6 +134,7 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
       outOf: chances.length,
       ...weigh(shares),
       ...wordsForFailures(first, faults, chances.length, caseFault),
+      ...(isNullForOptional(faults, header) && { advice: NULL_ADVICE, wantsNull: true }),
       ...(caseFault && { blames: 'case' }),
       filter: { ...where, probe: AS_WRITTEN, fromSchema },
       trials: [...failed],

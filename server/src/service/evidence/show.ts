@@ -33,7 +33,9 @@ export function statementOf({ evidence, run, onDrafts }: Mark): string {
   if (isOfServer(evidence)) return `${evidence.text}. ${evidence.advice}`;
   const drafts = onDrafts ? ' This rests on drafted cases that nobody has accepted.' : '';
   const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
-  return `${evidence.text} (${modelOf(run)}).${drafts}${derived}`;
+  // The failure alone suggests the opposite cure, to forbid null in words.
+  const advice = evidence.wantsNull ? ` ${evidence.advice}` : '';
+  return `${evidence.text} (${modelOf(run)}).${advice}${drafts}${derived}`;
 }
 
 export function diagnosticOfMark(mark: Mark): Diagnostic {
