@@ -14,7 +14,7 @@ const BELL = `- name: ring_bell
         description: How often to ring.
         default: "2"
       loud:
-        type: boolean
+        type: number
 `;
 
 const TIMER = {

@@ -19,7 +19,7 @@ server.registerTool(
     description: 'Search the catalogue for bicycles and parts, best match first.',
     inputSchema: {
       query: z.string().describe('Words from the name of the product.'),
-      depth: z.number().int().optional(),
+      radius: z.number().int().optional(),
     },
     annotations: { readOnlyHint: true },
   },
@@ -37,7 +37,7 @@ mcp = FastMCP("workshop")
 @mcp.tool
 def book_repair(
     fault: Annotated[str, Field(description="What is wrong with the bicycle.")],
-    hours: int,
+    duration: int,
 ) -> str:
     """Book a mechanic to repair a customer's bicycle in the workshop."""
     return fault
@@ -78,9 +78,9 @@ const MISTAKES = [
     user: 'Search three pages deep for saddles.',
     tool: 'search_products',
     right: { query: 'saddles' },
-    number: 'depth',
+    number: 'radius',
   },
-  { user: 'My chain needs three hours of work.', tool: 'book_repair', right: { fault: 'chain' }, number: 'hours' },
+  { user: 'My chain needs three hours of work.', tool: 'book_repair', right: { fault: 'chain' }, number: 'duration' },
   { user: 'How many bells are on shelf three?', tool: 'count_stock', right: { part: 'bell' }, number: 'shelf' },
 ];
 const [SEARCH, REPAIR, STOCK] = MISTAKES.map(({ user, tool, right, number }) =>
@@ -179,10 +179,10 @@ it.each([
     file: 'shop.ts',
     source: ZOD,
     tool: 'search_products',
-    parameter: 'depth:',
-    fixed: /depth: .*\.describe\(.TODO.\)/,
+    parameter: 'radius:',
+    fixed: /radius: .*\.describe\(.TODO.\)/,
   },
-  { file: 'workshop.py', source: FAST_MCP, tool: 'book_repair', parameter: 'hours:', fixed: /hours.*TODO/ },
+  { file: 'workshop.py', source: FAST_MCP, tool: 'book_repair', parameter: 'duration:', fixed: /duration.*TODO/ },
 ])('marks, runs and fixes the tool in $file', async ({ file, source, tool, parameter, fixed }) => {
   const line = lineOf(source, parameter);
   await editor.openFile(file);

@@ -16,16 +16,22 @@ const TOKEN =
 export function argumentsIn(text: string): WrittenArgument[] {
   const found: WrittenArgument[] = [];
   for (const { 0: whole, 1: callee = '', 2: list = '', index: start } of text.matchAll(CALL)) {
-    const open: { bracket: string; name?: string }[] = [];
+    const open: { bracket: string; name?: string; isPositional: boolean }[] = [];
     let last: string | undefined;
     let previous = ',';
     for (const { 0: token, 1: quote = '', 2: name, 3: next = '', index } of list.matchAll(TOKEN)) {
       const isKeyword = next === '=' || next === ':';
       const startsMember = (previous === ',' || previous === '{') && open.at(-1)?.bracket !== '[';
-      if (token === '{' || token === '[') open.push({ bracket: token, name: last });
+      if (token === '{' || token === '[')
+        // An object that opens the list holds the arguments. Any other unnamed value holds only its own keys.
+        open.push({
+          bracket: token,
+          name: last,
+          isPositional: open.length === 0 && last === undefined && (token === '[' || index > list.search(/\S/)),
+        });
       else if (token === '}' || token === ']') open.pop();
       const isName = name !== undefined && startsMember && (isKeyword || quote === '' || quote === '`');
-      if (isName) {
+      if (isName && !open[0]?.isPositional) {
         const offset = start + whole.length - list.length + index + quote.length;
         found.push({ callee, name, offset, within: open.flatMap((each) => each.name ?? []), isKeyword });
       }

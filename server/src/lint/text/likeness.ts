@@ -15,6 +15,9 @@ const SERVICE_LABEL = /^(?:[\w ]{1,30} \| |\[[\w ]{1,30}\] )/;
 /** One of these, in one description only, turns its meaning round. */
 const REVERSING = new Set(['off', 'out', 'not', 'no', 'non', 'without', 'down', 'back', '不', '未', '非', '取消']);
 const FINDING = new Set(['get', 'search']);
+/** To read a thing gives its content; to get its details gives facts about it. */
+const OF_CONTENT = /\b(?:read|load|open|download)\b/;
+const OF_FACTS = /\b(?:info|information|details?)\b/;
 const SAMPLE_SEEDS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
 
 export interface Likeness {
@@ -108,6 +111,8 @@ function isToldApart(a: Profile, b: Profile): boolean {
   )
     return true;
   if (a.spec.description === b.spec.description) return false;
+  const [own, other] = [splitName(a.spec.name).join(' '), splitName(b.spec.name).join(' ')];
+  if (OF_CONTENT.test(own) && !OF_FACTS.test(own) && OF_FACTS.test(other)) return true;
   const [from, to] = [directionOf(a), directionOf(b)];
   if (from && to && from !== to) return true;
   const others = splitName(b.spec.name);

@@ -1,7 +1,15 @@
 import { memoize } from '../../base/collections';
 import type { JsonObject } from '../../base/json';
 import { jsonSchemaOf } from '../../tools/portable';
-import { facetsOf, memberFacets, typesOf, walkSchema, type SchemaNode } from '../../base/schema/schema';
+import {
+  facetsOf,
+  memberFacets,
+  propertyNames,
+  requiredNames,
+  typesOf,
+  walkSchema,
+  type SchemaNode,
+} from '../../base/schema/schema';
 import type { ToolPath, ToolSpec } from '../../tools/toolset';
 import { at } from '../rule';
 import { isKnownLanguage, proseOf } from '../../base/words/prose';
@@ -52,6 +60,15 @@ export const isNumeric = ({ types }: Parameter): boolean =>
 /** Whether any of its facets has any of these keywords. */
 export const hasKeyword = ({ facets }: Parameter, ...keywords: string[]): boolean =>
   facets.some((facet) => keywords.some((keyword) => facet[keyword] !== undefined));
+
+export const isRequired = ({ node, name }: Parameter): boolean =>
+  requiredNames(node.parent?.schema ?? {}).includes(name);
+
+/** Whether it is an object, or a list of them, whose keys the schema does not give. */
+export function isFreeForm({ facets, items }: Parameter): boolean {
+  const all = [...facets, ...items];
+  return all.some((each) => typesOf(each).includes('object') && propertyNames(each).length === 0);
+}
 
 /** Whether the schema shows by itself what a value looks like. */
 export const showsForm = (parameter: Parameter): boolean =>

@@ -7,9 +7,11 @@ import { invalidDefault } from './invalid-default';
 import { invalidExample } from './invalid-example';
 import { invalidSchema } from './invalid-schema';
 import { invalidTool } from './invalid-tool';
+import { leakedParameter } from './leaked-parameter';
 import { looseNumber } from './loose-number';
 import { misplacedKeyword } from './misplaced-keyword';
 import { requiredWithDefault } from './required-with-default';
+import { unanchoredPattern } from './unanchored-pattern';
 import { uncheckableSchema } from './uncheckable-schema';
 import { unknownKeyword } from './unknown-keyword';
 import { unknownRequired } from './unknown-required';
@@ -34,6 +36,8 @@ export const SCHEMA_RULES: readonly Rule[] = [
   unknownKeyword,
   misplacedKeyword,
   untypedParameter,
+  leakedParameter,
+  unanchoredPattern,
   requiredWithDefault,
   unsafeInteger,
   looseNumber,

@@ -5,7 +5,7 @@ import { at, type Rule } from '../../rule';
 
 export const requiredWithDefault: Rule = {
   id: 'required-with-default',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A required parameter with a default.',
   *checkTool({ nodes, profiles }) {
     // There, every parameter must be required.

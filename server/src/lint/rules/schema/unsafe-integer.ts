@@ -10,13 +10,14 @@ const SAYS_LONG =
 
 const isUnsafe = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
-function takesLongValues({ schema }: SchemaNode, name: string): boolean {
+/** Generators give every integer the bounds of its machine type, which says little unless it is an id. */
+function isLongId({ schema }: SchemaNode, name: string): boolean {
+  return ID_NAME.test(name) && (isUnsafe(schema.maximum) || schema.format === 'int64' || schema.format === 'uint64');
+}
+
+function takesLongValues({ schema }: SchemaNode): boolean {
   const text = typeof schema.description === 'string' ? schema.description : '';
   const written = [schema.default, schema.const, schema.example, ...itemsOf(schema.examples), ...itemsOf(schema.enum)];
-  const isId = ID_NAME.test(name);
-  // Generators give every integer the bounds of its machine type, which says little unless it is an id.
-  if (isId && (isUnsafe(schema.maximum) || /^u?int64$/.test(JSON.stringify(schema.format ?? '').slice(1, -1))))
-    return true;
   return (
     written.some(isUnsafe) ||
     isUnsafe(Math.max(0, Number(schema.minimum))) ||
@@ -44,9 +45,15 @@ export const unsafeInteger: Rule = {
         ...node,
         schema: { description: node.name ? undefined : node.parent?.schema.description, ...node.schema },
       };
-      if (!takesLongValues(described, name)) continue;
+      const isShown = takesLongValues(described);
+      if (!isShown && !isLongId(node, name)) continue;
       const message = `${code(name)} takes integers above 2^53, which JavaScript clients round to another number. Make it a string.`;
-      yield { path: at(node, 'type'), message, fixes: [setFix(at(node, 'type'), 'string')] };
+      yield {
+        path: at(node, 'type'),
+        message,
+        fixes: [setFix(at(node, 'type'), 'string')],
+        ...(!isShown && { severity: 'info' }),
+      };
     }
   },
 };

@@ -133,8 +133,17 @@ const OPTIONAL =
 const REQUIRED =
   /^[([]?required(?:[.:)\]]| [-–]|$)|[([]required[)\]]|[.,;] required\.?$|\bthis (?:\w+ )?is (?:required|mandatory)\.?$|^必填|[（(，]必[填传](?:[)）。]|$)/i;
 
-const checkPresence: Check = ({ node, name, text, facets }, { profiles }) => {
-  if (!OPTIONAL.test(text) && !REQUIRED.test(text)) return undefined;
+const checkPresence: Check = ({ node, name, text: whole, facets }, { profiles }) => {
+  // Further lines, and what follows a colon, mostly speak of the fields inside the value.
+  const text = whole.split(/\n|(?<!^\W?\w+): (?=.*\((?:optional|required)\))/i, 1)[0] ?? '';
+  const claim = OPTIONAL.exec(text) ?? REQUIRED.exec(text);
+  if (
+    !claim ||
+    (claim.index > 0 && facets.some((facet) => typesOf(facet).includes('object')) && claim[0].startsWith('('))
+  )
+    return undefined;
+  if (CONDITIONAL.test(text.slice(claim.index)) && !OPTIONAL.test(text)) return undefined;
+  if (/\b(?:if|when|unless|otherwise)\b|如果/i.test(around(text, claim.index)[0])) return undefined;
   const owner = node.parent?.schema ?? {};
   if (requiredNames(owner).includes(name)) {
     // Strict mode requires every property, and an optional one admits null.
@@ -147,8 +156,7 @@ const checkPresence: Check = ({ node, name, text, facets }, { profiles }) => {
     return { says: 'that it is optional', schemaSays: 'lists it as `required`' };
   }
   const isPartial = node.parent?.keyword?.endsWith('Of') ?? Boolean(owner.anyOf ?? owner.oneOf ?? owner.allOf);
-  if (!REQUIRED.test(text) || CONDITIONAL.test(text.slice(text.search(REQUIRED))) || isPartial || !node.parent)
-    return undefined;
+  if (OPTIONAL.test(text) || isPartial || !node.parent) return undefined;
   const edit = Array.isArray(owner.required)
     ? { append: at(node.parent, 'required'), value: name }
     : { set: at(node.parent, 'required'), value: [name] };

@@ -4,7 +4,7 @@ import { isDeprecated } from '../../../tools/deprecation';
 
 export const deprecatedTool: Rule = {
   id: 'deprecated-tool',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A deprecated tool that is still offered.',
   *checkTool({ spec }) {
     if (!isDeprecated(spec)) return;

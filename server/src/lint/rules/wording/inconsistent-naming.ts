@@ -3,14 +3,17 @@ import { itemsOf } from '../../../base/json';
 import type { SchemaNode } from '../../../base/schema/schema';
 import { code } from '../../../base/text';
 import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
-import { at, type Rule } from '../../rule';
-import { parametersOf } from '../../text/parameters';
+import { at, type Rule, type ToolsetReport } from '../../rule';
+import { departuresIn, usersOf, type Departure, type Use } from '../../text/custom';
+import { isRequired, parametersOf, vocabularyOf } from '../../text/parameters';
+import { textMeaning } from '../../../base/words/meaning';
 import { foldName, remembered, splitName } from '../../../base/words/words';
 
-/** One way to write a thing that other tools may write too. */
-interface Spelling {
-  thing: string;
-  written: string;
+/** Shorter descriptions fit many things, and longer ones are seldom repeated. */
+const MIN_MEANING = 2;
+const MAX_COMPARED = 200;
+
+interface Spelling extends Use {
   node: SchemaNode;
   /** The parameter, where `written` is one of its values. */
   parameter: string | undefined;
@@ -62,64 +65,56 @@ const spellingsOf = memoize((spec: ToolSpec): Spelling[] => {
   return spellings;
 });
 
-interface Usage {
-  tool: Tool;
-  spelling: Spelling;
-  count: number;
+/** A required parameter, as the thing that its description says it is. */
+const synonymsOf = memoize((spec: ToolSpec): Spelling[] =>
+  parametersOf(spec).flatMap((parameter) => {
+    const { node, name, text, types } = parameter;
+    if (node.path.length !== 2 || text.length > MAX_COMPARED || !isRequired(parameter)) return [];
+    const meaning = [...textMeaning(text)].sort();
+    if (meaning.length < MIN_MEANING) return [];
+    return { thing: `${types.join()} ${meaning.join(' ')}`, written: name, node, parameter: undefined };
+  }),
+);
+
+function* otherSpellings(tools: readonly Tool[]): Iterable<ToolsetReport> {
+  let noted: SchemaNode | undefined;
+  for (const departure of departuresIn(tools, spellingsOf)) {
+    const { node, parameter } = departure.use;
+    if (parameter !== undefined && node === noted) continue;
+    if (parameter !== undefined) noted = node;
+    yield reportOf(departure);
+  }
 }
 
-/** For each thing that is written in several ways, the first use of the commonest. */
-function usualSpellings(tools: readonly Tool[]): Map<string, Usage> {
-  const usages = new Map<string, Usage[]>();
-  for (const tool of tools) {
-    for (const spelling of spellingsOf(tool.spec)) {
-      const ways = usages.get(spelling.thing);
-      const way = ways?.find((each) => each.spelling.written === spelling.written);
-      if (way) way.count++;
-      else if (ways) ways.push({ tool, spelling, count: 1 });
-      else usages.set(spelling.thing, [{ tool, spelling, count: 1 }]);
-    }
+function* otherNames(tools: readonly Tool[]): Iterable<ToolsetReport> {
+  for (const departure of departuresIn(tools, synonymsOf)) {
+    const { tool, use, usual, count } = departure;
+    const [own, other] = [splitName(use.written), splitName(usual.use.written)];
+    if (usual.count < 2 || thingOf(use.written) === thingOf(usual.use.written)) continue;
+    if (vocabularyOf(tool.spec).has(usual.use.written) || vocabularyOf(usual.tool.spec).has(use.written)) continue;
+    // `name` beside `table_name` is a custom, where the tool's own name says which.
+    const isShortened = own.every((word) => other.includes(word)) || other.every((word) => own.includes(word));
+    yield { ...reportOf(departure), ...(count === 1 && !isShortened && { severity: 'warning' }) };
   }
-  const usual = new Map<string, Usage>();
-  for (const [thing, ways] of usages)
-    if (ways.length > 1)
-      usual.set(
-        thing,
-        ways.reduce((best, way) => (way.count > best.count ? way : best)),
-      );
-  return usual;
+}
+
+function reportOf({ tool, use, usual }: Departure<Spelling>): ToolsetReport {
+  const { written, parameter } = use;
+  return {
+    tool,
+    path: pathOf(use),
+    part: 'key',
+    message: `${parameter ? `The value ${code(written)} of ${code(parameter)}` : code(written)} is ${code(usual.use.written)} in ${usersOf(usual)}. Models carry a spelling from one tool to the next, so use one.`,
+    related: { tool: usual.tool, path: pathOf(usual.use), message: `Written ${usual.use.written} here` },
+  };
 }
 
 export const inconsistentNaming: Rule = {
   id: 'inconsistent-naming',
-  severity: 'warning',
-  summary: 'Tools that spell one parameter or value in different ways.',
+  severity: 'info',
+  summary: 'Tools that name one parameter or value in different ways.',
   *checkToolset(tools) {
-    const usual = usualSpellings(tools);
-    if (usual.size === 0) return;
-    for (const tool of tools) {
-      let noted: string | undefined;
-      for (const spelling of spellingsOf(tool.spec)) {
-        const { thing, written, parameter } = spelling;
-        const rival = usual.get(thing);
-        if (!rival || rival.spelling.written === written || rival.tool === tool || (parameter && parameter === noted))
-          continue;
-        noted = parameter;
-        const others = `${code(rival.tool.spec.name)}${rival.count > 1 ? ` and ${rival.count - 1} more` : ''}`;
-        yield {
-          tool,
-          path: pathOf(spelling),
-          part: 'key',
-          message: `${parameter ? `The value ${code(written)} of ${code(parameter)}` : code(written)} is ${code(rival.spelling.written)} in ${others}. Models carry a spelling from one tool to the next, so use one.`,
-          related: {
-            tool: rival.tool,
-            path: pathOf(rival.spelling),
-            message: `Written ${rival.spelling.written} here`,
-          },
-          // A short form is a different word, which a model is less likely to mix up.
-          ...(foldName(written) !== foldName(rival.spelling.written) && { severity: 'info' }),
-        };
-      }
-    }
+    yield* otherSpellings(tools);
+    yield* otherNames(tools);
   },
 };

@@ -4,6 +4,7 @@ import { confusableTools } from './confusable-tools';
 import { contradictingAnnotation } from './contradicting-annotation';
 import { contradictingDescription } from './contradicting-description';
 import { deprecatedTool } from './deprecated-tool';
+import { inconsistentMeasure } from './inconsistent-measure';
 import { inconsistentNaming } from './inconsistent-naming';
 import { limitInProse } from './limit-in-prose';
 import { missingDescription } from './missing-description';
@@ -33,6 +34,7 @@ export const WORDING_RULES: readonly Rule[] = [
   contradictingDescription,
   unknownMention,
   inconsistentNaming,
+  inconsistentMeasure,
   deprecatedTool,
   steeringText,
   repeatedText,

@@ -7,7 +7,7 @@ const EXCLUSIVE: Record<string, string> = { minimum: 'exclusiveMinimum', maximum
 
 export const limitInProse: Rule = {
   id: 'limit-in-prose',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A limit that is in the description but not in the schema.',
   *checkTool({ spec, profiles }) {
     // It refuses these keywords, and asks for limits in the description instead.

@@ -3,7 +3,23 @@ import { code, listOf, literal } from '../../../base/text';
 import { typesOf } from '../../../base/schema/schema';
 import { at, type Rule } from '../../rule';
 import { choicesOf } from '../../text/choices';
-import { hasKeyword, isNumeric, parametersOf, vocabularyOf } from '../../text/parameters';
+import { hasKeyword, isNumeric, parametersOf, vocabularyOf, type Parameter } from '../../text/parameters';
+import { proseOf, sentencesOf } from '../../../base/words/prose';
+import { stem, wordsOf } from '../../../base/words/words';
+
+const JOINED =
+  /\b(?:comma|pipe|space|semicolon)s?[- ](?:separated|delimited|joined)\b|\b(?:separated?|delimited|joined) (?:\w+ ){0,2}(?:by|with)\b|\bwith commas\b|逗号/i;
+
+/** Whether one string may hold several of the values, which an enum would forbid. */
+function takesSeveral({ node, text, words, types }: Parameter, toolText: string): boolean {
+  if (!types.includes('string')) return false;
+  const { default: usual } = node.schema;
+  return (
+    JOINED.test(text) ||
+    (typeof usual === 'string' && usual.includes(',')) ||
+    sentencesOf(toolText).some((each) => JOINED.test(each) && wordsOf(each).includes(stem(words.at(-1) ?? '')))
+  );
+}
 
 export const missingEnum: Rule = {
   id: 'missing-enum',
@@ -18,7 +34,7 @@ export const missingEnum: Rule = {
       // Gemini's enums hold strings only, and bounds close a set of integers as well.
       if (numeric && (profiles.has('gemini-subset') || hasKeyword(parameter, 'maximum'))) continue;
       const written = choicesOf(parameter)?.values;
-      if (!written) continue;
+      if (!written || takesSeveral(parameter, proseOf(spec.description))) continue;
       const place = { path: at(node), part: 'key' as const };
       if (written.length === 0) {
         yield {

@@ -1,7 +1,7 @@
 import { code, truncate } from '../../../base/text';
 import type { Rule } from '../../rule';
 import { nameMeaning, textMeaning, WEAK } from '../../../base/words/meaning';
-import { parametersOf, passagesOf } from '../../text/parameters';
+import { passagesOf } from '../../text/parameters';
 import { anyOf } from '../../../base/words/prose';
 import { foldName, stems } from '../../../base/words/words';
 
@@ -39,13 +39,13 @@ export const placeholderDescription: Rule = {
       if (parameter) continue;
       const named = nameMeaning(name);
       if ([...textMeaning(text)].some((word) => !named.has(word) && !VAGUE.has(word) && !WEAK.has(word))) continue;
-      // A sentence that restates a full name ("Close the browser") can be all there is to say.
-      const isTerse = isName || text.split(' ').length <= 3 || named.size < 2 || /\b(?:tool|function)\b/i.test(text);
-      const suffices = !isName && named.size > 1 && (parametersOf(spec).length === 0 || named.size > 2 || !isTerse);
+      // A sentence that restates a telling name ("Close the browser") can be all there is to say.
+      const suffices =
+        text !== name && [...textMeaning(text)].some((word) => named.has(word) && !VAGUE.has(word) && word !== 'get');
       yield {
         path,
         message: `The description of ${code(name)} says nothing beyond its name. Say when to use it and what it returns.`,
-        ...(suffices && [...textMeaning(text)].some((word) => named.has(word)) && { severity: 'info' }),
+        ...(suffices && { severity: 'info' }),
       };
     }
   },

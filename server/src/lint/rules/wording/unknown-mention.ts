@@ -1,18 +1,20 @@
 import { memoize } from '../../../base/collections';
 import { code, didYouMean } from '../../../base/text';
 import { jsonSchemaOf } from '../../../tools/portable';
-import { admitsName, argumentFacets, propertyNames } from '../../../base/schema/schema';
+import { isObject } from '../../../base/json';
+import { admitsName, argumentFacets, walkSchema } from '../../../base/schema/schema';
 import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
 import type { Rule, ToolsetReport } from '../../rule';
 import { isVerb } from '../../../tools/side-effects/side-effect';
 import { argumentsIn } from '../../../base/words/calls';
-import { parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
+import { isFreeForm, parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
 import { around } from '../../../base/words/prose';
 import { foldName, splitName } from '../../../base/words/words';
 import { mayHaveMoreParameters } from '../../unknowns';
 
 interface Mention {
-  kind: 'tool' | 'parameter';
+  /** `name` where only its spelling can show what it is. */
+  kind: 'tool' | 'parameter' | 'name';
   name: string;
   path: ToolPath;
   /** The other identifiers of its sentence. */
@@ -39,11 +41,18 @@ const ELSEWHERE =
   /\b(?:e\.g|example|such as|like|returns?|returned|response|output|url|query string|header|not|no|never)\b|例如|返回/i;
 const ARGS_SECTION = /^[ \t]*(?:Args|Arguments|Parameters):[ \t]*\r?\n((?:[ \t]*\S.*(?:\r?\n|$)){1,60})/m;
 
+/** Frameworks pass these to the function themselves, so a docstring has them and the schema does not. */
+const INJECTED =
+  /^(?:self|cls|ctx|(?:\w+_)?context|config|state|store|runtime|wrapper|run_manager|tool_call_id|args|kwargs)$/;
+
 function documentedArguments(text: string): string[] {
   const section =
     ARGS_SECTION.exec(text)?.[1]?.split(/^[ \t]*(?:Returns?|Raises|Examples?|Notes?|Yields):/m, 1)[0] ?? '';
   const entries = [...section.matchAll(/^([ \t]*)(?:[-*] )?`?([a-z]\w{0,63})`?(?: \([^)\n]{0,60}\))?:/gm)];
-  return entries.filter((entry) => entry[1] === entries[0]?.[1]).map((entry) => entry[2] ?? '');
+  return entries
+    .filter((entry) => entry[1] === entries[0]?.[1])
+    .map((entry) => entry[2] ?? '')
+    .filter((name) => !INJECTED.test(name));
 }
 
 function kindOf(
@@ -61,24 +70,32 @@ function kindOf(
     return { kind: 'tool', isImplied: !/^ (?:instead|first|to)\b|^\s?(?:获取|查询)/.test(after) };
   const isCode = written.startsWith('`') ? !after.startsWith(' from') : written === name && ENDS_PHRASE.test(after);
   if (isCode && (IS_SET.test(after) || PARAMETER_IMPLIED.test(before)) && !/^(?:true|false|null|none)$/i.test(name))
-    return { kind: 'parameter', isImplied: !isCompound };
-  return undefined;
+    // "When `hasMore` is true" may as well speak of the result.
+    return { kind: 'parameter', isImplied: !isCompound || /^ is (?:true|false)/.test(after) };
+  return words.length > 2 && words.slice(1, 3).some(isVerb) ? { kind: 'name', isImplied: false } : undefined;
 }
 
 /** What a tool's texts name that its own schema does not have. */
 const mentionsOf = memoize((spec: ToolSpec): Mention[] => {
   const mentions = new Map<string, Mention>();
   const known = vocabularyOf(spec);
+  const { outputSchema } = spec.fields;
+  const returned = new Set(isObject(outputSchema) ? walkSchema(outputSchema).map(({ name }) => name) : []);
   for (const { text, path, parameter } of passagesOf(spec)) {
     // The keys of a free-form object, and the words of a language that a string holds, are not in the schema.
-    const isFreeForm =
-      parameter?.types.includes('object') === true && propertyNames(parameter.node.schema).length === 0;
+    const holdsOtherNames = parameter !== undefined && isFreeForm(parameter);
     for (const match of MAY_HOLD_IDENTIFIER.test(text) ? text.matchAll(IDENTIFIER) : []) {
       const name = match[1] ?? match[2] ?? '';
-      if (known.has(name) || name === spec.name || mentions.has(name)) continue;
+      if (
+        known.has(name) ||
+        returned.has(name) ||
+        name === spec.name ||
+        (mentions.get(name)?.kind ?? 'name') !== 'name'
+      )
+        continue;
       const [before, rest] = around(text, match.index);
       const kind = kindOf(name, match[0], before, rest.slice(match[0].length));
-      if (!kind || (kind.kind === 'parameter' && (isFreeForm || (parameter && kind.isImplied)))) continue;
+      if (!kind || (kind.kind === 'parameter' && (holdsOtherNames || (parameter && kind.isImplied)))) continue;
       const beside = (before + rest).match(/[\w-]+/g) ?? [];
       mentions.set(name, {
         ...kind,
@@ -92,7 +109,7 @@ const mentionsOf = memoize((spec: ToolSpec): Mention[] => {
       if (!known.has(name)) mentions.set(name, { kind: 'parameter', name, path, beside: [], isImplied: false });
   }
   // VS Code offers the tools of the host and of other extensions beside these, under names of its own.
-  return [...mentions.values()].filter(({ kind }) => kind !== 'tool' || spec.envelope.id !== 'vscode');
+  return [...mentions.values()].filter(({ kind }) => kind === 'parameter' || spec.envelope.id !== 'vscode');
 });
 
 /** A tool's name with and without its namespaces, which descriptions often leave out. */
@@ -134,6 +151,13 @@ function* unknownArguments(tools: readonly Tool[]): Iterable<ToolsetReport> {
   }
 }
 
+/** Whether a name starts as most of the tools' names do, and is no parameter or value of any. */
+function isNamedLikeTools(name: string, tools: readonly Tool[]): boolean {
+  const [prefix] = splitName(name);
+  const alike = tools.filter(({ spec }) => splitName(spec.name)[0] === prefix).length;
+  return alike > tools.length / 2 && !tools.some(({ spec }) => vocabularyOf(spec).has(name));
+}
+
 export const unknownMention: Rule = {
   id: 'unknown-mention',
   severity: 'warning',
@@ -150,15 +174,18 @@ export const unknownMention: Rule = {
     };
     for (const tool of tools) {
       for (const { kind, name, path, beside, isImplied } of mentionsOf(tool.spec)) {
+        const isParameter = kind === 'parameter';
         // A lone tool's siblings are in other files, and a sentence about another tool may name its parameters.
-        if (isTool(name) || (kind === 'tool' ? tools.length === 1 : beside.some(isTool))) continue;
-        if (kind === 'parameter' && mayHaveMoreParameters(tool.spec)) continue;
-        // Code may have further tools, in files that were not given or under names that are computed.
-        const isDoubtful = isImplied || (kind === 'tool' && tool.code !== undefined);
-        const message =
-          kind === 'tool'
-            ? `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`
-            : noParameter(tool.spec, name);
+        if (isTool(name) || (isParameter ? beside.some(isTool) : tools.length === 1)) continue;
+        if (isParameter && mayHaveMoreParameters(tool.spec)) continue;
+        if (kind === 'name' && !isNamedLikeTools(name, tools)) continue;
+        // The name may be a key of a free-form object. Code may have further tools, in files that were not given or
+        // under names that are computed.
+        const isDoubtful =
+          isImplied || (isParameter ? parametersOf(tool.spec).some(isFreeForm) : tool.code !== undefined);
+        const message = isParameter
+          ? noParameter(tool.spec, name)
+          : `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`;
         yield { tool, path, message, ...(isDoubtful && { severity: 'info' }) };
       }
     }

@@ -28,6 +28,23 @@ const POINT = /\bcoordinates?\b|\blat(?:itude)? ?(?:and|\/|,)? ?(?:lng|lon)|经�
 const ORDER =
   /\b(?:lat|lng|lon|latitude|longitude|x) ?[,;] ?(?:lat|lng|lon|y)|\d ?[,，] ?-?\d|[经纬]度\s?[,，在]|\b(?:wkt|geojson|first|followed by|then)\b|先[经纬]/i;
 
+const PATH_NAME = /\b(?:(?:file|dir)?path|dir|directory|folder)$/;
+const ON_DISK = /file|folder|\bdir|文件|目录/i;
+const BASE =
+  /\b(?:absolute|relative|full|root|workspace|working|cwd|repo\w*|project|within|inside|under|url)\b|[\w~.][/\\]\w|绝对|相对|完整/i;
+
+export const namesDate = ({ words }: Parameter): boolean => DATE_NAME.test(words.join(' '));
+
+function lacksBase({ words, text }: Parameter, toolText: string): boolean {
+  const name = words.join(' ');
+  return (
+    PATH_NAME.test(name) &&
+    ON_DISK.test(`${name} ${text}`) &&
+    !BASE.test(`${name} ${text} ${toolText}`) &&
+    !EXAMPLE.test(text)
+  );
+}
+
 function lacksDateForm(parameter: Parameter, context: string): boolean {
   const { words, text } = parameter;
   if (DATE_FORM.test(`${words.join(' ')} ${text} ${context}`) || EXAMPLE.test(text)) return false;
@@ -39,7 +56,7 @@ function lacksDateForm(parameter: Parameter, context: string): boolean {
 export const unstatedFormat: Rule = {
   id: 'unstated-format',
   severity: 'warning',
-  summary: 'A date, time or pair of coordinates without its format.',
+  summary: 'A date, time, pair of coordinates or path without its format.',
   *checkTool({ spec }) {
     for (const parameter of parametersOf(spec)) {
       const { node, name, words, text, types } = parameter;
@@ -47,7 +64,7 @@ export const unstatedFormat: Rule = {
       if (text === '' || !(isText || isNumeric(parameter))) continue;
       const opening = firstSentence(text);
       const isDate =
-        DATE_NAME.test(words.join(' ')) ||
+        namesDate(parameter) ||
         DATE_TEXT.test(opening) ||
         (isText && words.join() === 'day' && !/week|\wday|星期|周/i.test(text));
       const isPoint =
@@ -55,12 +72,19 @@ export const unstatedFormat: Rule = {
         POINT.test(opening) &&
         !/^(?:lat|lon|lng|[xyz]$)/.test(words.at(-1) ?? '') &&
         !/\bor\b|system|maven|或|坐标系/i.test(opening);
-      if ((!isDate && !isPoint) || NAMES_FIELD.test(opening)) continue;
+      const isPath = isText && lacksBase(parameter, proseOf(spec.description));
+      if ((!isDate && !isPoint && !isPath) || NAMES_FIELD.test(opening)) continue;
       if (showsForm(parameter) || (isText && hasKeyword(parameter, 'format')) || !isInKnownLanguage(spec)) continue;
       const { default: shown } = node.schema;
       const context = `${proseOf(spec.description)} ${proseOf(node.parent?.schema.description)} ${typeof shown === 'string' ? shown : ''}`;
       const place = { path: at(node), part: 'key' as const };
-      if (isPoint) {
+      if (isPath) {
+        yield {
+          ...place,
+          severity: 'info',
+          message: `${code(name)} does not say whether the path is absolute, or what it is relative to.`,
+        };
+      } else if (isPoint) {
         if (!ORDER.test(`${text} ${context}`) && !EXAMPLE.test(text))
           yield {
             ...place,

@@ -13,6 +13,7 @@ interface Quantity {
   isMild?: boolean;
 }
 
+const MAX_FACTOR = 4;
 const LENGTHS =
   /\b(?:[kcm]?m|mi|ft|px|pt|dp|(?:kilo|centi|milli)?met(?:er|re)s?|miles?|feet|foot|inch(?:es)?|yards?|pixels?|points?|characters?|lines?|columns?|rows?|degrees?)\b|米|公里|英里|像素|英寸/i;
 const QUANTITIES: Quantity[] = [
@@ -111,6 +112,10 @@ export const unstatedUnit: Rule = {
       if (text === '' || !(isNumeric(parameter) || types.join() === 'string')) continue;
       const quantity = quantityOf(parameter);
       if (!quantity || showsForm(parameter) || !isInKnownLanguage(spec)) continue;
+      // A range such as 0 to 2, or a default such as 0.7, shows a factor.
+      const { maximum, default: usual } = node.schema;
+      if ((typeof maximum === 'number' && maximum <= MAX_FACTOR) || (typeof usual === 'number' && usual % 1 !== 0))
+        continue;
       // Text carries its own unit wherever the description shows a form for it.
       if (
         !isNumeric(parameter) &&
