@@ -145,6 +145,7 @@ describe('what is no tool, or not known', () => {
     'class Tool:\n    name = ""\nclass Brush(Tool):\n    name = "brush"\n    description = "Paints."\n    def apply(self, x: int): ...',
     'class ToolCallAgent: ...\nclass A(ToolCallAgent):\n    name = "agent"\n    description = "Plans."\n    def run(self): ...',
     `def timed_tool(fn):\n    def wrapper(*a):\n        return fn(*a)\n    return wrapper\n@timed_tool\n${ADD}`,
+    `${ADD}async_tools.append((add, "plus"))`,
     `${ADD}atexit.register(add)\nfigure(tools=["pan", HoverTool()])`,
   ])('%j', async (code) => expect(await read(code)).toEqual([]));
 

@@ -1,3 +1,4 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
 import { ownValue } from './bindings';
 import { isReached } from './branches';
 import { entered, noArguments, resultOfCall } from './calls';
@@ -69,6 +70,20 @@ function classMember(
   return found && isField(found) ? (keptAttribute(constraintsOf(found), 'default') ?? UNKNOWN_PYTHON) : found;
 }
 
+/** The assignments of a class to a target. They are found by their text, as a walk of a large class is slow. */
+function assignmentsIn({ node: owner }: ClassOrFunction, target: string): Node[] {
+  const { text, startIndex } = owner;
+  const found: Node[] = [];
+  for (let at = text.indexOf(target); at >= 0; at = text.indexOf(target, at + 1)) {
+    const end = at + target.length;
+    if (!/^\s*(?::|[+|]?=(?!=))/.test(text.slice(end, end + 40))) continue;
+    const node = owner.namedDescendantForIndex(startIndex + at, startIndex + end)?.parent;
+    const isOwn = node?.type.endsWith('assignment') && enclosing(node, 'class_definition')?.id === owner.id;
+    if (node && isOwn && field(node, 'left')?.text === target) found.push(node);
+  }
+  return found;
+}
+
 /** What the `__init__` of the first of these classes to have one, and those that it calls, give `self.name`. */
 function initialised(
   evaluator: PythonEvaluator,
@@ -81,12 +96,7 @@ function initialised(
   const owner = classes[index];
   const initializer = owner && ownValue(evaluator, '__init__', evaluator.scopeOf(owner));
   if (!owner || initializer?.kind !== 'function') return keptAttribute(given.keywords, name);
-  const assigned = owner.node.text.includes(`self.${name}`)
-    ? descendantsOf(owner.node, ['assignment', 'augmented_assignment']).filter(
-        (node) =>
-          field(node, 'left')?.text === `self.${name}` && enclosing(node, 'class_definition')?.id === owner.node.id,
-      )
-    : [];
+  const assigned = assignmentsIn(owner, `self.${name}`);
   if (assigned.some((node) => !spansOffset(initializer.node, node.startIndex))) return UNKNOWN_PYTHON;
   const scope = entered(evaluator, { ...initializer, self }, given);
   const last = assigned.findLast((node) => isReached(evaluator, node, scope) !== false);

@@ -77,10 +77,7 @@ export function entered(
       positional.open || keywords.open
         ? instanceOf(evaluator.evaluate(type, callee.scope))
         : evaluator.evaluate(preset, callee.scope);
-    scope.given.set(
-      name.text,
-      rest.get(name.text)?.value ?? (index < placed ? items[index] : undefined) ?? otherwise(),
-    );
+    scope.given.set(name.text, rest.get(name.text)?.value ?? (index < placed ? items[index] : undefined) ?? otherwise);
     rest.delete(name.text);
   }
   for (const node of childNodes(field(callee.node, 'parameters'))) {

@@ -1,3 +1,6 @@
+/** Every one of `SIGNS` has one of these, and most files none. */
+const HINT = /(?<!func|iter|setup)tool|kernel_function|register_f|_agent\(|(?:mcp\w*|server)\s*,/i;
+
 const SIGNS = [
   // Decorators, and the calls that stand for them.
   /^[ \t]*@(?!\w*(?:func|iter)tools\b)[\w.]*(?:tool|kernel_function|register_for_llm)/im,
@@ -8,7 +11,10 @@ const SIGNS = [
   /(?<!def )\b_?(?:(?:register|add|expose|make|create|build|define)\w*_tools?\(\s*[^\s)]|(?:register|expose)\w*\(\s*(?:self\.)?(?:\w*mcp\w*|server)\s*,)/,
   /^[ \t]*from (?:langchain\w*|fastmcp|smolagents|strands)\b[\w.]* import (?:\([^)]*|.*)\btool\b/m,
   /^[ \t]*class (?:\w+Tool\b|\w+\([^)]*Tool(?:s?Base|Handler|Interface|Definition|ABC|Spec)?\b)/m,
-  // Declarations, as dicts or as keywords.
+];
+
+/** Declarations, as dicts or as keywords. */
+const DECLARATIONS = [
   /\b(?:inputSchema|input_schema|parametersJsonSchema|parameters_json_schema|toolSpec|modelDescription)["']?\s*(?:=|(?<=["']\s*):)/,
   /["']type["']\s*:\s*["']function["']|\btype\s*=\s*["']function["']/,
 ];
@@ -22,7 +28,7 @@ const PLAIN_DECLARATION = [
 
 /** The attributes of a tool's class, whatever its bases are called. */
 const TOOL_ATTRIBUTES = [
-  /^[ \t]+(?:parameters|args_schema|input_schema|inputs)(?::.*)? = /m,
+  /[ \t](?:parameters|args_schema|input_schema|inputs)(?::.*)? = /m,
   /^[ \t]+description(?:: str)? = [("']/m,
   /^[ \t]+name(?:: str)? = ["']/m,
 ];
@@ -32,7 +38,8 @@ export const hasToolAttributes = (text: string): boolean => TOOL_ATTRIBUTES.ever
 /** A cheap test that every Python file with tools passes, and few others. */
 export function mayDefinePythonTools(text: string): boolean {
   return (
-    SIGNS.some((sign) => sign.test(text)) ||
+    (HINT.test(text) && SIGNS.some((sign) => sign.test(text))) ||
+    DECLARATIONS.some((sign) => sign.test(text)) ||
     PLAIN_DECLARATION.every((sign) => sign.test(text)) ||
     hasToolAttributes(text)
   );

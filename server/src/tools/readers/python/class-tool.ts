@@ -41,7 +41,7 @@ const HANDLERS = [
   'invoke',
   '__call__',
 ];
-/** A lone parameter of such a name holds all the arguments, and so tells nothing of them. */
+/** A first parameter of such a name holds all the arguments, and so tells nothing of them. */
 const ALL_ARGUMENTS = /^(?:\w+_)?(?:arguments|args|kwargs|params|parameters|inputs?|input_data|request|payload|call)$/;
 /** Editors and build systems have classes named `Tool` too. */
 const FOR_MODELS = /(?<![a-z])(?:mcp|llms?|openai|anthropic|agents?)(?![a-z])/i;
@@ -147,8 +147,8 @@ export function classTool(makers: Makers, type: ClassOrFunction): Declared | und
   const isBase = !descends || !handler || /^(?:Base|Abstract)|Base(?:Tool)?$/.test(nameOf(type.node));
   if (pythonText(name) === undefined && isBase) return undefined;
 
-  const [first, second] = handler ? parameterNodes(handler.node).slice(1) : [];
-  const takesAll = !known && first && !second && ALL_ARGUMENTS.test(first.name.text);
+  const [first] = handler ? parameterNodes(handler.node).slice(1) : [];
+  const takesAll = !known?.schemaKeys && first && ALL_ARGUMENTS.test(first.name.text);
   // A base that cannot be read may hold a schema, unless it is a framework's own bare one.
   const mayInherit = bases.some((base) => TOOL_CLASS.test(base) && !(known && /\.(?:Base)?Tool$/.test(base)));
   const keywords = dict({

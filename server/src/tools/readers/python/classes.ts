@@ -1,6 +1,7 @@
 import { ownValue } from './bindings';
 import type { PythonEvaluator } from './evaluate';
 import { field } from './nodes';
+import type { PythonScope } from './scope';
 import {
   list,
   scalar,
@@ -18,7 +19,11 @@ export interface Lineage {
   bases: string[];
 }
 
+const lineages = new WeakMap<PythonScope, Lineage>();
+
 export function lineageOf(evaluator: PythonEvaluator, type: ClassOrFunction): Lineage {
+  const known = lineages.get(evaluator.scopeOf(type));
+  if (known) return known;
   const lineage: Lineage = { classes: [], bases: [] };
   const seen = new Set<number>();
   const visit = (value: StaticPythonValue): void => {
@@ -36,6 +41,8 @@ export function lineageOf(evaluator: PythonEvaluator, type: ClassOrFunction): Li
     lineage.classes.push(base);
   };
   visit(type);
+  // A base that is unknown in the middle of a cycle may be known after it.
+  if (!lineage.bases.includes('?')) lineages.set(evaluator.scopeOf(type), lineage);
   return lineage;
 }
 

@@ -109,10 +109,9 @@ export class PythonEvaluator {
     for (const [index, { name, type }] of parameterNodes(node).entries()) {
       const isSelf =
         index === 0 && owner && scope.kind === 'class' && scope.parent && !isDecorated(node, 'staticmethod');
-      const callee: StaticPythonValue = isSelf
-        ? { kind: 'class', node: owner, scope: scope.parent ?? scope }
-        : this.evaluate(type, scope);
-      inner.given.set(name.text, instanceOf(callee));
+      const callee = (): StaticPythonValue =>
+        isSelf ? { kind: 'class', node: owner, scope: scope.parent ?? scope } : this.evaluate(type, scope);
+      inner.given.set(name.text, () => instanceOf(callee()));
     }
     return inner;
   }

@@ -25,7 +25,8 @@ import {
 
 export const MAY_MAKE_TOOLS = ['decorated_definition', 'class_definition', 'call', 'dictionary'];
 /** The names of functions from other files that are looked into. Those of the file itself are told by their text. */
-const HELPER = /regist|expose|tool/i;
+const HELPER =
+  /regist|expose|^_?(?:(?:add|make|create|build|define|wrap|as|mcp|function)\w*)?tools?$|tool_?(?:def|spec|schema)/i;
 
 const MAKES_TOOLS = /[._]tool\b|Tool(?:\(|\.from_)|\btools=|["'](?:parameters|input_?[sS]chema)["']/;
 const MAX_HELPER_DEPTH = 3;
@@ -200,6 +201,7 @@ export class Finder {
   /** The nodes of a function that may make a tool, but make none with a name until its arguments are known. */
   private waitingIn({ node: helper, scope: { module } }: ClassOrFunction): Node[] {
     return getOrInsert(this.waiting, helper.id, () => {
+      if (!MAKES_TOOLS.test(helper.text) && !/regist/i.test(field(helper, 'body')?.text ?? '')) return [];
       // A cycle ends here.
       this.waiting.set(helper.id, []);
       return descendantsOf(helper, MAY_MAKE_TOOLS).filter(

@@ -52,9 +52,10 @@ export function offeredTools(makers: Makers, call: Node, offer: Node, scope: Pyt
     item.kind === 'class'
       ? isBound && descendsFrom(lineageOf(evaluator, item), 'BaseModel', 'TypedDict')
       : item.kind === 'function' && item.node.type !== 'lambda' && !makers.isDecoratedTool(item);
-  const items = partsOf(offer)
+  const isOne = lastName(field(call, 'function')) === 'append';
+  const items = (isOne ? [offer] : partsOf(offer))
     .map((part) => evaluator.evaluate(part, scope))
-    .flatMap((value) => (value.kind === 'list' ? value.items : value))
+    .flatMap((value) => (value.kind === 'list' && !isOne ? value.items : value))
     .filter(isPlain);
   if (items.length === 0) return [];
   const framework = receiverOf(makers, call, scope);

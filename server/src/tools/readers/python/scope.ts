@@ -26,14 +26,34 @@ const BRANCHES = /^(?:block|ERROR|(?:if|try|with|for|while|match)_statement|(?:e
 const ADDING = ['append', 'extend', 'insert', 'add', 'setdefault'];
 const CHANGING = ['update', 'pop', 'remove', 'clear'];
 
+/** Arguments and loop variables. One that is given as a function is worked out at its first use, as a type may cost an import. */
+class GivenValues {
+  private readonly values = new Map<string, StaticPythonValue | (() => StaticPythonValue)>();
+
+  has(name: string): boolean {
+    return this.values.has(name);
+  }
+
+  set(name: string, value: StaticPythonValue | (() => StaticPythonValue)): void {
+    this.values.set(name, value);
+  }
+
+  get(name: string): StaticPythonValue | undefined {
+    const known = this.values.get(name);
+    if (typeof known !== 'function') return known;
+    const value = known();
+    this.values.set(name, value);
+    return value;
+  }
+}
+
 /** The names of a module, class, function or one round of a loop. */
 export class PythonScope {
   readonly bindings = new Map<string, Binding[]>();
   readonly mutations = new Map<string, Mutation[]>();
   /** The modules of `from … import *`. */
   readonly wildcards: string[] = [];
-  /** Arguments and loop variables. */
-  readonly given = new Map<string, StaticPythonValue>();
+  readonly given = new GivenValues();
   private globals?: Set<string>;
 
   constructor(
