@@ -104,7 +104,15 @@ export default defineConfig(
   importing(
     ['client/src/**'],
     {
-      values: ['client', 'media/src/messages', 'media/src/actions', 'base', 'protocol', 'tools/readers/candidate'],
+      values: [
+        'client',
+        'media/src/messages',
+        'media/src/actions',
+        'base',
+        'protocol',
+        'tools/readers/candidate',
+        'tools/placing/signs',
+      ],
       types: ['media', ...GROUND, ...inEval('jobs', 'results', 'cases')],
     },
     [],

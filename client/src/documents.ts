@@ -1,6 +1,8 @@
 import { languages, Range, Uri, window, type TextDocument } from 'vscode';
 import type { Location } from 'vscode-languageserver';
+import { isSource, OTHER_EXTENSIONS, SourceFile } from '../../server/src/base/syntax/source';
 import { COMPANION_KINDS, looksLike, SERVER_SCHEME } from '../../server/src/protocol';
+import { firstDefinition } from '../../server/src/tools/placing/signs';
 import { mayHoldTools } from '../../server/src/tools/readers/candidate';
 
 const DATA_LANGUAGES = ['json', 'jsonc', 'yaml'];
@@ -11,7 +13,15 @@ export const DOCUMENTS = [
     ['file', 'untitled'].map((scheme) => ({ language, scheme })),
   ),
   { language: 'json', scheme: SERVER_SCHEME },
+  // By their names, since an editor need not know these languages.
+  { pattern: `**/*.{${OTHER_EXTENSIONS.join()}}`, scheme: 'file' },
 ];
+
+function mayDefineTools(document: TextDocument): boolean {
+  const source = new SourceFile(document.uri.path, document.getText());
+  if (source.language !== 'other' && mayHoldTools(source.text, document.languageId)) return true;
+  return isSource(source.language) && firstDefinition(source) !== undefined;
+}
 
 const OWN_FILE = /(?:\/toolgauge\.json|\.(?:cases|scenarios)\.yaml)$/;
 
@@ -19,7 +29,7 @@ export function needsServer(document: TextDocument): boolean {
   if (languages.match(DOCUMENTS, document) === 0) return false;
   const { uri, languageId } = document;
   const text = document.getText();
-  if (OWN_FILE.test(uri.path) || mayHoldTools(text, languageId)) return true;
+  if (OWN_FILE.test(uri.path) || mayDefineTools(document)) return true;
   // A config may give a case file or a scenario file any name.
   return DATA_LANGUAGES.includes(languageId) && COMPANION_KINDS.some((kind) => looksLike(kind, text));
 }
@@ -32,7 +42,7 @@ export function toolsetInView(): TextDocument | undefined {
       (each) =>
         languages.match(DOCUMENTS, each) > 0 &&
         !OWN_FILE.test(each.uri.path) &&
-        (each.uri.scheme === SERVER_SCHEME || mayHoldTools(each.getText(), each.languageId)),
+        (each.uri.scheme === SERVER_SCHEME || mayDefineTools(each)),
     );
 }
 

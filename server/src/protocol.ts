@@ -42,6 +42,7 @@ export const COMMANDS = {
   benchmark: 'toolgauge.benchmark',
   benchmarkLive: 'toolgauge.benchmarkLive',
   probeTool: 'toolgauge.probeTool',
+  listTools: 'toolgauge.listTools',
   /** Takes `{file, filter}`: a run file, and a `TrialFilter` on it. */
   showCalls: 'toolgauge.showCalls',
   /** Takes `{file, tool}`: a run file, and the tool to improve from its failures there. */

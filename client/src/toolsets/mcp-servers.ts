@@ -9,13 +9,13 @@ import {
 } from 'vscode';
 import { valueOrTell } from '../run/refusal';
 import { messageOf } from '../../../server/src/base/errors';
-import { SERVER_SCHEME, type Selection, type ServerItem } from '../../../server/src/protocol';
+import { COMMANDS, SERVER_SCHEME, type Selection, type ServerItem } from '../../../server/src/protocol';
 import { plain } from '../notify';
 import type { Server } from '../server';
 import { untilTrusted } from '../trust';
 import type { SignIns } from './sign-ins';
 
-export const LIST_TOOLS = 'toolgauge.listTools';
+export const LIST_TOOLS = COMMANDS.listTools;
 
 /** A JSON string, since it stands in a JSON document. */
 const NOT_LISTED = '"This server is not listed yet. Choose List Tools, above."\n';
@@ -51,7 +51,10 @@ export class McpServers implements TextDocumentContentProvider, Disposable {
   async open(selection: Selection | undefined): Promise<void> {
     if (!selection) return;
     const { server } = valueOrTell(await this.server.request('toolgauge/sources', selection)) ?? {};
-    if (server && (await this.list(server))) await window.showTextDocument(Uri.parse(server.uri));
+    // Whoever asks from the server's source sees its tools there.
+    const isInSource =
+      selection.uri === window.activeTextEditor?.document.uri.toString() && selection.uri !== server?.uri;
+    if (server && (await this.list(server)) && !isInSource) await window.showTextDocument(Uri.parse(server.uri));
   }
 
   /** Asks a server for its tools afresh. False if the user would not have that, or has been told why it failed. */

@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
+import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import { displayPath } from '../base/files';
 import { code } from '../base/text';
-import { CONFIG_FILE, isIgnored, type Project } from '../config/project';
+import { CONFIG_FILE, configuredToolset, isIgnored, type Project } from '../config/project';
 import type { JobOptions } from '../eval/jobs/job';
-import { FILE_EXTENSIONS } from '../base/syntax/source';
+import { FILE_EXTENSIONS, isSource, type SourceFile } from '../base/syntax/source';
 import { configuredPaths } from '../tools/search/discover';
 import { withAccount } from '../tools/mcp/account';
 import { listingOf, listingUri, liveToolset } from '../tools/mcp/listing';
 import { loadToolFiles } from '../tools/search/load';
 import { toolsetOf } from '../tools/search/group';
-import type { ToolFile, Toolset } from '../tools/toolset';
+import { withLists } from '../tools/placing/saved-list';
+import { isOwnSource, unreadNote } from '../tools/placing/sources';
+import { isToolFile, type ToolFile, type Toolset } from '../tools/toolset';
 import { checkAllRead } from '../tools/readers/unread';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
@@ -32,14 +35,58 @@ function isToolsetName(source: string): boolean {
   return !existsSync(source) && Object.hasOwn(projectHere().config.toolsets ?? {}, source);
 }
 
+interface Sources {
+  files: ToolFile[];
+  /** The product's own source code, whether or not tools were read from it. */
+  searched: () => SourceFile[];
+  /** Words on the source that seems to define tools, and from which none of these files has any. */
+  unread: (files: readonly ToolFile[]) => string | undefined;
+  /** Those files, or later versions, with the tools of saved lists shown in the source. */
+  placed: (files: readonly ToolFile[]) => ToolFile[];
+}
+
+/** A list that is named goes with all the source that is given, and one under a toolset's `files` with that toolset's. */
+function placeLists(files: readonly ToolFile[], searched: Sources['searched'], named: ReadonlySet<string>): ToolFile[] {
+  const toolsetAt = (path: string): unknown => {
+    const project = projectOf(path);
+    return project.config.toolsets?.[configuredToolset(project, path)?.name ?? ''];
+  };
+  const lists = files.filter(({ source, tools }) => !isSource(source.language) && tools.length > 0);
+  const groups = groupBy(lists, ({ source: { path } }) => named.has(path) || toolsetAt(path));
+  groups.delete(undefined);
+  let placed = [...files];
+  for (const [toolset, own] of groups) {
+    const belongs = ({ path }: SourceFile): boolean => toolset === true || toolsetAt(path) === toolset;
+    placed = withLists(placed, own, searched().filter(belongs));
+  }
+  return placed;
+}
+
 /** A source is a file, a folder or a toolset's name. `ignore` applies to the files that were not named one by one. */
-export async function filesOf(sources: readonly string[]): Promise<ToolFile[]> {
+export async function readSources(sources: readonly string[]): Promise<Sources> {
   const paths = sources.flatMap((source) => (isToolsetName(source) ? configuredPaths(projectHere(), source) : source));
-  const { files, links } = await loadToolFiles(paths);
-  for (const link of links.filter((path) => !isIgnored(projectOf(path), path)))
-    tell(`Skipped ${displayPath(link)}: it is a link that leaves the folder. Name it to have it read.`);
   const named = new Set(sources.map((source) => resolve(source)));
-  return files.filter(({ source: { path } }) => named.has(path) || !isIgnored(projectOf(path), path));
+  const own = new Map<string, SourceFile>();
+  const note = (source: SourceFile, folder: string): void => {
+    if (isOwnSource(folder, source.path)) own.set(source.path, source);
+  };
+  const loaded = await loadToolFiles(paths, note);
+  const given = new Set(paths.map((path) => resolve(path)));
+  for (const { source } of loaded.files.filter((file) => given.has(file.source.path)))
+    note(source, named.has(source.path) ? dirname(source.path) : projectHere().root);
+  for (const link of loaded.links.filter((path) => !isIgnored(projectOf(path), path)))
+    tell(`Skipped ${displayPath(link)}: it is a link that leaves the folder. Name it to have it read.`);
+  const isWanted = ({ path }: SourceFile): boolean => named.has(path) || !isIgnored(projectOf(path), path);
+  // Finding the config of each file takes time, so it waits until there is something to search for.
+  const searched = (): SourceFile[] => [...own.values()].filter(isWanted);
+  return {
+    files: loaded.files.filter(
+      (file) => isWanted(file.source) && (file.source.language !== 'other' || isToolFile(file)),
+    ),
+    searched,
+    unread: (files) => unreadNote([...own.values()], files, isWanted),
+    placed: (files) => placeLists(files, searched, named),
+  };
 }
 
 function nameAmong([only = '', ...others]: readonly string[]): string | undefined {
@@ -95,7 +142,7 @@ export async function toolsetFrom(
     );
   }
   if (!server) checkWithoutServer(sources, options);
-  const [files, name] = [await filesOf(sources), nameAmong(sources)];
+  const [{ files, searched, placed, unread }, name] = [await readSources(sources), nameAmong(sources)];
   let toolset: Toolset;
   let live: Live | undefined;
   if (server) {
@@ -115,10 +162,14 @@ export async function toolsetFrom(
       listing,
       name ?? declared.name,
       files.some((file) => file.tools.length > 0) ? toolsetOf(files, name) : undefined,
+      searched(),
     );
   } else {
     checkAllRead(files);
-    toolset = toolsetOf(files, name);
+    const all = placed(files);
+    const note = unread(all);
+    if (note !== undefined) tell(note);
+    toolset = toolsetOf(all, name);
   }
   return { toolset, project: projectOf(toolset.files[0]?.source.path ?? ''), live };
 }

@@ -31,7 +31,7 @@ function anchorsOf(tool: Tool, path: ToolPath): Anchor[] {
   const parameters = path.flatMap((key, index) =>
     key === 'properties' && index + 1 < path.length ? [path.slice(0, index + 2)] : [],
   );
-  const definition = tool.code?.origins.get('')?.value;
+  const definition = tool.code?.origins.get('')?.value ?? tool.found?.whole;
   return [
     ...parameters.reverse().map((each) => locate(tool, each, 'key')),
     ...(definition ? [{ source: definition.source, span: definition }] : []),

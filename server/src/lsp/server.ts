@@ -52,7 +52,7 @@ export function serve(connection: Connection): void {
   });
 
   serveEditing(connection, service, () => client);
-  serveViews(connection, service);
+  serveViews(connection, service, update);
   serveBenchmarks(connection, service);
   connection.listen();
 }

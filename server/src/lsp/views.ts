@@ -4,7 +4,7 @@ import type { LanguageService } from '../service/service';
 import { answer, onRequest } from './requests';
 
 /** Our own requests that run nothing against a model: those behind the views, and the edits of cases. */
-export function serveViews(connection: Connection, service: LanguageService): void {
+export function serveViews(connection: Connection, service: LanguageService, update: () => void): void {
   onRequest(connection, 'toolgauge/toolsets', ({ afresh }) => {
     if (afresh) service.workspace.files.forgetDisk();
     return service.toolsets();
@@ -16,7 +16,8 @@ export function serveViews(connection: Connection, service: LanguageService): vo
   onRequest(connection, 'toolgauge/listServer', (params, signal) =>
     answer(async () => {
       const listed = await service.listServer(params, signal);
-      await connection.sendNotification('toolgauge/changed', {});
+      // The listed tools may be shown in source that is open.
+      update();
       return listed;
     }),
   );

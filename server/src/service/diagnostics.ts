@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver-types';
+import { flatMapAsync } from '../base/collections';
 import { configSchema } from '../config/config';
 import { CONFIG_FILE, isIgnored } from '../config/project';
 import { configProblems } from '../lint/config-problems';
@@ -8,7 +9,7 @@ import type { LintSettings } from '../lint/rule';
 import { docsOf } from '../lint/rules';
 import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../base/syntax/typed';
-import { toolsIn } from '../tools/search/group';
+import { toolsIn, type FileGroup } from '../tools/search/group';
 import { isToolFile, type ToolFile } from '../tools/toolset';
 import { ambiguityMarks, diagnosticOfAmbiguity, type AmbiguityMark } from './ambiguities';
 import { caseProblems } from './case-problems';
@@ -17,6 +18,8 @@ import { marksOf, shownMarks, type Mark } from './evidence/marks';
 import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
 import { diagnosticOfMark } from './evidence/show';
 import { companionAt, groupAround, importersOf } from './pairing';
+import { listsAround, placedGroup } from './placing';
+import { UNREAD_ADVICE, unreadAt } from './unread';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
 const SEVERITIES = {
@@ -76,12 +79,13 @@ export async function ambiguitiesAt(workspace: Workspace, uri: string): Promise<
   return ambiguityMarks(workspace, await ownersOf(workspace, uri), pathOf(uri));
 }
 
-/** The toolsets of those files. */
+/** The toolsets of those files, and those whose listed tools are found in the document. */
 async function groupsAt(workspace: Workspace, uri: string): Promise<ToolFile[][]> {
-  const groups: ToolFile[][] = [];
+  const groups: FileGroup[] = [];
   for (const owner of await ownersOf(workspace, uri))
-    if (!groups.some((files) => files.includes(owner))) groups.push((await groupAround(workspace, owner)).files);
-  return groups;
+    if (!groups.some(({ files }) => files.includes(owner))) groups.push(await groupAround(workspace, owner));
+  const placed = await flatMapAsync(groups, async (group) => [await placedGroup(workspace, group)]);
+  return [...new Set([...placed, ...(await listsAround(workspace, pathOf(uri)))])];
 }
 
 export async function measuredAt(workspace: Workspace, uri: string): Promise<MeasuredTools[]> {
@@ -109,7 +113,22 @@ export async function diagnosticsOf(workspace: Workspace, uri: string): Promise<
   if (!isConfig && !companion) {
     const { findings, marks } = await remarksOn(workspace, uri);
     const ambiguities = await ambiguitiesAt(workspace, uri);
-    return [...findings.map(diagnosticOf), ...marks.map(diagnosticOfMark), ...ambiguities.map(diagnosticOfAmbiguity)];
+    const unread = await unreadAt(workspace, uri);
+    return [
+      ...findings.map(diagnosticOf),
+      ...marks.map(diagnosticOfMark),
+      ...ambiguities.map(diagnosticOfAmbiguity),
+      ...(unread
+        ? [
+            {
+              source: 'toolgauge',
+              severity: SEVERITIES.hint,
+              message: UNREAD_ADVICE,
+              range: unread.source.rangeOf(unread),
+            },
+          ]
+        : []),
+    ];
   }
   const source = workspace.read(path);
   const problems = !companion

@@ -7,8 +7,10 @@ import type { Tool } from '../tools/toolset';
 import { measuredAt } from './diagnostics';
 import { rateCommand, servedCommand } from './evidence/show';
 import { toolsDefinedIn } from './pairing';
+import { listsAround } from './placing';
 import { serverOfToolset } from './servers';
-import { isListingUri, type Workspace } from './workspace';
+import { unreadAt } from './unread';
+import { isListingUri, pathOf, type Workspace } from './workspace';
 
 type Anchor = Pick<Place, 'source' | 'span'>;
 
@@ -17,7 +19,7 @@ function lens({ source, span }: Anchor, command: Command): CodeLens {
 }
 
 /** A tool in code may take its name from anywhere, so its lens stands above the whole of it. */
-function startInCode({ code }: Tool, path: string): Anchor | undefined {
+function startInCode({ found, code = found }: Tool, path: string): Anchor | undefined {
   const token = [code?.whole, code?.origins.get('')?.value].find((each) => each?.source.path === path);
   return token && { source: token.source, span: { offset: token.offset, length: 0 } };
 }
@@ -29,13 +31,22 @@ function isPaired(workspace: Workspace, path: string): boolean {
   return name !== undefined && serverOfToolset(project, name).length > 0;
 }
 
+/** Source without a reader has its tools once its server has been asked, which takes the user's consent. */
+async function listLens(workspace: Workspace, uri: string): Promise<CodeLens[]> {
+  const unread = isPaired(workspace, pathOf(uri)) && (await unreadAt(workspace, uri));
+  const command = { title: 'List tools from the server', command: COMMANDS.listTools, arguments: [{ uri }] };
+  return unread ? [lens({ source: unread.source, span: unread }, command)] : [];
+}
+
 export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeLens[]> {
   const file = await workspace.toolFile(uri);
   const { path } = file.source;
   const elsewhere = new Map((await toolsDefinedIn(workspace, file)).map((tool) => [tool.spec.name, tool]));
+  for (const tool of (await listsAround(workspace, path)).flat().flatMap(({ tools }) => tools))
+    if (tool.found?.whole.source.path === path) elsewhere.set(tool.spec.name, tool);
   const tools = [...file.tools, ...elsewhere.values()];
   const [first] = tools;
-  if (!first) return [];
+  if (!first) return listLens(workspace, uri);
   const measured = await measuredAt(workspace, uri);
   const ofToolset = (title: string, command: string): CodeLens =>
     lens(startInCode(first, path) ?? locateList(first), { title, command, arguments: [{ uri } satisfies Selection] });

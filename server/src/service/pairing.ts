@@ -25,7 +25,7 @@ function pairOf(project: Project, { files, name }: FileGroup, kind: CompanionKin
   return toolset && path ? [{ toolset, path }] : [];
 }
 
-async function configuredGroup(workspace: Workspace, project: Project, name: string): Promise<FileGroup> {
+export async function configuredGroup(workspace: Workspace, project: Project, name: string): Promise<FileGroup> {
   // A toolset that leads out of the project has no files here. The CLI says why.
   const paths = unlessInputError(() => configuredPaths(project, name)) ?? [];
   const files = await flatMapAsync(paths, (path) =>

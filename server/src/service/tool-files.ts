@@ -1,7 +1,7 @@
 import { flatMapAsync } from '../base/collections';
-import { InputError } from '../base/errors';
+import { InputError, unlessInputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
-import type { SourceReader } from '../base/syntax/source';
+import type { SourceFile, SourceReader } from '../base/syntax/source';
 import { ToolReader } from '../tools/readers/read';
 import { isToolFile, type ToolFile } from '../tools/toolset';
 import { unreadToolFile } from '../tools/readers/unread';
@@ -22,6 +22,7 @@ export class ToolFiles {
   private readonly entries = new Map<string, Entry>();
   /** Files without tools, of which only the stamp is kept. */
   private readonly barren = new Map<string, string>();
+  private readonly texts = new Map<string, { stamp: string; source?: SourceFile }>();
   private disk = { since: 0, stamps: new Map<string, string>(), folders: new Map<string, string[]>() };
   isWatched = false;
 
@@ -93,6 +94,22 @@ export class ToolFiles {
     });
     folders.set(folder, searched);
     return files;
+  }
+
+  /** Every file that a search of the folder reads. */
+  async pathsIn(folder: string): Promise<string[]> {
+    const { folders } = this.disk;
+    if (!folders.has(folder)) await this.inFolder(folder, []);
+    return this.disk.folders.get(folder) ?? folders.get(folder) ?? [];
+  }
+
+  /** A file's text, which keeps its identity until it changes. Undefined if it cannot be read. */
+  textOf(path: string): SourceFile | undefined {
+    const [known, stamp] = [this.texts.get(path), this.stampOf(path)];
+    if (known?.stamp === stamp) return known.source;
+    const source = unlessInputError(() => this.host.read(path));
+    this.texts.set(path, { stamp, source });
+    return source;
   }
 
   /** The files with tools whose code imports this one. */

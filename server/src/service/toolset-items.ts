@@ -9,6 +9,7 @@ import { locate } from '../tools/locate';
 import type { ToolFile } from '../tools/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
+import { placedGroup, placedListing } from './placing';
 import { serverItemOf, listingAt, serverOfToolset, serversOf } from './servers';
 import { locationOf, uriOf, type Workspace } from './workspace';
 
@@ -38,7 +39,7 @@ function inRoot(workspace: Workspace, folder: string | undefined, detail: string
 export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]> {
   const paired = new Set<string>();
   const inFiles = await flatMapAsync(workspace.folders, async (folder) =>
-    (await groupsIn(workspace, folder)).flatMap(({ files, name }): ToolsetItem[] => {
+    flatMapAsync(await groupsIn(workspace, folder), async ({ files, name }): Promise<ToolsetItem[]> => {
       const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
       if (!first) return [];
       const { path } = first.source;
@@ -51,24 +52,28 @@ export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]>
           uri: uriOf(path),
           detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
           ...(server && { isPaired: true }),
-          ...contentsOf(workspace, files),
+          ...contentsOf(workspace, await placedGroup(workspace, { files, name })),
         },
       ];
     }),
   );
-  const onServers = serversOf(workspace)
-    .filter(({ uri }) => !paired.has(uri))
-    .map((server): ToolsetItem => {
+  const onServers = await flatMapAsync(
+    serversOf(workspace).filter(({ uri }) => !paired.has(uri)),
+    async (server): Promise<ToolsetItem> => {
       const folder = workspace.folders.find((each) => isInside(each, server.project.root));
       const listing = listingAt(workspace, server.uri);
+      const { project, declared } = server;
+      const isConfigured = serverOfToolset(project, declared.name)[0]?.uri === server.uri;
+      const placed = isConfigured ? await placedListing(workspace, { project, name: declared.name }, []) : undefined;
       return {
-        name: server.declared.name,
+        name: declared.name,
         uri: server.uri,
         detail: inRoot(workspace, folder, 'MCP server'),
         server: serverItemOf(workspace, server),
-        ...contentsOf(workspace, listing ? [listing] : []),
+        ...contentsOf(workspace, placed ?? (listing ? [listing] : [])),
       };
-    });
+    },
+  );
   // One workspace folder may lie inside another.
   return [...new Map([...inFiles, ...onServers].map((item) => [item.uri, item])).values()];
 }

@@ -35,11 +35,20 @@ function tokenFor({ origins, whole, handler }: CodeOrigins, spec: ToolSpec, path
   return origins.get('/name')?.value ?? { ...whole, length: 1 };
 }
 
+/** What a search found of a tool, if that takes in the description or the parameter that a path leads to. */
+function foundAt({ found, spec }: Tool, path: ToolPath): CodeOrigins | undefined {
+  const isDescription = path[0] === 'description' && Boolean(spec.description);
+  const parameter = path[0] === 'parameters' ? path.slice(0, -1).lastIndexOf('properties') : -1;
+  const needed = isDescription ? ['description'] : parameter < 0 ? ['name'] : path.slice(0, parameter + 2);
+  return found?.origins.has(toPointer(needed)) ? found : undefined;
+}
+
 /** The one way from a tool and a path to a range, for findings and measured failures alike. */
 export function locate(tool: Tool, path: ToolPath, part: Part = 'value'): Place {
   const steps = entryPath(tool.spec, path);
-  if (tool.code) {
-    const token = tokenFor(tool.code, tool.spec, path, part);
+  const origins = tool.code ?? foundAt(tool, path);
+  if (origins) {
+    const token = tokenFor(origins, tool.spec, path, part);
     return { source: token.source, span: token, pointer: toPointer([...tool.path, ...steps]) };
   }
   const { span, depth } = findSpan(tool.node, steps, part);
@@ -59,7 +68,7 @@ export function placeName({ source, span }: Pick<Place, 'source' | 'span'>): str
 /** The list that a tool stands in. Code has no such thing, so there it is the tool's name. */
 export function locateList(tool: Tool): Place {
   const { source, root, path } = tool.list;
-  return tool.code
+  return (tool.code ?? tool.found)
     ? { ...locate(tool, ['name']), pointer: '' }
     : { source, span: findSpan(root, path, 'key').span, pointer: toPointer(path) };
 }

@@ -44,6 +44,8 @@ export interface Tool {
   broken?: boolean;
   /** Set for a tool in code, whose `node` is only its extent. */
   code?: CodeOrigins;
+  /** Where a search found the parts of a listed tool in source. They are shown there, and never edited. */
+  found?: CodeOrigins;
 }
 
 /** The tools of one file. */

@@ -11,7 +11,8 @@ export interface Span {
 
 /** Named after their grammars. That of `tsx` also reads JavaScript. */
 export type CodeLanguage = 'typescript' | 'tsx' | 'python';
-export type Language = 'json' | 'yaml' | CodeLanguage;
+/** Source in an `other` language has no reader. It is only searched for the tools of a server or a saved list. */
+export type Language = 'json' | 'yaml' | 'other' | CodeLanguage;
 
 const EXTENSIONS: Record<Language, string[]> = {
   json: ['json', 'jsonc'],
@@ -19,7 +20,10 @@ const EXTENSIONS: Record<Language, string[]> = {
   typescript: ['ts', 'mts', 'cts'],
   tsx: ['tsx', 'js', 'mjs', 'cjs', 'jsx'],
   python: ['py'],
+  other: ['go', 'cs', 'java', 'kt', 'rs'],
 };
+
+export const OTHER_EXTENSIONS = EXTENSIONS.other;
 
 /** Of every kind of file that may hold tools. */
 export const FILE_EXTENSIONS = Object.values(EXTENSIONS).flat();
@@ -30,8 +34,13 @@ export function languageOf(path: string): Language {
   return (Object.keys(EXTENSIONS) as Language[]).find((language) => EXTENSIONS[language].includes(extension)) ?? 'json';
 }
 
-export function isCode(language: Language): language is CodeLanguage {
+export function isSource(language: Language): boolean {
   return language !== 'json' && language !== 'yaml';
+}
+
+/** Source that has a reader. */
+export function isCode(language: Language): language is CodeLanguage {
+  return isSource(language) && language !== 'other';
 }
 
 function lineStartsOf(text: string): number[] {

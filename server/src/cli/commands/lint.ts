@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { replaceText } from '../../base/files';
+import { displayPath, replaceText } from '../../base/files';
 import { plural } from '../../base/text';
 import type { Target } from '../../config/names';
 import { isIgnored } from '../../config/project';
@@ -17,7 +17,7 @@ import { groupFiles, toolsIn } from '../../tools/search/group';
 import type { ToolFile, Toolset } from '../../tools/toolset';
 import { EXIT, paint, print, tell } from '../output';
 import { projectOf } from '../project';
-import { checkHaveFiles, checkWithoutServer, filesOf, toolsetFrom, type SourceOptions } from '../source';
+import { checkHaveFiles, checkWithoutServer, readSources, toolsetFrom, type SourceOptions } from '../source';
 
 interface LintOptions extends SourceOptions {
   format: keyof typeof LINT_FORMATS;
@@ -35,8 +35,16 @@ function settingsOf({ source: { path } }: ToolFile, { target }: LintOptions): Li
   return settingsFor(project, path, target);
 }
 
-function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] {
+/** A saved list is a copy of the source in which its tools were found, so a fix to it would mend nothing. */
+function fixFiles(files: readonly ToolFile[], placed: readonly ToolFile[], options: LintOptions): ToolFile[] {
   let total = 0;
+  const copies = new Set(
+    placed.filter(({ tools }) => tools.some(({ found }) => found)).map(({ source }) => source.path),
+  );
+  for (const path of copies)
+    tell(
+      `Did not fix ${displayPath(path)}: its tools are defined in source that is only searched. Make the edits there by hand.`,
+    );
   const importers = ({ source }: ToolFile): ToolFile[] =>
     files.filter(({ tools }) =>
       tools.some(({ code }) =>
@@ -45,7 +53,7 @@ function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] 
     );
   const fixed = files.map((found) => {
     const { path } = found.source;
-    if (isIgnored(projectOf(path), path)) return found;
+    if (isIgnored(projectOf(path), path) || copies.has(path)) return found;
     const others = isCode(found.source.language) ? importers(found) : [];
     const { file, count, withheld } = fixAll(found, settingsOf(found, options), readFromDisk, others);
     for (const { finding, reason } of withheld)
@@ -60,21 +68,20 @@ function fixFiles(files: readonly ToolFile[], options: LintOptions): ToolFile[] 
   return fixed;
 }
 
-async function groupsOf(paths: string[], options: LintOptions): Promise<Group[]> {
+async function groupsOf(paths: string[], options: LintOptions): Promise<{ groups: Group[]; note?: string }> {
   if (options.mcp !== undefined) {
     if (options.fix)
       throw new InputError(
         "--fix changes files, and these tools come from a server. Name the server's source files instead.",
       );
-    return [(await toolsetFrom(paths, options)).toolset];
+    return { groups: [(await toolsetFrom(paths, options)).toolset] };
   }
   checkHaveFiles(paths);
   checkWithoutServer(paths, options);
-  const found = await filesOf(paths);
-  return groupFiles(options.fix ? fixFiles(found, options) : found, projectOf).map(({ files }) => ({
-    files,
-    tools: toolsIn(files),
-  }));
+  const { files: read, placed, unread } = await readSources(paths);
+  const found = placed(options.fix ? fixFiles(read, placed(read), options) : read);
+  const groups = groupFiles(found, projectOf).map(({ files }) => ({ files, tools: toolsIn(files) }));
+  return { groups, note: unread(found) };
 }
 
 /** A finding is listed under the file that it is in, which may be one that a tool's code imports. */
@@ -85,7 +92,7 @@ function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[
   const findingsAt = groupBy(findings, ({ source }) => source.path);
   const toolsAt = groupBy(
     groups.flatMap(({ tools }) => tools),
-    ({ list }) => list.source.path,
+    ({ list, found }) => (found?.whole ?? list).source.path,
   );
   const paths = new Set([
     ...groups.flatMap(({ files }) => files.map(({ source }) => source.path)),
@@ -104,8 +111,10 @@ export async function lint(paths: string[], options: LintOptions): Promise<numbe
   const { format, maxWarnings = Infinity } = options;
   // The rules are many and the process is short, so inlining costs the compiler more time than it saves.
   setFlagsFromString('--no-turbo-inlining');
-  const linted = lintGroups(await groupsOf(paths, options), options);
+  const { groups, note } = await groupsOf(paths, options);
+  const linted = lintGroups(groups, options);
   print(LINT_FORMATS[format](linted, paint), format === 'github' ? 'commands' : 'text');
+  if (note !== undefined) (format === 'text' ? print : tell)(note);
   const warnings = countFindings(linted, 'warning');
   if (warnings > maxWarnings) tell(`${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`);
   return countFindings(linted, 'error') > 0 || warnings > maxWarnings ? EXIT.failed : EXIT.ok;

@@ -5,6 +5,7 @@ import { code } from '../../base/text';
 import type { TextEdit } from '../../base/syntax/edit';
 import type { SourceFile, SourceReader } from '../../base/syntax/source';
 import { editTool } from '../../tools/editing/edit';
+import { locate, placeName } from '../../tools/locate';
 import { definitionOf } from '../../tools/portable';
 import { ToolReader } from '../../tools/readers/read';
 import { sharedConstant } from '../../tools/editing/shared-constant';
@@ -39,6 +40,7 @@ export function sourceChanges(
 ): FileChange[] | string {
   if (!isOnDisk(tool.list.source.path))
     return "The definition comes from a server. Make the edit in the server's code.";
+  if (tool.found) return `The definition is written at ${placeName(locate(tool, ['name']))}. Make the edit by hand.`;
   const paths = new Set([tool.list, ...subject.toolset.files].map(({ source }) => source.path).filter(isOnDisk));
   const edited = new Map<string, SourceFile>();
   const readEdited: SourceReader = (path) => edited.get(path) ?? read(path);

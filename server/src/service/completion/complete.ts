@@ -1,5 +1,5 @@
 import type { CompletionItem, Position } from 'vscode-languageserver-types';
-import { isCode } from '../../base/syntax/source';
+import { isSource } from '../../base/syntax/source';
 import { membersOf } from '../../base/syntax/tree';
 import { mayHoldTools } from '../../tools/readers/candidate';
 import { ToolReader } from '../../tools/readers/read';
@@ -25,7 +25,7 @@ export async function completionsAt(
   const source = workspace.read(pathOf(uri));
   const offset = workspace.documentAt(uri)?.offsetAt(position);
   // Code has its own language's completion.
-  if (offset === undefined || isCode(source.language)) return [];
+  if (offset === undefined || isSource(source.language)) return [];
   const companion = await companionAt(workspace, source.path);
   const tools = companion?.toolset?.tools ?? [];
   if (companion?.kind === 'scenarios') {

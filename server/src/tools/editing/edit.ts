@@ -14,9 +14,10 @@ export function inEntry(spec: ToolSpec, edit: Edit, prefix: Path = []): Edit {
 
 /** The changes to a tool's file for edits whose paths are `ToolPath`s. Undefined where they cannot be made safely. */
 export function editTool(
-  { spec, list, node, code }: Tool,
+  { spec, list, node, code, found }: Tool,
   edits: readonly Edit[],
 ): [SourceFile, TextEdit[]] | undefined {
+  if (found) return undefined;
   if (code) return editCode(code, edits);
   const changes = textEdits(
     list.source,

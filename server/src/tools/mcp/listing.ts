@@ -3,6 +3,7 @@ import { memoize } from '../../base/collections';
 import { isObject, type Json } from '../../base/json';
 import { SourceFile } from '../../base/syntax/source';
 import { SERVER_SCHEME } from '../readers/candidate';
+import { placeTools } from '../placing/place';
 import { definitionOf } from '../portable';
 import { ToolReader } from '../readers/read';
 import type { ToolFile, Toolset, ToolSpec } from '../toolset';
@@ -24,8 +25,13 @@ export const digestOf = memoize((spec: ToolSpec): string =>
   hash('sha256', JSON.stringify(definitionOf(spec))).slice(0, 16),
 );
 
-/** The server's exact definitions, each placed in the source where that has a tool of its name. */
-export function liveToolset(listing: ToolFile, name: string, source?: Toolset): Toolset {
+/** The server's exact definitions, each placed on the source's tool of its name, or else where `searched` spells it. */
+export function liveToolset(
+  listing: ToolFile,
+  name: string,
+  source: Toolset | undefined,
+  searched: readonly SourceFile[],
+): Toolset {
   const twins = new Map(source?.tools.toReversed().map((tool) => [tool.spec.name, tool]));
   const tools = listing.tools.map((tool) => {
     const twin = twins.get(tool.spec.name);
@@ -35,7 +41,7 @@ export function liveToolset(listing: ToolFile, name: string, source?: Toolset): 
   return {
     name: source?.name ?? name,
     files: source?.files ?? [listing],
-    tools,
+    tools: placeTools(tools, searched),
     ...(inCode.length > 0 && { inCode: Object.fromEntries(inCode) }),
   };
 }

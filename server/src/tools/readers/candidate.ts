@@ -61,6 +61,7 @@ export function looksLikeToolFile(text: string): boolean {
  * `language` is ours or an editor's id.
  */
 export function mayHoldTools(text: string, language = 'json'): boolean {
+  if (language === 'other') return false;
   if (language === 'python') return mayDefinePythonTools(text);
   if (/^(?:tsx|typescript|javascript)/.test(language)) return mayDefineScriptTools(text);
   return (

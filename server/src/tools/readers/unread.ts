@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import type { InputError } from '../../base/errors';
 import { decodeLoosely, isSpecial, MAX_FILE_BYTES } from '../../base/files';
-import { isCode, languageOf, SourceFile } from '../../base/syntax/source';
+import { isSource, languageOf, SourceFile } from '../../base/syntax/source';
 import { looksLikeToolFile, mayHoldTools } from './candidate';
 import type { ToolFile } from '../toolset';
 
@@ -33,7 +33,7 @@ function glimpseOf(path: string): string {
 export function unreadToolFile(path: string, error: InputError): ToolFile | undefined {
   try {
     const [text, language] = [glimpseOf(path), languageOf(path)];
-    if (!(isCode(language) ? mayHoldTools(text, language) : looksLikeToolFile(text))) return undefined;
+    if (!(isSource(language) ? mayHoldTools(text, language) : looksLikeToolFile(text))) return undefined;
   } catch (fault) {
     if (['ENOENT', 'ENOTDIR'].includes((fault as NodeJS.ErrnoException).code ?? '')) return undefined;
   }

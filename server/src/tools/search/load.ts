@@ -4,7 +4,7 @@ import { isConfined } from '../../base/confine';
 import { InputError } from '../../base/errors';
 import { withFile } from '../../base/files';
 import { parseSource } from '../../base/syntax/parse';
-import { isCode, readFromDisk } from '../../base/syntax/source';
+import { isSource, readFromDisk, type SourceFile } from '../../base/syntax/source';
 import { addWorkspace } from '../readers/code/allowed-imports';
 import { mayLeadToTools, toolFilesIn } from './discover';
 import { ToolReader } from '../readers/read';
@@ -18,7 +18,11 @@ interface LoadedFiles {
   links: string[];
 }
 
-export async function loadToolFiles(paths: readonly string[]): Promise<LoadedFiles> {
+/** `onFound` is told of every file that is read in a folder, with tools or not. */
+export async function loadToolFiles(
+  paths: readonly string[],
+  onFound?: (source: SourceFile, folder: string) => void,
+): Promise<LoadedFiles> {
   const files = new Map<string, ToolFile>();
   const links: string[] = [];
   for (const path of paths.map((each) => resolve(each))) {
@@ -30,7 +34,12 @@ export async function loadToolFiles(paths: readonly string[]): Promise<LoadedFil
     const onLink = (link: string): void => {
       if (mayLeadToTools(link) && !isConfined(path, link)) links.push(link);
     };
-    for (const file of await toolFilesIn(path, loadFoundFile, onLink)) files.set(file.source.path, file);
+    const read = async (each: string): Promise<ToolFile | undefined> => {
+      const file = await loadFoundFile(each);
+      if (file) onFound?.(file.source, path);
+      return file;
+    };
+    for (const file of await toolFilesIn(path, read, onLink)) files.set(file.source.path, file);
   }
   return { files: [...files.values()], links };
 }
@@ -49,7 +58,7 @@ async function loadNamedFile(path: string): Promise<ToolFile> {
   const file = await new ToolReader().load(readFromDisk(path));
   if (file.tools.length > 0) return file;
   const [problem] =
-    file.problems.length > 0 || isCode(file.source.language) ? file.problems : parseSource(file.source).problems;
+    file.problems.length > 0 || isSource(file.source.language) ? file.problems : parseSource(file.source).problems;
   if (problem) throw file.source.errorAt(problem, problem.message);
   return file;
 }
