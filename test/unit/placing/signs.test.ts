@@ -31,6 +31,7 @@ test.each([
   ['cs', 'await client.CallToolAsync("tide", "the next high tide");'],
   ['java', 'client.callTool("tide", "the next high tide");'],
   ['py', 'agent = Agent(tools=[SearchTool()], description="Searches the web for you.")'],
+  ['ts', "function blank(spec: ToolSpec): Json {\n  return { description: 'What to put here.' };\n}"],
   ['ts', "checkTool(spec, { description: 'Is it well described?' });"],
 ])('%s does not: %s', (extension, text) => expect(signIn(extension, text)).toBeUndefined());
 

@@ -8,7 +8,7 @@ const ATTRIBUTE =
   /(?:^[ \t]*(?:@|#\[)(?:\w+(?:\.|::))*|[[,][ \t]*(?=McpServerTool|KernelFunction))(?:(?:Mcp|mcp_)?(?:Server)?[Tt]ool|KernelFunction)(?=[ \t]*[(\],\r\n])/gm;
 /** A call, a struct or a base class that is named after a tool, unless it only uses one. */
 const MAKER =
-  /(?:[Tt]ool(?:Def(?:inition)?|Spec(?:ification)?|Param|Info|Base|WithRawSchema)?|FunctionDe(?:finition|claration)(?:Param)?)(?:(?:\.|::)(?:new|[bB]uilder|[cC]reate|define))?(?:<[\w, ]{1,80}>)?(?:\(|\s{0,20}\{|\):)/g;
+  /(?:[Tt]ool(?:Def(?:inition)?|Spec(?:ification)?|Param|Info|Base|WithRawSchema)?|FunctionDe(?:finition|claration)(?:Param)?)(?:(?:\.|::)(?:new|[bB]uilder|[cC]reate|define))?(?:<[\w, ]{1,80}>)?(?:\(|\s{0,20}\{|(?<=\bclass \w{1,80}\([\w., ]{1,120})\):)/g;
 const USES_ONE = /^(?:call|invoke|exec|run|use|get|find|has|is|remove|delete|handle|list|log|render|format|mock)/i;
 const MAKES_ONE = /^(?:[A-Z]|tool|new|add|register|define|create|make|build|function)/;
 const FOR_MODELS =
