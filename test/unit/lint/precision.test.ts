@@ -132,3 +132,19 @@ test.each([
   expect(finding).toMatchObject({ rule: 'unanchored-pattern', severity });
   expect(finding.fixes?.[0].edits[0]).toEqual(repaired && expect.objectContaining({ value: repaired }));
 });
+
+test.each([
+  ['warning', 'depot_code'],
+  ['info', 'code'],
+  ['info', 'target'],
+])('another name for what siblings call station_code is %s: %s', (severity, name) => {
+  const file = ['station_code', 'station_code', name].map((each, index) =>
+    tool(
+      `step_${index}`,
+      PURPOSE,
+      { [each]: { type: 'string', description: 'Where it is handed in.' } },
+      { required: [each] },
+    ),
+  );
+  expect(levels(file, 'inconsistent-naming')).toBe(severity);
+});

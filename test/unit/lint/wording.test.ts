@@ -75,6 +75,7 @@ describe('a parameter', () => {
     ['timeout', 'integer', 'Wait in milliseconds. Defaults to 30 seconds.', { default: 30000 }],
     ['weight', 'number', 'Weight (kg).', {}],
     ['page', 'integer', 'Page of the results.', {}],
+    ['start_after', 'string', 'The label to go on from.', {}],
     ['date', 'string', 'The day of the pickup.', { format: 'date' }],
     ['date', 'string', 'The day, such as 2031-04-09.', {}],
     ['origin', 'string', '起点经纬度，格式为：经度,纬度', {}],

@@ -94,7 +94,9 @@ function* otherNames(tools: readonly Tool[]): Iterable<ToolsetReport> {
     if (vocabularyOf(tool.spec).has(usual.use.written) || vocabularyOf(usual.tool.spec).has(use.written)) continue;
     // `name` beside `table_name` is a custom, where the tool's own name says which.
     const isShortened = own.every((word) => other.includes(word)) || other.every((word) => own.includes(word));
-    yield { ...reportOf(departure), ...(count === 1 && !isShortened && { severity: 'warning' }) };
+    // Names that share no word are seldom taken for one another.
+    const isAlike = own.some((word) => other.includes(word));
+    yield { ...reportOf(departure), ...(count === 1 && isAlike && !isShortened && { severity: 'warning' }) };
   }
 }
 

@@ -14,7 +14,7 @@ const PLAIN =
 
 /** A number that counts, numbers or places something, carries its unit in its name, or is an operand. */
 const PLAIN_NUMBER =
-  /\b(?:id|count|num|number|no|n|k|total|quantity|qty|limit|offset|skip|top|first|last|size|length|depth|page|index|idx|position|line|row|col|column|port|seed|version|code|year|month|week|day|hour|minute|second|sec|ms|px|kg|km|cm|mm|[kmg]b|percent|pct|usd|celsius|fahrenheit|lat|latitude|lon|lng|longitude|width|height|amount|price|value|[a-z]\d?|[a-z]+\d)\b|[^su]s$|^age$/;
+  /\b(?:id|count|num|number|no|n|k|total|quantity|qty|limit|offset|skip|top|first|last|size|length|depth|concurrency|page|index|idx|position|line|row|col|column|port|seed|version|code|year|month|week|day|hour|minute|second|sec|ms|px|kg|km|cm|mm|[kmg]b|percent|pct|usd|celsius|fahrenheit|lat|latitude|lon|lng|longitude|width|height|amount|price|value|[a-z]\d?|[a-z]+\d)\b|[^su]s$|^age$/;
 /** A string that chooses among kinds, which only the tool knows. */
 const CHOICE =
   /(?<!content |mime |media )\b(?:type|kind|mode|status|format|style|action|operation|strategy|priority|period|interval)$/;

@@ -151,11 +151,11 @@ function* unknownArguments(tools: readonly Tool[]): Iterable<ToolsetReport> {
   }
 }
 
-/** Whether a name starts as most of the tools' names do, and is no parameter or value of any. */
+/** Whether a name starts as most of the tools' names do. */
 function isNamedLikeTools(name: string, tools: readonly Tool[]): boolean {
   const [prefix] = splitName(name);
   const alike = tools.filter(({ spec }) => splitName(spec.name)[0] === prefix).length;
-  return alike > tools.length / 2 && !tools.some(({ spec }) => vocabularyOf(spec).has(name));
+  return alike > tools.length / 2;
 }
 
 export const unknownMention: Rule = {
@@ -179,6 +179,7 @@ export const unknownMention: Rule = {
         if (isTool(name) || (isParameter ? beside.some(isTool) : tools.length === 1)) continue;
         if (isParameter && mayHaveMoreParameters(tool.spec)) continue;
         if (kind === 'name' && !isNamedLikeTools(name, tools)) continue;
+        if (!isParameter && tools.some(({ spec }) => vocabularyOf(spec).has(name))) continue;
         // The name may be a key of a free-form object. Code may have further tools, in files that were not given or
         // under names that are computed.
         const isDoubtful =

@@ -11,7 +11,7 @@ import {
 import { anyOf, firstSentence, proseOf } from '../../../base/words/prose';
 
 const DATE_NAME =
-  /(?:^| )(?:date|datetime|timestamp|deadline|birthday|birthdate|dob|time)(?: (?:from|to|start|end|min|max))?$|^date of |(?:ed|read|due|starts?|ends?|expires?|send|run|remind) (?:at|after|before|on)$|^(?:since|until)$/;
+  /(?:^| )(?:date|datetime|timestamp|deadline|birthday|birthdate|dob|time)(?: (?:from|to|start|end|min|max))?$|^date of |(?:ed|read|due|starts|ends|expires?|send|run|remind) (?:at|after|before|on)$|(?:start|end) (?:at|on)$|^(?:since|until)$/;
 const DATE_TEXT =
   /^(?:(?:the|an?|start|end|due|first|last|optional) ){0,3}(?:date|timestamp)\b(?! (?:format|field|column|range))|^[^，,]{0,10}(?:日期|时间戳|(?:开始|结束|起始|截止|出发)时间)(?:$|[，,（(])/i;
 const DATE_FORM = anyOf(
