@@ -3,6 +3,8 @@ import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { ToolReader } from '../../../server/src/tools/readers/read';
 import { mayDefineScriptTools } from '../../../server/src/tools/readers/typescript/candidate';
 import { extractScriptTools } from '../../../server/src/tools/readers/typescript/extract';
+import { toolsIn } from '../../../server/src/tools/search/group';
+import { loadToolFiles } from '../../../server/src/tools/search/load';
 import { extract } from '../../support/code';
 import { makeProject } from '../../support/project';
 
@@ -82,6 +84,19 @@ test.each([
 test('a schema in a notation of its own is unknown', async () => {
   const code = `class AddTool { name = 'add'; description = ${TEXT}; schema = { a: { kind: 1 } }; execute() {} }`;
   expect(await toolsOf(code)).toEqual([[{ name: 'add', description: ADD.description }, ['/parameters']]]);
+});
+
+test('a table in another file is not counted again', async () => {
+  const project = makeProject({
+    'defs.ts': `${ZOD}export const toolDefs = { add: ${CONFIG}, sub: { inputSchema: ${OBJECT} } }`,
+    'main.ts': `import { toolDefs } from './defs';
+      x = { add: tool({ ...toolDefs.add, execute }), sub: tool({ ...toolDefs.sub, description: 'Less.', execute }) }`,
+  });
+  const tools = toolsIn((await loadToolFiles([project.root])).files);
+  expect(tools.map(({ spec }) => [spec.name, spec.description])).toEqual([
+    ['add', ADD.description],
+    ['sub', 'Less.'],
+  ]);
 });
 
 describe('imports from elsewhere in the project', () => {

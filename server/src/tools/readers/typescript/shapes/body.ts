@@ -2,7 +2,6 @@ import {
   isOpaque,
   isText,
   jsText,
-  object,
   propertyOf,
   type ObjectMember,
   type ObjectValue,

@@ -13,7 +13,16 @@ import {
   unwrapped,
 } from '../nodes';
 import type { JsScope } from '../scope';
-import { jsText, primitive, propertyOf, UNDEFINED, UNKNOWN_JS, type ObjectValue, type StaticJsValue } from '../values';
+import {
+  jsText,
+  primitive,
+  propertyOf,
+  UNDEFINED,
+  UNKNOWN_JS,
+  type ObjectValue,
+  type Site,
+  type StaticJsValue,
+} from '../values';
 import {
   CONFIG_KEYS,
   hasHandler,
@@ -157,8 +166,18 @@ function readKeyed(member: Node, scope: JsScope, evaluator: JsEvaluator): ToolIn
   const isHalf = written?.type === 'object' && !hasHandler(body);
   // Such an entry is a tool only where it is handed over as one. Elsewhere, it is a schema that waits for the rest.
   if (isHalf && !body.members.has('description') && !/^tools\b/.test(labelsOf(member)[0] ?? '')) return undefined;
-  const tool = define('mcp', siteOf(member, scope), { value: () => name }, body);
+  const placed = { ...name, site: tableKeyOf(given.kind === 'object' ? given : body, name, scope) ?? name.site };
+  const tool = define('mcp', siteOf(member, scope), { value: () => placed }, body);
   return { ...tool, isHalf, parts: [...tool.parts, ...(given.kind === 'object' ? given.members.values() : [])] };
+}
+
+/** Another file's table may hold half of a tool under the same name. A toolset counts one tool for each place of a name. */
+function tableKeyOf(body: ObjectValue, name: StaticJsValue, scope: JsScope): Site | undefined {
+  const written = body.members.get(schemaKeyOf(body) ?? '')?.key;
+  if (!written || written.source.path === scope.script.source.path) return undefined;
+  const entry = parentOf(ancestorsOf(written.node).find(({ type }) => type === 'object'));
+  const key = entry?.type === 'pair' ? keyNodeOf(entry) : undefined;
+  return key && spellingOf(key) === jsText(name) ? { node: key, source: written.source } : undefined;
 }
 
 /** The argument of `tool({ … })`, where the call is not written under a key. */
