@@ -3,8 +3,8 @@ import { getOrInsert } from '../../../base/collections';
 import { childNodes, field } from '../code/nodes';
 import { ancestorsOf } from '../typescript/nodes';
 import type { Scalar } from './facts';
-import type { Arm, Language, Test } from './language';
-import { BLOCK, catchesOf, holds, THROW, wordsIn } from './syntax';
+import type { Arm, Callee, Language, Test } from './language';
+import { BLOCK, bodyOf, catchesOf, holds, isStub, THROW, wordsIn } from './syntax';
 
 /** A value that is there, and equals nothing that the code names. */
 export const STRANGER = Symbol('stranger');
@@ -28,6 +28,8 @@ export function comparisonsIn(test: Test | undefined): Among[] {
 export class Branches {
   private readonly arms = new Map<number, Arm[]>();
   private readonly labels = new Map<Among, (Scalar | undefined)[]>();
+  private readonly callees = new Map<number, [Callee | undefined]>();
+  private readonly stubs = new Map<number, boolean>();
   private readonly words = new Map<string, Node[]>();
   private readonly ways = new Map<number, Way[]>();
   private readonly ancestors = new Map<number, Node[]>();
@@ -43,6 +45,18 @@ export class Branches {
     return getOrInsert(this.ancestors, node.id, () => ancestorsOf(node));
   }
 
+  calleeOf(call: Node): Callee | undefined {
+    return getOrInsert(this.callees, call.id, (): [Callee | undefined] => {
+      const target = field(call, 'function');
+      const callee = target && this.language.functionOf(target);
+      return [callee?.node.hasError ? undefined : callee];
+    })[0];
+  }
+
+  isStub(definition: Node): boolean {
+    return getOrInsert(this.stubs, definition.id, () => isStub(bodyOf(definition)));
+  }
+
   wordsIn(scope: Node, word: string): Node[] {
     return getOrInsert(this.words, `${scope.id} ${word}`, () => wordsIn(scope, word));
   }
@@ -52,7 +66,7 @@ export class Branches {
     return getOrInsert(this.ways, node.id, () =>
       this.ancestorsOf(node).flatMap((choice, depth, all) => {
         // An `else if` is an arm of the `if` before it.
-        if (all[depth + 1]?.type === 'else_clause') return [];
+        if (this.armsOf(choice).length === 0 || all[depth + 1]?.type === 'else_clause') return [];
         const index = this.armsOf(choice).findLastIndex(({ body }) => body.some((each) => holds(each, node)));
         return index >= 0 ? [{ choice, index }] : [];
       }),

@@ -1,10 +1,9 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { getOrInsert } from '../../../base/collections';
-import { field } from '../code/nodes';
 import type { Branches } from './branches';
 import type { Route } from './dispatch';
 import type { Language, Target, TargetMember, Use } from './language';
-import { bodyOf, holds, isStub } from './syntax';
+import { holds } from './syntax';
 
 const MAX_CALL_DEPTH = 4;
 const MAX_STEPS_PER_TOOL = 3000;
@@ -197,15 +196,14 @@ export class Flow {
 
   /** Follows a value into a function of the project's, and tells whether it could. */
   private call(node: Node, call: Node, slot: number | string | undefined, held: Held): boolean {
-    const target = field(call, 'function');
-    const callee = target && held.depth < MAX_CALL_DEPTH ? this.language.functionOf(target) : undefined;
-    if (!callee || callee.node.hasError) return false;
+    const callee = held.depth < MAX_CALL_DEPTH ? this.branches.calleeOf(call) : undefined;
+    if (!callee) return false;
     const parameters = this.language.parametersOf(callee.node);
     const parameter = typeof slot === 'number' ? parameters[slot] : parameters.find(({ key }) => key === slot);
     const isGathered = parameters.some(({ gathers }, index) => gathers && typeof slot === 'number' && index <= slot);
     if (slot === undefined ? held.key !== undefined : !parameter || isGathered) return false;
     const isReplaceable = callee.isMethod && held.key !== undefined;
-    if (isReplaceable || isStub(bodyOf(callee.node))) this.lose(held);
+    if (isReplaceable || this.branches.isStub(callee.node)) this.lose(held);
     this.calls.set(node.id, { node, callee: callee.node });
     const inner = {
       ...held,

@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { getOrInsert } from '../../../base/collections';
 import type { ExtractedTool } from '../code/extraction';
 import { lookUp } from '../typescript/bindings';
 import { JsEvaluator } from '../typescript/evaluate';
@@ -84,6 +85,7 @@ export class TypeScript extends Language {
   readonly functions = FUNCTIONS;
   readonly hasKeywords = false;
   readonly reflection = /(?<![.\w'"`] ?)\barguments\s*[[)]|\.\.\.arguments\b|\beval\(/;
+  private readonly scopes = new Map<number, JsScope>();
   private readonly evaluator = new JsEvaluator(this.context);
 
   handlerOf({ whole, origins }: ExtractedTool): Handler | 'none' | undefined {
@@ -248,7 +250,7 @@ export class TypeScript extends Language {
     if (/^(?:String|Number|JSON\.parse)$/.test(callee?.text ?? '')) return { kind: 'same', node: call };
     const receiver = field(callee, 'object');
     const schema = receiver && /^parse(?:Async)?$/.test(jsCallee(call)) ? this.evaluate(receiver) : undefined;
-    if (schema?.kind === 'zod' && !/\.(?:transform|preprocess|pipe)\(/.test(schema.site?.source.text ?? '.pipe('))
+    if (schema?.kind === 'schema' && !/\.(?:transform|preprocess|pipe)\(/.test(schema.site?.source.text ?? '.pipe('))
       return { kind: 'same', node: call, isValidated: true };
     return { kind: 'argument', call, slot };
   }
@@ -280,7 +282,7 @@ export class TypeScript extends Language {
   }
 
   private scopeAt(node: Node): JsScope {
-    return this.evaluator.modules.open(this.sourceOf(node)).scopeAt(node);
+    return getOrInsert(this.scopes, node.id, () => this.evaluator.modules.open(this.sourceOf(node)).scopeAt(node));
   }
 
   private evaluate(node: Node): StaticJsValue {
