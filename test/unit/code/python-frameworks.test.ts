@@ -296,3 +296,13 @@ describe('what each framework sends', () => {
     expect(await names(`from crewai.tools import tool\n@tool("${name}")\n${ADD}`)).toEqual([sent]),
   );
 });
+
+it('lists `**kwargs` as the MCP SDK does, unless a decorator may hide it', async () => {
+  const server = (more: string) =>
+    `from mcp.server.fastmcp import FastMCP\nmcp = FastMCP("x")\n@mcp.tool()\n${more}def f(n: int = 2, *args, **opts: int): ...`;
+  expect((await fieldsOf(server('')))[0].parameters).toMatchObject({
+    properties: { args: STRING, opts: INTEGER },
+    required: ['args', 'opts'],
+  });
+  expect((await fieldsOf(server('@inject\n')))[0].parameters).not.toHaveProperty('properties.opts');
+});

@@ -34,6 +34,8 @@ export interface Framework extends SchemaStyle {
   injects?: string[];
   /** Whether it sends no defaults, and if it marks their parameters `nullable` instead. */
   dropsDefaults?: true | 'nullable';
+  /** Whether it lists `*args` and `**kwargs` as required parameters. */
+  listsSplats?: boolean;
   /** The name that it sends for the one that is written. */
   spell?: (name: string) => string;
 }
@@ -59,7 +61,7 @@ function crewName(name: string): string {
 const usual = { envelope: 'mcp' as const, nameKeys: ['name'], descriptionKey: 'description' };
 
 export const FRAMEWORKS = {
-  sdk: { ...usual, packages: /^mcp(?:_types)?\./, readsArgs: false, untyped: 'str' },
+  sdk: { ...usual, packages: /^mcp(?:_types)?\./, readsArgs: false, untyped: 'str', listsSplats: true },
   fastmcp: {
     ...usual,
     packages: /^fastmcp(?:\.|$)/,

@@ -98,7 +98,10 @@ function signatureSchema(
 ): DictValue {
   const { node, scope } = target;
   const builder = new SchemaBuilder(evaluator, framework);
-  const parameters = parameterNodes(node);
+  // A further decorator may give the function another signature.
+  const decorators = childNodes(node.parent ?? undefined).filter(({ type }) => type === 'decorator');
+  const listsSplats = framework.listsSplats === true && decorators.length === 1;
+  const parameters = parameterNodes(node, listsSplats);
   const isMethod =
     target.self !== undefined ||
     parameters[0]?.node.text === 'self' ||
@@ -111,7 +114,7 @@ function signatureSchema(
     .filter((member) => !hidden.includes(member.name.text) && !isInjected(evaluator, builder, member));
   const brackets = field(node, 'parameters');
   const isBroken = !brackets || brackets.hasError || childNodes(node).some((child) => child.isError);
-  const takesMore = childNodes(brackets).some((child) => /^\*+\s*\w/.test(child.text));
+  const takesMore = !listsSplats && childNodes(brackets).some((child) => /^\*+\s*\w/.test(child.text));
   const schema = builder.finish(
     merge(
       builder.object(members, isBroken || takesMore),

@@ -34,9 +34,10 @@ export interface ParameterNode {
 }
 
 /** The named parameters of a function or lambda: not `*args` or `**options`. */
-export function parameterNodes(definition: Node): ParameterNode[] {
+export function parameterNodes(definition: Node, withSplats = false): ParameterNode[] {
   return childNodes(field(definition, 'parameters')).flatMap((node) => {
-    const name = node.type === 'typed_parameter' ? childNodes(node)[0] : (field(node, 'name') ?? node);
+    const head = node.type === 'typed_parameter' ? childNodes(node)[0] : (field(node, 'name') ?? node);
+    const name = withSplats && head?.type.endsWith('_splat_pattern') ? childNodes(head)[0] : head;
     return name?.type === 'identifier'
       ? [{ node, name, type: field(node, 'type'), default: field(node, 'value') }]
       : [];
