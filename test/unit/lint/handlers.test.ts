@@ -136,6 +136,21 @@ describe('a TypeScript handler', () => {
     expect(await findingsAt(project.path('a.ts'), reader)).toEqual([]);
   });
 
+  test.each(['Ignored, and kept for old clients.', 'Say what this shipment is for.'])(
+    'may leave alone a parameter that is described as %j',
+    async (description) => {
+      const text = script('(args) => go(args.to, args.mode)').replace('Defaults to 3.', description);
+      expect(await found({ 'a.ts': text })).toEqual([]);
+    },
+  );
+
+  test('validates its arguments with a schema and is still followed', async () => {
+    const handler = '(args) => { const { to, mode } = Input.parse(args); go(to, mode); }';
+    expect(await found({ 'a.ts': script(handler, 'const Input = z.object({ to: z.string() });') })).toEqual([
+      'unread-parameter days a.ts «(args)»',
+    ]);
+  });
+
   test('obeys an ignore comment', async () => {
     const text = script('(args) => go(args.to, args.mode)').replace(
       '  days',
@@ -180,6 +195,7 @@ describe('a Python handler', () => {
   test.each([
     'return go(**locals())',
     'raise NotImplementedError()',
+    'return go(to, mode, table.query("age < @days"))',
     'del days\nreturn go(to, mode)',
     'try:\n    f = {"road": 1, "air": 2}[mode]\nexcept KeyError:\n    f = 0\nreturn go(to, f, days)',
     'rates = {"road": 1, "air": 2}\nreturn go(to, days, rates[mode] if mode in rates else 0)',

@@ -8,11 +8,15 @@ const FOR_THE_RECORD =
   /^_|^(?:thoughts?|thinking|reason(?:ing)?|rationale|explanation|justification|intent|purpose|dummy|unused|placeholder|random_?string|noop)$/i;
 const OWNED_UP =
   /\b(?:unused|ignored|not (?:\w+ )?(?:used|implemented|supported)|no effect|deprecated|reserved|dummy|compatib|future use|no-op)/i;
+/** A caption for the call, which the host shows and the handler has no use for. */
+const CAPTION =
+  /\b(?:what|why) (?:this|the) (?:\w+ ){0,2}(?:does|do|is doing|tries|is for|is needed)\b|\b(?:shown|displayed) (?:to the user|in the ui)\b|\bfor (?:display|the ui|logging)\b/i;
 
 function isMeantSo({ name, text, facets }: Described): boolean {
   return (
     FOR_THE_RECORD.test(name) ||
     OWNED_UP.test(text) ||
+    CAPTION.test(text) ||
     facets.some((facet) => facet.deprecated === true || 'const' in facet)
   );
 }

@@ -62,7 +62,8 @@ function caseOf(clause: Node, subject: Node): Arm {
 export class Python extends Language {
   readonly functions = new Set(['function_definition', 'lambda']);
   readonly hasKeywords = true;
-  readonly reflection = /\b(?:locals|vars)\(\)|(?<!\.)\b(?:eval|exec)\(|\b(?:currentframe|_getframe)\(/;
+  readonly reflection =
+    /\b(?:locals|vars)\(\)|(?<!\.)\b(?:eval|exec)\(|\b(?:currentframe|_getframe)\(|\.(?:query|eval)\(.*@\w/;
   private readonly evaluator = new PythonEvaluator(new PythonModules(this.context));
 
   handlerOf({ whole, origins }: ExtractedTool): Handler | 'none' | undefined {
