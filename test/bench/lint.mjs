@@ -6,7 +6,7 @@ import { toolsetText } from './tools.mjs';
 
 const ROUNDS = 5;
 
-function node(...args) {
+export function node(...args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { env: {}, maxBuffer: Infinity });
   if (status !== 0 && status !== 1) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
   return stdout;

@@ -29,6 +29,21 @@ test('a finding in one file follows the typing in another', async () => {
   expect([await rules(tracking), await rules(fields)]).toEqual([[], []]);
 });
 
+test('tools are compared while a third file puts them on one server, as in the CLI', async () => {
+  const adder = (name: string) =>
+    `export const ${name} = (server) => server.registerTool('bake', { description: 'Bake a ${name} loaf.' }, handle);`;
+  const { project, open } = await editor({
+    'rye.ts': adder('rye'),
+    'spelt.ts': adder('spelt'),
+    'main.ts': "import { rye } from './rye';\nimport { spelt } from './spelt';\nrye(server);\nspelt(server);",
+  });
+  const spelt = await open('spelt.ts');
+  expect(await rules(spelt)).toEqual(['duplicate-name']);
+  expect((await project.cli('lint', '.')).stdout).toMatch(/^spelt\.ts:1:.* duplicate-name$/m);
+  await (await open('main.ts')).replace('spelt(server)', 'spelt(other)');
+  expect(await rules(spelt)).toEqual([]);
+});
+
 test('a tool in code has a lens and a hover, and its language keeps its own outline, completion and rename', async () => {
   const file = await (await editor({ 'server.py': PYTHON_SHOP })).open('server.py');
   const position = file.rangeOf('hydration').start;

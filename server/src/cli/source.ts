@@ -12,6 +12,8 @@ import { withAccount } from '../tools/mcp/account';
 import { listingOf, listingUri, liveToolset } from '../tools/mcp/listing';
 import { loadToolFiles } from '../tools/search/load';
 import { toolsetOf } from '../tools/search/group';
+import { leftOutNote, namesakesNote } from '../tools/search/notes';
+import type { WiringAround } from '../tools/together/importers';
 import { withLists } from '../tools/placing/saved-list';
 import { isOwnSource, unreadNote } from '../tools/placing/sources';
 import { isToolFile, type ToolFile, type Toolset } from '../tools/toolset';
@@ -37,6 +39,7 @@ function isToolsetName(source: string): boolean {
 
 interface Sources {
   files: ToolFile[];
+  wiringAround: WiringAround;
   /** The product's own source code, whether or not tools were read from it. */
   searched: () => SourceFile[];
   /** Words on the source that seems to define tools, and from which none of these files has any. */
@@ -76,6 +79,9 @@ export async function readSources(sources: readonly string[]): Promise<Sources> 
     note(source, named.has(source.path) ? dirname(source.path) : projectHere().root);
   for (const link of loaded.links.filter((path) => !isIgnored(projectOf(path), path)))
     tell(`Skipped ${displayPath(link)}: it is a link that leaves the folder. Name it to have it read.`);
+  const leftOut = loaded.leftOut.filter(({ path }) => !isIgnored(projectOf(path), path));
+  if (leftOut.length > 0) tell(leftOutNote(leftOut));
+  for (const { path } of loaded.leftOut) own.delete(path);
   const isWanted = ({ path }: SourceFile): boolean => named.has(path) || !isIgnored(projectOf(path), path);
   // Finding the config of each file takes time, so it waits until there is something to search for.
   const searched = (): SourceFile[] => [...own.values()].filter(isWanted);
@@ -86,6 +92,7 @@ export async function readSources(sources: readonly string[]): Promise<Sources> 
     searched,
     unread: (files) => unreadNote([...own.values()], files, isWanted),
     placed: (files) => placeLists(files, searched, named),
+    wiringAround: loaded.wiringAround,
   };
 }
 
@@ -170,6 +177,8 @@ export async function toolsetFrom(
     const note = unread(all);
     if (note !== undefined) tell(note);
     toolset = toolsetOf(all, name);
+    const namesakes = namesakesNote(toolset);
+    if (namesakes !== undefined) tell(namesakes);
   }
   return { toolset, project: projectOf(toolset.files[0]?.source.path ?? ''), live };
 }

@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../base/collections';
+import { getOrInsert, groupBy, memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { toPointer } from '../base/json';
 import type { Range, SourceFile, Span } from '../base/syntax/source';
@@ -6,6 +6,7 @@ import { locate, locateList } from '../tools/locate';
 import { jsonSchemaOf } from '../tools/portable';
 import { walkSchema } from '../base/schema/schema';
 import type { Token } from '../tools/readers/code/extraction';
+import { togetherIn, type Offer, type Together } from '../tools/together/offers';
 import { unnamedIn, type Tool, type ToolFile, type ToolPath, type Toolset, type ToolSpec } from '../tools/toolset';
 import { isIgnoredByComment } from './ignore-comments';
 import { profilesOf } from './providers/profiles';
@@ -104,14 +105,16 @@ function isSuppressed(suppressions: LintSettings['suppressions'], { rule, tool, 
   );
 }
 
-/** `tools` are offered together. */
-function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
-  const [first] = tools;
-  if (!first) return [];
+function lintTools(tools: readonly Tool[], { offers, known }: Together, settings: LintSettings): Finding[] {
   const paths = [...new Set(tools.map(({ list }) => list.source.path))];
   const suppressions = settings.suppressions.filter(({ coversFile }) => !coversFile || paths.some(coversFile));
   const findings: Finding[] = [];
-  const add = ([rule, { path, part, message, severity, related, fixes }]: Reported, tool: Tool | undefined): void => {
+  /** `first` is the tool, or the first of the list that the report is about. */
+  const add = (
+    [rule, { path, part, message, severity, related, fixes }]: Reported,
+    tool: Tool | undefined,
+    first: Tool,
+  ): void => {
     if (tool && (tool.broken || mayRestOnUnknown(tool.spec, path))) return;
     const place = tool ? locate(tool, path, part) : locateList(first);
     const level = settings.levels.get(rule.id) as Severity | undefined;
@@ -134,9 +137,23 @@ function lintList(tools: readonly Tool[], settings: LintSettings): Finding[] {
     if (!isSuppressed(suppressions, finding) && !isIgnoredByComment(rule.id, place, tool, path)) findings.push(finding);
   };
   const reportsOn = checkTools(tools, settings);
-  for (const tool of tools) for (const reported of reportsOn.get(tool.spec) ?? []) add(reported, tool);
-  for (const reported of reportsOf([tools], settings, (rule) => rule.checkToolset?.(tools, settings)).flat())
-    add(reported, reported[1].tool);
+  for (const tool of tools) for (const reported of reportsOn.get(tool.spec) ?? []) add(reported, tool, tool);
+  const own = new Set(tools);
+  const compared = offers.filter((offer) => offer.some((tool) => own.has(tool)));
+  const reports = reportsOf(compared, settings, (rule, offer) =>
+    rule.checkToolset?.(offer, settings, offer[0]?.code ? known : offer),
+  );
+  // A tool that is in several offers is told of each mistake once.
+  const toldIn = new Map<Tool, Map<string, Offer>>();
+  compared.forEach((offer, index) => {
+    for (const reported of reports[index] ?? []) {
+      const [{ id }, { tool, path }] = reported;
+      const first = tool ?? offer[0];
+      if (!first || !own.has(first)) continue;
+      const told = getOrInsert(toldIn, first, () => new Map<string, Offer>());
+      if (getOrInsert(told, `${id} ${toPointer(path)}`, () => offer) === offer) add(reported, tool, first);
+    }
+  });
   return findings;
 }
 
@@ -159,17 +176,16 @@ function readingFindings({ source, problems }: ToolFile, unnamed: readonly Token
   ];
 }
 
-/** Lints files whose tools are offered together. Only the lists of a lone file are apart, as in a log of requests. */
+/** Rules that compare tools see one offer at a time. Without `together`, all the tools are one, as a server's are. */
 export function lintToolset(
   { files, tools }: Pick<Toolset, 'files' | 'tools'>,
   settings = DEFAULT_SETTINGS,
+  together: Together = { offers: [tools], known: tools },
 ): Finding[] {
-  const isLone = files.length === 1 && tools.every((tool) => !tool.code && tool.list.source === files[0]?.source);
-  const lists = isLone ? [...groupBy(tools, (tool) => tool.list).values()] : [tools];
   const unnamed = unnamedIn(files);
   const findings = [
     ...files.flatMap((file) => readingFindings(file, unnamed)),
-    ...lists.flatMap((list) => lintList(list, settings)),
+    ...lintTools(tools, together, settings),
   ];
   return findings.sort(
     (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,
@@ -183,5 +199,5 @@ export function distinctMarks(findings: readonly Finding[]): Finding[] {
 }
 
 export function lintFile(file: ToolFile, settings = DEFAULT_SETTINGS): Finding[] {
-  return lintToolset({ files: [file], tools: file.tools }, settings);
+  return lintToolset({ files: [file], tools: file.tools }, settings, togetherIn([file]));
 }

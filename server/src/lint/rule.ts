@@ -61,8 +61,11 @@ export interface Rule {
   /** One sentence on what it reports. */
   summary: string;
   checkTool?(context: ToolContext): Iterable<Report>;
-  /** `tools` are offered together. It runs on every edit, so keep what it needs of each tool by `memoize` on its spec. */
-  checkToolset?(tools: readonly Tool[], settings: LintSettings): Iterable<ToolsetReport>;
+  /**
+   * `tools` are offered together, and `known` has the package's other tools too. It runs on every edit, so keep what it
+   * needs of each tool by `memoize` on its spec.
+   */
+  checkToolset?(tools: readonly Tool[], settings: LintSettings, known: readonly Tool[]): Iterable<ToolsetReport>;
 }
 
 /** The path of a subschema, or of a keyword in it. */

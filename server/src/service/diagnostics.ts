@@ -9,8 +9,9 @@ import type { LintSettings } from '../lint/rule';
 import { docsOf } from '../lint/rules';
 import { settingsFor } from '../lint/settings';
 import { parseTyped } from '../base/syntax/typed';
-import { toolsIn, type FileGroup } from '../tools/search/group';
-import { isToolFile, type ToolFile } from '../tools/toolset';
+import { togetherOf, type FileGroup } from '../tools/search/group';
+import type { Together } from '../tools/together/offers';
+import { toolsIn, isToolFile, type ToolFile } from '../tools/toolset';
 import { ambiguityMarks, diagnosticOfAmbiguity, type AmbiguityMark } from './ambiguities';
 import { caseProblems } from './case-problems';
 import { withEvidence } from './evidence/confirmed-findings';
@@ -18,7 +19,7 @@ import { marksOf, shownMarks, type Mark } from './evidence/marks';
 import { measuredTools, type MeasuredTools } from './evidence/measured-tools';
 import { diagnosticOfMark } from './evidence/show';
 import { companionAt, groupAround, importersOf } from './pairing';
-import { listsAround, placedGroup } from './placing';
+import { groupAsPlaced, listsAround } from './placing';
 import { UNREAD_ADVICE, unreadAt } from './unread';
 import { pathOf, uriOf, type Workspace } from './workspace';
 
@@ -47,22 +48,28 @@ export function diagnosticOf({ rule, severity, message, range, related }: Findin
   };
 }
 
-const lastLinted = new WeakMap<ToolFile, { files: readonly ToolFile[]; settings: LintSettings; findings: Finding[] }>();
+const lastLinted = new WeakMap<
+  ToolFile,
+  { files: readonly ToolFile[]; settings: LintSettings; together: Together; findings: Finding[] }
+>();
 
 /** Computed once for each version of the files and of their settings. */
-export function findingsOfGroup(workspace: Workspace, files: ToolFile[]): Finding[] {
+export function findingsOfGroup(workspace: Workspace, group: FileGroup): Finding[] {
+  const { files } = group;
   const [first] = files;
   if (!first) return [];
   const settings = settingsFor(workspace.projectOf(first.source.path), first.source.path);
+  const together = togetherOf(group);
   const known = lastLinted.get(first);
   if (
     known?.settings === settings &&
+    known.together === together &&
     known.files.length === files.length &&
     files.every((file, index) => file === known.files[index])
   )
     return known.findings;
-  const findings = lintToolset({ files, tools: toolsIn(files) }, settings);
-  lastLinted.set(first, { files, settings, findings });
+  const findings = lintToolset({ files, tools: toolsIn(files) }, settings, together);
+  lastLinted.set(first, { files, settings, together, findings });
   return findings;
 }
 
@@ -80,25 +87,26 @@ export async function ambiguitiesAt(workspace: Workspace, uri: string): Promise<
 }
 
 /** The toolsets of those files, and those whose listed tools are found in the document. */
-async function groupsAt(workspace: Workspace, uri: string): Promise<ToolFile[][]> {
+async function groupsAt(workspace: Workspace, uri: string): Promise<FileGroup[]> {
   const groups: FileGroup[] = [];
   for (const owner of await ownersOf(workspace, uri))
     if (!groups.some(({ files }) => files.includes(owner))) groups.push(await groupAround(workspace, owner));
-  const placed = await flatMapAsync(groups, async (group) => [await placedGroup(workspace, group)]);
-  return [...new Set([...placed, ...(await listsAround(workspace, pathOf(uri)))])];
+  const placed = await flatMapAsync(groups, (group) => groupAsPlaced(workspace, group));
+  const lists = await listsAround(workspace, pathOf(uri));
+  return [...placed, ...lists.filter((list) => !placed.some(({ files }) => files === list.files))];
 }
 
 export async function measuredAt(workspace: Workspace, uri: string): Promise<MeasuredTools[]> {
-  return (await groupsAt(workspace, uri)).flatMap((files) => measuredTools(workspace, files) ?? []);
+  return (await groupsAt(workspace, uri)).flatMap(({ files }) => measuredTools(workspace, files) ?? []);
 }
 
 /** What the rules and the runs have to say of a document. */
 export async function remarksOn(workspace: Workspace, uri: string): Promise<{ findings: Finding[]; marks: Mark[] }> {
   const path = pathOf(uri);
   const groups = await groupsAt(workspace, uri);
-  const marks = groups.flatMap((files) => measuredTools(workspace, files) ?? []).flatMap(marksOf);
+  const marks = groups.flatMap(({ files }) => measuredTools(workspace, files) ?? []).flatMap(marksOf);
   const findings = distinctMarks(
-    groups.flatMap((files) => findingsOfGroup(workspace, files)).filter(({ source }) => source.path === path),
+    groups.flatMap((group) => findingsOfGroup(workspace, group)).filter(({ source }) => source.path === path),
   );
   return {
     findings: withEvidence(findings, marks),

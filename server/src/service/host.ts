@@ -1,6 +1,7 @@
 import type { Json } from '../base/json';
 import type { SourceReader } from '../base/syntax/source';
 import type { DeclaredServer } from '../tools/mcp/server';
+import type { SearchHooks } from '../tools/search/discover';
 import type { ToolFile } from '../tools/toolset';
 import type { StoredRun } from './evidence/stored-run';
 
@@ -14,7 +15,11 @@ export interface Host {
   /** Changes whenever the saved file does. */
   stampOf(path: string): string;
   /** Searches a folder, and has `read` read each file that may hold tools. */
-  toolFilesIn(folder: string, read: (path: string) => Promise<ToolFile | undefined>): Promise<ToolFile[]>;
+  toolFilesIn(
+    folder: string,
+    read: (path: string) => Promise<ToolFile | undefined>,
+    hooks: SearchHooks,
+  ): Promise<ToolFile[]>;
   /** The runs of a project, newest first. A file that is no run of this version is left out. */
   runsIn(root: string): Promise<StoredRun[]>;
   /** The first line of a run file, unchecked. */

@@ -42,7 +42,7 @@ export async function lensesOf(workspace: Workspace, uri: string): Promise<CodeL
   const file = await workspace.toolFile(uri);
   const { path } = file.source;
   const elsewhere = new Map((await toolsDefinedIn(workspace, file)).map((tool) => [tool.spec.name, tool]));
-  for (const tool of (await listsAround(workspace, path)).flat().flatMap(({ tools }) => tools))
+  for (const tool of (await listsAround(workspace, path)).flatMap(({ files }) => files).flatMap(({ tools }) => tools))
     if (tool.found?.whole.source.path === path) elsewhere.set(tool.spec.name, tool);
   const tools = [...file.tools, ...elsewhere.values()];
   const [first] = tools;

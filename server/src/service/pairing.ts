@@ -40,6 +40,7 @@ export async function groupsIn(workspace: Workspace, folder: string): Promise<Fi
   return groupFiles(
     (await workspace.toolFilesIn(folder)).filter(({ source: { path } }) => !isIgnored(projectOf(path), path)),
     projectOf,
+    workspace.files.wiringIn(folder),
   );
 }
 

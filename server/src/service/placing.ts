@@ -57,6 +57,11 @@ export async function placedGroup(workspace: Workspace, { files, name }: FileGro
   return placedOnce(lists[0], [...files, ...sources], () => withLists(files, lists, sources));
 }
 
+/** The same as a group. Only a named one is ever changed, and its tools are all together. */
+export async function groupAsPlaced(workspace: Workspace, group: FileGroup): Promise<FileGroup> {
+  return group.name === undefined ? group : { name: group.name, files: await placedGroup(workspace, group) };
+}
+
 /** What a toolset's server has listed, if it has, with the tools that its `files` lack shown in its source. */
 export async function placedListing(
   workspace: Workspace,
@@ -76,11 +81,11 @@ export async function placedListing(
 }
 
 /** The groups whose listed tools may be shown in a source file: that of its saved lists, and that of its server. */
-export async function listsAround(workspace: Workspace, path: string): Promise<ToolFile[][]> {
+export async function listsAround(workspace: Workspace, path: string): Promise<FileGroup[]> {
   const toolset = toolsetOfSource(workspace, path);
   if (!toolset) return [];
   const group = await configuredGroup(workspace, toolset.project, toolset.name);
-  return [await placedGroup(workspace, group), await placedListing(workspace, toolset, group.files)].filter((files) =>
-    files.some(({ tools }) => tools.some(({ found }) => found)),
-  );
+  return [await placedGroup(workspace, group), await placedListing(workspace, toolset, group.files)]
+    .filter((files) => files.some(({ tools }) => tools.some(({ found }) => found)))
+    .map((files) => ({ name: toolset.name, files }));
 }

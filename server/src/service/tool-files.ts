@@ -3,6 +3,7 @@ import { InputError, unlessInputError } from '../base/errors';
 import { isOnDisk } from '../base/files';
 import type { SourceFile, SourceReader } from '../base/syntax/source';
 import { ToolReader } from '../tools/readers/read';
+import { Importers, type WiringAround } from '../tools/together/importers';
 import { isToolFile, type ToolFile } from '../tools/toolset';
 import { unreadToolFile } from '../tools/readers/unread';
 import type { Host } from './host';
@@ -24,6 +25,9 @@ export class ToolFiles {
   private readonly barren = new Map<string, string>();
   private readonly texts = new Map<string, { stamp: string; source?: SourceFile }>();
   private disk = { since: 0, stamps: new Map<string, string>(), folders: new Map<string, string[]>() };
+  /** The files of each folder's last search, which outlast the trust in the disk. */
+  private readonly searched = new Map<string, string[]>();
+  readonly importers = new Importers((path) => this.host.read(path));
   isWatched = false;
 
   constructor(
@@ -49,6 +53,7 @@ export class ToolFiles {
     };
     const reader = known?.reader ?? new ToolReader();
     const found = await reader.load(read(path), read);
+    this.importers.note(found.source);
     // Files are told apart by identity, so requests that waited for one parser must end with one file.
     const latest = this.entries.get(path);
     if (latest && this.isCurrent(latest)) return latest.file;
@@ -87,12 +92,22 @@ export class ToolFiles {
     const { folders } = this.disk;
     const known = folders.get(folder);
     if (known) return this.findAll(known.filter((path) => this.entries.has(path) || openPaths.includes(path)));
-    const searched: string[] = [];
-    const files = await this.host.toolFilesIn(folder, (path) => {
-      searched.push(path);
-      return this.find(path);
-    });
-    folders.set(folder, searched);
+    const [searched, withTools] = [[] as string[], new Set<string>()];
+    const files = await this.host.toolFilesIn(
+      folder,
+      async (path) => {
+        searched.push(path);
+        const file = await this.find(path);
+        if (file) withTools.add(path);
+        return file;
+      },
+      this.importers,
+    );
+    // What the search read and left out, such as a recording, stays out.
+    for (const { source } of files) withTools.delete(source.path);
+    const own = searched.filter((path) => !withTools.has(path));
+    folders.set(folder, own);
+    this.searched.set(folder, own);
     return files;
   }
 
@@ -110,6 +125,11 @@ export class ToolFiles {
     const source = unlessInputError(() => this.host.read(path));
     this.texts.set(path, { stamp, source });
     return source;
+  }
+
+  /** For a folder that `inFolder` has just searched. */
+  wiringIn(folder: string): WiringAround {
+    return this.importers.among(this.searched.get(folder) ?? []);
   }
 
   /** The files with tools whose code imports this one. */

@@ -4,12 +4,12 @@ import { isInside, portablePath } from '../base/files';
 import { plural } from '../base/text';
 import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
-import { toolsetOf, toolsIn } from '../tools/search/group';
+import { toolsetOf, type FileGroup } from '../tools/search/group';
 import { locate } from '../tools/locate';
-import type { ToolFile } from '../tools/toolset';
+import { toolsIn } from '../tools/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
-import { placedGroup, placedListing } from './placing';
+import { groupAsPlaced, placedListing } from './placing';
 import { serverItemOf, listingAt, serverOfToolset, serversOf } from './servers';
 import { locationOf, uriOf, type Workspace } from './workspace';
 
@@ -17,10 +17,10 @@ function findingItem({ rule, severity, message, source, range }: Finding): Findi
   return { rule, severity, message, location: { uri: uriOf(source.path), range } };
 }
 
-function contentsOf(workspace: Workspace, files: ToolFile[]): Pick<ToolsetItem, 'tools' | 'findings'> {
-  const byTool = groupBy(findingsOfGroup(workspace, files), (finding) => finding.tool);
+function contentsOf(workspace: Workspace, group: FileGroup): Pick<ToolsetItem, 'tools' | 'findings'> {
+  const byTool = groupBy(findingsOfGroup(workspace, group), (finding) => finding.tool);
   return {
-    tools: toolsIn(files).map((tool) => ({
+    tools: toolsIn(group.files).map((tool) => ({
       name: tool.spec.name,
       location: locationOf(locate(tool, ['name'])),
       isPartial: tool.spec.unknown !== undefined,
@@ -39,7 +39,8 @@ function inRoot(workspace: Workspace, folder: string | undefined, detail: string
 export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]> {
   const paired = new Set<string>();
   const inFiles = await flatMapAsync(workspace.folders, async (folder) =>
-    flatMapAsync(await groupsIn(workspace, folder), async ({ files, name }): Promise<ToolsetItem[]> => {
+    flatMapAsync(await groupsIn(workspace, folder), async (group): Promise<ToolsetItem[]> => {
+      const { files, name } = group;
       const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
       if (!first) return [];
       const { path } = first.source;
@@ -52,7 +53,7 @@ export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]>
           uri: uriOf(path),
           detail: inRoot(workspace, folder, server ? `${place} and its server` : place),
           ...(server && { isPaired: true }),
-          ...contentsOf(workspace, await placedGroup(workspace, { files, name })),
+          ...contentsOf(workspace, await groupAsPlaced(workspace, group)),
         },
       ];
     }),
@@ -70,7 +71,7 @@ export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]>
         uri: server.uri,
         detail: inRoot(workspace, folder, 'MCP server'),
         server: serverItemOf(workspace, server),
-        ...contentsOf(workspace, placed ?? (listing ? [listing] : [])),
+        ...contentsOf(workspace, { files: placed ?? (listing ? [listing] : []) }),
       };
     },
   );

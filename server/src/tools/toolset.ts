@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
+import { groupBy } from '../base/collections';
 import { isObject, valueAt, type Json, type JsonObject, type Path } from '../base/json';
 import { listOf, plural } from '../base/text';
 import type { SourceFile } from '../base/syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../base/syntax/tree';
 import { givesNameTo, type ExtractedTool, type Token } from './readers/code/extraction';
 import type { Envelope } from './envelopes';
+import type { Wiring } from './together/wiring';
 
 /** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
 export interface ToolSpec {
@@ -27,7 +29,7 @@ export interface ToolSpec {
 /** Where the parts of a tool are written, when that is in code. */
 export type CodeOrigins = Pick<ExtractedTool, 'origins' | 'whole' | 'handler'>;
 
-/** The list that a tool stands in. Tools are offered together, and so can clash, only within one. */
+/** The list that a tool stands in. For code, that is its file. */
 export interface ToolList {
   source: SourceFile;
   root: SyntaxNode;
@@ -57,6 +59,8 @@ export interface ToolFile {
   unnamed?: Token[];
   /** The names of the built-in tools that code lists beside its own. */
   builtIn?: string[];
+  /** How its code passes tools around. */
+  wiring?: Wiring;
 }
 
 /** Whether a file has tools, be they readable or not. */
@@ -75,6 +79,34 @@ export function unnamedIn(files: readonly ToolFile[]): Token[] {
 
 function firstLineOf({ source, offset, length }: Token): Token {
   return { source, offset, length: source.text.slice(offset, offset + length).search(/[\r\n]|$/) };
+}
+
+/**
+ * Code may define a tool in one file and register it in others. It is then one tool, and belongs where its name is.
+ * This gives that tool for each sighting of it.
+ */
+export function sightingsOf(files: readonly ToolFile[]): Map<Tool, Tool> {
+  const sightings = groupBy(
+    files.flatMap((file) => file.tools),
+    (tool) => {
+      const name = tool.code?.origins.get('/name')?.value;
+      return name ? JSON.stringify([name.source.path, name.offset, tool.spec.name]) : tool;
+    },
+  );
+  const isAtHome = ({ code, list }: Tool): boolean =>
+    code?.origins.get('/name')?.value.source.path === list.source.path;
+  return new Map(
+    [...sightings.values()].flatMap((same) => {
+      const own = same.find(isAtHome) ?? same[0];
+      return same.map((tool) => [tool, own ?? tool]);
+    }),
+  );
+}
+
+export function toolsIn(files: readonly ToolFile[]): Tool[] {
+  return files.some(({ tools }) => tools[0]?.code)
+    ? [...new Set(sightingsOf(files).values())]
+    : files.flatMap(({ tools }) => tools);
 }
 
 export interface Toolset {

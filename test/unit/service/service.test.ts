@@ -24,7 +24,7 @@ test('a case file follows its tools, saved or typed, and a rename reaches both',
 });
 
 test('requests that wait for one parser each see the whole toolset', async () => {
-  const tool = '@mcp.tool()\ndef get_order():\n    """Get an order."""\n';
+  const tool = 'from .app import mcp\n@mcp.tool()\ndef get_order():\n    """Get an order."""\n';
   const { service, type } = serviceOn({ 'a.py': tool, 'b.py': tool });
   type('b.py', tool);
   for (const found of await Promise.all([1, 2, 3].map(() => service.diagnostics(at('b.py')))))

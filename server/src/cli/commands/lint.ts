@@ -13,8 +13,9 @@ import { settingsFor } from '../../lint/settings';
 import { countFindings, LINT_FORMATS } from '../../report/lint';
 import type { LintedFile } from '../../report/linted-file';
 import { isCode, readFromDisk } from '../../base/syntax/source';
-import { groupFiles, toolsIn } from '../../tools/search/group';
-import type { ToolFile, Toolset } from '../../tools/toolset';
+import { groupFiles, togetherOf } from '../../tools/search/group';
+import type { Together } from '../../tools/together/offers';
+import { toolsIn, type ToolFile, type Toolset } from '../../tools/toolset';
 import { EXIT, paint, print, tell } from '../output';
 import { projectOf } from '../project';
 import { checkHaveFiles, checkWithoutServer, readSources, toolsetFrom, type SourceOptions } from '../source';
@@ -26,7 +27,7 @@ interface LintOptions extends SourceOptions {
   maxWarnings?: number;
 }
 
-type Group = Pick<Toolset, 'files' | 'tools'>;
+type Group = Pick<Toolset, 'files' | 'tools'> & { together?: Together };
 
 function settingsOf({ source: { path } }: ToolFile, { target }: LintOptions): LintSettings {
   const project = projectOf(path);
@@ -78,16 +79,20 @@ async function groupsOf(paths: string[], options: LintOptions): Promise<{ groups
   }
   checkHaveFiles(paths);
   checkWithoutServer(paths, options);
-  const { files: read, placed, unread } = await readSources(paths);
+  const { files: read, placed, unread, wiringAround } = await readSources(paths);
   const found = placed(options.fix ? fixFiles(read, placed(read), options) : read);
-  const groups = groupFiles(found, projectOf).map(({ files }) => ({ files, tools: toolsIn(files) }));
+  const groups = groupFiles(found, projectOf, wiringAround).map((group) => ({
+    files: group.files,
+    tools: toolsIn(group.files),
+    together: togetherOf(group),
+  }));
   return { groups, note: unread(found) };
 }
 
 /** A finding is listed under the file that it is in, which may be one that a tool's code imports. */
 function lintGroups(groups: readonly Group[], options: LintOptions): LintedFile[] {
   const findings = groups.flatMap((group) =>
-    group.files[0] ? lintToolset(group, settingsOf(group.files[0], options)) : [],
+    group.files[0] ? lintToolset(group, settingsOf(group.files[0], options), group.together) : [],
   );
   const findingsAt = groupBy(findings, ({ source }) => source.path);
   const toolsAt = groupBy(

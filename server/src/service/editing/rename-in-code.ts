@@ -5,6 +5,7 @@ import { code } from '../../base/text';
 import { isCode, languageOf, type SourceFile, type Span } from '../../base/syntax/source';
 import { editTool } from '../../tools/editing/edit';
 import { locate, placeName } from '../../tools/locate';
+import type { ToolFile } from '../../tools/toolset';
 import { searchableHome } from '../pairing';
 import type { Workspace } from '../workspace';
 import type { Reference } from './reference';
@@ -72,11 +73,12 @@ export async function renameInOtherCode(
   const home = searchableHome(workspace, path);
   if (home === undefined) return;
   const paths: string[] = [];
-  await workspace.host.toolFilesIn(home, async (each) => {
+  const read = async (each: string): Promise<ToolFile | undefined> => {
     const file = await workspace.files.find(each);
     if (!file && isCode(languageOf(each)) && !done.some((source) => source.path === each)) paths.push(each);
     return file;
-  });
+  };
+  await workspace.host.toolFilesIn(home, read, workspace.files.importers);
   const name = escapeRegExp(from);
   const uses = new RegExp(`(["'])${name}\\1|(?<=[{,]\\s{0,80})${name}(?=\\s*[:(,}])`, 'g');
   for (const each of paths) {

@@ -1,16 +1,17 @@
 import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { library } from '../../base/libraries';
 import { flatMapAsync, groupBy } from '../../base/collections';
 import { isConfined } from '../../base/confine';
-import { InputError } from '../../base/errors';
-import { withFile } from '../../base/files';
+import { InputError, unlessInputError } from '../../base/errors';
+import { isInside, portablePath, withFile } from '../../base/files';
 import { code } from '../../base/text';
-import type { Project } from '../../config/project';
-import { FILE_EXTENSIONS, isCode, languageOf } from '../../base/syntax/source';
+import { CONFIG_FILE, nearestProject, type Project } from '../../config/project';
+import { FILE_EXTENSIONS, isCode } from '../../base/syntax/source';
 import { problemAt } from '../../base/syntax/typed';
 import { isToolFile, type ToolFile } from '../toolset';
 import { unreadFile } from '../readers/unread';
+import { copiesAmong, isRecording, kindsAmong, type Kind, type LeftOut, type Reason } from './own-files';
 
 const SEARCHED = `**/*.{${FILE_EXTENSIONS.join()}}`;
 const NEVER = [
@@ -19,25 +20,42 @@ const NEVER = [
   '**/*.d.{ts,mts,cts}',
   '**/*.min.js',
 ];
-// Among a server's tools, `test` and `build` are subjects like any other.
-const TEST = /(?:^|\/)(?<!\btools?\/.*)(?:tests?\/|test_[^/]*$)|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
-const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
+
+export interface SearchHooks {
+  /** Those of `targets` that one of `paths` imports, by what `read` has seen. */
+  importedBy(paths: readonly string[], targets: readonly string[]): string[];
+  onLink?(path: string): void;
+  onLeftOut?(file: LeftOut): void;
+}
+
+/** The files and folders that the configs in a search, or the one above it, list for their toolsets. */
+function listedIn(folder: string, found: readonly string[]): string[] {
+  const homes = found.filter((path) => basename(path) === CONFIG_FILE).map((path) => resolve(folder, dirname(path)));
+  return [...new Set([folder, ...homes])].flatMap(
+    (home) =>
+      // What is wrong with a config is said where it is used.
+      unlessInputError(() => {
+        const project = nearestProject(home, home);
+        return Object.keys(project.config.toolsets ?? {}).flatMap((name) => configuredPaths(project, name));
+      }) ?? [],
+  );
+}
 
 /**
- * The files with tools in a folder, as `read` gives them. The code of tests is left out, and so is built code unless
- * no other code has tools, as in a package from a registry.
+ * The files with the project's own tools in a folder, as `read` gives them. Tests, mocks, recordings and copies are
+ * left out unless a config lists them. So is built code, unless no other code has tools, as in a package from a registry.
  */
 export async function toolFilesIn(
   folder: string,
   read: (path: string) => Promise<ToolFile | undefined>,
-  onLink?: (path: string) => void,
+  hooks: SearchHooks,
 ): Promise<ToolFile[]> {
   const closed: ToolFile[] = [];
   // The search itself passes over links, and folders that it may not list, without a word.
   const list = (path: string): Dirent[] => {
     try {
       const entries = withFile('read', path, () => readdirSync(path, { withFileTypes: true }));
-      for (const entry of entries) if (entry.isSymbolicLink()) onLink?.(resolve(path, entry.name));
+      for (const entry of entries) if (entry.isSymbolicLink()) hooks.onLink?.(resolve(path, entry.name));
       return entries;
     } catch (error) {
       if (error instanceof InputError && existsSync(path)) closed.push(unreadFile(resolve(path), error));
@@ -53,15 +71,38 @@ export async function toolFilesIn(
       fs: { readdirSync: list as unknown as typeof readdirSync },
     })
     .sort();
+  const listed = new Set(listedIn(folder, found));
+  const listedFolders = [...listed]
+    .filter((path) => isInside(folder, path) && isFolder(path))
+    .sort()
+    .reverse();
+  const kindOf = kindsAmong(folder, found);
   const kinds = groupBy(found, (path) => {
-    if (!isCode(languageOf(path))) return 'written';
-    return TEST.test(path) ? 'test' : BUILT.test(path) ? 'built' : 'written';
+    const kind = kindOf(path);
+    if (kind === 'written' || listed.has(resolve(folder, path))) return 'written';
+    const home = listedFolders.find((each) => isInside(each, resolve(folder, path)));
+    return home === undefined ? kind : kindOf(portablePath(home, resolve(folder, path)));
   });
-  const withTools = async (paths: string[] = []): Promise<ToolFile[]> =>
-    (await flatMapAsync(paths, async (path) => (await read(resolve(folder, path))) ?? [])).filter(isToolFile);
-  const written = await withTools(kinds.get('written'));
-  const built = written.some((file) => isCode(file.source.language)) ? [] : await withTools(kinds.get('built'));
-  return [...written, ...built, ...closed];
+  const pathsOf = (kind: Kind): string[] => kinds.get(kind)?.map((path) => resolve(folder, path)) ?? [];
+  const withTools = async (paths: string[]): Promise<ToolFile[]> =>
+    (await flatMapAsync(paths, async (path) => (await read(path)) ?? [])).filter(isToolFile);
+  const leaveOut = (files: readonly ToolFile[], reason: Reason): void => {
+    for (const { source } of files) hooks.onLeftOut?.({ path: source.path, reason });
+  };
+  const written = await withTools(pathsOf('written'));
+  // What the product imports is part of it, whatever its folder is called.
+  if (kinds.has('beside tests'))
+    written.push(...(await withTools(hooks.importedBy(pathsOf('written'), pathsOf('beside tests')))));
+  const built = written.some((file) => isCode(file.source.language)) ? [] : await withTools(pathsOf('built'));
+  const isUnlisted = ({ source }: ToolFile): boolean => !listed.has(source.path);
+  const recordings = written.filter(isRecording).filter(isUnlisted);
+  const copies = copiesAmong(folder, written).filter((file) => isUnlisted(file) && !recordings.includes(file));
+  leaveOut(copies, 'copy');
+  leaveOut(recordings, 'recording');
+  // These are read only to say which have tools.
+  for (const reason of hooks.onLeftOut ? (['mock', 'recording', 'test data'] as const) : [])
+    leaveOut(await withTools(pathsOf(reason)), reason);
+  return [...written.filter((file) => !copies.includes(file) && !recordings.includes(file)), ...built, ...closed];
 }
 
 /** The files and folders that the config gives for a toolset. Throws an `InputError` if one leaves the project. */

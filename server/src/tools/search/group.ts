@@ -6,7 +6,9 @@ import { displayPath, isInside } from '../../base/files';
 import { isCode } from '../../base/syntax/source';
 import { configuredToolset, type Project } from '../../config/project';
 import { MANIFESTS } from '../readers/code/allowed-imports';
-import { unnamedIn, type Tool, type ToolFile, type Toolset } from '../toolset';
+import type { WiringAround } from '../together/importers';
+import { togetherIn, type Together } from '../together/offers';
+import { toolsIn, unnamedIn, type ToolFile, type Toolset } from '../toolset';
 
 const MAKES_SERVER =
   /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
@@ -19,18 +21,24 @@ export function packageOf(path: string, { root }: Project): string {
   return isInside(root, path) ? root : dirname(path);
 }
 
-/** Files whose tools are offered together. */
+/** The files of one toolset. */
 export interface FileGroup {
   /** Set when the config names it. */
   name?: string;
   files: ToolFile[];
+  /** Set where the files alone do not tell. */
+  together?: () => Together;
 }
 
 /**
  * The config decides first. Otherwise a JSON or YAML file stands alone, and the code of one package is one toolset,
  * unless several of its files each make a server of their own.
  */
-export function groupFiles(files: readonly ToolFile[], projectOf: (path: string) => Project): FileGroup[] {
+export function groupFiles(
+  files: readonly ToolFile[],
+  projectOf: (path: string) => Project,
+  wiringAround: WiringAround,
+): FileGroup[] {
   const placed = files.map((file) => {
     const { path, language } = file.source;
     const project = projectOf(path);
@@ -41,16 +49,27 @@ export function groupFiles(files: readonly ToolFile[], projectOf: (path: string)
           ? [packageOf(path, project), language === 'python']
           : [path]
         : [project.root, name];
-    return { file, name, key: JSON.stringify(home) };
+    return { file, name, folder: String(home[0]), key: JSON.stringify(home) };
   });
   return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
     const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
+    const isWired =
+      name === undefined && all.some(({ wiring }) => wiring) && all.flatMap(({ tools }) => tools).length > 1;
+    const together = (): Together =>
+      togetherIn(all, isWired ? wiringAround(all, members[0]?.folder ?? '') : [], name !== undefined);
     const servers =
       name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
-    if (servers.length < 2) return [{ name, files: all }];
+    if (servers.length < 2) return [{ name, files: all, together }];
     const rest = all.filter((file) => !servers.includes(file));
-    return [...servers.map((file) => ({ files: [file] })), ...(rest.length > 0 ? [{ files: rest }] : [])];
+    return [
+      ...servers.map((file) => ({ files: [file], together })),
+      ...(rest.length > 0 ? [{ files: rest, together }] : []),
+    ];
   });
+}
+
+export function togetherOf({ files, name, together }: FileGroup): Together {
+  return together?.() ?? togetherIn(files, [], name !== undefined);
 }
 
 export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
@@ -77,18 +96,6 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
     unnamed,
     otherFiles: files.flatMap(({ source, tools }) => (tools.length > 0 ? [] : source)),
   };
-}
-
-/** Code may define a tool in one file and register it in others. It is then one tool, and belongs where its name is. */
-export function toolsIn(files: readonly ToolFile[]): Tool[] {
-  const tools = files.flatMap((file) => file.tools);
-  const sightings = groupBy(tools, (tool) => {
-    const name = tool.code?.origins.get('/name')?.value;
-    return name ? JSON.stringify([name.source.path, name.offset, tool.spec.name]) : tool;
-  });
-  const isAtHome = ({ code, list }: Tool): boolean =>
-    code?.origins.get('/name')?.value.source.path === list.source.path;
-  return [...sightings.values()].flatMap((same) => same.find(isAtHome) ?? same[0] ?? []);
 }
 
 /** One file gives its stem; several give the folder that holds them all, in whatever order they come. */

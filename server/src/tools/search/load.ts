@@ -7,6 +7,8 @@ import { parseSource } from '../../base/syntax/parse';
 import { isSource, readFromDisk, type SourceFile } from '../../base/syntax/source';
 import { addWorkspace } from '../readers/code/allowed-imports';
 import { mayLeadToTools, toolFilesIn } from './discover';
+import type { LeftOut } from './own-files';
+import { Importers, type WiringAround } from '../together/importers';
 import { ToolReader } from '../readers/read';
 import type { ToolFile } from '../toolset';
 import { unreadToolFile } from '../readers/unread';
@@ -16,6 +18,9 @@ interface LoadedFiles {
   files: ToolFile[];
   /** The links that may lead to tools outside those folders. They are not followed. */
   links: string[];
+  /** The files with tools in those folders that are not the project's own. */
+  leftOut: LeftOut[];
+  wiringAround: WiringAround;
 }
 
 /** `onFound` is told of every file that is read in a folder, with tools or not. */
@@ -25,23 +30,36 @@ export async function loadToolFiles(
 ): Promise<LoadedFiles> {
   const files = new Map<string, ToolFile>();
   const links: string[] = [];
+  const leftOut = new Map<string, LeftOut>();
+  const importers = new Importers(readFromDisk);
+  const searched = new Set<string>();
+  const noted = (file: ToolFile | undefined): ToolFile | undefined => {
+    if (file) importers.note(file.source);
+    if (file) searched.add(file.source.path);
+    return file;
+  };
   for (const path of paths.map((each) => resolve(each))) {
     if (!withFile('read', path, () => statSync(path)).isDirectory()) {
       files.set(path, await loadNamedFile(path));
+      noted(files.get(path));
       continue;
     }
     addWorkspace(path);
     const onLink = (link: string): void => {
       if (mayLeadToTools(link) && !isConfined(path, link)) links.push(link);
     };
+    const onLeftOut = (file: LeftOut): void => void leftOut.set(file.path, file);
     const read = async (each: string): Promise<ToolFile | undefined> => {
       const file = await loadFoundFile(each);
       if (file) onFound?.(file.source, path);
-      return file;
+      return noted(file);
     };
-    for (const file of await toolFilesIn(path, read, onLink)) files.set(file.source.path, file);
+    for (const file of await toolFilesIn(path, read, { importedBy: importers.importedBy, onLink, onLeftOut }))
+      files.set(file.source.path, file);
   }
-  return { files: [...files.values()], links };
+  for (const path of files.keys()) leftOut.delete(path);
+  const own = [...searched].filter((path) => !leftOut.has(path));
+  return { files: [...files.values()], links, leftOut: [...leftOut.values()], wiringAround: importers.among(own) };
 }
 
 async function loadFoundFile(path: string): Promise<ToolFile | undefined> {

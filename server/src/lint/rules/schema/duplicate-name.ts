@@ -1,13 +1,15 @@
+import { groupBy } from '../../../base/collections';
+import type { Json } from '../../../base/json';
+import { memberOf, type SyntaxNode } from '../../../base/syntax/tree';
 import { code } from '../../../base/text';
 import type { Tool } from '../../../tools/toolset';
 import type { Rule } from '../../rule';
 
-/** Code may offer one tool in two places, or register one of two variants. It is never sure that both are sent. */
-function areAlternatives(first: Tool, second: Tool): boolean {
-  const { source } = first.list;
-  const between =
-    source === second.list.source ? source.text.slice(first.node.offset + first.node.length, second.node.offset) : '';
-  return /\b(?:else|elif)\b/.test(between) || (first.spec.description ?? '') === second.spec.description;
+/** The name of the OpenAI namespace that a tool is in. A call gives that too. */
+function namespaceOf({ list, path }: Tool): Json | undefined {
+  if (path.length < list.path.length + 3 || path.at(-2) !== 'tools') return undefined;
+  const steps = [...path.slice(0, -2), 'name'];
+  return steps.reduce<SyntaxNode | undefined>((node, step) => memberOf(node, step)?.value, list.root)?.value;
 }
 
 export const duplicateName: Rule = {
@@ -15,20 +17,16 @@ export const duplicateName: Rule = {
   severity: 'error',
   summary: 'Two tools of one name.',
   *checkToolset(tools) {
-    const firsts = new Map<string, Tool>();
-    for (const tool of tools) {
-      const { name } = tool.spec;
-      const first = firsts.get(name);
-      if (!first) firsts.set(name, tool);
-      else if (name !== '') {
-        yield {
-          tool,
-          path: ['name'],
-          ...(tool.code && { severity: areAlternatives(first, tool) ? 'info' : 'warning' }),
-          message: `Another tool is also named ${code(name)}, so a call cannot say which one it means. Rename one.`,
-          related: { tool: first, path: ['name'], message: 'The other tool' },
-        };
-      }
+    for (const [name, namesakes] of groupBy(tools, ({ spec }) => spec.name)) {
+      if (name === '' || namesakes.length === 1) continue;
+      for (const [first, ...others] of groupBy(namesakes, namespaceOf).values())
+        for (const tool of others)
+          yield {
+            tool,
+            path: ['name'],
+            message: `Another tool is also named ${code(name)}, so a call cannot say which one it means. Rename one.`,
+            related: first && { tool: first, path: ['name'], message: 'The other tool' },
+          };
     }
   },
 };

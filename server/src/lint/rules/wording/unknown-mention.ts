@@ -118,6 +118,8 @@ const aliasesOf = memoize(({ name }: ToolSpec): string[] => {
   return words.slice(0, 3).map((_, start) => words.slice(start).join(''));
 });
 
+const aliasesAmong = memoize((tools: readonly Tool[]) => new Set(tools.flatMap(({ spec }) => aliasesOf(spec))));
+
 const unprefixed = (name: string): string => foldName(name.split('__').at(-1) ?? name);
 
 const callsOf = memoize((spec: ToolSpec) =>
@@ -162,24 +164,17 @@ export const unknownMention: Rule = {
   id: 'unknown-mention',
   severity: 'warning',
   summary: 'A description that names a parameter or tool that does not exist.',
-  *checkToolset(tools: readonly Tool[]) {
+  *checkToolset(tools, _, known) {
     yield* unknownArguments(tools);
-    let aliases: Set<string> | undefined;
-    const isTool = (name: string): boolean => {
-      if (!aliases) {
-        aliases = new Set();
-        for (const { spec } of tools) for (const alias of aliasesOf(spec)) aliases.add(alias);
-      }
-      return aliases.has(unprefixed(name));
-    };
+    const isTool = (name: string): boolean => aliasesAmong(known).has(unprefixed(name));
     for (const tool of tools) {
       for (const { kind, name, path, beside, isImplied } of mentionsOf(tool.spec)) {
         const isParameter = kind === 'parameter';
         // A lone tool's siblings are in other files, and a sentence about another tool may name its parameters.
-        if (isTool(name) || (isParameter ? beside.some(isTool) : tools.length === 1)) continue;
+        if (isTool(name) || (isParameter ? beside.some(isTool) : known.length === 1)) continue;
         if (isParameter && mayHaveMoreParameters(tool.spec)) continue;
-        if (kind === 'name' && !isNamedLikeTools(name, tools)) continue;
-        if (!isParameter && tools.some(({ spec }) => vocabularyOf(spec).has(name))) continue;
+        if (kind === 'name' && !isNamedLikeTools(name, known)) continue;
+        if (!isParameter && known.some(({ spec }) => vocabularyOf(spec).has(name))) continue;
         // The name may be a key of a free-form object. Code may have further tools, in files that were not given or
         // under names that are computed.
         const isDoubtful =

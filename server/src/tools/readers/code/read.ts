@@ -1,7 +1,8 @@
 import { fromPointer, type JsonObject, type Path } from '../../../base/json';
-import type { CodeLanguage, SourceFile, SourceReader } from '../../../base/syntax/source';
+import { readFromDisk, type CodeLanguage, type SourceFile, type SourceReader } from '../../../base/syntax/source';
 import type { SyntaxNode } from '../../../base/syntax/tree';
 import { ENVELOPES } from '../../envelopes';
+import type { Wiring } from '../../together/wiring';
 import { specOf, type Tool, type ToolFile } from '../../toolset';
 import { builtInTools } from './built-in';
 import type { ExtractedTool } from './extraction';
@@ -13,13 +14,20 @@ const MAX_CODE_MEGABYTES = 8;
 interface Extracted {
   found: ExtractedTool[];
   builtIn: string[];
+  wiring?: Wiring;
 }
 
 const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => Extracted>();
+let wire: ((source: SourceFile) => Wiring) | undefined;
+
+/** For a file without tools, in a language whose parser is loaded. */
+export const wiringOf = (source: SourceFile): Wiring | undefined => wire?.(source);
 
 export async function loadExtractor(language: CodeLanguage): Promise<void> {
   if (extractors.has(language)) return;
   const { loadParser, withCode } = await import('./parser');
+  const { readWiring } = await import('../../together/read-wiring');
+  wire = (source) => withCode(readFromDisk, (context) => readWiring(context.parse(source), source, []));
   const extract =
     language === 'python'
       ? (await import('../python/extract')).extractPythonTools
@@ -36,7 +44,9 @@ export async function loadExtractor(language: CodeLanguage): Promise<void> {
       const found = extract(source, context);
       readHandlers(source, found, new Adapter(context));
       const wholes = found.map(({ whole }) => whole);
-      return { found, builtIn: found.length > 0 ? builtInTools(context.parse(source), source.text, wholes) : [] };
+      if (found.length === 0) return { found, builtIn: [] };
+      const root = context.parse(source);
+      return { found, builtIn: builtInTools(root, source.text, wholes), wiring: readWiring(root, source, found) };
     }),
   );
 }
@@ -51,7 +61,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
   }
   const extract = extractors.get(language);
   if (!extract) throw new Error(`The parser for ${language} is not loaded.`);
-  const { found, builtIn } = extract(source, importReader(source.path, read));
+  const { found, builtIn, wiring } = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
   const list = first && { source, root: nodeOf(first), path: [] };
@@ -59,6 +69,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     source,
     tools: list ? extracted.map((each, index) => toolOf(each, list, index)) : [],
     problems: [],
+    wiring,
     ...(builtIn.length > 0 && { builtIn }),
     unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => whole),
   };
