@@ -20,6 +20,9 @@ export async function unreadAt(workspace: Workspace, uri: string): Promise<Token
   const file = await workspace.toolFile(uri);
   const sign = isToolFile(file) ? undefined : firstDefinition(file.source);
   if (!sign || isIgnored(workspace.projectOf(path), path)) return undefined;
-  const around = [...(await importersOf(workspace, file)), ...(await listsAround(workspace, path)).flatMap(({ files }) => files)];
+  const around = [
+    ...(await importersOf(workspace, file)),
+    ...(await listsAround(workspace, path)).flatMap(({ files }) => files),
+  ];
   return pathsWithTools(around).has(path) ? undefined : sign;
 }
