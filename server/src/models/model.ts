@@ -46,8 +46,11 @@ export interface ToolCall {
 }
 
 export interface Usage {
+  /** All of them, those read from and written to the provider's cache included. */
   input: number;
   output: number;
+  cachedInput?: number;
+  cacheWrite?: number;
   /** In US dollars, where the provider reports it. */
   cost?: number;
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../base/json';
+import type { Json, JsonObject } from '../base/json';
 
 /** A tool as a model is offered it: free of any envelope, with its parameters in plain JSON Schema. */
 export interface ToolDefinition {
@@ -9,4 +9,18 @@ export interface ToolDefinition {
   strict?: boolean;
   /** The author wrote a Responses tool without `strict`, so that API's own default applies. */
   strictByDefault?: boolean;
+  /** What the author wrote for one API. A wire sends what its API takes, and reports the rest. */
+  native?: NativeFields;
+}
+
+export interface NativeFields {
+  input_examples?: Json[];
+  defer_loading?: boolean;
+  cache_control?: JsonObject;
+  allowed_callers?: Json[];
+  /** Responses' `output_schema`, MCP's `outputSchema` or Gemini's `responseJsonSchema`. */
+  output_schema?: JsonObject;
+  namespace?: { name: string; description?: string };
+  /** The author gave Gemini this schema as `parameters`, so it is held to that subset. */
+  geminiKey?: 'parameters';
 }
