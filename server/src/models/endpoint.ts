@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { proxiesFor, type Proxies } from '../base/proxy';
 import { listOf } from '../base/text';
-import { DEFAULT_TIMEOUT_SECONDS, type Api, EDITOR, type ModelChoice } from './model';
+import { DEFAULT_TIMEOUT_SECONDS, type Api, EDITOR, isNative, type ModelChoice } from './model';
 import type { Provider } from './providers/provider';
 import { KNOWN_PROVIDERS } from './providers/registry';
 
@@ -14,6 +14,12 @@ const MAX_TIMEOUT_SECONDS = 86_400;
 export const LOCAL = 'local';
 const NOT_OVER_HTTP = [LOCAL, EDITOR];
 
+/** The headers that let one request in. It may reject with a `ModelFault`. Their values are hidden in the answer. */
+export type Authorize = (
+  request: { method: string; url: string; body?: string },
+  signal?: AbortSignal,
+) => Promise<Record<string, string>>;
+
 /** Everything needed to reach an HTTP provider. */
 export interface Endpoint {
   /** Absent behind a label of the user's own. */
@@ -24,6 +30,8 @@ export interface Endpoint {
   isApiChosen: boolean;
   needsKey: boolean;
   apiKey?: string;
+  /** Takes the place of the key. */
+  authorize?: Authorize;
   headers: Record<string, string>;
   concurrency: number;
   timeoutSeconds: number;
@@ -83,11 +91,12 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     );
   }
   const url = parseBaseUrl(address, given ? 'The base URL' : (provider?.urlVariable ?? ''));
-  if (provider?.apiPath && !/\/v\d\w*(\/|$)/.test(url.pathname))
-    url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
   const isHome = provider?.baseUrl !== undefined && url.origin === new URL(provider.baseUrl).origin;
-  // A server that only imitates the provider is sure to have Chat Completions alone.
-  const usualApi = isHome || provider?.baseUrl === undefined ? provider?.api : undefined;
+  // A server that only imitates OpenAI is sure to have Chat Completions alone.
+  const usualApi = isHome || provider?.baseUrl === undefined || isNative(provider.api) ? provider?.api : undefined;
+  const api = choice.api ?? usualApi ?? 'chat';
+  if (provider?.apiPath && !isNative(api) && !hasVersion(url))
+    url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
 
   const apiKey = filled(choice.apiKey) ?? setting(env, provider?.keyVariable);
   const { headers = {}, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = choice;
@@ -104,15 +113,21 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
   return {
     provider,
     url,
-    api: choice.api ?? usualApi ?? 'chat',
+    api,
     isApiChosen: choice.api !== undefined,
     needsKey: isHome && provider.keyVariable !== undefined,
     apiKey,
+    authorize: apiKey ? undefined : provider?.authorize?.(env, url),
     headers,
     concurrency,
     timeoutSeconds,
     proxies: proxiesFor(url, env),
   };
+}
+
+/** Whether a base URL already names a version of the API, such as /v1 or /v1beta. */
+export function hasVersion(url: URL): boolean {
+  return /\/v\d\w*(\/|$)/.test(url.pathname);
 }
 
 /** An address as messages show it: a query may hold a key. */

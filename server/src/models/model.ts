@@ -86,7 +86,12 @@ export interface Model {
 }
 
 /** `prompt` is Chat Completions with the tools in the prompt, for models without tool calling. */
-export type Api = 'chat' | 'responses' | 'prompt';
+export type Api = (typeof APIS)[number];
+export const NATIVE_APIS = ['messages', 'gemini', 'converse'] as const;
+export const APIS = ['chat', 'responses', ...NATIVE_APIS, 'prompt'] as const;
+
+/** Whether it is a vendor's own API, and not one of OpenAI's. */
+export const isNative = (api: Api | undefined): boolean => NATIVE_APIS.some((native) => native === api);
 
 /** A model and the way to it. It comes from flags or user settings, never from a file in the project. */
 export interface ModelChoice {

@@ -17,7 +17,7 @@ const chatTools = memoize((tools: readonly ToolDefinition[]) =>
 );
 
 export const chat: Wire = {
-  path: '/chat/completions',
+  path: () => '/chat/completions',
 
   write(model, request) {
     const { system, messages, tools, replySchema } = request;
@@ -31,7 +31,7 @@ export const chat: Wire = {
   },
 
   create: (sdk, params, options) =>
-    sdk.chat.completions.create(params as OpenAI.ChatCompletionCreateParamsNonStreaming, options),
+    sdk.chat.completions.create(params as unknown as OpenAI.ChatCompletionCreateParamsNonStreaming, options),
 
   read(body, earlierCalls) {
     const choice = valueAt(body, ['choices', 0]);

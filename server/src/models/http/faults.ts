@@ -32,7 +32,7 @@ interface Asked {
 /** Why what the server sent is no reply. */
 export function answerFault(received: Received, endpoint: Endpoint, asked?: Asked): ModelFault {
   const { status: sent, headers } = received;
-  const error = readProviderError(received.body);
+  const error = readProviderError(received.body, received.errorKind);
   const { quote, clues, isWebPage } = error;
   const status = sent < 300 ? (error.status ?? sent) : sent;
   const server = showUrl(endpoint.url);

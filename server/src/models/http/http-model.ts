@@ -1,20 +1,18 @@
-import { member, valueAt } from '../../base/json';
+import { type Json, member, valueAt } from '../../base/json';
 import { adapt, type Adaptation, type AdaptedRequest } from '../adaptation';
 import { stringOf } from '../content';
 import type { ModelFault } from '../fault';
-import type { Api, Model, ModelRequest, Reply } from '../model';
+import type { Model, ModelRequest, Reply } from '../model';
 import { type Endpoint, parseSpec, showUrl } from '../endpoint';
-import { chat } from './chat';
 import { indicates, isRefusal, readProviderError } from './provider-error';
 import { finishedReply } from './ending';
 import { answerFault } from './faults';
 import { remedyFor, soundArguments } from './remedies';
-import { responses } from './responses';
 import { digestOfExtras, scrubberFor } from './secrets';
 import type { Client } from './client';
-import { bodyOf, type Wire } from './wire';
-
-const WIRES: Record<Api, Wire> = { chat, responses, prompt: chat };
+import { sourceIn } from './source';
+import { bodyOf } from './wire';
+import { wireFor } from './wires';
 
 /** A request that came to nothing, and the provider's words on why. */
 interface Failure {
@@ -40,13 +38,19 @@ export function httpModel(
   let hasAnswered = false;
 
   async function attempt({ request, api, made }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
-    const wire = WIRES[api];
-    const params = wire.write(name, request);
+    const wire = wireFor(api);
+    const params = wire.write(name, request, endpoint);
     const body = bodyOf(params);
-    const received = await (await (client ??= open(endpoint))).create(wire, params, body, signal);
-    const answer = isRefusal(received) ? undefined : wire.read(scrub.answer(received.body), callsIn(request));
+    const path = wire.path(name, endpoint);
+    const received = await (await (client ??= open(endpoint))).create(wire, { path, params, body }, signal);
+    const clean = isRefusal(received) ? undefined : scrub.answer(received.body);
+    const answer = clean === undefined ? undefined : wire.read(clean, callsIn(request), sourceIn(received.text, clean));
     const told = (reply: Reply): Reply => {
-      const forced = [...made.map(({ sentence }) => sentence), ...(provider?.drops?.(request) ?? [])];
+      const forced = [
+        ...made.map(({ sentence }) => sentence),
+        ...(wire.drops?.(request, name, endpoint) ?? []),
+        ...(provider?.drops?.(request, api) ?? []),
+      ];
       return {
         ...reply,
         ...(forced.length > 0 && { forced }),
@@ -60,7 +64,7 @@ export function httpModel(
     }
 
     const raw = scrub.error(received.body);
-    const { clues, quote } = readProviderError(raw);
+    const { clues, quote } = readProviderError(raw, received.errorKind);
     if (isRefusal(received) && indicates(clues, 'unparsableCall'))
       return told({ text: stringOf(valueAt(raw, ['error', 'failed_generation'])), calls: [], unparsable: quote, raw });
     const asked = { model: name, tools: request.tools, api, hasAnswered };
@@ -99,17 +103,26 @@ export function httpModel(
 
 export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const { apiKey, headers, provider } = endpoint;
+  const wire = wireFor(endpoint.api);
+  const { listing } = wire;
+  const path = listing?.path(endpoint);
+  if (!path && !wire.create) return [];
   const own = apiKey && provider?.listingHeaders?.(apiKey);
   const client = await connect({ ...endpoint, headers: { ...own, ...headers } });
-  const received = await client.listModels(signal).finally(() => client.close());
+  const received = await client.listModels(signal, path).finally(() => client.close());
   const { body } = received;
-  const listed = Array.isArray(body) ? body : member(body, 'data');
-  // Ollama says null when it has no models.
-  if (isRefusal(received) || !(Array.isArray(listed) || listed === null)) {
+  const names = listing ? listing.read(body) : idsIn(body);
+  if (isRefusal(received) || !names) {
     throw answerFault({ ...received, body: scrubberFor(endpoint).error(body) }, endpoint);
   }
-  const names = (listed ?? []).map((model) => stringOf(member(model, 'id')));
   return [...new Set(names)].filter(Boolean).sort();
+}
+
+function idsIn(body: Json): string[] | undefined {
+  const listed = Array.isArray(body) ? body : member(body, 'data');
+  // Ollama says null when it has no models.
+  if (listed === null) return [];
+  return Array.isArray(listed) ? listed.map((model) => stringOf(member(model, 'id'))) : undefined;
 }
 
 /** The SDK is loaded late: a run that the cache answers never needs it. */

@@ -46,7 +46,7 @@ export function isRefusal({ status, body }: Received): boolean {
   return status >= 300 || errorIn(body) !== undefined;
 }
 
-export function readProviderError(body: Json): ProviderError {
+export function readProviderError(body: Json, kind = ''): ProviderError {
   if (typeof body === 'string' && /^\s*<(!doctype|html|head|body)/i.test(body)) {
     return { quote: '', clues: '', isWebPage: true };
   }
@@ -60,7 +60,9 @@ export function readProviderError(body: Json): ProviderError {
   const delay = details.map((detail) => parseFloat(stringOf(member(detail, 'retryDelay')))).find(Number.isFinite);
   return {
     quote: words.length > MAX_QUOTE ? `${words.slice(0, MAX_QUOTE)}…` : words,
-    clues: [member(error, 'param'), member(error, 'type'), code, words, ...quotas].map(stringOf).join(' '),
+    clues: [member(error, 'param'), member(error, 'type'), code, words, ...quotas, ...(kind ? [kind] : [])]
+      .map(stringOf)
+      .join(' '),
     status: typeof code === 'number' && code >= 400 && code < 600 ? code : undefined,
     retryAfterMs: delay === undefined ? undefined : delay * 1000,
     isWebPage: false,

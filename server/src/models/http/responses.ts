@@ -18,7 +18,7 @@ const responsesTools = memoize((tools: readonly ToolDefinition[]) =>
 );
 
 export const responses: Wire = {
-  path: '/responses',
+  path: () => '/responses',
 
   write(model, request) {
     const { system, messages, tools, replySchema } = request;

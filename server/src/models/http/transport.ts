@@ -1,11 +1,14 @@
 import type { Dispatcher } from 'undici';
 import { proxyAgent } from '../../base/proxy-agent';
+import { redactor } from '../../base/secrets';
 import { type Endpoint, showUrl } from '../endpoint';
 import { ModelFault, tooLargeFault } from '../fault';
 import { MAX_REPLY_BYTES } from '../model';
 import { connectionFault, missingKeyFault, timeoutFault } from './faults';
+import type { Wire } from './wire';
 
 const READ_HEADERS = ['location', 'retry-after', 'retry-after-ms'];
+const MIN_TOKEN_LENGTH = 12;
 
 /**
  * A body shares the text of its tools with all others until it is read, and stays in memory until a full collection.
@@ -21,24 +24,43 @@ export class FetchFailure extends Error {
 }
 
 /**
- * A `fetch` for one endpoint, which any wire can use. It sends the endpoint's headers and no others, so nothing that an
+ * A `fetch` for one endpoint. It sends the headers of the endpoint and its wire and no others, so nothing that an
  * SDK takes from the environment reaches a server. It follows no redirect, and rejects with a `FetchFailure`.
  */
-export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close: () => Promise<void> } {
-  const { url, apiKey } = endpoint;
+export function openTransport(endpoint: Endpoint, wire: Wire): { fetch: typeof fetch; close: () => Promise<void> } {
+  const { url, apiKey, authorize } = endpoint;
+  const given = Object.fromEntries(new Headers(endpoint.headers));
   const headers: Record<string, string> = {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': 'toolgauge',
-    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-    ...Object.fromEntries(new Headers(endpoint.headers)),
+    ...wire.headers?.(endpoint),
+    ...(apiKey &&
+      !authorize &&
+      (wire.keyHeader ? { [wire.keyHeader]: apiKey } : { authorization: `Bearer ${apiKey}` })),
+    ...given,
   };
+  const lacksKey = endpoint.needsKey && !authorize && !headers.authorization && !headers[wire.keyHeader ?? ''];
+  const kept = wire.errorHeader ? [...READ_HEADERS, wire.errorHeader] : READ_HEADERS;
   const agent = proxyAgent(endpoint.proxies);
 
   async function fetchWhole(address: unknown, { method = 'GET', body, signal }: RequestInit = {}): Promise<Response> {
     signal?.throwIfAborted();
-    if (endpoint.needsKey && !headers.authorization) throw new FetchFailure(missingKeyFault(endpoint));
-    const request = { origin: url.origin, path: String(address).slice(url.origin.length), method, headers };
+    if (lacksKey) throw new FetchFailure(missingKeyFault(endpoint));
+    const granted = await authorize?.(
+      { method, url: String(address), body: body as string | undefined },
+      signal ?? undefined,
+    ).catch((error: unknown) => {
+      throw error instanceof ModelFault ? new FetchFailure(error) : error;
+    });
+    signal?.throwIfAborted();
+    const path = String(address).slice(url.origin.length);
+    const request = {
+      origin: url.origin,
+      path,
+      method,
+      headers: granted ? { ...headers, ...granted, ...given } : headers,
+    };
     const attempt = new AbortController();
     const abort = (): void => attempt.abort();
     const timer = setTimeout(abort, endpoint.timeoutSeconds * 1000);
@@ -48,7 +70,7 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
       attempt.signal.onabort = () => resolve(timeoutFault(endpoint));
       agent
         .request({ ...request, body: body && copyOf(body as string), signal: attempt.signal })
-        .then((received) => wholeResponse(received, url))
+        .then((received) => wholeResponse(received, url, kept, granted))
         .then(resolve, (error: unknown) => resolve(connectionFault(error, endpoint)));
     });
     clearTimeout(timer);
@@ -64,6 +86,8 @@ export function openTransport(endpoint: Endpoint): { fetch: typeof fetch; close:
 async function wholeResponse(
   { statusCode: status, headers, body }: Dispatcher.ResponseData,
   url: URL,
+  kept: string[],
+  granted: Record<string, string> | undefined,
 ): Promise<ModelFault | Response> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -73,8 +97,17 @@ async function wholeResponse(
     if (size > MAX_REPLY_BYTES) return tooLargeFault(showUrl(url));
     chunks.push(chunk);
   }
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
-  const read = READ_HEADERS.filter((name) => name in headers).map((name) => [name, String(headers[name])]);
+  const sent = new TextDecoder().decode(Buffer.concat(chunks));
+  const text = granted ? withoutTokens(sent, granted) : sent;
+  const read = kept.filter((name) => name in headers).map((name) => [name, String(headers[name])]);
   const response = new Response(null, { status, headers: read as [string, string][] });
   return Object.assign(response, { text: () => Promise.resolve(text) });
+}
+
+/** Only the transport sees what `authorize` gave, so it is hidden here. */
+function withoutTokens(text: string, granted: Record<string, string>): string {
+  const tokens = Object.entries(granted).flatMap(([name, value]) =>
+    /auth|key|token/i.test(name) ? value.replace(/^Bearer +/i, '') : [],
+  );
+  return redactor(tokens, MIN_TOKEN_LENGTH, '[hidden]')(text);
 }

@@ -11,7 +11,7 @@ export type Send = (path: string, body: string) => Promise<Received>;
 /** A model that writes requests and reads replies as over HTTP, but hands them to `send`. */
 export function modelOver(spec: string, endpoint: Endpoint, send: Send, learned?: Adaptation[]): Model {
   const client: Pick<Client, 'create' | 'close'> = {
-    create: ({ path }, _, body) => send(path, body),
+    create: (_, { path, body }) => send(path, body),
     close: () => Promise.resolve(),
   };
   const model = httpModel(spec, endpoint, () => Promise.resolve(client), learned);

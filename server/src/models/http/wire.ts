@@ -1,6 +1,7 @@
 import type OpenAI from 'openai';
 import { memoize } from '../../base/collections';
-import { type Json, type JsonObject, member, valueAt } from '../../base/json';
+import { type Json, type JsonObject, member, type Path, valueAt } from '../../base/json';
+import type { Endpoint } from '../endpoint';
 import { allowedSettings } from '../settings';
 import type { ModelRequest, Reply, RequestSettings, Usage } from '../model';
 
@@ -12,25 +13,48 @@ export interface WireReply extends Pick<Reply, 'text' | 'calls' | 'usage' | 'ech
 
 /** The fields of a request. They go beyond the SDK's types, since servers take settings of their own. */
 export interface Params {
-  model: string;
+  model?: string;
   tools?: object[];
+  toolConfig?: Params;
+  [field: string]: unknown;
 }
+
+/** The JSON at a path of an answer, as the server spelt it. */
+export type SourceAt = (path: Path) => string | undefined;
 
 /** One API's form of a request and of its answer. */
 export interface Wire {
-  path: string;
-  write(model: string, request: ModelRequest): Params;
-  create(sdk: OpenAI, params: Params, options: OpenAI.RequestOptions): { asResponse(): Promise<Response> };
+  /** What follows the base URL. It may have a query. */
+  path(model: string, endpoint: Endpoint): string;
+  write(model: string, request: ModelRequest, endpoint: Endpoint): Params;
+  /** Only for OpenAI's APIs, whose SDK also lists their models. Any other request is posted to `path`. */
+  create?(sdk: OpenAI, params: Params, options: OpenAI.RequestOptions): { asResponse(): Promise<Response> };
   /** Undefined when the body is not an answer of this API. Invented ids count on from `earlierCalls`. */
-  read(body: Json, earlierCalls: number): WireReply | undefined;
+  read(body: Json, earlierCalls: number, sourceAt: SourceAt): WireReply | undefined;
+  /** A sentence for each thing in this request that the API cannot take. */
+  drops?(request: ModelRequest, model: string, endpoint: Endpoint): string[];
+  /** Sent with each request. None is secret. */
+  headers?(endpoint: Endpoint): Record<string, string>;
+  /** Holds the API key, where that is not a bearer token. */
+  keyHeader?: string;
+  /** The header of a response that names the kind of error. */
+  errorHeader?: string;
+  listing?: {
+    /** Undefined at an address that lists no models. */
+    path(endpoint: Endpoint): string | undefined;
+    read(body: Json): string[] | undefined;
+  };
 }
 
 const toolsJson = memoize((tools: object[]) => JSON.stringify(tools));
 
 /** As `JSON.stringify` would write it. The tools are most of a request and the same in most, so they are written once. */
-export function bodyOf({ tools, ...fields }: Params): string {
-  const body = JSON.stringify(fields);
-  return tools ? `${body.slice(0, -1)},"tools":${toolsJson(tools)}}` : body;
+export function bodyOf({ tools, toolConfig, ...fields }: Params): string {
+  let members = JSON.stringify(fields).slice(1, -1);
+  // Joined with `+`, so that bodies share the text of their tools.
+  if (toolConfig) members += `${members && ','}"toolConfig":${bodyOf(toolConfig)}`;
+  if (tools) members += `${members && ','}"tools":${toolsJson(tools)}`;
+  return `{${members}}`;
 }
 
 /** The author's settings, less those that a file may not set, and those that need tools when there are none. */

@@ -1,4 +1,5 @@
 import type { Adaptation } from '../adaptation';
+import type { Authorize } from '../endpoint';
 import type { Api, ModelRequest, Usage } from '../model';
 
 export type ErrorKind = 'badKey' | 'spentQuota' | 'filtered' | 'unknownModel' | 'unparsableCall';
@@ -16,19 +17,21 @@ export interface Provider {
   baseUrl?: string;
   /** Shown where the user is asked for their own. */
   exampleAddress?: string;
-  /** Where its compatible API lies below the bare address that its own clients are given. */
+  /** Where its compatible API lies below the bare address that its own clients are given. A native wire knows its own. */
   apiPath?: string;
   /** Turns the value of its URL variable into an address, when it is not one already. */
   toAddress?: (value: string) => string;
-  /** The API to use at the provider's own service, if not Chat Completions. */
+  /** The API to use at the provider's own service, if not Chat Completions. A native one is used at any address. */
   api?: Api;
+  /** Its way in when there is no API key, if the environment holds what that needs. */
+  authorize?: (env: NodeJS.ProcessEnv, url: URL) => Authorize | undefined;
   concurrency?: number;
   /** For a provider that lists its models only in its own API. */
   listingHeaders?: (apiKey: string) => Record<string, string>;
   /** Made to every request, because the provider would fail obscurely or say nothing. */
   adaptations?: Adaptation[];
   /** A sentence for each thing in this request that it discards without a word. */
-  drops?: (request: ModelRequest) => string[];
+  drops?: (request: ModelRequest, api: Api) => string[];
   /** Throws a `ModelFault` if the reply to this body cannot be trusted. */
   checkUsage?: (body: string, usage: Usage) => void;
   /** Its own words for errors, and the changes that its models ask for. Gateways pass both on, so they count at any address. */
