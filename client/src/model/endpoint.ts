@@ -4,7 +4,7 @@ import type { ModelChoice } from '../../../server/src/models/model';
 import { KNOWN_PROVIDERS } from '../../../server/src/protocol';
 
 /** An entry of `toolgauge.endpoints`. */
-export type EndpointSetting = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers' | 'concurrency'>;
+export type EndpointSetting = Pick<ModelChoice, 'baseUrl' | 'api' | 'headers' | 'tokenCommand' | 'concurrency'>;
 
 /** What is kept out of the settings. */
 export type Credentials = Pick<ModelChoice, 'apiKey' | 'headers'>;
@@ -42,7 +42,8 @@ export class ProviderConnection {
   readonly needsAddress: boolean;
   /** A provider's own service, unlike a server that imitates it, takes no request without a key. */
   readonly needsKey: boolean;
-  private readonly hasKeyInEnv: boolean;
+  /** The environment or a token command lets it in. */
+  private readonly hasOtherWayIn: boolean;
 
   constructor(
     readonly provider: string,
@@ -58,16 +59,20 @@ export class ProviderConnection {
       baseUrl,
       api: configured?.api,
       headers: configured?.headers,
+      tokenCommand: configured?.tokenCommand,
       concurrency: configured?.concurrency,
     };
     this.origin = baseUrl && originOf(baseUrl);
     this.needsAddress = known !== undefined && !baseUrl && !known.baseUrl;
     this.needsKey = known?.keyVariable !== undefined && (!known.baseUrl || originOf(known.baseUrl) === this.origin);
-    this.hasKeyInEnv = Boolean(known?.keyVariable && env[known.keyVariable]);
+    this.hasOtherWayIn =
+      Boolean(configured?.tokenCommand?.trim()) ||
+      [known?.keyVariable, known?.tokenVariable].some((variable) => variable && env[variable]) ||
+      (this.origin !== undefined && known?.authorize?.(env, new URL(this.origin)) !== undefined);
   }
 
   async lacksKey(): Promise<boolean> {
-    return this.needsKey && !this.hasKeyInEnv && !(await this.credentials()).apiKey;
+    return this.needsKey && !this.hasOtherWayIn && !(await this.credentials()).apiKey;
   }
 
   async choose(model: string): Promise<ModelChoice> {

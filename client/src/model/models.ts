@@ -32,7 +32,8 @@ export class ModelSettings {
   }
 
   connection(provider: string, endpoint = this.endpoints.get(provider)): ProviderConnection {
-    return new ProviderConnection(provider, endpoint, this.secrets, process.env);
+    const allowed = workspace.isTrusted ? endpoint : { ...endpoint, tokenCommand: undefined };
+    return new ProviderConnection(provider, allowed, this.secrets, process.env);
   }
 
   /** The way to `model`, and to the one that drafts for it. */

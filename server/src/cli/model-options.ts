@@ -6,7 +6,7 @@ import type { Config } from '../config/config';
 import type { Project } from '../config/project';
 import { KNOWN_PROVIDERS } from '../models/providers/registry';
 import type { Api, ModelChoice } from '../models/model';
-import { filled, hasOwnLabel, LOCAL, parseSpec, routeFor } from '../models/endpoint';
+import { filled, hasOwnLabel, LOCAL, parseSpec, routeFlags, routeFor } from '../models/endpoint';
 import { parseHeaders } from './headers';
 import { interruption } from './interruption';
 import { print } from './output';
@@ -17,6 +17,7 @@ export interface ModelOptions {
   draftModel?: string;
   baseUrl?: string;
   header?: string[];
+  tokenCommand?: string;
   api?: Api;
   concurrency?: number;
   cache?: boolean;
@@ -34,8 +35,8 @@ const providerOf = (spec: string): string => parseSpec(spec).provider;
 
 /**
  * A provider's key goes wherever its models go, and a config or a run file may be anyone's. So a model that a file
- * names gets --base-url and --header only if it is `openai`'s, has a label with no key, or is of a provider that a
- * flag names too.
+ * names gets --base-url, --header and --token-command only if it is `openai`'s, has a label with no key, or is of a
+ * provider that a flag names too.
  */
 function mayTakeRoute(spec: string, { model = [], draftModel }: ModelOptions): boolean {
   const provider = providerOf(spec);
@@ -55,19 +56,20 @@ function choiceOf(
     throw new InputError(
       'Name a model: --model openai:NAME, --model ollama:NAME, or --model local for the embedded one.',
     );
-  const { baseUrl, api, header = [], draftModel } = options;
+  const { baseUrl, api, header = [], tokenCommand, draftModel } = options;
   const isTaker = (spec: string | undefined): spec is string =>
     spec !== undefined && providerOf(spec) !== LOCAL && mayTakeRoute(spec, options);
-  const given = { baseUrl, headers: parseHeaders(header, '--header') };
+  const given = { baseUrl, headers: parseHeaders(header, '--header'), tokenCommand };
   if (mayTakeRoute(model, options)) {
     const takers = [...(options.model ?? [config.model]), draftModel].filter(isTaker);
     return { model, api, ...routeFor(model, takers, given, process.env) };
   }
-  if ((filled(baseUrl) !== undefined || header.length > 0) && !beside.some(isTaker)) {
+  const flags = routeFlags(given);
+  if (flags && !beside.some(isTaker)) {
     if (KNOWN_PROVIDERS.some(({ name, keyVariable }) => name === providerOf(model) && !keyVariable))
       return { model, api, ...given };
     throw new InputError(
-      `--base-url and --header would go unused: ${code(model)} is named by a file, which may not choose whose key is sent there. Name the model with ${flag}.`,
+      `${flags} would go unused: ${code(model)} is named by a file, which may not choose whose key is sent there. Name the model with ${flag}.`,
     );
   }
   return { model, api };

@@ -14,6 +14,7 @@ const ROUTE_FLAGS = {
   baseUrl: '--base-url',
   api: '--api',
   header: '--header',
+  tokenCommand: '--token-command',
   mcp: '--mcp',
   mcpHeader: '--mcp-header',
 };

@@ -74,6 +74,7 @@ function callsModel(command: Command): Command {
     .option('--draft-model <provider:name>', 'the model that drafts cases (default: the first --model)')
     .option('--base-url <url>', 'an OpenAI-compatible endpoint')
     .option('--header <"Name: value">', 'a header for every request (repeatable)', collect)
+    .option('--token-command <command>', 'a program that prints a bearer token, run again when that expires')
     .addOption(
       new Option('--api <api>', 'the API to speak; prompt is for models without tool calling').choices([
         'chat',

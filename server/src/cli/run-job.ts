@@ -27,7 +27,7 @@ function tellEnd({ run, file, kept, stopped }: RunResult, canResume: boolean): v
 }
 
 /** Their values may be secret. */
-const HIDDEN = /^--(base-url|header|mcp|mcp-header)(?==|$)/;
+const HIDDEN = /^--(base-url|header|token-command|mcp|mcp-header)(?==|$)/;
 
 /** This command with one more flag, as a shell takes it. */
 function commandWith(flag: string, value: string): string {

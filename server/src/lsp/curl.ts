@@ -47,18 +47,34 @@ async function routeTaken(
 /** The prefix keeps a header such as `user` from sending the shell's own `$USER`. */
 const variable = (name: string): string => `"$TOOLGAUGE_${name.toUpperCase().replace(/\W/g, '_')}"`;
 
+function credentialOf({
+  apiKey,
+  needsKey,
+  provider,
+  keyHeader,
+  tokenCommand,
+  tokenVariable,
+}: Endpoint): string | undefined {
+  const bearer = `'authorization: Bearer '`;
+  if (tokenCommand) return bearer + variable('TOKEN');
+  if (tokenVariable) return `${bearer}"$${tokenVariable}"`;
+  if (apiKey === undefined && !needsKey) return undefined;
+  const key = provider?.keyVariable ? `"$${provider.keyVariable}"` : variable('API_KEY');
+  return (keyHeader ? shellQuoted(`${keyHeader}: `) : bearer) + key;
+}
+
 /** Any header or query parameter may be secret, so each value is left to a shell variable. */
-function command({ url, headers, apiKey, needsKey, provider }: Endpoint, path: string, body: string): string {
+function command(endpoint: Endpoint, path: string, body: string): string {
+  const { url, headers } = endpoint;
   const query = [...url.searchParams.keys()].map(
     (name, index) => shellQuoted(`${index === 0 ? '?' : '&'}${encodeURIComponent(name)}=`) + variable(name),
   );
   const names = [...new Headers(headers).keys()];
-  const sendsKey = (apiKey !== undefined || needsKey) && !names.includes('authorization');
-  const key = provider?.keyVariable ? `"$${provider.keyVariable}"` : variable('API_KEY');
+  const credential = names.includes('authorization') ? undefined : credentialOf(endpoint);
   return [
     `curl ${shellQuoted(showUrl(url) + path)}${query.join('')}`,
     ...(names.includes('content-type') ? [] : [`-H 'content-type: application/json'`]),
-    ...(sendsKey ? [`-H 'authorization: Bearer '${key}`] : []),
+    ...(credential ? [`-H ${credential}`] : []),
     ...names.map((name) => `-H ${shellQuoted(`${name}: `)}${variable(name)}`),
     `--data-raw ${shellQuoted(body)}`,
   ].join(' \\\n  ');

@@ -20,6 +20,14 @@ export type Authorize = (
   signal?: AbortSignal,
 ) => Promise<Record<string, string>>;
 
+export interface TokenCommand {
+  command: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The part of a choice that is meant for one server. */
+type Route = Pick<ModelChoice, 'baseUrl' | 'headers' | 'tokenCommand'>;
+
 /** Everything needed to reach an HTTP provider. */
 export interface Endpoint {
   /** Absent behind a label of the user's own. */
@@ -32,6 +40,14 @@ export interface Endpoint {
   apiKey?: string;
   /** Takes the place of the key. */
   authorize?: Authorize;
+  /** The variable whose token `authorize` sends. */
+  tokenVariable?: string;
+  /** Takes the place of the key and of `authorize`. */
+  tokenCommand?: TokenCommand;
+  /** Holds the key at this address, whatever the wire would use. */
+  keyHeader?: string;
+  /** The address is that of one model. */
+  onlyModel?: string;
   headers: Record<string, string>;
   concurrency: number;
   timeoutSeconds: number;
@@ -51,30 +67,31 @@ export function hasOwnLabel(spec: string): boolean {
 }
 
 /**
- * What `model` gets of the one base URL and set of headers that a command gives for all its `models`.
+ * What `model` gets of the one base URL, set of headers and token command that a command gives for all its `models`.
  * They are meant for one server, so among several providers they go to the one that has no address of its own.
  * The others keep their addresses, and so their keys never reach that server.
  */
-export function routeFor(
-  model: string,
-  models: readonly string[],
-  given: Pick<ModelChoice, 'baseUrl' | 'headers'>,
-  env: NodeJS.ProcessEnv,
-): Pick<ModelChoice, 'baseUrl' | 'headers'> {
+export function routeFor(model: string, models: readonly string[], given: Route, env: NodeJS.ProcessEnv): Route {
   const own = parseSpec(model).provider;
   const labels = [...new Set([own, ...models.map((spec) => parseSpec(spec).provider)])].filter(
     (label) => !NOT_OVER_HTTP.includes(label),
   );
-  const isGiven = filled(given.baseUrl) !== undefined || Object.keys(given.headers ?? {}).length > 0;
-  if (!isGiven || labels.length < 2) return given;
+  const flags = routeFlags(given);
+  if (!flags || labels.length < 2) return given;
 
   const unplaced = labels.filter((label) => addressOf(PROVIDERS.get(label), env) === undefined);
   const isClear = unplaced.length === 1 || (unplaced.length > 1 && !unplaced.some((label) => PROVIDERS.has(label)));
   if (isClear) return unplaced.includes(own) ? given : {};
   const variables = labels.flatMap((label) => PROVIDERS.get(label)?.urlVariable ?? []);
   throw new InputError(
-    `--base-url and --header are for one server, but the models are of ${listOf(labels)}. Name that server's models with a label of your own, such as gateway:NAME, or give its address in ${listOf(variables, 'or')}.`,
+    `${flags} are for one server, but the models are of ${listOf(labels)}. Name that server's models with a label of your own, such as gateway:NAME, or give its address in ${listOf(variables, 'or')}.`,
   );
+}
+
+/** The flags that route a model, as a message names them. Undefined if none is given. */
+export function routeFlags({ baseUrl, headers = {}, tokenCommand }: Route): string | undefined {
+  if (filled(tokenCommand) !== undefined) return '--base-url, --header and --token-command';
+  return filled(baseUrl) !== undefined || Object.keys(headers).length > 0 ? '--base-url and --header' : undefined;
 }
 
 export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): Endpoint {
@@ -90,19 +107,27 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
         : `Unknown provider "${label}" in "${choice.model}". Write provider:name, with one of ${[...PROVIDERS.keys(), ...NOT_OVER_HTTP].join(', ')}, or give the base URL of a compatible server.`,
     );
   }
-  const url = parseBaseUrl(address, given ? 'The base URL' : (provider?.urlVariable ?? ''));
+  const written = parseBaseUrl(address, given ? 'The base URL' : (provider?.urlVariable ?? ''));
+  const located = provider?.locate?.(written, choice.api, env);
+  const url = located?.url ?? written;
   const isHome = provider?.baseUrl !== undefined && url.origin === new URL(provider.baseUrl).origin;
   // A server that only imitates OpenAI is sure to have Chat Completions alone.
   const usualApi = isHome || provider?.baseUrl === undefined || isNative(provider.api) ? provider?.api : undefined;
-  const api = choice.api ?? usualApi ?? 'chat';
-  if (provider?.apiPath && !isNative(api) && !hasVersion(url))
+  const api = choice.api ?? located?.api ?? usualApi ?? 'chat';
+  if (provider?.apiPath && !located && !isNative(api) && !hasVersion(url))
     url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
 
-  const apiKey = filled(choice.apiKey) ?? setting(env, provider?.keyVariable);
+  const command = filled(choice.tokenCommand);
+  const apiKey = command ? undefined : (filled(choice.apiKey) ?? setting(env, provider?.keyVariable));
+  const hasWayIn = Boolean(apiKey ?? command);
+  const token = hasWayIn ? undefined : setting(env, provider?.tokenVariable);
   const { headers = {}, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = choice;
   const { concurrency = provider?.concurrency ?? DEFAULT_CONCURRENCY } = choice;
   if (apiKey) checkHeader('authorization', apiKey, 'The API key');
+  if (token) checkHeader('authorization', token, 'The token');
   for (const [name, value] of Object.entries(headers)) checkHeader(name, value, 'A header');
+  if (command && Object.keys(headers).some((name) => name.toLowerCase() === 'authorization'))
+    throw new InputError('Give a token command or an Authorization header, not both.');
   if (!(timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS))
     throw new InputError(`The time-out must be above 0 and at most ${MAX_TIMEOUT_SECONDS} seconds.`);
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MAX_CONCURRENCY)
@@ -117,12 +142,20 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     isApiChosen: choice.api !== undefined,
     needsKey: isHome && provider.keyVariable !== undefined,
     apiKey,
-    authorize: apiKey ? undefined : provider?.authorize?.(env, url),
+    authorize: hasWayIn ? undefined : token ? bearing(token) : provider?.authorize?.(env, url),
+    tokenVariable: token && provider?.tokenVariable,
+    tokenCommand: command === undefined ? undefined : { command, env },
+    keyHeader: located?.keyHeader,
+    onlyModel: located?.onlyModel,
     headers,
     concurrency,
     timeoutSeconds,
     proxies: proxiesFor(url, env),
   };
+}
+
+function bearing(token: string): Authorize {
+  return () => Promise.resolve({ authorization: `Bearer ${token}` });
 }
 
 /** Whether a base URL already names a version of the API, such as /v1 or /v1beta. */

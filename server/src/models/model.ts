@@ -101,6 +101,8 @@ export interface ModelChoice {
   api?: Api;
   headers?: Record<string, string>;
   apiKey?: string;
+  /** A program, with its arguments, that prints a bearer token. That takes the place of the key. */
+  tokenCommand?: string;
   /** How many requests its server takes at once. */
   concurrency?: number;
   /** How long to wait for one reply. */

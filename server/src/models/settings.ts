@@ -22,7 +22,7 @@ const TOKEN_LIMITS = [
   ...['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'min_tokens', 'truncate_prompt_tokens'],
   ...['num_predict', 'num_ctx', 'n_predict'],
 ];
-const SERVING = ['truncation', 'safety_settings', 'prompt_cache_key', 'cache_prompt', 'keep_alive'];
+const SERVING = ['truncation', 'safety_settings', 'prompt_cache_key', 'cache_prompt', 'keep_alive', 'stream'];
 
 /** Only these, since gateways read other fields as where a request goes, who pays for it and what is kept of it. */
 export const SETTING_NAMES: readonly string[] = [...SAMPLING, ...REASONING, ...REPLY, ...TOKEN_LIMITS, ...SERVING];
@@ -34,6 +34,7 @@ const hasOnly = (value: Json | undefined, key: string): boolean =>
 export function isSetting(name: string, value: Json): boolean {
   // Gemini's spelling of thinking. A gateway would lay any other `extra_body` over the whole request.
   if (name === 'extra_body') return hasOnly(value, 'google') && hasOnly(member(value, 'google'), 'thinking_config');
+  if (name === 'stream') return typeof value === 'boolean';
   return name === 'store' ? value === false : SETTING_NAMES.includes(name);
 }
 

@@ -113,3 +113,19 @@ it("passes an endpoint's concurrency on", async () => {
   const connection = keychain().connect('work', { baseUrl: 'https://a.test/v1', concurrency: 1 });
   expect(await connection.choose('work:m')).toMatchObject({ concurrency: 1 });
 });
+
+describe('a token', () => {
+  const baseUrl = 'https://a.test';
+
+  it('from a command goes with the choice, and no key is asked for', async () => {
+    const connection = keychain().connect('azure', { baseUrl, tokenCommand: 'az-token' });
+    expect(await connection.lacksKey()).toBe(false);
+    expect(await connection.choose('azure:m')).toMatchObject({ tokenCommand: 'az-token' });
+  });
+
+  it('in the environment spares the key too', async () => {
+    const { connect } = keychain();
+    expect(await connect('azure', { baseUrl }).lacksKey()).toBe(true);
+    expect(await connect('azure', { baseUrl }, { AZURE_OPENAI_AD_TOKEN: 'made-up' }).lacksKey()).toBe(false);
+  });
+});

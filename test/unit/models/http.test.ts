@@ -172,7 +172,7 @@ describe('Chat Completions', () => {
     await ask({ baseUrl }, { system: 'Be brief.' });
     await ask(
       { baseUrl },
-      { tools: [], settings: { tool_choice: 'required', seed: 1, stream: true }, replySchema: parameters },
+      { tools: [], settings: { tool_choice: 'required', seed: 1, n: 2 }, replySchema: parameters },
     );
     expect(requests.map(({ body }) => body)).toEqual([
       {

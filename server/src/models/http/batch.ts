@@ -5,6 +5,7 @@ import { KNOWN_PROVIDERS } from '../providers/registry';
 import { EDITOR, type Model, type ModelChoice } from '../model';
 import { LOCAL, parseSpec, resolveEndpoint } from '../endpoint';
 import type { Received } from './client';
+import { unstreamed } from './stream/streaming';
 import { modelOver, type Send } from './wire-request';
 
 /** Stands for an engine that is never reached. */
@@ -22,7 +23,7 @@ export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: 
   // vLLM's batch runner reads only Chat Completions.
   const { api = 'chat', baseUrl = hasAddress ? undefined : NO_ADDRESS } = choice;
   const endpoint = resolveEndpoint({ ...choice, api, baseUrl }, env);
-  return (send) => modelOver(choice.model, endpoint, send);
+  return (send) => modelOver(choice.model, endpoint, send, [unstreamed]);
 }
 
 /** A line of a batch's input. `body` is JSON. */

@@ -3,6 +3,7 @@ import { type Json, tryParseJson } from '../../base/json';
 import { type Endpoint, showUrl } from '../endpoint';
 import { ModelFault } from '../fault';
 import { connectionFault } from './faults';
+import { openTokenTransport } from './token-transport';
 import { FetchFailure, openTransport } from './transport';
 import type { Params, Wire } from './wire';
 import { wireFor } from './wires';
@@ -38,7 +39,10 @@ export interface Client {
 /** Our transport, with the openai SDK over it for OpenAI's APIs. Answers are taken raw, since compatible servers stray from its types. */
 export function connect(endpoint: Endpoint): Client {
   const own = wireFor(endpoint.api);
-  const { fetch, close } = openTransport(endpoint, own);
+  const { tokenCommand } = endpoint;
+  const { fetch, close } = tokenCommand
+    ? openTokenTransport(endpoint, own, tokenCommand)
+    : openTransport(endpoint, own);
   const sdk = new OpenAI({
     baseURL: showUrl(endpoint.url),
     defaultQuery: Object.fromEntries(endpoint.url.searchParams),

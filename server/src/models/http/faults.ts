@@ -71,10 +71,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
   if (status < 500 && indicates(clues, 'filtered'))
     return fault('rejected-request', 'filtered the request', 'Reword the case.');
   if (status === 401 || status === 403 || status === 407 || indicates(clues, 'badKey')) {
-    const key = endpoint.apiKey
-      ? `Check the API key${keyPlace(endpoint)}`
-      : `No API key was sent. Set one${keyPlace(endpoint)}`;
-    return fault('auth', 'refused access', `${key}, and any header that a gateway needs.`);
+    return fault('auth', 'refused access', `${accessAdvice(endpoint)}, and any header that a gateway needs.`);
   }
   if (asked && NO_TOOL_SUPPORT.test(clues)) {
     return fault(
@@ -162,6 +159,12 @@ export function connectionFault(error: unknown, endpoint: Endpoint): ModelFault 
   else if (endpoint.proxies.httpProxy || (endpoint.url.protocol === 'https:' && endpoint.proxies.httpsProxy))
     advice += ' A proxy is set: check it too, or add the host to NO_PROXY.';
   return new ModelFault('unreachable', `Cannot reach ${server} (${reason}). ${advice}`);
+}
+
+function accessAdvice(endpoint: Endpoint): string {
+  if (endpoint.tokenCommand) return 'Check the account and scope of the token command';
+  if (endpoint.tokenVariable) return `Check that ${endpoint.tokenVariable} has not expired`;
+  return `${endpoint.apiKey ? 'Check the API key' : 'No API key was sent. Set one'}${keyPlace(endpoint)}`;
 }
 
 function keyPlace({ provider }: Endpoint): string {

@@ -1,4 +1,5 @@
 import { type Json, member, valueAt } from '../../base/json';
+import { code } from '../../base/text';
 import { adapt, type Adaptation, type AdaptedRequest } from '../adaptation';
 import { stringOf } from '../content';
 import type { ModelFault } from '../fault';
@@ -11,6 +12,7 @@ import { remedyFor, soundArguments } from './remedies';
 import { digestOfExtras, scrubberFor } from './secrets';
 import type { Client } from './client';
 import { sourceIn } from './source';
+import { assembled, onlyReadableStreams, streamOptions } from './stream/streaming';
 import { bodyOf } from './wire';
 import { wireFor } from './wires';
 
@@ -28,25 +30,30 @@ export function httpModel(
   learned: Adaptation[] = [],
 ): Model {
   const { name } = parseSpec(spec);
-  const { provider } = endpoint;
+  const { provider, onlyModel = name } = endpoint;
+  const misnamed =
+    onlyModel === name ? [] : [`The address is that of ${code(onlyModel)}, so it answered, and not ${code(name)}.`];
   const scrub = scrubberFor(endpoint);
   /** By id. Only those that have led to a reply are kept for later requests. */
   const adaptations = new Map(
-    [soundArguments, ...(provider?.adaptations ?? []), ...learned].map((each) => [each.id, each]),
+    [soundArguments, onlyReadableStreams, ...(provider?.adaptations ?? []), ...learned].map((each) => [each.id, each]),
   );
   let client: ReturnType<typeof open> | undefined;
   let hasAnswered = false;
 
-  async function attempt({ request, api, made }: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
+  async function attempt(plan: AdaptedRequest, signal: AbortSignal): Promise<Reply | Failure> {
+    const { request, api, made } = plan;
     const wire = wireFor(api);
-    const params = wire.write(name, request, endpoint);
+    const params = { ...wire.write(name, request, endpoint), ...streamOptions(plan) };
     const body = bodyOf(params);
     const path = wire.path(name, endpoint);
-    const received = await (await (client ??= open(endpoint))).create(wire, { path, params, body }, signal);
+    const sent = await (await (client ??= open(endpoint))).create(wire, { path, params, body }, signal);
+    const received = assembled(sent, api, endpoint);
     const clean = isRefusal(received) ? undefined : scrub.answer(received.body);
     const answer = clean === undefined ? undefined : wire.read(clean, callsIn(request), sourceIn(received.text, clean));
     const told = (reply: Reply): Reply => {
       const forced = [
+        ...misnamed,
         ...made.map(({ sentence }) => sentence),
         ...(wire.drops?.(request, name, endpoint) ?? []),
         ...(provider?.drops?.(request, api) ?? []),
@@ -102,7 +109,8 @@ export function httpModel(
 }
 
 export async function listHttpModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
-  const { apiKey, headers, provider } = endpoint;
+  const { apiKey, headers, provider, onlyModel } = endpoint;
+  if (onlyModel) return [onlyModel];
   const wire = wireFor(endpoint.api);
   const { listing } = wire;
   const path = listing?.path(endpoint);

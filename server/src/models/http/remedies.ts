@@ -3,6 +3,7 @@ import { type Adaptation, type AdaptedRequest, changingTurns, schemaInPrompt } f
 import type { Endpoint } from '../endpoint';
 import { KNOWN_PROVIDERS } from '../providers/registry';
 import { WANTS_RESPONSES } from './faults';
+import { streamed, uncountedStream } from './stream/streaming';
 
 const UNSUPPORTED =
   /unsupported|not support|support the provided|deprecated|(unknown|unrecognized) (parameter|name|field|request arg)|extra inputs are not permitted|extra_forbidden/i;
@@ -48,6 +49,8 @@ const REMEDIES = [
   ...KNOWN_PROVIDERS.flatMap(({ remedies = [] }) => remedies),
   emptyReasoning,
   schemaInPrompt,
+  uncountedStream,
+  streamed,
 ];
 
 /** The change that a refusal asks for, if this plan has not had it yet. */

@@ -28,19 +28,17 @@ export class FetchFailure extends Error {
  * SDK takes from the environment reaches a server. It follows no redirect, and rejects with a `FetchFailure`.
  */
 export function openTransport(endpoint: Endpoint, wire: Wire): { fetch: typeof fetch; close: () => Promise<void> } {
-  const { url, apiKey, authorize } = endpoint;
+  const { url, apiKey, authorize, keyHeader = wire.keyHeader } = endpoint;
   const given = Object.fromEntries(new Headers(endpoint.headers));
   const headers: Record<string, string> = {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': 'toolgauge',
     ...wire.headers?.(endpoint),
-    ...(apiKey &&
-      !authorize &&
-      (wire.keyHeader ? { [wire.keyHeader]: apiKey } : { authorization: `Bearer ${apiKey}` })),
+    ...(apiKey && !authorize && (keyHeader ? { [keyHeader]: apiKey } : { authorization: `Bearer ${apiKey}` })),
     ...given,
   };
-  const lacksKey = endpoint.needsKey && !authorize && !headers.authorization && !headers[wire.keyHeader ?? ''];
+  const lacksKey = endpoint.needsKey && !authorize && !headers.authorization && !headers[keyHeader ?? ''];
   const kept = wire.errorHeader ? [...READ_HEADERS, wire.errorHeader] : READ_HEADERS;
   const agent = proxyAgent(endpoint.proxies);
 

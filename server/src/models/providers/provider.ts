@@ -1,5 +1,5 @@
 import type { Adaptation } from '../adaptation';
-import type { Authorize } from '../endpoint';
+import type { Authorize, Endpoint } from '../endpoint';
 import type { Api, ModelRequest, Usage } from '../model';
 
 export type ErrorKind = 'badKey' | 'spentQuota' | 'filtered' | 'unknownModel' | 'unparsableCall';
@@ -11,6 +11,8 @@ export interface Provider {
   label: string;
   /** Holds its bearer token, if it takes one. `isModelKey` must match it, or it would reach MCP servers. */
   keyVariable?: string;
+  /** Holds a token that is sent as a bearer token on any wire, when there is no key. `isModelKey` must match it too. */
+  tokenVariable?: string;
   /** Names another address than `baseUrl`. */
   urlVariable?: string;
   /** The provider's own service. Absent when each user has an address of their own, and must give it. */
@@ -19,6 +21,12 @@ export interface Provider {
   exampleAddress?: string;
   /** Where its compatible API lies below the bare address that its own clients are given. A native wire knows its own. */
   apiPath?: string;
+  /** For an address that says more than where the API is. Undefined for any other. It may throw an `InputError`. */
+  locate?: (
+    url: URL,
+    chosen: Api | undefined,
+    env: NodeJS.ProcessEnv,
+  ) => Pick<Endpoint, 'url' | 'api' | 'keyHeader' | 'onlyModel'> | undefined;
   /** Turns the value of its URL variable into an address, when it is not one already. */
   toAddress?: (value: string) => string;
   /** The API to use at the provider's own service, if not Chat Completions. A native one is used at any address. */
