@@ -1,6 +1,6 @@
-import { getOrInsert } from '../../base/collections';
+import { join, sep } from 'node:path';
+import { getOrInsert, memoize } from '../../base/collections';
 import { unlessInputError } from '../../base/errors';
-import { isInside } from '../../base/files';
 import { isCode, type SourceFile, type SourceReader } from '../../base/syntax/source';
 import { wiringOf } from '../readers/code/read';
 import type { ToolFile } from '../toolset';
@@ -17,7 +17,8 @@ const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^()]*
 /** A file that only hands on names need not speak of tools. */
 const MAY_PASS_TOOLS = /tool|mcp|server|agent|regist|^export (?:\*|\{)/im;
 
-function specifiersIn({ text, language }: SourceFile): string[] {
+/** Most packages have no tools, so their files are never asked. */
+const specifiersIn = memoize(({ text, language }: SourceFile): string[] => {
   if (language !== 'python') return Array.from(text.matchAll(SCRIPT_IMPORT), ([, specifier = '']) => specifier);
   return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, written = '']) => {
     const names = written.match(/[\w.]+/g) ?? [];
@@ -25,13 +26,13 @@ function specifiersIn({ text, language }: SourceFile): string[] {
       ? names
       : [from, ...names.map((name) => `${from}${from.endsWith('.') ? '' : '.'}${name}`)];
   });
-}
+});
 
 /** The wiring of the files in a package that have no tools, and may pass those of `files` around. */
 export type WiringAround = (files: readonly ToolFile[], home: string) => Wiring[];
 
 interface Noted {
-  specifiers: string[];
+  source: SourceFile;
   wiring?: Wiring;
 }
 
@@ -47,18 +48,22 @@ export class Importers {
     const { path, text, language } = source;
     const mayPass =
       isCode(language) && text.length <= MAX_LENGTH && (path.endsWith('__init__.py') || MAY_PASS_TOOLS.test(text));
-    const specifiers = mayPass ? specifiersIn(source) : [];
-    if (this.found.size > 0 && specifiers.join() !== (this.noted.get(path)?.specifiers.join() ?? ''))
-      this.found.clear();
-    if (specifiers.length > 0) this.noted.set(path, { specifiers });
+    const before = this.found.size > 0 ? this.specifiersAt(path).join() : undefined;
+    if (mayPass) this.noted.set(path, { source });
     else this.noted.delete(path);
+    if (before !== undefined && before !== this.specifiersAt(path).join()) this.found.clear();
+  }
+
+  private specifiersAt(path: string): string[] {
+    const noted = this.noted.get(path);
+    return noted ? specifiersIn(noted.source) : [];
   }
 
   /** Those of `targets` that one of `paths` imports. */
   readonly importedBy = (paths: readonly string[], targets: readonly string[]): string[] => {
     const modules = new Modules(targets);
     const imported = new Set(
-      paths.flatMap((path) => this.noted.get(path)?.specifiers.map((specifier) => modules.find(specifier, path)) ?? []),
+      paths.flatMap((path) => this.specifiersAt(path).map((specifier) => modules.find(specifier, path))),
     );
     return targets.filter((path) => imported.has(modulePathOf(path)));
   };
@@ -67,7 +72,7 @@ export class Importers {
   private of(targets: readonly string[], paths: readonly string[]): string[] {
     const [modules, wanted] = [new Modules(targets), new Set(targets.map(modulePathOf))];
     return paths.filter((path) =>
-      this.noted.get(path)?.specifiers.some((specifier) => wanted.has(modules.find(specifier, path) ?? '')),
+      this.specifiersAt(path).some((specifier) => wanted.has(modules.find(specifier, path) ?? '')),
     );
   }
 
@@ -75,11 +80,12 @@ export class Importers {
   among(paths: readonly string[]): WiringAround {
     return (files, home) => {
       const targets = files.map(({ source }) => source.path);
+      const inside = join(home, sep);
       const key = JSON.stringify([home, targets, paths.length]);
       return getOrInsert(this.found, key, () =>
         this.leadingTo(
           targets,
-          paths.filter((path) => isInside(home, path)),
+          paths.filter((path) => path.startsWith(inside)),
         ),
       ).flatMap((path) => {
         const noted = this.noted.get(path);
