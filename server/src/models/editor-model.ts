@@ -5,6 +5,7 @@ import type { ToolDefinition } from '../tools/definition';
 import { chosenTool, textOf, toolCall } from './content';
 import { type FaultCause, ModelFault, tooLargeFault } from './fault';
 import { type ChatMessage, DEFAULT_TIMEOUT_SECONDS, type Model, type ModelRequest, type Reply } from './model';
+import { unsentFields } from './unsent';
 
 export type EditorPart =
   | { type: 'text'; text: string }
@@ -113,6 +114,7 @@ function forcedOn({ system, messages, tools, settings }: ModelRequest, sent: Edi
     (Boolean(system) || messages.some(({ role }) => role === 'system' || role === 'developer')) &&
       'The editor has no system role, so the system prompt was sent as a user message.',
     tools.some((tool) => tool.strict) && 'The editor has no `strict` mode.',
+    ...unsentFields(tools, 'The editor'),
     sent.tools.length < tools.length && 'The editor has no `tool_choice`, so the tools it rules out were not offered.',
     settings?.tool_choice === 'required' &&
       sent.tools.length > 1 &&

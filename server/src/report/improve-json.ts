@@ -2,8 +2,8 @@ import { toPointer } from '../base/json';
 import type { Candidate, Improvement } from '../eval/results/improvement';
 import type { ToolDefinition } from '../eval/results/record-parts';
 
-function definitionJson({ name, description, parameters, strict }: ToolDefinition): object {
-  return { name, description, parameters, strict };
+function definitionJson({ name, description, parameters, strict, native }: ToolDefinition): object {
+  return { name, description, parameters, strict, native };
 }
 
 function candidateJson(candidate: Candidate): object {

@@ -20,7 +20,22 @@ export interface NativeFields {
   allowed_callers?: Json[];
   /** Responses' `output_schema`, MCP's `outputSchema` or Gemini's `responseJsonSchema`. */
   output_schema?: JsonObject;
+  /** That schema is MCP's, which hosts keep from the model. Only Gemini's SDK sends it. */
+  isMcpOutput?: true;
   namespace?: { name: string; description?: string };
   /** The author gave Gemini this schema as `parameters`, so it is held to that subset. */
   geminiKey?: 'parameters';
+}
+
+/** The output schema that the author wrote for a model to see. */
+export function ownOutputSchema(native: NativeFields | undefined): JsonObject | undefined {
+  return native?.isMcpOutput ? undefined : native?.output_schema;
+}
+
+export const withoutNative = ({ native, ...tool }: ToolDefinition): ToolDefinition => tool;
+
+export function withoutMcpOutput(tool: ToolDefinition): ToolDefinition {
+  if (!tool.native?.isMcpOutput) return tool;
+  const { isMcpOutput, output_schema, ...native } = tool.native;
+  return Object.keys(native).length > 0 ? { ...tool, native } : withoutNative(tool);
 }

@@ -93,7 +93,9 @@ export const ENVELOPES: Record<EnvelopeId, Envelope> = {
     id: 'gemini',
     label: 'Gemini',
     schemaPaths: [['parameters'], ['parametersJsonSchema'], ['parameters_json_schema']],
-    recognises: (entry) => isNamed(entry) && (isObject(entry.parametersJsonSchema) || rootType(entry) === 'OBJECT'),
+    recognises: (entry) =>
+      isNamed(entry) &&
+      (isObject(entry.parametersJsonSchema ?? entry.parameters_json_schema) || rootType(entry) === 'OBJECT'),
   },
   'openai-function': {
     ...flat,

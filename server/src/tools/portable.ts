@@ -1,6 +1,7 @@
 import { memoize } from '../base/collections';
 import { isObject, type Json, type JsonObject } from '../base/json';
 import type { ToolDefinition } from './definition';
+import { nativeOf } from './native';
 import { rewriteSchema } from '../base/schema/schema';
 import type { ToolSpec } from './toolset';
 
@@ -15,8 +16,11 @@ export function isGeminiSubset({ envelope, schemaPath }: ToolSpec): boolean {
 /** The input schema as JSON Schema, with every subschema at the path that it has in the file. */
 export const jsonSchemaOf = memoize((spec: ToolSpec): JsonObject | undefined => {
   if (!isObject(spec.parameters)) return undefined;
-  if (!isGeminiSubset(spec)) return spec.parameters;
-  return rewriteSchema(spec.parameters, (schema) => {
+  return isGeminiSubset(spec) ? fromSubset(spec.parameters) : spec.parameters;
+});
+
+function fromSubset(root: JsonObject): JsonObject {
+  return rewriteSchema(root, (schema) => {
     if (typeof schema.type === 'string') schema.type = schema.type.toLowerCase();
     for (const [keyword, value] of Object.entries(schema)) {
       if (GEMINI_COUNTS.test(keyword) && typeof value === 'string' && /^\d+$/.test(value))
@@ -26,7 +30,7 @@ export const jsonSchemaOf = memoize((spec: ToolSpec): JsonObject | undefined => 
     if ((schema.type === 'integer' || schema.type === 'number') && Array.isArray(schema.enum))
       schema.enum = schema.enum.map(asNumber);
   });
-});
+}
 
 function asNumber(value: Json): Json {
   return typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
@@ -35,6 +39,8 @@ function asNumber(value: Json): Json {
 export function definitionOf(spec: ToolSpec): ToolDefinition {
   const { name, description, fields, envelope } = spec;
   const schema = jsonSchemaOf(spec) ?? { type: 'object', properties: {} };
+  const native = nativeOf(spec, (output) => rewriteSchema(fromSubset(output), spellOutNullable));
+  if (isGeminiSubset(spec)) native.geminiKey = 'parameters';
   return {
     name,
     ...(description !== undefined && { description }),
@@ -42,6 +48,7 @@ export function definitionOf(spec: ToolSpec): ToolDefinition {
     ...(typeof fields.strict === 'boolean'
       ? { strict: fields.strict }
       : envelope.id === 'openai-responses' && { strictByDefault: true }),
+    ...(Object.keys(native).length > 0 && { native }),
   };
 }
 

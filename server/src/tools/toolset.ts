@@ -5,6 +5,7 @@ import { listOf, plural } from '../base/text';
 import type { SourceFile } from '../base/syntax/source';
 import type { SyntaxNode, SyntaxProblem } from '../base/syntax/tree';
 import { givesNameTo, type ExtractedTool, type Token } from './readers/code/extraction';
+import type { NativeFields } from './definition';
 import type { Envelope } from './envelopes';
 import type { Wiring } from './together/wiring';
 
@@ -22,6 +23,8 @@ export interface ToolSpec {
   entry: JsonObject;
   /** The object that holds the name, with all its keys as written. */
   fields: JsonObject;
+  /** The Responses namespace that it stands in. */
+  namespace?: NativeFields['namespace'];
   /** What could not be read from its code, as `ToolPath`s. A last step of `*` stands for further members. */
   unknown?: readonly Path[];
 }

@@ -11,5 +11,5 @@ export function editedSpec(spec: ToolSpec, edits: readonly SetEdit[]): ToolSpec 
     const parent: Json | undefined = valueAt(entry, path.slice(0, -1));
     if (isObject(parent)) parent[String(path.at(-1))] = value;
   }
-  return { ...specOf(entry, spec.envelope), unknown: spec.unknown };
+  return { ...spec, ...specOf(entry, spec.envelope) };
 }

@@ -7,6 +7,7 @@ import type { Project } from '../../config/project';
 import { standingAmbiguities } from '../cases/ambiguity';
 import type { Agent, Ambiguity, Case } from '../cases/case';
 import { nearestSibling } from './nearest-sibling';
+import { asRecordedBy } from '../results/native';
 import type { Run } from '../results/record';
 import { summarizeUsage } from '../results/usage';
 import { isConversation } from '../results/verdicts';
@@ -134,7 +135,7 @@ export function openTask(
 
   const measured = header.toolset.tools.find((each) => each.name === name);
   const notes =
-    measured && isSameJson(measured, original)
+    measured && isSameJson(measured, asRecordedBy(header, original))
       ? []
       : [
           `${code(name)} has changed since the run, so its failures may be out of date. The edits are tried against it as it is now.`,

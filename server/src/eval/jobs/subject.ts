@@ -109,10 +109,13 @@ function definitionsOf({ files, tools }: Toolset): ToolDefinition[] {
     // Code may register only one of two namesakes, and then the first is as good a guess as any.
     if (namesake && tool.code) continue;
     if (namesake && JSON.stringify(namesake) !== JSON.stringify(definition)) {
+      const isApart = namesake.native?.namespace?.name !== definition.native?.namespace?.name;
       throw refusal(
         tool,
         ['name'],
-        `Two tools are named ${code(name)}, so their calls cannot be told apart. Rename one.`,
+        isApart
+          ? `Two tools are named ${code(name)}, in different namespaces. Cases name a tool without its namespace, so rename one, or give each namespace a toolset of its own.`
+          : `Two tools are named ${code(name)}, so their calls cannot be told apart. Rename one.`,
       );
     }
     definitions.set(name, definition);

@@ -37,7 +37,12 @@ export function upgraded(
   }
   // What has replies comes first, so that a cap or a fault costs the least of it.
   pending.sort((a, b) => Number(!a.given) - Number(!b.given));
-  return { soFar: { header: { ...header, ...offered, version: RUN_FILE_VERSION }, trials: kept }, pending, offerOf };
+  const toolset = { ...header.toolset, withoutNative: true as const };
+  return {
+    soFar: { header: { ...header, ...offered, toolset, version: RUN_FILE_VERSION }, trials: kept },
+    pending,
+    offerOf,
+  };
 }
 
 function withReplies(trial: Trial, record: TrialRecord, testCase: Case | undefined): Trial {

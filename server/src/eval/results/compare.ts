@@ -7,6 +7,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import { disputedCaseIds } from './disputed';
 import { lapsesBeyond, type Lapse } from './lapses';
 import { liveDiffers, swayedByServer } from './live-apart';
+import { asRecordedBy } from './native';
 import { hasOldRules, onSharedTerms, rulesDiffer } from './old-rules';
 import { orderedTrials } from './order';
 import { renamedAgent, renamedCase, type Names } from './rename-cases';
@@ -164,7 +165,7 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     liveChanged: liveDiffers(before.header, after.header),
     swayed: [...swayed],
     renamed: renamesIn(names),
-    tools: toolDifferences(underNewNames(before.header.toolset.tools, names), after.header.toolset.tools),
+    tools: toolDifferences(underNewNames(toolsBeside(before, after), names), toolsBeside(after, before)),
     agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),
     scenariosChanged:
       ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
@@ -190,6 +191,10 @@ export function shortfallOf(comparison: Comparison): { pairs: number; needed: nu
 /** In one group, for it to be significant. Groups that never could be are not corrected for. */
 function pairsNeeded(groups: readonly Change[], candidates: number): number {
   return fewestPairs(Math.max(1, groups.filter(({ n }) => couldBeSignificant(n, 1)).length) * candidates);
+}
+
+function toolsBeside(run: Run, other: Run): ToolDefinition[] {
+  return run.header.toolset.tools.map((tool) => asRecordedBy(other.header, tool));
 }
 
 function underNewNames(tools: readonly ToolDefinition[], names: Names): ToolDefinition[] {

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import { canonical } from '../../base/json';
 import { textOf } from '../../models/content';
 import type { Reply } from '../../models/model';
+import { withoutNative } from '../../tools/definition';
 import { messagesOf, toolsOf, type Case, type ExpectedCall } from '../cases/case';
 import type { Run, RunHeader, TrialRecord } from './record';
 import { caseScores, pairsOf } from './scores';
@@ -43,8 +44,10 @@ function sidesOf({ header, trials }: Run): Map<string, Side> {
   );
 }
 
-const definitionOf = ({ header }: Side, tool: string): string | undefined =>
-  JSON.stringify(header.toolset.tools.find(({ name }) => name === tool));
+function definitionOf({ header }: Side, tool: string): string | undefined {
+  const definition = header.toolset.tools.find(({ name }) => name === tool);
+  return definition && JSON.stringify(withoutNative(definition));
+}
 
 /**
  * Whether today's rules pass a trial within the replies that the old ones would have heard: up to three of look-ups,

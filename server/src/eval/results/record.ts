@@ -70,6 +70,8 @@ export interface RunHeader {
     name: string;
     files: string[];
     tools: ToolDefinition[];
+    /** The run began as version 1, which left out the tools' native fields. */
+    withoutNative?: true;
     /** The tools that could not be read whole from their code. */
     partial?: string[];
     /** A flag that says so is no part of what a model is offered. */

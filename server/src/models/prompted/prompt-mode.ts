@@ -1,4 +1,5 @@
 import type { Model, ModelRequest, PromptStyle } from '../model';
+import { unsentFields } from '../unsent';
 import { parseWrittenCalls } from './parse';
 import { renderPrompt } from './render';
 
@@ -22,10 +23,11 @@ export function inPromptMode(model: Model, always: boolean): Model {
       const { echo, ...reply } = await model.complete({ messages, tools: NO_TOOLS, settings, replySchema }, signal);
       // Some servers take the calls out of the text even when they were offered no tools.
       const isRead = replySchema !== undefined || reply.calls.length > 0 || reply.unparsable !== undefined;
+      const lost = [...(tools.some((tool) => tool.strict) ? [NOT_STRICT] : []), ...unsentFields(tools, 'Prompt mode')];
       return {
         ...reply,
         ...(!isRead && parseWrittenCalls(reply.text, tools, style.reply)),
-        ...(tools.some((tool) => tool.strict) && { forced: [...(reply.forced ?? []), NOT_STRICT] }),
+        ...(lost.length > 0 && { forced: [...(reply.forced ?? []), ...lost] }),
       };
     },
   };

@@ -8,6 +8,7 @@ import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
 import { serverEvidence } from '../../eval/results/live/evidence';
 import type { ServedTool } from '../../eval/results/live/summary';
+import { keepsNative } from '../../eval/results/native';
 import { remarksOf } from '../../eval/results/remarks';
 import { isAsWritten } from '../../eval/results/scores';
 import { summarize } from '../../eval/results/summary';
@@ -18,6 +19,8 @@ import type { ToolDefinition } from '../../tools/definition';
 export interface Digest {
   item: HistoryItem;
   definitions: Map<string, ToolDefinition>;
+  /** The definitions have their native fields. */
+  keepsNative: boolean;
   caseFile: string;
   cases: Case[];
   /** Some definitions were sent as far as their code could be read. */
@@ -63,6 +66,7 @@ export function digestOfRun(file: string, run: Run): Digest {
   return {
     item: { ...figuresOf(run, summary), file, model: modelLabel(header) },
     definitions: new Map(header.toolset.tools.map((tool) => [tool.name, tool])),
+    keepsNative: keepsNative(header),
     caseFile: header.caseFile,
     cases: header.cases,
     isPartial: header.toolset.partial !== undefined,

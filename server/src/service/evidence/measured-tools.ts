@@ -1,7 +1,7 @@
 import { memoize } from '../../base/collections';
 import { entriesOf, isObject, member, type Json } from '../../base/json';
 import { normalize } from '../../base/text';
-import type { ToolDefinition } from '../../tools/definition';
+import { withoutMcpOutput, withoutNative, type ToolDefinition } from '../../tools/definition';
 import { digestOf } from '../../tools/mcp/listing';
 import { definitionOf } from '../../tools/portable';
 import { toolsIn, type Tool, type ToolFile, type ToolSpec } from '../../tools/toolset';
@@ -18,8 +18,9 @@ export interface MeasuredTools extends Measured {
 }
 
 /** In the order of its keys, which a model sees too. */
-const sentText = memoize((definition: ToolDefinition): string => JSON.stringify(definition));
-const writtenText = memoize((spec: ToolSpec): string => JSON.stringify(definitionOf(spec)));
+const sentText = memoize((definition: ToolDefinition): string => JSON.stringify(withoutMcpOutput(definition)));
+const whole = memoize(definitionOf);
+const portable = memoize((spec: ToolSpec) => withoutNative(whole(spec)));
 
 /** Whether `listed` says all that `written` does. A server adds what its code does not show, such as titles. */
 function isWithin(written: Json, listed: Json | undefined): boolean {
@@ -43,11 +44,12 @@ export function measuredTools(workspace: Workspace, files: readonly ToolFile[]):
   const hasChanged = (name: string, run: Digest): boolean => {
     const [tool, sent] = [tools.get(name), run.definitions.get(name)];
     if (!tool || !sent) return true;
-    if (tool.code && run.inCode.has(name)) return run.inCode.get(name) !== digestOf(tool.spec);
-    if (writtenText(tool.spec) === sentText(sent)) return false;
+    const written = (run.keepsNative ? whole : portable)(tool.spec);
+    if (tool.code && run.inCode.has(name)) return run.inCode.get(name) !== digestOf(written);
+    if (sentText(written) === sentText(sent)) return false;
     const cameFromServer = tool.code && !run.isPartial && (isPartial || subject?.pairedName !== undefined);
     if (!cameFromServer) return true;
-    const { description = '', parameters } = definitionOf(tool.spec);
+    const { description = '', parameters } = written;
     return !isWithin(parameters, sent.parameters) || (description !== '' && !isWithin(description, sent.description));
   };
   return { ...measured, tools, hasChanged };

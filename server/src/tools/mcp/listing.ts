@@ -3,10 +3,11 @@ import { memoize } from '../../base/collections';
 import { isObject, type Json } from '../../base/json';
 import { SourceFile } from '../../base/syntax/source';
 import { SERVER_SCHEME } from '../readers/candidate';
+import { withoutMcpOutput, type ToolDefinition } from '../definition';
 import { placeTools } from '../placing/place';
 import { definitionOf } from '../portable';
 import { ToolReader } from '../readers/read';
-import type { ToolFile, Toolset, ToolSpec } from '../toolset';
+import type { ToolFile, Toolset } from '../toolset';
 
 /** The URI of a server's document. `place` tells servers of one name apart. */
 export function listingUri(name: string, place = ''): string {
@@ -21,8 +22,9 @@ export function listingOf(uri: string, tools: readonly Json[]): ToolFile {
   return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools: entries }, null, 2)}\n`, 'json'));
 }
 
-export const digestOf = memoize((spec: ToolSpec): string =>
-  hash('sha256', JSON.stringify(definitionOf(spec))).slice(0, 16),
+/** An `outputSchema` has a digest of its own. */
+export const digestOf = memoize((tool: ToolDefinition): string =>
+  hash('sha256', JSON.stringify(withoutMcpOutput(tool))).slice(0, 16),
 );
 
 /** The server's exact definitions, each placed on the source's tool of its name, or else where `searched` spells it. */
@@ -37,7 +39,9 @@ export function liveToolset(
     const twin = twins.get(tool.spec.name);
     return twin && (twin.code ?? twin.spec.envelope === tool.spec.envelope) ? { ...twin, spec: tool.spec } : tool;
   });
-  const inCode = [...twins.values()].filter(({ code }) => code).map(({ spec }) => [spec.name, digestOf(spec)] as const);
+  const inCode = [...twins.values()]
+    .filter(({ code }) => code)
+    .map(({ spec }) => [spec.name, digestOf(definitionOf(spec))] as const);
   return {
     name: source?.name ?? name,
     files: source?.files ?? [listing],

@@ -1,4 +1,4 @@
-import { isObject, type Json, type Path } from '../../base/json';
+import { isObject, isSameJson, type Json, type Path } from '../../base/json';
 import { parseSource } from '../../base/syntax/parse';
 import { isCode, readFromDisk, type SourceFile, type SourceReader, type Span } from '../../base/syntax/source';
 import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../../base/syntax/tree';
@@ -33,6 +33,7 @@ interface Entry {
   node: SyntaxNode;
   path: Path;
   envelope: Envelope | undefined;
+  namespace?: ToolSpec['namespace'];
 }
 
 interface Reading {
@@ -96,15 +97,16 @@ export class ToolReader {
     const entries = entriesIn(node, list.path, settled).map((entry) => {
       const reading = this.readingOf(list.source, entry.node);
       const envelope = isObject(reading.value) ? (entry.envelope ?? recognise(reading.value)) : undefined;
-      return { node: entry.node, path: entry.path, reading, envelope };
+      return { ...entry, reading, envelope };
     });
     const usual = entries.find((entry) => entry.envelope)?.envelope;
     if (!usual) return [];
-    return entries.flatMap(({ node, path, reading, envelope: own }) => {
+    return entries.flatMap(({ node, path, reading, envelope: own, namespace }) => {
       if (!isObject(reading.value)) return [];
       const envelope = own ?? recogniseAmong(reading.value, usual);
       if (!envelope) return [];
-      if (reading.spec?.envelope !== envelope) reading.spec = specOf(reading.value, envelope);
+      if (reading.spec?.envelope !== envelope || !isSameJson(reading.spec.namespace ?? null, namespace ?? null))
+        reading.spec = { ...specOf(reading.value, envelope), ...(namespace && { namespace }) };
       return [{ spec: reading.spec, list, node, path }];
     });
   }
@@ -146,6 +148,12 @@ function entriesIn(node: SyntaxNode, path: Path, envelope: Envelope | undefined)
   const members = mayBeGroup ? membersOf(node) : [];
   const isNamespace = members.some(({ name, value }) => name === 'type' && value.value === 'namespace');
   const group = members.find(({ name }) => GEMINI_KEYS.includes(name as string) || (isNamespace && name === 'tools'));
-  if (group?.value.type === 'array') return entriesIn(group.value, [...path, group.name], LIST_KEYS.get(group.name));
-  return node.type === 'object' ? [{ node, path, envelope }] : [];
+  if (group?.value.type !== 'array') return node.type === 'object' ? [{ node, path, envelope }] : [];
+  const entries = entriesIn(group.value, [...path, group.name], LIST_KEYS.get(group.name));
+  const [name, description] = ['name', 'description'].map(
+    (key) => members.find((each) => each.name === key)?.value.value,
+  );
+  if (!isNamespace || typeof name !== 'string') return entries;
+  const namespace = { name, ...(typeof description === 'string' && { description }) };
+  return entries.map((entry) => ({ ...entry, namespace }));
 }

@@ -6,6 +6,7 @@ import type { LiveServer } from '../../conversation/live';
 import { draftingPlan, type DraftJob } from '../../drafting/draft';
 import type { Explorer } from '../../exploring';
 import { checkProbeIds } from '../../probes/plan';
+import { asRecordedBy } from '../../results/native';
 import type { Run, RunHeader } from '../../results/record';
 import type { Dispatcher } from '../../runner/dispatcher';
 import { readRun } from '../../runner/read';
@@ -212,7 +213,8 @@ async function finish(
 }
 
 function changeSince(header: RunHeader, subject: Subject): string | undefined {
-  if (!isSameJson(subject.tools, header.toolset.tools)) return 'definitions';
+  const tools = subject.tools.map((tool) => asRecordedBy(header, tool));
+  if (!isSameJson(tools, header.toolset.tools)) return 'definitions';
   const now = new Map(subject.cases.map((each) => [each.id, each]));
   // A review may have marked a case since, which changes nothing that is sent.
   const cases = header.cases.map(({ id, disputed }) => ({ ...now.get(id), disputed }));

@@ -3,6 +3,7 @@ import { entriesOf, isObject, type Json, type JsonObject, type Path } from '../.
 import { inCurrentDialect } from '../../../tools/convert/schemas';
 import { forOpenAiStrict } from '../../../tools/convert/strict';
 import type { ToolDefinition } from '../../../tools/definition';
+import { argumentProblems } from '../../verdicts/arguments';
 import type { RouteReply } from '../../verdicts/steps';
 import { caseTrial, type CaseTrial } from '../case-trial';
 import { placeAt } from '../controls/witness';
@@ -11,7 +12,29 @@ import { offering, type ProbeInput, type Variant } from '../probe';
 function asStrict(tool: ToolDefinition): ToolDefinition {
   if (tool.strict === true) return tool;
   const { strictByDefault, parameters, ...rest } = tool;
-  return { ...rest, parameters: forOpenAiStrict(inCurrentDialect(parameters), () => undefined), strict: true };
+  const schema = forOpenAiStrict(inCurrentDialect(parameters), () => undefined);
+  if (!tool.native) return { ...rest, parameters: schema, strict: true };
+  // Gemini's subset cannot close an object, and Anthropic refuses an example that fails its schema.
+  const { geminiKey, input_examples = [], ...native } = tool.native;
+  const examples = input_examples
+    .map((example) => withNulls(schema, example))
+    .filter((example) => isObject(example) && argumentProblems(schema, example).length === 0);
+  return {
+    ...rest,
+    parameters: schema,
+    strict: true,
+    native: { ...(examples.length > 0 && { input_examples: examples }), ...native },
+  };
+}
+
+/** As a strict schema has it: null for each name that is left out. */
+function withNulls(schema: JsonObject, value: Json, path: Path = []): Json {
+  if (Array.isArray(value)) return value.map((item, index) => withNulls(schema, item, [...path, index]));
+  if (!isObject(value)) return value;
+  return Object.fromEntries([
+    ...placeAt(schema, path).required.map((name): [string, Json] => [name, null]),
+    ...entriesOf(value).map(([name, inner]): [string, Json] => [name, withNulls(schema, inner, [...path, name])]),
+  ]);
 }
 
 function withoutNulls(reply: RouteReply): RouteReply {

@@ -25,7 +25,7 @@ export interface Origin {
 export interface ExtractedTool {
   /** Whose limits apply. `mcp` also stands for frameworks that serve any provider. */
   envelope: EnvelopeId;
-  /** `name`, `description` and `parameters`, whatever the envelope calls them, and `title`, `annotations` or `strict`. */
+  /** `name`, `description` and `parameters`, whatever the envelope calls them, and `title`, `annotations`, `strict` or a native field. */
   fields: JsonObject;
   /** The call, object or decorated function that makes it a tool, in the file that was asked for. */
   whole: Token;

@@ -2,6 +2,7 @@ import { fromPointer, type JsonObject, type Path } from '../../../base/json';
 import { readFromDisk, type CodeLanguage, type SourceFile, type SourceReader } from '../../../base/syntax/source';
 import type { SyntaxNode } from '../../../base/syntax/tree';
 import { ENVELOPES } from '../../envelopes';
+import { NATIVE_KEYS } from '../../native';
 import type { Wiring } from '../../together/wiring';
 import { specOf, type Tool, type ToolFile } from '../../toolset';
 import { builtInTools } from './built-in';
@@ -83,18 +84,28 @@ function nested(path: Path, value: JsonObject): JsonObject {
   return path.reduceRight<JsonObject>((inner, key) => ({ [key]: inner }), value);
 }
 
+/** Gemini has several keys for a schema, and holds only one of them to its subset. */
+function schemaPathOf({ envelope, origins }: ExtractedTool): Path {
+  const { schemaPaths } = ENVELOPES[envelope];
+  const key = origins.get('/parameters')?.key;
+  const written = key?.source.text.slice(key.offset, key.offset + key.length).replace(/["']/g, '');
+  return schemaPaths.find(([first]) => first === written) ?? schemaPaths[0];
+}
+
 function toolOf(extracted: ExtractedTool, list: Tool['list'], index: number): Tool {
   const envelope = ENVELOPES[extracted.envelope];
   const { name, description, parameters = { type: 'object', properties: {} }, ...others } = extracted.fields;
+  const unknown = [...new Set(extracted.unknown)].map(fromPointer);
+  // Part of an example or of an output schema would say what the author did not.
+  const isHalfRead = (key: string): boolean => NATIVE_KEYS.includes(key) && unknown.some(([first]) => first === key);
   const body = {
     name,
     ...(description !== undefined && { [envelope.descriptionKey]: description }),
-    ...nested(envelope.schemaPaths[0], parameters as JsonObject),
-    ...others,
+    ...nested(schemaPathOf(extracted), parameters as JsonObject),
+    ...Object.fromEntries(Object.entries(others).filter(([key]) => !isHalfRead(key))),
   };
   const isTyped = envelope.id === 'openai-chat' || envelope.id === 'openai-responses';
   const spec = specOf({ ...(isTyped && { type: 'function' }), ...nested(envelope.body, body) }, envelope);
-  const unknown = [...new Set(extracted.unknown)].map(fromPointer);
   return {
     spec: unknown.length > 0 ? { ...spec, unknown } : spec,
     list,

@@ -1,6 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { isObject, valueAt, type Json } from '../../../base/json';
 import { recognise, type EnvelopeId } from '../../envelopes';
+import { NATIVE_KEYS } from '../../native';
 import type { Token } from '../code/extraction';
 import { keywordAdder, slotIn } from './edits';
 import type { PythonEvaluator } from './evaluate';
@@ -113,6 +114,8 @@ function declaredTool(entry: DictValue): Declared | undefined {
     parameters: schemaPath,
     annotations: ['annotations'],
     strict: ['strict'],
+    // An MCP server's output schema is read from its listing.
+    ...Object.fromEntries(NATIVE_KEYS.filter((key) => key !== 'outputSchema').map((key) => [key, [key]])),
   };
   for (const [name, path] of Object.entries(paths)) {
     const value = at(body, path);

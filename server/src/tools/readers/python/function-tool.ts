@@ -1,3 +1,4 @@
+import { OFFER_KEYS } from '../../native';
 import { descendsFrom, lineageOf } from './classes';
 import { parameterDescriptions, docstringSummary } from './docstring';
 import { docstringAdder } from './edits';
@@ -180,6 +181,7 @@ export function functionTool(
     parameters,
     annotations: annotationsOf(argument(options, 'annotations')),
     strict: strict === 'maybe' ? UNKNOWN_PYTHON : strict,
+    ...Object.fromEntries(OFFER_KEYS.map((key) => [key, keptAttribute(options.keywords, key)])),
   });
   const [first] = childNodes(field(definition?.node, 'body'));
   if (!definition || !ownName || !first || description || ignoresDocstring) return fields;

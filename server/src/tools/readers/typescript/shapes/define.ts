@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { EnvelopeId } from '../../../envelopes';
+import { NATIVE_KEYS } from '../../../native';
 import { propertyAdder, type Adder } from '../edits';
 import type { JsEvaluator } from '../evaluate';
 import { objectSchema } from '../schemas/schema';
@@ -49,6 +50,7 @@ export function define(envelope: EnvelopeId, whole: Site, name: ObjectMember, bo
     if (member)
       fields.members.set(key, key === 'annotations' ? { ...member, value: () => hintsOf(member.value()) } : member);
   }
+  for (const [key, member] of nativeMembers(body)) fields.members.set(key, member);
   const schema = body.members.get(schemaKeyOf(body) ?? '') ?? (body.open ? unknown : undefined);
   if (schema) fields.members.set('parameters', { ...schema, value: () => parametersOf(schema.value(), envelope) });
   const output = body.members.get('outputSchema');
@@ -60,6 +62,24 @@ export function define(envelope: EnvelopeId, whole: Site, name: ObjectMember, bo
     output: output && { ...output, value: () => parametersOf(output.value(), 'mcp') },
     add: body.site && { site: body.site, adder: propertyAdder(body.site, name.key?.node) },
   };
+}
+
+/** Under the providers' own names. The Agents SDK writes `deferLoading`, and the AI SDK `inputExamples: [{ input }]`. */
+function nativeMembers({ members }: ObjectValue): [string, ObjectMember][] {
+  return [...members].flatMap(([key, member]): [string, ObjectMember][] => {
+    if (key === 'deferLoading') return [['defer_loading', member]];
+    if (key === 'inputExamples') return [['input_examples', { ...member, value: () => inputsOf(member.value()) }]];
+    return NATIVE_KEYS.includes(key) && key !== 'outputSchema' ? [[key, member]] : [];
+  });
+}
+
+function inputsOf(examples: StaticJsValue): StaticJsValue {
+  if (examples.kind !== 'array') return examples;
+  const items = examples.items.map((item) => {
+    const input = item.kind === 'object' && item.members.size === 1 ? propertyOf(item, 'input') : undefined;
+    return input?.kind === 'object' ? input : item;
+  });
+  return { ...examples, items };
 }
 
 /** Wrappers keep notes of their own among the annotations. */
