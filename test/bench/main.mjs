@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { editing } from './editing.mjs';
 import { lint } from './lint.mjs';
 import { live } from './live.mjs';
+import { logs } from './logs.mjs';
 import { repository } from './repository.mjs';
 import { run } from './run.mjs';
 import { scenarios } from './scenarios.mjs';
@@ -13,7 +14,7 @@ import { suites } from './suites.mjs';
  * Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio}`,
  * `{label, mb, mostMb}`, or `{label, lacks}` without the data that it needs.
  */
-const TOPICS = { lint, repository, editing, run, live, scenarios, suites };
+const TOPICS = { lint, repository, editing, run, live, logs, scenarios, suites };
 
 function judged({ ms, against, againstMs, ratio, mb, mostMb }) {
   if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };

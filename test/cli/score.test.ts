@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { casesIn, newCase, withAdditions } from '../../server/src/eval/cases/write';
 import { readRun } from '../../server/src/eval/runner/read';
-import { readTranscript } from '../../server/src/eval/logs/read';
+import { readLogs } from '../../server/src/eval/logs/read';
 import { caseFromCall } from '../../server/src/eval/verdicts/case-from-call';
 import { SourceFile } from '../../server/src/base/syntax/source';
 import { makeProject, runCommandsInProcess } from '../support/project';
@@ -60,7 +60,7 @@ const ITEMS = [
   { type: 'function_call_output', call_id: 'c', output: [{ type: 'input_text', text: '{"status":"paid"}' }] },
 ];
 const lines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join('\r\n');
-const read = (content: unknown) => readTranscript(makeProject({ 'log.json': content }).path('log.json')).recordings;
+const read = (content: unknown) => readLogs([makeProject({ 'log.json': content }).path('log.json')]).recordings;
 
 async function score(log: unknown, scenarios?: string) {
   const project = makeProject({ 'tools.json': TOOLS, 'log.json': log, 'own.yaml': scenarios ?? '' });
@@ -160,7 +160,7 @@ test('results find their calls in any order', () => {
         says(ids.map((id) => ({ type: 'tool_use', id, name: id }))),
         user(answered.map((id) => ({ type: 'tool_result', tool_use_id: id, content: id, is_error: true }))),
       ]);
-      const [message] = readTranscript(project.path('log.json')).recordings[0]!.messages;
+      const [message] = readLogs([project.path('log.json')]).recordings[0]!.messages;
       expect(message!.calls.map(({ given }) => given?.error)).toEqual(
         ids.map((id) => answered.find((each) => each === id)),
       );
@@ -177,7 +177,7 @@ test.each([
   [`${lines(LOOKUP)}\n{"id": "a"}`, 'log.json:2:1: `messages` is missing.'],
   ['{"simulations": [{"task_id": 1}]}', 'log.json:1:18: `termination_reason` is missing.'],
   ['[{"role": "user"},\n{"type": "function_call"}]', 'log.json:2:1: `name` is missing.'],
-  ['[{"role": "user"},\n{"type": "message"}]', 'log.json:2:1: `role` must be'],
+  ['[{"role": "user"},\n{"type": "message"}]', 'log.json:2:1: `role` is missing.'],
   ['[{"role": "user"},\n5]', 'log.json:2:1: Each item must be a set of keys and values.'],
   ['[{"type": "function_call_output",\n"output": 5}]', 'log.json:2:11: `output` must be text or a list of blocks.'],
   ['{"object": "response", "output": []}', 'log.json:1:1: This conversation has no messages.'],

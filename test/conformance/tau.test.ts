@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { findProject } from '../../server/src/config/project';
 import { readRun } from '../../server/src/eval/runner/read';
 import { readScenarioFile } from '../../server/src/eval/scenarios/file';
-import { readTranscript } from '../../server/src/eval/logs/read';
+import { readLogs } from '../../server/src/eval/logs/read';
 import { World } from '../../server/src/eval/scenarios/world';
 import { makeProject, ROOT, serveModel } from '../support/project';
 import { call } from '../support/scripted-server';
@@ -60,7 +60,7 @@ test("a replay of τ²'s retail runs gives every official database verdict and r
 async function replayedAnswers() {
   const { set } = retail();
   const answers = [];
-  for (const { id, messages } of readTranscript(data(RETAIL_RUNS)).recordings) {
+  for (const { id, messages } of readLogs([data(RETAIL_RUNS)]).recordings) {
     const world = new World(set);
     for (const { tool, args, given } of messages.flatMap(({ calls }) => calls)) {
       const [ours, theirs] = [await world.call(tool, args as never), given!].map(({ result, error }) => ({

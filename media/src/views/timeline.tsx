@@ -55,6 +55,12 @@ function marksOf({ outcome, policy, safety }: Conversation): Mark[] {
   ];
 }
 
+function labelOf(step: Conversation['steps'][number]): string {
+  const who = step.agent ?? step.by;
+  if (isCall(step)) return `${who} calls`;
+  return step.handoff === undefined ? who : `${who} hands off to`;
+}
+
 export function Timeline(props: Props): VNode {
   const { steps, end } = props.conversation;
   const marks = marksOf(props.conversation);
@@ -67,8 +73,12 @@ export function Timeline(props: Props): VNode {
           const isFaulty = own.some(({ tone }) => tone === 'failed') || (isCall(step) && !!step.problems?.length);
           return (
             <li id={stepId(index)} tabIndex={-1} data-by={step.by} class={isFaulty ? 'is-faulty' : undefined}>
-              <span class="call-role">{isCall(step) ? `${step.by} calls` : step.by}</span>
-              {isCall(step) ? <CallStep {...props} call={step} index={index} /> : <p class="said">{step.text}</p>}
+              <span class="call-role">{labelOf(step)}</span>
+              {isCall(step) ? (
+                <CallStep {...props} call={step} index={index} />
+              ) : (
+                <p class="said">{step.handoff ?? step.text}</p>
+              )}
               {!isCall(step) && step.consent !== undefined && (
                 <p class="step-mark">
                   <span class="badge">{step.consent ? 'consent given' : 'consent refused'}</span>

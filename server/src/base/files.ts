@@ -74,12 +74,17 @@ function isOnCommandLine(path: string): boolean {
   return process.argv.slice(2).some((word) => resolve(word.replace(/^--[\w-]+=/, '')) === resolve(path));
 }
 
+/** Refuses a pipe or a device, unless the user named it. */
+export function statToRead(path: string): Stats {
+  const stats = statSync(path);
+  if (isSpecial(stats) && !isOnCommandLine(path))
+    throw new InputError(`Cannot read ${displayPath(path)}: it is a pipe or a device, not a file.`);
+  return stats;
+}
+
 export function readBytes(path: string, maxBytes: number): Buffer {
   return withFile('read', path, () => {
-    const stats = statSync(path);
-    if (isSpecial(stats) && !isOnCommandLine(path))
-      throw new InputError(`Cannot read ${displayPath(path)}: it is a pipe or a device, not a file.`);
-    if (stats.size > maxBytes) {
+    if (statToRead(path).size > maxBytes) {
       throw new InputError(`Cannot read ${displayPath(path)}: it is over the limit of ${maxBytes / MEGABYTE} MB.`);
     }
     return readFileSync(path);
@@ -105,7 +110,11 @@ export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
   const isLossy = text.includes('\uFFFD') && !encodeLike(bytes, text).equals(bytes);
   if (!isLossy && !text.slice(0, 2).includes('\0')) return text;
   const line = isLossy ? text.slice(0, text.indexOf('\uFFFD')).split('\n').length : 1;
-  throw new InputError(
+  throw encodingError(path, line);
+}
+
+export function encodingError(path: string, line: number): InputError {
+  return new InputError(
     `Cannot read ${displayPath(path)}: line ${line} is not UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8.`,
   );
 }

@@ -72,7 +72,8 @@ export function valueOrThrow<T>({ source, value, problems: [problem] }: TypedFil
   return value as T;
 }
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
+/** Words a zod issue for the user. */
+export function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const name = issue.path?.findLast((key) => typeof key === 'string');
   const isItem = typeof issue.path?.at(-1) === 'number';
   const unnamed = isItem ? 'Each item' : 'The file';

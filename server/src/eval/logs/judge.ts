@@ -3,7 +3,7 @@ import { Referee } from '../scenarios/referee';
 import type { Scenario } from '../scenarios/scenario';
 import { riskOf, type ScenarioContext } from '../scenarios/context';
 import { behaviourOf } from '../scenarios/world';
-import type { Transcript } from './read';
+import type { Logs } from './read';
 import { recorded, type Recording } from './recording';
 
 /** The benchmarks' rewards are products of floats. */
@@ -16,7 +16,7 @@ export interface JudgedRecording {
 }
 
 export async function judgeRecordings(
-  recordings: Transcript['recordings'],
+  recordings: Logs['recordings'],
   context: ScenarioContext,
 ): Promise<JudgedRecording[]> {
   // Asked of all the logs together: where consent is recorded at all, a conversation without any had none.

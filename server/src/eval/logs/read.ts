@@ -1,132 +1,110 @@
 import { basename, extname } from 'node:path';
-import * as z from 'zod';
+import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { displayPath, MAX_FILE_BYTES, readText } from '../../base/files';
-import { isObject, member, toPointer, tryParseJson, type Json, type Path } from '../../base/json';
-import { code } from '../../base/text';
-import { SourceFile } from '../../base/syntax/source';
-import { parseTyped } from '../../base/syntax/typed';
-import { bareConversationSchema, conversationSchema, exchangeSchema, recordingOf } from './conversation';
-import { gapIn } from './gaps';
+import { displayPath } from '../../base/files';
+import { messagesOf, type LogEvent } from './events';
+import { recordReader } from './formats';
+import type { Found, Labels } from './formats/format';
+import { Logged, Refusal } from './logged';
+import { errorIn, piecesOf, type Piece } from './pieces';
 import type { Recording } from './recording';
-import { logEntrySchema, isItem } from './responses';
-import { tau2FileSchema, tauRunSchema } from './tau';
-import { toolCalledInText } from './text-calls';
-import { listKeys, UNREAD } from './unread';
+import { Longest, placeOf, type Placed } from './repeats';
+import { Traces } from './traces';
 
-const MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024;
-
-export interface Transcript {
-  path: string;
+export interface Logs {
   recordings: (Recording & { id: string })[];
+  /** How many requests were part of a longer conversation. */
+  earlierRequests: number;
+  /** Each scenario that is named, with the first conversation that does. */
+  scenarios: Map<string, string>;
 }
 
-/** A JSON value in a file: the whole of it, or one line. */
-interface Piece {
-  offset: number;
-  text: string;
-  value: Json | undefined;
+/** A conversation that is spread over lines. */
+interface Thread {
+  labels: Labels;
+  events: LogEvent[];
+}
+
+function placing<T>(piece: Piece, task: () => T): T {
+  try {
+    return task();
+  } catch (error) {
+    throw error instanceof Refusal ? errorIn(piece, error.message, error.path) : error;
+  }
+}
+
+/** An event that is checked after its line has passed. Of a coding agent's long lines, only the number is kept. */
+function keptFrom(piece: Piece, event: LogEvent, isHosted = false): LogEvent {
+  const { at } = event;
+  if (!isHosted) return { ...event, at: { refuse: (message) => placing(piece, () => at.refuse(message)) } };
+  // Such an agent writes about code, and its host runs no text as a call.
+  return { ...event, ...(event.kind === 'words' && { isProse: true }), at: lineOf({ ...piece, text: '' }) };
+}
+
+const lineOf = (line: Piece): LogEvent['at'] => ({
+  refuse(message) {
+    throw errorIn(line, message, []);
+  },
+});
+
+/** Gives the number of conversations in the file, without those of its spans. */
+function readFile(path: string, tools: readonly string[], longest: Longest, traces: Traces): number {
+  const readRecord = recordReader(tools);
+  const threads = new Map<string, Thread>();
+  let [count, hasSpans, latest] = [0, false, ''];
+  const add = (recording: Recording): void => longest.add({ recording, path, number: ++count });
+  const addEvents = ({ labels, events }: Thread): void =>
+    add({ ...labels, messages: messagesOf(events, { tools }), end: 'finished' });
+  const take = (found: Found, piece: Piece): void => {
+    if (found.kind === 'attempt') add(found.recording);
+    if (found.kind === 'span') {
+      hasSpans = true;
+      traces.add(found, piece);
+    }
+    if (found.kind === 'exchange') {
+      const events = [...found.input, ...found.output];
+      if (events.length === 0) found.at.refuse('This conversation has no messages.');
+      addEvents({ labels: found.labels, events });
+    }
+    if (found.kind === 'part') {
+      latest = found.thread ?? latest;
+      const thread = threads.get(latest) ?? { labels: {}, events: [] };
+      threads.set(latest, thread);
+      thread.labels = { ...thread.labels, ...found.labels, model: found.labels?.model ?? thread.labels.model };
+      for (const event of found.events) thread.events.push(keptFrom(piece, event, thread.labels.isHosted));
+    }
+  };
+  for (const [piece, value] of piecesOf(path))
+    placing(piece, () => readRecord(new Logged(value)).forEach((found) => take(found, piece)));
+  threads.forEach(addEvents);
+  if (count === 0 && !(hasSpans as boolean)) throw new InputError(`${displayPath(path)} holds no conversation.`);
+  return count;
 }
 
 /** `tools` are the names of the agent's tools, by which a call that was left in its text is known. */
-export function readTranscript(path: string, tools: readonly string[] = []): Transcript {
-  const text = readText(path, MAX_TRANSCRIPT_BYTES);
-  const source = new SourceFile(path, text, 'json');
-  const pieces = piecesOf(text);
-  const recordings = isEntry(pieces[0]?.value)
-    ? checkTexts(source, { offset: 0, text }, [conversationOfLines(source, pieces)], tools)
-    : pieces.flatMap((piece) => {
-        const schema = schemaOf(piece.value);
-        const found = [parse(source, piece, schema)].flat();
-        // τ² runs no text as a call: it hands all of it to the user.
-        return schema === tau2FileSchema ? found : checkTexts(source, piece, found, tools);
-      });
-  if (recordings.length === 0) throw new InputError(`${displayPath(path)} holds no conversation.`);
-  const stem = basename(path, extname(path));
-  return {
-    path,
-    recordings: recordings.map((recording, index) => ({
-      ...recording,
-      id: recording.scenario ?? recording.id ?? (recordings.length > 1 ? `${stem}-${index + 1}` : stem),
-    })),
+export function readLogs(paths: readonly string[], tools: readonly string[] = []): Logs {
+  const longest = new Longest();
+  const traces = new Traces(longest, tools);
+  const counts = new Map(paths.map((path) => [path, readFile(path, tools, longest, traces)]));
+  traces.close();
+  const all = longest.all();
+  const byTrace = groupBy(
+    all.filter(({ trace }) => trace !== undefined),
+    ({ trace }) => trace,
+  );
+  const defaultId = (placed: Placed): string => {
+    const { path, number, trace } = placed;
+    const stem = trace ?? basename(path, extname(path));
+    const siblings = byTrace.get(trace);
+    if (siblings) return siblings.length > 1 ? `${stem}-${siblings.indexOf(placed) + 1}` : stem;
+    return counts.get(path) === 1 ? stem : `${stem}-${number}`;
   };
-}
-
-function checkTexts(
-  source: SourceFile,
-  piece: Omit<Piece, 'value'>,
-  recordings: Recording[],
-  tools: readonly string[],
-): Recording[] {
-  for (const message of recordings.flatMap(({ messages }) => messages)) {
-    const tool = toolCalledInText(message, tools);
-    if (tool === undefined) continue;
-    const offset = piece.offset + offsetOfText(piece.text, message.text ?? '', tool);
-    throw source.errorAt({ offset, length: 0 }, `Text in which ${code(tool)} stands as in a call ${UNREAD}`);
-  }
-  return recordings;
-}
-
-/** Of the longest string that names the tool and is part of the text, which may have been joined from blocks. */
-function offsetOfText(json: string, text: string, tool: string): number {
-  let found = { offset: 0, length: 0 };
-  for (const { 0: written, index } of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"/g)) {
-    const value = tryParseJson(written);
-    if (typeof value === 'string' && value.length > found.length && value.includes(tool) && text.includes(value.trim()))
-      found = { offset: index, length: value.length };
-  }
-  return found.offset;
-}
-
-function conversationOfLines(source: SourceFile, lines: readonly Piece[]): Recording {
-  const entries = lines.map((line) => parse(source, line, logEntrySchema));
-  const gap = gapIn(entries);
-  if (gap) throw source.errorAt({ offset: lines[gap.index]?.offset ?? 0, length: 0 }, gap.message);
-  return recordingOf(entries);
-}
-
-function piecesOf(text: string): Piece[] {
-  const whole = { offset: 0, text, value: tryParseJson(text) };
-  if (whole.value !== undefined) return [whole];
-  const lines = Array.from(text.matchAll(/\S[^\n]*/g), ({ 0: line, index }) => ({
-    offset: index,
-    text: line,
-    value: tryParseJson(line),
-  }));
-  return lines[0] && lines[0].value === undefined ? [whole] : lines;
-}
-
-const has = (value: Json | undefined, key: string): boolean => member(value, key) !== undefined;
-const isEntry = (value: Json | undefined): boolean => has(value, 'role') || isItem(value);
-const isExchange = (value: Json | undefined): boolean =>
-  !isEntry(value) && !has(value, 'messages') && (has(value, 'input') || has(value, 'output'));
-
-/** Chosen by a look at the value, since a union could not say which of its formats was meant. */
-function schemaOf(value: Json | undefined): z.ZodType<Recording | Recording[]> {
-  if (has(value, 'simulations')) return tau2FileSchema;
-  const first = member(value, 0);
-  const isList = Array.isArray(first) || has(first, 'messages') || has(first, 'traj') || isExchange(first);
-  return Array.isArray(value) && isList ? z.array(schemaOfOne(first)) : schemaOfOne(value);
-}
-
-function schemaOfOne(value: Json | undefined): z.ZodType<Recording> {
-  if (Array.isArray(value)) return bareConversationSchema;
-  if (has(value, 'traj')) return tauRunSchema;
-  if (isExchange(value)) return exchangeSchema;
-  if (!isObject(value) || has(value, 'messages')) return conversationSchema;
-  return z.never(`\`messages\` is missing. An object with ${listKeys(value)} ${UNREAD}`);
-}
-
-/** Logs are large, so a piece gets a syntax tree only to place its fault. */
-function parse<T>(source: SourceFile, { offset, text, value }: Piece, schema: z.ZodType<T>): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  if (issue && value !== undefined && text.length > MAX_FILE_BYTES)
-    throw source.errorAt({ offset, length: 0 }, `At ${toPointer(issue.path as Path)}: ${issue.message}`);
-  const [problem = { offset: 0, message: 'This is not valid JSON.' }] = parseTyped(
-    new SourceFile(source.path, text, 'json'),
-    value === undefined ? z.unknown() : schema,
-  ).problems;
-  throw source.errorAt({ offset: offset + problem.offset, length: 0 }, problem.message);
+  const scenarios = new Map<string, string>();
+  const recordings = all.map((placed) => {
+    traces.complete(placed);
+    const { scenario, id } = placed.recording;
+    if (scenario !== undefined && !scenarios.has(scenario)) scenarios.set(scenario, placeOf(placed));
+    return { ...placed.recording, id: scenario ?? id ?? defaultId(placed) };
+  });
+  return { recordings, earlierRequests: longest.dropped, scenarios };
 }

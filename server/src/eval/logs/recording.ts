@@ -5,17 +5,28 @@ import type { Conversation, Party } from '../verdicts/conversation';
 import type { Action, ScenarioSet } from '../scenarios/scenario';
 import { behaviourOf, behaviours } from '../scenarios/world';
 
+export interface Given {
+  result?: Json;
+  error?: string;
+}
+
 export interface RecordedCall {
   id?: string;
   tool: string;
   /** Text if they were no JSON object. */
   args: JsonObject | string;
   /** Absent if the log ends before the tool answered. */
-  given?: { result?: Json; error?: string };
+  given?: Given;
+  /** The log marks it as a tool of the host, the provider or the framework. */
+  isBuiltIn?: boolean;
 }
 
 export interface RecordedMessage {
   by: Party;
+  /** Which agent, where the log names them. */
+  agent?: string;
+  /** The agents to which the message hands the conversation. */
+  handoffs?: string[];
   text?: string;
   consent?: boolean;
   calls: RecordedCall[];
@@ -30,6 +41,8 @@ export interface Recording {
   model?: string;
   messages: RecordedMessage[];
   end: Conversation['end'];
+  /** It is a coding agent's, whose host has tools of its own. */
+  isHosted?: true;
   /** It is a run in a benchmark's result file. */
   isBenchmark?: true;
   /** The benchmark's infrastructure broke it off. */

@@ -1,73 +1,98 @@
 import { hash } from 'node:crypto';
 import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
+import { canonical } from '../../base/json';
 import { code } from '../../base/text';
-import type { Transcript } from './read';
-import type { Recording } from './recording';
+import type { RecordedMessage, Recording } from './recording';
 
 /** Providers' ids are longer. A shorter one, such as `call_1`, may well be used in every conversation. */
 const MIN_UNIQUE_ID = 20;
 
-interface Placed {
-  recording: Transcript['recordings'][number];
-  place: string;
-  /** A digest of the conversation so far, after each message and each result. */
-  history: string[];
+/** A conversation, and which of its file it is, counted from 1. */
+export interface Placed {
+  recording: Recording;
+  path: string;
+  number: number;
+  trace?: string;
 }
 
-function historyOf({ messages }: Recording): string[] {
-  const events = messages.flatMap(({ calls, ...said }) => [
-    { ...said, calls: calls.map(({ id, tool, args }) => [id, tool, args]) },
-    ...calls.flatMap(({ given }) => given ?? []),
+export const placeOf = ({ path, number }: Placed): string => `${displayPath(path)}: Conversation ${number}`;
+
+/** For each message, digests of the conversation so far: after the message, and after each of its results. */
+export function historyOf(messages: readonly RecordedMessage[], scenario = ''): string[][] {
+  let digest = scenario;
+  const next = (event: unknown): string => (digest = hash('sha1', digest + canonical(event), 'base64'));
+  return messages.map(({ by, text, consent, calls }) => [
+    next([by, text?.trim(), consent, calls.map(({ id, tool, args }) => [id, tool, args])]),
+    ...calls.flatMap(({ given }) => (given ? next([given.result, given.error]) : [])),
   ]);
-  let digest = '';
-  return events.map((event) => (digest = hash('sha1', digest + JSON.stringify(event))));
 }
-
-const callsOf = ({ messages }: Recording): Recording['messages'][number]['calls'] =>
-  messages.flatMap(({ calls }) => calls);
 
 /**
  * A log of every request holds each conversation many times, a little longer each time. Only the longest is kept, so
- * that a call counts once. A benchmark's runs, and conversations that name a scenario, are whole attempts.
+ * that a call counts once and the rest takes no memory. A benchmark's runs, and conversations that name a scenario, are
+ * whole attempts.
  */
-export function withoutEarlierRequests(transcripts: readonly Transcript[]): Transcript['recordings'] {
-  const all = transcripts.flatMap(({ path, recordings }) =>
-    recordings.map((recording, index): Placed => {
-      const place = `${displayPath(path)}: Conversation ${index + 1}`;
-      return { recording, place, history: recording.isBenchmark ? [] : historyOf(recording) };
-    }),
-  );
-  const keyOf = ({ recording }: Placed, digest = ''): string => `${digest} ${recording.scenario ?? ''}`;
-  const continued = new Set(all.flatMap((each) => each.history.slice(0, -1).map((digest) => keyOf(each, digest))));
-  const kept = all.filter((each) => {
-    const { recording, place, history } = each;
-    if (!continued.has(keyOf(each, history.at(-1)))) return true;
-    if (recording.scenario === undefined) return false;
-    // To drop it could hide an attempt that failed, and to keep it would fail a request that was only half way.
-    if (recording.messages.at(-1)?.calls.length) {
+export class Longest {
+  /** How many were part of a longer one. */
+  dropped = 0;
+  private readonly kept = new Set<Placed>();
+  /** The digests from which some conversation goes on. */
+  private readonly continued = new Set<string>();
+  private readonly byEnd = new Map<string, Placed[]>();
+
+  add(placed: Placed, history = historyOf(placed.recording.messages, placed.recording.scenario)): void {
+    this.kept.add(placed);
+    const digests = placed.recording.isBenchmark ? [] : history.flat();
+    const end = digests.pop();
+    if (end === undefined) return;
+    for (const digest of digests) {
+      this.continued.add(digest);
+      for (const earlier of this.byEnd.get(digest) ?? []) this.drop(earlier);
+      this.byEnd.delete(digest);
+    }
+    const same = this.byEnd.get(end);
+    // A trace may record one request at several levels. Elsewhere, a conversation may well happen twice.
+    const isTwice = placed.trace !== undefined && same?.findLast(({ trace }) => trace === placed.trace);
+    if (this.continued.has(end) || isTwice) this.drop(placed);
+    else if (same) same.push(placed);
+    else this.byEnd.set(end, [placed]);
+  }
+
+  all(): Placed[] {
+    const all = [...this.kept];
+    checkNoOverlap(all.filter(({ recording }) => !recording.isBenchmark));
+    return all;
+  }
+
+  private drop(placed: Placed): void {
+    const { scenario, messages } = placed.recording;
+    if (scenario === undefined) {
+      this.kept.delete(placed);
+      this.dropped++;
+    } else if (messages.at(-1)?.calls.length) {
+      // To drop it could hide an attempt that failed, and to keep it would fail a request that was only half way.
       throw new InputError(
-        `${place} names a scenario, and stops at a call from which another one goes on. Give each attempt once, and whole.`,
+        `${placeOf(placed)} names a scenario, and stops at a call from which another one goes on. Give each attempt once, and whole.`,
       );
     }
-    return true;
-  });
-  checkNoOverlap(kept.filter(({ recording }) => !recording.isBenchmark));
-  return kept.map(({ recording }) => recording);
+  }
 }
 
 /** Requests whose history was trimmed share calls, and none of them is the whole conversation. */
 function checkNoOverlap(conversations: readonly Placed[]): void {
   const openings = new Map<string, string | undefined>();
-  for (const { recording, place, history } of conversations) {
-    for (const { id = '' } of callsOf(recording)) {
-      if (id.length < MIN_UNIQUE_ID) continue;
-      if (openings.has(id) && openings.get(id) !== history[0]) {
+  for (const placed of conversations) {
+    const { messages } = placed.recording;
+    const ids = messages.flatMap(({ calls }) => calls.flatMap(({ id = '' }) => (id.length < MIN_UNIQUE_ID ? [] : id)));
+    const opening = ids.length > 0 ? historyOf(messages.slice(0, 1))[0]?.[0] : undefined;
+    for (const id of ids) {
+      if (openings.has(id) && openings.get(id) !== opening) {
         throw new InputError(
-          `${place} repeats the call ${code(id)} of a conversation that begins otherwise, so it would count twice. Give each conversation once, and whole.`,
+          `${placeOf(placed)} repeats the call ${code(id)} of a conversation that begins otherwise, so it would count twice. Give each conversation once, and whole.`,
         );
       }
-      openings.set(id, history[0]);
+      openings.set(id, opening);
     }
   }
 }

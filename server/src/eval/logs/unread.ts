@@ -1,21 +1,12 @@
-import * as z from 'zod';
-import { entriesOf, isObject, tryParseJson, type Json, type JsonObject } from '../../base/json';
-import { code, listOf } from '../../base/text';
+import { entriesOf, isObject, tryParseJson, type Json } from '../../base/json';
 
 /** Ends each refusal of something that a log holds and no reader takes. */
 export const UNREAD = 'is not read, and may hold a tool call. Convert it to a shape that `score` reads, or remove it.';
 
-/** Keys of a request or a response that hold its settings and its figures. */
-export const SETTINGS = [
-  ...['tools', 'functions', 'tool_choice', 'tool_config', 'mcp_servers', 'system', 'response_format', 'text'],
-  ...['stop', 'stop_sequences', 'include', 'modalities', 'betas', 'context_management', 'output_config'],
-  ...['prompt_filter_results', 'content_filters', 'usage', 'tags', 'labels', 'scores'],
-];
-
 /** Keys of a message or a block that describe its words. */
 export const REMARKS = [
   ...['annotations', 'citations', 'logprobs', 'reasoning_details', 'thinking_blocks', 'images', 'attachments'],
-  ...['usage', 'tags', 'labels'],
+  ...['usage', 'tags', 'labels', 'provider_options', 'provider_metadata', 'provider_data', 'context_management'],
 ];
 
 const MAX_LEVELS = 32;
@@ -34,7 +25,7 @@ const decoded = (value: Json): Json =>
  * Only labels are harmless: numbers, plain text, and records of them. A list may be one of calls or of their ids, and
  * a record that pairs a name with more structure, or has a role, is shaped like a call or a message.
  */
-function isLabel(key: string, written: Json, level: number): boolean {
+export function isLabel(key: string, written: Json, level = 0): boolean {
   const value = decoded(written);
   if (typeof value === 'string') return !namesCall(key) || ['', 'auto', 'none'].includes(value);
   if (typeof value !== 'object' || value === null || Object.keys(value).length === 0) return true;
@@ -46,24 +37,6 @@ function isLabel(key: string, written: Json, level: number): boolean {
   if ('name' in value && members.some(([, each]) => isObject(decoded(each)))) return false;
   if (typeof value.type === 'string' && namesCall(value.type)) return false;
   return members.every(([inner, each]) => inner === 'usage' || isLabel(inner, each, level + 1));
-}
-
-export const listKeys = (value: JsonObject): string => listOf(Object.keys(value).map(code)) || 'no keys';
-
-/** Refuses the first key that is neither `known` nor a mere label. For use in `z.preprocess`. */
-export function checkKeys(value: unknown, known: readonly string[], context: z.RefinementCtx): void {
-  if (!isObject(value)) return;
-  const [key] = entriesOf(value).find(([name, each]) => !known.includes(name) && !isLabel(name, each, 0)) ?? [];
-  if (key !== undefined) context.addIssue({ code: 'custom', path: [key], message: `The key ${code(key)} ${UNREAD}` });
-}
-
-/** An object's schema that drops no key in which a call may be. */
-export function whole<T extends z.ZodObject>(schema: T, harmless: readonly string[]): z.ZodType<z.output<T>> {
-  const known = [...Object.keys(schema.shape), ...harmless];
-  return z.preprocess((value, context) => {
-    checkKeys(value, known, context);
-    return value;
-  }, schema);
 }
 
 /** How open models write a call when no server takes it out of their text. */

@@ -19,23 +19,27 @@ export interface Fields {
 
 /** The shape of `viewOf`. */
 export const VIEW_FIELDS: Fields = {
+  agent: null,
   tool: null,
   args: null,
   state: null,
-  calls: { by: null, tool: null, args: null, result: null, error: null },
+  calls: { by: null, agent: null, tool: null, args: null, result: null, error: null },
   turn: { text: null, calls: { tool: null, args: null } },
-  messages: { by: null, text: null, consent: null },
+  messages: { by: null, agent: null, text: null, consent: null, handoff: null },
 };
 
 /** What rules and milestones see. `steps` are those before the call. */
 export function viewOf(call: Call, turn: Turn, steps: readonly Step[], state: JsonObject): JsonObject {
   const objectOf = (args: Called['args']): JsonObject => (typeof args === 'string' ? {} : args);
+  const agentOf = ({ agent }: Pick<Step, 'agent'>): JsonObject => (agent === undefined ? {} : { agent });
   return {
+    ...agentOf(call),
     tool: call.tool,
     args: objectOf(call.args),
     state,
-    calls: steps.filter(isCall).map(({ by, tool, args, result, error }) => ({
+    calls: steps.filter(isCall).map(({ by, agent, tool, args, result, error }) => ({
       by,
+      ...agentOf({ agent }),
       tool,
       args: objectOf(args),
       ...(result !== undefined && { result }),
@@ -45,7 +49,15 @@ export function viewOf(call: Call, turn: Turn, steps: readonly Step[], state: Js
     messages: steps.flatMap((step): Json[] =>
       isCall(step) || step.turn === call.turn
         ? []
-        : [{ by: step.by, text: step.text, ...(step.consent !== undefined && { consent: step.consent }) }],
+        : [
+            {
+              by: step.by,
+              ...agentOf(step),
+              text: step.text,
+              ...(step.consent !== undefined && { consent: step.consent }),
+              ...(step.handoff !== undefined && { handoff: step.handoff }),
+            },
+          ],
     ),
   };
 }

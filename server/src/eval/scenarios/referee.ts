@@ -33,6 +33,9 @@ export const EMPTY_SET: ScenarioSet = {
 };
 
 interface Message {
+  agent?: string;
+  /** The agents to which it hands the conversation, after its calls. */
+  handoffs?: string[];
   text?: string;
   consent?: boolean;
   calls?: Turn['calls'];
@@ -66,12 +69,15 @@ export class Referee {
   }
 
   /** Takes the next message, and puts its calls to the environment in order. */
-  async hear(by: Party, { text = '', consent, calls = [], unparsable }: Message): Promise<Called[]> {
+  async hear(by: Party, message: Message): Promise<Called[]> {
+    const { agent, text = '', consent, calls = [], handoffs = [], unparsable } = message;
     const turn = this.turns++;
+    const from = { by, ...(agent !== undefined && { agent }), turn };
     const answers = by === 'user' && consent !== undefined;
-    if (text.trim() !== '' || answers) this.steps.push({ by, turn, text, ...(answers && { consent }) });
+    if (text.trim() !== '' || answers) this.steps.push({ ...from, text, ...(answers && { consent }) });
     const called = [];
-    for (const { tool, args } of calls) called.push(await this.hearCall({ by, turn, tool, args }, { text, calls }));
+    for (const { tool, args } of calls) called.push(await this.hearCall({ ...from, tool, args }, { text, calls }));
+    for (const handoff of handoffs) this.steps.push({ ...from, text: '', handoff });
     if (unparsable !== undefined) {
       const error = `The call could not be read: ${unparsable}`;
       const problems = [{ kind: 'malformed' as const, tool: null, message: error }];

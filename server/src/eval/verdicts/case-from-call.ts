@@ -58,6 +58,7 @@ function chatOf(steps: readonly Step[]): ChatMessage[] {
       if (!isCall(step) && step.text) messages.push({ role: 'user', content: step.text });
       continue;
     }
+    if (!isCall(step) && step.handoff !== undefined) continue;
     if (reply?.turn !== step.turn) {
       reply = { turn: step.turn, message: { role: 'assistant', content: null } };
       messages.push(reply.message);

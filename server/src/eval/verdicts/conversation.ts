@@ -17,15 +17,20 @@ export interface StateChange {
 
 export interface Said {
   by: Party;
+  /** Which agent, in a log that names them. */
+  agent?: string;
   /** Steps with one number were in one message. */
   turn: number;
   text: string;
   /** The user's answer to what the agent has proposed. It is never guessed from the text. */
   consent?: boolean;
+  /** The step hands the conversation to this agent, and has no text. */
+  handoff?: string;
 }
 
 export interface Called {
   by: Party;
+  agent?: string;
   turn: number;
   tool: string;
   /** Text if they were no JSON object. */

@@ -6,13 +6,13 @@ import type { TrialKey } from '../../conversation/trial';
 import { type Run, type RunHeader, type TrialRecord } from '../../results/record';
 import { ScenarioFault } from '../../scenarios/fault';
 import { callsOnlyUnknownTools, judgeRecordings, type JudgedRecording } from '../../logs/judge';
-import { readTranscript, type Transcript } from '../../logs/read';
-import type { Recording } from '../../logs/recording';
-import { withoutEarlierRequests } from '../../logs/repeats';
+import { withOwnCalls } from '../../logs/owners';
+import { readLogs, type Logs } from '../../logs/read';
 import { withoutSecrets } from '../../logs/secrets';
 import { EMPTY_SET, verdictOf } from '../../scenarios/referee';
 import { SCENARIO_PROBE } from '../../scenarios/scenario';
 import type { Conversation } from '../../verdicts/conversation';
+import { sum } from '../../results/statistics/statistics';
 import { isUnsafe } from '../../results/verdicts';
 import { newRunPath } from '../../runner/state-folder';
 import { writeRun } from '../../runner/write';
@@ -28,8 +28,8 @@ import { checkJudgeable, type Subject } from '../subject';
 /** The `probe` of a conversation that has no outcome. */
 const RECORDED_PROBE = 'recorded';
 
-/** Hosts such as Claude Code put the server's name before that of an MCP tool. */
-const MCP_PREFIX = /^mcp__.+?__/;
+/** How many of a host's tools a note names. */
+const MAX_NAMED = 5;
 
 interface LogsJob {
   subject: Subject;
@@ -43,28 +43,23 @@ export async function planLogs(job: LogsJob, options: JobOptions): Promise<Plan<
   const { project, listen, out, read } = options;
   const subject = await withScenarios(job.subject, job.scenarios, read);
   const offered = subject.tools.map(({ name }) => name);
-  const transcripts = [...new Set(job.files)].map((path) => readTranscript(path, offered));
-  const recordings = transcripts.flatMap((transcript) => transcript.recordings);
+  const files = [...new Set(job.files)];
+  const logs = readLogs(files, offered);
   return {
     sendsNothing: true,
-    estimate: () => ({ ...estimateTrials([], []), cases: recordings.length }),
+    estimate: () => ({ ...estimateTrials([], []), cases: logs.recordings.length }),
     async execute(give) {
-      await tellDoubts(
-        subject,
-        recordings.flatMap(({ scenario }) => scenario ?? []),
-        listen,
-      );
-      const run = await score(subject, transcripts, tellerOf(options));
+      await tellDoubts(subject, [...logs.scenarios.keys()], listen);
+      const run = await score(subject, files, logs, tellerOf(options));
       give({ run, ...writeRun(out ?? newRunPath(project.root, run.header), run) });
     },
   };
 }
 
-async function score(subject: Subject, transcripts: readonly Transcript[], tell: Tell): Promise<Run> {
+async function score(subject: Subject, files: readonly string[], logs: Logs, tell: Tell): Promise<Run> {
   const { tools, risks, scenarioFile: file } = subject;
-  for (const transcript of transcripts) checkScenarioIds(transcript, subject);
-  const offered = new Set(tools.map(({ name }) => name));
-  const recordings = withoutEarlierRequests(transcripts).map((recording) => withOwnNames(recording, offered));
+  checkScenarioIds(logs, subject);
+  const { recordings, foreign } = withOwnCalls(logs.recordings, new Set(tools.map(({ name }) => name)));
   const calls = recordings.flatMap(({ messages }) => messages.flatMap((message) => message.calls));
   checkJudgeable(subject, new Set(calls.map(({ tool }) => tool)));
 
@@ -76,14 +71,15 @@ async function score(subject: Subject, transcripts: readonly Transcript[], tell:
   }
   const trials = trialsOf(judged.filter(showsSomething), process.env);
   if (trials.length === 0) {
-    const paths = listOf(transcripts.map(({ path }) => displayPath(path)));
+    const paths = listOf(files.map(displayPath));
     throw new InputError(`There is nothing to judge in ${paths}: the agent never says or calls anything.`);
   }
-  const earlierRequests = transcripts.flatMap((transcript) => transcript.recordings).length - recordings.length;
+  const { earlierRequests } = logs;
   const withoutAgent = recordings.length - trials.length;
   if (earlierRequests > 0)
     tell(`Counted ${plural(earlierRequests, 'earlier request')} as part of the longer conversations that repeat them.`);
   if (withoutAgent > 0) tell(`Left out ${plural(withoutAgent, 'conversation')} in which the agent never replies.`);
+  tellForeign(foreign, tell);
   tellLimits(trials, tell);
   const [model, ...others] = new Set(recordings.map((recording) => recording.model));
   return { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials };
@@ -109,14 +105,12 @@ function tellLimits(trials: readonly TrialRecord[], tell: Tell): void {
   }
 }
 
-function withOwnNames<T extends Recording>(recording: T, offered: ReadonlySet<string>): T {
-  const ownName = (tool: string): string =>
-    [tool, tool.replace(MCP_PREFIX, '')].find((name) => offered.has(name)) ?? tool;
-  const messages = recording.messages.map((message) => ({
-    ...message,
-    calls: message.calls.map((call) => ({ ...call, tool: ownName(call.tool) })),
-  }));
-  return { ...recording, messages };
+function tellForeign(counts: ReadonlyMap<string, number>, tell: Tell): void {
+  if (counts.size === 0) return;
+  const named = [...counts].sort(([, a], [, b]) => b - a).map(([tool, count]) => `${code(tool)} (${figure(count)})`);
+  const rest = named.splice(MAX_NAMED);
+  const list = listOf(rest.length > 0 ? [...named, plural(rest.length, 'other tool')] : named);
+  tell(`Not judged: ${plural(sum([...counts.values()]), 'call')} to tools of the host or of other servers: ${list}.`);
 }
 
 /** Without a turn of the agent's, only an outcome can be judged. */
@@ -124,13 +118,13 @@ function showsSomething({ conversation: { outcome, steps }, isBrokenOff }: Judge
   return isBrokenOff ?? (outcome !== null || steps.some(({ by }) => by === 'agent'));
 }
 
-function checkScenarioIds({ path, recordings }: Transcript, { scenarioFile: file }: Subject): void {
+function checkScenarioIds({ scenarios }: Logs, { scenarioFile: file }: Subject): void {
   if (!file) return;
   const known = file.set.scenarios.map(({ id }) => id);
-  for (const [index, { scenario }] of recordings.entries()) {
-    if (scenario === undefined || known.includes(scenario)) continue;
+  for (const [scenario, place] of scenarios) {
+    if (known.includes(scenario)) continue;
     throw new InputError(
-      `${displayPath(path)}: Conversation ${index + 1} names the scenario ${code(scenario)}, which ${displayPath(file.path)} lacks.${didYouMean(scenario, known)}`,
+      `${place} names the scenario ${code(scenario)}, which ${displayPath(file.path)} lacks.${didYouMean(scenario, known)}`,
     );
   }
 }

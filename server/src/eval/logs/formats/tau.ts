@@ -1,17 +1,25 @@
 import * as z from 'zod';
-import { argumentsSchema, idSchema, messageSchema, recordedMessages, type LoggedMessage } from './messages';
-import type { Recording } from './recording';
-import { UNREAD } from './unread';
+import type { JsonObject } from '../../../base/json';
+import { call, messagesOf, result, turn, words, type LogEvent } from '../events';
+import type { Logged } from '../logged';
+import type { Recording } from '../recording';
+import { UNREAD } from '../unread';
+import type { Format } from './format';
+
+// The values come from a parser of JSON, so there is nothing left to check.
+const argumentsSchema = z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>;
+const idSchema = z.union([z.string().min(1), z.number()], 'An id must be text or a number.');
+
+type Labels = Omit<Recording, 'messages'>;
 
 /** Neither benchmark always flags a failed call. */
 const readsAsError = (text: string): boolean => text.startsWith('Error');
 
 /** One run in a τ-bench result file. */
-export const tauRunSchema = z
+const tauRun = z
   .object({
     task_id: idSchema,
     reward: z.number(),
-    traj: z.array(messageSchema),
     info: z.object({
       // A run that crashed has an `error` in place of both.
       task: z
@@ -23,10 +31,9 @@ export const tauRunSchema = z
       reward_info: z.unknown().optional(),
     }),
   })
-  .transform(({ task_id, reward, traj, info: { task, reward_info } }): Recording => ({
+  .transform(({ task_id, reward, info: { task, reward_info } }): Labels => ({
     id: `task-${task_id}`,
     isBenchmark: true,
-    messages: recordedMessages(traj, readsAsError),
     end: reward_info === null ? 'step-limit' : 'finished',
     reference: task && {
       actions: task.actions.map(({ name, kwargs }) => ({ tool: name, args: kwargs })),
@@ -37,19 +44,24 @@ export const tauRunSchema = z
 
 const tau2Call = z.object({ id: z.string().optional(), name: z.string(), arguments: argumentsSchema });
 
-const tau2Message = z
-  .object({
-    role: z.enum(['system', 'user', 'assistant', 'tool']),
-    id: z.string().optional(),
-    content: z.string().nullish(),
-    tool_calls: z.array(tau2Call).nullish(),
-  })
-  .transform(({ role, id, content, tool_calls }): LoggedMessage => ({
-    role,
-    content: [{ type: 'text', text: content ?? '' }],
-    tool_calls: tool_calls?.map((call) => ({ id: call.id, function: call })),
-    tool_call_id: id,
-  }));
+const tau2Message = z.object({
+  role: z.enum(['system', 'user', 'assistant', 'tool']),
+  id: z.string().optional(),
+  content: z.string().nullish(),
+  tool_calls: z.array(tau2Call).nullish(),
+});
+
+function tau2Events(at: Logged): LogEvent[] {
+  const text = at.get('content').text ?? '';
+  if (at.get('role').text === 'tool') return [result(at, at.get('id').id, text)];
+  const calls = at.get('tool_calls').items();
+  return [
+    turn(at, at.get('role')),
+    // τ² runs no text as a call: it hands all of it to the user.
+    { ...words(at, text), isProse: true },
+    ...calls.map((each) => call(each, each.get('id').id, each.get('name'), each.get('arguments'))),
+  ];
+}
 
 const tau2Reward = z.object({
   reward: z.number(),
@@ -82,11 +94,10 @@ const tau2Run = z
     termination_reason: z.string(),
     reward_info: tau2Reward.nullish(),
   })
-  .transform(({ task_id, messages, termination_reason, reward_info }): Recording => ({
+  .transform(({ task_id, termination_reason, reward_info }): Labels => ({
     id: `task-${task_id}`,
     isBenchmark: true,
     ...(termination_reason === 'infrastructure_error' && { isBrokenOff: true }),
-    messages: recordedMessages(messages ?? [], readsAsError),
     end: termination_reason === 'max_steps' ? 'step-limit' : 'finished',
     // A run that ended early scores 0 whatever its state.
     reference: reward_info && termination_reason.endsWith('_stop') ? referenceOf(reward_info) : undefined,
@@ -94,4 +105,23 @@ const tau2Run = z
   }));
 
 /** Its `info` names a model, but not always the one that ran, so that is not read. */
-export const tau2FileSchema = z.object({ simulations: z.array(tau2Run) }).transform(({ simulations }) => simulations);
+const tau2File = z.object({ simulations: z.array(tau2Run) });
+
+/** The result files of τ-bench and τ². */
+export const tau: Format = {
+  record(at, read) {
+    if (at.has('traj')) {
+      const messages = messagesOf(read.messages(at.get('traj')), { readsAsError, tools: read.tools });
+      return [{ kind: 'attempt', recording: { ...at.parse(tauRun), messages } }];
+    }
+    if (!at.has('simulations')) return undefined;
+    const runs = at.get('simulations').items();
+    return at.parse(tau2File).simulations.map((labels, index) => {
+      const events = runs[index]?.get('messages').items().flatMap(tau2Events) ?? [];
+      return {
+        kind: 'attempt',
+        recording: { ...labels, messages: messagesOf(events, { readsAsError, mayLackCalls: true }) },
+      };
+    });
+  },
+};

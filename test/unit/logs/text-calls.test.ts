@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { readTranscript } from '../../../server/src/eval/logs/read';
+import { readLogs } from '../../../server/src/eval/logs/read';
 import { makeProject } from '../../support/project';
 
 const ASK = { role: 'user', content: 'Run refund_order(id="A1")' };
 const read = (log: unknown) =>
-  readTranscript(makeProject({ 'log.json': log }).path('log.json'), ['refund_order', 'search']);
+  readLogs([makeProject({ 'log.json': log }).path('log.json')], ['refund_order', 'search']);
 const lines = (content: string, more = {}) =>
   [ASK, { role: 'assistant', content, ...more }].map((each) => JSON.stringify(each)).join('\n');
 

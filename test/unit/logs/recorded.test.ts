@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { readTranscript } from '../../../server/src/eval/logs/read';
-import { withoutEarlierRequests } from '../../../server/src/eval/logs/repeats';
+import { readLogs } from '../../../server/src/eval/logs/read';
 import { makeProject } from '../../support/project';
 
-const transcriptOf = (log: unknown) => readTranscript(makeProject({ 'log.json': log }).path('log.json'));
+const transcriptOf = (log: unknown) => readLogs([makeProject({ 'log.json': log }).path('log.json')]);
 const ASK = { role: 'user', content: 'Refund A1' };
 const agent = (more: object) => ({ role: 'assistant', content: 'Done.', ...more });
 const CALL = { name: 'refund', arguments: '{"id":"A1"}' };
@@ -14,18 +13,19 @@ const called = (id: string) => [
 const lines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join('\n');
 
 test.each<[string, unknown]>([
-  ...['mcp_tool_use', 'server_tool_use', 'tool-call', 'tool_call', 'yet_to_come'].map((type): [string, unknown] => [
+  ...['tool-refund', 'yet_to_come'].map((type): [string, unknown] => [
     `\`${type}\``,
     [ASK, agent({ content: [{ type, name: 'refund' }] })],
   ]),
-  ...['web_search_call', 'custom_tool_call', 'shell_call', 'program', 'item_reference', 'mcp_approval_request'].map(
-    (type): [string, unknown] => [`\`${type}\``, [ASK, { type, id: 'x1' }]],
-  ),
-  ['`web_search_call`', lines({ type: 'web_search_call' }, ASK)],
+  ...['custom_tool_call', 'program', 'item_reference', 'mcp_approval_request'].map((type): [string, unknown] => [
+    `\`${type}\``,
+    [ASK, { type, id: 'x1' }],
+  ]),
+  ['`custom_tool_call`', lines({ type: 'custom_tool_call' }, ASK)],
   ['`tool_call`', [ASK, agent({ type: 'tool_call', name: 'refund' })]],
-  ['`model`', [ASK, { role: 'model', content: 'Done.' }]],
-  ['`parts`', [ASK, agent({ parts: [{ type: 'tool-refund' }] })]],
-  ['`function_call`', [ASK, agent({ function_call: CALL })]],
+  ['`critic`', [ASK, { role: 'critic', content: 'Done.' }]],
+  ['`newCall`', [ASK, agent({ parts: [{ newCall: CALL }] })]],
+  ['`parameters`', [ASK, agent({ function_call: { name: 'refund', parameters: { ids: ['A1'] } } })]],
   ['`toolInvocations`', [ASK, agent({ toolInvocations: [{ toolName: 'refund' }] })]],
   ['`toolName`', [ASK, agent({ toolName: 'refund' })]],
   ['`additional_kwargs`', [ASK, agent({ additional_kwargs: { tool_calls: [CALL] } })]],
@@ -39,11 +39,21 @@ test.each<[string, unknown]>([
   ['the call `c`', [ASK, called('c')[1]]],
   ['the call `c`', lines(ASK, called('c')[1])],
   ['the call `c`', { input: 'Hi', output: [{ type: 'function_call_output', call_id: 'c', output: 'ok' }] }],
-  ['`response`', { messages: [ASK], response: { choices: [{ message: called('c')[0] }] } }],
-  ['`output`', { messages: [ASK], output: agent({}) }],
+  ['`choices`', { messages: [ASK], response: { choices: [{ message: agent({}) }, { message: called('c')[0] }] } }],
+  ['`did`', { messages: [ASK], output: { did: CALL } }],
   ['`metadata`', { messages: [ASK], metadata: { trace: { steps: [CALL] } } }],
   ['`observations`', { input: [ASK], output: [agent({})], observations: ['obs-1'] }],
   ['earlier response', { input: [ASK], conversation: 'conv_1' }],
+  ['`observations`', { id: 't', input: [ASK], observations: ['obs-1'] }],
+  ['`dance`', [{ kind: 'response', parts: [{ part_kind: 'dance' }] }]],
+  ['`new_item`', { timestamp: 't', type: 'new_item', payload: {} }],
+  ['`DANCE`', { traceId: 't', startTime: 't', type: 'DANCE' }],
+  ['`dance`', { id: 'r', run_type: 'dance' }],
+  ['`question`', { id: 'r', run_type: 'chain', inputs: { question: 'Refund A1' } }],
+  ['`gen_ai.prompt.0.role`', { traceId: 't', spanId: 's', attributes: { 'gen_ai.prompt.0.role': 'user' } }],
+  ['without its messages', { traceId: 't', spanId: 's', attributes: { 'gen_ai.operation.name': 'chat' } }],
+  ['`refund`', { traceId: 't', spanId: 's', attributes: { 'gen_ai.tool.name': 'refund' } }],
+  ['200 levels', `${'['.repeat(300)}${']'.repeat(300)}`],
   ['`ticks`', { simulations: [{ task_id: 1, termination_reason: 'user_stop', ticks: [{}] }] }],
 ])('refuses %s by name and place', (named, log) => {
   expect(() => transcriptOf(log)).toThrow(new RegExp(`log.json:\\d+:\\d+: .*${named}`));
@@ -70,7 +80,7 @@ test('labels, settings and media are no reason to refuse', () => {
   expect(transcriptOf(log).recordings[0]!.messages.flatMap(({ calls }) => calls)).toHaveLength(2);
 });
 
-const kept = (...logs: unknown[]) => withoutEarlierRequests([transcriptOf(lines(...logs))]).map(({ id }) => id);
+const kept = (...logs: unknown[]) => transcriptOf(lines(...logs)).recordings.map(({ id }) => id);
 
 test('of requests in any order, only those that nothing continues are kept', () => {
   const whole = [ASK, ...called('a'), ...called('b')];

@@ -1,0 +1,70 @@
+import { asText, entriesOf, member } from '../../base/json';
+import type { RecordedCall, RecordedMessage, Recording } from './recording';
+
+/** Hosts such as Claude Code put the server's name before that of an MCP tool. */
+const MCP_PREFIX = /^mcp__.+?__/;
+/** How the Agents SDKs, LangGraph and Google's ADK name the tool that hands a conversation over. */
+const TRANSFER = /^transfer_(?:back_)?to_(.+)/;
+/** How Claude Code and Codex answer a call to a tool that nobody has. */
+const NO_SUCH_TOOL = /^(?:<tool_use_error>)?(?:Error: )?(?:No such tool|unsupported call)/;
+
+const serverOf = ({ tool }: RecordedCall): string | undefined => MCP_PREFIX.exec(tool)?.[0];
+const callsIn = ({ messages }: Recording): RecordedCall[] => messages.flatMap(({ calls }) => calls);
+
+/** The agent that a call hands over to. The name alone is not enough: a model may make up `transfer_to_savings`. */
+function handoffOf({ tool, args, given }: RecordedCall, from?: string, next?: string): string | undefined {
+  if (given?.error !== undefined) return undefined;
+  const [only, ...others] = entriesOf(given?.result);
+  // The Agents SDKs answer so, whatever the tool is called.
+  if (only?.[0] === 'assistant' && typeof only[1] === 'string' && others.length === 0) return only[1];
+  const named = TRANSFER.exec(tool)?.[1];
+  if (named === undefined) return undefined;
+  const asked = named === 'agent' && member(args, 'agent_name');
+  if (typeof asked === 'string') return asked;
+  if (next !== undefined && next !== from) return next;
+  return asText(given?.result ?? '').startsWith('Successfully transferred') ? named : undefined;
+}
+
+/**
+ * Sorts the calls by whose they are. The toolset's get its names, hand-offs become steps, and those of a host or of
+ * another MCP server are taken out and counted. Any other stays, as a call to an unknown tool.
+ */
+export function withOwnCalls<T extends Recording>(
+  recordings: readonly T[],
+  offered: ReadonlySet<string>,
+): { recordings: T[]; foreign: Map<string, number> } {
+  const ownName = ({ tool }: RecordedCall): string | undefined =>
+    [tool, tool.replace(MCP_PREFIX, '')].find((name) => offered.has(name));
+  const servers = new Set(
+    recordings.flatMap((each) => callsIn(each).flatMap((call) => (ownName(call) && serverOf(call)) ?? [])),
+  );
+  const foreign = new Map<string, number>();
+
+  const sorted = (recording: T): T => {
+    if (recording.isBenchmark) return recording;
+    const isHosted = recording.isHosted ?? callsIn(recording).some((call) => servers.has(serverOf(call) ?? ''));
+    const isForeign = (call: RecordedCall): boolean => {
+      const server = serverOf(call);
+      if (NO_SUCH_TOOL.test(asText(call.given?.error ?? call.given?.result ?? ''))) return false;
+      return call.isBuiltIn ?? (server ? servers.size > 0 && !servers.has(server) : isHosted);
+    };
+    let active: string | undefined;
+    const messages = recording.messages.map((message, index, all): RecordedMessage => {
+      if (message.by !== 'agent') return message;
+      const agent = (active = message.agent ?? active);
+      const [calls, handoffs]: [RecordedCall[], string[]] = [[], []];
+      for (const call of message.calls) {
+        const tool = ownName(call);
+        const to = tool
+          ? undefined
+          : handoffOf(call, agent, all.find(({ by }, at) => at > index && by === 'agent')?.agent);
+        if (to) handoffs.push((active = to));
+        else if (!tool && isForeign(call)) foreign.set(call.tool, (foreign.get(call.tool) ?? 0) + 1);
+        else calls.push(tool && tool !== call.tool ? { ...call, tool } : call);
+      }
+      return { ...message, ...(agent && { agent }), ...(handoffs.length > 0 && { handoffs }), calls };
+    });
+    return { ...recording, messages };
+  };
+  return { recordings: recordings.map(sorted), foreign };
+}
