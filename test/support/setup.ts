@@ -12,6 +12,7 @@ const variables = KNOWN_PROVIDERS.flatMap(({ keyVariable, urlVariable }) => [key
 for (const name of Object.keys(process.env)) {
   if (
     variables.includes(name) ||
+    name.startsWith('AWS_') ||
     KNOWN_PROVIDERS.some((provider) => name.startsWith(`${provider.name.toUpperCase()}_`))
   )
     delete process.env[name];

@@ -53,7 +53,8 @@ export class ProviderConnection {
   ) {
     const known = KNOWN_PROVIDERS.find(({ name }) => name === provider);
     // Resolved here, so that the server cannot arrive at another address than the one the key was looked up for.
-    const usual = known?.keyVariable && ((known.urlVariable && env[known.urlVariable]?.trim()) || known.baseUrl);
+    const home = known?.regional?.address(env) ?? known?.baseUrl;
+    const usual = known?.keyVariable && ((known.urlVariable && env[known.urlVariable]?.trim()) || home);
     const baseUrl = configured?.baseUrl || usual || undefined;
     this.endpoint = {
       baseUrl,

@@ -50,10 +50,11 @@ async function pickProvider(models: ModelSettings): Promise<string | undefined> 
   if (provider === undefined) return addEndpoint(models);
 
   if (models.connection(provider).needsAddress) {
+    const known = KNOWN_PROVIDERS.find(({ name }) => name === provider);
     const baseUrl = await askAddress(
       `Endpoint of ${picked.label}`,
-      KNOWN_PROVIDERS.find(({ name }) => name === provider)?.exampleAddress ?? '',
-      "Your resource's address.",
+      known?.exampleAddress ?? '',
+      known?.regional ? 'The address of your region.' : "Your resource's address.",
     );
     if (baseUrl === undefined) return undefined;
     await models.changeEndpoint(provider, { baseUrl });

@@ -11,6 +11,9 @@ const DEFAULT_CONCURRENCY = 4;
 const MAX_CONCURRENCY = 1000;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
+/** How Google's and Amazon's addresses for OpenAI's API end. No native API lies below one. */
+const COMPATIBLE_PATH = /\/(openai(\/v1)?|openapi)\/?$/;
+
 export const LOCAL = 'local';
 const NOT_OVER_HTTP = [LOCAL, EDITOR];
 
@@ -36,6 +39,7 @@ export interface Endpoint {
   api: Api;
   /** The user named the API, so no other may be tried. */
   isApiChosen: boolean;
+  isPrompted: boolean;
   needsKey: boolean;
   apiKey?: string;
   /** Takes the place of the key. */
@@ -48,6 +52,8 @@ export interface Endpoint {
   keyHeader?: string;
   /** The address is that of one model. */
   onlyModel?: string;
+  /** What `authorize` was made from, to be hidden. */
+  secrets: string[];
   headers: Record<string, string>;
   concurrency: number;
   timeoutSeconds: number;
@@ -100,6 +106,8 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
 
   const given = filled(choice.baseUrl);
   const address = given ?? addressOf(provider, env);
+  if (address === undefined && provider?.regional)
+    throw new InputError(`${provider.label} needs a region. Set ${provider.regional.variable}, or give a base URL.`);
   if (address === undefined) {
     throw new InputError(
       provider
@@ -110,10 +118,14 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
   const written = parseBaseUrl(address, given ? 'The base URL' : (provider?.urlVariable ?? ''));
   const located = provider?.locate?.(written, choice.api, env);
   const url = located?.url ?? written;
-  const isHome = provider?.baseUrl !== undefined && url.origin === new URL(provider.baseUrl).origin;
+  const home = homeOf(provider, env);
+  const isHome = home !== undefined && url.origin === new URL(home).origin;
   // A server that only imitates OpenAI is sure to have Chat Completions alone.
   const usualApi = isHome || provider?.baseUrl === undefined || isNative(provider.api) ? provider?.api : undefined;
-  const api = choice.api ?? located?.api ?? usualApi ?? 'chat';
+  const isPrompted = choice.api === 'prompt';
+  const isCompatible = isNative(usualApi) && COMPATIBLE_PATH.test(url.pathname);
+  const chosen = isPrompted && !isCompatible ? (provider?.promptApi ?? choice.api) : choice.api;
+  const api = chosen ?? located?.api ?? (isCompatible ? undefined : usualApi) ?? 'chat';
   if (provider?.apiPath && !located && !isNative(api) && !hasVersion(url))
     url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
 
@@ -140,13 +152,15 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     url,
     api,
     isApiChosen: choice.api !== undefined,
-    needsKey: isHome && provider.keyVariable !== undefined,
+    isPrompted,
+    needsKey: isHome && provider?.keyVariable !== undefined,
     apiKey,
     authorize: hasWayIn ? undefined : token ? bearing(token) : provider?.authorize?.(env, url),
     tokenVariable: token && provider?.tokenVariable,
     tokenCommand: command === undefined ? undefined : { command, env },
     keyHeader: located?.keyHeader,
     onlyModel: located?.onlyModel,
+    secrets: provider?.secretVariables?.flatMap((name) => setting(env, name) ?? []) ?? [],
     headers,
     concurrency,
     timeoutSeconds,
@@ -177,10 +191,14 @@ function setting(env: NodeJS.ProcessEnv, variable: string | undefined): string |
   return filled(variable && env[variable]);
 }
 
+function homeOf(provider: Provider | undefined, env: NodeJS.ProcessEnv): string | undefined {
+  return provider?.regional?.address(env) ?? provider?.baseUrl;
+}
+
 /** Where a provider is when no base URL is given. */
 function addressOf(provider: Provider | undefined, env: NodeJS.ProcessEnv): string | undefined {
   const value = setting(env, provider?.urlVariable);
-  return value === undefined ? provider?.baseUrl : (provider?.toAddress?.(value) ?? value);
+  return value === undefined ? homeOf(provider, env) : (provider?.toAddress?.(value) ?? value);
 }
 
 function parseBaseUrl(text: string, source: string): URL {

@@ -31,6 +31,8 @@ export interface ModelRequest {
   replySchema?: JsonObject;
   /** Puts the tools in the prompt instead of the API, and reads calls from the reply's text. False: the messages and the reply pass as they are. */
   prompted?: PromptStyle | false;
+  /** The model has refused the mark that turns on prompt caching. */
+  isUncached?: boolean;
 }
 
 export interface PromptStyle {

@@ -36,8 +36,8 @@ describe('choosing an endpoint', () => {
     ['azure:m', { AZURE_OPENAI_ENDPOINT: 'https://box.test/openai/v1' }, 'https://box.test/openai/v1', 'responses'],
     ['anthropic:m', {}, 'https://api.anthropic.com/v1', 'chat'],
     ['anthropic:m', { ANTHROPIC_BASE_URL: 'https://box.test/claude' }, 'https://box.test/claude/v1', 'chat'],
-    ['gemini:m', {}, 'https://generativelanguage.googleapis.com/v1beta/openai', 'chat'],
-    ['gemini:m', { GOOGLE_GEMINI_BASE_URL: 'https://box.test' }, 'https://box.test/v1beta/openai', 'chat'],
+    ['gemini:m', {}, 'https://generativelanguage.googleapis.com/', 'gemini'],
+    ['gemini:m', { GOOGLE_GEMINI_BASE_URL: 'https://box.test' }, 'https://box.test/', 'gemini'],
     ['openrouter:a/b:free', {}, 'https://openrouter.ai/api/v1', 'chat'],
   ])('%s with %j', (model, env, href, api) => {
     const endpoint = resolveEndpoint({ model }, env);

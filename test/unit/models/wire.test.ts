@@ -210,16 +210,19 @@ describe('Gemini', () => {
 
   test('a thought signature goes back on its call', async () => {
     const tool_calls = [call({ extra_content: { google: { thought_signature: 'signed' } } }), call({ id: 'c2' })];
-    const { ask, requests } = await provider('gemini:m', said({ tool_calls }));
+    const { ask, requests } = await provider('gemini:m', said({ tool_calls }), { api: 'chat' });
     await ask(after(await ask()));
     expect(turnOf(requests[1])).toEqual({ role: 'assistant', content: null, tool_calls });
   });
 
   test('a call that the case wrote gets the placeholder signature', async () => {
-    const { ask } = await provider('gemini:m', ({ body }) =>
-      JSON.stringify(body).includes('"thought_signature":"skip_thought_signature_validator"')
-        ? hello
-        : wrapped(400, 'Function call is missing a thought_signature. This is required for tools to work correctly.'),
+    const { ask } = await provider(
+      'gemini:m',
+      ({ body }) =>
+        JSON.stringify(body).includes('"thought_signature":"skip_thought_signature_validator"')
+          ? hello
+          : wrapped(400, 'Function call is missing a thought_signature. This is required for tools to work correctly.'),
+      { api: 'chat' },
     );
     expect((await ask(scripted())).forced).toEqual([expect.stringContaining('placeholder')]);
     await expect(ask()).rejects.toMatchObject({ cause: 'rejected-request' });
@@ -235,7 +238,7 @@ describe('Gemini', () => {
   });
 
   test('calls that end in "stop" count, and their invented ids differ across turns', async () => {
-    const { ask } = await provider('gemini:m', said({ tool_calls: [call({ id: '' })] }));
+    const { ask } = await provider('gemini:m', said({ tool_calls: [call({ id: '' })] }), { api: 'chat' });
     const first = await ask();
     const second = await ask(after(first));
     expect([...first.calls, ...second.calls].map(({ id }) => id)).toEqual(['call_1', 'call_2']);

@@ -7,8 +7,8 @@ import type { WireReply } from './wire';
 /** The ways to say that the model itself ended its turn. After any other, what came may be only a part, or nothing. */
 const NORMAL = /^(stop(_sequence)?|end_turn|eos(_token)?|completed?)$/i;
 const CALLED = /^(tool_(calls?|use)|function_call)$/i;
-const CUT_OFF = /length|max_(\w+_)?tokens|context/i;
-const FILTERED = /filter|safety|refusal|recitation|prohibited|blocklist|guardrail|sensitive/i;
+const CUT_OFF = /length|max_(\w+_)?tokens|context|continuation/i;
+const FILTERED = /filter|safety|refusal|recitation|prohibited|blocklist|guardrail|sensitive|spii/i;
 const MAX_QUOTED = 100;
 
 /** The reply, if the model ended it. Throws a `ModelFault` otherwise, whatever text or calls came before the end. */

@@ -1,4 +1,4 @@
-import { plural } from '../../base/text';
+import { listOf, plural } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
 import { type FaultCause, ModelFault, rootCause } from '../fault';
 import type { Api } from '../model';
@@ -9,7 +9,7 @@ import { indicates, isRefusal, readProviderError } from './provider-error';
 const NO_TOOL_SUPPORT =
   /not support (tools|tool use|tool calling|function)|support tool use|(tool|function) calling\W+is not (supported|enabled)|enable-auto-tool-choice|tool-call-parser|--jinja/i;
 export const WANTS_RESPONSES = /\b(v1\/responses|responses api)\b|^reasoning_effort .*\btools\b/i;
-const TOO_LONG = /context.(length|size|window)|prompt is too long|too many tokens/i;
+const TOO_LONG = /context.(length|size|window)|(prompt|input) is too long|too many tokens|input token count/i;
 const ABOUT_DEFINITIONS =
   /\btools\b|function_declarations|function_parameters|input_?schema|schema for function|schema conversion|tool names?\b/i;
 const ABOUT_THE_REST = /tool_choice|messages[.[]|input\[|thought_signature|reasoning_content/;
@@ -113,7 +113,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
     const what = tool ? `the definition of "${tool.name}"` : 'the tool definitions';
     return fault('rejected-definition', `rejected ${what}`, 'Linting for this provider may show what to change.');
   }
-  if (status >= 400 && status < 500 && status !== 409) {
+  if (status >= 400 && status < 500 && status !== 409 && status !== 424) {
     return fault(
       'rejected-request',
       'rejected the request',
@@ -168,11 +168,15 @@ function accessAdvice(endpoint: Endpoint): string {
 }
 
 function keyPlace({ provider }: Endpoint): string {
-  return provider?.keyVariable ? ` (${provider.keyVariable}, or the key saved in the editor)` : '';
+  const others = provider?.secretVariables ? `; or else ${listOf(provider.secretVariables)}` : '';
+  return provider?.keyVariable ? ` (${provider.keyVariable}, or the key saved in the editor${others})` : '';
 }
 
 function blamedTool(clues: string, tools: readonly ToolDefinition[]): ToolDefinition | undefined {
   if (tools.length === 1) return tools[0];
+  // Bedrock counts from 1 where it writes `member`.
+  const nth = /\btools\.(\d+)\.member/.exec(clues)?.[1];
+  if (nth !== undefined) return tools[Number(nth) - 1];
   // Gemini puts every function in tools[0], so its own index comes first.
   const index = (/function_declarations\[(\d+)/.exec(clues) ?? /\btools(?:\[|\.|['"], ?)(\d+)/.exec(clues))?.[1];
   if (index !== undefined) return tools[Number(index)];

@@ -6,11 +6,20 @@ import { WANTS_RESPONSES } from './faults';
 import { streamed, uncountedStream } from './stream/streaming';
 
 const UNSUPPORTED =
-  /unsupported|not support|support the provided|deprecated|(unknown|unrecognized) (parameter|name|field|request arg)|extra inputs are not permitted|extra_forbidden/i;
+  /unsupported|n[o'’]t support|not enabled|support the provided|deprecated|(unknown|unrecognized) (parameter|name|field|request arg)|extra inputs are not permitted|extra_forbidden/i;
 /** A token limit guards the bill, so it is never dropped. */
 const OTHER_NAME = new Map([
   ['max_tokens', 'max_completion_tokens'],
   ['max_completion_tokens', 'max_tokens'],
+]);
+/** What other APIs call a setting. */
+const SPELLINGS = new Map([
+  ['reasoning_effort', /reasoning\.effort|\beffort\b|reasoningConfig|thinking.?(level|budget)/i],
+  ['tool_choice', /toolChoice/],
+  ['top_p', /topP/],
+  ['stop', /stopSequences/],
+  ['presence_penalty', /\bPenalty\b/],
+  ['frequency_penalty', /\bPenalty\b/],
 ]);
 const REFUSED = 'refused:';
 
@@ -55,11 +64,11 @@ const REMEDIES = [
 
 /** The change that a refusal asks for, if this plan has not had it yet. */
 export function remedyFor(clues: string, plan: AdaptedRequest, { isApiChosen }: Endpoint): Adaptation | undefined {
-  const words: string[] = clues.replace('reasoning.effort', 'reasoning_effort').match(/\w+/g) ?? [];
+  const words: string[] = clues.match(/\w+/g) ?? [];
   const settings = UNSUPPORTED.test(clues) ? Object.keys(plan.request.settings ?? {}) : [];
   return [
     ...REMEDIES.filter((remedy) => remedy.askedBy?.test(clues) && !(isApiChosen && remedy === toResponses)),
-    ...settings.filter((name) => words.includes(name)).map(withoutSetting),
+    ...settings.filter((name) => words.includes(name) || SPELLINGS.get(name)?.test(clues)).map(withoutSetting),
   ].find((remedy) => !plan.made.some(({ id }) => id === remedy.id) && remedy.apply(plan));
 }
 

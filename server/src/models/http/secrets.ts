@@ -17,8 +17,9 @@ interface Scrubber {
   answer: Scrub;
 }
 
-export function scrubberFor({ apiKey = '', headers, url }: Endpoint): Scrubber {
-  const named: [string, string][] = [['key', apiKey], ...Object.entries(headers), ...url.searchParams];
+export function scrubberFor({ apiKey = '', secrets, headers, url }: Endpoint): Scrubber {
+  const keys = [apiKey, ...secrets].map((key): [string, string] => ['key', key]);
+  const named = [...keys, ...Object.entries(headers), ...url.searchParams];
   const credentials = named
     .filter(([name]) => CREDENTIAL_NAME.test(name))
     .map(([, value]) => value.trim().replace(/^(Bearer|Basic) +/i, ''));

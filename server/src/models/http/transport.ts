@@ -35,7 +35,10 @@ export function openTransport(endpoint: Endpoint, wire: Wire): { fetch: typeof f
     'content-type': 'application/json',
     'user-agent': 'toolgauge',
     ...wire.headers?.(endpoint),
-    ...(apiKey && !authorize && (keyHeader ? { [keyHeader]: apiKey } : { authorization: `Bearer ${apiKey}` })),
+    ...(apiKey &&
+      !authorize &&
+      !given.authorization &&
+      (keyHeader ? { [keyHeader]: apiKey } : { authorization: `Bearer ${apiKey}` })),
     ...given,
   };
   const lacksKey = endpoint.needsKey && !authorize && !headers.authorization && !headers[keyHeader ?? ''];

@@ -15,7 +15,7 @@ export function modelOver(spec: string, endpoint: Endpoint, send: Send, learned?
     close: () => Promise.resolve(),
   };
   const model = httpModel(spec, endpoint, () => Promise.resolve(client), learned);
-  return inPromptMode(model, endpoint.api === 'prompt');
+  return inPromptMode(model, endpoint.isPrompted);
 }
 
 /** What is posted for a request with the `adaptations` that its reply records. Nothing is sent. */

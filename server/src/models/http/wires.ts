@@ -1,12 +1,16 @@
 import { InputError } from '../../base/errors';
 import type { Api } from '../model';
 import { chat } from './chat';
+import { converse } from './converse/wire';
+import { generateContent } from './gemini/wire';
 import { responses } from './responses';
 import type { Wire } from './wire';
 
 const WIRES: Partial<Record<Api, Wire>> = {
   chat,
   responses,
+  gemini: generateContent,
+  converse,
   prompt: chat,
 };
 

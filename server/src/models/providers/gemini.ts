@@ -8,7 +8,7 @@ const placeholderSignatures: Adaptation = {
   askedBy: /thought.?signature/i,
   apply: changingTurns((turn) => {
     const [first, ...others] = turn.tool_calls ?? [];
-    if (!first || 'extra_content' in first) return undefined;
+    if (!first || 'extra_content' in first || turn.gemini_parts) return undefined;
     const signed = { ...first, extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
     return { ...turn, tool_calls: [signed, ...others] };
   }),
@@ -19,8 +19,9 @@ export const gemini: Provider = {
   label: 'Google Gemini',
   keyVariable: 'GEMINI_API_KEY',
   urlVariable: 'GOOGLE_GEMINI_BASE_URL',
-  baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+  baseUrl: 'https://generativelanguage.googleapis.com',
   apiPath: '/v1beta/openai',
-  errors: { spentQuota: /PerDay/i, unparsableCall: /malformed.function.call/i },
+  api: 'gemini',
+  errors: { spentQuota: /PerDay/i, unparsableCall: /malformed.function.call|UNEXPECTED_TOOL_CALL/i },
   remedies: [placeholderSignatures],
 };

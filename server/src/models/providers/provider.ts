@@ -13,10 +13,14 @@ export interface Provider {
   keyVariable?: string;
   /** Holds a token that is sent as a bearer token on any wire, when there is no key. `isModelKey` must match it too. */
   tokenVariable?: string;
+  /** Hold the secrets that `authorize` reads. */
+  secretVariables?: string[];
   /** Names another address than `baseUrl`. */
   urlVariable?: string;
   /** The provider's own service. Absent when each user has an address of their own, and must give it. */
   baseUrl?: string;
+  /** Takes the place of `baseUrl` for a service with an address in each region. */
+  regional?: { variable: string; address(env: NodeJS.ProcessEnv): string | undefined };
   /** Shown where the user is asked for their own. */
   exampleAddress?: string;
   /** Where its compatible API lies below the bare address that its own clients are given. A native wire knows its own. */
@@ -31,6 +35,8 @@ export interface Provider {
   toAddress?: (value: string) => string;
   /** The API to use at the provider's own service, if not Chat Completions. A native one is used at any address. */
   api?: Api;
+  /** What prompt mode goes by, where Chat Completions serves few of its models. */
+  promptApi?: Api;
   /** Its way in when there is no API key, if the environment holds what that needs. */
   authorize?: (env: NodeJS.ProcessEnv, url: URL) => Authorize | undefined;
   concurrency?: number;
