@@ -235,3 +235,44 @@ describe('a search', () => {
     expect((await lint({ 'src/tides.ts': code, ...files })).paths).toEqual(['src/tides.ts']);
   });
 });
+
+test.each(
+  Object.entries({
+    'a tool that is filtered out and replaced': {
+      'a.ts': `const all = [${literal(0)}];\nexport const tools = [...all.filter(keep), ${literal(1)}];`,
+    },
+    'two entry points': {
+      ...REGISTERS,
+      'main.ts': `${IMPORTS}const server = new McpServer();\nfunction a() { add0(server); }\nfunction b() { add1(server); }`,
+    },
+    'an early return': {
+      ...REGISTERS,
+      'main.ts': `${IMPORTS}function make(old) { const server = new McpServer(); if (old) { add0(server); return server; } add1(server); return server; }`,
+    },
+  }),
+)('%s makes no duplicate', async (_, files) => {
+  const { tools, findings } = await lint({ 'package.json': {}, ...files });
+  expect([tools, findings.filter((each) => each.includes('duplicate-name'))]).toEqual([2, []]);
+});
+
+test('only a folder named `tools` excuses a name, and what the product imports is read', async () => {
+  const server = `const server = new McpServer();\n${registered('server', 0)}`;
+  const { paths } = await lint({
+    'port-tools/tests/helper.ts': server,
+    'src/tools/tests/helper.ts': server,
+    'src/fixtures/list.ts': server,
+    'src/fixtures/unused.ts': server,
+    'src/server.ts': "import { server } from './fixtures/list.js';",
+    'qa/test_runs.py': `${FASTMCP}mcp = FastMCP()\n${decorated('mcp.tool()', 0)}`,
+    'qa/server.py': 'from qa.test_runs import mcp',
+  });
+  expect(paths.sort()).toEqual(['qa/test_runs.py', 'src/fixtures/list.ts']);
+});
+
+test('a workshop and a job queue have no tools', async () => {
+  const { tools } = await lint({
+    'a.py': 'def saw(board): return board\nshop = Workshop(tools=[saw])\n',
+    'a.ts': "queue.define('send mail', { description: 'Send it.', inputSchema: z.object({}) }, async () => 1);",
+  });
+  expect(tools).toBe(0);
+});

@@ -41,7 +41,7 @@ function lintText(files: readonly LintedFile[], paint: Paint): string {
   const leftOut = files.flatMap(({ findings }) => findings).filter(({ rule }) => rule === COMPUTED_NAME_RULE).length;
   const summary =
     tools === 0 && counts.length === 0
-      ? 'No tool definitions were found.'
+      ? 'No tool definitions were found. To check those of an MCP server in any language, add --mcp with its command or URL.'
       : `${plural(tools, 'tool')} in ${plural(files.filter((file) => file.tools > 0).length, 'file')}: ${counts.join(', ') || 'no findings'}.`;
   const partial = files.reduce((sum, file) => sum + (file.partial ?? 0), 0);
   const unread = `${plural(partial, 'tool')} could be read only in part from the source. To lint the rest, add --mcp with the server's command or URL.`;

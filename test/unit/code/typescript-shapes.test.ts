@@ -3,7 +3,7 @@ import { readFromDisk } from '../../../server/src/base/syntax/source';
 import { ToolReader } from '../../../server/src/tools/readers/read';
 import { mayDefineScriptTools } from '../../../server/src/tools/readers/typescript/candidate';
 import { extractScriptTools } from '../../../server/src/tools/readers/typescript/extract';
-import { toolsIn } from '../../../server/src/tools/search/group';
+import { toolsIn } from '../../../server/src/tools/toolset';
 import { loadToolFiles } from '../../../server/src/tools/search/load';
 import { extract } from '../../support/code';
 import { makeProject } from '../../support/project';

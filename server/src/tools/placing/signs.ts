@@ -11,7 +11,7 @@ const MAKER =
   /(?:[Tt]ool(?:Def(?:inition)?|Spec(?:ification)?|Param|Info|Base|WithRawSchema)?|FunctionDe(?:finition|claration)(?:Param)?)(?:(?:\.|::)(?:new|[bB]uilder|[cC]reate|define))?(?:<[\w, ]{1,80}>)?(?:\(|\s{0,20}\{|(?<=\bclass \w{1,80}\([\w., ]{1,120})\):)/g;
 const USES_ONE = /^(?:call|invoke|exec|run|use|get|find|has|is|remove|delete|handle|list|log|render|format|mock)/i;
 const MAKES_ONE = /^(?:[A-Z]|tool|new|add|register|define|create|make|build|function)/;
-const FOR_MODELS =
+export const FOR_MODELS =
   /mcp|model_?context_?protocol|openai|anthropic|genai|gemini|ollama|bedrock|lang(?:chain|graph)|semantickernel|\b(?:ai|llms?|agents?)\b|input_?schema|json_?schema/i;
 /** Code that offers tools, which may be defined in any other file. */
 const SERVES =

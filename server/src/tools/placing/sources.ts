@@ -9,8 +9,8 @@ import { firstDefinition, firstOffer } from './signs';
 
 /** Among a server's tools, `test` and `build` are subjects like any other. */
 const ASIDE =
-  /(?:^|\/)(?<!\btools?\/.*)(?:tests?|testdata|e2e|fixtures|mocks?|[^/]+\.\w*Tests?|__\w+__|vendor|third[_-]party)\//i;
-const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out|target|obj)\//;
+  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:tests?|testdata|e2e|fixtures|mocks?|[^/]+\.\w*Tests?|__\w+__|vendor|third[_-]party)\//i;
+const BUILT = /(?:^|\/)(?<!(?:^|\/)(?:src|tools?)\/.*)(?:dist|build|out|target|obj)\//;
 const TEST_FILE = /(?:[._](?:test|spec|mock)|[a-z\d](?:Tests?|IT)|^tests?|^conftest)\.\w+$|^test_/;
 
 /** Whether a file that a search of `folder` found is the product's own source: no test, copy or build of it. */

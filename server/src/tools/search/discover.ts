@@ -91,16 +91,22 @@ export async function toolFilesIn(
   };
   const written = await withTools(pathsOf('written'));
   // What the product imports is part of it, whatever its folder is called.
-  if (kinds.has('beside tests'))
-    written.push(...(await withTools(hooks.importedBy(pathsOf('written'), pathsOf('beside tests')))));
+  const mocks = await withTools(pathsOf('mock'));
+  const doubtful = [...pathsOf('beside tests'), ...mocks.map(({ source }) => source.path)];
+  const imported = new Set(doubtful.length > 0 ? hooks.importedBy(pathsOf('written'), doubtful) : []);
+  written.push(...(await withTools([...imported])));
   const built = written.some((file) => isCode(file.source.language)) ? [] : await withTools(pathsOf('built'));
   const isUnlisted = ({ source }: ToolFile): boolean => !listed.has(source.path);
   const recordings = written.filter(isRecording).filter(isUnlisted);
   const copies = copiesAmong(folder, written).filter((file) => isUnlisted(file) && !recordings.includes(file));
   leaveOut(copies, 'copy');
   leaveOut(recordings, 'recording');
+  leaveOut(
+    mocks.filter(({ source }) => !imported.has(source.path)),
+    'mock',
+  );
   // These are read only to say which have tools.
-  for (const reason of hooks.onLeftOut ? (['mock', 'recording', 'test data'] as const) : [])
+  for (const reason of hooks.onLeftOut ? (['recording', 'test data'] as const) : [])
     leaveOut(await withTools(pathsOf(reason)), reason);
   return [...written.filter((file) => !copies.includes(file) && !recordings.includes(file)), ...built, ...closed];
 }

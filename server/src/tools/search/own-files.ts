@@ -16,16 +16,16 @@ export interface LeftOut {
 }
 
 // Among a server's tools, `test`, `build` and `snapshots` are subjects like any other.
-const folder = (names: string): RegExp => new RegExp(`(?:^|/)(?<!\\btools?/.*)(?:${names})/`, 'i');
+const folder = (names: string): RegExp => new RegExp(`(?:^|/)(?<!(?:^|/)tools?/.*)(?:${names})/`, 'i');
 const TEST_FILE =
-  /(?:^|\/)(?<!\btools?\/.*)(?:test_[^/]*|conftest\.py)$|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
-const TEST_FOLDER = folder('tests?');
-const BUILT = /(?:^|\/)(?<!\b(?:src|tools?)\/.*)(?:dist|build|out)\//;
+  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:test_[^/]*|conftest\.py)$|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
+const TEST_FOLDER = new RegExp(`(?:^|/)tests/|${folder('test').source}`, 'i');
+const BUILT = /(?:^|\/)(?<!(?:^|\/)(?:src|tools?)\/.*)(?:dist|build|out)\//;
 const MOCK = [
   folder(
     '_*(?:mocks?|fakes|stubs|fixtures)_*|e2e|test[-_]?(?:helpers?|utils?|support|data)|[\\w-]+[-_](?:tests|mocks|fixtures)',
   ),
-  /(?:^|\/)(?<!\btools?\/.*)(?:mocks?|fakes?|test[-_]?(?:[hH]elpers?|[uU]tils?))(?:[-_.A-Z][^/]*)?\.\w+$|\.(?:mocks?|fixtures?)\.\w+$/,
+  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:mocks?|fakes?|test[-_]?(?:[hH]elpers?|[uU]tils?))(?:[-_.A-Z][^/]*)?\.\w+$|\.(?:mocks?|fixtures?)\.\w+$/,
 ];
 const RECORDING = [
   folder('_*\\w*[-_]?(?:cassettes?|snapshots?|recordings?)_*|goldens?|logs'),
@@ -51,7 +51,9 @@ export function kindsAmong(root: string, paths: readonly string[]): (path: strin
   return (path) => {
     const test = testFolderOf(path);
     const isTest = TEST_FILE.test(path) || (test !== undefined && !isSubject(test));
-    const testKind = TEST_FILE.test(path) || withTests.has(test) ? 'test' : 'beside tests';
+    // Outside a folder of tests, `test_runs.py` may be a module that the product imports.
+    const isSure = test === undefined ? !path.endsWith('.py') : withTests.has(test);
+    const testKind = isSure ? 'test' : 'beside tests';
     const isMock = MOCK.some((pattern) => pattern.test(path));
     if (isSource(languageOf(path))) return isTest ? testKind : BUILT.test(path) ? 'built' : isMock ? 'mock' : 'written';
     return RECORDING.some((pattern) => pattern.test(path)) ? 'recording' : isTest || isMock ? 'test data' : 'written';

@@ -29,7 +29,8 @@ import {
 /** What holds tools though it may have no name. */
 const HOLDERS = new Set([...LISTS, ...RECORDS, ...FUNCTIONS, ...CLASSES, 'binary_operator']);
 /** Calls that give back the tools of their receiver, or of their argument. */
-const KEEPS_RECEIVER = /^(?:map|flatMap|filter|slice|concat|sort|toSorted|copy|values)$/;
+const KEEPS_RECEIVER = /^(?:map|flatMap|concat|sort|toSorted|copy|values)$/;
+const KEEPS_SOME = /^(?:filter|slice)$/;
 const KEEPS_ARGUMENT = /^(?:Object\.(?:values|freeze)|Array\.from|list|tuple|sorted)$/;
 const WRAPS_TOOL = /tool|wrap|^with|^from_/i;
 /** Code that is nested deeper than this is not followed. */
@@ -127,7 +128,11 @@ export class FlowWriter {
       ...flow.branches,
       ...(version > 0 ? [{ choice: `=${choice}`, taken: String(version) }] : []),
     ];
-    this.wiring.flows.push({ ...flow, branches });
+    const { owner, branches: around } = this.frame;
+    // The methods of a class fill its own server together.
+    const isOwn = /^(?:this|self)$/.test(flow.to.names[0] ?? '');
+    const site = [owner && !isOwn ? this.keyOf(owner) : '', ...around.map((each) => each.choice + each.taken)].join();
+    this.wiring.flows.push({ ...flow, branches, site });
   }
 
   /** Has the tools that an expression gives flow somewhere. */
@@ -153,6 +158,7 @@ export class FlowWriter {
       const callee = calleeOf(node);
       const [name, given] = [lastNameOf(callee), childNodes(field(node, 'arguments'))];
       if (KEEPS_ARGUMENT.test(namesOf(callee)?.join('.') ?? '')) on(given[0]);
+      else if (KEEPS_SOME.test(name)) on(receiverOf(callee), { branches: [...flow.branches, this.branch(node, 0)] });
       else if (KEEPS_RECEIVER.test(name))
         for (const part of [receiverOf(callee), ...(name === 'concat' ? given : [])]) on(part);
       else {

@@ -17,6 +17,13 @@ export interface Member {
   branches: readonly Branch[];
   /** It has come by way of a list or a server. */
   isGathered: boolean;
+  /** The flows that brought it here, the last first. */
+  route?: Route;
+}
+
+export interface Route {
+  flow: Flow;
+  before?: Route;
 }
 
 /** Gives each variable, function and list of some files one key, by whatever name or import it is reached. */
@@ -129,7 +136,7 @@ export function gather(wirings: readonly Wiring[], tools: readonly Tool[]): Memb
       { tool, branches: [], isGathered: false },
     ]);
     const seen = new Set<string>();
-    for (const [key, { branches, isGathered }] of queue) {
+    for (const [key, { branches, isGathered, route }] of queue) {
       // What is registered on `context.server` in a function is on that member of its argument.
       const [, parameter = key, members = ''] = /^(.*\.\(\d+\))(\.[\w$.]+)$/.exec(key) ?? [];
       const onward = [
@@ -143,6 +150,7 @@ export function gather(wirings: readonly Wiring[], tools: readonly Tool[]): Memb
           tool,
           branches: [...branches, ...flow.branches],
           isGathered: isGathered || flow.gathers === true,
+          route: { flow, before: route },
         };
         queue.push([to, member]);
         if (member.isGathered) arrivals.push([to, member]);

@@ -1,6 +1,6 @@
 import { getOrInsert, groupBy } from '../../base/collections';
 import { sightingsOf, toolsIn, type Tool, type ToolFile } from '../toolset';
-import { gather, type Member } from './gather';
+import { gather, type Member, type Route } from './gather';
 import type { Wiring } from './wiring';
 
 /** Tools that a model is seen to get at once. Only these are compared. A tool may be in several. */
@@ -30,6 +30,13 @@ function byBranch(members: readonly Member[]): Member[][] {
   );
 }
 
+/** Whether one stretch of code puts both into the list where they meet. Of two functions, only one may ever run. */
+function meetAtOneSite(one: Route | undefined, other: Route | undefined): boolean {
+  return one && one.flow === other?.flow
+    ? meetAtOneSite(one.before, other.before)
+    : one?.flow.site === other?.flow.site;
+}
+
 /** Namesakes clash only if the same conditions lead to both, and they are not one definition that was met twice. */
 function withoutAlternatives(members: readonly Member[]): Tool[] {
   const conditionsOf = ({ branches }: Member): string =>
@@ -44,7 +51,12 @@ function withoutAlternatives(members: readonly Member[]): Tool[] {
     first
       ? [
           first,
-          ...others.filter((other) => conditionsOf(other) === conditionsOf(first) && !isRetold(first.tool, other.tool)),
+          ...others.filter(
+            (other) =>
+              conditionsOf(other) === conditionsOf(first) &&
+              meetAtOneSite(first.route, other.route) &&
+              !isRetold(first.tool, other.tool),
+          ),
         ].map(({ tool }) => tool)
       : [],
   );

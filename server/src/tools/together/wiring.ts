@@ -30,6 +30,8 @@ export interface Flow {
   gathers?: boolean;
   /** Only a single tool passes: a list of lists, or of agents, does not join them. */
   isItem?: boolean;
+  /** The function and the branches that it is written in. Empty at the top of any file. */
+  site?: string;
 }
 
 /** A name that stands for another, or for what a module exports. No names stand for the module itself. */

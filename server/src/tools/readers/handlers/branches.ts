@@ -66,7 +66,7 @@ export class Branches {
     return getOrInsert(this.ways, node.id, () =>
       this.ancestorsOf(node).flatMap((choice, depth, all) => {
         // An `else if` is an arm of the `if` before it.
-        if (this.armsOf(choice).length === 0 || all[depth + 1]?.type === 'else_clause') return [];
+        if (all[depth + 1]?.type === 'else_clause' || this.armsOf(choice).length === 0) return [];
         const index = this.armsOf(choice).findLastIndex(({ body }) => body.some((each) => holds(each, node)));
         return index >= 0 ? [{ choice, index }] : [];
       }),

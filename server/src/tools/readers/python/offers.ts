@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { FOR_MODELS } from '../../placing/signs';
 import { noArguments } from './calls';
 import { descendsFrom, lineageOf } from './classes';
 import type { Declared } from './declared-tool';
@@ -59,6 +60,9 @@ export function offeredTools(makers: Makers, call: Node, offer: Node, scope: Pyt
     .filter(isPlain);
   if (items.length === 0) return [];
   const framework = receiverOf(makers, call, scope);
+  // A workshop has `tools=[…]` too.
+  const isForModel = FOR_MODELS.test(scope.source.text) || /Agent|LLM|[mM]odel\b/.test(call.text);
+  if (framework === ANY_FRAMEWORK && offer.parent?.type === 'keyword_argument' && !isForModel) return [];
   return items.map((item) => {
     const options = item.kind === 'class' ? { ...noArguments(), keywords: dict({ args_schema: item }) } : noArguments();
     const tool = makers.make(item, { framework }, options);

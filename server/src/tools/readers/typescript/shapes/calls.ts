@@ -89,7 +89,9 @@ export function readCall(node: Node, scope: JsScope, evaluator: JsEvaluator): To
     return define('mcp', whole, name, config.kind === 'object' ? config : object({}, true));
   }
   if (config.kind === 'object' && !isSchema(config) && schemaKeyOf(config) && isToolBody(config, isLabelled)) {
-    const isEvident = isLabelled || GENERIC.test(callee) || /^input_?schema$/i.test(schemaKeyOf(config) ?? '');
+    const isLikeTool = GENERIC.test(callee) || /^input_?schema$/i.test(schemaKeyOf(config) ?? '');
+    // A job or a command may be registered in the same way, under a title.
+    const isEvident = isLabelled || (isLikeTool && !isProse(name.value()));
     return config.members.has('name') || !isEvident ? undefined : define('mcp', whole, name, config);
   }
 
