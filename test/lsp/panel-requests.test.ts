@@ -7,6 +7,7 @@ import { startLanguageServer } from '../support/lsp';
 import { makeProject, serveModel } from '../support/project';
 import { call, fault } from '../support/scripted-server';
 import { refundFiles, refundsRightly, SHOP_TOOLS } from '../support/shop';
+import { tokenCommand } from '../support/token-command';
 
 async function editor(files, ...script: Parameters<typeof serveModel> | []) {
   const project = makeProject(files);
@@ -213,6 +214,17 @@ describe('curl', () => {
     expect(body).toMatchObject({ top_p: 0.9, max_completion_tokens: 50 });
     expect(body).not.toHaveProperty('temperature');
     expect(gateway.requests.map((each) => each.body)).toContainEqual(body);
+  });
+
+  test('leaves the token of a command to a variable, and does not run the command', async () => {
+    const { command: token, runs } = tokenCommand();
+    const demand = { authorization: 'Bearer made-up-token-1' };
+    const { server, model, run } = await editor(refundFiles(1), () => ({ text: 'No.' }), { demand });
+    const { file } = await run({ tool: 'refund_order', probes: ['baseline'] }, { tokenCommand: token });
+    const { value } = await server.request('toolgauge/curl', { file, trial, model: { ...model, tokenCommand: token } });
+    expect(value).toContain(`-H 'authorization: Bearer '"$TOOLGAUGE_TOKEN"`);
+    expect(value).not.toMatch(/made-up-token|token\.cjs/);
+    expect(runs()).toBe(1);
   });
 
   test('is refused where there is no request, or no known address', async () => {

@@ -67,7 +67,7 @@ export class ProviderConnection {
     this.needsAddress = known !== undefined && !baseUrl && !known.baseUrl;
     this.needsKey = known?.keyVariable !== undefined && (!known.baseUrl || originOf(known.baseUrl) === this.origin);
     this.hasOtherWayIn =
-      Boolean(configured?.tokenCommand?.trim()) ||
+      Boolean(configured?.tokenCommand) ||
       [known?.keyVariable, known?.tokenVariable].some((variable) => variable && env[variable]) ||
       (this.origin !== undefined && known?.authorize?.(env, new URL(this.origin)) !== undefined);
   }

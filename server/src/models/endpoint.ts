@@ -129,6 +129,8 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
   if (provider?.apiPath && !located && !isNative(api) && !hasVersion(url))
     url.pathname = url.pathname.replace(/(\/openai)?\/*$/, provider.apiPath);
 
+  if (typeof (choice.tokenCommand ?? '') !== 'string')
+    throw new InputError(`The tokenCommand of "${label}" in toolgauge.endpoints must be one string.`);
   const command = filled(choice.tokenCommand);
   const apiKey = command ? undefined : (filled(choice.apiKey) ?? setting(env, provider?.keyVariable));
   const hasWayIn = Boolean(apiKey ?? command);

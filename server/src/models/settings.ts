@@ -34,7 +34,6 @@ const hasOnly = (value: Json | undefined, key: string): boolean =>
 export function isSetting(name: string, value: Json): boolean {
   // Gemini's spelling of thinking. A gateway would lay any other `extra_body` over the whole request.
   if (name === 'extra_body') return hasOnly(value, 'google') && hasOnly(member(value, 'google'), 'thinking_config');
-  if (name === 'stream') return typeof value === 'boolean';
   return name === 'store' ? value === false : SETTING_NAMES.includes(name);
 }
 

@@ -139,6 +139,7 @@ describe('a Chat Completions stream', () => {
   test.each([
     ['network', /ended before/, begun],
     ['network', /ended before/, `${begun}data: {"choi`],
+    ['network', /ended before/, events(piece({ index: 0 }, 'f', '{"a":'), '[DONE]')],
     ['bad-reply', /not a JSON object/, `data: {"choi\n\n${HELLO}`],
     ['bad-reply', /./, events('[DONE]')],
     ['cut-off', /token limit/, begun + events(delta({}, 'length'), '[DONE]')],

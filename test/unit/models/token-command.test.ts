@@ -112,7 +112,17 @@ test('a cancelled request does not wait for it, and closing the model ends it', 
   await hasEnded(pids()[0]);
 });
 
-test('it is refused beside an Authorization header', () => {
+test.each(['a\\/b+made-up-token=', 'a/b\\u002Bmade-up-token=', 'a/b+made-up-token\\u003d'])(
+  'a token that a server spells %s is hidden',
+  async (spelling) => {
+    const { baseUrl } = await mockServer({ status: 403, body: `{"error": "Bad ${spelling}"}` });
+    const { ask } = await open(tokenCommand('console.log("a/b+made-up-token=")').command, baseUrl);
+    await expect(ask()).rejects.toThrow('Bad [hidden]');
+  },
+);
+
+test('it is refused as a list, or beside an Authorization header', () => {
   const choice = { model: 'openai:m', tokenCommand: 'token', headers: { Authorization: 'Bearer x' } };
   expect(() => resolveEndpoint(choice, {})).toThrow('not both');
+  expect(() => resolveEndpoint({ model: 'openai:m', tokenCommand: ['a'] as never }, {})).toThrow('one string');
 });

@@ -110,5 +110,12 @@ function withoutTokens(text: string, granted: Record<string, string>): string {
   const tokens = Object.entries(granted).flatMap(([name, value]) =>
     /auth|key|token/i.test(name) ? value.replace(/^Bearer +/i, '') : [],
   );
-  return redactor(tokens, MIN_TOKEN_LENGTH, '[hidden]')(text);
+  // Servers differ in which characters of base64 they escape in JSON.
+  const spellings = tokens.flatMap((token) => [
+    token,
+    token.replaceAll('/', '\\/'),
+    token.replaceAll('+', '\\u002B'),
+    token.replaceAll('=', '\\u003d'),
+  ]);
+  return redactor(spellings, MIN_TOKEN_LENGTH, '[hidden]')(text);
 }

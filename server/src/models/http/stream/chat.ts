@@ -1,4 +1,13 @@
-import { entriesOf, isObject, itemsOf, type Json, type JsonObject, member, valueAt } from '../../../base/json';
+import {
+  entriesOf,
+  isObject,
+  itemsOf,
+  type Json,
+  type JsonObject,
+  member,
+  tryParseJson,
+  valueAt,
+} from '../../../base/json';
 import { stringOf } from '../../content';
 
 /** The fields whose text comes in pieces. Any other, such as an id or a role, comes whole, and some servers repeat it. */
@@ -32,9 +41,15 @@ export function completionOf(chunks: readonly JsonObject[], isDone: boolean): Js
       extend(call, piece);
     }
   }
-  if (!isDone && !choice.finish_reason) return undefined;
+  // Some servers never give a reason, but a gateway may also close a broken stream properly.
+  if (!choice.finish_reason && (!isDone || calls.some(isUnfinished))) return undefined;
   if (calls.length > 0) message.tool_calls = calls;
   return { ...completion, object: 'chat.completion', choices: [{ ...choice, message }] };
+}
+
+function isUnfinished(call: JsonObject): boolean {
+  const written = stringOf(valueAt(call, ['function', 'arguments'])).trim();
+  return written !== '' && tryParseJson(written) === undefined;
 }
 
 /** Some servers give every call the same index, or none. Others give each piece of one call a new id. */
