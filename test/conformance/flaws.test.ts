@@ -67,4 +67,5 @@ test.each([
   'get_job_logs.tail_lines',
 ])('%s gets no warning', (place) => {
   expect(rulesAt(place, 'warning', 'error')).toEqual([]);
+  expect(rulesAt(place, 'info').filter((rule) => /^(?:missing-enum|unstated-format)$/.test(rule))).toEqual([]);
 });

@@ -81,10 +81,12 @@ it('fixes one finding, and ignores another in toolgauge.json', async () => {
   await editor.quickFix(/\b2\b/);
   await expectText(lines()).toContain('default: 2');
 
+  await editor.squiggles('info').first().waitFor();
   await editor.goToLine(11, 8);
   await editor.quickFix('Ignore missing-parameter-description');
   await editor.openFile('bell.yaml');
   await expect.poll(() => editor.squiggles('warning').count(), { timeout: 30_000 }).toBe(0);
+  await expect.poll(() => editor.squiggles('info').count(), { timeout: 30_000 }).toBe(0);
   await expect.poll(() => editor.read('toolgauge.json').catch(() => ''), { timeout: 30_000 }).toContain('"loud"');
 });
 

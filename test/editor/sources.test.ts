@@ -180,13 +180,21 @@ it.each([
     source: ZOD,
     tool: 'search_products',
     parameter: 'radius:',
+    level: 'info' as const,
     fixed: /radius: .*\.describe\(.TODO.\)/,
   },
-  { file: 'workshop.py', source: FAST_MCP, tool: 'book_repair', parameter: 'duration:', fixed: /duration.*TODO/ },
-])('marks, runs and fixes the tool in $file', async ({ file, source, tool, parameter, fixed }) => {
+  {
+    file: 'workshop.py',
+    source: FAST_MCP,
+    tool: 'book_repair',
+    parameter: 'duration:',
+    level: 'warning' as const,
+    fixed: /duration.*TODO/,
+  },
+])('marks, runs and fixes the tool in $file', async ({ file, source, tool, parameter, level, fixed }) => {
   const line = lineOf(source, parameter);
   await editor.openFile(file);
-  await editor.squiggles('warning').first().waitFor();
+  await editor.squiggles(level).first().waitFor();
 
   await editor.lens('Benchmark toolset').click();
   await expectFailureAt(tool, file, line);

@@ -199,7 +199,7 @@ export class Editor {
     await expect.poll(click, { timeout: 60_000 }).toBe(true);
   }
 
-  squiggles(severity?: 'error' | 'warning'): Locator {
+  squiggles(severity?: 'error' | 'warning' | 'info'): Locator {
     return this.page.locator(severity ? `.squiggly-${severity}` : '[class*="squiggly-"]');
   }
 

@@ -41,16 +41,10 @@ describe('a parameter without a description', () => {
     levels(taking(properties, purpose), 'missing-parameter-description');
 
   test.each([
-    ['warning', 'timeout', { type: 'integer' }],
-    ['warning', 'radius', { type: 'number' }],
-    ['warning', 'start_date', { type: 'string' }],
-    ['warning', 'box_type', { type: 'string' }],
-    ['warning', 'options', { type: 'object' }],
-    ['info', 'timeout_ms', { type: 'integer' }],
-    ['info', 'max_results', { type: 'integer' }],
-    ['info', 'b', { type: 'number' }],
-    ['info', 'box_type', { type: 'string', default: 'crate' }],
-    ['info', 'headers', { type: 'object' }],
+    ['info', 'timeout', { type: 'integer' }],
+    ['info', 'start_date', { type: 'string' }],
+    ['info', 'box_type', { type: 'string' }],
+    ['info', 'options', { type: 'object' }],
     ['info', 'fragile', { type: 'boolean' }],
     ['info', 'sender', { type: 'string' }],
     ['hint', 'filepath', { type: 'string' }],
@@ -81,7 +75,7 @@ test('a list of other things does not excuse a missing enum', () => {
     { box: { type: 'string', description: 'One of: s, m, l.' } },
     `${PURPOSE} Labels are comma-separated.`,
   );
-  expect(levels(file, 'missing-enum')).toBe('warning');
+  expect(levels(file, 'missing-enum')).toBe('info');
 });
 
 test.each([

@@ -10,7 +10,7 @@ test('a second tool of one name is an error', () => {
 test('missing descriptions are marked at the name', () => {
   expect(lint([{ ...tool('bake', '', { hydration: { type: 'number' } }), description: undefined }])).toEqual([
     expect.stringMatching(/^warning missing-description «"bake"»/),
-    expect.stringMatching(/^warning missing-parameter-description «"hydration"»/),
+    expect.stringMatching(/^info missing-parameter-description «"hydration"»/),
   ]);
 });
 

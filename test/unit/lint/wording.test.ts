@@ -51,7 +51,7 @@ describe('a parameter', () => {
     ['steering-text', 'note', 'string', 'A note.\u200b'],
   ])('%s: %s (%s) %j', (rule, name, type, description) => {
     expect(found(withOne(name, type, description))).toEqual([
-      `${rule === 'limit-in-prose' ? 'info' : 'warning'} ${rule}`,
+      `${['limit-in-prose', 'missing-enum', 'unstated-format'].includes(rule) ? 'info' : 'warning'} ${rule}`,
     ]);
   });
 
@@ -112,7 +112,7 @@ describe('a parameter', () => {
   test('needs a description at any depth, unless its name says it all', () => {
     const properties = { girth: { type: 'number' }, email: { type: 'string' } };
     expect(found(withOne('parcel', 'object', 'What to send.', { properties }))).toEqual([
-      'warning missing-parameter-description',
+      'info missing-parameter-description',
       'hint missing-parameter-description',
     ]);
   });
@@ -323,7 +323,6 @@ describe('near misses', () => {
     ],
     [withOne('pickup', 'string', 'The day, as MM/DD/YYYY.', { format: 'date' }), 'contradicting-description'],
     [withOne('pickup', 'string', 'The day, as YYYY-MM-DD.', { format: 'date-time' }), 'contradicting-description'],
-    [withOne('day', 'string', 'The day of the pickup.'), 'unstated-format'],
   ])('%j gets %s', (tools, rule) => {
     expect(warnings(tools)).toEqual([`warning ${rule}`]);
   });

@@ -23,7 +23,7 @@ function takesSeveral({ node, text, words, types }: Parameter, toolText: string)
 
 export const missingEnum: Rule = {
   id: 'missing-enum',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A closed set of values that is only in the description.',
   *checkTool({ spec, profiles }) {
     for (const parameter of parametersOf(spec)) {

@@ -3,40 +3,13 @@ import { code } from '../../../base/text';
 import { COMBINATORS, DEFINITION_KEYWORDS, propertyNames, type SchemaNode } from '../../../base/schema/schema';
 import { describeFix } from '../../fixes';
 import { at, type Rule } from '../../rule';
-import { hasKeyword, isFreeForm, isNumeric, parametersOf, showsForm, type Parameter } from '../../text/parameters';
-import { namesDate } from './unstated-format';
+import { hasKeyword, parametersOf, type Parameter } from '../../text/parameters';
 import { proseOf } from '../../../base/words/prose';
 import { stem, wordsOf } from '../../../base/words/words';
 
 /** Names that mean one thing wherever they stand. */
 const PLAIN =
   /^(?:(?:\w+ )?(?:urls?|uri|filepath|filename|email|name|title|description|message|text|content|comment|password|username|path|prompt|id|cursor)|query|body|subject|city|country|latitude|longitude|limit|offset|page|page size|per page)$/;
-
-/** A number that counts, numbers or places something, carries its unit in its name, or is an operand. */
-const PLAIN_NUMBER =
-  /\b(?:id|count|num|number|no|n|k|total|quantity|qty|limit|offset|skip|top|first|last|size|length|depth|concurrency|page|index|idx|position|line|row|col|column|port|seed|version|code|year|month|week|day|hour|minute|second|sec|ms|px|kg|km|cm|mm|[kmg]b|percent|pct|usd|celsius|fahrenheit|lat|latitude|lon|lng|longitude|width|height|amount|price|value|[a-z]\d?|[a-z]+\d)\b|[^su]s$|^age$/;
-/** A string that chooses among kinds, which only the tool knows. */
-const CHOICE =
-  /(?<!content |mime |media )\b(?:type|kind|mode|status|format|style|action|operation|strategy|priority|period|interval)$/;
-/** An object whose keys are the caller's to choose. */
-const OPEN_OBJECT =
-  /\b(?:headers|env|variables|metadata|metadatas|labels|tags|args|arguments|params|data|context|body|payload|json|schema)$/;
-
-/** What a model cannot know of a parameter from its name and schema, where a wrong guess is likely. */
-function openQuestion(parameter: Parameter): string | undefined {
-  const { words, types, facets } = parameter;
-  const name = words.join(' ');
-  // A default is an example of the value, and lets the model leave it out.
-  if (showsForm(parameter) || facets.some((facet) => (facet.default ?? null) !== null)) return undefined;
-  if (isNumeric(parameter))
-    return PLAIN_NUMBER.test(name) || hasKeyword(parameter, 'maximum') ? undefined : 'its unit or scale';
-  if (types.join() !== 'string')
-    return isFreeForm(parameter) && !hasKeyword(parameter, 'properties') && !OPEN_OBJECT.test(name)
-      ? 'which keys it takes'
-      : undefined;
-  if (namesDate(parameter)) return 'how to write the date or time';
-  return CHOICE.test(name) ? 'which values it takes' : undefined;
-}
 
 /** Whether a text explains this name: in quotes, or at the head of an entry, as in an `Args:` section. */
 function explains(text: string, name: string): boolean {
@@ -72,7 +45,7 @@ function isDescribed({ node, name, facets, items }: Parameter): boolean {
 
 export const missingParameterDescription: Rule = {
   id: 'missing-parameter-description',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A parameter without a description.',
   *checkTool({ spec }) {
     const undescribed = parametersOf(spec).filter((each) => each.text === '' && !isDescribed(each));
@@ -102,13 +75,12 @@ export const missingParameterDescription: Rule = {
         (types.includes('boolean') && words.length > 1) ||
         (isNested && (hasKeyword(parameter, 'properties') || types.includes('boolean'))) ||
         words.map(stem).every((word) => said.has(word) || ownerWords.includes(word));
-      const question = speaksForItself ? undefined : openQuestion(parameter);
       yield {
         path: at(node),
         part: 'key',
         fixes: [describeFix(at(node, 'description'))],
-        message: `${code(name)} has no description, so the model must guess ${question ?? 'its meaning and form'}.`,
-        ...(!question && { severity: speaksForItself ? 'hint' : 'info' }),
+        message: `${code(name)} has no description, so the model must guess its meaning and form.`,
+        ...(speaksForItself && { severity: 'hint' }),
       };
     }
   },

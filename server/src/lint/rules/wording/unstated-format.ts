@@ -33,8 +33,6 @@ const ON_DISK = /file|folder|\bdir|文件|目录/i;
 const BASE =
   /\b(?:absolute|relative|full|root|workspace|working|cwd|repo\w*|project|within|inside|under|url)\b|[\w~.][/\\]\w|绝对|相对|完整/i;
 
-export const namesDate = ({ words }: Parameter): boolean => DATE_NAME.test(words.join(' '));
-
 function lacksBase({ words, text }: Parameter, toolText: string): boolean {
   const name = words.join(' ');
   return (
@@ -55,7 +53,7 @@ function lacksDateForm(parameter: Parameter, context: string): boolean {
 
 export const unstatedFormat: Rule = {
   id: 'unstated-format',
-  severity: 'warning',
+  severity: 'info',
   summary: 'A date, time, pair of coordinates or path without its format.',
   *checkTool({ spec }) {
     for (const parameter of parametersOf(spec)) {
@@ -64,7 +62,7 @@ export const unstatedFormat: Rule = {
       if (text === '' || !(isText || isNumeric(parameter))) continue;
       const opening = firstSentence(text);
       const isDate =
-        namesDate(parameter) ||
+        DATE_NAME.test(words.join(' ')) ||
         DATE_TEXT.test(opening) ||
         (isText && words.join() === 'day' && !/week|\wday|星期|周/i.test(text));
       const isPoint =
@@ -81,7 +79,6 @@ export const unstatedFormat: Rule = {
       if (isPath) {
         yield {
           ...place,
-          severity: 'info',
           message: `${code(name)} does not say whether the path is absolute, or what it is relative to.`,
         };
       } else if (isPoint) {
