@@ -1,5 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { curlFor } from '../../server/src/lsp/curl';
+import { readRun } from '../../server/src/eval/runner/read';
 import { makeProject } from '../support/project';
 import { SHOP_TOOLS } from '../support/shop';
 import { mockServer } from '../unit/models/mock-server';
@@ -55,7 +57,12 @@ test.each(Object.entries(WIRES))(
 
     const files = readdirSync(project.root, { recursive: true, encoding: 'utf8' });
     const kept = files.filter((file) => statSync(project.path(file)).isFile()).map(project.read);
-    const everything = [result.stdout, result.stderr, ...kept].join('\n');
+    const file = project.path(files.find((each) => /runs.*\.jsonl$/.test(each))!);
+    const model = { model: `${name}:m`, baseUrl: origin };
+    const curl = await curlFor({ file, trial: readRun(file).trials[0], model }, variables);
+    expect(JSON.parse(/--data-raw '(.*)'$/s.exec(curl)![1])).toEqual(requests[1].body);
+
+    const everything = [result.stdout, result.stderr, curl, ...kept].join('\n');
     expect(everything).toContain('[hidden]');
     for (const key of Object.values(env)) expect(everything).not.toContain(key);
   },

@@ -129,3 +129,24 @@ describe('a token', () => {
     expect(await connect('azure', { baseUrl }, { AZURE_OPENAI_AD_TOKEN: 'made-up' }).lacksKey()).toBe(false);
   });
 });
+
+describe('Bedrock', () => {
+  const region = { AWS_REGION: 'eu-west-1' };
+
+  it("is at its region's address, which is asked for if there is no region", () => {
+    const { connect } = keychain();
+    expect(connect('bedrock').needsAddress).toBe(true);
+    expect(connect('bedrock', undefined, region)).toMatchObject({
+      needsAddress: false,
+      origin: 'https://bedrock-runtime.eu-west-1.amazonaws.com',
+    });
+  });
+
+  it('needs no key beside access keys, which stay out of the choice', async () => {
+    const { connect } = keychain();
+    const keys = { ...region, AWS_ACCESS_KEY_ID: 'made-up', AWS_SECRET_ACCESS_KEY: 'made-up' };
+    expect(await connect('bedrock', undefined, region).lacksKey()).toBe(true);
+    expect(await connect('bedrock', undefined, keys).lacksKey()).toBe(false);
+    expect(JSON.stringify(await connect('bedrock', undefined, keys).choose('bedrock:m'))).not.toContain('made-up');
+  });
+});

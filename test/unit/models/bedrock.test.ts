@@ -276,6 +276,15 @@ describe('a reply', () => {
     expect(JSON.stringify(requests[1].body)).toContain('noon at A');
   });
 
+  test.each([
+    ['bedrock:m', 'system'],
+    ['gateway:m', 'outputConfig'],
+  ])('from %s is asked to fit a schema by `%s`', async (model, field) => {
+    const { ask, requests } = await cloudModel(FINE, { model, api: 'converse' }, {});
+    await ask({ tools: [], replySchema: SCHEMA });
+    expect(JSON.stringify(requests[0].body![field])).toContain('additionalProperties');
+  });
+
   test('is not asked for without a picture that Converse cannot fetch', async () => {
     const { ask, requests } = await bedrock(FINE);
     const content = [{ type: 'image_url', image_url: { url: 'https://box.test/a.png' } }];
@@ -361,10 +370,11 @@ describe('an error', () => {
 
   test.each([
     ['tool_choice', 'required', "This model doesn't support the toolConfig.toolChoice.any field."],
+    ['top_k', 3, 'Malformed input request: #: extraneous key [top_k] is not permitted'],
     ['stop', 'END', "This model doesn't support the stopSequences field."],
   ])('that refuses %s has it left out', async (name, value, words) => {
     const { ask } = await bedrock(({ body }) =>
-      /toolChoice|stopSequences/.test(JSON.stringify(body)) ? refused(400, 'Validation', words) : FINE,
+      /toolChoice|stopSequences|top_k/.test(JSON.stringify(body)) ? refused(400, 'Validation', words) : FINE,
     );
     expect((await ask({ settings: { [name]: value } })).adaptations).toEqual([`refused:${name}`]);
   });

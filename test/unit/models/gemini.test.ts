@@ -270,6 +270,10 @@ describe('an error', () => {
       refused(400, INVALID, 'The input token count (9) exceeds the maximum number of tokens allowed (8).'),
       { cause: 'rejected-request', message: expect.stringContaining('too long') },
     ],
+    [
+      { status: 404, body: 'Not Found' },
+      { cause: 'unreachable', message: expect.stringContaining('--api chat') },
+    ],
     [refused(500, 'INTERNAL', 'Oops.'), { cause: 'server' }],
     [refused(503, 'UNAVAILABLE', 'The model is overloaded.'), { cause: 'server' }],
     [refused(504, 'DEADLINE_EXCEEDED', 'Late.'), { cause: 'server' }],

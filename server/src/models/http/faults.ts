@@ -1,7 +1,7 @@
 import { listOf, plural } from '../../base/text';
 import type { ToolDefinition } from '../../tools/definition';
 import { type FaultCause, ModelFault, rootCause } from '../fault';
-import type { Api } from '../model';
+import { type Api, isNative } from '../model';
 import { type Endpoint, showUrl } from '../endpoint';
 import type { Received } from './client';
 import { indicates, isRefusal, readProviderError } from './provider-error';
@@ -20,6 +20,8 @@ const NOBODY_THERE =
   /^E(CONNREFUSED|NOTFOUND|HOSTUNREACH|NETUNREACH|ADDRNOTAVAIL|PROTO)$|CONNECT_TIMEOUT|INVALID_ARG|CERT|SIGNATURE|WRONG_VERSION|PACKET_LENGTH/;
 
 const CHECK_URL = 'Check the base URL: it usually ends in /v1.';
+const CHECK_NATIVE_URL =
+  "Check the base URL: it is the one that the vendor's SDK takes. For an OpenAI-compatible gateway, use `--api chat`.";
 
 /** What was asked for; absent when listing models. */
 interface Asked {
@@ -36,6 +38,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
   const { quote, clues, isWebPage } = error;
   const status = sent < 300 ? (error.status ?? sent) : sent;
   const server = showUrl(endpoint.url);
+  const checkUrl = isNative(endpoint.api) ? CHECK_NATIVE_URL : CHECK_URL;
   const fault = (cause: FaultCause, what: string, advice: string): ModelFault =>
     new ModelFault(
       cause,
@@ -45,7 +48,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
 
   if (!isRefusal(received) && !isWebPage) {
     const what = quote ? `something that this API does not define (${quote})` : 'an empty answer';
-    return new ModelFault('bad-reply', `${server} sent ${what}. ${CHECK_URL}`);
+    return new ModelFault('bad-reply', `${server} sent ${what}. ${checkUrl}`);
   }
   if (status >= 300 && status < 400) {
     const location = headers.get('location') ?? '';
@@ -64,7 +67,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
   }
   // A page is not the API's own word. It is taken as final only from an address that has never given a reply.
   if (isWebPage && status !== 413 && status < 500 && (asked?.hasAnswered || !WRONG_WAY.includes(status))) {
-    return fault('bad-reply', 'answered with a web page', CHECK_URL);
+    return fault('bad-reply', 'answered with a web page', checkUrl);
   }
   // The key, the name and the address have worked, whatever an ailing server now says of them.
   if (status >= 500 && asked?.hasAnswered && !TOO_LONG.test(clues)) return serverFault();
@@ -89,7 +92,7 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
     return fault('server', 'timed out', 'Lower the concurrency, or try again later.');
   if (status === 404 || status === 405 || status === 501) {
     const api = asked?.api === 'responses' ? ' If the server lacks the Responses API, use `--api chat`.' : '';
-    return fault('unreachable', isWebPage ? 'answered with a web page' : 'has no such API', CHECK_URL + api);
+    return fault('unreachable', isWebPage ? 'answered with a web page' : 'has no such API', checkUrl + api);
   }
   if (status === 413 || TOO_LONG.test(clues)) {
     return fault(

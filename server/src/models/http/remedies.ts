@@ -6,7 +6,7 @@ import { WANTS_RESPONSES } from './faults';
 import { streamed, uncountedStream } from './stream/streaming';
 
 const UNSUPPORTED =
-  /unsupported|n[o'’]t support|not enabled|support the provided|deprecated|(unknown|unrecognized) (parameter|name|field|request arg)|extra inputs are not permitted|extra_forbidden/i;
+  /unsupported|n[o'’]t support|not enabled|support the provided|deprecated|(unknown|unrecognized) (parameter|name|field|request arg)|extra inputs are not permitted|extra_forbidden|extraneous key/i;
 /** A token limit guards the bill, so it is never dropped. */
 const OTHER_NAME = new Map([
   ['max_tokens', 'max_completion_tokens'],

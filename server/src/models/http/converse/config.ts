@@ -2,7 +2,7 @@ import { entriesOf, isObject, type Json, type JsonObject, member } from '../../.
 import { chosenTool, stringOf } from '../../content';
 import type { ModelRequest } from '../../model';
 import { isUsual } from '../turns';
-import { settingsOf } from '../wire';
+import { replyFormat, settingsOf } from '../wire';
 
 export const isNova = (model: string): boolean => model.includes('amazon.nova');
 
@@ -18,7 +18,9 @@ export function converseConfig(model: string, request: ModelRequest): Config {
   const { max_tokens, max_output_tokens, max_completion_tokens, response_format, ...more } = others;
   const { reasoning_effort, thinking, output_config, ...rest } = more;
   const { effort, own } = effortFor(model, stringOf(reasoning_effort));
-  const textFormat = textFormatOf(member(response_format, 'json_schema'));
+  const textFormat = textFormatOf(
+    request.replySchema ? replyFormat(request.replySchema) : member(response_format, 'json_schema'),
+  );
   const toolChoice = toolChoiceOf(tool_choice);
   return {
     fields: {
