@@ -24,10 +24,10 @@ function content(item: Attributes): LogEvent[] {
 function message(item: Attributes): LogEvent[] {
   const [role, text, name] = [item.get('message.role'), item.get('message.content'), item.get('message.name').text];
   const [speaker, id] = [turn(role, role, name), item.get('message.tool_call_id').id];
-  const blocks = [
-    ...(text.exists ? [words(text, text.required())] : []),
-    ...item.list('message.contents').flatMap(content),
-  ];
+  const parts = item.list('message.contents').flatMap(content);
+  // Beside text in `contents`, `content` only repeats it.
+  const isRepeated = !text.exists || parts.some(({ kind }) => kind === 'words');
+  const blocks = isRepeated ? parts : [words(text, text.required()), ...parts];
   if (speaker.role === 'tool' || (id !== undefined && speaker.role === 'user')) {
     const answer = blocks.flatMap((event) => (event.kind === 'words' ? event.text : [])).join('\n');
     return [result(role, id, answer, false, name)];
@@ -60,7 +60,7 @@ export function openInferenceSpan(
   if (kind === 'TOOL') {
     const tool = all.get('tool.name').text ?? span.at.get('name').required();
     // The Agents SDK's record of a hand-off, whose call is in the model's reply.
-    if (!sent.exists && /^handoff\b/.test(tool)) return span;
+    if (!all.get('tool.name').exists && /^handoff\b/.test(tool)) return span;
     const args = sent.exists ? argumentsOf(sent.value) : undefined;
     return {
       ...span,
