@@ -84,6 +84,19 @@ async function measured(name = 'tools.json', files = {}) {
   return { project, model, state, run, edit };
 }
 
+test.each([
+  [2, ' · stale'],
+  [1, ''],
+])('examples that a run of version %i lacks make its marks "%s"', async (version, stale) => {
+  const { project, run, edit } = await measured();
+  const out = '.toolgauge/runs/one.jsonl';
+  await run('--out', out);
+  project.write(out, project.read(out).replace('"version":2', `"version":${version}`));
+  project.write('tools.json', [TOOLS[0], { ...TOOLS[1], input_examples: [{}] }]);
+  const { titles } = await edit();
+  await expect.poll(titles, WAIT).toEqual(['25% of 4 cases passed', `50% of 4 cases passed${stale}`]);
+});
+
 test.each(Object.keys(SOURCES))('%s: failures are marked where they are caused, and follow edits', async (name) => {
   const { run, edit } = await measured(name);
   await run();

@@ -115,3 +115,9 @@ test('the cases that a remedy is tried on also run as written', () => {
     ['many', 'invalid'],
   ]);
 });
+
+test('strict keeps native fields, with examples that fit the strict schema', () => {
+  const native = { input_examples: [{ order_id: '7' }], defer_loading: true, geminiKey: 'parameters' };
+  const { request } = trialOf(REFUND, 'remedies', 'strict', { tools: [{ ...TOOLS[0], native }] });
+  expect(request.tools[0].native).toEqual({ input_examples: [{ order_id: '7', note: null }], defer_loading: true });
+});

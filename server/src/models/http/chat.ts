@@ -4,6 +4,7 @@ import { entriesOf, isObject, itemsOf, type Json, type JsonObject, member, value
 import type { ToolDefinition } from '../../tools/definition';
 import { stringOf, textOf, toolCall } from '../content';
 import type { ChatMessage, ToolCall } from '../model';
+import { unsentFields } from '../unsent';
 import { replyFormat, settingsOf, usageOf, type Wire } from './wire';
 
 /** Where DeepSeek, OpenRouter, vLLM, LiteLLM and Gemini put the thinking that they want back. */
@@ -29,6 +30,8 @@ export const chat: Wire = {
       tools: tools.length > 0 ? chatTools(tools) : undefined,
     };
   },
+
+  drops: ({ tools }) => unsentFields(tools, 'Chat Completions'),
 
   create: (sdk, params, options) =>
     sdk.chat.completions.create(params as unknown as OpenAI.ChatCompletionCreateParamsNonStreaming, options),

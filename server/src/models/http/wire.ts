@@ -77,11 +77,17 @@ export function usageOf(usage: Json | undefined, inputName: string, outputName: 
   const beyondInput = numberOf(member(usage, 'total_tokens')) - input;
   const output = Math.max(beyondInput, thought > written ? written + thought : written);
 
+  const details = member(usage, `${inputName}_tokens_details`);
+  // The others are DeepSeek's and LiteLLM's names.
+  const cachedInput = numberOf(member(details, 'cached_tokens') ?? member(usage, 'prompt_cache_hit_tokens'));
+  const cacheWrite = numberOf(member(details, 'cache_write_tokens') ?? member(usage, 'cache_creation_input_tokens'));
+  const counts = { input, output, ...(cachedInput > 0 && { cachedInput }), ...(cacheWrite > 0 && { cacheWrite }) };
+
   const charged = member(usage, 'cost');
-  if (typeof charged !== 'number' || charged < 0) return { input, output };
+  if (typeof charged !== 'number' || charged < 0) return counts;
   // With the user's own key behind OpenRouter, `cost` is only OpenRouter's fee.
   const upstream = member(usage, 'is_byok') ? valueAt(usage, ['cost_details', 'upstream_inference_cost']) : 0;
-  return { input, output, cost: charged + numberOf(upstream) };
+  return { ...counts, cost: charged + numberOf(upstream) };
 }
 
 function numberOf(value: Json | undefined): number {
