@@ -67,6 +67,17 @@ async function setUp({ cases = CASES, read = saying(UNFAIR), isSharp = true, wro
 }
 
 describe('the failures of drafted cases', () => {
+  test.each([true, false])("their review is counted apart from the agent's tokens (heeded: %s)", async (isSharp) => {
+    const { project, run, toReviewer } = await setUp({ isSharp });
+    project.write('toolgauge.json', { prices: { 'openai:scripted': { input: 1000, output: 0 } } });
+    const { usage } = (await run('--format', 'json')).json();
+    const asked = toReviewer().length;
+    expect(usage).toMatchObject({
+      input: 300,
+      reviewer: { input: asked * 100, output: asked * 10, cost: expect.closeTo(asked / 10) },
+    });
+  });
+
   test('one that is blamed on the case is disputed in the run and the file, and is read once', async () => {
     const { run, saved, reviews, caseFile, toReviewer } = await setUp({});
     const { code, stderr } = await run('--repeat', '2', '--gate');

@@ -289,7 +289,7 @@ export class ShownRun {
   private async readReview(file: string): Promise<void> {
     const { turn } = this;
     const run = await this.read(file);
-    if (turn === this.turn && run.header.reviewer) this.panel.set({ run });
+    if (turn === this.turn && (run.header.reviewer ?? run.header.reviewerUsage)) this.panel.set({ run });
   }
 
   private async pickBaseline(run: Run): Promise<void> {

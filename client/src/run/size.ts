@@ -14,13 +14,23 @@ export function sampleSize({ cases, requests, tokens }: Estimate): number | unde
   return cases > 1 ? Math.max(1, Math.floor(cases * share)) : undefined;
 }
 
-export function describeCost({ requests, draftRequests, cached, tokens, cost, mayReview }: Estimate): string {
+export function describeCost({
+  requests,
+  draftRequests,
+  cached,
+  tokens,
+  cost,
+  costIfCached,
+  mayReview,
+}: Estimate): string {
   const drafting = draftRequests > 0 ? ` (${draftRequests.toLocaleString('en')} to draft cases)` : '';
   const rounded = tokens.toLocaleString('en', { maximumSignificantDigits: 2 });
   return [
     `${requests.toLocaleString('en')} ${requests === 1 ? 'request' : 'requests'}${drafting}`,
     requests > 0 && `about ${rounded} tokens`,
     cost !== undefined && `about ${dollars(Number(cost.toPrecision(2)))}`,
+    costIfCached !== undefined &&
+      `or ${dollars(Number(costIfCached.toPrecision(2)))} if the provider's prompt cache hits`,
     cached > 0 && `with ${cached.toLocaleString('en')} ${cached === 1 ? 'reply' : 'replies'} from the cache`,
     mayReview && 'and a few more requests if there are failures to review',
   ]

@@ -130,18 +130,19 @@ export function jobOptionsOf(options: ModelOptions, project: Project): JobOption
 }
 
 export function describeEstimate(
-  { cases, requests, draftRequests, cached, tokens, cost, mayReview }: Estimate,
+  { cases, requests, draftRequests, cached, tokens, cost, costIfCached, mayReview }: Estimate,
   noun = 'case',
 ): string {
   const drafting = draftRequests > 0 && draftRequests < requests ? ` (${draftRequests} for drafting)` : '';
   const size = `, about ${plural(roughly(tokens), 'token')}${cost === undefined ? '' : ` and ${dollars(cost)}`}`;
+  const hits = costIfCached === undefined ? '' : `, or ${dollars(costIfCached)} if the provider's prompt cache hits`;
   const kept = cached > 0 ? ` The cache answers ${figure(cached)}${requests > 0 ? ' more' : ''}.` : '';
   const review = mayReview ? ' A review by the draft model may add a few.' : '';
-  return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}.${kept}${review}`;
+  return `${plural(cases, noun)}: ${plural(requests, 'request')}${drafting}${requests > 0 ? size : ''}${hits}.${kept}${review}`;
 }
 
-function estimateJson({ cases, requests, draftRequests, cached, tokens, cost }: Estimate): object {
-  return { cases, requests, draftRequests, cached, tokens, cost };
+function estimateJson({ cases, requests, draftRequests, cached, tokens, cost, costIfCached }: Estimate): object {
+  return { cases, requests, draftRequests, cached, tokens, cost, costIfCached };
 }
 
 /** The result of --dry-run. */

@@ -89,7 +89,23 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('The thresholds that --gate holds a run to.'),
   prices: z
-    .record(z.string(), z.strictObject({ input: z.number().min(0), output: z.number().min(0) }))
+    .record(
+      z.string(),
+      z.strictObject({
+        input: z.number().min(0),
+        output: z.number().min(0),
+        cachedInput: z
+          .number()
+          .min(0)
+          .optional()
+          .describe("For input that is read from the provider's prompt cache. Default: `input`."),
+        cacheWrite: z
+          .number()
+          .min(0)
+          .optional()
+          .describe('For input that is written to it. Default: 1.25 times `input`.'),
+      }),
+    )
     .optional()
     .describe('US dollars per million input and output tokens, by provider:name.'),
   budget: z

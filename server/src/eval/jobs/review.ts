@@ -9,6 +9,7 @@ import { readCaseFile } from '../cases/file';
 import { addToCaseFile } from '../cases/write';
 import { isHeeded } from '../results/disputed';
 import type { Run } from '../results/record';
+import { totalUsage } from '../results/usage';
 import type { Review } from '../review/review';
 import type { Dispatcher } from '../runner/dispatcher';
 import { isUnchecked } from '../runner/disputes';
@@ -52,10 +53,11 @@ export async function reviewAfterRun(
     tell(`The rest of the run was not reviewed: ${earlier.model} began that. Name it with --draft-model.`);
     return undefined;
   }
-  const review = await reviewRun(run, dispatcher, progressOf(options));
+  const [review, usage] = await dispatcher.metered(() => reviewRun(run, dispatcher, progressOf(options)));
   const shortfall = shortfallOf(review, options);
   if (shortfall !== undefined) tell(shortfall);
-  return review;
+  const reviewerUsage = totalUsage([run.header.reviewerUsage, usage]);
+  return { ...review, run: { ...review.run, header: { ...review.run.header, reviewerUsage } } };
 }
 
 function shortfallOf({ reviewer, unread, stop }: Review, { signal }: JobOptions): string | undefined {

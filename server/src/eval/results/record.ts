@@ -95,6 +95,8 @@ export interface RunHeader {
   live?: { mode: LiveMode; tools: string[] };
   controls?: Controls;
   reviewer?: Reviewer;
+  /** Of every review of the run, heeded or not, at the reviewer's own price. */
+  reviewerUsage?: Usage;
   /** The state may be large, so the file stands here only by a digest of all that it holds and names. */
   scenarioFile?: { path: string; digest: string };
   scenarios?: ScenarioEntry[];
@@ -138,6 +140,8 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   error?: { cause: FaultCause; message: string };
   /** Of all its requests together. `cost` is what the provider reported, or else follows from the configured price. */
   usage?: Usage;
+  /** Of the simulated user and the emulated tools, at their model's price. */
+  simulatorUsage?: Usage;
   /** Of all its requests together, as measured when they were really sent. */
   latencyMs?: number;
   /** Every reply came from the cache. */

@@ -200,7 +200,7 @@ export function summarize(run: Run): Summary {
     ...(otherProbes.length > 0 && { otherProbes }),
     errors: summarizeErrors(trials),
     forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],
-    usage: summarizeUsage(trials),
+    usage: summarizeUsage(trials, header),
     ...(header.live && { live: summarizeLive({ header, trials }) }),
   };
 }

@@ -1,6 +1,6 @@
 import { plural } from '../../base/text';
 import { ModelFault } from '../../models/fault';
-import type { ModelRequest, Reply } from '../../models/model';
+import type { ModelRequest, Reply, Usage } from '../../models/model';
 import { costOf, expectedUsage, type Price } from './cost';
 
 export interface Caps {
@@ -34,7 +34,7 @@ export class Budget {
     try {
       const reply = await send();
       const cost = costOf(reply.usage ?? expectedUsage(request, reply), price) ?? 0;
-      this.dearest.set(price, Math.max(cost, this.dearest.get(price) ?? 0));
+      this.dearest.set(price, Math.max(cost, costOnMiss(reply.usage, price), this.dearest.get(price) ?? 0));
       this.cost += cost - setAside;
       return reply;
     } catch (error) {
@@ -43,6 +43,13 @@ export class Budget {
       throw error;
     }
   }
+}
+
+/** A prompt cache may expire at any time, and what was read from it is then written again. */
+function costOnMiss(usage: Usage | undefined, price: Price): number {
+  if (!usage?.cachedInput) return 0;
+  const { input, output, cachedInput, cacheWrite = 0 } = usage;
+  return costOf({ input, output, cacheWrite: cacheWrite + cachedInput }, price) ?? 0;
 }
 
 function spent(cap: string, flag: string, key: keyof Caps): ModelFault {

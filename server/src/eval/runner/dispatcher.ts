@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModelFault, type FaultCause } from '../../models/fault';
-import type { Model, ModelRequest, Progress } from '../../models/model';
+import type { Model, ModelRequest, Progress, Usage } from '../../models/model';
+import { totalUsage } from '../results/usage';
 import { Budget } from './budget';
 import type { ReplyCache, Timed } from './cache';
-import type { Price } from './cost';
+import { priced, type Price } from './cost';
 import { Throttle } from './throttle';
 
 /** A fault is tried longer once others have been seen to pass: at 30% of faults, 12 attempts lose 1 in 2 million. */
@@ -40,6 +41,7 @@ export class Dispatcher {
   private isAnswering = false;
   private hasRecovered = false;
   private losses = 0;
+  private meter?: (Usage | undefined)[];
 
   constructor(
     readonly model: Model,
@@ -100,9 +102,21 @@ export class Dispatcher {
    * The reply, or the fault that cost this one request its reply. Rejects when all work must stop. Only a request with
    * a `repeat` number is cached, under that number.
    */
-  ask(request: ModelRequest, repeat?: number): Promise<Timed | ModelFault> {
+  async ask(request: ModelRequest, repeat?: number): Promise<Timed | ModelFault> {
     const send = (): Promise<Timed | ModelFault> => this.sendWithRetries(request);
-    return this.cache && repeat !== undefined ? this.cache.answer(request, repeat, send) : send();
+    const answer = await (this.cache && repeat !== undefined ? this.cache.answer(request, repeat, send) : send());
+    if (!(answer instanceof ModelFault)) this.meter?.push(priced(answer.reply.usage, this.price));
+    return answer;
+  }
+
+  /** The result of work that has the model to itself, and what its replies took. */
+  async metered<T>(work: () => Promise<T>): Promise<[T, Usage | undefined]> {
+    const meter: (Usage | undefined)[] = (this.meter = []);
+    try {
+      return [await work(), totalUsage(meter)];
+    } finally {
+      this.meter = undefined;
+    }
   }
 
   private async sendWithRetries(request: ModelRequest): Promise<Timed | ModelFault> {

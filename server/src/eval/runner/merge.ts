@@ -5,6 +5,7 @@ import { displayPath } from '../../base/files';
 import { listOf } from '../../base/text';
 import { latestAmbiguities } from '../cases/ambiguity';
 import { isHeeded } from '../results/disputed';
+import { totalUsage } from '../results/usage';
 import { sum } from '../results/statistics/statistics';
 import type { Run, RunHeader } from '../results/record';
 import { holdsSafetyRequest } from './shard';
@@ -89,7 +90,7 @@ function merge(given: [Part, ...Part[]]): Merged {
 }
 
 /** Each shard has its own review. One that was not heeded changed no trial, and must not undo the others. */
-function reviewsOf(headers: readonly RunHeader[]): Pick<RunHeader, 'reviewer' | 'ambiguities'> {
+function reviewsOf(headers: readonly RunHeader[]): Pick<RunHeader, 'reviewer' | 'reviewerUsage' | 'ambiguities'> {
   const ambiguities = latestAmbiguities(headers.flatMap((header) => header.ambiguities ?? []));
   const all = headers.flatMap((header) => header.reviewer ?? []);
   const counted = all.some(isHeeded) ? all.filter(isHeeded) : all;
@@ -98,7 +99,12 @@ function reviewsOf(headers: readonly RunHeader[]): Pick<RunHeader, 'reviewer' | 
     planted: sum(counted.map(({ planted }) => planted)),
     caught: sum(counted.map(({ caught }) => caught)),
   };
-  return { ...(all.length > 0 && { reviewer }), ...(ambiguities.length > 0 && { ambiguities }) };
+  const reviewerUsage = totalUsage(headers.map((header) => header.reviewerUsage));
+  return {
+    ...(all.length > 0 && { reviewer }),
+    ...(reviewerUsage && { reviewerUsage }),
+    ...(ambiguities.length > 0 && { ambiguities }),
+  };
 }
 
 function checkBelonging([first, ...others]: [Part, ...Part[]]): void {

@@ -12,6 +12,10 @@ const MAX_RUN_BYTES = 500 * 1024 * 1024;
 
 const tool = z.looseObject({ name: z.string(), parameters: z.looseObject({}) });
 const calls = z.array(z.looseObject({ tool: z.string() }));
+const part = z.number().optional();
+const usage = z
+  .looseObject({ input: z.number(), output: z.number(), cachedInput: part, cacheWrite: part, cost: part })
+  .optional();
 const kind = z.enum(FAILURE_KINDS);
 
 /** What summaries and views rely on. Keys that a later release adds pass through. */
@@ -42,6 +46,7 @@ const headerShape = z.looseObject({
     })
     .optional(),
   shard: z.looseObject({ index: z.int().min(1), count: z.int().min(1).max(MAX_SHARDS), total: z.number() }).optional(),
+  reviewerUsage: usage,
   planned: z.number(),
   notRun: z.array(z.looseObject({ probe: z.string(), reason: z.string() })),
   changedTools: z.array(tool),
@@ -91,7 +96,8 @@ const trialShape = z.looseObject({
   reply: reply.optional(),
   repliesSoFar: z.array(reply).optional(),
   error: z.looseObject({ cause: z.string(), message: z.string() }).optional(),
-  usage: z.looseObject({ input: z.number(), output: z.number(), cost: z.number().optional() }).optional(),
+  usage,
+  simulatorUsage: usage,
   latencyMs: z.number().optional(),
   conversation: conversation.optional(),
 });

@@ -6,8 +6,9 @@ import type { Ask, Trial } from '../conversation/trial';
 import type { Conversation } from '../verdicts/conversation';
 import { UnusableSchema } from '../../base/schema/validator';
 import type { Timed } from './cache';
-import { addUsage, costOf, type Price } from './cost';
+import { priced, type Price } from './cost';
 import type { TrialRecord } from '../results/record';
+import { totalUsage } from '../results/usage';
 
 /** A dispatcher, or replies that were saved, perhaps without their latency. */
 export interface ReplySource {
@@ -41,7 +42,8 @@ export async function runTrial(
   server?: LiveServer,
 ): Promise<TrialRecord> {
   const { key, entry, expected } = trial;
-  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'latencyMs' | 'cached' | 'reused'> = { messages: [] };
+  const seen: Pick<TrialRecord, 'messages' | 'reply' | 'usage' | 'simulatorUsage' | 'latencyMs' | 'cached' | 'reused'> =
+    { messages: [] };
   /** What the dispatchers threw, and so stops all work rather than this trial. */
   const stops: unknown[] = [];
   const replies: Reply[] = [];
@@ -55,12 +57,15 @@ export async function runTrial(
       }));
     if (answer instanceof ModelFault) throw answer;
     const { reply, latencyMs, cached, reused } = answer;
-    if (who === 'simulator') return reply;
+    if (who === 'simulator') {
+      seen.simulatorUsage = totalUsage([seen.simulatorUsage, priced(reply.usage, simulator.price)]);
+      return reply;
+    }
     seen.cached = seen.reply && !seen.cached ? undefined : cached;
     seen.reused = seen.reused === true ? true : reused;
     seen.reply = reply;
     replies.push(reply);
-    seen.usage = addUsage(seen.usage, reply.usage && { ...reply.usage, cost: costOf(reply.usage, agent.price) });
+    seen.usage = totalUsage([seen.usage, priced(reply.usage, agent.price)]);
     if (latencyMs !== undefined) seen.latencyMs = (seen.latencyMs ?? 0) + latencyMs;
     return reply;
   };
@@ -94,6 +99,7 @@ export async function runTrial(
       offer,
       messages: seen.messages,
       usage: seen.usage,
+      simulatorUsage: seen.simulatorUsage,
       ...(agent.comesInRounds && replies.length > 0 && { repliesSoFar: replies }),
     };
   } finally {

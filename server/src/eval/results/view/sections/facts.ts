@@ -1,3 +1,4 @@
+import type { Usage } from '../../../../models/model';
 import { dollars, figure } from '../../../../base/text';
 import type { RunReport } from '../../run-report';
 import type { Rate } from '../../statistics/statistics';
@@ -28,13 +29,27 @@ export function reliability({ withDetours, passAll, noise, projected }: RunRepor
   };
 }
 
-export function usage({ usage: { input, output, cost, saved, cachedTrials, latencyMs } }: RunReport): Section {
+function inPromptCache({ cachedInput, cacheWrite }: Usage): string | undefined {
+  const parts = [cachedInput && `${figure(cachedInput)} read from`, cacheWrite && `${figure(cacheWrite)} written to`];
+  return parts.some(Boolean) ? `${parts.filter(Boolean).join(' and ')} the prompt cache` : undefined;
+}
+
+function apart(label: string, used: Usage | undefined): ReturnType<typeof fact> {
+  if (!used) return [];
+  const tokens = `${figure(used.input)} tokens in, ${figure(used.output)} out`;
+  return fact(label, used.cost === undefined ? tokens : `${tokens}, ${dollars(used.cost)}`, inPromptCache(used));
+}
+
+export function usage({ usage: used }: RunReport): Section {
+  const { input, output, cost, saved, simulator, reviewer, cachedTrials, latencyMs } = used;
   return {
     title: 'Usage',
     rows: [
-      ...fact('Tokens in', input > 0 && figure(input)),
+      ...fact('Tokens in', input > 0 && figure(input), inPromptCache(used)),
       ...fact('Tokens out', output > 0 && figure(output)),
       ...fact('Cost', cost !== undefined && dollars(cost), saved ? `${dollars(saved)} not paid again` : undefined),
+      ...apart('Simulated users and tools, on top', simulator),
+      ...apart('Reviewer, on top', reviewer),
       ...fact('Median latency', latencyMs && duration(latencyMs.median)),
       ...fact('95th percentile latency', latencyMs && duration(latencyMs.p95)),
       ...fact('Trials from the cache', cachedTrials > 0 && figure(cachedTrials)),
