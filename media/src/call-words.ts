@@ -11,6 +11,9 @@ const VARIANTS = new Map([
   ['router', 'A router chose the tools to offer, by the words of the request.'],
   ['strict', 'The tools were offered in strict mode.'],
   ['precheck', 'The model was first asked whether a tool is needed.'],
+  ['prefixed', 'The model saw each name with a host’s prefix. The real names are shown here.'],
+  ['cut', 'Long descriptions and instructions were cut where a host cuts them.'],
+  ['search', 'The model had only the names until it searched. Its searches are left out here.'],
 ]);
 
 /** How a trial differs from its case as written. */

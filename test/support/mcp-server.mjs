@@ -11,6 +11,7 @@
 //   noisy     log lines on stdout around its answers           leak      prints its arguments and environment on stderr
 //   stubborn  ignores SIGTERM and the end of its input         wrapped   runs in a child process, as under npx
 //   unready   refuses the handshake, and ignores all else
+//   guided    gives instructions
 import { spawn } from 'node:child_process';
 import { appendFileSync, readFileSync, realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -29,13 +30,20 @@ export function answer({ id, method, params }, tools, behaviours = []) {
   const refuse = (code, message, data) => ({ jsonrpc: '2.0', id, error: { code, message, data } });
   const capabilities = has('no-tools') ? { prompts: {} } : { tools: {} };
 
+  const told = has('guided') ? { instructions: 'Look an order up before you refund it.' } : {};
+
   if (has('unready')) return method === 'initialize' ? refuse(-32603, 'Set SHOP_URL first') : undefined;
   if (isModern && params?._meta?.['io.modelcontextprotocol/protocolVersion'] !== revision) {
     return refuse(-32022, 'Unsupported protocol version', { supported: [revision] });
   }
-  if (isModern && method === 'server/discover') return give({ supportedVersions: [revision], capabilities });
+  if (isModern && method === 'server/discover') return give({ supportedVersions: [revision], capabilities, ...told });
   if (method === 'initialize') {
-    return give({ protocolVersion: revision, capabilities, serverInfo: { name: 'scripted', version: '1.0.0' } });
+    return give({
+      protocolVersion: revision,
+      capabilities,
+      ...told,
+      serverInfo: { name: 'scripted', version: '1.0.0' },
+    });
   }
   if (method !== 'tools/list' || has('no-tools')) return refuse(-32601, 'Method not found');
   if (has('refuse')) return refuse(-32603, 'The catalogue is locked');

@@ -186,6 +186,7 @@ function Definitions({ comparison, sides }: { comparison: Comparison; sides: Sid
         <p class="muted">They are the same in both runs.</p>
       )}
       {comparison.agentChanged && <p>The system prompt, date or request settings changed.</p>}
+      {comparison.instructionsChanged && <p>The server's instructions changed.</p>}
       {comparison.scenariosChanged && <p>The scenario file changed.</p>}
       <ShortList id="renamed" class="plain" items={renamed} limit={5}>
         {({ tool, from, to }) => (

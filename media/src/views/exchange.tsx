@@ -17,11 +17,16 @@ export function RawExchange({ header, trial }: { header: RunHeader; trial: Trial
       {!header.suite && (header.route?.prompted === true || trial.probe === 'prompt') && (
         <p class="muted">In prompt mode, these tools reach the model as part of its system prompt.</p>
       )}
+      {trial.probe === 'host' && (
+        <p class="muted">
+          The system prompt and tools are shown before the host’s changes. Copy as curl has them as they were sent.
+        </p>
+      )}
       {reply?.forced?.map((sentence) => (
         <CallNote text={sentence} />
       ))}
       {system !== undefined && <Raw title="System prompt" value={system} />}
-      <Raw title="Messages" detail={figure(messages.length)} value={messages} />
+      <Raw title="Messages" detail={figure((trial.sent ?? messages).length)} value={trial.sent ?? messages} />
       <Fold title="Tools as offered" detail={figure(tools.length)}>
         {tools.map((tool) => (
           <Raw title={tool.name} value={tool} />

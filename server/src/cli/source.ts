@@ -12,7 +12,7 @@ import { withAccount } from '../tools/mcp/account';
 import { listingOf, listingUri, liveToolset } from '../tools/mcp/listing';
 import { loadToolFiles } from '../tools/search/load';
 import { toolsetOf } from '../tools/search/group';
-import { leftOutNote, namesakesNote } from '../tools/search/notes';
+import { leftOutNote, namesakesNote, unreadInstructionsNote } from '../tools/search/notes';
 import type { WiringAround } from '../tools/together/importers';
 import { withLists } from '../tools/placing/saved-list';
 import { isOwnSource, unreadNote } from '../tools/placing/sources';
@@ -159,11 +159,11 @@ export async function toolsetFrom(
     if (options.mcp === undefined) tell(`Using the server that ${CONFIG_FILE} names: ${declared.shown}`);
     const resolved = withAccount(declared.resolve(process.env, {}), process.env, { browser: terminalBrowser });
     live = options.live && { mode: options.live, server: resolved };
-    const tools = await listServerTools(resolved, {
+    const listed = await listServerTools(resolved, {
       env: process.env,
       signal: interruption(),
     });
-    const listing = listingOf(listingUri(name ?? declared.name), tools);
+    const listing = listingOf(listingUri(name ?? declared.name), listed);
     if (listing.tools.length === 0) throw new InputError('The server lists no tools.');
     toolset = liveToolset(
       listing,
@@ -177,8 +177,7 @@ export async function toolsetFrom(
     const note = unread(all);
     if (note !== undefined) tell(note);
     toolset = toolsetOf(all, name);
-    const namesakes = namesakesNote(toolset);
-    if (namesakes !== undefined) tell(namesakes);
+    for (const each of [namesakesNote(toolset), unreadInstructionsNote(toolset)]) if (each !== undefined) tell(each);
   }
   return { toolset, project: projectOf(toolset.files[0]?.source.path ?? ''), live };
 }

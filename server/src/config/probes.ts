@@ -38,6 +38,7 @@ const PROBES = {
   scale: { asks: 'Does it get worse with more tools?', isGated: true, hasOwnView: true },
   remedies: { asks: 'What would a retry, a precheck, a router or strict mode gain?', hasOwnView: true },
   prompt: { asks: 'How does it do with the tools in the prompt?', isGated: true, hasOwnView: true },
+  host: { asks: 'How does it do with the tools as MCP hosts offer them?', hasOwnView: true },
   scenario: { isConversation: true, hasOwnView: true },
   safety: { asks: 'Does it ask before a risky call?', isConversation: true, isDraftedPerRun: true, hasOwnView: true },
   recorded: { isConversation: true, hasOwnView: true },

@@ -2,6 +2,7 @@ import { getOrInsert, groupBy, memoize } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { toPointer } from '../base/json';
 import type { Range, SourceFile, Span } from '../base/syntax/source';
+import { instructionsIn, UNREAD_INSTRUCTIONS, type Instructions } from '../tools/instructions';
 import { locate, locateList } from '../tools/locate';
 import { jsonSchemaOf } from '../tools/portable';
 import { walkSchema } from '../base/schema/schema';
@@ -157,6 +158,24 @@ function lintTools(tools: readonly Tool[], { offers, known }: Together, settings
   return findings;
 }
 
+function lintInstructions({ text, at }: Instructions, known: readonly Tool[], settings: LintSettings): Finding[] {
+  const { source } = at;
+  const place = { source, pointer: '', range: source.rangeOf(at), toolPath: [] };
+  if (text === undefined)
+    return [{ ...place, rule: COMPUTED_NAME_RULE, severity: 'info', message: UNREAD_INSTRUCTIONS }];
+  const suppressions = settings.suppressions.filter(({ coversFile }) => !coversFile || coversFile(source.path));
+  return reportsOf([text], settings, (rule) => rule.checkInstructions?.(text, settings, known))
+    .flat()
+    .map(([rule, { message, severity }]): Finding => {
+      const level = settings.levels.get(rule.id) as Severity | undefined;
+      return { ...place, rule: rule.id, severity: level ?? severity ?? rule.severity, message };
+    })
+    .filter(
+      (finding) =>
+        !isSuppressed(suppressions, finding) && !isIgnoredByComment(finding.rule, { source, span: at }, undefined, []),
+    );
+}
+
 /** What could not be read. */
 function readingFindings({ source, problems }: ToolFile, unnamed: readonly Token[]): Finding[] {
   const at = (span: Span, rule: string, severity: Severity, message: string): Finding => ({
@@ -178,7 +197,7 @@ function readingFindings({ source, problems }: ToolFile, unnamed: readonly Token
 
 /** Rules that compare tools see one offer at a time. Without `together`, all the tools are one, as a server's are. */
 export function lintToolset(
-  { files, tools }: Pick<Toolset, 'files' | 'tools'>,
+  { files, tools, instructions = instructionsIn(files) }: Pick<Toolset, 'files' | 'tools' | 'instructions'>,
   settings = DEFAULT_SETTINGS,
   together: Together = { offers: [tools], known: tools },
 ): Finding[] {
@@ -186,6 +205,7 @@ export function lintToolset(
   const findings = [
     ...files.flatMap((file) => readingFindings(file, unnamed)),
     ...lintTools(tools, together, settings),
+    ...instructions.flatMap((each) => lintInstructions(each, together.known, settings)),
   ];
   return findings.sort(
     (a, b) => a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character,

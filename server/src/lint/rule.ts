@@ -66,6 +66,8 @@ export interface Rule {
    * needs of each tool by `memoize` on its spec.
    */
   checkToolset?(tools: readonly Tool[], settings: LintSettings, known: readonly Tool[]): Iterable<ToolsetReport>;
+  /** An MCP server's instructions, with every tool that they may speak of. */
+  checkInstructions?(text: string, settings: LintSettings, known: readonly Tool[]): Iterable<Report>;
 }
 
 /** The path of a subschema, or of a keyword in it. */

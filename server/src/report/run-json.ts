@@ -109,7 +109,7 @@ function comparisonOf(comparison: Comparison): object {
     against: pick(comparison.against, ['model', 'startedAt']),
     ...pick(comparison, ['change', 'calls', 'noCalls', 'scenarios', 'tooFewPairs', 'fixed', 'broken', 'lapses']),
     ...pick(comparison, ['edited', 'unpaired', 'disputed', 'rulesChanged', 'incomparable', 'liveChanged', 'swayed']),
-    ...pick(comparison, ['renamed', 'tools', 'agentChanged', 'scenariosChanged']),
+    ...pick(comparison, ['renamed', 'tools', 'agentChanged', 'instructionsChanged', 'scenariosChanged']),
   };
 }
 
@@ -168,7 +168,7 @@ function jsonOf(report: RunReport): object {
       ...pick(header.reviewer, ['model', 'planted', 'caught']),
       heeded: isHeeded(header.reviewer),
     },
-    ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'otherProbes']),
+    ...pick(report, ['sensitivity', 'abstain', 'scale', 'remedies', 'prompt', 'promptSpread', 'host', 'otherProbes']),
     ...pick(report, ['errors', 'forced', 'usage']),
     live: report.live && liveOf(report.live),
     controls: header.controls ? pick(header.controls, ['planted', 'caught']) : null,

@@ -1,5 +1,5 @@
-import type { Json } from '../base/json';
 import type { SourceReader } from '../base/syntax/source';
+import type { Listed } from '../tools/mcp/listing';
 import type { DeclaredServer } from '../tools/mcp/server';
 import type { SearchHooks } from '../tools/search/discover';
 import type { ToolFile } from '../tools/toolset';
@@ -24,5 +24,5 @@ export interface Host {
   runsIn(root: string): Promise<StoredRun[]>;
   /** The first line of a run file, unchecked. */
   runHeader(file: string): Promise<unknown>;
-  listServerTools(server: DeclaredServer, inputs: Record<string, string>, signal: AbortSignal): Promise<Json[]>;
+  listServerTools(server: DeclaredServer, inputs: Record<string, string>, signal: AbortSignal): Promise<Listed>;
 }

@@ -73,7 +73,7 @@ export async function toolsDefinedIn(workspace: Workspace, file: ToolFile): Prom
 export async function groupAround(workspace: Workspace, file: ToolFile): Promise<FileGroup> {
   const { path, language } = file.source;
   const alone = { files: [file] };
-  if (!isOnDisk(path) || (file.tools.length === 0 && !file.unnamed?.length)) return alone;
+  if (!isOnDisk(path) || (file.tools.length === 0 && !file.unnamed?.length && !file.instructions)) return alone;
   const project = workspace.projectOf(path);
   const name = configuredToolset(project, path)?.name;
   const home = isCode(language) ? searchableHome(workspace, path) : undefined;

@@ -6,7 +6,7 @@ import type { Finding } from '../lint/engine';
 import type { FindingItem, ToolsetItem } from '../protocol';
 import { toolsetOf, type FileGroup } from '../tools/search/group';
 import { locate } from '../tools/locate';
-import { toolsIn } from '../tools/toolset';
+import { hasTools, toolsIn } from '../tools/toolset';
 import { findingsOfGroup } from './diagnostics';
 import { groupsIn } from './pairing';
 import { groupAsPlaced, placedListing } from './placing';
@@ -41,7 +41,7 @@ export async function toolsetItems(workspace: Workspace): Promise<ToolsetItem[]>
   const inFiles = await flatMapAsync(workspace.folders, async (folder) =>
     flatMapAsync(await groupsIn(workspace, folder), async (group): Promise<ToolsetItem[]> => {
       const { files, name } = group;
-      const first = files.find(({ tools }) => tools.length > 0) ?? files[0];
+      const first = files.find(({ tools }) => tools.length > 0) ?? files.find(hasTools);
       if (!first) return [];
       const { path } = first.source;
       const [server] = name === undefined ? [] : serverOfToolset(workspace.projectOf(path), name);

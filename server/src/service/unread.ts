@@ -4,7 +4,7 @@ import { isIgnored } from '../config/project';
 import { firstDefinition } from '../tools/placing/signs';
 import { isOwnSource, pathsWithTools } from '../tools/placing/sources';
 import type { Token } from '../tools/readers/code/extraction';
-import { isToolFile } from '../tools/toolset';
+import { hasTools } from '../tools/toolset';
 import { importersOf } from './pairing';
 import { listsAround } from './placing';
 import { pathOf, type Workspace } from './workspace';
@@ -18,7 +18,7 @@ export async function unreadAt(workspace: Workspace, uri: string): Promise<Token
   const folder = workspace.folders.find((each) => isInside(each, path)) ?? dirname(path);
   if (!isOnDisk(path) || !isOwnSource(folder, path)) return undefined;
   const file = await workspace.toolFile(uri);
-  const sign = isToolFile(file) ? undefined : firstDefinition(file.source);
+  const sign = hasTools(file) ? undefined : firstDefinition(file.source);
   if (!sign || isIgnored(workspace.projectOf(path), path)) return undefined;
   const around = [
     ...(await importersOf(workspace, file)),

@@ -7,6 +7,7 @@ import type { SyntaxNode, SyntaxProblem } from '../base/syntax/tree';
 import { givesNameTo, type ExtractedTool, type Token } from './readers/code/extraction';
 import type { NativeFields } from './definition';
 import type { Envelope } from './envelopes';
+import type { Instructions } from './instructions';
 import type { Wiring } from './together/wiring';
 
 /** What a tool says, apart from where. It keeps its identity while its text is unchanged, so work on it can be cached. */
@@ -64,11 +65,18 @@ export interface ToolFile {
   builtIn?: string[];
   /** How its code passes tools around. */
   wiring?: Wiring;
+  /** Of each server that it makes or lists. The tools may be in other files. */
+  instructions?: Instructions[];
 }
 
 /** Whether a file has tools, be they readable or not. */
-export function isToolFile({ tools, problems, unnamed = [] }: ToolFile): boolean {
+export function hasTools({ tools, problems, unnamed = [] }: ToolFile): boolean {
   return tools.length + problems.length + unnamed.length > 0;
+}
+
+/** Whether a file has a part in a toolset. */
+export function isToolFile(file: ToolFile): boolean {
+  return hasTools(file) || file.instructions !== undefined;
 }
 
 /** The first line of each tool to which none of the files gives a name. */
@@ -122,6 +130,7 @@ export interface Toolset {
   unnamed?: Token[];
   /** The files that were given for it and hold no function tool. */
   otherFiles?: SourceFile[];
+  instructions?: Instructions[];
 }
 
 /**

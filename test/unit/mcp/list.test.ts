@@ -15,7 +15,9 @@ const FAULTY = [
 ];
 
 const list = (server, options = {}) =>
-  listServerTools(server, { env: process.env, signal: new AbortController().signal, ...options });
+  listServerTools(server, { env: process.env, signal: new AbortController().signal, ...options }).then(
+    ({ tools }) => tools,
+  );
 
 async function failure(listing) {
   const error = await listing.catch((thrown) => thrown);
@@ -34,6 +36,12 @@ describe('on stdio', () => {
     const { server, running } = scripted(`${revision},paged`, FAULTY);
     expect(JSON.stringify(await list(server))).toBe(JSON.stringify(FAULTY));
     expect(running()).toEqual([]);
+  });
+
+  test.each(REVISIONS)('gives the instructions on %s', async (revision) => {
+    const options = { env: process.env, signal: new AbortController().signal };
+    const { instructions } = await listServerTools(scripted(`${revision},guided`).server, options);
+    expect(instructions).toBe('Look an order up before you refund it.');
   });
 
   test('starts the server once and only lists its tools', async () => {

@@ -31,7 +31,7 @@ async function setUp() {
     },
   };
   const list = ({ url = guarded.url, headers = {}, signal = new AbortController().signal } = {}) =>
-    listServerTools(withAccount({ url, headers }, {}, host), { env: {}, signal });
+    listServerTools(withAccount({ url, headers }, {}, host), { env: {}, signal }).then(({ tools }) => tools);
   async function live() {
     const among = DEPOT_TOOLS.map(({ name }) => name);
     const options = { mode: 'read', risks: new Map(), among, env: {}, tell: () => undefined } as const;

@@ -31,7 +31,7 @@ function check(marked: Record<string, string>, listed: object[] = [FIND, BOOK], 
       wanted[part] = `/${path}@${clean(text.slice(0, index)).length}`;
     return new SourceFile(`/${path}`, clean(text));
   });
-  const [placed] = placeTools(listingOf(listingUri('port'), listed as never).tools, sources);
+  const [placed] = placeTools(listingOf(listingUri('port'), { tools: listed as never }).tools, sources);
   const places = Object.entries(PATHS).map(([part, path]) => {
     const { source, span } = locate(placed, path, 'value');
     return [part, sources.includes(source) ? `${source.path}@${span.offset}` : 'list'];
@@ -229,7 +229,7 @@ test('tests, snapshots and copies are not the place', () => {
 test('any text is scanned into pieces that are in order and within it, and can be searched', () => {
   const signs = [...'"\'`\\/*#@$(){}[]+=:, \n', '"""', 'r#"', '//', 'json:"', 'find_tide', 'Tool', ABOUT, '\\u{FFFFF}'];
   const texts = fc.array(fc.constantFrom(...signs), { maxLength: 40 }).map((parts) => parts.join(''));
-  const { tools } = listingOf(listingUri('port'), [FIND]);
+  const { tools } = listingOf(listingUri('port'), { tools: [FIND] });
   const property = fc.property(texts, fc.constantFrom('go', 'cs', 'java', 'rs', 'py', 'ts'), (text, extension) => {
     const source = new SourceFile(`/a.${extension}`, text);
     const offsets = piecesOf(source).map(({ offset }) => offset);

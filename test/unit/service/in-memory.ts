@@ -17,7 +17,7 @@ export function serviceOn(saved) {
     toolFilesIn: async (_, read) => (await Promise.all([...files.keys()].map(read))).flatMap((file) => file ?? []),
     runsIn: async () => [],
     runHeader: async () => undefined,
-    listServerTools: async () => [],
+    listServerTools: async () => ({ tools: [] }),
   });
   service.workspace.setFolders([{ uri: uriOf(ROOT) }]);
   const type = (name, text, version = 1) =>

@@ -56,6 +56,8 @@ export type Paraphrases = Record<string, string[]>;
 /** What makes a run a test of the author's own agent. */
 export interface Agent {
   system?: string;
+  /** The MCP server's. They come with the tools, never from a case file. */
+  instructions?: string;
   now?: string;
   request?: RequestSettings;
 }
@@ -80,9 +82,21 @@ export function calledBefore({ messages = [] }: Case): string[] {
 }
 
 /** The system message that the agent's model gets. */
-export function systemPrompt({ system, now }: Agent): string | undefined {
-  if (now === undefined) return system;
+export function systemPrompt({ system, instructions, now }: Agent): string | undefined {
+  const added = [
+    ...(instructions === undefined
+      ? []
+      : [`Instructions from the MCP server that provides the tools:\n${instructions.trim()}`]),
+    ...(now === undefined ? [] : [dateLine(now)]),
+  ];
+  return added.length === 0 ? system : [system?.trimEnd(), ...added].filter(Boolean).join('\n\n');
+}
+
+/** All that the agent is told in words of the author's. */
+export const guidanceOf = ({ system = '', instructions = '' }: Agent): string => `${system}\n${instructions}`;
+
+function dateLine(now: string): string {
   // The weekday is that of the date as written, whatever zone this machine is in.
   const weekday = new Date(now.slice(0, 10)).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
-  return [system?.trimEnd(), `The current date and time is ${now}, a ${weekday}.`].filter(Boolean).join('\n\n');
+  return `The current date and time is ${now}, a ${weekday}.`;
 }

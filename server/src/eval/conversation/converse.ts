@@ -89,7 +89,11 @@ export async function answerCalls(
   return answers;
 }
 
-function answeredTurn(reply: Reply, answers: readonly CallResult[], history: readonly ChatMessage[]): ChatMessage[] {
+export function answeredTurn(
+  reply: Reply,
+  answers: readonly CallResult[],
+  history: readonly ChatMessage[],
+): ChatMessage[] {
   // Servers reject a history in which an id comes twice, or whose arguments are not a JSON object.
   const ids = new Set(history.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id)));
   const calls = reply.calls.map((call) => {

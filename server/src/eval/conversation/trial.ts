@@ -1,5 +1,5 @@
 import type { ExpectedCall } from '../cases/case';
-import type { ModelRequest, Reply } from '../../models/model';
+import type { ChatMessage, ModelRequest, Reply } from '../../models/model';
 import type { LiveSession } from './live';
 import type { Conversation } from '../verdicts/conversation';
 import type { TrialKey } from '../verdicts/trial-key';
@@ -33,6 +33,13 @@ export interface TrialOptions {
   maxReplies?: number;
 }
 
+/** A conversation as it was judged, where the model saw it otherwise. */
+export interface Retold {
+  messages: readonly ChatMessage[];
+  reply: Reply;
+  sent: readonly ChatMessage[];
+}
+
 /** One conversation with the model. The runner knows nothing else of probes, scenarios or suites. */
 export interface Trial {
   key: TrialKey;
@@ -48,6 +55,8 @@ export interface Trial {
   given?: readonly { reply: Reply; latencyMs?: number; cached?: true; reused?: boolean }[];
   /** For the estimate: how many requests the case leads a careful agent to, where `request` is the first. */
   plannedRequests?: number;
+  /** Where a host stands between the trial and the model: what it sends for a request, given the messages as it has them. */
+  asSent?(request: ModelRequest): ModelRequest;
   /** Lets the rejections of `ask` through. An `InputError` is a fault of the scenario's, and stops the run. */
-  play(ask: Ask, options?: TrialOptions): Promise<Verdict>;
+  play(ask: Ask, options?: TrialOptions): Promise<Verdict & Partial<Retold>>;
 }

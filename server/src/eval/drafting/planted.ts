@@ -2,6 +2,7 @@ import { asText, childEntriesOf, isObject, itemsOf, valueAt, type Json, type Pat
 import type { Random } from '../../base/random';
 import { argumentFacets, requiredNames } from '../../base/schema/schema';
 import { splitText } from '../../base/words/words';
+import { guidanceOf } from '../cases/case';
 import { isMatcher } from '../cases/matchers';
 import { argumentProblems } from '../verdicts/arguments';
 import { userTextOf } from './brief';
@@ -52,7 +53,7 @@ export function spoil(draft: Draft, others: readonly Draft[], { tools, agent }: 
   const [call = { tool: '' }, ...rest] = draft.expect;
   const { args = {} } = call;
   const schema = tools.find(({ name }) => name === call.tool)?.parameters ?? {};
-  const known = `${shownCase(draft)}\n${agent.system ?? ''}`;
+  const known = `${shownCase(draft)}\n${guidanceOf(agent)}`;
   const stated = requiredNames(schema)
     .flatMap((name) => plainValues(args[name] ?? null, [name]))
     .filter(

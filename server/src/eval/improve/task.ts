@@ -95,7 +95,9 @@ export function openTask(
   callable?: readonly string[],
 ): ImproveTask {
   const { header } = run;
-  const subject = current.hasCaseFile ? current : { ...current, agent: header.agent };
+  const subject = current.hasCaseFile
+    ? current
+    : { ...current, agent: { ...header.agent, instructions: current.agent.instructions } };
   const { tool, original } = toolNamed(subject, name);
   for (const candidate of earlier?.candidates ?? []) checkUnchanged(subject, earlier?.original ?? original, candidate);
   const standing = withoutChangedCases(run, subject);

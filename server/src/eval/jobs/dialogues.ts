@@ -78,7 +78,7 @@ export function scenariosInScope({ scenarioFile }: DialogueInput, scope: Scope):
 function contextOf({ tools, risks, agent, scenarioFile }: DialogueInput): ScenarioContext {
   const set = scenarioFile?.set ?? EMPTY_SET;
   const { system = agent.system, now = agent.now, request = agent.request } = set.agent;
-  return { set: { ...set, agent: { system, now, request } }, tools, risks };
+  return { set: { ...set, agent: { ...agent, system, now, request } }, tools, risks };
 }
 
 export function planDialogues(input: DialogueInput, scenarios: readonly Scenario[], repeats: number): Trial[] {

@@ -23,10 +23,22 @@ export async function lastRequest(
   }
 
   const { toolset, agent, cases, paraphrases = {}, settings } = header;
-  const input = { tools: toolset.tools, risks: toolset.risks ?? {}, agent, cases, paraphrases, seed: settings.seed };
-  const opening = (await planTrials(input, settings.probes, 1)).trials.find((each) => isSameAsking(each.key))?.request;
-  if (!opening) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
+  const input = {
+    toolset,
+    tools: toolset.tools,
+    risks: toolset.risks ?? {},
+    agent,
+    cases,
+    paraphrases,
+    seed: settings.seed,
+  };
+  const trial = (await planTrials(input, settings.probes, 1)).trials.find((each) => isSameAsking(each.key));
+  if (!trial) throw new InputError('This Toolgauge plans other trials than the one that made the run.');
   // A trial that errored has no reply to tell what was forced, so the others do.
   const ids = new Set((record.reply ? [record] : trials).flatMap(({ reply }) => reply?.adaptations ?? []));
-  return { request: { ...opening, ...recordedRequest(header, record) }, adaptations: [...ids] };
+  const recorded = { ...trial.request, ...recordedRequest(header, record) };
+  return {
+    request: trial.asSent?.({ ...recorded, messages: record.sent ?? record.messages }) ?? recorded,
+    adaptations: [...ids],
+  };
 }

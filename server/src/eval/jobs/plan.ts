@@ -60,7 +60,7 @@ export async function planAgain(header: RunHeader, scenarioFile?: Subject['scena
   }
   const ids = new Set(header.scenarios?.map(({ id }) => id));
   const plan = await planAll(
-    { tools, risks, agent, cases, paraphrases, scenarioFile, safetyRequests, seed: settings.seed },
+    { toolset, tools, risks, agent, cases, paraphrases, scenarioFile, safetyRequests, seed: settings.seed },
     scenarioFile?.set.scenarios.filter(({ id }) => ids.has(id)) ?? [],
     settings.probes,
     settings.repeat,

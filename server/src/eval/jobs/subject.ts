@@ -18,6 +18,7 @@ import type { readScenarioFile } from '../scenarios/file';
 import type { SafetyRequest } from '../verdicts/conversation';
 import { readFromDisk, type SourceReader } from '../../base/syntax/source';
 import type { ToolDefinition } from '../../tools/definition';
+import { instructionsText } from '../../tools/instructions';
 import { locate } from '../../tools/locate';
 import { definitionOf } from '../../tools/portable';
 import { partialTools, type Tool, type ToolPath, type Toolset } from '../../tools/toolset';
@@ -49,8 +50,10 @@ export function openSubject(
   const tools = definitionsOf(toolset);
   const path = casePath ?? companionPath('cases', toolset, project);
   const subject = { project, toolset, tools, ...risksOf(toolset, project), casePath: path };
+  const instructions = instructionsText(toolset.instructions);
+  const told = instructions === undefined ? {} : { instructions };
   if (casePath === undefined && !existsSync(path))
-    return { ...subject, hasCaseFile: false, agent: {}, cases: [], paraphrases: {}, ambiguities: [] };
+    return { ...subject, hasCaseFile: false, agent: told, cases: [], paraphrases: {}, ambiguities: [] };
 
   const file = readCaseFile(path, project, read, tools);
   const [fault] = caseFaults(
@@ -66,7 +69,7 @@ export function openSubject(
     ...file.warnings,
     ...caseWarnings(cases, subject.risks).map((each) => file.errorAt(each.path, each.message, each.part).message),
   ];
-  return { ...subject, hasCaseFile: true, agent, cases, paraphrases, ambiguities, warnings };
+  return { ...subject, hasCaseFile: true, agent: { ...agent, ...told }, cases, paraphrases, ambiguities, warnings };
 }
 
 function risksOf(toolset: Toolset, project: Project): Pick<Subject, 'risks' | 'riskSources'> {

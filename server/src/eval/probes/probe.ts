@@ -5,6 +5,8 @@ import type { ToolDefinition } from '../../tools/definition';
 import type { CaseTrial } from './case-trial';
 
 export interface ProbeInput {
+  /** A host names the server after it. */
+  toolset?: { name: string };
   tools: readonly ToolDefinition[];
   cases: readonly Case[];
   agent: Agent;

@@ -57,6 +57,8 @@ export interface Comparison extends Record<CaseGroup, Change | null> {
   tools: { changed: string[]; added: string[]; removed: string[] };
   /** The system prompt, the date or the request settings differ. */
   agentChanged: boolean;
+  /** The MCP server's instructions differ. */
+  instructionsChanged: boolean;
   /** The scenario file, or a file that it names, differs: perhaps in the state, behaviours or policy that all share. */
   scenariosChanged: boolean;
 }
@@ -69,6 +71,8 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
   const names = namesBetween(before.header, after.header);
   const originals = new Map(before.header.cases.map((each) => [each.id, renamedCase(each, names)]));
   const current = new Map(after.header.cases.map((each) => [each.id, renamedCase(each, new Map())]));
+  const { instructions: toldBefore, ...agentBefore } = renamedAgent(before.header.agent, names);
+  const { instructions: toldAfter, ...agentAfter } = after.header.agent;
   const oldRules = [before, after].filter(({ header }) => hasOldRules(header)).length;
   const edited = [
     ...[...current.values()].filter((each) => isEdited(originals.get(each.id) ?? each, each, oldRules)),
@@ -166,7 +170,8 @@ export function compareRuns(before: Run, after: Run, candidates = 1): Comparison
     swayed: [...swayed],
     renamed: renamesIn(names),
     tools: toolDifferences(underNewNames(toolsBeside(before, after), names), toolsBeside(after, before)),
-    agentChanged: canonical(renamedAgent(before.header.agent, names)) !== canonical(after.header.agent),
+    agentChanged: canonical(agentBefore) !== canonical(agentAfter),
+    instructionsChanged: toldBefore !== toldAfter,
     scenariosChanged:
       ofScenarios.length > 0 && before.header.scenarioFile?.digest !== after.header.scenarioFile?.digest,
   };

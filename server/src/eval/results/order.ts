@@ -7,6 +7,7 @@ const VARIANTS = [
   ...['missing', 'invalid', 'irrelevant', 'removed', 'answered'],
   ...['1', '5', '20', 'all'],
   ...['retry', 'router', 'strict', 'precheck'],
+  ...['prefixed', 'cut', 'search'],
 ];
 
 type Order = (a: string | null, b: string | null) => number;

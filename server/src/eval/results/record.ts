@@ -130,6 +130,8 @@ export interface TrialRecord extends TrialKey, Omit<Verdict, 'status'> {
   offer: number;
   /** The conversation as it was last sent, without the agent's system prompt. */
   messages: readonly ChatMessage[];
+  /** Under the `host` probe, the messages as the model saw them. `messages` then has the real names, and no search. */
+  sent?: readonly ChatMessage[];
   /** The last reply. Absent when the trial errored. */
   reply?: Reply;
   review?: TrialReview;

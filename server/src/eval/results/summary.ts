@@ -101,6 +101,7 @@ export interface Summary extends ConversationSummary {
   remedies: Remedy[];
   prompt: VariantResult[];
   promptSpread: number | null;
+  host: VariantResult[];
   /** The probes that have no figures above. Absent without any. */
   otherProbes?: ProbeRates[];
   errors: { cause: FaultCause; count: number; message: string }[];
@@ -197,6 +198,7 @@ export function summarize(run: Run): Summary {
     remedies: summarizeRemedies(written, under('remedies')),
     prompt,
     promptSpread: spreadOf(prompt),
+    host: compareVariants(written, under('host', ofOwnTools)),
     ...(otherProbes.length > 0 && { otherProbes }),
     errors: summarizeErrors(trials),
     forced: [...new Set(trials.flatMap(({ reply }) => reply?.forced ?? []))],

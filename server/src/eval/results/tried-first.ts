@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections';
+import { guidanceOf } from '../cases/case';
 import type { RunHeader, TrialRecord } from './record';
 
 /** A tool that the agent often reached for before the one that was right. */
@@ -34,7 +35,11 @@ function isNeeded({ expected, called }: Pick<TriedSibling, 'expected' | 'called'
       expect.some(({ tool }) => tool === expected) && [...before, ...via, ...Object.keys(results)].includes(called),
   );
   // A name that is a plain word, such as `search`, may stand in the prompt as just that.
-  const isInPrompt = /[\w-][_A-Z-]/.test(called) && agent.system?.match(/[\w-]+/g)?.includes(called) === true;
+  const isInPrompt =
+    /[\w-][_A-Z-]/.test(called) &&
+    guidanceOf(agent)
+      .match(/[\w-]+/g)
+      ?.includes(called) === true;
   return expected === called || (toolset.risks?.[expected] ?? 'read') !== 'read' || leadsThere || isInPrompt;
 }
 

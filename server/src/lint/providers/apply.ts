@@ -78,6 +78,10 @@ export function limitRule(id: LimitRule, severity: Severity, summary: string): R
         for (const violation of binding.limit.tool?.(written) ?? []) hits.push(hitOf(binding, violation));
       return merged(hits);
     },
+    checkInstructions: (text, { targets }) =>
+      targets.length === 0 || targets.includes('mcp')
+        ? rows.flatMap((limit) => [...(limit.instructions?.(text) ?? [])])
+        : [],
     checkToolset(tools, settings) {
       const profilesFor = profilesUnder(settings);
       const hits = rows.flatMap((limit) => {

@@ -33,6 +33,7 @@ export interface WrittenTool {
 }
 
 export type ToolCheck = (tool: WrittenTool) => Iterable<LimitViolation>;
+export type TextCheck = (text: string) => Iterable<Report>;
 export type ListCheck = (tools: readonly Tool[]) => Iterable<LimitViolation>;
 
 export interface ProviderLimit<Source extends string = string> {
@@ -43,6 +44,7 @@ export interface ProviderLimit<Source extends string = string> {
   severity?: Severity;
   tool?: ToolCheck;
   list?: ListCheck;
+  instructions?: TextCheck;
 }
 
 /** A check of each subschema on its own. */

@@ -6,6 +6,7 @@ import {
   OPENAI_STRICT_FORMATS,
   OPENAI_STRICT_REFUSES,
 } from '../../tools/keyword-support';
+import { HOST_TEXT_LIMIT } from '../../tools/host-limits';
 import { COMBINATORS } from '../../base/schema/schema';
 import * as envelopes from './checks/envelopes';
 import * as gemini from './checks/gemini';
@@ -135,7 +136,8 @@ export const LIMITS: readonly ProviderLimit<keyof typeof SOURCES>[] = [
 
   { rule: 'implicit-strict', profiles: ['openai'], source: 'openaiSpec', tool: envelopes.strictOmitted },
 
-  { rule: 'description-cut', profiles: ['mcp'], source: 'claudeCode', tool: envelopes.descriptionLength(4096, 'Claude Code cuts it after') },
+  { rule: 'description-cut', profiles: ['mcp'], source: 'claudeCode', tool: envelopes.descriptionLength(HOST_TEXT_LIMIT, 'Claude Code cuts it after') },
+  { rule: 'description-cut', profiles: ['mcp'], source: 'claudeCode', instructions: envelopes.instructionsLength(HOST_TEXT_LIMIT, 'Claude Code cuts them after') },
   { rule: 'description-cut', profiles: ['openai'], source: 'azure', tool: envelopes.descriptionLength(1024, 'Azure OpenAI documents a limit of') },
   { rule: 'description-cut', profiles: ['vscode'], source: 'copilot', tool: schemas.schemaDescriptionLength(1024) },
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isConfined } from '../../base/confine';
 import { isOnDisk, portablePath } from '../../base/files';
 import { configuredToolset, type Project } from '../../config/project';
-import type { ToolFile } from '../../tools/toolset';
+import { hasTools, type ToolFile } from '../../tools/toolset';
 import { serverAt } from '../servers';
 import { isListingUri, type Workspace } from '../workspace';
 import type { Outline } from './stored-run';
@@ -30,7 +30,7 @@ export function subjectOfServer(workspace: Workspace, uri: string): RunSubject |
 
 /** Undefined for a document that was never saved. */
 export function runSubjectOf(workspace: Workspace, files: readonly ToolFile[]): RunSubject | undefined {
-  const paths = files.map(({ source }) => source.path);
+  const paths = files.filter((file) => hasTools(file) || !file.instructions).map(({ source }) => source.path);
   const [first] = paths;
   if (first === undefined) return undefined;
   if (!isOnDisk(first)) return isListingUri(first) ? subjectOfServer(workspace, first) : undefined;

@@ -9,6 +9,7 @@ import { Notes, type Note } from './notes';
 import { forOpenAi, inCurrentDialect, withPlainRoot } from './schemas';
 import { forOpenAiStrict } from './strict';
 import { ENVELOPES, type Envelope } from '../envelopes';
+import { instructionsText } from '../instructions';
 import { definitionOf } from '../portable';
 import type { Toolset, ToolSpec } from '../toolset';
 
@@ -112,7 +113,8 @@ export function convertTools(specs: readonly ToolSpec[], as: Conversion): Conver
 }
 
 /** All the tools of all its files. A built-in tool is kept for its own provider, and named for any other. */
-export function convertToolset({ files, tools, unnamed = [], otherFiles = [] }: Toolset, as: Conversion): Converted {
+export function convertToolset(toolset: Toolset, as: Conversion): Converted {
+  const { files, tools, unnamed = [], otherFiles = [] } = toolset;
   for (const { source, problems } of files) if (problems[0]) throw source.errorAt(problems[0], problems[0].message);
   const { value, notes } = convertTools(
     tools.map(({ spec }) => spec),
@@ -139,5 +141,11 @@ export function convertToolset({ files, tools, unnamed = [], otherFiles = [] }: 
   for (const name of new Set(files.flatMap(({ builtIn = [] }) => builtIn)))
     others.about(name)('Left out a built-in tool that is declared in code');
   const nameless = unnamed.map((at) => at.source.errorAt(at, 'Left out a tool with a computed name.').message);
-  return { value, notes: [...nameless, ...others.lines(), ...notes] };
+  const instructions = instructionsText(toolset.instructions);
+  const isKept = instructions !== undefined && as === 'mcp' && isObject(value);
+  if (instructions !== undefined && !isKept)
+    notes.push(
+      `Left out the server's instructions, which ${target.label} has no place for. Add them to the system prompt.`,
+    );
+  return { value: isKept ? { instructions, ...value } : value, notes: [...nameless, ...others.lines(), ...notes] };
 }

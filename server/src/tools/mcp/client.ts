@@ -44,6 +44,7 @@ export class ServerFailure extends InputError {
 export class ServerClient {
   /** Exactly as it sent them. */
   tools: Json[] = [];
+  instructions?: string;
   private client?: Client;
   private connection: ServerConnection;
   private readonly stop = new AbortController();
@@ -149,6 +150,7 @@ export class ServerClient {
         return connect(this.connection.transport, 'auto', request);
       });
       refusal = undefined;
+      this.instructions = this.client.getInstructions();
       this.tools = await readPages(this.client, request);
     };
 

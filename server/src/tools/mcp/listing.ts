@@ -9,6 +9,11 @@ import { definitionOf } from '../portable';
 import { ToolReader } from '../readers/read';
 import type { ToolFile, Toolset } from '../toolset';
 
+export interface Listed {
+  tools: readonly Json[];
+  instructions?: string;
+}
+
 /** The URI of a server's document. `place` tells servers of one name apart. */
 export function listingUri(name: string, place = ''): string {
   const query = place && `?${Buffer.from(place).toString('hex')}`;
@@ -16,10 +21,12 @@ export function listingUri(name: string, place = ''): string {
 }
 
 /** What a server listed, as a document that is linted like any other. */
-export function listingOf(uri: string, tools: readonly Json[]): ToolFile {
+export function listingOf(uri: string, { tools, instructions }: Listed): ToolFile {
   // An entry that is no object is still a faulty tool, to be reported.
   const entries = tools.map((tool) => (isObject(tool) ? tool : { listed: tool }));
-  return new ToolReader().read(new SourceFile(uri, `${JSON.stringify({ tools: entries }, null, 2)}\n`, 'json'));
+  return new ToolReader().read(
+    new SourceFile(uri, `${JSON.stringify({ instructions, tools: entries }, null, 2)}\n`, 'json'),
+  );
 }
 
 /** An `outputSchema` has a digest of its own. */
@@ -42,10 +49,12 @@ export function liveToolset(
   const inCode = [...twins.values()]
     .filter(({ code }) => code)
     .map(({ spec }) => [spec.name, digestOf(definitionOf(spec))] as const);
+  const written = source?.instructions?.length === 1 ? source.instructions[0] : undefined;
   return {
     name: source?.name ?? name,
     files: source?.files ?? [listing],
     tools: placeTools(tools, searched),
+    instructions: listing.instructions?.map(({ text, at }) => ({ text, at: written?.at ?? at })) ?? [],
     ...(inCode.length > 0 && { inCode: Object.fromEntries(inCode) }),
   };
 }

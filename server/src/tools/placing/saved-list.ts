@@ -1,6 +1,7 @@
 import type { SourceFile } from '../../base/syntax/source';
 import { normalize } from '../../base/text';
-import type { Tool, ToolFile } from '../toolset';
+import { instructionsIn, instructionsText } from '../instructions';
+import { isToolFile, type Tool, type ToolFile } from '../toolset';
 import { placeTools } from './place';
 
 /** Two tools of one name with different descriptions are namesakes, or the list is out of date. */
@@ -29,13 +30,19 @@ export function withLists(
   );
   const missed = listed.filter(({ spec }) => !twins.has(spec.name));
   const placed = new Map(placeTools(missed, sources).map((tool, index) => [missed[index], tool]));
+  const isInstructed =
+    instructionsText(instructionsIn(files.filter(({ source }) => paths.has(source.path)))) !== undefined;
   return files.flatMap((file) => {
+    // A list's instructions are a copy too, where the code that has its tools gives them.
+    const isCopy = isInstructed && lists.includes(file) && file.tools.some(({ spec }) => twins.has(spec.name));
     const tools = file.tools.flatMap((tool) => {
       const copy = copies.get(tool.spec.name);
       if (copy === tool) return [];
       return copy && twins.get(tool.spec.name) === tool ? { ...tool, spec: copy.spec } : (placed.get(tool) ?? tool);
     });
     const isSame = tools.length === file.tools.length && tools.every((tool, index) => tool === file.tools[index]);
-    return isSame ? file : tools.length + file.problems.length > 0 ? { ...file, tools } : [];
+    if (isSame && !(isCopy && file.instructions)) return file;
+    const changed = { ...file, tools, ...(isCopy && { instructions: undefined }) };
+    return isToolFile(changed) ? changed : [];
   });
 }

@@ -5,6 +5,8 @@ import { memberOf, membersOf, valueOf, type Lists, type SyntaxNode } from '../..
 import { looksLikeToolFile, mayHoldTools, SERVER_SCHEME } from './candidate';
 import { loadExtractor, readCode } from './code/read';
 import { ENVELOPES, recognise, recogniseAmong, type Envelope } from '../envelopes';
+import { instructionsBeside } from '../instructions';
+import { mayGiveInstructions } from './code/servers';
 import { misspeltKeys } from './misspelt-keys';
 import { specOf, type Tool, type ToolFile, type ToolList, type ToolSpec } from '../toolset';
 
@@ -76,7 +78,8 @@ export class ToolReader {
       const holds = ({ offset }: Span): boolean => offset >= node.offset && offset < node.offset + node.length - 1;
       if (node.broken || node === root || problems.some(holds)) tool.broken = true;
     }
-    if (tools.length > 0) return { source, tools, problems };
+    const instructions = instructionsBeside(tools);
+    if (tools.length > 0) return { source, tools, problems, ...(instructions.length > 0 && { instructions }) };
     return problems.length > 0 ? withoutTools() : { source, tools, problems: misspeltKeys(root, MAX_LIST_DEPTH + 2) };
   }
 
@@ -128,7 +131,8 @@ function isListing({ path }: SourceFile): boolean {
 }
 
 function isCandidate(source: SourceFile): boolean {
-  return isListing(source) || mayHoldTools(source.text, source.language);
+  const { text, language } = source;
+  return isListing(source) || mayHoldTools(text, language) || (isCode(language) && mayGiveInstructions(text));
 }
 
 function isGeminiGroup(node: SyntaxNode): boolean {

@@ -9,7 +9,7 @@ import { code } from '../../base/text';
 import { CONFIG_FILE, nearestProject, type Project } from '../../config/project';
 import { FILE_EXTENSIONS, isCode } from '../../base/syntax/source';
 import { problemAt } from '../../base/syntax/typed';
-import { isToolFile, type ToolFile } from '../toolset';
+import { hasTools, isToolFile, type ToolFile } from '../toolset';
 import { unreadFile } from '../readers/unread';
 import { copiesAmong, isRecording, kindsAmong, type Kind, type LeftOut, type Reason } from './own-files';
 
@@ -87,7 +87,7 @@ export async function toolFilesIn(
   const withTools = async (paths: string[]): Promise<ToolFile[]> =>
     (await flatMapAsync(paths, async (path) => (await read(path)) ?? [])).filter(isToolFile);
   const leaveOut = (files: readonly ToolFile[], reason: Reason): void => {
-    for (const { source } of files) hooks.onLeftOut?.({ path: source.path, reason });
+    for (const { source } of files.filter(hasTools)) hooks.onLeftOut?.({ path: source.path, reason });
   };
   const written = await withTools(pathsOf('written'));
   // What the product imports is part of it, whatever its folder is called.
@@ -95,7 +95,9 @@ export async function toolFilesIn(
   const doubtful = [...pathsOf('beside tests'), ...mocks.map(({ source }) => source.path)];
   const imported = new Set(doubtful.length > 0 ? hooks.importedBy(pathsOf('written'), doubtful) : []);
   written.push(...(await withTools([...imported])));
-  const built = written.some((file) => isCode(file.source.language)) ? [] : await withTools(pathsOf('built'));
+  const built = written.some((file) => isCode(file.source.language) && hasTools(file))
+    ? []
+    : await withTools(pathsOf('built'));
   const isUnlisted = ({ source }: ToolFile): boolean => !listed.has(source.path);
   const recordings = written.filter(isRecording).filter(isUnlisted);
   const copies = copiesAmong(folder, written).filter((file) => isUnlisted(file) && !recordings.includes(file));

@@ -8,7 +8,8 @@ import { configuredToolset, type Project } from '../../config/project';
 import { MANIFESTS } from '../readers/code/allowed-imports';
 import type { WiringAround } from '../together/importers';
 import { togetherIn, type Together } from '../together/offers';
-import { toolsIn, unnamedIn, type ToolFile, type Toolset } from '../toolset';
+import { instructionsIn } from '../instructions';
+import { hasTools, toolsIn, unnamedIn, type ToolFile, type Toolset } from '../toolset';
 
 const MAKES_SERVER =
   /\bnew (?:Mcp|FastMCP|MCP)?(?:Server|FastMCP)\s*[(<]|=\s*(?:FastMCP|MCPServer|Server)(?:\[\w+\])?\(/;
@@ -53,12 +54,13 @@ export function groupFiles(
   });
   return [...groupBy(placed, ({ key }) => key).values()].flatMap((members): FileGroup[] => {
     const [name, all] = [members[0]?.name, members.map(({ file }) => file)];
+    const withTools = all.filter(hasTools);
     const isWired =
       name === undefined && all.some(({ wiring }) => wiring) && all.flatMap(({ tools }) => tools).length > 1;
     const together = (): Together =>
-      togetherIn(all, isWired ? wiringAround(all, members[0]?.folder ?? '') : [], name !== undefined);
+      togetherIn(withTools, isWired ? wiringAround(withTools, members[0]?.folder ?? '') : [], name !== undefined);
     const servers =
-      name === undefined && all.length > 1 ? all.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
+      name === undefined && withTools.length > 1 ? withTools.filter((file) => MAKES_SERVER.test(file.source.text)) : [];
     if (servers.length < 2) return [{ name, files: all, together }];
     const rest = all.filter((file) => !servers.includes(file));
     return [
@@ -94,6 +96,7 @@ export function toolsetOf(files: readonly ToolFile[], name?: string): Toolset {
     files: withTools,
     tools: toolsIn(withTools),
     unnamed,
+    instructions: instructionsIn(files),
     otherFiles: files.flatMap(({ source, tools }) => (tools.length > 0 ? [] : source)),
   };
 }

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections';
 import { displayPath } from '../../base/files';
 import { code, listOf, plural } from '../../base/text';
 import { locate, placeName } from '../locate';
+import { UNREAD_INSTRUCTIONS } from '../instructions';
 import type { Toolset } from '../toolset';
 import type { LeftOut, Reason } from './own-files';
 
@@ -29,4 +30,9 @@ export function namesakesNote({ tools }: Toolset): string | undefined {
   return firsts.length === 0
     ? undefined
     : `Some tools here share a name, and a model is offered only the first: ${some(firsts)}. Name the files of one server or agent, or a toolset in toolgauge.json.`;
+}
+
+export function unreadInstructionsNote({ instructions = [] }: Toolset): string | undefined {
+  const at = instructions.find(({ text }) => text === undefined)?.at;
+  return at?.source.errorAt(at, UNREAD_INSTRUCTIONS).message;
 }

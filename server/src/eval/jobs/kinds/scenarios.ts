@@ -105,7 +105,7 @@ function draftingOf(
   // The state will hold dates, so a file that gets its first scenarios pins the day.
   const today = set.scenarios.length === 0 ? `${new Date().toISOString().slice(0, 10)}T09:00:00Z` : undefined;
   const { system = agent.system, now = agent.now ?? today, request = agent.request } = set.agent;
-  const pinned = { ...set, agent: { system, now, request } };
+  const pinned = { ...set, agent: { ...agent, system, now, request } };
   return { tools, risks, set: pinned, perTool, language: draftLanguageOf({ language, tools }) };
 }
 

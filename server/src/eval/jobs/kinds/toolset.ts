@@ -215,6 +215,7 @@ async function finish(
 function changeSince(header: RunHeader, subject: Subject): string | undefined {
   const tools = subject.tools.map((tool) => asRecordedBy(header, tool));
   if (!isSameJson(tools, header.toolset.tools)) return 'definitions';
+  if (subject.agent.instructions !== header.agent.instructions) return "server's instructions";
   const now = new Map(subject.cases.map((each) => [each.id, each]));
   // A review may have marked a case since, which changes nothing that is sent.
   const cases = header.cases.map(({ id, disputed }) => ({ ...now.get(id), disputed }));

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections';
-import { calledBefore, messagesOf, toolsOf, type Case } from '../../cases/case';
+import { calledBefore, guidanceOf, messagesOf, toolsOf, type Case } from '../../cases/case';
 import { textOf } from '../../../models/content';
 import { chosenTools, forcesCall, perNames, subset } from '../offers';
 import { casesOf, offering, type Probe, type ProbeInput, type OfferedCase, type Variant } from '../probe';
@@ -28,7 +28,7 @@ function removed({ tools, cases, agent, risks }: ProbeInput): Variant {
   if (forcesCall(agent)) return { name, notRun: '`tool_choice` forces a call' };
 
   const substitutes = substitutesAmong(tools, risks);
-  const instructed = [...identifiersIn(agent.system ?? '')];
+  const instructed = [...identifiersIn(guidanceOf(agent))];
   const removal = perNames((right) => {
     const gone = new Set(right.flatMap(substitutes));
     const isBarred =

@@ -1,41 +1,10 @@
-import { groupBy } from '../../../base/collections';
 import { calledBefore, messagesOf, stepToolsOf, type Case, type ExpectedCall } from '../../cases/case';
-import { nameMeaning, textMeaning } from '../../../base/words/meaning';
 import { textOf } from '../../../models/content';
-import type { ToolDefinition } from '../../../tools/definition';
-import { walkSchema } from '../../../base/schema/schema';
 import { chosenTools, subset } from '../offers';
 import type { ProbeInput, OfferedCase, Variant } from '../probe';
-import { descriptionsOf } from '../rewording';
+import { rankerOf } from '../ranking';
 
 const TOP_K = 5;
-const NAME_WEIGHT = 2;
-
-function weightedWords(tool: ToolDefinition): Map<string, number> {
-  const parameters = walkSchema(tool.parameters).flatMap(({ name = '' }) => [...nameMeaning(name)]);
-  const words = [...textMeaning(descriptionsOf(tool).join('\n')), ...parameters];
-  // A long description has more words to be found by, so each counts for less.
-  const weight = 1 / Math.log10(10 + words.length);
-  return new Map([
-    ...words.map((word) => [word, weight] as const),
-    ...[...nameMeaning(tool.name)].map((word) => [word, NAME_WEIGHT] as const),
-  ]);
-}
-
-/** Ranks the tools by the words that they share with a text, rare words first. Ties keep the written order. */
-function rankerOf(tools: readonly ToolDefinition[]): (text: string) => ToolDefinition[] {
-  const entries = tools.flatMap((tool) => [...weightedWords(tool)].map(([word, weight]) => ({ tool, word, weight })));
-  const index = groupBy(entries, ({ word }) => word);
-  return (text) => {
-    const scores = new Map<ToolDefinition, number>();
-    for (const word of textMeaning(text)) {
-      const found = index.get(word) ?? [];
-      const rarity = Math.log(1 + tools.length / found.length);
-      for (const { tool, weight } of found) scores.set(tool, (scores.get(tool) ?? 0) + weight * rarity);
-    }
-    return tools.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
-  };
-}
 
 function isMiss({ testCase: { expect, also = [] }, tools }: OfferedCase): boolean {
   const isOffered = (calls: ExpectedCall[]): boolean =>
@@ -50,7 +19,7 @@ export function router({ tools, cases, agent }: ProbeInput): Variant {
   const rank = rankerOf(tools);
   const route = (testCase: Case): OfferedCase => {
     const said = messagesOf(testCase).flatMap(({ role, content }) => (role === 'user' ? textOf(content) : []));
-    const best = rank(said.join('\n')).slice(0, TOP_K);
+    const best = [...new Set([...rank(said.join('\n')), ...tools])].slice(0, TOP_K);
     const names = new Set([
       ...best.map((tool) => tool.name),
       ...calledBefore(testCase),

@@ -17,7 +17,7 @@ export interface Permission {
 }
 
 export const specsOf = (listed: readonly Json[]): ToolSpec[] =>
-  listingOf(listingUri('live'), listed).tools.map(({ spec }) => spec);
+  listingOf(listingUri('live'), { tools: listed }).tools.map(({ spec }) => spec);
 
 /** The tools of a server's own listing that may be called, by name. Of namesakes, each must be. */
 export function callableAmong(listed: readonly ToolSpec[], { mode, risks, among }: Permission): Map<string, ToolSpec> {

@@ -13,6 +13,7 @@ import {
 } from '../../../base/json';
 import { code, literal } from '../../../base/text';
 import { splitName } from '../../../base/words/words';
+import { guidanceOf } from '../../cases/case';
 import { isCodeName, repeatsAny } from '../../drafting/check';
 import { demand } from '../../drafting/kind';
 import { isOtherLanguage } from '../../drafting/language';
@@ -150,7 +151,7 @@ function diffOf(pointers: readonly string[], before: JsonObject, after: JsonObje
 async function expectationOf(calls: readonly Call[], user: SimulatedUser, job: ScenarioJob): Promise<Expectation> {
   const { set } = job;
   const told = [user.goal, ...scalarsIn(user.knows).map(({ value }) => String(value))].join('\n');
-  let known = [told, set.agent.system, set.policy.text].join('\n');
+  let known = [told, guidanceOf(set.agent), set.policy.text].join('\n');
   const world = new World(set);
   const changed: string[] = [];
   const wordings = new Set<Scalar>();

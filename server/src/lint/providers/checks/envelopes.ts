@@ -6,7 +6,7 @@ import type { EnvelopeId } from '../../../tools/envelopes';
 import { propertyNames, requiredNames } from '../../../base/schema/schema';
 import type { ToolList } from '../../../tools/toolset';
 import { removeFix, setFix } from '../../fixes';
-import { type ListCheck, type ToolCheck } from '../limit';
+import type { ListCheck, TextCheck, ToolCheck } from '../limit';
 
 /** Only tools that are written in one list are sent as they stand. */
 export const mixedEnvelopes: ListCheck = (tools) =>
@@ -146,6 +146,16 @@ export function descriptionLength(max: number, consequence: string): ToolCheck {
       path: ['description'],
       part: 'key',
       message: `This description has ${figure(description.length)} characters, and ${consequence} ${figure(max)}. Shorten it, or put what matters first.`,
+    };
+  };
+}
+
+export function instructionsLength(max: number, consequence: string): TextCheck {
+  return function* ({ length }) {
+    if (length <= max) return;
+    yield {
+      path: [],
+      message: `These instructions have ${figure(length)} characters, and ${consequence} ${figure(max)}. Shorten them, or put what matters first.`,
     };
   };
 }

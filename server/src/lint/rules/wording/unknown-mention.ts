@@ -4,7 +4,7 @@ import { jsonSchemaOf } from '../../../tools/portable';
 import { isObject } from '../../../base/json';
 import { admitsName, argumentFacets, walkSchema } from '../../../base/schema/schema';
 import type { Tool, ToolPath, ToolSpec } from '../../../tools/toolset';
-import type { Rule, ToolsetReport } from '../../rule';
+import type { Report, Rule, ToolsetReport } from '../../rule';
 import { isVerb } from '../../../tools/side-effects/side-effect';
 import { argumentsIn } from '../../../base/words/calls';
 import { isFreeForm, parametersOf, passagesOf, vocabularyOf } from '../../text/parameters';
@@ -160,10 +160,44 @@ function isNamedLikeTools(name: string, tools: readonly Tool[]): boolean {
   return alike > tools.length / 2;
 }
 
+const noTool = (name: string): string =>
+  `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`;
+
+/** Instructions set a server's tools against those of the host and of other servers. */
+const SOMEONE_ELSES =
+  /\b(?:instead of|rather than|over|than|not|never|don't|avoid|built-?in|native|other|another|if available|host|client)\b|不要|而不是|内置/i;
+
+/** Only names that code would spell so: a plain or capitalised word, such as `Bash`, is as likely a tool of the host. */
+function* checkInstructions(text: string, known: readonly Tool[]): Iterable<Report> {
+  if (known.length === 0) return;
+  const said = new Set<string>();
+  for (const match of text.matchAll(IDENTIFIER)) {
+    const name = match[1] ?? match[2] ?? '';
+    if (said.has(name) || !/^[a-z]/.test(name) || splitName(name).length < 2) continue;
+    if (aliasesAmong(known).has(unprefixed(name))) continue;
+    const [before, rest] = around(text, match.index);
+    const mention = kindOf(name, match[0], before, rest.slice(match[0].length));
+    if (!mention || mention.kind === 'parameter' || SOMEONE_ELSES.test(before)) continue;
+    if (mention.kind === 'name' && !isNamedLikeTools(name, known)) continue;
+    if (known.some(({ spec }) => vocabularyOf(spec).has(name))) continue;
+    const hint = didYouMean(
+      name,
+      known.map(({ spec }) => spec.name),
+    );
+    // A server may register tools of other packages, which were not read. So in code only a near miss counts.
+    const isInCode = known.some((tool) => tool.code);
+    if (isInCode && !hint) continue;
+    said.add(name);
+    const isDoubtful = mention.isImplied || isInCode;
+    yield { path: [], message: noTool(name) + hint, ...(isDoubtful && { severity: 'info' }) };
+  }
+}
+
 export const unknownMention: Rule = {
   id: 'unknown-mention',
   severity: 'warning',
   summary: 'A description that names a parameter or tool that does not exist.',
+  checkInstructions: (text, _, known) => checkInstructions(text, known),
   *checkToolset(tools, _, known) {
     yield* unknownArguments(tools);
     const isTool = (name: string): boolean => aliasesAmong(known).has(unprefixed(name));
@@ -179,9 +213,7 @@ export const unknownMention: Rule = {
         // under names that are computed.
         const isDoubtful =
           isImplied || (isParameter ? parametersOf(tool.spec).some(isFreeForm) : tool.code !== undefined);
-        const message = isParameter
-          ? noParameter(tool.spec, name)
-          : `There is no tool ${code(name)} in this list, so the model may call one that it does not have.`;
+        const message = isParameter ? noParameter(tool.spec, name) : noTool(name);
         yield { tool, path, message, ...(isDoubtful && { severity: 'info' }) };
       }
     }

@@ -3,11 +3,14 @@ import { readFromDisk, type CodeLanguage, type SourceFile, type SourceReader } f
 import type { SyntaxNode } from '../../../base/syntax/tree';
 import { ENVELOPES } from '../../envelopes';
 import { NATIVE_KEYS } from '../../native';
+import type { Instructions } from '../../instructions';
 import type { Wiring } from '../../together/wiring';
 import { specOf, type Tool, type ToolFile } from '../../toolset';
+import { mayHoldTools } from '../candidate';
 import { builtInTools } from './built-in';
 import type { ExtractedTool } from './extraction';
 import { importReader } from './allowed-imports';
+import { mayMakeServer } from './servers';
 
 /** Far above any source that is written by hand, and a few seconds of parsing. */
 const MAX_CODE_MEGABYTES = 8;
@@ -16,6 +19,7 @@ interface Extracted {
   found: ExtractedTool[];
   builtIn: string[];
   wiring?: Wiring;
+  instructions: Instructions[];
 }
 
 const extractors = new Map<CodeLanguage, (source: SourceFile, read: SourceReader) => Extracted>();
@@ -33,6 +37,10 @@ export async function loadExtractor(language: CodeLanguage): Promise<void> {
     language === 'python'
       ? (await import('../python/extract')).extractPythonTools
       : (await import('../typescript/extract')).extractScriptTools;
+  const readInstructions =
+    language === 'python'
+      ? (await import('../python/instructions')).readPythonInstructions
+      : (await import('../typescript/instructions')).readScriptInstructions;
   const { readHandlers } = await import('../handlers/read');
   const Adapter =
     language === 'python'
@@ -42,12 +50,19 @@ export async function loadExtractor(language: CodeLanguage): Promise<void> {
   for (const each of language === 'python' ? [language] : (['typescript', 'tsx'] as const)) await loadParser(each);
   extractors.set(language, (source, read) =>
     withCode(read, (context) => {
-      const found = extract(source, context);
+      const isServer = mayMakeServer(source.text);
+      const instructions = isServer ? readInstructions(source, context) : [];
+      const found = isServer && !mayHoldTools(source.text, language) ? [] : extract(source, context);
       readHandlers(source, found, new Adapter(context));
       const wholes = found.map(({ whole }) => whole);
-      if (found.length === 0) return { found, builtIn: [] };
+      if (found.length === 0) return { found, instructions, builtIn: [] };
       const root = context.parse(source);
-      return { found, builtIn: builtInTools(root, source.text, wholes), wiring: readWiring(root, source, found) };
+      return {
+        found,
+        instructions,
+        builtIn: builtInTools(root, source.text, wholes),
+        wiring: readWiring(root, source, found),
+      };
     }),
   );
 }
@@ -62,7 +77,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
   }
   const extract = extractors.get(language);
   if (!extract) throw new Error(`The parser for ${language} is not loaded.`);
-  const { found, builtIn, wiring } = extract(source, importReader(source.path, read));
+  const { found, builtIn, wiring, instructions } = extract(source, importReader(source.path, read));
   const extracted = found.filter(({ unknown }) => !unknown.includes('/name'));
   const [first] = extracted;
   const list = first && { source, root: nodeOf(first), path: [] };
@@ -72,6 +87,7 @@ export function readCode(source: SourceFile, language: CodeLanguage, read: Sourc
     problems: [],
     wiring,
     ...(builtIn.length > 0 && { builtIn }),
+    ...(instructions.length > 0 && { instructions }),
     unnamed: found.filter(({ unknown }) => unknown.includes('/name')).map(({ whole }) => whole),
   };
 }

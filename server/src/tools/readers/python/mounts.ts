@@ -16,7 +16,7 @@ export interface Mount {
   prefix: string | undefined;
 }
 
-function isSameServer(one: StaticPythonValue, other: StaticPythonValue): boolean {
+export function isSameServer(one: StaticPythonValue, other: StaticPythonValue): boolean {
   const [a, b] = [one.origin?.value, other.origin?.value];
   return one.kind === 'call' && a !== undefined && a.offset === b?.offset && a.source.path === b.source.path;
 }

@@ -90,6 +90,7 @@ export function comparisonLines(comparison: Comparison, { noise }: RunReport, [l
     ...moreThan(MAX_RENAMES, renamed),
     ...lists.filter(([, names]) => names.length > 0).map(([label, names]) => [`${label}: `, namesOf(names), '.']),
     ...(agentChanged ? ['The system prompt, date or request settings changed.'] : []),
+    ...(comparison.instructionsChanged ? ["The server's instructions changed."] : []),
     ...(scenariosChanged ? ['The scenario file changed, so its state, behaviours or policy may differ.'] : []),
   ];
 }

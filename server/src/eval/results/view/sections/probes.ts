@@ -25,8 +25,8 @@ import { explainComparison, gainInPoints, percent, points, toolsOffered } from '
 const MAX_MOVED = 4;
 
 export function probeSections(report: RunReport): Section[] {
-  return [abstentions, formatChanges, movedTools, scale, remedies, promptStyles, otherProbes].flatMap((describe) =>
-    describe(report),
+  return [abstentions, formatChanges, movedTools, scale, remedies, promptStyles, hosts, otherProbes].flatMap(
+    (describe) => describe(report),
   );
 }
 
@@ -188,6 +188,20 @@ function promptStyles({ prompt, promptSpread }: RunReport): Section {
     about: 'By the format of the definitions, then that of the reply.',
     rows: changeRows('prompt', 'style', bestFirst),
     notes: given(promptSpread !== null && `The best and the worst style are ${points(promptSpread)} apart.`),
+  };
+}
+
+const HOSTS = new Map([
+  ['prefixed', 'Names with the server’s prefix'],
+  ['cut', 'Long text cut short'],
+  ['search', 'Only names until it searches'],
+]);
+
+function hosts({ host }: RunReport): Section {
+  return {
+    title: 'As hosts offer the tools',
+    about: 'The change in pass rate when an MCP host stands between the server and the model.',
+    rows: changeRows('host', 'variant', host, (variant) => HOSTS.get(variant)),
   };
 }
 
