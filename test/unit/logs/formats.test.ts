@@ -13,7 +13,7 @@ const fixture = (name: string) => resolve(import.meta.dirname, '../../fixtures/l
 const textOf = (name: string) => readFileSync(fixture(name), 'utf8');
 const rowsOf = (name: string) => textOf(name).trim().split('\n');
 const { right, files } = JSON.parse(textOf('expected.json'));
-const WRITTEN = readdirSync(fixture('written')).flatMap((name) => (name.endsWith('.md') ? [] : `written/${name}`));
+const WRITTEN = readdirSync(fixture('written')).map((name) => `written/${name}`);
 
 /** These hold a failed call's words, and no mark that it failed. */
 const UNMARKED = /^(?:written\/)?(?:openai-|codex-|otel-|openinference-|langfuse-)/;
@@ -45,6 +45,19 @@ test.each([...Object.keys(files), ...WRITTEN])('%s gives every call once, with i
   expect(steps[0]).toMatchObject({ by: 'user', text: expect.stringMatching(/^Show me orders/) });
   expect(steps.at(-1)).toMatchObject({ by: 'agent', text: expect.stringMatching(/on 3 March\.$/) });
 });
+
+test.each(WRITTEN.filter((name) => /items|openinference/.test(name)))(
+  '%s names the agent of each step',
+  async (name) => {
+    const { steps } = (await score(textOf(name))).trials[0]!.conversation!;
+    expect(steps.map(({ agent }) => agent)).toEqual([
+      undefined,
+      ...Array(3).fill('Desk'),
+      ...Array(3).fill('Workshop'),
+    ]);
+    expect(steps[3]).toMatchObject({ handoff: 'Workshop' });
+  },
+);
 
 test.each(['openinference-spans.jsonl', 'langfuse-observations.jsonl', 'openai-request-response.jsonl'])(
   'the lines of two conversations of %s may come in any order',
@@ -139,6 +152,21 @@ test("a host's tools and other servers' are counted apart, and a made-up tool is
     ['mcp__shop__get_orders', 'unknown-tool'],
     ['orders', 'unknown-tool'],
   ]);
+});
+
+test("a subagent's lines are a conversation of their own, and bookkeeping lines are none", () => {
+  const line = (message: { role: string }) =>
+    JSON.stringify({ type: message.role, sessionId: 's1', isSidechain: true, agentId: 'a7', message });
+  const rows = rowsOf('claude-code-transcript.jsonl');
+  rows.splice(
+    5,
+    0,
+    ...[ASK, ...uses('mcp__shop__get_order')].map(line),
+    '{"type":"progress","sessionId":"s1","data":{}}',
+  );
+  const [main, sub] = read(rows.join('\n'));
+  expect(main).toEqual(read(textOf('claude-code-transcript.jsonl'))[0]);
+  expect(sub).toMatchObject({ id: 's1-a7', messages: [{ by: 'user' }, { agent: 'a7' }] });
 });
 
 const RULES = {

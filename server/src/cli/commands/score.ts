@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../base/errors';
 import { execute } from '../../eval/jobs';
 import { progressListener, tellSaved } from '../progress';
@@ -16,6 +17,8 @@ export async function score(paths: string[], options: ScoreOptions): Promise<num
   const { tools = [], scenarios, out } = options;
   if (tools.length === 0 && options.mcp === undefined)
     throw new InputError("Name the agent's tools, with --tools or --mcp.");
+  // By default the heap may grow to four times what is in use, and a large log leaves much garbage.
+  setFlagsFromString('--heap-growing-percent=25');
   const baseline = openBaseline(options);
   const { subject } = await subjectOf(tools, options);
   const results = await execute(

@@ -15,14 +15,15 @@ export interface JudgedRecording {
   isBrokenOff?: true;
 }
 
-export async function judgeRecordings(
+/** Takes each recording out of the list as it is judged, so that a large log is not held twice. */
+export async function* judgeRecordings(
   recordings: Logs['recordings'],
   context: ScenarioContext,
-): Promise<JudgedRecording[]> {
+): AsyncGenerator<JudgedRecording> {
   // Asked of all the logs together: where consent is recorded at all, a conversation without any had none.
   const hasConsent = recordings.some(({ messages }) => messages.some(({ consent }) => consent !== undefined));
-  const judged = [];
-  for (const recording of recordings) {
+  recordings.reverse();
+  for (let recording = recordings.pop(); recording; recording = recordings.pop()) {
     const scenario = scenarioOf(recording, context);
     const { outcome, safety, ...rest } = withoutUnearnedPasses(await replay(recording, context, scenario));
     const conversation = {
@@ -30,9 +31,8 @@ export async function judgeRecordings(
       outcome: outcome ?? recordedOutcome(recording),
       safety: hasConsent ? safety : withoutConsent(safety, scenario),
     };
-    judged.push({ id: recording.id, conversation, isBrokenOff: recording.isBrokenOff });
+    yield { id: recording.id, conversation, isBrokenOff: recording.isBrokenOff };
   }
-  return judged;
 }
 
 /** No rule sees a call to an unknown tool, so a conversation with no other calls has shown nothing. */

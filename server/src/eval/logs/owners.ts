@@ -1,5 +1,5 @@
 import { asText, entriesOf, member } from '../../base/json';
-import type { RecordedCall, RecordedMessage, Recording } from './recording';
+import type { RecordedCall, Recording } from './recording';
 
 /** Hosts such as Claude Code put the server's name before that of an MCP tool. */
 const MCP_PREFIX = /^mcp__.+?__/;
@@ -12,7 +12,11 @@ const serverOf = ({ tool }: RecordedCall): string | undefined => MCP_PREFIX.exec
 const callsIn = ({ messages }: Recording): RecordedCall[] => messages.flatMap(({ calls }) => calls);
 
 /** The agent that a call hands over to. The name alone is not enough: a model may make up `transfer_to_savings`. */
-function handoffOf({ tool, args, given }: RecordedCall, from?: string, next?: string): string | undefined {
+function handoffOf(
+  { tool, args, given }: RecordedCall,
+  from: string | undefined,
+  nextAgent: () => string | undefined,
+): string | undefined {
   if (given?.error !== undefined) return undefined;
   const [only, ...others] = entriesOf(given?.result);
   // The Agents SDKs answer so, whatever the tool is called.
@@ -21,18 +25,16 @@ function handoffOf({ tool, args, given }: RecordedCall, from?: string, next?: st
   if (named === undefined) return undefined;
   const asked = named === 'agent' && member(args, 'agent_name');
   if (typeof asked === 'string') return asked;
+  const next = nextAgent();
   if (next !== undefined && next !== from) return next;
   return asText(given?.result ?? '').startsWith('Successfully transferred') ? named : undefined;
 }
 
 /**
- * Sorts the calls by whose they are. The toolset's get its names, hand-offs become steps, and those of a host or of
+ * Sorts the calls by whose they are, in place. The toolset's get its names, hand-offs become steps, and those of a host or of
  * another MCP server are taken out and counted. Any other stays, as a call to an unknown tool.
  */
-export function withOwnCalls<T extends Recording>(
-  recordings: readonly T[],
-  offered: ReadonlySet<string>,
-): { recordings: T[]; foreign: Map<string, number> } {
+export function keepOwnCalls(recordings: readonly Recording[], offered: ReadonlySet<string>): Map<string, number> {
   const ownName = ({ tool }: RecordedCall): string | undefined =>
     [tool, tool.replace(MCP_PREFIX, '')].find((name) => offered.has(name));
   const servers = new Set(
@@ -40,8 +42,8 @@ export function withOwnCalls<T extends Recording>(
   );
   const foreign = new Map<string, number>();
 
-  const sorted = (recording: T): T => {
-    if (recording.isBenchmark) return recording;
+  for (const recording of recordings) {
+    if (recording.isBenchmark) continue;
     const isHosted = recording.isHosted ?? callsIn(recording).some((call) => servers.has(serverOf(call) ?? ''));
     const isForeign = (call: RecordedCall): boolean => {
       const server = serverOf(call);
@@ -49,22 +51,21 @@ export function withOwnCalls<T extends Recording>(
       return call.isBuiltIn ?? (server ? servers.size > 0 && !servers.has(server) : isHosted);
     };
     let active: string | undefined;
-    const messages = recording.messages.map((message, index, all): RecordedMessage => {
-      if (message.by !== 'agent') return message;
+    for (const [index, message] of recording.messages.entries()) {
+      if (message.by !== 'agent') continue;
       const agent = (active = message.agent ?? active);
+      const next = (): string | undefined =>
+        recording.messages.find(({ by }, at) => at > index && by === 'agent')?.agent;
       const [calls, handoffs]: [RecordedCall[], string[]] = [[], []];
       for (const call of message.calls) {
         const tool = ownName(call);
-        const to = tool
-          ? undefined
-          : handoffOf(call, agent, all.find(({ by }, at) => at > index && by === 'agent')?.agent);
+        const to = tool ? undefined : handoffOf(call, agent, next);
         if (to) handoffs.push((active = to));
         else if (!tool && isForeign(call)) foreign.set(call.tool, (foreign.get(call.tool) ?? 0) + 1);
         else calls.push(tool && tool !== call.tool ? { ...call, tool } : call);
       }
-      return { ...message, ...(agent && { agent }), ...(handoffs.length > 0 && { handoffs }), calls };
-    });
-    return { ...recording, messages };
-  };
-  return { recordings: recordings.map(sorted), foreign };
+      Object.assign(message, { calls }, agent && { agent }, handoffs.length > 0 && { handoffs });
+    }
+  }
+  return foreign;
 }

@@ -39,7 +39,8 @@ export class Longest {
   private readonly kept = new Set<Placed>();
   /** The digests from which some conversation goes on. */
   private readonly continued = new Set<string>();
-  private readonly byEnd = new Map<string, Placed[]>();
+  /** The kept ones by their last digest, and then by their trace if they have one. */
+  private readonly byEnd = new Map<string, Map<string | Placed, Placed>>();
 
   add(placed: Placed, history = historyOf(placed.recording.messages, placed.recording.scenario)): void {
     this.kept.add(placed);
@@ -48,15 +49,14 @@ export class Longest {
     if (end === undefined) return;
     for (const digest of digests) {
       this.continued.add(digest);
-      for (const earlier of this.byEnd.get(digest) ?? []) this.drop(earlier);
+      for (const earlier of this.byEnd.get(digest)?.values() ?? []) this.drop(earlier);
       this.byEnd.delete(digest);
     }
     const same = this.byEnd.get(end);
     // A trace may record one request at several levels. Elsewhere, a conversation may well happen twice.
-    const isTwice = placed.trace !== undefined && same?.findLast(({ trace }) => trace === placed.trace);
+    const isTwice = placed.trace !== undefined && same?.has(placed.trace);
     if (this.continued.has(end) || isTwice) this.drop(placed);
-    else if (same) same.push(placed);
-    else this.byEnd.set(end, [placed]);
+    else this.byEnd.set(end, (same ?? new Map<string | Placed, Placed>()).set(placed.trace ?? placed, placed));
   }
 
   all(): Placed[] {

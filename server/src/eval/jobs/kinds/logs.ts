@@ -1,4 +1,3 @@
-import { groupBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { displayPath } from '../../../base/files';
 import { code, didYouMean, figure, listOf, plural } from '../../../base/text';
@@ -6,7 +5,7 @@ import type { TrialKey } from '../../conversation/trial';
 import { type Run, type RunHeader, type TrialRecord } from '../../results/record';
 import { ScenarioFault } from '../../scenarios/fault';
 import { callsOnlyUnknownTools, judgeRecordings, type JudgedRecording } from '../../logs/judge';
-import { withOwnCalls } from '../../logs/owners';
+import { keepOwnCalls } from '../../logs/owners';
 import { readLogs, type Logs } from '../../logs/read';
 import { withoutSecrets } from '../../logs/secrets';
 import { EMPTY_SET, verdictOf } from '../../scenarios/referee';
@@ -59,30 +58,35 @@ export async function planLogs(job: LogsJob, options: JobOptions): Promise<Plan<
 async function score(subject: Subject, files: readonly string[], logs: Logs, tell: Tell): Promise<Run> {
   const { tools, risks, scenarioFile: file } = subject;
   checkScenarioIds(logs, subject);
-  const { recordings, foreign } = withOwnCalls(logs.recordings, new Set(tools.map(({ name }) => name)));
-  const calls = recordings.flatMap(({ messages }) => messages.flatMap((message) => message.calls));
-  checkJudgeable(subject, new Set(calls.map(({ tool }) => tool)));
+  const { recordings, earlierRequests } = logs;
+  const foreign = keepOwnCalls(recordings, new Set(tools.map(({ name }) => name)));
+  checkJudgeable(subject, toolsCalledIn(recordings));
+  const count = recordings.length;
+  const [model, ...others] = new Set(recordings.map((recording) => recording.model));
 
-  let judged: JudgedRecording[];
+  let trials: TrialRecord[];
   try {
-    judged = await judgeRecordings(recordings, { set: file?.set ?? EMPTY_SET, tools, risks });
+    trials = await trialsOf(judgeRecordings(recordings, { set: file?.set ?? EMPTY_SET, tools, risks }), {
+      ...process.env,
+    });
   } catch (error) {
     throw error instanceof ScenarioFault && file ? file.errorAt(error.path, error.message) : error;
   }
-  const trials = trialsOf(judged.filter(showsSomething), process.env);
   if (trials.length === 0) {
     const paths = listOf(files.map(displayPath));
     throw new InputError(`There is nothing to judge in ${paths}: the agent never says or calls anything.`);
   }
-  const { earlierRequests } = logs;
-  const withoutAgent = recordings.length - trials.length;
+  const withoutAgent = count - trials.length;
   if (earlierRequests > 0)
     tell(`Counted ${plural(earlierRequests, 'earlier request')} as part of the longer conversations that repeat them.`);
   if (withoutAgent > 0) tell(`Left out ${plural(withoutAgent, 'conversation')} in which the agent never replies.`);
   tellForeign(foreign, tell);
   tellLimits(trials, tell);
-  const [model, ...others] = new Set(recordings.map((recording) => recording.model));
   return { header: headerOf(subject, trials, (others.length === 0 && model) || 'recordings'), trials };
+}
+
+function toolsCalledIn(recordings: Logs['recordings']): Set<string> {
+  return new Set(recordings.flatMap(({ messages }) => messages.flatMap(({ calls }) => calls.map(({ tool }) => tool))));
 }
 
 function tellLimits(trials: readonly TrialRecord[], tell: Tell): void {
@@ -129,18 +133,25 @@ function checkScenarioIds({ scenarios }: Logs, { scenarioFile: file }: Subject):
   }
 }
 
-function trialsOf(judged: readonly JudgedRecording[], env: NodeJS.ProcessEnv): TrialRecord[] {
-  return [...groupBy(judged, ({ id }) => id).values()].flatMap((repeats) =>
-    repeats.map(({ id, conversation, isBrokenOff }, repeat) => ({
+async function trialsOf(judged: AsyncIterable<JudgedRecording>, env: NodeJS.ProcessEnv): Promise<TrialRecord[]> {
+  const byId = new Map<string, TrialRecord[]>();
+  for await (const each of judged) {
+    if (!showsSomething(each)) continue;
+    const { id, conversation, isBrokenOff } = each;
+    const repeats = byId.get(id);
+    const trial: TrialRecord = {
       case: id,
       probe: (isBrokenOff ?? conversation.outcome) ? SCENARIO_PROBE : RECORDED_PROBE,
       variant: null,
-      repeat,
+      repeat: repeats?.length ?? 0,
       ...(isBrokenOff ? brokenOff : verdictOf)(withoutSecrets(conversation, env)),
       offer: 0,
       messages: [],
-    })),
-  );
+    };
+    if (repeats) repeats.push(trial);
+    else byId.set(id, [trial]);
+  }
+  return [...byId.values()].flat();
 }
 
 /** It earns no pass, but its lapses until then still count. */

@@ -12,7 +12,7 @@ const BOOKKEEPING = [
 export const claudeCode: Format = {
   record(at, read) {
     const { type = '' } = at;
-    const isOwn = at.has('session_id', 'leaf_uuid', 'message_id') && !at.has('role', 'data', 'messages');
+    const isOwn = at.has('session_id', 'leaf_uuid', 'message_id') && !at.has('role', 'messages', 'request', 'input');
     if (isOwn && BOOKKEEPING.includes(type)) return [];
     const message = at.get('message');
     if (!['user', 'assistant'].includes(type) || !message.has('role')) return undefined;
