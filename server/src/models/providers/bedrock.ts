@@ -1,3 +1,4 @@
+import { AwsV4Signer } from 'aws4fetch';
 import { type Adaptation, schemaInPrompt } from '../adaptation';
 import type { Authorize } from '../endpoint';
 import { ModelFault } from '../fault';
@@ -64,7 +65,6 @@ function signer(env: NodeJS.ProcessEnv, { hostname }: URL): Authorize | undefine
       throw new ModelFault('auth', `${damaged} holds a character that no key has, such as a line break. Set it again.`);
     if (!region)
       throw new ModelFault('auth', 'A request to Bedrock is signed for a region. Set AWS_REGION, such as us-east-1.');
-    const { AwsV4Signer } = await import('aws4fetch');
     const headers = { 'x-amz-content-sha256': await new AwsV4Signer({ ...keys, ...request }).hexBodyHash() };
     return Object.fromEntries((await new AwsV4Signer({ ...keys, ...request, headers }).sign()).headers);
   };
