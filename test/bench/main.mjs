@@ -9,12 +9,13 @@ import { repository } from './repository.mjs';
 import { run } from './run.mjs';
 import { scenarios } from './scenarios.mjs';
 import { suites } from './suites.mjs';
+import { wires } from './wires.mjs';
 
 /**
  * Each topic is given a scratch folder, and yields `{label, ms, against, againstMs, ratio}`,
  * `{label, mb, mostMb}`, or `{label, lacks}` without the data that it needs.
  */
-const TOPICS = { lint, repository, editing, run, live, logs, scenarios, suites };
+const TOPICS = { lint, repository, editing, run, wires, live, logs, scenarios, suites };
 
 function judged({ ms, against, againstMs, ratio, mb, mostMb }) {
   if (mostMb) return { isMet: mb < mostMb, measured: `${mb.toFixed(0)} MB at most`, target: `${mostMb} MB` };

@@ -1,6 +1,23 @@
-// A Chat Completions server on loopback that answers every benchmark case rightly. It prints its port.
+// A server on loopback that answers every benchmark case rightly, in the API that the path names. It prints its port.
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+
+const NATIVE_ANSWERS = {
+  messages: (name, input) => ({
+    content: [{ type: 'tool_use', id: 'call', name, input }],
+    stop_reason: 'tool_use',
+    usage: { input_tokens: 30, cache_read_input_tokens: 8970, output_tokens: 20 },
+  }),
+  generateContent: (name, args) => ({
+    candidates: [{ content: { role: 'model', parts: [{ functionCall: { name, args } }] }, finishReason: 'STOP' }],
+    usageMetadata: { promptTokenCount: 9000, candidatesTokenCount: 20 },
+  }),
+  converse: (name, input) => ({
+    output: { message: { role: 'assistant', content: [{ toolUse: { toolUseId: 'call', name, input } }] } },
+    stopReason: 'tool_use',
+    usage: { inputTokens: 9000, outputTokens: 20 },
+  }),
+};
 
 const server = createServer((request, response) => {
   const chunks = [];
@@ -22,13 +39,16 @@ const server = createServer((request, response) => {
       content: null,
       tool_calls: [{ id: 'call', type: 'function', function: call }],
     };
+    const native = NATIVE_ANSWERS[/\w*$/.exec(request.url)[0]];
     const latency = Number(request.url.split('/')[1]);
     if (latency > 0) await sleep(latency);
     response.writeHead(200, { 'content-type': 'application/json' }).end(
-      JSON.stringify({
-        choices: [{ index: 0, message, finish_reason: 'tool_calls' }],
-        usage: { prompt_tokens: 9000, completion_tokens: 20 },
-      }),
+      JSON.stringify(
+        native?.(call.name, JSON.parse(call.arguments)) ?? {
+          choices: [{ index: 0, message, finish_reason: 'tool_calls' }],
+          usage: { prompt_tokens: 9000, completion_tokens: 20 },
+        },
+      ),
     );
   });
 });

@@ -34,8 +34,8 @@ export async function startProvider() {
 }
 
 /** A project of 30 tools and `count` cases, and the two clients that go through it. */
-function project(folder, count, origin) {
-  const cwd = join(folder, `run-${count}`);
+export function project(folder, count, origin, api = 'chat') {
+  const cwd = join(folder, `run-${api}-${count}`);
   const { tools } = JSON.parse(toolsetText(30));
   const cases = casesFor(tools, count);
   mkdirSync(cwd);
@@ -48,7 +48,7 @@ function project(folder, count, origin) {
 
   const own = { peakMb: 0 };
   const rerun = async (latency) => {
-    const flags = ['--probes', 'baseline', '--concurrency', '16', '--model', 'openai:bench'];
+    const flags = ['--probes', 'baseline', '--concurrency', '16', '--model', 'openai:bench', '--api', api];
     const { stdout, peakMb } = await measuredNode(
       [CLI, 'run', 'tools.json', ...flags, '--base-url', `${origin}/${latency}`],
       cwd,
@@ -66,7 +66,8 @@ function project(folder, count, origin) {
   });
 }
 
-const medians = async (rounds, tasks) => (await interleaved(rounds, tasks)).map((times) => percentile(times, 0.5));
+export const medians = async (rounds, tasks) =>
+  (await interleaved(rounds, tasks)).map((times) => percentile(times, 0.5));
 
 export async function* run(folder) {
   const provider = await startProvider();

@@ -15,7 +15,7 @@ async function setUp(config: object) {
   const [gateway, home] = [await serveModel(script, options), await serveModel(script, options)];
   const project = makeProject({ 'tools.json': SHOP_TOOLS, 'toolgauge.json': config });
   const env = { OPENAI_BASE_URL: home.url, ANTHROPIC_BASE_URL: home.url, ANTHROPIC_API_KEY: 'not-for-the-gateway' };
-  const cli = (...args: string[]) => project.start([...args, '--base-url', gateway.url], env).ended;
+  const cli = (...args: string[]) => project.start([...args, '--base-url', gateway.url, '--api', 'chat'], env).ended;
   const modelsAt = ({ requests }) => [...new Set(requests.map(({ body }) => body.model))];
   return { cli, reached: () => ({ gateway: modelsAt(gateway), home: modelsAt(home) }) };
 }

@@ -8,6 +8,7 @@ import { makeProject, serveModel } from '../support/project';
 import { call, fault } from '../support/scripted-server';
 import { refundFiles, refundsRightly, SHOP_TOOLS } from '../support/shop';
 import { tokenCommand } from '../support/token-command';
+import { mockServer } from '../unit/models/mock-server';
 
 async function editor(files, ...script: Parameters<typeof serveModel> | []) {
   const project = makeProject(files);
@@ -200,6 +201,24 @@ describe('curl', () => {
       expect(repeated.size).toBeGreaterThan(trials.length / 2);
     },
   );
+
+  test.skipIf(process.platform === 'win32').each([
+    ['messages', { authorization: `Bearer ${secrets.apiKey}`, 'anthropic-version': expect.any(String) }],
+    ['gemini', { 'x-goog-api-key': secrets.apiKey }],
+    ['converse', { authorization: `Bearer ${secrets.apiKey}` }],
+  ])('has the path, headers and body of the %s API', async (api, headers) => {
+    const { baseUrl, requests } = await mockServer({ status: 400, body: { message: 'Out of order' } });
+    const { server, model, run } = await editor(refundFiles(1));
+    const way = { baseUrl, apiKey: secrets.apiKey };
+    const { file } = await run({ tool: 'refund_order', probes: ['baseline'] }, { ...way, api });
+    const sent = requests.map(({ path, body }) => ({ path, body }));
+    const { value } = await server.request('toolgauge/curl', { file, trial, model: { ...model, ...way } });
+    const env = { PATH: process.env.PATH, TOOLGAUGE_API_KEY: secrets.apiKey };
+    await promisify(execFile)('sh', ['-c', value], { env });
+    const { path, body, headers: got } = requests[sent.length];
+    expect(sent).toContainEqual({ path, body });
+    expect(got).toMatchObject(headers);
+  });
 
   test.each(['refund-0', 'refund-1'])('has the changes that the provider forced, answered or not: %s', async (id) => {
     const request = { temperature: 0.2, top_p: 0.9, max_tokens: 50 };

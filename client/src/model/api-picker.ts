@@ -5,9 +5,12 @@ import { providerOf } from './endpoint';
 import type { ModelSettings } from './models';
 
 const APIS: { api: Api | undefined; label: string; detail: string }[] = [
-  { api: undefined, label: 'Automatic', detail: 'Responses at OpenAI and Azure, Chat Completions elsewhere' },
+  { api: undefined, label: 'Automatic', detail: "The provider's own API, and Chat Completions for other servers" },
   { api: 'chat', label: 'Chat Completions', detail: 'Tools go to /chat/completions' },
   { api: 'responses', label: 'Responses', detail: 'Tools go to /responses' },
+  { api: 'messages', label: 'Messages', detail: "Anthropic's own API: tools go to /v1/messages" },
+  { api: 'gemini', label: 'generateContent', detail: "Gemini's own API" },
+  { api: 'converse', label: 'Converse', detail: "Amazon Bedrock's own API" },
   {
     api: 'prompt',
     label: 'Prompt mode',

@@ -5,6 +5,7 @@ import { TARGETS } from '../config/names';
 import { inertInCi } from '../report/terminal';
 import { MAX_SHARDS, type Shard } from '../eval/results/record';
 import { CONVERSIONS } from '../tools/convert/names';
+import { APIS } from '../models/model';
 import { expandGlobs } from './paths';
 import type { PlayOptions } from './run-job';
 import type { SourceOptions } from './source';
@@ -72,16 +73,10 @@ function callsModel(command: Command): Command {
   return command
     .option('--model <provider:name>', 'the model, such as openai:NAME, ollama:NAME or local (repeatable)', collect)
     .option('--draft-model <provider:name>', 'the model that drafts cases (default: the first --model)')
-    .option('--base-url <url>', 'an OpenAI-compatible endpoint')
+    .option('--base-url <url>', "the server's address, in place of the provider's own")
     .option('--header <"Name: value">', 'a header for every request (repeatable)', collect)
     .option('--token-command <command>', 'a program that prints a bearer token, run again when that expires')
-    .addOption(
-      new Option('--api <api>', 'the API to speak; prompt is for models without tool calling').choices([
-        'chat',
-        'responses',
-        'prompt',
-      ]),
-    )
+    .addOption(new Option('--api <api>', 'the API to speak; prompt is for models without tool calling').choices(APIS))
     .option('--concurrency <n>', 'requests at once', wholeNumber(1, 1000))
     .option('--no-cache', 'neither read nor keep cached replies')
     .option('--max-requests <n>', 'stop before sending more than this, retries included', wholeNumber(0))

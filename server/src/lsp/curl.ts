@@ -3,7 +3,8 @@ import { shellQuoted } from '../base/text';
 import { lastRequest } from '../eval/jobs/last-request';
 import { modelRouteOf } from '../eval/jobs/header';
 import { wireRequest } from '../models/http/wire-request';
-import { EDITOR, type ModelChoice } from '../models/model';
+import { wireFor } from '../models/http/wires';
+import { APIS, EDITOR, type ModelChoice } from '../models/model';
 import { openModel } from '../models/open';
 import { LOCAL, parseSpec, showUrl, type Endpoint } from '../models/endpoint';
 import type { Requests } from '../protocol';
@@ -35,7 +36,7 @@ async function routeTaken(
   choice: ModelChoice,
   env: NodeJS.ProcessEnv,
 ): Promise<ModelChoice> {
-  for (const api of [choice.api, 'chat', 'responses', 'prompt'] as const) {
+  for (const api of [choice.api, ...APIS]) {
     const opened = await openModel({ ...choice, api }, { env });
     if (!route || route.digest === modelRouteOf(opened).digest) return { ...choice, api };
   }
@@ -51,14 +52,16 @@ function credentialOf({
   apiKey,
   needsKey,
   provider,
-  keyHeader,
+  api,
+  authorize,
+  keyHeader = wireFor(api).keyHeader,
   tokenCommand,
   tokenVariable,
 }: Endpoint): string | undefined {
   const bearer = `'authorization: Bearer '`;
   if (tokenCommand) return bearer + variable('TOKEN');
   if (tokenVariable) return `${bearer}"$${tokenVariable}"`;
-  if (apiKey === undefined && !needsKey) return undefined;
+  if (apiKey === undefined && !needsKey && !authorize) return undefined;
   const key = provider?.keyVariable ? `"$${provider.keyVariable}"` : variable('API_KEY');
   return (keyHeader ? shellQuoted(`${keyHeader}: `) : bearer) + key;
 }
@@ -74,6 +77,9 @@ function command(endpoint: Endpoint, path: string, body: string): string {
   return [
     `curl ${shellQuoted(showUrl(url) + path)}${query.join('')}`,
     ...(names.includes('content-type') ? [] : [`-H 'content-type: application/json'`]),
+    ...Object.entries(wireFor(endpoint.api).headers?.(endpoint) ?? {})
+      .filter(([name]) => !names.includes(name))
+      .map(([name, value]) => `-H ${shellQuoted(`${name}: ${value}`)}`),
     ...(credential ? [`-H ${credential}`] : []),
     ...names.map((name) => `-H ${shellQuoted(`${name}: `)}${variable(name)}`),
     `--data-raw ${shellQuoted(body)}`,

@@ -27,7 +27,7 @@ export function adapt(plan: AdaptedRequest, adaptation: Adaptation): AdaptedRequ
 export const schemaInPrompt: Adaptation = {
   id: 'schema-in-prompt',
   sentence: 'The provider takes no schema for its reply, so the schema was put in the prompt.',
-  askedBy: /response_format|text\.format|textFormat|response_json_schema|JSON mode is not/,
+  askedBy: /response_format|(text|output_config)\.format|textFormat|response_json_schema|JSON mode is not/,
   apply({ request: { replySchema, ...request } }) {
     if (!replySchema) return undefined;
     const demand = `Reply with nothing but JSON that fits this schema:\n${JSON.stringify(replySchema)}`;

@@ -157,9 +157,11 @@ describe('Azure', () => {
   });
 });
 
-describe('Anthropic', () => {
+describe("Anthropic's compatible API", () => {
+  const compatible = (answer: Parameters<typeof provider>[1]) => provider('anthropic:m', answer, { api: 'chat' });
+
   test('strict is sent as written, and reported as ignored', async () => {
-    const { ask, requests } = await provider('anthropic:m', hello);
+    const { ask, requests } = await compatible(hello);
     expect((await ask({ tools: [{ ...tools[0], strict: true }] })).forced).toEqual([
       expect.stringContaining('`strict`'),
     ]);
@@ -168,13 +170,12 @@ describe('Anthropic', () => {
   });
 
   test('a key that needs a workspace header stops the run', async () => {
-    const { ask } = await provider('anthropic:m', error(400, 'The anthropic-workspace-id header is required.'));
+    const { ask } = await compatible(error(400, 'The anthropic-workspace-id header is required.'));
     await expect(ask()).rejects.toMatchObject({ cause: 'auth', message: expect.stringContaining('workspace-id') });
   });
 
   test('a refused temperature and forced choice are left out', async () => {
-    const { ask } = await provider(
-      'anthropic:m',
+    const { ask } = await compatible(
       refusing({
         temperature: error(400, '`temperature` is deprecated for this model.'),
         tool_choice: error(400, 'tool_choice: type "tool" and "any" are not supported for this model.'),
@@ -187,7 +188,7 @@ describe('Anthropic', () => {
   });
 
   test('the schema of a draft goes in the prompt', async () => {
-    const { ask, requests } = await provider('anthropic:m', hello);
+    const { ask, requests } = await compatible(hello);
     await ask({ tools: [], system: 'Draft.', replySchema: parameters });
     expect(requests[0].body).toEqual({
       model: 'm',
@@ -197,7 +198,7 @@ describe('Anthropic', () => {
 
   test('models are listed with its own headers', async () => {
     const { baseUrl, requests } = await mockServer({ body: { data: [{ id: 'a' }] } });
-    expect(await listModels({ model: 'anthropic:', baseUrl, apiKey: 'k' }, {}, never)).toEqual(['a']);
+    expect(await listModels({ model: 'anthropic:', baseUrl, apiKey: 'k', api: 'chat' }, {}, never)).toEqual(['a']);
     expect(requests[0].headers).toMatchObject({ 'x-api-key': 'k', 'anthropic-version': '2023-06-01' });
   });
 });

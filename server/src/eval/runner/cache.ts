@@ -25,7 +25,7 @@ export interface Timed {
 }
 
 /** Changes with the shape of a reply, the way a request is written or what counts as a reply, so that no older entry is found. */
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const MAX_SHELF_BYTES = 200 * 1024 * 1024;
 const DIGEST_LENGTH = 32;

@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors';
 import { readReplyLines } from '../../base/lines';
 import { isObject, type JsonObject } from '../../base/json';
 import { KNOWN_PROVIDERS } from '../providers/registry';
-import { EDITOR, type Model, type ModelChoice } from '../model';
+import { EDITOR, isNative, type Model, type ModelChoice } from '../model';
 import { LOCAL, parseSpec, resolveEndpoint } from '../endpoint';
 import type { Received } from './client';
 import { unstreamed } from './stream/streaming';
@@ -17,6 +17,11 @@ export function batchModel(choice: ModelChoice, env: NodeJS.ProcessEnv): (send: 
   if (provider === LOCAL || provider === EDITOR || !name) {
     throw new InputError(
       `A batch is for an engine that speaks OpenAI's API, which ${choice.model} does not. Name the model as that engine knows it, such as openai:gpt-4.1-mini or vllm:Qwen/Qwen3-8B.`,
+    );
+  }
+  if (isNative(choice.api)) {
+    throw new InputError(
+      `A batch is written in OpenAI's format, which --api ${choice.api} is not. Use --api chat, or run without a batch.`,
     );
   }
   const hasAddress = KNOWN_PROVIDERS.some((known) => known.name === provider && known.baseUrl);

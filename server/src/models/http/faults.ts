@@ -58,6 +58,13 @@ export function answerFault(received: Received, endpoint: Endpoint, asked?: Aske
       `${server} redirects to ${target}. Keys and headers are not sent on, so correct the base URL.`,
     );
   }
+  if (indicates(clues, 'spendCap')) {
+    return fault(
+      'quota',
+      'says that a spend limit is reached',
+      "Raise the limit in the provider's console, or wait until it resets. Fewer requests at once will not help.",
+    );
+  }
   if (status === 402 || indicates(clues, 'spentQuota')) {
     return fault('quota', 'says that the quota or credit is spent', 'Add credit, or use another key or model.');
   }

@@ -10,6 +10,7 @@ const MAX_QUOTE = 400;
 const COMMON_ERRORS: Record<ErrorKind, RegExp> = {
   badKey: /invalid.api.key|api.key.(not.valid|invalid)|(incorrect|valid) api key/i,
   spentQuota: /insufficient (credits?|balance|funds)|budget.(has been )?exceeded/i,
+  spendCap: /spend(ing)?.(limit|cap).(was |has been )?(reached|exceeded)/i,
   filtered: /content_filter/i,
   unknownModel: /(unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,200}(not found|not exist)/i,
   // How Groq, llama.cpp and Bedrock say that the model wrote a call which they could not read.
@@ -56,11 +57,13 @@ export function readProviderError(body: Json, kind = ''): ProviderError {
     .trim();
   const code = member(error, 'code');
   const details = itemsOf(member(error, 'details'));
-  const quotas = details.flatMap((detail) => itemsOf(member(detail, 'violations'))).map((it) => member(it, 'quotaId'));
-  const delay = details.map((detail) => parseFloat(stringOf(member(detail, 'retryDelay')))).find(Number.isFinite);
+  const quotas = details.flatMap((each) => itemsOf(member(each, 'violations'))).map((it) => member(it, 'quotaId'));
+  // Anthropic tells its spend limit from a rate limit only by this.
+  const detail = stringOf(valueAt(error, ['details', 'error_code']));
+  const delay = details.map((each) => parseFloat(stringOf(member(each, 'retryDelay')))).find(Number.isFinite);
   return {
     quote: words.length > MAX_QUOTE ? `${words.slice(0, MAX_QUOTE)}…` : words,
-    clues: [member(error, 'param'), member(error, 'type'), code, words, ...quotas, ...(kind ? [kind] : [])]
+    clues: [member(error, 'param'), member(error, 'type'), code, words, ...quotas, ...[detail, kind].filter(Boolean)]
       .map(stringOf)
       .join(' '),
     status: typeof code === 'number' && code >= 400 && code < 600 ? code : undefined,

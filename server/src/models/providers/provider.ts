@@ -2,7 +2,7 @@ import type { Adaptation } from '../adaptation';
 import type { Authorize, Endpoint } from '../endpoint';
 import type { Api, ModelRequest, Usage } from '../model';
 
-export type ErrorKind = 'badKey' | 'spentQuota' | 'filtered' | 'unknownModel' | 'unparsableCall';
+export type ErrorKind = 'badKey' | 'spentQuota' | 'spendCap' | 'filtered' | 'unknownModel' | 'unparsableCall';
 
 /** How a provider differs from a plain compatible server. The editor's client loads these, so they import no SDK. */
 export interface Provider {
