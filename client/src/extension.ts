@@ -1,5 +1,5 @@
 import { commands, Uri, window, type ExtensionContext } from 'vscode';
-import { COMMANDS, type TrialFilter } from '../../server/src/protocol';
+import { COMMANDS, isRunOfLogs, type TrialFilter } from '../../server/src/protocol';
 import { convertActiveToolset } from './convert';
 import { openExample } from './example';
 import { ModelSettings } from './model/models';
@@ -13,6 +13,7 @@ import { Definitions } from './run/definitions';
 import { save, SAVE_DOCUMENT } from './run/edits';
 import { Improver } from './run/improver';
 import { LiveConsents, pickLiveMode } from './run/live';
+import { Logs } from './run/logs';
 import { Preflight } from './run/preflight';
 import { pickProbes } from './run/probe-picker';
 import { attempt } from './run/refusal';
@@ -46,8 +47,9 @@ export function activate(context: ExtensionContext): void {
   const cases = new Cases(lsp, preflight, panel, shown, log);
   const improver = new Improver(context.workspaceState, lsp, preflight, panel, shown, log);
   const runFiles = new RunFiles(lsp, models, panel, shown, log);
+  const logs = new Logs(lsp, definitions, panel, shown, log);
 
-  const handlers: Record<string, (argument: unknown) => unknown> = {
+  const handlers: Record<string, (argument: unknown, more?: unknown) => unknown> = {
     [COMMANDS.benchmark]: (argument) => benchmark.start(selectionOf(argument)),
     [COMMANDS.benchmarkLive]: async (argument) => {
       await shown.restore();
@@ -65,12 +67,15 @@ export function activate(context: ExtensionContext): void {
       return probes && benchmark.start({ ...selection, probes });
     },
     'toolgauge.runSuite': () => attempt(log, () => suites.run()),
+    [COMMANDS.scoreLogs]: (argument, selected) => attempt(log, () => logs.score(argument, selected)),
     'toolgauge.runAgain': async () => {
       await shown.restore();
       const { fruitless } = benchmark;
       if (fruitless) return benchmark.start(fruitless.selection, fruitless);
       const { suite, selection, afresh } = shown;
       if (suite) return suites.runAgain(suite, afresh);
+      // Logs asked no model, so neither does this. A run file does not say where they were.
+      if (panel.state.run && isRunOfLogs(panel.state.run.header)) return attempt(log, () => logs.score(selection));
       // A run whose toolset is unknown is not repeated on whichever one the editor shows.
       return attempt(log, () => benchmark.start(panel.state.run ? shown.source : selectionOf(selection), { afresh }));
     },
@@ -91,7 +96,7 @@ export function activate(context: ExtensionContext): void {
       definitions.forgetChoices();
       return toolsets.refresh({ afresh: true });
     },
-    'toolgauge.cancel': () => [benchmark, improver, cases].forEach((job) => job.cancel()),
+    'toolgauge.cancel': () => [benchmark, improver, cases, logs].forEach((job) => job.cancel()),
     'toolgauge.selectModel': () => selectModel(models, lsp),
     'toolgauge.setKey': () => editCredentials(models, lsp),
     'toolgauge.convert': () => convertActiveToolset(lsp, log),

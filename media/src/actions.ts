@@ -14,6 +14,10 @@ const calls = z.array(
 /** The server holds the rest of a message to the format of a case file. */
 const message = z.looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) });
 
+const sentCalls = z.array(
+  z.object({ tool: text, args: z.union([text, z.custom<JsonObject>(isObject)]), failed: z.optional(z.boolean()) }),
+);
+
 const caseEdit = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['accept', 'delete']), case: text }),
   z.object({
@@ -33,6 +37,7 @@ const caseEdit = z.discriminatedUnion('type', [
     messages: z.optional(z.array(message)),
     results: z.optional(z.record(text, z.custom<Json>())),
     expect: calls,
+    attempt: z.optional(z.object({ calls: sentCalls, retries: sentCalls })),
   }),
 ]);
 

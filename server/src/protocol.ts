@@ -11,7 +11,7 @@ import type { Candidate, Improvement } from './eval/results/improvement';
 import type { Severity } from './lint/rule';
 import type { FaultCause } from './models/fault';
 import type { ModelChoice } from './models/model';
-import type { TrialKey } from './eval/results/record-parts';
+import type { Attempt, TrialKey } from './eval/results/record-parts';
 import type { Run } from './eval/results/record';
 import type { TrialFilter } from './eval/results/filter';
 import type { RunFigures } from './eval/results/history';
@@ -29,7 +29,7 @@ export { isMatcher, mismatches } from './eval/cases/matchers';
 export { reasonsFor, VERDICTS } from './eval/results/verdicts';
 export { disputeLookup, disputesOf, isHeeded } from './eval/results/disputed';
 export { routeOf } from './eval/results/route';
-export { isSameTrial } from './eval/results/record-parts';
+export { isRunOfLogs, isSameTrial } from './eval/results/record-parts';
 export { MAX_STEP_TEXT, routeLines } from './eval/results/view/route-lines';
 export { plainText } from './eval/results/view/text';
 export { printable } from './report/terminal';
@@ -43,6 +43,7 @@ export const COMMANDS = {
   benchmarkLive: 'toolgauge.benchmarkLive',
   probeTool: 'toolgauge.probeTool',
   listTools: 'toolgauge.listTools',
+  scoreLogs: 'toolgauge.scoreLogs',
   /** Takes `{file, filter}`: a run file, and a `TrialFilter` on it. */
   showCalls: 'toolgauge.showCalls',
   /** Takes `{file, tool}`: a run file, and the tool to improve from its failures there. */
@@ -189,7 +190,12 @@ export interface HistoryItem extends RunFigures {
 /** A toolset's cases or its scenarios, as they stand in their file now. */
 export interface CaseList {
   uri: string;
-  cases: (Pick<Case, 'id' | 'origin'> & { probe?: string; tool?: string; request: string; range: Range })[];
+  cases: (Pick<Case, 'id' | 'origin' | 'disputed'> & {
+    probe?: string;
+    tool?: string;
+    request: string;
+    range: Range;
+  })[];
 }
 
 /** Widens a case, so that a route passes. */
@@ -213,7 +219,15 @@ export type CaseEdit =
   | { type: 'accept' | 'delete'; case: string }
   | RouteEdit
   /** With `messages`, the case is that conversation, and `user` only names it. */
-  | { type: 'add'; user: string; messages?: Case['messages']; results?: Case['results']; expect: ExpectedCall[] };
+  | {
+      type: 'add';
+      user: string;
+      messages?: Case['messages'];
+      results?: Case['results'];
+      expect: ExpectedCall[];
+      /** The faulty reply of which `expect` is the valid part. The right calls are worked out from it. */
+      attempt?: Attempt;
+    };
 
 export interface ImproveParams extends Asking {
   /** The run whose failures the proposer reads. */

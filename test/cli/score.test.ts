@@ -301,7 +301,7 @@ test('a bad call becomes a case, with the messages before it and its valid argum
     ...calls('oops', {}),
   ];
   const conversation = (await score(log)).trials[0]!.conversation!;
-  expect([0, 4].map((step) => caseFromCall(conversation, step))).toEqual([undefined, undefined]);
+  expect([0, 4].map((step) => caseFromCall(conversation, step)?.expect)).toEqual([undefined, []]);
   const edit = caseFromCall(conversation, 3)!;
   const file = withAdditions(new SourceFile('a.cases.yaml', ''), { cases: [newCase(edit, [])], paraphrases: {} });
   expect(casesIn(file)).toMatchObject([

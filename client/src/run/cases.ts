@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CancellationTokenSource, type LogOutputChannel } from 'vscode';
+import { CancellationTokenSource, window, type LogOutputChannel } from 'vscode';
 import type { Answer, CaseEdit, LiveMode, Selection, Tried } from '../../../server/src/protocol';
+import { plain } from '../notify';
 import type { Panel } from '../panel';
 import { selectionOf } from '../selection';
 import type { Server } from '../server';
@@ -82,12 +83,17 @@ export class Cases {
     } finally {
       this.shown.noteCaseEdit(selection, edit);
     }
-    const id =
+    const added =
       edit.type === 'add'
-        ? valueOrRefuse(await this.server.request('toolgauge/cases', selection)).cases.at(-1)?.id
-        : edit.case;
+        ? valueOrRefuse(await this.server.request('toolgauge/cases', selection)).cases.at(-1)
+        : undefined;
+    const id = edit.type === 'add' ? added?.id : edit.case;
+    const isOpen = Boolean(added?.disputed);
     this.log.info(`${LOG_WORDS[edit.type]} the case ${id ?? ''}.`);
-    // In view, the change can be checked and undone.
-    await revealCase(this.server, selection, edit.type === 'delete' ? undefined : id, false);
+    // In view, the change can be checked and undone. What is left to complete is at the end of a case.
+    await revealCase(this.server, selection, edit.type === 'delete' ? undefined : id, isOpen, isOpen ? 'end' : 'start');
+    if (!isOpen) return;
+    const rest = 'Complete its expect, then delete its disputed line. Until then it is counted apart.';
+    void window.showInformationMessage(plain(`The right call for ${id ?? ''} is not known. ${rest}`));
   }
 }

@@ -32,12 +32,18 @@ export async function revealTool(
 }
 
 /** Opens the file that has this case or scenario. Without one: the case file, unless there are only scenarios. */
-export async function revealCase(server: Server, selection: Selection, id?: string, focus = true): Promise<void> {
+export async function revealCase(
+  server: Server,
+  selection: Selection,
+  id?: string,
+  focus = true,
+  at: 'start' | 'end' = 'start',
+): Promise<void> {
   const holds = ({ cases }: CaseList): boolean => cases.some((each) => id === undefined || each.id === id);
   const own = valueOrRefuse(await server.request('toolgauge/cases', selection));
   const other = holds(own) ? own : valueOrRefuse(await server.request('toolgauge/scenarios', selection));
   const { uri, cases } = holds(other) ? other : own;
   const range = cases.find((each) => each.id === id)?.range;
   if (id !== undefined && !range) throw new Refused(`The toolset has no case or scenario ${id} now.`);
-  await show(Uri.parse(uri), range && rangeOf({ uri, range: { start: range.start, end: range.start } }), focus);
+  await show(Uri.parse(uri), range && rangeOf({ uri, range: { start: range[at], end: range[at] } }), focus);
 }

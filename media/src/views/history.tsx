@@ -116,7 +116,7 @@ function Runs({ history, toolset, open }: RunsProps): VNode {
               </span>
               <span class="facts">
                 <span>{when(item.startedAt)}</span>
-                <RateSample of={item.accuracy} />
+                {(!item.isOfLogs || item.accuracy.n > 0) && <RateSample of={item.accuracy} />}
               </span>
               <span class="facts">
                 {(hasOtherToolsets || item.isSuite) && <span>{item.toolset}</span>}
@@ -127,7 +127,7 @@ function Runs({ history, toolset, open }: RunsProps): VNode {
                 {item.lapses?.map((name) => (
                   <span key={name}>{name} failed</span>
                 ))}
-                <span class="sample">{plural(item.trials, 'trial')}</span>
+                <span class="sample">{plural(item.trials, item.isOfLogs ? 'logged conversation' : 'trial')}</span>
               </span>
             </button>
           </>

@@ -72,6 +72,7 @@ function listedCase(source: SourceFile, node: SyntaxNode, entry: Json | undefine
     tool: typeof tool === 'string' ? tool : undefined,
     request: textOf(whole && messagesOf(whole).findLast(({ role }) => role === 'user')?.content),
     origin: whole?.origin,
+    disputed: whole?.disputed,
     probe: whole?.probe,
     range: source.rangeOf(node),
   };

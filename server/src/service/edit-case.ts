@@ -14,6 +14,7 @@ import { isFreed, isListed, pathOfEntry } from '../eval/cases/free';
 import { companionPath } from '../eval/cases/place';
 import { matcherFaults } from '../eval/cases/matchers';
 import { casesIn, newCase, withAdditions, withCaseEdited } from '../eval/cases/write';
+import { rightAnswer } from '../eval/results/right-answer';
 import type { Project } from '../config/project';
 import { irreversibleTools } from '../tools/side-effects/irreversible';
 import type { CaseEdit, RouteEdit, Selection } from '../protocol';
@@ -26,9 +27,12 @@ import { pathFor } from './case-list';
 import { selectedToolset } from './selection';
 import { uriOf, type Workspace } from './workspace';
 
+type SettledEdit = CaseEdit & Pick<Case, 'disputed'>;
+
 /** An edit that has been made already changes nothing. */
-export async function editCase(workspace: Workspace, selection: Selection, edit: CaseEdit): Promise<WorkspaceEdit> {
+export async function editCase(workspace: Workspace, selection: Selection, asked: CaseEdit): Promise<WorkspaceEdit> {
   const { toolset, project } = await selectedToolset(workspace, selection);
+  const edit = settled(asked, toolset);
   checkFits(edit, toolset, project);
   // A config with a mistake may name another case file than the default.
   if (project.file) valueOrThrow(project.file);
@@ -40,10 +44,16 @@ export async function editCase(workspace: Workspace, selection: Selection, edit:
   return { documentChanges: isNew ? [{ kind: 'create', uri: uriOf(path) }, ...documentChanges] : documentChanges };
 }
 
-export function withEdit(file: SourceFile, edit: CaseEdit): SourceFile {
+function settled(edit: CaseEdit, toolset: Toolset): SettledEdit {
+  if (edit.type !== 'add' || !edit.attempt) return edit;
+  const tools = toolset.tools.map(({ spec }) => definitionOf(spec));
+  return { ...edit, ...rightAnswer(edit.attempt, edit.expect, tools) };
+}
+
+export function withEdit(file: SourceFile, edit: SettledEdit): SourceFile {
   if (edit.type === 'add')
     return withAdditions(file, {
-      cases: [newCase(edit, casesIn(file))],
+      cases: [{ ...newCase(edit, casesIn(file)), ...(edit.disputed && { disputed: edit.disputed }) }],
       paraphrases: {},
       isRealData: edit.results !== undefined,
     });

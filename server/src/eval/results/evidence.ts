@@ -143,7 +143,7 @@ function failuresIn({ header }: Run, judged: readonly TrialRecord[], fromSchema:
 }
 
 /** `shares` has, for each case, the share of its trials that went wrong: repeats make nothing surer. */
-function weigh(shares: readonly number[]): Pick<Evidence, 'strength' | 'weight'> {
+export function weigh(shares: readonly number[]): Pick<Evidence, 'strength' | 'weight'> {
   const [low = 0] = rateOf(shares).interval ?? [];
   const recurs = shares.filter((share) => share > 0).length > 1;
   const weight = low * shares.length;

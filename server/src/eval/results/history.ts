@@ -1,6 +1,7 @@
 import type { Run } from './record';
 import type { GateStatus } from './gates';
 import { hasOldRules } from './old-rules';
+import { isRunOfLogs } from './record-parts';
 import { mean, type Rate } from './statistics/statistics';
 import { schemaCaseIds } from './scores';
 import type { Summary } from './summary';
@@ -17,6 +18,8 @@ export interface RunFigures {
   accuracy: Rate;
   /** Of a public suite, whose `accuracy` pools all its cases and so is none of its official scores. */
   isSuite?: true;
+  /** Its trials are conversations from logs. */
+  isOfLogs?: true;
   /** Its cases were judged by the rules of version 1, so its accuracy is no match for a later run's. */
   hasOldRules?: true;
   gate: GateStatus;
@@ -50,6 +53,7 @@ export function figuresOf({ header, trials }: Run, { complete, gates, untested }
     complete,
     accuracy: { rate, n, interval },
     ...(header.suite && { isSuite: true }),
+    ...(isRunOfLogs(header) && { isOfLogs: true }),
     ...(hasOldRules(header) && { hasOldRules: true }),
     gate: status,
     ...(untested.length > 0 && { coverage: { tested: tools - untested.length, of: tools } }),

@@ -1,6 +1,7 @@
 import { asText, entriesOf, fromPointer, isObject, type Json, type JsonObject } from '../../base/json';
 import type { ExpectedCall } from '../cases/case';
 import type { ChatMessage } from '../../models/model';
+import { attemptAt, type Attempt } from './attempt';
 import { isCall, type Called, type Conversation, type Step } from './conversation';
 
 interface CaseFromCall {
@@ -8,11 +9,12 @@ interface CaseFromCall {
   user: string;
   messages: ChatMessage[];
   expect: ExpectedCall[];
+  attempt: Attempt;
 }
 
 /**
- * A case that asks for the agent's call at `step` again, without the arguments that were at fault. There is none for
- * a tool that does not exist, or before the user has spoken.
+ * A case that asks for the agent's call at `step` again, without the arguments that were at fault. From its
+ * `attempt`, `rightAnswer` works out the rest. There is none before the user has spoken.
  */
 export function caseFromCall({ steps }: Pick<Conversation, 'steps'>, step: number): CaseFromCall | undefined {
   const call = steps[step];
@@ -21,8 +23,13 @@ export function caseFromCall({ steps }: Pick<Conversation, 'steps'>, step: numbe
   const user = earlier.flatMap((each) => (each.by === 'user' && !isCall(each) && each.text ? each.text : [])).at(-1);
   // A case judges a whole reply, so the calls made alongside belong to its answer.
   const calls = steps.filter(isCall).filter(({ turn }) => turn === call.turn);
-  if (user === undefined || !isKnown(call)) return undefined;
-  return { user, messages: chatOf(earlier), expect: calls.filter(isKnown).map(validPartOf) };
+  if (user === undefined) return undefined;
+  return {
+    user,
+    messages: chatOf(earlier),
+    expect: calls.filter(isKnown).map(validPartOf),
+    attempt: attemptAt(steps, call.turn),
+  };
 }
 
 function isKnown({ problems = [] }: Called): boolean {

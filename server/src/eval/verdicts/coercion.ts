@@ -6,7 +6,7 @@ import { hasType } from '../../base/schema/schema';
 const LIKE_JSON = /^\s*(?:-?\d[\d.eE+-]*\s*$|null|[[{](?![\s[{]*'))/;
 
 /** The values that `value` can be read as without losing anything, other than a list of itself. */
-function readings(value: Json): Json[] {
+export function readings(value: Json): Json[] {
   if (typeof value === 'number' || typeof value === 'boolean') return [String(value)];
   if (typeof value !== 'string') return [];
   if (/^\s*(true|false)\s*$/i.test(value)) return [/true/i.test(value)];

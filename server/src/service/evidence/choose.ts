@@ -19,6 +19,8 @@ export interface ChosenRuns {
   whole?: Digest;
   /** The runs that speak for one probe, where those above measured less of it, or for the live server. Without `tool`, for the toolset. */
   ofProbes: readonly { tool?: string; probe: string; run: Digest }[];
+  /** The newest run of logs. It speaks beside the others, and replaces none. */
+  logs?: Digest;
 }
 
 export function distinctRuns({ runs, whole, ofProbes }: ChosenRuns): Digest[] {
@@ -70,11 +72,20 @@ async function runsOfProbes(
   return found;
 }
 
+async function newestReadable(runs: readonly StoredRun[]): Promise<Digest | undefined> {
+  for (const run of runs.slice(0, MAX_READS)) {
+    const digest = await run.digest();
+    if (digest) return digest;
+  }
+  return undefined;
+}
+
 /**
- * `all` is newest first. A run of one tool leaves the others alone, and a rerun of one case replaces no rate. A case
+ * `stored` is newest first. A run of one tool leaves the others alone, and a rerun of one case replaces no rate. A case
  * that is gone counts for no run.
  */
-export async function chooseRuns(all: readonly StoredRun[], exists: (id: string) => boolean): Promise<ChosenRuns> {
+export async function chooseRuns(stored: readonly StoredRun[], exists: (id: string) => boolean): Promise<ChosenRuns> {
+  const all = stored.filter(({ isOfLogs }) => !isOfLogs);
   const allCases = ({ caseIds }: StoredRun): string[] => caseIds.filter(exists);
   const whole = await bestRun(all, allCases, ({ judged }) => judged.size > 0);
   const ofProbes: ChosenRuns['ofProbes'][number][] = await runsOfProbes(all, allCases, whole);
@@ -101,5 +112,5 @@ export async function chooseRuns(all: readonly StoredRun[], exists: (id: string)
     );
     if (run) ofProbes.push({ tool, probe: LIVE, run });
   }
-  return { runs, whole, ofProbes };
+  return { runs, whole, ofProbes, logs: await newestReadable(stored.filter(({ isOfLogs }) => isOfLogs)) };
 }

@@ -8,6 +8,8 @@ import { evidenceOf, type Evidence } from '../../eval/results/evidence';
 import { figuresOf } from '../../eval/results/history';
 import { serverEvidence } from '../../eval/results/live/evidence';
 import type { ServedTool } from '../../eval/results/live/summary';
+import { loggedEvidence } from '../../eval/results/logged';
+import { isRunOfLogs } from '../../eval/results/record-parts';
 import { keepsNative } from '../../eval/results/native';
 import { remarksOf } from '../../eval/results/remarks';
 import { isAsWritten } from '../../eval/results/scores';
@@ -74,7 +76,9 @@ export function digestOfRun(file: string, run: Run): Digest {
     outputs: new Map(Object.entries(header.toolset.outputs ?? {})),
     rates: new Map(rated.filter((tool) => tool.n > 0).map((tool) => [tool.name, tool])),
     served: new Map(summary.live?.served.map((tool) => [tool.name, tool])),
-    evidence: [...evidenceOf(run), ...serverEvidence(summary.live), ...remarksOf(header, summary)],
+    evidence: isRunOfLogs(header)
+      ? loggedEvidence(run)
+      : [...evidenceOf(run), ...serverEvidence(summary.live), ...remarksOf(header, summary)],
     judged: new Set(judged.map((trial) => trial.case)),
     disputed: disputedCaseIds(run),
     probed: probedIn(trials),

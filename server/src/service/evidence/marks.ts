@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { byUrgency, evidenceKey, type Evidence } from '../../eval/results/evidence';
 import { isOfServer } from '../../eval/results/live/evidence';
+import { isFromLogs } from '../../eval/results/logged';
 import { isRemark } from '../../eval/results/remarks';
 import { locate, locateList, locateParameter, type Place } from '../../tools/locate';
 import { hasOutputChanged } from '../../tools/output-digest';
@@ -54,7 +55,7 @@ function chosenEvidence(chosen: ChosenRuns): { evidence: Evidence; run: Digest }
 
 /** Every piece of evidence that has a place, the most urgent first. A confusion stands on both tools. */
 export function marksOf(measured: MeasuredTools): Mark[] {
-  const { tools, accepted, changed, hasChanged } = measured;
+  const { tools, accepted, changed, hasChanged, logs } = measured;
   const staleness = ({ cases }: Evidence, run: Digest, names: string[]): Mark['stale'] => {
     if (names.some((name) => hasChanged(name, run))) return 'definition';
     return cases.some((id) => changed.get(run)?.has(id)) ? 'case' : undefined;
@@ -66,7 +67,8 @@ export function marksOf(measured: MeasuredTools): Mark[] {
     onDrafts: evidence.onDrafts && !evidence.cases.every((id) => accepted.has(id)),
   });
 
-  const all = chosenEvidence(measured).flatMap(({ evidence, run }): Mark[] => {
+  const logged = logs?.evidence.map((evidence) => ({ evidence, run: logs })) ?? [];
+  const all = [...chosenEvidence(measured), ...logged].flatMap(({ evidence, run }): Mark[] => {
     const { tool: name, called, parameter, kind } = evidence;
     if (evidence.blames) return [];
     if (name === undefined) {
@@ -105,7 +107,14 @@ export function shownMarks(marks: readonly Mark[]): Mark[] {
       marks.filter(({ evidence }) => isOfServer(evidence)),
       MAX_SERVER_MARKS,
     ),
-    ...firstOfEach(worthy.filter(isOwn), MAX_OWN_MARKS),
+    ...firstOfEach(
+      worthy.filter((mark) => isOwn(mark) && !isFromLogs(mark.evidence)),
+      MAX_OWN_MARKS,
+    ),
+    ...firstOfEach(
+      worthy.filter(({ evidence }) => isFromLogs(evidence)),
+      MAX_OWN_MARKS,
+    ),
     ...firstOfEach(
       worthy.filter((mark) => !isOwn(mark)),
       MAX_RIVAL_MARKS,

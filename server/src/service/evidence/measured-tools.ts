@@ -35,7 +35,7 @@ function isWithin(written: Json, listed: Json | undefined): boolean {
 export function measuredTools(workspace: Workspace, files: readonly ToolFile[]): MeasuredTools | undefined {
   const subject = runSubjectOf(workspace, files);
   const measured = subject && measurementsOf(workspace).of(subject);
-  if (!measured?.runs.size) return undefined;
+  if (!measured || (measured.runs.size === 0 && !measured.logs)) return undefined;
   const all = toolsIn(files);
   // Of two namesakes, a run takes the first.
   const tools = new Map(all.toReversed().map((tool) => [tool.spec.name, tool]));
@@ -47,7 +47,7 @@ export function measuredTools(workspace: Workspace, files: readonly ToolFile[]):
     const written = (run.keepsNative ? whole : portable)(tool.spec);
     if (tool.code && run.inCode.has(name)) return run.inCode.get(name) !== digestOf(written);
     if (sentText(written) === sentText(sent)) return false;
-    const cameFromServer = tool.code && !run.isPartial && (isPartial || subject?.pairedName !== undefined);
+    const cameFromServer = tool.code && !run.isPartial && (isPartial || subject.pairedName !== undefined);
     if (!cameFromServer) return true;
     const { description = '', parameters } = written;
     return !isWithin(parameters, sent.parameters) || (description !== '' && !isWithin(description, sent.description));

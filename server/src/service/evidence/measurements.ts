@@ -32,6 +32,7 @@ const NOTHING: Measured = { runs: new Map(), ofProbes: [], accepted: new Set(), 
 function isSame(a: Measured, b: Measured): boolean {
   return (
     a.whole === b.whole &&
+    a.logs === b.logs &&
     a.runs.size === b.runs.size &&
     [...a.runs].every(([tool, digest]) => b.runs.get(tool) === digest) &&
     a.ofProbes.length === b.ofProbes.length &&

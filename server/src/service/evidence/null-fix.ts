@@ -3,7 +3,7 @@ import { declarationOf } from '../../base/schema/schema';
 import type { Finding } from '../../lint/engine';
 import { nullFixes } from '../../lint/schema-fixes';
 import type { Mark } from './marks';
-import { statementOf } from './show';
+import { codeOf, statementOf } from './show';
 
 /** A mark of null sent for an optional parameter, as a finding with the fix that admits null. */
 export function nullFinding(mark: Mark): Finding | undefined {
@@ -14,7 +14,7 @@ export function nullFinding(mark: Mark): Finding | undefined {
   const schema = valueAt(tool.spec.parameters, path);
   if (!isObject(schema) || path.at(-1) !== argument.at(-1)) return undefined;
   return {
-    rule: `measured/${evidence.kind}`,
+    rule: codeOf(evidence),
     severity: 'warning',
     message: statementOf(mark),
     source: place.source,

@@ -11,6 +11,8 @@ import { COMMANDS, type Selection, type TrialFilter } from '../../protocol';
 import { duration, percent, percentRange } from '../../eval/results/view/wording';
 import { RATED } from '../../eval/results/filter';
 import { isOfServer, LIVE } from '../../eval/results/live/evidence';
+import type { Evidence } from '../../eval/results/evidence';
+import { isFromLogs } from '../../eval/results/logged';
 import { isRemark } from '../../eval/results/remarks';
 import { locateParameter } from '../../tools/locate';
 import { locationOf } from '../workspace';
@@ -35,17 +37,22 @@ export function statementOf({ evidence, run, onDrafts }: Mark): string {
   const derived = evidence.filter.fromSchema ? ' This rests on cases derived from the schema.' : '';
   // The failure alone suggests the opposite cure, to forbid null in words.
   const advice = evidence.wantsNull ? ` ${evidence.advice}` : '';
-  return `${evidence.text} (${modelOf(run)}).${advice}${drafts}${derived}`;
+  return `${evidence.text} (${isFromLogs(evidence) ? 'from logs' : modelOf(run)}).${advice}${drafts}${derived}`;
+}
+
+export function codeOf(evidence: Evidence): string {
+  return `${isOfServer(evidence) ? 'server' : isFromLogs(evidence) ? 'logs' : 'measured'}/${evidence.kind}`;
 }
 
 export function diagnosticOfMark(mark: Mark): Diagnostic {
   const { evidence, place, rival, stale } = mark;
+  const cure = isFromLogs(evidence) ? 'score newer logs' : 'rerun';
   return {
     source: 'toolgauge',
-    code: `${isOfServer(evidence) ? 'server' : 'measured'}/${evidence.kind}`,
+    code: codeOf(evidence),
     severity: (stale ? STALE : FRESH)[evidence.strength],
     message: stale
-      ? `Stale: ${statementOf(mark)} A ${stale} has changed since; rerun to measure it again.`
+      ? `Stale: ${statementOf(mark)} A ${stale} has changed since; ${cure} to measure it again.`
       : statementOf(mark),
     range: place.source.rangeOf(place.span),
     relatedInformation: rival && [
@@ -62,10 +69,16 @@ function action(command: Command, marks: readonly Mark[]): CodeAction {
   return { title: command.title, kind: CodeActionKind.QuickFix, diagnostics: marks.map(diagnosticOfMark), command };
 }
 
+function nounFor(evidence: Evidence): string {
+  if (isOfServer(evidence)) return 'trial';
+  if (isFromLogs(evidence)) return 'logged conversation';
+  return isRemark(evidence) ? 'call' : 'failed call';
+}
+
 export function showCallsAction(mark: Mark): CodeAction {
   const { count, kind, called, tool, filter } = mark.evidence;
   const what = kind === 'wrong-tool' ? `${called ?? ''} instead of ${tool ?? ''}` : kind;
-  const noun = isOfServer(mark.evidence) ? 'trial' : isRemark(mark.evidence) ? 'call' : 'failed call';
+  const noun = nounFor(mark.evidence);
   return action(showCalls(`Show ${plural(count, noun)} (${what})`, mark.run, filter), [mark]);
 }
 
@@ -81,6 +94,10 @@ export function rerunAction(selection: Selection, marks: readonly Mark[]): CodeA
       ? ['Benchmark the toolset again', COMMANDS.benchmark]
       : [`Probe ${tool} again`, COMMANDS.probeTool];
   return action({ title, command, arguments: [selection] }, marks);
+}
+
+export function scoreLogsAction(selection: Selection, marks: readonly Mark[]): CodeAction {
+  return action({ title: 'Score newer logs…', command: COMMANDS.scoreLogs, arguments: [selection] }, marks);
 }
 
 /** The size and latency of a tool's live results, as a lens that opens its calls. */

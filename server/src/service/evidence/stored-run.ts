@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { groupBy } from '../../base/collections';
 import { RUN_FILE_VERSION } from '../../eval/results/record';
+import { isRunOfLogs } from '../../eval/results/record-parts';
 import type { Digest } from './digest';
 
 /** What a run is about, as its first line tells. Nothing in it can be trusted. */
@@ -9,6 +10,7 @@ export interface Outline {
   toolset: { name: string; files: string[] };
   /** A public suite's run is about no toolset, whatever its name. */
   isSuite: boolean;
+  isOfLogs: boolean;
   caseFile: string;
   caseIds: string[];
   probes: string[];
@@ -34,6 +36,7 @@ const shape = z.object({
   startedAt: z.string(),
   toolset: z.object({ name: z.string(), files: z.array(z.string()) }),
   suite: z.object({}).optional(),
+  route: z.object({}).optional(),
   caseFile: z.string(),
   live: z.object({ tools: z.array(z.string()) }).optional(),
   settings: z.object({ probes: z.array(z.string()) }),
@@ -53,6 +56,7 @@ export function runOutlineOf(header: unknown): Outline | undefined {
     startedAt,
     toolset,
     isSuite: suite !== undefined,
+    isOfLogs: isRunOfLogs(data),
     caseFile,
     caseIds: cases.map(({ id }) => id),
     probes: data.settings.probes,
