@@ -3,7 +3,7 @@ import OpenAI from 'openai';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { batchModel } from '../../../server/src/models/http/batch';
 import { wireRequest } from '../../../server/src/models/http/wire-request';
-import { MAX_REPLY_BYTES, type ModelChoice, type ModelRequest } from '../../../server/src/models/model';
+import { MAX_REPLY_BYTES, type ModelChoice, type ModelRequest, NATIVE_APIS } from '../../../server/src/models/model';
 import { openModel } from '../../../server/src/models/open';
 import { mockServer, never } from './mock-server';
 
@@ -57,6 +57,13 @@ describe('asking for a stream', () => {
     );
     expect(await ask({ stream: true })).toMatchObject({ text: 'Hello', adaptations: ['no-stream-options'] });
     expect(requests[1].body).toEqual({ model: 'm', messages: request.messages, stream: true });
+  });
+
+  test.each(NATIVE_APIS)('%s, whose streams are not read, never asks for it', async (api) => {
+    const { ask, requests } = await serving(refusal('Stream must be set to true'), { api });
+    await expect(ask({ stream: true })).rejects.toMatchObject({ cause: 'rejected-request' });
+    expect(requests).toHaveLength(1);
+    expect(JSON.stringify(requests[0].body)).not.toContain('stream');
   });
 
   test('a batch never asks for it', async () => {

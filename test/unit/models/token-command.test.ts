@@ -1,6 +1,6 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { resolveEndpoint } from '../../../server/src/models/endpoint';
-import { type ModelChoice } from '../../../server/src/models/model';
+import { APIS, type ModelChoice } from '../../../server/src/models/model';
 import { listModels, openModel } from '../../../server/src/models/open';
 import { tokenCommand } from '../../support/token-command';
 import { mockServer, never, type Seen } from './mock-server';
@@ -40,7 +40,7 @@ test('requests that get a 401 share one renewal, which changes no cache key', as
   expect(model.fingerprint).toBe((await open('', baseUrl)).model.fingerprint);
 });
 
-test.each(['chat', 'responses'] as const)('on %s, a second 401 stops the run, and the token is hidden', async (api) => {
+test.each(APIS)('on %s, a second 401 stops the run, and the token is hidden', async (api) => {
   const { baseUrl, requests } = await mockServer(refused);
   const { ask } = await open(tokenCommand().command, baseUrl, { api });
   const message = expect.stringMatching(/Bad Bearer \[hidden\].*token command/);
