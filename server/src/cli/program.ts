@@ -189,7 +189,10 @@ export function createProgram(): Command {
   showsRun(
     readsServer(program.command('score'))
       .description('judge recorded conversations, without calling a model')
-      .argument('<transcripts...>', 'logs of OpenAI or Anthropic messages, or τ-bench or τ² result files')
+      .argument(
+        '<transcripts...>',
+        'logs of an API, a framework, a tracer or a coding agent, or τ-bench or τ² result files',
+      )
       .option('--tools <source>', "the agent's tools: a file, a folder or a toolset's name (repeatable)", collect),
   )
     .option('--scenarios <file>', 'the scenario file (default: beside the toolset, if there is one)')

@@ -77,7 +77,7 @@ function readFile(path: string, tools: readonly string[], longest: Longest, trac
   for (const [piece, value] of piecesOf(path))
     placing(piece, () => readRecord(new Logged(value)).forEach((found) => take(found, piece)));
   threads.forEach(addEvents);
-  if (count === 0 && !(hasSpans as boolean)) throw new InputError(`${displayPath(path)} holds no conversation.`);
+  if (count === 0 && !hasSpans) throw new InputError(`${displayPath(path)} holds no conversation.`);
   return count;
 }
 

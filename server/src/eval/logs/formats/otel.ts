@@ -66,7 +66,7 @@ function columnsOf(at: Logged): Attributes {
   const columns = Object.entries(at.value ?? {}).map(
     ([key, value]) => [key.replace(/^attributes\./, ''), value] as const,
   );
-  return new Attributes(at.as(Object.fromEntries(columns) as Logged['value']));
+  return new Attributes(at.as(Object.fromEntries(columns)));
 }
 
 /** OpenTelemetry's spans, and the message parts of its GenAI conventions. */
