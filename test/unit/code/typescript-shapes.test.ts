@@ -142,3 +142,15 @@ describe('imports from elsewhere in the project', () => {
     expect(await descriptionFrom(specifier, files)).toBe(expected);
   });
 });
+
+test('a tool whose own file shows no sign of one is found where it is registered', async () => {
+  const { path } = makeProject({
+    'add.ts': `${ZOD}const parametersSchema = ${OBJECT};
+const explain = () => ${TEXT};
+export const addTool = { name: 'add', explain, parametersSchema, handler: run };`,
+    'main.ts': `import { addTool } from './add';
+server.registerTool(addTool.name, { description: addTool.explain(), inputSchema: addTool.parametersSchema }, run);`,
+  });
+  const { files } = await loadToolFiles([path('.')]);
+  expect(toolsIn(files).map(({ spec }) => spec)).toMatchObject([{ name: 'add', description: 'Adds two.' }]);
+});

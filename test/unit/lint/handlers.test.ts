@@ -288,3 +288,12 @@ async def call_tool(name, arguments):
     ]);
   });
 });
+
+test.each([
+  ["z.enum(['ship'])", 0],
+  ["z.enum(['ship', 'hold'])", 1],
+  ["z.union([z.enum(['ship']), z.string()])", 1],
+])('an unread %s gives %i findings', async (schema, count) => {
+  const source = script('({ to, days }) => go(to, days)').replace("z.enum(['road', 'air', 'sea'])", schema);
+  expect(await found({ 'a.ts': source })).toHaveLength(count);
+});

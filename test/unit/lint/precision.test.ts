@@ -142,3 +142,50 @@ test.each([
   );
   expect(levels(file, 'inconsistent-naming')).toBe(severity);
 });
+
+test('a list that the tool names by any word of the parameter needs no enum', () => {
+  const properties = { check_type: { type: 'string', description: 'One of: size, weight, label.' } };
+  expect(levels(taking(properties), 'missing-enum')).toBe('info');
+  expect(levels(taking(properties, `${PURPOSE} Give a comma-separated list of checks.`), 'missing-enum')).toBe('');
+});
+
+test.each([
+  ['', 'sort', 'Timestamp sort order.'],
+  ['', 'by_date', 'One of: newest, oldest.'],
+  ['info', 'order_date', 'When it was ordered.'],
+])('unstated-format is %j for %s %j', (severity, name, description) => {
+  expect(levels(taking({ [name]: { type: 'string', description } }), 'unstated-format')).toBe(severity);
+});
+
+describe('what code leaves unknown is not missing', () => {
+  const rulesIn = async (name: string, text: string) => {
+    const file = await new ToolReader().load(new SourceFile(join(ROOT, name), text));
+    expect(file.tools).toHaveLength(1);
+    return lintFile(file).map(({ rule }) => rule);
+  };
+
+  test.each([
+    ['z.array(z.enum(keysOf(Size)))', false],
+    ['z.array(z.enum(keysOf(Size))).nullable()', false],
+    ['z.array(z.string())', true],
+  ])('%s lacks an enum: %s', async (schema, isMissing) => {
+    const text = `import { z } from 'zod';
+server.tool('ship', '${PURPOSE}', { boxes: ${schema}.describe('One of: small, large.') }, run);`;
+    expect((await rulesIn('a.ts', text)).includes('missing-enum')).toBe(isMissing);
+  });
+
+  test.each([
+    ['Annotated[float, "Centimetres around it."]', false],
+    ['float', true],
+  ])("%s under a project's own decorator lacks a description: %s", async (hint, isMissing) => {
+    const text = `from typing import Annotated
+def depot_tool(description):
+    def keep(fn):
+        ALL.append(fn)
+        return fn
+    return keep
+@depot_tool(description="${PURPOSE}")
+def ship(girth: ${hint}): ...`;
+    expect((await rulesIn('a.py', text)).includes('missing-parameter-description')).toBe(isMissing);
+  });
+});

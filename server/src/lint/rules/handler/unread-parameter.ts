@@ -17,7 +17,10 @@ function isMeantSo({ name, text, facets }: Described): boolean {
     FOR_THE_RECORD.test(name) ||
     OWNED_UP.test(text) ||
     CAPTION.test(text) ||
-    facets.some((facet) => facet.deprecated === true || 'const' in facet)
+    facets.some((facet) => facet.deprecated === true || 'const' in facet) ||
+    // With one possible value, there is no choice to ignore.
+    (facets.flatMap((facet) => facet.enum ?? []).length === 1 &&
+      facets.every((facet) => facet.enum !== undefined || (facet.type ?? 'null') === 'null'))
   );
 }
 

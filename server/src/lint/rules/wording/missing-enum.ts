@@ -17,7 +17,7 @@ function takesSeveral({ node, text, words, types }: Parameter, toolText: string)
   return (
     JOINED.test(text) ||
     (typeof usual === 'string' && usual.includes(',')) ||
-    sentencesOf(toolText).some((each) => JOINED.test(each) && wordsOf(each).includes(stem(words.at(-1) ?? '')))
+    sentencesOf(toolText).some((each) => JOINED.test(each) && words.some((word) => wordsOf(each).includes(stem(word))))
   );
 }
 

@@ -1,5 +1,6 @@
 import { code } from '../../../base/text';
 import { at, type Rule } from '../../rule';
+import { choicesOf } from '../../text/choices';
 import {
   hasKeyword,
   isInKnownLanguage,
@@ -13,7 +14,7 @@ import { anyOf, firstSentence, proseOf } from '../../../base/words/prose';
 const DATE_NAME =
   /(?:^| )(?:date|datetime|timestamp|deadline|birthday|birthdate|dob|time)(?: (?:from|to|start|end|min|max))?$|^date of |(?:ed|read|due|starts|ends|expires?|send|run|remind) (?:at|after|before|on)$|(?:start|end) (?:at|on)$|^(?:since|until)$/;
 const DATE_TEXT =
-  /^(?:(?:the|an?|start|end|due|first|last|optional) ){0,3}(?:date|timestamp)\b(?! (?:format|field|column|range))|^[^，,]{0,10}(?:日期|时间戳|(?:开始|结束|起始|截止|出发)时间)(?:$|[，,（(])/i;
+  /^(?:(?:the|an?|start|end|due|first|last|optional) ){0,3}(?:date|timestamp)\b(?! (?:format|field|column|range|sort))|^[^，,]{0,10}(?:日期|时间戳|(?:开始|结束|起始|截止|出发)时间)(?:$|[，,（(])/i;
 const DATE_FORM = anyOf(
   /\biso\b|iso.?8601|rfc.?\d|yy|\bdd\b|\bhh\b|%[ymd]|\d{4}[-/.年]\d|\d[-/.]\d\d?[-/.]\d|\d:\d\d|\b\d{8,}|\d ?[ap]m\b/,
   /\b(?:unix|epoch|posix|cron|natural language|free[- ](?:form|text)|any format|24-hour)\b|毫秒|秒级|自然语言/,
@@ -46,6 +47,8 @@ function lacksBase({ words, text }: Parameter, toolText: string): boolean {
 function lacksDateForm(parameter: Parameter, context: string): boolean {
   const { words, text } = parameter;
   if (DATE_FORM.test(`${words.join(' ')} ${text} ${context}`) || EXAMPLE.test(text)) return false;
+  // A choice among words, such as a sort order, is no date.
+  if (choicesOf(parameter)?.values.length) return false;
   const isSpan = words.at(-1) === 'time' || isNumeric(parameter);
   if (isSpan && SPAN.test(`${words.join(' ')} ${text}`)) return false;
   return !isNumeric(parameter) || /timestamp|date$|时间戳/.test(words.join(' ') + text);

@@ -160,7 +160,7 @@ export const BOUND_TO_LANGCHAIN: Framework = { ...FRAMEWORKS.langchain, readsArg
 export const EARLY_FASTMCP: Framework = { ...FRAMEWORKS.fastmcp, readsArgs: false, closed: false };
 
 /** For a server whose class cannot be found. */
-export const ANY_FRAMEWORK: Framework = { ...usual, packages: /^/, readsArgs: 'maybe' };
+export const ANY_FRAMEWORK: Framework = { ...usual, packages: /^/, readsArgs: 'maybe', annotatedText: 'maybe' };
 
 export const frameworkNamed = (name: string): Framework | undefined =>
   Object.values<Framework>(FRAMEWORKS).find(({ packages }) => packages.test(name));

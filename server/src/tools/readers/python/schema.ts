@@ -29,8 +29,8 @@ import {
 export interface SchemaStyle {
   /** Models and enums are written in place rather than under `$defs`. */
   inline?: boolean;
-  /** A string in `Annotated` describes the parameter. */
-  annotatedText?: boolean;
+  /** A string in `Annotated` describes the parameter: `maybe` where that cannot be told. */
+  annotatedText?: boolean | 'maybe';
   /** What a docstring says of a parameter overrides its `Field`. */
   docstringWins?: boolean;
   /** The type that a parameter without a hint is given. */
@@ -143,10 +143,11 @@ export class SchemaBuilder {
     );
     const given = keptAttribute(options, 'default');
     const fallback = shortName(given) === 'Ellipsis' ? undefined : given;
-    const text =
+    const annotation =
       this.style.annotatedText && scope.kind !== 'class'
         ? metadata.find((note) => pythonText(note) !== undefined)
         : undefined;
+    const text = annotation && this.style.annotatedText === 'maybe' ? UNKNOWN_PYTHON : annotation;
     const schema = merge(
       this.constrained(this.schemaOf(type, scope), merge(dict({ description: text ?? member.description }), options)),
       dict({

@@ -1,3 +1,6 @@
+import { memoize } from '../../../../base/collections';
+import type { SourceFile } from '../../../../base/syntax/source';
+import { mayDefineScriptTools } from '../candidate';
 import {
   isOpaque,
   isText,
@@ -98,7 +101,12 @@ export function isCopy(name: ObjectMember, within?: ObjectValue): boolean {
   );
 }
 
+/** A file that fails the cheap test is never searched, so a tool in it is found only where it is registered. */
+const isSearched = memoize((source: SourceFile) => mayDefineScriptTools(source.text));
+
 function isDefinedAlone(value: ObjectValue): boolean {
-  const node = value.site?.node;
-  return node?.type === 'object' && isToolBody(value, labelsOf(node).some(isMaker));
+  const { site } = value;
+  return (
+    site?.node.type === 'object' && isSearched(site.source) && isToolBody(value, labelsOf(site.node).some(isMaker))
+  );
 }
