@@ -230,6 +230,19 @@ describe('a search', () => {
     expect((await lint({ 'src/main.ts': main, 'src/test/runner-tools.ts': code })).tools).toBe(1);
   });
 
+  test('reads of the evals only what the product imports, however indirectly', async () => {
+    const files = {
+      'src/main.ts': "import { server } from './evals/index.js';",
+      'src/evals/index.ts': "export * from './grade.js';",
+      'src/evals/grade.ts': code,
+      'evals/tasks/answer.ts': registered('server', 1),
+    };
+    expect(await lint(files)).toMatchObject({
+      paths: ['src/evals/grade.ts'],
+      stderr: expect.stringContaining('1 file with tools: evals/tasks/answer.ts (code for evals or benchmarks)'),
+    });
+  });
+
   test('skips the helpers of tests, however deep they are', async () => {
     const files = { 'src/test/app.ts': code, 'src/mcp/test/app.ts': code, 'src/mcp/test/app.test.ts': '' };
     expect((await lint({ 'src/tides.ts': code, ...files })).paths).toEqual(['src/tides.ts']);

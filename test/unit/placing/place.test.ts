@@ -6,7 +6,7 @@ import { locate } from '../../../server/src/tools/locate';
 import { listingOf, listingUri } from '../../../server/src/tools/mcp/listing';
 import { placeTools } from '../../../server/src/tools/placing/place';
 import { piecesOf } from '../../../server/src/tools/placing/scanner';
-import { isOwnSource } from '../../../server/src/tools/placing/sources';
+import { isOwnSource } from '../../../server/src/tools/search/own-files';
 
 const ABOUT = 'Look up the next high tide at a harbour.';
 const tool = (name, description, properties) => ({ name, description, inputSchema: { type: 'object', properties } });
@@ -220,9 +220,25 @@ test('a tool that was found is not edited', () => {
 });
 
 test('tests, snapshots and copies are not the place', () => {
-  const own = ['main.go', 'src/Latest.cs', 'tools/test/run.go', 'src/build/tools.rs'];
+  const own = [
+    'main.go',
+    'src/Latest.cs',
+    'tools/test/run.go',
+    'src/build/tools.rs',
+    'pkg/evals/tools.go',
+    'target/a.ts',
+  ];
   const others = ['a_test.go', 'src/test/A.java', 'App.Tests/A.cs', 'TideTests.cs', 'vendor/a.go', 'target/a.rs'];
-  const all = [...own, ...others, '__snapshots__/a.ts', 'a.spec.ts', 'test_a.py', 'tools.json'];
+  const all = [
+    ...own,
+    ...others,
+    '__snapshots__/a.ts',
+    'a.spec.ts',
+    'test_a.py',
+    'app/src/test/A.java',
+    'evals/a.py',
+    'tools.json',
+  ];
   expect(all.filter((path) => isOwnSource('/port', `/port/${path}`))).toEqual(own);
 });
 

@@ -1,24 +1,9 @@
-import { basename, dirname } from 'node:path';
 import { listOf, plural } from '../../base/text';
-import { portablePath } from '../../base/files';
-import { isSource, languageOf, type SourceFile } from '../../base/syntax/source';
+import type { SourceFile } from '../../base/syntax/source';
 import { placeName } from '../locate';
 import type { Token } from '../readers/code/extraction';
 import type { ToolFile } from '../toolset';
 import { firstDefinition, firstOffer } from './signs';
-
-/** Among a server's tools, `test` and `build` are subjects like any other. */
-const ASIDE =
-  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:tests?|testdata|e2e|fixtures|mocks?|[^/]+\.\w*Tests?|__\w+__|vendor|third[_-]party)\//i;
-const BUILT = /(?:^|\/)(?<!(?:^|\/)(?:src|tools?)\/.*)(?:dist|build|out|target|obj)\//;
-const TEST_FILE = /(?:[._](?:test|spec|mock)|[a-z\d](?:Tests?|IT)|^tests?|^conftest)\.\w+$|^test_/;
-
-/** Whether a file that a search of `folder` found is the product's own source: no test, copy or build of it. */
-export function isOwnSource(folder: string, path: string): boolean {
-  if (!isSource(languageOf(path))) return false;
-  const way = `${portablePath(folder, dirname(path))}/`;
-  return !ASIDE.test(way) && !BUILT.test(way) && !TEST_FILE.test(basename(path));
-}
 
 /** The paths of the files in which some part of a tool was read or found. */
 export function pathsWithTools(files: readonly ToolFile[]): Set<string> {

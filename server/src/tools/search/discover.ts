@@ -42,7 +42,7 @@ function listedIn(folder: string, found: readonly string[]): string[] {
 }
 
 /**
- * The files with the project's own tools in a folder, as `read` gives them. Tests, mocks, recordings and copies are
+ * The files with the project's own tools in a folder, as `read` gives them. Tests, mocks, evals, recordings and copies are
  * left out unless a config lists them. So is built code, unless no other code has tools, as in a package from a registry.
  */
 export async function toolFilesIn(
@@ -92,9 +92,17 @@ export async function toolFilesIn(
   const written = await withTools(pathsOf('written'));
   // What the product imports is part of it, whatever its folder is called.
   const mocks = await withTools(pathsOf('mock'));
-  const doubtful = [...pathsOf('beside tests'), ...mocks.map(({ source }) => source.path)];
-  const imported = new Set(doubtful.length > 0 ? hooks.importedBy(pathsOf('written'), doubtful) : []);
-  written.push(...(await withTools([...imported])));
+  const aside = new Set([
+    ...pathsOf('beside tests'),
+    ...pathsOf('evaluation'),
+    ...mocks.map(({ source }) => source.path),
+  ]);
+  let reached = pathsOf('written');
+  while (reached.length > 0 && aside.size > 0) {
+    reached = hooks.importedBy(reached, [...aside]);
+    for (const path of reached) aside.delete(path);
+    written.push(...(await withTools(reached)));
+  }
   const built = written.some((file) => isCode(file.source.language) && hasTools(file))
     ? []
     : await withTools(pathsOf('built'));
@@ -104,12 +112,13 @@ export async function toolFilesIn(
   leaveOut(copies, 'copy');
   leaveOut(recordings, 'recording');
   leaveOut(
-    mocks.filter(({ source }) => !imported.has(source.path)),
+    mocks.filter(({ source }) => aside.has(source.path)),
     'mock',
   );
   // These are read only to say which have tools.
   for (const reason of hooks.onLeftOut ? (['recording', 'test data'] as const) : [])
     leaveOut(await withTools(pathsOf(reason)), reason);
+  if (hooks.onLeftOut) leaveOut(await withTools(pathsOf('evaluation').filter((path) => aside.has(path))), 'evaluation');
   return [...written.filter((file) => !copies.includes(file) && !recordings.includes(file)), ...built, ...closed];
 }
 

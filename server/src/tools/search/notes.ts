@@ -10,6 +10,7 @@ const MAX_NAMED = 3;
 const REASONS: Record<Reason, string> = {
   'test data': 'test data',
   mock: 'a mock or test helper',
+  evaluation: 'code for evals or benchmarks',
   recording: 'a recording',
   copy: 'a copy of tools in code',
 };

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../base/collections';
-import { isInside } from '../../base/files';
+import { isInside, portablePath } from '../../base/files';
 import { isCode, isSource, languageOf } from '../../base/syntax/source';
 import { memberOf, type SyntaxNode } from '../../base/syntax/tree';
 import { MANIFESTS } from '../readers/code/allowed-imports';
 import type { Tool, ToolFile, ToolList } from '../toolset';
 
 /** Why a file with tools is not taken for the project's own. */
-export type Reason = 'test data' | 'mock' | 'recording' | 'copy';
+export type Reason = 'test data' | 'mock' | 'evaluation' | 'recording' | 'copy';
 
 export interface LeftOut {
   path: string;
@@ -18,9 +18,13 @@ export interface LeftOut {
 // Among a server's tools, `test`, `build` and `snapshots` are subjects like any other.
 const folder = (names: string): RegExp => new RegExp(`(?:^|/)(?<!(?:^|/)tools?/.*)(?:${names})/`, 'i');
 const TEST_FILE =
-  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:test_[^/]*|conftest\.py)$|\b__(?:tests|mocks)__\/|[._](?:test|spec)\.\w+$/;
+  /(?:^|\/)(?<!(?:^|\/)tools?\/.*)(?:test_[^/]*|conftest\.py)$|\b__(?:tests|mocks|snapshots)__\/|[._](?:test|spec)\.\w+$/;
 const TEST_FOLDER = new RegExp(`(?:^|/)tests/|${folder('test').source}`, 'i');
 const BUILT = /(?:^|\/)(?<!(?:^|\/)(?:src|tools?)\/.*)(?:dist|build|out)\//;
+const EVALUATION = folder('evals?|benchmarks?');
+// The habits of the languages that have no reader. In TypeScript and Python, these names are free.
+const OTHER_TEST = /(?:[a-z\d](?:Tests?|IT)|(?:^|\/)tests?|_mock)\.\w+$|\.\w*Tests?\//;
+const OTHER_BUILT = /(?:^|\/)(?<!(?:^|\/)(?:src|tools?)\/.*)(?:target|obj|vendor|third[_-]party)\//;
 const MOCK = [
   folder(
     '_*(?:mocks?|fakes|stubs|fixtures)_*|e2e|test[-_]?(?:helpers?|utils?|support|data)|[\\w-]+[-_](?:tests|mocks|fixtures)',
@@ -36,28 +40,41 @@ const GENERATED =
 
 export type Kind = 'written' | 'built' | 'test' | 'beside tests' | Reason;
 
+const isOther = (path: string): boolean => languageOf(path) === 'other';
+const isTestFile = (path: string): boolean => TEST_FILE.test(path) || (OTHER_TEST.test(path) && isOther(path));
+const isBuilt = (path: string): boolean => BUILT.test(path) || (OTHER_BUILT.test(path) && isOther(path));
+
 /** What each of these paths holds, as far as paths tell. They are relative to `root`, with forward slashes. */
 export function kindsAmong(root: string, paths: readonly string[]): (path: string) => Kind {
   const testFolderOf = (path: string): string | undefined => {
     const match = TEST_FOLDER.exec(path);
     return match ? path.slice(0, match.index + match[0].length) : undefined;
   };
-  const withTests = new Set(paths.filter((path) => TEST_FILE.test(path)).map(testFolderOf));
+  const withTests = new Set(paths.filter(isTestFile).map(testFolderOf));
   /** A `test` deep in the source, with no test in it, is named for what its tools do. */
   const isSubject = (test: string): boolean =>
-    /(?:^|\/)(?:src|lib|app)\/.+\/test\/$/.test(test) &&
+    /(?:^|\/)(?:src|lib|app)\/.+(?<!\/src)\/test\/$/.test(test) &&
     !withTests.has(test) &&
     !MANIFESTS.some((name) => existsSync(join(root, dirname(test), name)));
   return (path) => {
     const test = testFolderOf(path);
-    const isTest = TEST_FILE.test(path) || (test !== undefined && !isSubject(test));
+    const isTest = isTestFile(path) || (test !== undefined && !isSubject(test));
     // Outside a folder of tests, `test_runs.py` may be a module that the product imports.
     const isSure = test === undefined ? !path.endsWith('.py') : withTests.has(test);
-    const testKind = isSure ? 'test' : 'beside tests';
     const isMock = MOCK.some((pattern) => pattern.test(path));
-    if (isSource(languageOf(path))) return isTest ? testKind : BUILT.test(path) ? 'built' : isMock ? 'mock' : 'written';
+    if (isSource(languageOf(path))) {
+      if (isTest) return isSure ? 'test' : 'beside tests';
+      // Only imports tell a product's `evals` from its fixtures, and those of other languages are not followed.
+      const isEvaluation = EVALUATION.test(path) && !isOther(path);
+      return isBuilt(path) ? 'built' : isMock ? 'mock' : isEvaluation ? 'evaluation' : 'written';
+    }
     return RECORDING.some((pattern) => pattern.test(path)) ? 'recording' : isTest || isMock ? 'test data' : 'written';
   };
+}
+
+/** Whether a file in `folder` is the product's own source, as far as its path alone tells. */
+export function isOwnSource(folder: string, path: string): boolean {
+  return isSource(languageOf(path)) && kindsAmong(folder, [])(portablePath(folder, path)) === 'written';
 }
 
 /** Whether a list is part of an exchange, or of one request in a row of them. */
