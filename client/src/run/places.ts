@@ -45,5 +45,7 @@ export async function revealCase(
   const { uri, cases } = holds(other) ? other : own;
   const range = cases.find((each) => each.id === id)?.range;
   if (id !== undefined && !range) throw new Refused(`The toolset has no case or scenario ${id} now.`);
-  await show(Uri.parse(uri), range && rangeOf({ uri, range: { start: range[at], end: range[at] } }), focus);
+  // The end of a long line would scroll the case out of sight.
+  const cursor = range && (at === 'start' ? range.start : { line: range.end.line, character: 0 });
+  await show(Uri.parse(uri), cursor && rangeOf({ uri, range: { start: cursor, end: cursor } }), focus);
 }
