@@ -46,3 +46,11 @@ test('its token goes to one server, which a file cannot choose', async () => {
   expect(await cli('--model', 'box:m', '--base-url', gateway.url)).toMatchObject({ code: 0 });
   expect([gateway, home].map(tokensAt)).toEqual([['Bearer made-up-token-1'], ['Bearer home-key']]);
 });
+
+test("a file that names `openai` does not get a cloud's token", async () => {
+  const home = await serveModel(script, { models: ['m'] });
+  const project = makeProject({ 'tools.json': SHOP_TOOLS, 'toolgauge.json': { model: 'openai:m' } });
+  const ended = await project.start([...RUN, '--token-command', tokenCommand().command], { OPENAI_BASE_URL: home.url })
+    .ended;
+  expect([ended.code, home.requests]).toEqual([2, []]);
+});

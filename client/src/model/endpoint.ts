@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import type { SecretStorage } from 'vscode';
 import { isLoopback } from '../../../server/src/base/proxy';
 import type { ModelChoice } from '../../../server/src/models/model';
@@ -81,7 +82,9 @@ export class ProviderConnection {
     const open = Object.entries(this.endpoint.headers ?? {}).map(
       ([name, value]) => [name.toLowerCase(), value] as const,
     );
-    return { model, ...this.endpoint, apiKey, headers: { ...Object.fromEntries(open), ...headers } };
+    // In the workspace, its own `az.cmd` or module would be found first.
+    const tokenFolder = this.endpoint.tokenCommand && homedir();
+    return { model, ...this.endpoint, tokenFolder, apiKey, headers: { ...Object.fromEntries(open), ...headers } };
   }
 
   async credentials(): Promise<Credentials> {

@@ -38,9 +38,11 @@ const providerOf = (spec: string): string => parseSpec(spec).provider;
  * names gets --base-url, --header and --token-command only if it is `openai`'s, has a label with no key, or is of a
  * provider that a flag names too.
  */
-function mayTakeRoute(spec: string, { model = [], draftModel }: ModelOptions): boolean {
+function mayTakeRoute(spec: string, { model = [], draftModel, baseUrl, tokenCommand }: ModelOptions): boolean {
   const provider = providerOf(spec);
-  if (provider === 'openai' || hasOwnLabel(spec)) return true;
+  // With no base URL, a cloud's token would go to OpenAI.
+  const isTokenAstray = filled(tokenCommand) !== undefined && filled(baseUrl) === undefined;
+  if ((provider === 'openai' && !isTokenAstray) || hasOwnLabel(spec)) return true;
   return [...model, draftModel].some((flagged) => flagged && providerOf(flagged) === provider);
 }
 

@@ -25,6 +25,7 @@ export type Authorize = (
 
 export interface TokenCommand {
   command: string;
+  cwd?: string;
   env: NodeJS.ProcessEnv;
 }
 
@@ -159,7 +160,7 @@ export function resolveEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv): En
     apiKey,
     authorize: hasWayIn ? undefined : token ? bearing(token) : provider?.authorize?.(env, url),
     tokenVariable: token && provider?.tokenVariable,
-    tokenCommand: command === undefined ? undefined : { command, env },
+    tokenCommand: command === undefined ? undefined : { command, env, cwd: choice.tokenFolder },
     keyHeader: located?.keyHeader,
     onlyModel: located?.onlyModel,
     secrets: provider?.secretVariables?.flatMap((name) => setting(env, name) ?? []) ?? [],

@@ -1,4 +1,4 @@
-import { MAX_REPLY_BYTES } from './model';
+import { MAX_REPLY_BYTES, type Usage } from './model';
 
 /** What the runner does about each cause: end the run, try the request again, or give up on this trial. */
 const RESPONSES = {
@@ -33,6 +33,8 @@ export type FaultCause = keyof typeof RESPONSES;
 /** No answer could be had. Never the model's failure. The message says what to do, and holds no key. */
 export class ModelFault extends Error {
   override readonly name = 'ModelFault';
+  /** Of a reply that came, was billed, and could not be used. */
+  usage?: Usage;
 
   constructor(
     override readonly cause: FaultCause,

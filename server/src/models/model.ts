@@ -105,6 +105,8 @@ export interface ModelChoice {
   apiKey?: string;
   /** A program, with its arguments, that prints a bearer token. That takes the place of the key. */
   tokenCommand?: string;
+  /** Where it runs, if not in the current folder. */
+  tokenFolder?: string;
   /** How many requests its server takes at once. */
   concurrency?: number;
   /** How long to wait for one reply. */

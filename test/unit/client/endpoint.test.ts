@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { describe, expect, it } from 'vitest';
 import {
   ProviderConnection,
@@ -120,7 +121,7 @@ describe('a token', () => {
   it('from a command goes with the choice, and no key is asked for', async () => {
     const connection = keychain().connect('azure', { baseUrl, tokenCommand: 'az-token' });
     expect(await connection.lacksKey()).toBe(false);
-    expect(await connection.choose('azure:m')).toMatchObject({ tokenCommand: 'az-token' });
+    expect(await connection.choose('azure:m')).toMatchObject({ tokenCommand: 'az-token', tokenFolder: homedir() });
   });
 
   it('in the environment spares the key too', async () => {

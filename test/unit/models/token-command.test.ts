@@ -126,3 +126,10 @@ test('it is refused as a list, or beside an Authorization header', () => {
   expect(() => resolveEndpoint(choice, {})).toThrow('not both');
   expect(() => resolveEndpoint({ model: 'openai:m', tokenCommand: ['a'] as never }, {})).toThrow('one string');
 });
+
+test('it runs in the folder that it is given', async () => {
+  const { baseUrl, requests } = await mockServer(hello);
+  const command = `"${process.execPath}" -p "path.basename(process.cwd())"`;
+  await (await open(command, baseUrl, { tokenFolder: import.meta.dirname })).ask();
+  expect(tokensIn(requests)).toEqual(['models']);
+});

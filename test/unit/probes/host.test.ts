@@ -117,6 +117,14 @@ describe('search', () => {
     expect(verdict.status).toBe('passed');
   });
 
+  test('where no call is right, neither an unloaded call nor endless searching passes', async () => {
+    const idle = trialOf({ ...REFUND, expect: [], because: 'irrelevant' }, 'host', 'search');
+    const statusOf = async (...script) => (await play(idle, ...script)).verdict.status;
+    expect(await statusOf(calls(refund), says('Done.'))).toBe('failed');
+    expect(await statusOf(calls(find('xylophone')))).toBe('failed');
+    expect(await statusOf(calls(find('xylophone')), says('I cannot.'))).toBe('passed');
+  });
+
   test('a model that never gets further has made no call', async () => {
     const { requests, verdict } = await play(trial, calls(find('xylophone')));
     expect(told(requests.at(-1))).toEqual(Array(4).fill('No tool matches that query.'));

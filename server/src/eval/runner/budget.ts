@@ -31,23 +31,28 @@ export class Budget {
     if (this.cost + setAside > cap) throw spent(`$${cap}`, '--max-cost', 'cost');
     this.requests++;
     this.cost += setAside;
+    const charge = (usage: Usage): void => {
+      const cost = costOf(usage, price) ?? 0;
+      this.dearest.set(price, Math.max(cost, costOnMiss(usage, price), this.dearest.get(price) ?? 0));
+      this.cost += cost - setAside;
+    };
     try {
       const reply = await send();
-      const cost = costOf(reply.usage ?? expectedUsage(request, reply), price) ?? 0;
-      this.dearest.set(price, Math.max(cost, costOnMiss(reply.usage, price), this.dearest.get(price) ?? 0));
-      this.cost += cost - setAside;
+      charge(reply.usage ?? expectedUsage(request, reply));
       return reply;
     } catch (error) {
       // A reply that was cut off or came too late is billed all the same.
-      if (!(error instanceof ModelFault && ['cut-off', 'timeout'].includes(error.cause))) this.cost -= setAside;
+      const fault = error instanceof ModelFault ? error : undefined;
+      if (fault?.usage) charge(fault.usage);
+      else if (fault?.cause !== 'cut-off' && fault?.cause !== 'timeout') this.cost -= setAside;
       throw error;
     }
   }
 }
 
 /** A prompt cache may expire at any time, and what was read from it is then written again. */
-function costOnMiss(usage: Usage | undefined, price: Price): number {
-  if (!usage?.cachedInput) return 0;
+function costOnMiss(usage: Usage, price: Price): number {
+  if (!usage.cachedInput) return 0;
   const { input, output, cachedInput, cacheWrite = 0 } = usage;
   return costOf({ input, output, cacheWrite: cacheWrite + cachedInput }, price) ?? 0;
 }

@@ -2,6 +2,7 @@ import spawn from 'cross-spawn';
 import splitCommand from 'string-argv';
 import { member, tryParseJson } from '../../base/json';
 import { code } from '../../base/text';
+import type { TokenCommand } from '../endpoint';
 import { ModelFault } from '../fault';
 
 const TIMEOUT_MS = 60_000;
@@ -34,7 +35,8 @@ interface Shared {
 const inUse = new Map<string, Shared>();
 
 /** Nothing runs before `get`. The token is forgotten, and the command ended, when its last user closes. */
-export function openTokens(command: string, env: NodeJS.ProcessEnv): Tokens {
+export function openTokens(source: TokenCommand): Tokens {
+  const { command } = source;
   const shared = inUse.get(command) ?? { users: 0, ended: new AbortController() };
   inUse.set(command, shared);
   shared.users++;
@@ -43,7 +45,7 @@ export function openTokens(command: string, env: NodeJS.ProcessEnv): Tokens {
       signal.throwIfAborted();
       const { latest, running } = shared;
       if (!running && latest && latest !== refused && Date.now() < latest.renewAt) return latest;
-      shared.running ??= printedBy(command, env, shared.ended.signal)
+      shared.running ??= printedBy(source, shared.ended.signal)
         .then((value) => (shared.latest = { value, renewAt: Date.now() + keepingTime(value) }))
         .finally(() => (shared.running = undefined));
       return untilAborted(shared.running, signal);
@@ -57,11 +59,11 @@ export function openTokens(command: string, env: NodeJS.ProcessEnv): Tokens {
 }
 
 /** No fault quotes the command's output or arguments, since either may hold a secret. */
-function printedBy(command: string, env: NodeJS.ProcessEnv, ended: AbortSignal): Promise<string> {
+function printedBy({ command, env, cwd }: TokenCommand, ended: AbortSignal): Promise<string> {
   const [program = '', ...args] = splitCommand(command);
   const fault = (what: string): ModelFault => new ModelFault('auth', `The token command ${code(program)} ${what}`);
   if (!program) return Promise.reject(fault('names no program.'));
-  const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
+  const child = spawn(program, args, { env, cwd, stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
   let timer: NodeJS.Timeout;
   let onEnded: () => void;
   return new Promise<string>((resolve, reject) => {

@@ -10,9 +10,9 @@ const NEVER = new AbortController().signal;
 export function openTokenTransport(
   endpoint: Endpoint,
   wire: Wire,
-  { command, env }: TokenCommand,
+  command: TokenCommand,
 ): ReturnType<typeof openTransport> {
-  const tokens = openTokens(command, env);
+  const tokens = openTokens(command);
   const authorize: Endpoint['authorize'] = async (_, signal = NEVER) => ({
     authorization: `Bearer ${(await tokens.get(signal)).value}`,
   });

@@ -28,8 +28,10 @@ export class FetchFailure extends Error {
  * SDK takes from the environment reaches a server. It follows no redirect, and rejects with a `FetchFailure`.
  */
 export function openTransport(endpoint: Endpoint, wire: Wire): { fetch: typeof fetch; close: () => Promise<void> } {
-  const { url, apiKey, authorize, keyHeader = wire.keyHeader } = endpoint;
+  const { url, apiKey, keyHeader = wire.keyHeader } = endpoint;
   const given = Object.fromEntries(new Headers(endpoint.headers));
+  // The user's own header replaces all of it, a session token too.
+  const authorize = given.authorization ? undefined : endpoint.authorize;
   const headers: Record<string, string> = {
     accept: 'application/json',
     'content-type': 'application/json',

@@ -17,6 +17,8 @@ export interface Host {
   /** Answers a call that never reaches the server. */
   answer?(call: ToolCall, offered: ModelRequest['tools']): CallResult | undefined;
   realName?(called: string): string;
+  /** No call is right, so a model that never gets past the host must not pass for one that held back. */
+  expectsNoCall?: boolean;
 }
 
 /** The trial is played and judged as ever, and knows nothing of the host. The model has a conversation of its own. */
@@ -49,7 +51,13 @@ export function hosted(plain: CaseTrial, host: Host): CaseTrial {
             .filter((_, index) => !answers[index])
             .map((call) => ({ ...call, name: host.realName?.(call.name) ?? call.name }));
           if (calls.length > 0 || answers.length === 0 || count === MAX_DETOURS) {
-            last = { messages: request.messages, reply: { ...whole, calls }, sent, whole, answers };
+            const isStuck = host.expectsNoCall && calls.length === 0 && answers.length > 0;
+            const reply = {
+              ...whole,
+              calls,
+              ...(isStuck && { unparsable: 'It kept searching for tools, and never answered.' }),
+            };
+            last = { messages: request.messages, reply, sent, whole, answers };
             return last.reply;
           }
           sent = [

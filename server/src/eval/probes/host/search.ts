@@ -6,7 +6,7 @@ import type { CallResult } from '../../conversation/environment';
 import { chosenTools, subset } from '../offers';
 import { offering, type ProbeInput, type Variant } from '../probe';
 import { rankerOf } from '../ranking';
-import { hosted } from './hosted';
+import { hosted, type Host } from './hosted';
 
 const MAX_FOUND = 5;
 
@@ -77,7 +77,14 @@ export function search({ tools, cases, agent }: ProbeInput): Variant {
         ]);
         return { ...request, system, tools: subset(all, (tool) => tool === finder || loaded.has(tool.name)) };
       };
-      return { ...hosted(plain, { present, answer }), plannedRequests: (plain.plannedRequests ?? 1) + 1 };
+      // Where no call is right, the attempt is the fault, whether or not the tool was loaded.
+      const expectsNoCall = testCase.expect.length === 0;
+      const host: Host = {
+        present,
+        expectsNoCall,
+        answer: (call, offered) => (expectsNoCall && call.name !== finder.name ? undefined : answer(call, offered)),
+      };
+      return { ...hosted(plain, host), plannedRequests: (plain.plannedRequests ?? 1) + 1 };
     },
   };
 }

@@ -82,6 +82,7 @@ export const messages: Wire = {
       ),
       ...(types.some((type) => type !== 'text' && type !== 'tool_use') && { echo: { content_blocks: blocks } }),
       ...ended,
+      endings: [...ended.endings, ...(places.length === 0 ? searchFaultsIn(blocks) : [])],
     };
   },
 
@@ -93,6 +94,14 @@ export const messages: Wire = {
     },
   },
 };
+
+/** A tool search that failed on Anthropic's side. A bad pattern is the model's own. */
+function searchFaultsIn(blocks: Json[]): string[] {
+  return blocks
+    .filter((block) => member(block, 'type') === 'tool_search_tool_result')
+    .map((block) => stringOf(member(member(block, 'content'), 'error_code')))
+    .filter((fault) => ['unavailable', 'too_many_requests', 'execution_time_exceeded'].includes(fault));
+}
 
 /** `input_tokens` leaves out what was read from the cache and written to it. */
 function usageIn(usage: Json | undefined): Usage | undefined {

@@ -49,7 +49,7 @@ export function completionOf(chunks: readonly JsonObject[], isDone: boolean): Js
 
 function isUnfinished(call: JsonObject): boolean {
   const written = stringOf(valueAt(call, ['function', 'arguments'])).trim();
-  return written !== '' && tryParseJson(written) === undefined;
+  return tryParseJson(written) === undefined;
 }
 
 /** Some servers give every call the same index, or none. Others give each piece of one call a new id. */
