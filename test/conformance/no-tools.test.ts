@@ -19,9 +19,10 @@ beforeAll(async () => {
 
 // Every file is parsed, also those that the cheap test would spare.
 test.each([
-  ['{server,client,media}/src', 200],
-  [`node_modules/{${PACKAGES}}`, 3000],
-])('%s has no tools', (folders, least) => {
+  // The `host` probe does define one: the search that it offers the model.
+  ['{server,client,media}/src', 200, [expect.stringMatching(/probes.host.search\.ts: /)]],
+  [`node_modules/{${PACKAGES}}`, 3000, []],
+])('%s has no other tools', (folders, least, known) => {
   const sources = sourcesIn(folders);
   const found = sources.flatMap((source) =>
     withCode(readFromDisk, (context) => extractScriptTools(source, context)).map(
@@ -29,7 +30,7 @@ test.each([
     ),
   );
   expect(sources.length).toBeGreaterThan(least);
-  expect(found).toEqual([]);
+  expect(found).toEqual(known);
 });
 
 test('the cheap test spares nearly all files of node_modules', () => {
