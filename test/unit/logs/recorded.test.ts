@@ -98,3 +98,24 @@ test('requests with a trimmed history are refused, since their calls would count
   const [first, second] = ['call_5hT0aQ9xLm2VbN7cR4sKd1Ze', 'call_8uY3pW6eJf1GhB0nM9tXq2Lo'].map(called);
   expect(() => kept([ASK, ...first!], [...first!, ...second!])).toThrow('Conversation 2 repeats the call');
 });
+
+test('a whole conversation with an id is never taken for an earlier request', () => {
+  const short = [ASK, ...called('a'), agent({})];
+  const long = [...short, ASK, ...called('b'), agent({})];
+  expect(kept({ id: 'task', messages: short }, { id: 'task', messages: long })).toEqual(['task', 'task']);
+  expect(kept({ id: 'b', messages: long }, { id: 'a', messages: short })).toEqual(['b', 'a']);
+  expect(kept({ id: 'a', messages: short.slice(0, -1), response: agent({}) }, { id: 'b', messages: long })).toEqual([
+    'b',
+  ]);
+  const byDesk = [ASK, { ...short[1], agent: 'Desk' }, short[2]];
+  expect(kept({ id: 'a', messages: byDesk }, { id: 'b', messages: long })).toEqual(['a', 'b']);
+});
+
+test("a trace of tools' runs is not continued by another that begins alike", () => {
+  const run = (traceId: string, spanId: string) => ({
+    traceId,
+    spanId,
+    attributes: { 'gen_ai.tool.name': 'refund', 'gen_ai.tool.call.arguments': CALL.arguments },
+  });
+  expect(kept(run('a', '1'), run('b', '1'), run('b', '2'))).toEqual(['a', 'b']);
+});

@@ -52,9 +52,10 @@ function readFile(path: string, tools: readonly string[], longest: Longest, trac
   const readRecord = recordReader(tools);
   const threads = new Map<string, Thread>();
   let [count, hasSpans, latest] = [0, false, ''];
-  const add = (recording: Recording): void => longest.add({ recording, path, number: ++count });
-  const addEvents = ({ labels, events }: Thread): void =>
-    add({ ...labels, messages: messagesOf(events, { tools }), end: 'finished' });
+  const add = (recording: Recording, mayBeAttempt?: boolean): void =>
+    longest.add({ recording, path, number: ++count, mayBeAttempt });
+  const addEvents = ({ labels, events }: Thread, mayBeAttempt?: boolean): void =>
+    add({ ...labels, messages: messagesOf(events, { tools }), end: 'finished' }, mayBeAttempt);
   const take = (found: Found, piece: Piece): void => {
     if (found.kind === 'attempt') add(found.recording);
     if (found.kind === 'span') {
@@ -64,7 +65,7 @@ function readFile(path: string, tools: readonly string[], longest: Longest, trac
     if (found.kind === 'exchange') {
       const events = [...found.input, ...found.output];
       if (events.length === 0) found.at.refuse('This conversation has no messages.');
-      addEvents({ labels: found.labels, events });
+      addEvents({ labels: found.labels, events }, found.mayBeAttempt);
     }
     if (found.kind === 'part') {
       latest = found.thread ?? latest;
@@ -76,7 +77,7 @@ function readFile(path: string, tools: readonly string[], longest: Longest, trac
   };
   for (const [piece, value] of piecesOf(path))
     placing(piece, () => readRecord(new Logged(value)).forEach((found) => take(found, piece)));
-  threads.forEach(addEvents);
+  for (const thread of threads.values()) addEvents(thread);
   if (count === 0 && !hasSpans) throw new InputError(`${displayPath(path)} holds no conversation.`);
   return count;
 }

@@ -14,24 +14,40 @@ export interface Placed {
   path: string;
   number: number;
   trace?: string;
+  /** It has an `id` and no response, so it may be an attempt at a task as well as a request. */
+  mayBeAttempt?: boolean;
 }
 
 export const placeOf = ({ path, number }: Placed): string => `${displayPath(path)}: Conversation ${number}`;
 
-/** For each message, digests of the conversation so far: after the message, and after each of its results. */
-export function historyOf(messages: readonly RecordedMessage[], scenario = ''): string[][] {
-  let digest = scenario;
+/**
+ * For each message, digests of the conversation so far: after the message, and after each of its results. Agents are
+ * left out by default, since a response lacks the name that a later request's history gives it.
+ */
+export function historyOf(messages: readonly RecordedMessage[], seed = '', withAgents = false): string[][] {
+  let digest = seed;
   const next = (event: unknown): string => (digest = hash('sha1', digest + canonical(event), 'base64'));
-  return messages.map(({ by, text, consent, calls }) => [
-    next([by, text?.trim(), consent, calls.map(({ id, tool, args }) => [id, tool, args])]),
+  return messages.map(({ by, agent, text, consent, calls }) => [
+    next([
+      by,
+      withAgents ? agent : undefined,
+      text?.trim(),
+      consent,
+      calls.map(({ id, tool, args }) => [id, tool, args]),
+    ]),
     ...calls.flatMap(({ given }) => (given ? next([given.result, given.error]) : [])),
   ]);
 }
 
+/** No request ends with the agent's answer. */
+function isAttempt({ recording: { scenario, messages }, mayBeAttempt = false }: Placed): boolean {
+  const last = messages.at(-1);
+  return scenario !== undefined || (mayBeAttempt && last?.by === 'agent' && last.calls.length === 0);
+}
+
 /**
  * A log of every request holds each conversation many times, a little longer each time. Only the longest is kept, so
- * that a call counts once and the rest takes no memory. A benchmark's runs, and conversations that name a scenario, are
- * whole attempts.
+ * that a call counts once and the rest takes no memory. Whole attempts are never dropped.
  */
 export class Longest {
   /** How many were part of a longer one. */
@@ -42,7 +58,10 @@ export class Longest {
   /** The kept ones by their last digest, and then by their trace if they have one. */
   private readonly byEnd = new Map<string, Map<string | Placed, Placed>>();
 
-  add(placed: Placed, history = historyOf(placed.recording.messages, placed.recording.scenario)): void {
+  add(
+    placed: Placed,
+    history = historyOf(placed.recording.messages, placed.recording.scenario, placed.mayBeAttempt),
+  ): void {
     this.kept.add(placed);
     const digests = placed.recording.isBenchmark ? [] : history.flat();
     const end = digests.pop();
@@ -66,11 +85,10 @@ export class Longest {
   }
 
   private drop(placed: Placed): void {
-    const { scenario, messages } = placed.recording;
-    if (scenario === undefined) {
+    if (!isAttempt(placed)) {
       this.kept.delete(placed);
       this.dropped++;
-    } else if (messages.at(-1)?.calls.length) {
+    } else if (placed.recording.messages.at(-1)?.calls.length) {
       // To drop it could hide an attempt that failed, and to keep it would fail a request that was only half way.
       throw new InputError(
         `${placeOf(placed)} names a scenario, and stops at a call from which another one goes on. Give each attempt once, and whole.`,

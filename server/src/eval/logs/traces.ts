@@ -108,12 +108,13 @@ export class Traces {
       if (trace.summary && (!calls.every(isHeld) || (!trace.hasRequests && trace.runs.length === 0)))
         this.addConversation(id, trace, trace.summary);
       const unasked = this.withoutAsked(trace);
-      if (unasked.length > 0)
-        this.addConversation(
-          id,
-          trace,
-          unasked.map((run) => messageOf(trace, run)),
-        );
+      if (unasked.length === 0) continue;
+      const messages = unasked.map((run) => messageOf(trace, run));
+      // Runs carry no history, so another trace that begins with the same ones does not continue this one.
+      this.longest.add(
+        { recording: { messages, end: 'finished' }, path: trace.path, number: 1, trace: id },
+        historyOf(messages, id),
+      );
     }
   }
 

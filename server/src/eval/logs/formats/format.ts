@@ -33,7 +33,7 @@ export type Labels = Pick<Recording, 'id' | 'scenario' | 'model' | 'isHosted'>;
 /** What a line of a log, or a whole file, holds. */
 export type Found =
   | Span
-  | ({ kind: 'exchange'; at: Logged; labels: Labels } & Exchange)
+  | ({ kind: 'exchange'; at: Logged; labels: Labels; mayBeAttempt?: boolean } & Exchange)
   /** A benchmark's run. */
   | { kind: 'attempt'; recording: Recording }
   /** The next events of a conversation. Without `thread`, of the one that the line before was in. */

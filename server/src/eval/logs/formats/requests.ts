@@ -97,6 +97,7 @@ export const requests: Format = {
     if (read.isMessage(at) || !isEnvelope(at)) return undefined;
     const model = at.get('model', 'model_id').text ?? at.get('request').get('model').text;
     const labels = { id: at.get('id').id, scenario: at.get('scenario').id, model };
-    return [{ kind: 'exchange', at, labels, ...opened(at, read) }];
+    const mayBeAttempt = labels.id !== undefined && !at.has(...OUTPUTS);
+    return [{ kind: 'exchange', at, labels, mayBeAttempt, ...opened(at, read) }];
   },
 };
