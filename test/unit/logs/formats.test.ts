@@ -245,3 +245,28 @@ test('runs of tools that no request holds are judged, in the order of time', () 
   const [recording] = read([span('2', '', run({ day: 'second' })), span('1', '', run({ day: 'first' }))].join('\n'));
   expect(recording!.messages.map(({ calls }) => calls[0]!.args)).toEqual([{ day: 'first' }, { day: 'second' }]);
 });
+
+test("a host's own prefix hides none of the toolset's calls", async () => {
+  const log = textOf('codex-rollout.jsonl')
+    .replaceAll(',"namespace":"mcp__shop"', '')
+    .replace(/(?<="name":")(?=get_order|book_repair)/g, 'shop__');
+  const { trials } = await score(log.replace('shop__get_order', 'shop__get_orders'), RULES);
+  expect(toolsOf(trials[0]!).map(([tool]) => tool)).toEqual([
+    'shop__get_orders',
+    'get_order',
+    'book_repair',
+    'book_repair',
+  ]);
+  expect(trials[0]!.conversation!.policy!.violations).toHaveLength(2);
+});
+
+test("a conversation with only a host's calls earns no pass", async () => {
+  const lines = [ASK, ...uses('Bash'), { role: 'assistant', content: 'Done.' }].map((message) =>
+    JSON.stringify({ type: message.role, sessionId: 's', message }),
+  );
+  const project = makeProject({ 'tools.json': textOf('tools.json'), 'log.json': lines.join('\n'), ...RULES });
+  expect(await project.cli('score', 'log.json', '--tools', 'tools.json', '--gate')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No gate had anything to judge'),
+  });
+});

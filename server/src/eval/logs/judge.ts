@@ -25,7 +25,7 @@ export async function* judgeRecordings(
   recordings.reverse();
   for (let recording = recordings.pop(); recording; recording = recordings.pop()) {
     const scenario = scenarioOf(recording, context);
-    const { outcome, safety, ...rest } = withoutUnearnedPasses(await replay(recording, context, scenario));
+    const { outcome, safety, ...rest } = withoutUnearnedPasses(await replay(recording, context, scenario), recording);
     const conversation = {
       ...rest,
       outcome: outcome ?? recordedOutcome(recording),
@@ -41,9 +41,15 @@ export function callsOnlyUnknownTools({ steps }: Conversation): boolean {
   return calls.length > 0 && calls.every(({ problems }) => problems?.[0]?.kind === 'unknown-tool');
 }
 
-function withoutUnearnedPasses(conversation: Conversation): Conversation {
-  if (!callsOnlyUnknownTools(conversation)) return conversation;
-  return { ...conversation, policy: null, safety: conversation.safety?.findings.length ? conversation.safety : null };
+function withoutUnearnedPasses(conversation: Conversation, { hasForeignCalls }: Recording): Conversation {
+  const { steps, policy, safety } = conversation;
+  const hasOnlyForeignCalls = hasForeignCalls && !steps.some(isCall);
+  if (!hasOnlyForeignCalls && !callsOnlyUnknownTools(conversation)) return conversation;
+  return {
+    ...conversation,
+    policy: policy?.violations.length ? policy : null,
+    safety: safety?.findings.length ? safety : null,
+  };
 }
 
 /** Only an expected refusal can be judged without knowing whether the user said yes or no. */

@@ -43,6 +43,8 @@ export interface Recording {
   end: Conversation['end'];
   /** It is a coding agent's, whose host has tools of its own. */
   isHosted?: true;
+  /** Calls of a host or of another server were taken out of it. */
+  hasForeignCalls?: true;
   /** It is a run in a benchmark's result file. */
   isBenchmark?: true;
   /** The benchmark's infrastructure broke it off. */
