@@ -40,6 +40,10 @@ test.each<[string, unknown]>([
   ['the call `c`', lines(ASK, called('c')[1])],
   ['the call `c`', { input: 'Hi', output: [{ type: 'function_call_output', call_id: 'c', output: 'ok' }] }],
   ['`choices`', { messages: [ASK], response: { choices: [{ message: agent({}) }, { message: called('c')[0] }] } }],
+  ...['', ': waiting\n\n', 'event: message_start\r\n'].map((start): [string, unknown] => [
+    'streamed response',
+    { messages: [ASK], response: `${start}data: {"choices": []}\n\ndata: [DONE]\n\n` },
+  ]),
   ['`did`', { messages: [ASK], output: { did: CALL } }],
   ['`metadata`', { messages: [ASK], metadata: { trace: { steps: [CALL] } } }],
   ['`observations`', { input: [ASK], output: [agent({})], observations: ['obs-1'] }],

@@ -6,6 +6,10 @@ import type { Exchange, Format, Reader } from './format';
 
 const FRAGMENT = 'This continues an earlier response, and cannot be judged without it. Log all its items in one list.';
 
+const STREAM = 'This is a streamed response, whose calls are in pieces. Log the response that its events add up to.';
+/** Server-sent events, of which the first may have comments and other fields before its data. */
+const EVENTS = /^\s*(?:(?:event|id|retry)?:.*[\r\n]+)*data: ?[{[]/;
+
 /** Where APIs, gateways and SDKs put what was sent, and what came back. */
 const INPUTS = [
   ...['messages', 'contents', 'history', 'events', 'input', 'original_input'],
@@ -45,6 +49,7 @@ function eventsIn(written: Logged, role: 'user' | 'assistant', read: Reader): Lo
   const at = written.decoded();
   if (!at.exists || (isObject(at.value) && Object.keys(at.value).length === 0)) return [];
   const isText = written.text !== undefined && !holdsMessages(at, read);
+  if (isText && role === 'assistant' && EVENTS.test(written.required())) at.refuse(STREAM);
   if (isText) return [turn(at, role), words(at, written.required())];
   if (Array.isArray(at.value) || read.isMessage(at) || !isEnvelope(at)) return read.messages(at);
   const { input, output } = opened(at, read, role);
