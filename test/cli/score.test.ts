@@ -419,3 +419,14 @@ test("a log's secrets are judged as they are, and reach neither the run file nor
   for (const secret of secrets) expect(JSON.stringify(trials) + stdout).not.toContain(secret);
   expect(JSON.stringify(trials)).toContain('SHOP-1042');
 });
+
+test("numbers and nested values under a secret's name are hidden too", async () => {
+  const args = { id: 'A1', password: 918273645, passphrase: 86.42, secret: { values: [{ of: 'nested-value' }] } };
+  const { trials, stdout } = await score([
+    user('Use 918273645'),
+    ...calls('get_order', args, '{"echo": 918273645, "total": 1234567}'),
+  ]);
+  for (const secret of ['918273645', '86.42', 'nested-value'])
+    expect(JSON.stringify(trials) + stdout).not.toContain(secret);
+  expect(trials[0]!.conversation!.steps[1]).toMatchObject({ result: { echo: '***', total: 1234567 } });
+});
