@@ -44,6 +44,8 @@ test.each<[string, unknown]>([
     'streamed response',
     { messages: [ASK], response: `${start}data: {"choices": []}\n\ndata: [DONE]\n\n` },
   ]),
+  ['`tool_calls`', { messages: [ASK], response: { error: {}, tool_calls: [CALL] } }],
+  ['`failed_generation`', { messages: [ASK], response: { error: { failed_generation: '<function=refund>' } } }],
   ['`did`', { messages: [ASK], output: { did: CALL } }],
   ['`metadata`', { messages: [ASK], metadata: { trace: { steps: [CALL] } } }],
   ['`observations`', { input: [ASK], output: [agent({})], observations: ['obs-1'] }],
@@ -122,4 +124,15 @@ test("a trace of tools' runs is not continued by another that begins alike", () 
     attributes: { 'gen_ai.tool.name': 'refund', 'gen_ai.tool.call.arguments': CALL.arguments },
   });
   expect(kept(run('a', '1'), run('b', '1'), run('b', '2'))).toEqual(['a', 'b']);
+});
+
+test.each([
+  { error: { message: 'Slow down', type: 'rate_limit_error' } },
+  { type: 'error', error: { type: 'overloaded_error' }, request_id: 'r' },
+  { error: { code: 429, details: [{ reason: 'quota' }] } },
+  { error: 'Timed out' },
+  '{"error": {"message": "Slow down"}}',
+])('a request that failed with %j has no output', (response) => {
+  const messages = [ASK, ...called('a')];
+  expect(kept({ messages, response }, { messages, response: agent({}) })).toEqual(['log-2']);
 });

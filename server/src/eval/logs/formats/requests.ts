@@ -48,6 +48,11 @@ function eventsIn(written: Logged, role: 'user' | 'assistant', read: Reader): Lo
   if (CHOICES.includes(String(written.key))) return chosen(written, read);
   const at = written.decoded();
   if (!at.exists || (isObject(at.value) && Object.keys(at.value).length === 0)) return [];
+  if (role === 'assistant' && isFailure(written, read)) {
+    // Groq's error holds the call that it could not parse.
+    const attempt = at.only(['error']).get('error').get('failed_generation');
+    return attempt.exists ? attempt.unread(code('failed_generation')) : [];
+  }
   const isText = written.text !== undefined && !holdsMessages(at, read);
   if (isText && role === 'assistant' && EVENTS.test(written.required())) at.refuse(STREAM);
   if (isText) return [turn(at, role), words(at, written.required())];
@@ -57,6 +62,13 @@ function eventsIn(written: Logged, role: 'user' | 'assistant', read: Reader): Lo
 }
 
 const isEnvelope = (at: Logged): boolean => at.has('messages', ...INPUTS, ...OUTPUTS);
+
+/** The body of a failed request. In text, `{"error": "…"}` may as well be the agent's own answer. */
+function isFailure(written: Logged, read: Reader): boolean {
+  const at = written.decoded();
+  const error = at.get('error');
+  return (written.text === undefined ? error.exists : isObject(error.value)) && !holdsMessages(at, read);
+}
 
 function holdsMessages(at: Logged, read: Reader): boolean {
   if (Array.isArray(at.value)) return at.items().some((item) => holdsMessages(item, read));
