@@ -136,3 +136,15 @@ test.each([
   const messages = [ASK, ...called('a')];
   expect(kept({ messages, response }, { messages, response: agent({}) })).toEqual(['log-2']);
 });
+
+test("a call with a provider's id counts once, or the log is refused", () => {
+  const call = called('call_5hT0aQ9xLm2VbN7cR4sKd1Ze');
+  const request = (content: string) => ({ messages: [ASK, ...call], response: agent({ content }) });
+  expect(kept(request('Done.'), request('Done.'))).toEqual(['log-1']);
+  expect(() => kept(request('Done.'), request('Refunded.'))).toThrow(/Conversation 2 repeats.*Conversation 1 has it/);
+  const cleared = [ASK, call[0], { ...call[1], content: '[cleared]' }, agent({}), ASK];
+  expect(() => kept(request('Done.'), cleared)).toThrow('Conversation 2 repeats the call');
+  expect(() => kept(ASK, ...call, ...call)).toThrow(/holds the call .* twice/);
+  const numbered = called('functions.refund:1000');
+  expect(kept([ASK, ...numbered], [ASK, ...numbered])).toHaveLength(2);
+});

@@ -3,10 +3,15 @@ import { InputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
 import { canonical } from '../../base/json';
 import { code } from '../../base/text';
-import type { RecordedMessage, Recording } from './recording';
+import type { RecordedCall, RecordedMessage, Recording } from './recording';
 
 /** Providers' ids are longer. A shorter one, such as `call_1`, may well be used in every conversation. */
 const MIN_UNIQUE_ID = 20;
+
+/** An id such as `functions.get_order:0` is long only by the tool's name. */
+const hasUniqueId = ({ id = '', tool }: RecordedCall): boolean => id.replace(tool, '').length >= MIN_UNIQUE_ID;
+const uniqueCallsIn = ({ recording }: Placed): RecordedCall[] =>
+  recording.messages.flatMap(({ calls }) => calls.filter(hasUniqueId));
 
 /** A conversation, and which of its file it is, counted from 1. */
 export interface Placed {
@@ -18,7 +23,8 @@ export interface Placed {
   mayBeAttempt?: boolean;
 }
 
-export const placeOf = ({ path, number }: Placed): string => `${displayPath(path)}: Conversation ${number}`;
+export const placeOf = ({ path, number, trace }: Placed): string =>
+  `${displayPath(path)}: ${trace === undefined ? `Conversation ${number}` : `Trace ${code(trace)}`}`;
 
 /**
  * For each message, digests of the conversation so far: after the message, and after each of its results. Agents are
@@ -72,8 +78,12 @@ export class Longest {
       this.byEnd.delete(digest);
     }
     const same = this.byEnd.get(end);
-    // A trace may record one request at several levels. Elsewhere, a conversation may well happen twice.
-    const isTwice = placed.trace !== undefined && same?.has(placed.trace);
+    // A trace may record one request at several levels. Elsewhere, a conversation may well happen twice,
+    // though not with the same ids from its provider.
+    const isTwice =
+      same &&
+      ((placed.trace !== undefined && same.has(placed.trace)) ||
+        (!isAttempt(placed) && uniqueCallsIn(placed).length > 0));
     if (this.continued.has(end) || isTwice) this.drop(placed);
     else this.byEnd.set(end, (same ?? new Map<string | Placed, Placed>()).set(placed.trace ?? placed, placed));
   }
@@ -97,20 +107,23 @@ export class Longest {
   }
 }
 
-/** Requests whose history was trimmed share calls, and none of them is the whole conversation. */
+/** Requests that were regenerated, or whose history was trimmed or edited, share calls, and neither holds the other. */
 function checkNoOverlap(conversations: readonly Placed[]): void {
-  const openings = new Map<string, string | undefined>();
+  const holders = new Map<string, Placed>();
   for (const placed of conversations) {
-    const { messages } = placed.recording;
-    const ids = messages.flatMap(({ calls }) => calls.flatMap(({ id = '' }) => (id.length < MIN_UNIQUE_ID ? [] : id)));
-    const opening = ids.length > 0 ? historyOf(messages.slice(0, 1))[0]?.[0] : undefined;
-    for (const id of ids) {
-      if (openings.has(id) && openings.get(id) !== opening) {
+    const own = new Set<string>();
+    for (const { id = '', tool, args } of uniqueCallsIn(placed)) {
+      const holder = holders.get(id) ?? placed;
+      if (holder !== placed) {
         throw new InputError(
-          `${placeOf(placed)} repeats the call ${code(id)} of a conversation that begins otherwise, so it would count twice. Give each conversation once, and whole.`,
+          `${placeOf(placed)} repeats the call ${code(id)}, so it would count twice. ${placeOf(holder)} has it too, as after a regenerated reply or a trimmed or edited history. Keep one of the two.`,
         );
       }
-      openings.set(id, opening);
+      const call = canonical([id, tool, args]);
+      if (own.has(call))
+        throw new InputError(`${placeOf(placed)} holds the call ${code(id)} twice. Remove the repeated lines.`);
+      own.add(call);
+      holders.set(id, placed);
     }
   }
 }
