@@ -430,3 +430,14 @@ test("numbers and nested values under a secret's name are hidden too", async () 
     expect(JSON.stringify(trials) + stdout).not.toContain(secret);
   expect(trials[0]!.conversation!.steps[1]).toMatchObject({ result: { echo: '***', total: 1234567 } });
 });
+
+test.each([86.42, 'k9!'])('the short secret %j is not quoted in its own problem', async (password) => {
+  const project = makeProject({
+    'tools.json': [tool('log_in', { id: { type: 'string' }, password: { type: 'boolean' } })],
+    'log.json': calls('log_in', { id: 'A1', password }),
+  });
+  await project.cli('score', 'log.json', '--tools', 'tools.json', '--out', 'run.jsonl');
+  const { trials } = readRun(project.path('run.jsonl'));
+  expect(trials[0]!.problems).toMatchObject([{ message: expect.stringContaining('***') }]);
+  expect(JSON.stringify(trials)).not.toContain(String(password));
+});

@@ -10,6 +10,7 @@ import {
   SECRET_SHAPES,
   valuesNamed,
 } from '../../base/secrets';
+import { code } from '../../base/text';
 import type { Conversation } from '../verdicts/conversation';
 
 /** The members of a conversation that hold a log's values, or quote them. All others are names and our own words. */
@@ -36,8 +37,14 @@ function mapContent(value: Json, change: Change): Json {
   if (!isObject(value)) return value;
   const pointer = value.parameter ?? value.path;
   const pointsAtSecret = typeof pointer === 'string' && pointer.split('/').some((name) => SECRET_MEMBER.test(name));
+  const { actual = null, message } = value;
+  // A PIN is too short to be sought in every text, but its own message quotes it.
+  const shown =
+    pointsAtSecret && typeof message === 'string'
+      ? { ...value, message: message.replaceAll(code(JSON.stringify(actual)), code(HIDDEN)) }
+      : value;
   return Object.fromEntries(
-    entriesOf(value).map(([name, item]) => [
+    entriesOf(shown).map(([name, item]) => [
       name,
       CONTENT.includes(name)
         ? mapLeaves(item, change, name, pointsAtSecret && POINTED_AT.includes(name))
