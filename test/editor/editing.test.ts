@@ -148,6 +148,8 @@ it('marks an ambiguity on its line until it is dismissed, and completes `before`
   await expectText(hover).toMatch(/model-judged by some:model.*five minutes.*In seconds: 300.*timer\.cases\.yaml/);
   await editor.screenshot('ambiguity');
   await press('Escape');
+  // No light bulb shows for a place that was reached while the hover took the focus.
+  await editor.goToLine(12, 40);
   const marked = await editor.squiggles('warning').count();
   await editor.quickFix('Dismiss this ambiguity');
   await editor.openFile('timer.json');

@@ -23,7 +23,7 @@ server.registerTool(
     },
     annotations: { readOnlyHint: true },
   },
-  async ({ query }) => ({ content: [{ type: 'text', text: query }] }),
+  async ({ query, radius }) => ({ content: [{ type: 'text', text: query + radius }] }),
 );
 `;
 const FAST_MCP = `from typing import Annotated

@@ -151,7 +151,9 @@ it('finishes a cancelled Run Again with fresh replies, and still compares it', a
   const before = model.requests.length;
   await editor.button('Run Again').click();
   await editor.finished(TRIALS);
-  expect(model.requests.length - before).toBe(TRIALS - 3);
+  // A trial with a look-up takes further requests.
+  const openings = model.requests.slice(before).filter(({ body }) => body.messages.at(-1)?.role === 'user');
+  expect(openings).toHaveLength(TRIALS - 3);
 });
 
 it('keeps the results on show when a run is refused', async () => {

@@ -74,7 +74,9 @@ async function score(subject: Subject, files: readonly string[], logs: Logs, tel
   }
   if (trials.length === 0) {
     const paths = listOf(files.map(displayPath));
-    throw new InputError(`There is nothing to judge in ${paths}: the agent never says or calls anything.`);
+    throw new InputError(
+      `There is nothing to judge in ${paths}: the agent never says anything, or calls a tool of this toolset.`,
+    );
   }
   const withoutAgent = count - trials.length;
   if (earlierRequests > 0)
