@@ -216,9 +216,9 @@ it('lists the toolsets of every source, follows edits, and leads to a finding', 
   await editor.command('View: Focus Active Editor Group');
   await editor.page.keyboard.type("'search products'");
   // The toolset is gone while its only name is half typed, and VS Code loses an unfolding that meets a refresh.
-  await expectText(editor.treeRow(/^shop/)).toContain('2 warnings');
+  await expectText(editor.treeRow(/^shop/)).toContain('3 warnings');
   await editor.fold(/^shop/, 'open');
-  await expectText(editor.treeRow('search products')).toContain('2 warnings');
+  await expectText(editor.treeRow('search products')).toContain('3 warnings');
   await editor.goToLine(1);
   await editor.fold('search products', 'open');
   await editor.toolsets.locator('.monaco-list-row[aria-level="3"]', { hasText: /name/ }).first().click();
