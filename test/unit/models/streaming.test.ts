@@ -147,6 +147,7 @@ describe('a Chat Completions stream', () => {
     ['network', /ended before/, begun],
     ['network', /ended before/, `${begun}data: {"choi`],
     ['network', /ended before/, events(piece({ index: 0 }, 'f', '{"a":'), '[DONE]')],
+    ['network', /ended before/, events(piece({ index: 0 }, 'f', ''), '[DONE]')],
     ['bad-reply', /not a JSON object/, `data: {"choi\n\n${HELLO}`],
     ['bad-reply', /./, events('[DONE]')],
     ['cut-off', /token limit/, begun + events(delta({}, 'length'), '[DONE]')],
