@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { leavesOf, type Json } from '../../server/src/base/json';
-import { escapeRegExp } from '../../server/src/base/pattern';
+import { escapeRegExp } from '../../server/src/base/text';
 
 export interface OfferedTool {
   name: string;

@@ -55,8 +55,3 @@ export function patternFault(source: string): string | undefined {
     return (error as SyntaxError).message.split(': ').at(-1)?.toLowerCase();
   }
 }
-
-/** The source of a regular expression that matches just this text, with or without the `u` flag. */
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}

@@ -2,6 +2,7 @@ import { getOrInsert } from '../../base/collections';
 import { canonical, childEntriesOf, entriesOf, isObject, leavesOf, valueAt } from '../../base/json';
 import type { Json, JsonObject, Path } from '../../base/json';
 import { requiredNames } from '../../base/schema/schema';
+import { refusalIn } from '../verdicts/served';
 import type { Exchange } from './environments/live';
 import type { LiveSession, ServerAnswer } from './live';
 
@@ -22,7 +23,7 @@ export function sameEffectOn(session: LiveSession, signal?: AbortSignal): SameEf
     if (!isWhole(answer) || isBlank(answer.value)) return false;
     const read: Read = (args) => getOrInsert(answers, canonical([tool, args]), () => session.call(tool, args, signal));
     const wanted = await read(expected);
-    if (!wanted || !isWhole(wanted) || wanted.digest !== answer.digest) return false;
+    if (!wanted || !isWhole(wanted) || !isSameResult(wanted, answer)) return false;
     return differsFromNonsense(made, expected, schema, read);
   };
 }
@@ -41,7 +42,8 @@ export async function findsSomething(
 }
 
 const isBlank = (value: Json): boolean => leavesOf(value).every((leaf) => String(leaf).trim() === '');
-const isRefusal = ({ error, hiddenError }: ServerAnswer): boolean => (error ?? hiddenError) !== undefined;
+const isRefusal = (answer: ServerAnswer): boolean => refusalIn(answer) !== undefined;
+export const isSameResult = (one: ServerAnswer, other: ServerAnswer): boolean => one.digest === other.digest;
 const isWhole = (answer: ServerAnswer): boolean => !isRefusal(answer) && answer.isCut !== true;
 
 /**

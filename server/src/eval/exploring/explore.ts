@@ -11,7 +11,8 @@ import { requiredOf } from '../drafting/kinds';
 import { draftingSettings } from '../drafting/reply';
 import type { Dispatcher } from '../runner/dispatcher';
 import { verdictFrom } from '../verdicts/judge';
-import { refusalIn, type AnsweredRead, type Read, type Reads } from './reads';
+import { refusalIn } from '../verdicts/served';
+import type { AnsweredRead, Read, Reads } from './reads';
 
 export const MAX_EXPLORING_REPLIES = 6;
 const MAX_CALLS = 24;

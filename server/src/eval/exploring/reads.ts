@@ -5,6 +5,7 @@ import type { ToolDefinition } from '../../tools/definition';
 import { realResult } from '../cases/real-result';
 import type { LiveSession, ServerAnswer } from '../conversation/live';
 import { findsSomething, isEmptyPage } from '../conversation/same-effect';
+import { refusalIn } from '../verdicts/served';
 
 const MAX_WORDS_LENGTH = 200;
 
@@ -16,10 +17,6 @@ export interface Read {
 export interface AnsweredRead extends Read {
   answer: ServerAnswer;
 }
-
-export const refusalIn = ({ error, hiddenError }: ServerAnswer): string | undefined => error ?? hiddenError;
-
-export const isSameResult = (one: ServerAnswer, other: ServerAnswer): boolean => one.digest === other.digest;
 
 export const shownRead = ({ tool, args }: Read): string =>
   `${code(tool)} with ${truncate(JSON.stringify(args), MAX_WORDS_LENGTH / 2)}`;

@@ -12,7 +12,9 @@ import type { ExpectedCall } from '../cases/case';
 import { withoutMembers } from '../cases/free';
 import { isMatcher, optionsOf } from '../cases/matchers';
 import { withValue } from '../drafting/planted';
-import { isSameResult, refusalIn, type Read, type Reads } from './reads';
+import { isSameResult } from '../conversation/same-effect';
+import { refusalIn } from '../verdicts/served';
+import type { Read, Reads } from './reads';
 
 const holdsMatcher = (value: Json | undefined): boolean =>
   typeof value === 'object' && value !== null && (isMatcher(value) || Object.values(value).some(holdsMatcher));

@@ -5,7 +5,8 @@ import { realResult } from '../cases/real-result';
 import { userTextOf } from '../drafting/brief';
 import type { Draft } from '../drafting/shown';
 import { statesText } from '../drafting/stated';
-import { quoted, refusalIn, shownRead, type AnsweredRead, type Read, type Reads } from './reads';
+import { refusalIn } from '../verdicts/served';
+import { quoted, shownRead, type AnsweredRead, type Read, type Reads } from './reads';
 
 /** An agent has eight replies, and the last is for the expected call. */
 const MAX_LOOKUPS = 7;

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections';
 import type { JsonObject } from '../../base/json';
 import { withoutDisputed } from '../results/disputed';
 import type { Run } from '../results/record';
-import type { ServedCall } from '../verdicts/served';
+import { refusalIn, type ServedCall } from '../verdicts/served';
 
 /** What a live server said to valid calls of one tool. */
 export interface ServerError {
@@ -13,9 +13,9 @@ export interface ServerError {
 }
 
 const errorsIn = (served: readonly ServedCall[], name: string): Omit<ServerError, 'count'>[] =>
-  served.flatMap(({ tool, args, error, hiddenError }) => {
-    const message = error ?? hiddenError;
-    return tool === name && message !== undefined ? { message, args } : [];
+  served.flatMap((call) => {
+    const message = refusalIn(call);
+    return call.tool === name && message !== undefined ? { message, args: call.args } : [];
   });
 
 /** The most frequent first. */

@@ -1,6 +1,5 @@
 import { entriesOf, isObject, leavesOf, type Json, type JsonObject } from '../../base/json';
-import { escapeRegExp } from '../../base/pattern';
-import { normalize } from '../../base/text';
+import { escapeRegExp, normalize } from '../../base/text';
 import { splitName } from '../../base/words/words';
 import { argumentFacets, requiredNames } from '../../base/schema/schema';
 

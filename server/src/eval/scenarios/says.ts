@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../base/pattern';
+import { escapeRegExp } from '../../base/text';
 const plain = (text: string): string => text.toLowerCase().replaceAll(',', '');
 
 /** τ-bench's rule: case and commas are ignored, and nothing else. */

@@ -23,3 +23,6 @@ export interface ServedCall extends ServerFacts {
   /** What came back, where no later request holds it. */
   text?: string;
 }
+
+/** The server's error, whether or not it was sent as one. */
+export const refusalIn = ({ error, hiddenError }: ServerFacts): string | undefined => error ?? hiddenError;

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../base/pattern';
+import { escapeRegExp } from '../../base/text';
 import { argumentsIn, type WrittenArgument } from '../../base/words/calls';
 import { around } from '../../base/words/prose';
 

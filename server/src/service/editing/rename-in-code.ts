@@ -1,7 +1,6 @@
 import { InputError, unlessInputError } from '../../base/errors';
 import { displayPath } from '../../base/files';
-import { escapeRegExp } from '../../base/pattern';
-import { code } from '../../base/text';
+import { code, escapeRegExp } from '../../base/text';
 import { isCode, languageOf, type SourceFile, type Span } from '../../base/syntax/source';
 import { editTool } from '../../tools/editing/edit';
 import { locate, placeName } from '../../tools/locate';

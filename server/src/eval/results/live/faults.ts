@@ -1,5 +1,5 @@
 import { memoize } from '../../../base/collections';
-import type { ServedCall } from '../../verdicts/served';
+import { refusalIn, type ServedCall } from '../../verdicts/served';
 import type { TrialRecord } from '../record';
 import { patternsOf } from './messages';
 
@@ -24,7 +24,7 @@ export interface ServerFault {
   patterns: readonly string[];
 }
 
-export const isError = ({ error, hiddenError }: ServedCall): boolean => (error ?? hiddenError) !== undefined;
+export const isError = (call: ServedCall): boolean => refusalIn(call) !== undefined;
 
 export const faultsOfCall = memoize((call: ServedCall): ServerFault[] => {
   const messages: Record<ServerFaultKind, string | undefined> = {

@@ -1,5 +1,6 @@
 import { childEntriesOf, entriesOf, startsWith, toPointer } from '../../../base/json';
 import type { Json, JsonObject, Path } from '../../../base/json';
+import { escapeRegExp } from '../../../base/text';
 import { anyItem } from '../parameters';
 
 /** Of a message. What follows is a trace or a dump. */
@@ -25,13 +26,12 @@ function argumentsIn(value: Json, outer: Path = []): Argument[] {
   });
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 /** Only ASCII bounds a word, since other scripts may have no spaces. */
 const alone = (source: string): RegExp => new RegExp(`(?<!\\w)(?:${source})(?!\\w)`, 'gi');
 
 const setOff = (source: string): string => `['"\`“‘]${source}['"\`”’]|[:=] ?${source}\\.?$|(?<!\\w)${source}=`;
 
-function mentions(message: string, text: string, source = escaped(text)): boolean {
+function mentions(message: string, text: string, source = escapeRegExp(text)): boolean {
   return (COMMON.test(text) ? new RegExp(setOff(source), 'i') : alone(source)).test(message);
 }
 
@@ -47,7 +47,9 @@ function echoedIn(message: string, args: JsonObject): { path: Path; text: string
 }
 
 function blanked(message: string, values: readonly { text: string }[]): string {
-  return values.length > 0 ? message.replace(alone(values.map(({ text }) => escaped(text)).join('|')), BLANK) : message;
+  return values.length > 0
+    ? message.replace(alone(values.map(({ text }) => escapeRegExp(text)).join('|')), BLANK)
+    : message;
 }
 
 /**
@@ -79,7 +81,8 @@ export function parameterOf(whole: string, args: JsonObject, schema: JsonObject 
   );
   const words = message.replace(WORD, (word) => (/[/\\]/.test(word) ? BLANK : word));
   // "Rate limit exceeded" says nothing of a `limit` that was not sent.
-  const isAskedFor = (name: string): boolean => WANTED.test(message) || new RegExp(setOff(escaped(name))).test(message);
+  const isAskedFor = (name: string): boolean =>
+    WANTED.test(message) || new RegExp(setOff(escapeRegExp(name))).test(message);
   const declared = entriesOf(schema.properties).flatMap(([name]) => (isAskedFor(name) ? [[name]] : []));
   const places = new Map(
     [...argumentsIn(args).map(({ path }) => path), ...declared]
@@ -88,7 +91,7 @@ export function parameterOf(whole: string, args: JsonObject, schema: JsonObject 
   );
   const named = [...places.values()].filter((path) => {
     const name = String(path.at(-1));
-    return mentions(words, name, escaped(name).replace(/(?<=[a-z])(?:[_-]|(?=[A-Z]))/g, '[ _-]?'));
+    return mentions(words, name, escapeRegExp(name).replace(/(?<=[a-z])(?:[_-]|(?=[A-Z]))/g, '[ _-]?'));
   });
   const innermost = named.filter((path) => !named.some((other) => other !== path && startsWith(other, path)));
   const byName = innermost.map(pointerOf);

@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { escapeRegExp } from '../../../base/text';
 import type { Token } from '../code/extraction';
 import { childNodes, descendantsOf, field } from '../code/nodes';
 
@@ -18,7 +19,7 @@ export const holds = (outer: Node, inner: Node): boolean =>
   outer.tree === inner.tree && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
 
 export function wordPattern(word: string): RegExp {
-  return new RegExp(String.raw`(?<![\w$])${word.replace(/[^\w\s]/g, '\\$&')}(?![\w$])`, 'g');
+  return new RegExp(String.raw`(?<![\w$])${escapeRegExp(word)}(?![\w$])`, 'g');
 }
 
 /** The nodes that spell a word. Searching the text is far quicker than walking the tree. */
